@@ -1,0 +1,115 @@
+"""Runs Tabletop from a checkout, installing what it needs the first time.
+
+python3 packaging/start.py [ARGS]   runs `tabletop ARGS`
+python3 packaging/start.py test     runs the tests; any more arguments go to pytest
+"""
+
+import ctypes
+import hashlib
+import importlib.util
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+
+# The Debian package for each library that Qt loads.
+ALWAYS = {
+    "libEGL.so.1": "libegl1",
+    "libGL.so.1": "libgl1",
+    "libglib-2.0.so.0": "libglib2.0-0",
+    "libdbus-1.so.3": "libdbus-1-3",
+    "libxkbcommon.so.0": "libxkbcommon0",
+    "libfontconfig.so.1": "libfontconfig1",
+}
+FOR_X11 = {
+    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
+    "libxcb-cursor.so.0": "libxcb-cursor0",
+    "libxcb-icccm.so.4": "libxcb-icccm4",
+    "libxcb-keysyms.so.1": "libxcb-keysyms1",
+    "libxcb-image.so.0": "libxcb-image0",
+    "libxcb-render-util.so.0": "libxcb-render-util0",
+    "libxcb-shape.so.0": "libxcb-shape0",
+    "libxcb-xkb.so.1": "libxcb-xkb1",
+}
+
+
+def say(message: str) -> None:
+    # Standard output belongs to the command, which may be printing JSON.
+    print(message, file=sys.stderr, flush=True)
+
+
+def run(*command: object) -> None:
+    words = [str(word) for word in command]
+    if subprocess.run(words, stdout=sys.stderr, check=False).returncode:
+        sys.exit(f"This failed, for the reason given above: {' '.join(words)}")
+
+
+def loads(library: str) -> bool:
+    try:
+        ctypes.CDLL(library)
+    except OSError:
+        return False
+    return True
+
+
+def missing_packages() -> list[str]:
+    if sys.platform != "linux":
+        return []
+    libraries = {**ALWAYS, **(FOR_X11 if os.environ.get("DISPLAY") else {})}
+    missing = [package for library, package in libraries.items() if not loads(library)]
+    if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
+        missing.append("fonts-dejavu-core")
+    if not PYTHON.exists() and importlib.util.find_spec("ensurepip") is None:
+        missing.append("python3-venv")
+    return missing
+
+
+def install_system_packages() -> None:
+    if not (packages := missing_packages()):
+        return
+    say(f"This system lacks {', '.join(packages)}.")
+    if not shutil.which("apt-get"):
+        sys.exit("Install them with your package manager. Those are their names on Debian.")
+    install = ["apt-get", "install", "-y", "--no-install-recommends", *packages]
+    if os.geteuid() != 0:
+        sys.exit(f"Run this, and then start again:\n  sudo {' '.join(install)}")
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    run("apt-get", "update")
+    run(*install)
+
+
+def install_python_packages(testing: bool) -> None:
+    """A stamp remembers what was installed, so that later starts need no network."""
+    recipe = CONSTRAINTS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    wanted = hashlib.sha256(recipe).hexdigest()
+    stamp = VENV / ("installed-for-tests" if testing else "installed")
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    say(f"Installing Tabletop’s packages in {VENV}. This takes a minute or two, once.")
+    run(sys.executable, "-m", "venv", VENV)
+    project = f"{ROOT}[test]" if testing else ROOT
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    run(*pip, "--constraint", CONSTRAINTS, "--editable", project)
+    for done in {stamp, VENV / "installed"}:
+        done.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"Tabletop needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    testing = arguments[:1] == ["test"]
+    install_system_packages()
+    install_python_packages(testing)
+    if testing:
+        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    return subprocess.call([str(PYTHON), "-P", "-m", "tabletop", *arguments])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,1 @@
+"""Walls, cover, paths and vision, measured exactly. No game rules and no Qt."""

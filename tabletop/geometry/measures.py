@@ -1,0 +1,85 @@
+"""The shape of `resources/rules/geometry.toml`."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Gt, Le
+
+from tabletop.geometry.plane import reaches
+
+Length = Annotated[float, Ge(0), Le(100)]
+Size = Annotated[float, Ge(0.01), Le(100)]
+Share = Annotated[float, Ge(0), Le(1)]
+Posture = Literal["standing", "crouched", "crouched-moving", "prone"]
+Grade = Literal["none", "half", "three-quarters", "eight-tenths", "full"]
+
+
+@dataclass(frozen=True)
+class Stature:
+    height: Size
+    eye: Size
+
+
+@dataclass(frozen=True)
+class CoverClass:
+    share: Annotated[float, Gt(0), Le(1)]
+    locations: Annotated[int, Ge(0), Le(10)]
+
+
+@dataclass(frozen=True)
+class Location:
+    """A part of the body's rectangle, and the d10 face that hits it."""
+
+    face: Annotated[int, Ge(1), Le(10)]
+    across: tuple[Share, Share]
+    up: tuple[Share, Share]
+
+    def __post_init__(self) -> None:
+        if self.across[0] >= self.across[1] or self.up[0] >= self.up[1]:
+            raise ValueError("across and up must each run from a smaller share to a larger")
+
+
+@dataclass(frozen=True)
+class Measures:
+    base: Size
+    body_width: Size
+    lean: Length
+    lean_reach: Length
+    bystander_share: Annotated[float, Gt(0), Le(1)]
+    segment: Size
+    shortest_segment: Length
+    lateral_angle: Annotated[float, Ge(0), Le(90)]
+    door_reach: Length
+    door_cost: Length
+    climb_height: Length
+    climb_cost: Length
+    sill: Size
+    lintel: Size
+    heights: dict[str, Size]
+    stances: dict[Posture, Stature]
+    cover: dict[Grade, CoverClass]
+    locations: dict[str, Location]
+
+    def __post_init__(self) -> None:
+        if sorted(part.face for part in self.locations.values()) != list(range(1, 11)):
+            raise ValueError("the locations must take the faces 1 to 10, one each")
+        if "none" in self.cover:
+            raise ValueError("cover “none” is whatever lies below the lowest class")
+        shares = [cover.share for cover in self.cover.values()]
+        if shares != sorted(shares):
+            raise ValueError("the shares of the cover classes must rise from half to full")
+
+    @property
+    def radius(self) -> float:
+        return self.base / 2
+
+    def grade(self, hidden: float) -> Grade:
+        """The cover class that a hidden share earns."""
+        best: Grade = "none"
+        for grade, cover in self.cover.items():
+            if reaches(hidden, cover.share):
+                best = grade
+        return best
+
+    def location(self, face: int) -> str:
+        return next(name for name, part in self.locations.items() if part.face == face)

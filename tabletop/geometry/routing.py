@@ -1,0 +1,165 @@
+"""The shortest way round walls: A* over the corners of the ground that a base cannot enter."""
+
+import heapq
+import math
+from typing import Literal
+
+import numpy as np
+import numpy.typing as npt
+import shapely
+
+from tabletop.geometry.landing import keep_out
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import TOLERANCE, Point, reaches
+from tabletop.geometry.survey import Survey, survey
+from tabletop.geometry.terrain import PaneIndex, Terrain
+
+Passing = Literal["nothing", "doors", "doors and low walls"]
+Window = tuple[float, float, float, float]
+CELL = 4.0
+"""Windows on the map are rounded out to this, so that nearby searches share their work."""
+
+
+def route(
+    terrain: Terrain, start: Point, goal: Point, allowance: float, may_climb: bool = True
+) -> Path:
+    """The way to the goal, or as near to it as walls allow. It may be longer than the allowance.
+
+    A way round is preferred while it fits the allowance; then the cheapest, through doors and
+    over low walls. Only walls in reach of the allowance are steered round.
+    """
+    width, height = terrain.size
+    goal = min(width, max(0.0, goal[0])), min(height, max(0.0, goal[1]))
+    straight = survey(terrain, Path.through(start, [goal]), may_climb)
+    if straight.stop is None and not straight.hurdles:
+        return straight.path
+    reach = min(allowance, max(width, height)) + CELL
+    window = (
+        max(0.0, math.floor((start[0] - reach) / CELL) * CELL),
+        max(0.0, math.floor((start[1] - reach) / CELL) * CELL),
+        min(width, math.ceil((start[0] + reach) / CELL) * CELL),
+        min(height, math.ceil((start[1] + reach) / CELL) * CELL),
+    )
+    found = [straight]
+    for passing in terrain.remember(_ways_to_pass, window, may_climb):
+        way = terrain.remember(_Graph, window, passing).way(start, goal)
+        tried = survey(terrain, way, may_climb)
+        if not tried.stop and reaches(allowance, tried.cost) and math.dist(way.end, goal) < 0.5:
+            return way
+        found.append(tried)
+
+    def badness(tried: Survey) -> float:
+        stopped_early = tried.stop is not None and tried.stop[0] < allowance
+        end = tried.within(math.inf).end if stopped_early else tried.path.end
+        # Arriving counts for more than any detour within the window.
+        return tried.cost + 4 * reach * math.dist(end, goal)
+
+    return min(found, key=badness).path
+
+
+def _ways_to_pass(terrain: Terrain, window: Window, may_climb: bool) -> list[Passing]:
+    walls = [terrain.walls[pane.wall] for pane in terrain.barriers.touching(shapely.box(*window))]
+    ways: list[Passing] = ["nothing"]
+    if any(wall.kind == "door" for wall in walls):
+        ways.append("doors")
+    if may_climb and any(terrain.is_climbable(wall) for wall in walls):
+        ways.append("doors and low walls")
+    return ways
+
+
+class _Graph:
+    """The corners in one window of the map. Their sight lines are found as they are needed."""
+
+    def __init__(self, terrain: Terrain, window: Window, passing: Passing) -> None:
+        def is_passed(number: int) -> bool:
+            wall = terrain.walls[number]
+            if wall.kind == "door":
+                return passing != "nothing"
+            return passing == "doors and low walls" and terrain.is_climbable(wall)
+
+        self._area = shapely.box(*window)
+        self._radius = terrain.measures.radius - TOLERANCE
+        near = terrain.barriers.near(self._area, terrain.measures.base)
+        self._walls = PaneIndex([pane for pane in near if not is_passed(pane.wall)])
+        free = self._area - keep_out(terrain, self._walls.panes, self._area, 2)
+        self._rooms = shapely.get_parts(shapely.orient_polygons(free))
+        corners = [np.empty((0, 3, 2))]
+        for ring in shapely.get_rings(self._rooms):
+            here = shapely.get_coordinates(ring)[:-1]
+            before, after = np.roll(here, 1, axis=0) - here, np.roll(here, -1, axis=0) - here
+            # Free ground is on the left of each ring, so only right turns jut out into it.
+            corners.append(np.stack([here, before, after], axis=1)[_cross(before, after) > 0])
+        self._at, self._before, self._after = np.concatenate(corners).transpose(1, 0, 2)
+        self._points: list[Point] = [(x, y) for x, y in self._at.tolist()]
+        self._links: dict[Point, list[int]] = {}
+
+    def way(self, start: Point, goal: Point) -> Path:
+        goal = self._reachable(start, goal)
+        if self._is_clear(start, np.array([goal]))[0]:
+            return Path.through(start, [goal])
+        if len(self._links) > len(self._points) + 200:
+            self._links.clear()
+        came: dict[int, int] = {}
+        queue = [(0.0, 0.0, -1, -1)]
+        last = set(self._seen_from(goal, remember=False))
+        while queue and last:
+            _, gone, corner, before = heapq.heappop(queue)
+            if corner in came:
+                continue
+            came[corner] = before
+            if corner in last:
+                way = [goal]
+                while corner >= 0:
+                    way.append(self._points[corner])
+                    corner = came[corner]
+                return Path.through(start, reversed(way))
+            here = start if corner < 0 else self._points[corner]
+            for onward in self._seen_from(here, corner):
+                if onward not in came:
+                    further = gone + math.dist(here, self._points[onward])
+                    estimate = further + math.dist(self._points[onward], goal)
+                    heapq.heappush(queue, (estimate, further, onward, corner))
+        return Path.through(start, [goal])
+
+    def _reachable(self, start: Point, goal: Point) -> Point:
+        """The goal, or the nearest point to it in the same room as the start."""
+        if not len(self._rooms):
+            return goal
+        room = self._rooms[shapely.distance(self._rooms, shapely.Point(start)).argmin()]
+        if shapely.intersects_xy(room, *goal):
+            return goal
+        x, y = shapely.shortest_line(room, shapely.Point(goal)).coords[0]
+        return x, y
+
+    def _seen_from(self, point: Point, corner: int = -1, remember: bool = True) -> list[int]:
+        """The corners that a taut string from this point could bend round."""
+        if point in self._links:
+            return self._links[point]
+        lines = self._at - point
+        taut = _cross(lines, self._before) * _cross(lines, self._after) >= -1e-9
+        if corner >= 0:
+            taut &= (
+                _cross(lines, self._before[corner]) * _cross(lines, self._after[corner]) >= -1e-9
+            )
+        else:
+            # A base that touches a wall is inside the padding, where no nearby corner is taut.
+            taut |= np.hypot(*lines.T) < 4 * self._radius
+        candidates = np.flatnonzero(taut)
+        seen: list[int] = candidates[self._is_clear(point, self._at[candidates])].tolist()
+        if remember:
+            self._links[point] = seen
+        return seen
+
+    def _is_clear(self, point: Point, ends: npt.NDArray[np.float64]) -> npt.NDArray[np.bool_]:
+        clear = np.ones(len(ends), dtype=bool)
+        if len(ends):
+            lines = shapely.linestrings(np.stack([np.broadcast_to(point, ends.shape), ends], 1))
+            # Most lines cross a wall outright, which is much the cheaper test.
+            clear[self._walls.tree.query(lines, "intersects")[0]] = False
+            rest = np.flatnonzero(clear)
+            clear[rest[self._walls.tree.query(lines[rest], "dwithin", self._radius)[0]]] = False
+        return clear
+
+
+def _cross(a: npt.NDArray[np.float64], b: npt.NDArray[np.float64]) -> npt.NDArray[np.float64]:
+    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]

@@ -1,0 +1,166 @@
+"""The exact part of a body that upright panes hide from an eye.
+
+A body is a rectangle square to the line of sight. In perspective a pane throws a convex shadow
+on it. Shadows are kept in the rectangle's own units: 0 to 1 across from the viewer's left, and
+0 to 1 up.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from tabletop.geometry.measures import Grade, Location, Measures
+from tabletop.geometry.plane import Point, heading, where_positive
+from tabletop.geometry.terrain import Pane
+
+Eye = tuple[float, float, float]
+NEAREST = 1e-6
+"""Nothing nearer to the eye is projected, since it would divide by zero."""
+SPECK = 1e-9
+
+
+@dataclass(frozen=True)
+class Body:
+    at: Point
+    height: float
+    eye: float
+
+
+class Shadow(NamedTuple):
+    area: float
+    outline: list[Point]
+    pane: Pane
+
+
+class Silhouette:
+    """What a set of panes hides of one body from one eye."""
+
+    def __init__(self, eye: Eye, body: Body, panes: Iterable[Pane], measures: Measures) -> None:
+        self.measures = measures
+        self.shadows = _cast(eye, body, measures.body_width, panes)
+
+    @cached_property
+    def _shapes(self) -> Sequence[BaseGeometry]:
+        corners = [corner for shadow in self.shadows for corner in shadow.outline]
+        owners = [n for n, shadow in enumerate(self.shadows) for _ in shadow.outline]
+        return list(shapely.polygons(shapely.linearrings(corners, indices=owners)))
+
+    @cached_property
+    def _union(self) -> BaseGeometry:
+        return shapely.union_all(self._shapes)
+
+    @cached_property
+    def hidden(self) -> float:
+        """The hidden share of the whole body."""
+        largest = max((shadow.area for shadow in self.shadows), default=0.0)
+        if largest > 1 - SPECK:
+            return 1.0
+        return largest if len(self.shadows) < 2 else min(1.0, self._union.area)
+
+    @property
+    def grade(self) -> Grade:
+        # The union lies between the largest shadow and their sum, which often settles the class.
+        areas = [shadow.area for shadow in self.shadows]
+        least = self.measures.grade(max(areas, default=0.0))
+        if len(areas) < 2 or least == self.measures.grade(sum(areas)):
+            return least
+        return self.measures.grade(self.hidden)
+
+    def locations(self, grade: Grade) -> tuple[int, ...]:
+        """The d10 faces that a class hides: the most hidden first, the lower face on a tie."""
+        if grade == "none":
+            return ()
+        parts = list(self.measures.locations.values())
+        boxes = np.array([_box(part) for part in parts])
+        shares = shapely.area(shapely.intersection(boxes, self._union)) / shapely.area(boxes)
+        ranked = sorted(zip(np.round(-shares, 6), (part.face for part in parts), strict=True))
+        return tuple(sorted(face for _, face in ranked[: self.measures.cover[grade].locations]))
+
+    def walls_over(self, face: int) -> tuple[int, ...]:
+        """The walls that a shot at a hidden location meets: those that do most of the hiding."""
+        box = _box(self.measures.locations[self.measures.location(face)])
+        areas = shapely.area(shapely.intersection(self._shapes, box)).tolist()
+        if max(areas) < SPECK:
+            areas = [shadow.area for shadow in self.shadows]
+        by_wall: dict[int, float] = {}
+        for shadow, area in zip(self.shadows, areas, strict=True):
+            by_wall[shadow.pane.wall] = by_wall.get(shadow.pane.wall, 0.0) + area
+        most = min(max(by_wall.values()), box.area)
+        return tuple(sorted(wall for wall, area in by_wall.items() if area >= most / 2))
+
+
+def _box(part: Location) -> BaseGeometry:
+    return shapely.box(part.across[0], part.up[0], part.across[1], part.up[1])
+
+
+def _cast(eye: Eye, body: Body, width: float, panes: Iterable[Pane]) -> list[Shadow]:
+    ex, ey, ez = eye
+    distance = math.dist((ex, ey), body.at)
+    if distance < NEAREST:
+        return []
+    dx, dy = heading((ex, ey), body.at)
+    spread = width / 2 / distance
+    shadows = []
+    for pane in panes:
+        (ax, ay), (bx, by), bottom, top, _ = pane
+        # t is depth along the line of sight, and s the offset to its right.
+        t1, s1 = (ax - ex) * dx + (ay - ey) * dy, (ay - ey) * dx - (ax - ex) * dy
+        t2, s2 = (bx - ex) * dx + (by - ey) * dy, (by - ey) * dx - (bx - ex) * dy
+        inside = where_positive(
+            (spread * t1 - s1, spread * t2 - s2),
+            (spread * t1 + s1, spread * t2 + s2),
+            (distance - t1, distance - t2),
+            (t1 - NEAREST, t2 - NEAREST),
+        )
+        if inside is None:
+            continue
+        ends = []
+        for share in inside:
+            scale = distance / (t1 + (t2 - t1) * share)
+            across = 0.5 + (s1 + (s2 - s1) * share) * scale / width
+            low = (ez + (bottom - ez) * scale) / body.height
+            high = (ez + (top - ez) * scale) / body.height
+            ends.append((min(1.0, max(0.0, across)), low, high))
+        (u1, low1, high1), (u2, low2, high2) = ends
+        if top == math.inf:
+            high1 = high2 = max(low1, low2, 1.0) + 1
+        if (high1 <= 0 and high2 <= 0) or (low1 >= 1 and low2 >= 1):
+            continue
+        if low1 <= 0 and low2 <= 0 and high1 >= 0 and high2 >= 0:
+            outline = [(u1, 0.0), (u2, 0.0), (u2, high2), (u1, high1)]
+        else:
+            outline = _trimmed([(u1, low1), (u2, low2), (u2, high2), (u1, high1)], 0.0, 1)
+        if high1 > 1 or high2 > 1:
+            outline = _trimmed(outline, 1.0, -1)
+        shadow = Shadow(_area(outline), outline, pane)
+        if shadow.area > SPECK:
+            shadows.append(shadow)
+    return shadows
+
+
+def _trimmed(outline: list[Point], level: float, keep: int) -> list[Point]:
+    """The part of a convex outline above a level (keep = 1) or below it (keep = −1)."""
+    kept = []
+    x1, y1 = outline[-1]
+    for x2, y2 in outline:
+        if (y1 - level) * (y2 - level) < 0:
+            kept.append((x1 + (x2 - x1) * (level - y1) / (y2 - y1), level))
+        if (y2 - level) * keep >= 0:
+            kept.append((x2, y2))
+        x1, y1 = x2, y2
+    return kept
+
+
+def _area(outline: list[Point]) -> float:
+    twice = 0.0
+    x1, y1 = outline[-1]
+    for x2, y2 in outline:
+        twice += x1 * y2 - x2 * y1
+        x1, y1 = x2, y2
+    return abs(twice) / 2

@@ -1,0 +1,131 @@
+"""A map's walls, indexed for the questions that sight and movement ask of them."""
+
+import math
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from tabletop.geometry.measures import Measures
+from tabletop.geometry.plane import Point, distance_to, reaches
+from tabletop.geometry.walls import Wall
+
+T = TypeVar("T")
+MEMO_SIZE = 20_000
+
+
+class Pane(NamedTuple):
+    """An upright rectangle: one segment of a wall, or a figure seen from the front."""
+
+    a: Point
+    b: Point
+    bottom: float
+    top: float
+    wall: int = -1
+
+
+class PaneIndex:
+    def __init__(self, panes: list[Pane]) -> None:
+        self.panes = panes
+        self.tree = shapely.STRtree(shapely.linestrings([p[:2] for p in panes]) if panes else [])
+
+    def touching(self, shape: BaseGeometry) -> list[Pane]:
+        return [self.panes[i] for i in self.tree.query(shape, "intersects").tolist()]
+
+    def near(self, shape: BaseGeometry, distance: float) -> list[Pane]:
+        return [self.panes[i] for i in self.tree.query(shape, "dwithin", distance).tolist()]
+
+
+class Terrain:
+    """Never changes, so answers can be remembered. Opening a door makes another Terrain."""
+
+    def __init__(self, size: Point, walls: Sequence[Wall], measures: Measures) -> None:
+        self.size = size
+        self.walls = tuple(walls)
+        self.measures = measures
+        self._memo: dict[Hashable, Any] = {}
+
+    def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
+        """`question(self, *arguments)`, worked out once."""
+        key = (question, arguments)
+        if key not in self._memo:
+            if len(self._memo) >= MEMO_SIZE:
+                self._memo.clear()
+            self._memo[key] = question(self, *arguments)
+        answer: T = self._memo[key]
+        return answer
+
+    def changed(self, number: int, wall: Wall) -> "Terrain":
+        walls = [*self.walls[:number], wall, *self.walls[number + 1 :]]
+        return Terrain(self.size, walls, self.measures)
+
+    @cached_property
+    def screens(self) -> PaneIndex:
+        """What blocks sight."""
+        panes = []
+        for number, wall in enumerate(self.walls):
+            if wall.open or wall.blocks == "movement":
+                continue
+            bands = [(wall.bottom, wall.top)]
+            if wall.kind == "window":
+                bands = [(wall.bottom, self.solid_top(wall)), (self.measures.lintel, wall.top)]
+            for bottom, top in bands:
+                if top > bottom:
+                    panes += [Pane(a, b, bottom, top, number) for a, b in wall.segments()]
+        return PaneIndex(panes)
+
+    @cached_property
+    def barriers(self) -> PaneIndex:
+        """What blocks movement."""
+        return PaneIndex(
+            [
+                Pane(a, b, wall.bottom, wall.top, number)
+                for number, wall in enumerate(self.walls)
+                if self.bars_the_way(wall)
+                for a, b in wall.segments()
+            ]
+        )
+
+    @cached_property
+    def _solids(self) -> tuple[list[int], shapely.STRtree]:
+        numbers = [
+            number
+            for number, wall in enumerate(self.walls)
+            if wall.kind == "solid" and self.bars_the_way(wall)
+        ]
+        return numbers, shapely.STRtree([shapely.Polygon(self.walls[n].points) for n in numbers])
+
+    def solids(self, shape: BaseGeometry) -> dict[int, BaseGeometry]:
+        """The footprints, by wall number, of the solids that a shape touches."""
+        numbers, tree = self._solids
+        return {numbers[i]: tree.geometries[i] for i in tree.query(shape, "intersects").tolist()}
+
+    def solid_top(self, wall: Wall) -> float:
+        """The height that has to be climbed: for a window, its sill."""
+        return min(wall.top, self.measures.sill) if wall.kind == "window" else wall.top
+
+    def bars_the_way(self, wall: Wall) -> bool:
+        overhead = reaches(wall.bottom, self.measures.stances["standing"].height)
+        return not (wall.open or overhead or wall.blocks == "sight")
+
+    def is_climbable(self, wall: Wall) -> bool:
+        return wall.kind != "door" and reaches(self.measures.climb_height, self.solid_top(wall))
+
+    def holds(self, point: Point) -> bool:
+        """Whether the point is on the map."""
+        return all(reaches(point[i], 0) and reaches(self.size[i], point[i]) for i in (0, 1))
+
+    def distance(self, point: Point, wall: int) -> float:
+        return min(distance_to(point, a, b) for a, b in self.walls[wall].segments())
+
+    def nearest_wall(self, point: Point, within: float, kind: str | None = None) -> int | None:
+        """The number of the wall nearest to a point, or of the solid that it is in."""
+        numbers = [n for n, wall in enumerate(self.walls) if kind in (None, wall.kind)]
+        distance, number = min(
+            ((self.distance(point, n), n) for n in numbers), default=(math.inf, None)
+        )
+        if distance <= within:
+            return number
+        return None if kind else next(iter(self.solids(shapely.Point(point))), None)

@@ -1,0 +1,51 @@
+"""The ground in view from a point, for shading the map. Rulings use `cover` instead."""
+
+import math
+
+import numpy as np
+import numpy.typing as npt
+import shapely
+
+from tabletop.geometry.plane import Point
+from tabletop.geometry.terrain import Terrain
+
+NUDGE = 1e-7
+"""Radians to either side of a corner at which rays are cast."""
+
+
+def vision(terrain: Terrain, at: Point) -> list[Point]:
+    """The outline of the ground that no wall taller than a standing figure hides."""
+    ends = terrain.remember(_tall_walls) - at
+    turn = ends[:, 0, 0] * ends[:, 1, 1] - ends[:, 0, 1] * ends[:, 1, 0]
+    ends = np.where((turn < 0)[:, None, None], ends[:, ::-1], ends)[np.abs(turn) > 1e-12]
+    angles = np.arctan2(ends[..., 1], ends[..., 0])
+    corners = np.unique(angles)
+    rays = np.sort((np.concatenate([corners - NUDGE, corners + NUDGE]) + math.pi) % math.tau)
+    rays -= math.pi
+    # Each wall is met only by the run of rays between its ends, which may wrap round.
+    first, last = np.searchsorted(rays, angles).T
+    counts = (last - first) % len(rays)
+    wall = np.repeat(np.arange(len(ends)), counts)
+    ray = (np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts - first, counts)) % len(
+        rays
+    )
+    a, run = ends[wall, 0], (ends[:, 1] - ends[:, 0])[wall]
+    cos, sin = np.cos(rays), np.sin(rays)
+    reach = (a[:, 0] * run[:, 1] - a[:, 1] * run[:, 0]) / (
+        cos[ray] * run[:, 1] - sin[ray] * run[:, 0]
+    )
+    nearest = np.full(len(rays), 2 * math.hypot(*terrain.size))
+    np.minimum.at(nearest, ray, np.abs(reach))
+    outline = shapely.LineString(np.stack([cos, sin], 1) * nearest[:, None] + at)
+    return [(x, y) for x, y in outline.simplify(1e-3, preserve_topology=False).coords]
+
+
+def _tall_walls(terrain: Terrain) -> npt.NDArray[np.float64]:
+    """Their segments, inside a frame, split where they cross so that each crossing is a corner."""
+    tall = terrain.measures.stances["standing"].height
+    width, height = terrain.size
+    lines = [pane[:2] for pane in terrain.screens.panes if pane.bottom <= 0 and pane.top >= tall]
+    frame = shapely.box(-1, -1, width + 1, height + 1).exterior
+    pieces = shapely.get_parts(shapely.union_all([frame, shapely.MultiLineString(lines)]))
+    points, owner = shapely.get_coordinates(pieces, return_index=True)
+    return np.stack([points[:-1], points[1:]], axis=1)[owner[:-1] == owner[1:]]

@@ -1,0 +1,109 @@
+"""Walls and ground zones as data, and the repairs that they get on entry."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Literal
+
+import shapely
+
+from tabletop.geometry.plane import TOLERANCE, Point, nearest_on, without_repeats
+
+WallKind = Literal["wall", "solid", "door", "window"]
+Blocks = Literal["both", "sight", "movement"]
+
+
+@dataclass(frozen=True)
+class Wall:
+    """A polyline of no thickness. A solid's outline ends on its first point."""
+
+    points: tuple[Point, ...]
+    kind: WallKind = "wall"
+    height: float | None = None
+    """None is full height, with no top."""
+    bottom: float = 0.0
+    open: bool = False
+    blocks: Blocks = "both"
+    armour: int | None = None
+    """What it adds to the armour of someone shot through it. None stops the shot."""
+    name: str = ""
+
+    @property
+    def top(self) -> float:
+        return math.inf if self.height is None else self.height
+
+    @property
+    def label(self) -> str:
+        return self.name or {"solid": "obstacle"}.get(self.kind, self.kind)
+
+    def segments(self) -> Iterator[tuple[Point, Point]]:
+        return pairwise(self.points)
+
+
+@dataclass(frozen=True)
+class Ground:
+    """A zone with a terrain TN of its own."""
+
+    points: tuple[Point, ...]
+    tn: int
+    name: str = ""
+
+
+def outlines(points: Sequence[Point]) -> list[tuple[Point, ...]]:
+    """The closed rings that an outline encloses: two for a bow-tie, none for a flat one."""
+    points = without_repeats(points)
+    if len(set(points)) < 3:
+        return []
+    polygon = shapely.Polygon(points)
+    mended = shapely.make_valid(polygon, method="structure", keep_collapsed=False)
+    return [
+        tuple((x, y) for x, y in part.exterior.coords)
+        for part in shapely.get_parts(polygon if polygon.is_valid else mended)
+        if part.area > TOLERANCE
+    ]
+
+
+def repaired(wall: Wall) -> list[Wall]:
+    """What is left of a wall without its repeated points, and with its outline untangled."""
+    points = without_repeats(wall.points)
+    if len(points) < 2:
+        return []
+    if wall.kind != "solid":
+        return [replace(wall, points=points)]
+    solids = [replace(wall, points=ring) for ring in outlines(points)]
+    return solids or [replace(wall, points=points, kind="wall")]
+
+
+def welded(walls: Sequence[Wall], gap: float) -> tuple[list[Wall], int]:
+    """The walls with each loose end within `gap` of another wall moved onto it, and how many."""
+    lines = [list(wall.points) for wall in walls]
+    pieces = [(w, i) for w, line in enumerate(lines) for i in range(len(line) - 1)]
+    if not pieces:
+        return list(walls), 0
+    tree = shapely.STRtree(shapely.linestrings([lines[w][i : i + 2] for w, i in pieces]))
+    welds = 0
+    for number, line in enumerate(lines):
+        if line[0] == line[-1]:
+            continue
+        for end, own in ((0, 0), (-1, len(line) - 2)):
+            at = line[end]
+            # Twice the gap, because a neighbour may itself have moved since the tree was built.
+            near = (pieces[i] for i in tree.query(shapely.Point(at), "dwithin", 2 * gap))
+            spots = [
+                nearest_on(at, lines[w][i], lines[w][i + 1])
+                for w, i in near
+                if w != number or _is_far_along(line, own, i, gap)
+            ]
+            distances = [math.dist(at, spot) for spot in spots]
+            if spots and TOLERANCE < min(distances) <= gap:
+                line[end] = spots[distances.index(min(distances))]
+                welds += 1
+    moved = [replace(wall, points=tuple(line)) for wall, line in zip(walls, lines, strict=True)]
+    return [piece for wall in moved for piece in repaired(wall)], welds
+
+
+def _is_far_along(line: Sequence[Point], own: int, other: int, gap: float) -> bool:
+    """Whether a segment is near an end because the line loops back, and not as its neighbour."""
+    low, high = sorted((own, other))
+    return sum(math.dist(a, b) for a, b in pairwise(line[low + 1 : high + 1])) > 2 * gap

@@ -1,0 +1,74 @@
+"""Wording that every part shares, and the matching of names as people type them."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from fractions import Fraction
+
+from tabletop.errors import BadInput
+
+
+def yards(length: float) -> str:
+    return f"{length:.1f} yd"
+
+
+def place(point: tuple[float, float]) -> str:
+    return f"({point[0]:.1f}, {point[1]:.1f})"
+
+
+def signed(value: int) -> str:
+    return f"{value:+}".replace("-", "−")
+
+
+def percent(share: float | Fraction) -> str:
+    """A whole percentage that never rounds a possibility to 0% or a doubt to 100%."""
+    whole = round(share * 100)
+    if whole == 0 and share > 1e-9:
+        return "<1%"
+    if whole == 100 and share < 1 - 1e-9:
+        return ">99%"
+    return f"{whole}%"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def listed(items: Iterable[str], joint: str = "and") -> str:
+    *most, last = list(items) or [""]
+    return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def loose(name: str) -> str:
+    """A name with case, spacing, hyphens and the spelling of "armour" evened out."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return re.sub(r"\barmor\b", "armour", re.sub(r"[\s_-]+", " ", plain).strip())
+
+
+def match(typed: str, known: Iterable[str]) -> str | None:
+    """The known name that `typed` means, if any."""
+    names = list(known)
+    if typed in names:
+        return typed
+    wanted = loose(typed)
+    return next((name for name in names if loose(name) == wanted), None)
+
+
+def pick(typed: str, known: Iterable[str], what: str) -> str:
+    """The known name that `typed` means. Raises BadInput, with a suggestion, if there is none."""
+    names = list(known)
+    if (found := match(typed, names)) is not None:
+        return found
+    by_loose = {loose(name): name for name in names}
+    if close := difflib.get_close_matches(loose(typed), by_loose, n=1):
+        mend = f"Did you mean “{by_loose[close[0]]}”?"
+    elif names:
+        mend = f"Choose from: {', '.join(names[:30])}."
+    else:
+        mend = "There are none to choose from."
+    raise BadInput(f"there is no {what} “{typed}”. {mend}")

@@ -1,0 +1,1 @@
+"""The map and its figures, as every rule system shares them."""

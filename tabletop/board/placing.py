@@ -1,0 +1,23 @@
+"""Setting figures down where their bases fit."""
+
+from collections.abc import Sequence
+
+from tabletop.errors import BadInput
+from tabletop.geometry.landing import nearest_free
+from tabletop.geometry.plane import Point
+from tabletop.geometry.terrain import Terrain
+from tabletop.text import place
+
+
+def set_down(terrain: Terrain, name: str, at: Point, others: Sequence[Point]) -> Point:
+    """The spot, or the nearest free one. Raises BadInput if it is off the map or there is none."""
+    if not terrain.holds(at):
+        width, height = terrain.size
+        raise BadInput(
+            f"{name} is at {place(at)}, off the map. "
+            f"Keep x from 0 to {width:g} and y from 0 to {height:g}."
+        )
+    spot = nearest_free(terrain, at, others)
+    if spot is None:
+        raise BadInput(f"there is no free ground for {name} near {place(at)}. Make some room.")
+    return spot

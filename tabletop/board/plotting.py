@@ -1,0 +1,25 @@
+"""From the points that a player picks to a path that can be walked."""
+
+import math
+from collections.abc import Iterable
+
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point
+from tabletop.geometry.routing import route
+from tabletop.geometry.survey import survey
+from tabletop.geometry.terrain import Terrain
+
+
+def plot(
+    terrain: Terrain, start: Point, waypoints: Iterable[Point], allowance: float, may_climb: bool
+) -> Path:
+    """Through the waypoints and round the walls between them, as far as the allowance goes."""
+    path, left = Path((start,)), allowance
+    for waypoint in waypoints:
+        leg = terrain.remember(route, path.end, waypoint, left, may_climb)
+        whole = Path.through(start, [*path.points, *leg.points])
+        path = survey(terrain, whole, may_climb).within(allowance)
+        left = allowance - survey(terrain, path, may_climb).cost
+        if math.dist(path.end, whole.end) > terrain.measures.radius or left <= 0:
+            break
+    return path

@@ -1,0 +1,91 @@
+"""The state of a game at one moment. Each system adds its own fields to both classes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Literal, Self, TypeVar
+
+from tabletop.board.scenario import Stance
+from tabletop.geometry.measures import Posture
+from tabletop.geometry.plane import Point, bearing
+from tabletop.geometry.shadows import Body
+from tabletop.geometry.terrain import Terrain
+
+Status = Literal["up", "down", "dead"]
+Withdrawal = Literal["surrendered", "left"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    name: str
+    side: str
+    at: Point
+    stance: Stance = "standing"
+    facing: float | None = None
+    status: Status = "up"
+    withdrawn: Withdrawal | None = None
+
+    @property
+    def is_fighting(self) -> bool:
+        return self.status == "up" and self.withdrawn is None
+
+    @property
+    def takes_room(self) -> bool:
+        return self.status == "up" and self.withdrawn != "left"
+
+    @property
+    def condition(self) -> str:
+        return self.withdrawn or self.status
+
+
+@dataclass(frozen=True)
+class Ending:
+    winner: str | None
+    reason: str
+
+
+F = TypeVar("F", bound=Figure)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Position(Generic[F]):
+    terrain: Terrain = field(compare=False, repr=False)
+    figures: Mapping[str, F]
+    phase: int = 0
+    """Counted on across rounds. It is 0 before play."""
+    order: tuple[str, ...] = ()
+    """The phase's turns, as they resolve."""
+    ending: Ending | None = None
+
+    def __getitem__(self, name: str) -> F:
+        return self.figures[name]
+
+    def changed(self, name: str, **changes: Any) -> Self:
+        figure = replace(self.figures[name], **changes)
+        return replace(self, figures={**self.figures, name: figure})
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(figure.side for figure in self.figures.values()))
+
+    def fighting(self) -> list[F]:
+        return [figure for figure in self.figures.values() if figure.is_fighting]
+
+    def bases(self) -> dict[str, Point]:
+        return {name: figure.at for name, figure in self.figures.items() if figure.takes_room}
+
+    def enemies(self, figure: Figure) -> list[F]:
+        return [other for other in self.fighting() if other.side != figure.side]
+
+    def facing(self, figure: Figure) -> float:
+        if figure.facing is not None:
+            return figure.facing
+        spots = (enemy.at for enemy in self.enemies(figure))
+        return bearing(figure.at, min(spots, key=lambda p: math.dist(p, figure.at), default=(0, 0)))
+
+    def body(self, at: Point, posture: Posture) -> Body:
+        stature = self.terrain.measures.stances[posture]
+        return Body(at, stature.height, stature.eye)
+
+
+AnyPosition = Position[Any]

@@ -1,0 +1,83 @@
+"""A scenario once it has been read: the map, the figures, their written orders and the rules."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from annotated_types import Ge, Le, MaxLen, MinLen
+
+from tabletop.geometry.measures import Measures
+from tabletop.geometry.plane import Point
+from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.walls import Ground, Wall
+
+MAX_WAYPOINTS = 1_000
+
+Stance = Literal["standing", "crouched", "prone"]
+Name = Annotated[str, MinLen(1), MaxLen(200)]
+Coordinate = Annotated[float, Ge(-100_000), Le(100_000)]
+Spot = tuple[Coordinate, Coordinate]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Sheet:
+    """A figure as it is written down. Each system adds its own fields."""
+
+    name: Name
+    side: Name
+    at: Spot
+    stance: Stance = "standing"
+    facing: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    """What a figure is told to do in a phase. Each system adds its own fields."""
+
+    figure: Name
+    phase: Annotated[int, Ge(1), Le(10_000)] = 1
+    path: Annotated[tuple[Spot, ...], MaxLen(MAX_WAYPOINTS)] = ()
+    """Waypoints after the figure's own position."""
+    target: str | None = None
+    facing: float | None = None
+    """Degrees clockwise from +x. None is towards the nearest enemy."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rulebook:
+    """Every number and option that a game is played by. Each system adds its own tables."""
+
+    geometry: Measures
+
+
+@dataclass(frozen=True)
+class Battlemap:
+    size: Point
+    walls: tuple[Wall, ...] = ()
+    ground: tuple[Ground, ...] = ()
+    square: float = 1.0
+    """Yards to a square of the grid."""
+
+
+H = TypeVar("H", bound=Sheet)
+O = TypeVar("O", bound=Order)  # noqa: E741
+R = TypeVar("R", bound=Rulebook)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scenario(Generic[H, O, R]):
+    title: str
+    system: str
+    map: Battlemap
+    rules: R
+    figures: tuple[H, ...] = ()
+    orders: tuple[O, ...] = ()
+    description: str = ""
+    warnings: tuple[str, ...] = ()
+    """What was repaired or left out on the way in."""
+    picture: bytes = field(default=b"", repr=False)
+
+    def terrain(self) -> Terrain:
+        return Terrain(self.map.size, self.map.walls, self.rules.geometry)
+
+
+AnyScenario = Scenario[Any, Any, Any]

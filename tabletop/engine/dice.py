@@ -1,0 +1,90 @@
+"""Dice to be rolled, what came up, and the modifiers that explain a number."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from tabletop.text import counted, signed
+
+
+@dataclass(frozen=True)
+class Modifier:
+    value: int
+    reason: str
+
+
+def total(modifiers: Iterable[Modifier]) -> int:
+    return sum(modifier.value for modifier in modifiers)
+
+
+def stack(base: Modifier, *others: Modifier) -> tuple[Modifier, ...]:
+    """A base and those modifiers that change it."""
+    return base, *(modifier for modifier in others if modifier.value)
+
+
+def working(modifiers: tuple[Modifier, ...]) -> str:
+    """The sum written out: "proficiency 9, aim +2"."""
+    base, *others = modifiers
+    return ", ".join(
+        [f"{base.reason} {base.value}", *(f"{m.reason} {signed(m.value)}" for m in others)]
+    )
+
+
+@dataclass(frozen=True)
+class Dice:
+    """With a target number a roll counts successes. Without one it adds up the faces."""
+
+    who: str
+    purpose: str
+    count: int = 1
+    sides: int = 10
+    tn: int | None = None
+    routine: bool = False
+    """The app rolls it even for players who use real dice."""
+
+    def value(self, faces: Iterable[int]) -> int:
+        return sum(faces) if self.tn is None else sum(face >= self.tn for face in faces)
+
+    def ways(self) -> dict[int, int]:
+        """For each value that can come up, how many of the equally likely throws give it."""
+        return _ways(self.count, self.sides, self.tn)
+
+    def throw(self, seed: str) -> "Throw":
+        """The same seed gives the same first faces, however many dice there are."""
+        # Only random() is promised to give the same sequence in every version of Python.
+        source = random.Random(seed)
+        faces = tuple(1 + int(source.random() * self.sides) for _ in range(self.count))
+        return Throw(self, self.value(faces), faces)
+
+    def __str__(self) -> str:
+        dice = f"{self.count}d{self.sides}" if self.count != 1 else f"d{self.sides}"
+        return dice if self.tn is None else f"{dice} at TN {self.tn}"
+
+
+@lru_cache(maxsize=1024)
+def _ways(count: int, sides: int, tn: int | None) -> dict[int, int]:
+    one = Counter(face if tn is None else int(face >= tn) for face in range(1, sides + 1))
+    ways = {0: 1}
+    for _ in range(count):
+        more: Counter[int] = Counter()
+        for value, number in ways.items():
+            for added, faces in one.items():
+                more[value + added] += number * faces
+        ways = dict(sorted(more.items()))
+    return ways
+
+
+@dataclass(frozen=True)
+class Throw:
+    dice: Dice
+    value: int
+    faces: tuple[int, ...] = ()
+    """Empty if only the value was given."""
+
+    def __str__(self) -> str:
+        dice, faces = self.dice, " ".join(map(str, self.faces))
+        result = str(self.value) if dice.tn is None else counted(self.value, "success", "successes")
+        shown = f"{faces} → {result}" if faces and faces != result else result
+        return f"{dice.who} rolls {dice.purpose}, {dice}: {shown}"

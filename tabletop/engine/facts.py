@@ -1,0 +1,33 @@
+"""Facts say what happened. Applying one is bookkeeping: it runs no rule and rolls no dice."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, TypeVar
+
+from tabletop.engine.dice import Throw
+
+S = TypeVar("S")
+
+FACTS: dict[str, type["Fact[Any]"]] = {}
+"""By stored name. A name and its fields are in users' saves, so they are kept for good."""
+
+
+class Fact(ABC, Generic[S]):
+    stored_as: ClassVar[str]
+
+    def __init_subclass__(cls, stored_as: str = "") -> None:
+        super().__init_subclass__()
+        if stored_as:
+            cls.stored_as = stored_as
+            FACTS[stored_as] = cls
+
+    @abstractmethod
+    def apply(self, state: S) -> S: ...
+
+
+@dataclass(frozen=True)
+class Record:
+    """A fact, with the dice that were thrown since the one before."""
+
+    fact: Fact[Any]
+    throws: tuple[Throw, ...] = ()

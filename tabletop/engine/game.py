@@ -1,0 +1,126 @@
+"""The driver, and the one gate through which a game changes."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import chain, takewhile
+from typing import Generic, Protocol, TypeVar
+
+from tabletop.engine.dice import Dice, Throw
+from tabletop.engine.facts import Fact
+from tabletop.engine.journal import Entry, Journal
+from tabletop.engine.referee import Rule
+from tabletop.engine.run import Answer, Question, Run, asked
+from tabletop.errors import Refused
+
+
+class Phased(Protocol):
+    @property
+    def phase(self) -> int: ...
+
+
+S = TypeVar("S", bound=Phased)
+
+
+class Game(Generic[S]):
+    """The app rolls the dice and players make the choices, unless `reply` is overridden."""
+
+    def __init__(self, opening: S, next_step: Callable[[S], Rule[S] | None], seed: int) -> None:
+        self.journal = Journal(opening)
+        self.seed = seed
+        self._next_step = next_step
+        self._joining: bool | None = None
+        self._attempt: tuple[int, Run[S]] | None = None
+
+    @property
+    def state(self) -> S:
+        """As of the last finished step."""
+        return self.journal.state
+
+    @property
+    def attempt(self) -> Run[S] | None:
+        """The half-finished step, if there is one: its facts so far and its question."""
+        journal = self.journal
+        if not journal.entry.waiting or (step := self._next_step(self.state)) is None:
+            return None
+        if self._attempt is None or self._attempt[0] != journal.cursor:
+            run = Run(step, self.state, journal.entry.answers, lambda *_: None)
+            self._attempt = journal.cursor, run
+        return self._attempt[1]
+
+    @property
+    def question(self) -> Question | None:
+        return self.attempt.question if self.attempt else None
+
+    @property
+    def has_step(self) -> bool:
+        return self._next_step(self.state) is not None
+
+    def do(self, command: Rule[S]) -> None:
+        """Carry out a command, which asks no questions. If it raises, nothing has changed."""
+        if self.question is not None:
+            raise Refused("Answer the open question first, or undo.")
+        self._keep(Run(command, self.state, (), self._app_roll))
+
+    def note(self, fact: Fact[S]) -> None:
+        self.do(lambda referee: referee.record(fact))
+
+    def step(self) -> bool:
+        """Take the next step. False if there is none, or if it waits on a question."""
+        return self._resume()
+
+    def answer(self, answer: Answer) -> bool:
+        """Answer the open question and go on with its step. False if another one follows."""
+        if self.attempt is None or asked(answer) != self.question:
+            raise Refused("That question is not the one being asked.")
+        return self._resume(answer)
+
+    @contextmanager
+    def together(self, with_last: bool = False) -> Iterator[None]:
+        """Make all that happens inside one undo, or part of the last one."""
+        if self._joining is not None:
+            yield
+            return
+        self._joining = with_last
+        try:
+            yield
+        finally:
+            self._joining = None
+
+    def reply(self, question: Question, run: Run[S]) -> Answer | None:
+        """The answer that needs no player, if there is one."""
+        return self._app_roll(question, run)
+
+    def _resume(self, *new: Answer) -> bool:
+        if (step := self._next_step(self.state)) is None:
+            return False
+        given = [*(self.attempt.answers if self.attempt else ()), *new]
+        run = Run(step, self.state, given, self.reply)
+        if run.question is None or run.question != self.question or new:
+            self._keep(run)
+        return run.question is None
+
+    def _keep(self, run: Run[S]) -> None:
+        waiting = run.question is not None
+        records = () if waiting else tuple(run.records)
+        entry = Entry(
+            self.journal.cursor, records, tuple(run.answers), waiting, bool(self._joining)
+        )
+        self.journal.append(entry, self.state if waiting else run.state)
+        if self._joining is not None:
+            self._joining = True
+
+    def _app_roll(self, question: Question, run: Run[S]) -> Throw | None:
+        """A roll depends on its place in the game alone, so that undoing buys no new one."""
+        if not isinstance(question, Dice):
+            return None
+        journal, phase = self.journal, run.state.phase
+        numbers = takewhile(
+            lambda n: journal.states[n].phase == phase, journal.back_from(journal.cursor)
+        )
+        finished = (journal.entries[n].answers for n in numbers if not journal.entries[n].waiting)
+        occurrence = sum(
+            isinstance(earlier, Throw)
+            and (earlier.dice.who, earlier.dice.purpose) == (question.who, question.purpose)
+            for earlier in chain(run.answers, *finished)
+        )
+        return question.throw(f"{self.seed}|{phase}|{question.who}|{question.purpose}|{occurrence}")

@@ -1,0 +1,92 @@
+"""Exact odds, by running the rule that plays once for each thing that it could learn."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from fractions import Fraction
+from itertools import product
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from tabletop.engine.dice import Dice
+from tabletop.engine.facts import Fact
+from tabletop.engine.referee import Choice, Referee
+
+S = TypeVar("S")
+T = TypeVar("T", bound=Hashable)
+A = ParamSpec("A")
+Policy = Callable[[Choice], str]
+
+
+def decline(choice: Choice) -> str:
+    return choice.options[0].key
+
+
+def odds(rule: Callable[[Referee[S]], T], state: S, policy: Policy = decline) -> dict[T, Fraction]:
+    """The chance of each result of a rule, when choices follow the policy."""
+    results: dict[T, Fraction] = defaultdict(Fraction)
+    waiting: list[tuple[tuple[Any, ...], Fraction]] = [((), Fraction(1))]
+    while waiting:
+        branch = _Branch(state, policy, waiting)
+        result = rule(branch)
+        results[result] += branch.share
+    return dict(results)
+
+
+def chance(results: Mapping[T, Fraction], holds: Callable[[T], object]) -> Fraction:
+    return sum((share for result, share in results.items() if holds(result)), Fraction())
+
+
+class _Branch(Referee[S]):
+    """Follows one list of answers, then takes the first way at each fork and queues the rest."""
+
+    def __init__(
+        self,
+        state: S,
+        policy: Policy,
+        waiting: list[tuple[tuple[Any, ...], Fraction]],
+    ) -> None:
+        self._state, self._policy, self._waiting = state, policy, waiting
+        self._answers, self.share = waiting.pop()
+        self._asked = 0
+        self._unapplied: list[Fact[S]] = []
+
+    @property
+    def state(self) -> S:
+        # Most branches end without looking at their facts, so those are applied only on demand.
+        for fact in self._unapplied:
+            self._state = fact.apply(self._state)
+        self._unapplied.clear()
+        return self._state
+
+    def record(self, fact: Fact[S]) -> None:
+        self._unapplied.append(fact)
+
+    def choose(self, choice: Choice) -> str:
+        return self._policy(choice)
+
+    def learn(self, reading: Callable[..., T], *dice: Dice) -> T:
+        return self._fork(lambda: _readings(reading, dice))
+
+    def settle(
+        self, rule: Callable[Concatenate[Referee[S], A], T], *args: A.args, **kwargs: A.kwargs
+    ) -> T:
+        return self._fork(
+            lambda: odds(lambda referee: rule(referee, *args, **kwargs), self.state, self._policy)
+        )
+
+    def _fork(self, ways: Callable[[], dict[T, Fraction]]) -> T:
+        if self._asked == len(self._answers):
+            (first, share), *others = ways().items()
+            self._waiting += [((*self._answers, way), self.share * part) for way, part in others]
+            self._answers, self.share = (*self._answers, first), self.share * share
+        answer: T = self._answers[self._asked]
+        self._asked += 1
+        return answer
+
+
+def _readings(reading: Callable[..., T], dice: Iterable[Dice]) -> dict[T, Fraction]:
+    ways: dict[T, int] = defaultdict(int)
+    for throw in product(*(each.ways().items() for each in dice)):
+        ways[reading(*(value for value, _ in throw))] += math.prod(number for _, number in throw)
+    every = sum(ways.values())
+    return {result: Fraction(number, every) for result, number in ways.items()}

@@ -1,0 +1,74 @@
+"""The one way in which a rule gets a roll or a choice, and says what happened."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Concatenate, Generic, ParamSpec, TypeVar
+
+from tabletop.engine.dice import Dice
+from tabletop.engine.facts import Fact
+
+S = TypeVar("S")
+T = TypeVar("T", bound=Hashable)
+A = ParamSpec("A")
+
+
+@dataclass(frozen=True)
+class Option:
+    key: str
+    label: str
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A question for a figure's player. The first option is taken when nobody is asked."""
+
+    who: str
+    topic: str
+    prompt: str
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True)
+class Decision:
+    choice: Choice
+    key: str
+
+    def __str__(self) -> str:
+        label = next(option.label for option in self.choice.options if option.key == self.key)
+        return f"{self.choice.prompt} {label}"
+
+
+class Referee(ABC, Generic[S]):
+    """A rule may be run many times over, so it must touch nothing but its referee."""
+
+    @property
+    @abstractmethod
+    def state(self) -> S:
+        """With every fact recorded so far applied."""
+
+    @abstractmethod
+    def record(self, fact: Fact[S]) -> None: ...
+
+    @abstractmethod
+    def learn(self, reading: Callable[..., T], *dice: Dice) -> T:
+        """Roll, and get back only `reading(*values)`. The odds branch on that and not on faces."""
+
+    @abstractmethod
+    def choose(self, choice: Choice) -> str: ...
+
+    def roll(self, dice: Dice) -> int:
+        return self.learn(int, dice)
+
+    def settle(
+        self, rule: Callable[Concatenate["Referee[S]", A], T], *args: A.args, **kwargs: A.kwargs
+    ) -> T:
+        """Call a rule whose result is all that the caller needs to know of it.
+
+        The odds branch on its results alone, and go on without its facts.
+        """
+        return rule(self, *args, **kwargs)
+
+
+Rule = Callable[[Referee[S]], object]

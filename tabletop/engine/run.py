@@ -1,0 +1,88 @@
+"""One attempt at a step: it finishes, or stops at the first question that has no answer."""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import TypeVar
+
+from tabletop.engine.dice import Dice, Throw
+from tabletop.engine.facts import Fact, Record
+from tabletop.engine.referee import Choice, Decision, Referee, Rule
+
+S = TypeVar("S")
+T = TypeVar("T", bound=Hashable)
+Question = Dice | Choice
+Answer = Throw | Decision
+
+
+def asked(answer: Answer) -> Question:
+    return answer.dice if isinstance(answer, Throw) else answer.choice
+
+
+class _Unanswered(Exception):
+    pass
+
+
+class Run(Referee[S]):
+    """Uses the answers given before while they fit, and then asks the answerer."""
+
+    def __init__(
+        self,
+        rule: Rule[S],
+        state: S,
+        given: Sequence[Answer],
+        answerer: Callable[[Question, "Run[S]"], Answer | None],
+    ) -> None:
+        self._state, self._given, self._answerer = state, list(given), answerer
+        self._throws: list[Throw] = []
+        self.records: list[Record] = []
+        self.answers: list[Answer] = []
+        self.question: Question | None = None
+        self.misfits: list[Answer] = []
+        """Answers given before, to questions that the rule no longer asks."""
+        try:
+            rule(self)
+        except _Unanswered:
+            return
+        self.misfits += self._given
+
+    @property
+    def state(self) -> S:
+        return self._state
+
+    def record(self, fact: Fact[S]) -> None:
+        self._state = fact.apply(self._state)
+        self.records.append(Record(fact, tuple(self._throws)))
+        self._throws.clear()
+
+    def learn(self, reading: Callable[..., T], *dice: Dice) -> T:
+        return reading(*(self._value(each) for each in dice))
+
+    def choose(self, choice: Choice) -> str:
+        decision = self._answer(choice)
+        assert isinstance(decision, Decision)
+        return decision.key
+
+    def _value(self, dice: Dice) -> int:
+        if dice.count <= 0:
+            return 0
+        throw = self._answer(dice)
+        assert isinstance(throw, Throw)
+        self._throws.append(throw)
+        return throw.value
+
+    def _answer(self, question: Question) -> Answer:
+        if self._given and not _fits(self._given[0], question):
+            self.misfits, self._given = self._given, []
+        answer = self._given.pop(0) if self._given else self._answerer(question, self)
+        if answer is None:
+            self.question = question
+            raise _Unanswered
+        self.answers.append(answer)
+        return answer
+
+
+def _fits(answer: Answer, question: Question) -> bool:
+    """A choice may be reworded and still fit; a roll must be the same roll."""
+    if isinstance(answer, Throw) or isinstance(question, Dice):
+        return asked(answer) == question
+    same = (answer.choice.who, answer.choice.topic) == (question.who, question.topic)
+    return same and any(option.key == answer.key for option in question.options)

@@ -1,0 +1,66 @@
+"""The functions behind `import tabletop`. The answers are the command line's JSON, as dicts."""
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from tabletop.errors import BadInput
+
+if TYPE_CHECKING:
+    from tabletop.systems.match import Match
+
+# Everything else is imported when it is needed, so that `import tabletop` and `--help` are quick.
+
+File = str | os.PathLike[str]
+
+
+class Game:
+    """What `load` returns. Pass it to the other functions: it has nothing of its own to offer."""
+
+    def __init__(self, match: "Match") -> None:
+        self._match = match
+
+
+def load(file: File, *, seed: int | None = None) -> Game:
+    """Open a scenario, a saved game, a map or a bundled example by its name."""
+    from tabletop.files.opening import open_match
+
+    return Game(open_match(os.fspath(file), seed))
+
+
+def measure(game: Game, shooter: str, target: str) -> dict[str, Any]:
+    """What one figure sees of another, as they stand."""
+    return game._match.sight(shooter, target)
+
+
+def odds(game: Game, attacker: str, target: str) -> dict[str, Any]:
+    """The exact odds of one attack, given the written orders for the coming phase."""
+    return game._match.odds(attacker, target)
+
+
+def play(
+    game: Game, *, phases: int | None = None, auto: bool = False, save: File | None = None
+) -> dict[str, Any]:
+    """Play on by the written orders, and say what has happened since the start."""
+    from tabletop.files import saves
+
+    match = game._match
+    if phases is not None and phases < 0:
+        raise BadInput(f"phases is {phases}, and it must be at least 0.")
+    match.play(phases, auto)
+    if save is not None:
+        saves.save(match, Path(save))
+    return match.summary()
+
+
+def report(
+    game: Game,
+    out: File,
+    *,
+    round: int | None = None,
+    paper: Literal["a4", "letter"] = "a4",
+) -> None:
+    """Write a PDF of the game so far, or of one round."""
+    from tabletop.reports.paper import write_report
+
+    write_report(game._match, Path(out), round, paper)

@@ -1,0 +1,232 @@
+"""The command line. Its commands, flags and JSON are kept working in every later release."""
+
+import json
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from tabletop import api
+from tabletop.errors import BadInput, Refused, TabletopError
+from tabletop.text import capital, counted, percent, place, signed, yards
+
+if TYPE_CHECKING:
+    from tabletop.systems.match import Match
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    help="A miniatures table that referees. With no command, `tabletop [FILE]` opens the window.",
+)
+
+
+class Paper(StrEnum):
+    A4 = "a4"
+    LETTER = "letter"
+
+
+File = Annotated[str, typer.Argument(help="A scenario, a saved game or an example's name.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same game.")]
+Sheet = Annotated[Paper, typer.Option(case_sensitive=False)]
+
+
+@contextmanager
+def _opened(file: str, seed: int | None = None) -> Iterator["Match"]:
+    """Errors inside name the file, as those in reading it do."""
+    from tabletop.files.opening import open_match
+
+    match = open_match(file, seed)
+    try:
+        yield match
+    except Refused as refusal:
+        raise Refused(*(f"{file}: {reason}" for reason in refusal.reasons)) from None
+    except BadInput as fault:
+        raise BadInput(f"{file}: {fault}") from None
+
+
+def _say(answer: dict[str, Any], as_json: bool, lines: Iterable[str]) -> None:
+    print(json.dumps(answer) if as_json else "\n".join(lines))
+
+
+@app.command(hidden=True)
+def window(file: Annotated[str | None, typer.Argument()] = None, seed: Seed = None) -> None:
+    """Open the window."""
+    from tabletop.files.opening import FIRST_EXAMPLE
+    from tabletop.ui.display import has_display
+
+    if has_display():
+        from tabletop.ui.launch import launch
+
+        raise typer.Exit(launch(file, seed))
+    print(f"There is no display for the window, so {file or 'the example'} is played here.\n")
+    out = Path(tempfile.mkdtemp(prefix="tabletop-")) / "report.pdf"
+    play(file or FIRST_EXAMPLE, seed=seed, auto=file is None, report=out)
+
+
+@app.command()
+def examples(as_json: Json = False) -> None:
+    """List the bundled scenarios."""
+    from tabletop.files import opening
+
+    found = [{"name": e.name, "system": e.system, "title": e.title} for e in opening.examples()]
+    _say(
+        {"examples": found}, as_json, ("{name:<12} {system:<10} {title}".format(**e) for e in found)
+    )
+
+
+@app.command()
+def check(file: File, as_json: Json = False) -> None:
+    """Read a scenario, a saved game or a map, and say what is in it and what is amiss."""
+    with _opened(file) as match:
+        match.check_orders()
+    scenario, walls = match.scenario, match.state.terrain.walls
+    answer: dict[str, Any] = {
+        "title": scenario.title,
+        "system": scenario.system,
+        "size": list(scenario.map.size),
+        "segments": sum(len(w.points) - 1 for w in walls if w.kind in ("wall", "solid")),
+        "doors": sum(wall.kind == "door" for wall in walls),
+        "windows": sum(wall.kind == "window" for wall in walls),
+        "figures": match.summary()["figures"],
+        "warnings": [*scenario.warnings, *match.misfits()],
+    }
+    nouns = {"segments": "wall segment", "doors": "door", "windows": "window"}
+    counts = [counted(answer[key], noun) for key, noun in nouns.items()]
+    lines = [
+        "{}: {:.4g} × {:.4g} yd".format(scenario.title, *scenario.map.size),
+        ", ".join([*counts, counted(len(answer["figures"]), "figure")]),
+        *(f"Warning: {warning}" for warning in answer["warnings"]),
+    ]
+    _say(answer, as_json, lines)
+
+
+@app.command()
+def sight(file: File, shooter: str, target: str, as_json: Json = False) -> None:
+    """Measure what one figure sees of another."""
+    with _opened(file) as match:
+        answer = match.sight(shooter, target)
+    lines = [
+        f"Distance: {yards(answer['distance'])}, range band {answer['range_band']}",
+        f"Cover: {answer['cover']}, with {percent(answer['hidden'])} hidden by walls",
+        *(
+            f"Bystander: {b['name']} hides {percent(b['hidden'])}, {b['cover']}"
+            for b in answer["bystanders"]
+        ),
+    ]
+    _say(answer, as_json, lines)
+
+
+@app.command()
+def path(
+    file: File,
+    mover: str,
+    against: Annotated[str, typer.Option(help="The shooter.")],
+    as_json: Json = False,
+) -> None:
+    """Measure a figure's phase 1 path against one shooter."""
+    with _opened(file) as match:
+        answer = match.path(mover, against)
+    lines = [
+        f"Length: {yards(answer['length'])}, {yards(answer['direct'])} direct",
+        f"Segments: {answer['lateral']} lateral, {answer['non_lateral']} non-lateral",
+        f"Chance of Moving Target: {percent(answer['moving_target'])}",
+        f"Pause: {place(answer['pause']) if answer['pause'] else 'none'}",
+    ]
+    _say(answer, as_json, lines)
+
+
+@app.command()
+def odds(file: File, attacker: str, target: str, as_json: Json = False) -> None:
+    """Give the exact odds of one attack. Other attacks are left out, and reactions declined."""
+    with _opened(file) as match:
+        answer = match.odds(attacker, target)
+    lines = [
+        *(f"{name} is struck: {share:.1%}" for name, share in answer["struck"].items()),
+        f"The roll succeeds: {answer['hit']:.1%}",
+        "Wound level: " + ", ".join(f"{n}: {share:.1%}" for n, share in answer["wounds"].items()),
+        *(
+            f"  {m['applies_to'].upper():<4} {signed(m['value']):>3}  {capital(m['reason'])}"
+            + (f" ({m['chance']:.1%} likely)" if m["chance"] < 1 else "")
+            for m in answer["modifiers"]
+        ),
+    ]
+    _say(answer, as_json, lines)
+
+
+@app.command()
+def play(
+    file: File,
+    phases: Annotated[int | None, typer.Option(min=0, max=10_000, help="How many.")] = None,
+    seed: Seed = None,
+    auto: Annotated[bool, typer.Option("--auto", help="Follow a doctrine without orders.")] = False,
+    save: Annotated[Path | None, typer.Option(help="Save the game here.")] = None,
+    report: Annotated[Path | None, typer.Option(help="Write a report here.")] = None,
+    paper: Sheet = Paper.A4,
+    as_json: Json = False,
+) -> None:
+    """Play the written orders."""
+    from tabletop.files import saves
+
+    if report:
+        from tabletop.reports.paper import check_name
+
+        check_name(report)
+    with _opened(file, seed) as match:
+        match.play(phases, auto)
+    if save:
+        saves.save(match, save)
+    if report:
+        api.report(api.Game(match), report, paper=paper.value)
+    answer, lines = match.summary(), []
+    for phase in answer["phases"]:
+        lines += [f"Round {phase['round']}, phase {phase['phase']}"]
+        lines += [f"  {sentence}" for sentence in phase["log"]]
+    lines += [
+        f"{f['name']} ({f['side']}): {f['status']} at {place(f['at'])}" for f in answer["figures"]
+    ]
+    lines += [f"Winner: {answer['winner'] or 'none'}. Seed: {match.seed}."]
+    lines += [f"The {what} is in {to}" for what, to in [("game", save), ("report", report)] if to]
+    _say(answer, as_json, lines)
+
+
+@app.command()
+def report(
+    file: File,
+    out: Annotated[Path, typer.Argument(help="A name that ends in .pdf.")],
+    round: Annotated[int | None, typer.Option(min=1, help="Only this round.")] = None,
+    paper: Sheet = Paper.A4,
+    seed: Seed = None,
+    as_json: Json = False,
+) -> None:
+    """Write the turn report of a saved game, or of a scenario's written orders."""
+    with _opened(file, seed) as match:
+        if not match.state.phase:
+            match.play()
+    api.report(api.Game(match), out, round=round, paper=paper.value)
+    _say({"report": str(out)}, as_json, [f"The report is in {out}"])
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    commands = {
+        "-h",
+        "--help",
+        *(c.callback.__name__ for c in app.registered_commands if c.callback),
+    }
+    if not arguments or arguments[0] not in commands:
+        arguments = ["window", *arguments]
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        app(arguments, prog_name="tabletop")
+    except TabletopError as fault:
+        print(fault, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Scenarios, saves and maps. Everything that comes in is checked here."""

@@ -1,0 +1,88 @@
+"""Reading files as people save them, and writing them without harming what was there."""
+
+import codecs
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tabletop.errors import BadInput, TabletopError
+
+MAX_BYTES = 256 * 2**20
+
+
+@contextmanager
+def about(place: object) -> Iterator[None]:
+    """Put a file or a place in front of the message of any BadInput."""
+    try:
+        yield
+    except BadInput as fault:
+        fault.args = (f"{place}: {fault}",)
+        raise
+
+
+def check_size(path: Path) -> None:
+    try:
+        if not path.is_file():
+            raise BadInput(
+                "it is a folder, not a file." if path.is_dir() else "there is no such file."
+            )
+        size = path.stat().st_size
+    except OSError as fault:
+        raise BadInput(f"it cannot be read: {fault.strerror}.") from None
+    if size > MAX_BYTES:
+        raise BadInput(f"the file is {size / 2**20:,.0f} MB, and the limit is 256 MB.")
+    if not size:
+        raise BadInput("the file is empty. Save, export or download it again.")
+
+
+def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
+    check_size(path)
+    try:
+        with path.open("rb") as file:
+            return file.read(most)
+    except OSError as fault:
+        raise BadInput(f"it cannot be read: {fault.strerror}.") from None
+
+
+def decode(data: bytes) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with any kind of line ending."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise BadInput("it is not a text file. Open a scenario, a saved game, a map or a picture.")
+
+
+@contextmanager
+def replacing(path: Path, backup: Path | None = None) -> Iterator[Path]:
+    """Gives a file to write, which takes the path's place only once it is whole and on the disk."""
+    try:
+        target = path.resolve()
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
+            new = Path(folder) / f"new{target.suffix}"
+            yield new
+            with new.open("r+b") as file:
+                os.fsync(file.fileno())
+            if target.is_file():
+                shutil.copymode(target, new)
+                if backup:
+                    Path(shutil.copy2(target, Path(folder) / "old")).replace(backup)
+            new.replace(target)
+    except OSError as fault:
+        raise TabletopError(
+            f"{path} could not be written: {fault.strerror or fault}. Choose another place."
+        ) from None

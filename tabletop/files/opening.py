@@ -1,0 +1,73 @@
+"""Opening whatever a user names: a scenario, a saved game, a map, a picture or an example."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from tabletop.bundled import resource
+from tabletop.errors import BadInput
+from tabletop.files import saves
+from tabletop.files.disk import about, read_bytes
+from tabletop.files.pictures import is_picture
+from tabletop.files.scenarios import parse_toml, read_scenario, scenario_of_map
+from tabletop.systems.match import Match
+from tabletop.systems.registry import DEFAULT
+from tabletop.text import listed, match
+
+FIRST_EXAMPLE = "depot"
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    system: str
+    title: str
+    description: str
+    path: Path
+
+
+def examples() -> list[Example]:
+    found = []
+    for path in resource("scenarios").glob("*.toml"):
+        document = parse_toml(path.read_bytes())
+        system = document.get("system", DEFAULT)
+        found.append(Example(path.stem, system, document["title"], document["description"], path))
+    return sorted(found, key=lambda example: (example.name != FIRST_EXAMPLE, example.name))
+
+
+def locate(source: str | Path) -> Path:
+    path = Path(source)
+    try:
+        if path.is_file():
+            return path
+    except OSError as fault:
+        raise BadInput(f"{source}: it cannot be read: {fault.strerror}.") from None
+    bundled = {example.name: example.path for example in examples()}
+    if name := match(str(source), bundled):
+        return bundled[name]
+    if path.is_dir():
+        return path
+    raise BadInput(f"{source}: there is no such file. The examples are {listed(bundled)}.")
+
+
+def is_save(path: Path) -> bool:
+    """By its bytes. Its name counts only when they are too damaged to tell."""
+    try:
+        start = read_bytes(path, len(saves.MAGIC))
+    except BadInput:
+        start = b""
+    return start == saves.MAGIC or (path.suffix == saves.SUFFIX and path.is_file())
+
+
+def open_match(source: str | Path, seed: int | None = None) -> Match:
+    """A saved game keeps its own seed unless another is given. Raises BadInput."""
+    path = locate(source)
+    with about(source):
+        if is_save(path):
+            game = saves.load(path)
+            game.seed = game.seed if seed is None else seed
+            return game
+        data = read_bytes(path)
+        if is_picture(data) or re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", data):
+            return Match(scenario_of_map(data, path.stem), seed)
+        return Match(read_scenario(parse_toml(data), path.parent, path.stem), seed)

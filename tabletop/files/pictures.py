@@ -1,0 +1,28 @@
+"""A map's picture, known by its bytes and never by its file's name."""
+
+from io import BytesIO
+
+import imagesize
+
+from tabletop.errors import BadInput
+
+MAX_PIXELS = 256_000_000
+
+
+def is_picture(data: bytes) -> bool:
+    is_webp = data[:4] == b"RIFF" and data[8:12] == b"WEBP"
+    return is_webp or data.startswith((b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff"))
+
+
+def pixels(data: bytes) -> tuple[int, int]:
+    """Its width and height, from its header alone."""
+    if not is_picture(data):
+        raise BadInput("the picture is not a PNG, JPEG or WebP. Export it as one of those.")
+    width, height = imagesize.get(BytesIO(data), exif_rotation=False)
+    if min(width, height) <= 0:
+        raise BadInput("the picture is damaged. Export it again.")
+    if width * height > MAX_PIXELS:
+        raise BadInput(
+            f"the picture is {width:,} × {height:,}, and the limit is 256 megapixels. Shrink it."
+        )
+    return int(width), int(height)

@@ -1,0 +1,154 @@
+"""A saved game: one SQLite file that holds the scenario, its tables, its picture and the journal.
+
+It holds facts and never replays rules, so that mending a rule cannot rewrite an old game.
+"""
+
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tabletop.board.scenario import AnyScenario, Scenario
+from tabletop.engine.dice import Throw
+from tabletop.engine.facts import FACTS, Record
+from tabletop.engine.journal import Entry
+from tabletop.engine.run import Answer
+from tabletop.errors import BadInput, TabletopError
+from tabletop.files.disk import MAX_BYTES, check_size, replacing
+from tabletop.files.rulebooks import default_tables
+from tabletop.files.schema import adapter, merged
+from tabletop.systems.match import Match
+from tabletop.systems.protocol import AnySystem
+from tabletop.systems.registry import SYSTEMS
+
+FORMAT = 1
+SUFFIX = ".tabletop"
+MAGIC = b"SQLite format 3\0"
+APPLICATION_ID = 0x54424C54
+SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+PRAGMA journal_mode = OFF;
+CREATE TABLE game (scenario TEXT NOT NULL, picture BLOB NOT NULL, seed TEXT NOT NULL,
+                   cursor INTEGER NOT NULL);
+CREATE TABLE journal (id INTEGER PRIMARY KEY, parent INTEGER NOT NULL, records TEXT NOT NULL,
+                      answers TEXT NOT NULL, waiting INTEGER NOT NULL, joined INTEGER NOT NULL);
+"""
+ANSWERS, THROWS = tuple[Answer, ...], tuple[Throw, ...]
+
+
+class Damaged(BadInput):
+    def __init__(self, path: Path) -> None:
+        backup = backup_of(path)
+        self.backup = backup if is_whole(backup) else None
+        mend = (
+            f"The last good copy is {backup}." if self.backup else "No earlier copy is beside it."
+        )
+        super().__init__(f"the saved game is cut off or damaged. {mend}")
+
+
+def backup_of(path: Path) -> Path:
+    return path.with_name(f"{path.stem}.previous{path.suffix}")
+
+
+def save(match: Match, path: Path) -> None:
+    """What the path held before, if it was a whole save, is kept beside it."""
+    scenario, journal = match.scenario, match.journal
+    document = _dump(_scenario_type(match.system), replace(scenario, picture=b""))
+    del document["picture"]
+    game = json.dumps(document), scenario.picture, str(match.seed), journal.cursor
+    rows = [(number, *_row(entry)) for number, entry in enumerate(journal.entries) if number]
+    with replacing(path, backup_of(path) if is_whole(path) else None) as new:
+        try:
+            with closing(sqlite3.connect(new)) as database, database:
+                database.executescript(SCHEMA)
+                database.execute("INSERT INTO game VALUES (?, ?, ?, ?)", game)
+                database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?)", rows)
+        except sqlite3.Error as fault:
+            raise OSError(str(fault)) from None
+        if new.stat().st_size > MAX_BYTES:
+            raise TabletopError(f"{path} would pass the limit of 256 MB. Use a smaller picture.")
+
+
+def load(path: Path) -> Match:
+    """Raises BadInput."""
+    try:
+        if not path.stat().st_size:
+            raise Damaged(path)
+        check_size(path)
+        with closing(_connect(path)) as database:
+            if _pragma(database, "application_id") != APPLICATION_ID:
+                raise BadInput("it is a database, but not a saved game of Tabletop’s.")
+            if (version := _pragma(database, "user_version")) > FORMAT:
+                raise BadInput(
+                    f"it is in format {version}, and this Tabletop reads up to {FORMAT}. Update it."
+                )
+            return _match(database)
+    except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError):
+        raise Damaged(path) from None
+
+
+def is_whole(path: Path) -> bool:
+    try:
+        with closing(_connect(path)) as database:
+            ours = _pragma(database, "application_id") == APPLICATION_ID
+            return bool(ours and _pragma(database, "quick_check") == "ok")
+    except (sqlite3.Error, OSError):
+        return False
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)
+
+
+def _pragma(database: sqlite3.Connection, name: str) -> Any:
+    return database.execute(f"PRAGMA {name}").fetchone()[0]
+
+
+def _match(database: sqlite3.Connection) -> Match:
+    text, picture, seed, cursor = database.execute("SELECT * FROM game").fetchone()
+    document = json.loads(text)
+    if (system := SYSTEMS.get(document["system"])) is None:
+        raise BadInput(f"it is a game of “{document['system']}”, which this Tabletop lacks.")
+    # Tables that are newer than the save take their defaults.
+    document["rules"] = merged(default_tables(system), document["rules"])
+    scenario: AnyScenario = adapter(_scenario_type(system)).validate_python(document)
+    match = Match(replace(scenario, picture=picture), int(seed))
+    rows = database.execute("SELECT * FROM journal ORDER BY id")
+    for expected, (number, parent, records, answers, waiting, joined) in enumerate(rows, 1):
+        if number != expected or not 0 <= parent < number:
+            raise ValueError("the journal has a gap")
+        facts = tuple(map(_record, json.loads(records)))
+        given = adapter(ANSWERS).validate_json(answers)
+        match.journal.append(Entry(parent, facts, given, bool(waiting), bool(joined)))
+    match.journal.cursor = range(len(match.journal.entries)).index(cursor)
+    return match
+
+
+def _scenario_type(system: AnySystem) -> Any:
+    kind: Any = Scenario
+    return kind[system.sheet, system.order, system.rulebook]
+
+
+def _dump(kind: Any, value: object) -> Any:
+    return adapter(kind).dump_python(value, mode="json")
+
+
+def _row(entry: Entry) -> tuple[int, str, str, bool, bool]:
+    records = [
+        {
+            "fact": record.fact.stored_as,
+            "with": _dump(type(record.fact), record.fact),
+            "throws": _dump(THROWS, record.throws),
+        }
+        for record in entry.records
+    ]
+    answers = json.dumps(_dump(ANSWERS, entry.answers))
+    return entry.parent, json.dumps(records), answers, entry.waiting, entry.joined
+
+
+def _record(stored: dict[str, Any]) -> Record:
+    fact = adapter(FACTS[stored["fact"]]).validate_python(stored["with"])
+    return Record(fact, adapter(THROWS).validate_python(stored["throws"]))

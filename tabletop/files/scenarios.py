@@ -1,0 +1,251 @@
+"""Reading a scenario's TOML."""
+
+import math
+import re
+import tomllib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from annotated_types import Ge, Gt, Le, MinLen
+
+from tabletop.board.placing import set_down
+from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario, Sheet, Spot
+from tabletop.errors import BadInput
+from tabletop.files.disk import about, decode, read_bytes
+from tabletop.files.pictures import is_picture
+from tabletop.files.rulebooks import rulebook
+from tabletop.files.schema import keyed, read
+from tabletop.files.uvtt import FIVE_FEET, Import, check_limits, read_map, rescaled
+from tabletop.geometry.measures import Measures
+from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.walls import Blocks, Ground, Wall, WallKind, outlines, repaired
+from tabletop.systems.protocol import AnySystem
+from tabletop.systems.registry import DEFAULT, SYSTEMS
+from tabletop.text import match, pick, place
+
+FORMAT = 1
+MAX_FIGURES = 500
+KEYS = [
+    *("format", "title", "description", "system", "map"),
+    *("wall", "ground", "figure", "order", "options", "rules"),
+]
+T = TypeVar("T")
+Height = str | Annotated[float, Gt(0), Le(1000)]
+Side = Annotated[float, Ge(1)]
+
+
+@dataclass(frozen=True)
+class MapEntry:
+    size: tuple[Side, Side] | None = None
+    file: str | None = None
+    square: Annotated[float, Ge(0.01), Le(1000)] | None = None
+    object_height: Height = "full"
+
+
+@dataclass(frozen=True)
+class WallEntry:
+    points: Annotated[tuple[Spot, ...], MinLen(2)]
+    height: Height = "full"
+    bottom: str | Annotated[float, Ge(0), Le(1000)] = 0.0
+    closed: bool = False
+    door: bool = False
+    window: bool = False
+    open: bool = False
+    blocks: Blocks = "both"
+    armour: Annotated[int, Ge(0), Le(100)] | None = None
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class GroundEntry:
+    points: Annotated[tuple[Spot, ...], MinLen(3)]
+    tn: Annotated[int, Ge(1), Le(10)]
+    name: str = ""
+
+
+def parse_toml(data: bytes) -> dict[str, Any]:
+    text = decode(data)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as fault:
+        found = re.search(r"line (\d+)", str(fault))
+        line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+        if re.search("[“”‘’]", line):
+            mend = 'Use straight quotes, as in name = "Ada".'
+        elif "\\" in line:
+            mend = "Write a path with / between its folders."
+        else:
+            mend = "Text goes in quotes, lists in square brackets, and each key is given once."
+        raise BadInput(f"{fault}{f': {line[:80]}' if line else ''}. {mend}") from None
+    except (RecursionError, ValueError):
+        raise BadInput("it is not a scenario: a value is too long or nested too deeply.") from None
+
+
+def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenario:
+    """`folder` is where a map's file is looked for. Raises BadInput."""
+    document = keyed(typed, KEYS)
+
+    def value(key: str, kind: type[T], default: T) -> T:
+        with about(key):
+            return read(kind, document.get(key, default))
+
+    if not 1 <= (version := value("format", int, FORMAT)) <= FORMAT:
+        raise BadInput(
+            f"it is in format {version}, and this Tabletop reads up to {FORMAT}. Update it."
+        )
+    with about("system"):
+        system = SYSTEMS[pick(value("system", str, DEFAULT), SYSTEMS, "system")]
+    with about("[rules]"):
+        rules = rulebook(system, document.get("rules", {}))
+    if "options" in document:
+        with about("[options]"):
+            rules = rulebook(system, document.get("rules", {}), {"options": document["options"]})
+    with about("[map]"):
+        imported = _map(read(MapEntry, document.get("map", {})), folder, rules.geometry)
+    battlemap, warnings = imported.map, list(imported.warnings)
+    drawn = _entries(document, "wall", lambda entry: _walls(read(WallEntry, entry), rules.geometry))
+    zones = _entries(document, "ground", lambda entry: _ground(read(GroundEntry, entry)))
+    warnings += [
+        f"Wall {number} crosses itself, and was split into {len(parts)} solids."
+        for number, parts in enumerate(drawn, 1)
+        if len(parts) > 1
+    ]
+    walls = (*battlemap.walls, *(wall for parts in drawn for wall in parts))
+    check_limits(battlemap.size, sum(len(wall.points) - 1 for wall in walls))
+    battlemap = replace(battlemap, walls=walls, ground=tuple(z for parts in zones for z in parts))
+    sheets = _sheets(document, system)
+    placed = list(_placed(sheets, Terrain(battlemap.size, walls, rules.geometry)))
+    warnings += [
+        f"{old.name} overlapped a wall or a figure, and was moved to {place(new.at)}."
+        for old, new in zip(sheets, placed, strict=True)
+        if math.dist(old.at, new.at)
+    ]
+    scenario = Scenario(
+        title=value("title", str, title),
+        description=value("description", str, ""),
+        system=system.name,
+        map=battlemap,
+        picture=imported.picture,
+        rules=rules,
+        figures=tuple(placed),
+        orders=_orders(document, system, [sheet.name for sheet in sheets]),
+    )
+    return replace(scenario, warnings=(*warnings, *system.warnings(system.opening(scenario))))
+
+
+def scenario_of_map(data: bytes, title: str) -> AnyScenario:
+    """A map alone, with no figures on it."""
+    imported = read_map(data)
+    return Scenario(
+        title=title,
+        system=DEFAULT,
+        map=imported.map,
+        picture=imported.picture,
+        rules=rulebook(SYSTEMS[DEFAULT]),
+        warnings=imported.warnings,
+    )
+
+
+def _entries(document: dict[str, Any], key: str, reader: Callable[[Any], T]) -> list[T]:
+    entries = document.get(key, [])
+    if not isinstance(entries, list):
+        raise BadInput(f"start each {key} with [[{key}]], in double brackets.")
+    found = []
+    for number, entry in enumerate(entries, 1):
+        names = entry if isinstance(entry, dict) else {}
+        name = names.get(match("name", names) or match("figure", names))
+        with about(f"[[{key}]] {number}" + (f" ({str(name)[:40]})" if name else "")):
+            found.append(reader(entry))
+    return found
+
+
+def _height(height: str | float, measures: Measures) -> float | None:
+    if not isinstance(height, str):
+        return height
+    return measures.heights.get(pick(height, [*measures.heights, "full"], "height"))
+
+
+def _map(entry: MapEntry, folder: Path, measures: Measures) -> Import:
+    if entry.file is None:
+        if entry.size is None:
+            raise BadInput('it needs size = [width, height] in yards, or file = "a map\'s file".')
+        return Import(Battlemap(entry.size, square=entry.square or 1.0))
+    path = folder / entry.file.replace("\\", "/")
+    with about(path):
+        data = read_bytes(path)
+        imported = read_map(data, entry.square or FIVE_FEET, _height(entry.object_height, measures))
+    if entry.size is None:
+        return imported
+    if not is_picture(data):
+        raise BadInput("a Universal VTT file has a size of its own. Remove size, and set square.")
+    return rescaled(imported, entry.size)
+
+
+def _walls(entry: WallEntry, measures: Measures) -> list[Wall]:
+    flags: dict[WallKind, bool] = {
+        "solid": entry.closed,
+        "door": entry.door,
+        "window": entry.window,
+    }
+    kind, *others = [kind for kind, chosen in flags.items() if chosen] or ["wall"]
+    if others:
+        raise BadInput("it can be only one of closed, door and window.")
+    if entry.open and kind != "door":
+        raise BadInput("only a door can be open. Add door = true.")
+    height, bottom = _height(entry.height, measures), _height(entry.bottom, measures)
+    if bottom is None or (height is not None and bottom >= height):
+        raise BadInput("its bottom must be lower than its height.")
+    wall = Wall(
+        entry.points, kind, height, bottom, entry.open, entry.blocks, entry.armour, entry.name
+    )
+    if not (parts := repaired(wall)):
+        raise BadInput("its points are all the same. Give it two that differ.")
+    return parts
+
+
+def _ground(entry: GroundEntry) -> list[Ground]:
+    if not (rings := outlines(entry.points)):
+        raise BadInput("its points enclose nothing. Give it three that are not in a line.")
+    return [Ground(ring, entry.tn, entry.name) for ring in rings]
+
+
+def _sheets(document: dict[str, Any], system: AnySystem) -> list[Sheet]:
+    if isinstance(entries := document.get("figure"), list) and len(entries) > MAX_FIGURES:
+        raise BadInput(f"it has {len(entries):,} figures, and the limit is {MAX_FIGURES}.")
+    names: list[str] = []
+    sides: list[str] = []
+
+    def sheet(entry: object) -> Sheet:
+        found = read(system.sheet, entry)
+        if match(found.name, names):
+            raise BadInput("another figure has that name. Give each its own.")
+        names.append(found.name)
+        if (side := match(found.side, sides)) is None:
+            sides.append(side := found.side)
+        return replace(found, side=side)
+
+    return _entries(document, "figure", sheet)
+
+
+def _placed(sheets: list[Sheet], terrain: Terrain) -> Iterator[Sheet]:
+    spots: list[Spot] = []
+    for sheet in sheets:
+        spots.append(set_down(terrain, sheet.name, sheet.at, spots))
+        yield replace(sheet, at=spots[-1])
+
+
+def _orders(document: dict[str, Any], system: AnySystem, names: list[str]) -> tuple[Order, ...]:
+    given: set[tuple[str, int]] = set()
+
+    def order(entry: object) -> Order:
+        found: Order = read(system.order, entry)
+        figure = pick(found.figure, names, "figure")
+        if (figure, found.phase) in given:
+            raise BadInput(f"{figure} already has an order for phase {found.phase}. Join the two.")
+        given.add((figure, found.phase))
+        target = None if found.target is None else pick(found.target, names, "figure")
+        return replace(found, figure=figure, target=target)
+
+    return tuple(_entries(document, "order", order))

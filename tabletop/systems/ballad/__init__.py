@@ -1,0 +1,1 @@
+"""Ballad: Song of Swords with guns, played with miniatures."""

@@ -1,0 +1,155 @@
+"""Orders for figures that nobody plays.
+
+A doctrine knows the map, its own side, the enemies that its side can see, and where shots have
+come from. It never looks at an unseen enemy.
+"""
+
+import math
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+from fractions import Fraction
+
+import shapely
+
+from tabletop.geometry.cover import behind_walls, look
+from tabletop.geometry.landing import is_free
+from tabletop.geometry.plane import Point, heading, nearest_on
+from tabletop.geometry.routing import route
+from tabletop.systems.ballad.forecast import forecast, supposing
+from tabletop.systems.ballad.limits import why_no_action
+from tabletop.systems.ballad.orders import draw_up, objections
+from tabletop.systems.ballad.panel import plotted
+from tabletop.systems.ballad.rehearsal import best_pool
+from tabletop.systems.ballad.shooting import aim_bonus, phases_aimed
+from tabletop.systems.ballad.sighting import as_seen, can_see
+from tabletop.systems.ballad.state import Aim, BalladOrder, Fighter, Firefight
+
+GOOD_SHOT = 0.3
+"""The chance of wounding at which it shoots and does not aim."""
+POOR_SHOT = 0.12
+"""Below this, even fully aimed, it would rather get nearer."""
+TARGETS_WEIGHED = 3
+SPOTS_WEIGHED = 10
+PHASES_HEARD = 6
+"""For how long the sound of a shot is followed."""
+PHASES_SEARCHED = 6
+
+
+def doctrine(position: Firefight, name: str) -> BalladOrder:
+    known = _as_known(position, position[name].side)
+    for order in _ideas(known, position, known[name]):
+        if not objections(position, draw_up(position, order)):
+            return order
+    return BalladOrder(figure=name)
+
+
+def _as_known(position: Firefight, side: str) -> Firefight:
+    """The position with only those enemies whom someone of this side can see."""
+    ours = [fighter for fighter in position.fighting() if fighter.side == side]
+    figures = {
+        name: figure
+        for name, figure in position.figures.items()
+        if figure.side == side
+        or any(can_see(position, as_seen(position, friend), figure) for friend in ours)
+    }
+    return replace(
+        position, figures=figures, order=tuple(n for n in position.order if n in figures)
+    )
+
+
+def _ideas(known: Firefight, position: Firefight, me: Fighter) -> Iterator[BalladOrder]:
+    """The best first. One that turns out to be illegal is passed over."""
+    lamed = known.useless(me, "leg")
+    base = BalladOrder(figure=me.name, stance="prone" if lamed else "standing")
+    if best_pool(known, me) <= known.rules.shooting.base_rs:
+        yield BalladOrder(figure=me.name, action="surrender" if me.wounds else "hold")
+    if not me.ammo:
+        yield replace(base, action="reload")
+    viewer = known.body(me.at, "prone" if lamed else "standing")
+    enemies = sorted(known.enemies(me), key=lambda enemy: math.dist(enemy.at, me.at))
+    in_sight = [enemy for enemy in enemies if can_see(known, viewer, enemy)][:TARGETS_WEIGHED]
+    if not in_sight:
+        if me.stats.gun and me.ammo <= me.gun.rounds / 3:
+            yield replace(base, action="reload")
+        yield _towards(known, base, enemies[0].at if enemies else _search(position, me))
+        return
+    shots = {enemy.name: replace(base, action="shoot", target=enemy.name) for enemy in in_sight}
+    now = {name: _worth(known, order) for name, order in shots.items()}
+    target = max(now, key=now.__getitem__)
+    fully_aimed = known.changed(me.name, aim=Aim(target, 100), stun=0)
+    hopeless = _worth(fully_aimed, shots[target]) < POOR_SHOT
+    if hopeless and math.dist(me.at, known[target].at) > me.stats.mob / 2 and not lamed:
+        yield _towards(known, base, known[target].at)
+    may_act = not why_no_action(known, me)
+    if not me.aim and (not may_act or now[target] < GOOD_SHOT):
+        yield from _into_cover(known, base, in_sight[0])
+    phases = phases_aimed(me, target)
+    gains = aim_bonus(known.rules, me, phases + 1) > aim_bonus(known.rules, me, phases)
+    if now[target] < GOOD_SHOT and gains and not me.stun:
+        yield replace(shots[target], action="aim")
+    yield shots[target]
+    yield base
+
+
+def _worth(known: Firefight, order: BalladOrder) -> Fraction:
+    """The chance of wounding the target, less that of striking a friend."""
+    plan = draw_up(known, order)
+    assert plan.shot is not None
+    odds = forecast(supposing(known, plan), plan.shot)
+    side = known[order.figure].side
+    friends = [b.name for b in plan.shot.bystanders if known[b.name].side == side]
+    return odds.struck(plan.shot.target, level=1) - sum(map(odds.struck, friends))
+
+
+def _towards(known: Firefight, base: BalladOrder, goal: Point) -> BalladOrder:
+    me, terrain = known[base.figure], known.terrain
+    way = route(terrain, me.at, goal, 3 * math.dist(me.at, goal), base.stance != "prone")
+    order = replace(base, mode="cautious" if base.stance == "prone" else "hasty")
+    return plotted(known, order, way.points[1:])
+
+
+def _search(position: Firefight, me: Fighter) -> Point:
+    """Where a shot was heard, or else the far side of the map, then one part after another."""
+    heard = [
+        enemy.exposure.eye
+        for enemy in position.enemies(me)
+        if enemy.exposure and position.phase - enemy.exposure.phase <= PHASES_HEARD
+        if math.dist(enemy.exposure.eye, me.at) > 2
+    ]
+    if heard:
+        return min(heard, key=lambda spot: math.dist(spot, me.at))
+    (width, height), (x, y) = position.terrain.size, me.sheet.at
+    if (sweep := (position.phase - 1) // PHASES_SEARCHED) == 0:
+        return width - x, (y + height / 2) / 2
+    # Not a roll: it only spreads the search, and is the same in every game.
+    spread = random.Random(f"{me.name} {sweep}")
+    return width * spread.random(), height * spread.random()
+
+
+def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterator[BalladOrder]:
+    """A run to the nearest spot that gives cover from the threat and keeps it in sight."""
+    me, terrain = known[base.figure], known.terrain
+    enemy = known.body(threat.at, "standing")
+
+    def is_covered(at: Point) -> bool:
+        body = known.body(at, "standing")
+        return behind_walls(terrain, (*enemy.at, enemy.eye), body).grade != "none"
+
+    if base.stance == "prone" or is_covered(me.at):
+        return
+    spots = []
+    for pane in terrain.screens.near(shapely.Point(me.at), me.stats.mob):
+        for x, y in (nearest_on(me.at, pane.a, pane.b), pane.a, pane.b):
+            dx, dy = heading(threat.at, (x, y))
+            spots.append((x + dx * terrain.measures.base, y + dy * terrain.measures.base))
+    bases = [at for name, at in known.bases().items() if name != me.name]
+    free = (s for s in sorted(set(spots), key=lambda s: math.dist(s, me.at)) if terrain.holds(s))
+    for _, spot in zip(
+        range(SPOTS_WEIGHED), (s for s in free if is_free(terrain, s, bases)), strict=False
+    ):
+        sees = look(terrain, known.body(spot, "standing"), as_seen(known, threat)).grade != "full"
+        if sees and is_covered(spot):
+            order = plotted(known, replace(base, mode="hasty"), [spot])
+            if order.path and math.dist(order.path[-1], spot) < 0.1:
+                yield order

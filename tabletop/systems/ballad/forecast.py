@@ -1,0 +1,68 @@
+"""The exact odds of one shot, worked out by the rules that play it.
+
+They assume that figures who have not declared hold, that reactions are declined, and that no
+other attack lands first.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from tabletop.engine.dice import Modifier
+from tabletop.engine.odds import chance, odds
+from tabletop.systems.ballad.facts import Declared
+from tabletop.systems.ballad.shooting import Result, missile_pool, moving_target, required, shoot
+from tabletop.systems.ballad.state import Firefight, Plan, Shot
+
+
+@dataclass(frozen=True)
+class Forecast:
+    shot: Shot
+    pool: tuple[Modifier, ...]
+    required: tuple[Modifier, ...]
+    maybe: dict[Modifier, Fraction]
+    """What the target may add to the RS, and the chance of each."""
+    results: dict[Result, Fraction]
+
+    @property
+    def hit(self) -> Fraction:
+        return chance(self.results, lambda result: result.hit)
+
+    def struck(self, name: str, level: int = 0) -> Fraction:
+        """The chance of a blow on this figure, of that wound level or worse."""
+        return chance(
+            self.results, lambda r: any(b.who == name and b.level >= level for b in r.blows)
+        )
+
+    def felled(self, name: str) -> Fraction:
+        return chance(self.results, lambda r: any(b.who == name and b.fells for b in r.blows))
+
+
+def supposing(position: Firefight, plan: Plan) -> Firefight:
+    return Declared(plan).apply(position)
+
+
+def forecast(position: Firefight, shot: Shot) -> Forecast:
+    """The shooter's plan must be in the position."""
+    earlier = position.order[: position.order.index(shot.shooter)]
+    for name in (shot.target, *(bystander.name for bystander in shot.bystanders)):
+        if name in earlier and position[name].plan.progress == "waiting":
+            position = position.replanned(name, progress="moving")
+    bonuses = odds(lambda referee: moving_target(referee, shot), position)
+    if shot.cover.grade == "full":
+        results = {Result(False): Fraction(1)}
+    else:
+        results = odds(lambda referee: shoot(referee, shot), position)
+    maybe = {bonus: share for bonus, share in bonuses.items() if bonus.value}
+    return Forecast(shot, missile_pool(position, shot), required(position, shot), maybe, results)
+
+
+def averaged(forecasts: Iterable[Forecast]) -> Forecast:
+    """Over equally likely turn orders."""
+    every = list(forecasts)
+    results: dict[Result, Fraction] = defaultdict(Fraction)
+    for each in every:
+        for result, share in each.results.items():
+            results[result] += share / len(every)
+    return replace(every[0], results=dict(results))

@@ -1,0 +1,68 @@
+"""How far a figure may move, and when it may act."""
+
+from tabletop.engine.dice import Modifier
+from tabletop.geometry.plane import exceeds, reaches
+from tabletop.systems.ballad.state import Fighter, Firefight, Plan
+from tabletop.systems.ballad.tables import Tables
+from tabletop.text import counted
+
+
+def allowance(rules: Tables, fighter: Fighter, stance: str) -> float:
+    mob, crawl = fighter.stats.mob, rules.movement.crawl_feet / 3
+    return {
+        "sprinting": rules.movement.sprint * mob,
+        "standing": mob,
+        "crouched": max(mob // 2 // 2, crawl),
+        "prone": crawl,
+    }[stance]
+
+
+def within_half_mob(fighter: Fighter, distance: float) -> bool:
+    return reaches(fighter.stats.mob / 2, distance)
+
+
+def movement_penalty(rules: Tables, fighter: Fighter, plan: Plan) -> Modifier:
+    if not exceeds(plan.cost, 0):
+        return Modifier(0, "still")
+    if plan.order.mode == "hasty":
+        slow = not reaches(plan.cost, rules.movement.fast_from)
+    else:
+        slow = within_half_mob(fighter, plan.cost)
+    if slow or plan.stance != "standing":
+        return Modifier(-rules.movement.slow_penalty, "Moving Slowly")
+    return Modifier(-rules.movement.fast_penalty, "moving fast")
+
+
+def _keeps_to_phases(position: Firefight) -> bool:
+    return position.round == 1 or position.rules.options.fixed_phases
+
+
+def actions(position: Firefight, fighter: Fighter) -> tuple[int, int]:
+    """How many Actions a figure can still take this round, and its tier's count."""
+    phases = set(position.rules.tier(fighter.stats.adr).phases)
+    left = len(phases) - fighter.acted
+    if _keeps_to_phases(position):
+        spent_now = fighter.plan.progress != "waiting" and fighter.plan.acts
+        left = min(left, sum(phase >= position.phase_of_round + spent_now for phase in phases))
+    return max(0, left), len(phases)
+
+
+def why_no_action(position: Firefight, fighter: Fighter) -> str | None:
+    """Words that follow "Ada may", if its tier lets it take no Action in this phase."""
+    adr = fighter.stats.adr
+    phases = set(position.rules.tier(adr).phases)
+    if _keeps_to_phases(position) and position.phase_of_round not in phases:
+        later = [phase for phase in phases if phase > position.phase_of_round]
+        until = f"phase {min(later)}" if later else "the next round"
+        return f"move only until {until}, at ADR {adr}"
+    if fighter.acted >= len(phases):
+        return f"move only, having spent this round’s {counted(len(phases), 'Action')}"
+    return None
+
+
+def why_no_gun(position: Firefight, fighter: Fighter) -> str | None:
+    if fighter.stats.gun is None:
+        return f"{fighter.name} has no gun."
+    if 2 - position.useless(fighter, "arm") < fighter.gun.hands:
+        return f"{fighter.name} cannot use the {fighter.stats.gun_name} with a useless arm."
+    return None

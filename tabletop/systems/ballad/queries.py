@@ -1,0 +1,157 @@
+"""The answers that the command line and programs get. Their keys are a public interface."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import permutations
+from typing import Any
+
+from tabletop.engine.dice import Modifier
+from tabletop.engine.odds import chance, odds
+from tabletop.errors import Refused
+from tabletop.geometry.paths import segments
+from tabletop.geometry.plane import distance_to
+from tabletop.systems.ballad.course import course, first_pause
+from tabletop.systems.ballad.facts import PhaseBegan
+from tabletop.systems.ballad.forecast import averaged, forecast, supposing
+from tabletop.systems.ballad.limits import why_no_gun
+from tabletop.systems.ballad.orders import draw_up, path_objections, stance_objections
+from tabletop.systems.ballad.rolls import dice_in
+from tabletop.systems.ballad.shooting import counted_path, moving_target
+from tabletop.systems.ballad.sighting import terms
+from tabletop.systems.ballad.state import BalladOrder, Firefight
+from tabletop.systems.ballad.tables import PHASES
+
+MOST_TIED = 4
+"""How many figures tied with the attacker have their turn orders tried in full."""
+
+
+def sight(position: Firefight, shooter: str, target: str) -> dict[str, Any]:
+    shot = terms(position, position[shooter], position[shooter].stance, position[target])
+    return {
+        "distance": shot.distance,
+        "range_band": shot.band,
+        "hidden": shot.cover.hidden,
+        "cover": shot.cover.grade,
+        "locations": [position.terrain.measures.location(face) for face in shot.cover.locations],
+        "bystanders": [
+            {"name": b.name, "hidden": b.cover.hidden, "cover": b.cover.grade}
+            for b in shot.bystanders
+        ],
+    }
+
+
+def path(
+    position: Firefight, orders: Sequence[BalladOrder], mover: str, shooter: str
+) -> dict[str, Any]:
+    position = _declaring(position)
+    position = _declared(position, orders, shooter, mover)
+    if (shot := position[shooter].plan.shot) is None:
+        raise Refused(f"{shooter} cannot shoot at {mover}.")
+    runner = position[mover]
+    way, counted = course(position, runner), counted_path(position, runner)
+    cut = segments(counted, shot.origin, position.terrain.measures)
+    pause = first_pause(position, runner, way) if shot.cover.grade != "full" else None
+    bonuses = odds(lambda referee: moving_target(referee, shot), position)
+    return {
+        "length": counted.length,
+        "direct": counted.direct,
+        "lateral": cut.lateral,
+        "non_lateral": cut.non_lateral,
+        "moving_target": float(chance(bonuses, lambda bonus: bonus.value)),
+        "pause": list(runner.plan.path.at(pause.at)) if pause else None,
+        "landing": list(way.landing),
+    }
+
+
+def attack(
+    position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
+) -> dict[str, Any]:
+    forecasts = []
+    for ranked in _turn_orders(_declaring(position), attacker, target):
+        declared = _declared(ranked, orders, attacker, target)
+        shot = declared[attacker].plan.shot
+        assert shot is not None
+        forecasts.append(forecast(declared, shot))
+    whole = averaged(forecasts)
+    names = dict.fromkeys([target, *(blow.who for r in whole.results for blow in r.blows)])
+    at_least = [Fraction(1), *(whole.struck(target, level) for level in range(1, 7))]
+
+    def entry(modifier: Modifier, applies_to: str, share: Any = 1) -> dict[str, Any]:
+        keys = "reason", "value", "applies_to", "chance"
+        return dict(
+            zip(keys, (modifier.reason, modifier.value, applies_to, float(share)), strict=True)
+        )
+
+    return {
+        "hit": float(whole.hit),
+        "struck": {name: float(whole.struck(name)) for name in names},
+        "wounds": {str(n): float(at_least[n] - at_least[n + 1]) for n in range(6)},
+        "down": float(whole.felled(target)),
+        "pool": dice_in(whole.pool),
+        "tn": position[attacker].gun.tn,
+        "cover": whole.shot.cover.grade,
+        "modifiers": [
+            *(entry(modifier, "pool") for modifier in whole.pool),
+            *(entry(modifier, "rs") for modifier in whole.required),
+            *(entry(modifier, "rs", share) for modifier, share in whole.maybe.items()),
+        ],
+    }
+
+
+def _declaring(position: Firefight) -> Firefight:
+    """This phase if orders are still being given, or else the next, ranked without roll-offs."""
+    if not position.between_phases and all(
+        f.plan.progress == "waiting" for f in position.fighting()
+    ):
+        return position
+    phase = position.phase + 1
+    position = PhaseBegan(phase, phase % PHASES == 1).apply(position)
+    ranked = sorted(position.fighting(), key=lambda fighter: -fighter.stats.adr)
+    return replace(position, order=tuple(fighter.name for fighter in ranked))
+
+
+def _turn_orders(position: Firefight, attacker: str, target: str) -> Iterator[Firefight]:
+    """Each way that ties could fall among those whose turns matter to the shot."""
+    shooter, measures = position[attacker], position.terrain.measures
+    tied = [
+        other
+        for other in position.in_order()
+        if other.stats.adr == shooter.stats.adr and not other.tiebreak
+        if distance_to(other.at, shooter.at, position[target].at)
+        <= measures.body_width + measures.lean
+    ]
+    tied.sort(key=lambda other: (other.name != target, math.dist(other.at, shooter.at)))
+    names = [other.name for other in tied[: MOST_TIED + 1]]
+    for shuffled in permutations(names):
+        places = dict(zip(names, shuffled, strict=True))
+        yield replace(position, order=tuple(places.get(name, name) for name in position.order))
+
+
+def _declared(
+    position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
+) -> Firefight:
+    """With the written orders given, the attacker's as a shot, whatever its tier allows."""
+    for name in (attacker, target):
+        if not position[name].is_fighting:
+            raise Refused(f"{name} is out of the fight.")
+    if reason := why_no_gun(position, position[attacker]):
+        raise Refused(reason)
+    written = {order.figure: order for order in orders if order.phase == position.phase}
+    for name in reversed(position.order):
+        given = position[name].declared
+        order = given.order if given else written.get(name) or BalladOrder(figure=name)
+        if name == attacker:
+            order = replace(order, action="shoot", target=target)
+        elif given:
+            continue
+        plan = draw_up(position, order)
+        if reasons := [*stance_objections(position, plan), *path_objections(position, plan)]:
+            raise Refused(*(f"{name}’s order for phase {position.phase}: {why}" for why in reasons))
+        position = supposing(position, plan)
+    # No other shot may pause the mover.
+    for other in position.in_order():
+        if other.name != attacker and other.plan.shot:
+            position = position.replanned(other.name, order=replace(other.plan.order, action="aim"))
+    return position

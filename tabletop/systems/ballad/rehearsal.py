@@ -1,0 +1,94 @@
+"""Finding faults in a scenario before it is played."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from tabletop.systems.ballad.course import course
+from tabletop.systems.ballad.facts import PhaseBegan
+from tabletop.systems.ballad.forecast import supposing
+from tabletop.systems.ballad.limits import why_no_gun
+from tabletop.systems.ballad.orders import (
+    action_objections,
+    draw_up,
+    path_objections,
+    stance_objections,
+    target_objections,
+)
+from tabletop.systems.ballad.shooting import aim_bonus
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan
+from tabletop.systems.ballad.tables import PHASES
+
+
+def best_pool(position: Firefight, fighter: Fighter) -> int:
+    """With all the aim that it can take."""
+    if why_no_gun(position, fighter):
+        return 0
+    return fighter.stats.proficiency + aim_bonus(position.rules, fighter, 100) - fighter.pain
+
+
+def warnings(position: Firefight) -> Iterator[str]:
+    needed = position.rules.shooting.base_rs
+    for fighter in position.fighting():
+        if fighter.stats.gun is None:
+            continue
+        if (best := best_pool(position, fighter)) < needed:
+            yield f"{fighter.name} could never hit: at most {best} dice, against RS {needed}."
+        elif fighter.stats.proficiency < needed:
+            yield (
+                f"{fighter.name} could never hit without aiming: "
+                f"{fighter.stats.proficiency} dice, against RS {needed}."
+            )
+
+
+def impossible(
+    position: Firefight, orders: Sequence[BalladOrder]
+) -> Iterator[tuple[BalladOrder, str]]:
+    """Walk through the orders as if no shot ever landed.
+
+    After phase 1, dice and doctrines decide what a figure sees and has left in its gun, so
+    those objections wait for play, where they make the order lapse.
+    """
+    by_phase = groupby(sorted(orders, key=lambda order: order.phase), key=lambda o: o.phase)
+    for phase, group in by_phase:
+        new_round = (phase - 1) // PHASES != (position.phase - 1) // PHASES
+        position = PhaseBegan(phase, new_round).apply(position)
+        legal = []
+        for order in sorted(group, key=lambda order: position[order.figure].stats.adr):
+            reasons, plan = _objections(position, order)
+            yield from ((order, reason) for reason in reasons)
+            if not reasons:
+                legal.append(plan)
+                position = supposing(position, plan)
+        for plan in reversed(legal):
+            position = _carried_out(position, plan)
+
+
+def _objections(position: Firefight, order: BalladOrder) -> tuple[list[str], Plan]:
+    fighter, first = position[order.figure], position.phase == 1
+    if not first and fighter.stats.gun:
+        ammo = fighter.gun.rounds - 1 if order.action == "reload" else fighter.gun.rounds
+        position = position.changed(fighter.name, ammo=ammo)
+    plan = draw_up(position, order)
+    target = position.figures.get(order.target or "")
+    # A target that ties on ADR may declare first, and stand up into view.
+    may_rise = target and target.stats.adr == fighter.stats.adr and target.stance != "standing"
+    certain = plan if first and not may_rise else replace(plan, shot=None)
+    return [
+        *stance_objections(position, plan),
+        *path_objections(position, plan),
+        *action_objections(position, plan),
+        *target_objections(position, certain),
+    ], plan
+
+
+def _carried_out(position: Firefight, plan: Plan) -> Firefight:
+    fighter = position[plan.order.figure]
+    at = course(position, fighter).landing
+    for chore in plan.chores:
+        door = replace(position.terrain.walls[chore.wall], open=chore.opens)
+        position = replace(position, terrain=position.terrain.changed(chore.wall, door))
+    position = position.changed(
+        fighter.name, at=at, stance=plan.last_stance, acted=fighter.acted + plan.acts
+    )
+    return position.replanned(fighter.name, progress="done")

@@ -1,0 +1,25 @@
+"""The kinds of roll that many rules share."""
+
+from tabletop.engine.dice import Dice, Modifier, total
+from tabletop.systems.ballad.state import Fighter, Umpire
+from tabletop.systems.ballad.tables import MAX_POOL
+
+
+def even_chance(referee: Umpire, who: str, purpose: str) -> bool:
+    needed = referee.state.rules.dice.even_chance
+    return referee.learn(
+        lambda face: bool(face >= needed), Dice(who, f"{purpose} ({needed} or more)")
+    )
+
+
+def wins(referee: Umpire, ours: Dice, theirs: Dice, by: int = 1) -> bool:
+    return referee.learn(lambda we, they: bool(we - they >= by), ours, theirs)
+
+
+def hurt(fighter: Fighter) -> tuple[Modifier, ...]:
+    """What wounds take off a pool."""
+    return Modifier(-fighter.stun, "stun"), Modifier(-fighter.pain, "pain")
+
+
+def dice_in(pool: tuple[Modifier, ...]) -> int:
+    return min(MAX_POOL, max(0, total(pool)))

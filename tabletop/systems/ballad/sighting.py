@@ -1,0 +1,79 @@
+"""What a shooter sees of a target, and so the terms of a shot."""
+
+import math
+
+from tabletop.board.scenario import Stance
+from tabletop.geometry.cover import Cover, View, bystanders, look
+from tabletop.geometry.measures import Posture
+from tabletop.geometry.plane import TOLERANCE, Point, distance_to
+from tabletop.geometry.shadows import Body
+from tabletop.geometry.terrain import Terrain
+from tabletop.systems.ballad.state import Fighter, Firefight, Obstruction, Shot
+from tabletop.text import listed
+
+
+def posture(stance: Stance, moves: bool) -> Posture:
+    return "crouched-moving" if stance == "crouched" and moves else stance
+
+
+def as_seen(position: Firefight, fighter: Fighter) -> Body:
+    """Until its turn, a figure is as tall as any stance that it has or has declared."""
+    plan = fighter.declared
+    if plan is None:
+        return position.body(fighter.at, fighter.stance)
+    postures = [posture(fighter.stance, plan.moves)]
+    if plan.progress == "waiting" and not plan.stopped:
+        postures += [posture(plan.stance, plan.moves), plan.last_stance]
+    return max((position.body(fighter.at, p) for p in postures), key=lambda body: body.height)
+
+
+def _firing_from(position: Firefight, fighter: Fighter) -> Point | None:
+    plan, exposure = fighter.declared, fighter.exposure
+    if plan and plan.shot and plan.gone == 0:
+        return plan.shot.eye[:2]
+    if exposure and exposure.phase >= position.phase - 1 and not exposure.has_moved:
+        return exposure.eye
+    return None
+
+
+def view(position: Firefight, viewer: Body, target: Fighter) -> View:
+    body, firing_from = as_seen(position, target), _firing_from(position, target)
+    return position.terrain.remember(look, viewer, body, firing_from)
+
+
+def can_see(position: Firefight, viewer: Body, target: Fighter) -> bool:
+    return view(position, viewer, target).grade != "full"
+
+
+def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighter) -> Shot:
+    """From where the figures stand at this moment."""
+    terrain, body = position.terrain, as_seen(position, target)
+    viewer = position.body(shooter.at, stance)
+    eye = view(position, viewer, target).eye
+    cover, walls = terrain.remember(_cover, viewer, body, _firing_from(position, target))
+    others = {
+        other.name: as_seen(position, other)
+        for other in position.figures.values()
+        if distance_to(other.at, eye[:2], target.at) <= terrain.measures.body_width
+        and other.takes_room
+        and other.name not in (shooter.name, target.name)
+    }
+    gun = shooter.stats.gun
+    band = math.floor((math.dist(shooter.at, target.at) + TOLERANCE) / gun.band) if gun else 0
+    in_the_line = bystanders(terrain, eye, body, others)
+    return Shot(shooter.name, target.name, shooter.at, eye, body, band, cover, walls, in_the_line)
+
+
+def _cover(
+    terrain: Terrain, viewer: Body, target: Body, firing_from: Point | None
+) -> tuple[Cover, tuple[Obstruction, ...]]:
+    seen = terrain.remember(look, viewer, target, firing_from)
+    cover, obstructions = seen.cover, []
+    for face in cover.locations if cover.grade != "full" else ():
+        walls = [terrain.walls[number] for number in seen.silhouette.walls_over(face)]
+        soft = [wall.armour for wall in walls if wall.armour is not None]
+        label = listed(dict.fromkeys(wall.label for wall in walls))
+        obstructions.append(
+            Obstruction(face, label, sum(soft) if len(soft) == len(walls) else None)
+        )
+    return cover, tuple(obstructions)

@@ -1,0 +1,139 @@
+"""The shape of `resources/rules/ballad.toml`."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Gt, Le, MinLen
+
+from tabletop.board.scenario import Rulebook
+from tabletop.geometry.measures import Length
+
+PHASES = 3
+MAX_POOL = 100
+
+Number = Annotated[int, Ge(0), Le(MAX_POOL)]
+Positive = Annotated[int, Ge(1), Le(MAX_POOL)]
+Face = Annotated[int, Ge(1), Le(10)]
+Band = Annotated[float, Gt(0), Le(5000)]
+Rounds = Annotated[int, Ge(1), Le(1000)]
+Hands = Annotated[int, Ge(1), Le(2)]
+Effect = Literal["none", "useless", "down", "dead"]
+Level = Literal["1", "2", "3", "4", "5"]
+
+
+@dataclass(frozen=True)
+class Options:
+    fixed_phases: bool
+    cover_adds_rs: bool
+
+
+@dataclass(frozen=True)
+class Defaults:
+    adr: Positive
+    mob: Number
+    tou: Number
+    grit: Number
+    end: Number
+    health: Positive
+    per: Number
+    proficiency: Number
+    weapon: str
+
+
+@dataclass(frozen=True)
+class Rolls:
+    even_chance: Face
+
+
+@dataclass(frozen=True)
+class Tier:
+    adr: Positive
+    phases: Annotated[tuple[Annotated[int, Ge(1), Le(PHASES)], ...], MinLen(1)]
+
+
+@dataclass(frozen=True)
+class Movement:
+    sprint: Annotated[float, Ge(1), Le(10)]
+    crawl_feet: Length
+    slow_penalty: Number
+    fast_penalty: Number
+    fast_from: Length
+    edge: Length
+
+
+@dataclass(frozen=True)
+class Shooting:
+    base_rs: Number
+    band_rs: Number
+    moving_rs: Number
+    sprinting_rs: Number
+    moving_tn: Face
+    cover_rs: dict[Literal["half", "three-quarters", "eight-tenths"], Number]
+
+
+@dataclass(frozen=True)
+class Aiming:
+    bonus: Annotated[int, Ge(0), Le(10)]
+    phases: Annotated[int, Ge(0), Le(10)]
+    eased_phases: Annotated[int, Ge(0), Le(10)]
+    beginner_below: Number
+    beginner_cap: Number
+
+
+@dataclass(frozen=True)
+class Bleeding:
+    tn: Face
+    per_rs: Positive
+
+
+@dataclass(frozen=True)
+class Harm:
+    stun: Number
+    pain: Number
+    bleed: Number
+    effect: Effect
+
+
+@dataclass(frozen=True)
+class Gun:
+    tn: Face
+    damage: Number
+    band: Band
+    rounds: Rounds
+    ap: Number = 0
+    load: Positive = 1
+    hands: Hands = 1
+    ease_of_aim: bool = False
+    automatic: bool = False
+
+
+@dataclass(frozen=True)
+class Armour:
+    cut: Number
+    pierce: Number
+    blunt: Number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tables(Rulebook):
+    options: Options
+    figure: Defaults
+    dice: Rolls
+    tiers: dict[str, Tier]
+    movement: Movement
+    shooting: Shooting
+    aim: Aiming
+    bleeding: Bleeding
+    body: dict[str, Literal["leg", "arm", "torso", "vital"]]
+    wounds: dict[Literal["limb", "torso", "vital"], dict[Level, Harm]]
+    weapons: dict[str, Gun]
+    armour: dict[str, Armour]
+
+    def __post_init__(self) -> None:
+        if odd := set(self.body) ^ set(self.geometry.locations):
+            raise ValueError(f"body: “{odd.pop()}” is not one of the ten hit locations")
+        if min(tier.adr for tier in self.tiers.values()) > 1:
+            raise ValueError("tiers: one must start at ADR 1, or the slowest figures have none")
+
+    def tier(self, adr: int) -> Tier:
+        return max((t for t in self.tiers.values() if t.adr <= adr), key=lambda tier: tier.adr)

@@ -1,0 +1,118 @@
+"""The journal in words, a phase at a time. Nothing here is stored."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tabletop.board.facts import Ended, Lapsed, Moved, WallChanged, Withdrew
+from tabletop.board.position import AnyPosition
+from tabletop.engine.facts import Fact, Record
+from tabletop.engine.game import Game
+from tabletop.geometry.paths import Path
+from tabletop.geometry.walls import Wall
+from tabletop.systems.marks import Ring, Trail
+from tabletop.systems.protocol import AnySystem
+from tabletop.systems.views import Line
+from tabletop.text import place, yards
+
+
+@dataclass(frozen=True)
+class Telling:
+    """One fact, with the positions on either side of it."""
+
+    fact: Fact[Any]
+    before: AnyPosition
+    after: AnyPosition
+    line: Line | None
+
+
+@dataclass
+class Chapter:
+    """What happened in one phase."""
+
+    round: int
+    phase: int
+    """Within the round."""
+    before: AnyPosition
+    after: AnyPosition
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def title(self) -> str:
+        return f"Round {self.round} · Phase {self.phase}"
+
+
+class Log:
+    def __init__(self, game: Game[AnyPosition], system: AnySystem) -> None:
+        self._game, self._system = game, system
+        self._told: dict[int, list[Telling]] = {}
+
+    def tellings(self) -> list[Telling]:
+        """From the opening to the cursor, with what a half-finished step has done so far."""
+        journal, told = self._game.journal, []
+        for number in journal.line():
+            if number not in self._told:
+                entry = journal.entries[number]
+                self._told[number] = list(self._tell(entry.records, journal.states[entry.parent]))
+            told += self._told[number]
+        if attempt := self._game.attempt:
+            told += self._tell(attempt.records, journal.state)
+        return told
+
+    def chapters(self) -> list[Chapter]:
+        chapters: list[Chapter] = []
+        early: list[Line] = []
+        for telling in self.tellings():
+            if telling.after.phase != telling.before.phase:
+                turn = self._system.turn(telling.after)
+                chapters.append(
+                    Chapter(turn.round, turn.phase, telling.after, telling.after, early)
+                )
+                early = []
+            if chapters:
+                chapters[-1].after = telling.after
+            if telling.line:
+                (chapters[-1].lines if chapters else early).append(telling.line)
+        return chapters
+
+    def _tell(self, records: Iterable[Record], before: AnyPosition) -> Iterator[Telling]:
+        dice: list[str] = []
+        for record in records:
+            line = self._system.words(record.fact, before) or _board_words(record.fact, before)
+            dice += map(str, record.throws)
+            if line:
+                line, dice = replace(line, details=(*line.details, *dice)), []
+            after = record.fact.apply(before)
+            yield Telling(record.fact, before, after, line)
+            before = after
+
+
+def _board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
+    match fact:
+        case Moved(who, path):
+            trail = Trail(path.points, before[who].side, "walked")
+            return Line(f"{who} moves {yards(path.length)}.", who, marks=(trail,))
+        case WallChanged(number, wall, who):
+            outline = Path(wall.points)
+            middle = outline.at(outline.length / 2)
+            change = _wall_change(before.terrain.walls[number], wall, f"at {place(middle)}")
+            text = f"{who or 'The referee'} {change}."
+            return Line(text, who, marks=(Ring(middle),), kind="event" if who else "ruling")
+        case Withdrew(who, how):
+            text = f"{who} surrenders." if how == "surrendered" else f"{who} leaves the field."
+            return Line(text, who, marks=(Ring(before[who].at),), tone="warning")
+        case Lapsed(who, reasons):
+            return Line(f"{who}’s order lapses. {' '.join(reasons)}", who, tone="warning")
+        case Ended(ending):
+            result = f"Victory to {ending.winner}." if ending.winner else "The fight is drawn."
+            return Line(f"{ending.reason} {result}", tone="good")
+    return None
+
+
+def _wall_change(old: Wall, new: Wall, where: str) -> str:
+    thing = f"the {old.label} {where}"
+    if new.kind != old.kind:
+        return f"makes {thing} a {new.kind}"
+    if new.open != old.open:
+        return f"{'opens' if new.open else 'shuts'} {thing}"
+    return f"makes {thing} {'full height' if new.height is None else yards(new.height) + ' high'}"

@@ -1,0 +1,58 @@
+"""What a system asks to have drawn on the map, as plain data in yards."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tabletop.geometry.plane import Point
+
+Tone = Literal["plain", "good", "warning", "bad"]
+
+
+@dataclass(frozen=True)
+class Trail:
+    points: tuple[Point, ...]
+    side: str
+    style: Literal["walked", "planned", "lateral", "non-lateral", "cut"] = "planned"
+
+
+@dataclass(frozen=True)
+class Ray:
+    """A line of fire."""
+
+    start: Point
+    end: Point
+    side: str
+    style: Literal["sight", "blocked", "declared", "aim", "fired"] = "declared"
+
+
+@dataclass(frozen=True)
+class Ghost:
+    """Where a figure will be, or where it was."""
+
+    at: Point
+    side: str
+
+
+@dataclass(frozen=True)
+class Pause:
+    at: Point
+
+
+@dataclass(frozen=True)
+class Ring:
+    """Draws the eye to a figure or a spot."""
+
+    at: Point
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Tag:
+    at: Point
+    text: str
+    tone: Tone = "plain"
+    side: str | None = None
+    """Takes that side's colour."""
+
+
+Mark = Trail | Ray | Ghost | Pause | Ring | Tag

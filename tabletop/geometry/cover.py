@@ -8,6 +8,7 @@ import shapely
 
 from tabletop.geometry.measures import Grade, Measures
 from tabletop.geometry.plane import (
+    TOLERANCE,
     Point,
     beside,
     crossing,
@@ -64,10 +65,12 @@ def _front(eye: Eye, body: Body, measures: Measures) -> Pane:
 
 def sees(terrain: Terrain, eye: Eye, point: Eye) -> bool:
     """Whether one straight ray is clear of walls."""
-    for pane in terrain.screens.touching(shapely.linestrings([eye[:2], point[:2]])):
+    for pane in terrain.screens.near(shapely.LineString([eye[:2], point[:2]]), TOLERANCE):
         share = crossing(eye[:2], point[:2], pane.a, pane.b)
-        if share is not None and pane.bottom <= eye[2] + (point[2] - eye[2]) * share <= pane.top:
-            return False
+        if share is not None:
+            height = eye[2] + (point[2] - eye[2]) * share
+            if reaches(height, pane.bottom) and reaches(pane.top, height):
+                return False
     return True
 
 

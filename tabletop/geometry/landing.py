@@ -67,7 +67,8 @@ def keep_out(
 
 def nearest_free(terrain: Terrain, at: Point, others: Sequence[Point]) -> Point | None:
     """The nearest point at which a base is free, on the same side of the walls if there is one."""
-    if terrain.holds(at) and is_free(terrain, at, others):
+    at = terrain.clamped(at)
+    if is_free(terrain, at, others):
         return at
     measures = terrain.measures
     escaping = terrain.solids(shapely.Point(at))

@@ -61,11 +61,12 @@ class Path:
         return shapely.LineString(self.points) if self.length else shapely.Point(self.start)
 
     def at(self, distance: float) -> Point:
+        distance = max(0.0, distance)
         if distance >= self.length:
             return self.end
-        leg = bisect_right(self.milestones, max(0.0, distance)) - 1
+        leg = bisect_right(self.milestones, distance) - 1
         low, high = self.milestones[leg : leg + 2]
-        return between(*self.points[leg : leg + 2], max(0.0, distance - low) / (high - low))
+        return between(self.points[leg], self.points[leg + 1], (distance - low) / (high - low))
 
     def part(self, start: float, end: float) -> "Path":
         inner = (p for p, at in zip(self.points, self.milestones, strict=True) if start < at < end)

@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 import numpy.typing as npt
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.landing import keep_out
 from tabletop.geometry.paths import Path
@@ -16,6 +17,7 @@ from tabletop.geometry.terrain import PaneIndex, Terrain
 
 Passing = Literal["nothing", "doors", "doors and low walls"]
 Window = tuple[float, float, float, float]
+Vectors = npt.NDArray[np.float64]
 CELL = 4.0
 """Windows on the map are rounded out to this, so that nearby searches share their work."""
 
@@ -29,7 +31,7 @@ def route(
     over low walls. Only walls in reach of the allowance are steered round.
     """
     width, height = terrain.size
-    goal = min(width, max(0.0, goal[0])), min(height, max(0.0, goal[1]))
+    goal = terrain.clamped(goal)
     straight = survey(terrain, Path.through(start, [goal]), may_climb)
     if straight.stop is None and not straight.hurdles:
         return straight.path
@@ -82,7 +84,9 @@ class _Graph:
         near = terrain.barriers.near(self._area, terrain.measures.base)
         self._walls = PaneIndex([pane for pane in near if not is_passed(pane.wall)])
         free = self._area - keep_out(terrain, self._walls.panes, self._area, 2)
+        self._lines = shapely.MultiLineString([pane[:2] for pane in self._walls.panes])
         self._rooms = shapely.get_parts(shapely.orient_polygons(free))
+        shapely.prepare([self._lines, *self._rooms])
         corners = [np.empty((0, 3, 2))]
         for ring in shapely.get_rings(self._rooms):
             here = shapely.get_coordinates(ring)[:-1]
@@ -91,29 +95,26 @@ class _Graph:
             corners.append(np.stack([here, before, after], axis=1)[_cross(before, after) > 0])
         self._at, self._before, self._after = np.concatenate(corners).transpose(1, 0, 2)
         self._points: list[Point] = [(x, y) for x, y in self._at.tolist()]
-        self._links: dict[Point, list[int]] = {}
+        self._links: dict[tuple[Point, int], list[int]] = {}
 
     def way(self, start: Point, goal: Point) -> Path:
         goal = self._reachable(start, goal)
-        if self._is_clear(start, np.array([goal]))[0]:
-            return Path.through(start, [goal])
         if len(self._links) > len(self._points) + 200:
             self._links.clear()
         came: dict[int, int] = {}
         queue = [(0.0, 0.0, -1, -1)]
-        last = set(self._seen_from(goal, remember=False))
-        while queue and last:
+        while queue:
             _, gone, corner, before = heapq.heappop(queue)
             if corner in came:
                 continue
             came[corner] = before
-            if corner in last:
+            here = start if corner < 0 else self._points[corner]
+            if self._is_clear(here, np.array([goal]))[0]:
                 way = [goal]
                 while corner >= 0:
                     way.append(self._points[corner])
                     corner = came[corner]
                 return Path.through(start, reversed(way))
-            here = start if corner < 0 else self._points[corner]
             for onward in self._seen_from(here, corner):
                 if onward not in came:
                     further = gone + math.dist(here, self._points[onward])
@@ -125,41 +126,49 @@ class _Graph:
         """The goal, or the nearest point to it in the same room as the start."""
         if not len(self._rooms):
             return goal
-        room = self._rooms[shapely.distance(self._rooms, shapely.Point(start)).argmin()]
+        room = self._room(start)
         if shapely.intersects_xy(room, *goal):
             return goal
         x, y = shapely.shortest_line(room, shapely.Point(goal)).coords[0]
-        return x, y
+        # The padding is a little wider than a base, so the goal itself may still be free.
+        is_near = math.dist((x, y), goal) < self._radius
+        return goal if is_near and self._is_clear((x, y), np.array([goal]))[0] else (x, y)
 
-    def _seen_from(self, point: Point, corner: int = -1, remember: bool = True) -> list[int]:
-        """The corners that a taut string from this point could bend round."""
-        if point in self._links:
-            return self._links[point]
-        lines = self._at - point
-        taut = _cross(lines, self._before) * _cross(lines, self._after) >= -1e-9
-        if corner >= 0:
-            taut &= (
-                _cross(lines, self._before[corner]) * _cross(lines, self._after[corner]) >= -1e-9
-            )
-        else:
-            # A base that touches a wall is inside the padding, where no nearby corner is taut.
-            taut |= np.hypot(*lines.T) < 4 * self._radius
-        candidates = np.flatnonzero(taut)
-        seen: list[int] = candidates[self._is_clear(point, self._at[candidates])].tolist()
-        if remember:
-            self._links[point] = seen
-        return seen
+    def _room(self, point: Point) -> BaseGeometry:
+        inside = self._rooms[shapely.intersects_xy(self._rooms, *point)]
+        rooms = inside if len(inside) else self._rooms
+        room: BaseGeometry = rooms[shapely.distance(rooms, shapely.Point(point)).argmin()]
+        return room
 
-    def _is_clear(self, point: Point, ends: npt.NDArray[np.float64]) -> npt.NDArray[np.bool_]:
-        clear = np.ones(len(ends), dtype=bool)
-        if len(ends):
-            lines = shapely.linestrings(np.stack([np.broadcast_to(point, ends.shape), ends], 1))
-            # Most lines cross a wall outright, which is much the cheaper test.
-            clear[self._walls.tree.query(lines, "intersects")[0]] = False
-            rest = np.flatnonzero(clear)
+    def _seen_from(self, point: Point, corner: int) -> list[int]:
+        """The corners that a taut string could bend round next, from a corner or the start."""
+        if (point, corner) not in self._links:
+            lines = self._at - point
+            taut = _is_tangent(lines, self._before, self._after)
+            if corner >= 0:
+                taut &= _is_tangent(lines, self._before[corner], self._after[corner])
+            elif not shapely.intersects_xy(self._rooms, *point).any():
+                # A base that touches a wall is inside the padding, whose corners are not taut.
+                taut[:] = True
+            ends = np.flatnonzero(taut)
+            self._links[point, corner] = ends[self._is_clear(point, self._at[ends])].tolist()
+        return self._links[point, corner]
+
+    def _is_clear(self, point: Point, ends: Vectors) -> npt.NDArray[np.bool_]:
+        pairs = np.empty((len(ends), 2, 2))
+        pairs[:, 0], pairs[:, 1] = point, ends
+        lines = np.asarray(shapely.linestrings(pairs))
+        # Most lines cross a wall outright, which is much the cheaper test.
+        clear = ~shapely.intersects(self._lines, lines)
+        rest = np.flatnonzero(clear)
+        if len(rest):
             clear[rest[self._walls.tree.query(lines[rest], "dwithin", self._radius)[0]]] = False
         return clear
 
 
-def _cross(a: npt.NDArray[np.float64], b: npt.NDArray[np.float64]) -> npt.NDArray[np.float64]:
+def _is_tangent(lines: Vectors, before: Vectors, after: Vectors) -> npt.NDArray[np.bool_]:
+    return _cross(lines, before) * _cross(lines, after) >= -1e-9
+
+
+def _cross(a: Vectors, b: Vectors) -> Vectors:
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]

@@ -6,9 +6,10 @@ on it. Shadows are kept in the rectangle's own units: 0 to 1 across from the vie
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -43,13 +44,21 @@ class Silhouette:
 
     def __init__(self, eye: Eye, body: Body, panes: Iterable[Pane], measures: Measures) -> None:
         self.measures = measures
-        self.shadows = _cast(eye, body, measures.body_width, panes)
+        self._uncast = _cast(eye, body, measures.body_width, panes)
+        self._cast: list[Shadow] = []
+        for shadow in self._uncast:
+            self._cast.append(shadow)
+            if shadow.area > 1 - SPECK:
+                break
+
+    @cached_property
+    def shadows(self) -> list[Shadow]:
+        """All of them. Those after one that hides everything are cast only if asked for."""
+        return [*self._cast, *self._uncast]
 
     @cached_property
     def _shapes(self) -> Sequence[BaseGeometry]:
-        corners = [corner for shadow in self.shadows for corner in shadow.outline]
-        owners = [n for n, shadow in enumerate(self.shadows) for _ in shadow.outline]
-        return list(shapely.polygons(shapely.linearrings(corners, indices=owners)))
+        return _polygons(self.shadows)
 
     @cached_property
     def _union(self) -> BaseGeometry:
@@ -58,15 +67,21 @@ class Silhouette:
     @cached_property
     def hidden(self) -> float:
         """The hidden share of the whole body."""
-        largest = max((shadow.area for shadow in self.shadows), default=0.0)
-        if largest > 1 - SPECK:
+        if not self._cast:
+            return 0.0
+        largest = max(self._cast, key=attrgetter("area"))
+        if largest.area > 1 - SPECK:
             return 1.0
-        return largest if len(self.shadows) < 2 else min(1.0, self._union.area)
+        # A union costs more than all the rest, and a low wall behind a higher one adds nothing.
+        rest = [s for s in self._cast if s is not largest and not _covers(largest, s)]
+        if not rest:
+            return largest.area
+        return min(1.0, shapely.union_all(_polygons([largest, *rest])).area)
 
     @property
     def grade(self) -> Grade:
         # The union lies between the largest shadow and their sum, which often settles the class.
-        areas = [shadow.area for shadow in self.shadows]
+        areas = [shadow.area for shadow in self._cast]
         least = self.measures.grade(max(areas, default=0.0))
         if len(areas) < 2 or least == self.measures.grade(sum(areas)):
             return least
@@ -95,18 +110,34 @@ class Silhouette:
         return tuple(sorted(wall for wall, area in by_wall.items() if area >= most / 2))
 
 
+def _polygons(shadows: list[Shadow]) -> list[BaseGeometry]:
+    corners = np.array([corner for shadow in shadows for corner in shadow.outline])
+    owners = np.array([n for n, shadow in enumerate(shadows) for _ in shadow.outline])
+    return list(np.asarray(shapely.polygons(shapely.linearrings(corners, indices=owners))))
+
+
+def _covers(outer: Shadow, inner: Shadow) -> bool:
+    """Both are convex, so it does if every corner is on the inner side of every edge."""
+    x1, y1 = outer.outline[-1]
+    for x2, y2 in outer.outline:
+        for x, y in inner.outline:
+            if (x2 - x1) * (y - y1) - (y2 - y1) * (x - x1) < -SPECK:
+                return False
+        x1, y1 = x2, y2
+    return True
+
+
 def _box(part: Location) -> BaseGeometry:
     return shapely.box(part.across[0], part.up[0], part.across[1], part.up[1])
 
 
-def _cast(eye: Eye, body: Body, width: float, panes: Iterable[Pane]) -> list[Shadow]:
+def _cast(eye: Eye, body: Body, width: float, panes: Iterable[Pane]) -> Iterator[Shadow]:
     ex, ey, ez = eye
     distance = math.dist((ex, ey), body.at)
     if distance < NEAREST:
-        return []
+        return
     dx, dy = heading((ex, ey), body.at)
     spread = width / 2 / distance
-    shadows = []
     for pane in panes:
         (ax, ay), (bx, by), bottom, top, _ = pane
         # t is depth along the line of sight, and s the offset to its right.
@@ -127,7 +158,8 @@ def _cast(eye: Eye, body: Body, width: float, panes: Iterable[Pane]) -> list[Sha
             low = (ez + (bottom - ez) * scale) / body.height
             high = (ez + (top - ez) * scale) / body.height
             ends.append((min(1.0, max(0.0, across)), low, high))
-        (u1, low1, high1), (u2, low2, high2) = ends
+        # Left to right, so that every outline runs anticlockwise.
+        (u1, low1, high1), (u2, low2, high2) = sorted(ends)
         if top == math.inf:
             high1 = high2 = max(low1, low2, 1.0) + 1
         if (high1 <= 0 and high2 <= 0) or (low1 >= 1 and low2 >= 1):
@@ -140,8 +172,7 @@ def _cast(eye: Eye, body: Body, width: float, panes: Iterable[Pane]) -> list[Sha
             outline = _trimmed(outline, 1.0, -1)
         shadow = Shadow(_area(outline), outline, pane)
         if shadow.area > SPECK:
-            shadows.append(shadow)
-    return shadows
+            yield shadow
 
 
 def _trimmed(outline: list[Point], level: float, keep: int) -> list[Point]:

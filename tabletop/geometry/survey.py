@@ -8,11 +8,13 @@ from itertools import pairwise
 import shapely
 
 from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import TOLERANCE, Span, crossing, exceeds, merged, reaches
+from tabletop.geometry.plane import TOLERANCE, Span, crossing, exceeds, merged
 from tabletop.geometry.terrain import Terrain
 
 SLACK = 1e-4
 """How far short of an obstacle a path is stopped, so that it is clear when measured again."""
+OVER = TOLERANCE / 10
+"""How far past a climb a path must go. Less than the tolerance, so the base may end touching."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,12 @@ class Survey:
                 allowance = math.inf
                 break
             allowance -= hurdle.cost
-        return self.path.part(0, max(0.0, min(limit, allowance)))
+        end = min(limit, allowance)
+        # A door just behind a low wall can use up what the climb was counting on.
+        for hurdle in self.hurdles:
+            if not hurdle.is_door and hurdle.start < end < hurdle.end + 2 * OVER:
+                end = hurdle.start - SLACK
+        return self.path.part(0, max(0.0, end))
 
 
 def contacts(terrain: Terrain, path: Path) -> dict[int, list[Span]]:
@@ -81,7 +88,7 @@ def survey(terrain: Terrain, path: Path, may_climb: bool = True) -> Survey:
     for start, end in merged(span for spans in low.values() for span in spans):
         # Two walls that join at the crossing are one climb.
         over = {round(at, 3): number for at, number in climbs if start <= at <= end}
-        if over and not reaches(end, path.length):
+        if over and end + OVER < path.length:
             wall_number = next(iter(over.values()))
             hurdles.append(Hurdle(start, end, wall_number, measures.climb_cost * len(over)))
         else:

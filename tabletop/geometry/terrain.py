@@ -117,6 +117,10 @@ class Terrain:
         """Whether the point is on the map."""
         return all(reaches(point[i], 0) and reaches(self.size[i], point[i]) for i in (0, 1))
 
+    def clamped(self, point: Point) -> Point:
+        """The nearest point that is on the map."""
+        return min(self.size[0], max(0.0, point[0])), min(self.size[1], max(0.0, point[1]))
+
     def distance(self, point: Point, wall: int) -> float:
         return min(distance_to(point, a, b) for a, b in self.walls[wall].segments())
 
@@ -126,6 +130,6 @@ class Terrain:
         distance, number = min(
             ((self.distance(point, n), n) for n in numbers), default=(math.inf, None)
         )
-        if distance <= within:
+        if reaches(within, distance):
             return number
         return None if kind else next(iter(self.solids(shapely.Point(point))), None)

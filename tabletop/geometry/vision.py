@@ -26,9 +26,8 @@ def vision(terrain: Terrain, at: Point) -> list[Point]:
     first, last = np.searchsorted(rays, angles).T
     counts = (last - first) % len(rays)
     wall = np.repeat(np.arange(len(ends)), counts)
-    ray = (np.arange(counts.sum()) - np.repeat(counts.cumsum() - counts - first, counts)) % len(
-        rays
-    )
+    run_starts = np.repeat(counts.cumsum() - counts - first, counts)
+    ray = (np.arange(counts.sum()) - run_starts) % len(rays)
     a, run = ends[wall, 0], (ends[:, 1] - ends[:, 0])[wall]
     cos, sin = np.cos(rays), np.sin(rays)
     reach = (a[:, 0] * run[:, 1] - a[:, 1] * run[:, 0]) / (
@@ -48,4 +47,4 @@ def _tall_walls(terrain: Terrain) -> npt.NDArray[np.float64]:
     frame = shapely.box(-1, -1, width + 1, height + 1).exterior
     pieces = shapely.get_parts(shapely.union_all([frame, shapely.MultiLineString(lines)]))
     points, owner = shapely.get_coordinates(pieces, return_index=True)
-    return np.stack([points[:-1], points[1:]], axis=1)[owner[:-1] == owner[1:]]
+    return np.stack([points[:-1], points[1:]], axis=1).compress(owner[:-1] == owner[1:], axis=0)

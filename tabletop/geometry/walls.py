@@ -1,6 +1,7 @@
 """Walls and ground zones as data, and the repairs that they get on entry."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -76,13 +77,14 @@ def repaired(wall: Wall) -> list[Wall]:
 
 
 def welded(walls: Sequence[Wall], gap: float) -> tuple[list[Wall], int]:
-    """The walls with each loose end within `gap` of another wall moved onto it, and how many."""
+    """The walls with each end that misses another wall by `gap` or less joined to it, and how many."""
     lines = [list(wall.points) for wall in walls]
     pieces = [(w, i) for w, line in enumerate(lines) for i in range(len(line) - 1)]
     if not pieces:
         return list(walls), 0
     tree = shapely.STRtree(shapely.linestrings([lines[w][i : i + 2] for w, i in pieces]))
-    welds = 0
+    welds: set[frozenset[Point]] = set()
+    bridges: dict[tuple[int, int], list[Point]] = defaultdict(list)
     for number, line in enumerate(lines):
         if line[0] == line[-1]:
             continue
@@ -91,16 +93,26 @@ def welded(walls: Sequence[Wall], gap: float) -> tuple[list[Wall], int]:
             # Twice the gap, because a neighbour may itself have moved since the tree was built.
             near = (pieces[i] for i in tree.query(shapely.Point(at), "dwithin", 2 * gap))
             spots = [
-                nearest_on(at, lines[w][i], lines[w][i + 1])
+                (math.dist(at, spot := nearest_on(at, lines[w][i], lines[w][i + 1])), spot, w)
                 for w, i in near
                 if w != number or _is_far_along(line, own, i, gap)
             ]
-            distances = [math.dist(at, spot) for spot in spots]
-            if spots and TOLERANCE < min(distances) <= gap:
-                line[end] = spots[distances.index(min(distances))]
-                welds += 1
-    moved = [replace(wall, points=tuple(line)) for wall, line in zip(walls, lines, strict=True)]
-    return [piece for wall in moved for piece in repaired(wall)], welds
+            joined = {w for distance, _, w in spots if distance <= TOLERANCE}
+            distance, spot, _ = min(
+                (found for found in spots if found[2] not in joined), default=(math.inf, at, 0)
+            )
+            if distance <= gap and frozenset((at, spot)) not in welds:
+                welds.add(frozenset((at, spot)))
+                if joined:
+                    # Moving this end would open the join that it already makes.
+                    bridges[number, end].append(spot)
+                else:
+                    line[end] = spot
+    moved = [
+        replace(wall, points=(*bridges[n, 0], *lines[n], *bridges[n, -1]))
+        for n, wall in enumerate(walls)
+    ]
+    return [piece for wall in moved for piece in repaired(wall)], len(welds)
 
 
 def _is_far_along(line: Sequence[Point], own: int, other: int, gap: float) -> bool:

@@ -4,6 +4,9 @@ python3 packaging/start.py [ARGS]   runs `tabletop ARGS`
 python3 packaging/start.py test     runs the tests; any more arguments go to pytest
 """
 
+# An old Python must get as far as being told that it is too old.
+from __future__ import annotations
+
 import ctypes
 import hashlib
 import importlib.util
@@ -65,7 +68,8 @@ def missing_packages() -> list[str]:
     missing = [package for library, package in libraries.items() if not loads(library)]
     if not any(Path("/usr/share/fonts").rglob("*.[ot]t[fc]")):
         missing.append("fonts-dejavu-core")
-    if not PYTHON.exists() and importlib.util.find_spec("ensurepip") is None:
+    # A failed attempt leaves a Python in the folder, so the stamp is what shows success.
+    if not (VENV / "installed").exists() and importlib.util.find_spec("ensurepip") is None:
         missing.append("python3-venv")
     return missing
 
@@ -78,7 +82,8 @@ def install_system_packages() -> None:
         sys.exit("Install them with your package manager. Those are their names on Debian.")
     install = ["apt-get", "install", "-y", "--no-install-recommends", *packages]
     if os.geteuid() != 0:
-        sys.exit(f"Run this, and then start again:\n  sudo {' '.join(install)}")
+        command = f"sudo apt-get update && sudo {' '.join(install)}"
+        sys.exit(f"Run this, and then start again:\n  {command}")
     os.environ["DEBIAN_FRONTEND"] = "noninteractive"
     run("apt-get", "update")
     run(*install)
@@ -112,4 +117,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(130)

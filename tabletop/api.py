@@ -47,6 +47,8 @@ def play(
     match = game._match
     if phases is not None and phases < 0:
         raise BadInput(f"phases is {phases}, and it must be at least 0.")
+    if save is not None:
+        saves.check_place(Path(save))
     match.play(phases, auto)
     if save is not None:
         saves.save(match, Path(save))

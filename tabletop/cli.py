@@ -13,7 +13,7 @@ import typer
 
 from tabletop import api
 from tabletop.errors import BadInput, Refused, TabletopError
-from tabletop.text import capital, counted, percent, place, signed, yards
+from tabletop.text import capital, counted, nearest, percent, place, signed, yards
 
 if TYPE_CHECKING:
     from tabletop.systems.match import Match
@@ -175,6 +175,8 @@ def play(
     """Play the written orders."""
     from tabletop.files import saves
 
+    if save:
+        saves.check_place(save)
     if report:
         from tabletop.reports.paper import check_name
 
@@ -214,19 +216,30 @@ def report(
     _say({"report": str(out)}, as_json, [f"The report is in {out}"])
 
 
+def _with_command(arguments: list[str]) -> list[str]:
+    """Whatever does not start with a command is for the window."""
+    commands = [c.callback.__name__ for c in app.registered_commands if c.callback]
+    first = arguments[0] if arguments else ""
+    if first in (*commands, "-h", "--help"):
+        return arguments
+    if first.isalpha() and (meant := nearest(first, commands)):
+        from tabletop.files.opening import locate
+
+        try:
+            locate(first)
+        except BadInput:
+            raise BadInput(
+                f"There is no command or file “{first}”. Did you mean “{meant}”?"
+            ) from None
+    return ["window", *arguments]
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    commands = {
-        "-h",
-        "--help",
-        *(c.callback.__name__ for c in app.registered_commands if c.callback),
-    }
-    if not arguments or arguments[0] not in commands:
-        arguments = ["window", *arguments]
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="replace")
     try:
-        app(arguments, prog_name="tabletop")
+        app(_with_command(arguments), prog_name="tabletop")
     except TabletopError as fault:
         print(fault, file=sys.stderr)
         sys.exit(2)

@@ -5,8 +5,13 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 
 from tabletop.errors import BadInput
+
+INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+"""What comes unseen with text that is pasted from a web page."""
+_PLAIN = str.maketrans("‘’‐–—", "''---", INVISIBLE)
 
 
 def yards(length: float) -> str:
@@ -44,9 +49,10 @@ def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+@lru_cache(maxsize=4096)
 def loose(name: str) -> str:
-    """A name with case, spacing, hyphens and the spelling of "armour" evened out."""
-    plain = unicodedata.normalize("NFKC", name).casefold()
+    """A name with case, spacing, hyphens, apostrophes and the spelling of "armour" evened out."""
+    plain = unicodedata.normalize("NFKC", name).casefold().translate(_PLAIN)
     return re.sub(r"\barmor\b", "armour", re.sub(r"[\s_-]+", " ", plain).strip())
 
 
@@ -59,16 +65,22 @@ def match(typed: str, known: Iterable[str]) -> str | None:
     return next((name for name in names if loose(name) == wanted), None)
 
 
+def nearest(typed: str, known: Iterable[str]) -> str | None:
+    """The known name of which `typed` is most likely a misspelling, if any is near."""
+    by_loose = {loose(name): name for name in known}
+    close = difflib.get_close_matches(loose(typed), by_loose, n=1)
+    return by_loose[close[0]] if close else None
+
+
 def pick(typed: str, known: Iterable[str], what: str) -> str:
     """The known name that `typed` means. Raises BadInput, with a suggestion, if there is none."""
     names = list(known)
     if (found := match(typed, names)) is not None:
         return found
-    by_loose = {loose(name): name for name in names}
-    if close := difflib.get_close_matches(loose(typed), by_loose, n=1):
-        mend = f"Did you mean “{by_loose[close[0]]}”?"
+    if close := nearest(typed, names):
+        mend = f"Did you mean “{close}”?"
     elif names:
-        mend = f"Choose from: {', '.join(names[:30])}."
+        mend = f"Choose from: {', '.join(names[:30])}{'…' if names[30:] else '.'}"
     else:
         mend = "There are none to choose from."
     raise BadInput(f"there is no {what} “{typed}”. {mend}")

@@ -1,6 +1,7 @@
 """Reading files as people save them, and writing them without harming what was there."""
 
 import codecs
+import math
 import os
 import shutil
 import tempfile
@@ -27,13 +28,17 @@ def check_size(path: Path) -> None:
     try:
         if not path.is_file():
             raise BadInput(
-                "it is a folder, not a file." if path.is_dir() else "there is no such file."
+                "it is a folder. Name a file in it."
+                if path.is_dir()
+                else "there is no such file. Check its name and its folder."
             )
         size = path.stat().st_size
     except OSError as fault:
         raise BadInput(f"it cannot be read: {fault.strerror}.") from None
     if size > MAX_BYTES:
-        raise BadInput(f"the file is {size / 2**20:,.0f} MB, and the limit is 256 MB.")
+        raise BadInput(
+            f"the file is {math.ceil(size / 2**20):,} MB, and the limit is 256 MB. Make it smaller."
+        )
     if not size:
         raise BadInput("the file is empty. Save, export or download it again.")
 
@@ -63,7 +68,7 @@ def decode(data: bytes) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
+            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     raise BadInput("it is not a text file. Open a scenario, a saved game, a map or a picture.")
 
 
@@ -71,7 +76,12 @@ def decode(data: bytes) -> str:
 def replacing(path: Path, backup: Path | None = None) -> Iterator[Path]:
     """Gives a file to write, which takes the path's place only once it is whole and on the disk."""
     try:
-        target = path.resolve()
+        target = Path(os.path.realpath(path))
+        # Renaming over a file asks nothing of the file itself, so these would pass unnoticed.
+        if target.exists() and not target.is_file():
+            raise OSError("it is a folder or a device")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise OSError("it is read-only")
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
             new = Path(folder) / f"new{target.suffix}"
             yield new

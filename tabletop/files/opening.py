@@ -9,12 +9,14 @@ from tabletop.errors import BadInput
 from tabletop.files import saves
 from tabletop.files.disk import about, read_bytes
 from tabletop.files.pictures import is_picture
-from tabletop.files.scenarios import parse_toml, read_scenario, scenario_of_map
+from tabletop.files.scenarios import read_scenario, scenario_of_map
+from tabletop.files.toml import parse_toml
 from tabletop.systems.match import Match
 from tabletop.systems.registry import DEFAULT
 from tabletop.text import listed, match
 
 FIRST_EXAMPLE = "depot"
+MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt", ".json")
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def is_save(path: Path) -> bool:
         start = read_bytes(path, len(saves.MAGIC))
     except BadInput:
         start = b""
-    return start == saves.MAGIC or (path.suffix == saves.SUFFIX and path.is_file())
+    return start == saves.MAGIC or (path.suffix.lower() == saves.SUFFIX and path.is_file())
 
 
 def open_match(source: str | Path, seed: int | None = None) -> Match:
@@ -68,6 +70,7 @@ def open_match(source: str | Path, seed: int | None = None) -> Match:
             game.seed = game.seed if seed is None else seed
             return game
         data = read_bytes(path)
-        if is_picture(data) or re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", data):
+        is_json = re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", data)
+        if is_picture(data) or is_json or path.suffix.lower() in MAP_SUFFIXES:
             return Match(scenario_of_map(data, path.stem), seed)
         return Match(read_scenario(parse_toml(data), path.parent, path.stem), seed)

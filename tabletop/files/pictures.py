@@ -1,5 +1,6 @@
 """A map's picture, known by its bytes and never by its file's name."""
 
+import struct
 from io import BytesIO
 
 import imagesize
@@ -18,7 +19,10 @@ def pixels(data: bytes) -> tuple[int, int]:
     """Its width and height, from its header alone."""
     if not is_picture(data):
         raise BadInput("the picture is not a PNG, JPEG or WebP. Export it as one of those.")
-    width, height = imagesize.get(BytesIO(data), exif_rotation=False)
+    try:
+        width, height = imagesize.get(BytesIO(data), exif_rotation=False)
+    except (ValueError, struct.error):
+        width = height = 0
     if min(width, height) <= 0:
         raise BadInput("the picture is damaged. Export it again.")
     if width * height > MAX_PIXELS:

@@ -16,7 +16,7 @@ from tabletop.engine.facts import FACTS, Record
 from tabletop.engine.journal import Entry
 from tabletop.engine.run import Answer
 from tabletop.errors import BadInput, TabletopError
-from tabletop.files.disk import MAX_BYTES, check_size, replacing
+from tabletop.files.disk import MAX_BYTES, read_bytes, replacing
 from tabletop.files.rulebooks import default_tables
 from tabletop.files.schema import adapter, merged
 from tabletop.systems.match import Match
@@ -53,8 +53,31 @@ def backup_of(path: Path) -> Path:
     return path.with_name(f"{path.stem}.previous{path.suffix}")
 
 
+def check_place(path: Path) -> None:
+    """Raises TabletopError if saving there would destroy anything but a saved game."""
+    for taken in [path, backup_of(path)] if is_whole(path) else [path]:
+        if not _is_ours_to_replace(taken):
+            raise TabletopError(
+                f"{taken} is not a saved game, and saving would overwrite it. "
+                f"Choose another name, ending in {SUFFIX}."
+            )
+
+
+def _is_ours_to_replace(path: Path) -> bool:
+    """It is absent, empty or a save, however early that was cut off."""
+    try:
+        if not path.is_file():
+            return not path.exists()
+        with path.open("rb") as file:
+            header = file.read(72)
+    except OSError:
+        return False
+    return MAGIC.startswith(header[:16]) and APPLICATION_ID.to_bytes(4).startswith(header[68:])
+
+
 def save(match: Match, path: Path) -> None:
     """What the path held before, if it was a whole save, is kept beside it."""
+    check_place(path)
     scenario, journal = match.scenario, match.journal
     document = _dump(_scenario_type(match.system), replace(scenario, picture=b""))
     del document["picture"]
@@ -77,13 +100,16 @@ def load(path: Path) -> Match:
     try:
         if not path.stat().st_size:
             raise Damaged(path)
-        check_size(path)
+        read_bytes(path, 1)  # SQLite would call a file that is too big or locked away damaged.
         with closing(_connect(path)) as database:
+            if _is_cut_off(database, path):
+                raise Damaged(path)
             if _pragma(database, "application_id") != APPLICATION_ID:
                 raise BadInput("it is a database, but not a saved game of Tabletop’s.")
             if (version := _pragma(database, "user_version")) > FORMAT:
                 raise BadInput(
-                    f"it is in format {version}, and this Tabletop reads up to {FORMAT}. Update it."
+                    f"it is in format {version}, and this Tabletop reads up to {FORMAT}. "
+                    "Update Tabletop."
                 )
             return _match(database)
     except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError):
@@ -94,13 +120,20 @@ def is_whole(path: Path) -> bool:
     try:
         with closing(_connect(path)) as database:
             ours = _pragma(database, "application_id") == APPLICATION_ID
-            return bool(ours and _pragma(database, "quick_check") == "ok")
+            sound = _pragma(database, "quick_check") == "ok"
+            return bool(ours and sound and not _is_cut_off(database, path))
     except (sqlite3.Error, OSError):
         return False
 
 
+def _is_cut_off(database: sqlite3.Connection, path: Path) -> bool:
+    """SQLite fills a short last page with zeros, and says nothing."""
+    size = _pragma(database, "page_count") * _pragma(database, "page_size")
+    return not 0 < size <= path.stat().st_size
+
+
 def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
 
 
 def _pragma(database: sqlite3.Connection, name: str) -> Any:
@@ -111,7 +144,9 @@ def _match(database: sqlite3.Connection) -> Match:
     text, picture, seed, cursor = database.execute("SELECT * FROM game").fetchone()
     document = json.loads(text)
     if (system := SYSTEMS.get(document["system"])) is None:
-        raise BadInput(f"it is a game of “{document['system']}”, which this Tabletop lacks.")
+        raise BadInput(
+            f"it is a game of “{document['system']}”, which this Tabletop lacks. Update Tabletop."
+        )
     # Tables that are newer than the save take their defaults.
     document["rules"] = merged(default_tables(system), document["rules"])
     scenario: AnyScenario = adapter(_scenario_type(system)).validate_python(document)
@@ -150,5 +185,9 @@ def _row(entry: Entry) -> tuple[int, str, str, bool, bool]:
 
 
 def _record(stored: dict[str, Any]) -> Record:
+    if stored["fact"] not in FACTS:
+        raise BadInput(
+            f"it records “{stored['fact']}”, which is new to this Tabletop. Update Tabletop."
+        )
     fact = adapter(FACTS[stored["fact"]]).validate_python(stored["with"])
     return Record(fact, adapter(THROWS).validate_python(stored["throws"]))

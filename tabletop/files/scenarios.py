@@ -1,8 +1,6 @@
-"""Reading a scenario's TOML."""
+"""From a scenario as it is written to one that is checked and ready to play."""
 
 import math
-import re
-import tomllib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,11 +9,11 @@ from typing import Annotated, Any, TypeVar
 from annotated_types import Ge, Gt, Le, MinLen
 
 from tabletop.board.placing import set_down
-from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario, Sheet, Spot
+from tabletop.board.scenario import AnyScenario, Battlemap, Order, Rulebook, Scenario, Sheet, Spot
 from tabletop.errors import BadInput
-from tabletop.files.disk import about, decode, read_bytes
+from tabletop.files.disk import about, read_bytes
 from tabletop.files.pictures import is_picture
-from tabletop.files.rulebooks import rulebook
+from tabletop.files.rulebooks import check_new_names, rulebook
 from tabletop.files.schema import keyed, read
 from tabletop.files.uvtt import FIVE_FEET, Import, check_limits, read_map, rescaled
 from tabletop.geometry.measures import Measures
@@ -23,7 +21,7 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Blocks, Ground, Wall, WallKind, outlines, repaired
 from tabletop.systems.protocol import AnySystem
 from tabletop.systems.registry import DEFAULT, SYSTEMS
-from tabletop.text import match, pick, place
+from tabletop.text import loose, match, pick, place
 
 FORMAT = 1
 MAX_FIGURES = 500
@@ -65,46 +63,21 @@ class GroundEntry:
     name: str = ""
 
 
-def parse_toml(data: bytes) -> dict[str, Any]:
-    text = decode(data)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as fault:
-        found = re.search(r"line (\d+)", str(fault))
-        line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
-        if re.search("[“”‘’]", line):
-            mend = 'Use straight quotes, as in name = "Ada".'
-        elif "\\" in line:
-            mend = "Write a path with / between its folders."
-        else:
-            mend = "Text goes in quotes, lists in square brackets, and each key is given once."
-        raise BadInput(f"{fault}{f': {line[:80]}' if line else ''}. {mend}") from None
-    except (RecursionError, ValueError):
-        raise BadInput("it is not a scenario: a value is too long or nested too deeply.") from None
-
-
 def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenario:
     """`folder` is where a map's file is looked for. Raises BadInput."""
+    _check_format(typed)
     document = keyed(typed, KEYS)
 
     def value(key: str, kind: type[T], default: T) -> T:
         with about(key):
             return read(kind, document.get(key, default))
 
-    if not 1 <= (version := value("format", int, FORMAT)) <= FORMAT:
-        raise BadInput(
-            f"it is in format {version}, and this Tabletop reads up to {FORMAT}. Update it."
-        )
-    with about("system"):
-        system = SYSTEMS[pick(value("system", str, DEFAULT), SYSTEMS, "system")]
-    with about("[rules]"):
-        rules = rulebook(system, document.get("rules", {}))
-    if "options" in document:
-        with about("[options]"):
-            rules = rulebook(system, document.get("rules", {}), {"options": document["options"]})
+    system = SYSTEMS[pick(value("system", str, DEFAULT), SYSTEMS, "system")]
+    rules = _rules(document, system)
     with about("[map]"):
         imported = _map(read(MapEntry, document.get("map", {})), folder, rules.geometry)
     battlemap, warnings = imported.map, list(imported.warnings)
+    check_limits(battlemap.size, _segments_typed(document.get("wall")))
     drawn = _entries(document, "wall", lambda entry: _walls(read(WallEntry, entry), rules.geometry))
     zones = _entries(document, "ground", lambda entry: _ground(read(GroundEntry, entry)))
     warnings += [
@@ -123,7 +96,7 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
         if math.dist(old.at, new.at)
     ]
     scenario = Scenario(
-        title=value("title", str, title),
+        title=value("title", str, "") or title,
         description=value("description", str, ""),
         system=system.name,
         map=battlemap,
@@ -148,6 +121,40 @@ def scenario_of_map(data: bytes, title: str) -> AnyScenario:
     )
 
 
+def _check_format(typed: dict[str, Any]) -> None:
+    """This comes first, because a newer format may have keys that this one lacks."""
+    with about("format"):
+        version = read(int, typed.get(match("format", typed) or "format", FORMAT))
+        if version < 1:
+            raise BadInput(f"there is no format {version}. Write format = {FORMAT}.")
+    if version > FORMAT:
+        raise BadInput(
+            f"it is in format {version}, and this Tabletop reads up to {FORMAT}. Update Tabletop."
+        )
+
+
+def _rules(document: dict[str, Any], system: AnySystem) -> Rulebook:
+    changes = document.get("rules", {})
+    with about("[rules]"):
+        check_new_names(system, changes, set(_texts(document)))
+        rules = rulebook(system, changes)
+    if "options" not in document:
+        return rules
+    rules = rulebook(system, changes, {"options": document["options"]})
+    for key in document["options"]:
+        if match(key, changes.get(match("options", changes), {})):
+            raise BadInput(f"“{key}” is given twice, in [options] and [rules]. Remove one.")
+    return rules
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield loose(value)
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
+
+
 def _entries(document: dict[str, Any], key: str, reader: Callable[[Any], T]) -> list[T]:
     entries = document.get(key, [])
     if not isinstance(entries, list):
@@ -159,6 +166,13 @@ def _entries(document: dict[str, Any], key: str, reader: Callable[[Any], T]) -> 
         with about(f"[[{key}]] {number}" + (f" ({str(name)[:40]})" if name else "")):
             found.append(reader(entry))
     return found
+
+
+def _segments_typed(entries: object) -> int:
+    """A quick count, so that too many walls are refused before each point is checked."""
+    tables = [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
+    lines = (table.get(match("points", table)) for table in tables)
+    return sum(len(points) - 1 for points in lines if isinstance(points, list))
 
 
 def _height(height: str | float, measures: Measures) -> float | None:
@@ -213,7 +227,9 @@ def _ground(entry: GroundEntry) -> list[Ground]:
 
 def _sheets(document: dict[str, Any], system: AnySystem) -> list[Sheet]:
     if isinstance(entries := document.get("figure"), list) and len(entries) > MAX_FIGURES:
-        raise BadInput(f"it has {len(entries):,} figures, and the limit is {MAX_FIGURES}.")
+        raise BadInput(
+            f"it has {len(entries):,} figures, and the limit is {MAX_FIGURES}. Remove some."
+        )
     names: list[str] = []
     sides: list[str] = []
 

@@ -5,9 +5,10 @@ Keys and named values are evened out here first, and pydantic then checks the ra
 
 import dataclasses
 import math
+import re
 import types
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import (
     Annotated,
@@ -25,10 +26,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from tabletop.errors import BadInput
 from tabletop.files.disk import about
-from tabletop.text import listed, match, pick
+from tabletop.text import INVISIBLE, listed, loose, match, pick
 
 T = TypeVar("T")
 KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
+NUMERAL = re.compile(r"[+-]?[0-9]{1,15}(\.[0-9]+)?")
 
 
 @cache
@@ -64,19 +66,41 @@ def merged(defaults: dict[str, Any], changes: object) -> dict[str, Any]:
     """Tables are merged key by key, at any depth. Anything else is replaced."""
     if not isinstance(changes, dict):
         raise BadInput(f"it should be a table of keys and values, not {_shown(changes)}.")
+    _check_distinct(changes)
     result = dict(defaults)
     for typed, value in changes.items():
         key = match(typed, defaults) or typed.strip()
         if isinstance(result.get(key), dict) and isinstance(value, dict):
-            value = merged(result[key], value)
+            with about(key):
+                value = merged(result[key], value)
         result[key] = value
     return result
+
+
+def _check_distinct(keys: Iterable[str]) -> None:
+    seen: dict[str, str] = {}
+    for key in keys:
+        if (first := seen.setdefault(loose(key), key)) != key:
+            raise BadInput(f"“{first}” is given twice, once as “{key}”. Remove one.")
+
+
+def _as_meant(typed: Any, *kinds: Any) -> Any:
+    """Quotes put round a number or a truth value, or left off a name such as 7, change nothing."""
+    wanted = {_bare(kind) for kind in kinds}
+    if isinstance(typed, str):
+        if wanted & {int, float} and NUMERAL.fullmatch(typed.strip()):
+            return float(typed) if "." in typed else int(typed)
+        if bool in wanted and loose(typed) in ("true", "false"):
+            return loose(typed) == "true"
+    if wanted == {str} and type(typed) is int and abs(typed) < 1e15:
+        return str(typed)
+    return typed
 
 
 def _read(kind: Any, typed: Any) -> Any:
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is Annotated:
-        if isinstance(typed, list):
+        if isinstance(typed, list) and _bare(kind) is list:
             # Its length is checked before any work is done on its items.
             _check(Annotated[(list[Any], *arguments[1:])], typed)
         return _check(kind, _read(arguments[0], typed))
@@ -86,26 +110,30 @@ def _read(kind: Any, typed: Any) -> Any:
             return None
         if len(options) == 1:
             return _read(options[0], typed)
+        typed = _as_meant(typed, *options)
         if fitting := [option for option in options if _fits(option, typed)]:
             return _read(fitting[0], typed)
         raise _wrong_kind(typed, *options)
+    typed = _as_meant(typed, kind)
     if not _fits(kind, typed):
         raise _wrong_kind(typed, kind)
     if origin is Literal:
         return pick(typed, arguments, "such choice as")
     if origin is tuple:
-        kinds = [arguments[0]] * len(typed) if arguments[-1] is ... else arguments
-        if len(kinds) != len(typed):
-            raise BadInput(f"it should be a list of {len(kinds)} values, not {_shown(typed)}.")
-        return tuple(_read(each, value) for each, value in zip(kinds, typed, strict=True))
+        if arguments[-1] is ...:
+            return tuple(_at(f"item {n}", arguments[0], each) for n, each in enumerate(typed, 1))
+        if len(arguments) != len(typed):
+            raise BadInput(f"it should be a list of {len(arguments)} values, not {_shown(typed)}.")
+        return tuple(_read(each, value) for each, value in zip(arguments, typed, strict=True))
     if origin is dict:
+        _check_distinct(typed)
         if get_origin(arguments[0]) is Literal:
             typed = keyed(typed, list(get_args(arguments[0])))
         return {key.strip(): _at(key, arguments[1], value) for key, value in typed.items()}
     if dataclasses.is_dataclass(kind):
         return _record(kind, typed)
     if kind is str:
-        return unicodedata.normalize("NFC", typed).strip()
+        return unicodedata.normalize("NFC", typed).strip().strip(INVISIBLE).strip()
     return kind(typed)
 
 
@@ -168,14 +196,15 @@ def _check(kind: Any, value: Any) -> Any:
             "greater_than": f"it must be more than {limit}",
         }
         if "max_length" in context:
+            most = context["max_length"]
             raise BadInput(
-                f"it is {len(value):,} long, and the limit is {context['max_length']:,}."
+                f"it is {len(value):,} long, and the limit is {most:,}. Shorten it."
             ) from None
         if "min_length" in context:
             raise BadInput(
-                f"it needs a length of at least {context['min_length']}."
+                f"it needs at least {context['min_length']} items."
                 if value
-                else "it is empty."
+                else "it is empty. Fill it in."
             ) from None
         raise BadInput(
             f"it is {_shown(value)}, and {mends.get(fault['type'], fault['msg'])}."

@@ -36,10 +36,11 @@ class Import:
 def check_limits(size: Point, segments: int) -> None:
     if max(size) > MAX_SIDE:
         raise BadInput(
-            f"the map is {size[0]:,.0f} × {size[1]:,.0f} yards, and the limit is 5,000 a side."
+            f"the map is {size[0]:,g} × {size[1]:,g} yards, and the limit is 5,000 a side. "
+            "Make it smaller."
         )
     if segments > MAX_SEGMENTS:
-        raise BadInput(f"it has {segments:,} wall segments, and the limit is 100,000.")
+        raise BadInput(f"it has {segments:,} wall segments, and the limit is 100,000. Remove some.")
 
 
 def read_map(data: bytes, square: float = FIVE_FEET, object_height: float | None = None) -> Import:
@@ -55,7 +56,7 @@ def read_map(data: bytes, square: float = FIVE_FEET, object_height: float | None
         squares = _point(_field(resolution, "map_size"), "map_size")
         origin = _point(resolution.get("map_origin") or {"x": 0, "y": 0}, "map_origin")
         if min(squares) <= 0:
-            raise BadInput("map_size must be more than 0 squares each way.")
+            raise BadInput("map_size must be more than 0 squares each way. Export the map again.")
     size = squares[0] * square, squares[1] * square
 
     def lines(key: str, rows: list[Any]) -> list[tuple[Point, ...]]:
@@ -69,12 +70,13 @@ def read_map(data: bytes, square: float = FIVE_FEET, object_height: float | None
         _list(document.get(key) or [], key)
         for key in ("line_of_sight", "objects_line_of_sight", "portals")
     )
-    check_limits(size, sum(len(_list(row, "a wall")) - 1 for row in plain + objects) + len(portals))
+    segments = sum(max(0, len(_list(row, "a wall")) - 1) for row in plain + objects)
+    check_limits(size, segments + len(portals))
     walls = [Wall(points) for points in lines("line_of_sight", plain)]
     with about("portals"):
         bounds = [_field(portal, "bounds") for portal in portals]
     for portal, points in zip(portals, lines("portals", bounds), strict=True):
-        kind: WallKind = "window" if portal.get("closed") is False else "door"
+        kind: WallKind = "window" if str(portal.get("closed")).lower() in ("false", "0") else "door"
         walls.append(Wall(points, kind))
     walls += _objects(lines("objects_line_of_sight", objects), walls, square, object_height)
     walls, warnings = _mended(walls, size, square)
@@ -111,7 +113,9 @@ def _point(value: Any, what: str) -> Point:
     except (KeyError, TypeError, ValueError, OverflowError):
         x = y = math.nan
     if not (abs(x) < 1e6 and abs(y) < 1e6):
-        raise BadInput(f"{what} has a point without a usable x and y: {str(value)[:60]}.")
+        raise BadInput(
+            f"{what} has a point without a usable x and y: {str(value)[:60]}. Export it again."
+        )
     return x, y
 
 

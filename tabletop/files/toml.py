@@ -1,0 +1,57 @@
+"""TOML as people type it and paste it."""
+
+import re
+import tomllib
+from typing import Any
+
+from tabletop.errors import BadInput
+from tabletop.files.disk import decode
+from tabletop.text import INVISIBLE
+
+HEADER = re.compile(r"(?im)^[ \t]*\[\[?[ \t]*(wall|ground|figure|order)(?=[ \t]*[\].])")
+MAP_FILE = re.compile(r"""(?im)\bfile[ \t]*=[ \t]*["“][^"”\n]*""")
+PASTED = str.maketrans("\u00a0\u202f\u3000−", "   -", INVISIBLE + "\x1a")
+STRAIGHT = str.maketrans("“”„", '"""')
+
+
+def parse_toml(data: bytes) -> dict[str, Any]:
+    """Raises BadInput."""
+    # To TOML, [[Figure]] and [[figure]] are two lists, and their order would be lost.
+    text = HEADER.sub(lambda found: found[0].lower(), decode(data))
+    # In "maps\tavern.png", TOML would see a tab.
+    text = MAP_FILE.sub(lambda found: re.sub(r"\\(?!u[0-9a-fA-F]{4})\\?", "/", found[0]), text)
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads("\n".join(map(_retyped, text.split("\n"))))
+    except tomllib.TOMLDecodeError as fault:
+        raise _explained(fault, text) from None
+    except (RecursionError, ValueError):
+        raise BadInput("it is not a scenario: a value is too long or nested too deeply.") from None
+
+
+def _retyped(line: str) -> str:
+    """Without what pasting does to a line, and with Python's True and False as TOML's."""
+    if line.startswith("```"):
+        return ""
+    line = line.translate(PASTED)
+    if re.search(r"=\s*[“”„]", line) and '"' not in line:
+        line = line.translate(STRAIGHT)
+    return re.sub(r"(?i)=\s*(true|false)(?=\s*($|[#,}]))", lambda found: found[0].lower(), line)
+
+
+def _explained(fault: tomllib.TOMLDecodeError, text: str) -> BadInput:
+    found = re.search(r"line (\d+)", str(fault))
+    line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+    if re.search("[“”‘’]", line):
+        mend = 'Use straight quotes, as in name = "Ada".'
+    elif "\\" in line:
+        mend = "Write / in place of \\."
+    elif re.search(r"=\s*\d+,\d", line):
+        mend = "Write a decimal with a point, as in 1.5, and a list in square brackets."
+    elif "twice" in str(fault) or "overwrite" in str(fault):
+        mend = "Give each key once, and start each wall, figure and order with double brackets."
+    else:
+        mend = "Write key = value, with text in quotes and lists in square brackets."
+    return BadInput(f"{fault}{f': {line[:80]}' if line else ''}. {mend}")

@@ -1,0 +1,105 @@
+"""Small files for tests to write: scenarios, maps and pictures."""
+
+import base64
+import json
+import struct
+import zlib
+
+import pytest
+
+from tabletop.errors import BadInput
+from tabletop.files.opening import open_match
+
+DUEL = """\
+format = 1
+title = "Low wall"
+
+[map]
+size = [30, 20]
+
+[[wall]]
+points = [[14, 4], [14, 16]]
+height = "half"
+
+[[figure]]
+name = "Ada"
+side = "Crew"
+at = [4, 10]
+adr = 8
+proficiency = 9
+weapon = "carbine"
+
+[[figure]]
+name = "Bo"
+side = "Wardens"
+at = [14.5, 10]
+
+[[order]]
+phase = 1
+figure = "Ada"
+action = "shoot"
+target = "Bo"
+"""
+
+
+def write(path, content):
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def changed(old, new, text=DUEL):
+    assert old in text
+    return text.replace(old, new, 1)
+
+
+def complaint(path):
+    """The message with which a file is refused, after the file's name."""
+    with pytest.raises(BadInput) as refusal:
+        open_match(path)
+    name, _, message = str(refusal.value).partition(": ")
+    assert name == str(path)
+    return message
+
+
+def line(*points):
+    return [{"x": x, "y": y} for x, y in points]
+
+
+def portal(*ends, **more):
+    return {"bounds": line(*ends), **more}
+
+
+def uvtt(*walls, size=(10, 10), origin=(0, 0), picture=b"", **more):
+    resolution = {"map_origin": line(origin)[0], "map_size": line(size)[0], "pixels_per_grid": 70}
+    document = {
+        "format": 0.3,
+        "resolution": resolution,
+        "line_of_sight": [line(*wall) for wall in walls],
+        "objects_line_of_sight": [],
+        "portals": [],
+        "lights": [],
+        "environment": {},
+        "image": base64.b64encode(picture).decode(),
+    }
+    return json.dumps({k: v for k, v in (document | more).items() if v is not None}).encode()
+
+
+def png(width, height):
+    """Black, at one bit a pixel, so that a huge one is quick to make."""
+
+    def chunk(body):
+        return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+
+    rows = zlib.compress(bytes((1 + (width + 7) // 8) * height), 1)
+    header = b"IHDR" + struct.pack(">IIBBBBB", width, height, 1, 0, 0, 0, 0)
+    return b"\x89PNG\r\n\x1a\n" + chunk(header) + chunk(b"IDAT" + rows) + chunk(b"IEND")
+
+
+def picture(kind, width, height):
+    from PySide6.QtCore import QBuffer
+    from PySide6.QtGui import QImage
+
+    image, buffer = QImage(width, height, QImage.Format.Format_RGB32), QBuffer()
+    image.fill(0x808080)
+    assert image.save(buffer, kind)
+    return bytes(buffer.data().data())

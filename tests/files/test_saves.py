@@ -1,0 +1,177 @@
+import errno
+import os
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tabletop.engine.dice import Throw
+from tabletop.errors import TabletopError
+from tabletop.files import rulebooks, saves
+from tabletop.files.opening import is_save, open_match
+from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
+from tests.support import EXAMPLES
+
+
+@pytest.fixture
+def game(tmp_path):
+    game = open_match(write(tmp_path / "duel.toml", DUEL), seed=3)
+    game.play()
+    return game
+
+
+@pytest.fixture
+def path(tmp_path, game):
+    saves.save(game, path := tmp_path / "game #1 100%.tabletop")
+    return path
+
+
+def reopened(game, folder):
+    saves.save(game, folder / "copy.tabletop")
+    return open_match(folder / "copy.tabletop")
+
+
+def execute(path, statement):
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute(statement)
+
+
+def test_a_save_holds_the_picture_and_tables_and_needs_no_other_file(tmp_path):
+    inn = write(tmp_path / "inn.uvtt", uvtt([(1, 1), (2, 1)], size=(18, 12), picture=png(90, 60)))
+    text = changed("size = [30, 20]", 'file = "inn.uvtt"') + "[rules.shooting]\nbase_rs = 2"
+    text = changed('"carbine"', '{ base = "rifle", tn = 5 }\narmour = { head = "iron" }', text)
+    game = open_match(source := write(tmp_path / "duel.toml", text))
+    inn.unlink()
+    source.unlink()
+    copy = reopened(game, tmp_path).scenario
+    assert (copy.picture, copy.rules.shooting.base_rs) == (png(90, 60), 2)
+    assert copy == game.scenario
+
+
+def test_a_later_change_to_the_tables_leaves_a_save_alone(game, path, monkeypatch):
+    tables = rulebooks.default_tables(game.system)
+    tables["shooting"]["base_rs"] = 9
+    monkeypatch.setattr(saves, "default_tables", lambda system: tables)
+    assert open_match(path).scenario.rules.shooting.base_rs == 4
+
+
+def test_a_game_saved_between_phases_plays_on_as_it_would_have(tmp_path):
+    whole, halted = (open_match(EXAMPLES / "low-wall.toml", seed=5) for _ in range(2))
+    whole.play(8, auto=True)
+    halted.play(2, auto=True)
+    copy = reopened(halted, tmp_path)
+    copy.play(6, auto=True)
+    assert copy.summary() == whole.summary()
+
+
+def test_a_game_saved_at_any_step_of_a_phase_plays_on_as_it_would_have(tmp_path):
+    game = open_match(EXAMPLES / "dash.toml", seed=2)
+    game.play(1)
+    end = game.summary()
+    for step in game.journal.line()[:-1]:
+        game.journal.cursor = step
+        copy = reopened(game, tmp_path)
+        assert (copy.summary(), copy.question) == (game.summary(), game.question)
+        copy.play(1)
+        assert copy.summary() == end
+
+
+def test_a_half_finished_step_keeps_its_answers_and_its_question(tmp_path):
+    typed_in = open_match(write(tmp_path / "duel.toml", DUEL), seed=3)
+    typed_in.begin_phase()
+    while name := typed_in.declarer:
+        typed_in.declare(typed_in.written(name) or typed_in.system.hold(typed_in.state, name))
+    typed_in.reply = lambda question, run: None
+    while typed_in.step():
+        pass
+    typed_in.answer(Throw(typed_in.question, 9))
+    copy = reopened(typed_in, tmp_path)
+    assert copy.question == typed_in.question is not None
+    assert ([answer.value for answer in copy.attempt.answers], copy.misfits()) == ([9], [])
+    del typed_in.reply
+    for each in (typed_in, copy):
+        each.play(1)
+    assert copy.summary() == typed_in.summary()
+
+
+def test_undo_and_redo_survive(game, tmp_path):
+    end = game.summary()
+    game.journal.undo()
+    copy = reopened(game, tmp_path)
+    assert copy.journal.entries == game.journal.entries
+    assert copy.summary() == game.summary()
+    while copy.journal.can_undo:
+        copy.journal.undo()
+    assert copy.summary()["phases"] == []
+    while copy.journal.can_redo:
+        copy.journal.redo()
+    assert copy.summary() == end
+
+
+def test_a_save_keeps_its_seed_unless_given_another(path):
+    assert (open_match(path).seed, open_match(path, seed=0).seed) == (3, 0)
+
+
+def test_a_save_is_known_by_its_bytes(game, path, tmp_path):
+    assert open_match(path.rename(tmp_path / "game.txt")).summary() == game.summary()
+    assert not is_save(tmp_path / "duel.toml")
+
+
+@pytest.mark.parametrize("share", [0, 0.0005, 0.004, 0.5, 0.9999])
+def test_a_cut_off_save_offers_the_last_good_copy(game, path, share):
+    saves.save(game, path)
+    write(path, path.read_bytes()[: int(path.stat().st_size * share)])
+    with pytest.raises(saves.Damaged, match=r"cut off.*last good copy") as damage:
+        open_match(path)
+    # Saving over the damaged file must not put it in the good copy's place.
+    saves.save(game, path)
+    assert open_match(damage.value.backup).summary() == game.summary()
+
+
+def test_a_cut_off_save_without_a_copy_says_so(path):
+    assert "No earlier copy" in complaint(write(path, path.read_bytes()[:5000]))
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("PRAGMA user_version = 99", "format 99"),
+        ("PRAGMA application_id = 0", "not a saved game"),
+        ("""UPDATE journal SET records = '[{"fact": "rain"}]'""", "Update Tabletop"),
+        ("UPDATE game SET scenario = json_set(scenario, '$.system', 'chess')", "“chess”"),
+        ("UPDATE game SET cursor = 999", "damaged"),
+        ("UPDATE journal SET records = '['", "damaged"),
+        ("DELETE FROM journal WHERE id = 2", "damaged"),
+        ("DELETE FROM game", "damaged"),
+    ],
+)
+def test_a_newer_foreign_or_damaged_save_is_explained(path, statement, words):
+    execute(path, statement)
+    assert words in complaint(path)
+
+
+def test_a_failed_save_leaves_the_folder_as_it_was(game, path, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    saves.save(game, path)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    game.play(1)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(TabletopError, match="could not be written: No space left"):
+        saves.save(game, path)
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("name", ["notes.txt", "notes.tabletop", "game #1 100%.previous.tabletop"])
+def test_saving_never_overwrites_what_is_not_a_save(game, path, tmp_path, name):
+    notes = write(tmp_path / name, "My notes")
+    with pytest.raises(TabletopError, match="not a saved game"):
+        saves.save(game, path if "previous" in name else notes)
+    assert notes.read_text() == "My notes"
+
+
+def test_saving_never_overwrites_another_programs_database(game, tmp_path):
+    execute(tmp_path / "books.db", "CREATE TABLE books (title)")
+    with pytest.raises(TabletopError, match="not a saved game"):
+        saves.save(game, tmp_path / "books.db")

@@ -50,8 +50,7 @@ class View:
 
 def behind_walls(terrain: Terrain, eye: Eye, target: Body) -> Silhouette:
     left, right, *_ = _front(eye, target, terrain.measures)
-    triangle = shapely.polygons([eye[:2], left, right, eye[:2]])
-    return Silhouette(eye, target, terrain.screens.touching(triangle), terrain.measures)
+    return Silhouette(eye, target, terrain.screens.around([eye[:2], left, right]), terrain.measures)
 
 
 def behind_body(measures: Measures, eye: Eye, target: Body, other: Body) -> Silhouette:

@@ -42,13 +42,13 @@ def last_free(terrain: Terrain, path: Path, others: Sequence[Point]) -> float | 
     return None
 
 
-def padded(shapes: Sequence[BaseGeometry], radius: float, sides: int) -> BaseGeometry:
+def _padded(shapes: Sequence[BaseGeometry], radius: float, sides: int) -> list[BaseGeometry]:
     """Everything within `radius` of the shapes, drawn with `sides` to a quarter circle.
 
     The corners are pushed out until the flats between them clear the true circle.
     """
     reach = radius / math.cos(math.pi / (4 * sides)) + SLACK
-    return shapely.union_all(shapely.buffer(shapes, reach, quad_segs=sides))
+    return list(shapely.buffer(shapes, reach, quad_segs=sides))
 
 
 def keep_out(
@@ -62,7 +62,7 @@ def keep_out(
         for number, shape in terrain.solids(area).items()
         if number in walls or shape.contains(area)
     ]
-    return shapely.union_all([padded(lines, terrain.measures.radius, sides), *solids])
+    return shapely.union_all([*_padded(lines, terrain.measures.radius, sides), *solids])
 
 
 def nearest_free(terrain: Terrain, at: Point, others: Sequence[Point]) -> Point | None:
@@ -77,7 +77,8 @@ def nearest_free(terrain: Terrain, at: Point, others: Sequence[Point]) -> Point 
         area = shapely.Point(at).buffer(reach) & shapely.box(0, 0, *terrain.size)
         panes = terrain.barriers.near(area, measures.base)
         bases = [shapely.Point(o) for o in others if math.dist(o, at) < reach + 2 * measures.base]
-        free = area - keep_out(terrain, panes, area, 16) - padded(bases, measures.base, 16)
+        taken = [keep_out(terrain, panes, area, 16), *_padded(bases, measures.base, 16)]
+        free = area - shapely.union_all(taken)
         edges = [
             edge
             for ring in shapely.get_rings(shapely.get_parts(free))

@@ -13,7 +13,7 @@ from tabletop.geometry.landing import keep_out
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import TOLERANCE, Point, reaches
 from tabletop.geometry.survey import Survey, survey
-from tabletop.geometry.terrain import PaneIndex, Terrain
+from tabletop.geometry.terrain import Terrain
 
 Passing = Literal["nothing", "doors", "doors and low walls"]
 Window = tuple[float, float, float, float]
@@ -79,12 +79,12 @@ class _Graph:
                 return passing != "nothing"
             return passing == "doors and low walls" and terrain.is_climbable(wall)
 
-        self._area = shapely.box(*window)
+        area = shapely.box(*window)
         self._radius = terrain.measures.radius - TOLERANCE
-        near = terrain.barriers.near(self._area, terrain.measures.base)
-        self._walls = PaneIndex([pane for pane in near if not is_passed(pane.wall)])
-        free = self._area - keep_out(terrain, self._walls.panes, self._area, 2)
-        self._lines = shapely.MultiLineString([pane[:2] for pane in self._walls.panes])
+        near = terrain.barriers.near(area, terrain.measures.base)
+        panes = [pane for pane in near if not is_passed(pane.wall)]
+        free = area - keep_out(terrain, panes, area, 2)
+        self._lines = shapely.MultiLineString([pane[:2] for pane in panes])
         self._rooms = shapely.get_parts(shapely.orient_polygons(free))
         shapely.prepare([self._lines, *self._rooms])
         corners = [np.empty((0, 3, 2))]
@@ -109,7 +109,7 @@ class _Graph:
                 continue
             came[corner] = before
             here = start if corner < 0 else self._points[corner]
-            if self._is_clear(here, np.array([goal]))[0]:
+            if self._is_straight(here, goal):
                 way = [goal]
                 while corner >= 0:
                     way.append(self._points[corner])
@@ -132,7 +132,7 @@ class _Graph:
         x, y = shapely.shortest_line(room, shapely.Point(goal)).coords[0]
         # The padding is a little wider than a base, so the goal itself may still be free.
         is_near = math.dist((x, y), goal) < self._radius
-        return goal if is_near and self._is_clear((x, y), np.array([goal]))[0] else (x, y)
+        return goal if is_near and self._is_straight((x, y), goal) else (x, y)
 
     def _room(self, point: Point) -> BaseGeometry:
         inside = self._rooms[shapely.intersects_xy(self._rooms, *point)]
@@ -154,15 +154,17 @@ class _Graph:
             self._links[point, corner] = ends[self._is_clear(point, self._at[ends])].tolist()
         return self._links[point, corner]
 
+    def _is_straight(self, a: Point, b: Point) -> bool:
+        line = shapely.LineString([a, b])
+        return not (self._lines.intersects(line) or self._lines.dwithin(line, self._radius))
+
     def _is_clear(self, point: Point, ends: Vectors) -> npt.NDArray[np.bool_]:
         pairs = np.empty((len(ends), 2, 2))
         pairs[:, 0], pairs[:, 1] = point, ends
         lines = np.asarray(shapely.linestrings(pairs))
         # Most lines cross a wall outright, which is much the cheaper test.
         clear = ~shapely.intersects(self._lines, lines)
-        rest = np.flatnonzero(clear)
-        if len(rest):
-            clear[rest[self._walls.tree.query(lines[rest], "dwithin", self._radius)[0]]] = False
+        clear[clear] = ~shapely.dwithin(self._lines, lines[clear], self._radius)
         return clear
 
 

@@ -44,9 +44,9 @@ class Silhouette:
 
     def __init__(self, eye: Eye, body: Body, panes: Iterable[Pane], measures: Measures) -> None:
         self.measures = measures
-        self._uncast = _cast(eye, body, measures.body_width, panes)
+        self._scene = eye, body, measures.body_width, tuple(panes)
         self._cast: list[Shadow] = []
-        for shadow in self._uncast:
+        for shadow in _cast(*self._scene):
             self._cast.append(shadow)
             if shadow.area > 1 - SPECK:
                 break
@@ -54,7 +54,8 @@ class Silhouette:
     @cached_property
     def shadows(self) -> list[Shadow]:
         """All of them. Those after one that hides everything are cast only if asked for."""
-        return [*self._cast, *self._uncast]
+        is_cut_short = self._cast and self._cast[-1].area > 1 - SPECK
+        return list(_cast(*self._scene)) if is_cut_short else self._cast
 
     @cached_property
     def _shapes(self) -> Sequence[BaseGeometry]:
@@ -137,12 +138,15 @@ def _cast(eye: Eye, body: Body, width: float, panes: Iterable[Pane]) -> Iterator
     if distance < NEAREST:
         return
     dx, dy = heading((ex, ey), body.at)
-    spread = width / 2 / distance
+    half = width / 2
+    spread = half / distance
     for pane in panes:
         (ax, ay), (bx, by), bottom, top, _ = pane
         # t is depth along the line of sight, and s the offset to its right.
         t1, s1 = (ax - ex) * dx + (ay - ey) * dy, (ay - ey) * dx - (ax - ex) * dy
         t2, s2 = (bx - ex) * dx + (by - ey) * dy, (by - ey) * dx - (bx - ex) * dy
+        if (s1 > half and s2 > half) or (s1 < -half and s2 < -half):
+            continue
         inside = where_positive(
             (spread * t1 - s1, spread * t2 - s2),
             (spread * t1 + s1, spread * t2 + s2),

@@ -14,6 +14,7 @@ from tabletop.geometry.walls import Wall
 
 T = TypeVar("T")
 MEMO_SIZE = 20_000
+FEW = 40
 
 
 class Pane(NamedTuple):
@@ -33,6 +34,14 @@ class PaneIndex:
 
     def touching(self, shape: BaseGeometry) -> list[Pane]:
         return [self.panes[i] for i in self.tree.query(shape, "intersects").tolist()]
+
+    def around(self, corners: Sequence[Point]) -> list[Pane]:
+        """At least the panes that touch the polygon with these corners."""
+        found = self.tree.query(shapely.linestrings(corners))
+        # Testing the true shape costs more than the caller pays to dismiss a few dozen panes.
+        if len(found) > FEW:
+            return self.touching(shapely.Polygon(corners))
+        return [self.panes[i] for i in found.tolist()]
 
     def near(self, shape: BaseGeometry, distance: float) -> list[Pane]:
         return [self.panes[i] for i in self.tree.query(shape, "dwithin", distance).tolist()]

@@ -77,7 +77,7 @@ def repaired(wall: Wall) -> list[Wall]:
 
 
 def welded(walls: Sequence[Wall], gap: float) -> tuple[list[Wall], int]:
-    """The walls with each end that misses another wall by `gap` or less joined to it, and how many."""
+    """The walls with every end that misses a wall by `gap` or less joined to it, and how many."""
     lines = [list(wall.points) for wall in walls]
     pieces = [(w, i) for w, line in enumerate(lines) for i in range(len(line) - 1)]
     if not pieces:

@@ -60,35 +60,39 @@ def sightings(terrain):
     return [((*shooter, 1.8), standing(target)) for shooter, target in pairs]
 
 
-def each(query, terrain, cases, rounds=5):
-    """Milliseconds for one query: the mean over the cases, in the best of the rounds."""
-    best = math.inf
+def race(*entries, rounds=7):
+    """Milliseconds a query for each (query, terrain, cases), in its best round.
+
+    The entries take turns, so that a busy spell on the machine slows them all alike.
+    """
+    best = [math.inf] * len(entries)
     for _ in range(rounds):
-        start = time.process_time()
-        for eye, body in cases:
-            query(terrain, eye, body)
-        best = min(best, time.process_time() - start)
-    return 1000 * best / len(cases)
+        for number, (query, terrain, cases) in enumerate(entries):
+            start = time.process_time()
+            for eye, body in cases:
+                query(terrain, eye, body)
+            best[number] = min(best[number], 1000 * (time.process_time() - start) / len(cases))
+    return best
 
 
 def cover():
     small, large = scattered(2_000), scattered(20_000)
     cases = sightings(small)
     partly = [case for case in cases if 0 < exact(small, *case) < 1]
+    rivals = "the baseline (target: 30)", "rays by column", "rays with no index"
     for title, some in (("pairs 5 to 30 yards apart", cases), ("of them partly covered", partly)):
-        ours = each(exact, small, some)
+        entries = [(query, small, some) for query in (exact, rays, columns)]
+        ours, *others = race(*entries, (unindexed, small, some[:1]))
         print(f"2,000 walls, {len(some)} {title}: {ours:.3f} ms")
-        for name, theirs in (
-            ("the baseline (target: 30)", each(rays, small, some, rounds=2)),
-            ("rays by column", each(columns, small, some)),
-            ("rays with no index", each(unindexed, small, some[:2], rounds=1)),
-        ):
+        for name, theirs in zip(rivals, others, strict=True):
             print(f"  {theirs / ours:8.1f} times as fast as {name}, {theirs:.3f} ms")
     worst = max(abs(exact(small, *case) - columns(small, *case)) for case in cases)
     print(f"Largest difference from the rays: {worst:.4f}")
-    print(f"With leaning and hit locations: {each(leaning, small, cases):.3f} ms")
-    ratio = each(exact, large, sightings(large)) / each(exact, small, cases)
-    print(f"20,000 walls take {ratio:.2f} times as long as 2,000 (target: at most 3)")
+    few, many, whole = race(
+        (exact, small, cases), (exact, large, sightings(large)), (leaning, small, cases)
+    )
+    print(f"With leaning and hit locations: {whole:.3f} ms")
+    print(f"20,000 walls take {many / few:.2f} times as long as 2,000 (target: at most 3)")
 
 
 def drags(allowance, count=20, frames=30):
@@ -124,5 +128,5 @@ def drags(allowance, count=20, frames=30):
 
 if __name__ == "__main__":
     cover()
-    drags(allowance=6)
-    drags(allowance=20)
+    for yards in (6, 12, 20):
+        drags(yards)

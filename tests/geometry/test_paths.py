@@ -1,7 +1,6 @@
 import math
 
 import pytest
-from pytest import approx
 
 from tabletop.geometry.paths import segments
 from tests.geometry.scenes import MEASURES, path

@@ -1,8 +1,11 @@
+import random
+
 import pytest
 from pytest import approx
 
 from tabletop.geometry.cover import behind_walls, look
 from tabletop.geometry.shadows import Body
+from tests.benchmarks.scenes import free_pair, scattered
 from tests.geometry.raycaster import hidden_cells, hidden_share
 from tests.geometry.scenes import MEASURES, STANCES, across, body, crate, duel, eye_of, field, wall
 
@@ -31,6 +34,15 @@ def test_the_hidden_share_agrees_with_rays():
         assert hidden == approx(expected, abs=0.005), seed
         partly += 0.02 < expected < 0.98
     assert partly > 300
+
+
+def test_the_hidden_share_agrees_with_rays_on_a_crowded_map():
+    terrain, rng = scattered(400, ground_per_wall=8), random.Random(1)
+    for case in range(40):
+        shooter, target = map(body, free_pair(rng, terrain, 5, 50))
+        expected = hidden_share(terrain.walls, eye_of(shooter), target)
+        hidden = behind_walls(terrain, eye_of(shooter), target).hidden
+        assert hidden == approx(expected, abs=0.005), case
 
 
 def test_a_class_hides_the_locations_that_rays_find_most_hidden():

@@ -43,6 +43,10 @@ class Ending:
     winner: str | None
     reason: str
 
+    @property
+    def result(self) -> str:
+        return f"Victory to {self.winner}" if self.winner else "The fight is drawn"
+
 
 F = TypeVar("F", bound=Figure)
 

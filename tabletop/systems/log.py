@@ -49,20 +49,26 @@ class Log:
 
     def tellings(self) -> list[Telling]:
         """From the opening to the cursor, with what a half-finished step has done so far."""
-        journal, told = self._game.journal, []
-        for number in journal.line():
-            if number not in self._told:
-                entry = journal.entries[number]
-                self._told[number] = list(self._tell(entry.records, journal.states[entry.parent]))
-            told += self._told[number]
+        told = [telling for number in self._game.journal.line() for telling in self._of(number)]
         if attempt := self._game.attempt:
-            told += self._tell(attempt.records, journal.state)
+            told += self._tell(attempt.records, self._game.state)
         return told
 
-    def chapters(self) -> list[Chapter]:
+    def has_lines(self, number: int) -> bool:
+        return any(telling.line for telling in self._of(number))
+
+    def _of(self, number: int) -> list[Telling]:
+        if number not in self._told:
+            journal = self._game.journal
+            entry = journal.entries[number]
+            self._told[number] = list(self._tell(entry.records, journal.states[entry.parent]))
+        return self._told[number]
+
+    def chapters(self, told: int | None = None) -> list[Chapter]:
+        """`told` keeps to that many of the tellings."""
         chapters: list[Chapter] = []
         early: list[Line] = []
-        for telling in self.tellings():
+        for telling in self.tellings()[:told]:
             if telling.after.phase != telling.before.phase:
                 turn = self._system.turn(telling.after)
                 chapters.append(
@@ -79,7 +85,7 @@ class Log:
         dice: list[str] = []
         for record in records:
             line = self._system.words(record.fact, before) or _board_words(record.fact, before)
-            dice += map(str, record.throws)
+            dice += (f"{throw}." for throw in record.throws)
             if line:
                 line, dice = replace(line, details=(*line.details, *dice)), []
             after = record.fact.apply(before)
@@ -104,8 +110,7 @@ def _board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case Lapsed(who, reasons):
             return Line(f"{who}’s order lapses. {' '.join(reasons)}", who, tone="warning")
         case Ended(ending):
-            result = f"Victory to {ending.winner}." if ending.winner else "The fight is drawn."
-            return Line(f"{ending.reason} {result}", tone="good")
+            return Line(f"{ending.reason} {ending.result}.", tone="good")
     return None
 
 

@@ -22,7 +22,7 @@ class Ray:
     start: Point
     end: Point
     side: str
-    style: Literal["sight", "blocked", "declared", "aim", "fired"] = "declared"
+    style: Literal["sight", "blocked", "declared", "aim", "fired", "ruler"] = "declared"
 
 
 @dataclass(frozen=True)

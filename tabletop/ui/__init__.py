@@ -1,0 +1,1 @@
+"""The window. It shows a match and changes it only through the match's own gate."""

@@ -1,0 +1,65 @@
+"""How yards map to the pixels being painted. Lines and labels keep their size at any zoom."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QFont, QPolygonF, QTransform
+
+from tabletop.drawing.palette import side_colour
+from tabletop.geometry.plane import Point
+
+
+@dataclass(frozen=True)
+class Frame:
+    scale: float
+    """Pixels to the yard."""
+    origin: Point
+    """The pixel at which the map's corner lies."""
+    size: Point
+    sides: Sequence[str]
+    base_radius: float
+    text: int = 13
+    """The height of a label's letters, in pixels."""
+    density: float = 1.0
+    """Real pixels to each of these."""
+    on_paper: bool = False
+
+    def to(self, point: Point) -> QPointF:
+        return QPointF(
+            point[0] * self.scale + self.origin[0], point[1] * self.scale + self.origin[1]
+        )
+
+    def line(self, points: Iterable[Point]) -> QPolygonF:
+        return QPolygonF([self.to(point) for point in points])
+
+    @cached_property
+    def rect(self) -> QRectF:
+        return QRectF(0, 0, *self.size)
+
+    @property
+    def transform(self) -> QTransform:
+        return QTransform(self.scale, 0, 0, self.scale, *self.origin)
+
+    @cached_property
+    def radius(self) -> float:
+        """Of a miniature. When zoomed far out it is drawn larger than life, to be seen."""
+        return max(
+            self.base_radius * self.scale,
+            min(self.text * 0.92, 2.5 * self.base_radius * self.scale),
+            4,
+        )
+
+    def side_number(self, side: str) -> int:
+        return self.sides.index(side) if side in self.sides else 0
+
+    def colour(self, side: str) -> QColor:
+        return side_colour(self.side_number(side))
+
+
+def font(pixels: int, bold: bool = False) -> QFont:
+    face = QFont()
+    face.setPixelSize(max(1, pixels))
+    face.setBold(bold)
+    return face

@@ -1,0 +1,206 @@
+"""The ground: its picture or grid, its zones and its walls."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPolygonF
+
+from tabletop.board.scenario import Battlemap
+from tabletop.drawing.backdrop import Backdrop
+from tabletop.drawing.frame import Frame, font
+from tabletop.drawing.palette import INK, WHITE, faded, pen
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point, between, reaches
+from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.walls import Wall
+
+SAND, TIMBER, TIMBER_EDGE, STONE = "#e9e4d6", "#c2a56f", "#6a5329", "#8d929a"
+HEIGHT_MARKS = {"low": "low", "half": "½", "three-quarters": "¾", "eight-tenths": "8/10"}
+
+
+class Stroke(NamedTuple):
+    """Widths are in units of a wall's thickness, and dashes in the line's own width."""
+
+    colour: str
+    width: float
+    core: str | None = None
+    dashes: tuple[float, ...] = ()
+
+
+STROKES = {
+    "full": Stroke(INK, 1.0),
+    "low": Stroke(TIMBER_EDGE, 1.2, TIMBER),
+    "door": Stroke("#4a2c0c", 1.6, "#d9923b"),
+    "open door": Stroke("#b9752a", 0.7, dashes=(1.0, 1.5)),
+    "window": Stroke(INK, 1.3, "#bfe6ff"),
+    "sight": Stroke("#5b8a5f", 1.3, dashes=(2.0, 1.0)),
+    "movement": Stroke("#5d6472", 0.8, dashes=(1.0, 1.0)),
+}
+
+
+def paint_ground(
+    painter: QPainter,
+    frame: Frame,
+    battlemap: Battlemap,
+    terrain: Terrain,
+    backdrop: Backdrop | None,
+) -> None:
+    area = QRectF(frame.to((0, 0)), frame.to(battlemap.size))
+    painter.save()
+    painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+    painter.fillRect(area, QColor(WHITE if frame.on_paper else SAND))
+    if backdrop is None:
+        _grid(painter, frame, battlemap, area & frame.rect)
+    else:
+        backdrop.paint(painter, area, frame.density)
+        if frame.on_paper:
+            painter.fillRect(area, faded(WHITE, 0.55))
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    _zones(painter, frame, battlemap)
+    walls = _in_view(frame, terrain)
+    _solids(painter, frame, terrain, walls, 0.25 if backdrop else 1.0)
+    _walls(painter, frame, terrain, walls, on_picture=backdrop is not None)
+    _heights(painter, frame, terrain, walls)
+    painter.restore()
+
+
+def paint_shade(painter: QPainter, frame: Frame, size: Point, seen: Sequence[Point]) -> None:
+    """Darken the map outside an outline."""
+    area = QRectF(frame.to((0, 0)), frame.to(size)) & frame.rect
+    unseen = QPainterPath()
+    unseen.addRect(area)
+    unseen.addPolygon(frame.line(seen))
+    painter.save()
+    painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+    painter.fillPath(unseen, faded("#10141c", 0.2))
+    painter.restore()
+
+
+def paint_scale(painter: QPainter, frame: Frame) -> None:
+    length = next((n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500) if n * frame.scale >= 60), 1000)
+    box = QRectF(8, frame.size[1] - frame.text - 24, length * frame.scale + 16, frame.text + 16)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded(WHITE, 0.8))
+    painter.drawRoundedRect(box, 4, 4)
+    painter.setPen(pen(INK, 1.5))
+    left, right, y = box.left() + 8, box.right() - 8, box.bottom() - 6
+    corners = (left, y - 5), (left, y), (right, y), (right, y - 5)
+    painter.drawPolyline([QPointF(*corner) for corner in corners])
+    painter.setFont(font(frame.text - 1))
+    painter.drawText(box.adjusted(0, 0, 0, -7), Qt.AlignmentFlag.AlignCenter, f"{length} yd")
+
+
+def _grid(painter: QPainter, frame: Frame, battlemap: Battlemap, area: QRectF) -> None:
+    for every, opacity in ((1, 0.06), (5, 0.11)):
+        if (step := battlemap.square * every * frame.scale) < 7:
+            continue
+        lines = []
+        for axis, (low, high) in enumerate(
+            [(area.left(), area.right()), (area.top(), area.bottom())]
+        ):
+            first = math.ceil((low - frame.origin[axis]) / step)
+            for n in range(first, math.floor((high - frame.origin[axis]) / step) + 1):
+                at = frame.origin[axis] + n * step
+                across = QLineF(area.left(), at, area.right(), at)
+                lines.append(across if axis else QLineF(at, area.top(), at, area.bottom()))
+        painter.setPen(pen(faded(INK, opacity), 1))
+        painter.drawLines(lines)
+
+
+def _zones(painter: QPainter, frame: Frame, battlemap: Battlemap) -> None:
+    painter.setFont(font(frame.text - 2))
+    for zone in battlemap.ground:
+        outline = frame.line(zone.points)
+        painter.setPen(pen(faded(TIMBER_EDGE, 0.35), 1, 4, 3))
+        painter.setBrush(QBrush(faded(TIMBER_EDGE, 0.22), Qt.BrushStyle.BDiagPattern))
+        painter.drawPolygon(outline)
+        painter.setPen(QColor(TIMBER_EDGE))
+        label = f"{zone.name or 'ground'}, TN {zone.tn}"
+        painter.drawText(outline.boundingRect(), Qt.AlignmentFlag.AlignCenter, label)
+
+
+def _bounds(terrain: Terrain) -> list[QRectF]:
+    outlines = (QPolygonF([QPointF(*point) for point in wall.points]) for wall in terrain.walls)
+    return [outline.boundingRect().adjusted(-1, -1, 1, 1) for outline in outlines]
+
+
+def _in_view(frame: Frame, terrain: Terrain) -> list[Wall]:
+    view = frame.transform.inverted()[0].mapRect(frame.rect)
+    boxes = zip(terrain.walls, terrain.remember(_bounds), strict=True)
+    return [wall for wall, box in boxes if view.intersects(box)]
+
+
+def _is_tall(terrain: Terrain, wall: Wall) -> bool:
+    return reaches(wall.top, terrain.measures.stances["standing"].height)
+
+
+def _stroke(terrain: Terrain, wall: Wall) -> str:
+    if wall.kind == "door":
+        return "open door" if wall.open else "door"
+    if wall.kind == "window":
+        return "window"
+    if wall.blocks != "both":
+        return wall.blocks
+    return "full" if _is_tall(terrain, wall) else "low"
+
+
+def _solids(
+    painter: QPainter, frame: Frame, terrain: Terrain, walls: list[Wall], opacity: float
+) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    for wall in walls:
+        if wall.kind == "solid":
+            colour = STONE if _is_tall(terrain, wall) else TIMBER
+            painter.setBrush(faded(colour, opacity * (1 if wall.blocks == "both" else 0.4)))
+            painter.drawPolygon(frame.line(wall.points))
+
+
+def _walls(
+    painter: QPainter, frame: Frame, terrain: Terrain, walls: list[Wall], on_picture: bool
+) -> None:
+    thickness = min(7.0, max(1.0, frame.scale * 0.24))
+    lines: dict[tuple[str, bool], list[QPolygonF]] = defaultdict(list)
+    for wall in walls:
+        lines[_stroke(terrain, wall), wall.kind == "solid"].append(frame.line(wall.points))
+    for (name, solid), outlines in sorted(
+        lines.items(), key=lambda item: list(STROKES).index(item[0][0])
+    ):
+        colour, width, core, dashes = STROKES[name]
+        # A picture has its own walls drawn on it, so ours only mark where they stand.
+        traced = on_picture and name == "full" and not frame.on_paper
+        width *= thickness * (0.4 if solid or traced else 1)
+        pens = [pen(faded(WHITE, 0.6) if traced else colour, max(1, width), *dashes)]
+        if core and not solid and width > 2.5:
+            pens.append(pen(core, width - 2.2))
+        for each in pens:
+            painter.setPen(each)
+            for outline in outlines:
+                painter.drawPolyline(outline)
+
+
+def _heights(painter: QPainter, frame: Frame, terrain: Terrain, walls: list[Wall]) -> None:
+    if frame.scale < 8:
+        return
+    names = {
+        height: HEIGHT_MARKS.get(name, name) for name, height in terrain.measures.heights.items()
+    }
+    painter.setFont(font(frame.text - 1, bold=True))
+    for wall in walls:
+        outline = Path(wall.points)
+        if wall.height is None or wall.kind == "door" or outline.length * frame.scale < 30:
+            continue
+        text = names.get(wall.height, f"{wall.height:g} yd")
+        box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 5, frame.text + 1)
+        if wall.kind == "solid":
+            box.moveCenter(frame.line(wall.points).boundingRect().center())
+        else:
+            longest = max(wall.segments(), key=lambda ends: math.dist(*ends))
+            box.moveCenter(frame.to(between(*longest, 0.5)))
+            painter.setPen(pen(TIMBER_EDGE, 1))
+            painter.setBrush(QColor("#f4ecd8"))
+            painter.drawRoundedRect(box, 3, 3)
+        painter.setPen(QColor(INK))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

@@ -1,0 +1,127 @@
+"""Labels, placed so that they cover neither one another nor the miniatures."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+
+from tabletop.drawing.frame import Frame, font
+from tabletop.drawing.palette import INK, WHITE, faded, pen
+from tabletop.geometry.plane import Point
+
+WAYS = [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)]
+
+
+@dataclass(frozen=True)
+class Label:
+    at: Point
+    text: str
+    colour: str | None = None
+    """Of its background. None is a name's plain plate."""
+    note: str = ""
+    pips: tuple[int, int] = (0, 0)
+
+
+def canvas(width: float, height: float, density: float) -> tuple[QImage, QPainter]:
+    """A clear image and its painter, which the caller ends."""
+    size = math.ceil(width * density), math.ceil(height * density)
+    image = QImage(*size, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(density)
+    image.fill(Qt.GlobalColor.transparent)
+    painter = QPainter(image)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    return image, painter
+
+
+def paint_pips(
+    painter: QPainter, left: QPointF, size: float, pips: tuple[int, int], ink: QColor
+) -> None:
+    """A full one for each Action left, and an empty one for each spent."""
+    painter.setPen(pen(ink, 1))
+    for n in range(pips[1]):
+        painter.setBrush(ink if n < pips[0] else Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(left + QPointF((n + 0.5) * size, 0), size * 0.33, size * 0.33)
+
+
+def arrange(
+    frame: Frame, labels: Iterable[Label], taken: list[QRectF]
+) -> Iterator[tuple[Label, QRectF, QImage]]:
+    """Earlier labels get the better places. Each place is added to `taken`.
+
+    A label for which there is no room at all is left out: zooming in makes room.
+    """
+    for label in labels:
+        anchor = frame.to(label.at)
+        if not frame.rect.contains(anchor):
+            continue
+        image = _plate(label.text, label.colour, label.note, label.pips, frame.text, frame.density)
+        size = image.deviceIndependentSize()
+        reach = QRectF(0, 0, 2 * size.width() + 8 * frame.text, 11 * frame.text)
+        reach.adjust(0, 0, 3 * frame.radius, 3 * frame.radius)
+        reach.moveCenter(anchor)
+        near = list(filter(reach.intersects, taken))
+        for gap in (frame.radius * 1.3 + 2 + step * frame.text * 1.7 for step in range(3)):
+            spots = (
+                QRectF(
+                    anchor.x() + dx * gap * (0.8 if dy else 1) + (dx - 1) * size.width() / 2,
+                    anchor.y() + dy * gap * (0.8 if dx else 1) + (dy - 1) * size.height() / 2,
+                    size.width(),
+                    size.height(),
+                )
+                for dx, dy in WAYS
+            )
+            free = (s for s in spots if frame.rect.contains(s) and not any(map(s.intersects, near)))
+            if (spot := next(free, None)) is not None:
+                taken.append(spot)
+                yield label, spot, image
+                break
+
+
+def paint_labels(
+    painter: QPainter, frame: Frame, placed: Iterable[tuple[Label, QRectF, QImage]]
+) -> None:
+    for label, spot, image in placed:
+        anchor = frame.to(label.at)
+        x = min(max(anchor.x(), spot.left()), spot.right())
+        y = min(max(anchor.y(), spot.top()), spot.bottom())
+        leader = QPointF(x, y) - anchor
+        if (length := math.hypot(leader.x(), leader.y())) > frame.radius * 1.5 + 6:
+            painter.setPen(pen(faded(label.colour or INK, 0.8), 1))
+            painter.drawLine(anchor + leader * (frame.radius / length), anchor + leader)
+        painter.drawImage(spot.topLeft().toPoint(), image)
+
+
+@lru_cache(maxsize=1024)
+def _plate(
+    text: str, colour: str | None, note: str, pips: tuple[int, int], size: int, density: float
+) -> QImage:
+    main, small = font(size, bold=colour is None), font(size - 2)
+    pad, pip, height = (
+        size * (0.6 if colour else 0.35),
+        size * 0.62,
+        size * (1.65 if colour else 1.35),
+    )
+    text_width = QFontMetricsF(main).horizontalAdvance(text)
+    note_width = QFontMetricsF(small).horizontalAdvance(f" {note}") if note else 0
+    pips_width = pip * pips[1] + 3 if pips[1] else 0
+    box = QRectF(0, 0, 2 * pad + text_width + note_width + pips_width, height)
+    image, painter = canvas(box.width(), height, density)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(colour) if colour else faded(WHITE, 0.85))
+    corner = height / (2 if colour else 4)
+    painter.drawRoundedRect(box, corner, corner)
+    ink, left = (
+        QColor(WHITE if colour else INK),
+        Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine,
+    )
+    painter.setPen(ink)
+    painter.setFont(main)
+    painter.drawText(box.adjusted(pad, 0, 0, 0), left, text)
+    painter.setFont(small)
+    painter.drawText(box.adjusted(pad + text_width, 0, 0, 0), left, f" {note}")
+    paint_pips(painter, QPointF(pad + text_width + note_width + 3, height / 2), pip, pips, ink)
+    painter.end()
+    return image

@@ -1,0 +1,107 @@
+"""Paths, lines of fire, ghosts and pauses."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from tabletop.drawing.frame import Frame
+from tabletop.drawing.labels import Label
+from tabletop.drawing.palette import INK, TONES, WHITE, faded, pen
+from tabletop.systems.marks import Ghost, Mark, Pause, Ray, Ring, Tag, Trail
+
+
+def paint_under(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
+    """The marks that lie on the ground, under the miniatures."""
+    for mark in marks:
+        match mark:
+            case Trail():
+                _trail(painter, frame, mark)
+            case Ray():
+                _ray(painter, frame, mark)
+            case Ghost(at, side):
+                painter.setPen(pen(frame.colour(side), 1.6, 2.5, 1.8))
+                painter.setBrush(faded(frame.colour(side).lighter(170), 0.55))
+                painter.drawEllipse(frame.to(at), frame.radius, frame.radius)
+
+
+def paint_over(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
+    for mark in marks:
+        match mark:
+            case Pause(at):
+                _pause(painter, frame, frame.to(at))
+            case Ring(at, tone):
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                for colour, width in ((WHITE, 5.0), (TONES[tone] if tone != "plain" else INK, 2.2)):
+                    painter.setPen(pen(colour, width))
+                    painter.drawEllipse(frame.to(at), frame.radius + 6, frame.radius + 6)
+
+
+def tags(frame: Frame, marks: Iterable[Mark]) -> list[Label]:
+    return [
+        Label(tag.at, tag.text, frame.colour(tag.side).name() if tag.side else TONES[tag.tone])
+        for tag in marks
+        if isinstance(tag, Tag)
+    ]
+
+
+def _trail(painter: QPainter, frame: Frame, trail: Trail) -> None:
+    line, colour = frame.line(trail.points), frame.colour(trail.side)
+    if line.size() < 2:
+        return
+    stroke = {
+        "walked": pen(colour, 3),
+        "planned": pen(colour, 2.2, 3.5, 2),
+        # One dash to a piece, so that the pieces can be counted.
+        "lateral": pen(TONES["good"], 5, max(1.0, frame.scale - 3) / 5, 100),
+        "non-lateral": pen(INK, 2.6, 1, 1.4),
+        "cut": pen(TONES["bad"], 1.5, 2, 2),
+    }[trail.style]
+    if trail.style not in ("planned", "cut"):
+        halo = pen(faded(WHITE, 0.65), stroke.widthF() + 2.5)
+        halo.setCapStyle(Qt.PenCapStyle.FlatCap)
+        painter.setPen(halo)
+        painter.drawPolyline(line)
+    painter.setPen(stroke)
+    painter.drawPolyline(line)
+
+
+def _ray(painter: QPainter, frame: Frame, ray: Ray) -> None:
+    line, colour = QLineF(frame.to(ray.start), frame.to(ray.end)), frame.colour(ray.side)
+    if ray.style == "ruler":
+        for stroke in (pen(WHITE, 4), pen(INK, 2)):
+            painter.setPen(stroke)
+            painter.drawLine(line)
+        return
+    if line.length() <= frame.radius + 4:
+        return
+    unit = (line.p2() - line.p1()) / line.length()
+    across, tip = QPointF(-unit.y(), unit.x()), line.p2() - unit * (frame.radius + 3)
+    painter.setPen(Qt.PenStyle.NoPen)
+    if ray.style == "sight":
+        painter.setBrush(faded(colour, 0.22))
+        spread = across * frame.radius * 0.75
+        painter.drawPolygon(QPolygonF([line.p1(), line.p2() + spread, line.p2() - spread]))
+    elif ray.style in ("declared", "fired"):
+        painter.setBrush(QColor(INK) if ray.style == "fired" and frame.on_paper else colour)
+        painter.drawPolygon(QPolygonF([tip, *(tip - unit * 11 + across * s for s in (4.5, -4.5))]))
+    painter.setPen(
+        {
+            "sight": pen(colour, 2),
+            "blocked": pen("#7b828e", 1.6, 1.5, 2.5),
+            "declared": pen(faded(colour, 0.85), 1.6, 6, 3),
+            "aim": pen(colour, 1.6, 1, 2.5),
+            "fired": pen(INK, 1, 7, 3) if frame.on_paper else pen(colour, 3),
+        }[ray.style]
+    )
+    painter.drawLine(line.p1(), tip - unit * 3)
+
+
+def _pause(painter: QPainter, frame: Frame, centre: QPointF) -> None:
+    half = frame.text * 0.58
+    painter.setPen(pen(WHITE, 1.2))
+    painter.setBrush(QColor(TONES["bad"]))
+    painter.drawRoundedRect(QRectF(centre.x() - half, centre.y() - half, 2 * half, 2 * half), 3, 3)
+    for side in (-0.5, 0.14):
+        bar = QRectF(centre.x() + side * half, centre.y() - half * 0.55, half * 0.36, half * 1.1)
+        painter.fillRect(bar, QColor(WHITE))

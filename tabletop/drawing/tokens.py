@@ -1,0 +1,133 @@
+"""Miniatures."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
+
+from tabletop.board.position import AnyPosition
+from tabletop.drawing.frame import Frame, font
+from tabletop.drawing.labels import Label, canvas
+from tabletop.drawing.palette import INK, TONES, WHITE, emblem, faded, pen
+from tabletop.geometry.plane import Point
+from tabletop.systems.protocol import AnySystem
+
+LONGEST_NAME = 24
+
+
+@dataclass(frozen=True)
+class Token:
+    name: str
+    side: str
+    at: Point
+    facing: float
+    stance: str
+    condition: str
+    wounds: int
+    actions: tuple[int, int]
+
+    def label(self, number: int | None = None) -> Label:
+        name = self.name if len(self.name) <= LONGEST_NAME else self.name[: LONGEST_NAME - 1] + "…"
+        state = self.stance if self.condition == "up" else self.condition
+        return Label(
+            self.at,
+            name if number is None else f"{number} {name}",
+            note="" if state == "standing" else state,
+            pips=self.actions if number is None else (0, 0),
+        )
+
+
+def tokens(system: AnySystem, position: AnyPosition) -> list[Token]:
+    """The fallen come first, so that others are drawn over them."""
+    found = []
+    for figure in sorted(position.figures.values(), key=lambda figure: figure.is_fighting):
+        if figure.withdrawn != "left":
+            card = system.card(position, figure.name)
+            looks = position.facing(figure), figure.stance, figure.condition
+            found.append(
+                Token(figure.name, figure.side, figure.at, *looks, card.wounds, card.actions)
+            )
+    return found
+
+
+def paint_token(painter: QPainter, frame: Frame, token: Token) -> None:
+    image = _miniature(
+        frame.colour(token.side).name(),
+        frame.side_number(token.side),
+        round(frame.radius * 2) / 2,
+        frame.density,
+        round(token.facing / 5) * 5,
+        token.stance,
+        token.condition,
+        token.wounds,
+    )
+    half = image.deviceIndependentSize().width() / 2
+    painter.drawImage(frame.to(token.at) - QPointF(half, half), image)
+
+
+@lru_cache(maxsize=512)
+def _miniature(
+    colour: str,
+    side: int,
+    radius: float,
+    density: float,
+    facing: int,
+    stance: str,
+    condition: str,
+    wounds: int,
+) -> QImage:
+    half = math.ceil(radius * 1.5 + 3)
+    image, painter = canvas(2 * half, 2 * half, density)
+    painter.translate(half, half)
+    centre, rim = QPointF(), max(1.2, radius / 8)
+    if condition == "up":
+        _facing_and_stance(painter, colour, radius, facing, stance)
+    else:
+        painter.setOpacity(0.75)
+    painter.setPen(pen(WHITE, rim))
+    painter.setBrush(QColor(colour if condition == "up" else "#8a8f98"))
+    inner = radius * (0.78 if stance != "standing" and condition == "up" else 1) - rim / 2
+    painter.drawEllipse(centre, inner, inner)
+    painter.fillPath(emblem(side, centre, inner * 0.52), QColor(WHITE))
+    if condition in ("down", "dead"):
+        painter.setPen(pen(INK, rim * 1.3))
+        for slant in (1, -1)[: 1 + (condition == "dead")]:
+            painter.drawLine(
+                QPointF(-radius, radius * slant) * 0.7, QPointF(radius, -radius * slant) * 0.7
+            )
+    elif wounds:
+        size = max(5.5, radius * 0.5)
+        badge = QRectF(radius * 0.8 - size, -radius * 0.8 - size, 2 * size, 2 * size)
+        painter.setPen(pen(WHITE, 1))
+        painter.setBrush(QColor(TONES["bad"]))
+        painter.drawEllipse(badge)
+        painter.setFont(font(round(size * 1.5), bold=True))
+        painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(wounds))
+    painter.end()
+    return image
+
+
+def _facing_and_stance(
+    painter: QPainter, colour: str, radius: float, facing: int, stance: str
+) -> None:
+    """A nose shows the facing. The crouched sit in a broken ring, and the prone lie full length."""
+    painter.save()
+    painter.rotate(facing)
+    painter.setPen(pen(faded(WHITE, 0.9), 1))
+    painter.setBrush(QColor(INK))
+    nose = (1.42, 0.0), (0.7, 0.55), (0.7, -0.55)
+    painter.drawPolygon(QPolygonF([QPointF(x, y) * radius for x, y in nose]))
+    if stance == "prone":
+        painter.setBrush(QColor(colour))
+        body = QRectF(-1.45 * radius, -0.45 * radius, 2.2 * radius, 0.9 * radius)
+        painter.drawRoundedRect(body, 0.45 * radius, 0.45 * radius)
+    elif stance == "crouched":
+        painter.setPen(pen(colour, radius / 5, 1.6, 1))
+        painter.setBrush(QColor(WHITE))
+        painter.drawEllipse(QPointF(), radius * 0.92, radius * 0.92)
+    else:
+        painter.setPen(pen(faded(INK, 0.55), 1.2))
+        painter.drawEllipse(QPointF(), radius + 0.3, radius + 0.3)
+    painter.restore()

@@ -1,0 +1,130 @@
+"""A phase's map, cropped to the action, with its key."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from tabletop.drawing.backdrop import Backdrop
+from tabletop.drawing.frame import Frame, font
+from tabletop.drawing.ground import paint_ground, paint_scale
+from tabletop.drawing.labels import canvas
+from tabletop.drawing.palette import INK, WHITE, pen
+from tabletop.drawing.table import paint_table
+from tabletop.drawing.tokens import Token, tokens
+from tabletop.geometry.plane import Point
+from tabletop.systems.log import Chapter
+from tabletop.systems.marks import Ghost, Mark, Pause, Ray, Tag, Trail
+from tabletop.systems.match import Match
+
+DENSITY = 2.5
+TEXT = 10
+KEY_ROW = 20
+MARGIN = 3.0
+"""Yards shown round the action."""
+
+
+def phase_map(
+    match: Match, chapter: Chapter, backdrop: Backdrop | None, width: int, height: int
+) -> QImage:
+    position, marks = chapter.after, _marks(chapter)
+    figures = tokens(match.system, position)
+    frame = _frame(match, chapter, marks, width, height)
+    key = _key(frame, figures)
+    image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1) + 4, DENSITY)
+    image.fill(QColor(WHITE))
+    painter.setClipRect(frame.rect)
+    painter.fillRect(frame.rect, QColor("#f0f0f0"))
+    paint_ground(painter, frame, match.scenario.map, position.terrain, backdrop)
+    numbers = {name: number for number, name in enumerate(position.order, 1)}
+    names = [
+        replace(token, actions=(0, 0)).label(numbers.get(token.name)) for token in reversed(figures)
+    ]
+    paint_table(painter, frame, figures, names, marks)
+    paint_scale(painter, frame)
+    painter.setClipping(False)
+    painter.setPen(pen(INK, 0.6))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(frame.rect.adjusted(0.3, 0.3, -0.3, -0.3))
+    _paint_key(painter, frame, key)
+    painter.end()
+    return image
+
+
+def _marks(chapter: Chapter) -> list[Mark]:
+    """What was done, and not what was only declared."""
+    marks: list[Mark] = []
+    moved = set()
+    for line in chapter.lines:
+        for mark in line.marks if line.kind != "order" else ():
+            if isinstance(mark, Trail) and mark.style == "walked":
+                marks.append(mark)
+                if line.who not in moved and line.who in chapter.after.order:
+                    number = chapter.after.order.index(line.who) + 1
+                    start = mark.points[0]
+                    marks += [Ghost(start, mark.side), Tag(start, str(number), side=mark.side)]
+                    moved.add(line.who)
+            elif isinstance(mark, Ray | Pause):
+                marks.append(mark)
+    return marks
+
+
+def _frame(match: Match, chapter: Chapter, marks: list[Mark], width: int, height: int) -> Frame:
+    position, size = chapter.after, match.scenario.map.size
+    points: list[Point] = [point for m in marks if isinstance(m, Trail) for point in m.points]
+    points += [point for m in marks if isinstance(m, Ray) for point in (m.start, m.end)]
+    points = points or [figure.at for figure in position.figures.values()] or [(0, 0), size]
+    spans = [(min(axis) - MARGIN, max(axis) + MARGIN) for axis in zip(*points, strict=True)]
+    room = width, height
+    scale = min(26.0, *(room[i] / (spans[i][1] - spans[i][0]) for i in (0, 1)))
+
+    def origin(i: int) -> float:
+        centred, slack = (room[i] - sum(spans[i]) * scale) / 2, room[i] - size[i] * scale
+        return slack / 2 if slack > 0 else min(0.0, max(slack, centred))
+
+    radius = position.terrain.measures.radius
+    return Frame(scale, (origin(0), origin(1)), room, position.sides, radius, TEXT, DENSITY, True)
+
+
+Key = list[tuple[float, int, str, Token | Mark]]
+"""Each entry's left edge, row, words and sample."""
+
+
+def _key(frame: Frame, figures: list[Token]) -> Key:
+    side = frame.sides[0] if frame.sides else ""
+    samples: list[tuple[str, Token | Mark]] = [
+        (name[:30], Token("", name, (14, 0), 0, "standing", "up", 0, (0, 0)))
+        for name in frame.sides
+    ]
+    samples += [
+        ("start, with its turn", Ghost((14, 0), side)),
+        ("path", Trail(((0, 0), (24, 0)), side, "walked")),
+        ("pause", Pause((14, 0))),
+        ("shot", Ray((0, 0), (34, 0), side, "fired")),
+        ("aim", Ray((0, 0), (34, 0), side, "aim")),
+    ]
+    if any(token.condition != "up" for token in figures):
+        samples.append(("out", Token("", side, (14, 0), 0, "prone", "down", 0, (0, 0))))
+    key: Key = []
+    left, row = 0.0, 0
+    for words, sample in samples:
+        width = 40 + len(words) * TEXT * 0.56
+        if left + width > frame.size[0]:
+            left, row = 0, row + 1
+        key.append((left, row, words, sample))
+        left += width
+    return key
+
+
+def _paint_key(painter: QPainter, frame: Frame, key: Key) -> None:
+    for left, row, words, sample in key:
+        y = frame.size[1] + 3 + KEY_ROW * (row + 0.5)
+        small = replace(frame, scale=1, origin=(left, y), base_radius=6)
+        if isinstance(sample, Token):
+            paint_table(painter, small, [sample], [], [])
+        else:
+            paint_table(painter, small, [], [], [sample])
+        painter.setPen(QColor(INK))
+        painter.setFont(font(TEXT))
+        box = QRectF(QPointF(left + 28, y - KEY_ROW / 2), QPointF(frame.size[0], y + KEY_ROW / 2))
+        painter.drawText(box, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, words)

@@ -1,0 +1,89 @@
+"""A message over the map that stops nothing, and the guide that uses it for a first phase."""
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QWidget
+
+from tabletop.ui.session import Session
+from tabletop.ui.theme import text_size
+from tabletop.ui.widgets import button, label
+
+
+class Banner(QFrame):
+    dismissed = Signal()
+
+    def __init__(self, over: QWidget, close: str, at_top: bool) -> None:
+        super().__init__(over)
+        self.setObjectName("banner")
+        self._over, self._at_top = over, at_top
+        self.message = label()
+        self.close_button = button(close, self._dismiss)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(12, 6, 6, 6)
+        row.addWidget(self.message, 1)
+        row.addWidget(self.close_button)
+        over.installEventFilter(self)
+        self.hide()
+
+    def tell(self, text: str) -> None:
+        self.message.setText(text)
+        self.setVisible(bool(text))
+        self._place()
+        self.raise_()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        width = min(self._over.width() - 20, text_size() * 50)
+        height = min(self.heightForWidth(width), self._over.height() - 16)
+        top = 8 if self._at_top else self._over.height() - height - 8
+        self.setGeometry((self._over.width() - width) // 2, top, width, height)
+
+    def _dismiss(self) -> None:
+        self.hide()
+        self.dismissed.emit()
+
+
+class Guide(Banner):
+    """It says what to do next, from what has been done so far."""
+
+    def __init__(self, session: Session, over: QWidget) -> None:
+        super().__init__(over, "End the guide", at_top=False)
+        self._session = session
+        self._phase: int | None = None
+        self.dismissed.connect(self._end)
+        session.drafted.connect(self._advise)
+
+    def begin(self) -> None:
+        self._phase = self._session.position.phase
+        self._advise()
+
+    def _end(self) -> None:
+        self._phase = None
+
+    def _advise(self) -> None:
+        if self._phase is None:
+            return
+        session, draft = self._session, self._session.draft
+        phases = session.position.phase - self._phase
+        is_first = draft is not None and draft.figure == session.position.order[-1]
+        if phases > 1 or session.position.ending or (phases == 1 and not is_first):
+            self._dismiss()
+        elif phases == 1:
+            self.tell(
+                "That was a phase. Now point at an enemy for the cover and the odds, and click "
+                "to shoot. A click on a line of the log shows its dice and its rule."
+            )
+        elif draft is None:
+            self.tell("Everyone has declared. Press Enter to watch it resolve, the quickest first.")
+        elif not is_first:
+            self.tell(f"Give {draft.figure} an order the same way, or click “Everyone else holds”.")
+        elif draft.waypoints:
+            self.tell("Click the ground to add a waypoint, or drag one. Press Enter to declare.")
+        else:
+            self.tell(
+                f"The slowest declare first. Drag {draft.figure}, in the ring, to plot a move. "
+                f"The shade is ground that {draft.figure} cannot see."
+            )

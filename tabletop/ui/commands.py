@@ -1,0 +1,132 @@
+"""Every menu entry and shortcut, declared once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+from tabletop.board.commands import call_a_draw
+from tabletop.ui.tools import OrderTool, RulerTool
+
+if TYPE_CHECKING:
+    from tabletop.ui.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+def _in_play(window: "Window") -> bool:
+    return window.documents.match is not None
+
+
+def _drafting(window: "Window") -> bool:
+    return _in_play(window) and window.table.session.draft is not None
+
+
+def _always(window: "Window") -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Command:
+    text: str
+    run: Callable[["Window"], object]
+    keys: tuple[str | Key, ...] = ()
+    enabled: Callable[["Window"], bool] = _in_play
+    checked: Callable[["Window"], bool] | None = None
+    icon: str = ""
+    """One with an icon is also on the tool rail."""
+
+    def shortcuts(self) -> list[QKeySequence]:
+        typed = [QKeySequence(key) for key in self.keys if isinstance(key, str)]
+        standard = (QKeySequence.keyBindings(key) for key in self.keys if not isinstance(key, str))
+        return typed + [sequence for bindings in standard for sequence in bindings]
+
+
+def _setting(text: str, name: str, value: object) -> Command:
+    return Command(
+        text, lambda w: w.prefer(name, value), (), _always, lambda w: w.preference(name) == value
+    )
+
+
+def _tool(text: str, tool: type[OrderTool | RulerTool], key: str, icon: str) -> Command:
+    def is_in_use(window: "Window") -> bool:
+        return _in_play(window) and isinstance(window.table.view.tool, tool)
+
+    return Command(text, lambda w: w.table.view.use(tool), (key,), checked=is_in_use, icon=icon)
+
+
+RECENT = Command("Open &recent", lambda w: None, enabled=_always)
+MENUS: dict[str, list[Command | None]] = {
+    "&File": [
+        Command("&New game…", lambda w: w.welcome(), (Key.New,), _always),
+        Command("&Open…", lambda w: w.documents.browse(), (Key.Open,), _always),
+        RECENT,
+        None,
+        Command("&Save", lambda w: w.documents.save(), (Key.Save,), icon="content-save"),
+        Command("Save &as…", lambda w: w.documents.save_as(), ("Ctrl+Shift+S",)),
+        Command("&Print the report…", lambda w: w.report(), (Key.Print,), icon="printer"),
+        None,
+        Command("&Quit", lambda w: w.close(), ("Ctrl+Q",), _always),
+    ],
+    "&Edit": [
+        Command(
+            "&Undo",
+            lambda w: w.table.session.undo(),
+            (Key.Undo,),
+            lambda w: _in_play(w) and w.table.session.match.journal.can_undo,
+            icon="undo",
+        ),
+        Command(
+            "&Redo",
+            lambda w: w.table.session.redo(),
+            (Key.Redo,),
+            lambda w: _in_play(w) and w.table.session.match.journal.can_redo,
+            icon="redo",
+        ),
+    ],
+    "&Play": [
+        Command("&Go on", lambda w: w.table.panel.go_on(), ("Return", "Enter")),
+        Command("One &step", lambda w: w.table.session.resolve(all_at_once=False), ("N",)),
+        None,
+        Command("Next &target", lambda w: w.table.next_target(), ("T",), _drafting),
+        Command("&Pin the waypoint", lambda w: w.table.pin_waypoint(), ("W",), _drafting),
+        Command("&Drop the waypoint", lambda w: w.table.drop_waypoint(), ("Backspace",), _drafting),
+        Command("&Cancel the order", lambda w: w.table.cancel(), ("Esc",)),
+        Command("Same &again", lambda w: w.table.session.same_again(), ("G",), _drafting),
+        Command(
+            "&Everyone else holds",
+            lambda w: w.table.session.everyone_else_holds(),
+            ("E",),
+            _drafting,
+        ),
+        None,
+        Command("Call it a dra&w", lambda w: w.table.session.do(call_a_draw)),
+    ],
+    "&View": [
+        _tool("Give &orders", OrderTool, "V", "cursor-default"),
+        _tool("&Measure", RulerTool, "M", "ruler"),
+        None,
+        Command("&Fit the map", lambda w: w.table.view.fit(), ("F",), icon="fit-to-screen"),
+        Command("Zoom &in", lambda w: w.table.view.zoom(1.25), ("+", "=")),
+        Command("Zoom o&ut", lambda w: w.table.view.zoom(0.8), ("-",)),
+        Command(
+            "&Shade unseen ground",
+            lambda w: w.prefer("shade", not w.preference("shade")),
+            checked=lambda w: bool(w.preference("shade")),
+        ),
+        None,
+        _setting("Animate", "speed", 1.0),
+        _setting("Animate quickly", "speed", 2.5),
+        _setting("Do not animate", "speed", 0.0),
+        None,
+        _setting("&Light", "scheme", "light"),
+        _setting("&Dark", "scheme", "dark"),
+        _setting("As the system is", "scheme", "system"),
+        None,
+        _setting("Normal text", "text", 13),
+        _setting("Large text", "text", 15),
+        _setting("Largest text", "text", 18),
+    ],
+    "&Help": [Command("&Guide me through a phase", lambda w: w.table.guide.begin())],
+}

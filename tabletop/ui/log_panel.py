@@ -1,0 +1,113 @@
+"""The log. A line opens to show its dice, modifiers and rule, and lights up its place."""
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import (
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTreeWidget,
+    QTreeWidgetItem,
+)
+
+from tabletop.systems.views import Line
+from tabletop.ui.session import Session
+from tabletop.ui.theme import theme_of
+
+
+class _Wrapping(QStyledItemDelegate):
+    """A tree asks for a row's height without saying how wide the row is."""
+
+    def __init__(self, tree: QTreeWidget) -> None:
+        super().__init__(tree)
+        self._tree = tree
+
+    def sizeHint(
+        self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> QSize:
+        width = (
+            self._tree.viewport().width()
+            - self._tree.indentation() * (1 + index.parent().isValid())
+            - 12
+        )
+        metrics = self._tree.fontMetrics()
+        box = metrics.boundingRect(0, 0, max(50, width), 0, Qt.TextFlag.TextWordWrap, index.data())
+        return QSize(width, box.height() + 3)
+
+
+class LogPanel(QTreeWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._rows: list[Line | str] = []
+        self.setHeaderHidden(True)
+        self.setWordWrap(True)
+        self.setItemDelegate(_Wrapping(self))
+        self.setIndentation(16)
+        self.setExpandsOnDoubleClick(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
+        self.setAccessibleName("Turn log")
+        self.itemClicked.connect(self._clicked)
+        self.currentItemChanged.connect(self._light_up)
+        self.itemExpanded.connect(self._show_all_of)
+        session.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        rows: list[Line | str] = []
+        for chapter in self._session.match.log.chapters(self._session.playback.told):
+            rows += [chapter.title, *chapter.lines]
+        pairs = enumerate(zip(rows, self._rows, strict=False))
+        same = next(
+            (n for n, (a, b) in pairs if a is not b and a != b), min(len(rows), len(self._rows))
+        )
+        self.setCurrentIndex(QModelIndex())
+        while self.topLevelItemCount() > same:
+            self.takeTopLevelItem(same)
+        self._rows = rows
+        self.addTopLevelItems([self._item(row) for row in rows[same:]])
+        self.scrollToBottom()
+
+    def recolour(self) -> None:
+        self._rows = []
+        self.refresh()
+
+    def line_of(self, item: QTreeWidgetItem | None) -> Line | None:
+        row = self._rows[self.indexOfTopLevelItem(item.parent() or item)] if item else None
+        return row if isinstance(row, Line) else None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        bar = self.verticalScrollBar()
+        at_end = bar.value() == bar.maximum()
+        super().resizeEvent(event)
+        self.doItemsLayout()
+        if at_end:
+            self.scrollToBottom()
+
+    def _item(self, row: Line | str) -> QTreeWidgetItem:
+        theme = theme_of(self)
+        if isinstance(row, str):
+            heading, face = QTreeWidgetItem([row]), self.font()
+            face.setBold(True)
+            heading.setFont(0, face)
+            return heading
+        item = QTreeWidgetItem([row.text])
+        item.setForeground(
+            0, QColor(theme.dim) if row.kind in ("note", "order") else theme.ink(row.tone)
+        )
+        for detail in (*row.details, *([f"Rule: {row.rule}"] if row.rule else [])):
+            QTreeWidgetItem(item, [detail]).setForeground(0, QColor(theme.dim))
+        return item
+
+    def _clicked(self, item: QTreeWidgetItem) -> None:
+        item.setExpanded(not item.isExpanded())
+        self._light_up(item)
+
+    def _show_all_of(self, item: QTreeWidgetItem) -> None:
+        if last := item.child(item.childCount() - 1):
+            self.scrollToItem(last)
+            self.scrollToItem(item)
+
+    def _light_up(self, item: QTreeWidgetItem | None) -> None:
+        if item is not None:
+            self._session.highlight(self.line_of(item))

@@ -1,0 +1,85 @@
+"""Showing what has just been resolved, a fact at a time. The game itself is already past it."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QAbstractAnimation, QObject, QVariantAnimation, Signal
+
+from tabletop.board.facts import Moved
+from tabletop.board.position import AnyPosition
+from tabletop.geometry.plane import between
+from tabletop.systems.log import Telling
+from tabletop.systems.marks import Mark, Ray
+
+YARDS_A_SECOND = 11
+
+
+class Playback(QObject):
+    stepped = Signal()
+    """It has come to another fact, or to its end."""
+    progressed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.speed = 1.0
+        """0 shows nothing."""
+        self.told: int | None = None
+        """How many of the log's tellings have been shown, while it plays."""
+        self._tellings: list[Telling] = []
+        self._clock = QVariantAnimation(self)
+        self._clock.setStartValue(0.0)
+        self._clock.setEndValue(1.0)
+        self._clock.valueChanged.connect(self.progressed)
+        self._clock.finished.connect(self._next)
+
+    @property
+    def is_playing(self) -> bool:
+        return self.told is not None
+
+    def play(self, tellings: list[Telling], start: int) -> None:
+        self._tellings, self.told = tellings, start
+        self._next()
+
+    def skip(self) -> None:
+        if self.is_playing:
+            self._tellings = []
+            self._next()
+
+    def position(self) -> AnyPosition:
+        telling = self._telling
+        if not isinstance(fact := telling.fact, Moved):
+            return telling.after
+        return telling.before.changed(fact.who, at=fact.path.at(fact.path.length * self._share))
+
+    def marks(self) -> list[Mark]:
+        line, flown = self._telling.line, min(1.0, self._share * 3)
+        return [
+            replace(mark, end=between(mark.start, mark.end, flown))
+            if isinstance(mark, Ray)
+            else mark
+            for mark in (line.marks if line else ())
+        ]
+
+    @property
+    def _telling(self) -> Telling:
+        return self._tellings[(self.told or 0) - 1]
+
+    @property
+    def _share(self) -> float:
+        return self._clock.currentTime() / self._clock.duration()
+
+    def _next(self) -> None:
+        if self._clock.state() != QAbstractAnimation.State.Stopped:
+            self._clock.stop()
+        later = enumerate(self._tellings[self.told :], (self.told or 0) + 1)
+        shown = (n for n, t in later if t.line and t.line.marks and t.line.kind != "order")
+        self.told = next(shown, None) if self.speed else None
+        if self.told is not None:
+            fact = self._telling.fact
+            seconds = (
+                min(1.5, 0.2 + fact.path.length / YARDS_A_SECOND)
+                if isinstance(fact, Moved)
+                else 0.8
+            )
+            self._clock.setDuration(max(1, round(1000 * seconds / self.speed)))
+            self._clock.start()
+        self.stepped.emit()

@@ -1,0 +1,187 @@
+"""The match on the table, with what the player is doing to it. Every widget shows this."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QObject, Signal
+
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import Order
+from tabletop.engine.referee import Rule
+from tabletop.engine.run import Answer, Question
+from tabletop.errors import TabletopError
+from tabletop.systems.marks import Mark
+from tabletop.systems.match import Match
+from tabletop.systems.views import Gesture, Line, Preview, Turn
+from tabletop.ui.draft import Draft
+from tabletop.ui.playback import Playback
+
+
+class Session(QObject):
+    changed = Signal()
+    """The position that is shown, or whose turn it is."""
+    drafted = Signal()
+    """The order being drafted, or what is pointed at."""
+    refused = Signal(str)
+
+    def __init__(self, match: Match, parent: QObject) -> None:
+        super().__init__(parent)
+        self.match = match
+        self.playback = Playback(self)
+        self.playback.stepped.connect(self._refresh)
+        self.draft: Draft | None = None
+        self.preview: Preview | None = None
+        self.pointed_at: str | None = None
+        self.highlighted: Line | None = None
+        self._all_at_once = False
+        self._drafting: tuple[int, str] | None = None
+        match.begin_phase()
+        self._refresh()
+
+    # What is shown
+
+    @property
+    def position(self) -> AnyPosition:
+        return self.playback.position() if self.playback.is_playing else self.match.position
+
+    @property
+    def turn(self) -> Turn:
+        return (
+            self.match.system.turn(self.position) if self.playback.is_playing else self.match.turn
+        )
+
+    @property
+    def question(self) -> Question | None:
+        return None if self.playback.is_playing else self.match.question
+
+    def marks(self) -> list[Mark]:
+        if self.playback.is_playing:
+            return self.playback.marks()
+        marks = list(self.preview.marks if self.preview else ())
+        return marks + list(self.highlighted.marks if self.highlighted else ())
+
+    def point_at(self, name: str | None) -> None:
+        if name != self.pointed_at:
+            self.pointed_at = name
+            self.redraft(self.draft)
+
+    def highlight(self, line: Line | None) -> None:
+        self.highlighted = line
+        self.drafted.emit()
+
+    # Drafting
+
+    def redraft(self, draft: Draft | None) -> None:
+        self.draft = draft
+        preview = self.match.system.preview
+        self.preview = preview(self.match.state, draft.order, self.pointed_at) if draft else None
+        self.drafted.emit()
+
+    def amend(self, gesture: Gesture) -> None:
+        if self.draft:
+            self.redraft(self.draft.after(gesture))
+
+    def cancel(self) -> None:
+        self.playback.skip()
+        self.highlighted = None
+        self.redraft(self.draft and self._draft_of(self._hold(self.draft.figure)))
+
+    def last_order(self) -> Order | None:
+        return self.match.system.again(self.match.state, self.draft.figure) if self.draft else None
+
+    def _hold(self, name: str) -> Order:
+        order: Order = self.match.system.hold(self.match.state, name)
+        return order
+
+    def _draft_of(self, order: Order) -> Draft:
+        return Draft(self.match.system, self.match.state, order, order.path)
+
+    # Moving the game on
+
+    def declare(self) -> None:
+        if self.draft:
+            with self._changing():
+                self.match.declare(self.draft.order)
+
+    def same_again(self) -> None:
+        """If it is no longer legal, it is left as the draft, with the reasons."""
+        if order := self.last_order():
+            self.redraft(self._draft_of(order))
+            if self.preview and not self.preview.objections:
+                self.declare()
+
+    def everyone_else_holds(self) -> None:
+        """The draft is declared first, and written orders are kept."""
+        match = self.match
+        if self.draft:
+            with self._changing():
+                match.declare(self.draft.order)
+                while name := match.declarer:
+                    match.declare_or_hold(match.written(name) or self._hold(name))
+
+    def resolve(self, all_at_once: bool = True) -> None:
+        self._all_at_once = all_at_once
+        self._play(self._steps)
+
+    def answer(self, answer: Answer) -> None:
+        def go_on() -> None:
+            if self.match.answer(answer) and self._all_at_once:
+                self._steps()
+
+        self._play(go_on)
+
+    def do(self, command: Rule[AnyPosition]) -> None:
+        with self._changing():
+            self.match.do(command)
+
+    def undo(self) -> None:
+        with self._changing():
+            self.match.journal.undo()
+
+    def redo(self) -> None:
+        with self._changing():
+            self.match.journal.redo()
+
+    def _steps(self) -> None:
+        """To the next order or question or, a step at a time, to the next thing worth telling."""
+        match = self.match
+        while match.step():
+            if not self._all_at_once and match.log.has_lines(match.journal.cursor):
+                break
+
+    def _play(self, change: Callable[[], None]) -> None:
+        self.playback.skip()
+        told = len(self.match.log.tellings())
+        try:
+            with self.match.together():
+                change()
+                self.match.begin_phase()
+        except TabletopError as fault:
+            self.refused.emit(str(fault))
+        self.playback.play(self.match.log.tellings(), told)
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        self.playback.skip()
+        try:
+            with self.match.together():
+                yield
+        except TabletopError as fault:
+            self.refused.emit(str(fault))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        match, draft = self.match, self.draft
+        name = None if self.playback.is_playing or match.question else match.declarer
+        drafting = None if name is None else (match.state.phase, name)
+        if name is None:
+            draft = None
+        elif draft and drafting == self._drafting:
+            draft = draft.on(match.state)
+        else:
+            draft, self.pointed_at = self._draft_of(match.written(name) or self._hold(name)), None
+        self._drafting, self.draft, self.preview, self.highlighted = drafting, draft, None, None
+        if self.pointed_at not in match.state.figures:
+            self.pointed_at = None
+        self.changed.emit()
+        self.redraft(draft)

@@ -1,0 +1,124 @@
+"""The side panel: the order being given or the question being asked, and the primary button."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+
+from tabletop.ui.assessment import AssessmentView
+from tabletop.ui.controls import Controls
+from tabletop.ui.question_panel import QuestionPanel
+from tabletop.ui.session import Session
+from tabletop.ui.widgets import button, caption, label, say, tooltip
+
+HOW_TO = (
+    "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
+)
+
+
+class SidePanel(QFrame):
+    report_wanted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self._session = session
+        self.name, self.state = label(role="title"), label(role="dim")
+        self.controls, self.questions = Controls(session), QuestionPanel(session)
+        self.summary, self.hint = label(), label(role="dim")
+        self.objections, self.cautions = label(role="bad"), label(role="warning")
+        self.assessment = AssessmentView(session)
+        self.again = button("Same again", session.same_again, "Repeat this figure’s last order.")
+        self.rest_hold = button(
+            "Everyone else holds",
+            session.everyone_else_holds,
+            "Declare this order. Those still to declare hold, unless they have written orders.",
+        )
+        self.one_step = button("One step at a time", partial(session.resolve, all_at_once=False))
+        self.primary = button("", self.go_on)
+        self.primary.setObjectName("primary")
+        self.primary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._lay_out()
+        session.changed.connect(self._show_turn)
+        session.drafted.connect(self._show_draft)
+        self._show_turn()
+        self._show_draft()
+
+    def _lay_out(self) -> None:
+        sheet = QWidget()
+        sheet.setObjectName("sheet")
+        inner = QVBoxLayout(sheet)
+        inner.setContentsMargins(0, 0, 2, 0)
+        for widget in (
+            self.questions,
+            self.summary,
+            self.objections,
+            self.cautions,
+            self.hint,
+            self.assessment,
+        ):
+            inner.addWidget(widget)
+        inner.addStretch(1)
+        scroller = QScrollArea()
+        scroller.setWidget(sheet)
+        scroller.setWidgetResizable(True)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        others = QHBoxLayout()
+        for each in (self.again, self.rest_hold, self.one_step):
+            others.addWidget(each)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 8, 12, 10)
+        column.setSpacing(5)
+        for part in (self.name, self.state, self.controls):
+            column.addWidget(part)
+        column.addWidget(scroller, 1)
+        column.addLayout(others)
+        column.addWidget(self.primary)
+
+    def go_on(self) -> None:
+        self._next()[1]()
+
+    def _next(self) -> tuple[str, Callable[[], object]]:
+        session = self._session
+        if session.playback.is_playing:
+            return "Skip", session.playback.skip
+        if session.question:
+            return self.questions.primary(), self.questions.submit
+        if session.position.ending:
+            return "Print the report", self.report_wanted.emit
+        return ("Declare", session.declare) if session.draft else ("Resolve", session.resolve)
+
+    def _show_turn(self) -> None:
+        session = self._session
+        position, question = session.position, session.question
+        name = question.who if question else session.turn.who
+        if name is not None:
+            heading, state = name, session.match.system.card(position, name).summary
+        elif position.ending:
+            heading, state = position.ending.result, position.ending.reason
+        else:
+            heading, state = session.match.scenario.title, ""
+        self.name.setText(heading)
+        say(self.state, state)
+        self.questions.refresh()
+        is_drafting = session.draft is not None
+        self.again.setVisible(is_drafting)
+        self.again.setEnabled(session.last_order() is not None)
+        self.rest_hold.setVisible(is_drafting)
+        self.one_step.setVisible(self._next()[0] == "Resolve")
+        self.primary.setText(f"{caption(self._next()[0])}   (Enter)")
+
+    def _show_draft(self) -> None:
+        preview = self._session.preview
+        objections = preview.objections if preview else ()
+        self.controls.refresh()
+        say(self.summary, preview.summary if preview else "")
+        say(self.objections, "\n".join(objections))
+        say(self.cautions, "\n".join(preview.cautions if preview else ()))
+        say(self.hint, HOW_TO if preview and not preview.assessment else "")
+        self.assessment.display(preview.assessment if preview else None)
+        for each in (self.primary, self.rest_hold):
+            each.setEnabled(not objections)
+        self.primary.setToolTip(tooltip(*objections))

@@ -1,0 +1,171 @@
+"""The top strip: the round and phase, who is next and what they may do, and the order of play."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QToolTip, QWidget
+
+from tabletop.drawing.frame import font
+from tabletop.drawing.labels import paint_pips
+from tabletop.drawing.palette import emblem, pen, side_colour
+from tabletop.ui.session import Session
+from tabletop.ui.theme import text_size, theme_of
+from tabletop.ui.widgets import label, tooltip
+
+
+class Strip(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.title, self.prompt = label(role="title", wrap=False), label()
+        self._stages = {stage: label(stage, "stage", wrap=False) for stage in session.turn.stages}
+        self.cards = Cards(session)
+        top = QHBoxLayout()
+        top.setSpacing(3)
+        top.addWidget(self.title)
+        top.addSpacing(8)
+        for stage in self._stages.values():
+            top.addWidget(stage)
+        self.prompt.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        grid = QGridLayout(self)
+        grid.setContentsMargins(6, 0, 0, 0)
+        grid.setHorizontalSpacing(12)
+        grid.setVerticalSpacing(2)
+        grid.addLayout(top, 0, 0)
+        grid.addWidget(self.prompt, 1, 0)
+        grid.addWidget(self.cards, 0, 1, 2, 1)
+        grid.setColumnStretch(1, 1)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        session.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        turn = self._session.turn
+        self.title.setText(f"Round {turn.round} · Phase {turn.phase}")
+        for name, stage in self._stages.items():
+            stage.setEnabled(name == turn.stage)
+        self.prompt.setText(self._prompt())
+        self.cards.update()
+
+    def _prompt(self) -> str:
+        session = self._session
+        turn, ending = session.turn, session.position.ending
+        if ending:
+            return ending.result
+        if session.playback.is_playing:
+            return "Resolving…"
+        if question := session.question:
+            return f"Waiting for {question.who}’s player"
+        if turn.declaring:
+            return f"{turn.who} is next" + (f", and may {turn.note}" if turn.note else "")
+        return f"{turn.who} resolves next" if turn.who else "The phase is ending"
+
+
+class Cards(QWidget):
+    """In the order of declaring, and then of resolving. The wheel scrolls a long row."""
+
+    chosen = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._scrolled = 0
+        self.setMouseTracking(True)
+        session.changed.connect(self._scroll_home)
+
+    def _scroll_home(self) -> None:
+        self._scrolled = 0
+        self.setMinimumHeight(round(text_size() * 3.7))
+
+    def boxes(self) -> dict[str, QRectF]:
+        turn, order = self._session.turn, self._session.position.order
+        names = order[::-1] if turn.declaring else order
+        size = text_size()
+        width = min(size * 11.0, max(size * 7.6, self.width() / max(1, len(names))))
+        fits = max(1, int(self.width() / width + 0.01))
+        now = names.index(turn.who) if turn.who in names else 0
+        first = max(0, min(len(names) - fits, now - fits // 2 + self._scrolled))
+        top = (self.height() - size * 3.6) / 2
+        return {
+            n: QRectF((i - first) * width + 1, top, width - 5, size * 3.6)
+            for i, n in enumerate(names)
+        }
+
+    def _at(self, pixel: QPointF) -> str | None:
+        return next((name for name, box in self.boxes().items() if box.contains(pixel)), None)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for name, box in self.boxes().items():
+                if box.intersects(QRectF(self.rect())):
+                    self._paint_card(painter, name, box)
+
+    def _paint_card(self, painter: QPainter, name: str, box: QRectF) -> None:
+        position, theme, size = self._session.position, theme_of(self), text_size()
+        card = self._session.match.system.card(position, name)
+        side = position.sides.index(position[name].side)
+        painter.setOpacity(1 if position[name].is_fighting else 0.45)
+        painter.setPen(
+            pen(theme.text, 1.5) if name == self._session.turn.who else Qt.PenStyle.NoPen
+        )
+        painter.setBrush(QColor(theme.panel))
+        painter.drawRoundedRect(box, 6, 6)
+        painter.fillRect(
+            QRectF(box.left() + 1, box.top() + 4, 4, box.height() - 8), side_colour(side)
+        )
+        inner = box.adjusted(9, 3, -5, -3)
+        rows = [
+            QRectF(
+                inner.left(),
+                inner.top() + n * inner.height() / 3,
+                inner.width(),
+                inner.height() / 3,
+            )
+            for n in range(3)
+        ]
+        painter.fillPath(
+            emblem(side, rows[0].center() + QPointF(inner.width() / 2 - 5, 0), 5), side_colour(side)
+        )
+        for row, text, face, colour in [
+            (rows[0].adjusted(0, 0, -11, 0), name, font(size, bold=True), theme.text),
+            (rows[1], card.rank, font(size - 2), theme.dim),
+            (rows[2], card.doing, font(size - 2), theme.text),
+        ]:
+            painter.setFont(face)
+            painter.setPen(QColor(colour))
+            text = painter.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideRight, int(row.width())
+            )
+            painter.drawText(
+                row,
+                Qt.AlignmentFlag.AlignVCenter
+                | Qt.TextFlag.TextDontClip
+                | Qt.TextFlag.TextSingleLine,
+                text,
+            )
+        pip = size * 0.7
+        left = QPointF(inner.right() - pip * card.actions[1], rows[1].center().y())
+        paint_pips(painter, left, pip, card.actions, QColor(theme.text))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._session.point_at(self._at(event.position()))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if name := self._at(event.position()):
+            self.chosen.emit(name)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        most = len(self._session.position.order)
+        self._scrolled = max(
+            -most, min(most, self._scrolled + (1 if event.angleDelta().y() < 0 else -1))
+        )
+        self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._session.point_at(None)
+        elif isinstance(event, QHelpEvent) and (name := self._at(QPointF(event.pos()))):
+            card = self._session.match.system.card(self._session.position, name)
+            QToolTip.showText(event.globalPos(), tooltip(name, card.summary, *card.details), self)
+            return True
+        return super().event(event)

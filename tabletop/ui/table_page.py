@@ -1,0 +1,117 @@
+"""The page on which a match is played: the strip, the tool rail, the map, the log and the panel."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QToolButton, QVBoxLayout, QWidget
+
+from tabletop.drawing.backdrop import Backdrop
+from tabletop.systems.match import Match
+from tabletop.systems.views import Pick
+from tabletop.ui.banner import Banner, Guide
+from tabletop.ui.log_panel import LogPanel
+from tabletop.ui.map_menu import map_menu
+from tabletop.ui.map_view import MapView
+from tabletop.ui.session import Session
+from tabletop.ui.side_panel import SidePanel
+from tabletop.ui.strip import Strip
+from tabletop.ui.theme import text_size
+from tabletop.ui.tools import Pointer
+
+
+class TablePage(QWidget):
+    def __init__(self, match: Match, backdrop: Backdrop | None, rail: Sequence[QAction]) -> None:
+        super().__init__()
+        self.session = session = Session(match, self)
+        self.strip, self.view = Strip(session), MapView(session, backdrop)
+        self.log, self.panel = LogPanel(session), SidePanel(session)
+        self.notice, self.guide = Banner(self.view, "Close", at_top=True), Guide(session, self.view)
+        self._lay_out(rail)
+        self._moment = match.journal.cursor
+        session.refused.connect(self.notice.tell)
+        session.changed.connect(self._moved_on)
+        self.view.menu_wanted.connect(self._open_menu)
+        self.strip.cards.chosen.connect(self._pick)
+
+    def _lay_out(self, rail: Sequence[QAction]) -> None:
+        tools = QVBoxLayout()
+        for action in rail:
+            made = QToolButton()
+            made.setDefaultAction(action)
+            made.setIconSize(QSize(24, 24))
+            made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            tools.addWidget(made)
+        tools.addStretch(1)
+        log = QFrame()
+        log.setObjectName("panel")
+        inner = QVBoxLayout(log)
+        inner.setContentsMargins(6, 5, 4, 5)
+        inner.addWidget(self.log)
+        split = QSplitter(Qt.Orientation.Vertical)
+        split.setHandleWidth(6)
+        split.setChildrenCollapsible(False)
+        for widget, share in ((self.view, 4), (log, 1)):
+            split.addWidget(widget)
+            split.setStretchFactor(split.count() - 1, share)
+        split.setSizes([4000, 1000])
+        row = QHBoxLayout()
+        row.addLayout(tools)
+        row.addWidget(split, 1)
+        row.addWidget(self.panel)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 2, 6, 6)
+        column.setSpacing(6)
+        column.addWidget(self.strip)
+        column.addLayout(row, 1)
+
+    def restyle(self) -> None:
+        self.panel.setFixedWidth(text_size() * 25)
+        self.view.resetCachedContent()
+        self.log.recolour()
+        self.session.changed.emit()
+
+    def cancel(self) -> None:
+        self.notice.hide()
+        self.view.tool.abort()
+        self.session.cancel()
+        self.view.setFocus()
+
+    def drop_waypoint(self) -> None:
+        if draft := self.session.draft:
+            self.session.redraft(draft.through(draft.handles[:-1]))
+
+    def pin_waypoint(self) -> None:
+        """The arrow keys then go on from here with another leg."""
+        if draft := self.session.draft:
+            self.session.redraft(draft.through((*draft.handles, *draft.handles[-1:])))
+
+    def next_target(self) -> None:
+        if draft := self.session.draft:
+            position = self.session.position
+            names = [enemy.name for enemy in position.enemies(position[draft.figure])]
+            later = (
+                names[names.index(draft.order.target) + 1 :]
+                if draft.order.target in names
+                else names
+            )
+            if name := next(iter(later), draft.order.target):
+                self._pick(name)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not self.panel.controls.press_key(event.text()):
+            event.ignore()
+
+    def _pick(self, name: str) -> None:
+        self.view.reveal(self.session.position[name].at)
+        self.session.amend(Pick(name))
+
+    def _moved_on(self) -> None:
+        if self._moment != (moment := self.session.match.journal.cursor):
+            self._moment = moment
+            self.notice.hide()
+
+    def _open_menu(self, pointer: Pointer, at: QPoint) -> None:
+        menu = map_menu(self.session, pointer, self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(at)

@@ -1,0 +1,98 @@
+"""Light and dark, and the size of text."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication, QWidget
+
+from tabletop.systems.marks import Tone
+
+ACCENT = "#2372c8"
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    panel: str
+    button: str
+    text: str
+    dim: str
+    good: str
+    warning: str
+    bad: str
+
+    def ink(self, tone: Tone) -> QColor:
+        return QColor(self.text if tone == "plain" else getattr(self, tone))
+
+
+DARK = Theme("#1b1f26", "#262b34", "#353c48", "#eef1f5", "#a3acb9", "#5ed0a5", "#f0c55a", "#ff8a80")
+LIGHT = Theme(
+    "#dfe3e9", "#f9fafb", "#e2e6ec", "#1d222a", "#5a6370", "#0d7453", "#8a5a00", "#b3261e"
+)
+
+
+def theme_of(widget: QWidget) -> Theme:
+    return DARK if QApplication.palette(widget).window().color().lightness() < 128 else LIGHT
+
+
+def text_size() -> int:
+    return max(9, QApplication.font().pixelSize())
+
+
+def apply_theme(window: QWidget, scheme: str, size: int) -> None:
+    """`scheme` is light, dark or system."""
+    if scheme == "system":
+        is_light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
+        scheme = "light" if is_light else "dark"
+    theme, role = LIGHT if scheme == "light" else DARK, QPalette.ColorRole
+    palette = QPalette(QColor(theme.button), QColor(theme.window))
+    for roles, colour in [
+        ((role.Base, role.AlternateBase, role.ToolTipBase), theme.panel),
+        ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), theme.text),
+        ((role.PlaceholderText,), theme.dim),
+        ((role.Highlight, role.Accent), ACCENT),
+        ((role.Link,), ACCENT if theme is LIGHT else "#7db8f5"),
+        ((role.HighlightedText,), "white"),
+    ]:
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.Text, role.WindowText, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor("#7c8490"))
+    face = QApplication.font()
+    face.setPixelSize(size)
+    if QApplication.style().name() != "fusion":
+        QApplication.setStyle("Fusion")
+    QApplication.setPalette(palette)
+    QApplication.setFont(face)
+    window.setStyleSheet(f"""
+        QWidget {{ font-size: {size}px; }}
+        #panel {{ background: {theme.panel}; border-radius: 8px; }}
+        #panel QScrollArea, #panel QTreeView, #sheet {{ background: transparent; border: none; }}
+        QLabel[role="title"] {{ font-size: {round(size * 1.4)}px; font-weight: bold; }}
+        QLabel[role="stage"] {{
+            background: {ACCENT}; color: white; font-size: {size - 2}px; border-radius: 8px;
+            padding: 0 7px; margin: 2px 0;
+        }}
+        QLabel[role="stage"]:disabled {{ background: {theme.panel}; color: {theme.dim}; }}
+        QLabel[role="heading"] {{ font-weight: bold; }}
+        QLabel[role="dim"] {{ color: {theme.dim}; }}
+        QLabel[role="warning"] {{ color: {theme.warning}; }}
+        QLabel[role="bad"] {{ color: {theme.bad}; }}
+        QPushButton, QToolButton {{
+            background: {theme.button}; border: 1px solid transparent; border-radius: 5px;
+            padding: 5px 4px;
+        }}
+        QPushButton:hover, QToolButton:hover {{ border-color: {theme.dim}; }}
+        QPushButton:focus, QToolButton:focus {{ border-color: {theme.text}; }}
+        QPushButton:checked, QToolButton:checked, #primary {{ background: {ACCENT}; color: white; }}
+        QPushButton:disabled, #primary:disabled {{
+            background: transparent; color: #7c8490; border-color: {theme.button};
+        }}
+        QPushButton::menu-indicator {{ subcontrol-position: right center; right: 3px; }}
+        QDialog QPushButton {{ padding: 5px 14px; }}
+        #primary {{ font-size: {round(size * 1.2)}px; font-weight: bold; padding: 9px; }}
+        #banner {{ background: {theme.panel}; border: 2px solid {ACCENT}; border-radius: 8px; }}
+        QSplitter::handle {{ background: transparent; }}
+        QToolTip {{ background: {theme.panel}; color: {theme.text}; border: 1px solid gray; }}
+    """)

@@ -1,0 +1,95 @@
+"""What the left mouse button does on the map. A tool owns its gesture and its previews."""
+
+import math
+from dataclasses import dataclass
+
+from tabletop.geometry.plane import Point, between
+from tabletop.systems.marks import Ray, Tag
+from tabletop.systems.views import Pick
+from tabletop.text import yards
+from tabletop.ui.scene import MapScene
+
+
+@dataclass(frozen=True)
+class Pointer:
+    at: Point
+    figure: str | None
+    """The one under it."""
+    grip: float
+    """How near, in yards, counts as being on a handle."""
+
+
+class Tool:
+    def __init__(self, scene: MapScene) -> None:
+        self.scene, self.session = scene, scene.session
+
+    def hover(self, pointer: Pointer) -> None:
+        self.session.point_at(pointer.figure)
+
+    def start(self, pointer: Pointer) -> None: ...
+
+    def update(self, pointer: Pointer) -> None: ...
+
+    def finish(self, pointer: Pointer) -> None: ...
+
+    def abort(self) -> None: ...
+
+
+class OrderTool(Tool):
+    """Drag the figure to plot, click the ground to add a waypoint, click a figure to pick it."""
+
+    _dragged: int | None = None
+    _waypoints: tuple[Point, ...] = ()
+
+    def start(self, pointer: Pointer) -> None:
+        self._dragged = None
+        if (draft := self.session.draft) is None:
+            return
+        self._waypoints = handles = draft.handles
+        near = [
+            n for n, handle in enumerate(handles) if math.dist(handle, pointer.at) <= pointer.grip
+        ]
+        if near and pointer.figure is None:
+            self._dragged = near[-1]
+        elif pointer.figure == draft.figure:
+            self._dragged, self._waypoints = 0, ()
+        elif pointer.figure is not None:
+            self.session.amend(Pick(pointer.figure))
+        else:
+            self._dragged = len(handles)
+            self.update(pointer)
+
+    def update(self, pointer: Pointer) -> None:
+        if self._dragged is None or (draft := self.session.draft) is None:
+            return
+        before, after = self._waypoints[: self._dragged], self._waypoints[self._dragged + 1 :]
+        home = pointer.figure == draft.figure and not before and not after
+        self.session.redraft(draft.through(() if home else (*before, pointer.at, *after)))
+
+    def finish(self, pointer: Pointer) -> None:
+        self.abort()
+
+    def abort(self) -> None:
+        self._dragged = None
+
+
+class RulerTool(Tool):
+    _from: Point | None = None
+
+    def start(self, pointer: Pointer) -> None:
+        self._from = self._spot(pointer)
+
+    def update(self, pointer: Pointer) -> None:
+        if self._from:
+            start, end = self._from, self._spot(pointer)
+            length = Tag(between(start, end, 0.5), yards(math.dist(start, end)))
+            self.scene.tool_marks = [Ray(start, end, "", "ruler"), length]
+            self.scene.update()
+
+    def abort(self) -> None:
+        self._from, self.scene.tool_marks = None, []
+        self.scene.update()
+
+    def _spot(self, pointer: Pointer) -> Point:
+        at: Point = self.session.position[pointer.figure].at if pointer.figure else pointer.at
+        return at

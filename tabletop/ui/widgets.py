@@ -1,0 +1,52 @@
+"""Small widgets in which users' text stays text."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QLayout, QPushButton
+
+
+def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def say(target: QLabel, text: str) -> None:
+    """An empty label takes no room."""
+    target.setText(text)
+    target.setVisible(bool(text))
+
+
+def tooltip(*lines: str) -> str:
+    """Qt guesses whether a tooltip is markup, so it is always given escaped markup."""
+    shown = [html.escape(line) for line in lines if line]
+    return f"<qt>{'<br>'.join(shown)}</qt>" if shown else ""
+
+
+def caption(text: str) -> str:
+    """For a button or a menu, where & would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def button(text: str, pressed: Callable[[], object], hint: str = "") -> QPushButton:
+    made = QPushButton(caption(text))
+    made.setToolTip(tooltip(hint))
+    # A click leaves the keyboard with the map.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(lambda: pressed())
+    return made
+
+
+def clear(layout: QLayout) -> None:
+    while (item := layout.takeAt(0)) is not None:
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            clear(inner)
+            inner.deleteLater()

@@ -1,0 +1,175 @@
+"""The main window: its menus, its preferences, and the page that it shows."""
+
+from functools import partial
+from typing import Any
+
+import qtawesome
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from tabletop.drawing.backdrop import Backdrop
+from tabletop.errors import TabletopError
+from tabletop.ui.commands import MENUS, RECENT, Command
+from tabletop.ui.documents import Documents
+from tabletop.ui.map_menu import entry
+from tabletop.ui.table_page import TablePage
+from tabletop.ui.theme import apply_theme, theme_of
+from tabletop.ui.welcome import Welcome
+
+PREFERENCES: dict[str, Any] = {
+    "scheme": "system",
+    "text": 13,
+    "speed": 1.0,
+    "shade": True,
+    "guided": False,
+}
+RAIL = ["cursor-default", "ruler", "fit-to-screen", "undo", "redo", "content-save", "printer"]
+MOST_WARNINGS = 5
+
+
+class Window(QMainWindow):
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self._settings = settings
+        self.documents: Documents = Documents(self, settings)
+        self.documents.opened.connect(self._lay_table)
+        self.documents.saved.connect(self._update_commands)
+        self._actions: dict[Command, QAction] = {}
+        self._build_menus()
+        self.setAcceptDrops(True)
+        self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1440, 900)))
+        if isinstance(geometry := settings.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._restyle()
+        self.welcome()
+
+    @property
+    def table(self) -> TablePage:
+        page = self.centralWidget()
+        assert isinstance(page, TablePage)
+        return page
+
+    def preference(self, name: str) -> Any:
+        default = PREFERENCES[name]
+        return self._settings.value(name, default, type(default))
+
+    def prefer(self, name: str, value: object) -> None:
+        self._settings.setValue(name, value)
+        self._restyle()
+
+    def welcome(self) -> None:
+        if not self.documents.may_close():
+            return
+        self.documents.match = None
+        page = Welcome(self.documents.recent)
+        page.chosen.connect(self.documents.open)
+        page.browse.connect(self.documents.browse)
+        self.setCentralWidget(page)
+        self._update_commands()
+
+    def report(self) -> None:
+        from tabletop.ui.report_dialog import ReportDialog
+
+        try:
+            dialog = ReportDialog(self.table.session.match, self)
+        except TabletopError as fault:
+            self.table.notice.tell(str(fault))
+            return
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def _build_menus(self) -> None:
+        for title, commands in MENUS.items():
+            menu = self.menuBar().addMenu(title)
+            for command in commands:
+                if command is None:
+                    menu.addSeparator()
+                elif command is RECENT:
+                    recent = menu.addMenu(command.text)
+                    recent.aboutToShow.connect(partial(self._list_recent, recent))
+                else:
+                    self._actions[command] = action = menu.addAction(command.text)
+                    action.setShortcuts(command.shortcuts())
+                    action.setCheckable(command.checked is not None)
+                    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                    action.setToolTip(f"{action.iconText()} ({keys})")
+                    action.triggered.connect(lambda _=False, command=command: self._run(command))
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self.documents.recent:
+            entry(menu, path, partial(self.documents.open, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _run(self, command: Command) -> None:
+        command.run(self)
+        self._update_commands()
+
+    def _update_commands(self) -> None:
+        for command, action in self._actions.items():
+            action.setEnabled(command.enabled(self))
+            action.setChecked(bool(command.checked and command.checked(self)))
+        match = self.documents.match
+        self.setWindowTitle(f"{match.scenario.title}[*] – Tabletop" if match else "Tabletop[*]")
+        self.setWindowModified(self.documents.is_modified)
+
+    def _restyle(self) -> None:
+        apply_theme(self, self.preference("scheme"), self.preference("text"))
+        if isinstance(page := self.centralWidget(), TablePage):
+            for command, action in self._actions.items():
+                if command.icon:
+                    colours = {
+                        "color": theme_of(self).text,
+                        "color_on": "white",
+                        "color_disabled": "#7c8490",
+                    }
+                    action.setIcon(qtawesome.icon(f"mdi6.{command.icon}", **colours))
+                    action.setIconVisibleInMenu(False)
+            page.session.playback.speed = self.preference("speed")
+            page.view.map_scene.shades_unseen = self.preference("shade")
+            page.restyle()
+
+    def _lay_table(self) -> None:
+        match = self.documents.match
+        assert match is not None
+        warnings, backdrop = match.misfits(), None
+        if not self.documents.path:
+            warnings += match.scenario.warnings
+        try:
+            backdrop = Backdrop(match.scenario.picture) if match.scenario.picture else None
+        except TabletopError as fault:
+            warnings.insert(0, str(fault))
+        if not match.scenario.figures:
+            warnings.insert(
+                0, "This map has no figures. To play on it, name it in a scenario’s [map]."
+            )
+        icons = {command.icon: action for command, action in self._actions.items()}
+        page = TablePage(match, backdrop, [icons[icon] for icon in RAIL])
+        self.setCentralWidget(page)
+        page.session.changed.connect(self._update_commands)
+        page.panel.report_wanted.connect(self.report)
+        page.guide.dismissed.connect(lambda: self._settings.setValue("guided", True))
+        self._restyle()
+        page.view.setFocus()
+        more = [f"…and {len(warnings) - MOST_WARNINGS} more."] if warnings[MOST_WARNINGS:] else []
+        page.notice.tell("\n".join([*warnings[:MOST_WARNINGS], *more]))
+        if not self.preference("guided") and page.session.draft:
+            page.guide.begin()
+        # The view has its size only once the page has been laid out.
+        QTimer.singleShot(0, page, page.view.fit_figures)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        # Later, so that a question about saving does not hold up the program dragged from.
+        QTimer.singleShot(0, self, partial(self.documents.open, path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.documents.may_close())
+        self._settings.setValue("geometry", self.saveGeometry())

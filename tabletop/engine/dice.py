@@ -83,6 +83,14 @@ class Throw:
     faces: tuple[int, ...] = ()
     """Empty if only the value was given."""
 
+    @property
+    def is_possible(self) -> bool:
+        dice, faces = self.dice, self.faces
+        if not faces:
+            return self.value in dice.ways()
+        on_the_dice = len(faces) == dice.count and all(1 <= face <= dice.sides for face in faces)
+        return on_the_dice and dice.value(faces) == self.value
+
     def __str__(self) -> str:
         dice, faces = self.dice, " ".join(map(str, self.faces))
         result = str(self.value) if dice.tn is None else counted(self.value, "success", "successes")

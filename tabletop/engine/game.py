@@ -72,6 +72,8 @@ class Game(Generic[S]):
         """Answer the open question and go on with its step. False if another one follows."""
         if self.attempt is None or asked(answer) != self.question:
             raise Refused("That question is not the one being asked.")
+        if not answer.is_possible:
+            raise Refused("That is not a possible answer to the question.")
         return self._resume(answer)
 
     @contextmanager

@@ -35,6 +35,10 @@ class Decision:
     choice: Choice
     key: str
 
+    @property
+    def is_possible(self) -> bool:
+        return any(option.key == self.key for option in self.choice.options)
+
     def __str__(self) -> str:
         label = next(option.label for option in self.choice.options if option.key == self.key)
         return f"{self.choice.prompt} {label}"

@@ -8,8 +8,8 @@ from tabletop.geometry.cover import behind_walls
 from tabletop.geometry.landing import first_touch, last_free, nearest_free
 from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.pauses import cover_changes, leaves_ring
-from tabletop.geometry.plane import Point, exceeds
-from tabletop.geometry.survey import SLACK, survey
+from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.geometry.survey import SLACK, contacts, survey
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.limits import within_half_mob
 from tabletop.systems.ballad.sighting import posture
@@ -49,7 +49,13 @@ def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[flo
     plan, terrain = mover.plan, position.terrain
     surveyed = terrain.remember(survey, plan.path, plan.stance != "prone")
     expected = {chore.wall for chore in plan.chores if chore.opens}
-    stops = [(h.start, h.wall) for h in surveyed.hurdles if h.is_door and h.wall not in expected]
+    # Every meeting with a door counts, since a path may come back through one that it has passed.
+    stops = [
+        (start, number)
+        for number, spans in terrain.remember(contacts, plan.path).items()
+        if terrain.walls[number].kind == "door" and number not in expected
+        for start, _ in spans
+    ]
     for distance, number in [*stops, *([surveyed.stop] if surveyed.stop else [])]:
         if distance >= plan.gone - SLACK:
             yield max(plan.gone, distance - SLACK), f"the {terrain.walls[number].label}"
@@ -89,7 +95,7 @@ def landing(
     """The last free point of the path up to `reach`, or else the nearest free point."""
     terrain, path = position.terrain, mover.plan.path.part(0, reach)
     for chore in () if mover.plan.stopped else mover.plan.chores:
-        if chore.opens and terrain.distance(path.end, chore.wall) < terrain.measures.radius:
+        if chore.opens and reaches(reach, chore.at):
             opened = replace(terrain.walls[chore.wall], open=True)
             terrain = terrain.remember(Terrain.changed, chore.wall, opened)
     others = taken_spots(position, mover)

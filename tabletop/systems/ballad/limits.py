@@ -3,7 +3,7 @@
 from tabletop.engine.dice import Modifier
 from tabletop.geometry.plane import exceeds, reaches
 from tabletop.systems.ballad.state import Fighter, Firefight, Plan
-from tabletop.systems.ballad.tables import Tables
+from tabletop.systems.ballad.tables import PHASES, Tables
 from tabletop.text import counted
 
 
@@ -40,11 +40,10 @@ def _keeps_to_phases(position: Firefight) -> bool:
 def actions(position: Firefight, fighter: Fighter) -> tuple[int, int]:
     """How many Actions a figure can still take this round, and its tier's count."""
     phases = set(position.rules.tier(fighter.stats.adr).phases)
-    left = len(phases) - fighter.acted
-    if _keeps_to_phases(position):
-        spent_now = fighter.plan.progress != "waiting" and fighter.plan.acts
-        left = min(left, sum(phase >= position.phase_of_round + spent_now for phase in phases))
-    return max(0, left), len(phases)
+    usable = phases if _keeps_to_phases(position) else range(1, PHASES + 1)
+    spent_now = fighter.plan.progress != "waiting" and fighter.plan.acts
+    chances = sum(phase >= position.phase_of_round + spent_now for phase in usable)
+    return max(0, min(len(phases) - fighter.acted, chances)), len(phases)
 
 
 def why_no_action(position: Firefight, fighter: Fighter) -> str | None:

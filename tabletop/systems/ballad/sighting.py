@@ -1,12 +1,13 @@
 """What a shooter sees of a target, and so the terms of a shot."""
 
 import math
+from dataclasses import replace
 
 from tabletop.board.scenario import Stance
 from tabletop.geometry.cover import Cover, View, bystanders, look
 from tabletop.geometry.measures import Posture
-from tabletop.geometry.plane import TOLERANCE, Point, distance_to
-from tabletop.geometry.shadows import Body
+from tabletop.geometry.plane import TOLERANCE, distance_to
+from tabletop.geometry.shadows import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.state import Fighter, Firefight, Obstruction, Shot
 from tabletop.text import listed
@@ -23,22 +24,32 @@ def as_seen(position: Firefight, fighter: Fighter) -> Body:
         return position.body(fighter.at, fighter.stance)
     postures = [posture(fighter.stance, plan.moves)]
     if plan.progress == "waiting" and not plan.stopped:
-        postures += [posture(plan.stance, plan.moves), plan.last_stance]
+        postures += [posture(stance, plan.moves) for stance in (plan.stance, plan.last_stance)]
     return max((position.body(fighter.at, p) for p in postures), key=lambda body: body.height)
 
 
-def _firing_from(position: Firefight, fighter: Fighter) -> Point | None:
+def _firing_eyes(position: Firefight, fighter: Fighter) -> tuple[Eye, ...]:
+    """Where it has put its eye to fire or aim, which may be lower than it is seen to stand."""
     plan, exposure = fighter.declared, fighter.exposure
-    if plan and plan.shot and plan.gone == 0:
-        return plan.shot.eye[:2]
+    eyes = [plan.shot.eye] if plan and plan.shot and plan.gone == 0 else []
     if exposure and exposure.phase >= position.phase - 1 and not exposure.has_moved:
-        return exposure.eye
-    return None
+        bodies = position.body(fighter.at, fighter.stance), as_seen(position, fighter)
+        eyes += [(*exposure.eye, body.eye) for body in bodies]
+    return tuple(dict.fromkeys(eyes))
 
 
 def view(position: Firefight, viewer: Body, target: Fighter) -> View:
-    body, firing_from = as_seen(position, target), _firing_from(position, target)
-    return position.terrain.remember(look, viewer, body, firing_from)
+    body, eyes = as_seen(position, target), _firing_eyes(position, target)
+    return position.terrain.remember(_view, viewer, body, eyes)
+
+
+def _view(terrain: Terrain, viewer: Body, target: Body, firing_eyes: tuple[Eye, ...]) -> View:
+    """Whoever sees any of those eyes can shoot back."""
+    for x, y, height in firing_eyes:
+        seen = look(terrain, viewer, replace(target, eye=height), (x, y))
+        if seen.grade != "full":
+            return seen
+    return look(terrain, viewer, target)
 
 
 def can_see(position: Firefight, viewer: Body, target: Fighter) -> bool:
@@ -50,7 +61,7 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     terrain, body = position.terrain, as_seen(position, target)
     viewer = position.body(shooter.at, stance)
     eye = view(position, viewer, target).eye
-    cover, walls = terrain.remember(_cover, viewer, body, _firing_from(position, target))
+    cover, walls = terrain.remember(_cover, viewer, body, _firing_eyes(position, target))
     others = {
         other.name: as_seen(position, other)
         for other in position.figures.values()
@@ -65,9 +76,9 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
 
 
 def _cover(
-    terrain: Terrain, viewer: Body, target: Body, firing_from: Point | None
+    terrain: Terrain, viewer: Body, target: Body, firing_eyes: tuple[Eye, ...]
 ) -> tuple[Cover, tuple[Obstruction, ...]]:
-    seen = terrain.remember(look, viewer, target, firing_from)
+    seen = terrain.remember(_view, viewer, target, firing_eyes)
     cover, obstructions = seen.cover, []
     for face in cover.locations if cover.grade != "full" else ():
         walls = [terrain.walls[number] for number in seen.silhouette.walls_over(face)]

@@ -49,13 +49,12 @@ class Match(Game[AnyPosition]):
 
     def declare(self, order: Order) -> None:
         """Raises Refused, with every reason, and changes nothing."""
-        if order.figure != self.declarer:
-            now = f"{self.declarer} declares next" if self.declarer else "nobody is declaring"
-            raise Refused(f"{order.figure} cannot be given an order now: {now}.")
+        self._check_turn(order.figure)
         self.do(partial(self.system.declare, order=replace(order, phase=self.state.phase)))
 
     def declare_or_hold(self, order: Order) -> None:
         """An order that events have overtaken lapses, with a line in the log."""
+        self._check_turn(order.figure)
         try:
             self.declare(order)
         except Refused as refusal:
@@ -66,6 +65,11 @@ class Match(Game[AnyPosition]):
                 self.system.declare(referee, self.system.hold(referee.state, order.figure))
 
             self.do(lapse)
+
+    def _check_turn(self, name: str) -> None:
+        if name != self.declarer:
+            now = f"{self.declarer} declares next" if self.declarer else "nobody is declaring"
+            raise Refused(f"{name} cannot be given an order now: {now}.")
 
     def begin_phase(self) -> None:
         """Take the steps between phases, as part of whatever was done last."""
@@ -83,6 +87,7 @@ class Match(Game[AnyPosition]):
         """Play on by the written orders for so many phases, a half-played one among them.
 
         Figures without an order hold or, if `auto`, follow a doctrine. Reactions are declined.
+        It stops early at a roll that `reply` leaves to a player.
         """
         self.check_orders()
         finished = self.state.phase - (self.turn.stage is not None)
@@ -100,7 +105,8 @@ class Match(Game[AnyPosition]):
                 self.declare_or_hold(self.written(name) or own(self.state, name))
             else:
                 phase = self.state.phase
-                self.step()
+                if not self.step() and not isinstance(self.question, Choice):
+                    return
                 if self.state.phase != phase:
                     self._lapse_orders_of_the_fallen()
 

@@ -28,6 +28,9 @@ MOST_TIED = 4
 
 
 def sight(position: Firefight, shooter: str, target: str) -> dict[str, Any]:
+    if position.between_phases:
+        # The orders of a phase that is over no longer make anyone taller or more exposed.
+        position = _declaring(position)
     shot = terms(position, position[shooter], position[shooter].stance, position[target])
     return {
         "distance": shot.distance,
@@ -144,7 +147,8 @@ def _declared(
         order = given.order if given else written.get(name) or BalladOrder(figure=name)
         if name == attacker:
             order = replace(order, action="shoot", target=target)
-        elif given:
+        # A shot that has been declared keeps its terms, whatever was declared after it.
+        if given and given.order == order:
             continue
         plan = draw_up(position, order)
         if reasons := [*stance_objections(position, plan), *path_objections(position, plan)]:

@@ -54,8 +54,9 @@ def impossible(
         new_round = (phase - 1) // PHASES != (position.phase - 1) // PHASES
         position = PhaseBegan(phase, new_round).apply(position)
         legal = []
-        for order in sorted(group, key=lambda order: position[order.figure].stats.adr):
-            reasons, plan = _objections(position, order)
+        written = {order.figure: order for order in group}
+        for order in sorted(written.values(), key=lambda order: position[order.figure].stats.adr):
+            reasons, plan = _objections(_with_luck(position, order, written), order)
             yield from ((order, reason) for reason in reasons)
             if not reasons:
                 legal.append(plan)
@@ -64,16 +65,23 @@ def impossible(
             position = _carried_out(position, plan)
 
 
+def _with_luck(
+    position: Firefight, order: BalladOrder, written: dict[str, BalladOrder]
+) -> Firefight:
+    """A target that ties on ADR may have to declare first, and so stand up or lean into view."""
+    theirs = written.get(order.target or "")
+    if theirs and position[theirs.figure].stats.adr == position[order.figure].stats.adr:
+        return supposing(position, draw_up(position, theirs))
+    return position
+
+
 def _objections(position: Firefight, order: BalladOrder) -> tuple[list[str], Plan]:
     fighter, first = position[order.figure], position.phase == 1
     if not first and fighter.stats.gun:
         ammo = fighter.gun.rounds - 1 if order.action == "reload" else fighter.gun.rounds
         position = position.changed(fighter.name, ammo=ammo)
     plan = draw_up(position, order)
-    target = position.figures.get(order.target or "")
-    # A target that ties on ADR may declare first, and stand up into view.
-    may_rise = target and target.stats.adr == fighter.stats.adr and target.stance != "standing"
-    certain = plan if first and not may_rise else replace(plan, shot=None)
+    certain = plan if first else replace(plan, shot=None)
     return [
         *stance_objections(position, plan),
         *path_objections(position, plan),

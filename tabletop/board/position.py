@@ -69,8 +69,8 @@ class Position(Generic[F]):
         return replace(self, figures={**self.figures, name: figure})
 
     @property
-    def sides(self) -> list[str]:
-        return list(dict.fromkeys(figure.side for figure in self.figures.values()))
+    def sides(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(figure.side for figure in self.figures.values()))
 
     def fighting(self) -> list[F]:
         return [figure for figure in self.figures.values() if figure.is_fighting]

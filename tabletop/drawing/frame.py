@@ -1,6 +1,6 @@
 """How yards map to the pixels being painted. Lines and labels keep their size at any zoom."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,7 +18,7 @@ class Frame:
     origin: Point
     """The pixel at which the map's corner lies."""
     size: Point
-    sides: Sequence[str]
+    sides: tuple[str, ...]
     base_radius: float
     text: int = 13
     """The height of a label's letters, in pixels."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import Label
@@ -57,21 +57,22 @@ def _trail(painter: QPainter, frame: Frame, trail: Trail) -> None:
         "non-lateral": pen(INK, 2.6, 1, 1.4),
         "cut": pen(TONES["bad"], 1.5, 2, 2),
     }[trail.style]
-    if trail.style not in ("planned", "cut"):
-        halo = pen(faded(WHITE, 0.65), stroke.widthF() + 2.5)
-        halo.setCapStyle(Qt.PenCapStyle.FlatCap)
-        painter.setPen(halo)
+    _stroke(painter, line, stroke)
+
+
+def _stroke(painter: QPainter, line: QPolygonF, stroke: QPen) -> None:
+    """On a pale band, so that it shows on any picture."""
+    band = pen(faded(WHITE, 0.6), stroke.widthF() + 2.2)
+    band.setCapStyle(Qt.PenCapStyle.FlatCap)
+    for each in (band, stroke):
+        painter.setPen(each)
         painter.drawPolyline(line)
-    painter.setPen(stroke)
-    painter.drawPolyline(line)
 
 
 def _ray(painter: QPainter, frame: Frame, ray: Ray) -> None:
     line, colour = QLineF(frame.to(ray.start), frame.to(ray.end)), frame.colour(ray.side)
     if ray.style == "ruler":
-        for stroke in (pen(WHITE, 4), pen(INK, 2)):
-            painter.setPen(stroke)
-            painter.drawLine(line)
+        _stroke(painter, frame.line([ray.start, ray.end]), pen(INK, 2))
         return
     if line.length() <= frame.radius + 4:
         return
@@ -85,16 +86,14 @@ def _ray(painter: QPainter, frame: Frame, ray: Ray) -> None:
     elif ray.style in ("declared", "fired"):
         painter.setBrush(QColor(INK) if ray.style == "fired" and frame.on_paper else colour)
         painter.drawPolygon(QPolygonF([tip, *(tip - unit * 11 + across * s for s in (4.5, -4.5))]))
-    painter.setPen(
-        {
-            "sight": pen(colour, 2),
-            "blocked": pen("#7b828e", 1.6, 1.5, 2.5),
-            "declared": pen(faded(colour, 0.85), 1.6, 6, 3),
-            "aim": pen(colour, 1.6, 1, 2.5),
-            "fired": pen(INK, 1, 7, 3) if frame.on_paper else pen(colour, 3),
-        }[ray.style]
-    )
-    painter.drawLine(line.p1(), tip - unit * 3)
+    stroke = {
+        "sight": pen(colour, 2),
+        "blocked": pen("#7b828e", 1.6, 1.5, 2.5),
+        "declared": pen(faded(colour, 0.85), 1.6, 6, 3),
+        "aim": pen(colour, 1.6, 1, 2.5),
+        "fired": pen(INK, 1, 7, 3) if frame.on_paper else pen(colour, 3),
+    }[ray.style]
+    _stroke(painter, QPolygonF([line.p1(), tip - unit * 10]), stroke)
 
 
 def _pause(painter: QPainter, frame: Frame, centre: QPointF) -> None:

@@ -1,15 +1,19 @@
 """Everything that stands on the ground, painted in the right order."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import Label, arrange, paint_labels
 from tabletop.drawing.marks import paint_over, paint_under, tags
 from tabletop.drawing.tokens import Token, paint_token
-from tabletop.systems.marks import Ghost, Mark, Pause
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point
+from tabletop.systems.marks import Ghost, Mark, Pause, Trail
 
 
 def paint_table(
@@ -24,12 +28,38 @@ def paint_table(
     paint_under(painter, frame, marks)
     for token in tokens:
         paint_token(painter, frame, token)
-    paint_over(painter, frame, marks)
-    spots = [token.at for token in tokens] + [m.at for m in marks if isinstance(m, Ghost | Pause)]
-    reach = frame.radius
-    centres = map(frame.to, spots)
-    taken = [QRectF(c.x() - reach, c.y() - reach, 2 * reach, 2 * reach) for c in centres]
-    # Names go first so that they stay put while a tag follows the pointer.
-    placed = list(arrange(frame, [*names, *tags(frame, marks)], taken))
+    standing = {token.at for token in tokens}
+    paint_over(
+        painter,
+        frame,
+        [_beside(frame, m) if isinstance(m, Pause) and m.at in standing else m for m in marks],
+    )
+    placed = list(_name_places(frame, tuple(token.at for token in tokens), tuple(names)))
+    spots = [*standing, *(mark.at for mark in marks if isinstance(mark, Ghost | Pause))]
+    taken = [_square(frame, spot, frame.radius) for spot in spots] + [box for _, box, _ in placed]
+    for trail in (m for m in marks if isinstance(m, Trail) and m.style != "planned"):
+        path = Path(trail.points)
+        steps = min(60, math.ceil(path.length * frame.scale / frame.text))
+        taken += [_square(frame, path.at(path.length * n / steps), 2) for n in range(steps)]
+    placed += arrange(frame, tags(frame, marks), taken)
     paint_labels(painter, frame, placed)
     return [spot for _, spot, _ in placed]
+
+
+@lru_cache(maxsize=4)
+def _name_places(
+    frame: Frame, spots: tuple[Point, ...], names: tuple[Label, ...]
+) -> tuple[tuple[Label, QRectF, QImage], ...]:
+    """Names take no notice of marks, so that they stay put while a path is dragged."""
+    return tuple(arrange(frame, names, [_square(frame, spot, frame.radius) for spot in spots]))
+
+
+def _square(frame: Frame, at: Point, half: float) -> QRectF:
+    centre = frame.to(at)
+    return QRectF(centre.x() - half, centre.y() - half, 2 * half, 2 * half)
+
+
+def _beside(frame: Frame, pause: Pause) -> Pause:
+    """At the corner of the miniature that is waiting there."""
+    offset = frame.radius / frame.scale
+    return Pause((pause.at[0] - offset, pause.at[1] + offset))

@@ -98,6 +98,10 @@ class Terrain:
         )
 
     @cached_property
+    def _outlines(self) -> shapely.STRtree:
+        return shapely.STRtree([shapely.LineString(wall.points) for wall in self.walls])
+
+    @cached_property
     def _solids(self) -> tuple[list[int], shapely.STRtree]:
         numbers = [
             number
@@ -135,7 +139,8 @@ class Terrain:
 
     def nearest_wall(self, point: Point, within: float, kind: str | None = None) -> int | None:
         """The number of the wall nearest to a point, or of the solid that it is in."""
-        numbers = [n for n, wall in enumerate(self.walls) if kind in (None, wall.kind)]
+        near = self._outlines.query(shapely.Point(point), "dwithin", within + 1).tolist()
+        numbers = [n for n in near if kind in (None, self.walls[n].kind)]
         distance, number = min(
             ((self.distance(point, n), n) for n in numbers), default=(math.inf, None)
         )

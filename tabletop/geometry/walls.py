@@ -103,11 +103,13 @@ def welded(walls: Sequence[Wall], gap: float) -> tuple[list[Wall], int]:
             )
             if distance <= gap and frozenset((at, spot)) not in welds:
                 welds.add(frozenset((at, spot)))
-                if joined:
-                    # Moving this end would open the join that it already makes.
+                corner = [(w, e) for w in joined for e in (0, -1) if lines[w][e] == at]
+                if joined - {w for w, _ in corner}:
+                    # Moving this end would open the join that it makes with the side of a wall.
                     bridges[number, end].append(spot)
                 else:
-                    line[end] = spot
+                    for w, e in [(number, end), *corner]:
+                        lines[w][e] = spot
     moved = [
         replace(wall, points=(*bridges[n, 0], *lines[n], *bridges[n, -1]))
         for n, wall in enumerate(walls)

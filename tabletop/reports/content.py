@@ -61,7 +61,7 @@ def page(match: Match, chapter: Chapter) -> Page:
 
 
 def html(match: Match, chapters: Sequence[Chapter], map_width: int) -> str:
-    """The nth phase's map is the image `map:n`."""
+    """The nth phase's map is the image `map:n`. A width of 0 leaves the maps out."""
     loader = FileSystemLoader(resource("templates"))
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     return templates.get_template("report.html").render(

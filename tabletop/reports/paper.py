@@ -33,6 +33,9 @@ PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 DPI = 96
 """The layout's own pixels, whatever the printer's or the screen's."""
 FOOTER = 22
+KEY_ROOM = 60
+MAP_SHARES = 0.17, 0.42
+"""The least and the most of a page that its map takes."""
 
 
 def page_layout(paper: str) -> QPageLayout:
@@ -105,14 +108,25 @@ def print_pages(
 
 
 def _document(match: Match, chapters: Sequence[Chapter], width: int, height: int) -> QTextDocument:
+    document = _blank(width)
+    backdrop = Backdrop(match.scenario.picture) if match.scenario.picture else None
+    for number, chapter in enumerate(chapters):
+        # The map takes what room the words leave, so that a phase fits its page if it can.
+        words = _blank(width)
+        words.setHtml(html(match, [chapter], map_width=0))
+        room = height - words.size().height() - KEY_ROOM
+        tall = min(room, MAP_SHARES[1] * height) if room >= MAP_SHARES[0] * height else height / 3
+        image = phase_map(match, chapter, backdrop, width - 2, round(tall))
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"map:{number}"), image)
+    document.setHtml(html(match, chapters, width - 2))
+    document.setPageSize(QSizeF(width, height))
+    return document
+
+
+def _blank(width: int) -> QTextDocument:
     document = QTextDocument()
     document.setDocumentMargin(0)
     document.setUseDesignMetrics(True)
     document.setDefaultFont(font(10))
-    backdrop = Backdrop(match.scenario.picture) if match.scenario.picture else None
-    for number, chapter in enumerate(chapters):
-        image = phase_map(match, chapter, backdrop, width - 2, round(height * 0.29))
-        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"map:{number}"), image)
-    document.setHtml(html(match, chapters, width - 2))
-    document.setPageSize(QSizeF(width, height))
+    document.setTextWidth(width)
     return document

@@ -69,7 +69,9 @@ class Guide(Banner):
         session, draft = self._session, self._session.draft
         phases = session.position.phase - self._phase
         is_first = draft is not None and draft.figure == session.position.order[-1]
-        if phases > 1 or session.position.ending or (phases == 1 and not is_first):
+        if session.playback.is_playing:
+            self.hide()
+        elif phases > 1 or session.position.ending or (phases == 1 and not is_first):
             self._dismiss()
         elif phases == 1:
             self.tell(

@@ -9,6 +9,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.geometry.plane import between
 from tabletop.systems.log import Telling
 from tabletop.systems.marks import Mark, Ray
+from tabletop.systems.views import Line
 
 YARDS_A_SECOND = 11
 
@@ -50,8 +51,12 @@ class Playback(QObject):
             return telling.after
         return telling.before.changed(fact.who, at=fact.path.at(fact.path.length * self._share))
 
+    @property
+    def line(self) -> Line | None:
+        return self._telling.line if self.is_playing else None
+
     def marks(self) -> list[Mark]:
-        line, flown = self._telling.line, min(1.0, self._share * 3)
+        line, flown = self.line, min(1.0, self._share * 3)
         return [
             replace(mark, end=between(mark.start, mark.end, flown))
             if isinstance(mark, Ray)

@@ -65,6 +65,7 @@ class MapScene(QGraphicsScene):
         session = self.session
         position, system = session.position, session.match.system
         self.tokens, self._declared = tokens(system, position), list(system.marks(position))
+        self._names = [token.label() for token in reversed(self.tokens)]
         viewer = position[session.draft.figure].at if session.draft and self.shades_unseen else None
         if self._ground != (ground := (position.terrain, viewer)):
             self._ground = ground
@@ -114,8 +115,7 @@ class MapScene(QGraphicsScene):
 
     def _paint_table(self, painter: QPainter, frame: Frame) -> None:
         marks = [*self._declared, *self.session.marks(), *self.tool_marks]
-        names = [token.label() for token in reversed(self.tokens)]
-        self.label_boxes = paint_table(painter, frame, self.tokens, names, marks)
+        self.label_boxes = paint_table(painter, frame, self.tokens, self._names, marks)
 
     def _paint_handles(self, painter: QPainter, frame: Frame) -> None:
         if draft := self.session.draft:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -46,9 +47,9 @@ class Session(QObject):
 
     @property
     def turn(self) -> Turn:
-        return (
-            self.match.system.turn(self.position) if self.playback.is_playing else self.match.turn
-        )
+        if line := self.playback.line:
+            return replace(self.match.system.turn(self.position), who=line.who, declaring=False)
+        return self.match.turn
 
     @property
     def question(self) -> Question | None:

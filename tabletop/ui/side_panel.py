@@ -12,9 +12,7 @@ from tabletop.ui.question_panel import QuestionPanel
 from tabletop.ui.session import Session
 from tabletop.ui.widgets import button, caption, label, say, tooltip
 
-HOW_TO = (
-    "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
-)
+HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
 
 
 class SidePanel(QFrame):
@@ -114,10 +112,14 @@ class SidePanel(QFrame):
         preview = self._session.preview
         objections = preview.objections if preview else ()
         self.controls.refresh()
-        say(self.summary, preview.summary if preview else "")
         say(self.objections, "\n".join(objections))
         say(self.cautions, "\n".join(preview.cautions if preview else ()))
-        say(self.hint, HOW_TO if preview and not preview.assessment else "")
+        if line := self._session.playback.line:
+            say(self.summary, line.text)
+            say(self.hint, "\n".join(line.details))
+        else:
+            say(self.summary, preview.summary if preview else "")
+            say(self.hint, HOW_TO if preview and not preview.assessment else "")
         self.assessment.display(preview.assessment if preview else None)
         for each in (self.primary, self.rest_hold):
             each.setEnabled(not objections)

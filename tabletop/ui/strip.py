@@ -16,7 +16,7 @@ class Strip(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.title, self.prompt = label(role="title", wrap=False), label()
+        self.title, self.prompt = label(role="title", wrap=False), label(wrap=False)
         self._stages = {stage: label(stage, "stage", wrap=False) for stage in session.turn.stages}
         self.cards = Cards(session)
         top = QHBoxLayout()
@@ -43,7 +43,12 @@ class Strip(QWidget):
         self.title.setText(f"Round {turn.round} · Phase {turn.phase}")
         for name, stage in self._stages.items():
             stage.setEnabled(name == turn.stage)
-        self.prompt.setText(self._prompt())
+        prompt = self._prompt()
+        # The strip keeps its height, so that the map never shifts under the pointer.
+        needed = self.prompt.fontMetrics().horizontalAdvance(prompt) + 4
+        self.prompt.setMinimumWidth(max(text_size() * 29, min(needed, text_size() * 45)))
+        self.prompt.setText(prompt)
+        self.prompt.setToolTip(tooltip(prompt))
         self.cards.update()
 
     def _prompt(self) -> str:

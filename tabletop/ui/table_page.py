@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QToolBar, QVBoxLayout, QWidget
 
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.systems.match import Match
@@ -35,14 +35,9 @@ class TablePage(QWidget):
         self.strip.cards.chosen.connect(self._pick)
 
     def _lay_out(self, rail: Sequence[QAction]) -> None:
-        tools = QVBoxLayout()
-        for action in rail:
-            made = QToolButton()
-            made.setDefaultAction(action)
-            made.setIconSize(QSize(24, 24))
-            made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            tools.addWidget(made)
-        tools.addStretch(1)
+        tools = QToolBar(orientation=Qt.Orientation.Vertical, iconSize=QSize(24, 24))
+        tools.setStyleSheet("QToolBar { border: none; spacing: 6px; }")
+        tools.addActions(rail)
         log = QFrame()
         log.setObjectName("panel")
         inner = QVBoxLayout(log)
@@ -56,7 +51,7 @@ class TablePage(QWidget):
             split.setStretchFactor(split.count() - 1, share)
         split.setSizes([4000, 1000])
         row = QHBoxLayout()
-        row.addLayout(tools)
+        row.addWidget(tools)
         row.addWidget(split, 1)
         row.addWidget(self.panel)
         column = QVBoxLayout(self)

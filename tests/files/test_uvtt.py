@@ -1,7 +1,6 @@
 """Maps made elsewhere. A square is one yard here, unless a test says otherwise."""
 
 import json
-import math
 
 import pytest
 import shapely
@@ -10,7 +9,7 @@ from pytest import approx
 from tabletop.board.commands import change_wall
 from tabletop.files.opening import open_match
 from tabletop.files.pictures import pixels
-from tabletop.files.uvtt import WELD, read_map
+from tabletop.files.uvtt import read_map
 from tests.files.samples import complaint, line, picture, png, portal, uvtt, write
 from tests.support import REAL_MAPS, needs_real_maps
 
@@ -178,8 +177,7 @@ class TestRealMaps:
         found = self.read("dd-tomb-webp")
         assert (found.map.size, pixels(found.picture)) == ((48, 27), (6144, 3456))
         segments = [each for w in found.map.walls if w.kind != "door" for each in w.segments()]
-        # A weld may add a sliver of its own.
-        assert sum(math.dist(*each) > WELD for each in segments) == 168
+        assert len(segments) == 168
         assert self.count(found, "door") == 5
         assert "nearly met" in " ".join(found.warnings)
 

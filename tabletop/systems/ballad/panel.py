@@ -7,7 +7,6 @@ from typing import Any
 from tabletop.board.plotting import plot
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
-from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.limits import allowance
 from tabletop.systems.ballad.orders import TARGETED, action_objections, draw_up, stance_objections
 from tabletop.systems.ballad.state import FREE, BalladOrder, Firefight
@@ -71,7 +70,7 @@ def controls(position: Firefight, order: BalladOrder) -> list[list[Control | Men
 def _door_in_reach(position: Firefight, order: BalladOrder) -> tuple[int, Point] | None:
     terrain = position.terrain
     for point in (*order.path[-1:], position[order.figure].at):
-        number = terrain.remember(Terrain.nearest_wall, point, terrain.measures.door_reach, "door")
+        number = terrain.nearest_wall(point, terrain.measures.door_reach, "door")
         if number is not None:
             door = Path(terrain.walls[number].points)
             return number, door.at(door.length / 2)

@@ -180,4 +180,5 @@ def _rows(modifiers: tuple[Modifier, ...]) -> Iterator[Row]:
 
 
 def _maybe(modifier: Modifier, share: Fraction) -> Row:
-    return Row(f"{capital(modifier.reason)}, {percent(share)} likely", signed(modifier.value))
+    how_likely = f"{percent(share)} likely" if share < 1 else "for certain"
+    return Row(f"{capital(modifier.reason)}, {how_likely}", signed(modifier.value))

@@ -58,7 +58,7 @@ class Ballad(System[Firefight, BalladOrder]):
         if declaring := who is not None and step is None:
             fighter = position[who or ""]
             left = counted(actions(position, fighter)[0], "Action")
-            note = why_no_action(position, fighter) or f"move and act ({left} left this round)"
+            note = why_no_action(position, fighter) or f"move and act ({left} left)"
         return Turn(position.round, position.phase_of_round, STAGES, stage, who, declaring, note)
 
     def step(self, position: Firefight) -> Rule[Firefight] | None:

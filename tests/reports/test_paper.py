@@ -1,0 +1,87 @@
+import json
+
+import pypdfium2
+import pytest
+
+import tabletop
+from tabletop.cli import main
+from tests.support import EXAMPLES, Scripted, figure, shoot
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def pages(path):
+    with pypdfium2.PdfDocument(path) as document:
+        return [" ".join(page.get_textpage().get_text_range().split()) for page in document]
+
+
+def report_of(match, folder, **options):
+    tabletop.report(tabletop.Game(match), folder / "report.pdf", **options)
+    return pages(folder / "report.pdf")
+
+
+def test_a_phase_is_one_page_with_its_orders_dice_and_aftermath(tmp_path):
+    game = Scripted(figure("Ada", (5, 5), adr=9), figure("Bo", (10, 5)))
+    game.phase(4, 1, Ada=shoot("Bo"))
+    (page,) = report_of(game, tmp_path)
+    assert "Round 1 · Phase 1" in page
+    assert page.index("1 Ada Crew ADR 9") < page.index("2 Bo Wardens ADR 8")
+    assert "7d10 at TN 6" in page
+    assert "Bo takes a level 2 wound to the left leg" in page
+    assert "pistol 7/8" in page
+    assert page.endswith("Page 1 of 1")
+
+
+def test_every_phase_of_the_bundled_fight_fits_a_letter_page(tmp_path):
+    game = tabletop.load("depot", seed=3)
+    phases = tabletop.play(game, phases=5, auto=True)["phases"]
+    tabletop.report(game, tmp_path / "report.pdf", paper="letter")
+    assert len(pages(tmp_path / "report.pdf")) == len(phases)
+    with pypdfium2.PdfDocument(tmp_path / "report.pdf") as document:
+        assert document[0].get_size() == (612, 792)
+        assert any(isinstance(part, pypdfium2.PdfImage) for part in document[0].get_objects())
+
+
+def test_a_long_table_repeats_its_header_and_loses_no_row(tmp_path):
+    crowd = [figure(f"{'AB'[n % 2]}-{n}-x", (2 + n % 20, 2 + n // 20)) for n in range(90)]
+    game = Scripted(*crowd)
+    game.phase()
+    # On a page that is all table, the reader guesses wrongly where the spaces are.
+    printed = [page.replace(" ", "") for page in report_of(game, tmp_path)]
+    assert all("TurnFigureSideRankOrder" in page for page in printed[:2])
+    assert all(f"{sheet['name']}willhold." in "".join(printed) for sheet in crowd)
+
+
+def test_markup_and_other_scripts_in_names_stay_text(tmp_path):
+    game = Scripted(figure("<i>Ada</i> & co", (5, 5), "Crew"), figure("Ярослав", (9, 5), "Ωmega"))
+    game.phase()
+    (page,) = report_of(game, tmp_path)
+    assert "<i>Ada</i> & co will hold." in page
+    assert "Ярослав Ωmega" in page
+
+
+def test_one_round_can_be_reported_and_a_round_not_played_is_refused(tmp_path):
+    game = Scripted(figure("Ada", (5, 5)), figure("Bo", (10, 5)))
+    for _ in range(4):
+        game.phase()
+    assert [page[:17] for page in report_of(game, tmp_path, round=2)] == ["Round 2 · Phase 1"]
+    with pytest.raises(tabletop.TabletopError, match="no round 3"):
+        report_of(game, tmp_path, round=3)
+    assert len(pages(tmp_path / "report.pdf")) == 1
+
+
+def test_the_command_plays_a_scenario_and_reports_it(tmp_path, capsys):
+    out = tmp_path / "dash.pdf"
+    with pytest.raises(SystemExit) as exit:
+        main(["report", str(EXAMPLES / "dash.toml"), str(out), "--seed", "1", "--json"])
+    assert (exit.value.code, json.loads(capsys.readouterr().out)) == (0, {"report": str(out)})
+    assert "Bo pauses for Ada’s shot" in pages(out)[0]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("out.docx", ".pdf"), ("no/out.pdf", "written")])
+def test_a_report_that_cannot_be_written_says_why(tmp_path, capsys, name, cause):
+    with pytest.raises(SystemExit) as exit:
+        main(["report", "depot", str(tmp_path / name)])
+    assert exit.value.code == 2
+    assert cause in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())

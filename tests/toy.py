@@ -1,0 +1,127 @@
+"""Snowballs: a second rule system, which shares nothing with Ballad but the protocol.
+
+In name order, each child walks up to 3 yards and throws. A d6 of 4 or more is on target. The
+target may duck, which works but loses it its own throw. Whoever is hit is out.
+"""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from tabletop.board.commands import last_side_standing
+from tabletop.board.facts import Ended, Moved
+from tabletop.board.plotting import plot
+from tabletop.board.position import Figure, Position
+from tabletop.board.scenario import Order
+from tabletop.engine.dice import Dice
+from tabletop.engine.facts import Fact
+from tabletop.engine.referee import Choice, Option
+from tabletop.errors import Refused
+from tabletop.geometry.paths import Path
+from tabletop.systems.marks import Ray, Trail
+from tabletop.systems.protocol import System
+from tabletop.systems.views import Card, Control, Line, Pick, Plot, Preview, Turn
+
+
+@dataclass(frozen=True, kw_only=True)
+class Child(Figure):
+    plan: Order | None = None
+    done: bool = False
+
+
+@dataclass(frozen=True)
+class Began(Fact, stored_as="toy.began"):
+    def apply(self, state):
+        fresh = {name: replace(c, plan=None, done=False) for name, c in state.figures.items()}
+        order = tuple(sorted(child.name for child in state.fighting()))
+        return replace(state, phase=state.phase + 1, figures=fresh, order=order)
+
+
+@dataclass(frozen=True)
+class Planned(Fact, stored_as="toy.planned"):
+    order: Order
+
+    def apply(self, state):
+        return state.changed(self.order.figure, plan=self.order)
+
+
+@dataclass(frozen=True)
+class Threw(Fact, stored_as="toy.threw"):
+    who: str
+    target: str | None
+    result: str
+
+    def apply(self, state):
+        if self.result == "hits":
+            state = state.changed(self.target, status="down", done=True)
+        elif self.result == "is ducked by":
+            state = state.changed(self.target, done=True)
+        return state.changed(self.who, done=True)
+
+
+def throw(referee, name):
+    child = referee.state[name]
+    target, result = child.plan.target, "misses"
+    if child.plan.path:
+        referee.record(Moved(name, Path.through(child.at, child.plan.path)))
+    if target and referee.learn(lambda face: face >= 4, Dice(name, "to throw", sides=6)):
+        options = Option("stand", "Take it"), Option("duck", "Duck")
+        ducks = referee.choose(Choice(target, "ducking", f"Does {target} duck?", options))
+        result = "is ducked by" if ducks == "duck" else "hits"
+    referee.record(Threw(name, target, result))
+    if ending := last_side_standing(referee.state):
+        referee.record(Ended(ending))
+    return result
+
+
+class Snowballs(System):
+    name = "snowballs"
+    title = "Snowballs"
+    order = Order
+
+    def opening(self, scenario):
+        children = {s.name: Child(name=s.name, side=s.side, at=s.at) for s in scenario.figures}
+        return Position(terrain=scenario.terrain(), figures=children)
+
+    def turn(self, position):
+        children = [position[name] for name in position.order if not position.ending]
+        planning = [child.name for child in children if child.plan is None]
+        throwing = [child.name for child in children if not child.done]
+        stage = "Plan" if planning else "Throw" if throwing else None
+        who = next(iter(planning + throwing), None)
+        return Turn(max(1, position.phase), 1, ("Plan", "Throw"), stage, who, bool(planning))
+
+    def step(self, position):
+        turn = self.turn(position)
+        if position.ending or turn.declaring:
+            return None
+        return partial(throw, name=turn.who) if turn.who else lambda r: r.record(Began())
+
+    def declare(self, referee, order):
+        if order.target == order.figure:
+            raise Refused("Nobody throws at themselves.")
+        referee.record(Planned(order))
+
+    def controls(self, position, order):
+        return [[Control("spare", "Spare them", chosen=order.target is None)]]
+
+    def amend(self, position, order, gesture):
+        if isinstance(gesture, Plot):
+            path = plot(position.terrain, position[order.figure].at, gesture.waypoints, 3, False)
+            return replace(order, path=path.points[1:])
+        return replace(order, target=gesture.name if isinstance(gesture, Pick) else None)
+
+    def preview(self, position, order, pointed_at):
+        child = position[order.figure]
+        trail = Trail((child.at, *order.path), child.side)
+        return Preview(f"Throw at {order.target or 'nobody'}.", (trail,))
+
+    def card(self, position, name):
+        return Card("child", "cold hands", columns=(("State", position[name].status),))
+
+    def words(self, fact, before):
+        if isinstance(fact, Planned):
+            return Line(f"{fact.order.figure} makes a snowball.", fact.order.figure, kind="order")
+        if isinstance(fact, Threw) and fact.target:
+            ray = Ray(before[fact.who].at, before[fact.target].at, before[fact.who].side, "fired")
+            return Line(f"{fact.who} {fact.result} {fact.target}.", fact.who, marks=(ray,))
+        return None

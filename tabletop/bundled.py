@@ -4,7 +4,14 @@ from pathlib import Path
 
 
 def resource(*parts: str) -> Path:
-    """A path under `resources/`: inside the package once built, beside it in a checkout."""
+    return _folder("resources").joinpath(*parts)
+
+
+def manual(page: str) -> Path:
+    return _folder("docs") / f"{page}.md"
+
+
+def _folder(name: str) -> Path:
+    """Inside the package once it is built, and beside it in a checkout."""
     package = Path(__file__).resolve().parent
-    built = package / "resources"
-    return (built if built.is_dir() else package.parent / "resources").joinpath(*parts)
+    return package / name if (package / name).is_dir() else package.parent / name

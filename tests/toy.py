@@ -7,11 +7,11 @@ target may duck, which works but loses it its own throw. Whoever is hit is out.
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tabletop.board.commands import last_side_standing
 from tabletop.board.facts import Ended, Moved
 from tabletop.board.plotting import plot
 from tabletop.board.position import Figure, Position
 from tabletop.board.scenario import Order
+from tabletop.board.victory import last_side_standing
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Choice, Option
@@ -79,8 +79,8 @@ class Snowballs(System):
     order = Order
 
     def opening(self, scenario):
-        children = {s.name: Child(name=s.name, side=s.side, at=s.at) for s in scenario.figures}
-        return Position(terrain=scenario.terrain(), figures=children)
+        children = (Child(name=s.name, side=s.side, at=s.at) for s in scenario.figures)
+        return Position.opening(scenario, children)
 
     def turn(self, position):
         children = [position[name] for name in position.order if not position.ending]

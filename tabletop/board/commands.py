@@ -31,13 +31,3 @@ def call_a_draw(referee: Referee[AnyPosition]) -> None:
     if referee.state.ending:
         raise Refused("The fight is already over.")
     referee.record(Ended(Ending(None, "The players call it a draw.")))
-
-
-def last_side_standing(position: AnyPosition) -> Ending | None:
-    """A scenario with a single side is an exercise, and nobody wins it."""
-    left = {figure.side for figure in position.fighting()}
-    if not left:
-        return Ending(None, "Nobody is left fighting.")
-    if len(left) == 1 and len(position.sides) > 1:
-        return Ending(left.pop(), "No enemy is left fighting.")
-    return None

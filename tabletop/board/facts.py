@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from tabletop.board.position import AnyPosition, Ending, Withdrawal
+from tabletop.board.seats import Habit, Seat
 from tabletop.engine.facts import Fact
 from tabletop.geometry.paths import Path
 from tabletop.geometry.walls import Wall
@@ -57,3 +58,36 @@ class Ended(Fact[Any], stored_as="ended"):
 
     def apply(self, state: P) -> P:
         return replace(state, ending=self.ending)
+
+
+@dataclass(frozen=True)
+class Holding(Fact[Any], stored_as="holding"):
+    objective: int
+    side: str | None
+    rounds: int
+
+    def apply(self, state: P) -> P:
+        return replace(state, holdings={**state.holdings, self.objective: (self.side, self.rounds)})
+
+
+@dataclass(frozen=True)
+class Seated(Fact[Any], stored_as="seated"):
+    side: str
+    seat: Seat
+
+    def apply(self, state: P) -> P:
+        sides = {**state.seats.sides, self.side: self.seat}
+        return replace(state, seats=replace(state.seats, sides=sides))
+
+
+@dataclass(frozen=True)
+class Habituated(Fact[Any], stored_as="habituated"):
+    who: str
+    topic: str
+    habit: Habit | None
+    """None is to be asked again."""
+
+    def apply(self, state: P) -> P:
+        every = {**state.seats.habits, (self.who, self.topic): self.habit}
+        habits = {key: habit for key, habit in every.items() if habit}
+        return replace(state, seats=replace(state.seats, habits=habits))

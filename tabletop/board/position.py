@@ -1,18 +1,21 @@
 """The state of a game at one moment. Each system adds its own fields to both classes."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, Self, TypeVar
 
-from tabletop.board.scenario import Stance
+from tabletop.board.objectives import Objective
+from tabletop.board.scenario import AnyScenario, Rulebook, Stance
+from tabletop.board.seats import Seats
 from tabletop.geometry.measures import Posture
 from tabletop.geometry.plane import Point, bearing
 from tabletop.geometry.shadows import Body
 from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.walls import Ground
 
 Status = Literal["up", "down", "dead"]
-Withdrawal = Literal["surrendered", "left"]
+Withdrawal = Literal["surrendered", "left", "held"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,12 +57,29 @@ F = TypeVar("F", bound=Figure)
 @dataclass(frozen=True, kw_only=True)
 class Position(Generic[F]):
     terrain: Terrain = field(compare=False, repr=False)
+    rules: Rulebook = field(repr=False)
     figures: Mapping[str, F]
+    ground: tuple[Ground, ...] = ()
+    objectives: tuple[Objective, ...] = ()
+    holdings: Mapping[int, tuple[str | None, int]] = field(default_factory=dict)
+    """By objective: the side that holds it, and for how many rounds."""
+    seats: Seats = field(default_factory=Seats)
     phase: int = 0
     """Counted on across rounds. It is 0 before play."""
     order: tuple[str, ...] = ()
     """The phase's turns, as they resolve."""
     ending: Ending | None = None
+
+    @classmethod
+    def opening(cls, scenario: AnyScenario, figures: Iterable[F]) -> Self:
+        return cls(
+            terrain=scenario.terrain(),
+            rules=scenario.rules,
+            figures={figure.name: figure for figure in figures},
+            ground=scenario.map.ground,
+            objectives=scenario.objectives,
+            seats=Seats(scenario.seats),
+        )
 
     def __getitem__(self, name: str) -> F:
         return self.figures[name]
@@ -84,6 +104,9 @@ class Position(Generic[F]):
     def facing(self, figure: Figure) -> float:
         if figure.facing is not None:
             return figure.facing
+        return self.towards_nearest_enemy(figure)
+
+    def towards_nearest_enemy(self, figure: Figure) -> float:
         spots = (enemy.at for enemy in self.enemies(figure))
         return bearing(figure.at, min(spots, key=lambda p: math.dist(p, figure.at), default=(0, 0)))
 

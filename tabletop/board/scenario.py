@@ -5,6 +5,8 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from annotated_types import Ge, Le, MaxLen, MinLen
 
+from tabletop.board.objectives import Objective
+from tabletop.board.seats import Seat
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
@@ -39,7 +41,7 @@ class Order:
     """Waypoints after the figure's own position."""
     target: str | None = None
     facing: float | None = None
-    """Degrees clockwise from +x. None is towards the nearest enemy."""
+    """Degrees clockwise from +x. None keeps a set facing until the figure moves."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +73,8 @@ class Scenario(Generic[H, O, R]):
     rules: R
     figures: tuple[H, ...] = ()
     orders: tuple[O, ...] = ()
+    objectives: tuple[Objective, ...] = ()
+    seats: dict[str, Seat] = field(default_factory=dict)
     description: str = ""
     warnings: tuple[str, ...] = ()
     """What was repaired or left out on the way in."""

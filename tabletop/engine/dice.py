@@ -1,11 +1,13 @@
 """Dice to be rolled, what came up, and the modifiers that explain a number."""
 
 import random
+import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
+from tabletop.errors import BadInput
 from tabletop.text import counted, signed
 
 
@@ -43,6 +45,8 @@ class Dice:
     tn: int | None = None
     routine: bool = False
     """The app rolls it even for players who use real dice."""
+    note: str = field(default="", compare=False)
+    """What the player who rolls it should know."""
 
     def value(self, faces: Iterable[int]) -> int:
         return sum(faces) if self.tn is None else sum(face >= self.tn for face in faces)
@@ -57,6 +61,25 @@ class Dice:
         source = random.Random(seed)
         faces = tuple(1 + int(source.random() * self.sides) for _ in range(self.count))
         return Throw(self, self.value(faces), faces)
+
+    def entered(self, text: str) -> "Throw":
+        """From the faces as a player types them, or just the result. Raises BadInput."""
+        words = re.findall(r"[^\s,;+]+", text)
+        result = "the total" if self.tn is None else "the number of successes"
+        wanted = "the face" if self.count == 1 else f"all {self.count} faces, or {result}"
+        if not all(re.fullmatch("[0-9]{1,4}", word) for word in words):
+            raise BadInput(f"Type {wanted}, in figures.")
+        if len(words) == self.count:
+            # Most ten-sided dice show 0 for ten.
+            faces = tuple(int(word) or (10 if self.sides == 10 else 0) for word in words)
+            if odd := [face for face in faces if not 1 <= face <= self.sides]:
+                raise BadInput(f"A d{self.sides} cannot show {odd[0]}.")
+            return Throw(self, self.value(faces), faces)
+        if len(words) != 1:
+            raise BadInput(f"That is {counted(len(words), 'number')}. Type {wanted}.")
+        if (value := int(words[0])) not in (ways := self.ways()):
+            raise BadInput(f"With {self}, {result} is from {min(ways)} to {max(ways)}.")
+        return Throw(self, value)
 
     def __str__(self) -> str:
         dice = f"{self.count}d{self.sides}" if self.count != 1 else f"d{self.sides}"
@@ -82,6 +105,8 @@ class Throw:
     value: int
     faces: tuple[int, ...] = ()
     """Empty if only the value was given."""
+    ruled: bool = False
+    """The referee has set it, in place of what came up."""
 
     @property
     def is_possible(self) -> bool:
@@ -91,8 +116,12 @@ class Throw:
         on_the_dice = len(faces) == dice.count and all(1 <= face <= dice.sides for face in faces)
         return on_the_dice and dice.value(faces) == self.value
 
+    @property
+    def result(self) -> str:
+        counts = self.dice.tn is not None
+        return counted(self.value, "success", "successes") if counts else str(self.value)
+
     def __str__(self) -> str:
-        dice, faces = self.dice, " ".join(map(str, self.faces))
-        result = str(self.value) if dice.tn is None else counted(self.value, "success", "successes")
+        dice, faces, result = self.dice, " ".join(map(str, self.faces)), self.result
         shown = f"{faces} → {result}" if faces and faces != result else result
         return f"{dice.who} rolls {dice.purpose}, {dice}: {shown}"

@@ -1,6 +1,6 @@
 """The driver, and the one gate through which a game changes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, takewhile
 from typing import Generic, Protocol, TypeVar
@@ -59,7 +59,28 @@ class Game(Generic[S]):
         """Carry out a command, which asks no questions. If it raises, nothing has changed."""
         if self.question is not None:
             raise Refused("Answer the open question first, or undo.")
-        self._keep(Run(command, self.state, (), self._app_roll))
+        self._keep(Run(command, self.state, (), self.app_roll))
+
+    def do_in_passing(self, command: Rule[S]) -> None:
+        """Carry out a command even in mid-step. The step then goes on with the answers it had."""
+        attempt = self.attempt
+        with self.together():
+            self._keep(Run(command, self.state, (), self.app_roll))
+            if attempt:
+                self._run(attempt.answers)
+
+    def overrule(self, number: int, index: int, value: int) -> None:
+        """Go back to an entry's step, and take it again with one of its rolls set to a value."""
+        journal = self.journal
+        entry, reached = journal.entries[number], journal.cursor
+        old, step = entry.answers[index], self._next_step(journal.states[entry.parent])
+        if not isinstance(old, Throw) or step is None:
+            raise Refused("That roll cannot be changed. Undo to before it instead.")
+        if not (throw := Throw(old.dice, value, ruled=True)).is_possible:
+            raise Refused(f"{old.dice} cannot give {value}.")
+        journal.cursor = entry.parent
+        given = [*entry.answers[:index], throw, *entry.answers[index + 1 :]]
+        self._keep(Run(step, self.state, given, self.reply), instead_of=reached)
 
     def note(self, fact: Fact[S]) -> None:
         self.do(lambda referee: referee.record(fact))
@@ -90,28 +111,29 @@ class Game(Generic[S]):
 
     def reply(self, question: Question, run: Run[S]) -> Answer | None:
         """The answer that needs no player, if there is one."""
-        return self._app_roll(question, run)
+        return self.app_roll(question, run)
 
     def _resume(self, *new: Answer) -> bool:
+        return self._run([*(self.attempt.answers if self.attempt else ()), *new], bool(new))
+
+    def _run(self, given: Sequence[Answer], is_new: bool = True) -> bool:
         if (step := self._next_step(self.state)) is None:
             return False
-        given = [*(self.attempt.answers if self.attempt else ()), *new]
         run = Run(step, self.state, given, self.reply)
-        if run.question is None or run.question != self.question or new:
+        if run.question is None or run.question != self.question or is_new:
             self._keep(run)
         return run.question is None
 
-    def _keep(self, run: Run[S]) -> None:
+    def _keep(self, run: Run[S], instead_of: int | None = None) -> None:
         waiting = run.question is not None
         records = () if waiting else tuple(run.records)
-        entry = Entry(
-            self.journal.cursor, records, tuple(run.answers), waiting, bool(self._joining)
-        )
+        joined = bool(self._joining) and instead_of is None
+        entry = Entry(self.journal.cursor, records, tuple(run.answers), waiting, joined, instead_of)
         self.journal.append(entry, self.state if waiting else run.state)
         if self._joining is not None:
             self._joining = True
 
-    def _app_roll(self, question: Question, run: Run[S]) -> Throw | None:
+    def app_roll(self, question: Question, run: Run[S]) -> Throw | None:
         """A roll depends on its place in the game alone, so that undoing buys no new one."""
         if not isinstance(question, Dice):
             return None

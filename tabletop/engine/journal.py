@@ -19,6 +19,12 @@ class Entry:
     """The step is half done: it has these answers so far, and no records yet."""
     joined: bool = False
     """It is undone together with its parent."""
+    instead_of: int | None = None
+    """Where the game had got to, if this entry went back to change a roll. Undo returns there."""
+
+    @property
+    def comes_after(self) -> int:
+        return self.parent if self.instead_of is None else self.instead_of
 
 
 class Journal(Generic[S]):
@@ -46,7 +52,7 @@ class Journal(Generic[S]):
                 state = record.fact.apply(state)
         self.entries.append(entry)
         self.states.append(state)
-        self.cursor = self._newest_child[entry.parent] = len(self.entries) - 1
+        self.cursor = self._newest_child[entry.comes_after] = len(self.entries) - 1
 
     def back_from(self, number: int) -> Iterator[int]:
         """An entry and its ancestors, without the opening."""
@@ -60,7 +66,7 @@ class Journal(Generic[S]):
 
     def _undone(self) -> int | None:
         starts = (n for n in self.back_from(self.cursor) if not self.entries[n].joined)
-        return next((self.entries[n].parent for n in starts), None)
+        return next((self.entries[n].comes_after for n in starts), None)
 
     @property
     def can_undo(self) -> bool:

@@ -18,7 +18,8 @@ Policy = Callable[[Choice], str]
 
 
 def decline(choice: Choice) -> str:
-    return choice.options[0].key
+    """Every reaction that has not been ordered."""
+    return choice.default
 
 
 def odds(rule: Callable[[Referee[S]], T], state: S, policy: Policy = decline) -> dict[T, Fraction]:

@@ -22,12 +22,22 @@ class Option:
 
 @dataclass(frozen=True)
 class Choice:
-    """A question for a figure's player. The first option is taken when nobody is asked."""
+    """A question for a player. A reaction's first option declines, and its second is best."""
 
     who: str
     topic: str
     prompt: str
     options: tuple[Option, ...]
+    ordered: str | None = None
+    """The answer that the figure's order has given in advance, if any."""
+    advice: str | None = None
+    """What a doctrine answers, if not the same."""
+    is_reaction: bool = False
+    """A player may settle it once and for all, with "always" or "never"."""
+
+    @property
+    def default(self) -> str:
+        return self.ordered or self.options[0].key
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,8 @@ PRAGMA journal_mode = OFF;
 CREATE TABLE game (scenario TEXT NOT NULL, picture BLOB NOT NULL, seed TEXT NOT NULL,
                    cursor INTEGER NOT NULL);
 CREATE TABLE journal (id INTEGER PRIMARY KEY, parent INTEGER NOT NULL, records TEXT NOT NULL,
-                      answers TEXT NOT NULL, waiting INTEGER NOT NULL, joined INTEGER NOT NULL);
+                      answers TEXT NOT NULL, waiting INTEGER NOT NULL, joined INTEGER NOT NULL,
+                      instead_of INTEGER);
 """
 ANSWERS, THROWS = tuple[Answer, ...], tuple[Throw, ...]
 
@@ -88,7 +89,7 @@ def save(match: Match, path: Path) -> None:
             with closing(sqlite3.connect(new)) as database, database:
                 database.executescript(SCHEMA)
                 database.execute("INSERT INTO game VALUES (?, ?, ?, ?)", game)
-                database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?)", rows)
+                database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         except sqlite3.Error as fault:
             raise OSError(str(fault)) from None
         if new.stat().st_size > MAX_BYTES:
@@ -147,19 +148,25 @@ def _match(database: sqlite3.Connection) -> Match:
         raise BadInput(
             f"it is a game of “{document['system']}”, which this Tabletop lacks. Update Tabletop."
         )
-    # Tables that are newer than the save take their defaults.
-    document["rules"] = merged(default_tables(system), document["rules"])
+    document = _up_to_date(document, system)
     scenario: AnyScenario = adapter(_scenario_type(system)).validate_python(document)
     match = Match(replace(scenario, picture=picture), int(seed))
     rows = database.execute("SELECT * FROM journal ORDER BY id")
-    for expected, (number, parent, records, answers, waiting, joined) in enumerate(rows, 1):
-        if number != expected or not 0 <= parent < number:
+    for expected, (number, parent, records, answers, waiting, joined, back) in enumerate(rows, 1):
+        if number != expected or not all(0 <= earlier < number for earlier in (parent, back or 0)):
             raise ValueError("the journal has a gap")
-        facts = tuple(map(_record, json.loads(records)))
+        facts = tuple(_record(stored, system) for stored in json.loads(records))
         given = adapter(ANSWERS).validate_json(answers)
-        match.journal.append(Entry(parent, facts, given, bool(waiting), bool(joined)))
+        match.journal.append(Entry(parent, facts, given, bool(waiting), bool(joined), back))
     match.journal.cursor = range(len(match.journal.entries)).index(cursor)
     return match
+
+
+def _up_to_date(stored: dict[str, Any], system: AnySystem) -> dict[str, Any]:
+    """In a scenario or a fact with rule tables, those newer than the save take their defaults."""
+    if "rules" not in stored:
+        return stored
+    return stored | {"rules": merged(default_tables(system), stored["rules"])}
 
 
 def _scenario_type(system: AnySystem) -> Any:
@@ -171,7 +178,7 @@ def _dump(kind: Any, value: object) -> Any:
     return adapter(kind).dump_python(value, mode="json")
 
 
-def _row(entry: Entry) -> tuple[int, str, str, bool, bool]:
+def _row(entry: Entry) -> tuple[int, str, str, bool, bool, int | None]:
     records = [
         {
             "fact": record.fact.stored_as,
@@ -181,13 +188,13 @@ def _row(entry: Entry) -> tuple[int, str, str, bool, bool]:
         for record in entry.records
     ]
     answers = json.dumps(_dump(ANSWERS, entry.answers))
-    return entry.parent, json.dumps(records), answers, entry.waiting, entry.joined
+    return entry.parent, json.dumps(records), answers, entry.waiting, entry.joined, entry.instead_of
 
 
-def _record(stored: dict[str, Any]) -> Record:
+def _record(stored: dict[str, Any], system: AnySystem) -> Record:
     if stored["fact"] not in FACTS:
         raise BadInput(
             f"it records “{stored['fact']}”, which is new to this Tabletop. Update Tabletop."
         )
-    fact = adapter(FACTS[stored["fact"]]).validate_python(stored["with"])
+    fact = adapter(FACTS[stored["fact"]]).validate_python(_up_to_date(stored["with"], system))
     return Record(fact, adapter(THROWS).validate_python(stored["throws"]))

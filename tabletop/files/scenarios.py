@@ -4,12 +4,14 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
 from annotated_types import Ge, Gt, Le, MinLen
 
+from tabletop.board.objectives import Objective
 from tabletop.board.placing import set_down
 from tabletop.board.scenario import AnyScenario, Battlemap, Order, Rulebook, Scenario, Sheet, Spot
+from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
 from tabletop.files.disk import about, read_bytes
 from tabletop.files.pictures import is_picture
@@ -27,7 +29,7 @@ FORMAT = 1
 MAX_FIGURES = 500
 KEYS = [
     *("format", "title", "description", "system", "map"),
-    *("wall", "ground", "figure", "order", "options", "rules"),
+    *("wall", "ground", "figure", "order", "objective", "side", "options", "rules"),
 ]
 T = TypeVar("T")
 Height = str | Annotated[float, Gt(0), Le(1000)]
@@ -63,6 +65,22 @@ class GroundEntry:
     name: str = ""
 
 
+@dataclass(frozen=True)
+class ObjectiveEntry:
+    goal: Literal["reach", "hold", "last"]
+    side: str | None = None
+    points: Annotated[tuple[Spot, ...], MinLen(3)] | None = None
+    rounds: Annotated[int, Ge(1), Le(1000)] = 1
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class SideEntry:
+    name: str
+    doctrine: Doctrine | None = None
+    dice: Literal["app", "real"] = "app"
+
+
 def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenario:
     """`folder` is where a map's file is looked for. Raises BadInput."""
     _check_format(typed)
@@ -95,7 +113,13 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
         for old, new in zip(sheets, placed, strict=True)
         if math.dist(old.at, new.at)
     ]
+    sides = list(dict.fromkeys(sheet.side for sheet in sheets))
+    objectives = _entries(
+        document, "objective", lambda e: _objective(read(ObjectiveEntry, e), sides)
+    )
     scenario = Scenario(
+        objectives=tuple(objectives),
+        seats=dict(_entries(document, "side", lambda e: _seat(read(SideEntry, e), sides))),
         title=value("title", str, "") or title,
         description=value("description", str, ""),
         system=system.name,
@@ -223,6 +247,20 @@ def _ground(entry: GroundEntry) -> list[Ground]:
     if not (rings := outlines(entry.points)):
         raise BadInput("its points enclose nothing. Give it three that are not in a line.")
     return [Ground(ring, entry.tn, entry.name) for ring in rings]
+
+
+def _objective(entry: ObjectiveEntry, sides: list[str]) -> Objective:
+    side = None if entry.side is None else pick(entry.side, sides, "side")
+    rings = outlines(entry.points or ())
+    if entry.goal == "last" and (side is None or entry.points):
+        raise BadInput("to last is one side’s goal, and has no zone. Give it side and rounds.")
+    if entry.goal != "last" and len(rings) != 1:
+        raise BadInput("it needs points that enclose one zone, and do not cross.")
+    return Objective(entry.goal, side, rings[0] if rings else (), entry.rounds, entry.name)
+
+
+def _seat(entry: SideEntry, sides: list[str]) -> tuple[str, Seat]:
+    return pick(entry.name, sides, "side"), Seat(entry.doctrine, entry.dice)
 
 
 def _sheets(document: dict[str, Any], system: AnySystem) -> list[Sheet]:

@@ -8,7 +8,9 @@ from tabletop.errors import BadInput
 from tabletop.files.disk import decode
 from tabletop.text import INVISIBLE
 
-HEADER = re.compile(r"(?im)^[ \t]*\[\[?[ \t]*(wall|ground|figure|order)(?=[ \t]*[\].])")
+HEADER = re.compile(
+    r"(?im)^[ \t]*\[\[?[ \t]*(wall|ground|figure|order|objective|side)(?=[ \t]*[\].])"
+)
 MAP_FILE = re.compile(r"""(?im)\bfile[ \t]*=[ \t]*["“][^"”\n]*""")
 PASTED = str.maketrans("\u00a0\u202f\u3000−", "   -", INVISIBLE + "\x1a")
 STRAIGHT = str.maketrans("“”„", '"""')

@@ -49,7 +49,7 @@ def cover_changes(
         for number, (stop, among) in enumerate(zip(batch, in_line, strict=True), first):
             if (grade(stop, among) if among else "none") != declared:
                 last = stops[max(0, number - 1)]
-                last, changed = _bisect(lambda s: grade(s) == declared, last, stop)
+                last, changed = bisect(lambda s: grade(s) == declared, last, stop)
                 return last, grade(changed)
     return None
 
@@ -72,7 +72,7 @@ def _in_line(eye: Eye, spots: list[Point], panes: list[Pane], width: float) -> l
     return found
 
 
-def _bisect(holds: Callable[[float], bool], low: float, high: float) -> tuple[float, float]:
+def bisect(holds: Callable[[float], bool], low: float, high: float) -> tuple[float, float]:
     while high - low > PRECISION:
         middle = (low + high) / 2
         low, high = (middle, high) if holds(middle) else (low, middle)

@@ -2,10 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
-from tabletop.board.facts import Ended, Lapsed, Moved, WallChanged, Withdrew
+from tabletop.board.facts import (
+    Ended,
+    Habituated,
+    Holding,
+    Lapsed,
+    Moved,
+    Seated,
+    WallChanged,
+    Withdrew,
+)
 from tabletop.board.position import AnyPosition
+from tabletop.engine.dice import Throw
 from tabletop.engine.facts import Fact, Record
 from tabletop.engine.game import Game
 from tabletop.geometry.paths import Path
@@ -13,14 +24,14 @@ from tabletop.geometry.walls import Wall
 from tabletop.systems.marks import Ring, Trail
 from tabletop.systems.protocol import AnySystem
 from tabletop.systems.views import Line
-from tabletop.text import place, yards
+from tabletop.text import counted, place, yards
 
 
 @dataclass(frozen=True)
 class Telling:
     """One fact, with the positions on either side of it."""
 
-    fact: Fact[Any]
+    fact: Fact[Any] | None
     before: AnyPosition
     after: AnyPosition
     line: Line | None
@@ -51,7 +62,7 @@ class Log:
         """From the opening to the cursor, with what a half-finished step has done so far."""
         told = [telling for number in self._game.journal.line() for telling in self._of(number)]
         if attempt := self._game.attempt:
-            told += self._tell(attempt.records, self._game.state)
+            told += self._tell(attempt.records, self._game.state, self._game.journal.cursor)
         return told
 
     def has_lines(self, number: int) -> bool:
@@ -61,7 +72,8 @@ class Log:
         if number not in self._told:
             journal = self._game.journal
             entry = journal.entries[number]
-            self._told[number] = list(self._tell(entry.records, journal.states[entry.parent]))
+            before = journal.states[entry.parent]
+            self._told[number] = list(self._tell(entry.records, before, number))
         return self._told[number]
 
     def chapters(self, told: int | None = None) -> list[Chapter]:
@@ -81,13 +93,22 @@ class Log:
                 (chapters[-1].lines if chapters else early).append(telling.line)
         return chapters
 
-    def _tell(self, records: Iterable[Record], before: AnyPosition) -> Iterator[Telling]:
-        dice: list[str] = []
+    def _tell(
+        self, records: Iterable[Record], before: AnyPosition, number: int
+    ) -> Iterator[Telling]:
+        answers = enumerate(self._game.journal.entries[number].answers)
+        places = ((number, index) for index, answer in answers if isinstance(answer, Throw))
+        throws: list[Throw] = []
         for record in records:
-            line = self._system.words(record.fact, before) or _board_words(record.fact, before)
-            dice += (f"{throw}." for throw in record.throws)
-            if line:
-                line, dice = replace(line, details=(*line.details, *dice)), []
+            for throw in (throw for throw in record.throws if throw.ruled):
+                dice = throw.dice
+                text = f"The referee sets {dice.who}’s roll {dice.purpose} to {throw.result}."
+                yield Telling(None, before, before, Line(text, rule="The referee", kind="ruling"))
+            throws += record.throws
+            if line := self._system.words(record.fact, before) or _board_words(record.fact, before):
+                details = (*line.details, *(f"{throw}." for throw in throws))
+                line = replace(line, details=details, rolls=tuple(islice(places, len(throws))))
+                throws = []
             after = record.fact.apply(before)
             yield Telling(record.fact, before, after, line)
             before = after
@@ -110,7 +131,19 @@ def _board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case Lapsed(who, reasons):
             return Line(f"{who}’s order lapses. {' '.join(reasons)}", who, tone="warning")
         case Ended(ending):
-            return Line(f"{ending.reason} {ending.result}.", tone="good")
+            return Line(f"{ending.reason} {ending.result}.", rule="Winning", tone="good")
+        case Holding(number, side, rounds):
+            objective = before.objectives[number]
+            text = f"{side} has held {objective.place} for {counted(rounds, 'round')}."
+            text = text if side else f"Nobody holds {objective.place}."
+            return Line(text, rule="Winning", marks=(Ring(objective.centre),))
+        case Seated(side, seat):
+            orders = f"the “{seat.doctrine}” doctrine" if seat.doctrine else "a player"
+            dice = "real dice" if seat.dice == "real" else "the app’s dice"
+            return Line(f"{side} is played by {orders}, with {dice}.", kind="note")
+        case Habituated(who, topic, habit):
+            answer = {"always": "always yes", "never": "never", None: "ask each time"}[habit]
+            return Line(f"{who}, on {topic}: {answer}.", who, rule="Reactions", kind="note")
     return None
 
 

@@ -1,5 +1,6 @@
 """What a system asks to have drawn on the map, as plain data in yards."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -55,4 +56,19 @@ class Tag:
     """Takes that side's colour."""
 
 
-Mark = Trail | Ray | Ghost | Pause | Ring | Tag
+@dataclass(frozen=True)
+class Zone:
+    points: tuple[Point, ...]
+    side: str | None
+    style: Literal["watched", "beaten", "objective"]
+
+
+def arc(centre: Point, radius: float, start: float = 0, sweep: float = 360) -> tuple[Point, ...]:
+    """Points on a circle, clockwise from so many degrees."""
+    angles = (math.radians(start + sweep * step / 36) for step in range(37))
+    return tuple(
+        (centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles
+    )
+
+
+Mark = Zone | Trail | Ray | Ghost | Pause | Ring | Tag

@@ -8,9 +8,11 @@ from typing import Any
 from tabletop.board.facts import Lapsed
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
+from tabletop.board.seats import Doctrine
+from tabletop.engine.dice import Dice
 from tabletop.engine.game import Game
-from tabletop.engine.odds import decline
-from tabletop.engine.referee import Choice, Decision, Referee
+from tabletop.engine.referee import Decision, Referee
+from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import BadInput, Refused
 from tabletop.systems.log import Log
 from tabletop.systems.registry import SYSTEMS
@@ -26,6 +28,8 @@ class Match(Game[AnyPosition]):
         self.system = SYSTEMS[scenario.system]
         seed = secrets.randbelow(1_000_000) if seed is None else seed
         super().__init__(self.system.opening(scenario), self.system.step, seed)
+        self._auto: bool | None = None
+        """While `play` runs with nobody at the table: whether doctrines fill in."""
         self.log = Log(self, self.system)
         self._written = {(order.phase, order.figure): order for order in scenario.orders}
 
@@ -77,6 +81,52 @@ class Match(Game[AnyPosition]):
             while self.turn.stage is None and self.step():
                 pass
 
+    def step(self) -> bool:
+        phase = self.state.phase
+        with self.together():
+            finished = super().step()
+            if self.state.phase != phase:
+                self._open_written_orders()
+        return finished
+
+    def _open_written_orders(self) -> None:
+        orders = [order for name in self.state.figures if (order := self.written(name))]
+        for order in orders:
+            if not self.state[order.figure].is_fighting:
+                self.note(Lapsed(order.figure, (f"{order.figure} is out of the fight.",)))
+        if orders := [order for order in orders if self.state[order.figure].is_fighting]:
+            self.do(partial(self.system.prepare, orders=orders))
+
+    def let_doctrines_declare(self) -> None:
+        """For the sides that have been handed to one, as part of whatever was done last."""
+        with self.together(with_last=True):
+            while not self.question and (name := self.declarer) and self._doctrine_of(name):
+                self._declare_unattended(name)
+
+    def _doctrine_of(self, name: str) -> Doctrine | None:
+        doctrine = self.state.seats[self.state[name].side].doctrine
+        return {None: doctrine, False: None, True: doctrine or "advance"}[self._auto]
+
+    def _declare_unattended(self, name: str) -> None:
+        order, style = self.written(name), self._doctrine_of(name)
+        if order is None and style:
+            order = self.system.doctrine(self.state, name, style)
+        self.declare_or_hold(order or self.system.hold(self.state, name))
+
+    def reply(self, question: Question, run: Run[AnyPosition]) -> Answer | None:
+        is_attended = self._auto is None
+        if isinstance(question, Dice):
+            seat = run.state.seats[run.state[question.who].side]
+            is_real = is_attended and seat.dice == "real" and not question.routine
+            return None if is_real else self.app_roll(question, run)
+        if habit := run.state.seats.habits.get((question.who, question.topic)):
+            return Decision(question, question.options[habit == "always"].key)
+        if self._doctrine_of(question.who) and not self.written(question.who):
+            return Decision(question, question.advice or question.default)
+        if is_attended and not self._doctrine_of(question.who):
+            return None
+        return Decision(question, question.default)
+
     def check_orders(self) -> None:
         """Raises Refused if any written order could never be legal."""
         found = self.system.impossible(self.journal.states[0], self.scenario.orders)
@@ -87,7 +137,7 @@ class Match(Game[AnyPosition]):
         """Play on by the written orders for so many phases, a half-played one among them.
 
         Figures without an order hold or, if `auto`, follow a doctrine. Reactions are declined.
-        It stops early at a roll that `reply` leaves to a player.
+        The app rolls all the dice.
         """
         self.check_orders()
         finished = self.state.phase - (self.turn.stage is not None)
@@ -97,23 +147,15 @@ class Match(Game[AnyPosition]):
             last = LAST_AUTO_PHASE
         else:
             last = max([1, self.state.phase, *(order.phase for order in self.scenario.orders)])
-        while not self.state.ending and self.state.phase + (self.turn.stage is None) <= last:
-            if isinstance(question := self.question, Choice):
-                self.answer(Decision(question, decline(question)))
-            elif (name := self.declarer) is not None:
-                own = self.system.doctrine if auto else self.system.hold
-                self.declare_or_hold(self.written(name) or own(self.state, name))
-            else:
-                phase = self.state.phase
-                if not self.step() and not isinstance(self.question, Choice):
+        self._auto = auto
+        try:
+            while not self.state.ending and self.state.phase + (self.turn.stage is None) <= last:
+                if not self.question and (name := self.declarer):
+                    self._declare_unattended(name)
+                elif not self.step():
                     return
-                if self.state.phase != phase:
-                    self._lapse_orders_of_the_fallen()
-
-    def _lapse_orders_of_the_fallen(self) -> None:
-        for name, figure in self.state.figures.items():
-            if not figure.is_fighting and self.written(name):
-                self.note(Lapsed(name, (f"{name} is out of the fight.",)))
+        finally:
+            self._auto = None
 
     def misfits(self) -> list[str]:
         """Answers in a half-finished step that today's rules no longer ask for."""

@@ -4,13 +4,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
+from tabletop.board.facts import Moved
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order, Rulebook, Sheet
+from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Referee, Rule
 from tabletop.errors import Refused
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point
 from tabletop.systems.marks import Mark
-from tabletop.systems.views import Card, Control, Gesture, Line, Menu, Preview, Turn
+from tabletop.systems.views import Card, Control, Gesture, Line, Menu, Offer, Preview, Turn
 
 P = TypeVar("P", bound=AnyPosition)
 O = TypeVar("O", bound=Order)  # noqa: E741
@@ -20,7 +24,7 @@ class System(ABC, Generic[P, O]):
     """Stateless. Only `declare` and the steps change a game, and only through their referee."""
 
     name: ClassVar[str]
-    """As scenarios give it. Its default tables are `resources/rules/NAME.toml`, if it has any."""
+    """As in scenarios. Its tables are `resources/rules/NAME.toml`, its manual `docs/NAME.md`."""
     title: ClassVar[str]
     sheet: ClassVar[type[Sheet]] = Sheet
     order: type[O]
@@ -43,7 +47,11 @@ class System(ABC, Generic[P, O]):
     def declare(self, referee: Referee[P], order: O) -> None:
         """Raises Refused, with every reason, before recording anything."""
 
-    def doctrine(self, position: P, name: str) -> O:
+    def prepare(self, referee: Referee[P], orders: Sequence[O]) -> None:
+        """Act on those parts of a phase's written orders that come before any declaration."""
+        return
+
+    def doctrine(self, position: P, name: str, style: Doctrine) -> O:
         """The order that a figure gives itself when nobody plays it."""
         return self.hold(position, name)
 
@@ -60,6 +68,24 @@ class System(ABC, Generic[P, O]):
     def impossible(self, position: P, orders: Sequence[O]) -> Iterable[tuple[O, str]]:
         """Written orders that no fall of the dice could make legal, each with a reason."""
         return ()
+
+    # Outside the orders
+
+    def preliminaries(self, position: P) -> Sequence[Offer]:
+        """What the players may do at this point of the phase, shown beside the order."""
+        return ()
+
+    def rulings(self, position: P, name: str | None, at: Point) -> Sequence[Offer]:
+        """What the referee may do to a figure or, with no name, at an empty spot."""
+        return ()
+
+    def relocate(self, referee: Referee[P], name: str, at: Point) -> None:
+        """The referee puts a figure down on free ground."""
+        referee.record(Moved(name, Path.through(referee.state[name].at, [at])))
+
+    def change_rules(self, referee: Referee[P], rules: Any, changes: tuple[str, ...]) -> None:
+        """`changes` are for the log. Raises BadInput if a figure does not fit the new tables."""
+        raise Refused(f"The rules of {self.title} cannot be changed in mid-game.")
 
     # Showing
 

@@ -1,9 +1,11 @@
 """What a system tells the window and the report, as plain data, and what it hears back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Any, Literal
 
+from tabletop.engine.referee import Referee, Rule
 from tabletop.geometry.plane import Point
 from tabletop.systems.marks import Mark, Tone
 
@@ -76,7 +78,45 @@ class Plot:
     waypoints: tuple[Point, ...]
 
 
-Gesture = Press | Pick | Plot
+@dataclass(frozen=True)
+class Indicate:
+    """A click on the ground, while the order is waiting for a place."""
+
+    at: Point
+
+
+Gesture = Press | Pick | Plot | Indicate
+
+
+@dataclass(frozen=True)
+class Field:
+    """Its value's type decides how it is edited: a tick, a number, text or one of the choices."""
+
+    key: str
+    label: str
+    value: bool | int | str
+    choices: tuple[str, ...] = ()
+    limits: tuple[int, int] = (0, 100)
+
+
+@dataclass(frozen=True)
+class Form:
+    title: str
+    fields: tuple[Field, ...]
+    submit: Callable[[Referee[Any], dict[str, Any]], object]
+    """A command that takes the values by key. It may raise Refused."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    """Something to do outside a figure's order: a command, a form to fill in, or a submenu."""
+
+    label: str
+    command: Rule[Any] | None = None
+    form: Callable[[], Form] | None = None
+    offers: tuple["Offer", ...] = ()
+    chosen: bool | None = None
+    objection: str = ""
 
 
 @dataclass(frozen=True)
@@ -87,6 +127,9 @@ class Chart:
     hidden: tuple[int, ...]
     screened: tuple[int, ...] = ()
     """Hidden by a bystander."""
+    keys: tuple[str, ...] = ()
+    """The control that a click on each location presses, by face, if it can be clicked."""
+    chosen: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -124,6 +167,8 @@ class Preview:
     assessment: Assessment | None = None
     objections: tuple[str, ...] = ()
     cautions: tuple[str, ...] = ()
+    asks_for: str = ""
+    """What a click on the ground will do, if it will not add a waypoint."""
 
 
 @dataclass(frozen=True)
@@ -138,3 +183,5 @@ class Line:
     marks: tuple[Mark, ...] = ()
     kind: Literal["note", "order", "event", "ruling"] = "event"
     tone: Tone = "plain"
+    rolls: tuple[tuple[int, int], ...] = ()
+    """The log fills this in: for each of its rolls, the journal entry and the answer in it."""

@@ -101,6 +101,7 @@ MENUS: dict[str, list[Command | None]] = {
             _drafting,
         ),
         None,
+        Command("&House rules…", lambda w: w.house_rules()),
         Command("Call it a dra&w", lambda w: w.table.session.do(call_a_draw)),
     ],
     "&View": [

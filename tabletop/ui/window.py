@@ -79,6 +79,13 @@ class Window(QMainWindow):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
+    def house_rules(self) -> None:
+        from tabletop.ui.house_rules import HouseRulesDialog
+
+        dialog = HouseRulesDialog(self.table.session, self.documents, self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
     def _build_menus(self) -> None:
         for title, commands in MENUS.items():
             menu = self.menuBar().addMenu(title)

@@ -8,8 +8,11 @@ from tabletop.board.scenario import Stance
 from tabletop.engine.dice import Modifier, total
 from tabletop.engine.facts import Fact
 from tabletop.geometry.plane import Point
+from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
+from tabletop.systems.ballad.sheet import Stats
 from tabletop.systems.ballad.state import Aim, Exposure, Firefight, Plan, Shot, Wound
+from tabletop.systems.ballad.tables import Tables
 
 Event = Fact[Firefight]
 
@@ -283,3 +286,28 @@ class Bled(Event, stored_as="ballad.bled"):
         if self.health > 0:
             return state.changed(self.who, health=self.health)
         return state.changed(self.who, health=0, status="down", stance="prone", aim=None)
+
+
+# The referee
+
+
+@dataclass(frozen=True)
+class RulesChanged(Event, stored_as="ballad.rules-changed"):
+    rules: Tables
+    stats: dict[str, Stats]
+    changes: tuple[str, ...]
+
+    def apply(self, state: Firefight) -> Firefight:
+        figures = {}
+        for name, figure in state.figures.items():
+            old, new = figure.stats, self.stats[name]
+            rounds = new.gun.rounds if new.gun else 0
+            was_full = old.gun is None or figure.ammo == old.gun.rounds
+            figures[name] = replace(
+                figure,
+                stats=new,
+                ammo=rounds if was_full else min(rounds, figure.ammo),
+                health=new.health if figure.health == old.health else figure.health,
+            )
+        terrain = Terrain(state.terrain.size, state.terrain.walls, self.rules.geometry)
+        return replace(state, rules=self.rules, figures=figures, terrain=terrain)

@@ -95,6 +95,7 @@ def amend(position: Firefight, order: BalladOrder, gesture: Gesture) -> BalladOr
             return _picked(position, order, name)
         case Plot(waypoints):
             return plotted(position, order, waypoints)
+    return order
 
 
 def plotted(position: Firefight, order: BalladOrder, waypoints: Iterable[Point]) -> BalladOrder:

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from tabletop.board.commands import last_side_standing
 from tabletop.board.facts import Ended, Withdrew
+from tabletop.board.victory import last_side_standing
 from tabletop.engine.dice import Dice
 from tabletop.engine.referee import Rule
 from tabletop.systems.ballad.facts import (

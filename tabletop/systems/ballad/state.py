@@ -173,7 +173,7 @@ class Fighter(Figure):
 
 @dataclass(frozen=True, kw_only=True)
 class Firefight(Position[Fighter]):
-    rules: Tables = field(compare=False, repr=False)
+    rules: Tables = field(repr=False)
     between_phases: bool = True
 
     @property

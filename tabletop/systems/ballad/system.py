@@ -4,14 +4,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from tabletop.board.scenario import Scenario
+from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Rule
-from tabletop.errors import BadInput
+from tabletop.errors import BadInput, Refused
 from tabletop.systems.ballad import orders, panel, preview, queries, rehearsal
 from tabletop.systems.ballad.cards import card
 from tabletop.systems.ballad.doctrine import doctrine
+from tabletop.systems.ballad.facts import RulesChanged
 from tabletop.systems.ballad.limits import actions, why_no_action
-from tabletop.systems.ballad.phase import STAGES, whats_next
+from tabletop.systems.ballad.phase import STAGES, rank, whats_next
 from tabletop.systems.ballad.sheet import BalladSheet, stats
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpire
 from tabletop.systems.ballad.tables import Tables
@@ -49,8 +51,7 @@ class Ballad(System[Firefight, BalladOrder]):
     rulebook = Tables
 
     def opening(self, scenario: Scenario[BalladSheet, BalladOrder, Tables]) -> Firefight:
-        figures = {sheet.name: enlist(sheet, scenario.rules) for sheet in scenario.figures}
-        return Firefight(terrain=scenario.terrain(), figures=figures, rules=scenario.rules)
+        return Firefight.opening(scenario, (enlist(s, scenario.rules) for s in scenario.figures))
 
     def turn(self, position: Firefight) -> Turn:
         stage, who, step = whats_next(position)
@@ -67,7 +68,7 @@ class Ballad(System[Firefight, BalladOrder]):
     def declare(self, referee: Umpire, order: BalladOrder) -> None:
         orders.declare(referee, order)
 
-    def doctrine(self, position: Firefight, name: str) -> BalladOrder:
+    def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
         return doctrine(position, name)
 
     def again(self, position: Firefight, name: str) -> BalladOrder | None:
@@ -80,6 +81,15 @@ class Ballad(System[Firefight, BalladOrder]):
         self, position: Firefight, orders: Sequence[BalladOrder]
     ) -> Iterable[tuple[BalladOrder, str]]:
         return rehearsal.impossible(position, orders)
+
+    def change_rules(self, referee: Umpire, rules: Tables, changes: tuple[str, ...]) -> None:
+        position = referee.state
+        if not position.between_phases and any(f.declared for f in position.figures.values()):
+            raise Refused("Rules change before the first order of a phase. Finish it, or undo.")
+        numbers = {name: enlist(f.sheet, rules).stats for name, f in position.figures.items()}
+        referee.record(RulesChanged(rules, numbers, changes))
+        if not position.between_phases:
+            rank(referee)
 
     def controls(self, position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]:
         return panel.controls(position, order)

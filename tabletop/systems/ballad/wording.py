@@ -261,3 +261,9 @@ def _bled(fact: facts.Bled, before: Firefight) -> Line:
         text = f"{fact.who} bleeds, and is down."
     details = (f"RS {fact.required}, for bleeding {fighter.bleeding}.",)
     return Line(text, fact.who, details, "Bleeding", (Ring(fighter.at, "bad"),))
+
+
+@words.register
+def _rules_changed(fact: facts.RulesChanged, before: Firefight) -> Line:
+    text = f"The house rules change: {counted(len(fact.changes), 'value')}."
+    return Line(text, None, fact.changes, "House rules", kind="ruling")

@@ -10,12 +10,12 @@ from annotated_types import Ge, Gt, Le, MinLen
 
 from tabletop.board.objectives import Objective
 from tabletop.board.placing import set_down
-from tabletop.board.scenario import AnyScenario, Battlemap, Order, Rulebook, Scenario, Sheet, Spot
+from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario, Sheet, Spot
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
 from tabletop.files.disk import about, read_bytes
 from tabletop.files.pictures import is_picture
-from tabletop.files.rulebooks import check_new_names, rulebook
+from tabletop.files.rulebooks import RULE_KEYS, rulebook, rules_of
 from tabletop.files.schema import keyed, read
 from tabletop.files.uvtt import FIVE_FEET, Import, check_limits, read_map, rescaled
 from tabletop.geometry.measures import Measures
@@ -23,13 +23,13 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Blocks, Ground, Wall, WallKind, outlines, repaired
 from tabletop.systems.protocol import AnySystem
 from tabletop.systems.registry import DEFAULT, SYSTEMS
-from tabletop.text import loose, match, pick, place
+from tabletop.text import match, pick, place
 
 FORMAT = 1
 MAX_FIGURES = 500
 KEYS = [
     *("format", "title", "description", "system", "map"),
-    *("wall", "ground", "figure", "order", "objective", "side", "options", "rules"),
+    *("wall", "ground", "figure", "order", "objective", "side", "house_rules", *RULE_KEYS),
 ]
 T = TypeVar("T")
 Height = str | Annotated[float, Gt(0), Le(1000)]
@@ -82,7 +82,7 @@ class SideEntry:
 
 
 def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenario:
-    """`folder` is where a map's file is looked for. Raises BadInput."""
+    """`folder` is where the files that it names are looked for. Raises BadInput."""
     _check_format(typed)
     document = keyed(typed, KEYS)
 
@@ -91,7 +91,11 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
             return read(kind, document.get(key, default))
 
     system = SYSTEMS[pick(value("system", str, DEFAULT), SYSTEMS, "system")]
-    rules = _rules(document, system)
+    if document.keys() & RULE_KEYS and document.keys() <= {"system", *RULE_KEYS}:
+        raise BadInput(
+            "it has rules and no [map]. Open a scenario, and load this in Play > House rules."
+        )
+    rules = rules_of(document, system, folder)
     with about("[map]"):
         imported = _map(read(MapEntry, document.get("map", {})), folder, rules.geometry)
     battlemap, warnings = imported.map, list(imported.warnings)
@@ -155,28 +159,6 @@ def _check_format(typed: dict[str, Any]) -> None:
         raise BadInput(
             f"it is in format {version}, and this Tabletop reads up to {FORMAT}. Update Tabletop."
         )
-
-
-def _rules(document: dict[str, Any], system: AnySystem) -> Rulebook:
-    changes = document.get("rules", {})
-    with about("[rules]"):
-        check_new_names(system, changes, set(_texts(document)))
-        rules = rulebook(system, changes)
-    if "options" not in document:
-        return rules
-    rules = rulebook(system, changes, {"options": document["options"]})
-    for key in document["options"]:
-        if match(key, changes.get(match("options", changes), {})):
-            raise BadInput(f"“{key}” is given twice, in [options] and [rules]. Remove one.")
-    return rules
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield loose(value)
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _texts(each)
 
 
 def _entries(document: dict[str, Any], key: str, reader: Callable[[Any], T]) -> list[T]:

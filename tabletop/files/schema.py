@@ -29,8 +29,10 @@ from tabletop.files.disk import about
 from tabletop.text import INVISIBLE, listed, loose, match, pick
 
 T = TypeVar("T")
+Key = tuple[str, ...]
+"""The way to a value, through the tables that hold it."""
 KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
-NUMERAL = re.compile(r"[+-]?[0-9]{1,15}(\.[0-9]+)?")
+NUMERAL = re.compile(r"[+-]?([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)")
 
 
 @cache
@@ -42,6 +44,30 @@ def adapter(kind: Any) -> TypeAdapter[Any]:
 def fields_of(kind: Any) -> dict[str, Any]:
     hints = get_type_hints(kind, include_extras=True)
     return {field.name: hints[field.name] for field in dataclasses.fields(kind)}
+
+
+def unwrapped(kind: Any) -> Any:
+    """Without its limits, and without None as an alternative."""
+    options = [option for option in get_args(kind) if option is not type(None)]
+    is_optional = get_origin(kind) in (Union, types.UnionType) and len(options) == 1
+    return unwrapped(options[0]) if is_optional or get_origin(kind) is Annotated else kind
+
+
+def kind_at(kind: Any, key: Key) -> Any:
+    """None if there is no such key."""
+    for name in key:
+        table = unwrapped(kind)
+        if get_origin(table) is dict:
+            kind = get_args(table)[1]
+        else:
+            is_record = dataclasses.is_dataclass(table)
+            kind = fields_of(table).get(name) if is_record else None
+    return kind
+
+
+def takes_any_name(kind: Any) -> bool:
+    table = unwrapped(kind)
+    return get_origin(table) is dict and unwrapped(get_args(table)[0]) is str
 
 
 def read(kind: type[T], typed: object) -> T:

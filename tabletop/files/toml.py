@@ -11,22 +11,32 @@ from tabletop.text import INVISIBLE
 HEADER = re.compile(
     r"(?im)^[ \t]*\[\[?[ \t]*(wall|ground|figure|order|objective|side)(?=[ \t]*[\].])"
 )
-MAP_FILE = re.compile(r"""(?im)\bfile[ \t]*=[ \t]*["“][^"”\n]*""")
+FILE_NAME = re.compile(r"""(?im)\b(file|house[ _-]rules)"?[ \t]*=[ \t]*["“][^"”\n]*""")
 PASTED = str.maketrans("\u00a0\u202f\u3000−", "   -", INVISIBLE + "\x1a")
 STRAIGHT = str.maketrans("“”„", '"""')
 
 
 def parse_toml(data: bytes) -> dict[str, Any]:
     """Raises BadInput."""
+    return _parsed(data)[1]
+
+
+def strict_toml(data: bytes) -> str:
+    """The text, mended as far as another TOML parser needs. Raises BadInput."""
+    return _parsed(data)[0]
+
+
+def _parsed(data: bytes) -> tuple[str, dict[str, Any]]:
     # To TOML, [[Figure]] and [[figure]] are two lists, and their order would be lost.
     text = HEADER.sub(lambda found: found[0].lower(), decode(data))
     # In "maps\tavern.png", TOML would see a tab.
-    text = MAP_FILE.sub(lambda found: re.sub(r"\\(?!u[0-9a-fA-F]{4})\\?", "/", found[0]), text)
+    text = FILE_NAME.sub(lambda found: re.sub(r"\\(?!u[0-9a-fA-F]{4})\\?", "/", found[0]), text)
     try:
         try:
-            return tomllib.loads(text)
+            return text, tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads("\n".join(map(_retyped, text.split("\n"))))
+            retyped = "\n".join(map(_retyped, text.split("\n")))
+            return retyped, tomllib.loads(retyped)
     except tomllib.TOMLDecodeError as fault:
         raise _explained(fault, text) from None
     except (RecursionError, ValueError):

@@ -39,6 +39,8 @@ class Documents(QObject):
         self.match: Match | None = None
         self.path: Path | None = None
         """Where Save writes. Only ever a saved game that was read or written whole."""
+        self.scenario_file: Path | None = None
+        """What the game was opened from, unless that was a saved game or a bare map."""
         self._kept = 0
 
     @property
@@ -73,9 +75,15 @@ class Documents(QObject):
         match.begin_phase()
         self.match, self._kept = match, match.journal.cursor
         self.path = path if path and is_save(path) else None
+        is_scenario = path and (match.scenario.figures or path.suffix.lower() == ".toml")
+        self.scenario_file = path.resolve() if path and is_scenario and not self.path else None
         if path and not path.resolve().is_relative_to(resource()):
             self._remember(path)
         self.opened.emit()
+
+    def adopt_copy(self, scenario_file: Path) -> None:
+        self.scenario_file = scenario_file
+        self._remember(scenario_file)
 
     def save(self) -> bool:
         return self._write(self.path) if self.path else self.save_as()

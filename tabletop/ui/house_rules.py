@@ -1,0 +1,208 @@
+"""The House rules page: every option and table of the system in play, and where to keep them."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import (
+    QDialog,
+    QFrame,
+    QHBoxLayout,
+    QListWidget,
+    QMessageBox,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tabletop.board.scenario import Rulebook
+from tabletop.bundled import resource
+from tabletop.errors import BadInput, TabletopError
+from tabletop.files.house_rules import read_house_rules, save_in_scenario, write_house_rules
+from tabletop.files.rulebooks import rulebook
+from tabletop.text import capital, counted
+from tabletop.ui.documents import Button, Documents, ask_where, ask_which
+from tabletop.ui.house_rules_draft import RulesDraft
+from tabletop.ui.house_rules_outline import title
+from tabletop.ui.house_rules_page import SectionPage
+from tabletop.ui.session import Session
+from tabletop.ui.theme import ACCENT, text_size
+from tabletop.ui.widgets import button, label, say, tooltip
+
+KEY = (
+    "“House rules” values are their author’s own. “Base game” and “Tabletop’s ruling” values are "
+    "our defaults. An arrow marks a change, and resets it."
+)
+NO_SCENARIO = "This game has no scenario file. Use the rules in this game, then save the game."
+
+
+class HouseRulesDialog(QDialog):
+    def __init__(self, session: Session, documents: Documents, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._session, self._documents, self._system = session, documents, session.match.system
+        self.setWindowTitle(f"House rules – {self._system.title}")
+        self._draft = RulesDraft(self._system, session.match.state.rules)
+        self._kept = dict(self._draft.values)
+        self._keys = self._draft.outline.sections(list(self._draft.defaults))
+        self.sections, self._scroll = QListWidget(), QScrollArea()
+        self.sections.addItems([title(key) for key in self._keys])
+        self.sections.setFixedWidth(text_size() * 14)
+        self.sections.setStyleSheet(f"""
+            QListWidget {{ border: none; border-radius: 8px; padding: 4px; }}
+            QListWidget::item {{ padding: 3px 6px; border-radius: 4px; }}
+            QListWidget::item:selected {{ background: {ACCENT}; color: white; }}
+        """)
+        self._scroll.setWidgetResizable(True)
+        self.fault, self.note = label(role="bad"), label()
+        self._reset = self._button("Reset all", self._reset_all)
+        self._to_file = self._button("Save as a file…", self._save_file)
+        self._to_scenario = self._button("Save with the scenario", self._save_scenario)
+        self._use = self._button("Use in this game", self._use_in_game)
+        self._use.setObjectName("primary")
+        self._lay_out()
+        self.resize((parent.size() - QSize(40, 40)).boundedTo(QSize(text_size() * 95, 800)))
+        self.sections.currentRowChanged.connect(self._turn_page)
+        self.sections.setCurrentRow(0)
+        session.refused.connect(self._refuse)
+
+    def _lay_out(self) -> None:
+        panel = QFrame()
+        panel.setObjectName("panel")
+        QVBoxLayout(panel).addWidget(self._scroll)
+        middle, buttons, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
+        middle.addWidget(self.sections)
+        middle.addWidget(panel, 1)
+        load = self._button("Load a file…", self._load_file)
+        for each in (self._reset, load, self._to_file, self._to_scenario):
+            buttons.addWidget(each)
+        buttons.addStretch(1)
+        buttons.addWidget(self._button("Close", self.reject))
+        buttons.addWidget(self._use)
+        column.addWidget(label(KEY, "dim"))
+        column.addLayout(middle, 1)
+        foot = QFrame()
+        foot.setObjectName("panel")
+        lines = QVBoxLayout(foot)
+        lines.addWidget(self.fault)
+        lines.addWidget(self.note)
+        lines.addLayout(buttons)
+        column.addWidget(foot)
+
+    def _button(self, text: str, act: Callable[[], None]) -> QPushButton:
+        def attempt() -> None:
+            try:
+                act()
+            except TabletopError as fault:
+                self._refuse(str(fault))
+
+        made = button(text, attempt)
+        # Enter after typing a number must not press a button.
+        made.setAutoDefault(False)
+        return made
+
+    def _turn_page(self) -> None:
+        if old := self._scroll.takeWidget():
+            old.deleteLater()
+        self.page = SectionPage(self._draft, self._keys[self.sections.currentRow()])
+        self.page.edited.connect(self._refresh)
+        self.page.rows_changed.connect(self._turn_page)
+        self.page.refused.connect(self._refuse)
+        self._scroll.setWidget(self.page)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        draft, fault = self._draft, ""
+        try:
+            draft.rules()
+        except BadInput as bad:
+            fault = capital(str(bad))
+        # A new row is one change, however many columns it has.
+        changed = {
+            key if key in draft.defaults else key[: len(draft.outline.section(key)) + 1]
+            for key in draft.values
+            if draft.is_changed(key)
+        }
+        counts = Counter(map(draft.outline.section, changed))
+        for row, key in enumerate(self._keys):
+            item = self.sections.item(row)
+            item.setText(f"{title(key)}  ({counts[key]})" if counts[key] else title(key))
+            face = item.font()
+            face.setBold(bool(counts[key]))
+            item.setFont(face)
+        waiting = len(draft.sentences(self._session.match.state.rules))
+        no_scenario = "" if self._documents.scenario_file else NO_SCENARIO
+        for each, why_not in (
+            (self._reset, "" if changed else "Every value is at its default."),
+            (self._to_file, fault),
+            (self._to_scenario, no_scenario or fault),
+            (self._use, fault or ("" if waiting else "The game already uses these rules.")),
+        ):
+            each.setEnabled(not why_not)
+            each.setToolTip(tooltip(why_not))
+        state = "This game is not using them yet." if waiting else "This game is using them."
+        differ = f"with {counted(len(changed), 'change')}" if changed else "unchanged"
+        say(self.note, "" if fault else f"These are the default rules, {differ}. {state}")
+        say(self.fault, fault)
+
+    def _refuse(self, reason: str) -> None:
+        say(self.note, "")
+        say(self.fault, reason)
+
+    def _show(self, rules: Rulebook) -> None:
+        self._draft.load(rules)
+        self._turn_page()
+
+    def _reset_all(self) -> None:
+        self._show(rulebook(self._system))
+
+    def _use_in_game(self) -> None:
+        match, rules = self._session.match, self._draft.rules()
+        changes = self._draft.sentences(match.state.rules)
+        self._session.do(partial(self._system.change_rules, rules=rules, changes=changes))
+        if match.state.rules == rules:
+            self.accept()
+
+    @property
+    def _folder(self) -> Path:
+        source = self._documents.scenario_file or self._documents.path
+        return source.parent if source and not source.is_relative_to(resource()) else Path()
+
+    def _load_file(self) -> None:
+        if name := ask_which(self, "Load house rules", str(self._folder), "House rules (*.toml)"):
+            self._show(read_house_rules(Path(name), self._system))
+            self._kept = dict(self._draft.values)
+
+    def _save_file(self) -> None:
+        suggested = self._folder / "house-rules.toml"
+        if path := ask_where(self, "Save the house rules", suggested, "House rules"):
+            write_house_rules(path, self._system, self._draft.rules())
+            self._saved(path)
+
+    def _save_scenario(self) -> None:
+        source, copy = self._documents.scenario_file, None
+        assert source is not None
+        if source.is_relative_to(resource()):
+            copy = ask_where(self, "Save a copy of this example", Path(source.name), "Scenarios")
+            if copy is None:
+                return
+        save_in_scenario(source, self._system, self._draft.rules(), copy)
+        if copy:
+            self._documents.adopt_copy(copy)
+        self._saved(copy or source)
+
+    def _saved(self, path: Path) -> None:
+        self._kept = dict(self._draft.values)
+        self._refresh()
+        say(self.note, f"Saved in {path}. {self.note.text()}")
+
+    def reject(self) -> None:
+        draft = self._draft
+        if draft.values != self._kept and draft.sentences(self._session.match.state.rules):
+            text = "These changes have not been used or saved. Discard them?"
+            choices = Button.Discard | Button.Cancel
+            if QMessageBox.warning(self, "House rules", text, choices) != Button.Discard:
+                return
+        super().reject()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tabletop.engine.dice import Dice, Throw
-from tabletop.engine.referee import Decision
+from tabletop.engine.referee import Choice, Decision
 from tabletop.files.scenarios import read_scenario
 from tabletop.files.schema import read
 from tabletop.systems.match import Match
@@ -32,17 +32,24 @@ def scenario(*figures, walls=(), size=(60, 40), **more):
 
 
 class Scripted(Match):
-    """Takes its rolls and choices from a list, and fails if the rules ask for more or fewer."""
+    """Takes its rolls and choices from a list, and fails if the rules ask for more or fewer.
+
+    A choice for which the list has no key next gets its default, and is kept in `declined`.
+    """
 
     def __init__(self, *figures, **more):
         super().__init__(scenario(*figures, **more), seed=1)
         self.script = []
         self.asked = []
+        self.declined = []
         self.begin_phase()
 
     def reply(self, question, run):
         if isinstance(question, Dice) and question.routine:
             return super().reply(question, run)
+        if isinstance(question, Choice) and not any(isinstance(a, str) for a in self.script[:1]):
+            self.declined.append(question)
+            return Decision(question, question.default)
         assert self.script, f"the script has no answer for {question!r}"
         self.asked.append(question)
         answer = self.script.pop(0)

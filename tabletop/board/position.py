@@ -1,7 +1,7 @@
 """The state of a game at one moment. Each system adds its own fields to both classes."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, Self, TypeVar
 
@@ -52,6 +52,8 @@ class Ending:
 
 
 F = TypeVar("F", bound=Figure)
+T = TypeVar("T")
+MEMO_SIZE = 32
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +85,16 @@ class Position(Generic[F]):
 
     def __getitem__(self, name: str) -> F:
         return self.figures[name]
+
+    def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
+        """`question(self, *arguments)`, worked out once for this position."""
+        memo = vars(self).setdefault("_memo", {})
+        if (key := (question, arguments)) not in memo:
+            if len(memo) >= MEMO_SIZE:
+                memo.clear()
+            memo[key] = question(self, *arguments)
+        answer: T = memo[key]
+        return answer
 
     def changed(self, name: str, **changes: Any) -> Self:
         figure = replace(self.figures[name], **changes)

@@ -12,6 +12,7 @@ from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
 
+MAX_FIGURES = 500
 MAX_WAYPOINTS = 1_000
 
 Stance = Literal["standing", "crouched", "prone"]

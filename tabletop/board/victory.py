@@ -1,5 +1,7 @@
 """Whether the fight is over, judged at the end of a phase."""
 
+from typing import Any
+
 from tabletop.board.facts import Ended, Holding
 from tabletop.board.position import AnyPosition, Ending
 from tabletop.engine.referee import Referee
@@ -16,7 +18,7 @@ def last_side_standing(position: AnyPosition) -> Ending | None:
     return None
 
 
-def judge(referee: Referee[AnyPosition], round_ended: int | None) -> None:
+def judge(referee: Referee[Any], round_ended: int | None) -> None:
     """`round_ended` is the round's number, if this was its last phase."""
     met = [
         ending
@@ -29,7 +31,7 @@ def judge(referee: Referee[AnyPosition], round_ended: int | None) -> None:
         referee.record(Ended(ending))
 
 
-def _met(referee: Referee[AnyPosition], number: int, round_ended: int | None) -> list[Ending]:
+def _met(referee: Referee[Any], number: int, round_ended: int | None) -> list[Ending]:
     position = referee.state
     objective, rounds = (
         position.objectives[number],

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter
 
 from tabletop.drawing.frame import font
-from tabletop.drawing.palette import WHITE, faded
+from tabletop.drawing.palette import WHITE, faded, pen
 from tabletop.geometry.measures import Measures
 from tabletop.systems.views import Chart
 
@@ -31,13 +31,19 @@ def parts(measures: Measures, box: QRectF) -> dict[int, QRectF]:
 
 
 def paint_body(
-    painter: QPainter, measures: Measures, box: QRectF, chart: Chart, colour: QColor, dim: QColor
+    painter: QPainter,
+    measures: Measures,
+    box: QRectF,
+    chart: Chart,
+    colour: QColor,
+    dim: QColor,
+    ink: QColor,
 ) -> None:
     painter.setFont(font(round(box.height() / 13)))
     for face, part in parts(measures, box).items():
         shape = part.adjusted(0.7, 0.7, -0.7, -0.7)
         covered = face in chart.hidden or face in chart.screened
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(pen(ink, 2.5) if face in chart.chosen else Qt.PenStyle.NoPen)
         brushes = [QBrush(faded(dim, 0.4) if covered else colour)]
         if face in chart.screened:
             brushes.append(QBrush(colour, Qt.BrushStyle.BDiagPattern))

@@ -3,18 +3,20 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import Label
 from tabletop.drawing.palette import INK, TONES, WHITE, faded, pen
-from tabletop.systems.marks import Ghost, Mark, Pause, Ray, Ring, Tag, Trail
+from tabletop.systems.marks import Ghost, Mark, Pause, Ray, Ring, Tag, Trail, Zone
 
 
 def paint_under(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
     """The marks that lie on the ground, under the miniatures."""
     for mark in marks:
         match mark:
+            case Zone():
+                _zone(painter, frame, mark)
             case Trail():
                 _trail(painter, frame, mark)
             case Ray():
@@ -43,6 +45,18 @@ def tags(frame: Frame, marks: Iterable[Mark]) -> list[Label]:
         for tag in marks
         if isinstance(tag, Tag)
     ]
+
+
+def _zone(painter: QPainter, frame: Frame, zone: Zone) -> None:
+    colour = frame.colour(zone.side) if zone.side else QColor(TONES["good"])
+    edge, fill = {
+        "watched": (pen(faded(colour, 0.6), 1.2, 5, 3), QBrush(faded(colour, 0.12))),
+        "beaten": (pen(colour, 2), QBrush(faded(colour, 0.55), Qt.BrushStyle.DiagCrossPattern)),
+        "objective": (pen(colour, 2.5, 1, 1), QBrush(faded(colour, 0.14))),
+    }[zone.style]
+    painter.setPen(edge)
+    painter.setBrush(fill)
+    painter.drawPolygon(frame.line(zone.points))
 
 
 def _trail(painter: QPainter, frame: Frame, trail: Trail) -> None:

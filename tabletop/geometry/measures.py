@@ -1,5 +1,6 @@
 """The shape of `resources/rules/geometry.toml`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
@@ -80,6 +81,11 @@ class Measures:
             if reaches(hidden, cover.share):
                 best = grade
         return best
+
+    def hides(self, grade: Grade, shares: Sequence[float] = (0.0,) * 10) -> tuple[int, ...]:
+        """The d10 faces that a class hides: the most hidden first, the lower face on a tie."""
+        ranked = sorted(range(1, len(shares) + 1), key=lambda face: -shares[face - 1])
+        return () if grade == "none" else tuple(sorted(ranked[: self.cover[grade].locations]))
 
     def location(self, face: int) -> str:
         return next(name for name, part in self.locations.items() if part.face == face)

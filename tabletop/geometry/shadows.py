@@ -88,15 +88,18 @@ class Silhouette:
             return least
         return self.measures.grade(self.hidden)
 
-    def locations(self, grade: Grade) -> tuple[int, ...]:
-        """The d10 faces that a class hides: the most hidden first, the lower face on a tie."""
-        if grade == "none":
-            return ()
-        parts = list(self.measures.locations.values())
+    @cached_property
+    def shares(self) -> tuple[float, ...]:
+        """The hidden share of each hit location, by d10 face."""
+        parts = sorted(self.measures.locations.values(), key=lambda part: part.face)
+        if not self.shadows:
+            return (0.0,) * len(parts)
         boxes = np.array([_box(part) for part in parts])
         shares = shapely.area(shapely.intersection(boxes, self._union)) / shapely.area(boxes)
-        ranked = sorted(zip(np.round(-shares, 6), (part.face for part in parts), strict=True))
-        return tuple(sorted(face for _, face in ranked[: self.measures.cover[grade].locations]))
+        return tuple(np.round(shares, 6).tolist())
+
+    def locations(self, grade: Grade) -> tuple[int, ...]:
+        return () if grade == "none" else self.measures.hides(grade, self.shares)
 
     def walls_over(self, face: int) -> tuple[int, ...]:
         """The walls that a shot at a hidden location meets: those that do most of the hiding."""

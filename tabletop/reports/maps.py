@@ -14,7 +14,7 @@ from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
 from tabletop.geometry.plane import Point
 from tabletop.systems.log import Chapter
-from tabletop.systems.marks import Ghost, Mark, Pause, Ray, Tag, Trail
+from tabletop.systems.marks import Ghost, Mark, Pause, Ray, Tag, Trail, Zone, objective_marks
 from tabletop.systems.match import Match
 
 DENSITY = 2.5
@@ -30,7 +30,7 @@ def phase_map(
     position, marks = chapter.after, _marks(chapter)
     figures = tokens(match.system, position)
     frame = _frame(match, chapter, marks, width, height)
-    key = _key(frame, figures)
+    key = _key(frame, figures, marks)
     image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1) + 4, DENSITY)
     image.fill(QColor(WHITE))
     painter.setClipRect(frame.rect)
@@ -53,18 +53,22 @@ def phase_map(
 
 def _marks(chapter: Chapter) -> list[Mark]:
     """What was done, and not what was only declared."""
-    marks: list[Mark] = []
+    marks = list(objective_marks(chapter.after.objectives))
     moved = set()
     for line in chapter.lines:
-        for mark in line.marks if line.kind != "order" else ():
-            if isinstance(mark, Trail) and mark.style == "walked":
+        for mark in line.marks:
+            if isinstance(mark, Zone):
+                marks += [] if mark in marks else [mark]
+            elif line.kind == "order":
+                continue
+            elif isinstance(mark, Trail) and mark.style == "walked":
                 marks.append(mark)
                 if line.who not in moved and line.who in chapter.after.order:
                     number = chapter.after.order.index(line.who) + 1
                     start = mark.points[0]
                     marks += [Ghost(start, mark.side), Tag(start, str(number), side=mark.side)]
                     moved.add(line.who)
-            elif isinstance(mark, Ray | Pause):
+            elif isinstance(mark, Pause) or (isinstance(mark, Ray) and mark.style != "sight"):
                 marks.append(mark)
     return marks
 
@@ -90,7 +94,7 @@ Key = list[tuple[float, int, str, Token | Mark]]
 """Each entry's left edge, row, words and sample."""
 
 
-def _key(frame: Frame, figures: list[Token]) -> Key:
+def _key(frame: Frame, figures: list[Token], marks: list[Mark]) -> Key:
     side = frame.sides[0] if frame.sides else ""
     samples: list[tuple[str, Token | Mark]] = [
         (name[:30], Token("", name, (14, 0), 0, "standing", "up", 0, (0, 0)))
@@ -103,6 +107,9 @@ def _key(frame: Frame, figures: list[Token]) -> Key:
         ("shot", Ray((0, 0), (34, 0), side, "fired")),
         ("aim", Ray((0, 0), (34, 0), side, "aim")),
     ]
+    zones = {"watched": "covered arc", "beaten": "beaten zone", "objective": "objective"}
+    for style in dict.fromkeys(mark.style for mark in marks if isinstance(mark, Zone)):
+        samples.append((zones[style], Zone(((4, -6), (24, -6), (24, 6), (4, 6)), side, style)))
     if any(token.condition != "up" for token in figures):
         samples.append(("out", Token("", side, (14, 0), 0, "prone", "down", 0, (0, 0))))
     key: Key = []

@@ -1,9 +1,11 @@
 """What a system asks to have drawn on the map, as plain data in yards."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from tabletop.board.objectives import Objective
 from tabletop.geometry.plane import Point
 
 Tone = Literal["plain", "good", "warning", "bad"]
@@ -72,3 +74,10 @@ def arc(centre: Point, radius: float, start: float = 0, sweep: float = 360) -> t
 
 
 Mark = Zone | Trail | Ray | Ghost | Pause | Ring | Tag
+
+
+def objective_marks(objectives: Iterable[Objective]) -> Iterator[Mark]:
+    for objective in objectives:
+        if objective.zone:
+            yield Zone(objective.zone, objective.side, "objective")
+            yield Tag(objective.centre, str(objective), "good", objective.side)

@@ -101,13 +101,14 @@ class Match(Game[AnyPosition]):
         """For the sides that have been handed to one, as part of whatever was done last."""
         with self.together(with_last=True):
             while not self.question and (name := self.declarer) and self._doctrine_of(name):
-                self._declare_unattended(name)
+                self.declare_unattended(name)
 
     def _doctrine_of(self, name: str) -> Doctrine | None:
         doctrine = self.state.seats[self.state[name].side].doctrine
         return {None: doctrine, False: None, True: doctrine or "advance"}[self._auto]
 
-    def _declare_unattended(self, name: str) -> None:
+    def declare_unattended(self, name: str) -> None:
+        """Its written order, or else its doctrine's, or else a hold."""
         order, style = self.written(name), self._doctrine_of(name)
         if order is None and style:
             order = self.system.doctrine(self.state, name, style)
@@ -151,7 +152,7 @@ class Match(Game[AnyPosition]):
         try:
             while not self.state.ending and self.state.phase + (self.turn.stage is None) <= last:
                 if not self.question and (name := self.declarer):
-                    self._declare_unattended(name)
+                    self.declare_unattended(name)
                 elif not self.step():
                     return
         finally:

@@ -97,6 +97,8 @@ class Field:
     value: bool | int | str
     choices: tuple[str, ...] = ()
     limits: tuple[int, int] = (0, 100)
+    is_open: bool = False
+    """Something other than the choices may be typed."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """The odds of a shot, what the shooter sees, and each modifier."""
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetricsF, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from tabletop.drawing.body import paint_body
+from tabletop.drawing.body import paint_body, parts
 from tabletop.drawing.frame import font
 from tabletop.drawing.palette import side_colour
-from tabletop.systems.views import Assessment
+from tabletop.systems.views import Assessment, Press
 from tabletop.text import percent
 from tabletop.ui.session import Session
 from tabletop.ui.theme import text_size, theme_of
@@ -22,6 +22,9 @@ class AssessmentView(QWidget):
         super().__init__()
         self._session = session
         self.assessment: Assessment | None = None
+        self.hotspots: dict[str, QRectF] = {}
+        """The parts of a chart that can be clicked, by the control that each presses."""
+        self.setMouseTracking(True)
 
     def display(self, assessment: Assessment | None) -> None:
         if assessment != self.assessment:
@@ -34,6 +37,19 @@ class AssessmentView(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.setMinimumHeight(round(self._lay_out(None)))
 
+    def _key_at(self, event: QMouseEvent) -> str | None:
+        return next(
+            (key for key, box in self.hotspots.items() if box.contains(event.position())), None
+        )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        shapes = Qt.CursorShape
+        self.setCursor(shapes.PointingHandCursor if self._key_at(event) else shapes.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if key := self._key_at(event):
+            self._session.amend(Press(key))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -41,6 +57,7 @@ class AssessmentView(QWidget):
 
     def _lay_out(self, painter: QPainter | None) -> float:
         """Paints if it is given a painter, and returns the height either way."""
+        self.hotspots = {}
         if (shown := self.assessment) is None:
             return 0
         theme, size, width = theme_of(self), text_size(), float(self.width())
@@ -79,9 +96,17 @@ class AssessmentView(QWidget):
             colour = side_colour(position.sides.index(shown.side))
             for number, chart in enumerate(shown.charts):
                 body = QRectF((number + 0.5) * column - tall * 0.27, y, tall * 0.54, tall)
+                boxes = parts(position.terrain.measures, body)
+                self.hotspots |= {key: boxes[face] for face, key in enumerate(chart.keys, 1)}
                 if painter:
                     paint_body(
-                        painter, position.terrain.measures, body, chart, colour, QColor(theme.dim)
+                        painter,
+                        position.terrain.measures,
+                        body,
+                        chart,
+                        colour,
+                        QColor(theme.dim),
+                        QColor(theme.text),
                     )
                 box = below(y + tall + 2, number * column, column)
                 caption = max(

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 
 from tabletop.board.commands import call_a_draw
-from tabletop.ui.tools import OrderTool, RulerTool
+from tabletop.ui.tools import OrderTool, RefereeTool, RulerTool, Tool
 
 if TYPE_CHECKING:
     from tabletop.ui.window import Window
@@ -49,7 +49,7 @@ def _setting(text: str, name: str, value: object) -> Command:
     )
 
 
-def _tool(text: str, tool: type[OrderTool | RulerTool], key: str, icon: str) -> Command:
+def _tool(text: str, tool: type[Tool], key: str, icon: str) -> Command:
     def is_in_use(window: "Window") -> bool:
         return _in_play(window) and isinstance(window.table.view.tool, tool)
 
@@ -101,12 +101,14 @@ MENUS: dict[str, list[Command | None]] = {
             _drafting,
         ),
         None,
+        Command("Sides and d&ice…", lambda w: w.table.choose_sides(), icon="account-multiple"),
         Command("&House rules…", lambda w: w.house_rules()),
         Command("Call it a dra&w", lambda w: w.table.session.do(call_a_draw)),
     ],
     "&View": [
         _tool("Give &orders", OrderTool, "V", "cursor-default"),
         _tool("&Measure", RulerTool, "M", "ruler"),
+        _tool("Move any figure, as &referee", RefereeTool, "X", "gavel"),
         None,
         Command("&Fit the map", lambda w: w.table.view.fit(), ("F",), icon="fit-to-screen"),
         Command("Zoom &in", lambda w: w.table.view.zoom(1.25), ("+", "=")),
@@ -129,5 +131,9 @@ MENUS: dict[str, list[Command | None]] = {
         _setting("Large text", "text", 15),
         _setting("Largest text", "text", 18),
     ],
-    "&Help": [Command("&Guide me through a phase", lambda w: w.table.guide.begin())],
+    "&Help": [
+        Command("&Rules", lambda w: w.read(w.table.session.match.system.name), ("F1",)),
+        Command("&Playing in the window", lambda w: w.read("playing"), enabled=_always),
+        Command("&Guide me through a phase", lambda w: w.table.guide.begin()),
+    ],
 }

@@ -73,6 +73,7 @@ class Documents(QObject):
     def adopt(self, match: Match, source: str | None) -> None:
         path = locate(source) if source else None
         match.begin_phase()
+        match.let_doctrines_declare()
         self.match, self._kept = match, match.journal.cursor
         self.path = path if path and is_save(path) else None
         is_scenario = path and (match.scenario.figures or path.suffix.lower() == ".toml")

@@ -1,17 +1,23 @@
 """The log. A line opens to show its dice, modifiers and rule, and lights up its place."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt
-from PySide6.QtGui import QColor, QResizeEvent
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QMenu,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTreeWidget,
     QTreeWidgetItem,
 )
 
+from tabletop.engine.dice import Throw
 from tabletop.systems.views import Line
+from tabletop.ui.offers import entry
 from tabletop.ui.session import Session
 from tabletop.ui.theme import theme_of
+from tabletop.ui.widgets import caption
 
 
 class _Wrapping(QStyledItemDelegate):
@@ -35,6 +41,8 @@ class _Wrapping(QStyledItemDelegate):
 
 
 class LogPanel(QTreeWidget):
+    rule_wanted = Signal(str)
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -76,6 +84,26 @@ class LogPanel(QTreeWidget):
         row = self._rows[self.indexOfTopLevelItem(item.parent() or item)] if item else None
         return row if isinstance(row, Line) else None
 
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        line = self.line_of(self.itemAt(event.pos()))
+        if line is None or not line.rolls:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for number, index in line.rolls:
+            throw = self._session.match.journal.entries[number].answers[index]
+            if isinstance(throw, Throw) and not throw.dice.routine:
+                values = menu.addMenu(
+                    caption(f"Overrule {throw.dice.who}’s roll {throw.dice.purpose}")
+                )
+                values.addAction("Play goes on from this roll; Undo brings it back.").setEnabled(
+                    False
+                )
+                for value in throw.dice.ways():
+                    overrule = partial(self._session.overrule, (number, index), value)
+                    entry(values, Throw(throw.dice, value).result, overrule, value == throw.value)
+        menu.popup(event.globalPos())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         bar = self.verticalScrollBar()
         at_end = bar.value() == bar.maximum()
@@ -95,11 +123,19 @@ class LogPanel(QTreeWidget):
         item.setForeground(
             0, QColor(theme.dim) if row.kind in ("note", "order") else theme.ink(row.tone)
         )
-        for detail in (*row.details, *([f"Rule: {row.rule}"] if row.rule else [])):
+        for detail in row.details:
             QTreeWidgetItem(item, [detail]).setForeground(0, QColor(theme.dim))
+        if row.rule:
+            link = QTreeWidgetItem(item, [f"Read the rule: {row.rule}"])
+            link.setForeground(0, self.palette().link())
+            link.setData(0, Qt.ItemDataRole.UserRole, row.rule)
+        if row.rolls:
+            item.setToolTip(0, "Click for the dice. Right-click to overrule a roll.")
         return item
 
     def _clicked(self, item: QTreeWidgetItem) -> None:
+        if rule := item.data(0, Qt.ItemDataRole.UserRole):
+            self.rule_wanted.emit(rule)
         item.setExpanded(not item.isExpanded())
         self._light_up(item)
 

@@ -6,33 +6,34 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tabletop.board.commands import change_wall
+from tabletop.board.facts import Habituated
 from tabletop.geometry.plane import bearing
 from tabletop.text import capital, yards
+from tabletop.ui.offers import add_offers, entry
 from tabletop.ui.session import Session
 from tabletop.ui.tools import Pointer
 from tabletop.ui.widgets import caption
 
 
-def entry(
-    menu: QMenu, text: str, chosen: Callable[[], object], checked: bool | None = None
-) -> None:
-    action = menu.addAction(caption(text))
-    action.setCheckable(checked is not None)
-    action.setChecked(bool(checked))
-    action.triggered.connect(lambda: chosen())
-
-
 def map_menu(session: Session, pointer: Pointer, parent: QWidget) -> QMenu:
-    menu = QMenu(parent)
+    menu, position = QMenu(parent), session.match.position
     if draft := session.draft:
-        degrees = round(bearing(session.position[draft.figure].at, pointer.at))
-        entry(
-            menu, f"{draft.figure} faces this way", lambda: session.redraft(draft.facing(degrees))
-        )
-        if draft.order.facing is not None:
-            face = partial(session.redraft, draft.facing(None))
-            entry(menu, f"{draft.figure} faces the nearest enemy", face)
-    number = session.position.terrain.nearest_wall(pointer.at, pointer.grip)
+        figure = position[draft.figure]
+        ways = {
+            "this way": bearing(figure.at, pointer.at),
+            "the nearest enemy": position.towards_nearest_enemy(figure),
+        }
+        for way, degrees in ways.items():
+            entry(
+                menu, f"{figure.name} faces {way}", partial(session.redraft, draft.facing(degrees))
+            )
+    menu.addSeparator()
+    add_offers(menu, session, session.match.system.rulings(position, pointer.figure, pointer.at))
+    for (name, topic), habit in position.seats.habits.items():
+        if name == pointer.figure:
+            ask_again = partial(session.settle, Habituated(name, topic, None))
+            entry(menu, f"Ask {name} again about {topic} (now {habit})", ask_again)
+    number = position.terrain.nearest_wall(pointer.at, pointer.grip)
     if number is not None:
         menu.addSeparator()
         _wall_entries(menu, session, number)

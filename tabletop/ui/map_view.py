@@ -71,10 +71,8 @@ class MapView(QGraphicsView):
     def pointer(self, pixel: QPointF) -> Pointer:
         frame, spot = self.frame, self.viewportTransform().inverted()[0].map(pixel)
         at, reach = (spot.x(), spot.y()), (frame.radius + 3) / frame.scale
-        under = [
-            t for t in self.map_scene.tokens if math.dist(t.at, at) <= reach and t.condition == "up"
-        ]
-        nearest = min(under, key=lambda token: math.dist(token.at, at), default=None)
+        under = [token for token in self.map_scene.tokens if math.dist(token.at, at) <= reach]
+        nearest = min(under, key=lambda t: (t.condition != "up", math.dist(t.at, at)), default=None)
         return Pointer(at, nearest.name if nearest else None, max(10, frame.radius) / frame.scale)
 
     def fit(self) -> None:

@@ -15,7 +15,7 @@ from tabletop.drawing.tokens import Token, tokens
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.vision import vision
-from tabletop.systems.marks import Mark
+from tabletop.systems.marks import Mark, objective_marks
 from tabletop.ui.session import Session
 from tabletop.ui.theme import text_size
 
@@ -64,7 +64,8 @@ class MapScene(QGraphicsScene):
     def refresh(self) -> None:
         session = self.session
         position, system = session.position, session.match.system
-        self.tokens, self._declared = tokens(system, position), list(system.marks(position))
+        self.tokens = tokens(system, position)
+        self._declared = [*objective_marks(position.objectives), *system.marks(position)]
         self._names = [token.label() for token in reversed(self.tokens)]
         viewer = position[session.draft.figure].at if session.draft and self.shades_unseen else None
         if self._ground != (ground := (position.terrain, viewer)):

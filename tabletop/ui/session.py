@@ -3,17 +3,19 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order
+from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Rule
 from tabletop.engine.run import Answer, Question
 from tabletop.errors import TabletopError
 from tabletop.systems.marks import Mark
 from tabletop.systems.match import Match
-from tabletop.systems.views import Gesture, Line, Preview, Turn
+from tabletop.systems.views import Form, Gesture, Line, Preview, Turn
 from tabletop.ui.draft import Draft
 from tabletop.ui.playback import Playback
 
@@ -34,9 +36,11 @@ class Session(QObject):
         self.preview: Preview | None = None
         self.pointed_at: str | None = None
         self.highlighted: Line | None = None
+        self.form: Form | None = None
         self._all_at_once = False
         self._drafting: tuple[int, str] | None = None
         match.begin_phase()
+        match.let_doctrines_declare()
         self._refresh()
 
     # What is shown
@@ -83,6 +87,9 @@ class Session(QObject):
             self.redraft(self.draft.after(gesture))
 
     def cancel(self) -> None:
+        if self.form:
+            self.show_form(None)
+            return
         self.playback.skip()
         self.highlighted = None
         self.redraft(self.draft and self._draft_of(self._hold(self.draft.figure)))
@@ -112,21 +119,34 @@ class Session(QObject):
                 self.declare()
 
     def everyone_else_holds(self) -> None:
-        """The draft is declared first, and written orders are kept."""
+        """The draft is declared first. Written orders and doctrines are kept."""
         match = self.match
         if self.draft:
             with self._changing():
                 match.declare(self.draft.order)
                 while name := match.declarer:
-                    match.declare_or_hold(match.written(name) or self._hold(name))
+                    match.declare_unattended(name)
 
     def resolve(self, all_at_once: bool = True) -> None:
         self._all_at_once = all_at_once
         self._play(self._steps)
 
     def answer(self, answer: Answer) -> None:
+        self._go_on(lambda: self.match.answer(answer))
+
+    def settle(self, fact: Fact[AnyPosition]) -> None:
+        """Record who answers what. It may answer the open question."""
+
+        def record() -> bool:
+            was_asking = self.match.question is not None
+            self.match.do_in_passing(lambda referee: referee.record(fact))
+            return was_asking and self.match.question is None
+
+        self._go_on(record)
+
+    def _go_on(self, finish_step: Callable[[], bool]) -> None:
         def go_on() -> None:
-            if self.match.answer(answer) and self._all_at_once:
+            if finish_step() and self._all_at_once:
                 self._steps()
 
         self._play(go_on)
@@ -135,13 +155,34 @@ class Session(QObject):
         with self._changing():
             self.match.do(command)
 
-    def undo(self) -> None:
+    def show_form(self, form: Form | None) -> None:
+        self.playback.skip()
+        self.form = form
+        self.changed.emit()
+        self.drafted.emit()
+
+    def submit(self, values: dict[str, Any]) -> None:
+        """Raises TabletopError, and keeps the form, if it is refused."""
+        if form := self.form:
+            with self.match.together():
+                self.match.do(lambda referee: form.submit(referee, values))
+                self.match.let_doctrines_declare()
+            self._refresh()
+
+    def overrule(self, roll: tuple[int, int], value: int) -> None:
         with self._changing():
-            self.match.journal.undo()
+            self.match.overrule(*roll, value)
+            self.match.begin_phase()
+
+    def undo(self) -> None:
+        self.playback.skip()
+        self.match.journal.undo()
+        self._refresh()
 
     def redo(self) -> None:
-        with self._changing():
-            self.match.journal.redo()
+        self.playback.skip()
+        self.match.journal.redo()
+        self._refresh()
 
     def _steps(self) -> None:
         """To the next order or question or, a step at a time, to the next thing worth telling."""
@@ -157,6 +198,7 @@ class Session(QObject):
             with self.match.together():
                 change()
                 self.match.begin_phase()
+                self.match.let_doctrines_declare()
         except TabletopError as fault:
             self.refused.emit(str(fault))
         self.playback.play(self.match.log.tellings(), told)
@@ -167,12 +209,13 @@ class Session(QObject):
         try:
             with self.match.together():
                 yield
+                self.match.let_doctrines_declare()
         except TabletopError as fault:
             self.refused.emit(str(fault))
         self._refresh()
 
     def _refresh(self) -> None:
-        match, draft = self.match, self.draft
+        match, draft, self.form = self.match, self.draft, None
         name = None if self.playback.is_playing or match.question else match.declarer
         drafting = None if name is None else (match.state.phase, name)
         if name is None:

@@ -6,11 +6,14 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
+from tabletop.engine.dice import Dice
 from tabletop.ui.assessment import AssessmentView
 from tabletop.ui.controls import Controls
+from tabletop.ui.form_panel import FormPanel
+from tabletop.ui.offers import offer_button
 from tabletop.ui.question_panel import QuestionPanel
 from tabletop.ui.session import Session
-from tabletop.ui.widgets import button, caption, label, say, tooltip
+from tabletop.ui.widgets import button, caption, clear, label, say, tooltip
 
 HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
 
@@ -24,6 +27,7 @@ class SidePanel(QFrame):
         self._session = session
         self.name, self.state = label(role="title"), label(role="dim")
         self.controls, self.questions = Controls(session), QuestionPanel(session)
+        self.forms, self.offers = FormPanel(session), QVBoxLayout()
         self.summary, self.hint = label(), label(role="dim")
         self.objections, self.cautions = label(role="bad"), label(role="warning")
         self.assessment = AssessmentView(session)
@@ -49,6 +53,7 @@ class SidePanel(QFrame):
         inner = QVBoxLayout(sheet)
         inner.setContentsMargins(0, 0, 2, 0)
         for widget in (
+            self.forms,
             self.questions,
             self.summary,
             self.objections,
@@ -72,8 +77,13 @@ class SidePanel(QFrame):
         for part in (self.name, self.state, self.controls):
             column.addWidget(part)
         column.addWidget(scroller, 1)
+        column.addLayout(self.offers)
         column.addLayout(others)
         column.addWidget(self.primary)
+
+    @property
+    def wants_typing(self) -> bool:
+        return bool(self._session.form) or isinstance(self._session.question, Dice)
 
     def go_on(self) -> None:
         self._next()[1]()
@@ -82,8 +92,10 @@ class SidePanel(QFrame):
         session = self._session
         if session.playback.is_playing:
             return "Skip", session.playback.skip
+        if session.form:
+            return "Apply", self.forms.submit
         if session.question:
-            return self.questions.primary(), self.questions.submit
+            return self.questions.primary, self.questions.submit
         if session.position.ending:
             return "Print the report", self.report_wanted.emit
         return ("Declare", session.declare) if session.draft else ("Resolve", session.resolve)
@@ -92,7 +104,9 @@ class SidePanel(QFrame):
         session = self._session
         position, question = session.position, session.question
         name = question.who if question else session.turn.who
-        if name is not None:
+        if session.form:
+            heading, state = "The referee", ""
+        elif name is not None:
             heading, state = name, session.match.system.card(position, name).summary
         elif position.ending:
             heading, state = position.ending.result, position.ending.reason
@@ -100,8 +114,13 @@ class SidePanel(QFrame):
             heading, state = session.match.scenario.title, ""
         self.name.setText(heading)
         say(self.state, state)
+        self.forms.refresh()
         self.questions.refresh()
-        is_drafting = session.draft is not None
+        is_drafting = session.draft is not None and not session.form
+        self.controls.setVisible(is_drafting)
+        clear(self.offers)
+        for offer in session.match.system.preliminaries(position) if is_drafting else ():
+            self.offers.addWidget(offer_button(session, offer))
         self.again.setVisible(is_drafting)
         self.again.setEnabled(session.last_order() is not None)
         self.rest_hold.setVisible(is_drafting)
@@ -109,7 +128,7 @@ class SidePanel(QFrame):
         self.primary.setText(f"{caption(self._next()[0])}   (Enter)")
 
     def _show_draft(self) -> None:
-        preview = self._session.preview
+        preview = None if self._session.form else self._session.preview
         objections = preview.objections if preview else ()
         self.controls.refresh()
         say(self.objections, "\n".join(objections))
@@ -119,7 +138,8 @@ class SidePanel(QFrame):
             say(self.hint, "\n".join(line.details))
         else:
             say(self.summary, preview.summary if preview else "")
-            say(self.hint, HOW_TO if preview and not preview.assessment else "")
+            how_to = preview and (preview.asks_for or ("" if preview.assessment else HOW_TO))
+            say(self.hint, how_to or "")
         self.assessment.display(preview.assessment if preview else None)
         for each in (self.primary, self.rest_hold):
             each.setEnabled(not objections)

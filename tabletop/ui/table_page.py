@@ -15,6 +15,7 @@ from tabletop.ui.map_menu import map_menu
 from tabletop.ui.map_view import MapView
 from tabletop.ui.session import Session
 from tabletop.ui.side_panel import SidePanel
+from tabletop.ui.sides import SidesDialog
 from tabletop.ui.strip import Strip
 from tabletop.ui.theme import text_size
 from tabletop.ui.tools import Pointer
@@ -72,6 +73,11 @@ class TablePage(QWidget):
         self.session.cancel()
         self.view.setFocus()
 
+    def choose_sides(self) -> None:
+        sides = SidesDialog(self.session, self)
+        sides.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sides.show()
+
     def drop_waypoint(self) -> None:
         if draft := self.session.draft:
             self.session.redraft(draft.through(draft.handles[:-1]))
@@ -94,7 +100,8 @@ class TablePage(QWidget):
                 self._pick(name)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not self.panel.controls.press_key(event.text()):
+        panel, key = self.panel, event.text()
+        if not (panel.questions.press_key(key) or panel.controls.press_key(key)):
             event.ignore()
 
     def _pick(self, name: str) -> None:
@@ -105,6 +112,8 @@ class TablePage(QWidget):
         if self._moment != (moment := self.session.match.journal.cursor):
             self._moment = moment
             self.notice.hide()
+        if not self.panel.wants_typing:
+            self.view.setFocus()
 
     def _open_menu(self, pointer: Pointer, at: QPoint) -> None:
         menu = map_menu(self.session, pointer, self)

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 
 from tabletop.geometry.plane import Point, between
-from tabletop.systems.marks import Ray, Tag
-from tabletop.systems.views import Pick
+from tabletop.systems.marks import Ghost, Ray, Tag
+from tabletop.systems.views import Indicate, Pick
 from tabletop.text import yards
 from tabletop.ui.scene import MapScene
 
@@ -14,7 +14,7 @@ from tabletop.ui.scene import MapScene
 class Pointer:
     at: Point
     figure: str | None
-    """The one under it."""
+    """The one under it that is still fighting, or failing that any."""
     grip: float
     """How near, in yards, counts as being on a handle."""
 
@@ -39,27 +39,35 @@ class OrderTool(Tool):
     """Drag the figure to plot, click the ground to add a waypoint, click a figure to pick it."""
 
     _dragged: int | None = None
+    _indicating = False
     _waypoints: tuple[Point, ...] = ()
 
     def start(self, pointer: Pointer) -> None:
-        self._dragged = None
+        self.abort()
         if (draft := self.session.draft) is None:
             return
         self._waypoints = handles = draft.handles
         near = [
             n for n, handle in enumerate(handles) if math.dist(handle, pointer.at) <= pointer.grip
         ]
-        if near and pointer.figure is None:
+        if near and not (pointer.figure and self.session.position[pointer.figure].takes_room):
             self._dragged = near[-1]
         elif pointer.figure == draft.figure:
             self._dragged, self._waypoints = 0, ()
-        elif pointer.figure is not None:
+        elif pointer.figure is not None and (
+            self.session.position[pointer.figure].takes_room or draft.order.target
+        ):
             self.session.amend(Pick(pointer.figure))
+        elif self.session.preview and self.session.preview.asks_for:
+            self._indicating = True
+            self.update(pointer)
         else:
             self._dragged = len(handles)
             self.update(pointer)
 
     def update(self, pointer: Pointer) -> None:
+        if self._indicating:
+            self.session.amend(Indicate(pointer.at))
         if self._dragged is None or (draft := self.session.draft) is None:
             return
         before, after = self._waypoints[: self._dragged], self._waypoints[self._dragged + 1 :]
@@ -70,7 +78,7 @@ class OrderTool(Tool):
         self.abort()
 
     def abort(self) -> None:
-        self._dragged = None
+        self._dragged, self._indicating = None, False
 
 
 class RulerTool(Tool):
@@ -93,3 +101,28 @@ class RulerTool(Tool):
     def _spot(self, pointer: Pointer) -> Point:
         at: Point = self.session.position[pointer.figure].at if pointer.figure else pointer.at
         return at
+
+
+class RefereeTool(Tool):
+    """Drag any figure anywhere."""
+
+    _held: str | None = None
+
+    def start(self, pointer: Pointer) -> None:
+        self._held = pointer.figure
+
+    def update(self, pointer: Pointer) -> None:
+        if self._held:
+            self.scene.tool_marks = [Ghost(pointer.at, self.session.position[self._held].side)]
+            self.scene.update()
+
+    def finish(self, pointer: Pointer) -> None:
+        name, was_dragged = self._held, bool(self.scene.tool_marks)
+        self.abort()
+        if name and was_dragged:
+            relocate = self.session.match.system.relocate
+            self.session.do(lambda referee: relocate(referee, name, pointer.at))
+
+    def abort(self) -> None:
+        self._held, self.scene.tool_marks = None, []
+        self.scene.update()

@@ -12,7 +12,8 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.errors import TabletopError
 from tabletop.ui.commands import MENUS, RECENT, Command
 from tabletop.ui.documents import Documents
-from tabletop.ui.map_menu import entry
+from tabletop.ui.manual import Manual
+from tabletop.ui.offers import entry
 from tabletop.ui.table_page import TablePage
 from tabletop.ui.theme import apply_theme, theme_of
 from tabletop.ui.welcome import Welcome
@@ -24,7 +25,17 @@ PREFERENCES: dict[str, Any] = {
     "shade": True,
     "guided": False,
 }
-RAIL = ["cursor-default", "ruler", "fit-to-screen", "undo", "redo", "content-save", "printer"]
+RAIL = [
+    "cursor-default",
+    "ruler",
+    "gavel",
+    "account-multiple",
+    "fit-to-screen",
+    "undo",
+    "redo",
+    "content-save",
+    "printer",
+]
 MOST_WARNINGS = 5
 
 
@@ -79,6 +90,10 @@ class Window(QMainWindow):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
+    def read(self, page: str, heading: str = "") -> None:
+        manual = self.findChild(Manual) or Manual(self)
+        manual.turn_to(page, heading)
+
     def house_rules(self) -> None:
         from tabletop.ui.house_rules import HouseRulesDialog
 
@@ -100,7 +115,7 @@ class Window(QMainWindow):
                     action.setShortcuts(command.shortcuts())
                     action.setCheckable(command.checked is not None)
                     keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-                    action.setToolTip(f"{action.iconText()} ({keys})")
+                    action.setToolTip(action.iconText() + (f" ({keys})" if keys else ""))
                     action.triggered.connect(lambda _=False, command=command: self._run(command))
 
     def _list_recent(self, menu: QMenu) -> None:
@@ -144,6 +159,7 @@ class Window(QMainWindow):
         warnings, backdrop = match.misfits(), None
         if not self.documents.path:
             warnings += match.scenario.warnings
+        warnings += [f"Objective. {objective}." for objective in match.state.objectives]
         try:
             backdrop = Backdrop(match.scenario.picture) if match.scenario.picture else None
         except TabletopError as fault:
@@ -157,6 +173,7 @@ class Window(QMainWindow):
         self.setCentralWidget(page)
         page.session.changed.connect(self._update_commands)
         page.panel.report_wanted.connect(self.report)
+        page.log.rule_wanted.connect(partial(self.read, match.system.name))
         page.guide.dismissed.connect(lambda: self._settings.setValue("guided", True))
         self._restyle()
         page.view.setFocus()

@@ -32,11 +32,13 @@ def test_a_phase_is_one_page_with_its_orders_dice_and_aftermath(tmp_path):
     assert page.endswith("Page 1 of 1")
 
 
-def test_every_phase_of_the_bundled_fight_fits_a_letter_page(tmp_path):
-    game = tabletop.load("depot", seed=3)
-    phases = tabletop.play(game, phases=5, auto=True)["phases"]
-    tabletop.report(game, tmp_path / "report.pdf", paper="letter")
-    assert len(pages(tmp_path / "report.pdf")) == len(phases)
+def test_a_phase_in_which_four_a_side_all_fire_fits_a_letter_page(tmp_path):
+    names = "ABCDEFGH"
+    game = Scripted(
+        *(figure(n, (5 + 9 * (i % 2), 3 + i // 2 * 4), tou=5) for i, n in enumerate(names))
+    )
+    game.phase(*[4, 1] * 4, *[0] * 4, **{n: shoot(names[i ^ 1]) for i, n in enumerate(names)})
+    assert len(report_of(game, tmp_path, paper="letter")) == 1
     with pypdfium2.PdfDocument(tmp_path / "report.pdf") as document:
         assert document[0].get_size() == (612, 792)
         assert any(isinstance(part, pypdfium2.PdfImage) for part in document[0].get_objects())

@@ -1,10 +1,17 @@
 """A figure at a glance."""
 
 from tabletop.systems.ballad.limits import actions
+from tabletop.systems.ballad.phrases import TAKES_STANCE, gait
 from tabletop.systems.ballad.state import Fighter, Firefight
-from tabletop.systems.ballad.wording import TAKES_STANCE, gait
 from tabletop.systems.views import Card
 from tabletop.text import counted
+
+DOING = {
+    "covering fire": "covers",
+    "suppressive fire": "suppresses",
+    "take hostage": "grabs",
+    "first aid": "aids",
+}
 
 
 def card(position: Firefight, name: str) -> Card:
@@ -19,11 +26,15 @@ def card(position: Firefight, name: str) -> Card:
         effects.append(f"health {fighter.health}/{stats.health}")
     if fighter.aim:
         effects.append(f"aiming at {fighter.aim.target} ({counted(fighter.aim.phases, 'phase')})")
+    if fighter.debt:
+        effects.append(f"owes {fighter.debt} dice")
+    if fighter.hostage:
+        effects.append(f"holding {fighter.hostage}")
     if not fighter.is_fighting:
         effects = []
     state = fighter.stance if fighter.is_fighting else fighter.condition
     return Card(
-        rank=f"ADR {stats.adr}",
+        rank=f"ADR {stats.adr}" + (f"+{fighter.bought}" if fighter.bought else ""),
         summary=" · ".join([gun, *(effects or ["unhurt" if not wounds else state])]),
         doing=_doing(fighter),
         actions=(left, most),
@@ -51,7 +62,8 @@ def _doing(fighter: Fighter) -> str:
     if plan.progress == "paused":
         return "paused"
     if plan.order.action != "hold":
-        return f"{plan.order.action}s {plan.order.target or ''}".strip()
+        verb = DOING.get(plan.order.action, f"{plan.order.action}s")
+        return f"{verb} {plan.order.target or ''}".strip()
     if plan.moves:
         return f"{gait(plan)}s"
     return TAKES_STANCE[plan.last_stance] if plan.last_stance != fighter.stance else "holds"

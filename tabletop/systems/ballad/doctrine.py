@@ -12,21 +12,25 @@ from fractions import Fraction
 
 import shapely
 
+from tabletop.board.seats import Doctrine
 from tabletop.geometry.cover import behind_walls, look
 from tabletop.geometry.landing import is_free
-from tabletop.geometry.plane import Point, heading, nearest_on
+from tabletop.geometry.plane import Point, bearing, heading, nearest_on
 from tabletop.geometry.routing import route
+from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.forecast import forecast, supposing
+from tabletop.systems.ballad.legality import objections
 from tabletop.systems.ballad.limits import why_no_action
-from tabletop.systems.ballad.orders import draw_up, objections
+from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.panel import plotted
 from tabletop.systems.ballad.rehearsal import best_pool
-from tabletop.systems.ballad.shooting import aim_bonus, phases_aimed
 from tabletop.systems.ballad.sighting import as_seen, can_see
 from tabletop.systems.ballad.state import Aim, BalladOrder, Fighter, Firefight
 
 GOOD_SHOT = 0.3
 """The chance of wounding at which it shoots and does not aim."""
+SURE_SHOT = 0.6
+"""The chance at which it shoots from the open, and does not first run for cover."""
 POOR_SHOT = 0.12
 """Below this, even fully aimed, it would rather get nearer."""
 TARGETS_WEIGHED = 3
@@ -36,9 +40,9 @@ PHASES_HEARD = 6
 PHASES_SEARCHED = 6
 
 
-def doctrine(position: Firefight, name: str) -> BalladOrder:
+def doctrine(position: Firefight, name: str, style: Doctrine) -> BalladOrder:
     known = _as_known(position, position[name].side)
-    for order in _ideas(known, position, known[name]):
+    for order in _ideas(known, known[name], style, _search(position, position[name])):
         if not objections(position, draw_up(position, order)):
             return order
     return BalladOrder(figure=name)
@@ -51,6 +55,7 @@ def _as_known(position: Firefight, side: str) -> Firefight:
         name: figure
         for name, figure in position.figures.items()
         if figure.side == side
+        or figure.withdrawn == "held"
         or any(can_see(position, as_seen(position, friend), figure) for friend in ours)
     }
     return replace(
@@ -58,38 +63,58 @@ def _as_known(position: Firefight, side: str) -> Firefight:
     )
 
 
-def _ideas(known: Firefight, position: Firefight, me: Fighter) -> Iterator[BalladOrder]:
+def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Iterator[BalladOrder]:
     """The best first. One that turns out to be illegal is passed over."""
-    lamed = known.useless(me, "leg")
-    base = BalladOrder(figure=me.name, stance="prone" if lamed else "standing")
-    if best_pool(known, me) <= known.rules.shooting.base_rs:
-        yield BalladOrder(figure=me.name, action="surrender" if me.wounds else "hold")
-    if not me.ammo:
-        yield replace(base, action="reload")
-    viewer = known.body(me.at, "prone" if lamed else "standing")
+    base = BalladOrder(figure=me.name, stance="prone" if known.useless(me, "leg") else "standing")
+    can_shoot = best_pool(known, me) > known.rules.shooting.base_rs
     enemies = sorted(known.enemies(me), key=lambda enemy: math.dist(enemy.at, me.at))
+    viewer = known.body(me.at, "prone" if base.stance == "prone" else "standing")
     in_sight = [enemy for enemy in enemies if can_see(known, viewer, enemy)][:TARGETS_WEIGHED]
-    if not in_sight:
-        if me.stats.gun and me.ammo <= me.gun.rounds / 3:
-            yield replace(base, action="reload")
-        yield _towards(known, base, enemies[0].at if enemies else _search(position, me))
-        return
+    if not can_shoot and (me.pain >= me.stats.adr or base.stance == "prone"):
+        yield BalladOrder(figure=me.name, action="surrender")
+    if style == "rush" or not can_shoot:
+        yield from (replace(base, action="charge", target=enemy.name) for enemy in enemies[:2])
+    if can_shoot and (not me.ammo or (not in_sight and me.ammo <= me.gun.rounds / 3)):
+        yield replace(base, action="reload")
+    if me.bleeding and not in_sight:
+        yield replace(base, action="first aid")
+    goal = _objective(known, me) or (enemies[0].at if enemies else search)
+    may_advance = style != "hold" and math.dist(goal, me.at) > 1
+    if may_advance and (style == "rush" or not can_shoot):
+        yield _towards(known, replace(base, stance="sprinting"), goal)
+    if in_sight and can_shoot:
+        yield from _in_a_firefight(known, base, in_sight, goal if may_advance else None)
+    elif may_advance:
+        yield _towards(known, base, goal)
+    yield replace(base, action="covering fire", facing=round(bearing(me.at, goal)))
+    yield base
+
+
+def _in_a_firefight(
+    known: Firefight, base: BalladOrder, in_sight: list[Fighter], goal: Point | None
+) -> Iterator[BalladOrder]:
+    me = known[base.figure]
     shots = {enemy.name: replace(base, action="shoot", target=enemy.name) for enemy in in_sight}
     now = {name: _worth(known, order) for name, order in shots.items()}
     target = max(now, key=now.__getitem__)
     fully_aimed = known.changed(me.name, aim=Aim(target, 100), stun=0)
-    hopeless = _worth(fully_aimed, shots[target]) < POOR_SHOT
-    if hopeless and math.dist(me.at, known[target].at) > me.stats.mob / 2 and not lamed:
-        yield _towards(known, base, known[target].at)
-    may_act = not why_no_action(known, me)
-    if not me.aim and (not may_act or now[target] < GOOD_SHOT):
+    if goal and base.stance != "prone" and _worth(fully_aimed, shots[target]) < POOR_SHOT:
+        yield _towards(known, base, goal)
+    if not me.aim and (why_no_action(known, me) or now[target] < SURE_SHOT):
         yield from _into_cover(known, base, in_sight[0])
     phases = phases_aimed(me, target)
     gains = aim_bonus(known.rules, me, phases + 1) > aim_bonus(known.rules, me, phases)
     if now[target] < GOOD_SHOT and gains and not me.stun:
         yield replace(shots[target], action="aim")
-    yield shots[target]
-    yield base
+    if now[target] >= 0:
+        yield shots[target]
+
+
+def _objective(known: Firefight, me: Fighter) -> Point | None:
+    """Where to go for a zone that is open to its side: nowhere new, if it is there already."""
+    zones = [each for each in known.objectives if each.zone and each.side in (None, me.side)]
+    spots = (me.at if zone.holds(me.at) else zone.centre for zone in zones)
+    return min(spots, key=lambda spot: math.dist(spot, me.at), default=None)
 
 
 def _worth(known: Firefight, order: BalladOrder) -> Fraction:
@@ -98,7 +123,8 @@ def _worth(known: Firefight, order: BalladOrder) -> Fraction:
     assert plan.shot is not None
     odds = forecast(supposing(known, plan), plan.shot)
     side = known[order.figure].side
-    friends = [b.name for b in plan.shot.bystanders if known[b.name].side == side]
+    at_risk = {*plan.shot.melee, *(bystander.name for bystander in plan.shot.bystanders)}
+    friends = [name for name in at_risk if name in known.figures and known[name].side == side]
     return odds.struck(plan.shot.target, level=1) - sum(map(odds.struck, friends))
 
 
@@ -114,7 +140,9 @@ def _search(position: Firefight, me: Fighter) -> Point:
     heard = [
         enemy.exposure.eye
         for enemy in position.enemies(me)
-        if enemy.exposure and position.phase - enemy.exposure.phase <= PHASES_HEARD
+        if enemy.exposure
+        and enemy.exposure.was_heard
+        and position.phase - enemy.exposure.phase <= PHASES_HEARD
         if math.dist(enemy.exposure.eye, me.at) > 2
     ]
     if heard:

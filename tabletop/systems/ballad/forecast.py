@@ -11,9 +11,11 @@ from fractions import Fraction
 
 from tabletop.engine.dice import Modifier
 from tabletop.engine.odds import chance, odds
+from tabletop.systems.ballad.defences import defence
 from tabletop.systems.ballad.facts import Declared
-from tabletop.systems.ballad.shooting import Result, missile_pool, moving_target, required, shoot
-from tabletop.systems.ballad.state import Firefight, Plan, Shot
+from tabletop.systems.ballad.shielding import could_shield, may_make_certain, volunteer
+from tabletop.systems.ballad.shooting import Result, missile_pool, required, shoot
+from tabletop.systems.ballad.state import Firefight, Plan, Shot, Umpire
 
 
 @dataclass(frozen=True)
@@ -45,15 +47,22 @@ def supposing(position: Firefight, plan: Plan) -> Firefight:
 
 def forecast(position: Firefight, shot: Shot) -> Forecast:
     """The shooter's plan must be in the position."""
-    earlier = position.order[: position.order.index(shot.shooter)]
-    for name in (shot.target, *(bystander.name for bystander in shot.bystanders)):
+    is_declared = shot.kind == "declared" and shot.shooter in position.order
+    earlier = position.order[: position.order.index(shot.shooter)] if is_declared else ()
+    willing = [name for name in earlier if "taking a bullet" in position[name].plan.order.react]
+    for name in (shot.target, *willing, *(bystander.name for bystander in shot.bystanders)):
         if name in earlier and position[name].plan.progress == "waiting":
             position = position.replanned(name, progress="moving")
-    bonuses = odds(lambda referee: moving_target(referee, shot), position)
-    if shot.cover.grade == "full":
-        results = {Result(False): Fraction(1)}
-    else:
-        results = odds(lambda referee: shoot(referee, shot), position)
+
+    def fire(referee: Umpire) -> Result:
+        terms = shot
+        for friend in (position[name] for name in willing):
+            if could_shield(position, friend, terms):
+                terms = volunteer(referee, friend.name, terms, may_make_certain(friend))
+        return shoot(referee, terms)
+
+    bonuses = odds(lambda referee: defence(referee, shot), position)
+    results = {Result(False): Fraction(1)} if shot.cover.grade == "full" else odds(fire, position)
     maybe = {bonus: share for bonus, share in bonuses.items() if bonus.value}
     return Forecast(shot, missile_pool(position, shot), required(position, shot), maybe, results)
 

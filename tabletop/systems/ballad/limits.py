@@ -1,20 +1,37 @@
 """How far a figure may move, and when it may act."""
 
+import math
+
 from tabletop.engine.dice import Modifier
-from tabletop.geometry.plane import exceeds, reaches
-from tabletop.systems.ballad.state import Fighter, Firefight, Plan
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan
 from tabletop.systems.ballad.tables import PHASES, Tables
 from tabletop.text import counted
 
 
-def allowance(rules: Tables, fighter: Fighter, stance: str) -> float:
+def allowance(rules: Tables, fighter: Fighter, order: BalladOrder) -> float:
     mob, crawl = fighter.stats.mob, rules.movement.crawl_feet / 3
-    return {
+    yards = {
         "sprinting": rules.movement.sprint * mob,
-        "standing": mob,
+        "standing": mob * (rules.engaging.charge if order.action == "charge" else 1),
         "crouched": max(mob // 2 // 2, crawl),
         "prone": crawl,
-    }[stance]
+    }[order.stance or fighter.stance]
+    return yards * (rules.hostages.pace if fighter.hostage and order.action != "release" else 1)
+
+
+def within_third_of_mob(fighter: Fighter, distance: float) -> bool:
+    return reaches(fighter.stats.mob // 3, distance)
+
+
+def are_adjacent(position: Firefight, one: Point, other: Point) -> bool:
+    """Near enough to touch, with nothing between them that could not be reached over."""
+    terrain = position.terrain
+    if not reaches(position.rules.movement.adjacent, math.dist(one, other)):
+        return False
+    between = terrain.barriers.touching(Path.through(one, [other]).shape)
+    return all(terrain.is_climbable(terrain.walls[pane.wall]) for pane in between)
 
 
 def within_half_mob(fighter: Fighter, distance: float) -> bool:
@@ -41,8 +58,7 @@ def actions(position: Firefight, fighter: Fighter) -> tuple[int, int]:
     """How many Actions a figure can still take this round, and its tier's count."""
     phases = set(position.rules.tier(fighter.stats.adr).phases)
     usable = phases if _keeps_to_phases(position) else range(1, PHASES + 1)
-    spent_now = fighter.plan.progress != "waiting" and fighter.plan.acts
-    chances = sum(phase >= position.phase_of_round + spent_now for phase in usable)
+    chances = sum(phase >= position.phase_of_round + fighter.plan.spent for phase in usable)
     return max(0, min(len(phases) - fighter.acted, chances)), len(phases)
 
 
@@ -57,6 +73,15 @@ def why_no_action(position: Firefight, fighter: Fighter) -> str | None:
     if fighter.acted >= len(phases):
         return f"move only, having spent this round’s {counted(len(phases), 'Action')}"
     return None
+
+
+def may_react(position: Firefight, fighter: Fighter) -> bool:
+    """Whether it has an Action that is neither spent nor promised, and a gun to use it with."""
+    plan = fighter.plan
+    promised = plan.acts and plan.progress == "waiting" and plan.order.action != "covering fire"
+    busy = plan.spent or promised or plan.sprints or position.foes(fighter)
+    barred = why_no_action(position, fighter) or why_no_gun(position, fighter)
+    return fighter.is_fighting and fighter.declared is not None and not busy and not barred
 
 
 def why_no_gun(position: Firefight, fighter: Fighter) -> str | None:

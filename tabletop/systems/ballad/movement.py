@@ -1,65 +1,101 @@
-"""Carrying out a move, which may be suspended and taken up again."""
+"""Carrying out a move, which may be interrupted, suspended and taken up again."""
 
 from dataclasses import replace
 
 from tabletop.board.commands import in_the_way
 from tabletop.board.facts import Withdrew
 from tabletop.board.scenario import Stance
+from tabletop.geometry.landing import last_free
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.systems.ballad.course import (
-    Course,
-    Pause,
-    course,
-    pause_on_the_way,
-    pause_to_finish,
-    pause_to_start,
-    taken_spots,
+from tabletop.systems.ballad.course import course, taken_spots, why_no_swap
+from tabletop.systems.ballad.facts import (
+    Advanced,
+    ChangedStance,
+    Displaced,
+    DoorTried,
+    Landed,
+    Paused,
+    SwapTried,
 )
-from tabletop.systems.ballad.facts import Advanced, ChangedStance, DoorTried, Landed, Paused
+from tabletop.systems.ballad.hostages import drag_along
 from tabletop.systems.ballad.orders import is_at_edge
-from tabletop.systems.ballad.state import Chore, Umpire
+from tabletop.systems.ballad.pauses import Pause, pause_on_the_way, pause_to_finish, pause_to_start
+from tabletop.systems.ballad.reactions import (
+    interrupt,
+    offer_an_opportunity,
+    offer_to_take_a_bullet,
+)
+from tabletop.systems.ballad.state import Chore, Swap, Umpire
+from tabletop.systems.ballad.watching import interruptions, watched_by
 
 
 def move(referee: Umpire, name: str) -> None:
     """Go on from wherever the figure has got to, until it pauses or lands."""
-    if not referee.state[name].plan.stopped and (pause := _go(referee, name)):
-        way = course(referee.state, referee.state[name])
-        referee.record(Paused(name, pause.attacker, pause.reason, way.reach, way.landing))
-        return
-    plan = referee.state[name].plan
+    pause = None if referee.state[name].plan.stopped else _go(referee, name)
     way = course(referee.state, referee.state[name])
-    _walk(referee, name, way.end, way.landing)
-    referee.record(Landed(name, way.reach, way.obstacle))
+    if pause:
+        referee.record(
+            Paused(name, pause.attacker, pause.attack, pause.reason, way.reach, way.landing)
+        )
+    else:
+        _walk(referee, name, way.end, way.landing)
+        referee.record(Landed(name, way.reach, way.obstacle))
+    plan = referee.state[name].plan
     if plan.stopped:
         return
-    _take_stance(referee, name, plan.last_stance)
-    if plan.order.action == "leave" and is_at_edge(referee.state, Path((way.landing,))):
-        referee.record(Withdrew(name, "left"))
+    if plan.moves:
+        drag_along(referee, name)
+    if not pause:
+        _take_stance(referee, name, plan.last_stance)
+        if plan.order.action == "leave" and is_at_edge(referee.state, Path((way.landing,))):
+            referee.record(Withdrew(name, "left"))
+            return
+    offer_to_take_a_bullet(referee, name)
+    if not pause:
+        offer_an_opportunity(referee, name)
 
 
 def _go(referee: Umpire, name: str) -> Pause | None:
     if pause := pause_to_start(referee.state, referee.state[name]):
         return pause
+    # Standing up or opening a door can bring a mover into a watcher's sights, as walking can.
+    seen = watched_by(referee.state, referee.state[name])
     _take_stance(referee, name, referee.state[name].plan.stance)
-    while True:
+    while not referee.state[name].plan.stopped:
         position, mover = referee.state, referee.state[name]
         way = course(position, mover)
-        chore = _next_chore(mover.plan.chores, way)
+        chore = next((c for c in mover.plan.chores[:1] if reaches(way.end, c.at)), None)
         until = chore.at if chore else way.end
         if pause := pause_on_the_way(position, mover, until):
-            _walk(referee, name, pause.at)
+            until = pause.at
+        if not _gets_through(referee, name, until, seen):
+            seen = watched_by(referee.state, referee.state[name])
+            continue
+        if pause is None and chore is None:
+            pause = pause_to_finish(referee.state, referee.state[name], way)
+        if pause or chore:
+            _walk(referee, name, until)
+        if pause or chore is None:
             return pause
-        if chore is None:
-            if pause := pause_to_finish(position, mover, way):
-                _walk(referee, name, way.end)
-            return pause
-        _walk(referee, name, until)
-        _try_door(referee, name, chore)
+        seen = watched_by(referee.state, referee.state[name])
+        if isinstance(chore, Swap):
+            _try_swap(referee, name, chore)
+        else:
+            _try_door(referee, name, chore)
+    return None
 
 
-def _next_chore(chores: tuple[Chore, ...], way: Course) -> Chore | None:
-    return chores[0] if chores and reaches(way.end, chores[0].at) else None
+def _gets_through(referee: Umpire, name: str, until: float, seen: set[str]) -> bool:
+    """Deal with each interruption on the way. False if one of them ends or shortens the move."""
+    path = referee.state[name].plan.path
+    for interruption in interruptions(referee.state, referee.state[name], until, seen):
+        _walk(referee, name, max(interruption.at, referee.state[name].plan.gone))
+        interrupt(referee, name, interruption)
+        plan = referee.state[name].plan
+        if plan.stopped or plan.path != path:
+            return False
+    return True
 
 
 def _walk(referee: Umpire, name: str, to: float, landing: Point | None = None) -> None:
@@ -82,8 +118,18 @@ def _try_door(referee: Umpire, name: str, chore: Chore) -> None:
     door = position.terrain.walls[chore.wall]
     wanted = replace(door, open=chore.opens)
     bases = [*position.bases().items(), *taken_spots(position, position[name]).items()]
-    jammed = in_the_way(position.terrain, wanted, bases)
-    if jammed:
+    if jammed := in_the_way(position.terrain, wanted, bases):
         referee.record(DoorTried(name, chore.wall, door, jammed[0]))
     else:
         referee.record(DoorTried(name, chore.wall, wanted))
+
+
+def _try_swap(referee: Umpire, name: str, swap: Swap) -> None:
+    """The ally takes the mover's last free point."""
+    position, mover, ally = referee.state, referee.state[name], referee.state[swap.ally]
+    behind = mover.plan.path.part(0, mover.plan.gone)
+    free = last_free(position.terrain, behind, list(taken_spots(position, mover).values()))
+    refusal = why_no_swap(position, ally.name) or ("There is no room." if free is None else None)
+    referee.record(SwapTried(name, ally.name, refusal))
+    if free is not None and refusal is None:
+        referee.record(Displaced(ally.name, Path.through(ally.at, [behind.at(free)]), name, "swap"))

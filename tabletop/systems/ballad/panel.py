@@ -1,48 +1,81 @@
 """The order panel: its controls, and what each gesture does to the order being drafted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, get_args
 
 from tabletop.board.plotting import plot
+from tabletop.geometry.landing import first_touch
 from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import Point
+from tabletop.geometry.plane import Point, bearing
+from tabletop.systems.ballad.calls import call_cost, why_no_call
+from tabletop.systems.ballad.legality import (
+    action_objections,
+    passing_objections,
+    stance_objections,
+)
 from tabletop.systems.ballad.limits import allowance
-from tabletop.systems.ballad.orders import TARGETED, action_objections, draw_up, stance_objections
-from tabletop.systems.ballad.state import FREE, BalladOrder, Firefight
-from tabletop.systems.views import Control, Gesture, Menu, Pick, Plot, Press
-from tabletop.text import yards
+from tabletop.systems.ballad.orders import TARGETED, draw_up
+from tabletop.systems.ballad.phase import buy_initiative, is_opening
+from tabletop.systems.ballad.phrases import call_words
+from tabletop.systems.ballad.state import CLOSING, FREE, BalladOrder, Call, Firefight
+from tabletop.systems.views import Control, Gesture, Indicate, Menu, Offer, Pick, Plot, Press
+from tabletop.text import capital, counted, signed, yards
 
 STANCES = {"prone": "Prone", "crouched": "Crouch", "standing": "Stand", "sprinting": "Sprint"}
 MODES = {
-    "cautious": ("C", "Up to half MOB counts as Moving Slowly."),
-    "hasty": ("H", "A run of more than half MOB may earn Moving Target."),
+    "cautious": ("C", "Up to half MOB counts as Moving Slowly. It may halt on meeting an enemy."),
+    "hasty": ("H", "A long run may earn Moving Target, and a short dash to cover Active Defense."),
 }
 ACTIONS = {
     "shoot": ("Shoot", "S", "Click an enemy to choose the target."),
     "aim": ("Aim", "A", "More dice for a later shot, until the figure moves or is wounded."),
     "reload": ("Reload", "R", "Fill the gun. Some take more than one Action."),
+    "covering fire": ("Cover", "O", "Watch an arc, and shoot whoever moves into sight in it."),
+    "suppressive fire": (
+        "Suppress",
+        "U",
+        "Shoot once at everyone who is in a circle, or enters it.",
+    ),
+    "engage": ("Engage", "", "Go up to MOB to an enemy, and start a melee."),
+    "charge": ("Charge", "", "Run up to twice MOB to an enemy, and start a melee."),
+    "first aid": ("First Aid", "", "Stop one wound’s bleeding: your own, or an adjacent figure’s."),
+    "take hostage": ("Take a hostage", "", "Click an adjacent figure. It takes an ADR test."),
+    "release": ("Release the hostage", "", ""),
     "leave": ("Leave the field", "", "End the move at an edge of the map."),
     "surrender": ("Surrender", "", "The figure is out of the fight from its turn."),
 }
+SELDOM = ("suppressive fire", "first aid", "take hostage", "release", "leave", "surrender")
 
 
 def controls(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]:
+    # But for the door, what is allowed does not depend on the path, so a drag reuses it.
+    *rows, (*actions, more) = position.remember(_rows, replace(order, path=()))
+    assert isinstance(more, Menu)
+    door = _door(position, order, position[order.figure].at)
+    return [*rows, [*actions, Menu(more.label, (door, *more.controls))]]
+
+
+def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]:
     fighter = position[order.figure]
     stance = order.stance or fighter.stance
 
     def control(key: str, label: str, hint: str, chosen: bool, shortcut: str = "") -> Control:
-        plan = draw_up(position, replace(_pressed(position, order, key), path=(), target=None))
-        check = action_objections if key.startswith("action") else stance_objections
-        objection = "" if chosen else " ".join(check(position, plan))
-        return Control(key, label, hint, chosen, objection, shortcut)
+        plan = draw_up(position, replace(_pressed(position, order, key), target=None, swap=()))
+        reasons = [*stance_objections(position, plan)]
+        if key.startswith("action"):
+            reasons += action_objections(position, plan)
+            reasons += passing_objections(position, plan) if key != "action:first aid" else ()
+        return Control(key, label, hint, chosen, "" if chosen else " ".join(reasons), shortcut)
 
     def action(name: str) -> Control:
         label, shortcut, hint = ACTIONS[name]
         return control(f"action:{name}", label, hint, order.action == name, shortcut)
 
-    def reach(name: str) -> str:
-        return f"Moves up to {yards(allowance(position.rules, fighter, name))}."
+    def reach(name: Any) -> str:
+        limit = allowance(position.rules, fighter, BalladOrder(figure=fighter.name, stance=name))
+        return f"Moves up to {yards(limit)}."
 
     afterwards = [
         control(f"end_stance:{name}", f"{label} after the move", "", order.end_stance == name)
@@ -58,33 +91,57 @@ def controls(position: Firefight, order: BalladOrder) -> list[list[Control | Men
             control(f"mode:{name}", name.title(), hint, order.mode == name, shortcut)
             for name, (shortcut, hint) in MODES.items()
         ],
+        [*map(action, ("shoot", "aim", "reload")), Menu("Call", tuple(_calls(position, order)))],
         [
-            *map(action, ("shoot", "aim", "reload")),
-            Menu(
-                "More", (*afterwards, *_door(position, order), action("leave"), action("surrender"))
-            ),
+            *map(action, ("covering fire", *CLOSING)),
+            Menu("More", (*afterwards, *map(action, SELDOM))),
         ],
     ]
 
 
-def _door_in_reach(position: Firefight, order: BalladOrder) -> tuple[int, Point] | None:
+def _calls(position: Firefight, order: BalladOrder) -> Iterator[Control]:
+    shot = draw_up(position, order).shot if order.action == "shoot" else None
+    for call in get_args(Call):
+        label, objection = capital(call_words(call)), "Choose a target to shoot at first."
+        if shot:
+            called = replace(shot, call=call)
+            label += f" ({signed(call_cost(position, called).value)})"
+            objection = "" if order.call == call else why_no_call(called) or ""
+        hint = "A click on the body chart calls that location."
+        yield Control(f"call:{call}", label, hint, order.call == call, objection)
+
+
+def _door_in_reach(position: Firefight, order: BalladOrder, start: Point) -> Point | None:
     terrain = position.terrain
-    for point in (*order.path[-1:], position[order.figure].at):
-        number = terrain.nearest_wall(point, terrain.measures.door_reach, "door")
-        if number is not None:
+    for point in (*order.path[-1:], start):
+        if (number := terrain.nearest_wall(point, terrain.measures.door_reach, "door")) is not None:
             door = Path(terrain.walls[number].points)
-            return number, door.at(door.length / 2)
+            return door.at(door.length / 2)
     return None
 
 
-def _door(position: Firefight, order: BalladOrder) -> Iterable[Control]:
-    measures, found = position.terrain.measures, _door_in_reach(position, order)
+def _door(position: Firefight, order: BalladOrder, start: Point) -> Control:
+    measures, chosen = position.terrain.measures, order.door is not None
     hint = f"It costs {yards(measures.door_cost)} of the move."
     far = f"Start or end the move within {yards(measures.door_reach)} of a door."
-    chosen = order.door is not None
-    yield Control(
-        "door:", "Open or shut the door", hint, chosen, "" if found or chosen else far, "D"
+    objection = "" if chosen or _door_in_reach(position, order, start) else far
+    return Control("door:", "Open or shut the door", hint, chosen, objection, "D")
+
+
+def preliminaries(position: Firefight) -> list[Offer]:
+    initiative = position.rules.initiative
+
+    def purchase(name: str, points: int) -> Offer:
+        price = f"{counted(points, 'point')}, for {points * initiative.price} dice"
+        buy = partial(buy_initiative, name=name, points=points)
+        return Offer(price if points else "None", buy, chosen=position[name].bought == points)
+
+    buyers = tuple(
+        Offer(f.name, offers=tuple(purchase(f.name, n) for n in range(initiative.most + 1)))
+        for f in position.in_order()
+        if f.declared is None and initiative.most
     )
+    return [Offer("Buy initiative", offers=buyers)] if buyers and is_opening(position) else []
 
 
 def amend(position: Firefight, order: BalladOrder, gesture: Gesture) -> BalladOrder:
@@ -95,25 +152,49 @@ def amend(position: Firefight, order: BalladOrder, gesture: Gesture) -> BalladOr
             return _picked(position, order, name)
         case Plot(waypoints):
             return plotted(position, order, waypoints)
-    return order
+        case Indicate(at) if order.action == "suppressive fire":
+            return replace(order, at=at)
+        case Indicate(at):
+            return replace(order, facing=round(bearing(position[order.figure].at, at)))
 
 
 def plotted(position: Firefight, order: BalladOrder, waypoints: Iterable[Point]) -> BalladOrder:
-    fighter = position[order.figure]
-    stance = order.stance or fighter.stance
-    limit = allowance(position.rules, fighter, stance)
-    if order.door:
-        limit = max(0.0, limit - position.terrain.measures.door_cost)
-    path = plot(position.terrain, fighter.at, waypoints, limit, stance != "prone")
+    fighter, terrain = position[order.figure], position.terrain
+    extras = (
+        len(order.swap) * position.rules.movement.swap
+        + bool(order.door) * terrain.measures.door_cost
+    )
+    limit = max(0.0, allowance(position.rules, fighter, order) - extras)
+    along = partial(
+        plot,
+        terrain,
+        fighter.at,
+        allowance=limit,
+        may_climb=(order.stance or fighter.stance) != "prone",
+    )
+    path = along(waypoints)
+    for ally in (position[name] for name in order.swap if name in position.figures):
+        if first_touch(path, ally.at, terrain.measures.base) is None:
+            path = along([*path.points[1:], ally.at])
     return replace(order, path=path.points[1:])
 
 
 def _picked(position: Firefight, order: BalladOrder, name: str) -> BalladOrder:
-    if position[name] not in position.enemies(position[order.figure]):
-        return order
+    fighter, other = position[order.figure], position[name]
+    if order.action in ("covering fire", "suppressive fire"):
+        return amend(position, order, Indicate(other.at))
     if order.target == name:
-        return replace(order, action="hold", target=None)
-    return replace(order, action=order.action if order.action in TARGETED else "shoot", target=name)
+        return replace(order, action="hold", target=None, call=None)
+    if order.action in ("first aid", "take hostage"):
+        return replace(order, target=name)
+    if name == fighter.name or not other.is_fighting:
+        return order
+    if other.side == fighter.side:
+        others = tuple(ally for ally in order.swap if ally != name)
+        return replace(order, swap=others if name in order.swap else (*others, name))
+    if order.action in TARGETED:
+        return replace(order, target=name)
+    return replace(order, action="shoot" if fighter.stats.gun else "charge", target=name)
 
 
 def _pressed(position: Firefight, order: BalladOrder, key: str) -> BalladOrder:
@@ -121,18 +202,16 @@ def _pressed(position: Firefight, order: BalladOrder, key: str) -> BalladOrder:
     field, _, value = key.partition(":")
     changes: dict[str, Any] = {field: value}
     if field == "door":
-        found = None if order.door else _door_in_reach(position, order)
-        changes = {"door": found and found[1]}
+        changes[field] = (
+            None if order.door else _door_in_reach(position, order, position[order.figure].at)
+        )
     elif field == "action":
-        changes["action"] = "hold" if order.action == value else value
-        if changes["action"] not in TARGETED:
-            changes["target"] = None
-    elif field == "end_stance":
-        changes["end_stance"] = None if order.end_stance == value else value
+        return _with_action(order, "hold" if order.action == value else value)
+    elif field in ("end_stance", "call"):
+        changes[field] = None if getattr(order, field) == value else value
     elif key == "stance:sprinting":
+        order = order if order.action in FREE else _with_action(order, "hold")
         changes |= {"mode": "hasty", "end_stance": None}
-        if order.action not in FREE:
-            changes |= {"action": "hold", "target": None}
     elif field == "stance":
         changes |= {"end_stance": None} | ({"mode": "cautious"} if value == "prone" else {})
     elif key == "mode:cautious" and order.stance == "sprinting":
@@ -140,12 +219,26 @@ def _pressed(position: Firefight, order: BalladOrder, key: str) -> BalladOrder:
     return replace(order, **changes)
 
 
+def _with_action(order: BalladOrder, action: Any) -> BalladOrder:
+    keeps_target = action in TARGETED and "first aid" not in (action, order.action)
+    order = replace(
+        order, action=action, target=order.target if keeps_target else None, call=None, at=None
+    )
+    if action == "first aid":
+        return replace(order, target=order.figure)
+    if action in CLOSING:
+        mode: Any = "hasty" if action == "charge" else order.mode
+        return replace(order, stance="standing", end_stance=None, swap=(), mode=mode)
+    return order
+
+
 def again(position: Firefight, name: str) -> BalladOrder | None:
     """The same Action, and the same move carried on from where the last one ended."""
     fighter = position[name]
-    if (last := fighter.last_plan) is None:
+    if (last := fighter.last_plan) is None or last.order.action == "fight":
         return None
     (x, y), (x0, y0) = fighter.at, last.path.start
     stance = last.order.stance if last.stance == fighter.stance else None
-    order = replace(last.order, stance=stance, end_stance=None, door=None)
-    return plotted(position, order, [(px - x0 + x, py - y0 + y) for px, py in last.path.points[1:]])
+    order = replace(last.order, stance=stance, end_stance=None, door=None, swap=(), initiative=0)
+    points = () if last.closes else last.path.points[1:]
+    return plotted(position, order, [(px - x0 + x, py - y0 + y) for px, py in points])

@@ -2,27 +2,39 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from tabletop.board.facts import Ended, Withdrew
-from tabletop.board.victory import last_side_standing
+from tabletop.board.facts import Withdrew
+from tabletop.board.victory import judge, last_side_standing
 from tabletop.engine.dice import Dice
 from tabletop.engine.referee import Rule
+from tabletop.errors import Refused
+from tabletop.systems.ballad.aiming import aim, reload
+from tabletop.systems.ballad.engaging import awaited, close_in
 from tabletop.systems.ballad.facts import (
+    Bought,
+    Declared,
     HeldAction,
+    Landed,
     LostAim,
     PhaseBegan,
     PhaseEnded,
     Ranked,
+    Released,
+    SetOut,
     TurnBegan,
 )
-from tabletop.systems.ballad.limits import why_no_gun
+from tabletop.systems.ballad.hostages import broken_hold, grab
+from tabletop.systems.ballad.legality import action_objections
 from tabletop.systems.ballad.movement import move
-from tabletop.systems.ballad.shooting import aim, reload, shoot
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.reactions import suppress
+from tabletop.systems.ballad.shooting import shoot
 from tabletop.systems.ballad.sighting import can_see
-from tabletop.systems.ballad.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpire
 from tabletop.systems.ballad.tables import PHASES
-from tabletop.systems.ballad.wounds import bleed
+from tabletop.systems.ballad.wounds import bleed, first_aid
 
 STAGES = ("Declare", "Resolve", "Land")
 
@@ -38,7 +50,11 @@ def whats_next(position: Firefight) -> tuple[str | None, str | None, Rule[Firefi
         if fighter.is_fighting and fighter.declared is None:
             return "Declare", fighter.name, None
     plans = [(fighter, fighter.declared) for fighter in fighters if fighter.declared]
+    if released := broken_hold(position):
+        return "Resolve", released.who, lambda referee: referee.record(released)
     for fighter, plan in plans:
+        if plan.progress == "closing" and not awaited(position, fighter):
+            return "Resolve", fighter.name, partial(close_in, name=fighter.name)
         if plan.progress == "moving":
             return "Resolve", fighter.name, partial(move, name=fighter.name)
         if plan.progress == "waiting" and fighter.is_fighting:
@@ -53,6 +69,29 @@ def begin_phase(referee: Umpire) -> None:
     phase = referee.state.phase + 1
     referee.record(PhaseBegan(phase, new_round=phase % PHASES == 1))
     rank(referee)
+    for fighter in referee.state.in_order():
+        if referee.state.foes(fighter):
+            plan = draw_up(referee.state, BalladOrder(figure=fighter.name, action="fight"))
+            referee.record(Declared(replace(plan, progress="done")))
+
+
+def is_opening(position: Firefight) -> bool:
+    """Whether the phase has begun and no order has been given in it."""
+    plans = (fighter.declared for fighter in position.figures.values())
+    return not position.between_phases and all(
+        p is None or p.order.action == "fight" for p in plans
+    )
+
+
+def buy_initiative(referee: Umpire, name: str, points: int) -> None:
+    fighter, initiative = referee.state[name], referee.state.rules.initiative
+    if not is_opening(referee.state):
+        raise Refused("Initiative is bought before the first order of a phase.")
+    if not 0 <= points <= initiative.most:
+        raise Refused(f"A figure may buy at most {initiative.most} points of initiative.")
+    debt = max(0, fighter.debt + (points - fighter.bought) * initiative.price)
+    referee.record(Bought(name, points, debt))
+    rank(referee)
 
 
 def rank(referee: Umpire) -> None:
@@ -61,7 +100,7 @@ def rank(referee: Umpire) -> None:
     rolls = {fighter.name: fighter.tiebreak for fighter in fighters}
 
     def key(fighter: Fighter) -> tuple[int, ...]:
-        return fighter.stats.adr, *rolls[fighter.name]
+        return fighter.initiative, *rolls[fighter.name]
 
     while tied := _tied(fighters, key):
         for name in tied:
@@ -81,21 +120,41 @@ def take_action(referee: Umpire, name: str) -> None:
     """A figure's Action comes before its move."""
     referee.record(TurnBegan(name))
     position, fighter = referee.state, referee.state[name]
-    action, shot = fighter.plan.order.action, fighter.plan.shot
+    plan = fighter.plan
+    action, target = plan.order.action, plan.order.target or name
     if action == "surrender":
         referee.record(Withdrew(name, "surrendered"))
-    elif not fighter.plan.acts:
+    elif not plan.acts or action == "covering fire":
         return
-    elif reason := why_no_gun(position, fighter):
+    elif reason := _why_overtaken(position, fighter):
         referee.record(HeldAction(name, reason))
-    elif shot is None:
+        if plan.closes:
+            referee.record(Landed(name, 0.0))
+    elif plan.closes:
+        referee.record(SetOut(name, awaited(position, fighter)))
+    elif plan.shot:
+        (aim if action == "aim" else shoot)(referee, plan.shot)
+    elif action == "reload":
         reload(referee, name)
-    elif not position[shot.target].is_fighting:
-        referee.record(HeldAction(name, f"{shot.target} is already out of the fight."))
-    elif action == "aim":
-        aim(referee, shot)
-    else:
-        shoot(referee, shot)
+    elif action == "suppressive fire":
+        suppress(referee, name)
+    elif action == "first aid":
+        first_aid(referee, name, target)
+    elif action == "take hostage":
+        grab(referee, name, target)
+    elif fighter.hostage:
+        referee.record(Released(name, fighter.hostage, by_choice=True))
+
+
+def _why_overtaken(position: Firefight, fighter: Fighter) -> str | None:
+    plan = fighter.plan
+    if position.foes(fighter):
+        return f"{fighter.name} is engaged."
+    if (plan.shot or plan.closes) and not position[plan.order.target or ""].is_fighting:
+        return f"{plan.order.target} is already out of the fight."
+    if plan.shot and plan.shot.cover.grade == "full":
+        return f"{plan.order.target} is out of sight."
+    return next(action_objections(position, plan), None)
 
 
 def end_phase(referee: Umpire) -> None:
@@ -104,9 +163,8 @@ def end_phase(referee: Umpire) -> None:
             if fighter.is_fighting and fighter.bleeding:
                 bleed(referee, fighter.name)
     referee.record(PhaseEnded())
-    position = referee.state
-    if ending := last_side_standing(position):
-        referee.record(Ended(ending))
+    judge(referee, referee.state.round if referee.state.phase_of_round == PHASES else None)
+    if (position := referee.state).ending:
         return
     # Judged as the figures will stand in the next phase, with their orders behind them.
     ahead = PhaseBegan(position.phase + 1, new_round=False).apply(position)

@@ -2,38 +2,46 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 
-from tabletop.engine.dice import Modifier, total
-from tabletop.geometry.cover import View, behind_walls
 from tabletop.geometry.paths import segments
 from tabletop.geometry.plane import between, exceeds
-from tabletop.systems.ballad.course import Course, course, first_pause, shots_at
+from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
+from tabletop.systems.ballad.assessments import assess_chase, assess_grab, assess_shot
+from tabletop.systems.ballad.course import Course, course
 from tabletop.systems.ballad.forecast import Forecast, forecast, supposing
+from tabletop.systems.ballad.legality import objections
 from tabletop.systems.ballad.limits import allowance, movement_penalty, why_no_gun
-from tabletop.systems.ballad.orders import draw_up, objections
-from tabletop.systems.ballad.shooting import aim_bonus, phases_aimed
-from tabletop.systems.ballad.sighting import posture
-from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Shot
-from tabletop.systems.ballad.wording import cover_words, intent, line_of_fire
-from tabletop.systems.marks import Ghost, Mark, Pause, Tag, Trail
-from tabletop.systems.views import Assessment, Chart, Preview, Row, Slice
-from tabletop.text import capital, percent, signed, yards
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.pauses import first_pause, shots_at
+from tabletop.systems.ballad.phrases import cover_words, intent, line_of_fire, order_zone
+from tabletop.systems.ballad.sighting import terms_now
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan, Shot
+from tabletop.systems.ballad.watching import in_beaten_zone
+from tabletop.systems.marks import Ghost, Mark, Pause, Ring, Tag, Trail
+from tabletop.systems.views import Assessment, Preview
+from tabletop.text import percent, signed, yards
+
+ASKS_FOR = {
+    "covering fire": "Click the ground to turn the arc.",
+    "suppressive fire": "Click the ground to place the circle.",
+}
 
 
 def declared_marks(position: Firefight) -> Iterator[Mark]:
     for fighter in position.fighting():
         plan = fighter.declared
-        if plan is None or plan.progress == "done":
+        if plan is None or position.between_phases:
             continue
+        if plan.order.at or not plan.spent:
+            yield from order_zone(position, fighter, plan)
         if plan.shot and plan.progress == "waiting":
             yield line_of_fire(
                 position, plan.shot, "aim" if plan.order.action == "aim" else "declared"
             )
-        if plan.moves and not plan.stopped:
+        if plan.moves and not plan.stopped and plan.progress != "done":
             yield Trail(plan.path.part(plan.gone, plan.path.length).points, fighter.side)
             yield Ghost(plan.landing or plan.path.end, fighter.side)
-        if plan.progress == "paused":
+        if plan.progress in ("paused", "closing") and plan.gone < plan.path.length:
             yield Pause(fighter.at)
 
 
@@ -45,27 +53,48 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
     other = pointed_at if pointed_at in enemies else order.target
     threats = shots_at(supposed, fighter)
     threat = next((shot for shot in threats if shot.shooter == other), next(iter(threats), None))
-    marks = list(_move_marks(supposed, fighter, threat, other))
+    marks = [*order_zone(supposed, fighter, plan), *_move_marks(supposed, fighter, threat, other)]
+    marks += _burst_marks(supposed, fighter)
     assessment = None
-    if other in enemies and not why_no_gun(position, fighter):
-        shooting = plan
-        if order.action != "shoot" or order.target != other:
-            shooting = draw_up(position, replace(order, action="shoot", target=other))
-        assert shooting.shot is not None
-        aiming = supposing(position, shooting)
-        odds = forecast(aiming, shooting.shot)
-        assessment = _assess(aiming, odds, f"What {fighter.name} sees of {other}")
-        marks += _shot_marks(aiming, odds, assessment.headline)
+    if (plan.closes or order.action == "take hostage") and order.target in position.figures:
+        assessment = (assess_chase if plan.closes else assess_grab)(supposed, fighter)
+        marks.append(Ring(position[order.target or ""].at, "warning"))
+    elif other in enemies and other and not why_no_gun(position, fighter):
+        assessment, sights = _sights(position, plan, other)
+        marks += sights
     elif threat:
         title = f"{threat.shooter}’s shot at {fighter.name}"
-        assessment = _assess(supposed, forecast(supposed, threat), title)
+        assessment = assess_shot(supposed, forecast(supposed, threat), title)
     return Preview(
         summary=f"{fighter.name} will {intent(position, plan)}.",
         marks=tuple(marks),
         assessment=assessment,
         objections=tuple(objections(position, plan)),
         cautions=tuple(_cautions(supposed, fighter)),
+        asks_for=ASKS_FOR.get(order.action, ""),
     )
+
+
+def _sights(position: Firefight, plan: Plan, target: str) -> tuple[Assessment, list[Mark]]:
+    """The shot that the figure would have at an enemy, whatever its order is now."""
+    order = plan.order
+    is_chosen = order.action == "shoot" and order.target == target
+    if not is_chosen:
+        plan = draw_up(position, replace(order, action="shoot", target=target, call=None, at=None))
+    assert plan.shot is not None
+    aiming = supposing(position, plan)
+    odds = forecast(aiming, plan.shot)
+    assessment = assess_shot(aiming, odds, f"What {order.figure} sees of {target}", is_chosen)
+    return assessment, list(_shot_marks(aiming, odds, assessment.headline))
+
+
+def _burst_marks(position: Firefight, gunner: Fighter) -> Iterator[Mark]:
+    if gunner.plan.order.at and gunner.stats.gun:
+        standing = position.changed(gunner.name, stance=gunner.plan.stance)
+        for victim in in_beaten_zone(position, gunner):
+            shot = terms_now(standing, standing[gunner.name], victim, "suppressive")
+            risk = percent(forecast(standing, shot).struck(victim.name))
+            yield Tag(victim.at, f"{risk} struck", "bad" if victim.side == gunner.side else "good")
 
 
 def _cautions(position: Firefight, fighter: Fighter) -> Iterator[str]:
@@ -85,9 +114,9 @@ def _move_marks(
     """A path's pieces are judged against the chosen enemy, or else one who is shooting at it."""
     plan, way = mover.plan, course(position, mover)
     if plan.moves:
-        limit = allowance(position.rules, mover, plan.order.stance or plan.stance)
+        limit = allowance(position.rules, mover, plan.order)
         label = f"{plan.cost:.1f} / {limit:.3g} yd"
-        if not plan.sprints:
+        if not plan.sprints and not plan.closes:
             label += f" · {signed(movement_penalty(position.rules, mover, plan).value)} dice"
         path = plan.path.part(0, way.reach)
         shooter = other if other in position.figures else threat and threat.shooter
@@ -133,52 +162,3 @@ def _shot_marks(position: Firefight, odds: Forecast, headline: str) -> Iterator[
     target = position[shot.target]
     if target.plan.moves and target.plan.progress == "waiting":
         yield from _pause_marks(position, target, course(position, target))
-
-
-def _assess(position: Firefight, odds: Forecast, title: str) -> Assessment:
-    shot, target = odds.shot, position[odds.shot.target]
-    screened = tuple(face for bystander in shot.bystanders for face in bystander.cover.locations)
-    share = f", {percent(shot.cover.hidden)} hidden" if shot.cover.hidden > 0.005 else ""
-    charts = [Chart(f"{cover_words(shot.cover.grade)}{share}", shot.cover.locations, screened)]
-    if shot.cover.grade == "full":
-        return Assessment(title, "Out of sight", charts=tuple(charts), side=target.side)
-    if target.plan.moves:
-        body = position.body(target.plan.path.end, posture(target.plan.last_stance, False))
-        silhouette = behind_walls(position.terrain, shot.eye, body)
-        later = View(shot.eye, silhouette, silhouette.grade).cover
-        charts.append(Chart(f"on landing: {cover_words(later.grade)}", later.locations))
-    struck, felled = odds.struck(target.name), odds.felled(target.name)
-    wounded = odds.struck(target.name, level=1)
-    bar = (
-        Slice("miss", 1 - odds.hit, "plain"),
-        Slice("no harm", odds.hit - wounded, "good"),
-        Slice("wounded", wounded - felled, "warning"),
-        Slice("down or dead", felled, "bad"),
-    )
-    rows = (
-        *_rows(odds.pool),
-        Row(f"Pool, at TN {position[shot.shooter].gun.tn}", str(total(odds.pool)), strong=True),
-        *(_rows(odds.required) if len(odds.required) > 1 else ()),
-        Row("Successes needed (RS)", str(total(odds.required)), strong=True),
-        *(_maybe(modifier, share) for modifier, share in odds.maybe.items()),
-    )
-    notes = [
-        f"{b.name} is in the way, hiding {percent(b.cover.hidden)}, "
-        f"and is struck {percent(odds.struck(b.name))} of the time."
-        for b in shot.bystanders
-    ] or ["No bystanders."]
-    if struck != odds.hit:
-        notes.insert(0, f"The roll succeeds {percent(odds.hit)} of the time.")
-    headline = f"{percent(struck)} to strike"
-    return Assessment(title, headline, bar, tuple(charts), target.side, rows, tuple(notes))
-
-
-def _rows(modifiers: tuple[Modifier, ...]) -> Iterator[Row]:
-    base, *others = modifiers
-    yield Row(capital(base.reason), str(base.value))
-    yield from (Row(capital(m.reason), signed(m.value)) for m in others)
-
-
-def _maybe(modifier: Modifier, share: Fraction) -> Row:
-    how_likely = f"{percent(share)} likely" if share < 1 else "for certain"
-    return Row(f"{capital(modifier.reason)}, {how_likely}", signed(modifier.value))

@@ -12,13 +12,16 @@ from tabletop.engine.odds import chance, odds
 from tabletop.errors import Refused
 from tabletop.geometry.paths import segments
 from tabletop.geometry.plane import distance_to
-from tabletop.systems.ballad.course import course, first_pause
-from tabletop.systems.ballad.facts import PhaseBegan
+from tabletop.systems.ballad.calls import why_no_call
+from tabletop.systems.ballad.course import course
+from tabletop.systems.ballad.defences import counted_path, moving_target
+from tabletop.systems.ballad.facts import Bought, PhaseBegan
 from tabletop.systems.ballad.forecast import averaged, forecast, supposing
+from tabletop.systems.ballad.legality import path_objections, stance_objections
 from tabletop.systems.ballad.limits import why_no_gun
-from tabletop.systems.ballad.orders import draw_up, path_objections, stance_objections
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.pauses import first_pause
 from tabletop.systems.ballad.rolls import dice_in
-from tabletop.systems.ballad.shooting import counted_path, moving_target
 from tabletop.systems.ballad.sighting import terms
 from tabletop.systems.ballad.state import BalladOrder, Firefight
 from tabletop.systems.ballad.tables import PHASES
@@ -48,7 +51,7 @@ def sight(position: Firefight, shooter: str, target: str) -> dict[str, Any]:
 def path(
     position: Firefight, orders: Sequence[BalladOrder], mover: str, shooter: str
 ) -> dict[str, Any]:
-    position = _declaring(position)
+    position = _declaring(position, orders)
     position = _declared(position, orders, shooter, mover)
     if (shot := position[shooter].plan.shot) is None:
         raise Refused(f"{shooter} cannot shoot at {mover}.")
@@ -72,7 +75,7 @@ def attack(
     position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
 ) -> dict[str, Any]:
     forecasts = []
-    for ranked in _turn_orders(_declaring(position), attacker, target):
+    for ranked in _turn_orders(_declaring(position, orders), attacker, target):
         declared = _declared(ranked, orders, attacker, target)
         shot = declared[attacker].plan.shot
         assert shot is not None
@@ -103,15 +106,18 @@ def attack(
     }
 
 
-def _declaring(position: Firefight) -> Firefight:
+def _declaring(position: Firefight, orders: Sequence[BalladOrder] = ()) -> Firefight:
     """This phase if orders are still being given, or else the next, ranked without roll-offs."""
     if not position.between_phases and all(
-        f.plan.progress == "waiting" for f in position.fighting()
+        f.plan.progress == "waiting" or position.foes(f) for f in position.fighting()
     ):
         return position
     phase = position.phase + 1
     position = PhaseBegan(phase, phase % PHASES == 1).apply(position)
-    ranked = sorted(position.fighting(), key=lambda fighter: -fighter.stats.adr)
+    for order in (order for order in orders if order.phase == phase and order.initiative):
+        debt = position[order.figure].debt + order.initiative * position.rules.initiative.price
+        position = Bought(order.figure, order.initiative, debt).apply(position)
+    ranked = sorted(position.fighting(), key=lambda fighter: -fighter.initiative)
     return replace(position, order=tuple(fighter.name for fighter in ranked))
 
 
@@ -121,7 +127,7 @@ def _turn_orders(position: Firefight, attacker: str, target: str) -> Iterator[Fi
     tied = [
         other
         for other in position.in_order()
-        if other.stats.adr == shooter.stats.adr and not other.tiebreak
+        if other.initiative == shooter.initiative and not other.tiebreak
         if distance_to(other.at, shooter.at, position[target].at)
         <= measures.body_width + measures.lean
     ]
@@ -146,16 +152,20 @@ def _declared(
         given = position[name].declared
         order = given.order if given else written.get(name) or BalladOrder(figure=name)
         if name == attacker:
-            order = replace(order, action="shoot", target=target)
+            call = order.call if order.target == target else None
+            order = replace(order, action="shoot", target=target, call=call, at=None)
         # A shot that has been declared keeps its terms, whatever was declared after it.
         if given and given.order == order:
             continue
         plan = draw_up(position, order)
-        if reasons := [*stance_objections(position, plan), *path_objections(position, plan)]:
+        reasons = [*stance_objections(position, plan), *path_objections(position, plan)]
+        if plan.shot and (reason := why_no_call(plan.shot)):
+            reasons.append(reason)
+        if reasons:
             raise Refused(*(f"{name}’s order for phase {position.phase}: {why}" for why in reasons))
         position = supposing(position, plan)
-    # No other shot may pause the mover.
+    # No other attack may pause the mover.
     for other in position.in_order():
-        if other.name != attacker and other.plan.shot:
+        if other.name != attacker and other.plan.acts and other.name != target:
             position = position.replanned(other.name, order=replace(other.plan.order, action="aim"))
     return position

@@ -4,19 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+from tabletop.systems.ballad.aiming import aim_bonus
 from tabletop.systems.ballad.course import course
 from tabletop.systems.ballad.facts import PhaseBegan
 from tabletop.systems.ballad.forecast import supposing
+from tabletop.systems.ballad.legality import lasting_objections, objections
 from tabletop.systems.ballad.limits import why_no_gun
-from tabletop.systems.ballad.orders import (
-    action_objections,
-    draw_up,
-    path_objections,
-    stance_objections,
-    target_objections,
-)
-from tabletop.systems.ballad.shooting import aim_bonus
-from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan, Swap
 from tabletop.systems.ballad.tables import PHASES
 
 
@@ -55,7 +50,7 @@ def impossible(
         position = PhaseBegan(phase, new_round).apply(position)
         legal = []
         written = {order.figure: order for order in group}
-        for order in sorted(written.values(), key=lambda order: position[order.figure].stats.adr):
+        for order in sorted(written.values(), key=lambda order: _rank(position, order)):
             reasons, plan = _objections(_with_luck(position, order, written), order)
             yield from ((order, reason) for reason in reasons)
             if not reasons:
@@ -65,12 +60,16 @@ def impossible(
             position = _carried_out(position, plan)
 
 
+def _rank(position: Firefight, order: BalladOrder) -> int:
+    return position[order.figure].stats.adr + order.initiative
+
+
 def _with_luck(
     position: Firefight, order: BalladOrder, written: dict[str, BalladOrder]
 ) -> Firefight:
     """A target that ties on ADR may have to declare first, and so stand up or lean into view."""
     theirs = written.get(order.target or "")
-    if theirs and position[theirs.figure].stats.adr == position[order.figure].stats.adr:
+    if theirs and _rank(position, theirs) == _rank(position, order):
         return supposing(position, draw_up(position, theirs))
     return position
 
@@ -81,22 +80,21 @@ def _objections(position: Firefight, order: BalladOrder) -> tuple[list[str], Pla
         ammo = fighter.gun.rounds - 1 if order.action == "reload" else fighter.gun.rounds
         position = position.changed(fighter.name, ammo=ammo)
     plan = draw_up(position, order)
-    certain = plan if first else replace(plan, shot=None)
-    return [
-        *stance_objections(position, plan),
-        *path_objections(position, plan),
-        *action_objections(position, plan),
-        *target_objections(position, certain),
-    ], plan
+    return list((objections if first else lasting_objections)(position, plan)), plan
 
 
 def _carried_out(position: Firefight, plan: Plan) -> Firefight:
     fighter = position[plan.order.figure]
-    at = course(position, fighter).landing
-    for chore in plan.chores:
+    at, spends = (
+        course(position, fighter).landing,
+        plan.acts and plan.order.action != "covering fire",
+    )
+    for ally in (chore for chore in plan.chores if isinstance(chore, Swap)):
+        position = position.changed(ally.ally, at=plan.path.at(ally.at))
+    for chore in plan.doors:
         door = replace(position.terrain.walls[chore.wall], open=chore.opens)
         position = replace(position, terrain=position.terrain.changed(chore.wall, door))
     position = position.changed(
-        fighter.name, at=at, stance=plan.last_stance, acted=fighter.acted + plan.acts
+        fighter.name, at=at, stance=plan.last_stance, acted=fighter.acted + spends
     )
     return position.replanned(fighter.name, progress="done")

@@ -16,9 +16,18 @@ def wins(referee: Umpire, ours: Dice, theirs: Dice, by: int = 1) -> bool:
     return referee.learn(lambda we, they: bool(we - they >= by), ours, theirs)
 
 
+def adr_test(referee: Umpire, who: str, against: str) -> bool:
+    position, tn = referee.state, referee.state.rules.dice.adr_tn
+    ours, theirs = (
+        Dice(n, "for an ADR test", position[n].stats.adr, tn=tn) for n in (who, against)
+    )
+    return wins(referee, ours, theirs)
+
+
 def hurt(fighter: Fighter) -> tuple[Modifier, ...]:
-    """What wounds take off a pool."""
-    return Modifier(-fighter.stun, "stun"), Modifier(-fighter.pain, "pain")
+    """What wounds and bought initiative take off a pool."""
+    losses = {"bought initiative": fighter.debt, "stun": fighter.stun, "pain": fighter.pain}
+    return tuple(Modifier(-dice, reason) for reason, dice in losses.items())
 
 
 def dice_in(pool: tuple[Modifier, ...]) -> int:

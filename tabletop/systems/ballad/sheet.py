@@ -56,6 +56,7 @@ class BalladSheet(Sheet):
     proficiency: Number | None = None
     weapon: str | CustomGun | None = None
     ammo: int | None = None
+    engaged: tuple[str, ...] = ()
     armour: Number | str | dict[str, Number | str] | None = None
 
 

@@ -1,25 +1,20 @@
-"""A shot, from the pool to where the bullet ends up. Also aiming and reloading."""
+"""A shot, from the pool to where the bullet ends up."""
 
 from dataclasses import dataclass
 
-from tabletop.engine.dice import Dice, Modifier, stack
+from tabletop.engine.dice import Dice, Modifier, stack, total
 from tabletop.geometry.cover import behind_body
-from tabletop.geometry.paths import Path, Segments, segments
 from tabletop.geometry.plane import exceeds
-from tabletop.systems.ballad.course import course, intended_landing
-from tabletop.systems.ballad.facts import (
-    Aimed,
-    Fired,
-    InTheLine,
-    Reloaded,
-    StruckWall,
-    Zigzagged,
-)
-from tabletop.systems.ballad.limits import movement_penalty, within_half_mob
-from tabletop.systems.ballad.rolls import dice_in, even_chance, hurt, wins
+from tabletop.geometry.shadows import Silhouette
+from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
+from tabletop.systems.ballad.calls import call_cost, is_behind_wall, location
+from tabletop.systems.ballad.course import intended_landing
+from tabletop.systems.ballad.defences import defence
+from tabletop.systems.ballad.facts import Fired, InTheLine, Strayed, StruckWall
+from tabletop.systems.ballad.limits import movement_penalty
+from tabletop.systems.ballad.rolls import dice_in, even_chance, hurt
 from tabletop.systems.ballad.sighting import posture
-from tabletop.systems.ballad.state import Fighter, Firefight, Shot, Umpire
-from tabletop.systems.ballad.tables import Tables
+from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shot, Umpire
 from tabletop.systems.ballad.wounds import Blow, strike
 
 
@@ -30,47 +25,25 @@ class Result:
     blows: tuple[Blow, ...] = ()
 
 
-def aim_bonus(rules: Tables, shooter: Fighter, phases: int) -> int:
-    aim, skill = rules.aim, shooter.stats.proficiency
-    if shooter.gun.ease_of_aim:
-        return aim.bonus * min(phases, aim.eased_phases)
-    if skill < aim.beginner_below:
-        return max(0, min(aim.bonus * min(phases, aim.eased_phases), aim.beginner_cap - skill))
-    return aim.bonus * min(phases, aim.phases)
-
-
-def phases_aimed(shooter: Fighter, target: str) -> int:
-    aim = shooter.aim
-    return aim.phases if aim and aim.target == target and not shooter.plan.moves else 0
-
-
-def aim(referee: Umpire, shot: Shot) -> None:
-    shooter = referee.state[shot.shooter]
-    phases = phases_aimed(shooter, shot.target) + 1
-    referee.record(Aimed(shot, phases, aim_bonus(referee.state.rules, shooter, phases)))
-
-
-def reload(referee: Umpire, name: str) -> None:
-    fighter = referee.state[name]
-    if fighter.loading + 1 >= fighter.gun.load:
-        referee.record(Reloaded(name, fighter.gun.rounds, 0))
-    else:
-        referee.record(Reloaded(name, fighter.ammo, fighter.loading + 1))
-
-
 def missile_pool(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
-    rules, shooter = position.rules, position[shot.shooter]
-    return stack(
+    rules, shooter, ruling = position.rules, position[shot.shooter], shot.ruling or Ruling()
+    pool = stack(
         Modifier(shooter.stats.proficiency, "proficiency"),
         Modifier(aim_bonus(rules, shooter, phases_aimed(shooter, shot.target)), "aim"),
         movement_penalty(rules, shooter, shooter.plan),
+        call_cost(position, shot),
+        *([shot.penalty] if shot.penalty else []),
         *hurt(shooter),
+        Modifier(ruling.pool, ruling.reason or "the referee"),
     )
+    if shot.kind != "suppressive":
+        return pool
+    return stack(*pool, Modifier(dice_in(pool) // 2 - dice_in(pool), "half for Suppressive Fire"))
 
 
 def required(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
     """The RS, before anything that the target has to roll for."""
-    shooting, grade = position.rules.shooting, shot.cover.grade
+    shooting, grade, ruling = position.rules.shooting, shot.cover.grade, shot.ruling or Ruling()
     cover = 0
     if position.rules.options.cover_adds_rs and grade != "none" and grade != "full":
         cover = shooting.cover_rs[grade]
@@ -78,108 +51,113 @@ def required(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
         Modifier(shooting.base_rs, "base"),
         Modifier(shot.band * shooting.band_rs, "range"),
         Modifier(cover, f"{grade} cover"),
+        Modifier(shooting.melee_rs if shot.melee else 0, "into melee"),
+        Modifier(ruling.rs, ruling.reason or "the referee"),
     )
-
-
-def counted_path(position: Firefight, mover: Fighter) -> Path:
-    """The declared path, cut short at any known blocker."""
-    plan = mover.plan
-    return plan.path.part(0, course(position, mover).reach if plan.reach is None else plan.reach)
-
-
-def evasive_segments(position: Firefight, shot: Shot) -> Segments | None:
-    """None unless the target runs fast and far enough to try for Moving Target."""
-    mover = position[shot.target]
-    if not mover.plan.is_hasty:
-        return None
-    path = counted_path(position, mover)
-    if within_half_mob(mover, path.direct):
-        return None
-    return segments(path, shot.origin, position.terrain.measures)
-
-
-def moving_target(referee: Umpire, shot: Shot) -> Modifier:
-    """Running across the line of fire earns the bonus; running along it does not."""
-    position, mover = referee.state, shot.target
-    shooting = position.rules.shooting
-    if (cut := evasive_segments(position, shot)) is None:
-        return Modifier(0, "Moving Target")
-    won = not cut.non_lateral or (
-        cut.lateral > 0
-        and wins(
-            referee,
-            Dice(mover, "for lateral segments", cut.lateral, tn=shooting.moving_tn),
-            Dice(mover, "for non-lateral segments", cut.non_lateral, tn=shooting.moving_tn),
-        )
-    )
-    bonus = won * (shooting.sprinting_rs if position[mover].plan.sprints else shooting.moving_rs)
-    referee.record(Zigzagged(mover, shot.shooter, cut.lateral, cut.non_lateral, bonus))
-    return Modifier(bonus, "Moving Target")
 
 
 def shoot(referee: Umpire, shot: Shot) -> Result:
     shooter = referee.state[shot.shooter]
     pool, needed = missile_pool(referee.state, shot), required(referee.state, shot)
-    if dice_in(pool):
-        needed = stack(*needed, referee.settle(moving_target, shot))
-    successes = referee.roll(Dice(shooter.name, "to hit", dice_in(pool), tn=shooter.gun.tn))
-    fired = Fired(shot, pool, needed, successes, shooter.ammo - 1)
+    if dice := dice_in(pool):
+        needed = stack(*needed, referee.settle(defence, shot))
+    note = f"The shot at {shot.target} needs {total(needed)}."
+    successes = referee.roll(Dice(shooter.name, "to hit", dice, tn=shooter.gun.tn, note=note))
+    fired = Fired(shot, pool, needed, successes, shooter.ammo - (shot.kind != "suppressive"))
     referee.record(fired)
-    if not fired.hits:
-        return Result(False)
-    return Result(True, referee.settle(_find_a_mark, shot, fired.margin, dice_in(pool)))
+    if fired.hits:
+        return Result(True, referee.settle(_find_a_mark, shot, fired.margin, dice))
+    if dice and shot.melee:
+        return Result(False, referee.settle(_miss_into_melee, shot, -fired.margin, dice))
+    return Result(False)
+
+
+def _miss_into_melee(referee: Umpire, shot: Shot, by: int, pool: int) -> tuple[Blow, ...]:
+    rules = referee.state.rules
+    others = [name for name in shot.melee if referee.state[name].takes_room]
+    if not others or (by > rules.shooting.stray_margin and not rules.options.any_miss_strays):
+        return ()
+    if not even_chance(referee, shot.shooter, "for a stray bullet"):
+        referee.record(Strayed(shot.shooter, None))
+        return ()
+    lot = Dice(
+        shot.shooter,
+        "for who is hit",
+        sides=len(others),
+        note=", ".join(f"{n} {name}" for n, name in enumerate(others, 1)),
+    )
+    victim = others[referee.roll(lot) - 1 if len(others) > 1 else 0]
+    referee.record(Strayed(shot.shooter, victim))
+    return _stray(referee, shot, victim, pool)
 
 
 def _find_a_mark(referee: Umpire, shot: Shot, margin: int, pool: int) -> tuple[Blow, ...]:
-    """The bullet meets each bystander that hides its location, then the wall, then the target."""
-    position = referee.state
-    gun, face = position[shot.shooter].gun, _location(referee, shot)
-    location = position.terrain.measures.location(face)
+    """The bullet meets each figure that hides its location, then the wall, then the target."""
+    face = location(referee, shot)
+    part = referee.state.terrain.measures.location(face)
+    for shield in shot.shields:
+        if face in shield.locations and referee.state[shield.name].takes_room:
+            takes_it = shield.for_certain or even_chance(referee, shield.name, "to take the bullet")
+            referee.record(
+                InTheLine(shield.name, shot.target, part, "hit" if takes_it else "missed")
+            )
+            if takes_it:
+                return referee.settle(_stray, shot, shield.name, pool, part)
     for bystander in shot.bystanders:
-        if face in bystander.cover.locations and _is_hit(referee, shot, bystander.name, location):
-            return (referee.settle(stray, shot.shooter, bystander.name, pool),)
-    wall = next((wall for wall in shot.walls if wall.face == face), None)
-    if wall is None:
-        return (strike(referee, shot.target, location, gun, margin),)
-    referee.record(StruckWall(shot.target, location, wall.label, wall.armour))
+        if face in bystander.cover.locations and _is_hit(referee, shot, bystander.name, part):
+            return referee.settle(_stray, shot, bystander.name, pool, part)
+    gun, wall = (
+        referee.state[shot.shooter].gun,
+        next((w for w in shot.walls if w.face == face), None),
+    )
+    if wall is None or not is_behind_wall(shot, face):
+        return (strike(referee, shot.target, part, gun, margin),)
+    referee.record(StruckWall(shot.target, part, wall.label, wall.armour))
     if wall.armour is None:
         return ()
-    return (strike(referee, shot.target, location, gun, margin, wall.armour),)
+    return (strike(referee, shot.target, part, gun, margin, wall.armour),)
 
 
-def _location(referee: Umpire, shot: Shot) -> int:
-    exposed = [face for face in range(1, 11) if face not in shot.cover.locations]
-    if referee.state.rules.options.cover_adds_rs and 0 < len(exposed) < 10:
-        dice = Dice(shot.shooter, "for one of the exposed locations", sides=len(exposed))
-        return exposed[referee.roll(dice) - 1]
-    return referee.roll(Dice(shot.shooter, "for the location"))
-
-
-def _is_hit(referee: Umpire, shot: Shot, name: str, location: str) -> bool:
+def _is_hit(referee: Umpire, shot: Shot, name: str, part: str) -> bool:
     position, bystander = referee.state, referee.state[name]
-    plan = bystander.plan
-    if not bystander.takes_room or (plan.progress != "waiting" and _is_clear(position, shot, name)):
-        referee.record(InTheLine(name, shot.target, location, "gone"))
+    plan, is_held = bystander.plan, bystander.withdrawn == "held"
+    # One whom the referee has put in the way is there until it moves.
+    may_be_clear = plan.moves or not (shot.ruling and name in shot.ruling.bystanders)
+    has_gone = plan.progress != "waiting" and may_be_clear and name != shot.hostage
+    if not bystander.takes_room or (
+        has_gone and not exceeds(screen(position, shot, bystander).hidden, 0)
+    ):
+        referee.record(InTheLine(name, shot.target, part, "gone"))
         return False
-    if plan.progress == "waiting" and not plan.acts and even_chance(referee, name, "to dodge"):
-        referee.record(InTheLine(name, shot.target, location, "dodged"))
-        return False
-    referee.record(InTheLine(name, shot.target, location, "hit"))
-    return True
+    may_dodge = plan.progress == "waiting" and not plan.acts and not is_held
+    dodges = may_dodge and even_chance(referee, name, "to dodge")
+    referee.record(InTheLine(name, shot.target, part, "dodged" if dodges else "hit"))
+    return not dodges
 
 
-def _is_clear(position: Firefight, shot: Shot, name: str) -> bool:
-    """Whether a bystander's intended landing hides none of the target."""
-    bystander = position[name]
-    plan = bystander.plan
-    stance = bystander.stance if plan.stopped else plan.last_stance
-    body = position.body(intended_landing(position, bystander), posture(stance, plan.moves))
-    return not exceeds(behind_body(position.terrain.measures, shot.eye, shot.body, body).hidden, 0)
+def screen(position: Firefight, shot: Shot, other: Fighter) -> Silhouette:
+    """What a figure will hide of the target from its intended landing."""
+    plan = other.plan
+    stance = other.stance if plan.stopped else plan.last_stance
+    body = position.body(intended_landing(position, other), posture(stance, plan.moves))
+    return behind_body(position.terrain.measures, shot.eye, shot.body, body)
 
 
-def stray(referee: Umpire, shooter: str, victim: str, pool: int) -> Blow:
-    """A bullet in someone that it was not meant for: a new location, and half the pool for BS."""
-    gun, measures = referee.state[shooter].gun, referee.state.terrain.measures
-    location = measures.location(referee.roll(Dice(shooter, "for a new location")))
+def _stray(
+    referee: Umpire, shot: Shot, victim: str, pool: int, behind: str = ""
+) -> tuple[Blow, ...]:
+    """A bullet in someone that it was not meant for: a new location, and half the pool for BS.
+
+    `behind` is the target's location for which it was bound.
+    """
+    position, shooter = referee.state, shot.shooter
+    gun, stats = position[shooter].gun, position[victim].stats
+    part = position.terrain.measures.location(referee.roll(Dice(shooter, "for a new location")))
     margin = referee.roll(Dice(shooter, "half the pool for BS", pool // 2, tn=gun.tn))
-    return strike(referee, victim, location, gun, margin)
+    blow = strike(referee, victim, part, gun, margin)
+    if victim != shot.hostage or not behind or blow.level < position.rules.hostages.through_level:
+        return (blow,)
+    referee.record(InTheLine(victim, shot.target, behind, "passed through"))
+    worn = stats.armour.get(part)
+    body = Modifier(-stats.tou - (worn.pierce if worn else 0), f"{victim}’s TOU and armour")
+    return blow, strike(referee, shot.target, behind, gun, margin, 0, body)

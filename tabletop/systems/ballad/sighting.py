@@ -4,12 +4,12 @@ import math
 from dataclasses import replace
 
 from tabletop.board.scenario import Stance
-from tabletop.geometry.cover import Cover, View, bystanders, look
-from tabletop.geometry.measures import Posture
-from tabletop.geometry.plane import TOLERANCE, distance_to
+from tabletop.geometry.cover import Bystander, Cover, View, bystanders, look
+from tabletop.geometry.measures import Grade, Measures, Posture
+from tabletop.geometry.plane import TOLERANCE, bearing, distance_to, reaches
 from tabletop.geometry.shadows import Body, Eye
 from tabletop.geometry.terrain import Terrain
-from tabletop.systems.ballad.state import Fighter, Firefight, Obstruction, Shot
+from tabletop.systems.ballad.state import Fighter, Firefight, Obstruction, Ruling, Shot, ShotKind
 from tabletop.text import listed
 
 
@@ -60,19 +60,66 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     """From where the figures stand at this moment."""
     terrain, body = position.terrain, as_seen(position, target)
     viewer = position.body(shooter.at, stance)
-    eye = view(position, viewer, target).eye
+    seen = view(position, viewer, target)
     cover, walls = terrain.remember(_cover, viewer, body, _firing_eyes(position, target))
+    hostage = _hostage_in_front(position, shooter, target)
     others = {
         other.name: as_seen(position, other)
         for other in position.figures.values()
-        if distance_to(other.at, eye[:2], target.at) <= terrain.measures.body_width
+        if distance_to(other.at, seen.eye[:2], target.at) <= terrain.measures.body_width
         and other.takes_room
-        and other.name not in (shooter.name, target.name)
+        and other.name not in (shooter.name, target.name, hostage, shooter.hostage)
     }
+    in_the_line = bystanders(terrain, seen.eye, body, others)
+    if hostage:
+        in_the_line += (Bystander(hostage, _as_ruled(terrain.measures, "three-quarters")),)
     gun = shooter.stats.gun
     band = math.floor((math.dist(shooter.at, target.at) + TOLERANCE) / gun.band) if gun else 0
-    in_the_line = bystanders(terrain, eye, body, others)
-    return Shot(shooter.name, target.name, shooter.at, eye, body, band, cover, walls, in_the_line)
+    shot = Shot(
+        *(shooter.name, target.name, shooter.at, seen.eye, body, band, cover, walls, in_the_line),
+        shares=seen.silhouette.shares,
+        measured=seen.silhouette.grade,
+        melee=tuple(position.bout(target)[1:]),
+        hostage=hostage,
+    )
+    ruling = position.rulings.get((shooter.name, target.name))
+    return overruled(terrain.measures, shot, ruling) if ruling else shot
+
+
+def terms_now(position: Firefight, shooter: Fighter, target: Fighter, kind: ShotKind) -> Shot:
+    """For a shot that was not declared."""
+    shot = terms(position, shooter, posture(shooter.stance, shooter.plan.moves), target)
+    return replace(shot, kind=kind)
+
+
+def _hostage_in_front(position: Firefight, shooter: Fighter, holder: Fighter) -> str | None:
+    if holder.hostage is None:
+        return None
+    off_centre = (bearing(holder.at, shooter.at) - facing(position, holder) + 180) % 360 - 180
+    return holder.hostage if reaches(90, abs(off_centre)) else None
+
+
+def facing(position: Firefight, fighter: Fighter) -> float:
+    """It is fixed for the phase by the figure's order."""
+    return fighter.declared.facing if fighter.declared else position.facing(fighter)
+
+
+def _as_ruled(measures: Measures, grade: Grade) -> Cover:
+    return Cover(
+        0.0 if grade == "none" else measures.cover[grade].share, grade, measures.hides(grade)
+    )
+
+
+def overruled(measures: Measures, shot: Shot, ruling: Ruling) -> Shot:
+    shot = replace(shot, ruling=ruling)
+    if ruling.cover:
+        faces, known = measures.hides(ruling.cover, shot.shares), {w.face: w for w in shot.walls}
+        walls = tuple(known.get(face, Obstruction(face, "cover", None)) for face in faces)
+        shot = replace(shot, cover=Cover(shot.cover.hidden, ruling.cover, faces), walls=walls)
+    in_the_line = {bystander.name: bystander for bystander in shot.bystanders}
+    for name, grade in ruling.bystanders.items():
+        in_the_line[name] = Bystander(name, _as_ruled(measures, grade))
+    return replace(shot, bystanders=tuple(b for b in in_the_line.values() if b.cover.locations))
 
 
 def _cover(

@@ -1,23 +1,63 @@
 """A firefight at one moment: its figures, and what they have declared."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
+
+from annotated_types import Ge, Le
 
 from tabletop.board.position import Figure, Position
 from tabletop.board.scenario import Order, Spot, Stance
+from tabletop.engine.dice import Modifier
 from tabletop.engine.referee import Referee
 from tabletop.geometry.cover import Bystander, Cover
+from tabletop.geometry.measures import Grade
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.shadows import Body, Eye
 from tabletop.systems.ballad.sheet import BalladSheet, Stats
 from tabletop.systems.ballad.tables import PHASES, Effect, Gun, Tables
 
-Action = Literal["hold", "shoot", "aim", "reload", "surrender", "leave"]
-Progress = Literal["waiting", "moving", "paused", "done"]
-FREE: tuple[Action, ...] = ("hold", "surrender", "leave")
+Action = Literal[
+    "hold",
+    "shoot",
+    "aim",
+    "reload",
+    "covering fire",
+    "suppressive fire",
+    "engage",
+    "charge",
+    "take hostage",
+    "release",
+    "first aid",
+    "surrender",
+    "leave",
+    "fight",
+]
+Call = Literal[
+    "high",
+    "low",
+    "side",
+    "high side",
+    "low side",
+    "left leg",
+    "right leg",
+    "groin",
+    "left arm",
+    "right arm",
+    "belly",
+    "chest",
+    "vitals",
+    "neck",
+    "head",
+]
+Reaction = Literal["covering fire", "halting", "opportunity", "taking a bullet", "yielding"]
+Progress = Literal["waiting", "moving", "closing", "paused", "done"]
+ShotKind = Literal["declared", "covering", "suppressive", "sudden"]
+FREE: tuple[Action, ...] = ("hold", "surrender", "leave", "fight")
 """These spend no Action."""
+CLOSING: tuple[Action, ...] = ("engage", "charge")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +69,13 @@ class BalladOrder(Order):
     end_stance: Stance | None = None
     door: Spot | None = None
     """A point by a door to open or shut. A shut door on the path is opened without this."""
+    call: Call | None = None
+    at: Spot | None = None
+    """The centre of Suppressive Fire."""
+    swap: tuple[str, ...] = ()
+    initiative: Annotated[int, Ge(0), Le(10)] = 0
+    react: tuple[Reaction, ...] = ()
+    """The reactions to accept when nobody is there to be asked."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +85,26 @@ class Obstruction:
     face: int
     label: str
     armour: int | None
+
+
+@dataclass(frozen=True)
+class Shield:
+    """Someone who has stepped in to take the bullet."""
+
+    name: str
+    locations: tuple[int, ...]
+    for_certain: bool
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The referee's word on one figure's shots at another, for this phase."""
+
+    cover: Grade | None = None
+    bystanders: dict[str, Grade] = field(default_factory=dict)
+    pool: int = 0
+    rs: int = 0
+    reason: str = ""
 
 
 @dataclass(frozen=True)
@@ -53,6 +120,18 @@ class Shot:
     cover: Cover
     walls: tuple[Obstruction, ...] = ()
     bystanders: tuple[Bystander, ...] = ()
+    shares: tuple[float, ...] = (0.0,) * 10
+    """How much of each location the walls hide."""
+    measured: Grade = "none"
+    """The class that the walls alone give, which is what a pause keeps to."""
+    melee: tuple[str, ...] = ()
+    """The others in the target's bout."""
+    hostage: str | None = None
+    shields: tuple[Shield, ...] = ()
+    call: Call | None = None
+    kind: ShotKind = "declared"
+    penalty: Modifier | None = None
+    ruling: Ruling | None = field(default=None, hash=False)
 
     @property
     def distance(self) -> float:
@@ -69,6 +148,12 @@ class Chore:
 
 
 @dataclass(frozen=True)
+class Swap:
+    at: float
+    ally: str
+
+
+@dataclass(frozen=True)
 class Plan:
     """A declared order, and how far it has got."""
 
@@ -76,7 +161,7 @@ class Plan:
     stance: Stance
     path: Path
     cost: float = 0.0
-    chores: tuple[Chore, ...] = ()
+    chores: tuple[Chore | Swap, ...] = ()
     shot: Shot | None = None
     """For aiming as well as for shooting."""
     progress: Progress = "waiting"
@@ -86,7 +171,23 @@ class Plan:
     landing: Point | None = None
     """Where it means to land, while it is paused."""
     stopped: bool = False
-    """A wound has ended the move."""
+    """A wound or an engager has ended the move."""
+    facing: float = 0.0
+    unseen: tuple[str, ...] = ()
+    """The enemies that a mover could not see when it declared."""
+    met: tuple[tuple[str, str], ...] = ()
+    """The interruptions of its move that have been dealt with, by kind and figure."""
+    spent: bool = False
+    """It has taken this phase's Action."""
+    defended: bool = False
+
+    @property
+    def doors(self) -> list[Chore]:
+        return [chore for chore in self.chores if isinstance(chore, Chore)]
+
+    @property
+    def closes(self) -> bool:
+        return self.order.action in CLOSING
 
     @property
     def moves(self) -> bool:
@@ -132,6 +233,7 @@ class Exposure:
     phase: int
     eye: Point
     has_moved: bool = False
+    was_heard: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -148,9 +250,32 @@ class Fighter(Figure):
     wounds: tuple[Wound, ...] = ()
     aim: Aim | None = None
     exposure: Exposure | None = None
+    bought: int = 0
+    """Points of initiative, for this phase."""
+    debt: int = 0
+    """Dice that they will cost its next pool."""
+    hostage: str | None = None
+    had_surrendered: bool = False
+    """Before it was taken hostage."""
+    engaged: tuple[str, ...] = ()
     tiebreak: tuple[int, ...] = ()
     declared: Plan | None = None
     last_plan: Plan | None = None
+
+    @classmethod
+    def enlisted(cls, sheet: BalladSheet, stats: Stats) -> Self:
+        full = stats.gun.rounds if stats.gun else 0
+        return cls(
+            name=sheet.name,
+            side=sheet.side,
+            at=sheet.at,
+            stance=sheet.stance,
+            facing=sheet.facing,
+            sheet=sheet,
+            stats=stats,
+            health=stats.health,
+            ammo=full if sheet.ammo is None else sheet.ammo,
+        )
 
     @property
     def plan(self) -> Plan:
@@ -161,6 +286,10 @@ class Fighter(Figure):
     def gun(self) -> Gun:
         assert self.stats.gun is not None
         return self.stats.gun
+
+    @property
+    def initiative(self) -> int:
+        return self.stats.adr + self.bought
 
     @property
     def pain(self) -> int:
@@ -175,6 +304,7 @@ class Fighter(Figure):
 class Firefight(Position[Fighter]):
     rules: Tables = field(repr=False)
     between_phases: bool = True
+    rulings: Mapping[tuple[str, str], Ruling] = field(default_factory=dict)
 
     @property
     def round(self) -> int:
@@ -189,6 +319,18 @@ class Firefight(Position[Fighter]):
 
     def replanned(self, name: str, **changes: Any) -> Self:
         return self.changed(name, declared=replace(self[name].plan, **changes))
+
+    def foes(self, fighter: Fighter) -> list[str]:
+        """Those with whom it is engaged."""
+        others = (self.figures.get(name) for name in fighter.engaged if fighter.is_fighting)
+        return [other.name for other in others if other and other.is_fighting]
+
+    def bout(self, fighter: Fighter) -> list[str]:
+        """Everyone linked to it by engagement, itself first. Empty if it is not engaged."""
+        names = [fighter.name] if self.foes(fighter) else []
+        for name in names:
+            names += [foe for foe in self.foes(self[name]) if foe not in names]
+        return names
 
     def useless(self, fighter: Fighter, limb: Literal["arm", "leg"]) -> int:
         lost = {wound.location for wound in fighter.wounds if wound.effect == "useless"}

@@ -1,6 +1,7 @@
 """Ballad, as the rest of the program meets it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from tabletop.board.scenario import Scenario
@@ -8,39 +9,28 @@ from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Rule
 from tabletop.errors import BadInput, Refused
-from tabletop.systems.ballad import orders, panel, preview, queries, rehearsal
+from tabletop.geometry.plane import Point
+from tabletop.systems.ballad import legality, panel, preview, queries, rehearsal, rulings
 from tabletop.systems.ballad.cards import card
 from tabletop.systems.ballad.doctrine import doctrine
-from tabletop.systems.ballad.facts import RulesChanged
+from tabletop.systems.ballad.facts import Engaged, RulesChanged
 from tabletop.systems.ballad.limits import actions, why_no_action
-from tabletop.systems.ballad.phase import STAGES, rank, whats_next
-from tabletop.systems.ballad.sheet import BalladSheet, stats
+from tabletop.systems.ballad.phase import STAGES, buy_initiative, is_opening, rank, whats_next
+from tabletop.systems.ballad.sheet import BalladSheet, Stats, stats
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpire
 from tabletop.systems.ballad.tables import Tables
 from tabletop.systems.ballad.wording import words
 from tabletop.systems.marks import Mark
 from tabletop.systems.protocol import System
-from tabletop.systems.views import Card, Control, Gesture, Line, Menu, Preview, Turn
-from tabletop.text import counted
+from tabletop.systems.views import Card, Control, Gesture, Line, Menu, Offer, Preview, Turn
+from tabletop.text import counted, pick
 
 
-def enlist(sheet: BalladSheet, tables: Tables) -> Fighter:
+def _stats(sheet: BalladSheet, tables: Tables) -> Stats:
     try:
-        numbers = stats(sheet, tables)
+        return stats(sheet, tables)
     except BadInput as fault:
         raise BadInput(f"figure {sheet.name}: {fault}") from None
-    full = numbers.gun.rounds if numbers.gun else 0
-    return Fighter(
-        name=sheet.name,
-        side=sheet.side,
-        at=sheet.at,
-        stance=sheet.stance,
-        facing=sheet.facing,
-        sheet=sheet,
-        stats=numbers,
-        health=numbers.health,
-        ammo=full if sheet.ammo is None else sheet.ammo,
-    )
 
 
 class Ballad(System[Firefight, BalladOrder]):
@@ -51,7 +41,16 @@ class Ballad(System[Firefight, BalladOrder]):
     rulebook = Tables
 
     def opening(self, scenario: Scenario[BalladSheet, BalladOrder, Tables]) -> Firefight:
-        return Firefight.opening(scenario, (enlist(s, scenario.rules) for s in scenario.figures))
+        fighters = (Fighter.enlisted(s, _stats(s, scenario.rules)) for s in scenario.figures)
+        position = Firefight.opening(scenario, fighters)
+        for sheet in scenario.figures:
+            for typed in sheet.engaged:
+                try:
+                    foes = [enemy.name for enemy in position.enemies(position[sheet.name])]
+                    position = Engaged(sheet.name, pick(typed, foes, "enemy")).apply(position)
+                except BadInput as fault:
+                    raise BadInput(f"figure {sheet.name}: engaged: {fault}") from None
+        return position
 
     def turn(self, position: Firefight) -> Turn:
         stage, who, step = whats_next(position)
@@ -66,10 +65,24 @@ class Ballad(System[Firefight, BalladOrder]):
         return whats_next(position)[2]
 
     def declare(self, referee: Umpire, order: BalladOrder) -> None:
-        orders.declare(referee, order)
+        legality.declare(referee, order)
+
+    def prepare(self, referee: Umpire, orders: Sequence[BalladOrder]) -> None:
+        for order in orders:
+            if 0 < order.initiative <= referee.state.rules.initiative.most:
+                buy_initiative(referee, order.figure, order.initiative)
+
+    def preliminaries(self, position: Firefight) -> list[Offer]:
+        return panel.preliminaries(position)
+
+    def rulings(self, position: Firefight, name: str | None, at: Point) -> list[Offer]:
+        return rulings.rulings(position, name, at)
+
+    def relocate(self, referee: Umpire, name: str, at: Point) -> None:
+        rulings.relocate(referee, name, at)
 
     def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
-        return doctrine(position, name)
+        return doctrine(position, name, style)
 
     def again(self, position: Firefight, name: str) -> BalladOrder | None:
         return panel.again(position, name)
@@ -84,9 +97,11 @@ class Ballad(System[Firefight, BalladOrder]):
 
     def change_rules(self, referee: Umpire, rules: Tables, changes: tuple[str, ...]) -> None:
         position = referee.state
-        if not position.between_phases and any(f.declared for f in position.figures.values()):
+        if not (position.between_phases or is_opening(position)):
             raise Refused("Rules change before the first order of a phase. Finish it, or undo.")
-        numbers = {name: enlist(f.sheet, rules).stats for name, f in position.figures.items()}
+        numbers = {
+            name: _stats(replace(f.sheet, ammo=None), rules) for name, f in position.figures.items()
+        }
         referee.record(RulesChanged(rules, numbers, changes))
         if not position.between_phases:
             rank(referee)

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from annotated_types import Ge, Gt, Le, MinLen
 
 from tabletop.board.scenario import Rulebook
-from tabletop.geometry.measures import Length
+from tabletop.geometry.measures import Length, Share, Size
 
 PHASES = 3
 MAX_POOL = 100
@@ -25,6 +25,8 @@ Level = Literal["1", "2", "3", "4", "5"]
 class Options:
     fixed_phases: bool
     cover_adds_rs: bool
+    implied_covering: bool
+    any_miss_strays: bool
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,13 @@ class Defaults:
 @dataclass(frozen=True)
 class Rolls:
     even_chance: Face
+    adr_tn: Face
+
+
+@dataclass(frozen=True)
+class Initiative:
+    price: Number
+    most: Annotated[int, Ge(0), Le(10)]
 
 
 @dataclass(frozen=True)
@@ -59,6 +68,8 @@ class Movement:
     fast_penalty: Number
     fast_from: Length
     edge: Length
+    swap: Length
+    adjacent: Size
 
 
 @dataclass(frozen=True)
@@ -69,6 +80,46 @@ class Shooting:
     sprinting_rs: Number
     moving_tn: Face
     cover_rs: dict[Literal["half", "three-quarters", "eight-tenths"], Number]
+    melee_rs: Number
+    stray_margin: Number
+
+
+@dataclass(frozen=True)
+class Calls:
+    exact: Number
+    side: Number
+    level: Number
+    level_and_side: Number
+    past_hostage: Number
+
+
+@dataclass(frozen=True)
+class Reactions:
+    covering_arc: Annotated[float, Gt(0), Le(180)]
+    covering_penalty: Number
+    opportunity_from: Length
+    opportunity_penalty: Number
+    defense_reach: Length
+    defense_tn: Face
+
+
+@dataclass(frozen=True)
+class Suppression:
+    rounds: Rounds
+    radius: Size
+
+
+@dataclass(frozen=True)
+class Engaging:
+    charge: Annotated[float, Ge(1), Le(10)]
+    escape: Number
+    open_ground: Face
+
+
+@dataclass(frozen=True)
+class Hostages:
+    pace: Share
+    through_level: Annotated[int, Ge(1), Le(6)]
 
 
 @dataclass(frozen=True)
@@ -119,9 +170,15 @@ class Tables(Rulebook):
     options: Options
     figure: Defaults
     dice: Rolls
+    initiative: Initiative
     tiers: dict[str, Tier]
     movement: Movement
     shooting: Shooting
+    calls: Calls
+    reactions: Reactions
+    suppression: Suppression
+    engaging: Engaging
+    hostages: Hostages
     aim: Aiming
     bleeding: Bleeding
     body: dict[str, Literal["leg", "arm", "torso", "vital"]]
@@ -134,6 +191,8 @@ class Tables(Rulebook):
             raise ValueError(f"body: “{odd.pop()}” is not one of the ten hit locations")
         if min(tier.adr for tier in self.tiers.values()) > 1:
             raise ValueError("tiers: one must start at ADR 1, or the slowest figures have none")
+        if self.movement.adjacent < self.geometry.base + 0.1:
+            raise ValueError("movement: adjacent must be 0.1 more than a base, or nobody can be")
 
     def tier(self, adr: int) -> Tier:
         return max((t for t in self.tiers.values() if t.adr <= adr), key=lambda tier: tier.adr)

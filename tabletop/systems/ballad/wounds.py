@@ -1,13 +1,14 @@
-"""What a blow does, and bleeding."""
+"""What a blow does, bleeding and First Aid."""
 
 import math
 from dataclasses import dataclass
 from typing import Literal
 
 from tabletop.engine.dice import Dice, Modifier, stack, total
-from tabletop.systems.ballad.facts import Bled, Wounded
-from tabletop.systems.ballad.state import Umpire, Wound
-from tabletop.systems.ballad.tables import Effect, Gun, Harm, Level
+from tabletop.systems.ballad.facts import Bandaged, Bled, HeldAction, Wounded
+from tabletop.systems.ballad.limits import are_adjacent
+from tabletop.systems.ballad.state import Fighter, Firefight, Umpire, Wound
+from tabletop.systems.ballad.tables import Effect, Gun, Harm, Level, Tables
 
 LEVELS: tuple[Level, ...] = ("1", "2", "3", "4", "5")
 UNHURT = Harm(0, 0, 0, "none")
@@ -25,7 +26,13 @@ class Blow:
 
 
 def strike(
-    referee: Umpire, name: str, location: str, gun: Gun, margin: int, shielding: int = 0
+    referee: Umpire,
+    name: str,
+    location: str,
+    gun: Gun,
+    margin: int,
+    shielding: int = 0,
+    *more: Modifier,
 ) -> Blow:
     """A bullet lands. `shielding` is the armour of whatever it came through."""
     worn = referee.state[name].stats.armour.get(location)
@@ -37,6 +44,7 @@ def strike(
         Modifier(gun.damage, "damage"),
         Modifier(margin, "BS"),
         Modifier(-max(0, armour - gun.ap), f"armour {armour} less AP {gun.ap}"),
+        *more,
     )
 
 
@@ -44,13 +52,21 @@ def wound(referee: Umpire, name: str, location: str, *force: Modifier) -> Blow:
     rules = referee.state.rules
     working = stack(*force, Modifier(-referee.state[name].stats.tou, "TOU"))
     level = min(len(LEVELS), max(0, total(working)))
+    row = harm(rules, location, level)
+    injury = Wound(location, level, row.pain, row.bleed, row.effect)
+    referee.record(Wounded(name, injury, row.stun, working, is_felling(rules, injury)))
+    return Blow(name, level, row.effect)
+
+
+def harm(rules: Tables, location: str, level: int) -> Harm:
     part = rules.body[location]
     column: Literal["limb", "torso", "vital"] = "limb" if part == "arm" or part == "leg" else part
-    harm = rules.wounds[column][LEVELS[level - 1]] if level else UNHURT
-    falls = harm.effect in ("down", "dead") or (harm.effect == "useless" and part == "leg")
-    injury = Wound(location, level, harm.pain, harm.bleed, harm.effect)
-    referee.record(Wounded(name, injury, harm.stun, working, falls))
-    return Blow(name, level, harm.effect)
+    return rules.wounds[column][LEVELS[level - 1]] if level else UNHURT
+
+
+def is_felling(rules: Tables, injury: Wound) -> bool:
+    lames = injury.effect == "useless" and rules.body[injury.location] == "leg"
+    return lames or injury.effect in ("down", "dead")
 
 
 def bleed(referee: Umpire, name: str) -> None:
@@ -59,3 +75,21 @@ def bleed(referee: Umpire, name: str) -> None:
     dice = Dice(name, "END against bleeding", fighter.stats.end, tn=bleeding.tn)
     fails = referee.learn(lambda successes: successes < needed, dice)
     referee.record(Bled(name, needed, fighter.health - fails))
+
+
+def why_no_aid(position: Firefight, medic: Fighter, patient: Fighter) -> str | None:
+    if patient.status == "dead" or patient.withdrawn == "left" or not patient.bleeding:
+        return f"{patient.name} has no bleeding to stop."
+    if not are_adjacent(position, medic.at, patient.at):
+        return f"{patient.name} is not adjacent to {medic.name}."
+    return None
+
+
+def first_aid(referee: Umpire, name: str, patient: str) -> None:
+    """It stops the wound that bleeds most."""
+    position = referee.state
+    if reason := why_no_aid(position, position[name], position[patient]):
+        referee.record(HeldAction(name, reason))
+    else:
+        bleeds = [wound.bleed for wound in position[patient].wounds]
+        referee.record(Bandaged(name, patient, bleeds.index(max(bleeds))))

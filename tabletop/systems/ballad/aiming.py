@@ -1,0 +1,33 @@
+"""Aiming and reloading."""
+
+from tabletop.systems.ballad.facts import Aimed, Reloaded
+from tabletop.systems.ballad.state import Fighter, Shot, Umpire
+from tabletop.systems.ballad.tables import Tables
+
+
+def aim_bonus(rules: Tables, shooter: Fighter, phases: int) -> int:
+    aim, skill = rules.aim, shooter.stats.proficiency
+    if shooter.gun.ease_of_aim:
+        return aim.bonus * min(phases, aim.eased_phases)
+    if skill < aim.beginner_below:
+        return max(0, min(aim.bonus * min(phases, aim.eased_phases), aim.beginner_cap - skill))
+    return aim.bonus * min(phases, aim.phases)
+
+
+def phases_aimed(shooter: Fighter, target: str) -> int:
+    aim = shooter.aim
+    return aim.phases if aim and aim.target == target and not shooter.plan.moves else 0
+
+
+def aim(referee: Umpire, shot: Shot) -> None:
+    shooter = referee.state[shot.shooter]
+    phases = phases_aimed(shooter, shot.target) + 1
+    referee.record(Aimed(shot, phases, aim_bonus(referee.state.rules, shooter, phases)))
+
+
+def reload(referee: Umpire, name: str) -> None:
+    fighter = referee.state[name]
+    if fighter.loading + 1 >= fighter.gun.load:
+        referee.record(Reloaded(name, fighter.gun.rounds, 0))
+    else:
+        referee.record(Reloaded(name, fighter.ammo, fighter.loading + 1))

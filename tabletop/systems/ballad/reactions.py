@@ -1,0 +1,207 @@
+"""The choices that come up while a figure moves, each with the odds of its answers."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+from tabletop.engine.dice import Modifier
+from tabletop.engine.odds import chance, odds
+from tabletop.engine.referee import Choice, Option
+from tabletop.geometry.plane import reaches
+from tabletop.geometry.survey import survey
+from tabletop.systems.ballad.aiming import aim, reload
+from tabletop.systems.ballad.defences import dives_for_cover
+from tabletop.systems.ballad.facts import Halted, HeldAction, Met, Suppressing
+from tabletop.systems.ballad.forecast import forecast
+from tabletop.systems.ballad.limits import may_react
+from tabletop.systems.ballad.pauses import shots_at
+from tabletop.systems.ballad.phrases import shot_words
+from tabletop.systems.ballad.shielding import could_shield, may_make_certain, volunteer
+from tabletop.systems.ballad.shooting import Result, shoot
+from tabletop.systems.ballad.sighting import terms_now
+from tabletop.systems.ballad.state import Fighter, Firefight, Reaction, Shot, Umpire
+from tabletop.systems.ballad.watching import Interruption, in_beaten_zone, is_covering
+from tabletop.text import percent
+
+WORTH_A_ROUND = 0.1
+"""The chance of striking for which a doctrine spends an Action on a reaction."""
+MOST_TARGETS = 6
+
+
+@dataclass(frozen=True)
+class Way:
+    option: Option
+    take: Callable[[Umpire], object]
+    worth: Fraction = Fraction(0)
+
+
+def ask(
+    referee: Umpire, who: str, topic: Reaction, prompt: str, no: Way, ways: Sequence[Way]
+) -> None:
+    order = referee.state[who].plan.order
+    ways = sorted(ways, key=lambda way: -way.worth)
+    best = ways[0].option.key
+    choice = Choice(
+        who,
+        topic,
+        prompt,
+        tuple(way.option for way in (no, *ways)),
+        ordered=best if topic in (*order.react, order.action) else None,
+        advice=best if ways[0].worth >= WORTH_A_ROUND else no.option.key,
+        is_reaction=True,
+    )
+    key = referee.choose(choice)
+    next(way for way in (no, *ways) if way.option.key == key).take(referee)
+
+
+def declining(label: str, note: str = "") -> Way:
+    return Way(Option("no", label, note), lambda referee: None)
+
+
+def _firing(position: Firefight, shot: Shot, label: str) -> Way:
+    risk = forecast(position, shot).struck(shot.target)
+    note = f"{percent(risk)} to strike: {shot_words(shot)}."
+    return Way(Option(f"shoot {shot.target}", label, note), partial(shoot, shot=shot), risk)
+
+
+def _reloading(fighter: Fighter, label: str) -> list[Way]:
+    if fighter.ammo >= fighter.gun.rounds:
+        return []
+    option = Option("reload", label, f"{fighter.ammo} of {fighter.gun.rounds} rounds are left.")
+    return [Way(option, partial(reload, name=fighter.name), Fraction(not fighter.ammo))]
+
+
+def interrupt(referee: Umpire, name: str, interruption: Interruption) -> None:
+    """The mover stands at the place."""
+    position, other = referee.state, referee.state[interruption.other]
+    if interruption.kind == "suppressive":
+        if other.is_fighting:
+            _spray(referee, other.name, name)
+    elif interruption.kind == "unforeseen":
+        if other.is_fighting:
+            _offer_a_halt(referee, name, other.name)
+    elif is_covering(position, other):
+        _offer_covering_fire(referee, other.name, name)
+
+
+def _offer_covering_fire(referee: Umpire, watcher: str, mover: str) -> None:
+    referee.record(Met(mover, "covering", watcher))
+    position = referee.state
+    penalty = Modifier(-position.rules.reactions.covering_penalty, "Covering Fire")
+    shot = replace(
+        terms_now(position, position[watcher], position[mover], "covering"), penalty=penalty
+    )
+    if shot.cover.grade == "full":
+        return
+    held = HeldAction(watcher, f"{mover} is let pass.")
+    no = Way(Option("no", "Hold fire", "The Action is kept."), lambda referee: referee.record(held))
+    prompt = f"{mover} comes into {watcher}’s sights. Give Covering Fire?"
+    ask(referee, watcher, "covering fire", prompt, no, [_firing(position, shot, "Fire")])
+
+
+def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
+    referee.record(Met(name, "unforeseen", enemy))
+    plan = referee.state[name].plan
+    if not (left := plan.path.length - plan.gone) > 0.05:
+        return
+    halted = Halted(name, survey(referee.state.terrain, plan.path.part(0, plan.gone)).cost)
+    position = halted.apply(referee.state)
+    mover = position[name]
+    ways = [Way(Option("halt", "Halt"), lambda referee: None)]
+    if may_react(position, mover):
+        shot = terms_now(position, mover, position[enemy], "sudden")
+        if shot.cover.grade != "full":
+            ways += [_firing(position, shot, f"Halt and shoot {enemy}")] if mover.ammo else []
+            ways.append(Way(Option("aim", f"Halt and aim at {enemy}"), partial(aim, shot=shot)))
+        ways += _reloading(mover, "Halt and reload")
+
+    def halt_and(way: Way, referee: Umpire) -> None:
+        referee.record(halted)
+        way.take(referee)
+
+    ways = [replace(way, take=partial(halt_and, way)) for way in ways]
+    no = declining("Go on", f"{left:.1f} yd of the move are left.")
+    ask(referee, name, "halting", f"{name} comes upon {enemy}. Halt?", no, ways)
+
+
+def offer_an_opportunity(referee: Umpire, name: str) -> None:
+    """At the end of a move. A reload alone is offered only once the gun is half empty."""
+    position, mover = referee.state, referee.state[name]
+    plan, reactions = mover.plan, position.rules.reactions
+    has_moved = plan.moves and reaches(plan.gone, reactions.opportunity_from) and not plan.stopped
+    if not (has_moved and may_react(position, mover)) or plan.defended:
+        return
+    if any(dives_for_cover(position, shot) for shot in shots_at(position, mover)):
+        return
+    ways: list[Way] = []
+    for enemy in sorted(position.enemies(mover), key=lambda enemy: math.dist(enemy.at, mover.at)):
+        foreseen = enemy.name not in plan.unseen
+        if mover.ammo and len(ways) < MOST_TARGETS and (foreseen or plan.order.mode == "cautious"):
+            penalty = Modifier(-reactions.opportunity_penalty * foreseen, "not declared")
+            shot = replace(terms_now(position, mover, enemy, "sudden"), penalty=penalty)
+            if shot.cover.grade != "full":
+                ways.append(_firing(position, shot, f"Shoot {enemy.name}"))
+    ways = [way for way in ways if way.worth]
+    if ways or mover.ammo <= mover.gun.rounds / 2:
+        ways += _reloading(mover, "Reload")
+    if ways:
+        prompt = f"{name} has landed with an Action to spare. Use it?"
+        ask(referee, name, "opportunity", prompt, declining("Keep the Action"), ways)
+
+
+def offer_to_take_a_bullet(referee: Umpire, name: str) -> None:
+    position = referee.state
+    friends = (other for other in position.fighting() if other.side == position[name].side)
+    is_hasty = position[name].plan.is_hasty
+    for shot in [shot for friend in friends if is_hasty for shot in shots_at(position, friend)]:
+        if could_shield(position, position[name], shot):
+            _offer_to_shield(referee, name, shot)
+
+
+def _offer_to_shield(referee: Umpire, name: str, shot: Shot) -> None:
+    position = referee.state
+
+    def risks(rule: Callable[[Umpire], Shot]) -> str:
+        results = odds(lambda referee: shoot(referee, rule(referee)), position)
+        return (
+            ", ".join(
+                f"{who} struck {percent(chance(results, _strikes(who)))}"
+                for who in (shot.target, name)
+            )
+            + "."
+        )
+
+    def way(key: str, label: str, with_test: bool) -> Way:
+        step_in = partial(volunteer, name=name, shot=shot, with_test=with_test)
+        return Way(Option(key, label, risks(step_in)), step_in)
+
+    ways = (
+        [way("test", "Step in, with an ADR test", True)] if may_make_certain(position[name]) else []
+    )
+    ways.append(way("yes", "Step in", False))
+    prompt = f"{name} is between {shot.shooter} and {shot.target}. Take the bullet?"
+    ask(referee, name, "taking a bullet", prompt, declining("No", risks(lambda _: shot)), ways)
+
+
+def _strikes(name: str) -> Callable[[Result], bool]:
+    return lambda result: any(blow.who == name for blow in result.blows)
+
+
+def suppress(referee: Umpire, name: str) -> None:
+    gunner = referee.state[name]
+    victims: Iterable[Fighter] = in_beaten_zone(referee.state, gunner)
+    referee.record(Suppressing(name, gunner.ammo - referee.state.rules.suppression.rounds))
+    for victim in victims:
+        if referee.state[victim.name].takes_room:
+            _spray(referee, name, victim.name)
+
+
+def _spray(referee: Umpire, gunner: str, victim: str) -> None:
+    if referee.state[victim].declared:
+        referee.record(Met(victim, "suppressive", gunner))
+    position = referee.state
+    shot = terms_now(position, position[gunner], position[victim], "suppressive")
+    if shot.cover.grade != "full":
+        shoot(referee, shot)

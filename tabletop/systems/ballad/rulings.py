@@ -1,0 +1,210 @@
+"""The referee's last word: overruling a shot, editing or moving a figure, and adding one."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any, get_args
+
+from tabletop.board.placing import set_down
+from tabletop.board.scenario import MAX_FIGURES
+from tabletop.errors import Refused
+from tabletop.geometry.landing import nearest_free
+from tabletop.geometry.measures import Grade
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point, distance_to
+from tabletop.systems.ballad.course import taken_spots
+from tabletop.systems.ballad.facts import Displaced, Edited, Joined, Overruled
+from tabletop.systems.ballad.hostages import drag_along
+from tabletop.systems.ballad.phase import rank
+from tabletop.systems.ballad.sheet import BalladSheet, stats
+from tabletop.systems.ballad.sighting import overruled, terms
+from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shot, Umpire, Wound
+from tabletop.systems.ballad.wounds import LEVELS, harm, is_felling
+from tabletop.systems.views import Field, Form, Offer
+from tabletop.text import capital, match
+
+GRADES: tuple[str, ...] = get_args(Grade)
+CONDITIONS = "up", "down", "dead", "surrendered", "left"
+NEAR_THE_LINE = 2.0
+"""Yards from the line of fire within which a figure can be ruled a bystander."""
+
+
+def rulings(position: Firefight, name: str | None, at: Point) -> list[Offer]:
+    if name is None:
+        return [Offer("Add a figure here…", form=partial(_join_form, position, at))]
+    fighter = position[name]
+    offers = [
+        Offer(f"Edit {name}’s wounds and ammunition…", form=partial(_edit_form, position, fighter))
+    ]
+    shots = tuple(
+        Offer(f"{enemy.name}…", form=partial(_shot_form, position, fighter, enemy))
+        for enemy in position.enemies(fighter)
+    )
+    if shots and fighter.is_fighting and fighter.stats.gun:
+        offers.append(Offer(f"Overrule {name}’s shot at", offers=shots))
+    return offers
+
+
+def _declared_shot(shooter: Fighter, target: str) -> Shot | None:
+    shot = shooter.plan.shot
+    return shot if shot and shot.target == target and shooter.plan.progress == "waiting" else None
+
+
+def _shot_form(position: Firefight, shooter: Fighter, target: Fighter) -> Form:
+    shot = _declared_shot(shooter, target.name) or terms(position, shooter, shooter.stance, target)
+    old = shot.ruling or Ruling()
+    grades: dict[str, Grade] = {
+        other.name: "none"
+        for other in position.figures.values()
+        if other.takes_room and other.name not in (shooter.name, target.name)
+        if distance_to(other.at, shot.origin, shot.body.at) <= NEAR_THE_LINE
+    }
+    grades |= {bystander.name: bystander.cover.grade for bystander in shot.bystanders}
+
+    def submit(referee: Umpire, values: dict[str, Any]) -> None:
+        changed = {
+            n: values[f"by {n}"] for n, grade in grades.items() if values[f"by {n}"] != grade
+        }
+        cover = old.cover if values["cover"] == shot.cover.grade else values["cover"]
+        ruling = Ruling(
+            cover, old.bystanders | changed, values["pool"], values["rs"], values["reason"].strip()
+        )
+        declared = _declared_shot(referee.state[shooter.name], target.name)
+        ruled = declared and overruled(referee.state.terrain.measures, declared, ruling)
+        referee.record(Overruled(shooter.name, target.name, ruling, ruled))
+
+    fields = (
+        Field("cover", "Cover", shot.cover.grade, GRADES),
+        *(Field(f"by {name}", f"{name} hides", grade, GRADES) for name, grade in grades.items()),
+        Field("pool", "Add to the pool", old.pool, limits=(-20, 20)),
+        Field("rs", "Add to the RS", old.rs, limits=(-20, 20)),
+        Field("reason", "Reason", old.reason),
+    )
+    return Form(f"{shooter.name}’s shot at {target.name}, this phase", fields, submit)
+
+
+def _edit_form(position: Firefight, fighter: Fighter) -> Form:
+    rounds = fighter.stats.gun.rounds if fighter.stats.gun else 0
+    is_held = fighter.withdrawn == "held"
+    fields = (
+        Field(
+            "condition",
+            "Condition",
+            fighter.status if is_held else fighter.condition,
+            CONDITIONS[: 3 if is_held else None],
+        ),
+        Field("stance", "Stance", fighter.stance, ("standing", "crouched", "prone")),
+        Field("ammo", "Rounds in the gun", fighter.ammo, limits=(0, rounds)),
+        Field("health", "Health", fighter.health),
+        Field("stun", "Stun", fighter.stun),
+        *(
+            Field(
+                f"wound {n}",
+                f"{capital(wound.location)}, level (0 heals)",
+                wound.level,
+                limits=(0, len(LEVELS)),
+            )
+            for n, wound in enumerate(fighter.wounds)
+        ),
+        Field("location", "A new wound to the", "nowhere", ("nowhere", *position.rules.body)),
+        Field("level", "Its level", 1, limits=(1, len(LEVELS))),
+    )
+    return Form(f"Edit {fighter.name}", fields, partial(_edit, fighter.name))
+
+
+def _edit(name: str, referee: Umpire, values: dict[str, Any]) -> None:
+    position, fighter = referee.state, referee.state[name]
+    condition, stance, wounds = values["condition"], values["stance"], []
+    entries: list[tuple[str, int, Wound | None]] = [
+        (wound.location, values[f"wound {n}"], wound) for n, wound in enumerate(fighter.wounds)
+    ]
+    if values["location"] != "nowhere":
+        entries.append((values["location"], values["level"], None))
+    for location, level, old in entries:
+        if old and old.level == level:
+            wounds.append(old)
+        elif level:
+            row = harm(position.rules, location, level)
+            wounds.append(Wound(location, level, row.pain, row.bleed, row.effect))
+            stance = "prone" if is_felling(position.rules, wounds[-1]) else stance
+            condition = row.effect if row.effect in ("down", "dead") else condition
+    withdrawn = condition if condition in ("surrendered", "left") else None
+    status: Any = "up" if withdrawn else condition
+    numbers = values["ammo"], values["health"], values["stun"]
+    edited = Edited(
+        name,
+        status,
+        "held" if fighter.withdrawn == "held" else withdrawn,
+        stance if status == "up" else "prone",
+        *numbers,
+        wounds=tuple(wounds),
+    )
+    if edited.apply(position)[name] == fighter:
+        raise Refused("Nothing has been changed.")
+    referee.record(edited)
+    if referee.state[name].takes_room and not fighter.takes_room:
+        relocate(referee, name, fighter.at)
+    _rank_again(referee)
+
+
+def _rank_again(referee: Umpire) -> None:
+    """A newcomer has a turn in this phase only if no turn has been taken in it."""
+    position = referee.state
+    is_declaring = all(
+        f.plan.progress == "waiting" or f.plan.order.action == "fight" for f in position.in_order()
+    )
+    is_missing = any(fighter.name not in position.order for fighter in position.fighting())
+    if is_missing and is_declaring and not position.between_phases:
+        rank(referee)
+
+
+def relocate(referee: Umpire, name: str, at: Point) -> None:
+    position, figure = referee.state, referee.state[name]
+    others = list(taken_spots(position, replace(figure, hostage=None)).values())
+    if (
+        not position.terrain.holds(at)
+        or (spot := nearest_free(position.terrain, at, others)) is None
+    ):
+        raise Refused(f"There is no room for {name} there.")
+    if spot != figure.at:
+        referee.record(Displaced(name, Path.through(figure.at, [spot]), None, "referee"))
+        drag_along(referee, name)
+
+
+def _join_form(position: Firefight, at: Point) -> Form:
+    rules = position.rules
+    numbers = {"adr": "ADR", "mob": "MOB", "proficiency": "Proficiency", "tou": "TOU"}
+
+    def submit(referee: Umpire, values: dict[str, Any]) -> None:
+        position = referee.state
+        name, side = values.pop("name").strip(), values.pop("side").strip()
+        if not name or not side or max(len(name), len(side)) > 200:
+            raise Refused("A figure needs a name and a side, each of at most 200 letters.")
+        if match(name, position.figures):
+            raise Refused(f"There is already a figure called {name}.")
+        if len(position.figures) >= MAX_FIGURES:
+            raise Refused(f"The limit is {MAX_FIGURES} figures.")
+        others = [
+            *position.bases().values(),
+            *(f.plan.landing or f.at for f in position.fighting()),
+        ]
+        spot = set_down(position.terrain, name, at, others)
+        sheet = BalladSheet(name=name, side=match(side, position.sides) or side, at=spot, **values)
+        referee.record(Joined(sheet, stats(sheet, position.rules)))
+        _rank_again(referee)
+
+    fields = (
+        Field("name", "Name", ""),
+        Field("side", "Side", next(iter(position.sides), ""), position.sides, is_open=True),
+        *(
+            Field(key, label, getattr(rules.figure, key), limits=(int(key == "adr"), 100))
+            for key, label in numbers.items()
+        ),
+        Field(
+            "weapon",
+            "Gun",
+            match(rules.figure.weapon, rules.weapons) or "none",
+            (*rules.weapons, "none"),
+        ),
+        Field("armour", "Armour", "none", ("none", *rules.armour)),
+    )
+    return Form("A figure joins", fields, submit)

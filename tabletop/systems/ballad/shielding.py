@@ -1,0 +1,32 @@
+"""Taking a bullet for a friend."""
+
+from tabletop.geometry.plane import reaches
+from tabletop.systems.ballad.facts import Volunteered
+from tabletop.systems.ballad.limits import within_half_mob, within_third_of_mob
+from tabletop.systems.ballad.rolls import adr_test
+from tabletop.systems.ballad.shooting import screen
+from tabletop.systems.ballad.state import Fighter, Firefight, Shield, Shot, Umpire
+
+
+def could_shield(position: Firefight, friend: Fighter, shot: Shot) -> bool:
+    plan = friend.plan
+    is_near = plan.is_hasty and plan.moves and within_half_mob(friend, plan.cost)
+    is_new = friend.name not in (shot.target, shot.shooter, *(s.name for s in shot.shields))
+    if not (is_near and is_new and position[shot.target].side == friend.side):
+        return False
+    return reaches(screen(position, shot, friend).hidden, position.terrain.measures.bystander_share)
+
+
+def may_make_certain(friend: Fighter) -> bool:
+    return within_third_of_mob(friend, friend.plan.cost)
+
+
+def volunteer(referee: Umpire, name: str, shot: Shot, with_test: bool) -> Shot:
+    """Returns the shot's new terms."""
+    silhouette = screen(referee.state, shot, referee.state[name])
+    for_certain = with_test and adr_test(referee, name, shot.shooter)
+    shield = Shield(name, silhouette.locations(silhouette.grade), for_certain)
+    referee.record(Volunteered(shot.shooter, shield, with_test))
+    shielded = referee.state[shot.shooter].plan.shot
+    assert shielded is not None
+    return shielded

@@ -1,0 +1,52 @@
+"""Who gives each side's orders, and who rolls its dice."""
+
+from typing import get_args
+
+from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
+
+from tabletop.board.facts import Seated
+from tabletop.board.seats import Doctrine, Seat
+from tabletop.ui.session import Session
+from tabletop.ui.widgets import button, label
+
+DOCTRINES: list[Doctrine | None] = [None, *get_args(Doctrine)]
+HOW = (
+    "Hold keeps its ground. Advance moves up by cover, and shoots when the odds are good. "
+    "Rush closes in and charges. None of them looks at an enemy that its side cannot see."
+)
+
+
+class SidesDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Sides and dice")
+        self._session = session
+        self.boxes: dict[str, tuple[QComboBox, QComboBox]] = {}
+        grid = QGridLayout(self)
+        grid.setSpacing(10)
+        for column, heading in enumerate(("Side", "Orders", "Dice")):
+            grid.addWidget(label(heading, "heading"), 0, column)
+        position = session.match.state
+        for row, side in enumerate(position.sides, 1):
+            orders, dice = self.boxes[side] = QComboBox(), QComboBox()
+            orders.addItems([f"The app: {name}" if name else "A player" for name in DOCTRINES])
+            orders.setCurrentIndex(DOCTRINES.index(position.seats[side].doctrine))
+            dice.addItems(["The app rolls", "We roll real dice"])
+            dice.setCurrentIndex(position.seats[side].dice == "real")
+            for column, widget in enumerate((label(side), orders, dice)):
+                grid.addWidget(widget, row, column)
+        last = grid.rowCount()
+        grid.addWidget(label(HOW, "dim"), last, 0, 1, 3)
+        grid.addWidget(button("Cancel", self.reject), last + 1, 1)
+        grid.addWidget(done := button("Apply", self._apply), last + 1, 2)
+        done.setDefault(True)
+
+    def _apply(self) -> None:
+        with self._session.match.together():
+            for side, (orders, dice) in self.boxes.items():
+                seat = Seat(
+                    DOCTRINES[orders.currentIndex()], "real" if dice.currentIndex() else "app"
+                )
+                if seat != self._session.match.state.seats[side]:
+                    self._session.settle(Seated(side, seat))
+        self.accept()

@@ -20,7 +20,8 @@ class Objective:
 
     @property
     def place(self) -> str:
-        return f"the {self.name or 'objective'}"
+        name = self.name or "objective"
+        return f"the {name[4:] if name.lower().startswith('the ') else name}"
 
     @property
     def centre(self) -> Point:

@@ -33,10 +33,8 @@ def judge(referee: Referee[Any], round_ended: int | None) -> None:
 
 def _met(referee: Referee[Any], number: int, round_ended: int | None) -> list[Ending]:
     position = referee.state
-    objective, rounds = (
-        position.objectives[number],
-        counted(position.objectives[number].rounds, "round"),
-    )
+    objective = position.objectives[number]
+    rounds = counted(objective.rounds, "round")
     there = [f for f in position.fighting() if not objective.zone or objective.holds(f.at)]
     ours = [figure for figure in there if objective.side in (None, figure.side)]
     if objective.goal == "reach":

@@ -12,14 +12,17 @@ from tabletop.systems.ballad.facts import Engaged, FellShort, HeldAction, Landed
 from tabletop.systems.ballad.limits import are_adjacent
 from tabletop.systems.ballad.movement import move
 from tabletop.systems.ballad.orders import doors_on
-from tabletop.systems.ballad.pauses import shots_at
+from tabletop.systems.ballad.pauses import gunners_ahead, shots_at
 from tabletop.systems.ballad.rolls import wins
 from tabletop.systems.ballad.state import Fighter, Firefight, Umpire
 
 
 def awaited(position: Firefight, engager: Fighter) -> tuple[str, ...]:
-    """Those whose shots at it come before contact: everyone's but its target's."""
-    shooters = (shot.shooter for shot in shots_at(position, engager) if engager.is_fighting)
+    """Those whose fire at it comes before contact: everyone's but its target's."""
+    if not engager.is_fighting:
+        return ()
+    shooters = [shot.shooter for shot in shots_at(position, engager)]
+    shooters += [gunner.name for gunner in gunners_ahead(position, engager)]
     return tuple(name for name in shooters if name != engager.plan.order.target)
 
 

@@ -47,8 +47,8 @@ def supposing(position: Firefight, plan: Plan) -> Firefight:
 
 def forecast(position: Firefight, shot: Shot) -> Forecast:
     """The shooter's plan must be in the position."""
-    is_declared = shot.kind == "declared" and shot.shooter in position.order
-    earlier = position.order[: position.order.index(shot.shooter)] if is_declared else ()
+    is_in_turn = shot.kind in ("declared", "suppressive") and shot.shooter in position.order
+    earlier = position.order[: position.order.index(shot.shooter)] if is_in_turn else ()
     willing = [name for name in earlier if "taking a bullet" in position[name].plan.order.react]
     for name in (shot.target, *willing, *(bystander.name for bystander in shot.bystanders)):
         if name in earlier and position[name].plan.progress == "waiting":

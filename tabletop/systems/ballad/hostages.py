@@ -12,8 +12,12 @@ from tabletop.systems.ballad.facts import Displaced, Grabbed, HeldAction, Releas
 from tabletop.systems.ballad.limits import are_adjacent
 from tabletop.systems.ballad.reactions import Way, ask
 from tabletop.systems.ballad.rolls import adr_test
+from tabletop.systems.ballad.sighting import facing
 from tabletop.systems.ballad.state import Fighter, Firefight, Umpire
 from tabletop.text import percent
+
+NUDGE = 0.001
+"""Yards by which a hostage may be off its place without being hauled back to it."""
 
 
 def why_no_grab(position: Firefight, taker: Fighter, victim: Fighter) -> str | None:
@@ -59,16 +63,12 @@ def drag_along(referee: Umpire, name: str) -> None:
     position, holder = referee.state, referee.state[name]
     if holder.hostage is None:
         return
-    terrain, hostage, angle = (
-        position.terrain,
-        position[holder.hostage],
-        math.radians(holder.plan.facing),
-    )
-    base = terrain.measures.base
+    terrain, hostage = position.terrain, position[holder.hostage]
+    base, angle = terrain.measures.base, math.radians(facing(position, holder))
     ahead = holder.at[0] + base * math.cos(angle), holder.at[1] + base * math.sin(angle)
     wanted = survey(terrain, Path.through(holder.at, [ahead]), may_climb=False).within(base).end
     others = [holder.at, *taken_spots(position, hostage).values()]
-    if (spot := nearest_free(terrain, wanted, others)) and spot != hostage.at:
+    if (spot := nearest_free(terrain, wanted, others)) and math.dist(spot, hostage.at) > NUDGE:
         referee.record(Displaced(hostage.name, Path.through(hostage.at, [spot]), name, "hostage"))
 
 

@@ -18,7 +18,9 @@ def allowance(rules: Tables, fighter: Fighter, order: BalladOrder) -> float:
         "crouched": max(mob // 2 // 2, crawl),
         "prone": crawl,
     }[order.stance or fighter.stance]
-    return yards * (rules.hostages.pace if fighter.hostage and order.action != "release" else 1)
+    # The Action comes before the move, so it decides whether there is a hostage to drag.
+    drags = order.action == "take hostage" or (fighter.hostage and order.action != "release")
+    return yards * (rules.hostages.pace if drags else 1)
 
 
 def within_third_of_mob(fighter: Fighter, distance: float) -> bool:

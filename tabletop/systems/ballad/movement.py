@@ -44,8 +44,7 @@ def move(referee: Umpire, name: str) -> None:
     plan = referee.state[name].plan
     if plan.stopped:
         return
-    if plan.moves:
-        drag_along(referee, name)
+    drag_along(referee, name)
     if not pause:
         _take_stance(referee, name, plan.last_stance)
         if plan.order.action == "leave" and is_at_edge(referee.state, Path((way.landing,))):

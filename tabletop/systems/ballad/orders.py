@@ -97,6 +97,18 @@ def doors_on(position: Firefight, path: Path, stance: Stance) -> list[Chore]:
     return [Chore(hurdle.start, hurdle.wall, True) for hurdle in hurdles if hurdle.is_door]
 
 
+def cost_so_far(position: Firefight, plan: Plan) -> float:
+    """Counted back from the whole, since the doors behind the mover no longer show their cost."""
+    rest = plan.path.part(plan.gone, plan.path.length)
+    doors_beside = len(plan.doors) - len(doors_on(position, rest, plan.stance))
+    ahead = (
+        surveyed(position, rest, plan.stance).cost
+        + doors_beside * position.terrain.measures.door_cost
+        + (len(plan.chores) - len(plan.doors)) * position.rules.movement.swap
+    )
+    return max(plan.gone, plan.cost - ahead)
+
+
 def _named_door(
     position: Firefight, order: BalladOrder, path: Path, opened: list[Chore]
 ) -> Chore | None:

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tabletop.geometry.cover import behind_walls
+from tabletop.geometry.cover import behind_walls, look
 from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.paths import Path
 from tabletop.geometry.pauses import cover_changes, leaves_ring
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.systems.ballad.course import Course
 from tabletop.systems.ballad.limits import allowance
-from tabletop.systems.ballad.sighting import posture
+from tabletop.systems.ballad.sighting import posture, view
 from tabletop.systems.ballad.state import Fighter, Firefight, Shot
-from tabletop.systems.ballad.watching import enters_beaten_zone
+from tabletop.systems.ballad.watching import enters_beaten_zone, firing_body, is_in_beaten_zone
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,33 @@ def shots_at(position: Firefight, mover: Fighter) -> list[Shot]:
     ]
 
 
+def gunners_ahead(position: Firefight, mover: Fighter) -> list[Fighter]:
+    """Those whose Suppressive Fire is still to come, and will fall on it or on its path."""
+    path = mover.plan.path
+    return [
+        gunner
+        for gunner in _still_to_act(position)
+        if gunner.plan.order.action == "suppressive fire" and gunner.name != mover.name
+        if is_in_beaten_zone(position, gunner, mover)
+        or enters_beaten_zone(position, gunner, mover, path) is not None
+    ]
+
+
 def pause_to_change(
     position: Firefight, mover: Fighter, at: float, spot: Point, stance: Posture
 ) -> Pause | None:
-    """A change of stance that would alter the cover of a declared shot waits for that shot."""
-    body = position.body(spot, stance)
-    for shot in () if mover.plan.closes else shots_at(position, mover):
-        if (grade := behind_walls(position.terrain, shot.eye, body).grade) != shot.measured:
+    """A change of stance that would alter the cover against a declared attack waits for it."""
+    if mover.plan.closes:
+        return None
+    terrain, body = position.terrain, position.body(spot, stance)
+    for shot in shots_at(position, mover):
+        if (grade := behind_walls(terrain, shot.eye, body).grade) != shot.measured:
             return Pause(at, shot.shooter, _cover_ahead(grade))
+    for gunner in gunners_ahead(position, mover):
+        if spot == mover.at and is_in_beaten_zone(position, gunner, mover):
+            viewer = firing_body(position, gunner)
+            if (grade := look(terrain, viewer, body).grade) != view(position, viewer, mover).grade:
+                return Pause(at, gunner.name, _cover_ahead(grade), "Suppressive Fire")
     return None
 
 

@@ -25,6 +25,7 @@ from tabletop.systems.ballad.rolls import dice_in
 from tabletop.systems.ballad.sighting import terms
 from tabletop.systems.ballad.state import BalladOrder, Firefight
 from tabletop.systems.ballad.tables import PHASES
+from tabletop.systems.ballad.watching import is_in_beaten_zone
 
 MOST_TIED = 4
 """How many figures tied with the attacker have their turn orders tried in full."""
@@ -75,10 +76,12 @@ def attack(
     position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
 ) -> dict[str, Any]:
     forecasts = []
-    for ranked in _turn_orders(_declaring(position, orders), attacker, target):
+    for ranked in _turn_orders(_declaring(position, orders), orders, attacker, target):
         declared = _declared(ranked, orders, attacker, target)
         shot = declared[attacker].plan.shot
         assert shot is not None
+        if _sprays(ranked, _order_of(ranked, orders, attacker), target):
+            shot = replace(shot, kind="suppressive")
         forecasts.append(forecast(declared, shot))
     whole = averaged(forecasts)
     names = dict.fromkeys([target, *(blow.who for r in whole.results for blow in r.blows)])
@@ -121,7 +124,25 @@ def _declaring(position: Firefight, orders: Sequence[BalladOrder] = ()) -> Firef
     return replace(position, order=tuple(fighter.name for fighter in ranked))
 
 
-def _turn_orders(position: Firefight, attacker: str, target: str) -> Iterator[Firefight]:
+def _order_of(position: Firefight, orders: Sequence[BalladOrder], name: str) -> BalladOrder:
+    """The one that it has given in this phase, or else its written one, or else a hold."""
+    if given := position[name].declared:
+        return given.order
+    written = (order for order in orders if (order.phase, order.figure) == (position.phase, name))
+    return next(written, BalladOrder(figure=name))
+
+
+def _sprays(position: Firefight, order: BalladOrder, target: str) -> bool:
+    """Whether the order is Suppressive Fire with the target standing in its circle."""
+    if order.action != "suppressive fire":
+        return False
+    position = supposing(position, draw_up(position, order))
+    return is_in_beaten_zone(position, position[order.figure], position[target])
+
+
+def _turn_orders(
+    position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
+) -> Iterator[Firefight]:
     """Each way that ties could fall among those whose turns matter to the shot."""
     shooter, measures = position[attacker], position.terrain.measures
     tied = [
@@ -130,6 +151,7 @@ def _turn_orders(position: Firefight, attacker: str, target: str) -> Iterator[Fi
         if other.initiative == shooter.initiative and not other.tiebreak
         if distance_to(other.at, shooter.at, position[target].at)
         <= measures.body_width + measures.lean
+        or "taking a bullet" in _order_of(position, orders, other.name).react
     ]
     tied.sort(key=lambda other: (other.name != target, math.dist(other.at, shooter.at)))
     names = [other.name for other in tied[: MOST_TIED + 1]]
@@ -147,10 +169,9 @@ def _declared(
             raise Refused(f"{name} is out of the fight.")
     if reason := why_no_gun(position, position[attacker]):
         raise Refused(reason)
-    written = {order.figure: order for order in orders if order.phase == position.phase}
+    orders = [order for order in orders if order.phase == position.phase]
     for name in reversed(position.order):
-        given = position[name].declared
-        order = given.order if given else written.get(name) or BalladOrder(figure=name)
+        given, order = position[name].declared, _order_of(position, orders, name)
         if name == attacker:
             call = order.call if order.target == target else None
             order = replace(order, action="shoot", target=target, call=call, at=None)

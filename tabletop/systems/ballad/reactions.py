@@ -10,12 +10,12 @@ from tabletop.engine.dice import Modifier
 from tabletop.engine.odds import chance, odds
 from tabletop.engine.referee import Choice, Option
 from tabletop.geometry.plane import reaches
-from tabletop.geometry.survey import survey
 from tabletop.systems.ballad.aiming import aim, reload
 from tabletop.systems.ballad.defences import dives_for_cover
 from tabletop.systems.ballad.facts import Halted, HeldAction, Met, Suppressing
 from tabletop.systems.ballad.forecast import forecast
 from tabletop.systems.ballad.limits import may_react
+from tabletop.systems.ballad.orders import cost_so_far
 from tabletop.systems.ballad.pauses import shots_at
 from tabletop.systems.ballad.phrases import shot_words
 from tabletop.systems.ballad.shielding import could_shield, may_make_certain, volunteer
@@ -106,7 +106,7 @@ def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
     plan = referee.state[name].plan
     if not (left := plan.path.length - plan.gone) > 0.05:
         return
-    halted = Halted(name, survey(referee.state.terrain, plan.path.part(0, plan.gone)).cost)
+    halted = Halted(name, cost_so_far(referee.state, plan))
     position = halted.apply(referee.state)
     mover = position[name]
     ways = [Way(Option("halt", "Halt"), lambda referee: None)]

@@ -176,7 +176,7 @@ def _join_form(position: Firefight, at: Point) -> Form:
 
     def submit(referee: Umpire, values: dict[str, Any]) -> None:
         position = referee.state
-        name, side = values.pop("name").strip(), values.pop("side").strip()
+        name, side = values["name"].strip(), values["side"].strip()
         if not name or not side or max(len(name), len(side)) > 200:
             raise Refused("A figure needs a name and a side, each of at most 200 letters.")
         if match(name, position.figures):
@@ -188,7 +188,8 @@ def _join_form(position: Firefight, at: Point) -> Form:
             *(f.plan.landing or f.at for f in position.fighting()),
         ]
         spot = set_down(position.terrain, name, at, others)
-        sheet = BalladSheet(name=name, side=match(side, position.sides) or side, at=spot, **values)
+        named = {"name": name, "side": match(side, position.sides) or side}
+        sheet = BalladSheet(at=spot, **(values | named))
         referee.record(Joined(sheet, stats(sheet, position.rules)))
         _rank_again(referee)
 

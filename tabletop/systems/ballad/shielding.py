@@ -11,8 +11,11 @@ from tabletop.systems.ballad.state import Fighter, Firefight, Shield, Shot, Umpi
 def could_shield(position: Firefight, friend: Fighter, shot: Shot) -> bool:
     plan = friend.plan
     is_near = plan.is_hasty and plan.moves and within_half_mob(friend, plan.cost)
-    is_new = friend.name not in (shot.target, shot.shooter, *(s.name for s in shot.shields))
-    if not (is_near and is_new and position[shot.target].side == friend.side):
+    # A declared bystander who stays in the way is hit for certain, and gains no 50/50 by asking.
+    in_the_way = (each.name for group in (shot.shields, shot.bystanders) for each in group)
+    is_new = friend.name not in (shot.target, shot.shooter, *in_the_way)
+    is_at_a_friend = shot.kind == "declared" and position[shot.target].side == friend.side
+    if not (is_near and is_new and is_at_a_friend):
         return False
     return reaches(screen(position, shot, friend).hidden, position.terrain.measures.bystander_share)
 

@@ -14,7 +14,7 @@ from tabletop.systems.ballad.facts import Fired, InTheLine, Strayed, StruckWall
 from tabletop.systems.ballad.limits import movement_penalty
 from tabletop.systems.ballad.rolls import dice_in, even_chance, hurt
 from tabletop.systems.ballad.sighting import posture
-from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shot, Umpire
+from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shield, Shot, Umpire
 from tabletop.systems.ballad.wounds import Blow, strike
 
 
@@ -27,9 +27,10 @@ class Result:
 
 def missile_pool(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
     rules, shooter, ruling = position.rules, position[shot.shooter], shot.ruling or Ruling()
+    aimed = 0 if shot.kind == "suppressive" else phases_aimed(shooter, shot.target)
     pool = stack(
         Modifier(shooter.stats.proficiency, "proficiency"),
-        Modifier(aim_bonus(rules, shooter, phases_aimed(shooter, shot.target)), "aim"),
+        Modifier(aim_bonus(rules, shooter, aimed), "aim"),
         movement_penalty(rules, shooter, shooter.plan),
         call_cost(position, shot),
         *([shot.penalty] if shot.penalty else []),
@@ -96,13 +97,8 @@ def _find_a_mark(referee: Umpire, shot: Shot, margin: int, pool: int) -> tuple[B
     face = location(referee, shot)
     part = referee.state.terrain.measures.location(face)
     for shield in shot.shields:
-        if face in shield.locations and referee.state[shield.name].takes_room:
-            takes_it = shield.for_certain or even_chance(referee, shield.name, "to take the bullet")
-            referee.record(
-                InTheLine(shield.name, shot.target, part, "hit" if takes_it else "missed")
-            )
-            if takes_it:
-                return referee.settle(_stray, shot, shield.name, pool, part)
+        if face in shield.locations and _takes_it(referee, shot, shield, part):
+            return referee.settle(_stray, shot, shield.name, pool, part)
     for bystander in shot.bystanders:
         if face in bystander.cover.locations and _is_hit(referee, shot, bystander.name, part):
             return referee.settle(_stray, shot, bystander.name, pool, part)
@@ -116,6 +112,17 @@ def _find_a_mark(referee: Umpire, shot: Shot, margin: int, pool: int) -> tuple[B
     if wall.armour is None:
         return ()
     return (strike(referee, shot.target, part, gun, margin, wall.armour),)
+
+
+def _takes_it(referee: Umpire, shot: Shot, shield: Shield, part: str) -> bool:
+    """A volunteer may since have been felled, or stopped short of its landing."""
+    friend = referee.state[shield.name]
+    if not (friend.takes_room and exceeds(screen(referee.state, shot, friend).hidden, 0)):
+        referee.record(InTheLine(friend.name, shot.target, part, "gone"))
+        return False
+    takes_it = shield.for_certain or even_chance(referee, friend.name, "to take the bullet")
+    referee.record(InTheLine(friend.name, shot.target, part, "hit" if takes_it else "missed"))
+    return takes_it
 
 
 def _is_hit(referee: Umpire, shot: Shot, name: str, part: str) -> bool:

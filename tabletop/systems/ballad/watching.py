@@ -11,7 +11,7 @@ from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, Span
 from tabletop.geometry.shadows import Body
 from tabletop.geometry.terrain import Terrain
-from tabletop.systems.ballad.limits import may_react
+from tabletop.systems.ballad.limits import may_react, why_no_gun
 from tabletop.systems.ballad.sighting import as_seen, can_see, posture
 from tabletop.systems.ballad.state import Fighter, Firefight
 
@@ -81,7 +81,7 @@ def _comes_upon(terrain: Terrain, mover: Body, enemy: Body, path: Path) -> float
     return first_glimpse(terrain, path, line, [(0, path.length)], False)
 
 
-def _gunner(position: Firefight, gunner: Fighter) -> Body:
+def firing_body(position: Firefight, gunner: Fighter) -> Body:
     """As it will stand to fire, if it has not yet."""
     plan = gunner.plan
     return position.body(
@@ -97,19 +97,27 @@ def enters_beaten_zone(
     spans = tuple(path.spans_near(centre, centre, position.rules.suppression.radius))
     body = position.body(path.start, posture(mover.plan.stance, True))
     return position.terrain.remember(
-        _seen_from, _gunner(position, gunner), body, path, spans, False
+        _seen_from, firing_body(position, gunner), body, path, spans, False
     )
 
 
-def in_beaten_zone(position: Firefight, gunner: Fighter) -> list[Fighter]:
+def is_in_beaten_zone(position: Firefight, gunner: Fighter, other: Fighter) -> bool:
     centre, radius = gunner.plan.order.at, position.rules.suppression.radius + EDGE
-    return [
-        other
-        for other in position.figures.values()
-        if centre and math.dist(other.at, centre) <= radius
-        if other.takes_room and other.name not in (gunner.name, gunner.hostage)
-        if can_see(position, _gunner(position, gunner), other)
-    ]
+    if centre is None or math.dist(other.at, centre) > radius:
+        return False
+    is_at_risk = other.takes_room and other.name not in (gunner.name, gunner.hostage)
+    return is_at_risk and can_see(position, firing_body(position, gunner), other)
+
+
+def in_beaten_zone(position: Firefight, gunner: Fighter) -> list[Fighter]:
+    others = position.figures.values()
+    return [other for other in others if is_in_beaten_zone(position, gunner, other)]
+
+
+def _is_suppressing(position: Firefight, gunner: Fighter) -> bool:
+    """A burst lasts from its turn to the end of the phase, while it can still work the gun."""
+    has_begun = gunner.plan.order.action == "suppressive fire" and gunner.plan.spent
+    return has_begun and not position.foes(gunner) and not why_no_gun(position, gunner)
 
 
 def interruptions(
@@ -138,10 +146,9 @@ def _interruptions(
         if at is not None:
             yield Interruption(plan.gone + at, "covering", watcher.name)
     for gunner in position.fighting():
-        is_firing = gunner.plan.order.action == "suppressive fire" and gunner.plan.spent
         is_new = gunner.name != mover.name and ("suppressive", gunner.name) not in plan.met
         if (
-            is_firing
+            _is_suppressing(position, gunner)
             and is_new
             and (at := enters_beaten_zone(position, gunner, mover, rest)) is not None
         ):

@@ -1,0 +1,92 @@
+"""What can happen in a firefight, by chapter of the rules."""
+
+from tabletop.systems.ballad.facts.base import Event, Remark, spend
+from tabletop.systems.ballad.facts.contact import (
+    Engaged,
+    FellShort,
+    Grabbed,
+    Raced,
+    Released,
+    Replotted,
+    SetOut,
+)
+from tabletop.systems.ballad.facts.moves import (
+    Advanced,
+    ChangedStance,
+    Displaced,
+    DoorTried,
+    Landed,
+    Paused,
+    SwapTried,
+)
+from tabletop.systems.ballad.facts.reactions import Halted, Met, Volunteered
+from tabletop.systems.ballad.facts.rulings import Edited, Joined, Overruled, RulesChanged
+from tabletop.systems.ballad.facts.shots import (
+    Aimed,
+    Defended,
+    Fired,
+    InTheLine,
+    LostAim,
+    Reloaded,
+    Strayed,
+    StruckWall,
+    Suppressing,
+    Zigzagged,
+)
+from tabletop.systems.ballad.facts.turns import (
+    Bought,
+    Declared,
+    HeldAction,
+    PhaseBegan,
+    PhaseEnded,
+    Ranked,
+    TurnBegan,
+)
+from tabletop.systems.ballad.facts.wounds import Bandaged, Bled, Wounded
+
+__all__ = [
+    "Advanced",
+    "Aimed",
+    "Bandaged",
+    "Bled",
+    "Bought",
+    "ChangedStance",
+    "Declared",
+    "Defended",
+    "Displaced",
+    "DoorTried",
+    "Edited",
+    "Engaged",
+    "Event",
+    "FellShort",
+    "Fired",
+    "Grabbed",
+    "Halted",
+    "HeldAction",
+    "InTheLine",
+    "Joined",
+    "Landed",
+    "LostAim",
+    "Met",
+    "Overruled",
+    "Paused",
+    "PhaseBegan",
+    "PhaseEnded",
+    "Raced",
+    "Ranked",
+    "Released",
+    "Reloaded",
+    "Remark",
+    "Replotted",
+    "RulesChanged",
+    "SetOut",
+    "Strayed",
+    "StruckWall",
+    "Suppressing",
+    "SwapTried",
+    "TurnBegan",
+    "Volunteered",
+    "Wounded",
+    "Zigzagged",
+    "spend",
+]

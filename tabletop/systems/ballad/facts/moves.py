@@ -1,0 +1,109 @@
+"""The facts of moving."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tabletop.board.facts import Moved
+from tabletop.board.scenario import Stance
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point
+from tabletop.geometry.walls import Wall
+from tabletop.systems.ballad.facts.base import Event
+from tabletop.systems.ballad.state import (
+    Firefight,
+)
+
+
+@dataclass(frozen=True)
+class Advanced(Moved, stored_as="ballad.advanced"):
+    gone: float
+    """How far along its declared path it now is."""
+
+    def apply(self, state: Firefight) -> Firefight:  # type: ignore[override]
+        mover = state[self.who]
+        return state.changed(
+            self.who,
+            at=self.path.end,
+            aim=None,
+            exposure=mover.exposure and replace(mover.exposure, has_moved=True),
+            declared=replace(mover.plan, gone=self.gone),
+        )
+
+
+@dataclass(frozen=True)
+class Displaced(Moved, stored_as="ballad.displaced"):
+    """Moved by another figure or by the referee. What was left of its own move is dropped."""
+
+    by: str | None
+    why: Literal["swap", "hostage", "referee"]
+
+    def apply(self, state: Firefight) -> Firefight:  # type: ignore[override]
+        figure = state[self.who]
+        plan = figure.declared
+        return state.changed(
+            self.who,
+            at=self.path.end,
+            aim=None,
+            exposure=figure.exposure and replace(figure.exposure, has_moved=True),
+            declared=plan
+            and replace(
+                plan, path=Path((self.path.end,)), gone=0, chores=(), reach=None, landing=None
+            ),
+        )
+
+
+@dataclass(frozen=True)
+class SwapTried(Event, stored_as="ballad.swap-tried"):
+    who: str
+    ally: str
+    refusal: str | None
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state.replanned(self.who, chores=state[self.who].plan.chores[1:])
+
+
+@dataclass(frozen=True)
+class ChangedStance(Event, stored_as="ballad.changed-stance"):
+    who: str
+    stance: Stance
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state.changed(self.who, stance=self.stance)
+
+
+@dataclass(frozen=True)
+class DoorTried(Event, stored_as="ballad.door-tried"):
+    who: str
+    number: int
+    door: Wall
+    """As it is afterwards."""
+    jammed_by: str | None = None
+
+    def apply(self, state: Firefight) -> Firefight:
+        if self.door != state.terrain.walls[self.number]:
+            state = replace(state, terrain=state.terrain.changed(self.number, self.door))
+        return state.replanned(self.who, chores=state[self.who].plan.chores[1:])
+
+
+@dataclass(frozen=True)
+class Paused(Event, stored_as="ballad.paused"):
+    who: str
+    attacker: str
+    attack: str
+    reason: str
+    reach: float
+    landing: Point
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state.replanned(self.who, progress="paused", reach=self.reach, landing=self.landing)
+
+
+@dataclass(frozen=True)
+class Landed(Event, stored_as="ballad.landed"):
+    who: str
+    reach: float
+    obstacle: str | None = None
+    """Who or what kept it from the end of its path."""
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state.replanned(self.who, progress="done", reach=self.reach, landing=None)

@@ -1,0 +1,124 @@
+"""The facts of aiming and shooting."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tabletop.engine.dice import Modifier, total
+from tabletop.systems.ballad.facts.base import Event, Remark, spend
+from tabletop.systems.ballad.state import (
+    Aim,
+    Exposure,
+    Firefight,
+    Shot,
+)
+
+
+@dataclass(frozen=True)
+class Aimed(Event, stored_as="ballad.aimed"):
+    shot: Shot
+    phases: int
+    bonus: int
+
+    def apply(self, state: Firefight) -> Firefight:
+        shot = self.shot
+        return spend(state, shot.shooter).changed(
+            shot.shooter,
+            aim=Aim(shot.target, self.phases),
+            exposure=Exposure(state.phase, shot.eye[:2]),
+        )
+
+
+@dataclass(frozen=True)
+class LostAim(Event, stored_as="ballad.lost-aim"):
+    who: str
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state.changed(self.who, aim=None)
+
+
+@dataclass(frozen=True)
+class Reloaded(Event, stored_as="ballad.reloaded"):
+    who: str
+    ammo: int
+    loading: int
+
+    def apply(self, state: Firefight) -> Firefight:
+        return spend(state, self.who).changed(self.who, ammo=self.ammo, loading=self.loading)
+
+
+@dataclass(frozen=True)
+class Zigzagged(Remark, stored_as="ballad.zigzagged"):
+    """The contest for the Moving Target bonus."""
+
+    who: str
+    shooter: str
+    lateral: int
+    non_lateral: int
+    bonus: int
+
+
+@dataclass(frozen=True)
+class Defended(Event, stored_as="ballad.defended"):
+    who: str
+    shooter: str
+    successes: int | None
+    """None if it was too slow for Active Defense."""
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state if self.successes is None else state.replanned(self.who, defended=True)
+
+
+@dataclass(frozen=True)
+class Fired(Event, stored_as="ballad.fired"):
+    shot: Shot
+    pool: tuple[Modifier, ...]
+    required: tuple[Modifier, ...]
+    successes: int
+    ammo: int
+
+    @property
+    def margin(self) -> int:
+        return self.successes - total(self.required)
+
+    @property
+    def hits(self) -> bool:
+        return self.margin >= 0 and total(self.pool) > 0
+
+    def apply(self, state: Firefight) -> Firefight:
+        exposure = Exposure(state.phase, self.shot.eye[:2], was_heard=True)
+        return spend(state, self.shot.shooter).changed(
+            self.shot.shooter, ammo=self.ammo, loading=0, stun=0, debt=0, exposure=exposure
+        )
+
+
+@dataclass(frozen=True)
+class Suppressing(Event, stored_as="ballad.suppressing"):
+    who: str
+    ammo: int
+
+    def apply(self, state: Firefight) -> Firefight:
+        return spend(state, self.who).changed(self.who, ammo=self.ammo, loading=0)
+
+
+@dataclass(frozen=True)
+class InTheLine(Remark, stored_as="ballad.in-the-line"):
+    """The shot was bound for a location that a bystander hid."""
+
+    who: str
+    target: str
+    location: str
+    outcome: Literal["gone", "dodged", "hit", "missed", "passed through"]
+
+
+@dataclass(frozen=True)
+class StruckWall(Remark, stored_as="ballad.struck-wall"):
+    target: str
+    location: str
+    wall: str
+    armour: int | None
+
+
+@dataclass(frozen=True)
+class Strayed(Remark, stored_as="ballad.strayed"):
+    shooter: str
+    victim: str | None

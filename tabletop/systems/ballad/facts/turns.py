@@ -1,0 +1,80 @@
+"""The facts of the sequence of a phase."""
+
+from dataclasses import dataclass, replace
+
+from tabletop.systems.ballad.facts.base import Event, Remark
+from tabletop.systems.ballad.state import (
+    Firefight,
+    Plan,
+)
+
+
+@dataclass(frozen=True)
+class PhaseBegan(Event, stored_as="ballad.phase-began"):
+    phase: int
+    new_round: bool
+
+    def apply(self, state: Firefight) -> Firefight:
+        figures = {
+            name: replace(
+                figure,
+                acted=0 if self.new_round else figure.acted,
+                tiebreak=(),
+                bought=0,
+                declared=None,
+                last_plan=figure.declared,
+            )
+            for name, figure in state.figures.items()
+        }
+        return replace(
+            state, phase=self.phase, figures=figures, order=(), between_phases=False, rulings={}
+        )
+
+
+@dataclass(frozen=True)
+class Ranked(Event, stored_as="ballad.ranked"):
+    order: tuple[str, ...]
+    tiebreaks: dict[str, tuple[int, ...]]
+
+    def apply(self, state: Firefight) -> Firefight:
+        rolled = {name: replace(state[name], tiebreak=t) for name, t in self.tiebreaks.items()}
+        return replace(state, order=self.order, figures={**state.figures, **rolled})
+
+
+@dataclass(frozen=True)
+class Bought(Event, stored_as="ballad.bought"):
+    who: str
+    points: int
+    debt: int
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state.changed(self.who, bought=self.points, debt=self.debt)
+
+
+@dataclass(frozen=True)
+class Declared(Event, stored_as="ballad.declared"):
+    plan: Plan
+
+    def apply(self, state: Firefight) -> Firefight:
+        order = self.plan.order
+        return state.changed(order.figure, declared=self.plan, facing=order.facing)
+
+
+@dataclass(frozen=True)
+class TurnBegan(Event, stored_as="ballad.turn-began"):
+    who: str
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state.replanned(self.who, progress="moving")
+
+
+@dataclass(frozen=True)
+class HeldAction(Remark, stored_as="ballad.held-action"):
+    who: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class PhaseEnded(Event, stored_as="ballad.phase-ended"):
+    def apply(self, state: Firefight) -> Firefight:
+        return replace(state, between_phases=True)

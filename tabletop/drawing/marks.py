@@ -8,7 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import Label
 from tabletop.drawing.palette import INK, TONES, WHITE, faded, pen
-from tabletop.systems.marks import Ghost, Mark, Pause, Ray, Ring, Tag, Trail, Zone
+from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Ray, Ring, Tag, Trail, Zone
 
 
 def paint_under(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
@@ -17,6 +17,8 @@ def paint_under(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
         match mark:
             case Zone():
                 _zone(painter, frame, mark)
+            case Arrow():
+                _arrow(painter, frame, mark)
             case Trail():
                 _trail(painter, frame, mark)
             case Ray():
@@ -57,6 +59,30 @@ def _zone(painter: QPainter, frame: Frame, zone: Zone) -> None:
     painter.setPen(edge)
     painter.setBrush(fill)
     painter.drawPolygon(frame.line(zone.points))
+
+
+def _arrow(painter: QPainter, frame: Frame, arrow: Arrow) -> None:
+    """It keeps to its own side of the line, so that two fighters' arrows lie apart."""
+    line, colour = QLineF(frame.to(arrow.start), frame.to(arrow.end)), frame.colour(arrow.side)
+    if arrow.style == "engaged" or line.length() < 2 * frame.radius + 8:
+        _stroke(painter, QPolygonF([line.p1(), line.p2()]), pen(faded(INK, 0.7), 2, 1, 1))
+        return
+    unit = (line.p2() - line.p1()) / line.length()
+    aside = QPointF(-unit.y(), unit.x())
+    shift, size = aside * frame.radius * 0.42, min(13.0, (line.length() - 2 * frame.radius) * 0.55)
+    tail, tip = line.p1() + shift, line.p2() - unit * frame.radius * 0.95 + shift
+    stroke = {
+        "initiative": pen(colour, size * 0.42),
+        "target": pen(colour, 1.8, 2.5, 1.5),
+        "seizable": pen(TONES["good"], 2.5, 1, 1),
+        "blow": pen(TONES["bad"], size * 0.42),
+    }[arrow.style]
+    _stroke(painter, QPolygonF([tail, tip - unit * size]), stroke)
+    painter.setPen(pen(stroke.color(), 1.6))
+    painter.setBrush(stroke.color() if arrow.style in ("initiative", "blow") else QColor(WHITE))
+    painter.drawPolygon(
+        QPolygonF([tip, *(tip - unit * size + aside * size * s for s in (0.55, -0.55))])
+    )
 
 
 def _trail(painter: QPainter, frame: Frame, trail: Trail) -> None:

@@ -27,6 +27,7 @@ class Token:
     condition: str
     wounds: int
     actions: tuple[int, int]
+    note: str = ""
 
     def label(self, number: int | None = None) -> Label:
         name = self.name if len(self.name) <= LONGEST_NAME else self.name[: LONGEST_NAME - 1] + "…"
@@ -34,7 +35,7 @@ class Token:
         return Label(
             self.at,
             name if number is None else f"{number} {name}",
-            note="" if state == "standing" else state,
+            note=" ".join(filter(None, ["" if state == "standing" else state, self.note])),
             pips=self.actions if number is None else (0, 0),
         )
 
@@ -47,7 +48,15 @@ def tokens(system: AnySystem, position: AnyPosition) -> list[Token]:
             card = system.card(position, figure.name)
             looks = position.facing(figure), figure.stance, figure.condition
             found.append(
-                Token(figure.name, figure.side, figure.at, *looks, card.wounds, card.actions)
+                Token(
+                    figure.name,
+                    figure.side,
+                    figure.at,
+                    *looks,
+                    card.wounds,
+                    card.actions,
+                    card.note,
+                )
             )
     return found
 

@@ -18,6 +18,8 @@ class Option:
     key: str
     label: str
     note: str = ""
+    scale: str = ""
+    """Options with the same one differ only by an amount, and are shown as a slider."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,14 @@ class Choice:
     """What a doctrine answers, if not the same."""
     is_reaction: bool = False
     """A player may settle it once and for all, with "always" or "never"."""
+
+    best: str | None = None
+    """What "always" answers, if not the second option."""
+    is_secret: bool = False
+
+    @property
+    def eager(self) -> str:
+        return self.best or self.options[1].key
 
     @property
     def default(self) -> str:

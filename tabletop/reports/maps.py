@@ -14,7 +14,7 @@ from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
 from tabletop.geometry.plane import Point
 from tabletop.systems.log import Chapter
-from tabletop.systems.marks import Ghost, Mark, Pause, Ray, Tag, Trail, Zone, objective_marks
+from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Ray, Tag, Trail, Zone, objective_marks
 from tabletop.systems.match import Match
 
 DENSITY = 2.5
@@ -68,6 +68,8 @@ def _marks(chapter: Chapter) -> list[Mark]:
                     start = mark.points[0]
                     marks += [Ghost(start, mark.side), Tag(start, str(number), side=mark.side)]
                     moved.add(line.who)
+            elif isinstance(mark, Arrow):
+                marks += [mark] if mark.style == "blow" and mark not in marks else []
             elif isinstance(mark, Pause) or (isinstance(mark, Ray) and mark.style != "sight"):
                 marks.append(mark)
     return marks
@@ -76,11 +78,14 @@ def _marks(chapter: Chapter) -> list[Mark]:
 def _frame(match: Match, chapter: Chapter, marks: list[Mark], width: int, height: int) -> Frame:
     position, size = chapter.after, match.scenario.map.size
     points: list[Point] = [point for m in marks if isinstance(m, Trail) for point in m.points]
-    points += [point for m in marks if isinstance(m, Ray) for point in (m.start, m.end)]
+    points += [point for m in marks if isinstance(m, Ray | Arrow) for point in (m.start, m.end)]
     points = points or [figure.at for figure in position.figures.values()] or [(0, 0), size]
     spans = [(min(axis) - MARGIN, max(axis) + MARGIN) for axis in zip(*points, strict=True)]
     room = width, height
-    scale = min(26.0, *(room[i] / (spans[i][1] - spans[i][0]) for i in (0, 1)))
+    scale = min(
+        48.0 if any(isinstance(m, Arrow) for m in marks) else 26.0,
+        *(room[i] / (spans[i][1] - spans[i][0]) for i in (0, 1)),
+    )
 
     def origin(i: int) -> float:
         centred, slack = (room[i] - sum(spans[i]) * scale) / 2, room[i] - size[i] * scale
@@ -110,6 +115,8 @@ def _key(frame: Frame, figures: list[Token], marks: list[Mark]) -> Key:
     zones = {"watched": "covered arc", "beaten": "beaten zone", "objective": "objective"}
     for style in dict.fromkeys(mark.style for mark in marks if isinstance(mark, Zone)):
         samples.append((zones[style], Zone(((4, -6), (24, -6), (24, 6), (4, 6)), side, style)))
+    if any(isinstance(mark, Arrow) for mark in marks):
+        samples.append(("blow", Arrow((2, -2), (32, -2), side, "blow")))
     if any(token.condition != "up" for token in figures):
         samples.append(("out", Token("", side, (14, 0), 0, "prone", "down", 0, (0, 0))))
     key: Key = []

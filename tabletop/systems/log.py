@@ -47,6 +47,7 @@ class Chapter:
     before: AnyPosition
     after: AnyPosition
     lines: list[Line] = field(default_factory=list)
+    tellings: list[Telling] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -89,6 +90,7 @@ class Log:
                 early = []
             if chapters:
                 chapters[-1].after = telling.after
+                chapters[-1].tellings.append(telling)
             if telling.line:
                 (chapters[-1].lines if chapters else early).append(telling.line)
         return chapters

@@ -29,6 +29,16 @@ class Ray:
 
 
 @dataclass(frozen=True)
+class Arrow:
+    """From one miniature to another close by."""
+
+    start: Point
+    end: Point
+    side: str
+    style: Literal["engaged", "target", "initiative", "seizable", "blow"]
+
+
+@dataclass(frozen=True)
 class Ghost:
     """Where a figure will be, or where it was."""
 
@@ -73,7 +83,7 @@ def arc(centre: Point, radius: float, start: float = 0, sweep: float = 360) -> t
     )
 
 
-Mark = Zone | Trail | Ray | Ghost | Pause | Ring | Tag
+Mark = Arrow | Zone | Trail | Ray | Ghost | Pause | Ring | Tag
 
 
 def objective_marks(objectives: Iterable[Objective]) -> Iterator[Mark]:

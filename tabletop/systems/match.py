@@ -109,10 +109,13 @@ class Match(Game[AnyPosition]):
 
     def declare_unattended(self, name: str) -> None:
         """Its written order, or else its doctrine's, or else a hold."""
-        order, style = self.written(name), self._doctrine_of(name)
-        if order is None and style:
-            order = self.system.doctrine(self.state, name, style)
-        self.declare_or_hold(order or self.system.hold(self.state, name))
+        self.declare_or_hold(self.suggestion(name))
+
+    def suggestion(self, name: str) -> Order:
+        order: Order = self.system.suggestion(
+            self.state, name, self.written(name), self._doctrine_of(name)
+        )
+        return order
 
     def reply(self, question: Question, run: Run[AnyPosition]) -> Answer | None:
         is_attended = self._auto is None
@@ -121,7 +124,9 @@ class Match(Game[AnyPosition]):
             is_real = is_attended and seat.dice == "real" and not question.routine
             return None if is_real else self.app_roll(question, run)
         if habit := run.state.seats.habits.get((question.who, question.topic)):
-            return Decision(question, question.options[habit == "always"].key)
+            return Decision(
+                question, question.eager if habit == "always" else question.options[0].key
+            )
         if self._doctrine_of(question.who) and not self.written(question.who):
             return Decision(question, question.advice or question.default)
         if is_attended and not self._doctrine_of(question.who):
@@ -184,6 +189,7 @@ class Match(Game[AnyPosition]):
                     "phase": chapter.phase,
                     "order": list(chapter.after.order),
                     "log": [line.text for line in chapter.lines],
+                    **self.system.about_phase([(t.fact, t.after) for t in chapter.tellings]),
                 }
                 for chapter in self.log.chapters()
             ],

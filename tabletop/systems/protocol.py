@@ -14,7 +14,7 @@ from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.systems.marks import Mark
-from tabletop.systems.views import Card, Control, Gesture, Line, Menu, Offer, Preview, Turn
+from tabletop.systems.views import Card, Control, Gesture, Line, Menu, Offer, Preview, Slider, Turn
 
 P = TypeVar("P", bound=AnyPosition)
 O = TypeVar("O", bound=Order)  # noqa: E741
@@ -55,6 +55,12 @@ class System(ABC, Generic[P, O]):
         """The order that a figure gives itself when nobody plays it."""
         return self.hold(position, name)
 
+    def suggestion(self, position: P, name: str, written: O | None, style: Doctrine | None) -> O:
+        """What a figure does if nobody says otherwise, and so a player's first draft."""
+        return written or (
+            self.doctrine(position, name, style) if style else self.hold(position, name)
+        )
+
     def hold(self, position: P, name: str) -> O:
         return self.order(figure=name, phase=position.phase)
 
@@ -90,7 +96,7 @@ class System(ABC, Generic[P, O]):
     # Showing
 
     @abstractmethod
-    def controls(self, position: P, order: O) -> Sequence[Sequence[Control | Menu]]:
+    def controls(self, position: P, order: O) -> Sequence[Sequence[Control | Menu | Slider]]:
         """The rows of the order panel."""
 
     @abstractmethod
@@ -111,6 +117,10 @@ class System(ABC, Generic[P, O]):
         return ()
 
     # Measuring, for the command line and for programs
+
+    def about_phase(self, told: Sequence[tuple[Fact[Any] | None, P]]) -> dict[str, Any]:
+        """More keys for a phase's JSON, from its facts and the position after each."""
+        return {}
 
     def sight(self, position: P, shooter: str, target: str) -> dict[str, Any]:
         raise Refused(f"{self.title} has no rules for sight.")

@@ -24,6 +24,11 @@ class Turn:
     declaring: bool = False
     """Whether the game waits for `who` to be given an order."""
     note: str = ""
+    queue: tuple[str, ...] = ()
+    """The figures to show in a row, if not all of them by the phase's turn order."""
+    close_up: tuple[Point, ...] = ()
+    """Where the action is, if it is too small to follow on the whole map."""
+    for_the_rest: str = "Everyone else holds"
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,8 @@ class Card:
     columns: tuple[tuple[str, str], ...] = ()
     """Headings and values, for the table of figures in a report."""
     details: tuple[str, ...] = ()
+    note: str = ""
+    """A word beside its name on the map."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +66,18 @@ class Menu:
 
     label: str
     controls: tuple[Control, ...]
+    shows_choice: bool = True
+    """It lights up while any of them is chosen."""
+
+
+@dataclass(frozen=True)
+class Slider:
+    """Moving it presses its key with the value on the end."""
+
+    key: str
+    label: str
+    value: int
+    most: int
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The view on the battlemap: zooming, panning, and handing the mouse and keys to a tool."""
 
 import math
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -33,6 +34,12 @@ CLOSEST = 240.0
 """Pixels to the yard."""
 
 
+def _around(spots: Sequence[Point], margin: float) -> QRectF:
+    (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*spots, strict=True))
+    margin += 0.01
+    return QRectF(QPointF(left - margin, top - margin), QPointF(right + margin, bottom + margin))
+
+
 class MapView(QGraphicsView):
     menu_wanted = Signal(object, QPoint)
 
@@ -45,6 +52,7 @@ class MapView(QGraphicsView):
         self._pressed_at: QPointF | None = None
         self._is_dragging = self._space_is_held = False
         self._is_fitted = True
+        self._before_close_up: tuple[QRectF, bool] | None = None
         self.setScene(self.map_scene)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
@@ -84,9 +92,9 @@ class MapView(QGraphicsView):
         self.fit()
         spots = [token.at for token in self.map_scene.tokens]
         if spots and self.frame.scale < 13:
-            (left, right), (top, bottom) = ((min(a), max(a)) for a in zip(*spots, strict=True))
-            area = QRectF(QPointF(left, top), QPointF(right, bottom)).adjusted(-7, -7, 7, 7)
-            self.show_area(area & QRectF(0, 0, *self.session.match.scenario.map.size))
+            self.show_area(_around(spots, 7) & QRectF(0, 0, *self.session.match.scenario.map.size))
+        self._before_close_up = None
+        self._follow()
 
     def show_area(self, area: QRectF) -> None:
         size = self.viewport().size()
@@ -114,7 +122,20 @@ class MapView(QGraphicsView):
             self.resetCachedContent()
 
     def _follow(self) -> None:
-        if name := self.session.turn.who:
+        """Close in on action that is small, and go back to the view from before afterwards."""
+        turn = self.session.turn
+        if turn.close_up:
+            area = _around(turn.close_up, 2.5)
+            shown = self.mapToScene(self.viewport().rect()).boundingRect()
+            if self._before_close_up is None or not shown.contains(_around(turn.close_up, 0)):
+                self._before_close_up = self._before_close_up or (shown, self._is_fitted)
+                self.show_area(area.united(_around([(area.center().x(), area.center().y())], 4)))
+        elif self._before_close_up:
+            (area, was_fitted), self._before_close_up = self._before_close_up, None
+            self.show_area(area)
+            if was_fitted:
+                self.fit()
+        elif name := turn.who:
             self.reveal(self.session.position[name].at)
 
     def _pan(self, by: QPointF) -> None:

@@ -2,17 +2,27 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import groupby
 
-from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLineEdit, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QSizePolicy,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
 
 from tabletop.board.facts import Habituated
 from tabletop.board.seats import Habit
 from tabletop.engine.dice import Dice, Throw
-from tabletop.engine.referee import Choice, Decision
+from tabletop.engine.referee import Choice, Decision, Option
 from tabletop.engine.run import Question
 from tabletop.errors import BadInput
 from tabletop.ui.session import Session
-from tabletop.ui.widgets import button, clear, label, say
+from tabletop.ui.widgets import button, caption, clear, label, say
 
 MOST_BUTTONS = 24
 HABITS: dict[Habit, str] = {
@@ -26,6 +36,7 @@ class QuestionPanel(QWidget):
         super().__init__()
         self._session = session
         self._shown: tuple[int, Question | None] | None = None
+        self._numbered: dict[str, Callable[[], None]] = {}
         self.primary = ""
         """What the primary button says, and `submit` does."""
         self.submit: Callable[[], object] = lambda: None
@@ -38,7 +49,7 @@ class QuestionPanel(QWidget):
         self.setVisible(question is not None and not self._session.form)
         if self._shown == (shown := (self._session.match.journal.cursor, question)):
             return
-        self._shown = shown
+        self._shown, self._numbered = shown, {}
         clear(self._column)
         if isinstance(question, Choice):
             self._ask_choice(question)
@@ -47,27 +58,25 @@ class QuestionPanel(QWidget):
 
     def press_key(self, text: str) -> bool:
         """A choice's options are numbered from 1."""
-        choice = self._session.question
-        if not isinstance(choice, Choice):
-            return False
-        numbered = {str(number): option for number, option in enumerate(choice.options, 1)}
-        if text in numbered:
-            self._session.answer(Decision(choice, numbered[text].key))
-        return text in numbered
+        if answer := self._numbered.get(text):
+            answer()
+        return answer is not None
 
     def _ask_choice(self, choice: Choice) -> None:
         session = self._session
         self._column.addWidget(label(choice.prompt, "heading"))
-        for number, option in enumerate(choice.options, 1):
-            answer = partial(session.answer, Decision(choice, option.key))
-            made = button(option.label, answer, f"Key: {number}" if number < 10 else "")
-            made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            self._column.addSpacing(3)
-            self._column.addWidget(made)
-            if option.note:
-                self._column.addWidget(label(option.note, "dim"))
-            if option.key == choice.default:
-                self.primary, self.submit = option.label, answer
+        if choice.is_secret:
+            self._column.addWidget(
+                label(
+                    "Press its number with your hand hidden: nothing shows until all have chosen.",
+                    "warning",
+                )
+            )
+        for number, (_, group) in enumerate(groupby(choice.options, lambda o: o.scale or o), 1):
+            self._add_option(choice, list(group), number)
+        default = next(option for option in choice.options if option.key == choice.default)
+        self.primary = "Choose for me" if choice.is_secret else default.label
+        self.submit = partial(session.answer, Decision(choice, default.key))
         if choice.is_reaction:
             self._column.addSpacing(8)
             self._column.addWidget(label(f"Stop asking {choice.who} about {choice.topic}:", "dim"))
@@ -76,6 +85,31 @@ class QuestionPanel(QWidget):
             for habit, hint in HABITS.items():
                 settle = partial(session.settle, Habituated(choice.who, choice.topic, habit))
                 row.addWidget(button(habit.title(), settle, f"{hint} {again}"))
+
+    def _add_option(self, choice: Choice, amounts: list[Option], number: int) -> None:
+        """A button and its note. A slider picks between options that differ only by an amount."""
+        slider, note = QSlider(Qt.Orientation.Horizontal), label(role="dim")
+        slider.setRange(0, len(amounts) - 1)
+        slider.setPageStep(1)
+
+        def answer() -> None:
+            self._session.answer(Decision(choice, amounts[slider.value()].key))
+
+        def show(index: int) -> None:
+            made.setText(f"{number}.  {caption(amounts[index].label)}")
+            say(note, amounts[index].note)
+
+        made = button("", answer)
+        made.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._column.addSpacing(3)
+        for widget in (made, slider, note):
+            self._column.addWidget(widget)
+        slider.setVisible(len(amounts) > 1)
+        keys = [option.key for option in amounts]
+        slider.setValue(keys.index(choice.best) if choice.best in keys else len(keys) // 2)
+        slider.valueChanged.connect(show)
+        show(slider.value())
+        self._numbered[str(number)] = answer
 
     def _ask_roll(self, dice: Dice) -> None:
         session = self._session

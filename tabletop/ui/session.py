@@ -38,7 +38,7 @@ class Session(QObject):
         self.highlighted: Line | None = None
         self.form: Form | None = None
         self._all_at_once = False
-        self._drafting: tuple[int, str] | None = None
+        self._drafting: tuple[int, Turn] | None = None
         match.begin_phase()
         match.let_doctrines_declare()
         self._refresh()
@@ -217,13 +217,17 @@ class Session(QObject):
     def _refresh(self) -> None:
         match, draft, self.form = self.match, self.draft, None
         name = None if self.playback.is_playing or match.question else match.declarer
-        drafting = None if name is None else (match.state.phase, name)
+        drafting = (
+            None
+            if name is None
+            else (match.state.phase, replace(match.turn, queue=(), close_up=()))
+        )
         if name is None:
             draft = None
         elif draft and drafting == self._drafting:
             draft = draft.on(match.state)
         else:
-            draft, self.pointed_at = self._draft_of(match.written(name) or self._hold(name)), None
+            draft, self.pointed_at = self._draft_of(match.suggestion(name)), None
         self._drafting, self.draft, self.preview, self.highlighted = drafting, draft, None, None
         if self.pointed_at not in match.state.figures:
             self.pointed_at = None

@@ -124,6 +124,7 @@ class SidePanel(QFrame):
         self.again.setVisible(is_drafting)
         self.again.setEnabled(session.last_order() is not None)
         self.rest_hold.setVisible(is_drafting)
+        self.rest_hold.setText(session.turn.for_the_rest)
         self.one_step.setVisible(self._next()[0] == "Resolve")
         self.primary.setText(f"{caption(self._next()[0])}   (Enter)")
 

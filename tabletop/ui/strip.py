@@ -62,7 +62,7 @@ class Strip(QWidget):
             return f"Waiting for {question.who}’s player"
         if turn.declaring:
             return f"{turn.who} is next" + (f", and may {turn.note}" if turn.note else "")
-        return f"{turn.who} resolves next" if turn.who else "The phase is ending"
+        return f"{turn.who} resolves next" if turn.who else "Ready to resolve"
 
 
 class Cards(QWidget):
@@ -83,9 +83,9 @@ class Cards(QWidget):
 
     def boxes(self) -> dict[str, QRectF]:
         turn, order = self._session.turn, self._session.position.order
-        names = order[::-1] if turn.declaring else order
+        names = turn.queue or (order[::-1] if turn.declaring else order)
         size = text_size()
-        width = min(size * 11.0, max(size * 7.6, self.width() / max(1, len(names))))
+        width = min(size * 11.5, max(size * 7.6, self.width() / max(1, len(names))))
         fits = max(1, int(self.width() / width + 0.01))
         now = names.index(turn.who) if turn.who in names else 0
         first = max(0, min(len(names) - fits, now - fits // 2 + self._scrolled))

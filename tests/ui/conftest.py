@@ -82,7 +82,9 @@ class Player:
     def button(self, text, within=None):
         QApplication.processEvents()
         buttons = (within or self.window).findChildren(QAbstractButton)
-        return next(b for b in buttons if b.isVisible() and b.text().startswith(text))
+        return next(
+            b for b in buttons if b.isVisible() and b.text().split(".  ")[-1].startswith(text)
+        )
 
     def press(self, text, within=None):
         button = self.button(text, within)

@@ -1,6 +1,9 @@
 """A figure at a glance."""
 
+from dataclasses import replace
+
 from tabletop.systems.ballad.limits import actions
+from tabletop.systems.ballad.melee.display import is_in_a_bout
 from tabletop.systems.ballad.phrases import TAKES_STANCE, gait
 from tabletop.systems.ballad.state import Fighter, Firefight
 from tabletop.systems.views import Card
@@ -32,8 +35,16 @@ def card(position: Firefight, name: str) -> Card:
         effects.append(f"holding {fighter.hostage}")
     if not fighter.is_fighting:
         effects = []
+    in_bout = bool(position.foes(fighter))
+    if in_bout or not stats.gun:
+        gun = " and ".join(
+            filter(None, [stats.melee_weapon, stats.second_weapon, "shield" * fighter.sheet.shield])
+        )
+    is_dueling = position.melee is not None and name in position.melee.fighters
+    if is_dueling and fighter.is_fighting:
+        gun += f" · {fighter.duel.pool} of {fighter.duel.full_pool} CP"
     state = fighter.stance if fighter.is_fighting else fighter.condition
-    return Card(
+    made = Card(
         rank=f"ADR {stats.adr}" + (f"+{fighter.bought}" if fighter.bought else ""),
         summary=" · ".join([gun, *(effects or ["unhurt" if not wounds else state])]),
         doing=_doing(fighter),
@@ -48,9 +59,30 @@ def card(position: Firefight, name: str) -> Card:
         ),
         details=(
             f"ADR {stats.adr}, MOB {stats.mob}, TOU {stats.tou}, proficiency {stats.proficiency}",
+            f"School {stats.school}, with {stats.melee_weapon}",
             *(f"Wound to the {wound.location}, level {wound.level}" for wound in fighter.wounds),
         ),
     )
+    return _in_melee(position, fighter, made) if in_bout else made
+
+
+def _in_melee(position: Firefight, fighter: Fighter, made: Card) -> Card:
+    duel, is_current = fighter.duel, is_in_a_bout(position, fighter)
+    doing = "engaged"
+    if is_current and not duel.is_new and duel.paused:
+        doing = "paused"
+    elif is_current and duel.target:
+        doing = f"{'leads' if duel.initiative else 'faces'} {duel.target}"
+    columns = tuple(
+        (k, f"{v}, {doing}" if k == "State" else "" if k == "Actions left" else v)
+        for k, v in made.columns
+    )
+    rank = made.rank
+    if position.melee:
+        is_hidden = position.rules.options.ladder == "hidden"
+        rank = f"{duel.pool} CP" + ("" if is_hidden else f" · Reflex {fighter.stats.adr}")
+    note = (duel.orientation or "").title() if is_current else ""
+    return replace(made, rank=rank, doing=doing, actions=(0, 0), columns=columns, note=note)
 
 
 def _doing(fighter: Fighter) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from tabletop.board.facts import Withdrew
+from tabletop.board.facts import Lapsed, Withdrew
 from tabletop.board.victory import judge, last_side_standing
 from tabletop.engine.dice import Dice
 from tabletop.engine.referee import Rule
 from tabletop.errors import Refused
+from tabletop.geometry.paths import Path
 from tabletop.systems.ballad.aiming import aim, reload
 from tabletop.systems.ballad.engaging import awaited, close_in
 from tabletop.systems.ballad.facts import (
@@ -27,16 +28,18 @@ from tabletop.systems.ballad.facts import (
 )
 from tabletop.systems.ballad.hostages import broken_hold, grab
 from tabletop.systems.ballad.legality import action_objections
+from tabletop.systems.ballad.melee import sequence as melee
+from tabletop.systems.ballad.melee.facts import Wished
+from tabletop.systems.ballad.melee.model import Manoeuvres
 from tabletop.systems.ballad.movement import move
-from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.reactions import suppress
 from tabletop.systems.ballad.shooting import shoot
 from tabletop.systems.ballad.sighting import can_see
-from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpire
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan, Umpire
 from tabletop.systems.ballad.tables import PHASES
 from tabletop.systems.ballad.wounds import bleed, first_aid
 
-STAGES = ("Declare", "Resolve", "Land")
+STAGES = ("Declare", "Resolve", "Land", "Melee")
 
 
 def whats_next(position: Firefight) -> tuple[str | None, str | None, Rule[Firefight] | None]:
@@ -45,6 +48,8 @@ def whats_next(position: Firefight) -> tuple[str | None, str | None, Rule[Firefi
         return None, None, None
     if position.between_phases:
         return None, None, begin_phase
+    if position.melee and (bout := melee.whats_next(position)):
+        return "Melee", *bout
     fighters = position.in_order()
     for fighter in reversed(fighters):
         if fighter.is_fighting and fighter.declared is None:
@@ -62,6 +67,8 @@ def whats_next(position: Firefight) -> tuple[str | None, str | None, Rule[Firefi
     for fighter, plan in plans:
         if plan.progress == "paused":
             return "Land", fighter.name, partial(move, name=fighter.name)
+    if bout := melee.whats_next(position):
+        return "Melee", *bout
     return "Land", None, end_phase
 
 
@@ -71,8 +78,33 @@ def begin_phase(referee: Umpire) -> None:
     rank(referee)
     for fighter in referee.state.in_order():
         if referee.state.foes(fighter):
-            plan = draw_up(referee.state, BalladOrder(figure=fighter.name, action="fight"))
-            referee.record(Declared(replace(plan, progress="done")))
+            fight_on(referee, BalladOrder(figure=fighter.name))
+
+
+def fight_on(referee: Umpire, order: BalladOrder) -> None:
+    """An engaged figure has no turn. Its written order only says how it would like to fight."""
+    fighter = referee.state[order.figure]
+    if reason := why_not_in_melee(order):
+        referee.record(Lapsed(fighter.name, (reason,)))
+        return
+    manoeuvres = Manoeuvres(surrender=True) if order.action == "surrender" else order.manoeuvres
+    order = replace(order, action="fight", stance=fighter.stance, manoeuvres=manoeuvres)
+    plan = Plan(
+        order,
+        fighter.stance,
+        Path((fighter.at,)),
+        progress="done",
+        facing=referee.state.facing(fighter),
+    )
+    referee.record(Declared(plan) if fighter.declared is None else Wished(plan))
+
+
+def why_not_in_melee(order: BalladOrder) -> str | None:
+    if order.action in ("hold", "fight", "surrender") and not (
+        order.path or order.door or order.swap
+    ):
+        return None
+    return f"{order.figure} is engaged, and leaves a melee only by a Full Evasion."
 
 
 def is_opening(position: Firefight) -> bool:

@@ -11,7 +11,8 @@ from tabletop.systems.ballad.forecast import supposing
 from tabletop.systems.ballad.legality import lasting_objections, objections
 from tabletop.systems.ballad.limits import why_no_gun
 from tabletop.systems.ballad.orders import draw_up
-from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan, Swap
+from tabletop.systems.ballad.phase import why_not_in_melee
+from tabletop.systems.ballad.state import CLOSING, BalladOrder, Fighter, Firefight, Plan, Swap
 from tabletop.systems.ballad.tables import PHASES
 
 
@@ -44,6 +45,9 @@ def impossible(
     After phase 1, dice and doctrines decide what a figure sees and has left in its gun, so
     those objections wait for play, where they make the order lapse.
     """
+    may_be_melee = any(f.engaged for f in position.fighting()) or any(
+        o.action in CLOSING for o in orders
+    )
     by_phase = groupby(sorted(orders, key=lambda order: order.phase), key=lambda o: o.phase)
     for phase, group in by_phase:
         new_round = (phase - 1) // PHASES != (position.phase - 1) // PHASES
@@ -51,6 +55,12 @@ def impossible(
         legal = []
         written = {order.figure: order for order in group}
         for order in sorted(written.values(), key=lambda order: _rank(position, order)):
+            is_engaged = phase == 1 and position.foes(position[order.figure])
+            is_a_wish = may_be_melee and phase > 1 and not why_not_in_melee(order)
+            if is_engaged and (reason := why_not_in_melee(order)):
+                yield order, reason
+            if is_engaged or (is_a_wish and (order.target or order.action == "fight")):
+                continue
             reasons, plan = _objections(_with_luck(position, order, written), order)
             yield from ((order, reason) for reason in reasons)
             if not reasons:

@@ -6,10 +6,11 @@ from typing import ClassVar
 
 from tabletop.board.scenario import Sheet
 from tabletop.errors import BadInput
+from tabletop.systems.ballad.melee.model import Perk
+from tabletop.systems.ballad.melee.tables import Face
 from tabletop.systems.ballad.tables import (
     Armour,
     Band,
-    Face,
     Gun,
     Hands,
     Number,
@@ -56,6 +57,12 @@ class BalladSheet(Sheet):
     proficiency: Number | None = None
     weapon: str | CustomGun | None = None
     ammo: int | None = None
+    wil: Number | None = None
+    school: Number | None = None
+    melee_weapon: str | None = None
+    second_weapon: str | None = None
+    shield: bool = False
+    perks: tuple[Perk, ...] = ()
     engaged: tuple[str, ...] = ()
     armour: Number | str | dict[str, Number | str] | None = None
 
@@ -70,6 +77,11 @@ class Stats:
     health: int
     per: int
     proficiency: int
+    strength: int
+    wil: int
+    school: int
+    melee_weapon: str
+    second_weapon: str | None
     gun: Gun | None
     gun_name: str
     armour: Mapping[str, Armour]
@@ -78,7 +90,7 @@ class Stats:
 
 def stats(sheet: BalladSheet, tables: Tables) -> Stats:
     """Raises BadInput if the sheet names something that the tables lack."""
-    numbers = {key: value for key, value in asdict(tables.figure).items() if key != "weapon"}
+    numbers = {key: value for key, value in asdict(tables.figure).items() if "weapon" not in key}
     if sheet.agi is not None and sheet.wit is not None:
         numbers["adr"] = max(1, (sheet.agi + sheet.wit) // 2)
     if sheet.agi is not None and sheet.strength is not None:
@@ -90,7 +102,20 @@ def stats(sheet: BalladSheet, tables: Tables) -> Stats:
     gun, name = _gun(sheet.weapon or tables.figure.weapon, tables)
     if sheet.ammo is not None and not 0 <= sheet.ammo <= (rounds := gun.rounds if gun else 0):
         raise BadInput(f"ammo is {sheet.ammo}, but it must be from 0 to {rounds}.")
-    return Stats(**numbers, gun=gun, gun_name=name, armour=_armour(sheet, tables))
+    first = pick(
+        sheet.melee_weapon or tables.figure.melee_weapon, tables.melee_weapons, "melee weapon"
+    )
+    second = sheet.second_weapon and pick(sheet.second_weapon, tables.melee_weapons, "melee weapon")
+    if sheet.shield and second:
+        raise BadInput("it has one hand for a shield or a second weapon. Remove one.")
+    return Stats(
+        **numbers,
+        melee_weapon=first,
+        second_weapon=second,
+        gun=gun,
+        gun_name=name,
+        armour=_armour(sheet, tables),
+    )
 
 
 def _gun(weapon: str | CustomGun, tables: Tables) -> tuple[Gun | None, str]:

@@ -16,6 +16,7 @@ from tabletop.geometry.measures import Grade
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.shadows import Body, Eye
+from tabletop.systems.ballad.melee.model import Duel, Manoeuvres, Orientation, Round
 from tabletop.systems.ballad.sheet import BalladSheet, Stats
 from tabletop.systems.ballad.tables import PHASES, Effect, Gun, Tables
 
@@ -76,6 +77,8 @@ class BalladOrder(Order):
     initiative: Annotated[int, Ge(0), Le(10)] = 0
     react: tuple[Reaction, ...] = ()
     """The reactions to accept when nobody is there to be asked."""
+    orientation: Orientation | None = None
+    manoeuvres: Manoeuvres | None = None
 
 
 @dataclass(frozen=True)
@@ -258,6 +261,7 @@ class Fighter(Figure):
     had_surrendered: bool = False
     """Before it was taken hostage."""
     engaged: tuple[str, ...] = ()
+    duel: Duel = field(default_factory=Duel)
     tiebreak: tuple[int, ...] = ()
     declared: Plan | None = None
     last_plan: Plan | None = None
@@ -304,6 +308,8 @@ class Fighter(Figure):
 class Firefight(Position[Fighter]):
     rules: Tables = field(repr=False)
     between_phases: bool = True
+    melee: Round | None = None
+    """Of the bout that is being fought at this moment."""
     rulings: Mapping[tuple[str, str], Ruling] = field(default_factory=dict)
 
     @property

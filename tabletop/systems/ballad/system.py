@@ -1,5 +1,6 @@
 """Ballad, as the rest of the program meets it."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -15,14 +16,40 @@ from tabletop.systems.ballad.cards import card
 from tabletop.systems.ballad.doctrine import doctrine
 from tabletop.systems.ballad.facts import Engaged, RulesChanged
 from tabletop.systems.ballad.limits import actions, why_no_action
-from tabletop.systems.ballad.phase import STAGES, buy_initiative, is_opening, rank, whats_next
+from tabletop.systems.ballad.melee import display as bout_display
+from tabletop.systems.ballad.melee import manoeuvres
+from tabletop.systems.ballad.melee import panel as bout_panel
+from tabletop.systems.ballad.melee import wording as bout_wording
+from tabletop.systems.ballad.melee.bout import link
+from tabletop.systems.ballad.melee.doctrine import suggestion
+from tabletop.systems.ballad.melee.model import Manoeuvres
+from tabletop.systems.ballad.phase import (
+    STAGES,
+    buy_initiative,
+    fight_on,
+    is_opening,
+    rank,
+    whats_next,
+)
 from tabletop.systems.ballad.sheet import BalladSheet, Stats, stats
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpire
 from tabletop.systems.ballad.tables import Tables
 from tabletop.systems.ballad.wording import words
 from tabletop.systems.marks import Mark
 from tabletop.systems.protocol import System
-from tabletop.systems.views import Card, Control, Gesture, Line, Menu, Offer, Preview, Turn
+from tabletop.systems.views import (
+    Card,
+    Control,
+    Gesture,
+    Line,
+    Menu,
+    Offer,
+    Pick,
+    Press,
+    Preview,
+    Slider,
+    Turn,
+)
 from tabletop.text import counted, pick
 
 
@@ -54,22 +81,45 @@ class Ballad(System[Firefight, BalladOrder]):
 
     def turn(self, position: Firefight) -> Turn:
         stage, who, step = whats_next(position)
-        note = ""
-        if declaring := who is not None and step is None:
-            fighter = position[who or ""]
-            left = counted(actions(position, fighter)[0], "Action")
-            note = why_no_action(position, fighter) or f"move and act ({left} left)"
-        return Turn(position.round, position.phase_of_round, STAGES, stage, who, declaring, note)
+        declaring = who is not None and step is None
+        turn = Turn(position.round, position.phase_of_round, STAGES, stage, who, declaring)
+        if now := position.melee:
+            has_it = who and position[who].duel.initiative and not position[who].duel.paused
+            return replace(
+                turn,
+                note=f"act {'with' if has_it else 'without'} initiative (exchange {now.exchange})",
+                queue=bout_display.ladder(position),
+                close_up=tuple(position[name].at for name in now.fighters),
+                for_the_rest="The rest as suggested",
+            )
+        if not declaring or who is None:
+            return turn
+        left = counted(actions(position, position[who])[0], "Action")
+        return replace(
+            turn, note=why_no_action(position, position[who]) or f"move and act ({left} left)"
+        )
 
     def step(self, position: Firefight) -> Rule[Firefight] | None:
         return whats_next(position)[2]
 
     def declare(self, referee: Umpire, order: BalladOrder) -> None:
-        legality.declare(referee, order)
+        if referee.state.melee:
+            manoeuvres.declare(referee, order.figure, order.manoeuvres or Manoeuvres())
+        else:
+            legality.declare(referee, order)
+
+    def suggestion(
+        self, position: Firefight, name: str, written: BalladOrder | None, style: Doctrine | None
+    ) -> BalladOrder:
+        if position.melee:
+            return BalladOrder(figure=name, manoeuvres=suggestion(position, position[name]))
+        return super().suggestion(position, name, written, style)
 
     def prepare(self, referee: Umpire, orders: Sequence[BalladOrder]) -> None:
         for order in orders:
-            if 0 < order.initiative <= referee.state.rules.initiative.most:
+            if referee.state.foes(referee.state[order.figure]):
+                fight_on(referee, order)
+            elif 0 < order.initiative <= referee.state.rules.initiative.most:
                 buy_initiative(referee, order.figure, order.initiative)
 
     def preliminaries(self, position: Firefight) -> list[Offer]:
@@ -80,12 +130,17 @@ class Ballad(System[Firefight, BalladOrder]):
 
     def relocate(self, referee: Umpire, name: str, at: Point) -> None:
         rulings.relocate(referee, name, at)
+        position, near = referee.state, referee.state.rules.melee.linked_within
+        far = (
+            f for f in position[name].engaged if math.dist(position[f].at, position[name].at) > near
+        )
+        link(referee, [(name, foe) for foe in far], linked=False)
 
     def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
         return doctrine(position, name, style)
 
     def again(self, position: Firefight, name: str) -> BalladOrder | None:
-        return panel.again(position, name)
+        return None if position.melee else panel.again(position, name)
 
     def warnings(self, position: Firefight) -> Iterable[str]:
         return rehearsal.warnings(position)
@@ -106,23 +161,41 @@ class Ballad(System[Firefight, BalladOrder]):
         if not position.between_phases:
             rank(referee)
 
-    def controls(self, position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]:
+    def controls(
+        self, position: Firefight, order: BalladOrder
+    ) -> Sequence[Sequence[Control | Menu | Slider]]:
+        if position.melee:
+            wanted = order.manoeuvres or Manoeuvres()
+            return bout_panel.controls(position, position[order.figure], wanted)
         return panel.controls(position, order)
 
     def amend(self, position: Firefight, order: BalladOrder, gesture: Gesture) -> BalladOrder:
-        return panel.amend(position, order, gesture)
+        if not position.melee:
+            return panel.amend(position, order, gesture)
+        fighter, wanted = position[order.figure], order.manoeuvres or Manoeuvres()
+        if isinstance(gesture, Press):
+            wanted = bout_panel.pressed(position, fighter, wanted, gesture.key)
+        elif isinstance(gesture, Pick):
+            wanted = bout_panel.picked(position, fighter, wanted, gesture.name)
+        return replace(order, manoeuvres=wanted)
 
     def preview(self, position: Firefight, order: BalladOrder, pointed_at: str | None) -> Preview:
+        if position.melee:
+            wanted = order.manoeuvres or Manoeuvres()
+            return bout_display.preview(position, position[order.figure], wanted)
         return preview.preview(position, order, pointed_at)
 
     def card(self, position: Firefight, name: str) -> Card:
         return card(position, name)
 
     def words(self, fact: Fact[Any], before: Firefight) -> Line | None:
-        return words(fact, before)
+        return bout_wording.words(fact, before) or words(fact, before)
 
     def marks(self, position: Firefight) -> Iterable[Mark]:
-        return preview.declared_marks(position)
+        return [*preview.declared_marks(position), *bout_display.marks(position)]
+
+    def about_phase(self, told: Sequence[tuple[Fact[Any] | None, Firefight]]) -> dict[str, Any]:
+        return {"exchanges": found} if (found := bout_wording.exchanges(told)) else {}
 
     def sight(self, position: Firefight, shooter: str, target: str) -> dict[str, Any]:
         return queries.sight(position, shooter, target)

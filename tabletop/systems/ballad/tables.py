@@ -7,13 +7,13 @@ from annotated_types import Ge, Gt, Le, MinLen
 
 from tabletop.board.scenario import Rulebook
 from tabletop.geometry.measures import Length, Share, Size
+from tabletop.systems.ballad.melee.tables import Face, Melee, Weapon
 
 PHASES = 3
 MAX_POOL = 100
 
 Number = Annotated[int, Ge(0), Le(MAX_POOL)]
 Positive = Annotated[int, Ge(1), Le(MAX_POOL)]
-Face = Annotated[int, Ge(1), Le(10)]
 Band = Annotated[float, Gt(0), Le(5000)]
 Rounds = Annotated[int, Ge(1), Le(1000)]
 Hands = Annotated[int, Ge(1), Le(2)]
@@ -27,6 +27,13 @@ class Options:
     cover_adds_rs: bool
     implied_covering: bool
     any_miss_strays: bool
+    red_and_white: bool
+    face_your_targeters: bool
+    stances: Literal["off", "always", "out of contact"]
+    contest_to_declare: bool
+    block_the_same_foe: bool
+    ladder: Literal["hidden", "groups", "whole"]
+    hidden_sentinels: bool
 
 
 @dataclass(frozen=True)
@@ -40,6 +47,10 @@ class Defaults:
     per: Number
     proficiency: Number
     weapon: str
+    strength: Number
+    wil: Number
+    school: Number
+    melee_weapon: str
 
 
 @dataclass(frozen=True)
@@ -185,6 +196,8 @@ class Tables(Rulebook):
     wounds: dict[Literal["limb", "torso", "vital"], dict[Level, Harm]]
     weapons: dict[str, Gun]
     armour: dict[str, Armour]
+    melee: Melee
+    melee_weapons: dict[str, Weapon]
 
     def __post_init__(self) -> None:
         if odd := set(self.body) ^ set(self.geometry.locations):

@@ -1,0 +1,110 @@
+"""A bout at one moment: each fighter's place in it, and how far its round has got."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from annotated_types import Ge, Le
+
+Orientation = Literal["aggressive", "cautious", "defensive"]
+Guard = Literal["neutral", "aggressive", "defensive"]
+Kind = Literal["swing", "thrust", "parry", "block", "void", "partial evasion", "full evasion"]
+Perk = Literal["sentinel", "lesser sentinel", "free targeting"]
+Stage = Literal["orient", "target", "thread", "ladder", "declare", "resolve"]
+Count = Annotated[int, Ge(0), Le(100)]
+
+ATTACKS: tuple[Kind, ...] = ("swing", "thrust")
+EVASIONS: tuple[Kind, ...] = ("void", "partial evasion", "full evasion")
+
+
+@dataclass(frozen=True)
+class Move:
+    kind: Kind
+    against: str
+    dice: Count
+    zone: str = "chest"
+    """The hit location at which an attack is made."""
+
+
+@dataclass(frozen=True)
+class Manoeuvres:
+    """All that one fighter declares for an exchange. A second attack makes a Double Attack."""
+
+    moves: tuple[Move, ...] = ()
+    change_target: str | None = None
+    steal: bool = False
+    speed: Count = 0
+    """CP added to a contest for the first blow."""
+    surrender: bool = False
+
+    @property
+    def attacks(self) -> list[Move]:
+        return [move for move in self.moves if move.kind in ATTACKS]
+
+    @property
+    def defences(self) -> list[Move]:
+        return [move for move in self.moves if move.kind not in ATTACKS]
+
+    def guards_against(self, name: str) -> list[Move]:
+        return [move for move in self.defences if move.against == name]
+
+
+@dataclass(frozen=True)
+class Duel:
+    """A fighter's place in its bout."""
+
+    fought: int = -1
+    """The last phase in which it had a round."""
+    is_new: bool = True
+    pool: int = 0
+    full_pool: int = 0
+    target: str | None = None
+    initiative: bool = False
+    paused: bool = True
+    orientation: Orientation | None = None
+    guard: Guard = "neutral"
+    seizable: tuple[str, ...] = ()
+    taunted: bool = False
+    inside: tuple[str, ...] = ()
+    """The foes whose longer weapons it has got past."""
+    declared: Manoeuvres | None = None
+    declared_with_initiative: bool = False
+
+    @property
+    def manoeuvres(self) -> Manoeuvres:
+        return self.declared or Manoeuvres()
+
+
+@dataclass(frozen=True)
+class Clash:
+    """One blow, and the defence that met it."""
+
+    attacker: str
+    blow: Move
+    successes: int
+    defence: Kind | None = None
+    saves: int = 0
+    is_paid_for: bool = False
+    """The defender has paid to take initiative with a Partial Evasion."""
+
+    @property
+    def margin(self) -> int:
+        return self.successes - self.saves
+
+
+@dataclass(frozen=True)
+class Round:
+    fighters: tuple[str, ...]
+    """From the highest Reflex down, ties as the phase's roll-off left them."""
+    exchange: int = 1
+    stage: Stage = "orient"
+    ladder: tuple[str, ...] = ()
+    """The order of declaring."""
+    queue: tuple[str, ...] = ()
+    """Those still to resolve, the next first."""
+    together: bool = False
+    """The first two in the queue strike at once."""
+    settled: tuple[tuple[str, str], ...] = ()
+    """The contests and Sentinels' chances that are over, by kind and fighter."""
+    clashes: tuple[Clash, ...] = ()
+    evasions: tuple[tuple[str, str, bool], ...] = ()
+    """Unopposed Full Evasions: who, from whom, and whether it worked."""

@@ -1,0 +1,213 @@
+"""Random legal games of any system, played through the protocol alone, as a window would.
+
+`python -m tests.harness NAME GAMES [FIRST_SEED]` plays many, on every core. A system joins by
+adding a `Kind` to `tests/kinds.py`: how to make a scenario, and what must always be true.
+"""
+
+import math
+import random
+import sys
+import tempfile
+import traceback
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from pathlib import Path
+
+from tabletop.board.facts import Seated
+from tabletop.board.seats import Seat
+from tabletop.bundled import manual
+from tabletop.engine.dice import Dice
+from tabletop.engine.referee import Decision
+from tabletop.errors import TabletopError
+from tabletop.files import saves
+from tabletop.systems.match import Match
+from tabletop.systems.views import Indicate, Menu, Pick, Plot, Press, Slider
+
+MOST_STEPS = 1500
+"""In one phase. More is a stall."""
+
+
+@dataclass(frozen=True)
+class Kind:
+    scenario: Callable
+    check: Callable = lambda position: None
+    phases: int = 5
+
+
+def play(kind, seed):
+    """Returns how often each fact came up."""
+    rng = random.Random(seed)
+    match = Match(kind.scenario(rng), seed)
+    for side in match.state.sides:
+        doctrine = rng.choice([None, None, None, None, "hold", "advance", "rush"])
+        match.note(Seated(side, Seat(doctrine, "real" if rng.random() < 0.15 else "app")))
+    steps = Counter()
+    with tempfile.TemporaryDirectory() as folder:
+        while not match.state.ending and match.state.phase <= kind.phases:
+            steps[match.state.phase] += 1
+            assert steps[match.state.phase] < MOST_STEPS, "the phase has stalled"
+            if match.question:
+                check_history(match, Path(folder) / "game.tabletop")
+            move_on(match, rng)
+            kind.check(match.position)
+            if match.turn.stage is None:
+                check_bases(match.state)
+        check_history(match, Path(folder) / "game.tabletop")
+    check_rules_are_in_the_manual(match)
+    return Counter(told.fact.stored_as for told in match.log.tellings() if told.fact)
+
+
+def move_on(match, rng):
+    cursor, question = match.journal.cursor, match.question
+    if isinstance(question, Dice):
+        match.answer(question.throw(str(rng.random())))
+    elif question:
+        match.answer(Decision(question, rng.choice(question.options).key))
+    elif rng.random() < 0.01:
+        meddle(match, rng)
+        return
+    elif name := match.declarer:
+        if match.state.seats[match.state[name].side].doctrine or rng.random() < 0.15:
+            match.declare(match.suggestion(name))
+        else:
+            match.declare(random_order(match, name, rng))
+    else:
+        match.step()
+    assert match.journal.cursor != cursor, "nothing moved the game on"
+
+
+def random_order(match, name, rng):
+    """An order is kept from gesture to gesture. The last that the preview allowed is given."""
+    system, position = match.system, match.state
+    order = legal = match.suggestion(name)
+    for _ in range(rng.randint(1, 6)):
+        order = system.amend(position, order, random_gesture(system, position, order, rng))
+        if system.preview(position, order, None).objections:
+            # Many orders are whole only once someone has been picked, and it is often a neighbour.
+            here = position[name].at
+            near = sorted(position.figures, key=lambda other: math.dist(position[other].at, here))
+            order = system.amend(position, order, Pick(rng.choice(near[1:3])))
+        preview = system.preview(position, order, rng.choice([None, *position.figures]))
+        if preview.assessment and preview.assessment.bar:
+            shares = [part.share for part in preview.assessment.bar]
+            assert sum(shares) == 1 and min(shares) >= 0, "the odds do not total 1"
+        if not preview.objections:
+            legal = order
+        elif rng.random() < 0.5:
+            order = legal
+    return legal
+
+
+def random_gesture(system, position, order, rng):
+    def spot():
+        x, y = rng.choice([position[order.figure]] * 3 + list(position.figures.values())).at
+        spread = rng.choice([0.3, 2, 7])
+        return x + rng.uniform(-spread, spread), y + rng.uniform(-spread, spread)
+
+    items = [item for row in system.controls(position, order) for item in row]
+    keys = []
+    for item in items:
+        if isinstance(item, Slider):
+            keys.append(f"{item.key}{rng.randint(0, item.most)}")
+        else:
+            allowed = [c for c in getattr(item, "controls", [item]) if not c.objection]
+            allowed = (
+                rng.sample(allowed, min(4, len(allowed))) if isinstance(item, Menu) else allowed
+            )
+            keys += [c.key for c in allowed if "surrender" not in c.key or rng.random() < 0.1]
+    draw = rng.random()
+    if draw < 0.4 and keys:
+        return Press(rng.choice(keys))
+    if draw < 0.65:
+        return Pick(rng.choice(list(position.figures)))
+    if draw < 0.95 and not system.preview(position, order, None).asks_for:
+        return Plot(tuple(spot() for _ in range(rng.randint(1, 2))))
+    return Indicate(spot())
+
+
+def meddle(match, rng):
+    """Something that the referee or a player may do outside the orders. It may be refused."""
+    system, position = match.system, match.state
+    name = rng.choice([None, *position.figures])
+    at = tuple(rng.uniform(0, side) for side in position.terrain.size)
+    offers = [*system.preliminaries(position) * 3, *system.rulings(position, name, at)]
+    offer = rng.choice([None, *offers])
+    while offer and offer.offers:
+        offer = rng.choice(offer.offers)
+    try:
+        if offer and offer.form:
+            form = offer.form()
+            values = {field.key: random_value(field, rng) for field in form.fields}
+            match.do(lambda referee: form.submit(referee, values))
+        elif offer:
+            match.do(offer.command)
+        elif name:
+            match.do(lambda referee: system.relocate(referee, name, at))
+    except TabletopError:
+        assert match.state is position, "a refusal changed the game"
+
+
+def random_value(field, rng):
+    if field.value != "" and rng.random() < 0.6:
+        return field.value
+    if field.choices:
+        return rng.choice(field.choices)
+    if isinstance(field.value, int):
+        return rng.randint(max(-3, field.limits[0]), min(8, field.limits[1]))
+    return f"Z{rng.randrange(1000)}"
+
+
+def check_bases(position):
+    bases, measures = position.bases(), position.terrain.measures
+    for (one, a), (other, b) in combinations(bases.items(), 2):
+        assert math.dist(a, b) >= measures.base - 1e-4, f"{one} and {other} overlap"
+    for name, at in bases.items():
+        assert position.terrain.holds(at), f"{name} is off the map"
+
+
+def check_history(match, path):
+    """Saving and loading, and undoing and redoing, must change nothing."""
+
+    def shown(game):
+        return game.position, game.position.terrain.walls, game.question, game.misfits()
+
+    before = shown(match)
+    path.unlink(missing_ok=True)
+    saves.save(match, path)
+    loaded = saves.load(path)
+    assert shown(loaded) == before, "saving and loading changed the game"
+    for game in (match, loaded):
+        cursor = game.journal.cursor
+        game.journal.undo()
+        game.journal.redo()
+        assert (game.journal.cursor, shown(game)) == (cursor, before), "undo and redo differ"
+
+
+def check_rules_are_in_the_manual(match):
+    rules = {line.rule for chapter in match.log.chapters() for line in chapter.lines} - {""}
+    for page, _, heading in (rule.rpartition("#") for rule in rules):
+        text = manual(page or match.system.name)
+        assert not text.exists() or f"## {heading}\n" in text.read_text(encoding="utf-8"), heading
+
+
+def attempt(name, seed):
+    from tests.kinds import KINDS
+
+    try:
+        return play(KINDS[name], seed)
+    except Exception:
+        print(f"Seed {seed}: {traceback.format_exc(limit=-3)}", flush=True)
+        return Counter(failures=1)
+
+
+if __name__ == "__main__":
+    name, games, first = sys.argv[1], int(sys.argv[2]), int(next(iter(sys.argv[3:]), 0))
+    with ProcessPoolExecutor() as pool:
+        seen = sum(pool.map(partial(attempt, name), range(first, first + games)), Counter())
+    print(", ".join(f"{fact} {count}" for fact, count in sorted(seen.items())))
+    print(f"{games} games, {seen['failures']} failures")
+    sys.exit(bool(seen["failures"]))

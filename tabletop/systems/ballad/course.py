@@ -57,6 +57,9 @@ def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[f
         theirs = enemy.declared
         if theirs is None or not theirs.moves or position.foes(enemy):
             spot = enemy.at
+        elif plan.closes and enemy.name == plan.order.target and theirs.progress != "done":
+            # Contact will end its move, so it cannot fend off an engager from where it is bound.
+            continue
         elif theirs.is_hasty and within_half_mob(enemy, theirs.cost):
             spot = enemy.at if theirs.progress == "done" else theirs.landing or theirs.path.end
         else:

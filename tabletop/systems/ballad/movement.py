@@ -8,7 +8,8 @@ from tabletop.board.scenario import Stance
 from tabletop.geometry.landing import last_free
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.systems.ballad.course import course, taken_spots, why_no_swap
+from tabletop.geometry.survey import SLACK
+from tabletop.systems.ballad.course import Course, course, taken_spots, why_no_swap
 from tabletop.systems.ballad.facts import (
     Advanced,
     ChangedStance,
@@ -64,8 +65,8 @@ def _go(referee: Umpire, name: str) -> Pause | None:
     while not referee.state[name].plan.stopped:
         position, mover = referee.state, referee.state[name]
         way = course(position, mover)
-        chore = next((c for c in mover.plan.chores[:1] if reaches(way.end, c.at)), None)
-        until = chore.at if chore else way.end
+        chore = next((c for c in mover.plan.chores[:1] if _comes_to(way, c)), None)
+        until = min(chore.at, way.end) if chore else way.end
         if pause := pause_on_the_way(position, mover, until):
             until = pause.at
         if not _gets_through(referee, name, until, seen):
@@ -83,6 +84,11 @@ def _go(referee: Umpire, name: str) -> Pause | None:
         else:
             _try_door(referee, name, chore)
     return None
+
+
+def _comes_to(way: Course, chore: Chore | Swap) -> bool:
+    """An ally who will not swap stops the mover a hair short of touching it."""
+    return reaches(way.end + (SLACK if isinstance(chore, Swap) else 0), chore.at)
 
 
 def _gets_through(referee: Umpire, name: str, until: float, seen: set[str]) -> bool:

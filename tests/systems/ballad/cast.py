@@ -1,10 +1,14 @@
 """The figures and props that the firefight tests share. Unless changed, Ada acts before Bo."""
 
+from math import comb
+
+import icepool
 import pytest
 
 from tabletop.errors import Refused
 from tabletop.files.schema import read
-from tests.support import figure, wall
+from tabletop.systems.ballad.facts import Fired, InTheLine, Wounded
+from tests.support import Scripted, figure, wall
 
 LEFT_LEG, RIGHT_LEG, GROIN, LEFT_ARM, RIGHT_ARM, BELLY, CHEST, VITALS, NECK, HEAD = range(1, 11)
 MISS = 0
@@ -40,6 +44,66 @@ def near(point):
 
 def by_reason(modifiers):
     return {modifier.reason: modifier.value for modifier in modifiers}
+
+
+def written(name, phase=1, **fields):
+    return {"figure": name, "phase": phase, **fields}
+
+
+def played(*figures, script=(), **more):
+    game = Scripted(*figures, **more)
+    game.script = list(script)
+    game.play()
+    assert not game.script
+    return game
+
+
+def at_least(successes, dice):
+    """At TN 6 every die is a coin."""
+    return sum(comb(dice, n) for n in range(successes, dice + 1)) / 2**dice
+
+
+def outcomes(game):
+    return [(fact.who, fact.outcome) for fact in game.facts(InTheLine)]
+
+
+def wounds(game):
+    return [(fact.who, fact.wound.location, fact.wound.level) for fact in game.facts(Wounded)]
+
+
+def extra(name, at, **sheet):
+    """A third or fourth figure, who acts after Ada and Bo."""
+    return figure(name, at, **{"proficiency": 10, "weapon": POPGUN, **sheet})
+
+
+def corner():
+    """It hides from one another all who are above y = 12 on its two sides."""
+    return wall((10, 0), (10, 12))
+
+
+def successes(dice, tn):
+    return dice @ (icepool.d10 >= tn)
+
+
+def wins_adr_test(ours, theirs):
+    return float((successes(ours, 7) > successes(theirs, 7)).probability(True))
+
+
+def shots(game):
+    return [(fact.shot.shooter, fact.shot.target) for fact in game.facts(Fired)]
+
+
+def topics(game):
+    """Of the choices that were left to their defaults."""
+    return [(choice.who, choice.topic) for choice in game.declined]
+
+
+def step_until(game, kind, *answers):
+    """Resolve only as far as the first fact of this kind."""
+    game.script, game.asked = list(answers), []
+    while not game.facts(kind):
+        assert game.turn.stage is not None and game.step()
+    assert not game.script, f"answers were left over: {game.script}"
 
 
 def order(game, name, **fields):

@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.systems.ballad.facts import InTheLine, Paused, StruckWall, Wounded
+from tabletop.systems.ballad.facts import Paused, StruckWall
 from tests.support import Scripted, figure, shoot, walk
 from tests.systems.ballad.cast import (
     BELLY,
@@ -14,6 +14,8 @@ from tests.systems.ballad.cast import (
     bo,
     half_wall,
     hit,
+    outcomes,
+    wounds,
 )
 
 DODGES, FREEZES = 6, 5
@@ -22,14 +24,6 @@ DODGES, FREEZES = 6, 5
 def cyr(at=(12, 10), **sheet):
     """On Ada's side, and squarely in the way of her shot at Bo."""
     return figure("Cyr", at, **{"weapon": POPGUN, **sheet})
-
-
-def outcomes(game):
-    return [(fact.who, fact.outcome) for fact in game.facts(InTheLine)]
-
-
-def wounds(game):
-    return [(fact.who, fact.wound.location, fact.wound.level) for fact in game.facts(Wounded)]
 
 
 def test_a_miss_endangers_no_bystander():

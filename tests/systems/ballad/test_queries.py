@@ -5,12 +5,7 @@ import pytest
 from tabletop.errors import BadInput, Refused
 from tabletop.systems.match import Match
 from tests.support import Scripted, figure, scenario, shoot, walk
-from tests.systems.ballad.cast import ada, aim, bo, half_wall, order
-
-
-def at_least(successes, dice):
-    """At TN 6 every die is a coin."""
-    return sum(comb(dice, n) for n in range(successes, dice + 1)) / 2**dice
+from tests.systems.ballad.cast import ada, aim, at_least, bo, half_wall, order
 
 
 def test_asking_changes_nothing():

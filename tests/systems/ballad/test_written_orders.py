@@ -4,20 +4,8 @@ from tabletop.board.facts import Lapsed
 from tabletop.errors import Refused
 from tabletop.systems.ballad.facts import Fired
 from tabletop.systems.match import Match
-from tests.support import Scripted, figure, scenario, shoot, walk, wall
-from tests.systems.ballad.cast import HEAD, LEFT_LEG, MISS, ada, bo, half_wall, hit
-
-
-def written(name, phase=1, **fields):
-    return {"figure": name, "phase": phase, **fields}
-
-
-def played(*figures, script=(), **more):
-    game = Scripted(*figures, **more)
-    game.script = list(script)
-    game.play()
-    assert not game.script
-    return game
+from tests.support import figure, scenario, shoot, walk, wall
+from tests.systems.ballad.cast import HEAD, LEFT_LEG, MISS, ada, bo, half_wall, hit, played, written
 
 
 def lapses(game):

@@ -1,0 +1,51 @@
+import ast
+import re
+from pathlib import Path
+
+from tabletop.bundled import manual
+from tabletop.systems import log
+from tabletop.systems.ballad import wording
+
+RULE_ARGUMENT = {"Line": 3, "about": 3}
+
+
+def titles(node):
+    """The capitalised strings in an expression. The keys that choose among them are lower case."""
+    constants = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
+    return {
+        text for text in constants if isinstance(text, str) and re.fullmatch("[A-Z].*[a-z]", text)
+    }
+
+
+def rules_named_in(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Call) and (place := RULE_ARGUMENT.get(ast.unparse(node.func))):
+            for argument in [
+                *node.args[place : place + 1],
+                *(k.value for k in node.keywords if k.arg == "rule"),
+            ]:
+                yield from titles(argument)
+        elif isinstance(node, ast.Assign):
+            match ast.unparse(node.targets[0]):
+                case "rule":
+                    yield from titles(node.value)
+                case "(text, rule)":
+                    for pair in ast.walk(node.value):
+                        if isinstance(pair, ast.Tuple):
+                            yield from titles(pair.elts[1])
+
+
+def headings():
+    return re.findall("^## (.+)", manual("ballad").read_text(encoding="utf-8"), re.MULTILINE)
+
+
+def test_every_rule_that_the_log_names_is_a_heading_of_the_manual():
+    files = [Path(log.__file__), *Path(wording.__file__).parent.glob("*.py")]
+    rules = {rule for path in files for rule in rules_named_in(path)}
+    assert {"Turn order", "Orders", "Landing", "Swaps", "Cover", "Winning", "Bleeding"} <= rules
+    assert rules - set(headings()) == set()
+
+
+def test_the_manuals_links_to_itself_lead_to_headings():
+    links = re.findall(r"\]\(#(.+?)\)", manual("ballad").read_text(encoding="utf-8"))
+    assert links and set(links) <= {heading.lower().replace(" ", "-") for heading in headings()}

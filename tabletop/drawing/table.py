@@ -12,8 +12,8 @@ from tabletop.drawing.labels import Label, arrange, paint_labels
 from tabletop.drawing.marks import paint_over, paint_under, tags
 from tabletop.drawing.tokens import Token, paint_token
 from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import Point
-from tabletop.systems.marks import Ghost, Mark, Pause, Trail
+from tabletop.geometry.plane import Point, between
+from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Trail
 
 
 def paint_table(
@@ -34,7 +34,9 @@ def paint_table(
         frame,
         [_beside(frame, m) if isinstance(m, Pause) and m.at in standing else m for m in marks],
     )
-    placed = list(_name_places(frame, tuple(token.at for token in tokens), tuple(names)))
+    arrows = (m for m in marks if isinstance(m, Arrow) and m.style != "blow")
+    kept_clear = (*(token.at for token in tokens), *(between(a.start, a.end, 0.5) for a in arrows))
+    placed = list(_name_places(frame, kept_clear, tuple(names)))
     spots = [*standing, *(mark.at for mark in marks if isinstance(mark, Ghost | Pause))]
     taken = [_square(frame, spot, frame.radius) for spot in spots] + [box for _, box, _ in placed]
     for trail in (m for m in marks if isinstance(m, Trail) and m.style != "planned"):
@@ -50,7 +52,7 @@ def paint_table(
 def _name_places(
     frame: Frame, spots: tuple[Point, ...], names: tuple[Label, ...]
 ) -> tuple[tuple[Label, QRectF, QImage], ...]:
-    """Names take no notice of marks, so that they stay put while a path is dragged."""
+    """Names take no notice of paths, so that they stay put while a path is dragged."""
     return tuple(arrange(frame, names, [_square(frame, spot, frame.radius) for spot in spots]))
 
 

@@ -126,7 +126,8 @@ def _facing_and_stance(
     painter.rotate(facing)
     painter.setPen(pen(faded(WHITE, 0.9), 1))
     painter.setBrush(QColor(INK))
-    nose = (1.42, 0.0), (0.7, 0.55), (0.7, -0.55)
+    length = min(0.42, 7 / radius)
+    nose = (1 + length, 0.0), (1 - 0.7 * length, 1.3 * length), (1 - 0.7 * length, -1.3 * length)
     painter.drawPolygon(QPolygonF([QPointF(x, y) * radius for x, y in nose]))
     if stance == "prone":
         painter.setBrush(QColor(colour))

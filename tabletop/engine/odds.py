@@ -24,10 +24,16 @@ def decline(choice: Choice) -> str:
 
 def odds(rule: Callable[[Referee[S]], T], state: S, policy: Policy = decline) -> dict[T, Fraction]:
     """The chance of each result of a rule, when choices follow the policy."""
+    return _explore(rule, state, policy, {})
+
+
+def _explore(
+    rule: Callable[[Referee[S]], T], state: S, policy: Policy, settled: dict[Hashable, Any]
+) -> dict[T, Fraction]:
     results: dict[T, Fraction] = defaultdict(Fraction)
     waiting: list[tuple[tuple[Any, ...], Fraction]] = [((), Fraction(1))]
     while waiting:
-        branch = _Branch(state, policy, waiting)
+        branch = _Branch(state, policy, settled, waiting)
         result = rule(branch)
         results[result] += branch.share
     return dict(results)
@@ -44,8 +50,10 @@ class _Branch(Referee[S]):
         self,
         state: S,
         policy: Policy,
+        settled: dict[Hashable, Any],
         waiting: list[tuple[tuple[Any, ...], Fraction]],
     ) -> None:
+        self._settled = settled
         self._state, self._policy, self._waiting = state, policy, waiting
         self._answers, self.share = waiting.pop()
         self._asked = 0
@@ -71,9 +79,19 @@ class _Branch(Referee[S]):
     def settle(
         self, rule: Callable[Concatenate[Referee[S], A], T], *args: A.args, **kwargs: A.kwargs
     ) -> T:
-        return self._fork(
-            lambda: odds(lambda referee: rule(referee, *args, **kwargs), self.state, self._policy)
-        )
+        def results() -> dict[T, Fraction]:
+            key = (rule, args, tuple(kwargs.items()))
+            found: dict[T, Fraction] | None = self._settled.get(key)
+            if found is None:
+                found = self._settled[key] = _explore(
+                    lambda referee: rule(referee, *args, **kwargs),
+                    self.state,
+                    self._policy,
+                    self._settled,
+                )
+            return found
+
+        return self._fork(results)
 
     def _fork(self, ways: Callable[[], dict[T, Fraction]]) -> T:
         if self._asked == len(self._answers):

@@ -90,7 +90,8 @@ class Referee(ABC, Generic[S]):
     ) -> T:
         """Call a rule whose result is all that the caller needs to know of it.
 
-        The odds branch on its results alone, and go on without its facts.
+        The odds work it out once for each set of arguments, and go on without its facts. So all
+        that earlier rolls of the step could change about it must be among those arguments.
         """
         return rule(self, *args, **kwargs)
 

@@ -123,7 +123,9 @@ class Match(Game[AnyPosition]):
             seat = run.state.seats[run.state[question.who].side]
             is_real = is_attended and seat.dice == "real" and not question.routine
             return None if is_real else self.app_roll(question, run)
-        if habit := run.state.seats.habits.get((question.who, question.topic)):
+        habit = run.state.seats.habits.get((question.who, question.topic))
+        # "Never" is no answer to a question that the figure's own order has raised.
+        if habit == "always" or (habit and question.is_reaction):
             return Decision(
                 question, question.eager if habit == "always" else question.options[0].key
             )

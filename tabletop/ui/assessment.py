@@ -123,4 +123,4 @@ class AssessmentView(QWidget):
             )
         for note in shown.notes:
             y += 3 + write(note, below(y + 3), size - 1, theme.dim)
-        return y
+        return y + 4

@@ -125,11 +125,11 @@ class MapView(QGraphicsView):
         """Close in on action that is small, and go back to the view from before afterwards."""
         turn = self.session.turn
         if turn.close_up:
-            area = _around(turn.close_up, 2.5)
+            area = _around(turn.close_up, 1.8)
             shown = self.mapToScene(self.viewport().rect()).boundingRect()
             if self._before_close_up is None or not shown.contains(_around(turn.close_up, 0)):
                 self._before_close_up = self._before_close_up or (shown, self._is_fitted)
-                self.show_area(area.united(_around([(area.center().x(), area.center().y())], 4)))
+                self.show_area(area.united(_around([(area.center().x(), area.center().y())], 3.2)))
         elif self._before_close_up:
             (area, was_fitted), self._before_close_up = self._before_close_up, None
             self.show_area(area)

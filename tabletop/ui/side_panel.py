@@ -53,6 +53,7 @@ class SidePanel(QFrame):
         inner = QVBoxLayout(sheet)
         inner.setContentsMargins(0, 0, 2, 0)
         for widget in (
+            self.controls,
             self.forms,
             self.questions,
             self.summary,
@@ -74,7 +75,7 @@ class SidePanel(QFrame):
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 8, 12, 10)
         column.setSpacing(5)
-        for part in (self.name, self.state, self.controls):
+        for part in (self.name, self.state):
             column.addWidget(part)
         column.addWidget(scroller, 1)
         column.addLayout(self.offers)
@@ -111,7 +112,7 @@ class SidePanel(QFrame):
         elif position.ending:
             heading, state = position.ending.result, position.ending.reason
         else:
-            heading, state = session.match.scenario.title, ""
+            heading, state = session.match.scenario.title, session.match.scenario.description
         self.name.setText(heading)
         say(self.state, state)
         self.forms.refresh()
@@ -121,8 +122,7 @@ class SidePanel(QFrame):
         clear(self.offers)
         for offer in session.match.system.preliminaries(position) if is_drafting else ():
             self.offers.addWidget(offer_button(session, offer))
-        self.again.setVisible(is_drafting)
-        self.again.setEnabled(session.last_order() is not None)
+        self.again.setVisible(is_drafting and session.last_order() is not None)
         self.rest_hold.setVisible(is_drafting)
         self.rest_hold.setText(session.turn.for_the_rest)
         self.one_step.setVisible(self._next()[0] == "Resolve")

@@ -85,7 +85,7 @@ class Cards(QWidget):
         turn, order = self._session.turn, self._session.position.order
         names = turn.queue or (order[::-1] if turn.declaring else order)
         size = text_size()
-        width = min(size * 11.5, max(size * 7.6, self.width() / max(1, len(names))))
+        width = min(size * 12.5, max(size * 7.6, self.width() / max(1, len(names))))
         fits = max(1, int(self.width() / width + 0.01))
         now = names.index(turn.who) if turn.who in names else 0
         first = max(0, min(len(names) - fits, now - fits // 2 + self._scrolled))

@@ -93,6 +93,10 @@ def apply_theme(window: QWidget, scheme: str, size: int) -> None:
         QDialog QPushButton {{ padding: 5px 14px; }}
         #primary {{ font-size: {round(size * 1.2)}px; font-weight: bold; padding: 9px; }}
         #banner {{ background: {theme.panel}; border: 2px solid {ACCENT}; border-radius: 8px; }}
+        QScrollBar:vertical {{ background: transparent; width: 10px; }}
+        QScrollBar::handle:vertical {{ background: #7c8490; border-radius: 4px; min-height: 24px; }}
+        QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
+        QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
         QSplitter::handle {{ background: transparent; }}
         QToolTip {{ background: {theme.panel}; color: {theme.text}; border: 1px solid gray; }}
     """)

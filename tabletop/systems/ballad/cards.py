@@ -42,11 +42,13 @@ def card(position: Firefight, name: str) -> Card:
         )
     is_dueling = position.melee is not None and name in position.melee.fighters
     if is_dueling and fighter.is_fighting:
-        gun += f" · {fighter.duel.pool} of {fighter.duel.full_pool} CP"
+        gun += f" · {fighter.duel.pool}/{fighter.duel.full_pool} CP"
     state = fighter.stance if fighter.is_fighting else fighter.condition
     made = Card(
         rank=f"ADR {stats.adr}" + (f"+{fighter.bought}" if fighter.bought else ""),
-        summary=" · ".join([gun, *(effects or ["unhurt" if not wounds else state])]),
+        summary=" · ".join(
+            [gun, *(effects or [state if wounds or not fighter.is_fighting else "unhurt"])]
+        ),
         doing=_doing(fighter),
         actions=(left, most),
         wounds=len(wounds),
@@ -72,7 +74,7 @@ def _in_melee(position: Firefight, fighter: Fighter, made: Card) -> Card:
     if is_current and not duel.is_new and duel.paused:
         doing = "paused"
     elif is_current and duel.target:
-        doing = f"{'leads' if duel.initiative else 'faces'} {duel.target}"
+        doing = f"initiative over {duel.target}" if duel.initiative else f"facing {duel.target}"
     columns = tuple(
         (k, f"{v}, {doing}" if k == "State" else "" if k == "Actions left" else v)
         for k, v in made.columns

@@ -15,7 +15,7 @@ import shapely
 from tabletop.board.seats import Doctrine
 from tabletop.geometry.cover import behind_walls, look
 from tabletop.geometry.landing import is_free
-from tabletop.geometry.plane import Point, bearing, heading, nearest_on
+from tabletop.geometry.plane import Point, bearing, between, heading, nearest_on
 from tabletop.geometry.routing import route
 from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.forecast import forecast, supposing
@@ -33,8 +33,10 @@ SURE_SHOT = 0.6
 """The chance at which it shoots from the open, and does not first run for cover."""
 POOR_SHOT = 0.12
 """Below this, even fully aimed, it would rather get nearer."""
+BREAKING_PAIN = 4
+"""At which one who cannot shoot, or is alone and outnumbered, gives up."""
 TARGETS_WEIGHED = 3
-SPOTS_WEIGHED = 10
+SPOTS_WEIGHED = 16
 PHASES_HEARD = 6
 """For how long the sound of a shot is followed."""
 PHASES_SEARCHED = 6
@@ -43,7 +45,9 @@ PHASES_SEARCHED = 6
 def doctrine(position: Firefight, name: str, style: Doctrine) -> BalladOrder:
     known = _as_known(position, position[name].side)
     for order in _ideas(known, known[name], style, _search(position, position[name])):
-        if not objections(position, draw_up(position, order)):
+        plan = draw_up(position, order)
+        gets_nowhere = order.mode == "hasty" and not plan.acts and plan.path.length < 0.5
+        if not gets_nowhere and not objections(position, plan):
             return order
     return BalladOrder(figure=name)
 
@@ -70,7 +74,9 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
     enemies = sorted(known.enemies(me), key=lambda enemy: math.dist(enemy.at, me.at))
     viewer = known.body(me.at, "prone" if base.stance == "prone" else "standing")
     in_sight = [enemy for enemy in enemies if can_see(known, viewer, enemy)][:TARGETS_WEIGHED]
-    if not can_shoot and (me.pain >= me.stats.adr or base.stance == "prone"):
+    is_alone = sum(other.side == me.side for other in known.fighting()) == 1
+    is_beaten = not can_shoot or (is_alone and len(enemies) > 1)
+    if is_beaten and (me.pain >= BREAKING_PAIN or base.stance == "prone"):
         yield BalladOrder(figure=me.name, action="surrender")
     if style == "rush" or not can_shoot:
         yield from (replace(base, action="charge", target=enemy.name) for enemy in enemies[:2])
@@ -168,7 +174,10 @@ def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterato
         return
     spots = []
     for pane in terrain.screens.near(shapely.Point(me.at), me.stats.mob):
-        for x, y in (nearest_on(me.at, pane.a, pane.b), pane.a, pane.b):
+        for x, y in (
+            nearest_on(me.at, pane.a, pane.b),
+            *(between(pane.a, pane.b, n / 4) for n in range(5)),
+        ):
             dx, dy = heading(threat.at, (x, y))
             spots.append((x + dx * terrain.measures.base, y + dy * terrain.measures.base))
     bases = [at for name, at in known.bases().items() if name != me.name]

@@ -139,7 +139,7 @@ def preliminaries(position: Firefight) -> list[Offer]:
     buyers = tuple(
         Offer(f.name, offers=tuple(purchase(f.name, n) for n in range(initiative.most + 1)))
         for f in position.in_order()
-        if f.declared is None and initiative.most
+        if initiative.most and not position.foes(f) and not position.seats[f.side].doctrine
     )
     return [Offer("Buy initiative", offers=buyers)] if buyers and is_opening(position) else []
 

@@ -24,6 +24,7 @@ from tabletop.systems.ballad.facts import (
     Ranked,
     Released,
     SetOut,
+    TookBack,
     TurnBegan,
 )
 from tabletop.systems.ballad.hostages import broken_hold, grab
@@ -107,12 +108,24 @@ def why_not_in_melee(order: BalladOrder) -> str | None:
     return f"{order.figure} is engaged, and leaves a melee only by a Full Evasion."
 
 
+def _ordered(position: Firefight) -> list[Fighter]:
+    return [
+        f for f in position.figures.values() if f.declared and f.declared.order.action != "fight"
+    ]
+
+
 def is_opening(position: Firefight) -> bool:
-    """Whether the phase has begun and no order has been given in it."""
-    plans = (fighter.declared for fighter in position.figures.values())
-    return not position.between_phases and all(
-        p is None or p.order.action == "fight" for p in plans
-    )
+    """Whether the phase has begun, and no player has given an order in it."""
+    if whats_next(position)[0] != "Declare" and _ordered(position):
+        return False
+    by_players = (position.seats[fighter.side].doctrine is None for fighter in _ordered(position))
+    return not (position.between_phases or position.melee or any(by_players))
+
+
+def reopen(referee: Umpire) -> None:
+    """A doctrine gives its orders at once, so it takes them back for what comes before orders."""
+    if names := tuple(fighter.name for fighter in _ordered(referee.state)):
+        referee.record(TookBack(names))
 
 
 def buy_initiative(referee: Umpire, name: str, points: int) -> None:
@@ -121,6 +134,7 @@ def buy_initiative(referee: Umpire, name: str, points: int) -> None:
         raise Refused("Initiative is bought before the first order of a phase.")
     if not 0 <= points <= initiative.most:
         raise Refused(f"A figure may buy at most {initiative.most} points of initiative.")
+    reopen(referee)
     debt = max(0, fighter.debt + (points - fighter.bought) * initiative.price)
     referee.record(Bought(name, points, debt))
     rank(referee)

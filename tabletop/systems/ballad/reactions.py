@@ -50,7 +50,7 @@ def ask(
         tuple(way.option for way in (no, *ways)),
         ordered=best if topic in (*order.react, order.action) else None,
         advice=best if ways[0].worth >= WORTH_A_ROUND else no.option.key,
-        is_reaction=True,
+        is_reaction=topic != order.action,
     )
     key = referee.choose(choice)
     next(way for way in (no, *ways) if way.option.key == key).take(referee)

@@ -98,10 +98,11 @@ def _find_a_mark(referee: Umpire, shot: Shot, margin: int, pool: int) -> tuple[B
     part = referee.state.terrain.measures.location(face)
     for shield in shot.shields:
         if face in shield.locations and _takes_it(referee, shot, shield, part):
-            return referee.settle(_stray, shot, shield.name, pool, part)
+            return referee.settle(_stray, shot, shield.name, pool)
     for bystander in shot.bystanders:
         if face in bystander.cover.locations and _is_hit(referee, shot, bystander.name, part):
-            return referee.settle(_stray, shot, bystander.name, pool, part)
+            behind = part if bystander.name == shot.hostage else ""
+            return referee.settle(_stray, shot, bystander.name, pool, behind)
     gun, wall = (
         referee.state[shot.shooter].gun,
         next((w for w in shot.walls if w.face == face), None),
@@ -155,14 +156,14 @@ def _stray(
 ) -> tuple[Blow, ...]:
     """A bullet in someone that it was not meant for: a new location, and half the pool for BS.
 
-    `behind` is the target's location for which it was bound.
+    If that is a hostage, `behind` is the holder's location for which it was bound.
     """
     position, shooter = referee.state, shot.shooter
     gun, stats = position[shooter].gun, position[victim].stats
     part = position.terrain.measures.location(referee.roll(Dice(shooter, "for a new location")))
     margin = referee.roll(Dice(shooter, "half the pool for BS", pool // 2, tn=gun.tn))
     blow = strike(referee, victim, part, gun, margin)
-    if victim != shot.hostage or not behind or blow.level < position.rules.hostages.through_level:
+    if not behind or blow.level < position.rules.hostages.through_level:
         return (blow,)
     referee.record(InTheLine(victim, shot.target, behind, "passed through"))
     worn = stats.armour.get(part)

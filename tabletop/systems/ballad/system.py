@@ -29,6 +29,7 @@ from tabletop.systems.ballad.phase import (
     fight_on,
     is_opening,
     rank,
+    reopen,
     whats_next,
 )
 from tabletop.systems.ballad.sheet import BalladSheet, Stats, stats
@@ -157,6 +158,8 @@ class Ballad(System[Firefight, BalladOrder]):
         numbers = {
             name: _stats(replace(f.sheet, ammo=None), rules) for name, f in position.figures.items()
         }
+        if not position.between_phases:
+            reopen(referee)
         referee.record(RulesChanged(rules, numbers, changes))
         if not position.between_phases:
             rank(referee)

@@ -40,6 +40,7 @@ from tabletop.systems.ballad.facts.turns import (
     PhaseBegan,
     PhaseEnded,
     Ranked,
+    TookBack,
     TurnBegan,
 )
 from tabletop.systems.ballad.facts.wounds import Bandaged, Bled, Wounded
@@ -84,6 +85,7 @@ __all__ = [
     "StruckWall",
     "Suppressing",
     "SwapTried",
+    "TookBack",
     "TurnBegan",
     "Volunteered",
     "Wounded",

@@ -61,6 +61,16 @@ class Declared(Event, stored_as="ballad.declared"):
 
 
 @dataclass(frozen=True)
+class TookBack(Event, stored_as="ballad.took-back"):
+    names: tuple[str, ...]
+
+    def apply(self, state: Firefight) -> Firefight:
+        for name in self.names:
+            state = state.changed(name, declared=None)
+        return state
+
+
+@dataclass(frozen=True)
 class TurnBegan(Event, stored_as="ballad.turn-began"):
     who: str
 

@@ -97,7 +97,7 @@ def _assess(position: Firefight, fighter: Fighter, rows: list[Row]) -> Assessmen
     (name, _, blow), lead = blows[0], chances[0]
     bar = (
         Slice(
-            "loses initiative" if blow.against == position[name].duel.target else "turned",
+            "beaten",
             lead.of("turned"),
             "plain",
         ),

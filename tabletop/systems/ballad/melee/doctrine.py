@@ -40,6 +40,9 @@ def _ideas(position: Firefight, fighter: Fighter) -> Iterator[Manoeuvres]:
         kept = [
             guard for guard in guards if not unlawful(position, fighter, Manoeuvres((blow, guard)))
         ]
+        if kept and not is_last and target.duel.pool < duel.pool / 3:
+            # A foe with few dice is worth finishing now, at the cost of the second exchange.
+            yield _afforded(position, fighter, (replace(blow, dice=duel.pool), *kept), duel.pool)
         if kept:
             yield _afforded(position, fighter, (blow, *kept), under_threat)
         if not guards or duel.orientation == "aggressive":

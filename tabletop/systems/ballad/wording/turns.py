@@ -12,7 +12,7 @@ from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import words
 from tabletop.systems.marks import Ghost, Mark, Ring, Trail
 from tabletop.systems.views import Line
-from tabletop.text import capital, counted, place, signed, yards
+from tabletop.text import capital, counted, listed, place, signed, yards
 
 
 @words.register
@@ -68,3 +68,8 @@ def _held_action(fact: facts.HeldAction, before: Firefight) -> Line:
         "first aid": "Bleeding",
     }.get(plan.order.action, "Covering Fire")
     return Line(text, fact.who, () if plan.spent else ("No Action or round is spent.",), rule)
+
+
+@words.register
+def _took_back(fact: facts.TookBack, before: Firefight) -> Line:
+    return Line(f"{listed(fact.names)} will declare again.", rule="Orders", kind="note")

@@ -27,6 +27,7 @@ class Figure:
     facing: float | None = None
     status: Status = "up"
     withdrawn: Withdrawal | None = None
+    portrait: str = field(default="", repr=False)
 
     @property
     def is_fighting(self) -> bool:
@@ -65,6 +66,7 @@ class Position(Generic[F]):
     objectives: tuple[Objective, ...] = ()
     holdings: Mapping[int, tuple[str | None, int]] = field(default_factory=dict)
     """By objective: the side that holds it, and for how many rounds."""
+    colours: Mapping[str, str] = field(default_factory=dict)
     seats: Seats = field(default_factory=Seats)
     phase: int = 0
     """Counted on across rounds. It is 0 before play."""
@@ -80,6 +82,7 @@ class Position(Generic[F]):
             figures={figure.name: figure for figure in figures},
             ground=scenario.map.ground,
             objectives=scenario.objectives,
+            colours=scenario.colours,
             seats=Seats(scenario.seats),
         )
 

@@ -30,6 +30,8 @@ class Sheet:
     at: Spot
     stance: Stance = "standing"
     facing: float | None = None
+    portrait: str = field(default="", repr=False)
+    """A small PNG, JPEG or WebP, in base64."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +61,8 @@ class Battlemap:
     ground: tuple[Ground, ...] = ()
     square: float = 1.0
     """Yards to a square of the grid."""
+    grid_origin: Point = (0.0, 0.0)
+    """Where two of the grid's lines cross."""
 
 
 H = TypeVar("H", bound=Sheet)
@@ -76,6 +80,10 @@ class Scenario(Generic[H, O, R]):
     orders: tuple[O, ...] = ()
     objectives: tuple[Objective, ...] = ()
     seats: dict[str, Seat] = field(default_factory=dict)
+    colours: dict[str, str] = field(default_factory=dict)
+    """As #rrggbb, for the sides that have chosen one."""
+    map_file: str = ""
+    """The full path of the map or picture, if it came from a file of its own."""
     description: str = ""
     warnings: tuple[str, ...] = ()
     """What was repaired or left out on the way in."""

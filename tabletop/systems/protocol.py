@@ -68,6 +68,14 @@ class System(ABC, Generic[P, O]):
         """The figure's last order, as it would be given now."""
         return None
 
+    def order_in(self, fact: Fact[Any] | None) -> O | None:
+        """The order that a fact records, so that it can be kept as a written one."""
+        return None
+
+    def renamed(self, scenario: AnyScenario, old: str, new: str | None) -> AnyScenario:
+        """With the system's own mentions of a figure changed or, with no new name, dropped."""
+        return scenario
+
     def warnings(self, position: P) -> Iterable[str]:
         return ()
 

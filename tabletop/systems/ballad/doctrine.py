@@ -31,7 +31,7 @@ GOOD_SHOT = 0.3
 """The chance of wounding at which it shoots and does not aim."""
 SURE_SHOT = 0.6
 """The chance at which it shoots from the open, and does not first run for cover."""
-POOR_SHOT = 0.12
+POOR_SHOT = 0.2
 """Below this, even fully aimed, it would rather get nearer."""
 BREAKING_PAIN = 4
 """At which one who cannot shoot, or is alone and outnumbered, gives up."""

@@ -275,6 +275,7 @@ class Fighter(Figure):
             at=sheet.at,
             stance=sheet.stance,
             facing=sheet.facing,
+            portrait=sheet.portrait,
             sheet=sheet,
             stats=stats,
             health=stats.health,

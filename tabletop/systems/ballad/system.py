@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tabletop.board.scenario import Scenario
+from tabletop.board.scenario import AnyScenario, Scenario
 from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Rule
@@ -14,7 +14,7 @@ from tabletop.geometry.plane import Point
 from tabletop.systems.ballad import legality, panel, preview, queries, rehearsal, rulings
 from tabletop.systems.ballad.cards import card
 from tabletop.systems.ballad.doctrine import doctrine
-from tabletop.systems.ballad.facts import Engaged, RulesChanged
+from tabletop.systems.ballad.facts import Declared, Engaged, RulesChanged
 from tabletop.systems.ballad.limits import actions, why_no_action
 from tabletop.systems.ballad.melee import display as bout_display
 from tabletop.systems.ballad.melee import manoeuvres
@@ -142,6 +142,20 @@ class Ballad(System[Firefight, BalladOrder]):
 
     def again(self, position: Firefight, name: str) -> BalladOrder | None:
         return None if position.melee else panel.again(position, name)
+
+    def order_in(self, fact: Fact[Any] | None) -> BalladOrder | None:
+        order = fact.plan.order if isinstance(fact, Declared) else None
+        return order if order and order.action != "fight" else None
+
+    def renamed(self, scenario: AnyScenario, old: str, new: str | None) -> AnyScenario:
+        def names(some: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(filter(None, (new if name == old else name for name in some)))
+
+        return replace(
+            scenario,
+            figures=tuple(replace(s, engaged=names(s.engaged)) for s in scenario.figures),
+            orders=tuple(replace(order, swap=names(order.swap)) for order in scenario.orders),
+        )
 
     def warnings(self, position: Firefight) -> Iterable[str]:
         return rehearsal.warnings(position)

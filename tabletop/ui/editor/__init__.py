@@ -1,0 +1,1 @@
+"""Making and changing a scenario in the window."""

@@ -45,10 +45,8 @@ def note_clash(referee: Umpire, clash: Clash) -> None:
             defender.name, "paying for initiative", prompt, options, "yes", is_reaction=True
         )
         if referee.choose(choice) == "yes":
-            clash, duels = (
-                replace(clash, is_paid_for=True),
-                with_duel(defender, pool=defender.duel.pool - price),
-            )
+            clash = replace(clash, is_paid_for=True)
+            duels = with_duel(defender, pool=defender.duel.pool - price)
     clashes = (*current(position).clashes, clash)
     referee.record(Clashed(clash, duels=duels, round=going_on(position, clashes=clashes)))
 
@@ -104,11 +102,10 @@ def _shake(referee: Umpire, victim: Fighter) -> None:
     position, duel = referee.state, victim.duel
     if not victim.is_fighting:
         return
-    queue, from_pool = current(position).queue, min(victim.stun, duel.pool)
+    from_pool = min(victim.stun, duel.pool)
     left, moves = victim.stun - from_pool, []
     for move in duel.manoeuvres.moves:
-        is_to_come = (victim.name if move.kind in ATTACKS else move.against) in queue
-        lost = min(left, move.dice) * is_to_come
+        lost = min(left, move.dice) if _is_unrolled(position, victim.name, move) else 0
         moves.append(replace(move, dice=move.dice - lost))
         left -= lost
     declared = duel.declared and replace(duel.declared, moves=tuple(moves))
@@ -117,17 +114,28 @@ def _shake(referee: Umpire, victim: Fighter) -> None:
         referee.record(Shaken(victim.name, lost, duels=duels))
 
 
+def _is_unrolled(position: Firefight, name: str, move: Move) -> bool:
+    now = current(position)
+    if move.kind in ATTACKS:
+        return name in now.queue
+    if move.kind != "full evasion":
+        return _is_about_to_strike(position, move.against, name)
+    was_opposed = any((c.attacker, c.blow.against) == (move.against, name) for c in now.clashes)
+    return not (was_opposed or any(done[:2] == (name, move.against) for done in now.evasions))
+
+
+def _is_about_to_strike(position: Firefight, attacker: str, defender: str) -> bool:
+    blows = position[attacker].duel.manoeuvres.attacks
+    return attacker in current(position).queue and any(blow.against == defender for blow in blows)
+
+
 def evade_unopposed(referee: Umpire, name: str) -> None:
     """Those of its Full Evasions that no blow has met or is going to."""
     for move in referee.state[name].duel.manoeuvres.defences:
         position, foe = referee.state, referee.state[move.against]
         now = current(position)
-        is_coming = foe.name in now.queue and any(
-            b.against == name for b in foe.duel.manoeuvres.attacks
-        )
-        is_done = any((c.attacker, c.blow.against) == (foe.name, name) for c in now.clashes)
-        is_done |= any(evasion[:2] == (name, foe.name) for evasion in now.evasions)
-        if move.kind == "full evasion" and foe.is_fighting and not (is_coming or is_done):
+        is_unopposed = foe.is_fighting and not _is_about_to_strike(position, foe.name, name)
+        if move.kind == "full evasion" and is_unopposed and _is_unrolled(position, name, move):
             works = referee.learn(bool, dice_for(position, position[name], move))
             evasions = (*now.evasions, (name, foe.name, works))
             referee.record(Evaded(name, foe.name, works, round=replace(now, evasions=evasions)))

@@ -9,6 +9,8 @@ from tabletop.engine.facts import Fact
 from tabletop.systems.ballad.melee.model import Clash, Duel, Guard, Kind, Round
 from tabletop.systems.ballad.state import Firefight, Plan
 
+How = Literal["chose", "targeted back", "seized"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Bout(Fact[Firefight], stored_as="melee.went-on"):
@@ -71,7 +73,7 @@ class Oriented(Bout, stored_as="melee.oriented"):
 class Targeted(Bout, stored_as="melee.targeted"):
     who: str
     target: str
-    how: Literal["chose", "targeted back", "seized"]
+    how: How
 
 
 @dataclass(frozen=True)

@@ -89,6 +89,7 @@ def set_ladder(referee: Umpire) -> None:
             duel,
             seizable=(),
             is_new=False,
+            taunted=False,
             declared_with_initiative=duel.initiative and not duel.paused,
         )
         for name, duel in duels.items()
@@ -106,8 +107,9 @@ def _reflex_contest(referee: Umpire, quicker: Fighter, slower: Fighter) -> str:
 
 def gains_initiative(position: Firefight, clash: Clash) -> bool:
     """Whether the defence won by enough."""
-    needed = {"parry": 1, "block": 1, "void": position.rules.melee.void_margin}
-    return clash.is_paid_for or -clash.margin >= needed.get(clash.defence or "", 1000)
+    if clash.defence == "void":
+        return -clash.margin >= position.rules.melee.void_margin
+    return clash.is_paid_for or (clash.defence in ("parry", "block") and clash.margin < 0)
 
 
 def _blows(position: Firefight, attacker: Fighter, defender: Fighter) -> list[Clash]:
@@ -132,15 +134,19 @@ def keeps_or_takes(position: Firefight, fighter: Fighter, foe: Fighter) -> bool:
     ours, theirs = fighter.duel.manoeuvres, foe.duel.manoeuvres
     if has_evaded(position, fighter, foe) or has_evaded(position, foe, fighter):
         return False
+    # This comes first so that two who beat each other's blows are both left without it.
+    if has_beaten(position, foe, fighter):
+        return False
     if has_beaten(position, fighter, foe):
         return True
     evades = any(move.kind in EVASIONS for move in ours.guards_against(foe.name))
-    if not fighter.duel.initiative or evades or has_beaten(position, foe, fighter):
+    if not fighter.duel.initiative or (evades and not ours.attacks):
         return False
-    if not ours.attacks:
-        met = _blows(position, foe, fighter)
-        return bool(theirs.attacks) and any(clash.successes or clash.saves for clash in met)
-    return any(c.successes >= 1 and c.margin >= 0 for c in _blows(position, fighter, foe)[:1])
+    dealt, met = _blows(position, fighter, foe), _blows(position, foe, fighter)
+    if ours.attacks and not (ours.steal or theirs.steal):
+        return any(clash.successes >= 1 and clash.margin >= 0 for clash in dealt)
+    # One who held its hand, or has won the contest in a steal, needs no blow of its own to tell.
+    return any(clash.successes or clash.saves for clash in (*dealt, *met))
 
 
 def after_exchange(position: Firefight) -> dict[str, Duel]:
@@ -155,6 +161,7 @@ def after_exchange(position: Firefight) -> dict[str, Duel]:
             initiative=bool(foe and keeps_or_takes(position, fighter, foe)),
             seizable=tuple(other.name for other in others if has_beaten(position, fighter, other)),
             paused=fighter.duel.paused or is_idle,
+            is_idle=is_idle,
         )
     cleared = {
         n: replace(d, orientation=None, guard="neutral", declared=None) for n, d in duels.items()

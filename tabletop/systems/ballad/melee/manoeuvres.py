@@ -54,9 +54,8 @@ def dice_for(position: Firefight, fighter: Fighter, move: Move, second: bool = F
         "full evasion": melee.full_evasion_tn,
     }[move.kind]
     favours = {"neutral": 0, "aggressive": 1, "defensive": -1}[fighter.duel.guard]
-    dice = move.dice and move.dice + melee.stance_dice * favours * (
-        1 if move.kind in ATTACKS else -1
-    )
+    bonus = melee.stance_dice * (favours if move.kind in ATTACKS else -favours)
+    dice = move.dice + bonus if move.dice else 0
     most = fighter.stats.mob if move.kind == "full evasion" else MAX_POOL
     purpose = f"for a {move.kind.title()}" if "evasion" in move.kind else f"to {move.kind}"
     return Dice(
@@ -199,9 +198,8 @@ def on_defences(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> It
     is_aggressive = fighter.duel.orientation == "aggressive"
     for move in wanted.defences:
         guards = wanted.guards_against(move.against)
-        if move.against not in threats and not (
-            move.kind == "full evasion" and move.against == target
-        ):
+        # A target who faces someone else may yet turn, or strike with its second weapon.
+        if move.against not in threats and move.against != target:
             yield f"{move.against} is neither targeting nor attacking {fighter.name}."
         if is_aggressive and not (move.kind == "block" and wanted.attacks):
             yield "An Aggressive fighter has no defence but Block and Strike."
@@ -213,7 +211,8 @@ def on_defences(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> It
             yield "A Block takes a shield, and an arm for it."
         if move.kind == "parry" and not hands(position, fighter):
             yield f"{fighter.name} has no arm to parry with."
-        if move.kind == "partial evasion" and (move.against != target or move is not guards[0]):
+        is_later = any(guard.kind == move.kind for guard in guards[1:])
+        if move.kind == "partial evasion" and (move.against != target or is_later):
             yield "A Partial Evasion is made once, against your target’s first blow."
         if move.kind == "full evasion" and any(other.kind != move.kind for other in wanted.moves):
             yield "A Full Evasion joins with nothing but more Full Evasions."

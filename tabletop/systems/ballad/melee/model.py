@@ -60,6 +60,8 @@ class Duel:
     target: str | None = None
     initiative: bool = False
     paused: bool = True
+    is_idle: bool = False
+    """It was Defensive in the last exchange, and nobody attacked it."""
     orientation: Orientation | None = None
     guard: Guard = "neutral"
     seizable: tuple[str, ...] = ()
@@ -101,8 +103,8 @@ class Round:
     """The order of declaring."""
     queue: tuple[str, ...] = ()
     """Those still to resolve, the next first."""
-    together: bool = False
-    """The first two in the queue strike at once."""
+    together: tuple[tuple[str, str], ...] = ()
+    """The pairs whose blows land at once."""
     settled: tuple[tuple[str, str], ...] = ()
     """The contests and Sentinels' chances that are over, by kind and fighter."""
     clashes: tuple[Clash, ...] = ()

@@ -28,16 +28,17 @@ def resolve_next(referee: Umpire) -> None:
     """One contest, one Sentinel's chance, or the manoeuvres of whoever is then first."""
     position, now = referee.state, current(referee.state)
     fighter = position[now.queue[0]]
-    if fighter.is_fighting and not now.together:
-        if foe := _contender(position, fighter):
-            _contest(referee, fighter, foe)
+    if fighter.is_fighting and (foe := _contender(position, fighter)):
+        _contest(referee, fighter, foe)
+        return
+    due = next((pair for pair in now.together if fighter.name in pair), (fighter.name,))
+    names = tuple(name for name in due if position[name].is_fighting)
+    for name in names:
+        if sentinel := _sentinel_on(position, position[name]):
+            _offer_to_strike_first(referee, sentinel, position[name])
             return
-        if sentinel := _sentinel_on(position, fighter):
-            _offer_to_strike_first(referee, sentinel, fighter)
-            return
-    count = 1 + now.together
-    names = tuple(name for name in now.queue[:count] if position[name].is_fighting)
-    referee.record(Bout(round=going_on(position, queue=now.queue[count:], together=False)))
+    queue = tuple(name for name in now.queue if name not in due)
+    referee.record(Bout(round=going_on(position, queue=queue)))
     strike(referee, names)
     for name in names:
         if referee.state[name].is_fighting:
@@ -56,11 +57,8 @@ def _contender(position: Firefight, fighter: Fighter) -> Fighter | None:
         return None
     ours, theirs = fighter.duel.manoeuvres, foe.duel.manoeuvres
     both_lead = fighter.duel.initiative and foe.duel.initiative and foe.name in now.queue
-    return (
-        foe
-        if ours.steal or theirs.steal or (both_lead and ours.attacks and theirs.attacks)
-        else None
-    )
+    is_race = ours.steal or theirs.steal or (both_lead and ours.attacks and theirs.attacks)
+    return foe if is_race else None
 
 
 def first_blow(referee: Umpire, one: Fighter, other: Fighter) -> Fighter | None:
@@ -87,7 +85,8 @@ def _contest(referee: Umpire, fighter: Fighter, foe: Fighter) -> None:
     else:
         winner = first_blow(referee, fighter, foe)
     if winner is None:
-        both = replace(_to_the_front(now, settled, fighter.name, foe.name), together=True)
+        pair = fighter.name, foe.name
+        both = replace(_to_the_front(now, settled, *pair), together=(*now.together, pair))
         referee.record(Contested("first blow", fighter.name, foe.name, None, round=both))
         return
     loser = foe if winner is fighter else fighter
@@ -110,13 +109,8 @@ def _is_poised(position: Firefight, sentinel: Fighter) -> bool:
     now, target = current(position), target_of(position, sentinel)
     has_perk = {"sentinel", "lesser sentinel"} & set(sentinel.sheet.perks)
     is_ready = sentinel.name in now.queue and ("sentinel", sentinel.name) not in now.settled
-    if not (
-        has_perk
-        and is_ready
-        and target
-        and sentinel.duel.initiative
-        and sentinel.duel.manoeuvres.attacks
-    ):
+    strikes = sentinel.duel.initiative and sentinel.duel.manoeuvres.attacks
+    if not (has_perk and is_ready and strikes and target):
         return False
     return bool(target.duel.manoeuvres.attacks) and target.duel.target != sentinel.name
 
@@ -147,10 +141,8 @@ def _offer_to_strike_first(referee: Umpire, sentinel: Fighter, fighter: Fighter)
     note = f"It works {percent(odds(is_quicker, position).get(True, 0))} of the time."
     options = Option("no", "Wait for its own turn"), Option("yes", "Strike first", note)
     prompt = f"{fighter.name} is about to strike {fighter.duel.target}. Cut in, as a Sentinel?"
-    if (
-        referee.choose(Choice(sentinel.name, "Sentinel", prompt, options, "yes", is_reaction=True))
-        == "no"
-    ):
+    choice = Choice(sentinel.name, "Sentinel", prompt, options, "yes", is_reaction=True)
+    if referee.choose(choice) == "no":
         referee.record(Bout(round=_to_the_front(current(position), settled)))
         return
     winner = sentinel.name if is_quicker(referee) else fighter.name

@@ -2,12 +2,10 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
 
 from tabletop.engine.dice import Dice
 from tabletop.engine.odds import odds
 from tabletop.engine.referee import Choice, Option
-from tabletop.systems.ballad.melee.blows import defence_to
 from tabletop.systems.ballad.melee.bout import (
     attackers,
     current,
@@ -40,17 +38,15 @@ def respond(referee: Umpire) -> None:
                 if blow.against == name and ladder.index(attacker.name) > ladder.index(name):
                     _quick_defense(referee, name, attacker.name, number)
         _taunt(referee, name)
-    groups = (
-        [n for n in ladder if referee.state[n].duel.declared_with_initiative == has]
-        for has in (True, False)
-    )
-    queue = tuple(
-        name
-        for group in groups
-        for name in reversed(group)
-        if referee.state[name].duel.manoeuvres.moves
-    )
-    referee.record(Bout(round=going_on(referee.state, stage="resolve", queue=queue)))
+    position = referee.state
+    acting = [name for name in reversed(ladder) if position[name].duel.manoeuvres.moves]
+    queue = tuple(sorted(acting, key=lambda name: not _leads(position[name])))
+    referee.record(Bout(round=going_on(position, stage="resolve", queue=queue)))
+
+
+def _leads(fighter: Fighter) -> bool:
+    """Changing target gives up one's place among those with initiative."""
+    return fighter.duel.declared_with_initiative and fighter.duel.initiative
 
 
 def steal_succeeds(referee: Umpire, thief: Fighter, holder: Fighter) -> bool:
@@ -64,10 +60,8 @@ def steal_succeeds(referee: Umpire, thief: Fighter, holder: Fighter) -> bool:
 def _resist_steal(referee: Umpire, name: str) -> None:
     position, holder = referee.state, referee.state[name]
     thief = partner(position, holder)
-    if (
-        not (thief and thief.duel.manoeuvres.steal and holder.duel.pool)
-        or holder.duel.manoeuvres.steal
-    ):
+    can_resist = holder.duel.pool and not holder.duel.manoeuvres.steal
+    if not (thief and thief.duel.manoeuvres.steal and can_resist):
         return
 
     def with_speed(dice: int) -> Responded:
@@ -84,11 +78,8 @@ def _resist_steal(referee: Umpire, name: str) -> None:
     ways = (Option(str(n), f"Add {n} CP", note(n), "speed") for n in range(1, most + 1))
     prompt = f"{thief.name} is stealing {name}’s initiative. Add CP to the contest?"
     options, best = (Option("0", "Add nothing", note(0)), *ways), str(max(1, most // 2))
-    if dice := int(
-        referee.choose(
-            Choice(name, "resisting a steal", prompt, options, best=best, is_reaction=True)
-        )
-    ):
+    choice = Choice(name, "resisting a steal", prompt, options, best=best, is_reaction=True)
+    if dice := int(referee.choose(choice)):
         referee.record(with_speed(dice))
 
 
@@ -96,7 +87,10 @@ def _quick_defense(referee: Umpire, name: str, attacker: str, number: int) -> No
     position, fighter = referee.state, referee.state[name]
     duel, cost = fighter.duel, position.rules.melee.quick_defense_cost
     may = duel.declared_with_initiative and duel.orientation != "aggressive" and duel.pool > cost
-    if not may or defence_to(position, position[attacker], number):
+    # Defences meet an attacker's blows in order, so a new one can only meet the first unmet.
+    earlier = position[attacker].duel.manoeuvres.attacks[:number]
+    guards = duel.manoeuvres.guards_against(attacker)
+    if not may or len(guards) != sum(blow.against == name for blow in earlier):
         return
     ways: dict[str, Responded] = {}
     for kind in QUICK:
@@ -104,9 +98,7 @@ def _quick_defense(referee: Umpire, name: str, attacker: str, number: int) -> No
             wanted = replace(
                 duel.manoeuvres, moves=(*duel.manoeuvres.moves, Move(kind, attacker, dice))
             )
-            if not any(on_defences(position, fighter, wanted)) and not _hands_are_full(
-                fighter, kind
-            ):
+            if not (_hands_are_full(fighter, kind) or any(on_defences(position, fighter, wanted))):
                 duels = with_duel(fighter, declared=wanted, pool=duel.pool - cost - dice)
                 ways[f"{kind} {dice}"] = Responded(name, attacker, kind, dice, duels=duels)
     if not ways:
@@ -114,10 +106,8 @@ def _quick_defense(referee: Umpire, name: str, attacker: str, number: int) -> No
     risks = {
         key: blow_odds(way.apply(position), attacker, number).wounds for key, way in ways.items()
     }
-    bare, blow = (
-        blow_odds(position, attacker, number).wounds,
-        position[attacker].duel.manoeuvres.attacks[number],
-    )
+    bare = blow_odds(position, attacker, number).wounds
+    blow = position[attacker].duel.manoeuvres.attacks[number]
     options = (
         Option("no", "Take the blow", f"Wounded {percent(bare)} of the time."),
         *(
@@ -143,7 +133,7 @@ def _quick_defense(referee: Umpire, name: str, attacker: str, number: int) -> No
         referee.record(ways[key])
 
 
-def _hands_are_full(fighter: Fighter, kind: Any) -> bool:
+def _hands_are_full(fighter: Fighter, kind: Kind) -> bool:
     return len(fighter.duel.manoeuvres.attacks) > 1 and kind in ("parry", "block")
 
 

@@ -11,6 +11,7 @@ from tabletop.geometry.landing import is_free
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import reaches
 from tabletop.geometry.survey import survey
+from tabletop.systems.ballad.limits import are_adjacent
 from tabletop.systems.ballad.melee.blows import evade_unopposed
 from tabletop.systems.ballad.melee.bout import (
     attackers,
@@ -41,6 +42,8 @@ from tabletop.systems.ballad.state import Fighter, Firefight, Umpire
 def whats_next(position: Firefight) -> tuple[str | None, Rule[Firefight] | None] | None:
     """Who is next, and the step to take unless it is to declare. None when all have fought."""
     if (now := position.melee) is None:
+        if pairs := _bridges(position):
+            return None, partial(link, pairs=pairs)
         names = _next_bout(position)
         return (None, partial(begin_round, names=names)) if names else None
     steps = {
@@ -61,29 +64,43 @@ def whats_next(position: Firefight) -> tuple[str | None, Rule[Firefight] | None]
 
 
 def declarer(position: Firefight) -> str | None:
-    """A paused fighter declares only to defend itself."""
+    """A paused fighter declares only once it is attacked, even if its place has gone by."""
     if position.melee is None or position.melee.stage != "declare":
         return None
-    last = max(
-        (n for n, name in enumerate(position.melee.ladder) if position[name].duel.declared),
-        default=-1,
-    )
-    for fighter in (position[name] for name in position.melee.ladder[last + 1 :]):
+    for fighter in (position[name] for name in position.melee.ladder):
         has_cause = (
             attackers(position, fighter) if fighter.duel.paused else opponents(position, fighter)
         )
-        if fighter.is_fighting and has_cause:
+        if fighter.is_fighting and fighter.duel.declared is None and has_cause:
             return fighter.name
     return None
 
 
-def _next_bout(position: Firefight) -> tuple[str, ...]:
+def _ready(position: Firefight) -> list[Fighter]:
     """Those who were engaged only in this phase wait for the next."""
-    ready = [
-        fighter.name
+    return [
+        fighter
         for fighter in position.in_order()
         if fighter.plan.order.action == "fight" and fighter.duel.fought != position.phase
     ]
+
+
+def _bridges(position: Firefight) -> list[tuple[str, str]]:
+    """A newcomer who has also come up against an opponent in another bout joins the two."""
+    ready = [fighter for fighter in _ready(position) if position.foes(fighter)]
+    return [
+        (newcomer.name, other.name)
+        for newcomer in ready
+        if newcomer.last_plan and newcomer.last_plan.closes
+        for other in ready
+        if other.side != newcomer.side
+        and are_adjacent(position, newcomer.at, other.at)
+        and other.name not in position.bout(newcomer)
+    ]
+
+
+def _next_bout(position: Firefight) -> tuple[str, ...]:
+    ready = [fighter.name for fighter in _ready(position)]
     for name in ready:
         bout = position.bout(position[name])
         names = tuple(other for other in ready if other in bout)
@@ -107,15 +124,12 @@ def begin_round(referee: Umpire, names: tuple[str, ...]) -> None:
     position = referee.state
     # A bout holds together by more than who charged whom, so that it outlasts any one fighter.
     near = position.rules.melee.linked_within
-    pairs = combinations((position[name] for name in names), 2)
-    link(
-        referee,
-        [
-            (a.name, b.name)
-            for a, b in pairs
-            if a.side != b.side and reaches(near, math.dist(a.at, b.at))
-        ],
-    )
+    neighbours = [
+        (a.name, b.name)
+        for a, b in combinations((position[name] for name in names), 2)
+        if a.side != b.side and reaches(near, math.dist(a.at, b.at))
+    ]
+    link(referee, neighbours)
     pools, duels = {name: combat_pool(position[name]) for name in names}, {}
     for name, pool in pools.items():
         old = position[name].duel
@@ -137,7 +151,7 @@ def end_exchange(referee: Umpire) -> None:
     )
     gone = {name: Duel(fought=position.phase) for name in leavers}
     for name in leavers:
-        link(referee, [(name, foe) for foe in position[name].engaged], linked=False)
+        _disengage(referee, name)
         _step_out(referee, name)
     second = Round(tuple(staying), exchange=2, stage="target")
     referee.record(
@@ -148,13 +162,14 @@ def end_exchange(referee: Umpire) -> None:
     )
     sides = {position[name].side for name in staying if position[name].is_fighting}
     if current(position).exchange == 2 or len(sides) < 2:
-        out = [name for name in staying if not position[name].is_fighting]
-        link(
-            referee,
-            [(name, foe) for name in out for foe in referee.state[name].engaged],
-            linked=False,
-        )
+        for name in staying:
+            if not position[name].is_fighting:
+                _disengage(referee, name)
         referee.record(RoundEnded())
+
+
+def _disengage(referee: Umpire, name: str) -> None:
+    link(referee, [(name, foe) for foe in referee.state[name].engaged], linked=False)
 
 
 def _gets_away(position: Firefight, fighter: Fighter) -> bool:

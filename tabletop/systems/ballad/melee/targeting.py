@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, get_args
+from typing import get_args
 
 from tabletop.engine.dice import Dice
 from tabletop.engine.odds import odds
@@ -15,11 +15,12 @@ from tabletop.systems.ballad.melee.bout import (
     has_room,
     link,
     opponents,
+    partner,
     target_of,
     targeters,
     with_duel,
 )
-from tabletop.systems.ballad.melee.facts import Bout, Oriented, Targeted, Threaded, TookGuard
+from tabletop.systems.ballad.melee.facts import Bout, How, Oriented, Targeted, Threaded, TookGuard
 from tabletop.systems.ballad.melee.model import Duel, Guard, Orientation
 from tabletop.systems.ballad.rolls import wins
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpire
@@ -48,10 +49,9 @@ def orient(referee: Umpire) -> None:
     duels: dict[str, Duel] = {}
     for fighter in (position[name] for name in choosers):
         orientation = "aggressive" if fighter.duel.taunted else _orientation(referee, fighter)
-        duels |= with_duel(fighter, orientation=orientation, paused=False, taunted=False)
-    referee.record(
-        (Oriented if duels else Bout)(duels=duels, round=going_on(position, stage="target"))
-    )
+        duels |= with_duel(fighter, orientation=orientation, paused=False)
+    shown = Oriented if duels else Bout
+    referee.record(shown(duels=duels, round=going_on(position, stage="target")))
 
 
 def _take_guard(referee: Umpire, fighter: Fighter) -> None:
@@ -63,12 +63,11 @@ def _take_guard(referee: Umpire, fighter: Fighter) -> None:
         f"+{dice} dice to attack, −{dice} to defend.",
         f"−{dice} dice to attack, +{dice} to defend.",
     )
-    options = tuple(
-        Option(g, g.title(), note) for g, note in zip(get_args(Guard), notes, strict=True)
-    )
-    guard: Any = referee.choose(
-        Choice(fighter.name, "stance", f"What stance does {fighter.name} take?", options)
-    )
+    guards: tuple[Guard, ...] = get_args(Guard)
+    options = tuple(Option(g, g.title(), note) for g, note in zip(guards, notes, strict=True))
+    prompt = f"What stance does {fighter.name} take?"
+    key = referee.choose(Choice(fighter.name, "stance", prompt, options))
+    guard = next(guard for guard in guards if guard == key)
     if guard != "neutral":
         referee.record(TookGuard(fighter.name, guard, duels=with_duel(fighter, guard=guard)))
 
@@ -83,15 +82,9 @@ def _orientation(referee: Umpire, fighter: Fighter) -> Orientation | None:
     options = tuple(
         Option(name or "none", label, ORIENTATIONS[name]) for name, label in labels.items()
     )
-    bold = position.seats[fighter.side].doctrine == "rush"
-    wished = next((order.orientation for order in wishes(fighter) if order.orientation), None)
-    default = (
-        wished
-        if wished and wished in labels
-        else "aggressive"
-        if bold and not wished
-        else "cautious"
-    )
+    usual = "aggressive" if position.seats[fighter.side].doctrine == "rush" else "cautious"
+    wished = next((order.orientation for order in wishes(fighter) if order.orientation), usual)
+    default = wished if wished in labels else "cautious"
     prompt = f"{fighter.name}’s orientation, in secret."
     key = referee.choose(
         Choice(fighter.name, "orientation", prompt, options, default, is_secret=True)
@@ -145,7 +138,7 @@ def _pick(referee: Umpire, fighter: Fighter, candidates: Sequence[Fighter]) -> F
     best = min(
         candidates,
         key=lambda o: (
-            o.name not in wished,
+            [o.name != wish for wish in wished],
             o.name not in seizable,
             o.duel.target != fighter.name,
             len(targeters(position, o)),
@@ -156,12 +149,15 @@ def _pick(referee: Umpire, fighter: Fighter, candidates: Sequence[Fighter]) -> F
     return position[referee.choose(Choice(fighter.name, "target", prompt, options, best.name))]
 
 
-def _take_target(referee: Umpire, fighter: Fighter, target: Fighter, how: Any) -> None:
+def _take_target(referee: Umpire, fighter: Fighter, target: Fighter, how: How) -> None:
     """Where orientations meet, initiative is settled afterwards."""
     has_it = how == "seized" or target.duel.target != fighter.name
     duels = with_duel(fighter, target=target.name, initiative=has_it, paused=False, seizable=())
     if how == "seized" and target.duel.target == fighter.name:
         duels |= with_duel(target, initiative=False)
+    if (old := partner(referee.state, fighter)) and not old.duel.is_idle:
+        # The stand-off that paused it is over.
+        duels |= with_duel(old, initiative=True, paused=False)
     link(referee, [(fighter.name, target.name)])
     referee.record(Targeted(fighter.name, target.name, how, duels=duels))
     position, target = referee.state, referee.state[target.name]
@@ -186,9 +182,11 @@ def _offer_to_seize(referee: Umpire, fighter: Fighter) -> None:
     )
     prompt = f"{fighter.name} has beaten an attack from the side. Seize that initiative?"
     advice = None if fighter.duel.initiative else names[0]
-    if key := referee.choose(
-        Choice(fighter.name, "seizing initiative", prompt, options, advice=advice, is_reaction=True)
-    ):
+    wished = next((order.target for order in wishes(fighter) if order.target in names), None)
+    choice = Choice(
+        fighter.name, "seizing initiative", prompt, options, wished, advice, is_reaction=True
+    )
+    if key := referee.choose(choice):
         _take_target(referee, fighter, position[key], "seized")
 
 
@@ -207,20 +205,16 @@ def _footwork(position: Firefight, fighter: Fighter, dice: int) -> Dice:
 def _spend(
     referee: Umpire, fighter: Fighter, topic: str, prompt: str, label: str, notes: list[str]
 ) -> int:
+    """Ask for a number of dice. There is a note for each that the fighter can afford."""
+    if not notes:
+        return 0
     ways = (
         Option(str(n), f"{label} with {counted(n, 'die', 'dice')}", note, label)
         for n, note in enumerate(notes, 1)
     )
     options, best = (Option("0", "No"), *ways), str(max(1, len(notes) // 3))
-    return (
-        int(
-            referee.choose(
-                Choice(fighter.name, topic, prompt, options, best=best, is_reaction=True)
-            )
-        )
-        if notes
-        else 0
-    )
+    choice = Choice(fighter.name, topic, prompt, options, best=best, is_reaction=True)
+    return int(referee.choose(choice))
 
 
 def _thread(referee: Umpire, fighter: Fighter) -> None:

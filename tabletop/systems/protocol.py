@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
+from dataclasses import fields
 from typing import Any, ClassVar, Generic, TypeVar
 
 from tabletop.board.facts import Moved
@@ -14,7 +15,20 @@ from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.systems.marks import Mark
-from tabletop.systems.views import Card, Control, Gesture, Line, Menu, Offer, Preview, Slider, Turn
+from tabletop.systems.views import (
+    Card,
+    Control,
+    Gesture,
+    Line,
+    Menu,
+    Offer,
+    Preview,
+    SheetField,
+    SheetGroup,
+    Slider,
+    Turn,
+)
+from tabletop.text import capital
 
 P = TypeVar("P", bound=AnyPosition)
 O = TypeVar("O", bound=Order)  # noqa: E741
@@ -123,6 +137,12 @@ class System(ABC, Generic[P, O]):
     def marks(self, position: P) -> Iterable[Mark]:
         """What has been declared and is still to happen."""
         return ()
+
+    def sheet_layout(self, scenario: AnyScenario, sheet: Any) -> Sequence[SheetGroup]:
+        """The boxes for what the system adds to a sheet. Defaults may follow from other boxes."""
+        common = {field.name for field in fields(Sheet)}
+        own = (field.name for field in fields(self.sheet) if field.name not in common)
+        return [SheetGroup("", tuple(SheetField(k, capital(k.replace("_", " "))) for k in own))]
 
     # Measuring, for the command line and for programs
 

@@ -141,6 +141,31 @@ class Offer:
 
 
 @dataclass(frozen=True)
+class SheetField:
+    """A box on a figure's sheet. The type hint of its key decides how it is edited."""
+
+    key: str
+    label: str
+    choices: tuple[str, ...] = ()
+    default: str = ""
+    """What an empty box means."""
+    part: str = ""
+    """Its key within the value, where that is a table."""
+    stands_alone: bool = False
+    """With no other part given, this one is written in place of the table."""
+    is_open: bool = False
+    """Something other than the choices may be typed."""
+    hint: str = ""
+
+
+@dataclass(frozen=True)
+class SheetGroup:
+    title: str
+    """A group with no title is always open."""
+    fields: tuple[SheetField, ...]
+
+
+@dataclass(frozen=True)
 class Chart:
     """A body, with some of its hit locations hidden."""
 

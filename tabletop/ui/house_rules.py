@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -23,8 +24,10 @@ from tabletop.bundled import resource
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.house_rules import read_house_rules, save_in_scenario, write_house_rules
 from tabletop.files.rulebooks import rulebook
+from tabletop.systems.protocol import AnySystem
 from tabletop.text import capital, counted
 from tabletop.ui.documents import Button, Documents, ask_where, ask_which
+from tabletop.ui.editor.workshop import Workshop
 from tabletop.ui.house_rules_draft import RulesDraft
 from tabletop.ui.house_rules_outline import title
 from tabletop.ui.house_rules_page import SectionPage
@@ -39,12 +42,14 @@ KEY = (
 NO_SCENARIO = "This game has no scenario file. Use the rules in this game, then save the game."
 
 
-class HouseRulesDialog(QDialog):
-    def __init__(self, session: Session, documents: Documents, parent: QWidget) -> None:
+class RulesDialog(QDialog):
+    """A subclass says whose rules these are, and how they are put to use."""
+
+    def __init__(self, system: AnySystem, owner: str, parent: QWidget) -> None:
         super().__init__(parent)
-        self._session, self._documents, self._system = session, documents, session.match.system
+        self._system, self._owner = system, owner
         self.setWindowTitle(f"House rules – {self._system.title}")
-        self._draft = RulesDraft(self._system, session.match.state.rules)
+        self._draft = RulesDraft(system, self._in_use)
         self._kept = dict(self._draft.values)
         self._keys = self._draft.outline.sections(list(self._draft.defaults))
         self.sections, self._scroll = QListWidget(), QScrollArea()
@@ -59,14 +64,13 @@ class HouseRulesDialog(QDialog):
         self.fault, self.note = label(role="bad"), label()
         self._reset = self._button("Reset all", self._reset_all)
         self._to_file = self._button("Save as a file…", self._save_file)
-        self._to_scenario = self._button("Save with the scenario", self._save_scenario)
-        self._use = self._button("Use in this game", self._use_in_game)
+        self._more = self._more_buttons()
+        self._use = self._button(f"Use in this {owner}", self._use_them)
         self._use.setObjectName("primary")
         self._lay_out()
         self.resize((parent.size() - QSize(40, 40)).boundedTo(QSize(text_size() * 95, 800)))
         self.sections.currentRowChanged.connect(self._turn_page)
         self.sections.setCurrentRow(0)
-        session.refused.connect(self._refuse)
 
     def _lay_out(self) -> None:
         panel = QFrame()
@@ -76,7 +80,7 @@ class HouseRulesDialog(QDialog):
         middle.addWidget(self.sections)
         middle.addWidget(panel, 1)
         load = self._button("Load a file…", self._load_file)
-        for each in (self._reset, load, self._to_file, self._to_scenario):
+        for each in (self._reset, load, self._to_file, *(made for made, _ in self._more)):
             buttons.addWidget(each)
         buttons.addStretch(1)
         buttons.addWidget(self._button("Close", self.reject))
@@ -132,17 +136,19 @@ class HouseRulesDialog(QDialog):
             face = item.font()
             face.setBold(bool(counts[key]))
             item.setFont(face)
-        waiting = len(draft.sentences(self._session.match.state.rules))
-        no_scenario = "" if self._documents.scenario_file else NO_SCENARIO
+        waiting = len(draft.sentences(self._in_use))
         for each, why_not in (
             (self._reset, "" if changed else "Every value is at its default."),
             (self._to_file, fault),
-            (self._to_scenario, no_scenario or fault),
-            (self._use, fault or ("" if waiting else "The game already uses these rules.")),
+            *((made, objection() or fault) for made, objection in self._more),
+            (
+                self._use,
+                fault or ("" if waiting else f"The {self._owner} already uses these rules."),
+            ),
         ):
             each.setEnabled(not why_not)
             each.setToolTip(tooltip(why_not))
-        state = "This game is not using them yet." if waiting else "This game is using them."
+        state = f"This {self._owner} is {'not using them yet' if waiting else 'using them'}."
         differ = f"with {counted(len(changed), 'change')}" if changed else "unchanged"
         say(self.note, "" if fault else f"These are the default rules, {differ}. {state}")
         say(self.fault, fault)
@@ -158,17 +164,20 @@ class HouseRulesDialog(QDialog):
     def _reset_all(self) -> None:
         self._show(rulebook(self._system))
 
-    def _use_in_game(self) -> None:
-        match, rules = self._session.match, self._draft.rules()
-        changes = self._draft.sentences(match.state.rules)
-        self._session.do(partial(self._system.change_rules, rules=rules, changes=changes))
-        if match.state.rules == rules:
-            self.accept()
+    @property
+    def _in_use(self) -> Rulebook:
+        raise NotImplementedError
+
+    def _use_them(self) -> None:
+        raise NotImplementedError
 
     @property
     def _folder(self) -> Path:
-        source = self._documents.scenario_file or self._documents.path
-        return source.parent if source and not source.is_relative_to(resource()) else Path()
+        return Path()
+
+    def _more_buttons(self) -> list[tuple[QPushButton, Callable[[], str]]]:
+        """Each with the way to ask why it cannot be pressed."""
+        return []
 
     def _load_file(self) -> None:
         if name := ask_which(self, "Load house rules", str(self._folder), "House rules (*.toml)"):
@@ -180,6 +189,50 @@ class HouseRulesDialog(QDialog):
         if path := ask_where(self, "Save the house rules", suggested, "House rules"):
             write_house_rules(path, self._system, self._draft.rules())
             self._saved(path)
+
+    def _saved(self, path: Path) -> None:
+        self._kept = dict(self._draft.values)
+        self._refresh()
+        say(self.note, f"Saved in {path}. {self.note.text()}")
+
+    def reject(self) -> None:
+        draft = self._draft
+        if draft.values != self._kept and draft.sentences(self._in_use):
+            text = "These changes have not been used or saved. Discard them?"
+            choices = Button.Discard | Button.Cancel
+            if QMessageBox.warning(self, "House rules", text, choices) != Button.Discard:
+                return
+        super().reject()
+
+
+class HouseRulesDialog(RulesDialog):
+    """For the game on the table."""
+
+    def __init__(self, session: Session, documents: Documents, parent: QWidget) -> None:
+        self._session, self._documents = session, documents
+        super().__init__(session.match.system, "game", parent)
+        session.refused.connect(self._refuse)
+
+    @property
+    def _in_use(self) -> Rulebook:
+        rules: Rulebook = self._session.match.state.rules
+        return rules
+
+    def _more_buttons(self) -> list[tuple[QPushButton, Callable[[], str]]]:
+        save = self._button("Save with the scenario", self._save_scenario)
+        return [(save, lambda: "" if self._documents.scenario_file else NO_SCENARIO)]
+
+    def _use_them(self) -> None:
+        match, rules = self._session.match, self._draft.rules()
+        changes = self._draft.sentences(match.state.rules)
+        self._session.do(partial(self._system.change_rules, rules=rules, changes=changes))
+        if match.state.rules == rules:
+            self.accept()
+
+    @property
+    def _folder(self) -> Path:
+        source = self._documents.scenario_file or self._documents.path
+        return source.parent if source and not source.is_relative_to(resource()) else Path()
 
     def _save_scenario(self) -> None:
         source, copy = self._documents.scenario_file, None
@@ -193,16 +246,23 @@ class HouseRulesDialog(QDialog):
             self._documents.adopt_copy(copy)
         self._saved(copy or source)
 
-    def _saved(self, path: Path) -> None:
-        self._kept = dict(self._draft.values)
-        self._refresh()
-        say(self.note, f"Saved in {path}. {self.note.text()}")
 
-    def reject(self) -> None:
-        draft = self._draft
-        if draft.values != self._kept and draft.sentences(self._session.match.state.rules):
-            text = "These changes have not been used or saved. Discard them?"
-            choices = Button.Discard | Button.Cancel
-            if QMessageBox.warning(self, "House rules", text, choices) != Button.Discard:
-                return
-        super().reject()
+class ScenarioRulesDialog(RulesDialog):
+    """For the scenario in the editor, which saves its rules along with the rest."""
+
+    def __init__(self, workshop: Workshop, parent: QWidget) -> None:
+        self._workshop = workshop
+        super().__init__(workshop.system, "scenario", parent)
+
+    @property
+    def _in_use(self) -> Rulebook:
+        rules: Rulebook = self._workshop.scenario.rules
+        return rules
+
+    def _use_them(self) -> None:
+        self._workshop.change(replace(self._workshop.scenario, rules=self._draft.rules()))
+        self.accept()
+
+
+def house_rules_for(workshop: Workshop, parent: QWidget) -> QDialog:
+    return ScenarioRulesDialog(workshop, parent)

@@ -33,6 +33,7 @@ from tabletop.systems.ballad.phase import (
     whats_next,
 )
 from tabletop.systems.ballad.sheet import BalladSheet, Stats, stats
+from tabletop.systems.ballad.sheet_layout import sheet_layout
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpire
 from tabletop.systems.ballad.tables import Tables
 from tabletop.systems.ballad.wording import words
@@ -48,6 +49,7 @@ from tabletop.systems.views import (
     Pick,
     Press,
     Preview,
+    SheetGroup,
     Slider,
     Turn,
 )
@@ -156,6 +158,9 @@ class Ballad(System[Firefight, BalladOrder]):
             figures=tuple(replace(s, engaged=names(s.engaged)) for s in scenario.figures),
             orders=tuple(replace(order, swap=names(order.swap)) for order in scenario.orders),
         )
+
+    def sheet_layout(self, scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
+        return sheet_layout(scenario, sheet)
 
     def warnings(self, position: Firefight) -> Iterable[str]:
         return rehearsal.warnings(position)

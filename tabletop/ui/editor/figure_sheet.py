@@ -1,0 +1,177 @@
+"""The sheet of the one selected figure, in any system."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+
+from tabletop.errors import TabletopError
+from tabletop.systems.views import SheetField, SheetGroup
+from tabletop.text import capital
+from tabletop.ui.editor.figure_boxes import Box, squeezable
+from tabletop.ui.editor.figure_values import kind_of, value_of, with_value
+from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.theme import text_size
+from tabletop.ui.widgets import caption, clear, label, say, tooltip
+
+NAME = SheetField("name", "Name")
+PLACE = (
+    SheetField("stance", "Stance"),
+    SheetField("facing", "Facing, °", default="any", hint="Degrees clockwise from the right."),
+    SheetField("at", "At, yd", hint="Across and down, from the top left corner."),
+)
+
+
+def form_grid(owner: QWidget) -> QGridLayout:
+    """Two pairs of a label and a box to a row, lined up with every other such grid."""
+    grid = QGridLayout(owner)
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setSpacing(4)
+    grid.setColumnMinimumWidth(0, round(text_size() * 5.6))
+    grid.setColumnStretch(1, 1)
+    grid.setColumnStretch(3, 1)
+    return grid
+
+
+def fault_label() -> QLabel:
+    made = label(role="bad")
+    squeezable(made)
+    made.hide()
+    return made
+
+
+class SheetForm(QWidget):
+    """`below_name` is put between the name and the rest."""
+
+    def __init__(self, workshop: Workshop, below_name: QWidget) -> None:
+        super().__init__()
+        self._workshop = workshop
+        self.boxes: dict[str, Box] = {}
+        self.faults: dict[str, QLabel] = {}
+        self._opened: set[str] = set()
+        self._shape: list[str] = []
+        self._number: int | None = None
+        self._typing = ""
+        self._top, self._rest, column = QVBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        column.addLayout(self._top)
+        column.addWidget(below_name)
+        column.addLayout(self._rest)
+        self._below_name = below_name
+
+    def refresh(self) -> None:
+        workshop, selected = self._workshop, self._workshop.selected("figure")
+        number = selected[0] if len(selected) == 1 else None
+        afresh, self._number = number != self._number, number
+        if number is not None:
+            sheet = workshop.scenario.figures[number]
+            own = workshop.system.sheet_layout(workshop.scenario, sheet)
+            place = SheetGroup("Stance, facing and place", PLACE)
+            groups = [SheetGroup("", (NAME,)), *own, place]
+            fields = {_name(field): field for group in groups for field in group.fields}
+            if list(fields) != self._shape:
+                self._shape = list(fields)
+                self._build(groups, sheet)
+            for name, field in fields.items():
+                box, value = self.boxes[name], value_of(sheet, field)
+                was = box.text()
+                box.display(field, value, typed_here=name == self._typing, afresh=afresh)
+                if afresh or box.text() != was:
+                    say(self.faults[name], "")
+        for layout in (self._top, self._rest):
+            for index in range(layout.count()):
+                if (item := layout.itemAt(index)) and (widget := item.widget()):
+                    widget.setVisible(number is not None)
+
+    def _build(self, groups: Sequence[SheetGroup], sheet: Any) -> None:
+        clear(self._top)
+        clear(self._rest)
+        self.boxes, self.faults = {}, {}
+        self._top.addWidget(self._grid(groups[0].fields, sheet))
+        for group in groups[1:]:
+            body = self._grid(group.fields, sheet)
+            self._rest.addWidget(self._folded(group.title, body) if group.title else body)
+        # Widgets made later would otherwise come last, wherever they are shown.
+        everything = [self._top.itemAt(0), *map(self._rest.itemAt, range(self._rest.count()))]
+        holders = [item.widget() for item in everything if item]
+        holders.insert(1, self._below_name)
+        stops = [
+            child
+            for holder in holders
+            if holder
+            for child in holder.findChildren(QWidget)
+            if child.focusPolicy() & Qt.FocusPolicy.TabFocus
+            and child.window() is self.window()
+            and not child.focusProxy()
+        ]
+        for first, second in pairwise(stops):
+            QWidget.setTabOrder(first, second)
+
+    def _folded(self, title: str, body: QWidget) -> QWidget:
+        holder, head = QWidget(), QToolButton()
+        head.setText(caption(title))
+        head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        head.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        head.setStyleSheet("padding: 2px 4px;")
+        squeezable(head)
+        column = QVBoxLayout(holder)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(4)
+        column.addWidget(head)
+        column.addWidget(body)
+
+        def show() -> None:
+            is_open = title in self._opened
+            head.setArrowType(Qt.ArrowType.DownArrow if is_open else Qt.ArrowType.RightArrow)
+            body.setVisible(is_open)
+
+        def toggle() -> None:
+            self._opened ^= {title}
+            show()
+
+        head.clicked.connect(toggle)
+        show()
+        return holder
+
+    def _grid(self, fields: Sequence[SheetField], sheet: Any) -> QWidget:
+        body = QWidget()
+        grid, row, column = form_grid(body), 0, 0
+        for field in fields:
+            name, box, fault = _name(field), Box(field, kind_of(sheet, field)), fault_label()
+            self.boxes[name], self.faults[name] = box, fault
+            box.entered.connect(partial(self._enter, name))
+            if column and not box.is_short:
+                row, column = row + 3, 0
+            title = label(field.label, wrap=False)
+            title.setToolTip(tooltip(field.hint))
+            title.setIndent(6 if column else 0)
+            grid.addWidget(title, row, column)
+            grid.addWidget(box, row, column + 1, 1, 1 if box.is_short else 3)
+            grid.addWidget(fault, row + 1 + column // 2, 0, 1, 4)
+            row, column = (row, 2) if box.is_short and not column else (row + 3, 0)
+        return body
+
+    def _enter(self, name: str, typed: Any) -> None:
+        if (number := self._number) is None:
+            return
+        field, layout = self.boxes[name].field, [box.field for box in self.boxes.values()]
+        sheet, reason = self._workshop.scenario.figures[number], ""
+        self._typing = name
+        try:
+            new = with_value(sheet, layout, field, typed)
+            self._workshop.replace_figure(number, new, topic=f"figure {number} {name}")
+        except TabletopError as fault:
+            reason = f"{field.label}: {str(fault).removeprefix(f'figure {sheet.name}: ')}"
+            # A tick or a closed list goes back to what the sheet has.
+            self.refresh()
+        finally:
+            self._typing = ""
+        say(self.faults[name], capital(reason))
+
+
+def _name(field: SheetField) -> str:
+    return f"{field.key}.{field.part}" if field.part else field.key

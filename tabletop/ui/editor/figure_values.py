@@ -1,0 +1,89 @@
+"""Between the boxes of a sheet and the sheet itself."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import is_dataclass, replace
+from typing import Any, get_args, get_origin
+
+from tabletop.board.scenario import Sheet
+from tabletop.files.house_rules import plain
+from tabletop.files.library import written
+from tabletop.files.schema import fields_of, read, unwrapped
+from tabletop.systems.views import SheetField
+from tabletop.text import match
+
+
+def _record_in(sheet: Sheet, key: str) -> Any:
+    """The dataclass that the value may be, if there is one."""
+    kind = fields_of(type(sheet))[key]
+    return next((each for each in (kind, *get_args(kind)) if is_dataclass(each)), None)
+
+
+def kind_of(sheet: Sheet, field: SheetField) -> Any:
+    """With its limits, and with None if it may be left out."""
+    if not field.part:
+        return fields_of(type(sheet))[field.key]
+    record = _record_in(sheet, field.key)
+    return fields_of(record)[field.part] if record else str
+
+
+def value_of(sheet: Sheet, field: SheetField) -> Any:
+    value = plain(getattr(sheet, field.key))
+    if not field.part:
+        return value
+    if isinstance(value, dict):
+        return value.get(match(field.part, value))
+    return value if field.stands_alone else None
+
+
+def shown(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(shown, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else f"{round(value, 2):g}" if type(value) is float else str(value)
+
+
+def with_value(sheet: Sheet, layout: Sequence[SheetField], field: SheetField, typed: Any) -> Sheet:
+    """Nothing typed means the default. Raises BadInput."""
+    kind = kind_of(sheet, field)
+    if isinstance(typed, str):
+        typed = _meant(typed.strip(), unwrapped(kind))
+    if field.part:
+        value = None if typed == "" else read(kind, typed)
+        table = _table(sheet, [each for each in layout if each.key == field.key], field, value)
+        return replace(sheet, **{field.key: read(fields_of(type(sheet))[field.key], table)})
+    if typed == "" and hasattr(type(sheet), field.key):
+        return replace(sheet, **{field.key: getattr(type(sheet), field.key)})
+    return replace(sheet, **{field.key: read(kind, typed)})
+
+
+def _meant(text: str, kind: Any) -> Any:
+    if text and get_origin(kind) is tuple:
+        return re.split(r"\s*[,;]\s*|\s+", text)
+    if kind is bool:
+        return {"yes": True, "no": False}.get(text, text)
+    return text.replace(",", ".") if kind is float else text
+
+
+def _table(sheet: Sheet, parts: Sequence[SheetField], field: SheetField, value: Any) -> Any:
+    values = {each: value if each == field else value_of(sheet, each) for each in parts}
+    given = {each: value for each, value in values.items() if value is not None}
+    if all(each.stands_alone for each in given):
+        return next(iter(given.values()), None)
+    table = {each.part: value for each, value in given.items()}
+    if _record_in(sheet, field.key):
+        # A record's own default need not be the one that the box showed.
+        return {each.part: each.default for each in parts if each.stands_alone} | table
+    return table
+
+
+def order_words(order: Any) -> str:
+    def words(key: str, value: Any) -> str:
+        if key == "path":
+            return f"move to ({shown(value[-1])})"
+        text = " ".join(map(shown, value.values())) if isinstance(value, dict) else shown(value)
+        return f"{key.replace('_', ' ')} {text}"
+
+    said = [words(k, v) for k, v in written(order).items() if k not in ("figure", "phase")]
+    return f"Phase {order.phase}: {', '.join(said) or 'hold'}"

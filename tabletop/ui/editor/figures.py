@@ -1,0 +1,81 @@
+"""The editor's Figures panel: what can be added, and the sheet of what is selected."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from tabletop.text import counted
+from tabletop.ui.editor.figure_boxes import squeezable
+from tabletop.ui.editor.figure_looks import Looks
+from tabletop.ui.editor.figure_rosters import RosterButtons
+from tabletop.ui.editor.figure_sheet import SheetForm
+from tabletop.ui.editor.figure_shelf import Shelf
+from tabletop.ui.editor.figure_values import order_words
+from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.widgets import button, clear, label, say
+
+HINT = "Choose a figure above, then click the map to put it down. Select one to see its sheet."
+
+
+class FiguresPanel(QWidget):
+    stamp_chosen = Signal()
+    """The user has picked a figure to put down, and it is in `workshop.stamp`."""
+
+    def __init__(self, workshop: Workshop, library: Path) -> None:
+        super().__init__()
+        self._workshop = workshop
+        self.shelf, self._rosters = Shelf(workshop, library), RosterButtons(workshop)
+        self.looks = Looks(workshop)
+        self.sheet = SheetForm(workshop, self.looks)
+        self.heading, self._hint = label(role="heading"), label(role="dim")
+        self._orders, column = QVBoxLayout(), QVBoxLayout(self)
+        self._listed: list[Any] = []
+        column.setContentsMargins(0, 0, 4, 0)
+        column.setSpacing(4)
+        column.addWidget(self.shelf)
+        column.addWidget(self._rosters)
+        column.addSpacing(8)
+        for each in (self.heading, self._hint, self.sheet):
+            column.addWidget(each)
+        column.addLayout(self._orders)
+        column.addStretch(1)
+        self.shelf.chosen.connect(self.stamp_chosen)
+        workshop.changed.connect(self.refresh)
+        self.refresh()
+
+    def import_roster(self, path: Path) -> None:
+        self._rosters.import_roster(path)
+
+    def refresh(self) -> None:
+        scenario, numbers = self._workshop.scenario, self._workshop.selected("figure")
+        say(self.heading, f"{counted(len(numbers), 'figure')} selected" if numbers else "")
+        say(self._hint, "" if numbers else HINT)
+        for part in (self.shelf, self._rosters, self.looks, self.sheet):
+            part.refresh()
+        name = scenario.figures[numbers[0]].name if len(numbers) == 1 else None
+        orders = sorted((o for o in scenario.orders if o.figure == name), key=lambda o: o.phase)
+        if orders != self._listed:
+            self._list_orders(orders)
+
+    def _list_orders(self, orders: list[Any]) -> None:
+        self._listed = orders
+        clear(self._orders)
+        if orders:
+            self._orders.addWidget(label("Written orders", "heading"))
+        for order in orders:
+            row, words = QHBoxLayout(), label(order_words(order))
+            remove = button("Remove", partial(self._remove_order, order))
+            remove.setAccessibleName(f"Remove the order for phase {order.phase}")
+            squeezable(words)
+            row.addWidget(words, 1)
+            row.addWidget(remove)
+            self._orders.addLayout(row)
+
+    def _remove_order(self, order: Any) -> None:
+        scenario = self._workshop.scenario
+        orders = tuple(each for each in scenario.orders if each != order)
+        self._workshop.attempt(replace(scenario, orders=orders))

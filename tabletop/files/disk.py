@@ -24,6 +24,11 @@ def about(place: object) -> Iterator[None]:
         raise
 
 
+def named_file(folder: Path, name: str) -> Path:
+    """The file that another file in this folder names, on whatever system that was written."""
+    return folder / name.replace("\\", "/")
+
+
 def check_size(path: Path) -> None:
     try:
         if not path.is_file():

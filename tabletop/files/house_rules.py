@@ -72,7 +72,7 @@ def write_house_rules(path: Path, system: AnySystem, rules: Rulebook) -> None:
             raise BadInput(f"{fault} It was not replaced: save under another name.") from None
         data = read_bytes(path)
     with about(path):
-        text = _with_rules(strict_toml(data), system, rules, path.parent)
+        text = with_rules(strict_toml(data), system, rules, path.parent)
     _write(path, text, like=data)
 
 
@@ -86,7 +86,7 @@ def save_in_scenario(
         text = strict_toml(data)
         if path.parent != source.parent:
             text = _anchored(text, source.parent)
-        text = _with_rules(text, system, rules, path.parent)
+        text = with_rules(text, system, rules, path.parent)
     with about(f"{path.name} would not open with these rules, so nothing was saved"):
         read_scenario(parse_toml(text.encode()), path.parent, path.stem)
     _write(path, text, like=data)
@@ -107,7 +107,8 @@ def _anchored(text: str, folder: Path) -> str:
     return document.as_string()
 
 
-def _with_rules(text: str, system: AnySystem, rules: Rulebook, folder: Path) -> str:
+def with_rules(text: str, system: AnySystem, rules: Rulebook, folder: Path) -> str:
+    """The text, edited as little as will give these rules. Raises BadInput."""
     before = _top_level(text)
     base = rules_of({"house_rules": before.get("house_rules", "")}, system, folder)
     tables = plain(rules)

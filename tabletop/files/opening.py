@@ -72,5 +72,5 @@ def open_match(source: str | Path, seed: int | None = None) -> Match:
         data = read_bytes(path)
         is_json = re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", data)
         if is_picture(data) or is_json or path.suffix.lower() in MAP_SUFFIXES:
-            return Match(scenario_of_map(data, path.stem), seed)
+            return Match(scenario_of_map(data, path.stem, path), seed)
         return Match(read_scenario(parse_toml(data), path.parent, path.stem), seed)

@@ -81,7 +81,7 @@ def save(match: Match, path: Path) -> None:
     check_place(path)
     scenario, journal = match.scenario, match.journal
     document = _dump(_scenario_type(match.system), replace(scenario, picture=b""))
-    del document["picture"]
+    del document["picture"], document["map_file"]
     game = json.dumps(document), scenario.picture, str(match.seed), journal.cursor
     rows = [(number, *_row(entry)) for number, entry in enumerate(journal.entries) if number]
     with replacing(path, backup_of(path) if is_whole(path) else None) as new:

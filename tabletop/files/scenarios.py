@@ -1,20 +1,30 @@
 """From a scenario as it is written to one that is checked and ready to play."""
 
 import math
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from annotated_types import Ge, Gt, Le, MinLen
 
 from tabletop.board.objectives import Objective
 from tabletop.board.placing import set_down
-from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario, Sheet, Spot
+from tabletop.board.scenario import (
+    MAX_FIGURES,
+    AnyScenario,
+    Battlemap,
+    Order,
+    Scenario,
+    Sheet,
+    Spot,
+)
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
-from tabletop.files.disk import about, read_bytes
+from tabletop.files.disk import about, named_file, read_bytes
 from tabletop.files.pictures import is_picture
+from tabletop.files.portraits import with_portrait
 from tabletop.files.rulebooks import RULE_KEYS, rulebook, rules_of
 from tabletop.files.schema import keyed, read
 from tabletop.files.uvtt import FIVE_FEET, Import, check_limits, read_map, rescaled
@@ -26,7 +36,6 @@ from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tabletop.text import match, pick, place
 
 FORMAT = 1
-MAX_FIGURES = 500
 KEYS = [
     *("format", "title", "description", "system", "map"),
     *("wall", "ground", "figure", "order", "objective", "side", "house_rules", *RULE_KEYS),
@@ -42,6 +51,8 @@ class MapEntry:
     file: str | None = None
     square: Annotated[float, Ge(0.01), Le(1000)] | None = None
     object_height: Height = "full"
+    walls: bool = True
+    grid_origin: Spot = (0.0, 0.0)
 
 
 @dataclass(frozen=True)
@@ -76,9 +87,12 @@ class ObjectiveEntry:
 
 @dataclass(frozen=True)
 class SideEntry:
+    also_spelt: ClassVar[dict[str, str]] = {"color": "colour"}
+
     name: str
     doctrine: Doctrine | None = None
-    dice: Literal["app", "real"] = "app"
+    dice: Literal["app", "real"] | None = None
+    colour: str | None = None
 
 
 def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenario:
@@ -97,11 +111,15 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
         )
     rules = rules_of(document, system, folder)
     with about("[map]"):
-        imported = _map(read(MapEntry, document.get("map", {})), folder, rules.geometry)
-    battlemap, warnings = imported.map, list(imported.warnings)
+        source = read(MapEntry, document.get("map", {}))
+        imported = map_of(source, folder, rules.geometry)
+    battlemap = replace(imported.map, grid_origin=source.grid_origin)
+    warnings = list(imported.warnings)
     check_limits(battlemap.size, _segments_typed(document.get("wall")))
-    drawn = _entries(document, "wall", lambda entry: _walls(read(WallEntry, entry), rules.geometry))
-    zones = _entries(document, "ground", lambda entry: _ground(read(GroundEntry, entry)))
+    drawn = _entries(
+        document, "wall", lambda entry: walls_of(read(WallEntry, entry), rules.geometry)
+    )
+    zones = _entries(document, "ground", lambda entry: ground_of(read(GroundEntry, entry)))
     warnings += [
         f"Wall {number} crosses itself, and was split into {len(parts)} solids."
         for number, parts in enumerate(drawn, 1)
@@ -110,7 +128,7 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     walls = (*battlemap.walls, *(wall for parts in drawn for wall in parts))
     check_limits(battlemap.size, sum(len(wall.points) - 1 for wall in walls))
     battlemap = replace(battlemap, walls=walls, ground=tuple(z for parts in zones for z in parts))
-    sheets = _sheets(document, system)
+    sheets = _sheets(document, system, folder)
     placed = list(_placed(sheets, Terrain(battlemap.size, walls, rules.geometry)))
     warnings += [
         f"{old.name} overlapped a wall or a figure, and was moved to {place(new.at)}."
@@ -119,11 +137,14 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     ]
     sides = list(dict.fromkeys(sheet.side for sheet in sheets))
     objectives = _entries(
-        document, "objective", lambda e: _objective(read(ObjectiveEntry, e), sides)
+        document, "objective", lambda e: objective_of(read(ObjectiveEntry, e), sides)
     )
+    seats, colours = _sides(document, sides)
     scenario = Scenario(
         objectives=tuple(objectives),
-        seats=dict(_entries(document, "side", lambda e: _seat(read(SideEntry, e), sides))),
+        seats=seats,
+        colours=colours,
+        map_file=str(named_file(folder, source.file).resolve()) if source.file else "",
         title=value("title", str, "") or title,
         description=value("description", str, ""),
         system=system.name,
@@ -136,7 +157,13 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     return replace(scenario, warnings=(*warnings, *system.warnings(system.opening(scenario))))
 
 
-def scenario_of_map(data: bytes, title: str) -> AnyScenario:
+def blank_scenario(title: str = "Untitled") -> AnyScenario:
+    return Scenario(
+        title=title, system=DEFAULT, map=Battlemap((40.0, 25.0)), rules=rulebook(SYSTEMS[DEFAULT])
+    )
+
+
+def scenario_of_map(data: bytes, title: str, path: Path | None = None) -> AnyScenario:
     """A map alone, with no figures on it."""
     imported = read_map(data)
     return Scenario(
@@ -146,6 +173,7 @@ def scenario_of_map(data: bytes, title: str) -> AnyScenario:
         picture=imported.picture,
         rules=rulebook(SYSTEMS[DEFAULT]),
         warnings=imported.warnings,
+        map_file=str(path.resolve()) if path else "",
     )
 
 
@@ -187,23 +215,25 @@ def _height(height: str | float, measures: Measures) -> float | None:
     return measures.heights.get(pick(height, [*measures.heights, "full"], "height"))
 
 
-def _map(entry: MapEntry, folder: Path, measures: Measures) -> Import:
+def map_of(entry: MapEntry, folder: Path, measures: Measures) -> Import:
     if entry.file is None:
         if entry.size is None:
             raise BadInput('it needs size = [width, height] in yards, or file = "a map\'s file".')
         return Import(Battlemap(entry.size, square=entry.square or 1.0))
-    path = folder / entry.file.replace("\\", "/")
+    path = named_file(folder, entry.file)
     with about(path):
         data = read_bytes(path)
         imported = read_map(data, entry.square or FIVE_FEET, _height(entry.object_height, measures))
+    if not entry.walls and not is_picture(data):
+        imported = Import(replace(imported.map, walls=()), imported.picture)
     if entry.size is None:
         return imported
-    if not is_picture(data):
+    if entry.walls and not is_picture(data):
         raise BadInput("a Universal VTT file has a size of its own. Remove size, and set square.")
     return rescaled(imported, entry.size)
 
 
-def _walls(entry: WallEntry, measures: Measures) -> list[Wall]:
+def walls_of(entry: WallEntry, measures: Measures) -> list[Wall]:
     flags: dict[WallKind, bool] = {
         "solid": entry.closed,
         "door": entry.door,
@@ -225,13 +255,13 @@ def _walls(entry: WallEntry, measures: Measures) -> list[Wall]:
     return parts
 
 
-def _ground(entry: GroundEntry) -> list[Ground]:
+def ground_of(entry: GroundEntry) -> list[Ground]:
     if not (rings := outlines(entry.points)):
         raise BadInput("its points enclose nothing. Give it three that are not in a line.")
     return [Ground(ring, entry.tn, entry.name) for ring in rings]
 
 
-def _objective(entry: ObjectiveEntry, sides: list[str]) -> Objective:
+def objective_of(entry: ObjectiveEntry, sides: list[str]) -> Objective:
     side = None if entry.side is None else pick(entry.side, sides, "side")
     rings = outlines(entry.points or ())
     if entry.goal == "last" and (side is None or entry.points):
@@ -241,11 +271,29 @@ def _objective(entry: ObjectiveEntry, sides: list[str]) -> Objective:
     return Objective(entry.goal, side, rings[0] if rings else (), entry.rounds, entry.name)
 
 
-def _seat(entry: SideEntry, sides: list[str]) -> tuple[str, Seat]:
-    return pick(entry.name, sides, "side"), Seat(entry.doctrine, entry.dice)
+def _sides(document: dict[str, Any], sides: list[str]) -> tuple[dict[str, Seat], dict[str, str]]:
+    seats: dict[str, Seat] = {}
+    colours: dict[str, str] = {}
+
+    def side(typed: object) -> None:
+        entry = read(SideEntry, typed)
+        name = pick(entry.name, sides, "side")
+        if name in seats or name in colours:
+            raise BadInput("that side already has a [[side]]. Join the two.")
+        if entry.doctrine or entry.dice or entry.colour is None:
+            seats[name] = Seat(entry.doctrine, entry.dice or "app")
+        if entry.colour is not None:
+            if not re.fullmatch("#[0-9a-fA-F]{6}", entry.colour):
+                raise BadInput(
+                    f'colour: “{entry.colour[:40]}” is no colour. Write it as "#rrggbb".'
+                )
+            colours[name] = entry.colour.lower()
+
+    _entries(document, "side", side)
+    return seats, colours
 
 
-def _sheets(document: dict[str, Any], system: AnySystem) -> list[Sheet]:
+def _sheets(document: dict[str, Any], system: AnySystem, folder: Path) -> list[Sheet]:
     if isinstance(entries := document.get("figure"), list) and len(entries) > MAX_FIGURES:
         raise BadInput(
             f"it has {len(entries):,} figures, and the limit is {MAX_FIGURES}. Remove some."
@@ -254,7 +302,7 @@ def _sheets(document: dict[str, Any], system: AnySystem) -> list[Sheet]:
     sides: list[str] = []
 
     def sheet(entry: object) -> Sheet:
-        found = read(system.sheet, entry)
+        found = with_portrait(read(system.sheet, entry), folder)
         if match(found.name, names):
             raise BadInput("another figure has that name. Give each its own.")
         names.append(found.name)

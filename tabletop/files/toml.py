@@ -11,7 +11,7 @@ from tabletop.text import INVISIBLE
 HEADER = re.compile(
     r"(?im)^[ \t]*\[\[?[ \t]*(wall|ground|figure|order|objective|side)(?=[ \t]*[\].])"
 )
-FILE_NAME = re.compile(r"""(?im)\b(file|house[ _-]rules)"?[ \t]*=[ \t]*["“][^"”\n]*""")
+FILE_NAME = re.compile(r"""(?im)\b(file|portrait|house[ _-]rules)"?[ \t]*=[ \t]*["“][^"”\n]*""")
 PASTED = str.maketrans("\u00a0\u202f\u3000−", "   -", INVISIBLE + "\x1a")
 STRAIGHT = str.maketrans("“”„", '"""')
 

@@ -42,7 +42,11 @@ class CustomGun:
 class BalladSheet(Sheet):
     """Whatever is left out comes from the tables."""
 
-    also_spelt: ClassVar[dict[str, str]] = {"str": "strength", "hlt": "health"}
+    also_spelt: ClassVar[dict[str, str]] = {
+        "str": "strength",
+        "hlt": "health",
+        "int": "intelligence",
+    }
 
     adr: Positive | None = None
     mob: Number | None = None
@@ -54,6 +58,7 @@ class BalladSheet(Sheet):
     strength: Number | None = None
     agi: Number | None = None
     wit: Number | None = None
+    intelligence: Number | None = None
     proficiency: Number | None = None
     weapon: str | CustomGun | None = None
     ammo: int | None = None

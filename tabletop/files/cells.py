@@ -1,0 +1,87 @@
+"""A figure's values as they are typed in a spreadsheet: `base: rifle, damage: 9`, `yes`, `4,5`."""
+
+import dataclasses
+import re
+import tomllib
+import types
+from contextlib import suppress
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from tabletop.errors import BadInput
+from tabletop.files.schema import fields_of, kind_at, read, unwrapped
+from tabletop.files.spelling import spelt
+from tabletop.text import loose, match
+
+TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1"), True) | dict.fromkeys(
+    ("no", "n", "false", "0"), False
+)
+NUMBER = re.compile(r"[+-]?([0-9]{1,20}([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
+THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
+"""To some people a decimal, and to others over a thousand."""
+
+
+def cell_of(value: Any, kind: Any) -> str | float:
+    """The plainest text that reads back as the value, which is one from `spelling.typed`."""
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value
+    plain = _plain(value)
+    with suppress(BadInput):
+        if plain and read(kind, value_of(plain, kind)) == read(kind, value):
+            return plain
+    return plain if unwrapped(kind) is str else spelt(value)
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key}: {_plain(each)}" for key, each in value.items())
+    if isinstance(value, list):
+        return ", ".join(map(_plain, value))
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
+def value_of(text: str, kind: Any) -> Any:
+    """Ready for `schema.read`, which explains whatever does not fit. Raises BadInput."""
+    text, options = text.strip(), _options(kind)
+    if options == [str]:
+        return text
+    if text.startswith(("{", "[", '"')):
+        with suppress(ValueError, RecursionError):
+            return tomllib.loads(f"value = {text}")["value"]
+    if bool in options and loose(text) in TRUTHS:
+        return TRUTHS[loose(text)]
+    if (int in options or float in options) and NUMBER.fullmatch(digits := text.replace("−", "-")):
+        if float not in options and THOUSANDS.fullmatch(digits):
+            raise BadInput(f"“{text}” can be read in two ways. Write it without the comma.")
+        number = float(digits.replace(",", "."))
+        return int(number) if number.is_integer() else number
+    for option in options:
+        is_table = dataclasses.is_dataclass(option) or get_origin(option) is dict
+        if is_table and re.search("[:=]", text):
+            return _table(text.strip("{}"), option)
+        if get_origin(option) is tuple:
+            parts = re.split("[;\n]" if ";" in text else "[,\n]", text.strip("[]"))
+            return [value_of(part, get_args(option)[0]) for part in parts if part.strip()]
+    return text
+
+
+def _table(text: str, kind: Any) -> dict[str, Any]:
+    table = {}
+    # A comma between digits is a decimal one.
+    for part in filter(str.strip, re.split(r"[;\n]|(?<![0-9]),|,(?![0-9])", text)):
+        key, *value = (each.strip() for each in re.split("[:=]", part, maxsplit=1))
+        if not value:
+            raise BadInput(f"“{key[:40]}” has no key. Write each part as key: value.")
+        if key in table:
+            raise BadInput(f"“{key}” is given twice. Remove one.")
+        known = match(key, fields_of(kind)) if dataclasses.is_dataclass(kind) else None
+        table[key] = value_of(value[0], kind_at(kind, (known or key,)) or str)
+    return table
+
+
+def _options(kind: Any) -> list[Any]:
+    origin = get_origin(kind)
+    if origin is Annotated:
+        return _options(get_args(kind)[0])
+    if origin in (Union, types.UnionType):
+        return [each for option in get_args(kind) for each in _options(option)]
+    return [] if kind is type(None) else [str if origin is Literal else kind]

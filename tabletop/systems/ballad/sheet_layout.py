@@ -21,6 +21,7 @@ NUMBERS = {
     "health": ("HLT", "Health: rounds of bleeding that it can fail."),
     "wil": ("WIL", "Willpower: dice in a taunt."),
     "wit": ("WIT", "Wit. It gives ADR with AGI."),
+    "intelligence": ("INT", "Intelligence. No rule here uses it."),
     "per": ("PER", "Perception: what stealing its initiative costs."),
     "school": ("School", "With ADR, the combat pool."),
 }
@@ -63,12 +64,12 @@ def sheet_layout(scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
         SheetField("perks", "Perks", default="none"),
         SheetField("engaged", "Engaged", enemies, "nobody", hint="Who it starts in melee with."),
     )
-    attributes = numbers("strength", "agi", "end", "health", "wil", "wit", "per", "tou", "grit")
+    attributes = numbers("strength", "agi", "end", "health", "wil", "wit", "intelligence", "per")
     # Later entries cover earlier ones, so the groups come before their locations.
     parts = ("torso", "arms", "legs", *reversed(tables.body))
     return [
         SheetGroup("", first),
-        SheetGroup("Attributes and Grit", attributes),
+        SheetGroup("Attributes, TOU and Grit", (*attributes, *numbers("tou", "grit"))),
         SheetGroup("Melee", melee),
         SheetGroup("Changes to the gun", _gun(sheet, tables)),
         SheetGroup("Armour by part", tuple(_armour(part, tables) for part in parts)),

@@ -69,7 +69,7 @@ def on_side(workshop: Workshop, typed: str) -> AnyScenario:
     """A whole side that takes a new name keeps its colour, seat and objectives."""
     scenario, numbers = workshop.scenario, workshop.selected("figure")
     staying = [sheet.side for n, sheet in enumerate(scenario.figures) if n not in numbers]
-    side: str = read(Name, typed)  # type: ignore[arg-type]
+    side: str = read(Name, typed)
     side, old = match(side, staying) or side, scenario.figures[numbers[0]].side
     if old not in staying and side not in staying:
         scenario = replace(

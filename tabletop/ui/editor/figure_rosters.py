@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtWidgets import QHBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
 from tabletop.board.scenario import AnyScenario, Sheet
 from tabletop.errors import TabletopError
+from tabletop.files.rosters import read_roster, write_roster
 from tabletop.text import counted, loose
 from tabletop.ui.documents import ask_where, ask_which
 from tabletop.ui.editor.figure_boxes import squeezable
@@ -18,16 +20,14 @@ from tabletop.ui.widgets import button, tooltip
 SPACING = 1.5
 
 
-def formed_up(
-    scenario: AnyScenario, sheets: Sequence[Sheet], placed: Sequence[bool]
-) -> list[Sheet]:
-    """Those with no place stand in ranks, with the sides spread round the middle of the map."""
+def formed_up(scenario: AnyScenario, sheets: Sequence[Sheet]) -> list[Sheet]:
+    """In ranks, with the sides spread round the middle of the map."""
     sides = list(dict.fromkeys(loose(sheet.side) for sheet in (*scenario.figures, *sheets)))
     (width, height), result = scenario.map.size, list(sheets)
     for turn, side in enumerate(sides):
         angle = math.tau * turn / len(sides)
         x, y = width * (0.5 - 0.35 * math.cos(angle)), height * (0.5 - 0.35 * math.sin(angle))
-        squad = [n for n, sheet in enumerate(sheets) if loose(sheet.side) == side and not placed[n]]
+        squad = [n for n, sheet in enumerate(sheets) if loose(sheet.side) == side]
         deep = math.ceil(math.sqrt(len(squad)))
         for count, number in enumerate(squad):
             rank, file = divmod(count, deep)
@@ -40,7 +40,12 @@ class RosterButtons(QWidget):
     def __init__(self, workshop: Workshop) -> None:
         super().__init__()
         self._workshop = workshop
-        self._export = button("Export roster…", self._ask_export)
+        self._export = QPushButton("Export roster…")
+        self._export.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        formats = QMenu(self._export)
+        formats.addAction("As a workbook (xlsx)", lambda: self._ask_export("roster.xlsx"))
+        formats.addAction("As CSV", lambda: self._ask_export("roster.csv"))
+        self._export.setMenu(formats)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(4)
@@ -52,18 +57,15 @@ class RosterButtons(QWidget):
     def refresh(self) -> None:
         has_some = bool(self._workshop.scenario.figures)
         self._export.setEnabled(has_some)
-        self._export.setToolTip(
-            tooltip("End the name in .xlsx or .csv." if has_some else "There are no figures yet.")
-        )
+        self._export.setToolTip(tooltip("" if has_some else "There are no figures yet."))
 
     def import_roster(self, path: Path) -> None:
-        # Spreadsheet code is slow to load, and most evenings need none.
-        from tabletop.files.rosters import read_roster
-
         workshop, scenario = self._workshop, self._workshop.scenario
         try:
             roster = read_roster(path, workshop.system, scenario.rules)
-            workshop.add_figures(formed_up(scenario, roster.sheets, roster.placed))
+            workshop.add_figures(
+                roster.sheets if roster.placed else formed_up(scenario, roster.sheets)
+            )
         except TabletopError as fault:
             workshop.said.emit(str(fault))
             return
@@ -74,11 +76,9 @@ class RosterButtons(QWidget):
         if name := ask_which(self, "Import a roster", "", "Rosters (*.csv *.tsv *.txt *.xlsx)"):
             self.import_roster(Path(name))
 
-    def _ask_export(self) -> None:
-        from tabletop.files.rosters import write_roster
-
+    def _ask_export(self, suggested: str) -> None:
         figures = self._workshop.scenario.figures
-        if path := ask_where(self, "Export the roster", Path("roster.xlsx"), "Rosters"):
+        if path := ask_where(self, "Export the roster", Path(suggested), "Rosters"):
             try:
                 write_roster(figures, path)
                 self._workshop.said.emit(f"Wrote {counted(len(figures), 'figure')} to {path}.")

@@ -65,7 +65,7 @@ class Shelf(QWidget):
         self.tiles.setAccessibleName("Templates and your library")
         self.side.setAccessibleName("Side of new figures")
         self._keep = button("Keep in my library", partial(self._attempt, self._keep_selected))
-        self._remove = button("Remove from library", partial(self._attempt, self._remove_chosen))
+        self._remove = button("Remove entry", partial(self._attempt, self._remove_chosen))
         top, buttons, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         top.addWidget(label("Add figures to", "heading", wrap=False))
         top.addWidget(self.side, 1)
@@ -128,7 +128,11 @@ class Shelf(QWidget):
         self._workshop.stamp = replace(self._sheets[row], side=side or NOWHERE["side"])
         is_own = row >= len(self._templates)
         self._remove.setEnabled(is_own)
-        self._remove.setToolTip(tooltip("" if is_own else "Choose a figure of your own first."))
+        self._remove.setToolTip(
+            tooltip(
+                "From your library." if is_own else "Choose one of your library’s figures first."
+            )
+        )
 
     def _attempt(self, change: Callable[[], str]) -> None:
         try:

@@ -13,16 +13,21 @@ from tabletop.systems.views import SheetField
 from tabletop.text import match
 
 
+def _hint(sheet: Sheet, key: str) -> Any:
+    kind: Any = type(sheet)
+    return fields_of(kind)[key]
+
+
 def _record_in(sheet: Sheet, key: str) -> Any:
     """The dataclass that the value may be, if there is one."""
-    kind = fields_of(type(sheet))[key]
+    kind = _hint(sheet, key)
     return next((each for each in (kind, *get_args(kind)) if is_dataclass(each)), None)
 
 
 def kind_of(sheet: Sheet, field: SheetField) -> Any:
     """With its limits, and with None if it may be left out."""
     if not field.part:
-        return fields_of(type(sheet))[field.key]
+        return _hint(sheet, field.key)
     record = _record_in(sheet, field.key)
     return fields_of(record)[field.part] if record else str
 
@@ -52,7 +57,7 @@ def with_value(sheet: Sheet, layout: Sequence[SheetField], field: SheetField, ty
     if field.part:
         value = None if typed == "" else read(kind, typed)
         table = _table(sheet, [each for each in layout if each.key == field.key], field, value)
-        return replace(sheet, **{field.key: read(fields_of(type(sheet))[field.key], table)})
+        return replace(sheet, **{field.key: read(_hint(sheet, field.key), table)})
     if typed == "" and hasattr(type(sheet), field.key):
         return replace(sheet, **{field.key: getattr(type(sheet), field.key)})
     return replace(sheet, **{field.key: read(kind, typed)})

@@ -191,7 +191,8 @@ def check_rules_are_in_the_manual(match):
     rules = {line.rule for chapter in match.log.chapters() for line in chapter.lines} - {""}
     for page, _, heading in (rule.rpartition("#") for rule in rules):
         text = manual(page or match.system.name)
-        assert not text.exists() or f"## {heading}\n" in text.read_text(encoding="utf-8"), heading
+        if manual(match.system.name).exists():
+            assert f"## {heading}\n" in text.read_text(encoding="utf-8"), heading
 
 
 def attempt(name, seed):

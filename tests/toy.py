@@ -97,8 +97,8 @@ class Snowballs(System):
         return partial(throw, name=turn.who) if turn.who else lambda r: r.record(Began())
 
     def declare(self, referee, order):
-        if order.target == order.figure:
-            raise Refused("Nobody throws at themselves.")
+        if reasons := self.preview(referee.state, order, None).objections:
+            raise Refused(*reasons)
         referee.record(Planned(order))
 
     def controls(self, position, order):
@@ -113,7 +113,8 @@ class Snowballs(System):
     def preview(self, position, order, pointed_at):
         child = position[order.figure]
         trail = Trail((child.at, *order.path), child.side)
-        return Preview(f"Throw at {order.target or 'nobody'}.", (trail,))
+        silly = ("Nobody throws at themselves.",) * (order.target == order.figure)
+        return Preview(f"Throw at {order.target or 'nobody'}.", (trail,), objections=silly)
 
     def card(self, position, name):
         return Card("child", "cold hands", columns=(("State", position[name].status),))

@@ -1,12 +1,15 @@
 """Changes to a scenario, each giving a new one."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
 from tabletop.board.scenario import AnyScenario
+from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
+from tabletop.geometry.walls import Wall, repaired
 from tabletop.text import match
 
 Kind = Literal["wall", "ground", "objective", "figure"]
@@ -14,6 +17,8 @@ Item = tuple[Kind, int]
 """Something in a scenario, by its place in its list."""
 KINDS: tuple[Kind, ...] = ("figure", "wall", "objective", "ground")
 """From the top down, as they lie on the map."""
+ALONG = 0.05
+"""Yards from a wall within which a door counts as laid along it."""
 
 
 def pieces(scenario: AnyScenario, kind: Kind) -> tuple[Any, ...]:
@@ -92,3 +97,22 @@ def fresh_name(wanted: str, taken: Collection[str]) -> str:
         number += 1
         name = f"{stem} {number}"
     return name
+
+
+def cut_for(walls: Iterable[Wall], opening: Wall) -> list[Wall]:
+    """The walls with a gap left wherever a door or window has been laid along one of them."""
+    ends, kept = (opening.points[0], opening.points[-1]), []
+    for wall in walls:
+        path = Path(wall.points)
+        spans = path.spans_near(*ends, ALONG) if wall.kind == "wall" else []
+        start, end = next((span for span in spans if span[1] - span[0] > 6 * ALONG), (None, 0.0))
+        if start is None:
+            kept.append(wall)
+            continue
+        first, last = sorted(ends, key=lambda point: math.dist(point, path.at(start)))
+        before = (*path.part(0, start).points[:-1], first)
+        after = (last, *path.part(end, path.length).points[1:])
+        kept += [
+            part for points in (before, after) for part in repaired(replace(wall, points=points))
+        ]
+    return kept

@@ -7,7 +7,7 @@ from functools import cached_property
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPolygonF, QTransform
 
-from tabletop.drawing.palette import side_colour
+from tabletop.drawing.palette import SIDE_COLOURS
 from tabletop.geometry.plane import Point
 
 
@@ -18,7 +18,8 @@ class Frame:
     origin: Point
     """The pixel at which the map's corner lies."""
     size: Point
-    sides: tuple[str, ...]
+    colours: tuple[tuple[str, str], ...]
+    """Each side, with its colour."""
     base_radius: float
     text: int = 13
     """The height of a label's letters, in pixels."""
@@ -51,11 +52,15 @@ class Frame:
             4,
         )
 
+    @cached_property
+    def sides(self) -> list[str]:
+        return [side for side, _ in self.colours]
+
     def side_number(self, side: str) -> int:
         return self.sides.index(side) if side in self.sides else 0
 
     def colour(self, side: str) -> QColor:
-        return side_colour(self.side_number(side))
+        return QColor(dict(self.colours).get(side, SIDE_COLOURS[0]))
 
 
 def font(pixels: int, bold: bool = False) -> QFont:

@@ -53,7 +53,7 @@ def paint_ground(
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
     painter.fillRect(area, QColor(WHITE if frame.on_paper else SAND))
     if backdrop is None:
-        _grid(painter, frame, battlemap, area & frame.rect)
+        paint_grid(painter, frame, battlemap, faded(INK, 0.06))
     else:
         backdrop.paint(painter, area, frame.density)
         if frame.on_paper:
@@ -93,20 +93,23 @@ def paint_scale(painter: QPainter, frame: Frame) -> None:
     painter.drawText(box.adjusted(0, 0, 0, -7), Qt.AlignmentFlag.AlignCenter, f"{length} yd")
 
 
-def _grid(painter: QPainter, frame: Frame, battlemap: Battlemap, area: QRectF) -> None:
-    for every, opacity in ((1, 0.06), (5, 0.11)):
+def paint_grid(painter: QPainter, frame: Frame, battlemap: Battlemap, colour: QColor) -> None:
+    """Every fifth line is drawn twice, and so darker."""
+    area = QRectF(frame.to((0, 0)), frame.to(battlemap.size)) & frame.rect
+    origin = frame.to(battlemap.grid_origin).x(), frame.to(battlemap.grid_origin).y()
+    for every in (1, 5):
         if (step := battlemap.square * every * frame.scale) < 7:
             continue
         lines = []
         for axis, (low, high) in enumerate(
             [(area.left(), area.right()), (area.top(), area.bottom())]
         ):
-            first = math.ceil((low - frame.origin[axis]) / step)
-            for n in range(first, math.floor((high - frame.origin[axis]) / step) + 1):
-                at = frame.origin[axis] + n * step
+            first = math.ceil((low - origin[axis]) / step)
+            for n in range(first, math.floor((high - origin[axis]) / step) + 1):
+                at = origin[axis] + n * step
                 across = QLineF(area.left(), at, area.right(), at)
                 lines.append(across if axis else QLineF(at, area.top(), at, area.bottom()))
-        painter.setPen(pen(faded(INK, opacity), 1))
+        painter.setPen(pen(colour, 1))
         painter.drawLines(lines)
 
 

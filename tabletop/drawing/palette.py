@@ -1,13 +1,16 @@
 """Colours and pens. Whatever differs by colour also differs by shape or pattern."""
 
 import math
+from itertools import cycle
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 
+from tabletop.board.position import AnyPosition
 from tabletop.systems.marks import Tone
 
 SIDE_COLOURS = ["#2372c8", "#cf6a0a", "#7d4fc2", "#1d8a5b", "#c2407f", "#6b7280"]
+NAMED = {"blue": SIDE_COLOURS[0], "red": "#b8322a", "green": SIDE_COLOURS[3]}
 TONES: dict[Tone, str] = {
     "plain": "#4b5361",
     "good": "#12805f",
@@ -18,8 +21,15 @@ INK = "#252a32"
 WHITE = "#ffffff"
 
 
-def side_colour(number: int) -> QColor:
-    return QColor(SIDE_COLOURS[number % len(SIDE_COLOURS)])
+def colours_of(position: AnyPosition) -> tuple[tuple[str, str], ...]:
+    """Each side with its colour: the one that it chose or is named for, or else a spare one."""
+    own = {side: position.colours.get(side) or NAMED.get(side.lower()) for side in position.sides}
+    spare = cycle([c for c in SIDE_COLOURS if c not in own.values()] or SIDE_COLOURS)
+    return tuple((side, colour or next(spare)) for side, colour in own.items())
+
+
+def side_colour(position: AnyPosition, side: str) -> QColor:
+    return QColor(dict(colours_of(position))[side])
 
 
 def faded(colour: QColor | str, opacity: float) -> QColor:

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPolygonF
+from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPolygonF, QTransform
 
 from tabletop.board.position import AnyPosition
 from tabletop.drawing.frame import Frame, font
@@ -28,6 +28,7 @@ class Token:
     wounds: int
     actions: tuple[int, int]
     note: str = ""
+    portrait: str = ""
 
     def label(self, number: int | None = None) -> Label:
         name = self.name if len(self.name) <= LONGEST_NAME else self.name[: LONGEST_NAME - 1] + "…"
@@ -56,6 +57,7 @@ def tokens(system: AnySystem, position: AnyPosition) -> list[Token]:
                     card.wounds,
                     card.actions,
                     card.note,
+                    figure.portrait,
                 )
             )
     return found
@@ -71,6 +73,7 @@ def paint_token(painter: QPainter, frame: Frame, token: Token) -> None:
         token.stance,
         token.condition,
         token.wounds,
+        token.portrait,
     )
     half = image.deviceIndependentSize().width() / 2
     painter.drawImage(frame.to(token.at) - QPointF(half, half), image)
@@ -86,6 +89,7 @@ def _miniature(
     stance: str,
     condition: str,
     wounds: int,
+    portrait: str,
 ) -> QImage:
     half = math.ceil(radius * 1.5 + 3)
     image, painter = canvas(2 * half, 2 * half, density)
@@ -99,7 +103,14 @@ def _miniature(
     painter.setBrush(QColor(colour if condition == "up" else "#8a8f98"))
     inner = radius * (0.78 if stance != "standing" and condition == "up" else 1) - rim / 2
     painter.drawEllipse(centre, inner, inner)
-    painter.fillPath(emblem(side, centre, inner * 0.52), QColor(WHITE))
+    face = QImage.fromData(QByteArray.fromBase64(portrait.encode())) if portrait else QImage()
+    if face.isNull():
+        painter.fillPath(emblem(side, centre, inner * 0.52), QColor(WHITE))
+    else:
+        _portrait(painter, face, inner * 0.8, density)
+        painter.setPen(pen(WHITE, 1))
+        painter.setBrush(QColor(colour))
+        painter.drawPath(emblem(side, QPointF(inner, inner) * 0.72, max(4.0, inner * 0.3)))
     if condition in ("down", "dead"):
         painter.setPen(pen(INK, rim * 1.3))
         for slant in (1, -1)[: 1 + (condition == "dead")]:
@@ -116,6 +127,24 @@ def _miniature(
         painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(wounds))
     painter.end()
     return image
+
+
+def _portrait(painter: QPainter, face: QImage, radius: float, density: float) -> None:
+    pixels = math.ceil(2 * radius * density)
+    fills, smooth = (
+        Qt.AspectRatioMode.KeepAspectRatioByExpanding,
+        Qt.TransformationMode.SmoothTransformation,
+    )
+    face = face.scaled(pixels, pixels, fills, smooth)
+    brush = QBrush(face)
+    brush.setTransform(
+        QTransform.fromScale(1 / density, 1 / density).translate(
+            -face.width() / 2, -face.height() / 2
+        )
+    )
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawEllipse(QPointF(), radius, radius)
 
 
 def _facing_and_stance(

@@ -9,7 +9,7 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.labels import canvas
-from tabletop.drawing.palette import INK, WHITE, pen
+from tabletop.drawing.palette import INK, WHITE, colours_of, pen
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
 from tabletop.geometry.plane import Point
@@ -92,7 +92,9 @@ def _frame(match: Match, chapter: Chapter, marks: list[Mark], width: int, height
         return slack / 2 if slack > 0 else min(0.0, max(slack, centred))
 
     radius = position.terrain.measures.radius
-    return Frame(scale, (origin(0), origin(1)), room, position.sides, radius, TEXT, DENSITY, True)
+    return Frame(
+        scale, (origin(0), origin(1)), room, colours_of(position), radius, TEXT, DENSITY, True
+    )
 
 
 Key = list[tuple[float, int, str, Token | Mark]]

@@ -93,7 +93,7 @@ class AssessmentView(QWidget):
             y += 21 + (len(slices) + 1) // 2 * size * 1.2
         if shown.charts:
             column, tall, caption = width / len(shown.charts), size * 8.6, 0.0
-            colour = side_colour(position.sides.index(shown.side))
+            colour = side_colour(position, shown.side)
             for number, chart in enumerate(shown.charts):
                 body = QRectF((number + 0.5) * column - tall * 0.27, y, tall * 0.54, tall)
                 boxes = parts(position.terrain.measures, body)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 
 from tabletop.board.commands import call_a_draw
-from tabletop.ui.tools import OrderTool, RefereeTool, RulerTool, Tool
+from tabletop.ui.tools import OrderTool, PlayTool, RefereeTool, RulerTool
 
 if TYPE_CHECKING:
     from tabletop.ui.window import Window
@@ -17,6 +17,14 @@ Key = QKeySequence.StandardKey
 
 def _in_play(window: "Window") -> bool:
     return window.documents.match is not None
+
+
+def _editing(window: "Window") -> bool:
+    return window.documents.workshop is not None and not _in_play(window)
+
+
+def _on_a_map(window: "Window") -> bool:
+    return _in_play(window) or _editing(window)
 
 
 def _drafting(window: "Window") -> bool:
@@ -49,7 +57,7 @@ def _setting(text: str, name: str, value: object) -> Command:
     )
 
 
-def _tool(text: str, tool: type[Tool], key: str, icon: str) -> Command:
+def _tool(text: str, tool: type[PlayTool], key: str, icon: str) -> Command:
     def is_in_use(window: "Window") -> bool:
         return _in_play(window) and isinstance(window.table.view.tool, tool)
 
@@ -60,11 +68,12 @@ RECENT = Command("Open &recent", lambda w: None, enabled=_always)
 MENUS: dict[str, list[Command | None]] = {
     "&File": [
         Command("&New game…", lambda w: w.welcome(), (Key.New,), _always),
+        Command("&Build a scenario", lambda w: w.documents.new_scenario(), ("Ctrl+B",), _always),
         Command("&Open…", lambda w: w.documents.browse(), (Key.Open,), _always),
         RECENT,
         None,
-        Command("&Save", lambda w: w.documents.save(), (Key.Save,), icon="content-save"),
-        Command("Save &as…", lambda w: w.documents.save_as(), ("Ctrl+Shift+S",)),
+        Command("&Save", lambda w: w.documents.save(), (Key.Save,), _on_a_map, icon="content-save"),
+        Command("Save &as…", lambda w: w.documents.save_as(), ("Ctrl+Shift+S",), _on_a_map),
         Command("&Print the report…", lambda w: w.report(), (Key.Print,), icon="printer"),
         None,
         Command("&Quit", lambda w: w.close(), ("Ctrl+Q",), _always),
@@ -72,18 +81,33 @@ MENUS: dict[str, list[Command | None]] = {
     "&Edit": [
         Command(
             "&Undo",
-            lambda w: w.table.session.undo(),
+            lambda w: w.history and w.history.undo(),
             (Key.Undo,),
-            lambda w: _in_play(w) and w.table.session.match.journal.can_undo,
+            lambda w: bool(w.history and w.history.journal.can_undo),
             icon="undo",
         ),
         Command(
             "&Redo",
-            lambda w: w.table.session.redo(),
+            lambda w: w.history and w.history.redo(),
             (Key.Redo,),
-            lambda w: _in_play(w) and w.table.session.match.journal.can_redo,
+            lambda w: bool(w.history and w.history.journal.can_redo),
             icon="redo",
         ),
+        None,
+        Command("&Copy", lambda w: w.editor.arranger.copy(), (Key.Copy,), _editing),
+        Command("&Paste", lambda w: w.editor.arranger.paste(), (Key.Paste,), _editing),
+        Command("D&uplicate", lambda w: w.editor.arranger.duplicate(), ("Ctrl+D",), _editing),
+        Command("&Turn", lambda w: w.editor.arranger.turn(15), ("R",), _editing),
+        Command("&Delete", lambda w: w.editor.delete(), ("Del", "Backspace"), _editing),
+        Command(
+            "Select &all walls",
+            lambda w: w.editor.arranger.select_walls(),
+            (Key.SelectAll,),
+            _editing,
+        ),
+        None,
+        Command("&Edit this game’s scenario", lambda w: w.documents.edit_scenario(), ("Ctrl+E",)),
+        Command("P&lay this scenario", lambda w: w.documents.play_scenario(), ("F5",), _editing),
     ],
     "&Play": [
         Command("&Go on", lambda w: w.table.panel.go_on(), ("Return", "Enter")),
@@ -110,9 +134,9 @@ MENUS: dict[str, list[Command | None]] = {
         _tool("&Measure", RulerTool, "M", "ruler"),
         _tool("Move any figure, as &referee", RefereeTool, "X", "gavel"),
         None,
-        Command("&Fit the map", lambda w: w.table.view.fit(), ("F",), icon="fit-to-screen"),
-        Command("Zoom &in", lambda w: w.table.view.zoom(1.25), ("+", "=")),
-        Command("Zoom o&ut", lambda w: w.table.view.zoom(0.8), ("-",)),
+        Command("&Fit the map", lambda w: w.view.fit(), ("F",), _on_a_map, icon="fit-to-screen"),
+        Command("Zoom &in", lambda w: w.view.zoom(1.25), ("+", "="), _on_a_map),
+        Command("Zoom o&ut", lambda w: w.view.zoom(0.8), ("-",), _on_a_map),
         Command(
             "&Shade unseen ground",
             lambda w: w.prefer("shade", not w.preference("shade")),
@@ -134,6 +158,7 @@ MENUS: dict[str, list[Command | None]] = {
     "&Help": [
         Command("&Rules", lambda w: w.read(w.table.session.match.system.name), ("F1",)),
         Command("&Playing in the window", lambda w: w.read("playing"), enabled=_always),
+        Command("&Building a scenario", lambda w: w.read("editor"), enabled=_always),
         Command("&Guide me through a phase", lambda w: w.table.guide.begin()),
     ],
 }

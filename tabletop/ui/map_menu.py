@@ -9,9 +9,9 @@ from tabletop.board.commands import change_wall
 from tabletop.board.facts import Habituated
 from tabletop.geometry.plane import bearing
 from tabletop.text import capital, yards
+from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.offers import add_offers, entry
 from tabletop.ui.session import Session
-from tabletop.ui.tools import Pointer
 from tabletop.ui.widgets import caption
 
 

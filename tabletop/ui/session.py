@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order
 from tabletop.engine.facts import Fact
+from tabletop.engine.journal import Journal
 from tabletop.engine.referee import Rule
 from tabletop.engine.run import Answer, Question
 from tabletop.errors import TabletopError
@@ -44,6 +45,10 @@ class Session(QObject):
         self._refresh()
 
     # What is shown
+
+    @property
+    def journal(self) -> Journal[AnyPosition]:
+        return self.match.journal
 
     @property
     def position(self) -> AnyPosition:

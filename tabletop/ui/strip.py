@@ -109,15 +109,14 @@ class Cards(QWidget):
         position, theme, size = self._session.position, theme_of(self), text_size()
         card = self._session.match.system.card(position, name)
         side = position.sides.index(position[name].side)
+        colour_of_side = side_colour(position, position[name].side)
         painter.setOpacity(1 if position[name].is_fighting else 0.45)
         painter.setPen(
             pen(theme.text, 1.5) if name == self._session.turn.who else Qt.PenStyle.NoPen
         )
         painter.setBrush(QColor(theme.panel))
         painter.drawRoundedRect(box, 6, 6)
-        painter.fillRect(
-            QRectF(box.left() + 1, box.top() + 4, 4, box.height() - 8), side_colour(side)
-        )
+        painter.fillRect(QRectF(box.left() + 1, box.top() + 4, 4, box.height() - 8), colour_of_side)
         inner = box.adjusted(9, 3, -5, -3)
         rows = [
             QRectF(
@@ -129,7 +128,7 @@ class Cards(QWidget):
             for n in range(3)
         ]
         painter.fillPath(
-            emblem(side, rows[0].center() + QPointF(inner.width() / 2 - 5, 0), 5), side_colour(side)
+            emblem(side, rows[0].center() + QPointF(inner.width() / 2 - 5, 0), 5), colour_of_side
         )
         for row, text, face, colour in [
             (rows[0].adjusted(0, 0, -11, 0), name, font(size, bold=True), theme.text),

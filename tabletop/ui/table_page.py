@@ -10,6 +10,7 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.systems.match import Match
 from tabletop.systems.views import Pick
 from tabletop.ui.banner import Banner, Guide
+from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.log_panel import LogPanel
 from tabletop.ui.map_menu import map_menu
 from tabletop.ui.map_view import MapView
@@ -18,7 +19,6 @@ from tabletop.ui.side_panel import SidePanel
 from tabletop.ui.sides import SidesDialog
 from tabletop.ui.strip import Strip
 from tabletop.ui.theme import text_size
-from tabletop.ui.tools import Pointer
 
 
 class TablePage(QWidget):

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
+import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tabletop.systems.marks import Tone
@@ -34,6 +35,12 @@ LIGHT = Theme(
 
 def theme_of(widget: QWidget) -> Theme:
     return DARK if QApplication.palette(widget).window().color().lightness() < 128 else LIGHT
+
+
+def icon(widget: QWidget, name: str) -> QIcon:
+    colours = {"color": theme_of(widget).text, "color_on": "white", "color_disabled": "#7c8490"}
+    made: QIcon = qtawesome.icon(f"mdi6.{name}", **colours)
+    return made
 
 
 def text_size() -> int:
@@ -97,6 +104,11 @@ def apply_theme(window: QWidget, scheme: str, size: int) -> None:
         QScrollBar::handle:vertical {{ background: #7c8490; border-radius: 4px; min-height: 24px; }}
         QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
         QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
+        QTabWidget::pane {{ border: none; }}
+        QTabBar::tab {{ padding: 7px 11px; color: {theme.dim}; }}
+        QTabBar::tab {{ border-bottom: 2px solid {theme.button}; }}
+        QTabBar::tab:selected {{ color: {theme.text}; border-color: {ACCENT}; }}
+        QCheckBox::indicator:unchecked {{ border: 1px solid {theme.dim}; border-radius: 2px; }}
         QSplitter::handle {{ background: transparent; }}
         QToolTip {{ background: {theme.panel}; color: {theme.text}; border: 1px solid gray; }}
     """)

@@ -1,41 +1,24 @@
-"""What the left mouse button does on the map. A tool owns its gesture and its previews."""
+"""What the left mouse button does on the map in play."""
 
 import math
-from dataclasses import dataclass
 
 from tabletop.geometry.plane import Point, between
 from tabletop.systems.marks import Ghost, Ray, Tag
 from tabletop.systems.views import Indicate, Pick
 from tabletop.text import yards
+from tabletop.ui.canvas_view import Pointer, Tool
 from tabletop.ui.scene import MapScene
 
 
-@dataclass(frozen=True)
-class Pointer:
-    at: Point
-    figure: str | None
-    """The one under it that is still fighting, or failing that any."""
-    grip: float
-    """How near, in yards, counts as being on a handle."""
-
-
-class Tool:
+class PlayTool(Tool):
     def __init__(self, scene: MapScene) -> None:
         self.scene, self.session = scene, scene.session
 
     def hover(self, pointer: Pointer) -> None:
         self.session.point_at(pointer.figure)
 
-    def start(self, pointer: Pointer) -> None: ...
 
-    def update(self, pointer: Pointer) -> None: ...
-
-    def finish(self, pointer: Pointer) -> None: ...
-
-    def abort(self) -> None: ...
-
-
-class OrderTool(Tool):
+class OrderTool(PlayTool):
     """Drag the figure to plot, click the ground to add a waypoint, click a figure to pick it."""
 
     _dragged: int | None = None
@@ -81,7 +64,7 @@ class OrderTool(Tool):
         self._dragged, self._indicating = None, False
 
 
-class RulerTool(Tool):
+class RulerTool(PlayTool):
     _from: Point | None = None
 
     def start(self, pointer: Pointer) -> None:
@@ -103,7 +86,7 @@ class RulerTool(Tool):
         return at
 
 
-class RefereeTool(Tool):
+class RefereeTool(PlayTool):
     """Drag any figure anywhere."""
 
     _held: str | None = None

@@ -14,6 +14,7 @@ from tabletop.ui.widgets import button, label
 class Welcome(QScrollArea):
     chosen = Signal(str)
     browse = Signal()
+    build = Signal()
 
     def __init__(self, recent: list[str]) -> None:
         super().__init__()
@@ -39,6 +40,7 @@ class Welcome(QScrollArea):
             row.addLayout(words, 1)
             row.addWidget(play)
             column.addWidget(card)
+        column.addWidget(button("Build a scenario of your own", self.build.emit))
         column.addWidget(button("Open a scenario, a saved game or a map…", self.browse.emit))
         for path in recent[:4]:
             column.addWidget(button(Path(path).name, partial(self.chosen.emit, path), path))

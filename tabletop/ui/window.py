@@ -1,21 +1,25 @@
 """The main window: its menus, its preferences, and the page that it shows."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-import qtawesome
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSettings, QSize, QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.errors import TabletopError
+from tabletop.ui.canvas_view import CanvasView
 from tabletop.ui.commands import MENUS, RECENT, Command
 from tabletop.ui.documents import Documents
+from tabletop.ui.editor.page import EditorPage
+from tabletop.ui.editor.workshop import Workshop
 from tabletop.ui.manual import Manual
 from tabletop.ui.offers import entry
+from tabletop.ui.session import Session
 from tabletop.ui.table_page import TablePage
-from tabletop.ui.theme import apply_theme, theme_of
+from tabletop.ui.theme import apply_theme, icon
 from tabletop.ui.welcome import Welcome
 
 PREFERENCES: dict[str, Any] = {
@@ -45,6 +49,7 @@ class Window(QMainWindow):
         self._settings = settings
         self.documents: Documents = Documents(self, settings)
         self.documents.opened.connect(self._lay_table)
+        self.documents.editing.connect(self._lay_editor)
         self.documents.saved.connect(self._update_commands)
         self._actions: dict[Command, QAction] = {}
         self._build_menus()
@@ -61,6 +66,20 @@ class Window(QMainWindow):
         assert isinstance(page, TablePage)
         return page
 
+    @property
+    def editor(self) -> EditorPage:
+        page = self.centralWidget()
+        assert isinstance(page, EditorPage)
+        return page
+
+    @property
+    def view(self) -> CanvasView:
+        return self.table.view if self.documents.match else self.editor.view
+
+    @property
+    def history(self) -> Session | Workshop | None:
+        return self.table.session if self.documents.match else self.documents.workshop
+
     def preference(self, name: str) -> Any:
         default = PREFERENCES[name]
         return self._settings.value(name, default, type(default))
@@ -70,12 +89,12 @@ class Window(QMainWindow):
         self._restyle()
 
     def welcome(self) -> None:
-        if not self.documents.may_close():
+        if not self.documents.close():
             return
-        self.documents.match = None
         page = Welcome(self.documents.recent)
         page.chosen.connect(self.documents.open)
         page.browse.connect(self.documents.browse)
+        page.build.connect(self.documents.new_scenario)
         self.setCentralWidget(page)
         self._update_commands()
 
@@ -133,21 +152,18 @@ class Window(QMainWindow):
         for command, action in self._actions.items():
             action.setEnabled(command.enabled(self))
             action.setChecked(bool(command.checked and command.checked(self)))
-        match = self.documents.match
-        self.setWindowTitle(f"{match.scenario.title}[*] – Tabletop" if match else "Tabletop[*]")
+        subject = self.documents.match or self.documents.workshop
+        self.setWindowTitle(f"{subject.scenario.title}[*] – Tabletop" if subject else "Tabletop[*]")
         self.setWindowModified(self.documents.is_modified)
 
     def _restyle(self) -> None:
         apply_theme(self, self.preference("scheme"), self.preference("text"))
-        if isinstance(page := self.centralWidget(), TablePage):
+        if isinstance(page := self.centralWidget(), EditorPage):
+            page.restyle()
+        elif isinstance(page, TablePage):
             for command, action in self._actions.items():
                 if command.icon:
-                    colours = {
-                        "color": theme_of(self).text,
-                        "color_on": "white",
-                        "color_disabled": "#7c8490",
-                    }
-                    action.setIcon(qtawesome.icon(f"mdi6.{command.icon}", **colours))
+                    action.setIcon(icon(self, command.icon))
                     action.setIconVisibleInMenu(False)
             page.session.playback.speed = self.preference("speed")
             page.view.map_scene.shades_unseen = self.preference("shade")
@@ -164,10 +180,6 @@ class Window(QMainWindow):
             backdrop = Backdrop(match.scenario.picture) if match.scenario.picture else None
         except TabletopError as fault:
             warnings.insert(0, str(fault))
-        if not match.scenario.figures:
-            warnings.insert(
-                0, "This map has no figures. To play on it, name it in a scenario’s [map]."
-            )
         icons = {command.icon: action for command, action in self._actions.items()}
         page = TablePage(match, backdrop, [icons[icon] for icon in RAIL])
         self.setCentralWidget(page)
@@ -184,6 +196,24 @@ class Window(QMainWindow):
         # The view has its size only once the page has been laid out.
         QTimer.singleShot(0, page, page.view.fit_figures)
 
+    def _lay_editor(self) -> None:
+        workshop = self.documents.workshop
+        assert workshop is not None
+        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+        page = EditorPage(workshop, Path(str(self._settings.value("library", folder))))
+        self.setCentralWidget(page)
+        workshop.changed.connect(self._update_commands)
+        page.play_wanted.connect(self.documents.play_scenario)
+        self._restyle()
+        self._update_commands()
+        page.view.setFocus()
+
+    def _take(self, path: str) -> None:
+        """In the editor, a dropped map or roster goes into the scenario."""
+        page = self.centralWidget()
+        if not (isinstance(page, EditorPage) and page.take(Path(path))):
+            self.documents.open(path)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
@@ -192,7 +222,7 @@ class Window(QMainWindow):
         path = next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
         event.acceptProposedAction()
         # Later, so that a question about saving does not hold up the program dragged from.
-        QTimer.singleShot(0, self, partial(self.documents.open, path))
+        QTimer.singleShot(0, self, partial(self._take, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.documents.may_close())

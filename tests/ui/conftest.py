@@ -44,8 +44,8 @@ class Player:
         return self.session.draft.order
 
     def pixel(self, where):
-        view = self.table.view
-        at = self.session.position[where].at if isinstance(where, str) else where
+        view = self.window.view
+        at = view.canvas.position[where].at if isinstance(where, str) else where
         return view.viewport().mapTo(self.window, view.frame.to(at).toPoint())
 
     def point_at(self, where):
@@ -148,6 +148,7 @@ def player(qtbot, tmp_path):
     settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)
     settings.setValue("guided", True)
     settings.setValue("speed", 0.0)
+    settings.setValue("library", str(tmp_path / "library"))
     player = Player(qtbot, settings)
     yield player
     player.window.hide()

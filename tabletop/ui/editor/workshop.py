@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from tabletop.board.editing import KINDS, Item, changed, fresh_name, pieces
 from tabletop.board.placing import set_down
 from tabletop.board.position import AnyPosition
-from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Sheet
+from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Order, Sheet
 from tabletop.engine.journal import Entry, Journal
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.uvtt import check_limits
@@ -33,6 +33,8 @@ class Workshop(QObject):
         self.selection: frozenset[Item] = frozenset()
         self.stamp: Sheet | None = None
         """The figure that a click with the figure tool copies onto the map."""
+        self.played: tuple[Order, ...] = ()
+        """The orders given when it was last tried out."""
         self._last_topic = ""
 
     @property

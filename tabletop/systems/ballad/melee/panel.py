@@ -22,7 +22,8 @@ def _threats(position: Firefight, fighter: Fighter) -> Iterator[tuple[Fighter, i
     for foe in opponents(position, fighter):
         blows = [blow for blow in foe.duel.manoeuvres.attacks if blow.against == fighter.name]
         yield from ((foe, number, blow) for number, blow in enumerate(blows))
-        if foe.duel.target == fighter.name and foe.duel.declared is None and not foe.duel.paused:
+        may_strike = fighter.name == foe.duel.target or foe.name == fighter.duel.target
+        if may_strike and foe.duel.declared is None and not foe.duel.paused:
             yield foe, 0, None
 
 

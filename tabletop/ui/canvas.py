@@ -1,0 +1,110 @@
+"""The scene that both play and the editor draw on. Its items hold nothing of the game."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QRectF
+from PySide6.QtGui import QPainter, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphicsItem, QWidget
+
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import Battlemap
+from tabletop.drawing.backdrop import Backdrop
+from tabletop.drawing.frame import Frame
+from tabletop.drawing.ground import paint_ground, paint_scale
+from tabletop.drawing.labels import Label
+from tabletop.drawing.palette import colours_of
+from tabletop.drawing.table import paint_table
+from tabletop.drawing.tokens import Token, tokens
+from tabletop.systems.marks import Mark, objective_marks
+from tabletop.systems.protocol import AnySystem
+from tabletop.ui.theme import text_size
+
+Painting = Callable[[QPainter, Frame], None]
+
+
+class LayerItem(QGraphicsItem):
+    """Covers the whole scene, and paints in pixels so that lines and labels keep their size."""
+
+    def __init__(self, scene: "Canvas", painting: Painting) -> None:
+        super().__init__()
+        self._scene, self._painting = scene, painting
+
+    def boundingRect(self) -> QRectF:
+        return self._scene.sceneRect()
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        self._scene.paint_in_pixels(painter, self._painting)
+
+
+class Canvas(QGraphicsScene):
+    """Its coordinates are yards."""
+
+    position: AnyPosition
+    battlemap: Battlemap
+
+    def __init__(self, backdrop: Backdrop | None, parent: QObject) -> None:
+        super().__init__(parent)
+        self.backdrop = backdrop
+        self.tool_marks: list[Mark] = []
+        self.tokens: list[Token] = []
+        self.label_boxes: list[QRectF] = []
+        self._names: list[Label] = []
+        self._marks: list[Mark] = []
+        self._ground: object = None
+        self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        for painting in (self.paint_under, self._paint_table, self.paint_over, paint_scale):
+            self.addItem(LayerItem(self, painting))
+
+    def display(
+        self, system: AnySystem, position: AnyPosition, battlemap: Battlemap, *also: object
+    ) -> None:
+        """`also` is whatever else the ground's painting depends on."""
+        self.position, self.battlemap, self.tokens = position, battlemap, tokens(system, position)
+        self._names = [token.label() for token in reversed(self.tokens)]
+        self._marks = [*objective_marks(position.objectives), *system.marks(position)]
+        if self._ground != (ground := (position.terrain, *also)):
+            self._ground, (width, height) = ground, battlemap.size
+            margin = 2 * max(width, height)
+            self.setSceneRect(-margin, -margin, width + 2 * margin, height + 2 * margin)
+            self.invalidate(self.sceneRect(), QGraphicsScene.SceneLayer.BackgroundLayer)
+        self.update()
+
+    def passing_marks(self) -> list[Mark]:
+        return self.tool_marks
+
+    def frame(self, transform: QTransform) -> Frame:
+        viewport, position = self.views()[0].viewport(), self.position
+        return Frame(
+            transform.m11(),
+            (transform.dx(), transform.dy()),
+            (viewport.width(), viewport.height()),
+            colours_of(position),
+            position.terrain.measures.radius,
+            text_size(),
+            viewport.devicePixelRatioF(),
+        )
+
+    def paint_in_pixels(self, painter: QPainter, painting: Painting) -> None:
+        frame = self.frame(painter.worldTransform())
+        painter.save()
+        painter.setWorldTransform(QTransform())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painting(painter, frame)
+        painter.restore()
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
+        self.paint_in_pixels(painter, self.paint_ground)
+
+    def paint_ground(self, painter: QPainter, frame: Frame) -> None:
+        painter.fillRect(frame.rect, self.views()[0].palette().window())
+        paint_ground(painter, frame, self.battlemap, self.position.terrain, self.backdrop)
+
+    def paint_under(self, painter: QPainter, frame: Frame) -> None: ...
+
+    def paint_over(self, painter: QPainter, frame: Frame) -> None: ...
+
+    def _paint_table(self, painter: QPainter, frame: Frame) -> None:
+        marks = [*self._marks, *self.passing_marks()]
+        self.label_boxes = paint_table(painter, frame, self.tokens, self._names, marks)

@@ -1,0 +1,215 @@
+"""A view on a canvas: zooming, panning, and handing the mouse to a tool."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView
+
+from tabletop.drawing.frame import Frame
+from tabletop.geometry.plane import Point
+from tabletop.ui.canvas import Canvas
+
+ARROWS = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+CLOSEST = 240.0
+"""Pixels to the yard."""
+
+
+def around(spots: Sequence[Point], margin: float) -> QRectF:
+    (left, right), (top, bottom) = ((min(axis), max(axis)) for axis in zip(*spots, strict=True))
+    margin += 0.01
+    return QRectF(QPointF(left - margin, top - margin), QPointF(right + margin, bottom + margin))
+
+
+@dataclass(frozen=True)
+class Pointer:
+    at: Point
+    figure: str | None
+    """The one under it that is still fighting, or failing that any."""
+    grip: float
+    """How near, in yards, counts as being on a handle."""
+    adds: bool = False
+    """Shift or Ctrl is held."""
+
+
+class Tool:
+    """What the left button does. A tool owns its gesture and its previews."""
+
+    def hover(self, pointer: Pointer) -> None: ...
+
+    def start(self, pointer: Pointer) -> None: ...
+
+    def update(self, pointer: Pointer) -> None: ...
+
+    def finish(self, pointer: Pointer) -> None: ...
+
+    def double_click(self, pointer: Pointer) -> None:
+        """Its first click has been acted on, and a second would often take that back."""
+
+    def abort(self) -> None: ...
+
+
+class CanvasView(QGraphicsView):
+    menu_wanted = Signal(object, QPoint)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tool = Tool()
+        self._panned_from: QPointF | None = None
+        self._pressed_at: QPointF | None = None
+        self._is_dragging = self._space_is_held = False
+        self._is_fitted = True
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
+        self.setResizeAnchor(QGraphicsView.ViewportAnchor.AnchorViewCenter)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMouseTracking(True)
+        self.setAcceptDrops(False)
+        self.setAccessibleName("Battlemap")
+
+    @property
+    def canvas(self) -> Canvas:
+        scene = self.scene()
+        assert isinstance(scene, Canvas)
+        return scene
+
+    def take(self, tool: Tool) -> None:
+        self.tool.abort()
+        self.tool = tool
+
+    def nudge(self, by: Point) -> None:
+        """An arrow key has been pressed."""
+
+    # Where things are
+
+    @property
+    def frame(self) -> Frame:
+        return self.canvas.frame(self.viewportTransform())
+
+    def pointer(self, pixel: QPointF) -> Pointer:
+        frame, spot = self.frame, self.viewportTransform().inverted()[0].map(pixel)
+        at, reach = (spot.x(), spot.y()), (frame.radius + 3) / frame.scale
+        under = [token for token in self.canvas.tokens if math.dist(token.at, at) <= reach]
+        nearest = min(under, key=lambda t: (t.condition != "up", math.dist(t.at, at)), default=None)
+        held = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+        adds = bool(QApplication.keyboardModifiers() & held)
+        return Pointer(at, nearest.name if nearest else None, 11 / frame.scale, adds)
+
+    def fit(self) -> None:
+        self.show_area(QRectF(0, 0, *self.canvas.battlemap.size))
+        self._is_fitted = True
+
+    def show_area(self, area: QRectF) -> None:
+        size = self.viewport().size()
+        scale = min(CLOSEST, size.width() / area.width(), size.height() / area.height())
+        self.setTransform(QTransform.fromScale(max(scale, 0.01), max(scale, 0.01)))
+        self.centerOn(area.center())
+        self.resetCachedContent()
+        self._is_fitted = False
+
+    def zoom(self, factor: float, pixel: QPointF | None = None) -> None:
+        """The ground under the pixel stays under it."""
+        pixel = QRectF(self.viewport().rect()).center() if pixel is None else pixel
+        at, size = self.pointer(pixel).at, self.canvas.battlemap.size
+        farthest = min(self.viewport().width() / size[0], self.viewport().height() / size[1]) / 2
+        scale = min(CLOSEST, max(farthest, self.frame.scale * factor))
+        self.setTransform(QTransform.fromScale(scale, scale))
+        self._pan(pixel - self.frame.to(at))
+
+    def reveal(self, at: Point) -> None:
+        if (
+            not self.frame.rect.adjusted(20, 20, -20, -20).contains(self.frame.to(at))
+            and not self._is_fitted
+        ):
+            self.centerOn(*at)
+            self.resetCachedContent()
+
+    def _pan(self, by: QPointF) -> None:
+        for bar, step in ((self.horizontalScrollBar(), by.x()), (self.verticalScrollBar(), by.y())):
+            bar.setValue(bar.value() - round(step))
+        self.resetCachedContent()
+        self._is_fitted = False
+
+    # Qt's events
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._is_fitted:
+            self.fit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.0015 ** event.angleDelta().y(), event.position())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        is_left = event.button() == Qt.MouseButton.LeftButton
+        if event.button() == Qt.MouseButton.MiddleButton or (is_left and self._space_is_held):
+            self._panned_from = event.position()
+        elif is_left:
+            self._pressed_at, self._is_dragging = event.position(), False
+            self.tool.start(self.pointer(event.position()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.tool.double_click(self.pointer(event.position()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pixel = event.position()
+        if self._panned_from is not None:
+            self._pan(pixel - self._panned_from)
+            self._panned_from = pixel
+        elif self._pressed_at is None:
+            pointer = self.pointer(pixel)
+            shape = (
+                Qt.CursorShape.PointingHandCursor if pointer.figure else Qt.CursorShape.ArrowCursor
+            )
+            self.viewport().setCursor(
+                Qt.CursorShape.OpenHandCursor if self._space_is_held else shape
+            )
+            self.tool.hover(pointer)
+        elif self._is_dragging or (pixel - self._pressed_at).manhattanLength() > 4:
+            self._is_dragging = True
+            self.tool.update(self.pointer(pixel))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed_at is not None:
+            self.tool.finish(self.pointer(event.position()))
+        self._panned_from = self._pressed_at = None
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self.menu_wanted.emit(self.pointer(QPointF(event.pos())), event.globalPos())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        if key == Qt.Key.Key_Space:
+            self._space_is_held = True
+        elif key in ARROWS:
+            step = 0.25 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1.0
+            self.nudge((ARROWS[key][0] * step, ARROWS[key][1] * step))
+        else:
+            event.ignore()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._space_is_held = False
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._space_is_held = False
+        super().focusOutEvent(event)

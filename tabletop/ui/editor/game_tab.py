@@ -1,0 +1,99 @@
+"""The editor's Game tab: the title, the sides, how to win, the rules and the written orders."""
+
+from dataclasses import replace
+from typing import Any, get_args
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from tabletop.board.objectives import Objective
+from tabletop.board.seats import Doctrine, Seat
+from tabletop.errors import BadInput
+from tabletop.systems.views import Field
+from tabletop.text import counted
+from tabletop.ui.editor.live_form import LiveForm
+from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.widgets import button, label, say
+
+PLAYER = "a player"
+HOW_TO_ORDER = "To write orders, play the scenario, give them, and come back with Ctrl+E."
+
+
+class GameTab(QWidget):
+    def __init__(self, workshop: Workshop) -> None:
+        super().__init__()
+        self._workshop = workshop
+        self.form = LiveForm(self._apply)
+        self.orders, self.warnings = label(role="dim"), label(role="warning")
+        self._keep = button("Keep the orders just played", lambda: self._set_orders(keep=True))
+        self._drop = button("Remove the written orders", lambda: self._set_orders(keep=False))
+        column = QVBoxLayout(self)
+        for widget in (
+            self.form,
+            button("House rules…", self._house_rules),
+            self.orders,
+            self._keep,
+            self._drop,
+            self.warnings,
+        ):
+            column.addWidget(widget)
+        column.addStretch(1)
+        workshop.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        workshop, scenario = self._workshop, self._workshop.scenario
+        fields = [
+            Field("title", "Title", scenario.title),
+            Field("description", "Description", scenario.description),
+        ]
+        for side in workshop.position.sides:
+            seat, short = workshop.position.seats[side], side[:12]
+            lasts = (o.rounds for o in scenario.objectives if (o.goal, o.side) == ("last", side))
+            fields += [
+                Field(
+                    f"doctrine:{side}",
+                    f"{short}: orders by",
+                    seat.doctrine or PLAYER,
+                    (PLAYER, *get_args(Doctrine)),
+                ),
+                Field(f"dice:{side}", f"{short}: real dice", seat.dice == "real"),
+                Field(f"last:{side}", "Wins after rounds (0: no)", next(lasts, 0)),
+            ]
+        self.form.display(fields)
+        self.orders.setText(f"{counted(len(scenario.orders), 'written order')}. {HOW_TO_ORDER}")
+        self._keep.setVisible(bool(workshop.played))
+        self._drop.setVisible(bool(scenario.orders))
+        say(self.warnings, "\n".join(workshop.system.warnings(workshop.position)))
+
+    def _apply(self, key: str, value: Any) -> None:
+        scenario, (what, _, side) = self._workshop.scenario, key.partition(":")
+        seat = scenario.seats.get(side, Seat())
+        if what == "title" and not value.strip():
+            raise BadInput("A scenario needs a title.")
+        if what == "last":
+            others = [o for o in scenario.objectives if (o.goal, o.side) != ("last", side)]
+            lasting = [Objective("last", side, rounds=value)] if value else []
+            scenario = replace(scenario, objectives=(*others, *lasting))
+        elif what == "doctrine":
+            seat = replace(seat, doctrine=None if value == PLAYER else value)
+        elif what == "dice":
+            seat = replace(seat, dice="real" if value else "app")
+        else:
+            scenario = replace(scenario, **{what: value.strip()})
+        seats = {
+            name: each for name, each in (scenario.seats | {side: seat}).items() if each != Seat()
+        }
+        self._workshop.change(replace(scenario, seats=seats))
+
+    def _set_orders(self, keep: bool) -> None:
+        workshop, names = self._workshop, {None, *self._workshop.position.figures}
+        orders = (o for o in workshop.played if keep and {o.figure, o.target} <= names)
+        workshop.attempt(replace(workshop.scenario, orders=tuple(orders)))
+
+    def _house_rules(self) -> None:
+        from tabletop.ui.house_rules import house_rules_for
+
+        dialog = house_rules_for(self._workshop, self.window())
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()

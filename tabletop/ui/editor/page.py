@@ -1,0 +1,232 @@
+"""The editor's page: the tools, the map and the tabs."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QScrollArea,
+    QSizePolicy,
+    QTabWidget,
+    QToolBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tabletop.board.editing import Kind
+from tabletop.board.objectives import Objective
+from tabletop.files.opening import is_save
+from tabletop.geometry.plane import Point
+from tabletop.geometry.walls import Ground, Wall
+from tabletop.ui.banner import Banner
+from tabletop.ui.canvas_view import CanvasView
+from tabletop.ui.editor.arranger import Arranger
+from tabletop.ui.editor.figures import FiguresPanel
+from tabletop.ui.editor.game_tab import GameTab
+from tabletop.ui.editor.lengths import height
+from tabletop.ui.editor.map_tab import MapTab
+from tabletop.ui.editor.scene import EditorScene
+from tabletop.ui.editor.terrain_tab import TerrainTab
+from tabletop.ui.editor.tools import DrawTool, EditTool, ProbeTool, ScaleTool, SelectTool, StampTool
+from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.theme import icon, text_size
+from tabletop.ui.widgets import button, label
+
+MAP, TERRAIN, FIGURES, GAME = range(4)
+ROSTERS = ".csv", ".tsv", ".txt", ".xlsx"
+
+
+class EditorView(CanvasView):
+    def __init__(self, arranger: Arranger) -> None:
+        super().__init__()
+        self._arranger = arranger
+
+    def nudge(self, by: Point) -> None:
+        self._arranger.move((by[0] / 2, by[1] / 2), "nudging")
+
+
+class EditorPage(QWidget):
+    play_wanted = Signal()
+
+    def __init__(self, workshop: Workshop, library: Path) -> None:
+        super().__init__()
+        self.workshop, self.arranger = workshop, Arranger(workshop)
+        self.view = EditorView(self.arranger)
+        self.notice = Banner(self.view, "Close", at_top=True)
+        workshop.said.connect(self.notice.tell)
+        self.scene = EditorScene(workshop, self)
+        self.view.setScene(self.scene)
+        self.map_tab, self.terrain_tab = MapTab(workshop), TerrainTab(self.scene, self.arranger)
+        self.figures, self.game_tab = FiguresPanel(workshop, library), GameTab(workshop)
+        self.hint, self.tabs, self.rail = label(wrap=False), QTabWidget(), QToolBar()
+        self.panel = QFrame()
+        self._tools: dict[str, QAction] = {}
+        self._selection, self._cursor = workshop.selection, workshop.journal.cursor
+        self._add_tools()
+        self._lay_out()
+        self.map_tab.measuring.connect(
+            lambda: self._use(ScaleTool(self.scene, self.arranger, self.map_tab.measured))
+        )
+        self.map_tab.resized.connect(self._refit)
+        self.terrain_tab.piece_chosen.connect(self._stamp_piece)
+        self.figures.stamp_chosen.connect(self._tools["Figure"].trigger)
+        self.view.menu_wanted.connect(lambda *_: self._tool.done())
+        self.tabs.currentChanged.connect(self._show_grid)
+        workshop.changed.connect(self._follow)
+        self._tools["Select"].trigger()
+        self.tabs.setCurrentIndex(FIGURES if workshop.scenario.figures else MAP)
+        self._show_grid()
+        self.notice.tell("\n".join(workshop.scenario.warnings[:5]))
+
+    @property
+    def _tool(self) -> EditTool:
+        assert isinstance(self.view.tool, EditTool)
+        return self.view.tool
+
+    def _add_tools(self) -> None:
+        both = self.scene, self.arranger
+
+        def draw(kind: Kind, blank: Callable[[], Any]) -> Callable[[], EditTool]:
+            return partial(DrawTool, *both, kind, blank)
+
+        def tall() -> float | None:
+            return height(self.terrain_tab.new_height, self.workshop.scenario.rules.geometry)
+
+        tools: list[tuple[str, str, Callable[[], EditTool], int | None]] = [
+            ("Select", "cursor-default", partial(SelectTool, *both), None),
+            (
+                "Figure",
+                "account-plus",
+                partial(StampTool, *both, "figure", lambda: self.workshop.stamp),
+                FIGURES,
+            ),
+            ("Wall", "wall", draw("wall", lambda: Wall((), height=tall())), TERRAIN),
+            ("Solid", "cube-outline", draw("wall", lambda: Wall((), "solid", tall())), TERRAIN),
+            ("Door", "door", draw("wall", lambda: Wall((), "door")), TERRAIN),
+            ("Window", "window-closed-variant", draw("wall", lambda: Wall((), "window")), TERRAIN),
+            (
+                "Smoke",
+                "weather-fog",
+                draw("wall", lambda: Wall((), "solid", blocks="sight", name="smoke")),
+                TERRAIN,
+            ),
+            (
+                "Ground",
+                "texture-box",
+                draw("ground", lambda: Ground((), 6, "rough ground")),
+                TERRAIN,
+            ),
+            ("Objective", "flag-variant", draw("objective", lambda: Objective("hold")), TERRAIN),
+            ("Probe", "eye-outline", partial(ProbeTool, *both), TERRAIN),
+        ]
+        group = QActionGroup(self)
+        group.setExclusionPolicy(QActionGroup.ExclusionPolicy.ExclusiveOptional)
+        for name, picture, make, tab in tools:
+            self._tools[name] = action = QAction(name, group, checkable=True)
+            action.setData(picture)
+            action.triggered.connect(lambda _=False, m=make, a=action, t=tab: self._use(m(), a, t))
+            self.rail.addAction(action)
+            self.rail.widgetForAction(action).setSizePolicy(
+                QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed
+            )
+
+    def _lay_out(self) -> None:
+        self.rail.setOrientation(Qt.Orientation.Vertical)
+        self.rail.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.rail.setStyleSheet(
+            "QToolBar { border: none; spacing: 5px; } QToolButton { min-width: 6.5em; }"
+        )
+        tabs = {
+            "Map": self.map_tab,
+            "Terrain": self.terrain_tab,
+            "Figures": self.figures,
+            "Game": self.game_tab,
+        }
+        for name, tab in tabs.items():
+            tab.setObjectName("sheet")
+            scroller = QScrollArea(widgetResizable=True)
+            scroller.setWidget(tab)
+            scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            self.tabs.addTab(scroller, name)
+        play = button("Play   (F5)", self.play_wanted.emit)
+        play.setObjectName("primary")
+        self.panel.setObjectName("panel")
+        side = QVBoxLayout(self.panel)
+        side.setContentsMargins(6, 4, 6, 10)
+        side.addWidget(self.tabs, 1)
+        side.addWidget(play)
+        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        middle = QVBoxLayout()
+        middle.addWidget(self.hint)
+        middle.addWidget(self.view, 1)
+        row = QHBoxLayout(self)
+        row.setContentsMargins(6, 4, 6, 6)
+        row.addWidget(self.rail)
+        row.addLayout(middle, 1)
+        row.addWidget(self.panel)
+
+    def restyle(self) -> None:
+        self.panel.setFixedWidth(text_size() * 27)
+        for action in self._tools.values():
+            action.setIcon(icon(self, action.data()))
+        self.view.resetCachedContent()
+
+    def take(self, path: Path) -> bool:
+        """Use a dropped roster, map or picture. False for a scenario or a game, to be opened."""
+        if path.suffix.lower() == ".toml" or is_save(path):
+            return False
+        is_roster = path.suffix.lower() in ROSTERS
+        (self.figures.import_roster if is_roster else self.map_tab.use_map)(path)
+        self.tabs.setCurrentIndex(FIGURES if is_roster else MAP)
+        return True
+
+    def delete(self) -> None:
+        if not self._tool.step_back():
+            self.workshop.delete()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._tool.done()
+        elif event.key() == Qt.Key.Key_Escape:
+            if isinstance(self._tool, ProbeTool):
+                self.scene.probe.ends = None
+            elif isinstance(self._tool, SelectTool):
+                self.workshop.select(())
+            self.notice.hide()
+            self._tools["Select"].trigger()
+        else:
+            event.ignore()
+
+    def _use(self, tool: EditTool, action: QAction | None = None, tab: int | None = None) -> None:
+        self.view.take(tool)
+        self.view.setFocus()
+        self.hint.setText(tool.hint)
+        for each in self._tools.values():
+            each.setChecked(each is action)
+        if tab is not None:
+            self.tabs.setCurrentIndex(tab)
+
+    def _stamp_piece(self, wall: Wall) -> None:
+        self._use(StampTool(self.scene, self.arranger, "wall", lambda: wall))
+
+    def _refit(self) -> None:
+        self._tools["Select"].trigger()
+        self.view.fit()
+
+    def _show_grid(self) -> None:
+        self.scene.shows_grid = self.tabs.currentIndex() == MAP
+        self.scene.refresh()
+
+    def _follow(self) -> None:
+        """Bring up the tab for what has been selected, and clear a message that is out of date."""
+        workshop = self.workshop
+        if workshop.selection and workshop.selection != self._selection:
+            self.tabs.setCurrentIndex(FIGURES if workshop.selected("figure") else TERRAIN)
+        if workshop.journal.cursor != self._cursor:
+            self.notice.hide()
+        self._selection, self._cursor = workshop.selection, workshop.journal.cursor

@@ -1,0 +1,31 @@
+"""The cover between two points, which stays on the map while it is edited."""
+
+import math
+from dataclasses import dataclass
+
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import Stance
+from tabletop.geometry.cover import look
+from tabletop.geometry.plane import Point, between
+from tabletop.systems.marks import Ghost, Mark, Ray, Tag
+from tabletop.text import percent, yards
+
+
+@dataclass
+class Probe:
+    ends: tuple[Point, Point] | None = None
+    shooter: Stance = "standing"
+    target: Stance = "standing"
+
+    def marks(self, position: AnyPosition) -> list[Mark]:
+        if self.ends is None or self.ends[0] == self.ends[1]:
+            return []
+        start, end = self.ends
+        bodies = position.body(start, self.shooter), position.body(end, self.target)
+        view = position.terrain.remember(look, *bodies)
+        cover = "no cover" if view.grade == "none" else f"{view.grade} cover"
+        text = (
+            f"{yards(math.dist(start, end))} · {cover} · {percent(view.silhouette.hidden)} hidden"
+        )
+        ray = Ray(view.eye[:2], end, "", "blocked" if view.grade == "full" else "sight")
+        return [ray, Ghost(start, ""), Ghost(end, ""), Tag(between(start, end, 0.5), text)]

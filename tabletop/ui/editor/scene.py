@@ -1,0 +1,144 @@
+"""The map in the editor, with the selection, the grid and whatever a tool is drawing."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import shapely
+from PySide6.QtCore import QObject, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from tabletop.board.editing import KINDS, Item, outline, outline_of, pieces
+from tabletop.drawing.backdrop import Backdrop
+from tabletop.drawing.frame import Frame
+from tabletop.drawing.ground import paint_grid
+from tabletop.drawing.palette import INK, WHITE, faded, pen
+from tabletop.errors import TabletopError
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point, between, nearest_on
+from tabletop.systems.marks import Mark
+from tabletop.ui.canvas import Canvas
+from tabletop.ui.canvas_view import Pointer
+from tabletop.ui.editor.probe import Probe
+from tabletop.ui.editor.workshop import Workshop
+
+SELECTED = "#00b4ff"
+MOST_HANDLES = 120
+
+
+class EditorScene(Canvas):
+    def __init__(self, workshop: Workshop, parent: QObject) -> None:
+        super().__init__(None, parent)
+        self.workshop = workshop
+        self.probe = Probe()
+        self.shows_grid = False
+        self.snaps_to_grid = self.snaps_to_walls = True
+        self.sketches: Sequence[Sequence[Point]] = ()
+        """Outlines that a tool is about to make."""
+        self._picture = b""
+        workshop.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        workshop, scenario = self.workshop, self.workshop.scenario
+        if scenario.picture is not self._picture:
+            self._picture, self.backdrop = scenario.picture, None
+            try:
+                self.backdrop = Backdrop(scenario.picture) if scenario.picture else None
+            except TabletopError as fault:
+                workshop.said.emit(str(fault))
+        self.display(workshop.system, workshop.position, scenario.map, self.shows_grid)
+
+    def sketch(self, *outlines: Sequence[Point], marks: Sequence[Mark] = ()) -> None:
+        self.sketches, self.tool_marks = outlines, list(marks)
+        self.update()
+
+    def passing_marks(self) -> list[Mark]:
+        return [*self.probe.marks(self.position), *self.tool_marks]
+
+    # What is where
+
+    def item_at(self, pointer: Pointer) -> Item | None:
+        scenario, spot = self.workshop.scenario, shapely.Point(pointer.at)
+        if pointer.figure:
+            return "figure", [sheet.name for sheet in scenario.figures].index(pointer.figure)
+        if (wall := self.position.terrain.nearest_wall(pointer.at, pointer.grip)) is not None:
+            return "wall", wall
+        for kind in KINDS[1:]:
+            for number, piece in enumerate(pieces(scenario, kind)):
+                points = outline_of(kind, piece)
+                is_area = len(points) > 3 and (kind != "wall" or piece.kind == "solid")
+                if is_area and shapely.Polygon(points).intersects(spot):
+                    return kind, number
+        return None
+
+    def items_in(self, a: Point, b: Point) -> list[Item]:
+        box, scenario = shapely.box(*a, *b), self.workshop.scenario
+        return [
+            (kind, number)
+            for kind in KINDS
+            for number, piece in enumerate(pieces(scenario, kind))
+            if (points := outline_of(kind, piece)) and box.intersects(Path(points).shape)
+        ]
+
+    def handles(self) -> list[tuple[Point, int, bool]]:
+        """Of the one selected outline: its corners, and each side's middle to make a new one."""
+        selection = list(self.workshop.selection)
+        if len(selection) != 1 or selection[0][0] == "figure":
+            return []
+        points = outline(self.workshop.scenario, selection[0])
+        middles = [(between(a, b, 0.5), n, True) for n, (a, b) in enumerate(pairwise(points), 1)]
+        corners = [(point, number, False) for number, point in enumerate(points)]
+        return corners + middles if len(points) <= MOST_HANDLES else []
+
+    def snapped(self, pointer: Pointer, onto_walls: bool = False) -> Point:
+        """To a wall's corner, to a wall if asked, or to a near crossing of the half-square grid."""
+        terrain, battlemap, at = self.position.terrain, self.battlemap, pointer.at
+        number = terrain.nearest_wall(at, pointer.grip) if self.snaps_to_walls else None
+        if number is not None:
+            corner = min(terrain.walls[number].points, key=lambda point: math.dist(point, at))
+            if math.dist(corner, at) <= pointer.grip:
+                return corner
+        step = battlemap.square / 2
+        x, y = (
+            o + round((v - o) / step) * step for v, o in zip(at, battlemap.grid_origin, strict=True)
+        )
+        if self.snaps_to_grid and math.dist((x, y), at) <= 1.5 * pointer.grip:
+            at = x, y
+        if number is not None and onto_walls:
+            spots = (nearest_on(at, a, b) for a, b in terrain.walls[number].segments())
+            return min(spots, key=lambda spot: math.dist(spot, at))
+        return round(at[0], 4), round(at[1], 4)
+
+    # Painting
+
+    def paint_ground(self, painter: QPainter, frame: Frame) -> None:
+        super().paint_ground(painter, frame)
+        if self.shows_grid and self.backdrop:
+            paint_grid(painter, frame, self.battlemap, faded("#ff2fa0", 0.55))
+
+    def paint_under(self, painter: QPainter, frame: Frame) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.setPen(pen(faded(SELECTED, 0.7), 5))
+        for item in self.workshop.selection:
+            _trace(painter, frame, outline(self.workshop.scenario, item))
+
+    def paint_over(self, painter: QPainter, frame: Frame) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for stroke in (pen(WHITE, 4), pen(INK, 2, 3, 2)):
+            painter.setPen(stroke)
+            for points in self.sketches:
+                _trace(painter, frame, points)
+        painter.setPen(pen(INK, 1.2))
+        for point, _, is_middle in () if self.sketches else self.handles():
+            box = QRectF(0, 0, *(2 * [6 if is_middle else 9]))
+            box.moveCenter(frame.to(point))
+            painter.setBrush(QColor(SELECTED if is_middle else WHITE))
+            painter.drawRect(box)
+
+
+def _trace(painter: QPainter, frame: Frame, points: Sequence[Point]) -> None:
+    if len(points) == 1:
+        painter.drawEllipse(frame.to(points[0]), frame.radius + 3, frame.radius + 3)
+    else:
+        painter.drawPolyline(frame.line(points))

@@ -1,0 +1,262 @@
+"""What the left mouse button does in the editor."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tabletop.board.editing import Item, Kind, cut_for, mapped, outline, outline_of, with_pieces
+from tabletop.errors import TabletopError
+from tabletop.geometry.plane import Point, between
+from tabletop.systems.marks import Ray, Tag
+from tabletop.text import yards
+from tabletop.ui.canvas_view import Pointer, Tool
+from tabletop.ui.editor.arranger import Arranger, mended
+from tabletop.ui.editor.scene import EditorScene
+
+
+def rectangle(a: Point, b: Point) -> list[Point]:
+    return [a, (b[0], a[1]), b, (a[0], b[1]), a]
+
+
+class EditTool(Tool):
+    hint = ""
+
+    def __init__(self, scene: EditorScene, arranger: Arranger) -> None:
+        self.scene, self.workshop, self.arranger = scene, scene.workshop, arranger
+
+    def done(self) -> None:
+        """Enter, a double click or a right click."""
+
+    def step_back(self) -> bool:
+        """Whether there was a point to take back."""
+        return False
+
+    def abort(self) -> None:
+        self.scene.sketch()
+
+
+class SelectTool(EditTool):
+    hint = (
+        "Click or drag a box to select, with Shift to add. Drag to move, or drag a handle to "
+        "reshape. Ctrl+D copies, R turns, Delete removes."
+    )
+    _from: Pointer | None = None
+    _handle: tuple[Point, int, bool] | None = None
+    _held: Item | None = None
+    _commit: Callable[[], None] | None = None
+
+    def start(self, pointer: Pointer) -> None:
+        selection = self.workshop.selection
+        near = (
+            h for h in self.scene.handles() if math.dist(h[0], pointer.at) <= pointer.grip * 0.6
+        )
+        self._from, self._commit, self._handle = pointer, None, next(near, None)
+        self._held = None if self._handle else self.scene.item_at(pointer)
+        if self._held and pointer.adds:
+            self.workshop.select(selection ^ {self._held})
+        elif not (self._handle or pointer.adds or self._held in selection):
+            self.workshop.select(filter(None, [self._held]))
+
+    def update(self, pointer: Pointer) -> None:
+        if (first := self._from) is None:
+            return
+        if self._handle:
+            self._reshape(self._handle, self.scene.snapped(pointer))
+        elif self._held in self.workshop.selection and self._held:
+            self._move(self._held, first, pointer)
+        else:
+            kept = self.workshop.selection if first.adds else frozenset()
+            self.scene.sketch(rectangle(first.at, pointer.at))
+            self._commit = lambda: self.workshop.select(
+                kept | {*self.scene.items_in(first.at, pointer.at)}
+            )
+
+    def finish(self, pointer: Pointer) -> None:
+        commit, held = self._commit, self._held
+        self.abort()
+        if commit:
+            commit()
+        elif held and not pointer.adds:
+            self.workshop.select([held])
+
+    def abort(self) -> None:
+        self._from = self._commit = self._held = None
+        super().abort()
+
+    def _reshape(self, handle: tuple[Point, int, bool], to: Point) -> None:
+        (item,), (old, number, is_middle) = self.workshop.selection, handle
+        points = list(outline(self.workshop.scenario, item))
+        if is_middle:
+            points.insert(number, to)
+        else:
+            points = [to if point == old else point for point in points]
+        self.scene.sketch(points)
+        self._commit = lambda: self.arranger.reshape(item, points)
+
+    def _move(self, held: Item, first: Pointer, pointer: Pointer) -> None:
+        """It is the corner nearest to the grip that snaps."""
+        scenario = self.workshop.scenario
+        x, y = min(outline(scenario, held), key=lambda point: math.dist(point, first.at))
+        free = x + pointer.at[0] - first.at[0], y + pointer.at[1] - first.at[1]
+        to = self.scene.snapped(replace(pointer, at=free))
+        dx, dy = to[0] - x, to[1] - y
+        shapes = (outline(scenario, item) for item in self.workshop.selection)
+        self.scene.sketch(*([(px + dx, py + dy) for px, py in shape] for shape in shapes))
+        self._commit = lambda: self.arranger.move((dx, dy))
+
+
+class DrawTool(EditTool):
+    """Clicks give the corners. One drag gives a straight line, or a rectangle if it is an area."""
+
+    def __init__(
+        self, scene: EditorScene, arranger: Arranger, kind: Kind, blank: Callable[[], Any]
+    ) -> None:
+        super().__init__(scene, arranger)
+        self._kind, self._blank, self._points = kind, blank, list[Point]()
+        self._dragged_to: Point | None = None
+        form = blank().kind if kind == "wall" else "solid"
+        self._is_area, self._is_opening = form == "solid", form in ("door", "window")
+        self.hint = "Click each corner and then double-click or press Enter, or drag a "
+        self.hint += "rectangle." if self._is_area else "straight line."
+        if self._is_opening:
+            self.hint = "Drag from one end to the other. Laid along a wall, it makes its own gap."
+
+    def hover(self, pointer: Pointer) -> None:
+        if self._points:
+            self._show([*self._points, self._spot(pointer)])
+
+    def start(self, pointer: Pointer) -> None:
+        spot, self._dragged_to = self._spot(pointer), None
+        closes = len(self._points) > 2 and math.dist(pointer.at, self._points[0]) <= pointer.grip
+        self._points.append(self._points[0] if closes else spot)
+        if closes or (self._is_opening and len(self._points) == 2):
+            self.done()
+
+    def update(self, pointer: Pointer) -> None:
+        if len(self._points) == 1:
+            self._dragged_to = self._spot(pointer)
+            self._show(self._dragged(self._dragged_to))
+
+    def finish(self, pointer: Pointer) -> None:
+        if self._dragged_to and self._points and self._dragged_to != self._points[0]:
+            self._points = self._dragged(self._dragged_to)
+            self.done()
+
+    def double_click(self, pointer: Pointer) -> None:
+        self.done()
+
+    def done(self) -> None:
+        points, scenario = self._points, self.workshop.scenario
+        self.abort()
+        parts = mended(self._kind, self._blank(), points) if len(points) > 1 + self._is_area else []
+        if parts and self._is_opening:
+            scenario = with_pieces(scenario, "wall", cut_for(scenario.map.walls, parts[0]))
+        if parts:
+            self.arranger.add([(self._kind, part) for part in parts], scenario)
+
+    def step_back(self) -> bool:
+        had_points, self._points = bool(self._points), self._points[:-1]
+        self._show(self._points)
+        return had_points
+
+    def abort(self) -> None:
+        self._points, self._dragged_to = [], None
+        super().abort()
+
+    def _spot(self, pointer: Pointer) -> Point:
+        return self.scene.snapped(pointer, onto_walls=self._kind == "wall" and not self._is_area)
+
+    def _dragged(self, to: Point) -> list[Point]:
+        return rectangle(self._points[0], to) if self._is_area else [self._points[0], to]
+
+    def _show(self, points: Sequence[Point]) -> None:
+        if len(points) < 2:
+            self.scene.sketch()
+        else:
+            a, b = points[-2:]
+            self.scene.sketch(points, marks=[Tag(between(a, b, 0.5), yards(math.dist(a, b)))])
+
+
+class StampTool(EditTool):
+    """Each click sets down a copy of a ready piece, or of the chosen figure."""
+
+    hint = "Click the map to set one down, and again for another."
+
+    def __init__(
+        self, scene: EditorScene, arranger: Arranger, kind: Kind, sample: Callable[[], Any]
+    ) -> None:
+        super().__init__(scene, arranger)
+        self._kind, self._sample = kind, sample
+
+    def hover(self, pointer: Pointer) -> None:
+        if piece := self._placed(pointer):
+            self.scene.sketch(outline_of(self._kind, piece))
+
+    def start(self, pointer: Pointer) -> None:
+        piece = self._placed(pointer)
+        if piece and self._kind != "figure":
+            self.arranger.add([(self._kind, piece)])
+        elif piece:
+            try:
+                self.workshop.add_figures([piece])
+            except TabletopError as fault:
+                self.workshop.said.emit(str(fault))
+
+    def _placed(self, pointer: Pointer) -> Any:
+        sample, (x, y) = self._sample(), self.scene.snapped(pointer)
+        if sample is None or self._kind == "figure":
+            return sample and replace(sample, at=(x, y))
+        return mapped(self._kind, sample, lambda p: (round(p[0] + x, 4), round(p[1] + y, 4)))
+
+
+class ProbeTool(EditTool):
+    hint = "Drag from a shooter to a target. The cover stays on the map as you edit; Esc clears it."
+    _end = 1
+
+    def start(self, pointer: Pointer) -> None:
+        ends = self.scene.probe.ends or ()
+        near = [n for n, end in enumerate(ends) if math.dist(end, pointer.at) <= pointer.grip]
+        self._end = near[-1] if near else 1
+        if not near:
+            self.scene.probe.ends = (self._spot(pointer),) * 2
+
+    def update(self, pointer: Pointer) -> None:
+        if ends := self.scene.probe.ends:
+            spot = self._spot(pointer)
+            self.scene.probe.ends = (ends[0], spot) if self._end else (spot, ends[1])
+            self.scene.update()
+
+    def _spot(self, pointer: Pointer) -> Point:
+        at: Point = self.scene.position[pointer.figure].at if pointer.figure else pointer.at
+        return at
+
+
+class ScaleTool(EditTool):
+    hint = "Click both ends of something whose length you know. Then type that length."
+
+    def __init__(
+        self, scene: EditorScene, arranger: Arranger, measured: Callable[[Point, Point], None]
+    ) -> None:
+        super().__init__(scene, arranger)
+        self._measured = measured
+        self._from: Point | None = None
+
+    def hover(self, pointer: Pointer) -> None:
+        if self._from:
+            self.scene.sketch(marks=[Ray(self._from, pointer.at, "", "ruler")])
+
+    update = hover
+
+    def start(self, pointer: Pointer) -> None:
+        self._from = self._from or pointer.at
+
+    def finish(self, pointer: Pointer) -> None:
+        if (first := self._from) and math.dist(first, pointer.at) > pointer.grip:
+            self.hover(pointer)
+            self._from = None
+            self._measured(first, pointer.at)
+
+    def abort(self) -> None:
+        self._from = None
+        super().abort()

@@ -173,7 +173,7 @@ def _walls(
     ):
         colour, width, core, dashes = STROKES[name]
         # A picture has its own walls drawn on it, so ours only mark where they stand.
-        traced = on_picture and name == "full" and not frame.on_paper
+        traced = on_picture and name == "full" and not (solid or frame.on_paper)
         width *= thickness * (0.4 if solid or traced else 1)
         pens = [pen(faded(WHITE, 0.6) if traced else colour, max(1, width), *dashes)]
         if core and not solid and width > 2.5:

@@ -138,7 +138,7 @@ class Cards(QWidget):
             painter.setFont(face)
             painter.setPen(QColor(colour))
             text = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideRight, int(row.width())
+                text, Qt.TextElideMode.ElideMiddle, int(row.width())
             )
             painter.drawText(
                 row,

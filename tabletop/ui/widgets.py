@@ -43,7 +43,7 @@ def button(text: str, pressed: Callable[[], object], hint: str = "") -> QPushBut
 
 
 def clear(layout: QLayout) -> None:
-    while (item := layout.takeAt(0)) is not None:
+    while layout.count() and (item := layout.takeAt(0)) is not None:
         if widget := item.widget():
             widget.hide()
             widget.deleteLater()

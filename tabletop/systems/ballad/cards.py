@@ -10,6 +10,7 @@ from tabletop.systems.views import Card
 from tabletop.text import counted
 
 DOING = {
+    "aim": "aims at",
     "covering fire": "covers",
     "suppressive fire": "suppresses",
     "take hostage": "grabs",

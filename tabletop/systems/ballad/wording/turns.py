@@ -17,7 +17,7 @@ from tabletop.text import capital, counted, listed, place, signed, yards
 
 @words.register
 def _ranked(fact: facts.Ranked, before: Firefight) -> Line:
-    ranks = ", ".join(f"{name} {before[name].initiative}" for name in fact.order)
+    ranks = ", ".join(f"{name} ({before[name].initiative})" for name in fact.order)
     return Line(f"Turn order, by ADR: {ranks}.", rule="Turn order", kind="note")
 
 

@@ -18,6 +18,9 @@ TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1"), True) | dict.fromkeys(
 NUMBER = re.compile(r"[+-]?([0-9]{1,20}([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
 THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
 """To some people a decimal, and to others over a thousand."""
+GROUPED = re.compile(r"([+-]?[0-9]{1,3}([,.\s'])[0-9]{3}(?:\2[0-9]{3})*)(?!\2)([.,][0-9]+)")
+"""With a decimal mark as well, the mark between the thousands is in no doubt."""
+WIDE = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")
 
 
 def cell_of(value: Any, kind: Any) -> str | float:
@@ -49,7 +52,7 @@ def value_of(text: str, kind: Any) -> Any:
             return tomllib.loads(f"value = {text}")["value"]
     if bool in options and loose(text) in TRUTHS:
         return TRUTHS[loose(text)]
-    if (int in options or float in options) and NUMBER.fullmatch(digits := text.replace("−", "-")):
+    if (int in options or float in options) and NUMBER.fullmatch(digits := _digits(text)):
         if float not in options and THOUSANDS.fullmatch(digits):
             raise BadInput(f"“{text}” can be read in two ways. Write it without the comma.")
         number = float(digits.replace(",", "."))
@@ -64,6 +67,12 @@ def value_of(text: str, kind: Any) -> Any:
     return text
 
 
+def _digits(text: str) -> str:
+    text = text.translate(WIDE)
+    found = GROUPED.fullmatch(text)
+    return found[1].replace(found[2], "") + found[3] if found else text
+
+
 def _table(text: str, kind: Any) -> dict[str, Any]:
     table = {}
     # A comma between digits is a decimal one.
@@ -73,7 +82,7 @@ def _table(text: str, kind: Any) -> dict[str, Any]:
             raise BadInput(f"“{key[:40]}” has no key. Write each part as key: value.")
         if key in table:
             raise BadInput(f"“{key}” is given twice. Remove one.")
-        known = match(key, fields_of(kind)) if dataclasses.is_dataclass(kind) else None
+        known = None if get_origin(kind) is dict else match(key, fields_of(kind))
         table[key] = value_of(value[0], kind_at(kind, (known or key,)) or str)
     return table
 

@@ -52,7 +52,8 @@ def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
     check_size(path)
     try:
         with path.open("rb") as file:
-            return file.read(most)
+            # Python sets aside as much memory as is asked for, however small the file.
+            return file.read(min(most, path.stat().st_size))
     except OSError as fault:
         raise BadInput(f"it cannot be read: {fault.strerror}.") from None
 

@@ -9,6 +9,7 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 import tomlkit
@@ -120,7 +121,7 @@ def _headers(text: str) -> Iterator[int]:
 def _blocks(text: str) -> list[Block]:
     starts = [*_headers(text), len(text)]
     blocks = [Block("", text[: starts[0]], "")]
-    for start, end in zip(starts, starts[1:], strict=False):
+    for start, end in pairwise(starts):
         body, last = text[start:end], blocks.pop()
         ((key, value),) = tomllib.loads(body.partition("\n")[0]).items()
         if loose(key) == last.name and isinstance(value, dict) and value:

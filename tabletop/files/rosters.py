@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,7 @@ from tabletop.files.spelling import typed
 from tabletop.files.spreadsheets import Page, Row, pages, write_rows
 from tabletop.files.uvtt import MAX_SIDE
 from tabletop.systems.protocol import AnySystem
-from tabletop.text import counted, listed, loose, match, nearest
+from tabletop.text import counted, listed, loose, match
 
 DEFAULT_SIDE = "Side 1"
 MOST_TITLE_ROWS = 50
@@ -110,6 +111,9 @@ class _Reader:
             columns = self._columns(header[1], rows)
         sheets: list[Sheet] = []
         sideless, unplaced = [], []
+        if len(rows) > 1 and _is_total(dict(zip(columns, rows[-1][1], strict=False))):
+            self.notes.append(f"Row {rows[-1][0]} is a total, and was left out.")
+            rows = rows[:-1]
         for number, cells in rows:
             with about(f"row {number}"):
                 values = self._values(number, cells, columns)
@@ -180,9 +184,14 @@ def _top(page: Page, faults: list[BadInput]) -> Iterator[Row]:
         faults.append(fault)
 
 
+def _is_total(cells: dict[str | None, str]) -> bool:
+    label = loose(cells.get("name", "")).rstrip(":")
+    return label in ("total", "totals", "grand total") and not cells.get("side")
+
+
 def _misspelling_of(heading: str, keys: list[str]) -> str | None:
-    """Keys are short, so that many a word is near one: “player” is no slip for “per”."""
-    return nearest(heading, [key for key in keys if abs(len(key) - len(heading)) <= 2])
+    """Keys are short, so that many a word is near one: “remarks” is no slip for “perks”."""
+    return next(iter(get_close_matches(loose(heading), keys, n=1, cutoff=0.75)), None)
 
 
 def _rows(numbers: list[int]) -> str:
@@ -201,7 +210,7 @@ def _check_playable(
             Scenario(title="", system=system.name, map=field, rules=rules, figures=sheets)
         )
     except BadInput as fault:
-        for number, sheet in zip(numbers, sheets, strict=True):
+        for number, sheet in zip(numbers, sheets, strict=False):
             if str(fault).startswith(f"figure {sheet.name}:"):
                 raise BadInput(f"row {number}: {fault}") from None
         raise

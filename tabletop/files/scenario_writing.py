@@ -1,6 +1,7 @@
 """Writing a scenario as TOML, into the text that it was opened from if there is one."""
 
 import base64
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +14,7 @@ from tabletop.board.scenario import AnyScenario
 from tabletop.board.seats import Seat
 from tabletop.errors import BadInput
 from tabletop.files.companions import Companions, beside, relative
-from tabletop.files.disk import MAX_BYTES, about, named_file, read_bytes, replacing
+from tabletop.files.disk import MAX_BYTES, about, decode, named_file, read_bytes, replacing
 from tabletop.files.house_rules import with_rules
 from tabletop.files.manuscript import Manuscript, Meaning, with_comments_of
 from tabletop.files.portraits import read_portrait
@@ -72,11 +73,13 @@ def write_scenario(scenario: AnyScenario, path: Path, original: Path | None = No
 
 
 def _original(path: Path | None) -> tuple[bytes, str]:
-    """Nothing if it has gone or is no TOML, which is no reason to lose the user's work."""
+    """That it has gone or been broken since it was opened is no reason to lose the user's work."""
     if path:
         with suppress(BadInput):
             data = read_bytes(path)
-            return data, strict_toml(data)
+            with suppress(BadInput):
+                return data, strict_toml(data)
+            return data, "".join(re.findall(r"(?m)^#.*\n", decode(data)))
     return b"", ""
 
 

@@ -22,6 +22,8 @@ Page = Callable[[], Iterator[Row]]
 """Gives the rows that are not empty."""
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
 """What a spreadsheet would work out. Apostrophes count, so that ours can be told from a name's."""
+FENCE = re.compile(r"^```\w*$")
+"""What comes with a table that is pasted from Markdown."""
 MAX_ROWS = 2**20
 
 
@@ -47,7 +49,7 @@ def pages(path: Path) -> Iterator[list[tuple[str, Page]]]:
 
 
 def _text_rows(text: str, separator: str) -> Iterator[Row]:
-    lines = (found[0] for found in re.finditer(r".*\n|.+", text))
+    lines = (FENCE.sub("", found[0]) for found in re.finditer(r".*\n|.+", text))
     padded = (re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line) for line in lines)
     number = 0
     try:

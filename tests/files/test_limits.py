@@ -1,3 +1,10 @@
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import openpyxl
 import pytest
 
 from tabletop.files.opening import open_match
@@ -50,3 +57,57 @@ def test_the_limits_themselves_are_allowed(tmp_path):
     assert len(open_match(path).scenario.orders[0].path) == 1000
     assert len(open_match(write(path, crowd(500))).scenario.figures) == 500
     assert open_match(write(path, png(16_000, 16_000))).scenario.picture
+
+
+UNDER_A_CAP = """
+import json, resource, sys
+from pathlib import Path
+from tabletop.errors import BadInput
+from tabletop.files.opening import open_match
+from tabletop.files.rosters import read_roster
+import openpyxl
+
+game = open_match("duel")
+# Too little room to hold a file or a picture that is past its limit.
+cap = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize() + 200 * 2**20
+resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+messages = {}
+for path in Path(sys.argv[1]).iterdir():
+    try:
+        if path.suffix in (".csv", ".xlsx"):
+            read_roster(path, game.system, game.scenario.rules)
+        else:
+            open_match(path)
+    except BadInput as fault:
+        messages[path.name] = str(fault)
+print(json.dumps(messages))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap.")
+def test_every_limit_refuses_under_a_cap_on_memory(tmp_path):
+    limits = {"crowd.csv": "500", "crowd.xlsx": "500", "packed.xlsx": "256 MB"}
+    for name, (content, limit) in PAST.items():
+        write(tmp_path / name, content())
+        limits[name] = limit
+    for name in ("big.toml", "big.dd2vtt", "big.tabletop", "big.csv", "big.xlsx"):
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(256 * 2**20 + 1)
+        limits[name] = "256 MB"
+    write(tmp_path / "crowd.csv", "name,side\n" + "Ada,Crew\n" * 3_000_000)
+    book = openpyxl.Workbook()
+    for name in ["name", *range(501)]:
+        book.active.append([name])
+    book.save(tmp_path / "crowd.xlsx")
+    with (
+        zipfile.ZipFile(tmp_path / "packed.xlsx", "w", zipfile.ZIP_DEFLATED, True, 1) as archive,
+        archive.open("xl/sharedStrings.xml", "w") as member,
+    ):
+        for _ in range(257):
+            member.write(bytes(2**20))
+    command = [sys.executable, "-c", UNDER_A_CAP, tmp_path]
+    done = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    messages = json.loads(done.stdout)
+    for name, limit in limits.items():
+        assert f"the limit is {limit}" in messages[name]

@@ -2,6 +2,7 @@ import errno
 import os
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -45,7 +46,7 @@ def test_a_save_holds_the_picture_and_tables_and_needs_no_other_file(tmp_path):
     source.unlink()
     copy = reopened(game, tmp_path).scenario
     assert (copy.picture, copy.rules.shooting.base_rs) == (png(90, 60), 2)
-    assert copy == game.scenario
+    assert copy == replace(game.scenario, map_file="")
 
 
 def test_a_later_change_to_the_tables_leaves_a_save_alone(game, path, monkeypatch):

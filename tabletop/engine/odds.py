@@ -4,12 +4,13 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
+from functools import partial
 from itertools import product
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
-from tabletop.engine.referee import Choice, Referee
+from tabletop.engine.referee import Choice, Referee, Rule
 
 S = TypeVar("S")
 T = TypeVar("T", bound=Hashable)
@@ -37,6 +38,36 @@ def _explore(
         result = rule(branch)
         results[result] += branch.share
     return dict(results)
+
+
+def endings(
+    state: S,
+    next_step: Callable[[S], Rule[S] | None],
+    gist: Callable[[S], Hashable],
+    policy: Policy = decline,
+) -> list[tuple[S, Fraction]]:
+    """Every state in which a run of steps can end, with its chance.
+
+    After each step, states with the same gist are merged, so it must hold all that matters later.
+    """
+    going, ended = [(state, Fraction(1))], []
+    samples: dict[Hashable, S] = {}
+
+    def take(step: Rule[S], referee: Referee[S]) -> Hashable:
+        step(referee)
+        samples.setdefault(key := gist(referee.state), referee.state)
+        return key
+
+    while going:
+        shares: dict[Hashable, Fraction] = defaultdict(Fraction)
+        for each, share in going:
+            if (step := next_step(each)) is None:
+                ended.append((each, share))
+                continue
+            for key, part in odds(partial(take, step), each, policy).items():
+                shares[key] += share * part
+        going = [(samples[key], share) for key, share in shares.items()]
+    return ended
 
 
 def chance(results: Mapping[T, Fraction], holds: Callable[[T], object]) -> Fraction:

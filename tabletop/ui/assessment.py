@@ -118,7 +118,13 @@ class AssessmentView(QWidget):
             write(row.value, below(y), size, theme.text, row.strong, align.AlignRight)
             colour_of_label = theme.text if row.strong else theme.dim
             y += (
-                write(row.label, below(y, 0, width - 3 * size), size, colour_of_label, row.strong)
+                write(
+                    row.label,
+                    below(y, 0, width - (len(row.value) * 0.65 + 1) * size),
+                    size,
+                    colour_of_label,
+                    row.strong,
+                )
                 + 1
             )
         for note in shown.notes:

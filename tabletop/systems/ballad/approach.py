@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tabletop.geometry.landing import is_free
 from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import TOLERANCE, Point, bearing
+from tabletop.geometry.plane import TOLERANCE, Point, bearing, beside, heading
 from tabletop.geometry.routing import route
 from tabletop.geometry.survey import survey
 from tabletop.systems.ballad.course import taken_spots
@@ -27,13 +27,41 @@ def approach(position: Firefight, engager: Fighter, target: Fighter, so_far: Pat
 
     if are_adjacent(position, so_far.end, target.at) and (not so_far.length or will_do(so_far.end)):
         return so_far
+    foes = [enemy.at for enemy in position.enemies(engager) if enemy is not target]
     search = 2 * math.dist(so_far.end, target.at) + engager.stats.mob
     for goal in filter(will_do, _spots(position, so_far.end, target.at, search)):
-        leg = terrain.remember(route, so_far.end, goal, search, True)
+        leg = _round_bodies(position, terrain.remember(route, so_far.end, goal, search, True), foes)
         path = Path.through(so_far.start, [*so_far.points, *leg.points])
         if will_do(path.end) and terrain.remember(survey, path, True).stop is None:
             return path
     return None
+
+
+def _round_bodies(position: Firefight, leg: Path, bodies: list[Point]) -> Path:
+    """With a sidestep past each base that it would run into, where the walls leave room for one."""
+    terrain, base = position.terrain, position.terrain.measures.base
+    for body in sorted(bodies, key=lambda at: math.dist(at, leg.start)):
+        if not (spans := leg.spans_near(body, body, base - TOLERANCE)):
+            continue
+        before, after = (
+            leg.part(0, max(0, spans[0][0] - base)),
+            leg.part(spans[-1][1] + base, leg.length),
+        )
+        line = heading(before.end, after.start)
+        ways = (
+            Path.through(
+                leg.start, [*before.points, beside(body, line, side * 1.4 * base), *after.points]
+            )
+            for side in (1, -1)
+        )
+        clear = (
+            way
+            for way in ways
+            if all(map(terrain.holds, way.points)) and survey(terrain, way).stop is None
+            if not way.spans_near(body, body, base - TOLERANCE)
+        )
+        leg = min(clear, key=lambda way: way.length, default=leg)
+    return leg
 
 
 def _spots(position: Firefight, start: Point, target: Point, search: float) -> Iterator[Point]:

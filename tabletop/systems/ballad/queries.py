@@ -167,6 +167,8 @@ def _declared(
     for name in (attacker, target):
         if not position[name].is_fighting:
             raise Refused(f"{name} is out of the fight.")
+    if position.foes(position[attacker]):
+        raise Refused(f"{attacker} is engaged, and cannot shoot. The window gives a melee’s odds.")
     if reason := why_no_gun(position, position[attacker]):
         raise Refused(reason)
     orders = [order for order in orders if order.phase == position.phase]

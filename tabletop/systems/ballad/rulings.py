@@ -1,5 +1,6 @@
 """The referee's last word: overruling a shot, editing or moving a figure, and adding one."""
 
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
@@ -14,6 +15,8 @@ from tabletop.geometry.plane import Point, distance_to
 from tabletop.systems.ballad.course import taken_spots
 from tabletop.systems.ballad.facts import Displaced, Edited, Joined, Overruled
 from tabletop.systems.ballad.hostages import drag_along
+from tabletop.systems.ballad.melee.bout import link, with_duel
+from tabletop.systems.ballad.melee.facts import PoolSet
 from tabletop.systems.ballad.phase import rank
 from tabletop.systems.ballad.sheet import BalladSheet, stats
 from tabletop.systems.ballad.sighting import overruled, terms
@@ -35,6 +38,8 @@ def rulings(position: Firefight, name: str | None, at: Point) -> list[Offer]:
     offers = [
         Offer(f"Edit {name}’s wounds and ammunition…", form=partial(_edit_form, position, fighter))
     ]
+    if position.melee and name in position.melee.fighters and fighter.is_fighting:
+        offers.append(Offer(f"Set {name}’s combat pool…", form=partial(_pool_form, fighter)))
     shots = tuple(
         Offer(f"{enemy.name}…", form=partial(_shot_form, position, fighter, enemy))
         for enemy in position.enemies(fighter)
@@ -42,6 +47,15 @@ def rulings(position: Firefight, name: str | None, at: Point) -> list[Offer]:
     if shots and fighter.is_fighting and fighter.stats.gun:
         offers.append(Offer(f"Overrule {name}’s shot at", offers=shots))
     return offers
+
+
+def _pool_form(fighter: Fighter) -> Form:
+    def submit(referee: Umpire, values: dict[str, Any]) -> None:
+        duels = with_duel(referee.state[fighter.name], pool=values["pool"])
+        referee.record(PoolSet(fighter.name, duels=duels))
+
+    fields = (Field("pool", "CP left this round", fighter.duel.pool),)
+    return Form(f"{fighter.name}’s combat pool", fields, submit)
 
 
 def _declared_shot(shooter: Fighter, target: str) -> Shot | None:
@@ -167,6 +181,9 @@ def relocate(referee: Umpire, name: str, at: Point) -> None:
         raise Refused(f"There is no room for {name} there.")
     if spot != figure.at:
         referee.record(Displaced(name, Path.through(figure.at, [spot]), None, "referee"))
+        near = position.rules.melee.linked_within
+        far = (foe for foe in figure.engaged if math.dist(position[foe].at, spot) > near)
+        link(referee, [(name, foe) for foe in far], linked=False)
         drag_along(referee, name)
 
 

@@ -1,6 +1,5 @@
 """Ballad, as the rest of the program meets it."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -20,7 +19,6 @@ from tabletop.systems.ballad.melee import display as bout_display
 from tabletop.systems.ballad.melee import manoeuvres
 from tabletop.systems.ballad.melee import panel as bout_panel
 from tabletop.systems.ballad.melee import wording as bout_wording
-from tabletop.systems.ballad.melee.bout import link
 from tabletop.systems.ballad.melee.doctrine import suggestion
 from tabletop.systems.ballad.melee.model import Manoeuvres
 from tabletop.systems.ballad.phase import (
@@ -133,11 +131,6 @@ class Ballad(System[Firefight, BalladOrder]):
 
     def relocate(self, referee: Umpire, name: str, at: Point) -> None:
         rulings.relocate(referee, name, at)
-        position, near = referee.state, referee.state.rules.melee.linked_within
-        far = (
-            f for f in position[name].engaged if math.dist(position[f].at, position[name].at) > near
-        )
-        link(referee, [(name, foe) for foe in far], linked=False)
 
     def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
         return doctrine(position, name, style)

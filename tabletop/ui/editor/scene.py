@@ -108,7 +108,11 @@ class EditorScene(Canvas):
         if number is not None and onto_walls:
             spots = (nearest_on(at, a, b) for a, b in terrain.walls[number].segments())
             return min(spots, key=lambda spot: math.dist(spot, at))
-        return round(at[0], 4), round(at[1], 4)
+        return (
+            (round(at[0], 4), round(at[1], 4))
+            if at != pointer.at
+            else (round(at[0], 2), round(at[1], 2))
+        )
 
     # Painting
 

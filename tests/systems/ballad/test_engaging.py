@@ -154,8 +154,16 @@ def test_an_engager_whose_target_has_fallen_stays_put():
     assert (game["Ada"].at, game["Ada"].acted) == ((5, 10), 0)
 
 
-def test_another_enemy_in_the_way_stops_an_engager_short():
-    game = closed(ada(), bo((11, 10)), extra("Dov", (8, 10)), until=FellShort, Ada=engage())
+def test_an_engager_sidesteps_another_enemy_in_the_way():
+    game = closed(ada(), bo((11, 10)), extra("Dov", (8, 10)), Ada=engage())
+    assert game["Ada"].at == near((9.5, 10))
+    assert game["Ada"].plan.path.length > 4.5
+
+
+def test_another_enemy_in_a_narrow_passage_stops_an_engager_short():
+    passage = [wall((6, 9.4), (10, 9.4)), wall((6, 10.6), (10, 10.6))]
+    figures = ada(), bo((11, 10)), extra("Dov", (8, 10))
+    game = closed(*figures, walls=passage, until=FellShort, Ada=engage())
     assert game["Ada"].at == near((7.2, 10))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 
 from tabletop.engine.dice import total
 from tabletop.engine.odds import odds
@@ -10,6 +11,7 @@ from tabletop.systems.ballad.melee.doctrine import suggestion
 from tabletop.systems.ballad.melee.forecast import blow_odds
 from tabletop.systems.ballad.melee.manoeuvres import costs, declared, objections, unlawful
 from tabletop.systems.ballad.melee.model import Manoeuvres
+from tabletop.systems.ballad.melee.outlook import outlook
 from tabletop.systems.ballad.melee.resolving import first_blow
 from tabletop.systems.ballad.melee.responses import steal_succeeds
 from tabletop.systems.ballad.melee.sequence import declarer
@@ -89,6 +91,8 @@ def _assess(position: Firefight, fighter: Fighter, rows: list[Row]) -> Assessmen
     ]
     if not blows:
         return Assessment("No blow is struck", rows=tuple(rows))
+    if len(blows) > 1 and (whole := outlook(position, fighter)):
+        return _in_order(whole, fighter.name, (*_race(position, fighter), *rows), notes)
     chances = [blow_odds(position, name, number) for name, number, _ in blows]
     others = [
         Row(f"{name}’s {blow.kind} wounds {blow.against}", percent(chance.wounds))
@@ -96,20 +100,36 @@ def _assess(position: Firefight, fighter: Fighter, rows: list[Row]) -> Assessmen
     ]
     (name, _, blow), lead = blows[0], chances[0]
     bar = (
-        Slice(
-            "beaten",
-            lead.of("turned"),
-            "plain",
-        ),
+        Slice("beaten", lead.of("turned"), "plain"),
         Slice("no wound", lead.of("stopped", "harmless"), "good"),
         Slice("wounded", lead.of("wounded"), "warning"),
         Slice("down or dead", lead.of("down"), "bad"),
     )
     if len(blows) > 1:
-        notes.append("Each blow is reckoned at its full dice, as if no other had landed.")
+        notes.append("With so many dice, each blow is reckoned as if no other had landed.")
     headline = f"{percent(lead.wounds)} to {'wound' if name == fighter.name else 'be wounded'}"
     assessment = Assessment(f"{name}’s {blow.kind} at {blow.against}", headline, bar)
     return replace(assessment, rows=(*others, *_race(position, fighter), *rows), notes=tuple(notes))
+
+
+def _in_order(
+    whole: dict[str, tuple[Fraction, Fraction]], name: str, rows: tuple[Row, ...], notes: list[str]
+) -> Assessment:
+    (first, (wounded, down)), *others = whole.items()
+    bar = (
+        Slice("no wound", 1 - wounded, "good"),
+        Slice("wounded", wounded - down, "warning"),
+        Slice("down or dead", down, "bad"),
+    )
+    risks = (
+        Row(f"{other} is wounded, or falls", f"{percent(hurt)}, {percent(falls)}")
+        for other, (hurt, falls) in others
+    )
+    headline = f"{percent(wounded)} to {'be wounded' if first == name else 'wound'}"
+    note = "The blows are reckoned in order, with no Quick Defense."
+    return Assessment(
+        f"The exchange, for {first}", headline, bar, rows=(*risks, *rows), notes=(*notes, note)
+    )
 
 
 def _race(position: Firefight, fighter: Fighter) -> Iterator[Row]:

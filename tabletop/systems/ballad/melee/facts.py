@@ -147,3 +147,8 @@ class SteppedOut(Moved, stored_as="melee.stepped-out"):
 @dataclass(frozen=True)
 class ExchangeEnded(Bout, stored_as="melee.exchange-ended"):
     pass
+
+
+@dataclass(frozen=True)
+class PoolSet(Bout, stored_as="melee.pool-set"):
+    who: str

@@ -1,5 +1,6 @@
 """After the declarations: Quick Defenses, resisting a steal, and taunts."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -17,7 +18,7 @@ from tabletop.systems.ballad.melee.bout import (
 from tabletop.systems.ballad.melee.facts import Bout, Responded, Taunted
 from tabletop.systems.ballad.melee.forecast import blow_odds
 from tabletop.systems.ballad.melee.manoeuvres import on_defences
-from tabletop.systems.ballad.melee.model import Kind, Move
+from tabletop.systems.ballad.melee.model import Kind, Move, Round
 from tabletop.systems.ballad.rolls import wins
 from tabletop.systems.ballad.state import Fighter, Firefight, Umpire
 from tabletop.text import counted, percent
@@ -38,10 +39,14 @@ def respond(referee: Umpire) -> None:
                 if blow.against == name and ladder.index(attacker.name) > ladder.index(name):
                     _quick_defense(referee, name, attacker.name, number)
         _taunt(referee, name)
-    position = referee.state
+    referee.record(Bout(round=resolving(referee.state, ladder)))
+
+
+def resolving(position: Firefight, ladder: Sequence[str]) -> Round:
+    """The round, ready to resolve the manoeuvres of these fighters."""
     acting = [name for name in reversed(ladder) if position[name].duel.manoeuvres.moves]
     queue = tuple(sorted(acting, key=lambda name: not _leads(position[name])))
-    referee.record(Bout(round=going_on(position, stage="resolve", queue=queue)))
+    return going_on(position, stage="resolve", queue=queue)
 
 
 def _leads(fighter: Fighter) -> bool:

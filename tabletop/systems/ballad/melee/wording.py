@@ -236,6 +236,13 @@ def _exchange_ended(fact: facts.ExchangeEnded, before: Firefight) -> Line | None
     return Line(f"{listed(news)}.", rule="melee#Initiative") if news else None
 
 
+@words.register
+def _pool_set(fact: facts.PoolSet, before: Firefight) -> Line:
+    old, new = before[fact.who].duel.pool, fact.duels[fact.who].pool
+    text = f"The referee changes {fact.who}’s pool from {old} to {new} CP."
+    return Line(text, fact.who, rule="The referee", kind="ruling")
+
+
 def exchanges(told: Iterable[tuple[Fact[Any] | None, Firefight]]) -> list[dict[str, Any]]:
     """From a phase's facts, each with the position after it. All bouts share the two entries."""
     found: list[dict[str, Any]] = []

@@ -67,6 +67,8 @@ class Position(Generic[F]):
     holdings: Mapping[int, tuple[str | None, int]] = field(default_factory=dict)
     """By objective: the side that holds it, and for how many rounds."""
     colours: Mapping[str, str] = field(default_factory=dict)
+    last_seen: Mapping[str, Figure] = field(default_factory=dict)
+    """In a side's view: the enemies that are out of its sight, as it last saw them."""
     seats: Seats = field(default_factory=Seats)
     phase: int = 0
     """Counted on across rounds. It is 0 before play."""

@@ -47,6 +47,10 @@ class Match(Game[AnyPosition]):
         turn = self.turn
         return turn.who if turn.declaring else None
 
+    def log_for(self, side: str | None) -> Log:
+        """What one side saw, fog or no fog. With no side, the referee's log."""
+        return self.log
+
     def written(self, name: str) -> Order | None:
         """The scenario's order for a figure in this phase."""
         return self._written.get((self.state.phase, name))

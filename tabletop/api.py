@@ -59,10 +59,11 @@ def report(
     game: Game,
     out: File,
     *,
+    side: str | None = None,
     round: int | None = None,
     paper: Literal["a4", "letter"] = "a4",
 ) -> None:
-    """Write a PDF of the game so far, or of one round."""
+    """Write the game so far, or one round, as .pdf, .html or .md. `side` keeps to what it saw."""
     from tabletop.reports.paper import write_report
 
-    write_report(game._match, Path(out), round, paper)
+    write_report(game._match, Path(out), round, paper, side)

@@ -168,7 +168,7 @@ def play(
     seed: Seed = None,
     auto: Annotated[bool, typer.Option("--auto", help="Follow a doctrine without orders.")] = False,
     save: Annotated[Path | None, typer.Option(help="Save the game here.")] = None,
-    report: Annotated[Path | None, typer.Option(help="Write a report here.")] = None,
+    report: Annotated[Path | None, typer.Option(help="Write a .pdf, .html or .md here.")] = None,
     paper: Sheet = Paper.A4,
     as_json: Json = False,
 ) -> None:
@@ -178,7 +178,7 @@ def play(
     if save:
         saves.check_place(save)
     if report:
-        from tabletop.reports.paper import check_name
+        from tabletop.reports.formats import check_name
 
         check_name(report)
     with _opened(file, seed) as match:
@@ -202,17 +202,23 @@ def play(
 @app.command()
 def report(
     file: File,
-    out: Annotated[Path, typer.Argument(help="A name that ends in .pdf.")],
+    out: Annotated[Path, typer.Argument(help="A name that ends in .pdf, .html or .md.")],
+    side: Annotated[str | None, typer.Option(help="Only what this side saw.")] = None,
     round: Annotated[int | None, typer.Option(min=1, help="Only this round.")] = None,
     paper: Sheet = Paper.A4,
     seed: Seed = None,
     as_json: Json = False,
 ) -> None:
     """Write the turn report of a saved game, or of a scenario's written orders."""
+    from tabletop.reports.formats import check_name
+    from tabletop.reports.scope import side_named
+
+    check_name(out)
     with _opened(file, seed) as match:
+        side = side_named(match, side)
         if not match.state.phase:
             match.play()
-    api.report(api.Game(match), out, round=round, paper=paper.value)
+    api.report(api.Game(match), out, side=side, round=round, paper=paper.value)
     _say({"report": str(out)}, as_json, [f"The report is in {out}"])
 
 

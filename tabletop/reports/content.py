@@ -3,69 +3,153 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
-from tabletop.bundled import resource
-from tabletop.errors import BadInput
+from tabletop.board.position import AnyPosition, Figure
+from tabletop.reports.scope import by_side, out_of_sight, turns
 from tabletop.systems.log import Chapter
+from tabletop.systems.marks import Arrow
 from tabletop.systems.match import Match
+from tabletop.systems.protocol import AnySystem
 from tabletop.systems.views import Line
-from tabletop.text import counted
+from tabletop.text import capital, counted, place
+
+FATES = {"up": "still fighting", "left": "left the field"}
+
+
+@dataclass(frozen=True)
+class Table:
+    headings: list[str]
+    rows: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A run of events that belong together, such as an exchange of blows."""
+
+    opening: Line | None
+    lines: list[Line]
 
 
 @dataclass(frozen=True)
 class Page:
+    chapter: Chapter
+    orders: Table
+    passages: list[Passage]
+    figures: Table
+
+
+@dataclass(frozen=True)
+class Closing:
     title: str
-    orders: list[tuple[int, str, str, str, str]]
-    """Turn, figure, side, rank and order."""
-    events: list[Line]
-    headings: list[str]
-    figures: list[list[str]]
+    result: str
+    remarks: list[str]
+    figures: Table
 
 
-def chosen(match: Match, round: int | None = None) -> list[Chapter]:
-    """The phases in which anything has been done. Raises BadInput if there are none."""
-    chapters = [c for c in match.log.chapters() if any(line.kind != "note" for line in c.lines)]
-    if not chapters:
-        raise BadInput("There is nothing to report yet. Play a phase first.")
-    if round is not None and not 1 <= round <= chapters[-1].round:
-        played = counted(chapters[-1].round, "round")
-        raise BadInput(f"There is no round {round} to report: the game has had {played}.")
-    return [chapter for chapter in chapters if round in (None, chapter.round)]
+@dataclass(frozen=True)
+class Report:
+    title: str
+    pages: list[Page]
+    closing: Closing | None
 
 
-def page(match: Match, chapter: Chapter) -> Page:
-    position = chapter.after
-    cards = {name: match.system.card(position, name) for name in position.figures}
-    given = {line.who: line for line in chapter.lines if line.kind == "order"}
-    orders = [
-        (
-            turn,
+def compose(
+    match: Match, chapters: Sequence[Chapter], side: str | None = None, whole_game: bool = False
+) -> Report:
+    """The chapters must come from the side's own log."""
+    title = match.scenario.title + (f", as {side} saw it" if side else "")
+    # One phase of an unfinished game is summed up by its own table of figures.
+    closes = whole_game and (len(chapters) > 1 or chapters[-1].after.ending)
+    pages = [_page(match.system, chapter) for chapter in chapters]
+    return Report(title, pages, _closing(match.system, chapters) if closes else None)
+
+
+def _page(system: AnySystem, chapter: Chapter) -> Page:
+    figures = _figures(system, chapter.after)
+    return Page(chapter, _orders(system, chapter), _passages(chapter), figures)
+
+
+def _orders(system: AnySystem, chapter: Chapter) -> Table:
+    position, numbers = chapter.after, turns(chapter)
+    known = {**chapter.before.figures, **position.last_seen, **position.figures}
+    given = {line.who: line.text for line in chapter.lines if line.kind == "order" and line.who}
+    rows = [
+        [
+            str(numbers.get(name, "")),
             name,
-            position[name].side,
-            cards[name].rank,
-            given[name].text if name in given else "",
-        )
-        for turn, name in enumerate(position.order, 1)
+            known[name].side if name in known else "",
+            system.card(position, name).rank if name in position.figures else "",
+            given.get(name, "–"),
+        ]
+        for name in dict.fromkeys([*numbers, *given])
     ]
-    columns = {name: dict(card.columns) for name, card in cards.items()}
-    headings = [
-        h for h in next(iter(columns.values()), {}) if any(c.get(h) for c in columns.values())
-    ]
-    figures = [
-        [name, position[name].side, *(columns[name].get(heading, "") for heading in headings)]
-        for name in sorted(position.figures, key=lambda n: position.sides.index(position[n].side))
-    ]
-    events = [line for line in chapter.lines if line.kind not in ("order", "note")]
-    return Page(chapter.title, orders, events, ["Figure", "Side", *headings], figures)
+    return Table(["Turn", "Figure", "Side", "Rank", "Order"], rows if given else [])
 
 
-def html(match: Match, chapters: Sequence[Chapter], map_width: int) -> str:
-    """The nth phase's map is the image `map:n`. A width of 0 leaves the maps out."""
-    loader = FileSystemLoader(resource("templates"))
-    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    return templates.get_template("report.html").render(
-        title=match.scenario.title,
-        pages=[page(match, chapter) for chapter in chapters],
-        map_width=map_width,
-    )
+def _passages(chapter: Chapter) -> list[Passage]:
+    passages = [Passage(None, [])]
+    for line in chapter.lines:
+        if line.kind in ("order", "note"):
+            continue
+        if _sets_the_scene(line):
+            passages.append(Passage(line, []))
+        else:
+            passages[-1].lines.append(line)
+    return [passage for passage in passages if passage.opening or passage.lines]
+
+
+def _sets_the_scene(line: Line) -> bool:
+    """It is nobody's deed and no roll, and says how several figures stand with one another."""
+    has_arrows = any(isinstance(mark, Arrow) for mark in line.marks)
+    is_a_list = len(line.details) > 1 and not line.rolls
+    return line.kind == "event" and line.who is None and (has_arrows or is_a_list)
+
+
+def _figures(system: AnySystem, position: AnyPosition) -> Table:
+    columns = {name: dict(system.card(position, name).columns) for name in position.figures}
+    every = dict.fromkeys(heading for own in columns.values() for heading in own)
+    headings = [h for h in every if any(own.get(h) for own in columns.values())]
+    rows = [
+        [figure.name, figure.side, *(columns[figure.name].get(h, "") for h in headings)]
+        for figure in by_side(position)
+    ]
+    rows += [[figure.name, figure.side, _last_seen(figure)] for figure in out_of_sight(position)]
+    return Table(["Figure", "Side", *(headings or ["State"])], rows)
+
+
+def _last_seen(figure: Figure) -> str:
+    condition = "" if figure.is_fighting else f", {figure.condition}"
+    return f"last seen at {place(figure.at)}{condition}"
+
+
+def _closing(system: AnySystem, chapters: Sequence[Chapter]) -> Closing:
+    last = chapters[-1].after
+    remarks = [
+        f"Length: {counted(len(chapters), 'phase')} in {counted(chapters[-1].round, 'round')}."
+    ]
+    for side in last.sides:
+        own = [figure for figure in last.figures.values() if figure.side == side]
+        fates = [FATES.get(figure.condition, figure.condition) for figure in own]
+        counts = [f"{fates.count(fate)} {fate}" for fate in sorted(set(fates), reverse=True)]
+        unseen = sum(figure.side == side for figure in out_of_sight(last))
+        counts += [f"{unseen} out of sight"] if unseen else []
+        remarks.append(f"{side}: {', '.join(counts)}.")
+    rows = []
+    for figure in by_side(last):
+        card = system.card(last, figure.name)
+        wounds = dict(card.columns).get("Wounds") or str(card.wounds or "none")
+        rows.append([figure.name, figure.side, _fate(figure, chapters), wounds])
+    rows += [[f.name, f.side, capital(_last_seen(f)), "not known"] for f in out_of_sight(last)]
+    table = Table(["Figure", "Side", "Fate", "Wounds"], rows)
+    if last.ending:
+        return Closing("Summary", f"{last.ending.result}. {last.ending.reason}", remarks, table)
+    return Closing("Summary so far", "The fight is not over.", remarks, table)
+
+
+def _fate(figure: Figure, chapters: Sequence[Chapter]) -> str:
+    """With the time, if the figure was in view when it happened."""
+    fate = capital(FATES.get(figure.condition, figure.condition))
+    for chapter in reversed([] if figure.is_fighting else chapters):
+        before, after = (p.figures.get(figure.name) for p in (chapter.before, chapter.after))
+        if before and after and before.condition != after.condition == figure.condition:
+            return f"{fate} in round {chapter.round}, phase {chapter.phase}"
+    return fate

@@ -5,14 +5,16 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
+from tabletop.board.position import Figure
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.ground import paint_ground, paint_scale
-from tabletop.drawing.labels import canvas
-from tabletop.drawing.palette import INK, WHITE, colours_of, pen
+from tabletop.drawing.labels import Label, canvas
+from tabletop.drawing.palette import INK, WHITE, colours_of, emblem, pen
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
 from tabletop.geometry.plane import Point
+from tabletop.reports.scope import out_of_sight, turns
 from tabletop.systems.log import Chapter
 from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Ray, Tag, Trail, Zone, objective_marks
 from tabletop.systems.match import Match
@@ -24,22 +26,31 @@ MARGIN = 3.0
 """Yards shown round the action."""
 
 
+def backdrop_of(match: Match) -> Backdrop | None:
+    return Backdrop(match.scenario.picture) if match.scenario.picture else None
+
+
 def phase_map(
     match: Match, chapter: Chapter, backdrop: Backdrop | None, width: int, height: int
 ) -> QImage:
     position, marks = chapter.after, _marks(chapter)
     figures = tokens(match.system, position)
     frame = _frame(match, chapter, marks, width, height)
-    key = _key(frame, figures, marks)
+    unseen = out_of_sight(position)
+    key = _key(frame, figures, marks, unseen)
     image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1) + 4, DENSITY)
     image.fill(QColor(WHITE))
     painter.setClipRect(frame.rect)
     painter.fillRect(frame.rect, QColor("#f0f0f0"))
     paint_ground(painter, frame, match.scenario.map, position.terrain, backdrop)
-    numbers = {name: number for number, name in enumerate(position.order, 1)}
+    numbers = turns(chapter)
     names = [
         replace(token, actions=(0, 0)).label(numbers.get(token.name)) for token in reversed(figures)
     ]
+    for figure in unseen:
+        ghost = _ghost(figure)
+        _paint_ghost(painter, frame, ghost)
+        names.append(Label(figure.at, ghost.label().text, note="last seen"))
     paint_table(painter, frame, figures, names, marks)
     paint_scale(painter, frame)
     painter.setClipping(False)
@@ -51,10 +62,24 @@ def phase_map(
     return image
 
 
+def _ghost(figure: Figure) -> Token:
+    return Token(figure.name, figure.side, figure.at, 0, "standing", "unseen", 0, (0, 0))
+
+
+def _paint_ghost(painter: QPainter, frame: Frame, ghost: Token) -> None:
+    """Hollow, with its side's emblem, so that it is not taken for the start of a path."""
+    centre, colour = frame.to(ghost.at), frame.colour(ghost.side)
+    painter.setPen(pen(colour, 1.4, 1, 1))
+    painter.setBrush(QColor(WHITE))
+    painter.drawEllipse(centre, frame.radius, frame.radius)
+    painter.setPen(pen(colour, 1))
+    painter.drawPath(emblem(frame.side_number(ghost.side), centre, frame.radius * 0.55))
+
+
 def _marks(chapter: Chapter) -> list[Mark]:
     """What was done, and not what was only declared."""
     marks = list(objective_marks(chapter.after.objectives))
-    moved = set()
+    moved, numbers = set(), turns(chapter)
     for line in chapter.lines:
         for mark in line.marks:
             if isinstance(mark, Zone):
@@ -63,8 +88,8 @@ def _marks(chapter: Chapter) -> list[Mark]:
                 continue
             elif isinstance(mark, Trail) and mark.style == "walked":
                 marks.append(mark)
-                if line.who not in moved and line.who in chapter.after.order:
-                    number = chapter.after.order.index(line.who) + 1
+                if line.who not in moved and line.who in numbers:
+                    number = numbers[line.who]
                     start = mark.points[0]
                     marks += [Ghost(start, mark.side), Tag(start, str(number), side=mark.side)]
                     moved.add(line.who)
@@ -80,6 +105,7 @@ def _frame(match: Match, chapter: Chapter, marks: list[Mark], width: int, height
     points: list[Point] = [point for m in marks if isinstance(m, Trail) for point in m.points]
     points += [point for m in marks if isinstance(m, Ray | Arrow) for point in (m.start, m.end)]
     points = points or [figure.at for figure in position.figures.values()] or [(0, 0), size]
+    points += [figure.at for figure in out_of_sight(position)]
     spans = [(min(axis) - MARGIN, max(axis) + MARGIN) for axis in zip(*points, strict=True)]
     room = width, height
     scale = min(
@@ -92,20 +118,21 @@ def _frame(match: Match, chapter: Chapter, marks: list[Mark], width: int, height
         return slack / 2 if slack > 0 else min(0.0, max(slack, centred))
 
     radius = position.terrain.measures.radius
-    return Frame(
-        scale, (origin(0), origin(1)), room, colours_of(position), radius, TEXT, DENSITY, True
-    )
+    # A side keeps its colour and emblem, whichever of the others happen to be in view.
+    colours = colours_of(match.state)
+    return Frame(scale, (origin(0), origin(1)), room, colours, radius, TEXT, DENSITY, True)
 
 
 Key = list[tuple[float, int, str, Token | Mark]]
 """Each entry's left edge, row, words and sample."""
 
 
-def _key(frame: Frame, figures: list[Token], marks: list[Mark]) -> Key:
-    side = frame.sides[0] if frame.sides else ""
+def _key(frame: Frame, figures: list[Token], marks: list[Mark], unseen: list[Figure]) -> Key:
+    shown = {token.side for token in figures} | {figure.side for figure in unseen}
+    sides = [side for side in frame.sides if side in shown]
+    side = sides[0] if sides else ""
     samples: list[tuple[str, Token | Mark]] = [
-        (name[:30], Token("", name, (14, 0), 0, "standing", "up", 0, (0, 0)))
-        for name in frame.sides
+        (name[:30], Token("", name, (14, 0), 0, "standing", "up", 0, (0, 0))) for name in sides
     ]
     samples += [
         ("start, with its turn", Ghost((14, 0), side)),
@@ -121,6 +148,8 @@ def _key(frame: Frame, figures: list[Token], marks: list[Mark]) -> Key:
         samples.append(("blow", Arrow((2, -2), (32, -2), side, "blow")))
     if any(token.condition != "up" for token in figures):
         samples.append(("out", Token("", side, (14, 0), 0, "prone", "down", 0, (0, 0))))
+    if unseen:
+        samples.append(("last seen", replace(_ghost(unseen[0]), at=(14, 0))))
     key: Key = []
     left, row = 0.0, 0
     for words, sample in samples:
@@ -136,7 +165,9 @@ def _paint_key(painter: QPainter, frame: Frame, key: Key) -> None:
     for left, row, words, sample in key:
         y = frame.size[1] + 3 + KEY_ROW * (row + 0.5)
         small = replace(frame, scale=1, origin=(left, y), base_radius=6)
-        if isinstance(sample, Token):
+        if isinstance(sample, Token) and sample.condition == "unseen":
+            _paint_ghost(painter, small, sample)
+        elif isinstance(sample, Token):
             paint_table(painter, small, [sample], [], [])
         else:
             paint_table(painter, small, [], [], [sample])

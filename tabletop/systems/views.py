@@ -47,6 +47,12 @@ class Card:
     details: tuple[str, ...] = ()
     note: str = ""
     """A word beside its name on the map."""
+    numbers: tuple[tuple[str, int], ...] = ()
+    """For the boxes along the top of its printed card."""
+    kit: tuple[str, ...] = ()
+    """What it fights with, for its printed card, which otherwise has the summary and details."""
+    tracks: tuple[tuple[str, int, int], ...] = ()
+    """What is ticked off on its printed card: a name, how many are left, and out of how many."""
 
 
 @dataclass(frozen=True)

@@ -1,89 +1,227 @@
-"""Print preview, printing and PDF, for a phase, a round or the game."""
+"""Choosing a printout, with its preview, and printing or saving it."""
 
+import re
 from pathlib import Path
 
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtGui import QPagedPaintDevice
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
-from PySide6.QtWidgets import QComboBox, QDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDoubleSpinBox,
+    QFormLayout,
+    QHBoxLayout,
+    QVBoxLayout,
+    QWidget,
+)
 
 from tabletop.errors import TabletopError
-from tabletop.reports.content import chosen
-from tabletop.reports.paper import page_layout, print_pages, write_pdf
-from tabletop.systems.log import Chapter
+from tabletop.reports.cards import print_cards
+from tabletop.reports.content import Report, compose
+from tabletop.reports.formats import FORMATS
+from tabletop.reports.order_sheets import print_order_sheets
+from tabletop.reports.paper import print_report, save
+from tabletop.reports.printing import Span, page_layout, pdf
+from tabletop.reports.scope import chosen, played, side_named
+from tabletop.reports.true_scale import INCH, print_map, tiling
 from tabletop.systems.match import Match
+from tabletop.text import counted
 from tabletop.ui.documents import ask_where
 from tabletop.ui.widgets import button, label, say
 
+REPORT, CARDS, SHEETS, MAP = "Turn report", "Figure cards", "Order sheets", "Map at true scale"
+MANY_PAGES = 40
+"""A map of more pages than this is not drawn until that has been asked for."""
+
 
 class ReportDialog(QDialog):
-    def __init__(self, match: Match, parent: QWidget) -> None:
-        """Raises BadInput if nothing has been played."""
-        chapters = chosen(match)
+    def __init__(self, match: Match, parent: QWidget, side: str | None = None) -> None:
+        """With a side, nothing that it has not seen is on offer."""
+        side = side_named(match, side)
         super().__init__(parent)
-        self.setWindowTitle("Turn report")
+        self.setWindowTitle("Reports and printouts")
         self._match = match
-        self._scopes: list[tuple[str, list[Chapter]]] = [("The whole game", chapters)]
-        for number in range(1, chapters[-1].round + 1):
-            phases = [chapter for chapter in chapters if chapter.round == number]
-            self._scopes += [(f"Round {number}", phases), *((c.title, [c]) for c in phases)]
-        self.scope, self.paper, self.note = QComboBox(), QComboBox(), label(role="warning")
-        self.scope.addItems([name for name, _ in self._scopes])
-        self.scope.setCurrentIndex(0 if match.state.ending else len(self._scopes) - 1)
-        self.paper.addItems(["A4", "Letter"])
-        self.paper.setCurrentIndex(
-            QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
-        )
+        self._sides = [side] if side else [None, *match.state.sides]
+        self._scopes: list[tuple[int | None, int | None]] = []
+        """The round and the phase of each. None is all of them."""
         self._printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         self.preview = QPrintPreviewWidget(self._printer)
         self.preview.paintRequested.connect(self._paint)
         self.preview.setZoomMode(QPrintPreviewWidget.ZoomMode.FitToWidth)
-        row = QHBoxLayout()
-        row.addWidget(self.scope)
-        row.addWidget(self.paper)
-        row.addStretch(1)
-        for text, act in (
-            ("Save as PDF…", self._save),
-            ("Print…", self._print),
-            ("Close", self.close),
-        ):
-            row.addWidget(button(text, act))
-        column = QVBoxLayout(self)
-        column.addLayout(row)
-        column.addWidget(self.note)
-        column.addWidget(self.preview, 1)
-        self.resize(860, max(500, parent.height() - 40))
-        self.scope.currentIndexChanged.connect(self._refresh)
-        self.paper.currentIndexChanged.connect(self._refresh)
+        self._make_choices()
+        self._arrange()
+        self.resize(1060, max(500, parent.height() - 40))
+        self._list_scopes()
+        self.what.setCurrentText(REPORT if self._scopes else CARDS)
+        self.whom.currentIndexChanged.connect(self._list_scopes)
+        for box in (self.what, self.whom, self.scope, self.paper):
+            box.currentIndexChanged.connect(lambda: self._refresh())
+        self.scale.valueChanged.connect(lambda: self._refresh())
+        self.format.currentIndexChanged.connect(self._name_the_format)
         self._refresh()
 
-    @property
-    def _chapters(self) -> list[Chapter]:
-        return self._scopes[self.scope.currentIndex()][1]
+    def _make_choices(self) -> None:
+        self.what, self.whom, self.scope = QComboBox(), QComboBox(), QComboBox()
+        self.paper, self.format, self.scale = QComboBox(), QComboBox(), QDoubleSpinBox()
+        self.what.addItems([REPORT, CARDS, SHEETS, MAP])
+        self.whom.addItems([side or "The referee" for side in self._sides])
+        self.whom.setEnabled(len(self._sides) > 1)
+        self.paper.addItems(["A4", "Letter"])
+        self.paper.setCurrentIndex(
+            QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
+        )
+        self.format.addItems(list(FORMATS))
+        self.scale.setRange(0.1, 100)
+        self.scale.setValue(INCH)
+        self.scale.setSuffix(" mm")
+        self.scale.setToolTip("25.4 mm is an inch.")
+        self.scale.setKeyboardTracking(False)
 
-    def _refresh(self) -> None:
-        say(self.note, "")
+    def _arrange(self) -> None:
+        self.extent, self.note = label(), label(role="warning")
+        self._go_on = button("Make them all", lambda: self._refresh(however_many=True))
+        self._saving = button("Save as PDF…", self._save)
+        self._printing = button("Print…", self._print)
+        self._form = QFormLayout()
+        for words, box in (
+            ("&What", self.what),
+            ("&For", self.whom),
+            ("&Of", self.scope),
+            ("A &yard is", self.scale),
+            ("&Paper", self.paper),
+            ("For&mat", self.format),
+        ):
+            self._form.addRow(words, box)
+        panel = QWidget()
+        panel.setFixedWidth(self.fontMetrics().averageCharWidth() * 42)
+        column = QVBoxLayout(panel)
+        column.addLayout(self._form)
+        for widget in (self.extent, self._go_on, self.note):
+            column.addWidget(widget)
+        column.addStretch(1)
+        for each in (self._saving, self._printing, button("Close", self.close)):
+            # Enter in the scale box sets the scale, and must press nothing.
+            each.setAutoDefault(False)
+            column.addWidget(each)
+        self._go_on.setAutoDefault(False)
+        row = QHBoxLayout(self)
+        row.addWidget(panel, 0, Qt.AlignmentFlag.AlignLeft)
+        row.addWidget(self.preview, 1)
+        row.addStretch(0)
+
+    @property
+    def _side(self) -> str | None:
+        return self._sides[self.whom.currentIndex()]
+
+    @property
+    def _format(self) -> str:
+        return self.format.currentText() if self.what.currentText() == REPORT else "PDF"
+
+    def _list_scopes(self) -> None:
+        chapters, before = played(self._match, self._side), self.scope.currentText()
+        scopes: dict[str, tuple[int | None, int | None]] = {}
+        for chapter in chapters:
+            scopes["The whole game"] = None, None
+            scopes[f"Round {chapter.round}"] = chapter.round, None
+            scopes[chapter.title] = chapter.round, chapter.phase
+        self._scopes = list(scopes.values())
+        self.scope.blockSignals(True)
+        self.scope.clear()
+        self.scope.addItems(list(scopes))
+        self.scope.setCurrentIndex(0 if self._match.state.ending else len(scopes) - 1)
+        self.scope.setCurrentText(before)
+        self.scope.blockSignals(False)
+
+    def _report(self) -> Report:
+        round, phase = self._scopes[self.scope.currentIndex()] if self._scopes else (None, None)
+        chapters = [c for c in chosen(self._match, round, self._side) if phase in (None, c.phase)]
+        return compose(self._match, chapters, self._side, whole_game=round is None)
+
+    def _name_the_format(self) -> None:
+        self._saving.setText(f"Save as {self._format}…")
+
+    def _refresh(self, however_many: bool = False) -> None:
+        what = self.what.currentText()
+        for box, kind in ((self.scope, REPORT), (self.format, REPORT), (self.scale, MAP)):
+            self._form.setRowVisible(box, what == kind)
+        self._name_the_format()
         self._printer.setPageLayout(page_layout(self.paper.currentText()))
-        if self.isVisible():
+        say(self.note, "")
+        say(self.extent, "")
+        self._go_on.hide()
+        try:
+            if what == REPORT:
+                chosen(self._match, side=self._side)
+            waits = what == MAP and self._count_pages() > MANY_PAGES and not however_many
+        except TabletopError as fault:
+            self._refuse(fault)
+            return
+        self._go_on.setVisible(waits)
+        self._offer(not waits)
+        if self.isVisible() and not waits:
             self.preview.updatePreview()
 
-    def _paint(self, printer: QPrinter, pages: tuple[int, int] | None = None) -> None:
+    def _count_pages(self) -> int:
+        size, millimetres = self._match.scenario.map.size, self.scale.value()
+        tiles = tiling(size, self._printer.pageLayout(), millimetres)
+        wide, tall = (yards * millimetres / 10 for yards in size)
+        say(
+            self.extent,
+            f"{counted(tiles.pages, 'page')}, {tiles.across} across and {tiles.down} down, "
+            f"for a map of {wide:.0f} × {tall:.0f} cm.",
+        )
+        return tiles.pages
+
+    def _offer(self, is_ready: bool) -> None:
+        self.preview.setVisible(is_ready)
+        self._saving.setEnabled(is_ready)
+        self._printing.setEnabled(is_ready)
+
+    def _refuse(self, fault: TabletopError) -> None:
+        say(self.note, str(fault))
+        self._offer(False)
+
+    def _draw(self, device: QPagedPaintDevice, span: Span = None) -> None:
+        what = self.what.currentText()
+        if what == REPORT:
+            print_report(self._match, self._report(), device, span)
+        elif what == CARDS:
+            print_cards(self._match, self._side, device, span)
+        elif what == SHEETS:
+            print_order_sheets(self._match, self._side, device, span)
+        else:
+            print_map(self._match, self._side, device, span, self.scale.value())
+
+    def _paint(self, printer: QPrinter) -> None:
         try:
-            print_pages(self._match, self._chapters, printer, pages)
+            if self._printing.isEnabled():
+                self._draw(printer)
         except TabletopError as fault:
-            say(self.note, str(fault))
+            self._refuse(fault)
 
     def _print(self) -> None:
         printer = self._printer
         if QPrintDialog(printer, self).exec():
-            self._paint(
-                printer, (printer.fromPage(), printer.toPage()) if printer.fromPage() else None
-            )
-
-    def _save(self) -> None:
-        suggested = Path(f"{self._match.scenario.title.replace('/', ' ')}.pdf")
-        if out := ask_where(self, "Save the report", suggested, "PDF"):
+            span = (printer.fromPage(), printer.toPage()) if printer.fromPage() else None
             try:
-                write_pdf(self._match, self._chapters, out, self.paper.currentText())
-                say(self.note, f"Saved as {out}")
+                self._draw(printer, span)
             except TabletopError as fault:
                 say(self.note, str(fault))
+
+    def _save(self) -> None:
+        what, paper = self.what.currentText(), self.paper.currentText()
+        parts = self._match.scenario.title, self._side, "" if what == REPORT else what.lower()
+        title = ", ".join(filter(None, parts))
+        suggested = Path(re.sub(r'[/\\:*?"<>|]', " ", title) + FORMATS[self._format])
+        if not (out := ask_where(self, f"Save the {what.lower()}", suggested, self._format)):
+            return
+        try:
+            if what == REPORT:
+                save(self._match, self._report(), out, paper)
+            else:
+                with pdf(out, title, paper) as writer:
+                    self._draw(writer)
+            say(self.note, f"Saved as {out}")
+        except TabletopError as fault:
+            say(self.note, str(fault))

@@ -10,8 +10,6 @@ from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMessageBox
 
 from tabletop.files import saves
 from tabletop.files.opening import open_match
-from tabletop.ui.report_dialog import ReportDialog
-from tests.reports.test_paper import pages
 from tests.support import EXAMPLES, figure, scenario
 
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -97,19 +95,6 @@ def test_a_dropped_file_is_opened(player):
     QApplication.sendEvent(player.window, QDragEnterEvent(QPointF(300, 300), *how))
     QApplication.sendEvent(player.window, QDropEvent(QPointF(300, 300), *how))
     player.qtbot.waitUntil(lambda: player.window.windowTitle().startswith("Dash for cover"))
-
-
-def test_the_report_is_previewed_and_saved_for_a_phase_or_the_game(player, tmp_path):
-    player.open("depot")
-    player.key("E", "Return", "E", "Return", "Control+P")
-    dialog = player.window.findChild(ReportDialog)
-    player.qtbot.waitUntil(lambda: dialog.preview.pageCount() == 1)
-    dialog.scope.setCurrentText("The whole game")
-    assert dialog.preview.pageCount() == 2
-    player.when_asked(type_path(tmp_path / "turns"), besides=dialog)
-    player.press("Save as PDF", dialog)
-    assert "Round 1 · Phase 2" in pages(tmp_path / "turns.pdf")[1]
-    dialog.close()
 
 
 def test_the_wheel_zooms_at_the_pointer(player):

@@ -1,5 +1,6 @@
 """A figure at a glance."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.systems.ballad.limits import actions
@@ -7,7 +8,7 @@ from tabletop.systems.ballad.melee.display import is_in_a_bout
 from tabletop.systems.ballad.phrases import TAKES_STANCE, gait
 from tabletop.systems.ballad.state import Fighter, Firefight
 from tabletop.systems.views import Card
-from tabletop.text import counted
+from tabletop.text import capital, counted, listed
 
 DOING = {
     "aim": "aims at",
@@ -65,8 +66,33 @@ def card(position: Firefight, name: str) -> Card:
             f"School {stats.school}, with {stats.melee_weapon}",
             *(f"Wound to the {wound.location}, level {wound.level}" for wound in fighter.wounds),
         ),
+        numbers=(
+            ("ADR", stats.adr),
+            ("MOB", stats.mob),
+            ("TOU", stats.tou),
+            ("PER", stats.per),
+            ("Grit", stats.grit),
+            ("Prof.", stats.proficiency),
+            ("School", stats.school),
+        ),
+        kit=tuple(_kit(fighter)),
+        tracks=(
+            *([("Rounds", fighter.ammo, stats.gun.rounds)] if stats.gun else []),
+            ("Health", fighter.health, stats.health),
+        ),
     )
     return _in_melee(position, fighter, made) if in_bout else made
+
+
+def _kit(fighter: Fighter) -> Iterator[str]:
+    stats = fighter.stats
+    if gun := stats.gun:
+        piercing = f", AP {gun.ap}" if gun.ap else ""
+        yield f"{capital(stats.gun_name)}: TN {gun.tn}, damage {gun.damage}{piercing}"
+    arms = stats.melee_weapon, stats.second_weapon, "shield" * fighter.sheet.shield
+    yield f"Melee: {listed(filter(None, arms))}"
+    if stats.armour:
+        yield f"Armour: {', '.join(stats.armour)}"
 
 
 def _in_melee(position: Firefight, fighter: Fighter, made: Card) -> Card:

@@ -1,0 +1,48 @@
+"""A report as HTML: one file for a browser, or the plainer kind that Qt lays out on paper."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImage, QImageWriter
+
+from tabletop.bundled import resource
+from tabletop.reports.content import Report
+from tabletop.reports.maps import backdrop_of, phase_map
+from tabletop.systems.match import Match
+
+MAP_SIZE = 720, 400
+
+
+def for_paper(report: Report, map_width: int = 0) -> str:
+    """The nth phase's map is the image `map:n`. A width of 0 leaves the maps out."""
+    maps = [f"map:{n}" for n in range(len(report.pages))] if map_width else []
+    return _render(report, maps, map_width, web=False)
+
+
+def web_page(match: Match, report: Report) -> str:
+    backdrop = backdrop_of(match)
+    # A painted map is many times smaller as a JPEG, and a drawn one is sharper as a PNG.
+    kind = "jpeg" if backdrop else "png"
+    maps = [_embedded(phase_map(match, p.chapter, backdrop, *MAP_SIZE), kind) for p in report.pages]
+    return _render(report, maps, MAP_SIZE[0], web=True)
+
+
+def _embedded(image: QImage, kind: str) -> str:
+    buffer = QBuffer()
+    QImageWriter(buffer, kind.encode()).write(image.convertToFormat(QImage.Format.Format_RGB32))
+    return f"data:image/{kind};base64,{bytes(buffer.data().toBase64().data()).decode()}"
+
+
+def _render(report: Report, maps: Sequence[str], map_width: int, web: bool) -> str:
+    return _template().render(report=report, maps=maps, map_width=map_width, web=web)
+
+
+@cache
+def _template() -> Template:
+    loader = FileSystemLoader(resource("templates"))
+    templates = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    return templates.get_template("report.html")

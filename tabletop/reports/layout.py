@@ -1,0 +1,91 @@
+"""A report broken into pages."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from PySide6.QtCore import QSizeF, QUrl
+from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument, QTextFormat
+
+from tabletop.drawing.frame import font
+from tabletop.reports.content import Report
+from tabletop.reports.hypertext import for_paper
+from tabletop.reports.maps import backdrop_of, phase_map
+from tabletop.systems.match import Match
+
+KEY_ROOM = 60
+MAP_SHARES = 0.17, 0.42
+"""The least and the most of a page that its map takes."""
+KEEP = 64
+"""A heading nearer than this to the foot of a page goes over to the next."""
+
+
+def lay_out(
+    match: Match, report: Report, width: int, height: int
+) -> tuple[QTextDocument, list[str]]:
+    """The document, and for each of its pages the phase that it is about."""
+    document, backdrop = _blank(width), backdrop_of(match)
+    least, most = (share * height for share in MAP_SHARES)
+    for number, page in enumerate(report.pages):
+        # The map takes what room the words leave, so that a phase fits its page if it can.
+        alone = replace(report, pages=[page], closing=None)
+        spare = height - KEY_ROOM - _height(alone, width)
+        if report.closing and page is report.pages[-1]:
+            shared = height - KEY_ROOM - _height(replace(report, pages=[page]), width)
+            spare = shared if shared >= 1.5 * least else spare
+        tall = min(spare, most) if spare >= least else most
+        image = phase_map(match, page.chapter, backdrop, width - 2, round(tall))
+        document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"map:{number}"), image)
+    document.setHtml(for_paper(report, width - 2))
+    document.setPageSize(QSizeF(width, height))
+    starts = _break_pages(document, report, height)
+    pages = range(document.pageCount())
+    return document, [starts[max(n for n in starts if n <= page)] for page in pages]
+
+
+def _break_pages(document: QTextDocument, report: Report, height: int) -> dict[int, str]:
+    """Qt cannot keep a heading with what follows. Returns the page on which each part starts."""
+    starts = {0: report.pages[0].chapter.title}
+    for block, mark in list(_headings(document)):
+        page, down = divmod(_top(document, block), height)
+        is_split = mark == "summary" and page < document.pageCount() - 1
+        if is_split or down > height - KEEP:
+            style = block.blockFormat()
+            style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
+            QTextCursor(block).setBlockFormat(style)
+            page += 1
+            if mark == "summary" and report.closing:
+                starts[int(page)] = report.closing.title
+        if mark.startswith("phase-"):
+            starts[int(page)] = report.pages[int(mark.removeprefix("phase-"))].chapter.title
+    return starts
+
+
+def _headings(document: QTextDocument) -> Iterator[tuple[QTextBlock, str]]:
+    """The template marks each with a named anchor."""
+    block = document.begin()
+    while block.isValid():
+        if block.length() > 1 and (names := block.begin().fragment().charFormat().anchorNames()):
+            yield block, names[0]
+        block = block.next()
+
+
+def _top(document: QTextDocument, block: QTextBlock) -> float:
+    """Of its first line, which may have gone over to the page after the block's own top."""
+    top = document.documentLayout().blockBoundingRect(block).top()
+    return top + block.layout().lineAt(0).y() + 1
+
+
+def _height(report: Report, width: int) -> float:
+    words = _blank(width)
+    words.setHtml(for_paper(report))
+    return words.size().height()
+
+
+def _blank(width: int) -> QTextDocument:
+    document = QTextDocument()
+    document.setUndoRedoEnabled(False)
+    document.setDocumentMargin(0)
+    document.setUseDesignMetrics(True)
+    document.setDefaultFont(font(10))
+    document.setTextWidth(width)
+    return document

@@ -1,0 +1,58 @@
+"""Blank order sheets, on which each side writes its orders in secret."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QPagedPaintDevice, QPainter
+
+from tabletop.drawing.palette import pen
+from tabletop.errors import BadInput
+from tabletop.reports.printing import GREY, RIGHT, Span, paint_pages, room, write
+from tabletop.reports.scope import latest
+from tabletop.systems.match import Match
+
+COLUMNS = {"Figure": 0.2, "Move": 0.28, "Action": 0.17, "Target": 0.15, "Notes": 0.2}
+"""Each with its share of the width."""
+TITLE, HEADINGS, ROW, GAP = 30, 18, 32, 18
+
+
+def print_order_sheets(
+    match: Match, side: str | None, device: QPagedPaintDevice, span: Span = None
+) -> None:
+    """No two sides share a page. A small side gets several phases to the page."""
+    position, (width, height) = latest(match, side), room(device.pageLayout())
+    most = (height - TITLE - HEADINGS) // ROW
+    sheets = []
+    for each in [side] if side else position.sides:
+        names = [figure.name for figure in position.fighting() if figure.side == each]
+        sheets += [(each, names[first : first + most]) for first in range(0, len(names), most)]
+    if not sheets:
+        raise BadInput("There are no figures left to give orders to.")
+
+    def paint(painter: QPainter, page: int) -> str:
+        whose, names = sheets[page]
+        tall = TITLE + HEADINGS + ROW * len(names) + GAP
+        for top in range(0, height + GAP - tall + 1, tall):
+            _form(painter, QRectF(1, top, width - 2, TITLE), whose, names)
+        return f"Order sheet · {match.scenario.title}"
+
+    paint_pages(device, len(sheets), span, paint)
+
+
+def _form(painter: QPainter, title: QRectF, side: str, names: list[str]) -> None:
+    write(painter, title.adjusted(0, 0, -240, 0), f"Orders for {side}", 16, bold=True)
+    write(painter, title, "Round _______   Phase _______", 12, align=RIGHT)
+    left = title.left()
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    for heading, share in COLUMNS.items():
+        head = QRectF(left, title.bottom(), share * title.width(), HEADINGS)
+        painter.fillRect(head, QColor("#e6e6e6"))
+        _cell(painter, head, heading)
+        for row, name in enumerate(names):
+            cell = QRectF(left, head.bottom() + row * ROW, head.width(), ROW)
+            _cell(painter, cell, name if heading == "Figure" else "")
+        left = head.right()
+
+
+def _cell(painter: QPainter, box: QRectF, text: str) -> None:
+    painter.setPen(pen(GREY, 0.7))
+    painter.drawRect(box)
+    write(painter, box.adjusted(5, 0, -3, 0), text, 11, bold=True)

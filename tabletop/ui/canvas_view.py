@@ -1,24 +1,29 @@
-"""A view on a canvas: zooming, panning, and handing the mouse to a tool."""
+"""A view on a canvas: zooming, panning, and handing the mouse or a finger to a tool."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
+    QInputDevice,
     QKeyEvent,
     QMouseEvent,
+    QPainter,
     QResizeEvent,
+    QTouchEvent,
     QTransform,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView
 
 from tabletop.drawing.frame import Frame
+from tabletop.drawing.palette import INK, WHITE, pen
 from tabletop.geometry.plane import Point
 from tabletop.ui.canvas import Canvas
+from tabletop.ui.touch import Fingers
 
 ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -28,6 +33,8 @@ ARROWS = {
 }
 CLOSEST = 240.0
 """Pixels to the yard."""
+MOUSE_GRIP, FINGER_GRIP = 11, 24
+"""Pixels."""
 
 
 def around(spots: Sequence[Point], margin: float) -> QRectF:
@@ -44,7 +51,8 @@ class Pointer:
     grip: float
     """How near, in yards, counts as being on a handle."""
     adds: bool = False
-    """Shift or Ctrl is held."""
+    """Shift or Ctrl is held, or the switch that stands in for them is on."""
+    is_finger: bool = False
 
 
 class Tool:
@@ -70,6 +78,10 @@ class CanvasView(QGraphicsView):
     def __init__(self) -> None:
         super().__init__()
         self.tool = Tool()
+        self.is_locked = False
+        """Nothing zooms or pans it, so that real miniatures can stand on the screen."""
+        self.always_adds = False
+        self._fingers = Fingers(self)
         self._panned_from: QPointF | None = None
         self._pressed_at: QPointF | None = None
         self._is_dragging = self._space_is_held = False
@@ -82,6 +94,7 @@ class CanvasView(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMouseTracking(True)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self.setAcceptDrops(False)
         self.setAccessibleName("Battlemap")
 
@@ -104,20 +117,24 @@ class CanvasView(QGraphicsView):
     def frame(self) -> Frame:
         return self.canvas.frame(self.viewportTransform())
 
-    def pointer(self, pixel: QPointF) -> Pointer:
+    def pointer(self, pixel: QPointF, is_finger: bool = False) -> Pointer:
         frame, spot = self.frame, self.viewportTransform().inverted()[0].map(pixel)
-        at, reach = (spot.x(), spot.y()), (frame.radius + 3) / frame.scale
+        at, grip = (spot.x(), spot.y()), FINGER_GRIP if is_finger else MOUSE_GRIP
+        reach = (max(frame.radius + 8, grip) if is_finger else frame.radius + 3) / frame.scale
         under = [token for token in self.canvas.tokens if math.dist(token.at, at) <= reach]
         nearest = min(under, key=lambda t: (t.condition != "up", math.dist(t.at, at)), default=None)
         held = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
-        adds = bool(QApplication.keyboardModifiers() & held)
-        return Pointer(at, nearest.name if nearest else None, 11 / frame.scale, adds)
+        adds = self.always_adds or bool(QApplication.keyboardModifiers() & held)
+        return Pointer(at, nearest.name if nearest else None, grip / frame.scale, adds, is_finger)
 
     def fit(self) -> None:
-        self.show_area(QRectF(0, 0, *self.canvas.battlemap.size))
-        self._is_fitted = True
+        if not self.is_locked:
+            self.show_area(QRectF(0, 0, *self.canvas.battlemap.size))
+            self._is_fitted = True
 
     def show_area(self, area: QRectF) -> None:
+        if self.is_locked:
+            return
         size = self.viewport().size()
         scale = min(CLOSEST, size.width() / area.width(), size.height() / area.height())
         self.setTransform(QTransform.fromScale(max(scale, 0.01), max(scale, 0.01)))
@@ -128,9 +145,15 @@ class CanvasView(QGraphicsView):
     def zoom(self, factor: float, pixel: QPointF | None = None) -> None:
         """The ground under the pixel stays under it."""
         pixel = QRectF(self.viewport().rect()).center() if pixel is None else pixel
-        at, size = self.pointer(pixel).at, self.canvas.battlemap.size
+        self.place(self.pointer(pixel).at, pixel, self.frame.scale * factor)
+
+    def place(self, at: Point, pixel: QPointF, scale: float) -> None:
+        """Bring a spot on the ground under a pixel, as near to that scale as is allowed."""
+        if self.is_locked:
+            return
+        size = self.canvas.battlemap.size
         farthest = min(self.viewport().width() / size[0], self.viewport().height() / size[1]) / 2
-        scale = min(CLOSEST, max(farthest, self.frame.scale * factor))
+        scale = min(CLOSEST, max(farthest, scale))
         self.setTransform(QTransform.fromScale(scale, scale))
         self._pan(pixel - self.frame.to(at))
 
@@ -138,17 +161,41 @@ class CanvasView(QGraphicsView):
         if (
             not self.frame.rect.adjusted(20, 20, -20, -20).contains(self.frame.to(at))
             and not self._is_fitted
+            and not self.is_locked
         ):
             self.centerOn(*at)
             self.resetCachedContent()
 
     def _pan(self, by: QPointF) -> None:
+        if self.is_locked:
+            return
         for bar, step in ((self.horizontalScrollBar(), by.x()), (self.verticalScrollBar(), by.y())):
             bar.setValue(bar.value() - round(step))
         self.resetCachedContent()
         self._is_fitted = False
 
     # Qt's events
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        # A touchpad's fingers are not on the map, and reach us as the mouse and its wheel.
+        screen = QInputDevice.DeviceType.TouchScreen
+        if isinstance(event, QTouchEvent) and event.deviceType() == screen:
+            self._fingers.feel(event)
+            event.accept()
+            return True
+        return super().viewportEvent(event)
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
+        """A ring, wide enough to show round a fingertip, says that a press has become long."""
+        super().drawForeground(painter, rect)
+        if (pixel := self._fingers.held_at) is not None:
+            painter.save()
+            painter.setWorldTransform(QTransform())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for colour, width in ((WHITE, 7), (INK, 3)):
+                painter.setPen(pen(colour, width))
+                painter.drawEllipse(pixel, 2 * FINGER_GRIP, 2 * FINGER_GRIP)
+            painter.restore()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tabletop.board.commands import change_wall
-from tabletop.board.facts import Habituated
+from tabletop.board.facts import Habituated, Surveyed, Veiled
+from tabletop.board.position import Veil
 from tabletop.geometry.plane import bearing
 from tabletop.text import capital, yards
 from tabletop.ui.canvas_view import Pointer
@@ -14,30 +15,54 @@ from tabletop.ui.offers import add_offers, entry
 from tabletop.ui.session import Session
 from tabletop.ui.widgets import caption
 
+VEILS: dict[str, Veil | None] = {"As sight allows": None, "Never": "hidden", "Always": "revealed"}
+
 
 def map_menu(session: Session, pointer: Pointer, parent: QWidget) -> QMenu:
-    menu, position = QMenu(parent), session.match.position
+    menu, position = QMenu(parent), session.position
     if draft := session.draft:
+        if draft.handles:
+            shorter = draft.through(draft.handles[:-1])
+            entry(menu, "Drop the last waypoint", partial(session.redraft, shorter))
+        entry(menu, "Cancel the order", session.cancel)
+        menu.addSeparator()
         figure = position[draft.figure]
         ways = {
             "this way": bearing(figure.at, pointer.at),
             "the nearest enemy": position.towards_nearest_enemy(figure),
         }
+        if pointer.figure == figure.name:
+            del ways["this way"]
         for way, degrees in ways.items():
             entry(
                 menu, f"{figure.name} faces {way}", partial(session.redraft, draft.facing(degrees))
             )
     menu.addSeparator()
-    add_offers(menu, session, session.match.system.rulings(position, pointer.figure, pointer.at))
     for (name, topic), habit in position.seats.habits.items():
         if name == pointer.figure:
             ask_again = partial(session.settle, Habituated(name, topic, None))
             entry(menu, f"Ask {name} again about {topic} (now {habit})", ask_again)
+    if session.viewer is None:
+        _referee_entries(menu, session, pointer)
+    return menu
+
+
+def _referee_entries(menu: QMenu, session: Session, pointer: Pointer) -> None:
+    position, name = session.position, pointer.figure
+    add_offers(menu, session, session.match.system.rulings(position, name, pointer.at))
+    if name:
+        players = menu.addMenu(caption(f"Other sides see {name}"))
+        for text, veil in VEILS.items():
+            is_so = position.veils.get(name) == veil
+            entry(players, text, partial(session.settle, Veiled(name, veil)), is_so)
+    elif position.rules.fog:
+        entry(
+            menu, "Reveal the ground in view of here", partial(session.settle, Surveyed(pointer.at))
+        )
     number = position.terrain.nearest_wall(pointer.at, pointer.grip)
     if number is not None:
         menu.addSeparator()
         _wall_entries(menu, session, number)
-    return menu
 
 
 def _wall_entries(menu: QMenu, session: Session, number: int) -> None:
@@ -51,6 +76,9 @@ def _wall_entries(menu: QMenu, session: Session, number: int) -> None:
         entry(
             menu, f"{'Shut' if wall.open else 'Open'} the {wall.label}", change(open=not wall.open)
         )
+        is_secret = number in session.position.secret_doors
+        hide = partial(session.settle, Veiled(number, None if is_secret else "hidden"))
+        entry(menu, "Secret: the players see a wall", hide, is_secret)
         entry(menu, "Make it a window", change(kind="window", open=False))
     elif wall.kind == "window":
         entry(menu, "Make it a door", change(kind="door"))

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -24,12 +24,13 @@ from tabletop.files.opening import is_save
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.ui.banner import Banner
-from tabletop.ui.canvas_view import CanvasView
+from tabletop.ui.canvas_view import CanvasView, Pointer
 from tabletop.ui.editor.arranger import Arranger
 from tabletop.ui.editor.figures import FiguresPanel
 from tabletop.ui.editor.game_tab import GameTab
 from tabletop.ui.editor.lengths import height
 from tabletop.ui.editor.map_tab import MapTab
+from tabletop.ui.editor.menu import editor_menu
 from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.terrain_tab import TerrainTab
 from tabletop.ui.editor.tools import DrawTool, EditTool, ProbeTool, ScaleTool, SelectTool, StampTool
@@ -65,6 +66,8 @@ class EditorPage(QWidget):
         self.figures, self.game_tab = FiguresPanel(workshop, library), GameTab(workshop)
         self.hint, self.tabs, self.rail = label(wrap=False), QTabWidget(), QToolBar()
         self.panel = QFrame()
+        self.adding = button("Add to the selection", self._switch_adding, "As if Shift were held.")
+        self.adding.setCheckable(True)
         self._tools: dict[str, QAction] = {}
         self._selection, self._cursor = workshop.selection, workshop.journal.cursor
         self._add_tools()
@@ -75,7 +78,7 @@ class EditorPage(QWidget):
         self.map_tab.resized.connect(self._refit)
         self.terrain_tab.piece_chosen.connect(self._stamp_piece)
         self.figures.stamp_chosen.connect(self._tools["Figure"].trigger)
-        self.view.menu_wanted.connect(lambda *_: self._tool.done())
+        self.view.menu_wanted.connect(self._open_menu)
         self.tabs.currentChanged.connect(self._show_grid)
         workshop.changed.connect(self._follow)
         self._tools["Select"].trigger()
@@ -161,8 +164,10 @@ class EditorPage(QWidget):
         side.addWidget(self.tabs, 1)
         side.addWidget(play)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        middle = QVBoxLayout()
-        middle.addWidget(self.hint)
+        above, middle = QHBoxLayout(), QVBoxLayout()
+        above.addWidget(self.hint, 1)
+        above.addWidget(self.adding)
+        middle.addLayout(above)
         middle.addWidget(self.view, 1)
         row = QHBoxLayout(self)
         row.setContentsMargins(6, 4, 6, 6)
@@ -172,6 +177,8 @@ class EditorPage(QWidget):
 
     def restyle(self) -> None:
         self.panel.setFixedWidth(text_size() * 27)
+        # The map must not jump when the switch comes and goes with the Select tool.
+        self.hint.setFixedHeight(self.adding.sizeHint().height())
         for action in self._tools.values():
             action.setIcon(icon(self, action.data()))
         self.view.resetCachedContent()
@@ -206,10 +213,25 @@ class EditorPage(QWidget):
         self.view.take(tool)
         self.view.setFocus()
         self.hint.setText(tool.hint)
+        self.adding.setVisible(isinstance(tool, SelectTool))
+        self.adding.setChecked(False)
+        self._switch_adding()
         for each in self._tools.values():
             each.setChecked(each is action)
         if tab is not None:
             self.tabs.setCurrentIndex(tab)
+
+    def _switch_adding(self) -> None:
+        self.view.always_adds = self.adding.isChecked()
+
+    def _open_menu(self, pointer: Pointer, at: QPoint) -> None:
+        """A right-click ends a drawing at once. A finger has no keys to mend or cancel it with."""
+        if self._tool.is_drawing and not pointer.is_finger:
+            self._tool.done()
+            return
+        menu = editor_menu(self._tool, pointer, self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(at)
 
     def _stamp_piece(self, wall: Wall) -> None:
         self._use(StampTool(self.scene, self.arranger, "wall", lambda: wall))

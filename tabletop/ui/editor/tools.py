@@ -25,6 +25,10 @@ class EditTool(Tool):
     def __init__(self, scene: EditorScene, arranger: Arranger) -> None:
         self.scene, self.workshop, self.arranger = scene, scene.workshop, arranger
 
+    @property
+    def is_drawing(self) -> bool:
+        return False
+
     def done(self) -> None:
         """Enter, a double click or a right click."""
 
@@ -37,10 +41,7 @@ class EditTool(Tool):
 
 
 class SelectTool(EditTool):
-    hint = (
-        "Click or drag a box to select, with Shift to add. Drag to move, or drag a handle to "
-        "reshape. Ctrl+D copies, R turns, Delete removes."
-    )
+    hint = "Click or drag a box to select. Drag to move or reshape. Right-click or hold for more."
     _from: Pointer | None = None
     _handle: tuple[Point, int, bool] | None = None
     _held: Item | None = None
@@ -121,6 +122,10 @@ class DrawTool(EditTool):
         self.hint += "rectangle." if self._is_area else "straight line."
         if self._is_opening:
             self.hint = "Drag from one end to the other. Laid along a wall, it makes its own gap."
+
+    @property
+    def is_drawing(self) -> bool:
+        return bool(self._points)
 
     def hover(self, pointer: Pointer) -> None:
         if self._points:

@@ -1,0 +1,37 @@
+"""The menu that a right-click or a long press opens in the editor. It stands in for the keys."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tabletop.ui.canvas_view import Pointer
+from tabletop.ui.editor.tools import EditTool
+from tabletop.ui.offers import entry
+
+
+def editor_menu(tool: EditTool, pointer: Pointer, parent: QWidget) -> QMenu:
+    """What is under the pointer is selected first, so that the menu is about it."""
+    menu, workshop, arranger = QMenu(parent), tool.workshop, tool.arranger
+    if tool.is_drawing:
+        entry(menu, "Finish drawing", tool.done)
+        entry(menu, "Take back the last corner", tool.step_back)
+        entry(menu, "Cancel drawing", tool.abort)
+        return menu
+    if (item := tool.scene.item_at(pointer)) and item not in workshop.selection:
+        workshop.select({item} | (workshop.selection if pointer.adds else frozenset()))
+    for text, chosen in (
+        ("Duplicate", arranger.duplicate),
+        ("Turn clockwise", partial(arranger.turn, 15)),
+        ("Turn anticlockwise", partial(arranger.turn, -15)),
+        ("Delete", workshop.delete),
+        ("Select nothing", partial(workshop.select, ())),
+    ):
+        entry(menu, text, chosen).setEnabled(bool(workshop.selection))
+    if (probe := tool.scene.probe).ends:
+
+        def clear_probe() -> None:
+            probe.ends = None
+            tool.scene.update()
+
+        entry(menu, "Clear the probe", clear_probe)
+    return menu

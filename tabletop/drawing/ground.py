@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+import numpy.typing as npt
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from tabletop.board.scenario import Battlemap
 from tabletop.drawing.backdrop import Backdrop
@@ -19,6 +21,8 @@ from tabletop.geometry.walls import Wall
 
 SAND, TIMBER, TIMBER_EDGE, STONE = "#e9e4d6", "#c2a56f", "#6a5329", "#8d929a"
 HEIGHT_MARKS = {"low": "low", "half": "½", "three-quarters": "¾", "eight-tenths": "8/10"}
+HEIGHTS_FROM = 8
+"""Pixels to the yard."""
 
 
 class Stroke(NamedTuple):
@@ -28,6 +32,14 @@ class Stroke(NamedTuple):
     width: float
     core: str | None = None
     dashes: tuple[float, ...] = ()
+
+
+class Shape(NamedTuple):
+    """A wall made ready to paint, in yards."""
+
+    wall: Wall
+    stroke: str
+    outline: QLineF | QPolygonF
 
 
 STROKES = {
@@ -49,6 +61,8 @@ def paint_ground(
     backdrop: Backdrop | None,
 ) -> None:
     area = QRectF(frame.to((0, 0)), frame.to(battlemap.size))
+    if not area.intersects(frame.rect):
+        return
     painter.save()
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
     painter.fillRect(area, QColor(WHITE if frame.on_paper else SAND))
@@ -60,9 +74,10 @@ def paint_ground(
             painter.fillRect(area, faded(WHITE, 0.55))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _zones(painter, frame, battlemap)
-    walls = _in_view(frame, terrain)
+    shapes = _in_view(frame, terrain)
+    walls = [shape.wall for shape in shapes]
     _solids(painter, frame, terrain, walls, 0.25 if backdrop else 1.0)
-    _walls(painter, frame, terrain, walls, on_picture=backdrop is not None)
+    _walls(painter, frame, shapes, on_picture=backdrop is not None)
     _heights(painter, frame, terrain, walls)
     painter.restore()
 
@@ -75,6 +90,8 @@ def paint_shade(painter: QPainter, frame: Frame, size: Point, seen: Sequence[Poi
     unseen.addPolygon(frame.line(seen))
     painter.save()
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
+    # So faint an edge needs no smoothing, which would cost more than the rest of a repaint.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, frame.on_paper)
     painter.fillPath(unseen, faded("#10141c", 0.2))
     painter.restore()
 
@@ -125,15 +142,29 @@ def _zones(painter: QPainter, frame: Frame, battlemap: Battlemap) -> None:
         painter.drawText(outline.boundingRect(), Qt.AlignmentFlag.AlignCenter, label)
 
 
-def _bounds(terrain: Terrain) -> list[QRectF]:
-    outlines = (QPolygonF([QPointF(*point) for point in wall.points]) for wall in terrain.walls)
-    return [outline.boundingRect().adjusted(-1, -1, 1, 1) for outline in outlines]
+def _shapes(terrain: Terrain) -> tuple[list[Shape], npt.NDArray[np.float64]]:
+    """With the left, top, right and bottom of each."""
+    shapes, bounds = [], []
+    for wall in terrain.walls:
+        corners = [QPointF(*point) for point in wall.points]
+        outline = QLineF(corners[0], corners[1]) if len(corners) == 2 else QPolygonF(corners)
+        shapes.append(Shape(wall, _stroke(terrain, wall), outline))
+        xs, ys = zip(*wall.points, strict=True)
+        bounds.append((min(xs), min(ys), max(xs), max(ys)))
+    return shapes, np.array(bounds).reshape(-1, 4)
 
 
-def _in_view(frame: Frame, terrain: Terrain) -> list[Wall]:
-    view = frame.transform.inverted()[0].mapRect(frame.rect)
-    boxes = zip(terrain.walls, terrain.remember(_bounds), strict=True)
-    return [wall for wall, box in boxes if view.intersects(box)]
+def _in_view(frame: Frame, terrain: Terrain) -> list[Shape]:
+    shapes, bounds = terrain.remember(_shapes)
+    # Room for a wall's thickness and for the label of its height.
+    margin = 3 * frame.text if frame.scale >= HEIGHTS_FROM else 4
+    view = frame.transform.inverted()[0].mapRect(
+        frame.rect.adjusted(-margin, -margin, margin, margin)
+    )
+    left, top, right, bottom = bounds.T
+    across = (right >= view.left()) & (left <= view.right())
+    down = (bottom >= view.top()) & (top <= view.bottom())
+    return [shapes[number] for number in np.flatnonzero(across & down).tolist()]
 
 
 def _is_tall(terrain: Terrain, wall: Wall) -> bool:
@@ -161,13 +192,13 @@ def _solids(
             painter.drawPolygon(frame.line(wall.points))
 
 
-def _walls(
-    painter: QPainter, frame: Frame, terrain: Terrain, walls: list[Wall], on_picture: bool
-) -> None:
+def _walls(painter: QPainter, frame: Frame, shapes: list[Shape], on_picture: bool) -> None:
     thickness = min(7.0, max(1.0, frame.scale * 0.24))
-    lines: dict[tuple[str, bool], list[QPolygonF]] = defaultdict(list)
-    for wall in walls:
-        lines[_stroke(terrain, wall), wall.kind == "solid"].append(frame.line(wall.points))
+    lines: dict[tuple[str, bool], list[QLineF | QPolygonF]] = defaultdict(list)
+    for wall, stroke, outline in shapes:
+        lines[stroke, wall.kind == "solid"].append(outline)
+    painter.save()
+    painter.setTransform(frame.transform, combine=True)
     for (name, solid), outlines in sorted(
         lines.items(), key=lambda item: list(STROKES).index(item[0][0])
     ):
@@ -179,21 +210,36 @@ def _walls(
         if core and not solid and width > 2.5:
             pens.append(pen(core, width - 2.2))
         for each in pens:
-            painter.setPen(each)
-            for outline in outlines:
-                painter.drawPolyline(outline)
+            _trace(painter, frame, each, outlines)
+    painter.restore()
+
+
+def _trace(painter: QPainter, frame: Frame, ink: QPen, outlines: list[QLineF | QPolygonF]) -> None:
+    """Qt is several times faster with hairlines and with square ends, used where neither shows."""
+    width = ink.widthF()
+    is_hairline = width * frame.density < 1.5 and not frame.on_paper
+    ink.setWidthF(0 if is_hairline else width / frame.scale)
+    painter.setPen(ink)
+    for outline in outlines:
+        if isinstance(outline, QPolygonF):
+            painter.drawPolyline(outline)
+    if width < 6 and ink.capStyle() == Qt.PenCapStyle.RoundCap:
+        ink.setCapStyle(Qt.PenCapStyle.SquareCap)
+        painter.setPen(ink)
+    painter.drawLines([outline for outline in outlines if isinstance(outline, QLineF)])
 
 
 def _heights(painter: QPainter, frame: Frame, terrain: Terrain, walls: list[Wall]) -> None:
-    if frame.scale < 8:
+    if frame.scale < HEIGHTS_FROM:
         return
     names = {
         height: HEIGHT_MARKS.get(name, name) for name, height in terrain.measures.heights.items()
     }
     painter.setFont(font(frame.text - 1, bold=True))
     for wall in walls:
-        outline = Path(wall.points)
-        if wall.height is None or wall.kind == "door" or outline.length * frame.scale < 30:
+        if wall.height is None or wall.kind == "door":
+            continue
+        if Path(wall.points).length * frame.scale < 30:
             continue
         text = names.get(wall.height, f"{wall.height:g} yd")
         box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 5, frame.text + 1)

@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
+from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.palette import INK, WHITE, faded, pen
@@ -80,18 +81,38 @@ def arrange(
                 break
 
 
+class Plate(NamedTuple):
+    """A label made ready to paint."""
+
+    corner: QPoint
+    image: QImage
+    leader: tuple[QPen, QLineF] | None
+
+
 def paint_labels(
     painter: QPainter, frame: Frame, placed: Iterable[tuple[Label, QRectF, QImage]]
 ) -> None:
+    paint_plates(painter, plates(frame, placed))
+
+
+def paint_plates(painter: QPainter, ready: Iterable[Plate]) -> None:
+    for corner, image, leader in ready:
+        if leader:
+            painter.setPen(leader[0])
+            painter.drawLine(leader[1])
+        painter.drawImage(corner, image)
+
+
+def plates(frame: Frame, placed: Iterable[tuple[Label, QRectF, QImage]]) -> Iterator[Plate]:
     for label, spot, image in placed:
         anchor = frame.to(label.at)
         x = min(max(anchor.x(), spot.left()), spot.right())
         y = min(max(anchor.y(), spot.top()), spot.bottom())
-        leader = QPointF(x, y) - anchor
-        if (length := math.hypot(leader.x(), leader.y())) > frame.radius * 1.5 + 6:
-            painter.setPen(pen(faded(label.colour or INK, 0.8), 1))
-            painter.drawLine(anchor + leader * (frame.radius / length), anchor + leader)
-        painter.drawImage(spot.topLeft().toPoint(), image)
+        way, leader = QPointF(x, y) - anchor, None
+        if (length := math.hypot(way.x(), way.y())) > frame.radius * 1.5 + 6:
+            line = QLineF(anchor + way * (frame.radius / length), anchor + way)
+            leader = pen(faded(label.colour or INK, 0.8), 1), line
+        yield Plate(spot.topLeft().toPoint(), image, leader)
 
 
 @lru_cache(maxsize=1024)

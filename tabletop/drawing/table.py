@@ -3,14 +3,15 @@
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from tabletop.drawing.frame import Frame
-from tabletop.drawing.labels import Label, arrange, paint_labels
+from tabletop.drawing.labels import Label, Plate, arrange, paint_labels, paint_plates, plates
 from tabletop.drawing.marks import paint_over, paint_under, tags
-from tabletop.drawing.tokens import Token, paint_token
+from tabletop.drawing.tokens import Token, sprite
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, between
 from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Trail
@@ -25,35 +26,52 @@ def paint_table(
 ) -> list[QRectF]:
     """Returns where the labels went."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    arrows = (m for m in marks if isinstance(m, Arrow) and m.style != "blow")
+    kept_clear = tuple(between(arrow.start, arrow.end, 0.5) for arrow in arrows)
+    layer = _layer(frame, tuple(tokens), tuple(names), kept_clear)
     paint_under(painter, frame, marks)
-    for token in tokens:
-        paint_token(painter, frame, token)
+    for corner, image in layer.sprites:
+        painter.drawImage(corner, image)
     standing = {token.at for token in tokens}
     paint_over(
         painter,
         frame,
         [_beside(frame, m) if isinstance(m, Pause) and m.at in standing else m for m in marks],
     )
-    arrows = (m for m in marks if isinstance(m, Arrow) and m.style != "blow")
-    kept_clear = (*(token.at for token in tokens), *(between(a.start, a.end, 0.5) for a in arrows))
-    placed = list(_name_places(frame, kept_clear, tuple(names)))
-    spots = [*standing, *(mark.at for mark in marks if isinstance(mark, Ghost | Pause))]
-    taken = [_square(frame, spot, frame.radius) for spot in spots] + [box for _, box, _ in placed]
+    spots = (mark.at for mark in marks if isinstance(mark, Ghost | Pause))
+    taken = [*layer.bases, *layer.name_boxes, *(_square(frame, at, frame.radius) for at in spots)]
     for trail in (m for m in marks if isinstance(m, Trail) and m.style != "planned"):
         path = Path(trail.points)
         steps = min(60, math.ceil(path.length * frame.scale / frame.text))
         taken += [_square(frame, path.at(path.length * n / steps), 2) for n in range(steps)]
-    placed += arrange(frame, tags(frame, marks), taken)
+    placed = list(arrange(frame, tags(frame, marks), taken))
+    paint_plates(painter, layer.names)
     paint_labels(painter, frame, placed)
-    return [spot for _, spot, _ in placed]
+    return [*layer.name_boxes, *(spot for _, spot, _ in placed)]
+
+
+class _Layer(NamedTuple):
+    """The figures in view and their names, made ready to paint."""
+
+    sprites: list[tuple[QPointF, QImage]]
+    bases: list[QRectF]
+    names: list[Plate]
+    name_boxes: list[QRectF]
 
 
 @lru_cache(maxsize=4)
-def _name_places(
-    frame: Frame, spots: tuple[Point, ...], names: tuple[Label, ...]
-) -> tuple[tuple[Label, QRectF, QImage], ...]:
+def _layer(
+    frame: Frame, tokens: tuple[Token, ...], names: tuple[Label, ...], kept_clear: tuple[Point, ...]
+) -> _Layer:
     """Names take no notice of paths, so that they stay put while a path is dragged."""
-    return tuple(arrange(frame, names, [_square(frame, spot, frame.radius) for spot in spots]))
+    edge = 2 * frame.radius + 4
+    view = frame.rect.adjusted(-edge, -edge, edge, edge)
+    shown = [token for token in tokens if view.contains(frame.to(token.at))]
+    bases = [_square(frame, token.at, frame.radius) for token in shown]
+    taken = bases + [_square(frame, spot, frame.radius) for spot in kept_clear]
+    placed = list(arrange(frame, names, taken))
+    sprites = [sprite(frame, token) for token in shown]
+    return _Layer(sprites, bases, list(plates(frame, placed)), [box for _, box, _ in placed])
 
 
 def _square(frame: Frame, at: Point, half: float) -> QRectF:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
+import shapely
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPolygonF, QTransform
 
@@ -11,7 +12,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.labels import Label, canvas
 from tabletop.drawing.palette import INK, TONES, WHITE, emblem, faded, pen
-from tabletop.geometry.plane import Point
+from tabletop.geometry.plane import Point, bearing
 from tabletop.systems.protocol import AnySystem
 
 LONGEST_NAME = 24
@@ -43,27 +44,53 @@ class Token:
 
 def tokens(system: AnySystem, position: AnyPosition) -> list[Token]:
     """The fallen come first, so that others are drawn over them."""
-    found = []
-    for figure in sorted(position.figures.values(), key=lambda figure: figure.is_fighting):
-        if figure.withdrawn != "left":
-            card = system.card(position, figure.name)
-            looks = position.facing(figure), figure.stance, figure.condition
-            found.append(
-                Token(
-                    figure.name,
-                    figure.side,
-                    figure.at,
-                    *looks,
-                    card.wounds,
-                    card.actions,
-                    card.note,
-                    figure.portrait,
-                )
-            )
-    return found
+    facings = _facings(position)
+    return [
+        token_of(system, position, figure.name, facings.get(figure.name))
+        for figure in sorted(position.figures.values(), key=lambda figure: figure.is_fighting)
+        if figure.withdrawn != "left"
+    ]
+
+
+def token_of(
+    system: AnySystem, position: AnyPosition, name: str, facing: float | None = None
+) -> Token:
+    figure, card = position[name], system.card(position, name)
+    return Token(
+        name,
+        figure.side,
+        figure.at,
+        position.facing(figure) if facing is None else facing,
+        figure.stance,
+        figure.condition,
+        card.wounds,
+        card.actions,
+        card.note,
+        figure.portrait,
+    )
+
+
+def _facings(position: AnyPosition) -> dict[str, float]:
+    """Of those who face their nearest enemy, found with an index and not by trying every pair."""
+    facings, fighting = {}, position.fighting()
+    for side in position.sides:
+        own = [f for f in position.figures.values() if f.side == side and f.facing is None]
+        enemies = [figure.at for figure in fighting if figure.side != side]
+        if own and enemies:
+            index = shapely.STRtree(shapely.MultiPoint(enemies).geoms)
+            pairs = index.query_nearest(shapely.points([figure.at for figure in own]))
+            # Of enemies equally near the first counts, as in the rules, so it is written last.
+            for number, enemy in sorted(pairs.T.tolist(), reverse=True):
+                facings[own[number].name] = bearing(own[number].at, enemies[enemy])
+    return facings
 
 
 def paint_token(painter: QPainter, frame: Frame, token: Token) -> None:
+    painter.drawImage(*sprite(frame, token))
+
+
+def sprite(frame: Frame, token: Token) -> tuple[QPointF, QImage]:
+    """Its picture, and where the corner of that goes."""
     image = _miniature(
         frame.colour(token.side).name(),
         frame.side_number(token.side),
@@ -76,7 +103,7 @@ def paint_token(painter: QPainter, frame: Frame, token: Token) -> None:
         token.portrait,
     )
     half = image.deviceIndependentSize().width() / 2
-    painter.drawImage(frame.to(token.at) - QPointF(half, half), image)
+    return frame.to(token.at) - QPointF(half, half), image
 
 
 @lru_cache(maxsize=512)

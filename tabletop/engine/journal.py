@@ -34,7 +34,8 @@ class Journal(Generic[S]):
         self.entries = [Entry(-1)]
         self.states = [opening]
         self.cursor = 0
-        self._newest_child: dict[int, int] = {}
+        self._redone: dict[int, int] = {}
+        """Where redo leads from each entry: along the line that was last visited."""
 
     @property
     def state(self) -> S:
@@ -52,7 +53,7 @@ class Journal(Generic[S]):
                 state = record.fact.apply(state)
         self.entries.append(entry)
         self.states.append(state)
-        self.cursor = self._newest_child[entry.comes_after] = len(self.entries) - 1
+        self.cursor = self._redone[entry.comes_after] = len(self.entries) - 1
 
     def back_from(self, number: int) -> Iterator[int]:
         """An entry and its ancestors, without the opening."""
@@ -64,6 +65,34 @@ class Journal(Generic[S]):
         """The entries that lead to the cursor, in order."""
         return list(self.back_from(self.cursor))[::-1]
 
+    def leaves(self) -> list[int]:
+        """The last entry of each line of play, in the order in which the lines were begun."""
+        parents = {entry.parent for entry in self.entries}
+        ends = (number for number in range(len(self.entries)) if number not in parents)
+        return sorted(ends, key=self.line_starts().__getitem__)
+
+    def line_starts(self) -> list[int]:
+        """For each entry, the one with which its line left an older line. The first has 0."""
+        starts, continued = [0], set[int]()
+        for number, entry in enumerate(self.entries[1:], 1):
+            starts.append(number if entry.parent in continued else starts[entry.parent])
+            continued.add(entry.parent)
+        return starts
+
+    def go_to(self, number: int) -> None:
+        """Move to any entry, on any line. Raises IndexError if there is no such entry."""
+        if number not in range(len(self.entries)):
+            raise IndexError(f"the journal has no entry {number}")
+        # Both, so that after going back along a line redo still leads to where we were.
+        self._mark_way_to(self.cursor)
+        self._mark_way_to(number)
+        self.cursor = number
+
+    def _mark_way_to(self, number: int) -> None:
+        while number > 0:
+            earlier = self.entries[number].comes_after
+            self._redone[earlier], number = number, earlier
+
     def _undone(self) -> int | None:
         starts = (n for n in self.back_from(self.cursor) if not self.entries[n].joined)
         return next((self.entries[n].comes_after for n in starts), None)
@@ -74,16 +103,16 @@ class Journal(Generic[S]):
 
     @property
     def can_redo(self) -> bool:
-        return self.cursor in self._newest_child
+        return self.cursor in self._redone
 
     def undo(self) -> None:
         if (earlier := self._undone()) is not None:
-            self.cursor = earlier
+            self.go_to(earlier)
 
     def redo(self) -> None:
-        later = self._newest_child.get(self.cursor)
+        later = self._redone.get(self.cursor)
         while later is not None:
             self.cursor = later
-            later = self._newest_child.get(later)
+            later = self._redone.get(later)
             if later is not None and not self.entries[later].joined:
                 break

@@ -11,6 +11,8 @@ from tabletop.geometry.terrain import Terrain
 
 NUDGE = 1e-7
 """Radians to either side of a corner at which rays are cast."""
+SECTORS = 512
+Floats, Indices = npt.NDArray[np.float64], npt.NDArray[np.intp]
 
 
 def vision(terrain: Terrain, at: Point) -> list[Point]:
@@ -19,15 +21,14 @@ def vision(terrain: Terrain, at: Point) -> list[Point]:
     turn = ends[:, 0, 0] * ends[:, 1, 1] - ends[:, 0, 1] * ends[:, 1, 0]
     ends = np.where((turn < 0)[:, None, None], ends[:, ::-1], ends)[np.abs(turn) > 1e-12]
     angles = np.arctan2(ends[..., 1], ends[..., 0])
+    may_show = _may_show(ends, angles)
+    ends, angles = ends[may_show], angles[may_show]
     corners = np.unique(angles)
     rays = np.sort((np.concatenate([corners - NUDGE, corners + NUDGE]) + math.pi) % math.tau)
     rays -= math.pi
     # Each wall is met only by the run of rays between its ends, which may wrap round.
     first, last = np.searchsorted(rays, angles).T
-    counts = (last - first) % len(rays)
-    wall = np.repeat(np.arange(len(ends)), counts)
-    run_starts = np.repeat(counts.cumsum() - counts - first, counts)
-    ray = (np.arange(counts.sum()) - run_starts) % len(rays)
+    wall, ray = _runs(first, (last - first) % len(rays), len(rays))
     a, run = ends[wall, 0], (ends[:, 1] - ends[:, 0])[wall]
     cos, sin = np.cos(rays), np.sin(rays)
     reach = (a[:, 0] * run[:, 1] - a[:, 1] * run[:, 0]) / (
@@ -39,7 +40,28 @@ def vision(terrain: Terrain, at: Point) -> list[Point]:
     return [(x, y) for x, y in outline.simplify(1e-3, preserve_topology=False).coords]
 
 
-def _tall_walls(terrain: Terrain) -> npt.NDArray[np.float64]:
+def _runs(first: Indices, counts: Indices, around: int) -> tuple[Indices, Indices]:
+    """Each wall's number beside each place in its run, on a circle of so many places."""
+    starts = np.repeat(counts.cumsum() - counts - first, counts)
+    return np.repeat(np.arange(len(counts)), counts), (np.arange(counts.sum()) - starts) % around
+
+
+def _may_show(ends: Floats, angles: Floats) -> Indices:
+    """Most walls lie wholly behind others, and a coarse horizon finds them cheaply.
+
+    Nothing shows in a sector beyond the far end of a wall that spans the whole of it.
+    """
+    first, last = np.floor(angles * (SECTORS / math.tau)).astype(np.intp).T
+    wall, sector = _runs(first, (last - first) % SECTORS + 1, SECTORS)
+    spans = (sector != (first % SECTORS)[wall]) & (sector != (last % SECTORS)[wall])
+    one, other = np.hypot(ends[..., 0], ends[..., 1]).T
+    nearest = (one + other - np.hypot(*(ends[:, 1] - ends[:, 0]).T)) / 2
+    horizon = np.full(SECTORS, np.inf)
+    np.minimum.at(horizon, sector[spans], np.maximum(one, other)[wall[spans]])
+    return np.unique(wall[nearest[wall] <= horizon[sector] + 1e-9])
+
+
+def _tall_walls(terrain: Terrain) -> Floats:
     """Their segments, inside a frame, split where they cross so that each crossing is a corner."""
     tall = terrain.measures.stances["standing"].height
     width, height = terrain.size

@@ -1,6 +1,6 @@
 """The scene that both play and the editor draw on. Its items hold nothing of the game."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 
 from PySide6.QtCore import QObject, QRectF
 from PySide6.QtGui import QPainter, QTransform
@@ -14,12 +14,11 @@ from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.labels import Label
 from tabletop.drawing.palette import colours_of
 from tabletop.drawing.table import paint_table
+from tabletop.drawing.tiles import Painting, Tiles
 from tabletop.drawing.tokens import Token, tokens
 from tabletop.systems.marks import Mark, objective_marks
 from tabletop.systems.protocol import AnySystem
 from tabletop.ui.theme import text_size
-
-Painting = Callable[[QPainter, Frame], None]
 
 
 class LayerItem(QGraphicsItem):
@@ -53,6 +52,9 @@ class Canvas(QGraphicsScene):
         self._names: list[Label] = []
         self._marks: list[Mark] = []
         self._ground: object = None
+        self._tiles = Tiles()
+        # Without one, the scene and its layers would ask each other for their size for ever.
+        self.setSceneRect(0, 0, 1, 1)
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         for painting in (self.paint_under, self._paint_table, self.paint_over, paint_scale):
             self.addItem(LayerItem(self, painting))
@@ -61,9 +63,20 @@ class Canvas(QGraphicsScene):
         self, system: AnySystem, position: AnyPosition, battlemap: Battlemap, *also: object
     ) -> None:
         """`also` is whatever else the ground's painting depends on."""
-        self.position, self.battlemap, self.tokens = position, battlemap, tokens(system, position)
-        self._names = [token.label() for token in reversed(self.tokens)]
-        self._marks = [*objective_marks(position.objectives), *system.marks(position)]
+        self.arrange(position, battlemap, tokens(system, position), system.marks(position), *also)
+
+    def arrange(
+        self,
+        position: AnyPosition,
+        battlemap: Battlemap,
+        figures: list[Token],
+        marks: Iterable[Mark],
+        *also: object,
+    ) -> None:
+        """Show these figures and marks on a position's ground."""
+        self.position, self.battlemap, self.tokens = position, battlemap, figures
+        self._names = [token.label() for token in reversed(figures)]
+        self._marks = [*objective_marks(position.objectives), *marks]
         if self._ground != (ground := (position.terrain, *also)):
             self._ground, (width, height) = ground, battlemap.size
             margin = 2 * max(width, height)
@@ -80,7 +93,7 @@ class Canvas(QGraphicsScene):
             transform.m11(),
             (transform.dx(), transform.dy()),
             (viewport.width(), viewport.height()),
-            colours_of(position),
+            position.remember(colours_of),
             position.terrain.measures.radius,
             text_size(),
             viewport.devicePixelRatioF(),
@@ -98,6 +111,11 @@ class Canvas(QGraphicsScene):
         self.paint_in_pixels(painter, self.paint_ground)
 
     def paint_ground(self, painter: QPainter, frame: Frame) -> None:
+        surround = self.views()[0].palette().window()
+        subject = self.position.terrain, self.battlemap, self.backdrop, surround.color()
+        self._tiles.paint(painter, frame, self._paint_terrain, subject)
+
+    def _paint_terrain(self, painter: QPainter, frame: Frame) -> None:
         painter.fillRect(frame.rect, self.views()[0].palette().window())
         paint_ground(painter, frame, self.battlemap, self.position.terrain, self.backdrop)
 

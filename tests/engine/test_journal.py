@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tabletop.engine.journal import Journal
+from tabletop.engine.journal import Entry, Journal
 from tabletop.errors import Refused
 from tests.engine.tally import Noted, Tally, game_of, roll_once
 
@@ -80,3 +80,37 @@ def test_an_error_inside_together_does_not_join_what_comes_after():
     game.note(Noted("second"))
     game.journal.undo()
     assert game.state.notes == ("first",)
+
+
+def forked():
+    """Entries 1, 2, 3 in a line, and 4, 5 leaving it after 1."""
+    journal = Journal(Tally())
+    for parent in (0, 1, 2, 1, 4):
+        journal.append(Entry(parent))
+    return journal
+
+
+def test_lines_of_play_keep_their_order_when_an_old_one_goes_on():
+    journal = forked()
+    assert journal.leaves() == [3, 5]
+    journal.append(Entry(3))
+    assert journal.leaves() == [6, 5]
+    assert journal.line_starts() == [0, 0, 0, 0, 4, 4, 0]
+
+
+@pytest.mark.parametrize("leaf", [3, 5])
+def test_redo_follows_the_line_that_was_chosen(leaf):
+    journal = forked()
+    journal.go_to(leaf)
+    journal.go_to(0)
+    while journal.can_redo:
+        journal.redo()
+    assert journal.cursor == leaf
+
+
+@pytest.mark.parametrize("number", [-1, 6])
+def test_there_is_no_going_to_an_entry_that_does_not_exist(number):
+    journal = forked()
+    with pytest.raises(IndexError):
+        journal.go_to(number)
+    assert journal.cursor == 5

@@ -1,0 +1,39 @@
+"""The lines of play in a match: what to call them, and where a new one can leave."""
+
+from itertools import pairwise
+
+from tabletop.systems.match import Match
+
+
+def start_of_phase(match: Match, phase: int) -> int:
+    """The entry on the present line at which the players first had a say in a phase."""
+    journal = match.journal
+    numbers = [n for n in (0, *journal.line()) if journal.states[n].phase == phase]
+    for number, following in pairwise(numbers):
+        turn = match.system.turn(journal.states[number])
+        is_automatic = turn.declaring and journal.entries[following].joined
+        if turn.stage is not None and not is_automatic:
+            return number
+    return numbers[-1]
+
+
+def lines_of_play(match: Match) -> dict[int, str]:
+    """The name of each, by its last entry."""
+    journal, names = match.journal, {}
+    starts = journal.line_starts()
+
+    def when(number: int) -> str:
+        turn = match.system.turn(journal.states[number])
+        return f"round {turn.round}, phase {turn.phase}"
+
+    leaves = journal.leaves()
+    numbers = {starts[leaf]: number for number, leaf in enumerate(leaves, 1)}
+    for leaf in leaves:
+        origin = "The first line"
+        if start := starts[leaf]:
+            fork = journal.entries[start].parent
+            origin = f"Leaves line {numbers[starts[fork]]} in {when(fork if fork else start)}"
+        ending = journal.states[leaf].ending
+        end = f"{ending.result} in" if ending else "Unfinished, at"
+        names[leaf] = f"{numbers[start]}. {origin}. {end} {when(leaf)}."
+    return names

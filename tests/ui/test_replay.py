@@ -1,0 +1,146 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tabletop.board.facts import Moved
+from tabletop.drawing.tokens import tokens
+from tabletop.files.opening import open_match
+from tabletop.files.saves import load, save
+from tabletop.geometry.paths import Path
+from tabletop.systems.log import Chapter, Telling
+from tabletop.systems.marks import Pause, Ray
+from tabletop.systems.match import Match
+from tabletop.systems.views import Line
+from tabletop.ui.replay import ReplayDialog
+from tabletop.ui.replay_lines import lines_of_play
+from tabletop.ui.replay_reel import Reel
+from tests.support import figure, scenario
+
+
+def played(name="depot", phases=3):
+    match = open_match(name, 1)
+    match.play(phases, auto=True)
+    return match
+
+
+def replay(player):
+    dialog = ReplayDialog(player.session, None, player.window)
+    dialog.show()
+    player.qtbot.waitExposed(dialog)
+    return dialog
+
+
+@pytest.fixture
+def match(player):
+    player.window.documents.adopt(match := played(), None)
+    return match
+
+
+def places(found):
+    return {token.name: token.at for token in found}
+
+
+def reel_of(*happenings):
+    """Each is a move, a line, or a line with the change that it makes to the position."""
+    match = Match(scenario(figure("Ada", (0, 5)), figure("Bo", (20, 5))))
+    position = match.state
+    tellings = [Telling(None, position, position, None)]
+    for each in happenings:
+        if isinstance(each, Moved):
+            telling = Telling(each, position, each.apply(position), None)
+        else:
+            line, change = each if isinstance(each, tuple) else (each, lambda same: same)
+            telling = Telling(None, position, change(position), line)
+        tellings.append(telling)
+        position = telling.after
+    return Reel(match.system, Chapter(1, 1, match.state, position, [], tellings))
+
+
+def test_figures_that_moved_in_turn_move_at_once():
+    reel = reel_of(Moved("Ada", Path(((0, 5), (0, 11)))), Moved("Bo", Path(((20, 5), (20, 11)))))
+    at = places(reel.tokens(0.7))
+    assert at["Ada"][1] == at["Bo"][1] == pytest.approx(8)
+
+
+def test_a_runner_waits_at_its_pause_and_falls_only_after_the_shot():
+    shot = Line("Bo shoots.", "Bo", marks=(Ray((20, 5), (0, 11), "Wardens", "fired"),))
+    reel = reel_of(
+        Moved("Ada", Path(((0, 5), (0, 11)))),
+        Line("Ada pauses.", "Ada", marks=(Pause((0, 11)),)),
+        shot,
+        (Line("Ada falls.", "Ada"), lambda position: position.changed("Ada", status="down")),
+    )
+    during = reel.time_of(shot) + 0.3
+    ada = next(token for token in reel.tokens(during) if token.name == "Ada")
+    assert (ada.at, ada.condition) == ((0, 11), "up")
+    assert shot.marks[0] in reel.marks(during) and shot.marks[0] not in reel.marks(0.5)
+    assert reel.tokens(reel.length - 0.01)[0].condition == "down"
+
+
+def test_a_figure_that_goes_out_of_sight_leaves_the_replay():
+    def hide(position):
+        return replace(position, figures={"Ada": position["Ada"]})
+
+    reel = reel_of(Moved("Bo", Path(((20, 5), (20, 11)))), (None, hide))
+    assert "Bo" in places(reel.tokens(0.7))
+    assert "Bo" not in places(reel.tokens(reel.length - 0.01))
+
+
+@pytest.mark.parametrize("name", ["depot", "brawl"])
+def test_each_phase_runs_from_its_first_position_to_its_last(name):
+    match = played(name)
+    for chapter in match.log.chapters():
+        reel = Reel(match.system, chapter)
+        assert reel.tokens(0) == tokens(match.system, chapter.before)
+        assert places(reel.tokens(reel.length - 0.01)) == places(reel.tokens(reel.length))
+        facings = {token.name: token.facing for token in reel.tokens(reel.length)}
+        assert facings == {name: chapter.after.facing(chapter.after[name]) for name in facings}
+
+
+def test_the_timeline_scrubs_through_the_game_without_changing_it(player, match):
+    dialog, cursor, chapters = replay(player), match.journal.cursor, match.log.chapters()
+    QTest.keyClick(dialog.timeline, Qt.Key.Key_PageUp)
+    assert dialog.title.text() == chapters[1].title
+    assert dialog.log.item(dialog.log.count() - 1).text() == chapters[1].lines[-1].text
+    assert places(dialog.canvas.tokens) == places(tokens(match.system, chapters[1].before))
+    QTest.keyClick(dialog.timeline, Qt.Key.Key_End)
+    assert dialog.canvas.tokens == tokens(match.system, match.state)
+    assert match.journal.cursor == cursor
+
+
+def test_the_button_plays_a_phase_to_its_end(player, match):
+    dialog, second = replay(player), match.log.chapters()[1]
+    player.session.playback.speed = 50
+    player.press("Next phase", dialog)
+    player.press("Replay this phase", dialog)
+    player.qtbot.waitUntil(lambda: dialog.canvas.tokens == tokens(match.system, second.after))
+    assert dialog.title.text() == second.title
+
+
+def test_a_side_is_not_offered_the_lines_of_play(player, match):
+    player.session.viewer = match.state.sides[0]
+    dialog = replay(player)
+    assert dialog.log.count() and not dialog.lines.isVisible()
+    with pytest.raises(StopIteration):
+        player.button("Play on from here", dialog)
+
+
+def test_playing_on_branches_and_both_lines_survive_saving(player, match, tmp_path):
+    original, dialog = match.journal.cursor, replay(player)
+    player.press("Next phase", dialog)
+    player.press("Play on from here", dialog)
+    assert match.state.phase == 2 and player.session.draft and not dialog.isVisible()
+    player.session.everyone_else_holds()
+    branch = match.journal.cursor
+    save(match, tmp_path / "game.tabletop")
+    loaded = load(tmp_path / "game.tabletop")
+    assert loaded.journal.leaves() == [original, branch]
+    assert lines_of_play(loaded)[branch].startswith("2. Leaves line 1 in round 1, phase 2.")
+
+    dialog = replay(player)
+    first = dialog.lines.visualItemRect(dialog.lines.item(0)).center()
+    QTest.mouseClick(dialog.lines.viewport(), Qt.MouseButton.LeftButton, pos=first)
+    player.press("Go to this line", dialog)
+    assert match.journal.cursor == original

@@ -208,6 +208,10 @@ class Assessment:
     """Of the figure in the charts."""
     rows: tuple[Row, ...] = ()
     notes: tuple[str, ...] = ()
+    chance: Fraction | None = None
+    """Of striking the target, if this is an attack."""
+    terms: str = ""
+    """A few words on what decides it, for a cell of a table."""
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
 
-from tabletop.board.placing import set_down
-from tabletop.board.scenario import MAX_FIGURES
 from tabletop.errors import Refused
 from tabletop.geometry.landing import nearest_free
 from tabletop.geometry.measures import Grade
@@ -22,6 +20,7 @@ from tabletop.systems.ballad.sheet import BalladSheet, stats
 from tabletop.systems.ballad.sighting import overruled, terms
 from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shot, Umpire, Wound
 from tabletop.systems.ballad.wounds import LEVELS, harm, is_felling
+from tabletop.systems.common.joining import naming_fields, newcomer
 from tabletop.systems.views import Field, Form, Offer
 from tabletop.text import capital, match
 
@@ -193,26 +192,13 @@ def _join_form(position: Firefight, at: Point) -> Form:
 
     def submit(referee: Umpire, values: dict[str, Any]) -> None:
         position = referee.state
-        name, side = values["name"].strip(), values["side"].strip()
-        if not name or not side or max(len(name), len(side)) > 200:
-            raise Refused("A figure needs a name and a side, each of at most 200 letters.")
-        if match(name, position.figures):
-            raise Refused(f"There is already a figure called {name}.")
-        if len(position.figures) >= MAX_FIGURES:
-            raise Refused(f"The limit is {MAX_FIGURES} figures.")
-        others = [
-            *position.bases().values(),
-            *(f.plan.landing or f.at for f in position.fighting()),
-        ]
-        spot = set_down(position.terrain, name, at, others)
-        named = {"name": name, "side": match(side, position.sides) or side}
-        sheet = BalladSheet(at=spot, **(values | named))
+        promised = [fighter.plan.landing or fighter.at for fighter in position.fighting()]
+        sheet = BalladSheet(**newcomer(position, values, at, promised))
         referee.record(Joined(sheet, stats(sheet, position.rules)))
         _rank_again(referee)
 
     fields = (
-        Field("name", "Name", ""),
-        Field("side", "Side", next(iter(position.sides), ""), position.sides, is_open=True),
+        *naming_fields(position),
         *(
             Field(key, label, getattr(rules.figure, key), limits=(int(key == "adr"), 100))
             for key, label in numbers.items()

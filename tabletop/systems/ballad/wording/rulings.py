@@ -9,9 +9,9 @@ from tabletop.systems.ballad.phrases import (
 )
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
-from tabletop.systems.marks import Ring
+from tabletop.systems.common.facts import joining_line, rules_line
 from tabletop.systems.views import Line
-from tabletop.text import counted, listed, place, signed
+from tabletop.text import listed, signed
 
 
 def _ruling(before: Firefight, who: str, text: str) -> Line:
@@ -20,8 +20,7 @@ def _ruling(before: Firefight, who: str, text: str) -> Line:
 
 @words.register
 def _rules_changed(fact: facts.RulesChanged, before: Firefight) -> Line:
-    text = f"The house rules change: {counted(len(fact.changes), 'value')}."
-    return Line(text, None, fact.changes, "House rules", kind="ruling")
+    return rules_line(fact.changes)
 
 
 @words.register
@@ -56,6 +55,4 @@ def _edited(fact: facts.Edited, before: Firefight) -> Line:
 
 @words.register
 def _joined(fact: facts.Joined, before: Firefight) -> Line:
-    sheet = fact.sheet
-    text = f"{sheet.name} joins {sheet.side} at {place(sheet.at)}."
-    return Line(text, sheet.name, (), "The referee", (Ring(sheet.at),), "ruling")
+    return joining_line(fact.sheet)

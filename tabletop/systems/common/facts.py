@@ -1,0 +1,72 @@
+"""The referee's rulings. A system subclasses the last two, to give each field its own type."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from tabletop.board.position import AnyPosition, Figure
+from tabletop.board.scenario import Rulebook
+from tabletop.engine.facts import Fact
+from tabletop.geometry.terrain import Terrain
+from tabletop.systems.marks import Ring
+from tabletop.systems.views import Line
+from tabletop.text import counted, listed, place
+
+
+@dataclass(frozen=True)
+class Adjusted(Fact[Any], stored_as="adjusted"):
+    who: str
+    values: dict[str, bool | int | str | None]
+    """By the figure's fields."""
+
+    def apply(self, state: AnyPosition) -> AnyPosition:
+        return state.changed(self.who, **self.values)
+
+
+@dataclass(frozen=True)
+class Enlisted(Fact[Any]):
+    figure: Figure
+
+    def apply(self, state: AnyPosition) -> AnyPosition:
+        return replace(state, figures={**state.figures, self.figure.name: self.figure})
+
+
+@dataclass(frozen=True)
+class RulesSet(Fact[Any]):
+    rules: Rulebook
+    changes: tuple[str, ...]
+
+    def apply(self, state: AnyPosition) -> AnyPosition:
+        terrain = Terrain(state.terrain.size, state.terrain.walls, self.rules.geometry)
+        return replace(state, rules=self.rules, terrain=terrain)
+
+
+def joining_line(figure: Any) -> Line:
+    text = f"{figure.name} joins {figure.side} at {place(figure.at)}."
+    return Line(text, figure.name, (), "The referee", (Ring(figure.at),), "ruling")
+
+
+def rules_line(changes: tuple[str, ...]) -> Line:
+    what = changes[0].rstrip(".") if len(changes) == 1 else counted(len(changes), "value")
+    details = changes if len(changes) > 1 else ()
+    return Line(f"The house rules change: {what}.", None, details, "House rules", kind="ruling")
+
+
+def ruling_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
+    match fact:
+        case Adjusted(who, values):
+            figure = before[who]
+            parts = (
+                f"{key.replace('_', ' ')} from {_said(getattr(figure, key))} to {_said(value)}"
+                for key, value in values.items()
+            )
+            text = f"The referee edits {who}: {listed(parts)}."
+            return Line(text, who, (), "The referee", (Ring(figure.at),), "ruling")
+        case Enlisted(figure):
+            return joining_line(figure)
+        case RulesSet(_, changes):
+            return rules_line(changes)
+    return None
+
+
+def _said(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool | None) else str(value)

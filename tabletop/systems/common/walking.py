@@ -1,0 +1,111 @@
+"""Moves that nothing interrupts: plotting, checking, showing and making them."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from tabletop.board.facts import Moved, WallChanged
+from tabletop.board.plotting import plot
+from tabletop.board.position import AnyPosition
+from tabletop.engine.referee import Referee
+from tabletop.geometry.landing import first_touch, last_free
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point, exceeds
+from tabletop.geometry.routing import route
+from tabletop.geometry.survey import SLACK, Survey, survey
+from tabletop.geometry.terrain import Terrain
+from tabletop.systems.marks import Ghost, Mark, Tag, Trail
+from tabletop.text import place, yards
+
+
+def surveyed(position: AnyPosition, name: str, waypoints: Iterable[Point]) -> Survey:
+    path = Path.through(position[name].at, waypoints)
+    return position.terrain.remember(survey, path) if path.length else Survey(path)
+
+
+def plotted(
+    position: AnyPosition, name: str, waypoints: Iterable[Point], allowance: float
+) -> tuple[Point, ...]:
+    """An order's path, from the points that a player has picked."""
+    return plot(position.terrain, position[name].at, waypoints, allowance, True).points[1:]
+
+
+def towards(
+    position: AnyPosition, name: str, goal: Point, allowance: float, short_by: float = 0.0
+) -> tuple[Point, ...]:
+    """A doctrine's path round the walls, to end so far before the goal."""
+    start = position[name].at
+    way = route(position.terrain, start, goal, 3 * math.dist(start, goal))
+    spans = way.spans_near(goal, goal, short_by) if short_by else []
+    way = way.part(0, spans[-1][0]) if spans else way
+    return plotted(position, name, way.points[1:], allowance)
+
+
+def why_not_along(terrain: Terrain, surveyed: Survey) -> Iterator[str]:
+    if outside := [point for point in surveyed.path.points if not terrain.holds(point)]:
+        yield f"The path leaves the map at {place(outside[0])}."
+    if surveyed.stop:
+        distance, number = surveyed.stop
+        yield (
+            f"The {terrain.walls[number].label} blocks the path at "
+            f"{place(surveyed.path.at(distance))}: a base needs "
+            f"{yards(terrain.measures.radius)} of room to each side."
+        )
+
+
+def why_not_walk(
+    position: AnyPosition, name: str, waypoints: Iterable[Point], allowance: float
+) -> Iterator[str]:
+    way = surveyed(position, name, waypoints)
+    yield from why_not_along(position.terrain, way)
+    if exceeds(way.cost, allowance):
+        yield f"The move costs {way.cost:.2f} yd, and {name} may go {yards(allowance)}."
+
+
+def walked(position: AnyPosition, name: str, waypoints: Iterable[Point]) -> Path:
+    """As much of a path as walls and enemies allow, to a point where the base fits."""
+    figure, terrain, way = position[name], position.terrain, surveyed(position, name, waypoints)
+    if not way.path.length:
+        return way.path
+    base = terrain.measures.base
+    touches = (first_touch(way.path, enemy.at, base) for enemy in position.enemies(figure))
+    wall = max(0.0, way.stop[0] - SLACK) if way.stop else None
+    stops = (at for at in (way.path.length, wall, *touches) if at is not None)
+    path = way.path.part(0, min(stops))
+    for number in _doors(way, path.length):
+        opened = replace(terrain.walls[number], open=True)
+        terrain = terrain.remember(Terrain.changed, number, opened)
+    others = [at for other, at in position.bases().items() if other != name]
+    return path.part(0, last_free(terrain, path, others) or 0.0)
+
+
+def _doors(way: Survey, until: float) -> list[int]:
+    return [hurdle.wall for hurdle in way.hurdles if hurdle.is_door and hurdle.start < until]
+
+
+def walk(referee: Referee[Any], name: str, waypoints: Iterable[Point]) -> Path:
+    """Shut doors on the way are opened. Returns the path that was walked."""
+    position, waypoints = referee.state, tuple(waypoints)
+    path = walked(position, name, waypoints)
+    for number in _doors(surveyed(position, name, waypoints), path.length):
+        door = replace(position.terrain.walls[number], open=True)
+        referee.record(WallChanged(number, door, name))
+    if path.length:
+        referee.record(Moved(name, path))
+    return path
+
+
+def move_marks(
+    position: AnyPosition, name: str, waypoints: Iterable[Point], allowance: float
+) -> Iterator[Mark]:
+    """A move that is being plotted, with its length against the allowance."""
+    waypoints, side = tuple(waypoints), position[name].side
+    way, path = surveyed(position, name, waypoints), walked(position, name, waypoints)
+    if not way.path.length:
+        return
+    yield Trail(path.points, side, "walked")
+    if exceeds(way.path.length, path.length):
+        yield Trail(way.path.part(path.length, way.path.length).points, side, "cut")
+    yield Ghost(path.end, side)
+    yield Tag(path.end, f"{way.cost:.1f} / {allowance:.3g} yd", "good")

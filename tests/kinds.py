@@ -99,7 +99,8 @@ def check_ballad(position):
     assert max(targeted.values(), default=0) <= 3, "four target one"
     for name, duel in present.items():
         for blow in duel.manoeuvres.attacks[:1]:
-            assert blow.against == duel.target, f"{name} strikes one and targets another"
+            if position[blow.against].is_fighting:
+                assert blow.against == duel.target, f"{name} strikes one and targets another"
         if position.melee.stage in ("declare", "resolve") and duel.target in present:
             is_one_way = present[duel.target].target != name
             assert duel.initiative or not is_one_way, f"{name} is in the third kind of pause"

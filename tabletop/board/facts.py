@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from tabletop.board.position import AnyPosition, Ending, Withdrawal
+from tabletop.board.position import AnyPosition, Ending, Veil, Withdrawal
 from tabletop.board.seats import Habit, Seat
 from tabletop.engine.facts import Fact
 from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 
 P = TypeVar("P", bound=AnyPosition)
@@ -19,6 +20,11 @@ class Moved(Fact[Any], stored_as="moved"):
 
     def apply(self, state: P) -> P:
         return state.changed(self.who, at=self.path.end)
+
+
+@dataclass(frozen=True)
+class Placed(Moved, stored_as="placed"):
+    """By the referee."""
 
 
 @dataclass(frozen=True)
@@ -91,3 +97,29 @@ class Habituated(Fact[Any], stored_as="habituated"):
         every = {**state.seats.habits, (self.who, self.topic): self.habit}
         habits = {key: habit for key, habit in every.items() if habit}
         return replace(state, seats=replace(state.seats, habits=habits))
+
+
+@dataclass(frozen=True)
+class Veiled(Fact[Any], stored_as="veiled"):
+    what: str | int
+    """A figure's name, or a door's number."""
+    veil: Veil | None
+
+    def apply(self, state: P) -> P:
+        if isinstance(self.what, int):
+            others = state.secret_doors - {self.what}
+            return replace(
+                state, secret_doors=others | {self.what} if self.veil == "hidden" else others
+            )
+        veils = {name: veil for name, veil in {**state.veils, self.what: self.veil}.items() if veil}
+        return replace(state, veils=veils)
+
+
+@dataclass(frozen=True)
+class Surveyed(Fact[Any], stored_as="surveyed"):
+    """Every side is shown the ground in view of a spot."""
+
+    at: Point
+
+    def apply(self, state: P) -> P:
+        return state

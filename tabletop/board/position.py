@@ -52,6 +52,20 @@ class Ending:
         return f"Victory to {self.winner}" if self.winner else "The fight is drawn"
 
 
+@dataclass(frozen=True)
+class Sight:
+    """Where a side looks from now, and everywhere that it has, with the walls as they were."""
+
+    now: tuple[Point, ...] = ()
+    ever: tuple[tuple[Terrain, Point], ...] = ()
+
+    def from_(self, terrain: Terrain, spots: tuple[Point, ...]) -> "Sight":
+        if spots == self.now and self.ever and self.ever[-1][0] is terrain:
+            return self
+        return Sight(spots, tuple(dict.fromkeys((*self.ever, *((terrain, at) for at in spots)))))
+
+
+Veil = Literal["hidden", "revealed"]
 F = TypeVar("F", bound=Figure)
 T = TypeVar("T")
 MEMO_SIZE = 32
@@ -69,6 +83,12 @@ class Position(Generic[F]):
     colours: Mapping[str, str] = field(default_factory=dict)
     last_seen: Mapping[str, Figure] = field(default_factory=dict)
     """In a side's view: the enemies that are out of its sight, as it last saw them."""
+    sight: Sight | None = None
+    """In a side's view."""
+    all_sides: tuple[str, ...] = ()
+    """In a side's view, so that each side keeps its colour whoever is in sight."""
+    veils: Mapping[str, Veil] = field(default_factory=dict)
+    secret_doors: frozenset[int] = frozenset()
     seats: Seats = field(default_factory=Seats)
     phase: int = 0
     """Counted on across rounds. It is 0 before play."""
@@ -107,7 +127,9 @@ class Position(Generic[F]):
 
     @property
     def sides(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(figure.side for figure in self.figures.values()))
+        return self.all_sides or tuple(
+            dict.fromkeys(figure.side for figure in self.figures.values())
+        )
 
     def fighting(self) -> list[F]:
         return [figure for figure in self.figures.values() if figure.is_fighting]

@@ -53,6 +53,11 @@ class Rulebook:
 
     geometry: Measures
 
+    @property
+    def fog(self) -> bool:
+        """Whether each side is shown only what it can see."""
+        return False
+
 
 @dataclass(frozen=True)
 class Battlemap:

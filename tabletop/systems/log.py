@@ -11,7 +11,10 @@ from tabletop.board.facts import (
     Holding,
     Lapsed,
     Moved,
+    Placed,
     Seated,
+    Surveyed,
+    Veiled,
     WallChanged,
     Withdrew,
 )
@@ -62,9 +65,23 @@ class Log:
     def tellings(self) -> list[Telling]:
         """From the opening to the cursor, with what a half-finished step has done so far."""
         told = [telling for number in self._game.journal.line() for telling in self._of(number)]
-        if attempt := self._game.attempt:
-            told += self._tell(attempt.records, self._game.state, self._game.journal.cursor)
-        return told
+        return told + self.unfinished()
+
+    def unfinished(self) -> list[Telling]:
+        game = self._game
+        return (
+            list(self._tell(game.attempt.records, game.state, game.journal.cursor))
+            if game.attempt
+            else []
+        )
+
+    def position(self, with_attempt: bool = True) -> AnyPosition:
+        """As the reader of this log knows it, with or without a half-finished step."""
+        attempt = self._game.attempt if with_attempt else None
+        return attempt.state if attempt else self._game.state
+
+    def line(self, fact: Fact[Any], before: AnyPosition) -> Line | None:
+        return self._system.words(fact, before) or _board_words(fact, before)
 
     def has_lines(self, number: int) -> bool:
         return any(telling.line for telling in self._of(number))
@@ -105,9 +122,11 @@ class Log:
             for throw in (throw for throw in record.throws if throw.ruled):
                 dice = throw.dice
                 text = f"The referee sets {dice.who}’s roll {dice.purpose} to {throw.result}."
-                yield Telling(None, before, before, Line(text, rule="The referee", kind="ruling"))
+                yield Telling(
+                    None, before, before, Line(text, dice.who, rule="The referee", kind="ruling")
+                )
             throws += record.throws
-            if line := self._system.words(record.fact, before) or _board_words(record.fact, before):
+            if line := self.line(record.fact, before):
                 details = (*line.details, *(f"{throw}." for throw in throws))
                 line = replace(line, details=details, rolls=tuple(islice(places, len(throws))))
                 throws = []
@@ -118,6 +137,9 @@ class Log:
 
 def _board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
     match fact:
+        case Placed(who, path):
+            text = f"The referee moves {who} to {place(path.end)}."
+            return Line(text, who, (), "The referee", (Ring(path.end),), "ruling")
         case Moved(who, path):
             trail = Trail(path.points, before[who].side, "walked")
             return Line(f"{who} moves {yards(path.length)}.", who, marks=(trail,))
@@ -139,6 +161,15 @@ def _board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             text = f"{side} has held {objective.place} for {counted(rounds, 'round')}."
             text = text if side else f"Nobody holds {objective.place}."
             return Line(text, rule="Winning", marks=(Ring(objective.centre),))
+        case Veiled(name, veil):
+            deed = {"hidden": "hides", "revealed": "reveals", None: "stops hiding or revealing"}[
+                veil
+            ]
+            thing = name if isinstance(name, str) else f"the {before.terrain.walls[name].label}"
+            return Line(f"The referee {deed} {thing}.", rule="The referee", kind="ruling")
+        case Surveyed(at):
+            text = f"The referee reveals the ground in view of {place(at)}."
+            return Line(text, rule="The referee", marks=(Ring(at),), kind="ruling")
         case Seated(side, seat):
             orders = f"the “{seat.doctrine}” doctrine" if seat.doctrine else "a player"
             dice = "real dice" if seat.dice == "real" else "the app’s dice"

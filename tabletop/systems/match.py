@@ -16,6 +16,7 @@ from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import BadInput, Refused
 from tabletop.systems.log import Log
 from tabletop.systems.registry import SYSTEMS
+from tabletop.systems.secrets import SideLog
 from tabletop.systems.views import Turn
 from tabletop.text import pick
 
@@ -31,6 +32,7 @@ class Match(Game[AnyPosition]):
         self._auto: bool | None = None
         """While `play` runs with nobody at the table: whether doctrines fill in."""
         self.log = Log(self, self.system)
+        self._views: dict[str | None, Log] = {}
         self._written = {(order.phase, order.figure): order for order in scenario.orders}
 
     @property
@@ -49,16 +51,33 @@ class Match(Game[AnyPosition]):
 
     def log_for(self, side: str | None) -> Log:
         """What one side saw, fog or no fog. With no side, the referee's log."""
-        return self.log
+        return self.log if side is None else self._view(side)
+
+    @property
+    def open_log(self) -> Log:
+        """Everything that the referee has not hidden."""
+        return self._view(None)
+
+    def _view(self, side: str | None) -> Log:
+        if side not in self._views:
+            self._views[side] = SideLog(self, self.system, self.log, side)
+        return self._views[side]
 
     def written(self, name: str) -> Order | None:
         """The scenario's order for a figure in this phase."""
         return self._written.get((self.state.phase, name))
 
-    def declare(self, order: Order) -> None:
-        """Raises Refused, with every reason, and changes nothing."""
+    def declare(self, order: Order, known: AnyPosition | None = None) -> None:
+        """Raises Refused, with every reason, and changes nothing.
+
+        `known` is the view in which a player drew the order up, if that was not the whole game.
+        """
         self._check_turn(order.figure)
-        self.do(partial(self.system.declare, order=replace(order, phase=self.state.phase)))
+        order = replace(order, phase=self.state.phase)
+        if known is None or known is self.state:
+            self.do(partial(self.system.declare, order=order))
+        else:
+            self.do(partial(self.system.declare_knowing, order=order, known=known))
 
     def declare_or_hold(self, order: Order) -> None:
         """An order that events have overtaken lapses, with a line in the log."""

@@ -1,17 +1,19 @@
 """All that the rest of the program knows of a rule system."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import fields
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import fields, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
-from tabletop.board.facts import Moved
+from tabletop.board.facts import Placed
+from tabletop.board.placing import set_down
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order, Rulebook, Sheet
 from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Referee, Rule
 from tabletop.errors import Refused
+from tabletop.geometry.cover import look
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.systems.marks import Mark
@@ -97,6 +99,33 @@ class System(ABC, Generic[P, O]):
         """Written orders that no fall of the dice could make legal, each with a reason."""
         return ()
 
+    # Secrets
+
+    def sees(self, position: P, viewer: Any, target: Any) -> bool:
+        bodies = (position.body(figure.at, figure.stance) for figure in (viewer, target))
+        return position.terrain.remember(look, *bodies).grade != "full"
+
+    def seen_with(self, position: P, name: str) -> Iterable[str]:
+        """Those who are known whenever this figure is."""
+        return ()
+
+    def as_known(self, position: P, names: Collection[str]) -> P:
+        """With these figures only, and no mention of any other."""
+        figures = {name: figure for name, figure in position.figures.items() if name in names}
+        return replace(
+            position, figures=figures, order=tuple(n for n in position.order if n in names)
+        )
+
+    def hearsay(self, fact: Fact[Any] | None, before: P, known: P) -> Line | None:
+        """What a side is told in place of a line that would give away someone unknown to it."""
+        return None
+
+    def declare_knowing(self, referee: Referee[P], order: O, known: P) -> None:
+        """As `declare`, but whether it is refused must depend on `known` alone."""
+        if reasons := self.preview(known, order, None).objections:
+            raise Refused(*reasons)
+        self.declare(referee, order)
+
     # Outside the orders
 
     def preliminaries(self, position: P) -> Sequence[Offer]:
@@ -109,7 +138,10 @@ class System(ABC, Generic[P, O]):
 
     def relocate(self, referee: Referee[P], name: str, at: Point) -> None:
         """The referee puts a figure down on free ground."""
-        referee.record(Moved(name, Path.through(referee.state[name].at, [at])))
+        position = referee.state
+        others = [spot for other, spot in position.bases().items() if other != name]
+        spot = set_down(position.terrain, name, at, others)
+        referee.record(Placed(name, Path.through(position[name].at, [spot])))
 
     def change_rules(self, referee: Referee[P], rules: Any, changes: tuple[str, ...]) -> None:
         """`changes` are for the log. Raises BadInput if a figure does not fit the new tables."""

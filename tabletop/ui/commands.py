@@ -27,8 +27,16 @@ def _on_a_map(window: "Window") -> bool:
     return _in_play(window) or _editing(window)
 
 
+def _unveiled(window: "Window") -> bool:
+    return _in_play(window) and not window.table.session.is_curtained
+
+
+def _refereeing(window: "Window") -> bool:
+    return _in_play(window) and window.table.session.viewer is None
+
+
 def _drafting(window: "Window") -> bool:
-    return _in_play(window) and window.table.session.draft is not None
+    return _unveiled(window) and window.table.session.draft is not None
 
 
 def _always(window: "Window") -> bool:
@@ -61,7 +69,8 @@ def _tool(text: str, tool: type[PlayTool], key: str, icon: str) -> Command:
     def is_in_use(window: "Window") -> bool:
         return _in_play(window) and isinstance(window.table.view.tool, tool)
 
-    return Command(text, lambda w: w.table.view.use(tool), (key,), checked=is_in_use, icon=icon)
+    enabled = _refereeing if tool is RefereeTool else _in_play
+    return Command(text, lambda w: w.table.view.use(tool), (key,), enabled, is_in_use, icon)
 
 
 RECENT = Command("Open &recent", lambda w: None, enabled=_always)
@@ -74,7 +83,9 @@ MENUS: dict[str, list[Command | None]] = {
         None,
         Command("&Save", lambda w: w.documents.save(), (Key.Save,), _on_a_map, icon="content-save"),
         Command("Save &as…", lambda w: w.documents.save_as(), ("Ctrl+Shift+S",), _on_a_map),
-        Command("&Print the report…", lambda w: w.report(), (Key.Print,), icon="printer"),
+        Command(
+            "&Print the report…", lambda w: w.report(), (Key.Print,), _unveiled, icon="printer"
+        ),
         None,
         Command("&Quit", lambda w: w.close(), ("Ctrl+Q",), _always),
     ],
@@ -110,8 +121,10 @@ MENUS: dict[str, list[Command | None]] = {
         Command("P&lay this scenario", lambda w: w.documents.play_scenario(), ("F5",), _editing),
     ],
     "&Play": [
-        Command("&Go on", lambda w: w.table.panel.go_on(), ("Return", "Enter")),
-        Command("One &step", lambda w: w.table.session.resolve(all_at_once=False), ("N",)),
+        Command("&Go on", lambda w: w.table.go_on(), ("Return", "Enter")),
+        Command(
+            "One &step", lambda w: w.table.session.resolve(all_at_once=False), ("N",), _unveiled
+        ),
         None,
         Command("Next &target", lambda w: w.table.next_target(), ("T",), _drafting),
         Command("&Pin the waypoint", lambda w: w.table.pin_waypoint(), ("W",), _drafting),
@@ -126,6 +139,7 @@ MENUS: dict[str, list[Command | None]] = {
         ),
         None,
         Command("Sides and d&ice…", lambda w: w.table.choose_sides(), icon="account-multiple"),
+        Command("Repla&y…", lambda w: w.replay(), ("Ctrl+R",), _unveiled),
         Command("&House rules…", lambda w: w.house_rules()),
         Command("Call it a dra&w", lambda w: w.table.session.do(call_a_draw)),
     ],
@@ -141,6 +155,14 @@ MENUS: dict[str, list[Command | None]] = {
             "&Shade unseen ground",
             lambda w: w.prefer("shade", not w.preference("shade")),
             checked=lambda w: bool(w.preference("shade")),
+        ),
+        None,
+        Command("Players’ &window…", lambda w: w.set_up_players()),
+        Command(
+            "See everything, as the referee",
+            lambda w: w.table.session.referee(not w.table.session.is_refereed),
+            enabled=lambda w: _in_play(w) and w.table.session.match.state.rules.fog,
+            checked=_refereeing,
         ),
         None,
         _setting("Animate", "speed", 1.0),

@@ -63,7 +63,7 @@ class LogPanel(QTreeWidget):
 
     def refresh(self) -> None:
         rows: list[Line | str] = []
-        for chapter in self._session.match.log.chapters(self._session.playback.told):
+        for chapter in self._session.log.chapters(self._session.playback.told):
             rows += [chapter.title, *chapter.lines]
         pairs = enumerate(zip(rows, self._rows, strict=False))
         same = next(

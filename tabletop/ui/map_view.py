@@ -1,7 +1,7 @@
 """The view on the battlemap in play. It follows the action."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF
-from PySide6.QtGui import QHelpEvent
+from PySide6.QtGui import QHelpEvent, QTransform
 from PySide6.QtWidgets import QToolTip
 
 from tabletop.drawing.backdrop import Backdrop
@@ -43,9 +43,18 @@ class MapView(CanvasView):
         self._before_close_up = None
         self._follow()
 
+    def hold(self, centre: Point, scale: float) -> None:
+        """Lock it there. The same two numbers always give the same pixels."""
+        self.is_locked, self._is_fitted, self._before_close_up = True, False, None
+        self.setTransform(QTransform.fromScale(scale, scale))
+        self.centerOn(*centre)
+        self.resetCachedContent()
+
     def _follow(self) -> None:
         """Close in on action that is small, and go back to the view from before afterwards."""
         turn = self.session.turn
+        if self.is_locked:
+            return
         if turn.close_up:
             area = around(turn.close_up, 1.8)
             shown = self.mapToScene(self.viewport().rect()).boundingRect()

@@ -4,12 +4,13 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QPainter
 
 from tabletop.drawing.backdrop import Backdrop
+from tabletop.drawing.fog import paint_fog
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_shade
 from tabletop.drawing.palette import WHITE, faded, pen
 from tabletop.geometry.plane import Point
 from tabletop.geometry.vision import vision
-from tabletop.systems.marks import Mark
+from tabletop.systems.marks import Ghost, Mark, Tag
 from tabletop.ui.canvas import Canvas
 from tabletop.ui.session import Session
 
@@ -20,6 +21,7 @@ class MapScene(Canvas):
         self.session = session
         self.shades_unseen = True
         self._viewer: Point | None = None
+        self._ghosts: list[Mark] = []
         session.changed.connect(self.refresh)
         session.playback.progressed.connect(self.refresh)
         session.drafted.connect(self.update)
@@ -28,14 +30,21 @@ class MapScene(Canvas):
     def refresh(self) -> None:
         match, position, draft = self.session.match, self.session.position, self.session.draft
         self._viewer = position[draft.figure].at if draft and self.shades_unseen else None
-        self.display(match.system, position, match.scenario.map, self._viewer)
+        self._ghosts = [
+            mark
+            for figure in position.last_seen.values()
+            for mark in (Ghost(figure.at, figure.side), Tag(figure.at, f"{figure.name}, last seen"))
+        ]
+        self.display(match.system, position, match.scenario.map, self._viewer, position.sight)
 
     def passing_marks(self) -> list[Mark]:
-        return [*self.session.marks(), *self.tool_marks]
+        return [*self._ghosts, *self.session.marks(), *self.tool_marks]
 
     def paint_ground(self, painter: QPainter, frame: Frame) -> None:
         super().paint_ground(painter, frame)
-        if self._viewer:
+        if sight := self.position.sight:
+            paint_fog(painter, frame, self.position.terrain, sight)
+        elif self._viewer:
             seen = self.position.terrain.remember(vision, self._viewer)
             paint_shade(painter, frame, self.battlemap.size, seen)
 

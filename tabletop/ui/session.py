@@ -14,6 +14,7 @@ from tabletop.engine.journal import Journal
 from tabletop.engine.referee import Rule
 from tabletop.engine.run import Answer, Question
 from tabletop.errors import TabletopError
+from tabletop.systems.log import Log
 from tabletop.systems.marks import Mark
 from tabletop.systems.match import Match
 from tabletop.systems.views import Form, Gesture, Line, Preview, Turn
@@ -27,6 +28,8 @@ class Session(QObject):
     drafted = Signal()
     """The order being drafted, or what is pointed at."""
     refused = Signal(str)
+    resolved = Signal()
+    """There is something new to play back."""
 
     def __init__(self, match: Match, parent: QObject) -> None:
         super().__init__(parent)
@@ -40,11 +43,29 @@ class Session(QObject):
         self.form: Form | None = None
         self._all_at_once = False
         self._drafting: tuple[int, Turn] | None = None
-        match.begin_phase()
-        match.let_doctrines_declare()
+        self.viewer: str | None = None
+        """The side whose view this is. None is the referee's."""
+        self.is_refereed = False
+        """Whether it keeps to the referee's view even in fog."""
+        self.is_curtained = False
+        self._caught_up: dict[str | None, int] = {}
+        self._begin()
+
+    def _begin(self) -> None:
+        self.match.begin_phase()
+        self.match.let_doctrines_declare()
         self._refresh()
 
     # What is shown
+
+    @property
+    def log(self) -> Log:
+        return self.match.log_for(self.viewer)
+
+    @property
+    def known(self) -> AnyPosition:
+        """The position in which orders are drawn up."""
+        return self.log.position(with_attempt=False)
 
     @property
     def journal(self) -> Journal[AnyPosition]:
@@ -52,13 +73,13 @@ class Session(QObject):
 
     @property
     def position(self) -> AnyPosition:
-        return self.playback.position() if self.playback.is_playing else self.match.position
+        return self.playback.position() if self.playback.is_playing else self.log.position()
 
     @property
     def turn(self) -> Turn:
         if line := self.playback.line:
             return replace(self.match.system.turn(self.position), who=line.who, declaring=False)
-        return self.match.turn
+        return self.match.system.turn(self.known)
 
     @property
     def question(self) -> Question | None:
@@ -84,7 +105,7 @@ class Session(QObject):
     def redraft(self, draft: Draft | None) -> None:
         self.draft = draft
         preview = self.match.system.preview
-        self.preview = preview(self.match.state, draft.order, self.pointed_at) if draft else None
+        self.preview = preview(self.known, draft.order, self.pointed_at) if draft else None
         self.drafted.emit()
 
     def amend(self, gesture: Gesture) -> None:
@@ -100,21 +121,21 @@ class Session(QObject):
         self.redraft(self.draft and self._draft_of(self._hold(self.draft.figure)))
 
     def last_order(self) -> Order | None:
-        return self.match.system.again(self.match.state, self.draft.figure) if self.draft else None
+        return self.match.system.again(self.known, self.draft.figure) if self.draft else None
 
     def _hold(self, name: str) -> Order:
-        order: Order = self.match.system.hold(self.match.state, name)
+        order: Order = self.match.system.hold(self.known, name)
         return order
 
     def _draft_of(self, order: Order) -> Draft:
-        return Draft(self.match.system, self.match.state, order, order.path)
+        return Draft(self.match.system, self.known, order, order.path)
 
     # Moving the game on
 
     def declare(self) -> None:
         if self.draft:
             with self._changing():
-                self.match.declare(self.draft.order)
+                self.match.declare(self.draft.order, self.known)
 
     def same_again(self) -> None:
         """If it is no longer legal, it is left as the draft, with the reasons."""
@@ -128,8 +149,9 @@ class Session(QObject):
         match = self.match
         if self.draft:
             with self._changing():
-                match.declare(self.draft.order)
-                while name := match.declarer:
+                match.declare(self.draft.order, self.known)
+                # Behind a curtain, a side speaks only for itself.
+                while (name := match.declarer) and self.viewer in (None, match.state[name].side):
                     match.declare_unattended(name)
 
     def resolve(self, all_at_once: bool = True) -> None:
@@ -189,16 +211,46 @@ class Session(QObject):
         self.match.journal.redo()
         self._refresh()
 
+    def jump(self, entry: int) -> None:
+        self.playback.skip()
+        self.match.journal.go_to(entry)
+        self._refresh()
+
+    def referee(self, sees_all: bool) -> None:
+        self.is_refereed = sees_all
+        self.playback.skip()
+        self._refresh()
+
+    def lift_curtain(self) -> None:
+        """The side is shown what it has seen happen since it last looked."""
+        self.is_curtained = False
+        tellings = self.log.tellings()
+        self.playback.play(tellings, self._caught_up.get(self.viewer, len(tellings)))
+
+    def _hand_over(self) -> None:
+        """In fog, one screen shows the view of whichever side is being asked."""
+        match, viewer = self.match, self.viewer
+        if self.is_refereed or not match.state.rules.fog or match.state.ending:
+            viewer = None
+        elif who := (match.question.who if match.question else match.declarer):
+            viewer = match.position[who].side
+        elif viewer is None:
+            viewer = next(iter(match.state.sides), None)
+        if viewer != self.viewer:
+            if not self.is_curtained:
+                self._caught_up[self.viewer] = len(self.log.tellings())
+            self.viewer, self.is_curtained = viewer, viewer is not None
+
     def _steps(self) -> None:
         """To the next order or question or, a step at a time, to the next thing worth telling."""
         match = self.match
         while match.step():
-            if not self._all_at_once and match.log.has_lines(match.journal.cursor):
+            if not self._all_at_once and self.log.has_lines(match.journal.cursor):
                 break
 
     def _play(self, change: Callable[[], None]) -> None:
         self.playback.skip()
-        told = len(self.match.log.tellings())
+        told = len(self.log.tellings())
         try:
             with self.match.together():
                 change()
@@ -206,7 +258,8 @@ class Session(QObject):
                 self.match.let_doctrines_declare()
         except TabletopError as fault:
             self.refused.emit(str(fault))
-        self.playback.play(self.match.log.tellings(), told)
+        self.resolved.emit()
+        self.playback.play(self.log.tellings(), told)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -221,6 +274,8 @@ class Session(QObject):
 
     def _refresh(self) -> None:
         match, draft, self.form = self.match, self.draft, None
+        if not self.playback.is_playing:
+            self._hand_over()
         name = None if self.playback.is_playing or match.question else match.declarer
         drafting = (
             None
@@ -230,11 +285,11 @@ class Session(QObject):
         if name is None:
             draft = None
         elif draft and drafting == self._drafting:
-            draft = draft.on(match.state)
+            draft = draft.on(self.known)
         else:
             draft, self.pointed_at = self._draft_of(match.suggestion(name)), None
         self._drafting, self.draft, self.preview, self.highlighted = drafting, draft, None, None
-        if self.pointed_at not in match.state.figures:
+        if self.pointed_at not in self.known.figures:
             self.pointed_at = None
         self.changed.emit()
         self.redraft(draft)

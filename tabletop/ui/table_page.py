@@ -11,6 +11,7 @@ from tabletop.systems.match import Match
 from tabletop.systems.views import Pick
 from tabletop.ui.banner import Banner, Guide
 from tabletop.ui.canvas_view import Pointer
+from tabletop.ui.curtain import Curtain
 from tabletop.ui.log_panel import LogPanel
 from tabletop.ui.map_menu import map_menu
 from tabletop.ui.map_view import MapView
@@ -29,6 +30,7 @@ class TablePage(QWidget):
         self.log, self.panel = LogPanel(session), SidePanel(session)
         self.notice, self.guide = Banner(self.view, "Close", at_top=True), Guide(session, self.view)
         self._lay_out(rail)
+        self.backdrop, self.curtain = backdrop, Curtain(session, self)
         self._moment = match.journal.cursor
         session.refused.connect(self.notice.tell)
         session.changed.connect(self._moved_on)
@@ -67,6 +69,12 @@ class TablePage(QWidget):
         self.log.recolour()
         self.session.changed.emit()
 
+    def go_on(self) -> None:
+        if self.session.is_curtained:
+            self.session.lift_curtain()
+        else:
+            self.panel.go_on()
+
     def cancel(self) -> None:
         self.notice.hide()
         self.view.tool.abort()
@@ -101,7 +109,9 @@ class TablePage(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         panel, key = self.panel, event.text()
-        if not (panel.questions.press_key(key) or panel.controls.press_key(key)):
+        if self.session.is_curtained or not (
+            panel.questions.press_key(key) or panel.controls.press_key(key)
+        ):
             event.ignore()
 
     def _pick(self, name: str) -> None:
@@ -112,7 +122,9 @@ class TablePage(QWidget):
         if self._moment != (moment := self.session.match.journal.cursor):
             self._moment = moment
             self.notice.hide()
-        if not self.panel.wants_typing:
+        if self.session.is_curtained:
+            self.curtain.setFocus()
+        elif not self.panel.wants_typing:
             self.view.setFocus()
 
     def _open_menu(self, pointer: Pointer, at: QPoint) -> None:

@@ -92,7 +92,7 @@ class RefereeTool(PlayTool):
     _held: str | None = None
 
     def start(self, pointer: Pointer) -> None:
-        self._held = pointer.figure
+        self._held = pointer.figure if self.session.viewer is None else None
 
     def update(self, pointer: Pointer) -> None:
         if self._held:

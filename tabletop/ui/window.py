@@ -17,6 +17,8 @@ from tabletop.ui.editor.page import EditorPage
 from tabletop.ui.editor.workshop import Workshop
 from tabletop.ui.manual import Manual
 from tabletop.ui.offers import entry
+from tabletop.ui.player_setup import PlayerSetup
+from tabletop.ui.player_window import PlayerWindow
 from tabletop.ui.session import Session
 from tabletop.ui.table_page import TablePage
 from tabletop.ui.theme import apply_theme, icon
@@ -102,12 +104,31 @@ class Window(QMainWindow):
         from tabletop.ui.report_dialog import ReportDialog
 
         try:
-            dialog = ReportDialog(self.table.session.match, self)
+            dialog = ReportDialog(self.table.session.match, self, self.table.session.viewer)
         except TabletopError as fault:
             self.table.notice.tell(str(fault))
             return
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
+
+    def replay(self) -> None:
+        from tabletop.ui.replay import ReplayDialog
+
+        dialog = ReplayDialog(self.table.session, self.table.backdrop, self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def show_players(self) -> PlayerWindow:
+        """It belongs to the table's page, and closes with it."""
+        page = self.table
+        return page.findChild(PlayerWindow) or PlayerWindow(page.session, page.backdrop, page)
+
+    def set_up_players(self) -> None:
+        page = self.table
+        setup = page.findChild(PlayerSetup) or PlayerSetup(
+            self.show_players(), page.view, self._settings, page
+        )
+        setup.show()
 
     def read(self, page: str, heading: str = "") -> None:
         manual = self.findChild(Manual) or Manual(self)
@@ -173,7 +194,7 @@ class Window(QMainWindow):
         match = self.documents.match
         assert match is not None
         warnings, backdrop = match.misfits(), None
-        if not self.documents.path:
+        if not self.documents.path and not match.state.rules.fog:
             warnings += match.scenario.warnings
         warnings += [f"Objective. {objective}." for objective in match.state.objectives]
         try:

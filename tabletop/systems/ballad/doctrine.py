@@ -19,6 +19,7 @@ from tabletop.geometry.plane import Point, bearing, between, heading, nearest_on
 from tabletop.geometry.routing import route
 from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.forecast import forecast, supposing
+from tabletop.systems.ballad.knowledge import as_known, seen_with, sees
 from tabletop.systems.ballad.legality import objections
 from tabletop.systems.ballad.limits import why_no_action
 from tabletop.systems.ballad.orders import draw_up
@@ -55,15 +56,13 @@ def doctrine(position: Firefight, name: str, style: Doctrine) -> BalladOrder:
 def _as_known(position: Firefight, side: str) -> Firefight:
     """The position with only those enemies whom someone of this side can see."""
     ours = [fighter for fighter in position.fighting() if fighter.side == side]
-    figures = {
-        name: figure
+    seen = [
+        name
         for name, figure in position.figures.items()
-        if figure.side == side
-        or figure.withdrawn == "held"
-        or any(can_see(position, as_seen(position, friend), figure) for friend in ours)
-    }
-    return replace(
-        position, figures=figures, order=tuple(n for n in position.order if n in figures)
+        if figure.side == side or any(sees(position, friend, figure) for friend in ours)
+    ]
+    return as_known(
+        position, {*seen, *(other for name in seen for other in seen_with(position, name))}
     )
 
 

@@ -21,16 +21,20 @@ from tabletop.systems.ballad.orders import (
 from tabletop.systems.ballad.sighting import can_see, posture
 from tabletop.systems.ballad.state import FREE, BalladOrder, Fighter, Firefight, Plan, Swap, Umpire
 from tabletop.systems.ballad.wounds import why_no_aid
+from tabletop.systems.common.walking import why_not_along
 from tabletop.text import place, yards
 
 WITH_A_GUN = (*SIGHTED, "reload", "covering fire", "suppressive fire")
 
 
-def declare(referee: Umpire, order: BalladOrder) -> None:
+def declare(referee: Umpire, order: BalladOrder, known: Firefight | None = None) -> None:
+    """In fog an order is judged, and its move planned, by what its side knows."""
     position = referee.state
-    plan, fighter = draw_up(position, order), position[order.figure]
-    if reasons := objections(position, plan):
+    plan, fighter = draw_up(known or position, order), position[order.figure]
+    if reasons := objections(known or position, plan):
         raise Refused(*reasons)
+    if known and plan.shot:
+        plan = replace(plan, shot=draw_up(position, order).shot)
     if plan.moves:
         viewer = position.body(fighter.at, posture(plan.stance, True))
         unseen = (e.name for e in position.enemies(fighter) if not can_see(position, viewer, e))
@@ -65,16 +69,9 @@ def stance_objections(position: Firefight, plan: Plan) -> Iterator[str]:
 
 def path_objections(position: Firefight, plan: Plan) -> Iterator[str]:
     order, terrain = plan.order, position.terrain
-    if outside := [point for point in plan.path.points if not terrain.holds(point)]:
-        yield f"The path leaves the map at {place(outside[0])}."
+    yield from why_not_along(terrain, surveyed(position, plan.path, plan.stance))
     if not plan.closes:
         yield from _too_far(position, plan)
-    if stop := surveyed(position, plan.path, plan.stance).stop:
-        distance, number = stop
-        yield (
-            f"The {terrain.walls[number].label} blocks the path at {place(plan.path.at(distance))}:"
-            f" a base needs {yards(terrain.measures.radius)} of room to each side."
-        )
     if order.door and len(plan.doors) == len(doors_on(position, plan.path, plan.stance)):
         yield (
             f"{order.figure} comes within {yards(terrain.measures.door_reach)} "

@@ -176,9 +176,9 @@ class Plan:
     stopped: bool = False
     """A wound or an engager has ended the move."""
     facing: float = 0.0
-    unseen: tuple[str, ...] = ()
+    unseen: tuple[str, ...] = field(default=(), metadata={"untold": True})
     """The enemies that a mover could not see when it declared."""
-    met: tuple[tuple[str, str], ...] = ()
+    met: tuple[tuple[str, str], ...] = field(default=(), metadata={"untold": True})
     """The interruptions of its move that have been dealt with, by kind and figure."""
     spent: bool = False
     """It has taken this phase's Action."""

@@ -1,6 +1,6 @@
 """Ballad, as the rest of the program meets it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Rule
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.plane import Point
-from tabletop.systems.ballad import legality, panel, preview, queries, rehearsal, rulings
+from tabletop.systems.ballad import knowledge, legality, panel, preview, queries, rehearsal, rulings
 from tabletop.systems.ballad.cards import card
 from tabletop.systems.ballad.doctrine import doctrine
 from tabletop.systems.ballad.facts import Declared, Engaged, RulesChanged
@@ -122,6 +122,24 @@ class Ballad(System[Firefight, BalladOrder]):
                 fight_on(referee, order)
             elif 0 < order.initiative <= referee.state.rules.initiative.most:
                 buy_initiative(referee, order.figure, order.initiative)
+
+    def sees(self, position: Firefight, viewer: Fighter, target: Fighter) -> bool:
+        return knowledge.sees(position, viewer, target)
+
+    def seen_with(self, position: Firefight, name: str) -> list[str]:
+        return knowledge.seen_with(position, name)
+
+    def as_known(self, position: Firefight, names: Collection[str]) -> Firefight:
+        return knowledge.as_known(position, names)
+
+    def hearsay(self, fact: Fact[Any] | None, before: Firefight, known: Firefight) -> Line | None:
+        return knowledge.hearsay(fact, before, known)
+
+    def declare_knowing(self, referee: Umpire, order: BalladOrder, known: Firefight) -> None:
+        if referee.state.melee:
+            self.declare(referee, order)
+        else:
+            legality.declare(referee, order, known)
 
     def preliminaries(self, position: Firefight) -> list[Offer]:
         return panel.preliminaries(position)

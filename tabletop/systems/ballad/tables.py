@@ -23,6 +23,7 @@ Level = Literal["1", "2", "3", "4", "5"]
 
 @dataclass(frozen=True)
 class Options:
+    fog: bool
     fixed_phases: bool
     cover_adds_rs: bool
     implied_covering: bool
@@ -206,6 +207,10 @@ class Tables(Rulebook):
             raise ValueError("tiers: one must start at ADR 1, or the slowest figures have none")
         if self.movement.adjacent < self.geometry.base + 0.1:
             raise ValueError("movement: adjacent must be 0.1 more than a base, or nobody can be")
+
+    @property
+    def fog(self) -> bool:
+        return self.options.fog
 
     def tier(self, adr: int) -> Tier:
         return max((t for t in self.tiers.values() if t.adr <= adr), key=lambda tier: tier.adr)

@@ -1,6 +1,6 @@
 """The facts of the referee's rulings."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from tabletop.board.position import Status, Withdrawal
 from tabletop.board.scenario import Stance
@@ -20,7 +20,7 @@ from tabletop.systems.ballad.tables import Tables
 @dataclass(frozen=True)
 class RulesChanged(Event, stored_as="ballad.rules-changed"):
     rules: Tables
-    stats: dict[str, Stats]
+    stats: dict[str, Stats] = field(metadata={"untold": True})
     changes: tuple[str, ...]
 
     def apply(self, state: Firefight) -> Firefight:

@@ -1,0 +1,31 @@
+"""Fog of war: ground never seen is dark, and ground remembered is dim."""
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from tabletop.board.position import Sight
+from tabletop.drawing.frame import Frame
+from tabletop.drawing.labels import canvas
+from tabletop.drawing.palette import faded, pen
+from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.vision import vision
+
+DARK = "#12151b"
+EDGE = 0.6
+"""Yards of outline, so that the walls that bound a view show in it."""
+
+
+def paint_fog(painter: QPainter, frame: Frame, terrain: Terrain, sight: Sight) -> None:
+    image, mask = canvas(*frame.size, frame.density)
+    mask.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    mask.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+    area = QRectF(frame.to((0, 0)), frame.to(terrain.size))
+    mask.setClipRect(area.adjusted(-1, -1, 1, 1))
+    mask.fillRect(frame.rect, QColor(DARK))
+    for opacity, vantages in ((0.55, sight.ever), (0.0, [(terrain, at) for at in sight.now])):
+        mask.setBrush(colour := faded(DARK, opacity))
+        mask.setPen(pen(colour, EDGE * frame.scale))
+        for walls, at in vantages:
+            mask.drawPolygon(frame.line(walls.remember(vision, at)))
+    mask.end()
+    painter.drawImage(QPointF(), image)

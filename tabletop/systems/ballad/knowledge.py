@@ -1,0 +1,77 @@
+"""What one side knows of a firefight."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from tabletop.engine.facts import Fact
+from tabletop.systems.ballad.facts import Fired, Paused, Ranked
+from tabletop.systems.ballad.sighting import as_seen, can_see
+from tabletop.systems.ballad.state import Fighter, Firefight
+from tabletop.systems.ballad.wording import words
+from tabletop.systems.marks import Pause, Ring
+from tabletop.systems.views import Line
+
+
+def sees(position: Firefight, viewer: Fighter, target: Fighter) -> bool:
+    return can_see(position, as_seen(position, viewer), target)
+
+
+def seen_with(position: Firefight, name: str) -> list[str]:
+    """A bout, or a holder and a hostage, is seen whole or not at all."""
+    fighter, now = position[name], position.melee
+    others = [*position.bout(fighter), *(now.fighters if now and name in now.fighters else ())]
+    if fighter.withdrawn == "held":
+        others += [holder.name for holder in position.figures.values() if holder.hostage == name]
+    return [*others, *filter(None, [fighter.hostage])]
+
+
+def as_known(position: Firefight, names: Collection[str]) -> Firefight:
+    figures = {
+        n: _with_only(fighter, names) for n, fighter in position.figures.items() if n in names
+    }
+    now = position.melee
+    return replace(
+        position,
+        figures=figures,
+        order=tuple(name for name in position.order if name in names),
+        melee=now if now and all(name in names for name in now.fighters) else None,
+    )
+
+
+def _with_only(fighter: Fighter, names: Collection[str]) -> Fighter:
+    plan = fighter.declared
+    if plan and (shot := plan.shot):
+        shot = replace(
+            shot,
+            bystanders=tuple(b for b in shot.bystanders if b.name in names),
+            shields=tuple(s for s in shot.shields if s.name in names),
+            melee=tuple(name for name in shot.melee if name in names),
+        )
+        plan = replace(plan, shot=shot)
+    if plan and plan.order.target and plan.order.target not in names:
+        plan = replace(plan, shot=None, order=replace(plan.order, target=None))
+    aim = fighter.aim if fighter.aim and fighter.aim.target in names else None
+    duel = fighter.duel
+    if duel.seizable:
+        duel = replace(duel, seizable=tuple(name for name in duel.seizable if name in names))
+    if (plan, aim, duel) == (fighter.declared, fighter.aim, fighter.duel):
+        return fighter
+    return replace(fighter, declared=plan, aim=aim, duel=duel)
+
+
+def hearsay(fact: Fact[Any] | None, before: Firefight, known: Firefight) -> Line | None:
+    seen = known.figures
+    if isinstance(fact, Ranked):
+        # Even with everyone in sight, so that the want of roll-off dice says nothing.
+        return words(Ranked(known.order, {}), known)
+    if isinstance(fact, Fired) and fact.shot.shooter not in seen and fact.shot.target in seen:
+        target = seen[fact.shot.target]
+        text = f"Someone unseen fires at {target.name}, and {'hits' if fact.hits else 'misses'}."
+        return Line(text, target.name, rule="Shooting", marks=(Ring(target.at, "warning"),))
+    if isinstance(fact, Fired) and fact.shot.shooter in seen and fact.shot.target not in seen:
+        return Line(f"{fact.shot.shooter} fires at someone unseen.", fact.shot.shooter)
+    if isinstance(fact, Paused) and fact.who in seen and fact.attacker not in seen:
+        marks = (Pause(seen[fact.who].at),)
+        return Line(f"{fact.who} pauses.", fact.who, rule="Pauses", marks=marks)
+    return None

@@ -1,0 +1,43 @@
+"""What covers the table while one screen is handed from side to side."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from tabletop.ui.session import Session
+from tabletop.ui.widgets import button, label
+
+
+class Curtain(QWidget):
+    def __init__(self, session: Session, over: QWidget) -> None:
+        super().__init__(over)
+        self._session, self._over = session, over
+        self.setAutoFillBackground(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.words = label(role="title", wrap=False)
+        lift = button("Show our view   (Enter)", session.lift_curtain)
+        lift.setObjectName("primary")
+        column = QVBoxLayout(self)
+        column.setSpacing(14)
+        column.addStretch(1)
+        for widget in (self.words, label("Everyone else, look away.", "dim", wrap=False), lift):
+            column.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
+        column.addStretch(1)
+        over.installEventFilter(self)
+        session.changed.connect(self._draw)
+        self._draw()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.setGeometry(self._over.rect())
+        return False
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        """Tab must not reach the controls behind it."""
+        return True
+
+    def _draw(self) -> None:
+        self.words.setText(f"Hand the screen to {self._session.viewer}")
+        self.setGeometry(self._over.rect())
+        self.setVisible(self._session.is_curtained)
+        self.raise_()

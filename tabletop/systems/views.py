@@ -47,6 +47,12 @@ class Card:
     details: tuple[str, ...] = ()
     note: str = ""
     """A word beside its name on the map."""
+    numbers: tuple[tuple[str, int], ...] = ()
+    """For the boxes along the top of its printed card."""
+    kit: tuple[str, ...] = ()
+    """What it fights with, for its printed card, which otherwise has the summary and details."""
+    tracks: tuple[tuple[str, int, int], ...] = ()
+    """What is ticked off on its printed card: a name, how many are left, and out of how many."""
 
 
 @dataclass(frozen=True)
@@ -202,6 +208,10 @@ class Assessment:
     """Of the figure in the charts."""
     rows: tuple[Row, ...] = ()
     notes: tuple[str, ...] = ()
+    chance: Fraction | None = None
+    """Of striking the target, if this is an attack."""
+    terms: str = ""
+    """A few words on what decides it, for a cell of a table."""
 
 
 @dataclass(frozen=True)

@@ -3,16 +3,18 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from tabletop.board.scenario import Battlemap
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame, font
+from tabletop.drawing.labels import canvas
 from tabletop.drawing.palette import INK, WHITE, faded, pen
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, between, reaches
@@ -87,13 +89,18 @@ def paint_shade(painter: QPainter, frame: Frame, size: Point, seen: Sequence[Poi
     area = QRectF(frame.to((0, 0)), frame.to(size)) & frame.rect
     unseen = QPainterPath()
     unseen.addRect(area)
-    unseen.addPolygon(frame.line(seen))
+    unseen.addPolygon(frame.transform.map(_polygon(tuple(seen))))
     painter.save()
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
     # So faint an edge needs no smoothing, which would cost more than the rest of a repaint.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, frame.on_paper)
     painter.fillPath(unseen, faded("#10141c", 0.2))
     painter.restore()
+
+
+@lru_cache(maxsize=4)
+def _polygon(points: tuple[Point, ...]) -> QPolygonF:
+    return QPolygonF([QPointF(*point) for point in points])
 
 
 def paint_scale(painter: QPainter, frame: Frame) -> None:
@@ -235,21 +242,43 @@ def _heights(painter: QPainter, frame: Frame, terrain: Terrain, walls: list[Wall
     names = {
         height: HEIGHT_MARKS.get(name, name) for name, height in terrain.measures.heights.items()
     }
-    painter.setFont(font(frame.text - 1, bold=True))
     for wall in walls:
         if wall.height is None or wall.kind == "door":
             continue
         if Path(wall.points).length * frame.scale < 30:
             continue
         text = names.get(wall.height, f"{wall.height:g} yd")
-        box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 5, frame.text + 1)
         if wall.kind == "solid":
-            box.moveCenter(frame.line(wall.points).boundingRect().center())
+            centre = frame.line(wall.points).boundingRect().center()
         else:
             longest = max(wall.segments(), key=lambda ends: math.dist(*ends))
-            box.moveCenter(frame.to(between(*longest, 0.5)))
-            painter.setPen(pen(TIMBER_EDGE, 1))
-            painter.setBrush(QColor("#f4ecd8"))
-            painter.drawRoundedRect(box, 3, 3)
-        painter.setPen(QColor(INK))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+            centre = frame.to(between(*longest, 0.5))
+        if frame.on_paper:
+            _paint_height(painter, centre, text, wall.kind != "solid", frame.text)
+        else:
+            image = _height_image(text, wall.kind != "solid", frame.text, frame.density)
+            half = image.deviceIndependentSize() / 2
+            painter.drawImage(centre - QPointF(half.width(), half.height()), image)
+
+
+@lru_cache(maxsize=64)
+def _height_image(text: str, has_plate: bool, size: int, density: float) -> QImage:
+    half = size * (len(text) + 1) // 2
+    image, painter = canvas(2 * half, 2 * size, density)
+    _paint_height(painter, QPointF(half, size), text, has_plate, size)
+    painter.end()
+    return image
+
+
+def _paint_height(
+    painter: QPainter, centre: QPointF, text: str, has_plate: bool, size: int
+) -> None:
+    painter.setFont(font(size - 1, bold=True))
+    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 5, size + 1)
+    box.moveCenter(centre)
+    if has_plate:
+        painter.setPen(pen(TIMBER_EDGE, 1))
+        painter.setBrush(QColor("#f4ecd8"))
+        painter.drawRoundedRect(box, 3, 3)
+    painter.setPen(QColor(INK))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

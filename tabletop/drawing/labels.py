@@ -1,6 +1,7 @@
 """Labels, placed so that they cover neither one another nor the miniatures."""
 
 import math
+from bisect import bisect, insort
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -54,6 +55,9 @@ def arrange(
 
     A label for which there is no room at all is left out: zooming in makes room.
     """
+    # In order of their tops, so that each label need look only at a band across the map.
+    rows = sorted(taken, key=QRectF.top) if (labels := list(labels)) else []
+    tallest = max(map(QRectF.height, rows), default=0)
     for label in labels:
         anchor = frame.to(label.at)
         if not frame.rect.contains(anchor):
@@ -63,7 +67,9 @@ def arrange(
         reach = QRectF(0, 0, 2 * size.width() + 8 * frame.text, 11 * frame.text)
         reach.adjust(0, 0, 3 * frame.radius, 3 * frame.radius)
         reach.moveCenter(anchor)
-        near = list(filter(reach.intersects, taken))
+        first = bisect(rows, reach.top() - tallest, key=QRectF.top)
+        band = rows[first : bisect(rows, reach.bottom(), key=QRectF.top)]
+        near = list(filter(reach.intersects, band))
         for gap in (frame.radius * 1.3 + 2 + step * frame.text * 1.7 for step in range(3)):
             spots = (
                 QRectF(
@@ -77,6 +83,8 @@ def arrange(
             free = (s for s in spots if frame.rect.contains(s) and not any(map(s.intersects, near)))
             if (spot := next(free, None)) is not None:
                 taken.append(spot)
+                insort(rows, spot, key=QRectF.top)
+                tallest = max(tallest, spot.height())
                 yield label, spot, image
                 break
 

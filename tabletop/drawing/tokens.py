@@ -77,7 +77,7 @@ def _facings(position: AnyPosition) -> dict[str, float]:
         own = [f for f in position.figures.values() if f.side == side and f.facing is None]
         enemies = [figure.at for figure in fighting if figure.side != side]
         if own and enemies:
-            index = shapely.STRtree(shapely.MultiPoint(enemies).geoms)
+            index = shapely.STRtree(shapely.get_parts(shapely.MultiPoint(enemies)))
             pairs = index.query_nearest(shapely.points([figure.at for figure in own]))
             # Of enemies equally near the first counts, as in the rules, so it is written last.
             for number, enemy in sorted(pairs.T.tolist(), reverse=True):

@@ -12,7 +12,8 @@ from tabletop.geometry.terrain import Terrain
 NUDGE = 1e-7
 """Radians to either side of a corner at which rays are cast."""
 SECTORS = 512
-Floats, Indices = npt.NDArray[np.float64], npt.NDArray[np.intp]
+Floats = npt.NDArray[np.float64]
+Indices = npt.NDArray[np.intp]
 
 
 def vision(terrain: Terrain, at: Point) -> list[Point]:

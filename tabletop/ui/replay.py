@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QAbstractAnimation, QObject, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QTransform
+from PySide6.QtGui import QColor, QPainter, QTransform
 from PySide6.QtWidgets import (
     QDialog,
     QFrame,
     QHBoxLayout,
     QListWidget,
     QListWidgetItem,
-    QSlider,
     QVBoxLayout,
     QWidget,
 )
 
 from tabletop.drawing.backdrop import Backdrop
+from tabletop.drawing.fog import paint_fog
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.palette import colours_of
 from tabletop.systems.log import Chapter
@@ -24,12 +24,11 @@ from tabletop.ui.canvas import Canvas
 from tabletop.ui.canvas_view import CanvasView
 from tabletop.ui.replay_lines import lines_of_play, start_of_phase
 from tabletop.ui.replay_reel import Reel
+from tabletop.ui.replay_timeline import STEPS, Timeline
 from tabletop.ui.session import Session
 from tabletop.ui.theme import text_size, theme_of
 from tabletop.ui.widgets import button, label
 
-STEPS = 1000
-"""Of the timeline, to each phase."""
 LEAF = Qt.ItemDataRole.UserRole
 
 
@@ -41,6 +40,11 @@ class ReplayCanvas(Canvas):
     def frame(self, transform: QTransform) -> Frame:
         """A side keeps its colour though none of it was in sight when the phase began."""
         return replace(super().frame(transform), colours=self._colours)
+
+    def paint_ground(self, painter: QPainter, frame: Frame) -> None:
+        super().paint_ground(painter, frame)
+        if sight := self.position.sight:
+            paint_fog(painter, frame, self.position.terrain, sight)
 
 
 class ReplayDialog(QDialog):
@@ -54,12 +58,7 @@ class ReplayDialog(QDialog):
         self.view.setScene(self.canvas)
         self.title = label(role="title", wrap=False)
         self.log, self.lines = _list("What happened in this phase"), _list("Lines of play")
-        self.timeline = QSlider(Qt.Orientation.Horizontal, accessibleName="Timeline")
-        self.timeline.setSingleStep(STEPS // 20)
-        self.timeline.setPageStep(STEPS)
-        self.timeline.setTickInterval(STEPS)
-        self.timeline.setTickPosition(QSlider.TickPosition.TicksBelow)
-        self.timeline.setMinimumHeight(32)
+        self.timeline = Timeline()
         self._clock = QVariantAnimation(self)
         self._play = button("Replay this phase", self._play_or_pause, "Everyone moves at once.")
         self._earlier = button("Previous phase", lambda: self._turn(-1))
@@ -86,7 +85,7 @@ class ReplayDialog(QDialog):
         lines.setContentsMargins(0, 0, 0, 0)
         for widget in (label("Lines of play", "heading"), self.lines, self._return):
             lines.addWidget(widget)
-        self.lines.setFixedHeight(text_size() * 9)
+        self.lines.setFixedHeight(text_size() * 7)
         panel = QFrame()
         panel.setObjectName("panel")
         panel.setFixedWidth(text_size() * 27)
@@ -128,7 +127,7 @@ class ReplayDialog(QDialog):
             self._list_lines()
         for widget in (self._play, self._branch, self.timeline):
             widget.setEnabled(bool(self._chapters))
-        self.timeline.setMaximum(max(0, len(self._chapters) * STEPS - 1))
+        self.timeline.span(self._chapters)
         self._show()
 
     def _list_lines(self) -> None:
@@ -147,7 +146,8 @@ class ReplayDialog(QDialog):
         if not self._chapters:
             self.title.setText("Nothing has happened yet")
             self.log.clear()
-            self.canvas.arrange(match.journal.states[0], match.scenario.map, [], [])
+            position = self._session.position
+            self.canvas.display(match.system, position, match.scenario.map, position.sight)
             return
         chapter = self._chapters[self._number]
         if self._reel is None or self._reel.chapter is not chapter:
@@ -158,11 +158,16 @@ class ReplayDialog(QDialog):
         reel, theme = self._reel, theme_of(self)
         time = reel.length * (self.timeline.value() % STEPS / (STEPS - 1))
         ground = reel.ground(time)
-        self.canvas.arrange(ground, match.scenario.map, reel.tokens(time), reel.marks(time))
+        self.canvas.arrange(
+            ground, match.scenario.map, reel.tokens(time), reel.marks(time), ground.sight
+        )
         for row, line in enumerate(chapter.lines):
             is_told = reel.time_of(line) <= time
             ink = theme.ink(line.tone) if is_told else QColor(theme.dim)
             self.log.item(row).setForeground(ink)
+        told = [(at, row) for row, at in enumerate(map(reel.time_of, chapter.lines)) if at <= time]
+        if told and not self.log.underMouse():
+            self.log.scrollToItem(self.log.item(max(told)[1]))
 
     def _turn(self, by: int) -> None:
         self._clock.stop()

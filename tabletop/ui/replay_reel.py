@@ -55,7 +55,7 @@ class Reel:
         return self._told.get(id(line), 0.0)
 
     def ground(self, time: float) -> AnyPosition:
-        """A position with the doors as they then stood."""
+        """A position with the doors and the fog as they then stood."""
         return next(position for since, position in reversed(self._grounds) if since <= time)
 
     def tokens(self, time: float) -> list[Token]:
@@ -98,7 +98,8 @@ class Reel:
             told, now = self._happen(telling, changed)
         if line:
             self._told[id(line)] = told
-        if telling.after.terrain is not telling.before.terrain:
+        old, new = telling.before, telling.after
+        if new.terrain is not old.terrain or new.sight != old.sight:
             self._grounds.append((max(now, self._grounds[-1][0]), telling.after))
         for name in changed:
             is_there = name in after and after[name].withdrawn != "left"

@@ -1,8 +1,8 @@
 """Vision and repainting: `python -m tests.benchmarks.display`. All times are CPU time.
 
-Two map views show an 8000 x 6000 picture with 2,000 walls and 200 figures. The baseline is two
-views, of the same sizes and zooms, on a plain QGraphicsScene with the picture, an item a wall and
-an item a figure. It smooths as we do, but draws no names and no shading.
+The table and the players' window show an 8000 x 6000 picture with 2,000 walls and 200 figures.
+The baseline is two views, of the same sizes and zooms, on a plain QGraphicsScene with the picture,
+an item a wall and an item a figure. It smooths as we do, but draws no names and no shading.
 
 The ground is thrown away when a view pans or another figure's sight is shaded. It is then put
 together from tiles of the picture and walls, which only a zoom or a changed wall throws away.
@@ -30,7 +30,6 @@ from tabletop.geometry.landing import is_free
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.vision import vision
 from tabletop.systems.match import Match
-from tabletop.ui.map_view import MapView
 from tabletop.ui.window import Window
 from tests.benchmarks.scenes import MEASURES, free_spot, scattered
 from tests.support import figure, scenario
@@ -110,12 +109,10 @@ def our_views(match, folder):
     window.resize(1440, 900)
     window.show()
     window.documents.adopt(match, None)
-    first = window.table.view
-    second = MapView(window.table.session, first.canvas.backdrop)
-    second.resize(1920, 1080)
-    second.show()
+    players = window.show_players()
+    players.resize(1920, 1080)
     QTest.qWait(50)
-    return window, [first, second]
+    return window, [window.table.view, players.view]
 
 
 def plain_views(match, like):

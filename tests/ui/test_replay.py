@@ -16,7 +16,7 @@ from tabletop.systems.views import Line
 from tabletop.ui.replay import ReplayDialog
 from tabletop.ui.replay_lines import lines_of_play
 from tabletop.ui.replay_reel import Reel
-from tests.support import figure, scenario
+from tests.support import figure, scenario, wall
 
 
 def played(name="depot", phases=3):
@@ -110,6 +110,12 @@ def test_the_timeline_scrubs_through_the_game_without_changing_it(player, match)
     assert match.journal.cursor == cursor
 
 
+def test_a_click_on_the_timeline_goes_straight_there(player, match):
+    dialog = replay(player)
+    QTest.mouseClick(dialog.timeline, Qt.MouseButton.LeftButton)
+    assert dialog.timeline.value() == pytest.approx(dialog.timeline.maximum() / 2, abs=10)
+
+
 def test_the_button_plays_a_phase_to_its_end(player, match):
     dialog, second = replay(player), match.log.chapters()[1]
     player.session.playback.speed = 50
@@ -119,9 +125,15 @@ def test_the_button_plays_a_phase_to_its_end(player, match):
     assert dialog.title.text() == second.title
 
 
-def test_a_side_is_not_offered_the_lines_of_play(player, match):
-    player.session.viewer = match.state.sides[0]
+def test_a_side_in_fog_sees_only_what_it_knew_and_cannot_branch(player):
+    sheets, screen = (figure("Ada", (5, 20)), figure("Bo", (50, 20))), wall((30, 0), (30, 40))
+    player.open(scenario(*sheets, walls=[screen], rules={"options": {"fog": True}}))
+    player.session.viewer = "Crew"
     dialog = replay(player)
+    assert list(places(dialog.canvas.tokens)) == ["Ada"]
+    shown = dialog.view.grab().toImage()
+    near, far = (shown.pixelColor(dialog.view.frame.to((x, 30)).toPoint()) for x in (10, 50))
+    assert far.lightness() < 50 < near.lightness()
     assert dialog.log.count() and not dialog.lines.isVisible()
     with pytest.raises(StopIteration):
         player.button("Play on from here", dialog)

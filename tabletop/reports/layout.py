@@ -15,6 +15,8 @@ from tabletop.systems.match import Match
 KEY_ROOM = 60
 MAP_SHARES = 0.17, 0.42
 """The least and the most of a page that its map takes."""
+LONG_SHARES = 0.34, 0.6
+"""The same for a phase of several pages, whose map is more crowded."""
 KEEP = 64
 """A heading nearer than this to the foot of a page goes over to the next."""
 
@@ -32,7 +34,7 @@ def lay_out(
         if report.closing and page is report.pages[-1]:
             shared = height - KEY_ROOM - _height(replace(report, pages=[page]), width)
             spare = shared if shared >= 1.5 * least else spare
-        tall = min(spare, most) if spare >= least else most
+        tall = min(spare, most) if spare >= least else _long_phase_map(spare, height)
         image = phase_map(match, page.chapter, backdrop, width - 2, round(tall))
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"map:{number}"), image)
     document.setHtml(for_paper(report, width - 2))
@@ -40,6 +42,14 @@ def lay_out(
     starts = _break_pages(document, report, height)
     pages = range(document.pageCount())
     return document, [starts[max(n for n in starts if n <= page)] for page in pages]
+
+
+def _long_phase_map(spare: float, height: int) -> float:
+    """As tall as the fewest pages allow, which avoids a last page of one or two rows."""
+    least, most = (share * height for share in LONG_SHARES)
+    while spare < least:
+        spare += height - KEEP
+    return min(spare, most)
 
 
 def _break_pages(document: QTextDocument, report: Report, height: int) -> dict[int, str]:
@@ -71,8 +81,11 @@ def _headings(document: QTextDocument) -> Iterator[tuple[QTextBlock, str]]:
 
 def _top(document: QTextDocument, block: QTextBlock) -> float:
     """Of its first line, which may have gone over to the page after the block's own top."""
+    # Qt lays out lazily, and crashes if asked for a line that it has not reached.
+    document.pageCount()
     top = document.documentLayout().blockBoundingRect(block).top()
-    return top + block.layout().lineAt(0).y() + 1
+    lines = block.layout()
+    return top + (lines.lineAt(0).y() if lines.lineCount() else 0) + 1
 
 
 def _height(report: Report, width: int) -> float:

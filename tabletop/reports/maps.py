@@ -106,6 +106,7 @@ def _frame(match: Match, chapter: Chapter, marks: list[Mark], width: int, height
     points += [point for m in marks if isinstance(m, Ray | Arrow) for point in (m.start, m.end)]
     points = points or [figure.at for figure in position.figures.values()] or [(0, 0), size]
     points += [figure.at for figure in out_of_sight(position)]
+    points += [f.at for f in position.figures.values() if f.name not in chapter.before.figures]
     spans = [(min(axis) - MARGIN, max(axis) + MARGIN) for axis in zip(*points, strict=True)]
     room = width, height
     scale = min(
@@ -164,7 +165,9 @@ def _key(frame: Frame, figures: list[Token], marks: list[Mark], unseen: list[Fig
 def _paint_key(painter: QPainter, frame: Frame, key: Key) -> None:
     for left, row, words, sample in key:
         y = frame.size[1] + 3 + KEY_ROW * (row + 0.5)
-        small = replace(frame, scale=1, origin=(left, y), base_radius=6)
+        # The key lies below the map, and nothing outside a frame is painted.
+        size = frame.size[0], y + KEY_ROW
+        small = replace(frame, scale=1, origin=(left, y), size=size, base_radius=6)
         if isinstance(sample, Token) and sample.condition == "unseen":
             _paint_ghost(painter, small, sample)
         elif isinstance(sample, Token):

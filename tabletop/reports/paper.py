@@ -55,10 +55,12 @@ def print_report(
 
     def paint(painter: QPainter, page: int) -> str:
         context = QAbstractTextDocumentLayout.PaintContext()
-        context.clip = QRectF(0, page * height, width, height)
+        sheet = QRectF(0, page * height, width, height)
+        # Whatever touches the clip is drawn, and would be hidden text on the neighbouring page.
+        context.clip = sheet.adjusted(0, 0.5, 0, -0.5)
         context.palette.setColor(QPalette.ColorRole.Text, QColor("black"))
-        painter.translate(0, -context.clip.top())
-        painter.setClipRect(context.clip)
+        painter.translate(0, -sheet.top())
+        painter.setClipRect(sheet)
         document.documentLayout().draw(painter, context)
         return f"{subjects[page]} · {report.title}"
 

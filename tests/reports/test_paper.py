@@ -1,4 +1,5 @@
 import json
+import re
 
 import pypdfium2
 import pytest
@@ -87,3 +88,13 @@ def test_a_report_that_cannot_be_written_says_why(tmp_path, capsys, name, cause)
     assert exit.value.code == 2
     assert cause in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+def test_every_page_of_a_long_report_says_which_phase_it_is_about(tmp_path):
+    game = Scripted(*(figure(f"{'AB'[n % 2]}{n}", (2 + n, 2)) for n in range(40)))
+    for _ in range(6):
+        game.phase()
+    *phases, summary = (page.replace(" ", "") for page in report_of(game, tmp_path))
+    footers = [re.findall(r"Round(\d)·?Phase(\d)", page)[-1] for page in phases]
+    assert footers == [(r, p) for r in "12" for p in "123" for _ in range(2)]
+    assert summary.count("Summarysofar") == 2

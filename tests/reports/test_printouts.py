@@ -1,4 +1,3 @@
-import re
 from itertools import groupby, pairwise
 
 import pypdfium2
@@ -63,7 +62,7 @@ def test_neighbouring_pages_are_labelled_and_overlap_by_a_centimetre(tmp_path):
     match = Match(scenario(size=(12, 12), walls=[wall((7.05, 0), (7.05, 12))]))
     out = printed(print_map, match, tmp_path)
     labels = ["A1", "B1", "A2", "B2"]
-    assert [re.search(r"(\w\d) ?2 across", page)[1] for page in pages(out)] == labels
+    assert [page.replace(" ", "").split("2across")[0][-2:] for page in pages(out)] == labels
     (on_first,), (on_second,) = walls_across(out, 0), walls_across(out, 1)
     assert on_first - on_second == pytest.approx(210 - 2 * 14 - 10, abs=0.6)
 

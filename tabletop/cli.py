@@ -13,7 +13,7 @@ import typer
 
 from tabletop import api
 from tabletop.errors import BadInput, Refused, TabletopError
-from tabletop.text import capital, counted, nearest, percent, place, signed, yards
+from tabletop.text import capital, counted, in_prose, nearest, percent, place, signed, yards
 
 if TYPE_CHECKING:
     from tabletop.systems.match import Match
@@ -191,9 +191,8 @@ def play(
     if report:
         api.report(api.Game(match), report, paper=paper.value)
     answer, lines = match.summary(), []
-    for phase in answer["phases"]:
-        lines += [f"Round {phase['round']}, phase {phase['phase']}"]
-        lines += [f"  {sentence}" for sentence in phase["log"]]
+    for chapter in match.log.chapters():
+        lines += [capital(in_prose(chapter.title)), *(f"  {line.text}" for line in chapter.lines)]
     lines += [
         f"{f['name']} ({f['side']}): {f['status']} at {place(f['at'])}" for f in answer["figures"]
     ]

@@ -88,7 +88,8 @@ class Snowballs(System):
         throwing = [child.name for child in children if not child.done]
         stage = "Plan" if planning else "Throw" if throwing else None
         who = next(iter(planning + throwing), None)
-        return Turn(max(1, position.phase), 1, ("Plan", "Throw"), stage, who, bool(planning))
+        n = max(1, position.phase)
+        return Turn(n, 1, ("Plan", "Throw"), stage, who, bool(planning), title=f"Volley {n}")
 
     def step(self, position):
         turn = self.turn(position)

@@ -10,7 +10,7 @@ from tabletop.systems.marks import Arrow
 from tabletop.systems.match import Match
 from tabletop.systems.protocol import AnySystem
 from tabletop.systems.views import Line
-from tabletop.text import capital, counted, place
+from tabletop.text import capital, counted, in_prose, place
 
 FATES = {"up": "still fighting", "left": "left the field"}
 
@@ -123,9 +123,9 @@ def _last_seen(figure: Figure) -> str:
 
 def _closing(system: AnySystem, chapters: Sequence[Chapter]) -> Closing:
     last = chapters[-1].after
-    remarks = [
-        f"Length: {counted(len(chapters), 'phase')} in {counted(chapters[-1].round, 'round')}."
-    ]
+    units = [part.split()[0].lower() for part in chapters[-1].title.split(" · ")]
+    within = f" in {counted(chapters[-1].round, units[0])}" if units[1:] else ""
+    remarks = [f"Length: {counted(len(chapters), units[-1])}{within}."]
     for side in last.sides:
         own = [figure for figure in last.figures.values() if figure.side == side]
         fates = [FATES.get(figure.condition, figure.condition) for figure in own]
@@ -151,5 +151,5 @@ def _fate(figure: Figure, chapters: Sequence[Chapter]) -> str:
     for chapter in reversed([] if figure.is_fighting else chapters):
         before, after = (p.figures.get(figure.name) for p in (chapter.before, chapter.after))
         if before and after and before.condition != after.condition == figure.condition:
-            return f"{fate} in round {chapter.round}, phase {chapter.phase}"
+            return f"{fate} in {in_prose(chapter.title)}"
     return fate

@@ -51,10 +51,7 @@ class Chapter:
     after: AnyPosition
     lines: list[Line] = field(default_factory=list)
     tellings: list[Telling] = field(default_factory=list)
-
-    @property
-    def title(self) -> str:
-        return f"Round {self.round} · Phase {self.phase}"
+    title: str = ""
 
 
 class Log:
@@ -102,7 +99,14 @@ class Log:
             if telling.after.phase != telling.before.phase:
                 turn = self._system.turn(telling.after)
                 chapters.append(
-                    Chapter(turn.round, turn.phase, telling.after, telling.after, early)
+                    Chapter(
+                        turn.round,
+                        turn.phase,
+                        telling.after,
+                        telling.after,
+                        early,
+                        title=turn.title,
+                    )
                 )
                 early = []
             if chapters:

@@ -29,6 +29,12 @@ class Turn:
     close_up: tuple[Point, ...] = ()
     """Where the action is, if it is too small to follow on the whole map."""
     for_the_rest: str = "Everyone else holds"
+    title: str = ""
+    """Its heading, such as “Turn 3”. Left out, it is “Round R · Phase P”."""
+
+    def __post_init__(self) -> None:
+        if not self.title:
+            object.__setattr__(self, "title", f"Round {self.round} · Phase {self.phase}")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from tabletop.systems.match import Match
+from tabletop.text import in_prose
 
 
 def start_of_phase(match: Match, phase: int) -> int:
@@ -23,8 +24,7 @@ def lines_of_play(match: Match) -> dict[int, str]:
     starts = journal.line_starts()
 
     def when(number: int) -> str:
-        turn = match.system.turn(journal.states[number])
-        return f"round {turn.round}, phase {turn.phase}"
+        return in_prose(match.system.turn(journal.states[number]).title)
 
     leaves = journal.leaves()
     numbers = {starts[leaf]: number for number, leaf in enumerate(leaves, 1)}

@@ -123,7 +123,7 @@ class ReportDialog(QDialog):
         scopes: dict[str, tuple[int | None, int | None]] = {}
         for chapter in chapters:
             scopes["The whole game"] = None, None
-            scopes[f"Round {chapter.round}"] = chapter.round, None
+            scopes[chapter.title.partition(" · ")[0]] = chapter.round, None
             scopes[chapter.title] = chapter.round, chapter.phase
         self._scopes = list(scopes.values())
         self.scope.blockSignals(True)

@@ -40,7 +40,7 @@ class Strip(QWidget):
 
     def refresh(self) -> None:
         turn = self._session.turn
-        self.title.setText(f"Round {turn.round} · Phase {turn.phase}")
+        self.title.setText(turn.title)
         for name, stage in self._stages.items():
             stage.setEnabled(name == turn.stage)
         prompt = self._prompt()

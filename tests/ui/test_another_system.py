@@ -59,3 +59,14 @@ def test_its_odds_come_from_the_rule_that_plays(player, match):
         "hits": half,
         "misses": half,
     }
+
+
+def test_it_words_its_own_headings(player, match, tmp_path):
+    assert player.table.strip.title.text() == "Volley 1"
+    throw_until_asked(player)
+    player.key("Return")
+    write_report(match, tmp_path / "report.pdf")
+    text = " ".join(pages(tmp_path / "report.pdf"))
+    assert "Volley 1" in text
+    assert f"in volley {match.state.phase}" in text
+    assert "Round" not in text

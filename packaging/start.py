@@ -2,6 +2,7 @@
 
 python3 packaging/start.py [ARGS]   runs `tabletop ARGS`
 python3 packaging/start.py test     runs the tests; any more arguments go to pytest
+python3 packaging/start.py bundle   builds the desktop bundle in dist/, and tries it
 """
 
 # An old Python must get as far as being told that it is too old.
@@ -74,8 +75,22 @@ def missing_packages() -> list[str]:
     return missing
 
 
-def install_system_packages() -> None:
-    if not (packages := missing_packages()):
+def missing_for_bundle() -> list[str]:
+    if sys.platform != "linux":
+        return []
+    # A bundle takes its X11 libraries from this machine, even if this one has no display.
+    missing = [package for library, package in FOR_X11.items() if not loads(library)]
+    if not shutil.which("objdump"):
+        missing.append("binutils")
+    python = "libpython{}.{}".format(*sys.version_info)
+    if sys.base_prefix == "/usr" and not loads(f"{python}.so.1.0"):
+        missing.append(python)
+    return missing
+
+
+def install_system_packages(bundling: bool = False) -> None:
+    packages = sorted({*missing_packages(), *(missing_for_bundle() if bundling else [])})
+    if not packages:
         return
     say(f"This system lacks {', '.join(packages)}.")
     if not shutil.which("apt-get"):
@@ -89,16 +104,16 @@ def install_system_packages() -> None:
     run(*install)
 
 
-def install_python_packages(testing: bool) -> None:
+def install_python_packages(extra: str | None) -> None:
     """A stamp remembers what was installed, so that later starts need no network."""
     recipe = CONSTRAINTS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     wanted = hashlib.sha256(recipe).hexdigest()
-    stamp = VENV / ("installed-for-tests" if testing else "installed")
+    stamp = VENV / (f"installed-for-{extra}" if extra else "installed")
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return
     say(f"Installing Tabletop’s packages in {VENV}. This takes a minute or two, once.")
     run(sys.executable, "-m", "venv", VENV)
-    project = f"{ROOT}[test]" if testing else ROOT
+    project = f"{ROOT}[{extra}]" if extra else ROOT
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     run(*pip, "--constraint", CONSTRAINTS, "--editable", project)
     for done in {stamp, VENV / "installed"}:
@@ -108,10 +123,12 @@ def install_python_packages(testing: bool) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"Tabletop needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    testing = arguments[:1] == ["test"]
-    install_system_packages()
-    install_python_packages(testing)
-    if testing:
+    extra = arguments[0] if arguments[:1] in (["test"], ["bundle"]) else None
+    install_system_packages(bundling=extra == "bundle")
+    install_python_packages(extra)
+    if extra == "bundle":
+        return subprocess.call([str(PYTHON), str(ROOT / "packaging" / "bundle.py")])
+    if extra == "test":
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
     return subprocess.call([str(PYTHON), "-P", "-m", "tabletop", *arguments])
 

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 
 from tabletop.board.position import AnyPosition
 from tabletop.systems.marks import Tone
+from tabletop.systems.views import Slice
 
 SIDE_COLOURS = ["#2372c8", "#cf6a0a", "#7d4fc2", "#1d8a5b", "#c2407f", "#6b7280"]
 NAMED = {"blue": SIDE_COLOURS[0], "red": "#b8322a", "green": SIDE_COLOURS[3]}
@@ -16,6 +17,13 @@ TONES: dict[Tone, str] = {
     "good": "#12805f",
     "warning": "#a86f00",
     "bad": "#c03535",
+}
+SLICES = {
+    "plain": "#687080",
+    "good": "#8fa3b8",
+    "warning": "#d99a1c",
+    "bad": "#c73e3e",
+    "stray": "#8b55d0",
 }
 INK = "#252a32"
 WHITE = "#ffffff"
@@ -30,6 +38,10 @@ def colours_of(position: AnyPosition) -> tuple[tuple[str, str], ...]:
 
 def side_colour(position: AnyPosition, side: str) -> QColor:
     return QColor(dict(colours_of(position))[side])
+
+
+def slice_colour(part: Slice) -> QColor:
+    return QColor(SLICES[part.tone]).lighter(round(100 + 70 * max(0.0, part.paler)))
 
 
 def faded(colour: QColor | str, opacity: float) -> QColor:

@@ -67,7 +67,7 @@ class Dice:
         words = re.findall(r"[^\s,;+]+", text)
         result = "the total" if self.tn is None else "the number of successes"
         wanted = "the face" if self.count == 1 else f"all {self.count} faces, or {result}"
-        if not all(re.fullmatch("[0-9]{1,4}", word) for word in words):
+        if not words or not all(re.fullmatch("[0-9]{1,4}", word) for word in words):
             raise BadInput(f"Type {wanted}, in figures.")
         if len(words) == self.count:
             # Most ten-sided dice show 0 for ten.

@@ -40,6 +40,8 @@ class Choice:
     best: str | None = None
     """What "always" answers, if not the second option."""
     is_secret: bool = False
+    about: str | None = None
+    """The other figure that it concerns, for the map to point out."""
 
     @property
     def eager(self) -> str:

@@ -177,7 +177,7 @@ def _board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case Seated(side, seat):
             orders = f"the “{seat.doctrine}” doctrine" if seat.doctrine else "a player"
             dice = "real dice" if seat.dice == "real" else "the app’s dice"
-            return Line(f"{side} is played by {orders}, with {dice}.", kind="note")
+            return Line(f"{side}: played by {orders}, with {dice}.", kind="note")
         case Habituated(who, topic, habit):
             answer = {"always": "always yes", "never": "never", None: "ask each time"}[habit]
             return Line(f"{who}, on {topic}: {answer}.", who, rule="Reactions", kind="note")

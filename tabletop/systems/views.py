@@ -201,7 +201,9 @@ class Row:
 class Slice:
     label: str
     share: Fraction
-    tone: Tone
+    tone: Tone | Literal["stray"]
+    paler: float = 0.0
+    """From 0 to 1, to tell apart slices of one tone."""
 
 
 @dataclass(frozen=True)
@@ -218,6 +220,8 @@ class Assessment:
     """Of striking the target, if this is an attack."""
     terms: str = ""
     """A few words on what decides it, for a cell of a table."""
+    finer_bar: tuple[Slice, ...] = ()
+    """For where there is more room."""
 
 
 @dataclass(frozen=True)

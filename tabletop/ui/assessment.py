@@ -6,13 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from tabletop.drawing.body import paint_body, parts
 from tabletop.drawing.frame import font
-from tabletop.drawing.palette import side_colour
+from tabletop.drawing.palette import side_colour, slice_colour
 from tabletop.systems.views import Assessment, Press
 from tabletop.text import percent
 from tabletop.ui.session import Session
 from tabletop.ui.theme import text_size, theme_of
-
-BAR = {"plain": "#687080", "good": "#8fa3b8", "warning": "#e6bd52", "bad": "#c73e3e"}
 
 
 class AssessmentView(QWidget):
@@ -86,7 +84,7 @@ class AssessmentView(QWidget):
                 )
                 write(f"{part.label} {percent(part.share)}", box, size - 2, theme.dim)
                 if painter:
-                    colour = QColor(BAR[part.tone])
+                    colour = slice_colour(part)
                     painter.fillRect(QRectF(left, y, max(1, width * part.share - 1), 11), colour)
                     painter.fillRect(QRectF(box.left() - 13, box.top() + 2, 9, 9), colour)
                 left += width * part.share

@@ -53,6 +53,8 @@ class Guide(Banner):
         super().__init__(over, "End the guide", at_top=False)
         self._session = session
         self._phase: int | None = None
+        self._first = -1, ""
+        """The latest phase, and who gave its first order."""
         self.dismissed.connect(self._end)
         session.drafted.connect(self._advise)
 
@@ -68,24 +70,32 @@ class Guide(Banner):
             return
         session, draft = self._session, self._session.draft
         phases = session.position.phase - self._phase
-        is_first = draft is not None and draft.figure == session.position.order[-1]
+        if draft and self._first[0] != session.position.phase:
+            self._first = session.position.phase, draft.figure
+        is_first = draft is not None and draft.figure == self._first[1]
         if session.playback.is_playing:
             self.hide()
         elif phases > 1 or session.position.ending or (phases == 1 and not is_first):
             self._dismiss()
+        elif question := session.question:
+            self.tell(f"The rules have a question for {question.who}’s player, in the side panel.")
+        elif session.preview and session.preview.objections:
+            self.tell("That order is not allowed: the side panel says why. Esc starts it again.")
         elif phases == 1:
             self.tell(
-                "That was a phase. Now point at an enemy for the cover and the odds, and click "
-                "to shoot. A click on a line of the log shows its dice and its rule."
+                "That was a phase. Point at an enemy for the odds and, if there is an attack to "
+                "make, click. A click on a line of the log shows its dice and its rule."
             )
         elif draft is None:
-            self.tell("Everyone has declared. Press Enter to watch it resolve, the quickest first.")
+            self.tell("Everyone has declared. Press Enter to watch it resolve.")
         elif not is_first:
-            self.tell(f"Give {draft.figure} an order the same way, or click “Everyone else holds”.")
+            self.tell(
+                f"Give {draft.figure} an order likewise, or click “{session.turn.for_the_rest}”."
+            )
         elif draft.waypoints:
             self.tell("Click the ground to add a waypoint, or drag one. Press Enter to declare.")
         else:
             self.tell(
-                f"The slowest declare first. Drag {draft.figure}, in the ring, to plot a move. "
+                f"{draft.figure}, in the ring, is first. Drag the figure to plot a move. "
                 f"The shade is ground that {draft.figure} cannot see."
             )

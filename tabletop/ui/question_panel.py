@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
@@ -24,11 +25,22 @@ from tabletop.errors import BadInput
 from tabletop.ui.session import Session
 from tabletop.ui.widgets import button, caption, clear, label, say
 
+HISTORY_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 MOST_BUTTONS = 24
 HABITS: dict[Habit, str] = {
     "always": "Take the best answer, now and later.",
     "never": "Decline, now and later.",
 }
+
+
+class FacesBox(QLineEdit):
+    """While it is empty, Undo and Redo are the game's."""
+
+    def event(self, event: QEvent) -> bool:
+        is_chord = isinstance(event, QKeyEvent) and any(map(event.matches, HISTORY_KEYS))
+        if event.type() == QEvent.Type.ShortcutOverride and is_chord and not self.text():
+            return False
+        return super().event(event)
 
 
 class QuestionPanel(QWidget):
@@ -79,12 +91,13 @@ class QuestionPanel(QWidget):
         self.submit = partial(session.answer, Decision(choice, default.key))
         if choice.is_reaction:
             self._column.addSpacing(8)
-            self._column.addWidget(label(f"Stop asking {choice.who} about {choice.topic}:", "dim"))
+            habits = f"Or answer for {choice.who} from now on, about {choice.topic}:"
+            self._column.addWidget(label(habits, "dim"))
             self._column.addLayout(row := QHBoxLayout())
             again = "Right-click the figure to be asked again."
             for habit, hint in HABITS.items():
                 settle = partial(session.settle, Habituated(choice.who, choice.topic, habit))
-                row.addWidget(button(habit.title(), settle, f"{hint} {again}"))
+                row.addWidget(button(f"{habit.title()} do it", settle, f"{hint} {again}"))
 
     def _add_option(self, choice: Choice, amounts: list[Option], number: int) -> None:
         """A button and its note. A slider picks between options that differ only by an amount."""
@@ -125,7 +138,7 @@ class QuestionPanel(QWidget):
         for number, value in enumerate(list(dice.ways())[:MOST_BUTTONS]):
             made = button(str(value), partial(session.answer, Throw(dice, value)))
             grid.addWidget(made, *divmod(number, 6 if dice.tn else 5))
-        self.faces, self.fault = QLineEdit(), label(role="bad")
+        self.faces, self.fault = FacesBox(), label(role="bad")
         others = (
             "" if dice.count == 1 else ", or how many succeeded" if dice.tn else ", or the total"
         )

@@ -49,8 +49,7 @@ class MapScene(Canvas):
             paint_shade(painter, frame, self.battlemap.size, seen)
 
     def paint_under(self, painter: QPainter, frame: Frame) -> None:
-        question = self.session.question
-        name = question.who if question else self.session.turn.who
+        name = self.session.awaited
         for token in self.tokens:
             if token.name == name:
                 colour = frame.colour(token.side)

@@ -11,11 +11,11 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order
 from tabletop.engine.facts import Fact
 from tabletop.engine.journal import Journal
-from tabletop.engine.referee import Rule
+from tabletop.engine.referee import Choice, Rule
 from tabletop.engine.run import Answer, Question
 from tabletop.errors import TabletopError
 from tabletop.systems.log import Log
-from tabletop.systems.marks import Mark
+from tabletop.systems.marks import Mark, Ray, Ring
 from tabletop.systems.match import Match
 from tabletop.systems.views import Form, Gesture, Line, Preview, Turn
 from tabletop.ui.draft import Draft
@@ -85,10 +85,19 @@ class Session(QObject):
     def question(self) -> Question | None:
         return None if self.playback.is_playing else self.match.question
 
+    @property
+    def awaited(self) -> str | None:
+        """The figure that is being asked something, or else whose turn it is."""
+        return self.question.who if self.question else self.turn.who
+
     def marks(self) -> list[Mark]:
         if self.playback.is_playing:
             return self.playback.marks()
         marks = list(self.preview.marks if self.preview else ())
+        question, figures = self.question, self.position.figures
+        if isinstance(question, Choice) and question.about and question.about in figures:
+            asker, other = figures[question.who], figures[question.about]
+            marks += [Ray(asker.at, other.at, asker.side, "sight"), Ring(other.at, "warning")]
         return marks + list(self.highlighted.marks if self.highlighted else ())
 
     def point_at(self, name: str | None) -> None:

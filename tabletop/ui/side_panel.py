@@ -103,8 +103,7 @@ class SidePanel(QFrame):
 
     def _show_turn(self) -> None:
         session = self._session
-        position, question = session.position, session.question
-        name = question.who if question else session.turn.who
+        position, name = session.position, session.awaited
         if session.form:
             heading, state = "The referee", ""
         elif name is not None:
@@ -140,7 +139,7 @@ class SidePanel(QFrame):
         else:
             say(self.summary, preview.summary if preview else "")
             how_to = preview and (preview.asks_for or ("" if preview.assessment else HOW_TO))
-            say(self.hint, how_to or "")
+            say(self.hint, how_to or ("Esc starts the order again." if objections else ""))
         self.assessment.display(preview.assessment if preview else None)
         for each in (self.primary, self.rest_hold):
             each.setEnabled(not objections)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
 
 from tabletop.board.facts import Seated
 from tabletop.board.seats import Doctrine, Seat
+from tabletop.drawing.palette import side_colour
 from tabletop.ui.session import Session
 from tabletop.ui.widgets import button, label
 
@@ -26,14 +27,19 @@ class SidesDialog(QDialog):
         grid.setSpacing(10)
         for column, heading in enumerate(("Side", "Orders", "Dice")):
             grid.addWidget(label(heading, "heading"), 0, column)
-        position = session.match.state
+        position, known = session.match.state, session.position
         for row, side in enumerate(position.sides, 1):
             orders, dice = self.boxes[side] = QComboBox(), QComboBox()
             orders.addItems([f"The app: {name}" if name else "A player" for name in DOCTRINES])
             orders.setCurrentIndex(DOCTRINES.index(position.seats[side].doctrine))
             dice.addItems(["The app rolls", "We roll real dice"])
             dice.setCurrentIndex(position.seats[side].dice == "real")
-            for column, widget in enumerate((label(side), orders, dice)):
+            names = [name for name, figure in known.figures.items() if figure.side == side]
+            who = label(f"{side}\n{', '.join(names[:3])}{'…' * bool(names[3:])}".strip())
+            who.setStyleSheet(
+                f"border-left: 6px solid {side_colour(position, side).name()}; padding-left: 4px;"
+            )
+            for column, widget in enumerate((who, orders, dice)):
                 grid.addWidget(widget, row, column)
         last = grid.rowCount()
         grid.addWidget(label(HOW, "dim"), last, 0, 1, 3)

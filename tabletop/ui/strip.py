@@ -11,6 +11,9 @@ from tabletop.ui.session import Session
 from tabletop.ui.theme import text_size, theme_of
 from tabletop.ui.widgets import label, tooltip
 
+NARROWEST, EDGE = 7.6, 1.7
+"""A card, and the count of those that do not fit, in heights of text."""
+
 
 class Strip(QWidget):
     def __init__(self, session: Session) -> None:
@@ -66,33 +69,41 @@ class Strip(QWidget):
 
 
 class Cards(QWidget):
-    """In the order of declaring, and then of resolving. The wheel scrolls a long row."""
+    """In the order of declaring, and then of resolving. The wheel or a click at an end scrolls."""
 
     chosen = Signal(str)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._scrolled = 0
+        self._first: int | None = None
+        """The first card shown, once the row has been scrolled by hand."""
+        self._beyond = 0, 0
+        """How many cards do not fit, on the left and on the right."""
         self.setMouseTracking(True)
         session.changed.connect(self._scroll_home)
 
     def _scroll_home(self) -> None:
-        self._scrolled = 0
+        self._first = None
         self.setMinimumHeight(round(text_size() * 3.7))
 
     def boxes(self) -> dict[str, QRectF]:
         turn, order = self._session.turn, self._session.position.order
         names = turn.queue or (order[::-1] if turn.declaring else order)
         size = text_size()
-        width = min(size * 12.5, max(size * 7.6, self.width() / max(1, len(names))))
-        fits = max(1, int(self.width() / width + 0.01))
-        now = names.index(turn.who) if turn.who in names else 0
-        first = max(0, min(len(names) - fits, now - fits // 2 + self._scrolled))
+        edge = 0 if len(names) * size * NARROWEST <= self.width() else size * EDGE
+        room = self.width() - 2 * edge
+        fits = max(1, min(len(names), int(room / (size * NARROWEST))))
+        width = min(size * 12.5, room / fits)
+        now = names.index(who) if (who := self._session.awaited) in names else 0
+        first = max(
+            0, min(len(names) - fits, now - fits // 2 if self._first is None else self._first)
+        )
         top = (self.height() - size * 3.6) / 2
+        self._beyond = first, max(0, len(names) - first - fits)
         return {
-            n: QRectF((i - first) * width + 1, top, width - 5, size * 3.6)
-            for i, n in enumerate(names)
+            name: QRectF(edge + number * width + 1, top, width - 5, size * 3.6)
+            for number, name in enumerate(names[first : first + fits])
         }
 
     def _at(self, pixel: QPointF) -> str | None:
@@ -102,8 +113,14 @@ class Cards(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for name, box in self.boxes().items():
-                if box.intersects(QRectF(self.rect())):
-                    self._paint_card(painter, name, box)
+                self._paint_card(painter, name, box)
+            painter.setOpacity(1)
+            painter.setPen(QColor(theme_of(self).dim))
+            painter.setFont(font(text_size() - 1, bold=True))
+            edge = text_size() * EDGE
+            for left, arrow, more in zip((0, self.width() - edge), "‹›", self._beyond, strict=True):
+                box = QRectF(left, 0, edge, self.height())
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"{arrow}\n{more}" * bool(more))
 
     def _paint_card(self, painter: QPainter, name: str, box: QRectF) -> None:
         position, theme, size = self._session.position, theme_of(self), text_size()
@@ -111,9 +128,7 @@ class Cards(QWidget):
         side = position.sides.index(position[name].side)
         colour_of_side = side_colour(position, position[name].side)
         painter.setOpacity(1 if position[name].is_fighting else 0.45)
-        painter.setPen(
-            pen(theme.text, 1.5) if name == self._session.turn.who else Qt.PenStyle.NoPen
-        )
+        painter.setPen(pen(theme.text, 1.5) if name == self._session.awaited else Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.panel))
         painter.drawRoundedRect(box, 6, 6)
         painter.fillRect(QRectF(box.left() + 1, box.top() + 4, 4, box.height() - 8), colour_of_side)
@@ -157,12 +172,16 @@ class Cards(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if name := self._at(event.position()):
             self.chosen.emit(name)
+        else:
+            self._scroll(len(self.boxes()) * (1 if event.position().x() > self.width() / 2 else -1))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        most = len(self._session.position.order)
-        self._scrolled = max(
-            -most, min(most, self._scrolled + (1 if event.angleDelta().y() < 0 else -1))
-        )
+        self._scroll(1 if event.angleDelta().y() < 0 else -1)
+
+    def _scroll(self, cards: int) -> None:
+        self.boxes()
+        before, after = self._beyond
+        self._first = before + max(-before, min(after, cards))
         self.update()
 
     def event(self, event: QEvent) -> bool:

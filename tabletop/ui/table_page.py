@@ -98,7 +98,9 @@ class TablePage(QWidget):
     def next_target(self) -> None:
         if draft := self.session.draft:
             position = self.session.position
-            names = [enemy.name for enemy in position.enemies(position[draft.figure])]
+            figure, sees = position[draft.figure], self.session.match.system.sees
+            enemies = position.enemies(figure)
+            names = [e.name for e in [e for e in enemies if sees(position, figure, e)] or enemies]
             later = (
                 names[names.index(draft.order.target) + 1 :]
                 if draft.order.target in names

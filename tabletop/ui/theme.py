@@ -29,7 +29,7 @@ class Theme:
 
 DARK = Theme("#1b1f26", "#262b34", "#353c48", "#eef1f5", "#a3acb9", "#5ed0a5", "#f0c55a", "#ff8a80")
 LIGHT = Theme(
-    "#dfe3e9", "#f9fafb", "#e2e6ec", "#1d222a", "#5a6370", "#0d7453", "#8a5a00", "#b3261e"
+    "#e9ecf0", "#fdfdfe", "#d3d9e2", "#1d222a", "#5a6370", "#0d7453", "#8a5a00", "#b3261e"
 )
 
 

@@ -10,10 +10,11 @@ from tabletop.engine.odds import odds as odds_of
 from tabletop.geometry.cover import View, behind_walls
 from tabletop.systems.ballad.engaging import awaited, escapes
 from tabletop.systems.ballad.forecast import Forecast
-from tabletop.systems.ballad.phrases import cover_words
+from tabletop.systems.ballad.phrases import cover_words, shot_words
 from tabletop.systems.ballad.rolls import adr_test
 from tabletop.systems.ballad.sighting import posture
 from tabletop.systems.ballad.state import Fighter, Firefight
+from tabletop.systems.ballad.wounds import LEVELS
 from tabletop.systems.views import Assessment, Chart, Row, Slice
 from tabletop.text import capital, listed, percent, signed
 
@@ -24,6 +25,7 @@ def assess_shot(
     shot, target = odds.shot, position[odds.shot.target]
     screened = tuple(face for bystander in shot.bystanders for face in bystander.cover.locations)
     share = f", {percent(shot.cover.hidden)} hidden" if shot.cover.hidden > 0.005 else ""
+    share += ", someone in the way" if screened else ""
     charts = [Chart(f"{cover_words(shot.cover.grade)}{share}", shot.cover.locations, screened)]
     if shot.cover.grade == "full":
         return Assessment(title, "Out of sight", charts=tuple(charts), side=target.side)
@@ -36,14 +38,7 @@ def assess_shot(
         silhouette = behind_walls(position.terrain, shot.eye, body)
         later = View(shot.eye, silhouette, silhouette.grade).cover
         charts.append(Chart(f"on landing: {cover_words(later.grade)}", later.locations))
-    struck, felled = odds.struck(target.name), odds.felled(target.name)
-    wounded = odds.struck(target.name, level=1)
-    bar = (
-        Slice("miss", 1 - odds.hit, "plain"),
-        Slice("no harm", odds.hit - wounded, "good"),
-        Slice("wounded", wounded - felled, "warning"),
-        Slice("down or dead", felled, "bad"),
-    )
+    struck = odds.struck(target.name)
     rows = (
         *_rows(odds.pool),
         Row(f"Pool, at TN {position[shot.shooter].gun.tn}", str(total(odds.pool)), strong=True),
@@ -64,7 +59,47 @@ def assess_shot(
     if struck != odds.hit:
         notes.insert(0, f"The roll succeeds {percent(odds.hit)} of the time.")
     headline = f"{percent(struck)} to strike"
-    return Assessment(title, headline, bar, tuple(charts), target.side, rows, tuple(notes))
+    return Assessment(
+        *(
+            title,
+            headline,
+            outcomes(position, odds),
+            tuple(charts),
+            target.side,
+            rows,
+            tuple(notes),
+        ),
+        chance=struck,
+        terms=shot_words(shot),
+        finer_bar=outcomes(position, odds, by_level=True),
+    )
+
+
+def outcomes(position: Firefight, odds: Forecast, by_level: bool = False) -> tuple[Slice, ...]:
+    """Each result is counted once, by the worst that it does to the target."""
+    target, side = odds.shot.target, position[odds.shot.shooter].side
+    wounds = {n: f"level {n}" if by_level else "wounded" for n in range(1, len(LEVELS) + 1)}
+    slices = {
+        "miss": Slice("miss", Fraction(), "plain"),
+        "no harm": Slice("no harm", Fraction(), "good"),
+        **{w: Slice(w, Fraction(), "warning", (1 - n / 4) * by_level) for n, w in wounds.items()},
+        "down or dead": Slice("down or dead", Fraction(), "bad"),
+        "strikes another": Slice("strikes another", Fraction(), "stray", 0.6),
+        "friendly fire": Slice("friendly fire", Fraction(), "stray"),
+    }
+    for result, share in odds.results.items():
+        own = [blow for blow in result.blows if blow.who == target]
+        sides = {position[blow.who].side for blow in result.blows if blow.who != target}
+        if any(blow.fells for blow in own):
+            label = "down or dead"
+        elif level := max((blow.level for blow in own), default=0):
+            label = wounds[level]
+        elif sides:
+            label = "friendly fire" if side in sides else "strikes another"
+        else:
+            label = "no harm" if result.hit else "miss"
+        slices[label] = replace(slices[label], share=slices[label].share + share)
+    return tuple(slices.values())
 
 
 def _rows(modifiers: tuple[Modifier, ...]) -> Iterator[Row]:

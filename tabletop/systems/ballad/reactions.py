@@ -38,7 +38,13 @@ class Way:
 
 
 def ask(
-    referee: Umpire, who: str, topic: Reaction, prompt: str, no: Way, ways: Sequence[Way]
+    referee: Umpire,
+    who: str,
+    topic: Reaction,
+    prompt: str,
+    no: Way,
+    ways: Sequence[Way],
+    about: str | None = None,
 ) -> None:
     order = referee.state[who].plan.order
     ways = sorted(ways, key=lambda way: -way.worth)
@@ -51,6 +57,7 @@ def ask(
         ordered=best if topic in (*order.react, order.action) else None,
         advice=best if ways[0].worth >= WORTH_A_ROUND else no.option.key,
         is_reaction=topic != order.action,
+        about=about,
     )
     key = referee.choose(choice)
     next(way for way in (no, *ways) if way.option.key == key).take(referee)
@@ -95,10 +102,13 @@ def _offer_covering_fire(referee: Umpire, watcher: str, mover: str) -> None:
     )
     if shot.cover.grade == "full":
         return
+    is_implied = position[watcher].plan.order.action != "covering fire"
+    if is_implied and not (shot.melee or forecast(position, shot).hit):
+        return
     held = HeldAction(watcher, f"{mover} is let pass.")
     no = Way(Option("no", "Hold fire", "The Action is kept."), lambda referee: referee.record(held))
     prompt = f"{mover} comes into {watcher}’s sights. Give Covering Fire?"
-    ask(referee, watcher, "covering fire", prompt, no, [_firing(position, shot, "Fire")])
+    ask(referee, watcher, "covering fire", prompt, no, [_firing(position, shot, "Fire")], mover)
 
 
 def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
@@ -123,7 +133,7 @@ def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
 
     ways = [replace(way, take=partial(halt_and, way)) for way in ways]
     no = declining("Go on", f"{left:.1f} yd of the move are left.")
-    ask(referee, name, "halting", f"{name} comes upon {enemy}. Halt?", no, ways)
+    ask(referee, name, "halting", f"{name} comes upon {enemy}. Halt?", no, ways, enemy)
 
 
 def offer_an_opportunity(referee: Umpire, name: str) -> None:

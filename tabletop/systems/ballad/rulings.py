@@ -118,7 +118,7 @@ def _edit_form(position: Firefight, fighter: Fighter) -> Form:
             )
             for n, wound in enumerate(fighter.wounds)
         ),
-        Field("location", "A new wound to the", "nowhere", ("nowhere", *position.rules.body)),
+        Field("location", "A new wound: where", "nowhere", ("nowhere", *position.rules.body)),
         Field("level", "Its level", 1, limits=(1, len(LEVELS))),
     )
     return Form(f"Edit {fighter.name}", fields, partial(_edit, fighter.name))
@@ -187,8 +187,14 @@ def relocate(referee: Umpire, name: str, at: Point) -> None:
 
 
 def _join_form(position: Firefight, at: Point) -> Form:
-    rules = position.rules
-    numbers = {"adr": "ADR", "mob": "MOB", "proficiency": "Proficiency", "tou": "TOU"}
+    rules, arms = position.rules, tuple(position.rules.melee_weapons)
+    numbers = {
+        "adr": "ADR",
+        "mob": "MOB",
+        "proficiency": "Proficiency",
+        "tou": "TOU",
+        "school": "School",
+    }
 
     def submit(referee: Umpire, values: dict[str, Any]) -> None:
         position = referee.state
@@ -209,6 +215,7 @@ def _join_form(position: Firefight, at: Point) -> Form:
             match(rules.figure.weapon, rules.weapons) or "none",
             (*rules.weapons, "none"),
         ),
+        Field("melee_weapon", "Melee weapon", match(rules.figure.melee_weapon, arms) or "", arms),
         Field("armour", "Armour", "none", ("none", *rules.armour)),
     )
     return Form("A figure joins", fields, submit)

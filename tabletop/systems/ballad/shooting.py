@@ -160,8 +160,12 @@ def _stray(
     """
     position, shooter = referee.state, shot.shooter
     gun, stats = position[shooter].gun, position[victim].stats
-    part = position.terrain.measures.location(referee.roll(Dice(shooter, "for a new location")))
-    margin = referee.roll(Dice(shooter, "half the pool for BS", pool // 2, tn=gun.tn))
+    note = f"The bullet strikes {victim}."
+    face = referee.roll(Dice(shooter, "for a new location", note=note))
+    part = position.terrain.measures.location(face)
+    margin = referee.roll(
+        Dice(shooter, "for BS, at half the pool", pool // 2, tn=gun.tn, note=note)
+    )
     blow = strike(referee, victim, part, gun, margin)
     if not behind or blow.level < position.rules.hostages.through_level:
         return (blow,)

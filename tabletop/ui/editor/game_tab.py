@@ -58,7 +58,7 @@ class GameTab(QWidget):
                     (PLAYER, *get_args(Doctrine)),
                 ),
                 Field(f"dice:{side}", f"{short}: real dice", seat.dice == "real"),
-                Field(f"last:{side}", "Wins after rounds (0: no)", next(lasts, 0)),
+                Field(f"last:{side}", f"{short}: rounds to last (0: none)", next(lasts, 0)),
             ]
         self.form.display(fields)
         self.orders.setText(f"{counted(len(scenario.orders), 'written order')}. {HOW_TO_ORDER}")

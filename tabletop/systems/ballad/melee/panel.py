@@ -93,7 +93,7 @@ def controls(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> list[
         rows.append(
             [
                 Menu(
-                    f"{other.name}, {threat}: {guard.kind.title() if guard else 'no defence'}",
+                    f"Against {other.name} ({threat}): {guard.kind if guard else 'nothing'}",
                     ways,
                     shows_choice=False,
                 )

@@ -226,10 +226,11 @@ def _thread(referee: Umpire, fighter: Fighter) -> None:
         return percent(odds(lambda referee: wins(referee, *rolls), position).get(True, 0))
 
     notes = [
-        f"{beats(n, kept, 0)} against no dice, {beats(n, kept, n)} against as many."
+        f"It shakes off a foe who spends nothing {beats(n, kept, 0)} of the time, "
+        f"and one who spends as much {beats(n, kept, n)}."
         for n in range(1, fighter.duel.pool + 1)
     ]
-    prompt = f"{fighter.name} faces {len(foes)}. Thread the Needle, to face only {kept.name}?"
+    prompt = f"{len(foes)} foes target {fighter.name}. Thread the Needle, to face only {kept.name}?"
     if not (dice := _spend(referee, fighter, "Threading the Needle", prompt, "Thread it", notes)):
         return
     spent = {}

@@ -8,7 +8,7 @@ from tabletop.systems.ballad.phrases import (
 )
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
-from tabletop.systems.marks import Ghost, Pause, Ring, Trail
+from tabletop.systems.marks import Ring, Ghost, Pause, Ring, Trail
 from tabletop.systems.views import Line
 from tabletop.text import place, yards
 
@@ -32,7 +32,8 @@ def _displaced(fact: facts.Displaced, before: Firefight) -> Line:
         "hostage": (f"{fact.by} hauls {fact.who} in front.", "Hostages"),
         "referee": (f"The referee moves {fact.who} to {place(fact.path.end)}.", "The referee"),
     }[fact.why]
-    marks = (Trail(fact.path.points, before[fact.who].side, "walked"),)
+    trail = Trail(fact.path.points, before[fact.who].side, "walked")
+    marks = (trail if fact.by else Ring(fact.path.end),)
     return Line(text, fact.who, (), rule, marks, "event" if fact.by else "ruling")
 
 

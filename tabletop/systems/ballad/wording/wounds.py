@@ -20,7 +20,9 @@ def _wounded(fact: facts.Wounded, before: Firefight) -> Line:
         text += f": stun {fact.stun}, pain {wound.pain}, bleeding {wound.bleed}."
     if wound.effect == "useless":
         text += f" The {wound.location} is useless" + (f", and {who} falls." if fact.falls else ".")
-    details = (f"Level {total(fact.working)}: {working(fact.working)}.",)
+    details: tuple[str, ...] = (f"Level {total(fact.working)}: {working(fact.working)}.",)
+    if wound.pain and wound.effect not in ("down", "dead") and (grit := before[who].stats.grit):
+        details += (f"Grit takes {grit} off {who}’s pain in all.",)
     marks = (Ring(before[who].at, "bad"),)
     return Line(text, who, details, "Wounds", marks, tone="bad" if wound.level else "plain")
 

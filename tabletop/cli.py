@@ -59,9 +59,6 @@ def _say(answer: dict[str, Any], as_json: bool, lines: Iterable[str]) -> None:
 @app.command(hidden=True)
 def window(file: Annotated[str | None, typer.Argument()] = None, seed: Seed = None) -> None:
     """Open the window."""
-    # PySide's import hook breaks pydantic's lazy imports, so those are finished first.
-    import pydantic.fields  # noqa: F401
-
     from tabletop.files.opening import FIRST_EXAMPLE
     from tabletop.ui.display import has_display
 

@@ -106,6 +106,7 @@ class Position(Generic[F]):
             objectives=scenario.objectives,
             colours=scenario.colours,
             seats=Seats(scenario.seats),
+            veils={sheet.name: "hidden" for sheet in scenario.figures if sheet.hidden},
         )
 
     def __getitem__(self, name: str) -> F:

@@ -30,6 +30,8 @@ class Sheet:
     at: Spot
     stance: Stance = "standing"
     facing: float | None = None
+    hidden: bool = False
+    """From every other side, until the referee reveals it."""
     portrait: str = field(default="", repr=False)
     """A small PNG, JPEG or WebP, in base64."""
 

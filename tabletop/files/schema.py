@@ -22,6 +22,8 @@ from typing import (
     get_type_hints,
 )
 
+# PySide's import hook breaks pydantic's lazy imports, so those are finished here.
+import pydantic.fields  # noqa: F401
 from pydantic import TypeAdapter, ValidationError
 
 from tabletop.errors import BadInput

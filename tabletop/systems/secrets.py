@@ -149,8 +149,8 @@ class SideLog(Log):
         lost = {n: f for n, f in {**old.last_seen, **old.figures}.items() if n not in names}
         known = self._system.as_known(now, names)
         eyes = tuple(f.at for f in now.fighting() if f.side == self._side)
-        sight = old.sight and old.sight.from_(now.terrain, eyes)
         terrain = self._terrain(old.terrain, now)
+        sight = old.sight and old.sight.from_(terrain, eyes)
         position = replace(
             known,
             last_seen=lost if self._side else {},

@@ -82,6 +82,7 @@ class Cards(QWidget):
         """How many cards do not fit, on the left and on the right."""
         self.setMouseTracking(True)
         session.changed.connect(self._scroll_home)
+        self._scroll_home()
 
     def _scroll_home(self) -> None:
         self._first = None

@@ -66,7 +66,7 @@ def test_a_defence_is_chosen_from_its_menu_and_the_odds_follow(player):
     face_to_face(player)
     player.key("Return")
     parried = player.table.panel.assessment.assessment.bar[0].share
-    player.press("Ada, swing")
+    player.press("Against Ada (swing")
     player.choose("Void")
     assert player.order.manoeuvres.moves[0].kind == "void"
     assert player.table.panel.assessment.assessment.bar[0].share < parried

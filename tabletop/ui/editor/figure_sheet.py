@@ -22,6 +22,7 @@ PLACE = (
     SheetField("stance", "Stance"),
     SheetField("facing", "Facing, °", default="any", hint="Degrees clockwise from the right."),
     SheetField("at", "At, yd", hint="Across and down, from the top left corner."),
+    SheetField("hidden", "Hidden", hint="From every other side, until the referee reveals it."),
 )
 
 

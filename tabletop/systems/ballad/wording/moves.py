@@ -8,7 +8,7 @@ from tabletop.systems.ballad.phrases import (
 )
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
-from tabletop.systems.marks import Ring, Ghost, Pause, Ring, Trail
+from tabletop.systems.marks import Ghost, Pause, Ring, Trail
 from tabletop.systems.views import Line
 from tabletop.text import place, yards
 

@@ -1,0 +1,129 @@
+"""The players' window, and the curtain on a single screen."""
+
+import math
+
+import pytest
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QPushButton
+
+import tabletop
+from tabletop.systems.match import Match
+from tabletop.ui.player_setup import PlayerSetup
+from tests.hiding import SECRETS, behind_a_wall
+from tests.support import figure, scenario
+
+
+def open_players(player):
+    player.menu("View", "Players’ window")
+    setup = player.table.findChild(PlayerSetup)
+    player.activate()
+    return player.window.show_players(), setup
+
+
+def finish_phase(player):
+    phase = player.session.match.state.phase
+    while player.session.match.state.phase == phase:
+        player.key("Return")
+
+
+def picture_after_a_phase(player, secret):
+    player.open(behind_a_wall(secret), seed=5)
+    players, _ = open_players(player)
+    finish_phase(player)
+    while player.session.draft.figure != "Ada":
+        player.key("Return")
+    player.point_at("Bo")
+    player.qtbot.wait(20)
+    assert list(players.session.position.figures) == ["Ada", "Bo"]
+    assert ("Dov" in player.session.position.figures) == (secret != "absent")
+    return players.grab().toImage()
+
+
+@pytest.mark.parametrize("secret", ["absent", "tied with Ada", "opening a door"])
+def test_the_players_window_is_the_same_to_the_pixel_whatever_the_secret(player, secret):
+    assert picture_after_a_phase(player, secret) == picture_after_a_phase(player, "none")
+
+
+@pytest.mark.parametrize("suffix", [".md", ".html"])
+def test_a_sides_report_is_the_same_whatever_the_secret(qapp, tmp_path, suffix):
+    def report(secret, side):
+        game = tabletop.Game(Match(behind_a_wall(secret), 5))
+        tabletop.play(game, phases=2)
+        tabletop.report(game, tmp_path / f"report{suffix}", side=side)
+        return (tmp_path / f"report{suffix}").read_text(encoding="utf-8")
+
+    assert len({report(secret, "Crew") for secret in SECRETS}) == 1
+    assert report("none", None) != report("armed", None)
+
+
+def test_the_players_window_changes_nothing(player):
+    match = player.open(scenario(figure("Ada", (5, 5)), figure("Bo", (15, 5), adr=9)))
+    players, _ = open_players(player)
+    viewport, cursor = players.view.viewport(), match.journal.cursor
+    for spot in ((15, 5), (8, 8)):
+        pixel = viewport.mapTo(players, players.view.frame.to(spot).toPoint())
+        for button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
+            QTest.mouseClick(players.windowHandle(), button, pos=pixel)
+    assert QApplication.activePopupWidget() is None
+    assert (match.journal.cursor, player.order.path, player.order.target) == (cursor, (), None)
+    assert not players.findChildren(QPushButton)
+
+
+def test_it_shows_an_order_as_it_is_drafted_and_hides_whom_the_referee_hides(player):
+    player.open(scenario(figure("Ada", (5, 5)), figure("Bo", (15, 5), adr=9), size=(30, 20)))
+    players, _ = open_players(player)
+    player.drag("Ada", (5, 9))
+    assert players.session.draft.order.path == player.order.path != ()
+    player.right_click("Bo", "Other sides see Bo", "Never")
+    assert list(players.session.position.figures) == ["Ada"]
+    player.key("Control+Z")
+    assert list(players.session.position.figures) == ["Ada", "Bo"]
+
+
+def test_true_scale_makes_a_yard_an_inch_and_comes_back_to_the_same_pixels(player):
+    player.open(behind_a_wall("none"))
+    players, setup = open_players(player)
+    setup.diagonal.setValue(20)
+    setup.mode.setCurrentText("Stays locked, at true scale")
+    screen, locked = players.screen().size(), players.view.frame
+    assert locked.scale == pytest.approx(math.hypot(screen.width(), screen.height()) / 20)
+    at, buttons, keys = QPointF(200, 200), Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    wheel = QWheelEvent(at, at, QPoint(), QPoint(0, 480), buttons, keys, Qt.NoScrollPhase, False)
+    QApplication.sendEvent(players.view.viewport(), wheel)
+    finish_phase(player)
+    assert players.view.frame == locked
+    setup.mode.setCurrentText("Follows the action")
+    assert players.view.frame != locked
+    player.window.documents.match = None
+    player.open(behind_a_wall("none"))
+    players, setup = open_players(player)
+    setup.mode.setCurrentText("Stays locked, at true scale")
+    assert players.view.frame == locked
+
+
+def test_on_one_screen_a_curtain_falls_between_sides(player):
+    player.open(behind_a_wall("none"))
+    curtain = player.table.curtain
+    assert curtain.isVisible() and curtain.words.text() == "Hand the screen to Wardens"
+    assert curtain.geometry() == player.table.rect()
+    player.key("Return")
+    assert not curtain.isVisible() and player.session.draft.figure == "Dov"
+    player.key("Return")
+    assert curtain.isVisible() and curtain.words.text() == "Hand the screen to Crew"
+    player.press("Show our view")
+    assert [token.name for token in player.table.view.canvas.tokens] == ["Ada", "Bo"]
+    assert "Dov" not in " ".join(player.log())
+    player.menu("View", "See everything")
+    assert "Dov" in " ".join(player.log())
+
+
+def test_undo_at_an_empty_dice_box_is_the_games(player):
+    sides = [{"name": "Crew", "dice": "real"}]
+    match = player.open(scenario(figure("Ada", (5, 5)), figure("Bo", (9, 5), adr=9), side=sides))
+    player.click("Bo")
+    player.key("E", "Return")
+    assert match.question.purpose == "to hit"
+    player.key("Control+Z")
+    assert match.question is None

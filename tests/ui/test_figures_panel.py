@@ -341,7 +341,7 @@ def test_another_system_gets_a_sheet_and_a_stamp(desk_of, monkeypatch):
     desk.type("name", "Ann")
     desk.workshop.add_figures([desk.workshop.stamp], near=(9, 9))
     assert [sheet.name for sheet in desk.figures] == ["Ann", "Bo", "Figure"]
-    assert set(desk.panel.sheet.boxes) == {"name", "stance", "facing", "at"}
+    assert set(desk.panel.sheet.boxes) == {"name", "stance", "facing", "at", "hidden"}
 
 
 def test_house_rules_change_the_scenario_and_the_sheets_defaults(desk):

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tabletop.board.facts import Ended, WallChanged
+from tabletop.board.placing import fits
 from tabletop.board.position import AnyPosition, Ending
 from tabletop.engine.referee import Referee
 from tabletop.errors import Refused
-from tabletop.geometry.landing import is_free
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
@@ -15,8 +15,8 @@ from tabletop.geometry.walls import Wall
 
 def in_the_way(terrain: Terrain, wall: Wall, bases: Iterable[tuple[str, Point]]) -> list[str]:
     """The names of those whose bases a wall would cut through."""
-    alone = Terrain(terrain.size, [wall], terrain.measures)
-    return [name for name, at in bases if not is_free(alone, at)]
+    alone = Terrain(terrain.size, [wall], terrain.measures, terrain.hexes)
+    return [name for name, at in bases if not fits(alone, at)]
 
 
 def change_wall(referee: Referee[AnyPosition], number: int, **changes: object) -> None:

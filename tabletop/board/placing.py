@@ -1,12 +1,24 @@
 """Setting figures down where their bases fit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tabletop.errors import BadInput
-from tabletop.geometry.landing import nearest_free
+from tabletop.geometry.hex_routes import is_open, nearest_open
+from tabletop.geometry.landing import is_free, nearest_free
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.text import place
+
+
+def snapped(terrain: Terrain, at: Point) -> Point:
+    """The centre of its hex, on a map that has hexes."""
+    return terrain.hexes.snapped(at) if terrain.hexes else at
+
+
+def fits(terrain: Terrain, at: Point, others: Iterable[Point] = ()) -> bool:
+    if (hexes := terrain.hexes) is None:
+        return is_free(terrain, at, others)
+    return is_open(terrain, hexes.at(at)) and hexes.at(at) not in map(hexes.at, others)
 
 
 def set_down(terrain: Terrain, name: str, at: Point, others: Sequence[Point]) -> Point:
@@ -17,7 +29,7 @@ def set_down(terrain: Terrain, name: str, at: Point, others: Sequence[Point]) ->
             f"{name} is at {place(at)}, off the map. "
             f"Keep x from 0 to {width:g} and y from 0 to {height:g}."
         )
-    spot = nearest_free(terrain, at, others)
+    spot = (nearest_open if terrain.hexes else nearest_free)(terrain, at, others)
     if spot is None:
         raise BadInput(f"there is no free ground for {name} near {place(at)}. Make some room.")
     return spot

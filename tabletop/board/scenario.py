@@ -1,5 +1,6 @@
 """A scenario once it has been read: the map, the figures, their written orders and the rules."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
@@ -7,6 +8,7 @@ from annotated_types import Ge, Le, MaxLen, MinLen
 
 from tabletop.board.objectives import Objective
 from tabletop.board.seats import Seat
+from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
@@ -60,6 +62,14 @@ class Rulebook:
         """Whether each side is shown only what it can see."""
         return False
 
+    @property
+    def hexes(self) -> Hexes | None:
+        """The grid that is drawn and that figures snap to. With none they stand anywhere."""
+        return None
+
+    def terrain(self, size: Point, walls: Sequence[Wall]) -> Terrain:
+        return Terrain(size, walls, self.geometry, self.hexes)
+
 
 @dataclass(frozen=True)
 class Battlemap:
@@ -97,7 +107,7 @@ class Scenario(Generic[H, O, R]):
     picture: bytes = field(default=b"", repr=False)
 
     def terrain(self) -> Terrain:
-        return Terrain(self.map.size, self.map.walls, self.rules.geometry)
+        return self.rules.terrain(self.map.size, self.map.walls)
 
 
 AnyScenario = Scenario[Any, Any, Any]

@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from annotated_types import Ge, Gt, Le, MinLen
 
 from tabletop.board.objectives import Objective
-from tabletop.board.placing import set_down
+from tabletop.board.placing import set_down, snapped
 from tabletop.board.scenario import (
     MAX_FIGURES,
     AnyScenario,
@@ -129,11 +129,12 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     check_limits(battlemap.size, sum(len(wall.points) - 1 for wall in walls))
     battlemap = replace(battlemap, walls=walls, ground=tuple(z for parts in zones for z in parts))
     sheets = _sheets(document, system, folder)
-    placed = list(_placed(sheets, Terrain(battlemap.size, walls, rules.geometry)))
+    terrain = rules.terrain(battlemap.size, walls)
+    placed = list(_placed(sheets, terrain))
     warnings += [
         f"{old.name} overlapped a wall or a figure, and was moved to {place(new.at)}."
         for old, new in zip(sheets, placed, strict=True)
-        if math.dist(old.at, new.at)
+        if math.dist(snapped(terrain, old.at), new.at)
     ]
     sides = list(dict.fromkeys(sheet.side for sheet in sheets))
     objectives = _entries(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point, distance_to, reaches
 from tabletop.geometry.walls import Wall
@@ -50,10 +51,14 @@ class PaneIndex:
 class Terrain:
     """Never changes, so answers can be remembered. Opening a door makes another Terrain."""
 
-    def __init__(self, size: Point, walls: Sequence[Wall], measures: Measures) -> None:
+    def __init__(
+        self, size: Point, walls: Sequence[Wall], measures: Measures, hexes: Hexes | None = None
+    ) -> None:
         self.size = size
         self.walls = tuple(walls)
         self.measures = measures
+        self.hexes = hexes
+        """The grid on whose centres figures stand, if there is one."""
         self._memo: dict[Hashable, Any] = {}
 
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
@@ -68,7 +73,7 @@ class Terrain:
 
     def changed(self, number: int, wall: Wall) -> "Terrain":
         walls = [*self.walls[:number], wall, *self.walls[number + 1 :]]
-        return Terrain(self.size, walls, self.measures)
+        return Terrain(self.size, walls, self.measures, self.hexes)
 
     @cached_property
     def screens(self) -> PaneIndex:

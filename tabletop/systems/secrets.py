@@ -226,9 +226,10 @@ class SideLog(Log):
                 replace(wall, kind="wall", name="") if is_secret and not wall.open else wall
             )
         for candidate in (real, known):
-            if tuple(walls) == candidate.walls and candidate.measures == real.measures:
+            is_alike = (candidate.measures, candidate.hexes) == (real.measures, real.hexes)
+            if is_alike and tuple(walls) == candidate.walls:
                 return candidate
-        return Terrain(real.size, walls, real.measures)
+        return now.rules.terrain(real.size, walls)
 
     def _sees_door(self, now: AnyPosition, number: int) -> bool:
         door, eye = (

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from functools import cached_property
 
+from tabletop.board.placing import snapped
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_WAYPOINTS, Order
 from tabletop.geometry.paths import Path
@@ -19,7 +20,7 @@ class Draft:
         self, system: AnySystem, position: AnyPosition, wanted: Order, waypoints: tuple[Point, ...]
     ) -> None:
         self._system, self._position, self._wanted = system, position, wanted
-        self.waypoints = waypoints[:MAX_WAYPOINTS]
+        self.waypoints = tuple(snapped(position.terrain, at) for at in waypoints[:MAX_WAYPOINTS])
 
     @property
     def figure(self) -> str:

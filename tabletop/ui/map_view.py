@@ -32,7 +32,9 @@ class MapView(CanvasView):
             x, y = (self.session.position[draft.figure].at, *draft.order.path)[-1]
             is_pinned = draft.waypoints[-2:-1] == draft.waypoints[-1:]
             earlier = draft.handles if is_pinned else draft.handles[:-1]
-            self.session.redraft(draft.through((*earlier, (x + by[0], y + by[1]))))
+            hexes = self.session.position.terrain.hexes
+            to = hexes.nudged((x, y), by) if hexes else (x + by[0], y + by[1])
+            self.session.redraft(draft.through((*earlier, to)))
 
     def fit_figures(self) -> None:
         """Or the whole map, if the figures are large enough to play with at that."""

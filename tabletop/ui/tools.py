@@ -2,10 +2,12 @@
 
 import math
 
+from tabletop.board.placing import snapped
+from tabletop.geometry.hexes import apart
 from tabletop.geometry.plane import Point, between
 from tabletop.systems.marks import Ghost, Ray, Tag
 from tabletop.systems.views import Indicate, Pick
-from tabletop.text import yards
+from tabletop.text import counted, yards
 from tabletop.ui.canvas_view import Pointer, Tool
 from tabletop.ui.scene import MapScene
 
@@ -73,7 +75,10 @@ class RulerTool(PlayTool):
     def update(self, pointer: Pointer) -> None:
         if self._from:
             start, end = self._from, self._spot(pointer)
-            length = Tag(between(start, end, 0.5), yards(math.dist(start, end)))
+            text = yards(math.dist(start, end))
+            if hexes := self.session.position.terrain.hexes:
+                text = f"{counted(apart(hexes.at(start), hexes.at(end)), 'hex', 'hexes')}, {text}"
+            length = Tag(between(start, end, 0.5), text)
             self.scene.tool_marks = [Ray(start, end, "", "ruler"), length]
             self.scene.update()
 
@@ -96,7 +101,10 @@ class RefereeTool(PlayTool):
 
     def update(self, pointer: Pointer) -> None:
         if self._held:
-            self.scene.tool_marks = [Ghost(pointer.at, self.session.position[self._held].side)]
+            position = self.session.position
+            self.scene.tool_marks = [
+                Ghost(snapped(position.terrain, pointer.at), position[self._held].side)
+            ]
             self.scene.update()
 
     def finish(self, pointer: Pointer) -> None:

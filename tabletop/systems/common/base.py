@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any, ClassVar
 
+from tabletop.board.placing import fits
 from tabletop.board.scenario import AnyScenario
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Referee
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.cover import bystanders, look
-from tabletop.geometry.landing import is_free
 from tabletop.geometry.paths import Path, segments
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
@@ -88,7 +88,7 @@ class Skirmish(System[P, O]):
             raise Refused("Nothing has been changed.")
         referee.record(Adjusted(name, changed))
         others = (at for other, at in referee.state.bases().items() if other != name)
-        if referee.state[name].takes_room and not is_free(referee.state.terrain, figure.at, others):
+        if referee.state[name].takes_room and not fits(referee.state.terrain, figure.at, others):
             self.relocate(referee, name, figure.at)
 
     def change_rules(self, referee: Referee[P], rules: Any, changes: tuple[str, ...]) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.board.scenario import Rulebook
 from tabletop.engine.facts import Fact
-from tabletop.geometry.terrain import Terrain
 from tabletop.systems.marks import Ring
 from tabletop.systems.views import Line
 from tabletop.text import counted, listed, place
@@ -36,7 +35,7 @@ class RulesSet(Fact[Any]):
     changes: tuple[str, ...]
 
     def apply(self, state: AnyPosition) -> AnyPosition:
-        terrain = Terrain(state.terrain.size, state.terrain.walls, self.rules.geometry)
+        terrain = self.rules.terrain(state.terrain.size, state.terrain.walls)
         return replace(state, rules=self.rules, terrain=terrain)
 
 

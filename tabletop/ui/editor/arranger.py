@@ -19,6 +19,7 @@ from tabletop.board.editing import (
     with_pieces,
 )
 from tabletop.board.scenario import AnyScenario
+from tabletop.geometry.hexes import SIXTH, hexside
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import outlines, repaired
 from tabletop.ui.editor.workshop import Workshop
@@ -52,8 +53,21 @@ class Arranger:
     def move(self, by: Point, topic: str = "") -> None:
         self._map(lambda p: (round(p[0] + by[0], 6), round(p[1] + by[1], 6)), topic)
 
-    def turn(self, degrees: float) -> None:
+    def nudge(self, by: Point) -> None:
+        """Figures on hexes go a whole hex, or they would snap straight back."""
         workshop = self._workshop
+        if (hexes := workshop.position.terrain.hexes) and (figures := workshop.selected("figure")):
+            at = workshop.scenario.figures[figures[0]].at
+            x, y = hexes.nudged(at, by)
+            by = x - at[0], y - at[1]
+        self.move(by, "nudging")
+
+    def turn(self, degrees: float) -> None:
+        """Figures on hexes, with nothing else selected, each face the next side."""
+        workshop = self._workshop
+        if workshop.position.terrain.hexes and {k for k, _ in workshop.selection} == {"figure"}:
+            self._face(math.copysign(SIXTH, degrees))
+            return
         points = [
             point for item in workshop.selection for point in outline(workshop.scenario, item)
         ]
@@ -100,6 +114,14 @@ class Arranger:
     def select_walls(self, *kinds: str) -> None:
         walls = enumerate(self._workshop.scenario.map.walls)
         self._workshop.select(("wall", n) for n, wall in walls if not kinds or wall.kind in kinds)
+
+    def _face(self, by: float) -> None:
+        workshop, position = self._workshop, self._workshop.position
+
+        def turned(_: Kind, sheet: Any) -> Any:
+            return replace(sheet, facing=float(hexside(position.facing(position[sheet.name]) + by)))
+
+        workshop.attempt(changed(workshop.scenario, workshop.selection, turned), "turning")
 
     def _map(self, to: Callable[[Point], Point], topic: str) -> None:
         workshop = self._workshop

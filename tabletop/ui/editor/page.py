@@ -48,7 +48,7 @@ class EditorView(CanvasView):
         self._arranger = arranger
 
     def nudge(self, by: Point) -> None:
-        self._arranger.move((by[0] / 2, by[1] / 2), "nudging")
+        self._arranger.nudge((by[0] / 2, by[1] / 2))
 
 
 class EditorPage(QWidget):

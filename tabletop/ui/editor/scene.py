@@ -92,7 +92,7 @@ class EditorScene(Canvas):
         return corners + middles if len(points) <= MOST_HANDLES else []
 
     def snapped(self, pointer: Pointer, onto_walls: bool = False) -> Point:
-        """To a wall's corner, to a wall if asked, or to a near crossing of the half-square grid."""
+        """To a wall's corner, to a wall if asked, or to a near half-square or corner of a hex."""
         terrain, battlemap, at = self.position.terrain, self.battlemap, pointer.at
         number = terrain.nearest_wall(at, pointer.grip) if self.snaps_to_walls else None
         if number is not None:
@@ -103,6 +103,9 @@ class EditorScene(Canvas):
         x, y = (
             o + round((v - o) / step) * step for v, o in zip(at, battlemap.grid_origin, strict=True)
         )
+        if hexes := terrain.hexes:
+            nodes = (hexes.snapped(at), *hexes.corners(hexes.at(at)))
+            x, y = min(nodes, key=lambda node: math.dist(node, at))
         if self.snaps_to_grid and math.dist((x, y), at) <= 1.5 * pointer.grip:
             at = x, y
         if number is not None and onto_walls:

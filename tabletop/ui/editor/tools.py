@@ -101,6 +101,8 @@ class SelectTool(EditTool):
         x, y = min(outline(scenario, held), key=lambda point: math.dist(point, first.at))
         free = x + pointer.at[0] - first.at[0], y + pointer.at[1] - first.at[1]
         to = self.scene.snapped(replace(pointer, at=free))
+        if held[0] == "figure" and (hexes := self.workshop.position.terrain.hexes):
+            to = hexes.snapped(free)
         dx, dy = to[0] - x, to[1] - y
         shapes = (outline(scenario, item) for item in self.workshop.selection)
         self.scene.sketch(*([(px + dx, py + dy) for px, py in shape] for shape in shapes))

@@ -1,8 +1,12 @@
 import os
+import tempfile
 
 from hypothesis import HealthCheck, settings
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+# Whatever a test launches keeps its settings, autosaves and log out of the user's own folders.
+USER_FOLDER = tempfile.TemporaryDirectory(prefix="tabletop-tests-")
+os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = USER_FOLDER.name
 
 settings.register_profile(
     "quick",

@@ -1,17 +1,30 @@
 """Reading files as people save them, and writing them without harming what was there."""
 
 import codecs
+import errno
 import math
 import os
 import shutil
+import sqlite3
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tabletop.errors import BadInput, TabletopError
+from tabletop.files.locks import check_free
 
 MAX_BYTES = 256 * 2**20
+SCRATCH = ".saving-"
+FULL, READ_ONLY = "the disk is full", "the folder is read-only"
+CAUSES = {
+    errno.ENOSPC: FULL,
+    errno.EDQUOT: "your share of the disk is full",
+    errno.EROFS: READ_ONLY,
+    errno.EACCES: f"{READ_ONLY}, or another program has the file open",
+    errno.ENOENT: "the folder is not there",
+}
 
 
 @contextmanager
@@ -79,26 +92,69 @@ def decode(data: bytes) -> str:
 
 
 @contextmanager
+def writing(path: Path, mend: str = "Choose another place.") -> Iterator[None]:
+    """Puts what the system or SQLite says of a failed write in a user's words."""
+    try:
+        yield
+    except (OSError, sqlite3.Error) as fault:
+        raise TabletopError(f"{path} could not be written: {_cause(fault)}. {mend}") from None
+
+
+def _cause(fault: OSError | sqlite3.Error) -> str:
+    if isinstance(fault, OSError):
+        return CAUSES.get(fault.errno or 0, fault.strerror or str(fault))
+    code = getattr(fault, "sqlite_errorcode", 0) & 0xFF
+    return {
+        sqlite3.SQLITE_FULL: FULL,
+        sqlite3.SQLITE_IOERR: "the disk is full or failing",
+        sqlite3.SQLITE_READONLY: READ_ONLY,
+    }.get(code, str(fault))
+
+
+@contextmanager
 def replacing(path: Path, backup: Path | None = None) -> Iterator[Path]:
     """Gives a file to write, which takes the path's place only once it is whole and on the disk."""
-    try:
-        target = Path(os.path.realpath(path))
-        # Renaming over a file asks nothing of the file itself, so these would pass unnoticed.
-        if target.exists() and not target.is_file():
-            raise OSError("it is a folder or a device")
-        if target.exists() and not os.access(target, os.W_OK):
-            raise OSError("it is read-only")
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".saving-") as folder:
-            new = Path(folder) / f"new{target.suffix}"
-            yield new
-            with new.open("r+b") as file:
-                os.fsync(file.fileno())
-            if target.is_file():
-                shutil.copymode(target, new)
-                if backup:
-                    Path(shutil.copy2(target, Path(folder) / "old")).replace(backup)
-            new.replace(target)
-    except OSError as fault:
-        raise TabletopError(
-            f"{path} could not be written: {fault.strerror or fault}. Choose another place."
-        ) from None
+    check_free(path)
+    with writing(path), swapping(Path(os.path.realpath(path)), backup) as new:
+        yield new
+
+
+@contextmanager
+def swapping(target: Path, backup: Path | None = None) -> Iterator[Path]:
+    """As `replacing`, for a caller who words the faults. Raises OSError."""
+    # Renaming over a file asks nothing of the file itself, so these would pass unnoticed.
+    if target.exists() and not target.is_file():
+        raise OSError("it is a folder or a device")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise OSError("it is read-only")
+    _sweep(target.parent)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=SCRATCH) as folder:
+        new, old = Path(folder) / f"new{target.suffix}", Path(folder) / "old"
+        yield new
+        with new.open("r+b") as file:
+            os.fsync(file.fileno())
+        if target.is_file():
+            shutil.copymode(target, new)
+            if backup:
+                try:
+                    os.link(target, old)
+                except OSError:  # A memory stick has no links.
+                    shutil.copy2(target, old)
+                old.replace(backup)
+        new.replace(target)
+    # The new name is on the disk only once its folder is. Not every system can be asked.
+    with suppress(OSError):
+        descriptor = os.open(target.parent, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _sweep(folder: Path) -> None:
+    """Away with what a crash in mid-save left behind, once nobody can still be writing it."""
+    with suppress(OSError):
+        for scratch in folder.glob(f"{SCRATCH}{'?' * 8}"):
+            is_ours = all(file.stem in ("new", "old") for file in scratch.iterdir())
+            if is_ours and time.time() - scratch.stat().st_mtime > 3600:
+                shutil.rmtree(scratch)

@@ -3,47 +3,29 @@
 It holds facts and never replays rules, so that mending a rule cannot rewrite an old game.
 """
 
-import json
+import os
 import sqlite3
-from contextlib import closing
-from dataclasses import replace
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
-from tabletop.board.scenario import AnyScenario, Scenario
-from tabletop.engine.dice import Throw
-from tabletop.engine.facts import FACTS, Record
-from tabletop.engine.journal import Entry
-from tabletop.engine.run import Answer
 from tabletop.errors import BadInput, TabletopError
+from tabletop.files import transcripts
 from tabletop.files.disk import MAX_BYTES, read_bytes, replacing
-from tabletop.files.rulebooks import default_tables
-from tabletop.files.schema import adapter, merged
+from tabletop.files.locks import check_free
+from tabletop.files.transcripts import APPLICATION_ID, FORMAT
 from tabletop.systems.match import Match
-from tabletop.systems.protocol import AnySystem
-from tabletop.systems.registry import SYSTEMS
 
-FORMAT = 1
 SUFFIX = ".tabletop"
 MAGIC = b"SQLite format 3\0"
-APPLICATION_ID = 0x54424C54
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
-PRAGMA journal_mode = OFF;
-CREATE TABLE game (scenario TEXT NOT NULL, picture BLOB NOT NULL, seed TEXT NOT NULL,
-                   cursor INTEGER NOT NULL);
-CREATE TABLE journal (id INTEGER PRIMARY KEY, parent INTEGER NOT NULL, records TEXT NOT NULL,
-                      answers TEXT NOT NULL, waiting INTEGER NOT NULL, joined INTEGER NOT NULL,
-                      instead_of INTEGER);
-"""
-ANSWERS, THROWS = tuple[Answer, ...], tuple[Throw, ...]
+_damaged: set[str] = set()
+"""Saves that would not load. Saving over one must not put it in the good copy's place."""
 
 
 class Damaged(BadInput):
     def __init__(self, path: Path) -> None:
         backup = backup_of(path)
-        self.backup = backup if is_whole(backup) else None
+        self.backup = backup if _loads(backup) else None
         mend = (
             f"The last good copy is {backup}." if self.backup else "No earlier copy is beside it."
         )
@@ -54,14 +36,20 @@ def backup_of(path: Path) -> Path:
     return path.with_name(f"{path.stem}.previous{path.suffix}")
 
 
-def check_place(path: Path) -> None:
-    """Raises TabletopError if saving there would destroy anything but a saved game."""
-    for taken in [path, backup_of(path)] if is_whole(path) else [path]:
+def check_place(path: Path) -> Path | None:
+    """Raises TabletopError if it is in use, or saving would destroy anything but a saved game.
+
+    Gives the place to which the save that is there now would go.
+    """
+    check_free(path)
+    backup = backup_of(path) if is_whole(path) else None
+    for taken in filter(None, (path, backup)):
         if not _is_ours_to_replace(taken):
             raise TabletopError(
                 f"{taken} is not a saved game, and saving would overwrite it. "
                 f"Choose another name, ending in {SUFFIX}."
             )
+    return backup
 
 
 def _is_ours_to_replace(path: Path) -> bool:
@@ -78,33 +66,38 @@ def _is_ours_to_replace(path: Path) -> bool:
 
 def save(match: Match, path: Path) -> None:
     """What the path held before, if it was a whole save, is kept beside it."""
-    check_place(path)
-    scenario, journal = match.scenario, match.journal
-    document = _dump(_scenario_type(match.system), replace(scenario, picture=b""))
-    del document["picture"], document["map_file"]
-    game = json.dumps(document), scenario.picture, str(match.seed), journal.cursor
-    rows = [(number, *_row(entry)) for number, entry in enumerate(journal.entries) if number]
-    with replacing(path, backup_of(path) if is_whole(path) else None) as new:
-        try:
-            with closing(sqlite3.connect(new)) as database, database:
-                database.executescript(SCHEMA)
-                database.execute("INSERT INTO game VALUES (?, ?, ?, ?)", game)
-                database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-        except sqlite3.Error as fault:
-            raise OSError(str(fault)) from None
+    with replacing(path, check_place(path)) as new:
+        transcripts.write_game(match, new)
         if new.stat().st_size > MAX_BYTES:
             raise TabletopError(f"{path} would pass the limit of 256 MB. Use a smaller picture.")
+    _damaged.discard(os.path.realpath(path))
 
 
 def load(path: Path) -> Match:
     """Raises BadInput."""
+    if (match := _read(path)) is None:
+        _damaged.add(os.path.realpath(path))
+        raise Damaged(path)
+    return match
+
+
+def _loads(path: Path) -> bool:
     try:
+        return _read(path) is not None
+    except BadInput:
+        return False
+
+
+def _read(path: Path) -> Match | None:
+    """None if it is damaged."""
+    with suppress(OSError):
         if not path.stat().st_size:
-            raise Damaged(path)
-        read_bytes(path, 1)  # SQLite would call a file that is too big or locked away damaged.
-        with closing(_connect(path)) as database:
+            return None
+    read_bytes(path, 1)  # SQLite would call a file that is too big or locked away damaged.
+    try:
+        with closing(connect(path)) as database:
             if _is_cut_off(database, path):
-                raise Damaged(path)
+                return None
             if _pragma(database, "application_id") != APPLICATION_ID:
                 raise BadInput("it is a database, but not a saved game of Tabletop’s.")
             if (version := _pragma(database, "user_version")) > FORMAT:
@@ -112,18 +105,23 @@ def load(path: Path) -> Match:
                     f"it is in format {version}, and this Tabletop reads up to {FORMAT}. "
                     "Update Tabletop."
                 )
-            return _match(database)
-    except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError):
-        raise Damaged(path) from None
+            return transcripts.read_game(database)
+    except BadInput:
+        raise
+    except Exception:  # Damage can surface from SQLite, a fact or its wording, as any error at all.
+        return None
 
 
 def is_whole(path: Path) -> bool:
+    """As far as SQLite can tell, and as far as we have found by trying to load it."""
+    if os.path.realpath(path) in _damaged:
+        return _loads(path)
     try:
-        with closing(_connect(path)) as database:
+        with closing(connect(path)) as database:
             ours = _pragma(database, "application_id") == APPLICATION_ID
-            sound = _pragma(database, "quick_check") == "ok"
-            return bool(ours and sound and not _is_cut_off(database, path))
-    except (sqlite3.Error, OSError):
+            sound = ours and _pragma(database, "quick_check") == "ok"
+            return bool(sound and not _is_cut_off(database, path))
+    except (sqlite3.Error, OSError, ValueError):
         return False
 
 
@@ -133,68 +131,12 @@ def _is_cut_off(database: sqlite3.Connection, path: Path) -> bool:
     return not 0 < size <= path.stat().st_size
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)
+def connect(path: Path) -> sqlite3.Connection:
+    """For reading. It writes only to take back a transaction that a crash has left half done."""
+    is_half_done = os.path.lexists(f"{path}-journal") and _is_ours_to_replace(path)
+    mode = "rw" if is_half_done else "ro&immutable=1"
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True)
 
 
 def _pragma(database: sqlite3.Connection, name: str) -> Any:
     return database.execute(f"PRAGMA {name}").fetchone()[0]
-
-
-def _match(database: sqlite3.Connection) -> Match:
-    text, picture, seed, cursor = database.execute("SELECT * FROM game").fetchone()
-    document = json.loads(text)
-    if (system := SYSTEMS.get(document["system"])) is None:
-        raise BadInput(
-            f"it is a game of “{document['system']}”, which this Tabletop lacks. Update Tabletop."
-        )
-    document = _up_to_date(document, system)
-    scenario: AnyScenario = adapter(_scenario_type(system)).validate_python(document)
-    match = Match(replace(scenario, picture=picture), int(seed))
-    rows = database.execute("SELECT * FROM journal ORDER BY id")
-    for expected, (number, parent, records, answers, waiting, joined, back) in enumerate(rows, 1):
-        if number != expected or not all(0 <= earlier < number for earlier in (parent, back or 0)):
-            raise ValueError("the journal has a gap")
-        facts = tuple(_record(stored, system) for stored in json.loads(records))
-        given = adapter(ANSWERS).validate_json(answers)
-        match.journal.append(Entry(parent, facts, given, bool(waiting), bool(joined), back))
-    match.journal.cursor = range(len(match.journal.entries)).index(cursor)
-    return match
-
-
-def _up_to_date(stored: dict[str, Any], system: AnySystem) -> dict[str, Any]:
-    """In a scenario or a fact with rule tables, those newer than the save take their defaults."""
-    if "rules" not in stored:
-        return stored
-    return stored | {"rules": merged(default_tables(system), stored["rules"])}
-
-
-def _scenario_type(system: AnySystem) -> Any:
-    kind: Any = Scenario
-    return kind[system.sheet, system.order, system.rulebook]
-
-
-def _dump(kind: Any, value: object) -> Any:
-    return adapter(kind).dump_python(value, mode="json")
-
-
-def _row(entry: Entry) -> tuple[int, str, str, bool, bool, int | None]:
-    records = [
-        {
-            "fact": record.fact.stored_as,
-            "with": _dump(type(record.fact), record.fact),
-            "throws": _dump(THROWS, record.throws),
-        }
-        for record in entry.records
-    ]
-    answers = json.dumps(_dump(ANSWERS, entry.answers))
-    return entry.parent, json.dumps(records), answers, entry.waiting, entry.joined, entry.instead_of
-
-
-def _record(stored: dict[str, Any], system: AnySystem) -> Record:
-    if stored["fact"] not in FACTS:
-        raise BadInput(
-            f"it records “{stored['fact']}”, which is new to this Tabletop. Update Tabletop."
-        )
-    fact = adapter(FACTS[stored["fact"]]).validate_python(_up_to_date(stored["with"], system))
-    return Record(fact, adapter(THROWS).validate_python(stored["throws"]))

@@ -36,6 +36,7 @@ from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tabletop.text import match, pick, place
 
 FORMAT = 1
+UNTITLED = "Untitled"
 KEYS = [
     *("format", "title", "description", "system", "map"),
     *("wall", "ground", "figure", "order", "objective", "side", "house_rules", *RULE_KEYS),
@@ -158,7 +159,7 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     return replace(scenario, warnings=(*warnings, *system.warnings(system.opening(scenario))))
 
 
-def blank_scenario(title: str = "Untitled") -> AnyScenario:
+def blank_scenario(title: str = UNTITLED) -> AnyScenario:
     return Scenario(
         title=title, system=DEFAULT, map=Battlemap((40.0, 25.0)), rules=rulebook(SYSTEMS[DEFAULT])
     )

@@ -8,7 +8,7 @@ import pytest
 
 from tabletop.engine.dice import Throw
 from tabletop.errors import TabletopError
-from tabletop.files import rulebooks, saves
+from tabletop.files import rulebooks, saves, transcripts
 from tabletop.files.opening import is_save, open_match
 from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
 from tests.support import EXAMPLES
@@ -52,7 +52,7 @@ def test_a_save_holds_the_picture_and_tables_and_needs_no_other_file(tmp_path):
 def test_a_later_change_to_the_tables_leaves_a_save_alone(game, path, monkeypatch):
     tables = rulebooks.default_tables(game.system)
     tables["shooting"]["base_rs"] = 9
-    monkeypatch.setattr(saves, "default_tables", lambda system: tables)
+    monkeypatch.setattr(transcripts, "default_tables", lambda system: tables)
     assert open_match(path).scenario.rules.shooting.base_rs == 4
 
 
@@ -159,7 +159,7 @@ def test_a_failed_save_leaves_the_folder_as_it_was(game, path, tmp_path, monkeyp
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     game.play(1)
     monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(TabletopError, match="could not be written: No space left"):
+    with pytest.raises(TabletopError, match="could not be written: the disk is full"):
         saves.save(game, path)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 

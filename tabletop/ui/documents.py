@@ -1,29 +1,53 @@
 """Opening and saving, recent files, and not losing unsaved play."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtCore import QObject, QSettings, Qt, Signal, SignalInstance
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
 
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.bundled import resource
 from tabletop.errors import TabletopError
 from tabletop.files import saves
+from tabletop.files.autosaves import About, Origin
+from tabletop.files.locks import InUse, Lock
 from tabletop.files.opening import is_save, locate, open_match
 from tabletop.files.scenario_writing import write_scenario
-from tabletop.files.scenarios import blank_scenario
+from tabletop.files.scenarios import UNTITLED, blank_scenario
 from tabletop.systems.match import Match
 from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.notices import Notice, Notices
+from tabletop.ui.recovery import Recovery, autosave_folder, when
+from tabletop.ui.theme import icon
 
 Button = QMessageBox.StandardButton
 OPENABLE = "*.tabletop *.toml *.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
+DIALOG_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus-outline",
+    "listModeButton": "view-list",
+    "detailModeButton": "table",
+}
+NEVER = -1
+"""In place of the entry at which something was last saved."""
+
+
+def _file_dialog(parent: QWidget, title: str, start: str, kinds: str) -> QFileDialog:
+    dialog = QFileDialog(parent, title, start, kinds)
+    # Where the desktop has no dialog of its own, Qt's has black arrows whatever the theme.
+    for tool in dialog.findChildren(QToolButton):
+        if name := DIALOG_ICONS.get(tool.objectName()):
+            tool.setIcon(icon(parent, name))
+    return dialog
 
 
 def ask_where(parent: QWidget, title: str, suggested: Path, kind: str) -> Path | None:
-    dialog = QFileDialog(parent, title, str(suggested), f"{kind} (*{suggested.suffix})")
+    dialog = _file_dialog(parent, title, str(suggested), f"{kind} (*{suggested.suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     # The dialog adds the suffix itself, so that it asks before overwriting the right file.
     dialog.setDefaultSuffix(suggested.suffix)
@@ -31,9 +55,15 @@ def ask_where(parent: QWidget, title: str, suggested: Path, kind: str) -> Path |
 
 
 def ask_which(parent: QWidget, title: str, folder: str, kinds: str) -> str | None:
-    dialog = QFileDialog(parent, title, folder, f"{kinds};;All files (*)")
+    dialog = _file_dialog(parent, title, folder, f"{kinds};;All files (*)")
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
     return dialog.selectedFiles()[0] if dialog.exec() else None
+
+
+def _begin(match: Match) -> None:
+    if match.state.figures:
+        match.begin_phase()
+        match.let_doctrines_declare()
 
 
 class Documents(QObject):
@@ -52,6 +82,9 @@ class Documents(QObject):
         self.workshop: Workshop | None = None
         """The scenario being edited. It is kept while a game of it is tried out."""
         self._kept = self._kept_edit = 0
+        self._locks: list[Lock] = []
+        self.notices = Notices(window)
+        self.recovery = Recovery(self, autosave_folder(settings))
 
     @property
     def recent(self) -> list[str]:
@@ -80,37 +113,122 @@ class Documents(QObject):
         if not self.may_close():
             return
         try:
-            self.adopt(open_match(source), source)
+            if generation := self.recovery.at(Path(source)):
+                self.recovery.restore(generation)
+            else:
+                self.adopt(open_match(source), source)
         except saves.Damaged as fault:
-            choices = Button.Open | Button.Cancel if fault.backup else Button.Ok
-            if self._ask(str(fault), choices) == Button.Open and fault.backup:
-                self.adopt(open_match(fault.backup), None)
+            self._offer_good_copy(fault, Path(source))
         except TabletopError as fault:
-            self._ask(str(fault), Button.Ok)
+            self.ask(str(fault))
+
+    def _offer_good_copy(self, fault: saves.Damaged, path: Path) -> None:
+        choices, backup = Button.Open | Button.Cancel, fault.backup
+        autosave = self.recovery.last_of(path)
+        if autosave and not (backup and backup.stat().st_mtime > autosave.written):
+            text = f"{path}: the saved game is cut off or damaged."
+            more = f"Open its autosave from {when(autosave)}? {autosave.about.moment}."
+            if self.ask(text, choices, more) == Button.Open:
+                self.recovery.restore(autosave)
+        elif self.ask(str(fault), choices if backup else Button.Ok) == Button.Open and backup:
+            self.adopt(open_match(backup), None)
+            self._kept = NEVER
+            self.saved.emit()
 
     def adopt(self, match: Match, source: str | None) -> None:
         """A map with nobody on it goes to the editor."""
         path = locate(source) if source else None
-        self.workshop = None
-        self.path = path if path and is_save(path) else None
+        _begin(match)
+        game_file = path if path and is_save(path) else None
         is_scenario = path and (match.scenario.figures or path.suffix.lower() == ".toml")
-        self.scenario_file = path.resolve() if path and is_scenario and not self.path else None
+        self._start(game_file, path.resolve() if path and is_scenario and not game_file else None)
         if path and not path.resolve().is_relative_to(resource()):
             self._remember(path)
         if match.state.figures:
-            self._lay(match)
+            self._lay(match, match.journal.cursor)
         else:
             self._edit(match.scenario)
+        self.recovery.offer()
 
-    def _lay(self, match: Match) -> None:
-        match.begin_phase()
-        match.let_doctrines_declare()
-        self.match, self._kept = match, match.journal.cursor
-        self.opened.emit()
+    def take_back(self, match: Match, about: About, sitting: Path | None, is_whole: bool) -> None:
+        """From an autosave. `sitting` is given if it is carried on after a crash.
+
+        Save then goes to the user's file again, unless that has changed or a step has been lost.
+        """
+        origins = (about.game_file, about.scenario_file) if sitting and is_whole else (None, None)
+        game_file, scenario_file = (each.if_unchanged if each else None for each in origins)
+        self._start(game_file, scenario_file, sitting)
+        if about.kind != "game":
+            self.workshop = Workshop(replace(match.scenario, warnings=()), self)
+            self._kept_edit = NEVER
+        if about.kind == "scenario":
+            self._edit(match.scenario)
+        else:
+            _begin(match)
+            self._lay(match, NEVER)
+
+    def _start(
+        self, game_file: Path | None, scenario_file: Path | None, sitting: Path | None = None
+    ) -> None:
+        self.match = self.workshop = None
+        self.path, self.scenario_file = game_file, scenario_file
+        self.recovery.begin(sitting)
+        self.recovery.origins = {file: Origin.of(file) for file in (game_file, scenario_file)}
+        self.notices.withdraw("file")
+
+    def _lay(self, match: Match, kept: int) -> None:
+        self.match, self._kept = match, kept
+        self._show(self.opened)
+
+    def _show(self, news: SignalInstance) -> None:
+        self._hold_files()
+        news.emit()
+        self.notices.show_latest()
+        self.autosave()
+
+    def autosave(self) -> None:
+        self.recovery.autosave()
+
+    def _hold_files(self) -> None:
+        """Lock what Save would write to. If another window has it, this one has a copy."""
+        edited = self.scenario_file if self.workshop else None
+        wanted = [f for f in (self.path, edited) if f and not f.is_relative_to(resource())]
+        self._let_go(but=wanted)
+        for file in wanted:
+            try:
+                self._hold(file)
+            except InUse:
+                if file is self.path:
+                    self.path = None
+                else:
+                    self.scenario_file = None
+                text = (
+                    f"{file.name} is open in another Tabletop window, so this is a copy. "
+                    "Saving it will ask for a new name."
+                )
+                self.notices.post("file", Notice(text))
+
+    def _hold(self, file: Path) -> None:
+        if not any(lock.is_on(file) for lock in self._locks):
+            self._locks.append(Lock(file))
+
+    def _let_go(self, but: Sequence[Path] = ()) -> None:
+        for lock in [lock for lock in self._locks if not any(map(lock.is_on, but))]:
+            self._locks.remove(lock)
+            lock.release()
 
     def close(self) -> bool:
-        if may := self.may_close():
+        if may := self.leave():
             self.match = self.workshop = self.path = self.scenario_file = None
+            self.notices.withdraw("file")
+            self.notices.withdraw("resume")
+        return may
+
+    def leave(self) -> bool:
+        """As `close`, but the page may go on showing what was open until the window has gone."""
+        if may := self.may_close():
+            self.recovery.end()
+            self._let_go()
         return may
 
     def new_scenario(self) -> None:
@@ -119,35 +237,34 @@ class Documents(QObject):
 
     def edit_scenario(self) -> None:
         """That of the game on the table, as it was before play."""
-        if (match := self.match) and self._may_leave_game():
+        if (match := self.match) is None:
+            return
+        is_safe_playtest = self.workshop is not None and self.recovery.autosave()
+        if is_safe_playtest or self._may_leave_game("Its orders go to the editor either way."):
             told = (match.system.order_in(telling.fact) for telling in match.log.tellings())
             self._edit(match.scenario, {(o.phase, o.figure): o for o in told if o}.values())
 
     def _edit(self, scenario: AnyScenario, played: Iterable[Order] = ()) -> None:
         if self.workshop is None:
             self.workshop, self._kept_edit = Workshop(scenario, self), 0
+            self.recovery.begin()
         self.workshop.played = tuple(played)
         self.match = self.path = None
-        self.editing.emit()
+        self._show(self.editing)
 
     def play_scenario(self) -> None:
         if (workshop := self.workshop) is None:
             return
         if workshop.scenario.figures:
-            self._lay(
-                Match(
-                    replace(
-                        workshop.scenario,
-                        warnings=tuple(workshop.system.warnings(workshop.position)),
-                    )
-                )
-            )
+            warnings = tuple(workshop.system.warnings(workshop.position))
+            _begin(match := Match(replace(workshop.scenario, warnings=warnings)))
+            self._lay(match, match.journal.cursor)
         else:
             workshop.said.emit("Put some figures on the map first.")
 
     def adopt_copy(self, scenario_file: Path) -> None:
         self.scenario_file = scenario_file
-        self._remember(scenario_file)
+        self._note_saved(scenario_file)
 
     def save(self) -> bool:
         if self.match is None:
@@ -170,14 +287,15 @@ class Documents(QObject):
             path = ask_where(self._window, "Save the scenario", name, "Scenarios")
         if path is None:
             return False
-        try:
-            write_scenario(workshop.scenario, path, original)
-        except TabletopError as fault:
-            self._ask(str(fault), Button.Ok)
+        scenario = workshop.scenario
+        if scenario.title == UNTITLED:
+            scenario = replace(scenario, title=path.stem)
+        if not self._write_to(path, partial(write_scenario, scenario, path, original)):
             return False
+        if scenario != workshop.scenario:
+            workshop.attempt(scenario)
         self._kept_edit = workshop.journal.cursor
         self.adopt_copy(path.resolve())
-        self.saved.emit()
         return True
 
     def may_close(self) -> bool:
@@ -186,32 +304,46 @@ class Documents(QObject):
             not self._scenario_is_modified or self._may_drop("scenario", save)
         )
 
-    def _may_leave_game(self) -> bool:
-        return not self._game_is_modified or self._may_drop("game", self.save)
+    def _may_leave_game(self, more: str = "") -> bool:
+        return not self._game_is_modified or self._may_drop("game", self.save, more)
 
-    def _may_drop(self, what: str, save: Callable[[], bool]) -> bool:
-        answer = self._ask(f"Save this {what} first?", Button.Save | Button.Discard | Button.Cancel)
+    def _may_drop(self, what: str, save: Callable[[], bool], more: str = "") -> bool:
+        choices = Button.Save | Button.Discard | Button.Cancel
+        answer = self.ask(f"Save this {what} first?", choices, more)
         return save() if answer == Button.Save else answer == Button.Discard
 
     def _write(self, path: Path) -> bool:
         assert self.match is not None
+        if written := self._write_to(path, partial(saves.save, self.match, path)):
+            self.path, self._kept = path, self.match.journal.cursor
+            self._note_saved(path)
+        return written
+
+    def _write_to(self, path: Path, write: Callable[[], None]) -> bool:
         try:
-            saves.save(self.match, path)
+            self._hold(path)
+            write()
         except TabletopError as fault:
-            self._ask(str(fault), Button.Ok)
+            self._hold_files()
+            self.ask(
+                str(fault), more="Nothing was changed on the disk, and your work is still open."
+            )
             return False
-        self.path, self._kept = path, self.match.journal.cursor
-        self._remember(path)
-        self.saved.emit()
         return True
+
+    def _note_saved(self, path: Path) -> None:
+        self.recovery.origins[path] = Origin.of(path)
+        self.notices.withdraw("file")
+        self._remember(path)
+        self._show(self.saved)
 
     def _remember(self, path: Path) -> None:
         self._settings.setValue(
             "recent", list(dict.fromkeys([str(path.resolve()), *self.recent]))[:8]
         )
 
-    def _ask(self, text: str, buttons: Button) -> Button:
+    def ask(self, text: str, buttons: Button = Button.Ok, more: str = "") -> Button:
         box = QMessageBox(QMessageBox.Icon.Warning, "Tabletop", "", buttons, self._window)
         box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(text)
+        box.setText(f"{text}\n\n{more}" if more else text)
         return Button(box.exec())

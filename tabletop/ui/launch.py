@@ -2,13 +2,21 @@
 
 import signal
 import sys
+from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSettings, Qt, Signal
+from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from tabletop.bundled import resource
+from tabletop.files.autosaves import last_of
 from tabletop.files.opening import open_match
+from tabletop.files.saves import Damaged
+from tabletop.systems.match import Match
+from tabletop.ui.documents import Documents
+from tabletop.ui.mishaps import Mishaps
+from tabletop.ui.recovery import autosave_folder, data_folder
 from tabletop.ui.window import Window
 
 
@@ -23,20 +31,37 @@ class Application(QApplication):
         return super().event(event)
 
 
+def _open(documents: Documents, file: str, match: Match | None) -> None:
+    if match is None or documents.recovery.at(Path(file)):
+        documents.open(file)
+    else:
+        documents.adopt(match, file)
+
+
 def launch(file: str | None, seed: int | None) -> int:
-    """Raises BadInput before any window opens if the file cannot be read."""
-    match = open_match(file, seed) if file else None
+    """Raises BadInput before any window opens if the file cannot be read and has no good copy."""
+    Application.setApplicationName("Tabletop")
+    Application.setOrganizationName("Tabletop")
+    settings = QSettings()
+    try:
+        match = open_match(file, seed) if file else None
+    except Damaged as fault:
+        if not (fault.backup or last_of(Path(file or ""), autosave_folder(settings))):
+            raise
+        match = None
     # macOS repeats the arguments as files to open, and Qt drops only those it has been shown.
     app = Application(["tabletop", *(sys.orig_argv[1:] if sys.platform == "darwin" else [])])
-    app.setApplicationName("Tabletop")
-    app.setOrganizationName("Tabletop")
     app.setDesktopFileName("tabletop")
     app.setWindowIcon(QIcon(str(resource("icons", "tabletop.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = Window(QSettings())
+    mishaps = Mishaps(data_folder(settings))
+    mishaps.watch()
+    window = Window(settings)
+    mishaps.documents = documents = window.documents
     # Queued, so that a question about saving does not hold up the Finder.
-    app.file_handed.connect(window.documents.open, Qt.ConnectionType.QueuedConnection)
+    app.file_handed.connect(documents.open, Qt.ConnectionType.QueuedConnection)
     window.show()
-    if file and match:
-        window.documents.adopt(match, file)
+    if file:
+        # From the event loop, so that a mishap in laying the table leaves the window standing.
+        QTimer.singleShot(0, window, partial(_open, documents, file, match))
     return app.exec()

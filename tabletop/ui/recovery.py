@@ -1,0 +1,171 @@
+"""Autosaving whatever is open, and getting it back."""
+
+import time
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSettings, QStandardPaths
+from PySide6.QtWidgets import QMenu
+
+from tabletop.errors import BadInput, TabletopError
+from tabletop.files import autosaves, saves
+from tabletop.files.autosaves import About, Generation, Origin, Sitting
+from tabletop.systems.match import Match
+from tabletop.text import counted
+from tabletop.ui.notices import Notice
+from tabletop.ui.offers import entry
+from tabletop.ui.widgets import caption
+
+if TYPE_CHECKING:
+    from tabletop.ui.documents import Documents
+
+
+def data_folder(settings: QSettings) -> Path:
+    """Settings that are given a file of their own keep everything else beside it."""
+    if settings.format() == QSettings.Format.IniFormat:
+        return Path(settings.fileName()).parent
+    place = QStandardPaths.StandardLocation.AppLocalDataLocation
+    return Path(QStandardPaths.writableLocation(place))
+
+
+def autosave_folder(settings: QSettings) -> Path:
+    return data_folder(settings) / "autosaves"
+
+
+def when(generation: Generation) -> str:
+    written = time.localtime(generation.written)
+    day = "today" if written[:3] == time.localtime()[:3] else time.strftime("%d %B", written)
+    return f"{day.lstrip('0')} at {time.strftime('%H:%M', written)}"
+
+
+def _moment(match: Match) -> str:
+    turn, question = match.turn, match.question
+    moment = f"Round {turn.round}, phase {turn.phase}"
+    if match.state.ending:
+        return f"{moment}, at the end"
+    # In fog, even a name could give something away to whoever starts the program.
+    if match.state.rules.fog or not (who := question.who if question else match.declarer):
+        return moment
+    return f"{moment}, {who} to {'answer' if question else 'declare'}"
+
+
+class Recovery:
+    def __init__(self, documents: "Documents", home: Path) -> None:
+        self._documents, self.home = documents, home
+        self._sitting: Sitting | None = None
+        self._kept: object = None
+        self.origins: dict[Path | None, Origin | None] = {}
+        """The user's files, as they were when last read or written."""
+        self.is_failing = self._has_offered = False
+
+    def begin(self, carried_on: Path | None = None) -> None:
+        self.end()
+        self._sitting = Sitting(self.home, carried_on)
+
+    def end(self) -> None:
+        if self._sitting:
+            self._sitting.end()
+        self._sitting = self._kept = None
+
+    def autosave(self) -> bool:
+        """Whether what is open is now safe. A failure is told once, until one succeeds again."""
+        documents, sitting = self._documents, self._sitting
+        if sitting is None or (shown := documents.match or documents.workshop) is None:
+            return False
+        files = self.origins.get(documents.path), self.origins.get(documents.scenario_file)
+        state = shown, shown.journal.cursor, len(shown.journal.entries), files
+        # What has only been looked at must not push real work out of the folder.
+        if state == self._kept or (self._kept is None and not documents.is_modified):
+            return not self.is_failing
+        scenario = shown.scenario
+        if isinstance(shown, Match):
+            about = partial(About, "playtest" if documents.workshop else "game")
+            moment = _moment(shown)
+        else:
+            about = partial(About, "scenario")
+            moment = f"In the editor, with {counted(len(scenario.figures), 'figure')}"
+        try:
+            subject = shown if isinstance(shown, Match) else scenario
+            sitting.keep(subject, about(scenario.title, moment, *files, scenario.map_file))
+        except TabletopError as fault:
+            if not self.is_failing:
+                text = f"Autosave has stopped, and will keep trying. {fault}"
+                documents.notices.post("autosave", Notice(text, "Save as…", documents.save_as))
+            self.is_failing = True
+            return False
+        self._kept, self.is_failing = state, False
+        documents.notices.withdraw("autosave")
+        return True
+
+    def interrupted(self) -> list[Generation]:
+        """The newest generation of each sitting that a crash cut short."""
+        sittings = filter(autosaves.is_interrupted, autosaves.sittings(self.home))
+        return [newest for sitting in sittings for newest in autosaves.generations(sitting)[:1]]
+
+    def offer(self) -> None:
+        """Once, for whoever opens a file without passing through the welcome page or heeding it."""
+        has_offered, self._has_offered = self._has_offered, True
+        for newest in [] if has_offered else self.interrupted()[:1]:
+            text = (
+                f"Tabletop stopped unexpectedly during “{newest.about.title}”. "
+                f"{newest.about.moment}. Autosaved {when(newest)}."
+            )
+            notice = Notice(text, "Resume", partial(self.resume, newest))
+            self._documents.notices.post("resume", notice)
+
+    def last_of(self, path: Path) -> Generation | None:
+        return autosaves.last_of(path, self.home, self._own)
+
+    @property
+    def _own(self) -> Path | None:
+        return self._sitting.folder if self._sitting else None
+
+    def at(self, path: Path) -> Generation | None:
+        """The generation that this file is, if it is one."""
+        real = path.resolve()
+        is_ours = real.parent.parent == self.home.resolve()
+        beside = autosaves.generations(self.home / real.parent.name) if is_ours else []
+        return next((each for each in beside if each.path.name == real.name), None)
+
+    def list_in(self, menu: QMenu) -> None:
+        menu.clear()
+        for inner in menu.findChildren(QMenu):
+            inner.deleteLater()
+        for generations in autosaves.listed(self.home, self._own):
+            newest = generations[0]
+            inner = menu.addMenu(caption(f"{newest.about.title[:60]}, {when(newest)}"))
+            for each in generations:
+                entry(inner, f"{each.about.moment} ({when(each)})", partial(self.resume, each))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def resume(self, wanted: Generation) -> None:
+        if self._documents.may_close():
+            self.restore(wanted)
+
+    def restore(self, wanted: Generation) -> None:
+        """If it is damaged, the one before it stands in."""
+        documents, sitting = self._documents, wanted.sitting
+        generations = autosaves.generations(sitting)
+        paths = [each.path for each in generations]
+        is_last = paths[:1] == [wanted.path] and autosaves.is_interrupted(sitting)
+        complaint = "it is no longer there."
+        for generation in generations[paths.index(wanted.path) :] if wanted.path in paths else []:
+            try:
+                match = generation.load()
+            except saves.Damaged:
+                complaint = "it is damaged, and there is no whole one before it."
+                continue
+            except BadInput as fault:
+                complaint = str(fault)
+                break
+            is_whole = generation.is_newest if is_last else generation.path == wanted.path
+            documents.notices.withdraw("resume")
+            # Only the very last state may be saved over the user's file without asking where.
+            documents.take_back(match, generation.about, sitting if is_last else None, is_whole)
+            if not is_whole:
+                text = f"That autosave is damaged, so this is the one from {when(generation)}."
+                documents.notices.post("file", Notice(text))
+            return
+        documents.ask(f"The autosave of “{wanted.about.title}” cannot be opened: {complaint}")

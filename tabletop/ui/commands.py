@@ -74,12 +74,14 @@ def _tool(text: str, tool: type[PlayTool], key: str, icon: str) -> Command:
 
 
 RECENT = Command("Open &recent", lambda w: None, enabled=_always)
+AUTOSAVES = Command("Open an a&utosave", lambda w: None, enabled=_always)
 MENUS: dict[str, list[Command | None]] = {
     "&File": [
         Command("&New game…", lambda w: w.welcome(), (Key.New,), _always),
         Command("&Build a scenario", lambda w: w.documents.new_scenario(), ("Ctrl+B",), _always),
         Command("&Open…", lambda w: w.documents.browse(), (Key.Open,), _always),
         RECENT,
+        AUTOSAVES,
         None,
         Command("&Save", lambda w: w.documents.save(), (Key.Save,), _on_a_map, icon="content-save"),
         Command("Save &as…", lambda w: w.documents.save_as(), ("Ctrl+Shift+S",), _on_a_map),

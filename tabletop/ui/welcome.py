@@ -1,14 +1,51 @@
-"""The page shown before a game is open: the bundled scenarios, and files used lately."""
+"""The page shown before a game is open: what a crash cut short, the examples and recent files."""
 
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
+from tabletop.files.autosaves import Generation, dismiss
 from tabletop.files.opening import examples
+from tabletop.ui.recovery import Recovery, when
 from tabletop.ui.theme import text_size
 from tabletop.ui.widgets import button, label
+
+MOST_OFFERS = 3
+
+
+def _card(title: str, description: str, *buttons: QPushButton) -> QFrame:
+    card = QFrame()
+    card.setObjectName("panel")
+    words = QVBoxLayout()
+    words.addWidget(label(title, "heading"))
+    words.addWidget(label(description, "dim"))
+    row = QHBoxLayout(card)
+    row.setContentsMargins(14, 10, 14, 10)
+    row.addLayout(words, 1)
+    for each in buttons:
+        each.setAccessibleName(f"{each.text()} {title}")
+        each.setMinimumWidth(text_size() * 7)
+        row.addWidget(each)
+    return card
+
+
+def _offer(recovery: Recovery, newest: Generation, is_primary: bool) -> QFrame:
+    def decline() -> None:
+        dismiss(newest.sitting)
+        card.hide()
+
+    resume = button("Resume", partial(recovery.resume, newest))
+    resume.setObjectName("primary" if is_primary else "")
+    card = _card(
+        f"Tabletop stopped unexpectedly during “{newest.about.title}”",
+        f"{newest.about.moment}. Autosaved {when(newest)}.",
+        button("Dismiss", decline, "It stays under File > Open an autosave."),
+        resume,
+    )
+    card.setObjectName("banner")
+    return card
 
 
 class Welcome(QScrollArea):
@@ -16,7 +53,7 @@ class Welcome(QScrollArea):
     browse = Signal()
     build = Signal()
 
-    def __init__(self, recent: list[str]) -> None:
+    def __init__(self, recent: list[str], recovery: Recovery) -> None:
         super().__init__()
         sheet = QWidget()
         sheet.setMaximumWidth(text_size() * 54)
@@ -25,21 +62,13 @@ class Welcome(QScrollArea):
         column.addStretch(1)
         column.addWidget(label("Tabletop", "title"))
         column.addWidget(label("Plot the moves. It measures, referees and gives the odds.", "dim"))
+        interrupted = recovery.interrupted()[:MOST_OFFERS]
+        for number, newest in enumerate(interrupted):
+            column.addWidget(_offer(recovery, newest, is_primary=not number))
         for number, example in enumerate(examples()):
-            card = QFrame()
-            card.setObjectName("panel")
-            words = QVBoxLayout()
-            words.addWidget(label(example.title, "heading"))
-            words.addWidget(label(example.description, "dim"))
             play = button("Play", partial(self.chosen.emit, example.name))
-            play.setObjectName("" if number else "primary")
-            play.setAccessibleName(f"Play {example.title}")
-            play.setMinimumWidth(text_size() * 7)
-            row = QHBoxLayout(card)
-            row.setContentsMargins(14, 10, 14, 10)
-            row.addLayout(words, 1)
-            row.addWidget(play)
-            column.addWidget(card)
+            play.setObjectName("" if number or interrupted else "primary")
+            column.addWidget(_card(example.title, example.description, play))
         column.addWidget(button("Build a scenario of your own", self.build.emit))
         column.addWidget(button("Open a scenario, a saved game or a map…", self.browse.emit))
         for path in recent[:4]:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.errors import TabletopError
 from tabletop.ui.canvas_view import CanvasView
-from tabletop.ui.commands import MENUS, RECENT, Command
+from tabletop.ui.commands import AUTOSAVES, MENUS, RECENT, Command
 from tabletop.ui.documents import Documents
 from tabletop.ui.editor.page import EditorPage
 from tabletop.ui.editor.workshop import Workshop
@@ -93,11 +93,12 @@ class Window(QMainWindow):
     def welcome(self) -> None:
         if not self.documents.close():
             return
-        page = Welcome(self.documents.recent)
+        page = Welcome(self.documents.recent, self.documents.recovery)
         page.chosen.connect(self.documents.open)
         page.browse.connect(self.documents.browse)
         page.build.connect(self.documents.new_scenario)
         self.setCentralWidget(page)
+        self.documents.notices.show_latest()
         self._update_commands()
 
     def report(self) -> None:
@@ -150,6 +151,9 @@ class Window(QMainWindow):
                 elif command is RECENT:
                     recent = menu.addMenu(command.text)
                     recent.aboutToShow.connect(partial(self._list_recent, recent))
+                elif command is AUTOSAVES:
+                    kept = menu.addMenu(command.text)
+                    kept.aboutToShow.connect(partial(self.documents.recovery.list_in, kept))
                 else:
                     self._actions[command] = action = menu.addAction(command.text)
                     action.setShortcuts(command.shortcuts())
@@ -204,6 +208,7 @@ class Window(QMainWindow):
         icons = {command.icon: action for command, action in self._actions.items()}
         page = TablePage(match, backdrop, [icons[icon] for icon in RAIL])
         self.setCentralWidget(page)
+        page.session.changed.connect(self.documents.autosave)
         page.session.changed.connect(self._update_commands)
         page.panel.report_wanted.connect(self.report)
         page.log.rule_wanted.connect(partial(self.read, match.system.name))
@@ -223,6 +228,7 @@ class Window(QMainWindow):
         folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
         page = EditorPage(workshop, Path(str(self._settings.value("library", folder))))
         self.setCentralWidget(page)
+        workshop.changed.connect(self.documents.autosave)
         workshop.changed.connect(self._update_commands)
         page.play_wanted.connect(self.documents.play_scenario)
         self._restyle()
@@ -246,5 +252,5 @@ class Window(QMainWindow):
         QTimer.singleShot(0, self, partial(self._take, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.documents.may_close())
+        event.setAccepted(self.documents.leave())
         self._settings.setValue("geometry", self.saveGeometry())

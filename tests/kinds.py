@@ -6,6 +6,7 @@ from collections import Counter
 from tabletop.systems.ballad.melee.bout import fighters
 from tests.harness import Kind
 from tests.support import figure, scenario, wall
+from tests.systems.petal_throne.kind import ENCOUNTER
 
 GUNS = ["pistol", "revolver", "carbine", "shotgun", "submachine gun", "submachine gun", "none"]
 BLADES = ["knife", "short sword", "mace", "arming sword", "spear", "fists"]
@@ -109,4 +110,5 @@ def check_ballad(position):
 KINDS = {
     "firefight": Kind(firefight, check_ballad, phases=5),
     "bout": Kind(bout, check_ballad, phases=2),
+    "petal-throne": ENCOUNTER,
 }

@@ -1,7 +1,12 @@
 """The rule systems on offer. No other module names one."""
 
 from tabletop.systems.ballad.system import Ballad
+from tabletop.systems.petal_throne.system import PetalThrone
 from tabletop.systems.protocol import AnySystem
 
-SYSTEMS: dict[str, AnySystem] = {system.name: system for system in [Ballad()]}
+_ON_OFFER: list[AnySystem] = [
+    Ballad(),
+    PetalThrone(),
+]
+SYSTEMS = {system.name: system for system in _ON_OFFER}
 DEFAULT = Ballad.name

@@ -1,0 +1,1 @@
+"""Empire of the Petal Throne: parties that surprise, react, move, cast, shoot and strike."""

@@ -1,0 +1,75 @@
+"""A figure at a glance."""
+
+from tabletop.systems.petal_throne.combat import arm, effect_of
+from tabletop.systems.petal_throne.state import Encounter, Fighter
+from tabletop.systems.petal_throne.tables import FEET
+from tabletop.systems.views import Card
+from tabletop.text import capital
+
+DOING = {"strike": "strikes", "shoot": "shoots", "cast": "casts at", "flee": "flees"}
+
+
+def card(position: Encounter, name: str) -> Card:
+    fighter, rules = position[name], position.rules
+    kit, full = position.kit(fighter), max(fighter.hp, fighter.full_hp)
+    tracks = [
+        (capital(s), position.uses_left(fighter, s), rules.spells[s].uses) for s in kit.spells
+    ]
+    arms = [kit.weapon]
+    lines = [f"{capital(kit.weapon)}: {arm(position, fighter, False)[1].notation}"]
+    if kit.missile:
+        missile, shots = rules.missiles[kit.missile], position.shots_left(fighter)
+        ranges = " / ".join(
+            f"{f / FEET:.0f}" for f in (missile.close, missile.medium, missile.long)
+        )
+        arms.append(f"{kit.missile} ×{shots}")
+        lines.append(f"{capital(kit.missile)}: {missile.notation}, to {ranges} yd")
+        tracks.insert(0, ("Shots", shots, missile.shots))
+    lines += [
+        f"{capital(s)}: {effect_of(rules.spells[s])}, to {rules.spells[s].range / FEET:.0f} yd"
+        for s in kit.spells
+    ]
+    spells = [f"{s} ×{position.uses_left(fighter, s)}" for s in position.spells_left(fighter)]
+    rank, move = f"Level {fighter.level} · AC {fighter.ac}", position.allowance(fighter)
+    health, state = f"{fighter.hp}/{full}", _state(fighter)
+    controlled = "controlled, " if fighter.is_controlled else ""
+    return Card(
+        rank=rank,
+        summary=" · ".join([f"{health} HP", rank, *arms, *([] if state == "up" else [state])]),
+        doing=_doing(position, fighter),
+        columns=(
+            ("State", state),
+            ("HP", health),
+            ("Weapons", ", ".join(arms)),
+            ("Spells left", ", ".join(spells)),
+            ("Wounds", f"{full - fighter.hp} HP lost" if fighter.hp < full else ""),
+        ),
+        details=(f"Moves {move:.4g} yd with a {kit.load} load", *lines),
+        note=f"{controlled}{fighter.hp} HP" if fighter.is_fighting else "",
+        numbers=(("Level", fighter.level), ("AC", fighter.ac), ("HP", full), ("Move", round(move))),
+        kit=tuple(lines),
+        tracks=(("HP", fighter.hp, full), *tracks),
+    )
+
+
+def _state(fighter: Fighter) -> str:
+    if fighter.is_present and (spell := fighter.enchantment):
+        return (
+            f"{'asleep' if fighter.is_asleep else 'controlled'} to the end of round {spell.until}"
+        )
+    return fighter.condition
+
+
+def _doing(position: Encounter, fighter: Fighter) -> str:
+    if not fighter.is_fighting:
+        return fighter.condition
+    if position.is_free_round and fighter.side not in position.surprisers:
+        return "surprised"
+    if fighter.has_acted:
+        return "done"
+    if fighter.plan is None:
+        return "…"
+    order = fighter.plan.order
+    if order.action == "hold":
+        return "moves" if order.path else "holds"
+    return f"{DOING.get(order.action, 'surrenders')} {order.target or ''}".strip()

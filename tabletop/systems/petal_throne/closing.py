@@ -1,0 +1,55 @@
+"""Finding a way to within reach of an enemy."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from tabletop.geometry.landing import first_touch, is_free
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point, bearing, beside, heading
+from tabletop.systems.common.walking import plotted, towards, walked
+from tabletop.systems.petal_throne.reach import in_reach
+from tabletop.systems.petal_throne.state import Encounter, Fighter
+
+ROUND_ABOUT = 0, 50, -50, 100, -100, 150, -150
+"""Degrees from the near side of an enemy, at which to look for room to strike it."""
+
+
+def after_moving(position: Encounter, name: str, path: Sequence[Point]) -> Encounter:
+    return position.changed(name, at=walked(position, name, path).end) if path else position
+
+
+def closing_in(position: Encounter, fighter: Fighter, target: Fighter) -> tuple[Point, ...]:
+    """A path to a free spot within reach of the target or, failing that, towards it."""
+    allowance, reach = position.allowance(fighter), position.rules.hitting.reach
+    stand_off = max(position.terrain.measures.base, 0.85 * reach)
+    if math.dist(fighter.at, target.at) <= allowance + reach:
+        for spot in _spots_round(position, fighter, target, stand_off):
+            for path in _ways_to(position, fighter, spot):
+                there = after_moving(position, fighter.name, path)
+                if in_reach(there, there[fighter.name], target):
+                    return path
+    return towards(position, fighter.name, target.at, allowance, stand_off)
+
+
+def _spots_round(
+    position: Encounter, fighter: Fighter, target: Fighter, distance: float
+) -> Iterator[Point]:
+    others = [at for name, at in position.bases().items() if name != fighter.name]
+    (x, y), near_side = target.at, bearing(target.at, fighter.at)
+    for angle in (math.radians(near_side + turn) for turn in ROUND_ABOUT):
+        spot = x + distance * math.cos(angle), y + distance * math.sin(angle)
+        if position.terrain.holds(spot) and is_free(position.terrain, spot, others):
+            yield spot
+
+
+def _ways_to(position: Encounter, fighter: Fighter, spot: Point) -> Iterator[tuple[Point, ...]]:
+    """The shortest, and then those that pass to each side of an enemy who stands on it."""
+    allowance, base = position.allowance(fighter), position.terrain.measures.base
+    yield (direct := towards(position, fighter.name, spot, allowance))
+    path = Path.through(fighter.at, direct)
+    barring = [e.at for e in position.enemies(fighter) if first_touch(path, e.at, base) is not None]
+    if barring:
+        first = min(barring, key=lambda at: math.dist(at, fighter.at))
+        for offset in (2 * base, -2 * base):
+            aside = beside(first, heading(fighter.at, first), offset)
+            yield plotted(position, fighter.name, [aside, spot], allowance)

@@ -1,0 +1,159 @@
+"""Blows, shots and spells. Each is one rule, which both plays and gives the odds."""
+
+from dataclasses import replace
+from functools import partial
+
+from tabletop.engine.dice import Dice, Modifier, stack, total
+from tabletop.engine.odds import odds
+from tabletop.systems.common.attacks import Outcome, Prospect
+from tabletop.systems.petal_throne.facts import Attacked, Cast, Enchanted, Released, Result, Wounded
+from tabletop.systems.petal_throne.reach import RANGES, range_of, view
+from tabletop.systems.petal_throne.state import Enchantment, Encounter, Fighter, PetalOrder, Umpire
+from tabletop.systems.petal_throne.tables import D20, D100, Damage, Spell
+from tabletop.text import counted
+
+
+def act(referee: Umpire, order: PetalOrder) -> Outcome:
+    """The order must be one that `reach.why_not` allows."""
+    position = referee.state
+    fighter, target = position[order.figure], position[order.target or ""]
+    if order.action == "cast":
+        return _cast(referee, fighter, target, order.spell or "")
+    return _attack(referee, fighter, target, order.action == "shoot")
+
+
+def needed(
+    position: Encounter, fighter: Fighter, target: Fighter, is_shot: bool
+) -> tuple[Modifier, ...]:
+    """What the d20 must reach."""
+    rules, table = position.rules, position.rules.hitting
+    parts = [
+        Modifier(-target.ac, f"AC {target.ac}"),
+        Modifier(-table.per_band * rules.band(fighter.level), f"level {fighter.level}"),
+    ]
+    if is_shot:
+        step = table.per_band if rules.options.range_shifts == "band" else 1
+        band = RANGES[range_of(position, fighter, target)]
+        parts.append(Modifier(step * getattr(rules.shifts, band), f"{band} range"))
+        if rules.shifts.cover and view(position, fighter, target).grade != "none":
+            parts.append(Modifier(step * rules.shifts.cover, "cover"))
+    raw = table.start + total(parts)
+    parts.append(Modifier(max(0, table.least - raw), f"never under {table.least}"))
+    parts.append(
+        Modifier(min(0, table.critical - max(raw, table.least)), f"a {table.critical} always hits")
+    )
+    return stack(Modifier(table.start, "table"), *parts)
+
+
+def arm(position: Encounter, fighter: Fighter, is_shot: bool) -> tuple[str, Damage]:
+    kit, rules = position.kit(fighter), position.rules
+    if is_shot and kit.missile:
+        return kit.missile, rules.missiles[kit.missile]
+    return kit.weapon, rules.weapons[kit.weapon]
+
+
+def _attack(referee: Umpire, fighter: Fighter, target: Fighter, is_shot: bool) -> Outcome:
+    position, table = referee.state, referee.state.rules.hitting
+    needs = needed(position, fighter, target, is_shot)
+    weapon, damage = arm(position, fighter, is_shot)
+
+    def reading(face: int) -> Result:
+        return "critical" if face >= table.critical else "hit" if face >= total(needs) else "miss"
+
+    note = f"{total(needs)} or more hits {target.name}."
+    result = referee.learn(reading, Dice(fighter.name, "to hit", sides=D20, note=note))
+    band = RANGES[range_of(position, fighter, target)] if is_shot else None
+    referee.record(Attacked(fighter.name, target.name, weapon, band, needs, result))
+    if result == "miss":
+        return Outcome(hit=False)
+    return _wound(referee, fighter, target, damage, result == "critical", table.multiplier)
+
+
+def _wound(
+    referee: Umpire,
+    fighter: Fighter,
+    target: Fighter,
+    damage: Damage,
+    is_critical: bool = False,
+    multiplier: int = 1,
+) -> Outcome:
+    kill = referee.state.rules.hitting.kill
+    note = f"The damage is {damage.notation}. Give the dice alone."
+    rolled = referee.roll(Dice(fighter.name, "for damage", damage.dice, damage.sides, note=note))
+    points = max(0, rolled + damage.bonus) * (multiplier if is_critical else 1)
+    second = Dice(fighter.name, "to kill outright", sides=D20, note=f"{kill} or more kills.")
+    outright = (
+        is_critical and points < target.hp and referee.learn(lambda face: face >= kill, second)
+    )
+    hp = 0 if outright else max(0, target.hp - points)
+    working = damage.notation + (f", times {multiplier}" if is_critical else "")
+    referee.record(Wounded(target.name, fighter.name, points, working, hp, outright))
+    if hp and points and target.is_asleep:
+        referee.record(Released(target.name, "wound"))
+    return Outcome(True, points, not hp)
+
+
+def _cast(referee: Umpire, caster: Fighter, target: Fighter, name: str) -> Outcome:
+    position = referee.state
+    spell, failure = position.rules.spells[name], position.rules.failure(caster.level)
+    dice = Dice(caster.name, f"to cast {name}", sides=D100, note=f"{failure} or less fails.")
+    worked = not failure or referee.learn(lambda roll: roll > failure, dice)
+    referee.record(Cast(caster.name, target.name, name, failure, worked))
+    if not worked:
+        return Outcome(hit=False)
+    if spell.effect == "damage":
+        return _wound(referee, caster, target, spell.damage)
+    side = caster.side if spell.effect == "control" else target.sheet.side
+    if spell.effect == "control" and side == target.sheet.side:
+        referee.record(Released(target.name, "spell"))
+    else:
+        enchantment = Enchantment(name, spell.effect, caster.name, position.phase + spell.rounds)
+        referee.record(Enchanted(target.name, enchantment, side))
+    return Outcome(hit=True, fells=True)
+
+
+def lift_spells(referee: Umpire, at_round_end: bool = False) -> None:
+    """Freeing one figure may free another, whom it had in its own control."""
+    position = referee.state
+    for figure in position.figures.values():
+        if (spell := figure.enchantment) is None:
+            continue
+        caster = position[spell.caster]
+        if not figure.is_present:
+            referee.record(Released(figure.name, "gone"))
+        elif figure.is_controlled and not (caster.is_fighting and caster.side == figure.side):
+            referee.record(Released(figure.name, "caster"))
+        elif at_round_end and spell.until <= position.phase:
+            referee.record(Released(figure.name, "time"))
+    if referee.state is not position:
+        lift_spells(referee)
+
+
+def effect_of(spell: Spell) -> str:
+    after = f"this round and {counted(spell.rounds, 'more', 'more')}" if spell.rounds else ""
+    return {
+        "damage": f"deals {spell.damage.notation}",
+        "sleep": f"puts to sleep for {after or 'this round'}",
+        "control": f"takes control for {after or 'this round'}",
+    }[spell.effect]
+
+
+def prospect(position: Encounter, order: PetalOrder) -> Prospect:
+    fighter, target = position[order.figure], position[order.target or ""]
+    found = Prospect(fighter.name, target.name, odds(partial(act, order=order), position))
+    if order.action == "cast":
+        failure = position.rules.failure(fighter.level)
+        chances = stack(Modifier(D100, "out of"), Modifier(-failure, f"level {fighter.level}"))
+        note = f"It {effect_of(position.rules.spells[order.spell or ''])}, at once."
+        return replace(
+            found, sums={"percent that work": chances}, terms=order.spell or "", notes=(note,)
+        )
+    is_shot = order.action == "shoot"
+    weapon, damage = arm(position, fighter, is_shot)
+    band = f", {RANGES[range_of(position, fighter, target)]} range" if is_shot else ""
+    return replace(
+        found,
+        sums={"needed on a d20": needed(position, fighter, target, is_shot)},
+        terms=weapon + band,
+        notes=(f"The {weapon} deals {damage.notation}, and {target.name} has {target.hp} HP.",),
+    )

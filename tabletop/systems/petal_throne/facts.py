@@ -1,0 +1,200 @@
+"""What can happen in an encounter."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tabletop.engine.dice import Modifier
+from tabletop.engine.facts import Fact
+from tabletop.systems.common.facts import Enlisted, RulesSet
+from tabletop.systems.petal_throne.state import (
+    Enchantment,
+    Encounter,
+    Fighter,
+    PetalOrder,
+    Plan,
+    Rolls,
+    Stage,
+)
+from tabletop.systems.petal_throne.tables import Tables
+
+Result = Literal["miss", "hit", "critical"]
+
+
+@dataclass(frozen=True)
+class RoundBegan(Fact[Encounter], stored_as="petal-throne.round-began"):
+    first: Literal["surprise", "sighting", "reaction"]
+    alternates: bool
+
+    def apply(self, state: Encounter) -> Encounter:
+        fresh = {
+            name: replace(figure, plan=None, has_moved=False, has_acted=False)
+            for name, figure in state.figures.items()
+        }
+        return replace(
+            state,
+            phase=state.phase + 1,
+            figures=fresh,
+            order=tuple(figure.name for figure in state.fighting()),
+            progress=self.first,
+            alternates=self.alternates,
+            parties=(),
+            reaction=(),
+            now=None,
+        )
+
+
+@dataclass(frozen=True)
+class SurpriseRolled(Fact[Encounter], stored_as="petal-throne.surprise-rolled"):
+    rolls: Rolls
+    surprisers: tuple[str, ...]
+
+    def apply(self, state: Encounter) -> Encounter:
+        return replace(state, surprisers=self.surprisers, progress="sighting")
+
+
+@dataclass(frozen=True)
+class Sighted(Fact[Encounter], stored_as="petal-throne.sighted"):
+    feet: float
+    fits: bool
+    """Whether the map has room for the parties to stand so."""
+
+    def apply(self, state: Encounter) -> Encounter:
+        return replace(state, progress="reaction")
+
+
+@dataclass(frozen=True)
+class Ranked(Fact[Encounter], stored_as="petal-throne.ranked"):
+    parties: tuple[str, ...]
+    rolls: Rolls
+    order: tuple[str, ...]
+
+    def apply(self, state: Encounter) -> Encounter:
+        return replace(
+            state, parties=self.parties, reaction=self.rolls, order=self.order, progress="fighting"
+        )
+
+
+@dataclass(frozen=True)
+class Declared(Fact[Encounter], stored_as="petal-throne.declared"):
+    plan: Plan
+
+    def apply(self, state: Encounter) -> Encounter:
+        order = self.plan.order
+        return state.changed(order.figure, plan=self.plan, last_order=order)
+
+
+@dataclass(frozen=True)
+class StageBegan(Fact[Encounter], stored_as="petal-throne.stage-began"):
+    side: str
+    stage: Stage
+
+    def apply(self, state: Encounter) -> Encounter:
+        return replace(state, now=(self.side, self.stage))
+
+
+@dataclass(frozen=True)
+class Halted(Fact[Encounter], stored_as="petal-throne.halted"):
+    """Its movement for the round is over."""
+
+    who: str
+    facing: float | None
+
+    def apply(self, state: Encounter) -> Encounter:
+        return state.changed(self.who, has_moved=True, facing=self.facing)
+
+
+@dataclass(frozen=True)
+class Finished(Fact[Encounter], stored_as="petal-throne.finished"):
+    who: str
+
+    def apply(self, state: Encounter) -> Encounter:
+        return state.changed(self.who, has_acted=True)
+
+
+@dataclass(frozen=True)
+class Thwarted(Fact[Encounter], stored_as="petal-throne.thwarted"):
+    """Its action was no longer possible when its time came."""
+
+    order: PetalOrder
+    reason: str
+
+    def apply(self, state: Encounter) -> Encounter:
+        plan = state[self.order.figure].plan
+        return state.changed(self.order.figure, plan=plan and replace(plan, order=plan.order.held))
+
+
+@dataclass(frozen=True)
+class Attacked(Fact[Encounter], stored_as="petal-throne.attacked"):
+    who: str
+    target: str
+    weapon: str
+    range: str | None
+    """None for a blow."""
+    needs: tuple[Modifier, ...]
+    result: Result
+
+    def apply(self, state: Encounter) -> Encounter:
+        fired = state[self.who].shots_fired + (self.range is not None)
+        return state.changed(self.who, shots_fired=fired)
+
+
+@dataclass(frozen=True)
+class Cast(Fact[Encounter], stored_as="petal-throne.cast"):
+    who: str
+    target: str
+    spell: str
+    failure: int
+    worked: bool
+
+    def apply(self, state: Encounter) -> Encounter:
+        return state.changed(self.who, spells_cast=(*state[self.who].spells_cast, self.spell))
+
+
+@dataclass(frozen=True)
+class Wounded(Fact[Encounter], stored_as="petal-throne.wounded"):
+    who: str
+    by: str
+    damage: int
+    sum: str
+    """Such as "d6+1, doubled"."""
+    hp: int
+    outright: bool = False
+
+    def apply(self, state: Encounter) -> Encounter:
+        return state.changed(self.who, hp=self.hp, status="up" if self.hp else "dead")
+
+
+@dataclass(frozen=True)
+class Enchanted(Fact[Encounter], stored_as="petal-throne.enchanted"):
+    who: str
+    enchantment: Enchantment
+    side: str
+
+    def apply(self, state: Encounter) -> Encounter:
+        return state.changed(self.who, enchantment=self.enchantment, side=self.side, has_acted=True)
+
+
+@dataclass(frozen=True)
+class Released(Fact[Encounter], stored_as="petal-throne.released"):
+    who: str
+    cause: Literal["time", "wound", "caster", "spell", "referee", "gone"]
+
+    def apply(self, state: Encounter) -> Encounter:
+        own = state[self.who].sheet.side
+        return state.changed(self.who, enchantment=None, side=own, has_acted=True)
+
+
+@dataclass(frozen=True)
+class RoundEnded(Fact[Encounter], stored_as="petal-throne.round-ended"):
+    def apply(self, state: Encounter) -> Encounter:
+        return replace(state, progress="between")
+
+
+@dataclass(frozen=True)
+class Joined(Enlisted, stored_as="petal-throne.joined"):
+    figure: Fighter
+
+
+@dataclass(frozen=True)
+class RulesChanged(RulesSet, stored_as="petal-throne.rules-changed"):
+    rules: Tables

@@ -1,0 +1,189 @@
+"""The order panel: its controls, what gestures do, and the preview of an order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
+
+from tabletop.systems.common.walking import move_marks, plotted
+from tabletop.systems.marks import Mark, Ray, Ring, Trail
+from tabletop.systems.petal_throne.closing import after_moving
+from tabletop.systems.petal_throne.combat import arm, effect_of, prospect
+from tabletop.systems.petal_throne.orders import (
+    Rehearsal,
+    fitted,
+    rehearsed,
+    why_not_quit,
+)
+from tabletop.systems.petal_throne.reach import can_see, why_no_missile, why_no_spell, why_not
+from tabletop.systems.petal_throne.state import AIMED, Action, Encounter, Fighter, PetalOrder
+from tabletop.systems.petal_throne.tables import FEET
+from tabletop.systems.petal_throne.wording import intention
+from tabletop.systems.views import (
+    Assessment,
+    Control,
+    Gesture,
+    Menu,
+    Pick,
+    Plot,
+    Press,
+    Preview,
+    Slice,
+)
+from tabletop.text import capital, percent, yards
+
+SPELLS_IN_A_ROW = 3
+WAYS_OUT: dict[Action, str] = {
+    "flee": "Leave the field at the end of the move.",
+    "surrender": "Give up the fight.",
+}
+
+
+def controls(position: Encounter, order: PetalOrder) -> list[list[Control | Menu]]:
+    trial = position.remember(rehearsed, order)
+    fighter, action = trial.after[order.figure], trial.plan.order.action
+    drawn = after_moving(trial.before, order.figure, order.path)
+
+    def control(key: Action, label: str, hint: str, shortcut: str, why: str = "") -> Control:
+        return Control(key, label, hint, action == key, "" if action == key else why, shortcut)
+
+    def dealt(is_shot: bool) -> str:
+        weapon, damage = arm(position, fighter, is_shot)
+        return f"The {weapon} deals {damage.notation}."
+
+    no_shot = why_no_missile(drawn, drawn[order.figure])
+    rows: list[list[Control | Menu]] = [
+        [
+            control("hold", "Only move", "Move or stay, and do nothing else.", "H"),
+            control("strike", "Strike", f"{dealt(False)} With no path, it closes in.", "A"),
+            control("shoot", "Shoot", dealt(True), "S", no_shot),
+        ]
+    ]
+    spells = tuple(_spell_controls(position, fighter, trial.plan.order))
+    if spells:
+        rows.append(list(spells) if len(spells) <= SPELLS_IN_A_ROW else [Menu("Cast", spells)])
+    ways_out: list[Control | Menu] = [
+        control(key, capital(key), hint, "", why_not_quit(position, fighter, key))
+        for key, hint in WAYS_OUT.items()
+    ]
+    return [*rows, ways_out]
+
+
+def _spell_controls(position: Encounter, fighter: Fighter, order: PetalOrder) -> Iterator[Control]:
+    for number, name in enumerate(position.kit(fighter).spells):
+        spell = position.rules.spells[name]
+        hint = (
+            f"Cast it: it {effect_of(spell)}, within {yards(spell.range / FEET)}. "
+            f"It fails {position.rules.failure(fighter.level)}% of the time."
+        )
+        yield Control(
+            f"cast:{name}",
+            f"{capital(name)} ×{position.uses_left(fighter, name)}",
+            hint,
+            order.spell == name,
+            why_no_spell(position, fighter, name),
+            str(number + 1) if number < 9 else "",
+        )
+
+
+def amend(position: Encounter, order: PetalOrder, gesture: Gesture) -> PetalOrder:
+    fighter = position[order.figure]
+    match gesture:
+        case Plot(waypoints):
+            path = plotted(position, fighter.name, waypoints, position.allowance(fighter))
+            return replace(order, path=path)
+        case Pick(name) if position[name].side != fighter.side and position[name].is_present:
+            return replace(_aimed(order), target=name)
+        case Press(key):
+            action, _, spell = key.partition(":")
+            target = order.target if action in AIMED else None
+            return replace(order, action=cast(Action, action), spell=spell or None, target=target)
+    return order
+
+
+def _aimed(order: PetalOrder) -> PetalOrder:
+    """What a click on an enemy would make of the order."""
+    return order if order.action in AIMED else replace(order, action="attack")
+
+
+def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> Preview:
+    trial = position.remember(rehearsed, order)
+    fighter, settled = position[order.figure], trial.plan.order
+    marks = list(move_marks(trial.before, fighter.name, settled.path, position.allowance(fighter)))
+    pointed = position.figures.get(pointed_at or "")
+    if pointed is None or pointed.side == fighter.side:
+        pointed = position.figures.get(order.target or "")
+    assessment = None
+    if pointed and pointed.name != fighter.name:
+        there, deed = trial.after, settled
+        if pointed.name != order.target:
+            there = after_moving(trial.before, fighter.name, order.path)
+            deed = fitted(there, replace(_aimed(order), target=pointed.name))
+        assessment = _assessment(
+            trial, there, deed, pointed.name != order.target and not order.path
+        )
+        is_seen, start = can_see(there, there[fighter.name], pointed), there[fighter.name].at
+        marks.append(Ray(start, pointed.at, fighter.side, "sight" if is_seen else "blocked"))
+    if target := position.figures.get(order.target or ""):
+        marks.append(Ring(target.at, "bad"))
+    return Preview(
+        f"{fighter.name} {intention(trial.plan)}.",
+        tuple(marks),
+        assessment,
+        trial.objections,
+        tuple(_cautions(position, trial)),
+    )
+
+
+def _assessment(
+    trial: Rehearsal, there: Encounter, deed: PetalOrder, may_close_in: bool
+) -> Assessment:
+    if (why := why_not(there, deed, trial.plan.start)) is None:
+        return _odds(there, deed)
+    notes: tuple[str, ...] = () if why[1] in trial.objections else (why[1],)
+    if may_close_in and deed.action == "strike":
+        charge = rehearsed(trial.before, deed)
+        notes = tuple(f"Even after closing in: {why}" for why in charge.objections)
+        if not notes:
+            hit = prospect(charge.after, deed).hit
+            notes = (f"Click to close in and strike: {percent(hit)} to hit.",)
+    return Assessment(f"{deed.figure} against {deed.target}", why[0], notes=notes, terms=why[0])
+
+
+def _odds(position: Encounter, deed: PetalOrder) -> Assessment:
+    found = prospect(position, deed)
+    shown = found.assessment()
+    if deed.action != "cast":
+        return shown
+    effect, bar = position.rules.spells[deed.spell or ""].effect, shown.bar
+    fails = Slice("fails", 1 - found.hit, "plain")
+    if effect == "damage":
+        shown = replace(shown, bar=(fails, *bar[1:]), rows=shown.rows[-1:])
+    else:
+        state = "asleep" if effect == "sleep" else "controlled"
+        shown = replace(shown, bar=(fails, Slice(state, found.hit, "bad")), rows=())
+    return replace(shown, headline=f"{percent(found.hit)} to work")
+
+
+def _cautions(position: Encounter, trial: Rehearsal) -> Iterator[str]:
+    order = trial.plan.order
+    target = position.figures.get(order.target or "")
+    if target is None:
+        return
+    if trial.objections and order.action == "strike" and order.path:
+        yield "To move without striking, drag the figure and choose “Only move”."
+    elif target.is_asleep:
+        yield f"A wound will wake {target.name}."
+    elif target.is_controlled and target.sheet.side == position[order.figure].side:
+        yield f"{target.name} is of this party, and fights it only under a spell."
+    elif position.alternates and target.name in position.order and not target.has_moved:
+        yield f"{target.name} has yet to move."
+
+
+def declared_marks(position: Encounter) -> Iterator[Mark]:
+    for fighter in position.fighting() if position.progress == "fighting" else ():
+        if (plan := fighter.plan) is None or fighter.has_acted:
+            continue
+        if plan.order.path and not fighter.has_moved:
+            yield Trail((plan.start, *plan.order.path), fighter.side)
+        if target := position.figures.get(plan.order.target or ""):
+            yield Ray(fighter.at if fighter.has_moved else plan.end, target.at, fighter.side)

@@ -1,0 +1,182 @@
+"""The sequence of a round: who moves, casts, shoots and strikes, and when."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import partial
+
+from tabletop.board.facts import Withdrew
+from tabletop.board.victory import judge
+from tabletop.engine.referee import Choice, Option, Rule
+from tabletop.systems.common.walking import walk
+from tabletop.systems.petal_throne.combat import act, lift_spells, prospect
+from tabletop.systems.petal_throne.facts import (
+    Finished,
+    Halted,
+    RoundBegan,
+    RoundEnded,
+    StageBegan,
+    Thwarted,
+)
+from tabletop.systems.petal_throne.meeting import roll_reaction, roll_sighting, roll_surprise
+from tabletop.systems.petal_throne.orders import why_not_flee
+from tabletop.systems.petal_throne.reach import is_engaged, why_not
+from tabletop.systems.petal_throne.state import (
+    STAGE_OF,
+    STAGES,
+    Encounter,
+    Fighter,
+    PetalOrder,
+    Plan,
+    Stage,
+    Umpire,
+)
+from tabletop.text import capital, percent
+
+REACTION = "reaction"
+MOST_CHOICES = 5
+
+
+@dataclass(frozen=True)
+class Next:
+    """With a figure and no step, the game waits for that figure's order."""
+
+    stage: str | None
+    who: str | None = None
+    step: Rule[Encounter] | None = None
+
+
+def schedule(position: Encounter) -> list[tuple[str, Stage]]:
+    if position.alternates:
+        return [(side, stage) for stage in STAGES for side in position.parties]
+    return [(side, stage) for side in position.parties for stage in STAGES]
+
+
+def whats_next(position: Encounter) -> Next:
+    if position.ending:
+        return Next(None)
+    if position.progress == "between":
+        return Next(None, step=_begin_round)
+    if position.progress != "fighting":
+        return Next(REACTION, step=_opening_roll(position))
+    slots = schedule(position)
+    waiting = [
+        f for name in position.order if (f := position[name]).is_fighting and not f.has_acted
+    ]
+    for side, stage in slots[slots.index(position.now) if position.now else 0 :]:
+        party = [figure for figure in waiting if figure.side == side]
+        if stage == "move" and (unordered := [f for f in party if f.plan is None]):
+            return Next(stage, unordered[0].name)
+        for figure in party:
+            if figure.plan and _has_part(position, figure, figure.plan.order, stage):
+                step = partial(_take_part, name=figure.name, plan=figure.plan, stage=stage)
+                return Next(stage, figure.name, step)
+    return Next(STAGES[-1], step=_end_round)
+
+
+def _opening_roll(position: Encounter) -> Rule[Encounter]:
+    if len(position.leaders()) < 2 or position.progress == "reaction":
+        return roll_reaction
+    if position.progress == "surprise":
+        return roll_surprise
+    return roll_sighting if position.rules.options.sighting else roll_reaction
+
+
+def _has_part(position: Encounter, figure: Fighter, order: PetalOrder, stage: Stage) -> bool:
+    if stage == "move":
+        return not figure.has_moved
+    if stage == "melee" and order.action == "hold":
+        # Its order was given before the other party had moved or done its worst.
+        return position.alternates and is_engaged(position, figure)
+    return STAGE_OF.get(order.action) == stage
+
+
+def _begin_round(referee: Umpire) -> None:
+    options = referee.state.rules.options
+    if referee.state.phase:
+        referee.record(RoundBegan("reaction", options.alternate))
+    else:
+        referee.record(
+            RoundBegan("surprise" if options.surprise else "sighting", options.alternate)
+        )
+
+
+def _end_round(referee: Umpire) -> None:
+    lift_spells(referee)
+    judge(referee, referee.state.phase)
+    if not referee.state.ending:
+        lift_spells(referee, at_round_end=True)
+    referee.record(RoundEnded())
+
+
+def _take_part(referee: Umpire, name: str, plan: Plan, stage: Stage) -> None:
+    if referee.state.now != (slot := (referee.state[name].side, stage)):
+        referee.record(StageBegan(*slot))
+    if stage == "move":
+        _move(referee, plan.order)
+    else:
+        _act(referee, plan, stage)
+    lift_spells(referee)
+
+
+def _move(referee: Umpire, order: PetalOrder) -> None:
+    name = order.figure
+    path = walk(referee, name, order.path)
+    if order.action == "surrender":
+        referee.record(Withdrew(name, "surrendered"))
+    elif order.action == "flee":
+        stopped = why_not_flee(referee.state, path.end)
+        reason = "It was stopped short of the edge."
+        referee.record(Thwarted(order, reason) if stopped else Withdrew(name, "left"))
+    kept = None if path.length else referee.state[name].facing
+    referee.record(Halted(name, kept if order.facing is None else order.facing))
+
+
+def _act(referee: Umpire, plan: Plan, stage: Stage) -> None:
+    order, chosen = plan.order, None
+    if order.action == "hold":
+        chosen = _another_target(referee, replace(order, action="strike"), plan, "")
+    elif why := why_not(referee.state, order, plan.start):
+        referee.record(Thwarted(order, why[1]))
+        chosen = _another_target(referee, order, plan, why[1])
+    else:
+        chosen = order
+    if chosen:
+        act(referee, chosen)
+    if chosen or stage == "melee":
+        referee.record(Finished(order.figure))
+
+
+def _another_target(referee: Umpire, order: PetalOrder, plan: Plan, why: str) -> PetalOrder | None:
+    position = referee.state
+    fighter = position[order.figure]
+    enemies = sorted(position.enemies(fighter), key=lambda e: math.dist(e.at, fighter.at))
+    tried = (replace(order, target=enemy.name) for enemy in enemies)
+    possible = [each for each in tried if not why_not(position, each, plan.start)][:MOST_CHOICES]
+    if not possible:
+        return None
+    deed = f"cast {order.spell}" if order.action == "cast" else order.action
+    by_key = {f"at {each.target}": each for each in possible}
+    prospects = {key: prospect(position, each) for key, each in by_key.items()}
+    options = [
+        Option(
+            key,
+            f"{capital(deed)} {key}",
+            f"{percent(p.hit)} to {'work' if order.action == 'cast' else 'hit'}, and "
+            f"{percent(p.down)} to put {p.target} out of the fight.",
+        )
+        for key, p in prospects.items()
+    ]
+    best = max(prospects, key=lambda key: (prospects[key].down, prospects[key].hit))
+    prompt = f"{why} Does {fighter.name} {deed} at another?"
+    key = referee.choose(
+        Choice(
+            fighter.name,
+            "new targets",
+            prompt if why else f"An enemy is in reach. Does {fighter.name} strike?",
+            (Option("hold", "Hold"), *options),
+            advice=best,
+            is_reaction=True,
+            best=best,
+        )
+    )
+    return by_key.get(key)

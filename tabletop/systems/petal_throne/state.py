@@ -1,0 +1,154 @@
+"""The orders, the figures and the position of an encounter."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from tabletop.board.position import Figure, Position
+from tabletop.board.scenario import Order
+from tabletop.engine.referee import Referee
+from tabletop.geometry.plane import Point
+from tabletop.systems.petal_throne.sheet import Kit, PetalSheet, kit, usual_hp
+from tabletop.systems.petal_throne.tables import Effect, Tables
+
+Action = Literal["hold", "attack", "strike", "shoot", "cast", "flee", "surrender"]
+Stage = Literal["move", "magic", "missiles", "melee"]
+STAGES: tuple[Stage, ...] = "move", "magic", "missiles", "melee"
+STAGE_OF: dict[Action, Stage] = {"cast": "magic", "shoot": "missiles", "strike": "melee"}
+AIMED = "attack", *STAGE_OF
+Rolls = tuple[tuple[str, int], ...]
+"""Each party, with what it rolled."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class PetalOrder(Order):
+    action: Action = "hold"
+    """To attack is to strike or to shoot, whichever suits."""
+    spell: str | None = None
+
+    @property
+    def held(self) -> "PetalOrder":
+        """With only its move."""
+        return replace(self, action="hold", target=None, spell=None)
+
+
+@dataclass(frozen=True)
+class Plan:
+    order: PetalOrder
+    start: Point
+    end: Point
+
+
+@dataclass(frozen=True)
+class Enchantment:
+    spell: str
+    effect: Effect
+    caster: str
+    until: int
+    """The last round in which it holds."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter(Figure):
+    """Its `side` is the one that it fights for now, and its sheet's is its own."""
+
+    sheet: PetalSheet
+    level: int
+    ac: int
+    hp: int
+    full_hp: int
+    shots_fired: int = 0
+    spells_cast: tuple[str, ...] = ()
+    enchantment: Enchantment | None = None
+    plan: Plan | None = None
+    last_order: PetalOrder | None = None
+    has_moved: bool = False
+    has_acted: bool = False
+
+    @classmethod
+    def enlisted(cls, sheet: PetalSheet, tables: Tables) -> "Fighter":
+        """Raises BadInput."""
+        kit(sheet, tables)
+        hp = sheet.hp or usual_hp(sheet, tables)
+        return cls(
+            name=sheet.name,
+            side=sheet.side,
+            at=sheet.at,
+            stance=sheet.stance,
+            facing=sheet.facing,
+            portrait=sheet.portrait,
+            sheet=replace(sheet, portrait=""),
+            level=sheet.level or tables.figure.level,
+            ac=sheet.ac or tables.figure.ac,
+            hp=hp,
+            full_hp=hp,
+        )
+
+    @property
+    def is_present(self) -> bool:
+        """It can be attacked, whether awake or asleep."""
+        return self.status == "up" and self.withdrawn is None
+
+    @property
+    def is_asleep(self) -> bool:
+        return self.enchantment is not None and self.enchantment.effect == "sleep"
+
+    @property
+    def is_controlled(self) -> bool:
+        return self.side != self.sheet.side
+
+    @property
+    def is_fighting(self) -> bool:
+        return self.is_present and not self.is_asleep
+
+    @property
+    def condition(self) -> str:
+        return "asleep" if self.is_present and self.is_asleep else super().condition
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encounter(Position[Fighter]):
+    """A phase is one round."""
+
+    rules: Tables = field(repr=False)
+    progress: Literal["between", "surprise", "sighting", "reaction", "fighting"] = "between"
+    surprisers: tuple[str, ...] = ()
+    parties: tuple[str, ...] = ()
+    """Those that act in this round, in order."""
+    reaction: Rolls = ()
+    alternates: bool = False
+    """As the option stood when the round began."""
+    now: tuple[str, Stage] | None = None
+    """The party and the stage that were last begun."""
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        own = (figure.sheet.side for figure in self.figures.values())
+        return self.all_sides or tuple(dict.fromkeys(own))
+
+    @property
+    def is_free_round(self) -> bool:
+        return self.phase == 1 and bool(self.surprisers)
+
+    def kit(self, fighter: Fighter) -> Kit:
+        return kit(fighter.sheet, self.rules)
+
+    def allowance(self, fighter: Fighter) -> float:
+        return self.rules.allowance(self.kit(fighter).load)
+
+    def shots_left(self, fighter: Fighter) -> int:
+        missile = self.kit(fighter).missile
+        return max(0, self.rules.missiles[missile].shots - fighter.shots_fired) if missile else 0
+
+    def uses_left(self, fighter: Fighter, spell: str) -> int:
+        return max(0, self.rules.spells[spell].uses - fighter.spells_cast.count(spell))
+
+    def spells_left(self, fighter: Fighter) -> list[str]:
+        return [spell for spell in self.kit(fighter).spells if self.uses_left(fighter, spell)]
+
+    def leaders(self) -> dict[str, str]:
+        """For each party still in the fight, the figure whose player rolls for it."""
+        first = {figure.side: figure.name for figure in reversed(self.fighting())}
+        return {side: first[side] for side in self.sides if side in first}
+
+
+Umpire = Referee[Encounter]

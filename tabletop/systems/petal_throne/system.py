@@ -1,0 +1,219 @@
+"""Empire of the Petal Throne, as the rest of the program meets it."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tabletop.board.scenario import AnyScenario
+from tabletop.board.seats import Doctrine
+from tabletop.engine.facts import Fact
+from tabletop.engine.referee import Rule
+from tabletop.errors import Refused
+from tabletop.geometry.plane import Point
+from tabletop.systems.common.attacks import Prospect
+from tabletop.systems.common.base import Skirmish
+from tabletop.systems.marks import Mark
+from tabletop.systems.petal_throne import combat, knowledge, panel, wording
+from tabletop.systems.petal_throne.cards import card
+from tabletop.systems.petal_throne.doctrine import doctrine
+from tabletop.systems.petal_throne.facts import Declared, Joined, Released, RulesChanged
+from tabletop.systems.petal_throne.orders import rehearsed, why_never
+from tabletop.systems.petal_throne.reach import range_of
+from tabletop.systems.petal_throne.rounds import REACTION, whats_next
+from tabletop.systems.petal_throne.sheet import NONE, PetalSheet, layout
+from tabletop.systems.petal_throne.state import (
+    AIMED,
+    STAGES,
+    Encounter,
+    Fighter,
+    PetalOrder,
+    Umpire,
+)
+from tabletop.systems.petal_throne.tables import Tables
+from tabletop.systems.views import (
+    Card,
+    Control,
+    Field,
+    Gesture,
+    Line,
+    Menu,
+    Offer,
+    Preview,
+    SheetGroup,
+    Turn,
+)
+from tabletop.text import capital
+
+
+class PetalThrone(Skirmish[Encounter, PetalOrder]):
+    name = "petal-throne"
+    title = "Empire of the Petal Throne"
+    sheet = PetalSheet
+    order = PetalOrder
+    rulebook = Tables
+    position = Encounter
+    enlisted = Joined
+    rules_set = RulesChanged
+
+    def enlist(self, sheet: PetalSheet, rules: Tables) -> Fighter:
+        return Fighter.enlisted(sheet, rules)
+
+    # Playing
+
+    def turn(self, position: Encounter) -> Turn:
+        coming, number = position.remember(whats_next), max(1, position.phase)
+        declaring = coming.who is not None and coming.step is None
+        note = ""
+        if declaring and coming.who:
+            note = f"move {position.allowance(position[coming.who]):.4g} yd and act"
+            note += " in the free round" if position.is_free_round else ""
+        return Turn(
+            number,
+            1,
+            tuple(map(capital, (REACTION, *STAGES))),
+            coming.stage and capital(coming.stage),
+            coming.who,
+            declaring,
+            note,
+            position.order,
+            for_the_rest="The rest hold",
+            title=f"Round {number}",
+        )
+
+    def step(self, position: Encounter) -> Rule[Encounter] | None:
+        return position.remember(whats_next).step
+
+    def declare(self, referee: Umpire, order: PetalOrder) -> None:
+        position = referee.state
+        trial = rehearsed(position, order)
+        if trial.objections:
+            # An unseen enemy may stop a move, but it is no reason to refuse the order.
+            blind = rehearsed(knowledge.as_seen_by(position, position[order.figure].side), order)
+            if blind.objections:
+                raise Refused(*trial.objections)
+            trial = blind
+        referee.record(Declared(trial.plan))
+
+    def declare_knowing(self, referee: Umpire, order: PetalOrder, known: Encounter) -> None:
+        trial = rehearsed(known, order)
+        if trial.objections:
+            raise Refused(*trial.objections)
+        referee.record(Declared(trial.plan))
+
+    def doctrine(self, position: Encounter, name: str, style: Doctrine) -> PetalOrder:
+        return doctrine(position, name, style)
+
+    def suggestion(
+        self, position: Encounter, name: str, written: PetalOrder | None, style: Doctrine | None
+    ) -> PetalOrder:
+        own = None if position[name].is_controlled else written
+        return super().suggestion(position, name, own, style)
+
+    def again(self, position: Encounter, name: str) -> PetalOrder | None:
+        last = position[name].last_order
+        if last is None or last.action not in AIMED:
+            return None
+        return replace(last, phase=position.phase, path=(), facing=None)
+
+    def order_in(self, fact: Fact[Any] | None) -> PetalOrder | None:
+        return fact.plan.order if isinstance(fact, Declared) else None
+
+    def impossible(
+        self, position: Encounter, orders: Sequence[PetalOrder]
+    ) -> Iterable[tuple[PetalOrder, str]]:
+        return [(order, why) for order in orders for why in why_never(position, order)]
+
+    # Secrets
+
+    def as_known(self, position: Encounter, names: Collection[str]) -> Encounter:
+        return knowledge.as_known(position, names)
+
+    def hearsay(self, fact: Fact[Any] | None, before: Encounter, known: Encounter) -> Line | None:
+        return wording.hearsay(fact, before, known)
+
+    # The referee
+
+    def adjustable(self, position: Encounter, name: str) -> list[Field]:
+        fighter = position[name]
+        shots = Field("shots_fired", "Shots fired", fighter.shots_fired, limits=(0, 1000))
+        numbers = _numbers(fighter.level, fighter.ac, fighter.hp, least_hp=0)
+        return [*numbers, shots] if position.kit(fighter).missile else numbers
+
+    def recruiting(self, position: Encounter) -> list[Field]:
+        rules, usual = position.rules, position.rules.figure
+        return [
+            *_numbers(usual.level, usual.ac, usual.level * usual.hp_per_level, least_hp=1),
+            Field("load", "Load", usual.load, tuple(rules.loads)),
+            Field("weapon", "Weapon", usual.weapon, tuple(rules.weapons)),
+            Field("missile", "Missile", NONE, (NONE, *rules.missiles)),
+            Field("spells", "Spells", "", ("", *rules.spells), is_open=True),
+        ]
+
+    def join(self, referee: Umpire, values: dict[str, Any], at: Point) -> None:
+        spells = tuple(filter(None, map(str.strip, values["spells"].split(","))))
+        super().join(referee, values | {"spells": spells}, at)
+
+    def adjust(self, referee: Umpire, values: dict[str, Any], name: str) -> None:
+        condition = values["condition"].replace("asleep", "up")
+        if condition == "up" and not values["hp"]:
+            raise Refused(f"Nobody stands with 0 HP. Give {name} some, or make it dead.")
+        super().adjust(referee, values | {"condition": condition}, name)
+        combat.lift_spells(referee)
+
+    def rulings(self, position: Encounter, name: str | None, at: Point) -> Sequence[Offer]:
+        offers = list(super().rulings(position, name, at))
+        if name is not None and position[name].enchantment:
+
+            def release(referee: Umpire) -> None:
+                referee.record(Released(name, "referee"))
+                combat.lift_spells(referee)
+
+            offers.append(Offer(f"End the spell on {name}", release))
+        return offers
+
+    # Showing
+
+    def controls(self, position: Encounter, order: PetalOrder) -> list[list[Control | Menu]]:
+        return panel.controls(position, order)
+
+    def amend(self, position: Encounter, order: PetalOrder, gesture: Gesture) -> PetalOrder:
+        return panel.amend(position, order, gesture)
+
+    def preview(self, position: Encounter, order: PetalOrder, pointed_at: str | None) -> Preview:
+        return panel.preview(position, order, pointed_at)
+
+    def card(self, position: Encounter, name: str) -> Card:
+        return card(position, name)
+
+    def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
+        return wording.words(fact, before) or super().words(fact, before)
+
+    def marks(self, position: Encounter) -> Iterable[Mark]:
+        return list(panel.declared_marks(position))
+
+    def sheet_layout(self, scenario: AnyScenario, sheet: PetalSheet) -> list[SheetGroup]:
+        return layout(sheet, scenario.rules)
+
+    # Measuring
+
+    def range_band(self, position: Encounter, shooter: str, target: str) -> int:
+        return range_of(position, position[shooter], position[target])
+
+    def prospect(
+        self, position: Encounter, orders: Sequence[PetalOrder], attacker: str, target: str
+    ) -> Prospect:
+        order = self.written(position, orders, attacker)
+        action = order.action if order.action in AIMED else "attack"
+        path = () if position[attacker].has_moved and position.progress != "between" else order.path
+        trial = rehearsed(position, replace(order, action=action, target=target, path=path))
+        if trial.objections:
+            raise Refused(*trial.objections)
+        return combat.prospect(trial.after, trial.plan.order)
+
+
+def _numbers(level: int, ac: int, hp: int, least_hp: int) -> list[Field]:
+    return [
+        Field("level", "Level", level, limits=(1, 100)),
+        Field("ac", "AC", ac, limits=(1, 9)),
+        Field("hp", "HP", hp, limits=(least_hp, 10_000)),
+    ]

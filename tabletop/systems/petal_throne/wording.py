@@ -1,0 +1,208 @@
+"""The log's sentences. A party's name may be singular or plural, so no verb agrees with it."""
+
+from dataclasses import replace
+from typing import Any
+
+from tabletop.engine.dice import total, working
+from tabletop.engine.facts import Fact
+from tabletop.geometry.paths import Path
+from tabletop.systems.marks import Arrow, Mark, Ray, Ring, Tag
+from tabletop.systems.petal_throne.facts import (
+    Attacked,
+    Cast,
+    Declared,
+    Enchanted,
+    Ranked,
+    Released,
+    Sighted,
+    StageBegan,
+    SurpriseRolled,
+    Thwarted,
+    Wounded,
+)
+from tabletop.systems.petal_throne.meeting import sighting_dice, spoken
+from tabletop.systems.petal_throne.state import Encounter, Plan, Rolls
+from tabletop.systems.views import Line
+from tabletop.text import capital, listed, yards
+
+RESULTS = {"miss": "misses", "hit": "hits", "critical": "scores a critical hit"}
+HEADINGS = {"move": "Movement", "magic": "Magic", "missiles": "Missiles", "melee": "Melee"}
+CAUSES = {
+    "time": "as the spell wears off",
+    "wound": "at the wound",
+    "caster": "now that the caster has lost its hold",
+    "spell": "by a friend’s spell",
+    "referee": "by the referee’s ruling",
+}
+
+
+def intention(plan: Plan, nobody: str = "a target") -> str:
+    """It follows the figure's name."""
+    order = plan.order
+    length, target = Path.through(plan.start, order.path).length, order.target or nobody
+    deed = {
+        "strike": f"strike {target}",
+        "shoot": f"shoot at {target}",
+        "cast": f"cast {order.spell or 'a spell'} at {target}",
+        "flee": "flee",
+        "surrender": "surrender",
+    }.get(order.action)
+    parts = [*([f"move {yards(length)}"] if length else []), *filter(None, [deed])]
+    return f"will {listed(parts) or 'hold'}"
+
+
+def words(fact: Fact[Any] | None, before: Encounter) -> Line | None:
+    match fact:
+        case SurpriseRolled():
+            return _surprise(fact, before)
+        case Sighted():
+            return _sighting(fact, before)
+        case Ranked(parties, rolls):
+            text = (
+                f"{_why_first(before, rolls)} Order of play: {', then '.join(parties) or 'nobody'}."
+            )
+            return Line(text, rule=_ranking_rule(before), kind="note")
+        case StageBegan():
+            return _heading(fact, before)
+        case Declared(plan):
+            text = f"{plan.order.figure} {intention(plan, 'someone unseen')}."
+            return Line(text, plan.order.figure, rule="Orders", kind="order")
+        case Thwarted(order, reason):
+            text = f"{order.figure} cannot {order.action} as ordered. {reason}"
+            return Line(text, order.figure, rule="Reactions")
+        case Attacked():
+            return _attack(fact, before)
+        case Cast(who, target, spell, failure, worked):
+            text = f"{who} casts {spell} at {target}, and it {'works' if worked else 'fails'}."
+            odds = f"fails on {failure} or less" if failure else "never fails"
+            ray = Ray(before[who].at, before[target].at, before[who].side, "fired")
+            return Line(
+                text, who, (f"At level {before[who].level} a spell {odds}.",), "Magic", (ray,)
+            )
+        case Wounded():
+            return _wound(fact, before)
+        case Enchanted(who, spell, side):
+            state = "sleeps" if spell.effect == "sleep" else f"must fight for {side}"
+            text = f"{who} {state} until the end of round {spell.until}{_lost_action(before, who)}."
+            return Line(text, who, (), "Magic", (Ring(before[who].at, "bad"),), tone="warning")
+        case Released(who, cause) if cause != "gone":
+            text = f"{who} {'wakes' if before[who].is_asleep else 'is freed'} {CAUSES[cause]}."
+            line = Line(text, who, (), "Magic", (Ring(before[who].at, "good"),), tone="good")
+            return replace(line, kind="ruling") if cause == "referee" else line
+    return None
+
+
+def _rolled(rolls: Rolls) -> str:
+    """A party that rolls again is the start of a roll-off."""
+    throws: list[dict[str, int]] = [{}]
+    for side, roll in rolls:
+        throws += [{}] if side in throws[-1] else []
+        throws[-1][side] = roll
+    return "; again, ".join(", ".join(f"{s} {n}" for s, n in each.items()) for each in throws)
+
+
+def _surprise(fact: SurpriseRolled, before: Encounter) -> Line:
+    low = before.rules.encounter.surprise
+    details = (f"{_rolled(fact.rolls)}. A roll of {low} or less surprises the other party.",)
+    if fact.surprisers:
+        caught = listed(side for side, _ in fact.rolls if side not in fact.surprisers)
+        text = f"Surprise! A free round for {listed(fact.surprisers)}, and no action for {caught}."
+        return Line(text, None, details, "Surprise", tone="warning")
+    is_mutual = all(roll <= low for _, roll in fact.rolls)
+    text = "Each party startles the other, so nobody" if is_mutual else "Nobody"
+    return Line(f"{text} is surprised.", None, details, "Surprise")
+
+
+def _sighting(fact: Sighted, before: Encounter) -> Line:
+    text = f"The sighting distance is {spoken(fact.feet, before.rules)}."
+    text += "" if fact.fits else " The map has no room for that, so the parties stay as they are."
+    each = spoken(sighting_dice(before).feet, before.rules)
+    return Line(text, None, (f"Each pip is {each}.",), "Sighting distance")
+
+
+def _ranking_rule(position: Encounter) -> str:
+    return "Surprise" if position.surprisers and position.phase <= 2 else "Reaction time"
+
+
+def _why_first(position: Encounter, rolls: Rolls) -> str:
+    parts = [f"Reaction time: {_rolled(rolls)}."] if rolls else []
+    if position.is_free_round:
+        parts.insert(0, "This is the free round.")
+    elif position.surprisers and position.phase == 2:
+        parts.insert(0, "Surprise still gives the first move.")
+    return " ".join(parts) or "There is no other party to roll against."
+
+
+def _heading(fact: StageBegan, before: Encounter) -> Line | None:
+    why = _why_first(before, before.reaction)
+    if before.alternates:
+        if before.now and before.now[1] == fact.stage:
+            return None
+        text = f"{HEADINGS[fact.stage]}: {', then '.join(before.parties)}."
+        details = why, "The parties alternate within each stage."
+    elif before.now and before.now[0] == fact.side:
+        return None
+    else:
+        text = f"{'Next' if before.now else 'First'} to act: {fact.side}."
+        details = why, "The party moves, casts, shoots and strikes, in that order."
+    return Line(text, None, details, "The round")
+
+
+def _attack(fact: Attacked, before: Encounter) -> Line:
+    fighter, target = before[fact.who], before[fact.target]
+    mark: Mark = Arrow(fighter.at, target.at, fighter.side, "blow")
+    deed = f"strikes at {target.name} with the {fact.weapon}"
+    if fact.range:
+        mark = Ray(fighter.at, target.at, fighter.side, "fired")
+        deed = f"shoots at {target.name} with the {fact.weapon}, at {fact.range} range"
+    text = f"{fighter.name} {deed}, and {RESULTS[fact.result]}."
+    details = (f"Needs {total(fact.needs)}: {working(fact.needs)}.",)
+    return Line(text, fighter.name, details, "Missiles" if fact.range else "Hitting", (mark,))
+
+
+def _wound(fact: Wounded, before: Encounter) -> Line:
+    at, fate = before[fact.who].at, f"and has {fact.hp} HP left"
+    if not fact.hp:
+        fate = "and is killed outright" if fact.outright else "and dies"
+    marks = Ring(at, "bad"), Tag(at, f"−{fact.damage} HP", "bad")
+    text = f"{fact.who} takes {fact.damage} damage, {fate}."
+    details = (f"The damage is {fact.sum}.",)
+    return Line(text, fact.who, details, "Damage", marks, tone="plain" if fact.hp else "bad")
+
+
+def _lost_action(before: Encounter, name: str) -> str:
+    figure = before[name]
+    is_to_come = figure.plan is None or before.alternates
+    loses = name in before.order and figure.is_fighting and not figure.has_acted and is_to_come
+    return ", and loses this round’s action" if loses else ""
+
+
+def hearsay(fact: Fact[Any] | None, before: Encounter, known: Encounter) -> Line | None:
+    """A line given here is told without its dice, which name whoever rolled them."""
+    seen = known.figures
+    match fact:
+        case SurpriseRolled() | Sighted() | Ranked() if known.sight or before.veils:
+            # Even with everyone in sight, so that the want of dice says nothing.
+            return words(fact, before)
+        case Declared(plan) if plan.order.figure in seen and plan.order.target not in (None, *seen):
+            return words(Declared(replace(plan, order=replace(plan.order, target=None))), before)
+        case Thwarted(order) if order.figure in seen and order.target not in (None, *seen):
+            return words(Thwarted(order, "The target is out of sight."), before)
+        case Attacked() | Cast() if (fact.who in seen) != (fact.target in seen):
+            return _half_seen(fact, known)
+        case Wounded(who, by) if who in seen and by not in seen:
+            return words(fact, before)
+        case Enchanted(who, spell) if who in seen and spell.caster not in seen:
+            return words(fact, before)
+    return None
+
+
+def _half_seen(fact: Attacked | Cast, known: Encounter) -> Line:
+    seen = fact.who if fact.who in known.figures else fact.target
+    who, target = (name if name == seen else "someone unseen" for name in (fact.who, fact.target))
+    if isinstance(fact, Cast):
+        deed, rule = "casts a spell", "Magic"
+    else:
+        deed, rule = ("shoots", "Missiles") if fact.range else ("strikes", "Hitting")
+    text = f"{who if who == seen else capital(who)} {deed} at {target}."
+    return Line(text, seen, rule=rule, marks=(Ring(known[seen].at),))

@@ -12,7 +12,7 @@ from tabletop.errors import BadInput, TabletopError
 from tabletop.files import autosaves, saves
 from tabletop.files.autosaves import About, Generation, Origin, Sitting
 from tabletop.systems.match import Match
-from tabletop.text import counted
+from tabletop.text import capital, counted, in_prose
 from tabletop.ui.notices import Notice
 from tabletop.ui.offers import entry
 from tabletop.ui.widgets import caption
@@ -41,7 +41,7 @@ def when(generation: Generation) -> str:
 
 def _moment(match: Match) -> str:
     turn, question = match.turn, match.question
-    moment = f"Round {turn.round}, phase {turn.phase}"
+    moment = capital(in_prose(turn.title))
     if match.state.ending:
         return f"{moment}, at the end"
     # In fog, even a name could give something away to whoever starts the program.

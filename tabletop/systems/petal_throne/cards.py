@@ -22,7 +22,7 @@ def card(position: Encounter, name: str) -> Card:
         ranges = " / ".join(
             f"{f / FEET:.0f}" for f in (missile.close, missile.medium, missile.long)
         )
-        arms.append(f"{kit.missile} ×{shots}")
+        arms.append(f"{kit.missile}\N{NO-BREAK SPACE}×{shots}")
         lines.append(f"{capital(kit.missile)}: {missile.notation}, to {ranges} yd")
         tracks.insert(0, ("Shots", shots, missile.shots))
     lines += [
@@ -32,7 +32,7 @@ def card(position: Encounter, name: str) -> Card:
     spells = [f"{s} ×{position.uses_left(fighter, s)}" for s in position.spells_left(fighter)]
     rank, move = f"Level {fighter.level} · AC {fighter.ac}", position.allowance(fighter)
     health, state = f"{fighter.hp}/{full}", _state(fighter)
-    controlled = "controlled, " if fighter.is_controlled else ""
+    notes = ["controlled"] * fighter.is_controlled + [f"{fighter.hp} HP"] * (fighter.hp < full)
     return Card(
         rank=rank,
         summary=" · ".join([f"{health} HP", rank, *arms, *([] if state == "up" else [state])]),
@@ -45,7 +45,7 @@ def card(position: Encounter, name: str) -> Card:
             ("Wounds", f"{full - fighter.hp} HP lost" if fighter.hp < full else ""),
         ),
         details=(f"Moves {move:.4g} yd with a {kit.load} load", *lines),
-        note=f"{controlled}{fighter.hp} HP" if fighter.is_fighting else "",
+        note=", ".join(notes) if fighter.is_fighting else "",
         numbers=(("Level", fighter.level), ("AC", fighter.ac), ("HP", full), ("Move", round(move))),
         kit=tuple(lines),
         tracks=(("HP", fighter.hp, full), *tracks),

@@ -10,7 +10,7 @@ from tabletop.systems.common.walking import plotted, towards, walked
 from tabletop.systems.petal_throne.reach import in_reach
 from tabletop.systems.petal_throne.state import Encounter, Fighter
 
-ROUND_ABOUT = 0, 50, -50, 100, -100, 150, -150
+ROUND_ABOUT = 0, 60, -60, 120, -120, 180
 """Degrees from the near side of an enemy, at which to look for room to strike it."""
 
 
@@ -34,12 +34,13 @@ def closing_in(position: Encounter, fighter: Fighter, target: Fighter) -> tuple[
 def _spots_round(
     position: Encounter, fighter: Fighter, target: Fighter, distance: float
 ) -> Iterator[Point]:
+    """Those with elbow room come first, so that miniatures do not hide each other."""
     others = [at for name, at in position.bases().items() if name != fighter.name]
     (x, y), near_side = target.at, bearing(target.at, fighter.at)
-    for angle in (math.radians(near_side + turn) for turn in ROUND_ABOUT):
-        spot = x + distance * math.cos(angle), y + distance * math.sin(angle)
-        if position.terrain.holds(spot) and is_free(position.terrain, spot, others):
-            yield spot
+    angles = (math.radians(near_side + turn) for turn in ROUND_ABOUT)
+    spots = [(x + distance * math.cos(a), y + distance * math.sin(a)) for a in angles]
+    spots.sort(key=lambda spot: any(math.dist(spot, at) < 0.8 * distance for at in others))
+    return (s for s in spots if position.terrain.holds(s) and is_free(position.terrain, s, others))
 
 
 def _ways_to(position: Encounter, fighter: Fighter, spot: Point) -> Iterator[tuple[Point, ...]]:

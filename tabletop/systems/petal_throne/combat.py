@@ -133,8 +133,8 @@ def effect_of(spell: Spell) -> str:
     after = f"this round and {counted(spell.rounds, 'more', 'more')}" if spell.rounds else ""
     return {
         "damage": f"deals {spell.damage.notation}",
-        "sleep": f"puts to sleep for {after or 'this round'}",
-        "control": f"takes control for {after or 'this round'}",
+        "sleep": f"sends its victim to sleep for {after or 'this round'}",
+        "control": f"controls its victim for {after or 'this round'}",
     }[spell.effect]
 
 
@@ -144,7 +144,7 @@ def prospect(position: Encounter, order: PetalOrder) -> Prospect:
     if order.action == "cast":
         failure = position.rules.failure(fighter.level)
         chances = stack(Modifier(D100, "out of"), Modifier(-failure, f"level {fighter.level}"))
-        note = f"It {effect_of(position.rules.spells[order.spell or ''])}, at once."
+        note = f"It {effect_of(position.rules.spells[order.spell or ''])}."
         return replace(
             found, sums={"percent that work": chances}, terms=order.spell or "", notes=(note,)
         )

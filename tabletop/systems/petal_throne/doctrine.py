@@ -24,7 +24,9 @@ def doctrine(position: Encounter, name: str, style: Doctrine) -> PetalOrder:
     known = as_seen_by(position, position[name].side)
     table = foreseen(known, name)
     fighter, hold = table[name], PetalOrder(figure=name, phase=position.phase)
-    enemies = sorted(table.enemies(fighter), key=lambda e: math.dist(e.at, fighter.at))[:CANDIDATES]
+    enemies = table.enemies(fighter)
+    enemies = [enemy for enemy in enemies if enemy.sheet.side != fighter.side] or enemies
+    enemies = sorted(enemies, key=lambda enemy: math.dist(enemy.at, fighter.at))[:CANDIDATES]
     path = () if style == "hold" else _path(table, fighter, enemies, style)
     moves, there = replace(hold, path=path), after_moving(table, name, path)
     deeds = _deeds(there, moves, enemies, style)

@@ -5,6 +5,7 @@ from typing import Literal
 
 from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
+from tabletop.geometry.plane import Point
 from tabletop.systems.common.facts import Enlisted, RulesSet
 from tabletop.systems.petal_throne.state import (
     Enchantment,
@@ -60,6 +61,16 @@ class Sighted(Fact[Encounter], stored_as="petal-throne.sighted"):
 
     def apply(self, state: Encounter) -> Encounter:
         return replace(state, progress="reaction")
+
+
+@dataclass(frozen=True)
+class SetApart(Fact[Encounter], stored_as="petal-throne.set-apart"):
+    spots: dict[str, Point]
+    """Empty if the offer was declined."""
+
+    def apply(self, state: Encounter) -> Encounter:
+        moved = {name: replace(state[name], at=at) for name, at in self.spots.items()}
+        return replace(state, figures={**state.figures, **moved})
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,9 @@
 
 from collections.abc import Sequence
 
-from tabletop.board.facts import Placed
 from tabletop.engine.dice import Dice
 from tabletop.engine.referee import Choice, Option
-from tabletop.geometry.paths import Path
-from tabletop.systems.petal_throne.facts import Ranked, Sighted, SurpriseRolled
+from tabletop.systems.petal_throne.facts import Ranked, SetApart, Sighted, SurpriseRolled
 from tabletop.systems.petal_throne.spacing import gap, set_apart
 from tabletop.systems.petal_throne.state import Encounter, Umpire
 from tabletop.systems.petal_throne.tables import FEET, Distance, Tables
@@ -52,13 +50,12 @@ def roll_sighting(referee: Umpire) -> None:
         return
     apart = "" if position.rules.fog else f"They are {yards(gap(position, party))} apart."
     options = (
-        Option("stay", "Leave them where they stand", apart),
+        Option("stay", "Leave them be", apart),
         Option("set", "Set them at that distance", "Each party keeps its formation."),
     )
     prompt = f"The parties sight each other at {spoken(feet, position.rules)}."
-    if referee.choose(Choice(who, "sighting distance", prompt, options)) == "set":
-        for name, spot in spots.items():
-            referee.record(Placed(name, Path.through(position[name].at, [spot])))
+    answer = referee.choose(Choice(who, "sighting distance", prompt, options))
+    referee.record(SetApart(spots if answer == "set" else {}))
 
 
 def roll_reaction(referee: Umpire) -> None:

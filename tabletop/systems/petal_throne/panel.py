@@ -31,7 +31,7 @@ from tabletop.systems.views import (
 )
 from tabletop.text import capital, percent, yards
 
-SPELLS_IN_A_ROW = 3
+SPELLS_IN_A_ROW = 2
 WAYS_OUT: dict[Action, str] = {
     "flee": "Leave the field at the end of the move.",
     "surrender": "Give up the fight.",
@@ -51,21 +51,23 @@ def controls(position: Encounter, order: PetalOrder) -> list[list[Control | Menu
         return f"The {weapon} deals {damage.notation}."
 
     no_shot = why_no_missile(drawn, drawn[order.figure])
+    ways_out = tuple(
+        control(key, capital(key), hint, "", why_not_quit(position, fighter, key))
+        for key, hint in WAYS_OUT.items()
+    )
     rows: list[list[Control | Menu]] = [
         [
             control("hold", "Only move", "Move or stay, and do nothing else.", "H"),
             control("strike", "Strike", f"{dealt(False)} With no path, it closes in.", "A"),
             control("shoot", "Shoot", dealt(True), "S", no_shot),
+            Menu("More", ways_out),
         ]
     ]
-    spells = tuple(_spell_controls(position, fighter, trial.plan.order))
-    if spells:
-        rows.append(list(spells) if len(spells) <= SPELLS_IN_A_ROW else [Menu("Cast", spells)])
-    ways_out: list[Control | Menu] = [
-        control(key, capital(key), hint, "", why_not_quit(position, fighter, key))
-        for key, hint in WAYS_OUT.items()
-    ]
-    return [*rows, ways_out]
+    if spells := tuple(_spell_controls(position, fighter, trial.plan.order)):
+        rows.append(
+            list(spells) if len(spells) <= SPELLS_IN_A_ROW else [Menu("Cast a spell", spells)]
+        )
+    return rows
 
 
 def _spell_controls(position: Encounter, fighter: Fighter, order: PetalOrder) -> Iterator[Control]:
@@ -77,7 +79,7 @@ def _spell_controls(position: Encounter, fighter: Fighter, order: PetalOrder) ->
         )
         yield Control(
             f"cast:{name}",
-            f"{capital(name)} ×{position.uses_left(fighter, name)}",
+            f"Cast {name} ×{position.uses_left(fighter, name)}",
             hint,
             order.spell == name,
             why_no_spell(position, fighter, name),
@@ -173,10 +175,18 @@ def _cautions(position: Encounter, trial: Rehearsal) -> Iterator[str]:
         yield "To move without striking, drag the figure and choose “Only move”."
     elif target.is_asleep:
         yield f"A wound will wake {target.name}."
+    elif _may_be_woken(position, order):
+        yield f"A friend is to attack {target.name}, and a wound wakes a sleeper."
     elif target.is_controlled and target.sheet.side == position[order.figure].side:
         yield f"{target.name} is of this party, and fights it only under a spell."
     elif position.alternates and target.name in position.order and not target.has_moved:
         yield f"{target.name} has yet to move."
+
+
+def _may_be_woken(position: Encounter, order: PetalOrder) -> bool:
+    spell = position.rules.spells.get(order.spell or "")
+    aimed_at = (f.plan.order.target for f in position.fighting() if f.plan and not f.has_acted)
+    return spell is not None and spell.effect == "sleep" and order.target in aimed_at
 
 
 def declared_marks(position: Encounter) -> Iterator[Mark]:

@@ -166,7 +166,8 @@ def _another_target(referee: Umpire, order: PetalOrder, plan: Plan, why: str) ->
         )
         for key, p in prospects.items()
     ]
-    best = max(prospects, key=lambda key: (prospects[key].down, prospects[key].hit))
+    foes = [key for key, p in prospects.items() if position[p.target].sheet.side != fighter.side]
+    best = max(foes or prospects, key=lambda key: (prospects[key].down, prospects[key].hit))
     prompt = f"{why} Does {fighter.name} {deed} at another?"
     key = referee.choose(
         Choice(

@@ -14,6 +14,7 @@ from tabletop.systems.petal_throne.facts import (
     Enchanted,
     Ranked,
     Released,
+    SetApart,
     Sighted,
     StageBegan,
     SurpriseRolled,
@@ -57,6 +58,9 @@ def words(fact: Fact[Any] | None, before: Encounter) -> Line | None:
             return _surprise(fact, before)
         case Sighted():
             return _sighting(fact, before)
+        case SetApart(spots):
+            text = "The parties are " + ("set that far apart." if spots else "left as they stand.")
+            return Line(text, rule="Sighting distance")
         case Ranked(parties, rolls):
             text = (
                 f"{_why_first(before, rolls)} Order of play: {', then '.join(parties) or 'nobody'}."
@@ -129,7 +133,7 @@ def _why_first(position: Encounter, rolls: Rolls) -> str:
     if position.is_free_round:
         parts.insert(0, "This is the free round.")
     elif position.surprisers and position.phase == 2:
-        parts.insert(0, "Surprise still gives the first move.")
+        parts.insert(0, "Surprise carries over into this round.")
     return " ".join(parts) or "There is no other party to roll against."
 
 
@@ -181,7 +185,7 @@ def hearsay(fact: Fact[Any] | None, before: Encounter, known: Encounter) -> Line
     """A line given here is told without its dice, which name whoever rolled them."""
     seen = known.figures
     match fact:
-        case SurpriseRolled() | Sighted() | Ranked() if known.sight or before.veils:
+        case SurpriseRolled() | Sighted() | SetApart() | Ranked() if known.sight or before.veils:
             # Even with everyone in sight, so that the want of dice says nothing.
             return words(fact, before)
         case Declared(plan) if plan.order.figure in seen and plan.order.target not in (None, *seen):

@@ -118,6 +118,13 @@ def test_a_doctrine_takes_no_account_of_an_unseen_enemy(style):
     assert one.target is None
 
 
+def test_a_doctrine_spares_a_controlled_friend():
+    caster = fighter("Ada", 20, level=9, spells=["control person"])
+    game = Fight(caster, fighter("Bo", 25, hp=1), fighter("Dov", 26))
+    game.round(*DELVERS, Ada=cast("control person", "Bo"))
+    assert game.system.doctrine(game.state, "Dov", "rush").target == "Ada"
+
+
 def test_an_advance_makes_for_its_objective():
     zone = {"goal": "reach", "side": "Delvers", "points": [[2, 30], [6, 30], [6, 34], [2, 34]]}
     match = unscripted(fighter("Ada", 5), fighter("Bo", 290), objective=[zone])

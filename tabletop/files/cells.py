@@ -38,7 +38,8 @@ def _plain(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key}: {_plain(each)}" for key, each in value.items())
     if isinstance(value, list):
-        return ", ".join(map(_plain, value))
+        joint = "; " if any(isinstance(each, dict) for each in value) else ", "
+        return joint.join(map(_plain, value))
     return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
@@ -62,9 +63,23 @@ def value_of(text: str, kind: Any) -> Any:
         if is_table and re.search("[:=]", text):
             return _table(text.strip("{}"), option)
         if get_origin(option) is tuple:
-            parts = re.split("[;\n]" if ";" in text else "[,\n]", text.strip("[]"))
-            return [value_of(part, get_args(option)[0]) for part in parts if part.strip()]
+            return _list(text.strip("[]"), get_args(option)[0])
     return text
+
+
+def _list(text: str, kind: Any) -> list[Any]:
+    """Entries that have keys of their own are parted by semicolons or line breaks alone."""
+    options = _options(kind)
+    records: list[Any] = [option for option in options if dataclasses.is_dataclass(option)]
+    has_keys = records and re.search("[:=]", text)
+    parts = re.split("[;\n]" if ";" in text or has_keys else "[,\n]", text)
+    is_named = records and str not in options and "name" in fields_of(records[0])
+    return [value_of(_named(part) if is_named else part, kind) for part in parts if part.strip()]
+
+
+def _named(entry: str) -> str:
+    """An entry may begin with its name alone: `Firebolt, amount: 4`."""
+    return entry if re.search("[:=]", entry.partition(",")[0]) else f"name: {entry}"
 
 
 def _digits(text: str) -> str:

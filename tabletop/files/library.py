@@ -24,11 +24,13 @@ HEADING = "# Figures kept in Tabletop's editor.\n\n"
 def written(record: Any) -> dict[str, Any]:
     """A sheet or an order as a person would write it, without what is at its default."""
     values = ((field, getattr(record, field.name)) for field in fields(record))
-    return {
-        field.name: written(value) if is_dataclass(value) else value
-        for field, value in values
-        if value != field.default
-    }
+    return {field.name: _part(value) for field, value in values if value != field.default}
+
+
+def _part(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_part, value))
+    return written(value) if is_dataclass(value) else value
 
 
 def templates(system: AnySystem) -> list[Sheet]:

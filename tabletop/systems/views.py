@@ -168,6 +168,18 @@ class SheetField:
     is_open: bool = False
     """Something other than the choices may be typed."""
     hint: str = ""
+    entry: int | None = None
+    """Which entry it belongs to, where its key holds a list of them."""
+
+
+@dataclass(frozen=True)
+class SheetList:
+    """A key that holds a list of entries, such as spells, which can be added and removed."""
+
+    key: str
+    noun: str
+    new: object
+    """The entry that is added."""
 
 
 @dataclass(frozen=True)
@@ -175,6 +187,8 @@ class SheetGroup:
     title: str
     """A group with no title is always open."""
     fields: tuple[SheetField, ...]
+    entries: SheetList | None = None
+    """The list whose entries its fields belong to, one entry after another."""
 
 
 @dataclass(frozen=True)

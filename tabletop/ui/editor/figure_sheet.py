@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
 from tabletop.errors import TabletopError
 from tabletop.systems.views import SheetField, SheetGroup
 from tabletop.text import capital
 from tabletop.ui.editor.figure_boxes import Box, squeezable
-from tabletop.ui.editor.figure_values import kind_of, value_of, with_value
+from tabletop.ui.editor.figure_values import kind_of, value_of, with_entries, with_value
 from tabletop.ui.editor.workshop import Workshop
 from tabletop.ui.theme import text_size
-from tabletop.ui.widgets import caption, clear, label, say, tooltip
+from tabletop.ui.widgets import button, caption, clear, label, say, tooltip
 
 NAME = SheetField("name", "Name")
 PLACE = (
@@ -75,8 +75,11 @@ class SheetForm(QWidget):
             groups = [SheetGroup("", (NAME,)), *own, place]
             fields = {_name(field): field for group in groups for field in group.fields}
             if list(fields) != self._shape:
+                focused = next((n for n, box in self.boxes.items() if box.editor.hasFocus()), "")
                 self._shape = list(fields)
                 self._build(groups, sheet)
+                if box := self.boxes.get(focused):
+                    box.editor.setFocus()
             for name, field in fields.items():
                 box, value = self.boxes[name], value_of(sheet, field)
                 was = box.text()
@@ -94,8 +97,9 @@ class SheetForm(QWidget):
         self.boxes, self.faults = {}, {}
         self._top.addWidget(self._grid(groups[0].fields, sheet))
         for group in groups[1:]:
-            body = self._grid(group.fields, sheet)
-            self._rest.addWidget(self._folded(group.title, body) if group.title else body)
+            body = self._listed(group, sheet) if group.entries else self._grid(group.fields, sheet)
+            count = len(getattr(sheet, group.entries.key)) if group.entries else 0
+            self._rest.addWidget(self._folded(group.title, body, count) if group.title else body)
         # Widgets made later would otherwise come last, wherever they are shown.
         everything = [self._top.itemAt(0), *map(self._rest.itemAt, range(self._rest.count()))]
         holders = [item.widget() for item in everything if item]
@@ -112,9 +116,9 @@ class SheetForm(QWidget):
         for first, second in pairwise(stops):
             QWidget.setTabOrder(first, second)
 
-    def _folded(self, title: str, body: QWidget) -> QWidget:
+    def _folded(self, title: str, body: QWidget, count: int) -> QWidget:
         holder, head = QWidget(), QToolButton()
-        head.setText(caption(title))
+        head.setText(caption(f"{title} ({count})" if count else title))
         head.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         head.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         head.setStyleSheet("padding: 2px 4px;")
@@ -137,6 +141,39 @@ class SheetForm(QWidget):
         head.clicked.connect(toggle)
         show()
         return holder
+
+    def _listed(self, group: SheetGroup, sheet: Any) -> QWidget:
+        """Each entry's boxes under a heading of its own, and a button that adds another."""
+        body, listing = QWidget(), group.entries
+        assert listing is not None
+        column = QVBoxLayout(body)
+        column.setContentsMargins(0, 0, 0, 4)
+        column.setSpacing(4)
+        for entry, fields in groupby(group.fields, lambda field: field.entry or 0):
+            title = f"{listing.noun} {entry + 1}"
+            remove = button("Remove", partial(self._change_list, listing.key, entry))
+            remove.setAccessibleName(f"Remove {title}")
+            column.addLayout(row := QHBoxLayout())
+            row.addWidget(label(capital(title), "heading"), 1)
+            row.addWidget(remove)
+            column.addWidget(self._grid(list(fields), sheet))
+        column.addWidget(button(f"Add {listing.noun}", partial(self._change_list, listing.key)))
+        return body
+
+    def _change_list(self, key: str, removed: int | None = None) -> None:
+        if (number := self._number) is None:
+            return
+        workshop, sheet = self._workshop, self._workshop.scenario.figures[number]
+        entries = [each for n, each in enumerate(getattr(sheet, key)) if n != removed]
+        if removed is None:
+            lists = (
+                group.entries for group in workshop.system.sheet_layout(workshop.scenario, sheet)
+            )
+            entries.append(next(each.new for each in lists if each and each.key == key))
+        try:
+            workshop.replace_figure(number, with_entries(sheet, key, entries))
+        except TabletopError as fault:
+            workshop.said.emit(capital(f"{key.replace('_', ' ')}: {fault}"))
 
     def _grid(self, fields: Sequence[SheetField], sheet: Any) -> QWidget:
         body = QWidget()
@@ -175,4 +212,5 @@ class SheetForm(QWidget):
 
 
 def _name(field: SheetField) -> str:
-    return f"{field.key}.{field.part}" if field.part else field.key
+    parts = (field.key, field.entry, field.part)
+    return ".".join(str(part) for part in parts if part not in (None, ""))

@@ -6,6 +6,7 @@ from dataclasses import is_dataclass, replace
 from typing import Any, get_args, get_origin
 
 from tabletop.board.scenario import Sheet
+from tabletop.files import spelling
 from tabletop.files.house_rules import plain
 from tabletop.files.library import written
 from tabletop.files.schema import fields_of, read, unwrapped
@@ -18,22 +19,33 @@ def _hint(sheet: Sheet, key: str) -> Any:
     return fields_of(kind)[key]
 
 
-def _record_in(sheet: Sheet, key: str) -> Any:
+def _whole_kind(sheet: Sheet, field: SheetField) -> Any:
+    """Of the key's value, or of one entry of it."""
+    kind = _hint(sheet, field.key)
+    return kind if field.entry is None else get_args(unwrapped(kind))[0]
+
+
+def _record_in(sheet: Sheet, field: SheetField) -> Any:
     """The dataclass that the value may be, if there is one."""
-    kind = _hint(sheet, key)
+    kind = _whole_kind(sheet, field)
     return next((each for each in (kind, *get_args(kind)) if is_dataclass(each)), None)
 
 
 def kind_of(sheet: Sheet, field: SheetField) -> Any:
     """With its limits, and with None if it may be left out."""
     if not field.part:
-        return _hint(sheet, field.key)
-    record = _record_in(sheet, field.key)
+        return _whole_kind(sheet, field)
+    record = _record_in(sheet, field)
     return fields_of(record)[field.part] if record else str
 
 
+def _whole(sheet: Sheet, field: SheetField) -> Any:
+    value = getattr(sheet, field.key)
+    return plain(value if field.entry is None else value[field.entry])
+
+
 def value_of(sheet: Sheet, field: SheetField) -> Any:
-    value = plain(getattr(sheet, field.key))
+    value = _whole(sheet, field)
     if not field.part:
         return value
     if isinstance(value, dict):
@@ -44,6 +56,8 @@ def value_of(sheet: Sheet, field: SheetField) -> Any:
 def shown(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(shown, value))
+    if isinstance(value, dict):
+        return shown(value.get("name") or next(iter(value.values()), None))
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else f"{round(value, 2):g}" if type(value) is float else str(value)
@@ -56,11 +70,24 @@ def with_value(sheet: Sheet, layout: Sequence[SheetField], field: SheetField, ty
         typed = _meant(typed.strip(), unwrapped(kind))
     if field.part:
         value = None if typed == "" else read(kind, typed)
-        table = _table(sheet, [each for each in layout if each.key == field.key], field, value)
-        return replace(sheet, **{field.key: read(_hint(sheet, field.key), table)})
-    if typed == "" and hasattr(type(sheet), field.key):
+        parts = [each for each in layout if (each.key, each.entry) == (field.key, field.entry)]
+        return _with_whole(sheet, field, _table(sheet, parts, field, value))
+    if typed == "" and field.entry is None and hasattr(type(sheet), field.key):
         return replace(sheet, **{field.key: getattr(type(sheet), field.key)})
-    return replace(sheet, **{field.key: read(kind, typed)})
+    return _with_whole(sheet, field, typed)
+
+
+def _with_whole(sheet: Sheet, field: SheetField, typed: Any) -> Sheet:
+    if field.entry is None:
+        return replace(sheet, **{field.key: read(_hint(sheet, field.key), typed)})
+    entries = list(getattr(sheet, field.key))
+    entries[field.entry] = read(_whole_kind(sheet, field), typed)
+    return with_entries(sheet, field.key, entries)
+
+
+def with_entries(sheet: Sheet, key: str, entries: Sequence[Any]) -> Sheet:
+    """Raises BadInput if there are too many."""
+    return replace(sheet, **{key: read(_hint(sheet, key), spelling.typed(tuple(entries)))})
 
 
 def _meant(text: str, kind: Any) -> Any:
@@ -74,10 +101,14 @@ def _meant(text: str, kind: Any) -> Any:
 def _table(sheet: Sheet, parts: Sequence[SheetField], field: SheetField, value: Any) -> Any:
     values = {each: value if each == field else value_of(sheet, each) for each in parts}
     given = {each: value for each, value in values.items() if value is not None}
-    if all(each.stands_alone for each in given):
+    if all(each.stands_alone for each in given) and (given or field.entry is None):
         return next(iter(given.values()), None)
     table = {each.part: value for each, value in given.items()}
-    if _record_in(sheet, field.key):
+    if field.entry is not None and isinstance(old := _whole(sheet, field), dict):
+        # An entry may have parts that its boxes leave out for now.
+        boxed = {each.part for each in parts}
+        table |= {key: each for key, each in old.items() if key not in boxed and each is not None}
+    if _record_in(sheet, field):
         # A record's own default need not be the one that the box showed.
         return {each.part: each.default for each in parts if each.stands_alone} | table
     return table

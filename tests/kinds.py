@@ -7,6 +7,7 @@ from tabletop.systems.ballad.melee.bout import fighters
 from tests.harness import Kind
 from tests.support import figure, scenario, wall
 from tests.systems.petal_throne.kind import ENCOUNTER
+from tests.systems.step.kind import STEP
 
 GUNS = ["pistol", "revolver", "carbine", "shotgun", "submachine gun", "submachine gun", "none"]
 BLADES = ["knife", "short sword", "mace", "arming sword", "spear", "fists"]
@@ -111,4 +112,5 @@ KINDS = {
     "firefight": Kind(firefight, check_ballad, phases=5),
     "bout": Kind(bout, check_ballad, phases=2),
     "petal-throne": ENCOUNTER,
+    "step": STEP,
 }

@@ -3,10 +3,12 @@
 from tabletop.systems.ballad.system import Ballad
 from tabletop.systems.petal_throne.system import PetalThrone
 from tabletop.systems.protocol import AnySystem
+from tabletop.systems.step.system import Step
 
 _ON_OFFER: list[AnySystem] = [
     Ballad(),
     PetalThrone(),
+    Step(),
 ]
 SYSTEMS = {system.name: system for system in _ON_OFFER}
 DEFAULT = Ballad.name

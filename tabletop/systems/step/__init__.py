@@ -1,0 +1,1 @@
+"""Interphaze STEP combat: everyone declares, and the count resolves together."""

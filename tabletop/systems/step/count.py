@@ -1,0 +1,123 @@
+"""A count: the call, everyone's orders, the moves, the actions, and what they come to."""
+
+from functools import partial
+
+from tabletop.board.facts import Lapsed, Withdrew
+from tabletop.board.victory import judge
+from tabletop.engine.referee import Rule
+from tabletop.systems.step import powers, weapons
+from tabletop.systems.step.facts import (
+    Acted,
+    CountCalled,
+    CountEnded,
+    Declared,
+    Foiled,
+    LinedUp,
+    MovesEnded,
+    Progressed,
+)
+from tabletop.systems.step.legality import objections
+from tabletop.systems.step.moving import move_all
+from tabletop.systems.step.sheet import Power, StepOrder
+from tabletop.systems.step.state import Encounter, Hero, Judge, Progress
+from tabletop.systems.step.wounds import tally
+
+STAGES = DECLARE, MOVE, ACT = "Declare", "Move", "Act"
+
+
+def whats_next(position: Encounter) -> tuple[str | None, str | None, Rule[Encounter] | None]:
+    """The stage, whose turn it is, and the step unless an order is awaited."""
+    if position.ending:
+        return None, None, None
+    if position.stage is None:
+        return None, None, call
+    present = [hero for name in position.order if (hero := position[name]).is_fighting]
+    if position.stage == "declare":
+        waited_for = next((hero.name for hero in present if hero.plan is None), None)
+        return (DECLARE, waited_for, None) if waited_for else (MOVE, None, move)
+    due = (hero for hero in present if hero.plan and not hero.has_acted)
+    first = min(due, key=_comes_late, default=None)
+    return (ACT, first.name, partial(act, name=first.name)) if first else (ACT, None, close)
+
+
+def _comes_late(hero: Hero) -> bool:
+    """What mends a figure waits for the attacks, so that none of them depends on the order."""
+    power = hero.plan and hero.power(hero.plan)
+    return hero.action == "resist" or bool(power and power.effect in ("repair", "revive"))
+
+
+def call(referee: Judge) -> None:
+    """Declaring last is an advantage, so the sides take turns to begin."""
+    position = referee.state
+    fighting = position.fighting()
+    sides = [side for side in position.sides if any(hero.side == side for hero in fighting)]
+    fighting.sort(key=lambda hero: (sides.index(hero.side) - position.phase) % len(sides))
+    referee.record(CountCalled(position.phase + 1))
+    referee.record(LinedUp(tuple(hero.name for hero in fighting)))
+
+
+def move(referee: Judge) -> None:
+    _stop_the_held(referee)
+    position = referee.state
+    heroes = (position[name] for name in position.order)
+    orders = [hero.plan for hero in heroes if hero.plan and hero.is_fighting]
+    for order in orders:
+        hero = position[order.figure]
+        if hero.progress and not hero.counts_done(order):
+            referee.record(Progressed(hero.name, None))
+        if order.action == "surrender":
+            referee.record(Withdrew(hero.name, "surrendered"))
+    powers.drop_unsustained(referee)
+    move_all(referee, orders)
+    referee.record(MovesEnded())
+
+
+def _stop_the_held(referee: Judge) -> None:
+    """The judge may have put a hold on a figure that had declared."""
+    position = referee.state
+    for hero in position.fighting():
+        if hero.plan and position.held_by(hero) and (reasons := objections(position, hero.plan)):
+            referee.record(Lapsed(hero.name, tuple(reasons)))
+            referee.record(Declared(StepOrder(figure=hero.name, phase=position.phase), hero.quarry))
+
+
+def act(referee: Judge, name: str) -> None:
+    hero = referee.state[name]
+    order = hero.plan or StepOrder(figure=name)
+    if power := hero.power(order):
+        _work_at(referee, order, power)
+    elif order.action == "attack":
+        _attack(referee, order)
+    elif order.action == "ready":
+        weapons.ready(referee, hero, order)
+    elif order.action == "parry":
+        weapons.parry(referee, hero)
+    elif order.action == "resist":
+        powers.resist(referee, hero)
+    referee.record(Acted(name))
+
+
+def _attack(referee: Judge, order: StepOrder) -> None:
+    position = referee.state
+    if stopped := weapons.hindrance(position, order):
+        referee.record(Foiled(order.figure, order.action, stopped[1], order.target))
+    elif weapon := position.weapon(position[order.figure]):
+        weapons.attack(referee, order, weapon)
+
+
+def _work_at(referee: Judge, order: StepOrder, power: Power) -> None:
+    done = referee.state[order.figure].counts_done(order) + 1
+    if done < power.counts:
+        progress = Progress(order.action, power.name, done, power.counts)
+        referee.record(Progressed(order.figure, progress))
+    elif stopped := powers.hindrance(referee.state, order, power):
+        referee.record(Foiled(order.figure, order.action, stopped[1], order.target))
+    else:
+        powers.take_effect(referee, order, power)
+
+
+def close(referee: Judge) -> None:
+    tally(referee)
+    powers.expire(referee)
+    referee.record(CountEnded())
+    judge(referee, referee.state.phase)

@@ -1,0 +1,95 @@
+"""What the judge may do to a figure outside the orders."""
+
+from functools import partial
+from typing import Any, get_args
+
+from tabletop.errors import Refused
+from tabletop.systems.step.facts import Affected, Faded, Repaired
+from tabletop.systems.step.state import Effect, Encounter, Judge
+from tabletop.systems.step.tables import Altered, Lasting
+from tabletop.systems.step.wounds import revive, why_not_revive
+from tabletop.systems.views import Field, Form, Offer
+
+NUMBERS = "attack", "accuracy", "defense", "resistance", "tough", "quick", "mind"
+
+
+def adjustable(position: Encounter, name: str) -> list[Field]:
+    hero = position[name]
+    fields = [
+        Field("hp", "HP", hero.hp, limits=(0, position.number(hero, "hp"))),
+        Field("ep", "EP", hero.ep, limits=(0, 100_000)),
+        Field("readied", "Weapon readied", hero.readied),
+        Field("armour_broken", "Armour broken", hero.armour_broken),
+    ]
+    dead_for = Field("hours_dead", "Hours dead", hero.hours_dead, limits=(0, 100_000))
+    return fields + [dead_for] * (hero.status == "dead")
+
+
+def consistent(position: Encounter, name: str, values: dict[str, Any]) -> dict[str, Any]:
+    """The dead have no HP, and the living have some. Raises Refused."""
+    was_dead = position[name].status == "dead"
+    if values["condition"] == "dead":
+        if was_dead and values["hp"]:
+            raise Refused(f"{name} is dead. Change the condition too, or revive the figure.")
+        return values | {"hp": 0}
+    if was_dead and not values["hp"]:
+        raise Refused(f"Give {name} at least 1 HP.")
+    return values if values["hp"] else values | {"condition": "dead"}
+
+
+def recruiting(position: Encounter, weapons: list[str]) -> list[Field]:
+    usual = position.rules.figure
+    return [
+        *(Field(key, key.title(), getattr(usual, key), limits=(-1000, 1000)) for key in NUMBERS),
+        Field("hp", "HP", usual.hp, limits=(1, 100_000)),
+        Field("ep", "EP", usual.ep, limits=(0, 100_000)),
+        Field("weapon", "Weapon", usual.weapon, (*weapons, "none")),
+        Field("armour", "Armour", "none", ("none", *position.rules.armour), is_open=True),
+        Field("shield", "Shield", False),
+    ]
+
+
+def rulings(position: Encounter, name: str) -> list[Offer]:
+    hero = position[name]
+    if hero.status == "dead":
+        why = why_not_revive(position, hero)
+        return [Offer(f"Revive {name}", partial(_revive, name=name), objection=why)]
+    offers = [Offer(f"Put an effect on {name}…", form=partial(_effect_form, name))]
+    offers += [
+        Offer(f"Lift {effect.name}", partial(_record, fact=Faded(name, effect, "judge")))
+        for effect in hero.effects
+    ]
+    if hero.armour_broken:
+        offers.append(Offer(f"Repair {name}’s armour", partial(_record, fact=Repaired(name))))
+    return offers
+
+
+def _record(referee: Judge, fact: Faded | Repaired) -> None:
+    referee.record(fact)
+
+
+def _revive(referee: Judge, name: str) -> None:
+    if why := why_not_revive(referee.state, referee.state[name]):
+        raise Refused(why)
+    revive(referee, name)
+
+
+def _effect_form(name: str) -> Form:
+    fields = (
+        Field("name", "Called", ""),
+        Field("kind", "Effect", "weaken", get_args(Lasting)),
+        Field("score", "Score", "offence", get_args(Altered)),
+        Field("amount", "By", 10, limits=(0, 1000)),
+        Field("lasts", "Counts", 3, limits=(1, 10_000)),
+    )
+    return Form(f"An effect on {name}", fields, partial(_affect, name=name))
+
+
+def _affect(referee: Judge, values: dict[str, Any], name: str) -> None:
+    position, called = referee.state, values["name"].strip()
+    if not 0 < len(called) <= 200:
+        raise Refused("An effect needs a name, of at most 200 letters.")
+    # Until the moves are made, this count is the first in which it is felt.
+    since = position.phase - (position.stage == "declare")
+    what = called, values["kind"], values["score"], values["amount"]
+    referee.record(Affected(name, Effect(*what, since, since + values["lasts"])))

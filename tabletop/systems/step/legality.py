@@ -1,0 +1,166 @@
+"""Which orders may be given. The others have yet to move, so what may come off is allowed."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tabletop.errors import BadInput, Refused
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import exceeds
+from tabletop.geometry.survey import survey
+from tabletop.systems.common.walking import why_not_along, why_not_walk
+from tabletop.systems.step.facts import Declared
+from tabletop.systems.step.moving import allowance, why_not_guard
+from tabletop.systems.step.powers import why_not_afford, why_not_on
+from tabletop.systems.step.sheet import NOUNS, StepOrder
+from tabletop.systems.step.state import Encounter, Hero, Judge
+from tabletop.systems.step.weapons import steps_said, why_not_armed, why_not_call
+from tabletop.text import capital, pick, yards
+
+AIMED = ("attack", "guard", *NOUNS)
+
+
+def spelt_out(position: Encounter, order: StepOrder) -> StepOrder:
+    """With names as the sheet has them, and nothing that its action cannot use. Raises BadInput."""
+    hero, action, using = position[order.figure], order.action, order.using
+    if order.call and action != "attack":
+        raise BadInput("only an attack can be a called shot.")
+    if order.target and action not in AIMED:
+        raise BadInput(f"an order to {action} has no target. Give it an action that has one.")
+    if noun := NOUNS.get(action):
+        names = [power.name for power in hero.sheet.powers(action)]
+        if using is None and len(names) != 1:
+            raise BadInput(f"say which {noun} is used." if names else f"{hero.name} has no {noun}.")
+        using = names[0] if using is None else pick(using, names, noun)
+    elif using and action != "ready":
+        raise BadInput(f"an order to {action} uses nothing. To change weapons, ready the other.")
+    elif using:
+        using = pick(using, [weapon.name for weapon in position.weapons(hero).values()], "weapon")
+    call = order.call and pick(order.call, position.rules.feats, "called shot")
+    path = Path.through(hero.at, order.path).points[1:]
+    return replace(order, using=using, call=call, path=path)
+
+
+def objections(position: Encounter, order: StepOrder) -> list[str]:
+    try:
+        order = spelt_out(position, order)
+    except BadInput as fault:
+        return [capital(str(fault))]
+    hero = position[order.figure]
+    reasons = [why_not_act(position, order) or _why_not_aim(position, order)]
+    if order.path and (held := position.held_by(hero)):
+        reasons.append(f"{hero.name} is held by {held.name}, and cannot move.")
+    elif order.path:
+        reasons += why_not_walk(position, hero.name, order.path, allowance(position, order))
+    return [reason for reason in reasons if reason]
+
+
+def why_not_act(position: Encounter, order: StepOrder) -> str:
+    """Whoever its target may be."""
+    hero, action = position[order.figure], order.action
+    if (held := position.held_by(hero)) and action not in ("hold", "resist", "surrender"):
+        return f"{hero.name} is held by {held.name}, and can only resist."
+    if power := hero.power(order):
+        return why_not_afford(hero, action, power)
+    if action == "attack":
+        return why_not_armed(position, hero) or (why_not_call(position, hero) if order.call else "")
+    if action == "guard":
+        return why_not_guard(position, hero)
+    if action == "ready" and not position.weapons(hero):
+        return f"{hero.name} has no weapon to ready."
+    if action == "parry" and not (position.weapon(hero) or hero.sheet.shield or hero.sheet.items):
+        return "A parry needs a weapon, a shield or some other object. Dodge instead."
+    if action == "concentrate" and not hero.sustaining:
+        return f"{hero.name} has no lasting spell to concentrate on."
+    return ""
+
+
+def _why_not_aim(position: Encounter, order: StepOrder) -> str:
+    hero = position[order.figure]
+    if order.action not in AIMED:
+        return ""
+    power = hero.power(order)
+    if power and hero.counts_done(order) + 1 < power.counts and order.target is None:
+        return ""
+    if order.target is None and (power is None or power.is_hostile):
+        return "Click an enemy as the target."
+    if (target := position.figures.get(order.target or hero.name)) is None:
+        return "The target is not in sight."
+    if power:
+        later = power.counts - hero.counts_done(order) - 1
+        return why_not_on(position, hero, power, target) or (
+            "" if later else _why_too_far(position, order, target, power.range)
+        )
+    if target.side == hero.side:
+        return f"{target.name} is not an enemy."
+    if not target.is_fighting:
+        return f"{target.name} is out of the fight."
+    if order.action == "attack" and (weapon := position.weapon(hero)):
+        stretch = position.rules.reach.overreach * weapon.is_melee
+        return _why_too_far(position, order, target, weapon.reach + stretch)
+    return ""
+
+
+def _why_too_far(position: Encounter, order: StepOrder, target: Hero, reach: float) -> str:
+    end = order.path[-1] if order.path else position[order.figure].at
+    steps, pace = position.steps(end, target.at), position.pace(target, running=True)
+    if target.name == order.figure or not exceeds(steps, reach + pace * target.is_fighting):
+        return ""
+    return f"{target.name} is {steps_said(steps)} away, and cannot come within reach this count."
+
+
+def declare(referee: Judge, order: StepOrder) -> None:
+    position = referee.state
+    if reasons := objections(position, order):
+        raise Refused(*reasons)
+    hero = position[order.figure]
+    foe, quarry = position.nearest_foe(hero), hero.quarry
+    if quarry and position.steps(hero.at, quarry) <= position.pace(hero):
+        quarry = None
+    referee.record(Declared(spelt_out(position, order), foe.at if foe else quarry))
+
+
+def impossible(position: Encounter, orders: Sequence[StepOrder]) -> Iterator[tuple[StepOrder, str]]:
+    """The first count is known in full. Of a later one, only the sheets and the map are."""
+    for order in orders:
+        if order.phase > 1:
+            reasons = list(_never(position, order))
+        else:
+            reasons = objections(position, order) if position[order.figure].is_fighting else []
+        for reason in reasons:
+            yield order, reason.replace("Click an enemy as the target.", "It needs a target.")
+
+
+def _never(position: Encounter, order: StepOrder) -> Iterator[str]:
+    try:
+        named = spelt_out(position, order)
+    except BadInput as fault:
+        yield capital(str(fault))
+        return
+    hero, target = position[order.figure], position[order.target or order.figure]
+    power, weapons = hero.power(named), position.weapons(hero)
+    if order.action in ("attack", "guard") or (power and power.is_hostile):
+        if order.target and target.side == hero.side:
+            yield f"{target.name} is not an enemy."
+        elif not order.target and not (power and power.counts > 1):
+            yield "It needs a target."
+    # The best that it could be by then: any of its weapons in hand, and a spell to keep up.
+    lasting = next((spell.name for spell in hero.sheet.spells if spell.duration), None)
+    hand = max(weapons, key=lambda number: weapons[number].is_melee, default=0)
+    best = position.changed(hero.name, hand=hand, readied=True, sustaining=lasting)
+    if why := why_not_act(best, named):
+        yield why
+    if order.path:
+        yield from _never_walked(position, order)
+
+
+def _never_walked(position: Encounter, order: StepOrder) -> Iterator[str]:
+    hero, terrain = position[order.figure], position.terrain
+    known = Path.through(order.path[0], order.path[1:])
+    yield from why_not_along(terrain, survey(terrain, known))
+    most = position.yards(position.pace(hero, order.action == "run"))
+    if exceeds(known.length, most):
+        yield f"The path is over {yards(known.length)} long, and {hero.name} may go {yards(most)}."
+    earlier = position.yards(position.pace(hero, running=True)) * (order.phase - 1)
+    if exceeds(math.dist(hero.at, known.end), earlier + most):
+        yield f"{hero.name} could not get that far by then, even at a run."

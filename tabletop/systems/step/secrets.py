@@ -1,0 +1,37 @@
+"""What a side is told of figures that it cannot see: nothing that names them."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Any
+
+from tabletop.engine.facts import Fact
+from tabletop.systems.marks import Ring
+from tabletop.systems.step.facts import Checked
+from tabletop.systems.step.sheet import StepOrder
+from tabletop.systems.step.state import Encounter, Hero
+from tabletop.systems.views import Line
+
+
+def without_mention(hero: Hero, names: Collection[str]) -> Hero:
+    def told(order: StepOrder | None) -> StepOrder | None:
+        is_secret = order and order.target and order.target not in names
+        return replace(order, target=None) if order and is_secret else order
+
+    return replace(
+        hero,
+        plan=told(hero.plan),
+        last=told(hero.last),
+        guarding=hero.guarding if hero.guarding is None or hero.guarding in names else "",
+        effects=tuple(e if e.by in names else replace(e, by=None) for e in hero.effects),
+        quarry=None,
+    )
+
+
+def hearsay(fact: Fact[Any] | None, known: Encounter) -> Line | None:
+    if not isinstance(fact, Checked) or fact.who in known.figures:
+        return None
+    if (target := known.figures.get(fact.target)) is None:
+        return None
+    harm = f", for {fact.damage} damage" * bool(fact.damage)
+    text = f"Someone unseen {'misses' if fact.result == 'miss' else 'hits'} {target.name}{harm}."
+    return Line(text, target.name, rule="Checks", marks=(Ring(target.at, "bad"),))

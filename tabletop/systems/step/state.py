@@ -1,0 +1,200 @@
+"""A fight in step, at one moment."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tabletop.board.position import Figure, Position
+from tabletop.engine.referee import Referee
+from tabletop.errors import BadInput
+from tabletop.geometry.cover import look
+from tabletop.geometry.plane import Point
+from tabletop.systems.step.kit import Weapon, armour_of, weapon_of, written_weapons
+from tabletop.systems.step.sheet import NOUNS, Action, Power, StepOrder, StepSheet
+from tabletop.systems.step.tables import Altered, Armour, Lasting, Save, Tables
+from tabletop.text import loose
+
+
+@dataclass(frozen=True)
+class Effect:
+    """Something that lasts. It is felt from the count after the one in which it lands."""
+
+    name: str
+    kind: Lasting
+    score: Altered
+    amount: int
+    since: int
+    until: int
+    """The last count in which it is felt."""
+    by: str | None = None
+    needs_concentration: bool = False
+    offence: int | None = None
+    """What it landed with, if it can be resisted."""
+    save: Save = "mind"
+
+
+@dataclass(frozen=True)
+class Progress:
+    action: Action
+    name: str
+    done: int
+    needed: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hero(Figure):
+    sheet: StepSheet
+    hp: int
+    ep: int
+    readied: bool
+    hand: int = 0
+    """Which of its weapons it holds."""
+    shots: Mapping[int, int] = field(default_factory=dict)
+    """By weapon: how often a firearm has been used."""
+    ruined: tuple[int, ...] = ()
+    spent: Mapping[str, int] = field(default_factory=dict)
+    """Charges, by item."""
+    armour_broken: bool = False
+    guarding: str | None = None
+    """Its target. Empty in the view of a side that cannot see who that is."""
+    progress: Progress | None = None
+    sustaining: str | None = None
+    effects: tuple[Effect, ...] = ()
+    hours_dead: int = 0
+    died_in: int | None = None
+    # A count resolves together, so these two wait for its end.
+    harm: int = 0
+    """Damage less healing."""
+    armour_cracked: bool = False
+    plan: StepOrder | None = None
+    last: StepOrder | None = None
+    has_acted: bool = False
+    quarry: Point | None = None
+    """Where its side last saw an enemy."""
+
+    @property
+    def action(self) -> Action:
+        return self.plan.action if self.plan else "hold"
+
+    def power(self, order: StepOrder) -> Power | None:
+        return next((p for p in self.sheet.powers(order.action) if p.name == order.using), None)
+
+    def charges(self, name: str) -> int:
+        whole = next(item.charges for item in self.sheet.items if item.name == name)
+        return whole - self.spent.get(name, 0)
+
+    def counts_done(self, order: StepOrder) -> int:
+        """Towards the spell, ability or item of this order."""
+        now = self.progress
+        return now.done if now and (now.action, now.name) == (order.action, order.using) else 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Encounter(Position[Hero]):
+    rules: Tables = field(repr=False)
+    stage: Literal["declare", "act"] | None = None
+
+    def number(self, hero: Hero, key: str) -> int:
+        """A score, a save, or the whole of its HP or EP."""
+        written = getattr(hero.sheet, key)
+        return int(getattr(self.rules.figure, key) if written is None else written)
+
+    def pace(self, hero: Hero, running: bool = False) -> float:
+        """In steps."""
+        move = self.rules.figure.move if hero.sheet.move is None else hero.sheet.move
+        return move + running * self.rules.counts.run
+
+    def yards(self, steps: float) -> float:
+        return steps * self.rules.counts.step
+
+    def steps(self, one: Point, other: Point) -> float:
+        return math.dist(one, other) / self.rules.counts.step
+
+    def weapons(self, hero: Hero) -> dict[int, Weapon]:
+        written = enumerate(written_weapons(hero.sheet, self.rules))
+        found = ((n, weapon_of(each, self.rules)) for n, each in written if n not in hero.ruined)
+        return {number: weapon for number, weapon in found if weapon}
+
+    def weapon(self, hero: Hero) -> Weapon | None:
+        written = written_weapons(hero.sheet, self.rules)[hero.hand]
+        return None if hero.hand in hero.ruined else weapon_of(written, self.rules)
+
+    def armour(self, hero: Hero) -> Armour | None:
+        """Unless it is broken."""
+        return None if hero.armour_broken else armour_of(hero.sheet.armour, self.rules)
+
+    def risk(self, hero: Hero) -> int:
+        """The chance in 100 that the next use of its weapon explodes it."""
+        if not (weapon := self.weapon(hero)) or not weapon.may_explode:
+            return 0
+        return min(100, (hero.shots.get(hero.hand, 0) + 1) * self.rules.firearm.risk)
+
+    def hp_after(self, hero: Hero) -> int:
+        """As the count will leave it, so far."""
+        return max(0, min(self.number(hero, "hp"), hero.hp - hero.harm))
+
+    def is_wounded(self, hero: Hero) -> bool:
+        whole = self.number(hero, "hp")
+        return hero.status != "dead" and 100 * (whole - hero.hp) >= self.rules.wounds.share * whole
+
+    def felt(self, hero: Hero) -> list[Effect]:
+        """Two effects of one name do not add up."""
+        now = self.phase + (self.stage is None)
+        return list({effect.name: effect for effect in hero.effects if effect.since < now}.values())
+
+    def held_by(self, hero: Hero) -> Effect | None:
+        return next((effect for effect in self.felt(hero) if effect.kind == "hold"), None)
+
+    def sees(self, viewer: Hero, target: Hero) -> bool:
+        bodies = (self.body(hero.at, hero.stance) for hero in (viewer, target))
+        return viewer is target or self.terrain.remember(look, *bodies).grade != "full"
+
+    def is_spotted(self, hero: Hero, target: Hero) -> bool:
+        """By anyone on the hero's side."""
+        if target.side == hero.side:
+            return True
+        if veil := self.veils.get(target.name):
+            return veil == "revealed"
+        friends = (f for f in self.figures.values() if f.side == hero.side and f.is_fighting)
+        return self.sees(hero, target) or any(self.sees(friend, target) for friend in friends)
+
+    def nearest_foe(self, hero: Hero) -> Hero | None:
+        """Of those whom its side can see."""
+        foes = sorted(self.enemies(hero), key=lambda foe: math.dist(foe.at, hero.at))
+        return next((foe for foe in foes if self.is_spotted(hero, foe)), None)
+
+
+Judge = Referee[Encounter]
+
+
+def enlist(sheet: StepSheet, tables: Tables) -> Hero:
+    """Raises BadInput."""
+    weapons = [weapon_of(each, tables) for each in written_weapons(sheet, tables)]
+    armour_of(sheet.armour, tables)
+    for action, noun in NOUNS.items():
+        names = [loose(power.name) for power in sheet.powers(action)]
+        if twice := next((p for p in sheet.powers(action) if names.count(loose(p.name)) > 1), None):
+            raise BadInput(
+                f"more than one {noun} is called “{twice.name}”. Give each its own name."
+            )
+    whole, is_dead = sheet.hp or tables.figure.hp, sheet.hours_dead is not None
+    if sheet.hp_lost >= whole and not is_dead:
+        raise BadInput(
+            f"it has lost {sheet.hp_lost} of its {whole} HP. Lose fewer, or give its hours dead."
+        )
+    readied = tables.figure.readied if sheet.readied is None else sheet.readied
+    return Hero(
+        name=sheet.name,
+        side=sheet.side,
+        at=sheet.at,
+        stance=sheet.stance,
+        facing=sheet.facing,
+        portrait=sheet.portrait,
+        status="dead" if is_dead else "up",
+        sheet=sheet,
+        hp=0 if is_dead else whole - sheet.hp_lost,
+        ep=tables.figure.ep if sheet.ep is None else sheet.ep,
+        readied=readied and weapons[0] is not None and not is_dead,
+        hours_dead=sheet.hours_dead or 0,
+    )

@@ -1,0 +1,181 @@
+"""STEP as the rest of the program knows it."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tabletop.board.scenario import AnyScenario
+from tabletop.board.seats import Doctrine
+from tabletop.engine.facts import Fact
+from tabletop.engine.referee import Rule
+from tabletop.errors import Refused
+from tabletop.geometry.plane import Point, exceeds
+from tabletop.systems.common.attacks import Prospect
+from tabletop.systems.common.base import Skirmish
+from tabletop.systems.marks import Mark
+from tabletop.systems.step import cards, forecast, judge, legality, panel, secrets
+from tabletop.systems.step.count import STAGES, whats_next
+from tabletop.systems.step.doctrine import doctrine
+from tabletop.systems.step.facts import Declared, Joined, RulesChanged
+from tabletop.systems.step.kit import weapon_names
+from tabletop.systems.step.preview import preview
+from tabletop.systems.step.sheet import NOUNS, StepOrder, StepSheet
+from tabletop.systems.step.sheet_layout import sheet_layout
+from tabletop.systems.step.state import Encounter, Hero, Judge, enlist
+from tabletop.systems.step.tables import Tables
+from tabletop.systems.step.weapons import steps_said
+from tabletop.systems.step.wording import words
+from tabletop.systems.views import (
+    Card,
+    Field,
+    Gesture,
+    Line,
+    Offer,
+    Preview,
+    SheetGroup,
+    Turn,
+)
+
+
+class Step(Skirmish[Encounter, StepOrder]):
+    name = "step"
+    title = "Interphaze STEP"
+    sheet = StepSheet
+    order = StepOrder
+    rulebook = Tables
+    position = Encounter
+    enlisted = Joined
+    rules_set = RulesChanged
+
+    # Playing
+
+    def enlist(self, sheet: StepSheet, rules: Tables) -> Hero:
+        return enlist(sheet, rules)
+
+    def turn(self, position: Encounter) -> Turn:
+        stage, who, step = whats_next(position)
+        count, declaring = max(1, position.phase), who is not None and step is None
+        note = ""
+        if who and declaring:
+            hero = position[who]
+            usual = f"move {steps_said(position.pace(hero))} and take one action"
+            note = "only resist" if position.held_by(hero) else usual
+        return Turn(
+            count,
+            1,
+            STAGES,
+            stage,
+            who,
+            declaring,
+            note,
+            queue=position.order,
+            for_the_rest="The rest carry on",
+            title=f"Count {count}",
+        )
+
+    def step(self, position: Encounter) -> Rule[Encounter] | None:
+        return whats_next(position)[2]
+
+    def declare(self, referee: Judge, order: StepOrder) -> None:
+        legality.declare(referee, order)
+
+    def doctrine(self, position: Encounter, name: str, style: Doctrine) -> StepOrder:
+        return doctrine(position, name, style)
+
+    def suggestion(
+        self, position: Encounter, name: str, written: StepOrder | None, style: Doctrine | None
+    ) -> StepOrder:
+        if not written and not style and (order := panel.carrying_on(position, name)):
+            return order
+        return super().suggestion(position, name, written, style)
+
+    def again(self, position: Encounter, name: str) -> StepOrder | None:
+        return panel.again(position, name)
+
+    def order_in(self, fact: Fact[Any] | None) -> StepOrder | None:
+        return fact.order if isinstance(fact, Declared) else None
+
+    def warnings(self, position: Encounter) -> Iterator[str]:
+        for hero in position.fighting():
+            weapon = position.weapon(hero)
+            if hero.sheet.shield and weapon and weapon.is_melee and weapon.type == "heavy":
+                yield f"{hero.name} has a shield, and a heavy weapon normally takes both hands."
+            for power in (each for action in NOUNS for each in hero.sheet.powers(action)):
+                if power.lasts and not power.duration:
+                    yield f"{hero.name}’s {power.name} works at once, so “lasts” does nothing."
+                if power.is_hostile and not power.range:
+                    yield f"{hero.name}’s {power.name} has no range, and could never hit an enemy."
+
+    def impossible(
+        self, position: Encounter, orders: Sequence[StepOrder]
+    ) -> Iterable[tuple[StepOrder, str]]:
+        return legality.impossible(position, orders)
+
+    # Secrets
+
+    def as_known(self, position: Encounter, names: Collection[str]) -> Encounter:
+        known = super().as_known(position, names)
+        figures = {n: secrets.without_mention(hero, names) for n, hero in known.figures.items()}
+        return replace(known, figures=figures)
+
+    def hearsay(self, fact: Fact[Any] | None, before: Encounter, known: Encounter) -> Line | None:
+        return secrets.hearsay(fact, known)
+
+    # The judge
+
+    def adjustable(self, position: Encounter, name: str) -> Sequence[Field]:
+        return judge.adjustable(position, name)
+
+    def adjust(self, referee: Judge, values: dict[str, Any], name: str) -> None:
+        super().adjust(referee, judge.consistent(referee.state, name, values), name)
+
+    def recruiting(self, position: Encounter) -> Sequence[Field]:
+        return judge.recruiting(position, weapon_names(position.rules))
+
+    def rulings(self, position: Encounter, name: str | None, at: Point) -> Sequence[Offer]:
+        own = judge.rulings(position, name) if name else []
+        return [*super().rulings(position, name, at), *own]
+
+    # Showing
+
+    def controls(self, position: Encounter, order: StepOrder) -> list[list[panel.Item]]:
+        return panel.controls(position, order)
+
+    def amend(self, position: Encounter, order: StepOrder, gesture: Gesture) -> StepOrder:
+        return panel.amend(position, order, gesture)
+
+    def preview(self, position: Encounter, order: StepOrder, pointed_at: str | None) -> Preview:
+        return preview(position, order, pointed_at)
+
+    def card(self, position: Encounter, name: str) -> Card:
+        return cards.card(position, name)
+
+    def marks(self, position: Encounter) -> Iterable[Mark]:
+        return list(cards.marks(position))
+
+    def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
+        return words(fact, before) or super().words(fact, before)
+
+    def sheet_layout(self, scenario: AnyScenario, sheet: StepSheet) -> Sequence[SheetGroup]:
+        return sheet_layout(scenario.rules, sheet)
+
+    # Measuring
+
+    def range_band(self, position: Encounter, shooter: str, target: str) -> int:
+        """0 is short, 1 medium, 2 long and 3 beyond."""
+        steps = position.steps(position[shooter].at, position[target].at)
+        return sum(exceeds(steps, limit) for limit in position.rules.ranges.values())
+
+    def prospect(
+        self, position: Encounter, orders: Sequence[StepOrder], attacker: str, target: str
+    ) -> Prospect:
+        def order_of(name: str) -> StepOrder:
+            return position[name].plan or panel.tidied(
+                position, self.written(position, orders, name)
+            )
+
+        moved = forecast.after_moves(position, [order_of(h.name) for h in position.fighting()])
+        found = forecast.prospect(moved, forecast.aimed_at(moved, order_of(attacker), target))
+        if not isinstance(found, Prospect):
+            raise Refused(found[1])
+        return found

@@ -156,6 +156,8 @@ def random_value(field, rng):
         return field.value
     if field.choices:
         return rng.choice(field.choices)
+    if isinstance(field.value, bool):
+        return not field.value
     if isinstance(field.value, int):
         return rng.randint(max(-3, field.limits[0]), min(8, field.limits[1]))
     return f"Z{rng.randrange(1000)}"

@@ -22,15 +22,20 @@ from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Choice, Decision, Option
 from tabletop.engine.run import Question
 from tabletop.errors import BadInput
+from tabletop.ui.percentile import PercentilePad, as_one_number
 from tabletop.ui.session import Session
 from tabletop.ui.widgets import button, caption, clear, label, say
 
 HISTORY_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
-MOST_BUTTONS = 24
+MOST_BUTTONS = 30
 HABITS: dict[Habit, str] = {
     "always": "Take the best answer, now and later.",
     "never": "Decline, now and later.",
 }
+
+
+def _is_percentile(dice: Dice) -> bool:
+    return (dice.count, dice.sides, dice.tn) == (1, 100, None)
 
 
 class FacesBox(QLineEdit):
@@ -125,24 +130,17 @@ class QuestionPanel(QWidget):
         self._numbered[str(number)] = answer
 
     def _ask_roll(self, dice: Dice) -> None:
-        session = self._session
         what = f"a d{dice.sides}" if dice.count == 1 else f"{dice.count} d{dice.sides}s"
         self._column.addWidget(label(f"Roll {what} {dice.purpose}.", "heading"))
         counting = f"Each {dice.tn} or more is a success. " if dice.tn else ""
         self._column.addWidget(label(counting + dice.note, "dim"))
-        self._column.addWidget(
-            label("Click how many succeeded:" if dice.tn else "Click the result:")
-        )
-        self._column.addLayout(grid := QGridLayout())
-        grid.setSpacing(4)
-        for number, value in enumerate(list(dice.ways())[:MOST_BUTTONS]):
-            made = button(str(value), partial(session.answer, Throw(dice, value)))
-            grid.addWidget(made, *divmod(number, 6 if dice.tn else 5))
+        has_buttons = self._add_results(dice)
         self.faces, self.fault = FacesBox(), label(role="bad")
         others = (
             "" if dice.count == 1 else ", or how many succeeded" if dice.tn else ", or the total"
         )
-        self.faces.setPlaceholderText(f"Or type the face{'s' * (dice.count > 1)}{others}")
+        faces = "number" if _is_percentile(dice) else "faces" if dice.count > 1 else "face"
+        self.faces.setPlaceholderText(f"{'Or type' if has_buttons else 'Type'} the {faces}{others}")
         self.faces.setAccessibleName("The dice")
         for widget in (
             self.faces,
@@ -155,9 +153,30 @@ class QuestionPanel(QWidget):
         self.faces.setFocus()
         self.primary, self.submit = "Enter the roll", partial(self._enter, dice)
 
+    def _add_results(self, dice: Dice) -> bool:
+        """False if there are too many for buttons. Of successes, the likely few are enough."""
+        answer, results = self._session.answer, list(dice.ways())
+        if _is_percentile(dice):
+            self._column.addWidget(pad := PercentilePad())
+            pad.rolled.connect(lambda value: answer(Throw(dice, value, (value,))))
+            return True
+        if len(results) > MOST_BUTTONS and not dice.tn:
+            return False
+        prompt = "Click how many succeeded:" if dice.tn else "Click the result:"
+        self._column.addWidget(label(prompt))
+        self._column.addLayout(grid := QGridLayout())
+        grid.setSpacing(4)
+        for number, value in enumerate(results[:MOST_BUTTONS]):
+            made = button(str(value), partial(answer, Throw(dice, value)))
+            grid.addWidget(made, *divmod(number, 6 if dice.tn else 5))
+        return True
+
     def _enter(self, dice: Dice) -> None:
+        typed = self.faces.text()
         try:
-            self._session.answer(dice.entered(self.faces.text()))
+            self._session.answer(
+                dice.entered(as_one_number(typed) if _is_percentile(dice) else typed)
+            )
         except BadInput as fault:
             say(self.fault, str(fault))
             self.faces.selectAll()

@@ -63,7 +63,7 @@ class _Mind:
     def ideas(self) -> Iterator[StepOrder]:
         if self.position.held_by(self.hero):
             yield self.order("resist")
-        if not self.hero.guarding and (order := carrying_on(self.position, self.hero.name)):
+        if order := carrying_on(self.position, self.hero.name):
             yield order
         yield from self.helping()
         if self.foes:

@@ -4,15 +4,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
+from tabletop.engine.dice import total
 from tabletop.engine.odds import odds
 from tabletop.engine.run import Run
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.step import powers, weapons
 from tabletop.systems.step.checks import Attempt, protection, save_against, terms
 from tabletop.systems.step.moving import move_all
-from tabletop.systems.step.sheet import StepOrder
+from tabletop.systems.step.sheet import Action, StepOrder
 from tabletop.systems.step.state import Encounter, Hero
 from tabletop.text import counted
+
+DEFENCES: dict[Action, str] = {"parry": "parries", "dodge": "dodges", "resist": "resists"}
 
 
 def after_moves(position: Encounter, orders: Iterable[StepOrder], *others: str) -> Encounter:
@@ -66,7 +69,7 @@ def prospect(position: Encounter, order: StepOrder) -> Prospect | tuple[str, str
         notes = [f"It is a called shot, for {cost} EP."] * bool(stretches or order.call)
         notes += [f"The {weapon} explodes first {risk}% of the time."] * bool(risk)
     notes += _defences(position, attempt)
-    sums = {"d100 at or under": terms(position, attempt)}
+    sums = {"needed on a d100": terms(position, attempt)}
     return Prospect(hero.name, attempt.target, odds(rule, position), sums, how, tuple(notes))
 
 
@@ -84,11 +87,8 @@ def _defences(position: Encounter, attempt: Attempt) -> list[str]:
 
 def _might_do(position: Encounter, target: Hero, attempt: Attempt) -> list[str]:
     chances = []
-    for action in ("parry", "dodge", "resist"):
+    for action, verb in DEFENCES.items():
         supposed = position.changed(target.name, plan=StepOrder(figure=target.name, action=action))
         if save_against(supposed[target.name], attempt):
-            needed = sum(modifier.value for modifier in terms(supposed, attempt))
-            chances.append(
-                f"{needed} against {'resistance' if action == 'resist' else 'a ' + action}"
-            )
-    return [f"{target.name} has yet to declare: it would need {', or '.join(chances)}."]
+            chances.append(f"{total(terms(supposed, attempt))} if {target.name} {verb}")
+    return [f"It will need {', or '.join(chances)}."]

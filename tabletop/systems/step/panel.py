@@ -118,7 +118,9 @@ def _targets(position: Encounter, order: StepOrder) -> Item:
         for each in candidates(position, order)[:MOST_TARGETS]
     ]
     why = "There is nobody to choose." if order.action in AIMED else "This action has no target."
-    return Menu("On", tuple(entries), False) if entries else Control("", "On", objection=why)
+    return (
+        Menu("Target", tuple(entries), False) if entries else Control("", "Target", objection=why)
+    )
 
 
 def candidates(position: Encounter, order: StepOrder) -> list[Hero]:
@@ -229,8 +231,6 @@ def carrying_on(position: Encounter, name: str) -> StepOrder | None:
         aimed = hero.last.target if hero.last else None
     elif hero.sustaining:
         order, aimed = replace(order, action="concentrate"), None
-    elif hero.guarding:
-        order, aimed = replace(order, action="guard"), hero.guarding
     else:
         return None
     target = position.figures.get(aimed or "")

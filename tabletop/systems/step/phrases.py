@@ -30,6 +30,8 @@ def deed(position: Encounter, order: StepOrder) -> str:
         return f"{'ready' if hand == hero.hand else 'draw'} the {weapon}"
     if order.action == "concentrate":
         return f"concentrate on {hero.sustaining or 'a spell'}"
+    if order.action == "hold" and hero.guarding is not None and not order.path:
+        return "stay on guard"
     if order.action in PLAIN:
         return PLAIN[order.action]
     power = hero.power(order)

@@ -23,7 +23,6 @@ from tabletop.systems.step.sheet import NOUNS, StepOrder, StepSheet
 from tabletop.systems.step.sheet_layout import sheet_layout
 from tabletop.systems.step.state import Encounter, Hero, Judge, enlist
 from tabletop.systems.step.tables import Tables
-from tabletop.systems.step.weapons import steps_said
 from tabletop.systems.step.wording import words
 from tabletop.systems.views import (
     Card,
@@ -55,11 +54,7 @@ class Step(Skirmish[Encounter, StepOrder]):
     def turn(self, position: Encounter) -> Turn:
         stage, who, step = whats_next(position)
         count, declaring = max(1, position.phase), who is not None and step is None
-        note = ""
-        if who and declaring:
-            hero = position[who]
-            usual = f"move {steps_said(position.pace(hero))} and take one action"
-            note = "only resist" if position.held_by(hero) else usual
+        note = "only resist" if who and position.held_by(position[who]) else "move and act"
         return Turn(
             count,
             1,

@@ -74,6 +74,13 @@ def test_only_its_target_is_kept_off_but_by_option(against_all, x):
     assert game["Dov"].at[0] == pytest.approx(x, abs=1e-3)
 
 
+def test_a_guard_who_is_given_no_order_stays_on_guard():
+    game = duel(PIKE, gap=5)
+    game.phase(Ada=guard())
+    game.phase()
+    assert "Ada will stay on guard." in game.text()
+
+
 def test_a_bow_cannot_guard():
     duel({"weapon": "bow"}).refuses("needs a melee weapon", Ada=guard())
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import get_args
 
 from tabletop.engine.dice import Dice, Modifier, stack, total, working
 from tabletop.engine.referee import Choice, Option
@@ -10,7 +11,7 @@ from tabletop.systems.step.facts import ArmourTried, Checked, Manner, Result
 from tabletop.systems.step.state import Encounter, Hero, Judge
 from tabletop.systems.step.tables import Against, Armour, Save
 
-RULINGS: dict[str, Result] = {"hit": "hit", "miss": "miss", "critical": "critical"}
+RULINGS: dict[str, Result] = {result: result for result in get_args(Result)}
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,8 @@ def terms(position: Encounter, attempt: Attempt) -> tuple[Modifier, ...]:
     against = (Modifier(-m.value, m.reason) for m in _defence(position, attempt))
     found = stack(Modifier(checks.base, "base"), *attempt.offence, *against)
     kept = max(checks.least, min(checks.most, total(found)))
-    return stack(*found, Modifier(kept - total(found), f"kept to {checks.least}–{checks.most}"))
+    limit = "the lowest chance" if kept > total(found) else "the highest chance"
+    return stack(*found, Modifier(kept - total(found), f"to {limit}"))
 
 
 def check(referee: Judge, attempt: Attempt) -> Outcome:

@@ -16,7 +16,7 @@ from tabletop.systems.step.facts import (
     MovesEnded,
     Progressed,
 )
-from tabletop.systems.step.legality import objections
+from tabletop.systems.step.legality import objections, why_not_act
 from tabletop.systems.step.moving import move_all
 from tabletop.systems.step.sheet import Power, StepOrder
 from tabletop.systems.step.state import Encounter, Hero, Judge, Progress
@@ -99,10 +99,11 @@ def act(referee: Judge, name: str) -> None:
 
 def _attack(referee: Judge, order: StepOrder) -> None:
     position = referee.state
-    if stopped := weapons.hindrance(position, order):
-        referee.record(Foiled(order.figure, order.action, stopped[1], order.target))
+    stopped = weapons.hindrance(position, order) if order.target else None
+    if why := stopped[1] if stopped else why_not_act(position, order):
+        referee.record(Foiled(order.figure, order.action, why, order.target))
     elif weapon := position.weapon(position[order.figure]):
-        weapons.attack(referee, order, weapon)
+        (weapons.attack if order.target else weapons.attack_a_thing)(referee, order, weapon)
 
 
 def _work_at(referee: Judge, order: StepOrder, power: Power) -> None:

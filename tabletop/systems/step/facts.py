@@ -207,7 +207,7 @@ class FeatDone(Event, stored_as="step.feat-done"):
     """One that is left to the judge."""
 
     who: str
-    target: str
+    target: str | None
 
 
 # Spells, abilities and items

@@ -14,7 +14,7 @@ from tabletop.systems.step.moving import allowance, why_not_guard
 from tabletop.systems.step.powers import why_not_afford, why_not_on
 from tabletop.systems.step.sheet import NOUNS, StepOrder
 from tabletop.systems.step.state import Encounter, Hero, Judge
-from tabletop.systems.step.weapons import steps_said, why_not_armed, why_not_call
+from tabletop.systems.step.weapons import may_be_at_a_thing, steps_said, why_not_armed, why_not_call
 from tabletop.text import capital, pick, yards
 
 AIMED = ("attack", "guard", *NOUNS)
@@ -77,7 +77,7 @@ def why_not_act(position: Encounter, order: StepOrder) -> str:
 
 def _why_not_aim(position: Encounter, order: StepOrder) -> str:
     hero = position[order.figure]
-    if order.action not in AIMED:
+    if order.action not in AIMED or (not order.target and may_be_at_a_thing(position, order)):
         return ""
     power = hero.power(order)
     if power and hero.counts_done(order) + 1 < power.counts and order.target is None:
@@ -109,9 +109,10 @@ def _why_too_far(position: Encounter, order: StepOrder, target: Hero, reach: flo
     return f"{target.name} is {steps_said(steps)} away, and cannot come within reach this count."
 
 
-def declare(referee: Judge, order: StepOrder) -> None:
+def declare(referee: Judge, order: StepOrder, known: Encounter) -> None:
+    """A refusal must give nothing away, so it depends only on what is known."""
     position = referee.state
-    if reasons := objections(position, order):
+    if reasons := objections(known, order):
         raise Refused(*reasons)
     hero = position[order.figure]
     foe, quarry = position.nearest_foe(hero), hero.quarry
@@ -142,7 +143,9 @@ def _never(position: Encounter, order: StepOrder) -> Iterator[str]:
     if order.action in ("attack", "guard") or (power and power.is_hostile):
         if order.target and target.side == hero.side:
             yield f"{target.name} is not an enemy."
-        elif not order.target and not (power and power.counts > 1):
+        elif not (
+            order.target or may_be_at_a_thing(position, named) or (power and power.counts > 1)
+        ):
             yield "It needs a target."
     # The best that it could be by then: any of its weapons in hand, and a spell to keep up.
     lasting = next((spell.name for spell in hero.sheet.spells if spell.duration), None)

@@ -13,7 +13,7 @@ from tabletop.systems.step.phrases import does, power_said
 from tabletop.systems.step.powers import why_not_on
 from tabletop.systems.step.sheet import NOUNS, Action, StepOrder
 from tabletop.systems.step.state import Encounter, Hero
-from tabletop.systems.step.weapons import why_not_armed, why_not_call
+from tabletop.systems.step.weapons import may_be_at_a_thing, why_not_armed, why_not_call
 from tabletop.systems.views import Control, Gesture, Menu, Pick, Plot, Press
 from tabletop.text import capital, counted
 
@@ -117,6 +117,8 @@ def _targets(position: Encounter, order: StepOrder) -> Item:
         )
         for each in candidates(position, order)[:MOST_TARGETS]
     ]
+    if may_be_at_a_thing(position, order):
+        entries.append(Control("target:", "Something else", "Such as a rope.", not order.target))
     why = "There is nobody to choose." if order.action in AIMED else "This action has no target."
     return (
         Menu("Target", tuple(entries), False) if entries else Control("", "Target", objection=why)
@@ -189,13 +191,13 @@ def _pressed(position: Encounter, order: StepOrder, key: str) -> StepOrder:
     if kind == "overreach":
         return replace(order, overreach=not order.overreach)
     if kind == "target":
-        return replace(order, target=value)
+        return replace(order, target=value or None)
     if kind == "call":
         wanted = replace(_doing(order, "attack"), call=None if order.call == value else value)
     else:
         action, using = (value, None) if kind == "action" else (kind, value)
         wanted = _doing(order, action, using)  # type: ignore[arg-type]
-        if (order.action, order.using) == (action, using) or not key:
+        if (order.action, order.using) == (action, using):
             return _doing(order, "hold")
     return replace(wanted, target=next(_likely_targets(position, wanted, order.target), None))
 

@@ -61,8 +61,8 @@ def sheet_layout(tables: Tables, sheet: StepSheet) -> list[SheetGroup]:
         SheetField(
             "armour", "Armour", ("none", *tables.armour), "none", is_open=True, hint=notation
         ),
+        SheetField("high_quality_armour", "High quality", hint="Such armour never breaks."),
         SheetField("shield", "Shield", hint="Only a shield parries a ranged attack."),
-        SheetField("high_quality_armour", "Quality", hint="High quality armour never breaks."),
     )
     spares = (
         field

@@ -72,7 +72,10 @@ class Step(Skirmish[Encounter, StepOrder]):
         return whats_next(position)[2]
 
     def declare(self, referee: Judge, order: StepOrder) -> None:
-        legality.declare(referee, order)
+        legality.declare(referee, order, referee.state)
+
+    def declare_knowing(self, referee: Judge, order: StepOrder, known: Encounter) -> None:
+        legality.declare(referee, order, known)
 
     def doctrine(self, position: Encounter, name: str, style: Doctrine) -> StepOrder:
         return doctrine(position, name, style)

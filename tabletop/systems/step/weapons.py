@@ -45,6 +45,12 @@ def why_not_call(position: Encounter, hero: Hero) -> str:
     return f"A called shot costs {cost} EP, and {hero.name} has {hero.ep}." * (hero.ep < cost)
 
 
+def may_be_at_a_thing(position: Encounter, order: StepOrder) -> bool:
+    """A feat that is left to the judge needs no figure as its target."""
+    feat = position.rules.feats.get(order.call or "")
+    return feat is not None and not feat.lasts
+
+
 def overreaches(position: Encounter, hero: Hero, target: Hero, weapon: Weapon) -> bool:
     return weapon.is_melee and exceeds(position.steps(hero.at, target.at), weapon.reach)
 
@@ -94,16 +100,28 @@ def attack(referee: Judge, order: StepOrder, weapon: Weapon) -> Outcome:
     position = referee.state
     hero, attempt = position[order.figure], attempt_of(position, order, weapon)
     stretches = overreaches(position, hero, position[attempt.target], weapon)
-    if order.call or stretches:
-        left = hero.ep - position.rules.called_shots.ep
-        referee.record(ShotCalled(hero.name, order.call, stretches, left))
-    referee.record(Readied(hero.name, hero.hand, False, "attack"))
-    if weapon.may_explode and _explodes(referee, hero, weapon):
+    if not _let_fly(referee, order, weapon, stretches):
         return Outcome(False)
     outcome = check(referee, attempt)
     if outcome.hit and order.call:
         _feat(referee, attempt, order.call)
     return outcome
+
+
+def attack_a_thing(referee: Judge, order: StepOrder, weapon: Weapon) -> None:
+    """A called shot at a rope, say, which has no scores to check against."""
+    if _let_fly(referee, order, weapon, stretches=False):
+        referee.record(FeatDone(order.figure, None))
+
+
+def _let_fly(referee: Judge, order: StepOrder, weapon: Weapon, stretches: bool) -> bool:
+    """False if the weapon explodes."""
+    hero = referee.state[order.figure]
+    if order.call or stretches:
+        left = hero.ep - referee.state.rules.called_shots.ep
+        referee.record(ShotCalled(hero.name, order.call, stretches, left))
+    referee.record(Readied(hero.name, hero.hand, False, "attack"))
+    return not (weapon.may_explode and _explodes(referee, hero, weapon))
 
 
 def _explodes(referee: Judge, hero: Hero, weapon: Weapon) -> bool:

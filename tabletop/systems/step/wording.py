@@ -89,6 +89,8 @@ def _weapons(fact: Fact[Any], before: Encounter) -> Line | None:
             what += " and overreaches" * bool(feat and overreaches)
             text = f"{who} {what}, for {before[who].ep - ep} EP."
             return Line(text, who, (f"{ep} EP left.",), "Called shots")
+        case f.FeatDone(who, None):
+            return _about(before, who, f"The judge decides {who}’s feat.", "Called shots")
         case f.FeatDone(who, target):
             text = f"{who}’s feat against {target} comes off, as the judge describes."
             return Line(text, who, rule="Called shots", tone="good")

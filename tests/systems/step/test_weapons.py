@@ -158,6 +158,14 @@ def test_a_blinded_figure_is_weakened_for_three_counts():
     assert needed == [50, 30, 50]
 
 
+def test_a_called_shot_at_a_thing_is_paid_for_and_left_to_the_judge():
+    game = duel(gap=9)
+    game.refuses("Click an enemy", Ada=attack(None, call="trip"))
+    game.phase(Ada=attack(None, call="other"))
+    assert (game["Ada"].ep, game["Ada"].readied) == (6, False)
+    assert "The judge decides Ada’s feat." in game.text()
+
+
 def test_any_other_feat_is_left_to_the_judge():
     game = duel()
     game.phase(HIT, Ada=attack(call="other"))

@@ -12,14 +12,15 @@ from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import chain
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
 from tabletop.board.editing import KINDS, pieces
-from tabletop.board.scenario import AnyScenario, Scenario
+from tabletop.board.scenario import Scenario
 from tabletop.files import saves, transcripts
-from tabletop.files.disk import swapping, writing
+from tabletop.files.disk import Origin, swapping, writing
 from tabletop.files.locks import Lock, is_in_use
 from tabletop.files.schema import adapter
+from tabletop.files.transcripts import Subject
 from tabletop.systems.match import Match
 
 GENERATIONS = 5
@@ -32,29 +33,6 @@ the copying, but never for longer than so many seconds."""
 UNFINISHED = "unfinished"
 """A file that is in a sitting's folder until the sitting is ended, and is locked while it lasts."""
 SITTING_NAME = "[0-9]" * 8 + "-" + "[0-9]" * 6 + "-" + "[0-9a-f]" * 6
-
-Subject = Match | AnyScenario
-
-
-@dataclass(frozen=True)
-class Origin:
-    """The user's own file, as it was when we last read or wrote it."""
-
-    path: str
-    size: int
-    changed: int
-
-    @classmethod
-    def of(cls, path: Path | None) -> Self | None:
-        with suppress(OSError):
-            if path:
-                status = path.stat()
-                return cls(str(path.resolve()), status.st_size, status.st_mtime_ns)
-        return None
-
-    @property
-    def if_unchanged(self) -> Path | None:
-        return Path(self.path) if Origin.of(Path(self.path)) == self else None
 
 
 @dataclass(frozen=True)
@@ -77,6 +55,10 @@ class Generation:
     @property
     def sitting(self) -> Path:
         return self.path.parent
+
+    @property
+    def number(self) -> int:
+        return _number(self.path)
 
     @property
     def is_newest(self) -> bool:
@@ -109,7 +91,7 @@ class Sitting:
         with writing(self.home, "Save your work elsewhere."):
             try:
                 ways[0](subject, about)
-            except (OSError, sqlite3.Error):
+            except (OSError, sqlite3.Error, TypeError):  # The last, if its file has lost a row.
                 if len(ways) == 1:
                     raise
                 ways[1](subject, about)
@@ -144,9 +126,8 @@ class Sitting:
         assert self._file is not None
         uri = f"{self._file.absolute().as_uri()}?mode=rw"
         with closing(sqlite3.connect(uri, uri=True, timeout=0.2)) as database, database:
-            if isinstance(subject, Match):
-                transcripts.add_entries(subject, database)
-            _set_latest(database, subject, about)
+            database.execute("BEGIN")
+            transcripts.bring_up_to_date(database, subject, json.dumps(asdict(about)))
         self._changes += 1
 
     def _begin(self, subject: Subject, about: About) -> None:
@@ -160,27 +141,15 @@ class Sitting:
         kind = "game" if isinstance(subject, Match) else "scenario"
         path = self.folder / f"{number}-{kind}{saves.SUFFIX}"
         with swapping(path) as new:
-            if isinstance(subject, Match):
-                transcripts.write_game(subject, new)
-            else:
-                transcripts.write_unplayed(subject, new)
+            transcripts.write(subject, new)
             with closing(sqlite3.connect(new)) as database, database:
-                database.executescript(f"PRAGMA synchronous = OFF; {transcripts.LATEST}")
-                _set_latest(database, subject, about)
+                database.execute("PRAGMA synchronous = OFF")
+                transcripts.bring_up_to_date(database, subject, json.dumps(asdict(about)))
         self._file, self._changes, self._begun = path, 0, time.monotonic()
         with suppress(OSError):
             for old in _files(self.folder, kind)[GENERATIONS:]:
                 _remove(old)
             _prune(self.home)
-
-
-def _set_latest(database: sqlite3.Connection, subject: Subject, about: About) -> None:
-    cursor = subject.journal.cursor if isinstance(subject, Match) else 0
-    text = None if isinstance(subject, Match) else transcripts.scenario_text(subject)
-    database.execute("DELETE FROM latest")
-    database.execute(
-        "INSERT INTO latest VALUES (?, ?, ?)", (cursor, json.dumps(asdict(about)), text)
-    )
 
 
 def generations(sitting: Path) -> list[Generation]:

@@ -10,7 +10,9 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.locks import check_free
@@ -25,6 +27,27 @@ CAUSES = {
     errno.EACCES: f"{READ_ONLY}, or another program has the file open",
     errno.ENOENT: "the folder is not there",
 }
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A file, as it was when we last read or wrote it."""
+
+    path: str
+    size: int
+    changed: int
+
+    @classmethod
+    def of(cls, path: Path | None) -> Self | None:
+        with suppress(OSError):
+            if path:
+                status = path.stat()
+                return cls(str(path.resolve()), status.st_size, status.st_mtime_ns)
+        return None
+
+    @property
+    def if_unchanged(self) -> Path | None:
+        return Path(self.path) if Origin.of(Path(self.path)) == self else None
 
 
 @contextmanager

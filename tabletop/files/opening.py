@@ -69,8 +69,9 @@ def open_match(source: str | Path, seed: int | None = None) -> Match:
             game = saves.load(path)
             game.seed = game.seed if seed is None else seed
             return game
-        data = read_bytes(path)
+        # A file's name need not be valid text.
+        data, title = read_bytes(path), path.stem.encode(errors="replace").decode()
         is_json = re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", data)
         if is_picture(data) or is_json or path.suffix.lower() in MAP_SUFFIXES:
-            return Match(scenario_of_map(data, path.stem, path), seed)
-        return Match(read_scenario(parse_toml(data), path.parent, path.stem), seed)
+            return Match(scenario_of_map(data, title, path), seed)
+        return Match(read_scenario(parse_toml(data), path.parent, title), seed)

@@ -19,14 +19,24 @@ def pixels(data: bytes) -> tuple[int, int]:
     """Its width and height, from its header alone."""
     if not is_picture(data):
         raise BadInput("the picture is not a PNG, JPEG or WebP. Export it as one of those.")
-    try:
-        width, height = imagesize.get(BytesIO(data), exif_rotation=False)
-    except (ValueError, struct.error):
-        width = height = 0
-    if min(width, height) <= 0:
+    check_pixels(data)
+    if min(size := _size(data)) <= 0:
         raise BadInput("the picture is damaged. Export it again.")
+    return size
+
+
+def check_pixels(data: bytes) -> None:
+    """Against the limit alone, so that a damaged picture does not cost a saved game."""
+    width, height = _size(data) if is_picture(data) else (0, 0)
     if width * height > MAX_PIXELS:
         raise BadInput(
             f"the picture is {width:,} × {height:,}, and the limit is 256 megapixels. Shrink it."
         )
+
+
+def _size(data: bytes) -> tuple[int, int]:
+    try:
+        width, height = imagesize.get(BytesIO(data), exif_rotation=False)
+    except (ValueError, struct.error):
+        return 0, 0
     return int(width), int(height)

@@ -11,15 +11,15 @@ from typing import Any
 
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files import transcripts
-from tabletop.files.disk import MAX_BYTES, read_bytes, replacing
+from tabletop.files.disk import MAX_BYTES, Origin, read_bytes, replacing
 from tabletop.files.locks import check_free
 from tabletop.files.transcripts import APPLICATION_ID, FORMAT
 from tabletop.systems.match import Match
 
 SUFFIX = ".tabletop"
 MAGIC = b"SQLite format 3\0"
-_damaged: set[str] = set()
-"""Saves that would not load. Saving over one must not put it in the good copy's place."""
+_is_whole: dict[Path, tuple[Origin | None, bool]] = {}
+"""What writing or loading has shown of a file. Loading finds damage that SQLite's check misses."""
 
 
 class Damaged(BadInput):
@@ -43,6 +43,10 @@ def check_place(path: Path) -> Path | None:
     """
     check_free(path)
     backup = backup_of(path) if is_whole(path) else None
+    if backup and (version := int.from_bytes(_header(path)[60:64], signed=True)) > FORMAT:
+        raise TabletopError(
+            f"{path} is a game in format {version}, from a newer Tabletop. Choose another name."
+        )
     for taken in filter(None, (path, backup)):
         if not _is_ours_to_replace(taken):
             raise TabletopError(
@@ -52,13 +56,17 @@ def check_place(path: Path) -> Path | None:
     return backup
 
 
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(72)
+
+
 def _is_ours_to_replace(path: Path) -> bool:
     """It is absent, empty or a save, however early that was cut off."""
     try:
         if not path.is_file():
             return not path.exists()
-        with path.open("rb") as file:
-            header = file.read(72)
+        header = _header(path)
     except OSError:
         return False
     return MAGIC.startswith(header[:16]) and APPLICATION_ID.to_bytes(4).startswith(header[68:])
@@ -67,55 +75,57 @@ def _is_ours_to_replace(path: Path) -> bool:
 def save(match: Match, path: Path) -> None:
     """What the path held before, if it was a whole save, is kept beside it."""
     with replacing(path, check_place(path)) as new:
-        transcripts.write_game(match, new)
+        transcripts.write(match, new)
         if new.stat().st_size > MAX_BYTES:
             raise TabletopError(f"{path} would pass the limit of 256 MB. Use a smaller picture.")
-    _damaged.discard(os.path.realpath(path))
+    _note(path, is_whole=True)
 
 
 def load(path: Path) -> Match:
     """Raises BadInput."""
-    if (match := _read(path)) is None:
-        _damaged.add(os.path.realpath(path))
-        raise Damaged(path)
-    return match
+    try:
+        return _read(path)
+    except BadInput:
+        raise
+    except MemoryError:
+        raise BadInput("there is not enough memory to open it. Close other programs.") from None
+    except Exception as fault:  # Damage surfaces from SQLite, a fact or its wording, as anything.
+        _note(path, is_whole=False)
+        raise Damaged(path) from fault
+
+
+def _note(path: Path, is_whole: bool) -> None:
+    _is_whole[path.absolute()] = Origin.of(path), is_whole
 
 
 def _loads(path: Path) -> bool:
-    try:
-        return _read(path) is not None
-    except BadInput:
-        return False
+    with suppress(Exception):
+        return bool(_read(path))
+    return False
 
 
-def _read(path: Path) -> Match | None:
-    """None if it is damaged."""
+def _read(path: Path) -> Match:
     with suppress(OSError):
         if not path.stat().st_size:
-            return None
+            raise ValueError("it is empty")
     read_bytes(path, 1)  # SQLite would call a file that is too big or locked away damaged.
-    try:
-        with closing(connect(path)) as database:
-            if _is_cut_off(database, path):
-                return None
-            if _pragma(database, "application_id") != APPLICATION_ID:
-                raise BadInput("it is a database, but not a saved game of Tabletop’s.")
-            if (version := _pragma(database, "user_version")) > FORMAT:
-                raise BadInput(
-                    f"it is in format {version}, and this Tabletop reads up to {FORMAT}. "
-                    "Update Tabletop."
-                )
-            return transcripts.read_game(database)
-    except BadInput:
-        raise
-    except Exception:  # Damage can surface from SQLite, a fact or its wording, as any error at all.
-        return None
+    with closing(connect(path)) as database:
+        if _is_cut_off(database, path):
+            raise ValueError("it is cut off")
+        if _pragma(database, "application_id") != APPLICATION_ID:
+            raise BadInput("it is a database, but not a saved game of Tabletop’s.")
+        if (version := _pragma(database, "user_version")) > FORMAT:
+            raise BadInput(
+                f"it is in format {version}, and this Tabletop reads up to {FORMAT}. "
+                "Update Tabletop."
+            )
+        return transcripts.read_game(database)
 
 
 def is_whole(path: Path) -> bool:
-    """As far as SQLite can tell, and as far as we have found by trying to load it."""
-    if os.path.realpath(path) in _damaged:
-        return _loads(path)
+    origin, verdict = _is_whole.get(path.absolute(), (None, False))
+    if origin and origin == Origin.of(path):
+        return verdict
     try:
         with closing(connect(path)) as database:
             ours = _pragma(database, "application_id") == APPLICATION_ID

@@ -1,10 +1,12 @@
 """A game as the rows of a save, and back. Each entry is put into JSON once, however often saved."""
 
 import json
+import math
 import sqlite3
 import weakref
-from collections.abc import Iterable
-from contextlib import closing
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ from tabletop.engine.journal import Entry
 from tabletop.engine.run import Answer
 from tabletop.errors import BadInput
 from tabletop.files import soundness
+from tabletop.files.pictures import check_pixels
 from tabletop.files.rulebooks import default_tables
 from tabletop.files.schema import adapter, merged
 from tabletop.systems.match import Match
@@ -32,33 +35,48 @@ CREATE TABLE game (scenario TEXT NOT NULL, picture BLOB NOT NULL, seed TEXT NOT 
 CREATE TABLE journal (id INTEGER PRIMARY KEY, parent INTEGER NOT NULL, records TEXT NOT NULL,
                       answers TEXT NOT NULL, waiting INTEGER NOT NULL, joined INTEGER NOT NULL,
                       instead_of INTEGER);
+CREATE TABLE seal (scenario INTEGER NOT NULL, journal INTEGER NOT NULL);
+INSERT INTO seal VALUES (0, 0);
 """
-LATEST = "CREATE TABLE latest (cursor INTEGER NOT NULL, about TEXT NOT NULL, scenario TEXT)"
+"""The seal is two checksums. A save may lack it, and is then checked as one that was altered."""
+LATEST = "CREATE TABLE IF NOT EXISTS latest (cursor INTEGER, about TEXT, scenario TEXT)"
 """Only in an autosave. It overrides `game`, whose row cannot be changed without its picture."""
 ANSWERS, THROWS = tuple[Answer, ...], tuple[Throw, ...]
 Row = tuple[Any, ...]
+Subject = Match | AnyScenario
+DECODER = json.JSONDecoder(
+    parse_constant={"Infinity": math.inf, "-Infinity": -math.inf}.__getitem__
+)
+"""It refuses NaN."""
 
 _transcripts: weakref.WeakKeyDictionary[Match, sqlite3.Connection] = weakref.WeakKeyDictionary()
 """For each game, a save in memory that lacks only the row of `game`."""
 
 
-def write_game(match: Match, path: Path) -> None:
-    """To a new file that nothing else reads yet. Raises sqlite3.Error."""
-    _write(_transcript(match), path, match.scenario, match.seed, match.journal.cursor)
+def write(subject: Subject, path: Path) -> None:
+    """To a new file that nothing reads yet. A scenario is written as a game not yet begun."""
+    if isinstance(subject, Match):
+        _write(_transcript(subject), path, subject.scenario, subject.seed, subject.journal.cursor)
+    else:
+        with closing(_blank()) as blank:
+            _write(blank, path, subject, 0, 0)
 
 
-def write_unplayed(scenario: AnyScenario, path: Path) -> None:
-    with closing(_blank()) as blank:
-        _write(blank, path, scenario, 0, 0)
+def bring_up_to_date(database: sqlite3.Connection, subject: Subject, about: str) -> None:
+    """An autosave of the same game, or of a scenario with the same picture."""
+    if isinstance(subject, Match):
+        later = "SELECT * FROM journal WHERE id > ? ORDER BY id"
+        _insert(database, _transcript(subject).execute(later, (_last(database),)))
+        cursor, text = subject.journal.cursor, None
+    else:
+        cursor, text = 0, _scenario_text(subject)
+        database.execute("UPDATE seal SET scenario = ?", (_checksum([[text]]),))
+    database.execute(LATEST)
+    database.execute("DELETE FROM latest")
+    database.execute("INSERT INTO latest VALUES (?, ?, ?)", (cursor, about, text))
 
 
-def add_entries(match: Match, database: sqlite3.Connection) -> None:
-    """Those that a save of this game lacks."""
-    later = "SELECT * FROM journal WHERE id > ? ORDER BY id"
-    _insert(database, _transcript(match).execute(later, (_last(database),)))
-
-
-def scenario_text(scenario: AnyScenario) -> str:
+def _scenario_text(scenario: AnyScenario) -> str:
     document = _dump(_scenario_type(SYSTEMS[scenario.system]), replace(scenario, picture=b""))
     del document["picture"], document["map_file"]
     return json.dumps(document)
@@ -67,11 +85,12 @@ def scenario_text(scenario: AnyScenario) -> str:
 def _write(
     transcript: sqlite3.Connection, path: Path, scenario: AnyScenario, seed: int, cursor: int
 ) -> None:
-    game = scenario_text(scenario), scenario.picture, str(seed), cursor
+    game = (text := _scenario_text(scenario)), scenario.picture, str(seed), cursor
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
         transcript.backup(database)
         database.execute("INSERT INTO game VALUES (?, ?, ?, ?)", game)
+        database.execute("UPDATE seal SET scenario = ?", (_checksum([[text]]),))
 
 
 def _blank() -> sqlite3.Connection:
@@ -93,7 +112,16 @@ def _transcript(match: Match, rows: Iterable[Row] = ()) -> sqlite3.Connection:
 
 
 def _insert(database: sqlite3.Connection, rows: Iterable[Row]) -> None:
-    database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+    if new := list(rows):
+        (so_far,) = database.execute("SELECT journal FROM seal").fetchone()
+        database.executemany("INSERT INTO journal VALUES (?, ?, ?, ?, ?, ?, ?)", new)
+        database.execute("UPDATE seal SET journal = ?", (_checksum(new, so_far),))
+
+
+def _checksum(rows: Iterable[Iterable[object]], so_far: int = 0) -> int:
+    for row in rows:
+        so_far = zlib.crc32("\0".join(map(str, row)).encode(), so_far)
+    return so_far
 
 
 def _last(database: sqlite3.Connection) -> int:
@@ -109,23 +137,46 @@ def read_game(database: sqlite3.Connection) -> Match:
     if "latest" in kinds:
         cursor, edited = database.execute("SELECT cursor, scenario FROM latest").fetchone()
         text = edited or text
-    scenario = replace(_scenario(json.loads(text)), picture=picture)
-    soundness.check_scenario(scenario)
-    try:
-        match = Match(scenario, int(seed))
-    except BadInput as fault:
-        raise ValueError(fault) from None
     rows = database.execute("SELECT * FROM journal ORDER BY id").fetchall()
+    seal = database.execute("SELECT * FROM seal").fetchone() if "seal" in kinds else None
+    # What is just as we wrote it is not tried out, or a bug in a log line would cost the game.
+    is_ours = seal == (_checksum([[text]]), _checksum(rows)) and isinstance(picture, bytes)
+    scenario = replace(_scenario(_parsed(text)), picture=picture)
+    if not is_ours:
+        soundness.check_scenario(scenario)
+    check_pixels(picture)
+    with _as_damage():
+        match = Match(scenario, int(seed))
     for expected, (number, parent, records, answers, waiting, joined, back) in enumerate(rows, 1):
-        if number != expected or not all(n in range(number) for n in (parent, back or 0)):
+        earlier = [parent] if back is None else [parent, back]
+        if number != expected or not all(type(n) is int and 0 <= n < number for n in earlier):
             raise ValueError("the journal has a gap")
-        facts = tuple(_record(stored, match.system) for stored in json.loads(records))
+        facts = tuple(_record(stored, match.system) for stored in _parsed(records))
         given = adapter(ANSWERS).validate_json(answers)
         match.journal.append(Entry(parent, facts, given, bool(waiting), bool(joined), back))
     match.journal.cursor = range(len(match.journal.entries)).index(cursor)
-    soundness.check_game(match)
+    if not is_ours:
+        with _as_damage():
+            soundness.check_game(match)
     _transcript(match, rows)
     return match
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    """Advice on mending a scenario is of no use for a save, which nobody typed."""
+    try:
+        yield
+    except BadInput as fault:
+        raise ValueError(fault) from fault
+
+
+def _parsed(text: str) -> Any:
+    """Half of a character, which could never be printed, becomes a question mark."""
+    document = DECODER.decode(text)
+    if "\\ud" in text or "\\uD" in text:
+        return json.loads(json.dumps(document, ensure_ascii=False).encode(errors="replace"))
+    return document
 
 
 def _scenario(document: dict[str, Any]) -> AnyScenario:
@@ -143,10 +194,8 @@ def _up_to_date(stored: dict[str, Any], system: AnySystem) -> dict[str, Any]:
     """In a scenario or a fact with rule tables, those newer than the save take their defaults."""
     if "rules" not in stored:
         return stored
-    try:
+    with _as_damage():
         return stored | {"rules": merged(default_tables(system), stored["rules"])}
-    except BadInput as fault:
-        raise ValueError(fault) from None
 
 
 def _scenario_type(system: AnySystem) -> Any:
@@ -168,7 +217,7 @@ def _row(number: int, entry: Entry) -> Row:
         for record in entry.records
     ]
     texts = json.dumps(records), json.dumps(_dump(ANSWERS, entry.answers))
-    return number, entry.parent, *texts, entry.waiting, entry.joined, entry.instead_of
+    return number, entry.parent, *texts, int(entry.waiting), int(entry.joined), entry.instead_of
 
 
 def _record(stored: dict[str, Any], system: AnySystem) -> Record:

@@ -6,58 +6,28 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal, SignalInstance
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QToolButton, QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.bundled import resource
 from tabletop.errors import TabletopError
 from tabletop.files import saves
-from tabletop.files.autosaves import About, Origin
+from tabletop.files.autosaves import About
+from tabletop.files.disk import Origin
 from tabletop.files.locks import InUse, Lock
 from tabletop.files.opening import is_save, locate, open_match
 from tabletop.files.scenario_writing import write_scenario
 from tabletop.files.scenarios import UNTITLED, blank_scenario
 from tabletop.systems.match import Match
 from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.file_dialogs import ask_where, ask_which
 from tabletop.ui.notices import Notice, Notices
 from tabletop.ui.recovery import Recovery, autosave_folder, when
-from tabletop.ui.theme import icon
 
 Button = QMessageBox.StandardButton
 OPENABLE = "*.tabletop *.toml *.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
-DIALOG_ICONS = {
-    "backButton": "arrow-left",
-    "forwardButton": "arrow-right",
-    "toParentButton": "arrow-up",
-    "newFolderButton": "folder-plus-outline",
-    "listModeButton": "view-list",
-    "detailModeButton": "table",
-}
 NEVER = -1
 """In place of the entry at which something was last saved."""
-
-
-def _file_dialog(parent: QWidget, title: str, start: str, kinds: str) -> QFileDialog:
-    dialog = QFileDialog(parent, title, start, kinds)
-    # Where the desktop has no dialog of its own, Qt's has black arrows whatever the theme.
-    for tool in dialog.findChildren(QToolButton):
-        if name := DIALOG_ICONS.get(tool.objectName()):
-            tool.setIcon(icon(parent, name))
-    return dialog
-
-
-def ask_where(parent: QWidget, title: str, suggested: Path, kind: str) -> Path | None:
-    dialog = _file_dialog(parent, title, str(suggested), f"{kind} (*{suggested.suffix})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    # The dialog adds the suffix itself, so that it asks before overwriting the right file.
-    dialog.setDefaultSuffix(suggested.suffix)
-    return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-
-
-def ask_which(parent: QWidget, title: str, folder: str, kinds: str) -> str | None:
-    dialog = _file_dialog(parent, title, folder, f"{kinds};;All files (*)")
-    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return dialog.selectedFiles()[0] if dialog.exec() else None
 
 
 def _begin(match: Match) -> None:

@@ -26,8 +26,9 @@ from tabletop.files.house_rules import read_house_rules, save_in_scenario, write
 from tabletop.files.rulebooks import rulebook
 from tabletop.systems.protocol import AnySystem
 from tabletop.text import capital, counted
-from tabletop.ui.documents import Button, Documents, ask_where, ask_which
+from tabletop.ui.documents import Button, Documents
 from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.file_dialogs import ask_where, ask_which
 from tabletop.ui.house_rules_draft import RulesDraft
 from tabletop.ui.house_rules_outline import title
 from tabletop.ui.house_rules_page import SectionPage

@@ -2,10 +2,9 @@
 
 import signal
 import sys
-from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSettings, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QSettings, Qt, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -13,8 +12,6 @@ from tabletop.bundled import resource
 from tabletop.files.autosaves import last_of
 from tabletop.files.opening import open_match
 from tabletop.files.saves import Damaged
-from tabletop.systems.match import Match
-from tabletop.ui.documents import Documents
 from tabletop.ui.mishaps import Mishaps
 from tabletop.ui.recovery import autosave_folder, data_folder
 from tabletop.ui.window import Window
@@ -29,13 +26,6 @@ class Application(QApplication):
             self.file_handed.emit(event.file())
             return True
         return super().event(event)
-
-
-def _open(documents: Documents, file: str, match: Match | None) -> None:
-    if match is None or documents.recovery.at(Path(file)):
-        documents.open(file)
-    else:
-        documents.adopt(match, file)
 
 
 def launch(file: str | None, seed: int | None) -> int:
@@ -61,7 +51,11 @@ def launch(file: str | None, seed: int | None) -> int:
     # Queued, so that a question about saving does not hold up the Finder.
     app.file_handed.connect(documents.open, Qt.ConnectionType.QueuedConnection)
     window.show()
-    if file:
-        # From the event loop, so that a mishap in laying the table leaves the window standing.
-        QTimer.singleShot(0, window, partial(_open, documents, file, match))
+    try:
+        if file and match and not documents.recovery.at(Path(file)):
+            documents.adopt(match, file)
+        elif file:
+            documents.open(file)
+    except Exception as fault:  # The event loop, which would catch it, has not begun.
+        mishaps.handle(type(fault), fault, fault.__traceback__)
     return app.exec()

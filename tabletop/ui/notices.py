@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from tabletop.ui.banner import Banner
+from tabletop.ui.theme import text_size
 from tabletop.ui.widgets import button
 
 
@@ -47,6 +48,13 @@ class Notices(Banner):
         self._action.setText(notice.action)
         self._action.setVisible(bool(notice.action))
         self.tell(notice.text)
+
+    def _place(self) -> None:
+        """Under the map, clear of the side panel and its primary button."""
+        room = self._over.size()
+        width = min(text_size() * 60, max(300, room.width() - text_size() * 27 - 70))
+        height = self.heightForWidth(width)
+        self.setGeometry(50, room.height() - height - 8, width, height)
 
     def _next(self) -> Notice:
         _, notice = self._waiting.popitem()

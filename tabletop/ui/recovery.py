@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QMenu
 
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files import autosaves, saves
-from tabletop.files.autosaves import About, Generation, Origin, Sitting
+from tabletop.files.autosaves import About, Generation, Sitting
+from tabletop.files.disk import Origin
 from tabletop.systems.match import Match
 from tabletop.text import capital, counted, in_prose
 from tabletop.ui.notices import Notice
@@ -57,7 +58,7 @@ class Recovery:
         self._kept: object = None
         self.origins: dict[Path | None, Origin | None] = {}
         """The user's files, as they were when last read or written."""
-        self.is_failing = self._has_offered = False
+        self._is_failing = self._has_offered = False
 
     def begin(self, carried_on: Path | None = None) -> None:
         self.end()
@@ -67,6 +68,8 @@ class Recovery:
         if self._sitting:
             self._sitting.end()
         self._sitting = self._kept = None
+        self._is_failing = False
+        self._documents.notices.withdraw("autosave")
 
     def autosave(self) -> bool:
         """Whether what is open is now safe. A failure is told once, until one succeeds again."""
@@ -77,7 +80,7 @@ class Recovery:
         state = shown, shown.journal.cursor, len(shown.journal.entries), files
         # What has only been looked at must not push real work out of the folder.
         if state == self._kept or (self._kept is None and not documents.is_modified):
-            return not self.is_failing
+            return not self._is_failing
         scenario = shown.scenario
         if isinstance(shown, Match):
             about = partial(About, "playtest" if documents.workshop else "game")
@@ -89,12 +92,12 @@ class Recovery:
             subject = shown if isinstance(shown, Match) else scenario
             sitting.keep(subject, about(scenario.title, moment, *files, scenario.map_file))
         except TabletopError as fault:
-            if not self.is_failing:
+            if not self._is_failing:
                 text = f"Autosave has stopped, and will keep trying. {fault}"
                 documents.notices.post("autosave", Notice(text, "Save as…", documents.save_as))
-            self.is_failing = True
+            self._is_failing = True
             return False
-        self._kept, self.is_failing = state, False
+        self._kept, self._is_failing = state, False
         documents.notices.withdraw("autosave")
         return True
 
@@ -148,19 +151,18 @@ class Recovery:
         """If it is damaged, the one before it stands in."""
         documents, sitting = self._documents, wanted.sitting
         generations = autosaves.generations(sitting)
-        paths = [each.path for each in generations]
-        is_last = paths[:1] == [wanted.path] and autosaves.is_interrupted(sitting)
-        complaint = "it is no longer there."
-        for generation in generations[paths.index(wanted.path) :] if wanted.path in paths else []:
+        so_far = [each for each in generations if each.number <= wanted.number]
+        is_last = so_far == generations and autosaves.is_interrupted(sitting)
+        complaint = "it is damaged or gone, and there is no whole one before it."
+        for generation in so_far:
             try:
                 match = generation.load()
             except saves.Damaged:
-                complaint = "it is damaged, and there is no whole one before it."
                 continue
             except BadInput as fault:
                 complaint = str(fault)
                 break
-            is_whole = generation.is_newest if is_last else generation.path == wanted.path
+            is_whole = generation.path == wanted.path and (generation.is_newest or not is_last)
             documents.notices.withdraw("resume")
             # Only the very last state may be saved over the user's file without asking where.
             documents.take_back(match, generation.about, sitting if is_last else None, is_whole)

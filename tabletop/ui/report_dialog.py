@@ -27,7 +27,7 @@ from tabletop.reports.scope import chosen, played, side_named
 from tabletop.reports.true_scale import INCH, print_map, tiling
 from tabletop.systems.match import Match
 from tabletop.text import counted
-from tabletop.ui.documents import ask_where
+from tabletop.ui.file_dialogs import ask_where
 from tabletop.ui.widgets import button, label, say
 
 REPORT, CARDS, SHEETS, MAP = "Turn report", "Figure cards", "Order sheets", "Map at true scale"

@@ -2,8 +2,10 @@
 
 import base64
 import json
+import os
 import struct
 import zlib
+from contextlib import contextmanager
 
 import pytest
 
@@ -45,6 +47,22 @@ target = "Bo"
 def write(path, content):
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="it needs fork, modes or a size limit")
+
+
+@contextmanager
+def full_disk(room):
+    """No file can grow past so many bytes."""
+    import resource
+
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 def changed(old, new, text=DUEL):

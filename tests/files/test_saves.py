@@ -9,7 +9,7 @@ import pytest
 from tabletop.engine.dice import Throw
 from tabletop.errors import TabletopError
 from tabletop.files import rulebooks, saves, transcripts
-from tabletop.files.opening import is_save, open_match
+from tabletop.files.opening import examples, is_save, open_match
 from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
 from tests.support import EXAMPLES
 
@@ -144,6 +144,13 @@ def test_a_cut_off_save_without_a_copy_says_so(path):
         ("UPDATE journal SET records = '['", "damaged"),
         ("DELETE FROM journal WHERE id = 2", "damaged"),
         ("DELETE FROM game", "damaged"),
+        ("UPDATE game SET picture = 7", "damaged"),
+        ("UPDATE journal SET instead_of = '' WHERE id = 2", "damaged"),
+        ("UPDATE journal SET records = replace(records, '\"Bo\"', '\"Nobody\"')", "damaged"),
+        ("UPDATE game SET scenario = replace(scenario, '[30.0,', '[NaN,')", "damaged"),
+        ("UPDATE game SET scenario = json_set(scenario, '$.map.size[0]', 6000)", "5,000"),
+        ("UPDATE game SET scenario = json_remove(scenario, '$.map.walls[0].points[0]')", "damaged"),
+        ("UPDATE game SET scenario = json_set(scenario, '$.figures[0].at[0]', 900)", "damaged"),
     ],
 )
 def test_a_newer_foreign_or_damaged_save_is_explained(path, statement, words):
@@ -176,3 +183,45 @@ def test_saving_never_overwrites_another_programs_database(game, tmp_path):
     execute(tmp_path / "books.db", "CREATE TABLE books (title)")
     with pytest.raises(TabletopError, match="not a saved game"):
         saves.save(game, tmp_path / "books.db")
+
+
+def test_saving_never_overwrites_a_newer_format(game, path):
+    execute(path, "PRAGMA user_version = 2")
+    before = path.read_bytes()
+    with pytest.raises(TabletopError, match="newer Tabletop"):
+        saves.save(game, path)
+    assert path.read_bytes() == before
+
+
+def test_a_save_that_would_not_load_never_becomes_the_good_copy(game, path):
+    saves.save(game, path)
+    execute(path, "UPDATE journal SET records = '['")
+    assert "last good copy" in complaint(path)
+    saves.save(game, path)
+    assert open_match(saves.backup_of(path)).summary() == game.summary()
+
+
+def test_a_damaged_picture_does_not_cost_the_game(game, path):
+    execute(path, "UPDATE game SET picture = x'89504e470d0a1a0a'")
+    assert open_match(path).summary() == game.summary()
+
+
+def test_a_bug_in_the_wording_does_not_cost_the_game(game, path, monkeypatch):
+    monkeypatch.setattr(type(game.system), "words", lambda *_: 1 / 0)
+    assert open_match(path).journal.entries == game.journal.entries
+
+
+@pytest.mark.parametrize("name", [example.name for example in examples()])
+def test_what_play_produces_passes_the_checks_for_an_altered_save(name, tmp_path):
+    game = open_match(name, seed=4)
+    game.play(3, auto=True)
+    saves.save(game, path := tmp_path / "game.tabletop")
+    execute(path, "DROP TABLE seal")
+    assert open_match(path).summary() == game.summary()
+
+
+def test_a_loaded_game_is_saved_with_what_is_played_afterwards(path, tmp_path):
+    game = open_match(path)
+    game.journal.undo()
+    game.play(2, auto=True)
+    assert reopened(game, tmp_path).journal.entries == game.journal.entries

@@ -17,10 +17,10 @@ from tabletop.files.disk import about, read_bytes
 from tabletop.files.pictures import pixels
 from tabletop.files.schema import read
 from tabletop.text import match
-from tabletop.ui.documents import ask_which
 from tabletop.ui.editor.figure_boxes import DropDown, squeezable
 from tabletop.ui.editor.figure_sheet import fault_label, form_grid
 from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.file_dialogs import ask_which
 from tabletop.ui.widgets import button, label, say
 
 PORTRAIT = 128

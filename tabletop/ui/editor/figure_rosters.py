@@ -12,9 +12,9 @@ from tabletop.board.scenario import AnyScenario, Sheet
 from tabletop.errors import TabletopError
 from tabletop.files.rosters import read_roster, write_roster
 from tabletop.text import counted, loose
-from tabletop.ui.documents import ask_where, ask_which
 from tabletop.ui.editor.figure_boxes import squeezable
 from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.file_dialogs import ask_where, ask_which
 from tabletop.ui.widgets import button, tooltip
 
 SPACING = 1.5

@@ -14,10 +14,10 @@ from tabletop.files.opening import open_match
 from tabletop.geometry.plane import Point
 from tabletop.systems.views import Field
 from tabletop.text import counted
-from tabletop.ui.documents import ask_which
 from tabletop.ui.editor.lengths import length, number, shown
 from tabletop.ui.editor.live_form import LiveForm
 from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.file_dialogs import ask_which
 from tabletop.ui.widgets import button, label
 
 MAPS = "*.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"

@@ -114,11 +114,11 @@ class Documents(QObject):
         self._start(game_file, path.resolve() if path and is_scenario and not game_file else None)
         if path and not path.resolve().is_relative_to(resource()):
             self._remember(path)
+        self.recovery.offer()
         if match.state.figures:
             self._lay(match, match.journal.cursor)
         else:
             self._edit(match.scenario)
-        self.recovery.offer()
 
     def take_back(self, match: Match, about: About, sitting: Path | None, is_whole: bool) -> None:
         """From an autosave. `sitting` is given if it is carried on after a crash.

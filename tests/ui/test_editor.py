@@ -4,8 +4,10 @@ from PySide6.QtGui import QColor, QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tabletop.files.opening import open_match
+from tabletop.files.opening import locate, open_match
+from tabletop.files.scenario_writing import write_scenario
 from tabletop.systems.marks import Tag
+from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tests.support import REAL_MAPS, needs_real_maps
 from tests.ui.test_refereeing import type_into
 from tests.ui.test_window import reply_with, type_path
@@ -209,3 +211,23 @@ def test_many_imported_objects_change_height_at_once_and_stay_so_when_saved(
         (True, 1.2),
         (False, None),
     }
+
+
+@pytest.mark.parametrize("name", sorted(SYSTEMS.keys() - {DEFAULT}))
+def test_a_scenario_changes_its_rule_system_and_undo_changes_it_back(player, name, tmp_path):
+    system, before = SYSTEMS[name], player.open("duel").scenario
+    player.key("Control+E")
+    editor = player.window.editor
+    box = editor.game_tab.system_form.editors["system"]
+    for _ in range(box.findText(system.title)):
+        QTest.keyClick(box, Qt.Key.Key_Down)
+    changed = editor.workshop.scenario
+    assert [(type(f), f.name) for f in changed.figures] == [
+        (system.sheet, f.name) for f in before.figures
+    ]
+    assert isinstance(editor.workshop.stamp, system.sheet)
+    write_scenario(changed, tmp_path / "new.toml", locate("duel"))
+    assert open_match(tmp_path / "new.toml").scenario.figures == changed.figures
+    player.key(*["Control+Z"] * box.currentIndex())
+    assert editor.workshop.scenario.figures == before.figures
+    assert isinstance(editor.workshop.stamp, SYSTEMS[DEFAULT].sheet)

@@ -74,9 +74,9 @@ class SheetForm(QWidget):
             place = SheetGroup("Stance, facing and place", PLACE)
             groups = [SheetGroup("", (NAME,)), *own, place]
             fields = {_name(field): field for group in groups for field in group.fields}
-            if list(fields) != self._shape:
+            if (shape := [workshop.system.name, *fields]) != self._shape:
                 focused = next((n for n, box in self.boxes.items() if box.editor.hasFocus()), "")
-                self._shape = list(fields)
+                self._shape = shape
                 self._build(groups, sheet)
                 if box := self.boxes.get(focused):
                     box.editor.setFocus()

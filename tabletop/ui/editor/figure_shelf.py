@@ -57,8 +57,7 @@ class Shelf(QWidget):
 
     def __init__(self, workshop: Workshop, folder: Path) -> None:
         super().__init__()
-        self._workshop, self._library = workshop, Library(folder, workshop.system)
-        self._templates = templates(workshop.system)
+        self._workshop, self._folder = workshop, folder
         self._sheets: list[Sheet] = []
         self._followed: object = None
         self.tiles, self.side, self.fault = Tiles(), DropDown(is_open=True), fault_label()
@@ -79,12 +78,19 @@ class Shelf(QWidget):
         column.addWidget(self.fault)
         column.addLayout(buttons)
         self.side.offer([], sides_on_offer(workshop.scenario)[0])
-        self._load(0)
+        self._stock()
         self.tiles.currentRowChanged.connect(self._choose)
         self.tiles.itemClicked.connect(self._choose)
         self.side.entered.connect(self._set_stamp)
 
+    def _stock(self) -> None:
+        self._system = system = self._workshop.system
+        self._library, self._templates = Library(self._folder, system), templates(system)
+        self._load(0)
+
     def refresh(self) -> None:
+        if self._system is not self._workshop.system:
+            self._stock()
         scenario, numbers = self._workshop.scenario, self._workshop.selected("figure")
         following = (numbers, scenario.figures[numbers[0]].side) if numbers else None
         is_new, self._followed = following != self._followed, following

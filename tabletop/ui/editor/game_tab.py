@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from tabletop.board.objectives import Objective
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
+from tabletop.systems.protocol import AnySystem
+from tabletop.systems.registry import SYSTEMS
 from tabletop.systems.views import Field
 from tabletop.text import counted
 from tabletop.ui.editor.live_form import LiveForm
@@ -19,16 +21,21 @@ PLAYER = "a player"
 HOW_TO_ORDER = "To write orders, play the scenario, give them, and come back with Ctrl+E."
 
 
+def _systems() -> dict[str, AnySystem]:
+    return {system.title: system for system in SYSTEMS.values()}
+
+
 class GameTab(QWidget):
     def __init__(self, workshop: Workshop) -> None:
         super().__init__()
         self._workshop = workshop
-        self.form = LiveForm(self._apply)
+        self.form, self.system_form = LiveForm(self._apply), LiveForm(self._choose_system)
         self.orders, self.warnings = label(role="dim"), label(role="warning")
         self._keep = button("Keep the orders just played", lambda: self._set_orders(keep=True))
         self._drop = button("Remove the written orders", lambda: self._set_orders(keep=False))
         column = QVBoxLayout(self)
         for widget in (
+            self.system_form,
             self.form,
             button("House rules…", self._house_rules),
             self.orders,
@@ -61,10 +68,15 @@ class GameTab(QWidget):
                 Field(f"last:{side}", f"{short}: rounds to last (0: none)", next(lasts, 0)),
             ]
         self.form.display(fields)
+        system = Field("system", "Rules", workshop.system.title, tuple(_systems()))
+        self.system_form.display([system])
         self.orders.setText(f"{counted(len(scenario.orders), 'written order')}. {HOW_TO_ORDER}")
         self._keep.setVisible(bool(workshop.played))
         self._drop.setVisible(bool(scenario.orders))
         say(self.warnings, "\n".join(workshop.system.warnings(workshop.position)))
+
+    def _choose_system(self, key: str, title: str) -> None:
+        self._workshop.change_system(_systems()[title])
 
     def _apply(self, key: str, value: Any) -> None:
         scenario, (what, _, side) = self._workshop.scenario, key.partition(":")
@@ -88,7 +100,8 @@ class GameTab(QWidget):
 
     def _set_orders(self, keep: bool) -> None:
         workshop, names = self._workshop, {None, *self._workshop.position.figures}
-        orders = (o for o in workshop.played if keep and {o.figure, o.target} <= names)
+        played = (order for order in workshop.played if isinstance(order, workshop.system.order))
+        orders = (o for o in played if keep and {o.figure, o.target} <= names)
         workshop.attempt(replace(workshop.scenario, orders=tuple(orders)))
 
     def _house_rules(self) -> None:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -13,8 +13,10 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Order, Sheet
 from tabletop.engine.journal import Entry, Journal
 from tabletop.errors import BadInput, TabletopError
+from tabletop.files.rulebooks import rulebook
 from tabletop.files.uvtt import check_limits
 from tabletop.geometry.plane import Point
+from tabletop.systems.protocol import AnySystem
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import match
 
@@ -27,7 +29,6 @@ class Workshop(QObject):
 
     def __init__(self, scenario: AnyScenario, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.system = SYSTEMS[scenario.system]
         self.journal = Journal(scenario)
         self.position: AnyPosition = self.system.opening(scenario)
         self.selection: frozenset[Item] = frozenset()
@@ -41,6 +42,25 @@ class Workshop(QObject):
     def scenario(self) -> AnyScenario:
         return self.journal.state
 
+    @property
+    def system(self) -> AnySystem:
+        return SYSTEMS[self.scenario.system]
+
+    def change_system(self, system: AnySystem) -> None:
+        """The map stays, and of each figure what all sheets share. Raises TabletopError."""
+        old = self.scenario
+        if system is self.system:
+            return
+        shared = [field.name for field in fields(Sheet)]
+        figures = tuple(system.sheet(**{k: getattr(s, k) for k in shared}) for s in old.figures)
+        rules = replace(rulebook(system), geometry=old.rules.geometry)
+        self.change(replace(old, system=system.name, rules=rules, figures=figures, orders=()))
+        if old.figures:
+            self.said.emit(
+                f"The figures now have the default sheet of {system.title}. Undo brings back "
+                "their old sheets, the written orders and the house rules."
+            )
+
     def change(
         self, scenario: AnyScenario, topic: str = "", select: Iterable[Item] | None = None
     ) -> None:
@@ -52,7 +72,7 @@ class Workshop(QObject):
         if len(scenario.figures) > MAX_FIGURES:
             raise BadInput(f"The limit is {MAX_FIGURES} figures.")
         scenario = self._settled(scenario)
-        position = self.system.opening(scenario)
+        position = SYSTEMS[scenario.system].opening(scenario)
         if scenario != self.scenario:
             joined = bool(topic) and topic == self._last_topic
             self.journal.append(Entry(self.journal.cursor, joined=joined), scenario)

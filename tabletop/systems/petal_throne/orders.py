@@ -21,6 +21,8 @@ class Rehearsal:
     after: Encounter
     """With this figure moved as well."""
     objections: tuple[str, ...]
+    falls_short: str = ""
+    """Why an attack has become only a move towards its target."""
 
 
 def foreseen(position: Encounter, name: str) -> Encounter:
@@ -50,11 +52,11 @@ def fitted(position: Encounter, order: PetalOrder) -> PetalOrder:
 
 
 def rehearsed(position: Encounter, order: PetalOrder) -> Rehearsal:
-    """A blow with no path takes the figure to its target."""
+    """A blow with no path takes the figure to its target, and an attack as near as it can get."""
     name, before = order.figure, foreseen(position, order.figure)
     fighter, target = before[name], before.figures.get(order.target or "")
     after = after_moving(before, name, order.path)
-    order = fitted(after, order)
+    may_fall_short, order = order.action == "attack", fitted(after, order)
     if (
         order.action == "strike"
         and not order.path
@@ -65,6 +67,8 @@ def rehearsed(position: Encounter, order: PetalOrder) -> Rehearsal:
     ):
         order = replace(order, path=closing_in(before, fighter, target))
         after = after_moving(before, name, order.path)
+        if may_fall_short and order.path and (why := why_not(after, order, fighter.at)):
+            return replace(rehearsed(position, order.held), falls_short=why[1])
     objections = [*why_not_walk(before, name, order.path, before.allowance(fighter))]
     objections += _muddles(order)
     if order.action in AIMED and (why := why_not(after, order, fighter.at)):

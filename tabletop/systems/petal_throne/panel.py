@@ -117,12 +117,11 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
     assessment = None
     if pointed and pointed.name != fighter.name:
         there, deed = trial.after, settled
-        if pointed.name != order.target:
+        is_a_look = pointed.name != order.target or bool(trial.falls_short)
+        if is_a_look:
             there = after_moving(trial.before, fighter.name, order.path)
             deed = fitted(there, replace(_aimed(order), target=pointed.name))
-        assessment = _assessment(
-            trial, there, deed, pointed.name != order.target and not order.path
-        )
+        assessment = _assessment(trial, there, deed, is_a_look and not order.path)
         is_seen, start = can_see(there, there[fighter.name], pointed), there[fighter.name].at
         marks.append(Ray(start, pointed.at, fighter.side, "sight" if is_seen else "blocked"))
     if target := position.figures.get(order.target or ""):
@@ -169,6 +168,8 @@ def _odds(position: Encounter, deed: PetalOrder) -> Assessment:
 def _cautions(position: Encounter, trial: Rehearsal) -> Iterator[str]:
     order = trial.plan.order
     target = position.figures.get(order.target or "")
+    if trial.falls_short:
+        yield f"{order.figure} cannot strike this round, and only closes in."
     if target is None:
         return
     if trial.objections and order.action == "strike" and order.path:

@@ -206,8 +206,8 @@ class PetalThrone(Skirmish[Encounter, PetalOrder]):
         action = order.action if order.action in AIMED else "attack"
         path = () if position[attacker].has_moved and position.progress != "between" else order.path
         trial = rehearsed(position, replace(order, action=action, target=target, path=path))
-        if trial.objections:
-            raise Refused(*trial.objections)
+        if trial.objections or trial.falls_short:
+            raise Refused(*(trial.objections or [f"Even after closing in: {trial.falls_short}"]))
         return combat.prospect(trial.after, trial.plan.order)
 
 

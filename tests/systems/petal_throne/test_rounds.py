@@ -103,6 +103,17 @@ def test_blows_without_paths_go_round_walls_and_find_room_beside_friends():
     assert all(math.dist(game[name].at, (30, 10)) <= 2 for name in names)
 
 
+def test_an_attack_that_falls_short_closes_in_and_a_blow_that_does_is_refused():
+    game = Fight(fighter("Ada", 5, load="heavy"), fighter("Bo", 100))
+    assert "Bo is 35.0 yd away" in game.preview("Ada", **strike("Bo")).objections[0]
+    shown = game.preview("Ada", action="attack", target="Bo")
+    assert (shown.objections, shown.assessment.headline) == ((), "Out of reach")
+    assert "only closes in" in shown.cautions[0]
+    with pytest.raises(Refused, match="Even after closing in"):
+        game.odds("Ada", "Bo")
+    assert game.round(*DELVERS, Ada={"action": "attack", "target": "Bo"})["Ada"].at == (65, 10)
+
+
 def test_no_blow_is_struck_through_a_wall():
     game = Fight(fighter("Ada", 20), fighter("Bo", 21.5), walls=[wall((20.7, 0), (20.7, 40))])
     assert game.preview("Ada", **strike("Bo")).objections == ("Ada cannot see Bo.",)

@@ -1,6 +1,7 @@
 """The command line. Its commands, flags and JSON are kept working in every later release."""
 
 import json
+import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -219,6 +220,57 @@ def report(
             match.play()
     api.report(api.Game(match), out, side=side, round=round, paper=paper.value)
     _say({"report": str(out)}, as_json, [f"The report is in {out}"])
+
+
+@app.command()
+def route(
+    file: File,
+    mover: str,
+    to: Annotated[str, typer.Option(metavar="X,Y", help="Yards from the top left corner.")],
+    as_json: Json = False,
+) -> None:
+    """Find the way to a spot with the least chance of being struck."""
+    try:
+        x, y = map(float, re.split(r"[,;\s]+", to.strip("()[] ")))
+    except ValueError:
+        raise BadInput(f"--to is “{to}”. Give two numbers of yards, such as --to 12,7.5.") from None
+    with _opened(file) as match:
+        answer = match.route(mover, (x, y))
+    lines = []
+    for title, found in (("Safest", answer), ("Shortest", answer["shortest"])):
+        lines.append(f"{title}: struck {found['risk']:.1%} of the time")
+        for number, leg in enumerate(found["phases"], 1):
+            way = " by " + ", ".join(map(place, leg["path"])) if leg["path"] else ""
+            lines.append(f"  {number}. {capital(leg['words'])}{way}: {leg['risk']:.1%}")
+    _say(answer, as_json, lines)
+
+
+@app.command()
+def simulate(
+    file: File,
+    runs: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many fights.")] = 200,
+    seed: Seed = None,
+    jobs: Annotated[int | None, typer.Option(min=1, help="By default, one a core.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Play the fight out many times, by the written orders and then by doctrines."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from tabletop.planning.simulation import Simulation, Trial
+
+    with _opened(file, seed) as match:
+        simulation = Simulation([Trial.of(match)], runs, match.seed, jobs)
+    with Progress(
+        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task("Fighting", total=runs)
+        while simulation.is_running:
+            simulation.collect(patience=None)
+            bar.update(task, completed=simulation.done)
+    (tally,) = simulation.tallies
+    lines = [f"{label}: {value}" for label, value in tally.rows()]
+    _say(tally.as_json() | {"seed": match.seed}, as_json, [*lines, f"Seed: {match.seed}"])
 
 
 def _with_command(arguments: list[str]) -> list[str]:

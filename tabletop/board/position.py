@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from tabletop.board.objectives import Objective
@@ -13,6 +13,7 @@ from tabletop.geometry.plane import Point, bearing
 from tabletop.geometry.shadows import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground
+from tabletop.memo import Memo, altered
 
 Status = Literal["up", "down", "dead"]
 Withdrawal = Literal["surrendered", "left", "held"]
@@ -114,17 +115,11 @@ class Position(Generic[F]):
 
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(self, *arguments)`, worked out once for this position."""
-        memo = vars(self).setdefault("_memo", {})
-        if (key := (question, arguments)) not in memo:
-            if len(memo) >= MEMO_SIZE:
-                memo.clear()
-            memo[key] = question(self, *arguments)
-        answer: T = memo[key]
-        return answer
+        memo: Memo = vars(self).get("_memo") or vars(self).setdefault("_memo", Memo(MEMO_SIZE))
+        return memo.recall((question, arguments), question, self, *arguments)
 
     def changed(self, name: str, **changes: Any) -> Self:
-        figure = replace(self.figures[name], **changes)
-        return replace(self, figures={**self.figures, name: figure})
+        return altered(self, figures={**self.figures, name: altered(self.figures[name], **changes)})
 
     @property
     def sides(self) -> tuple[str, ...]:

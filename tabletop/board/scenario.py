@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from annotated_types import Ge, Le, MaxLen, MinLen
@@ -13,6 +14,7 @@ from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
+from tabletop.memo import Memo
 
 MAX_FIGURES = 500
 MAX_WAYPOINTS = 1_000
@@ -56,6 +58,11 @@ class Rulebook:
     """Every number and option that a game is played by. Each system adds its own tables."""
 
     geometry: Measures
+
+    @cached_property
+    def memo(self) -> Memo:
+        """For odds that hold wherever these rules do."""
+        return Memo(4_000)
 
     @property
     def fog(self) -> bool:

@@ -71,7 +71,10 @@ def endings(
 
 
 def chance(results: Mapping[T, Fraction], holds: Callable[[T], object]) -> Fraction:
-    return sum((share for result, share in results.items() if holds(result)), Fraction())
+    shares = [share for result, share in results.items() if holds(result)]
+    # Adding fractions one by one reduces each sum, which is several times slower.
+    whole = math.lcm(*(share.denominator for share in shares))
+    return Fraction(sum(s.numerator * (whole // s.denominator) for s in shares), whole)
 
 
 class _Branch(Referee[S]):

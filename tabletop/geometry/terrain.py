@@ -12,6 +12,7 @@ from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point, distance_to, reaches
 from tabletop.geometry.walls import Wall
+from tabletop.memo import Memo
 
 T = TypeVar("T")
 MEMO_SIZE = 20_000
@@ -59,21 +60,22 @@ class Terrain:
         self.measures = measures
         self.hexes = hexes
         """The grid on whose centres figures stand, if there is one."""
-        self._memo: dict[Hashable, Any] = {}
+        self._memo = Memo(MEMO_SIZE)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process is sent the walls, and works out its own answers."""
+        return Terrain, (self.size, self.walls, self.measures)
 
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(self, *arguments)`, worked out once."""
-        key = (question, arguments)
-        if key not in self._memo:
-            if len(self._memo) >= MEMO_SIZE:
-                self._memo.clear()
-            self._memo[key] = question(self, *arguments)
-        answer: T = self._memo[key]
-        return answer
+        return self._memo.recall((question, arguments), question, self, *arguments)
 
     def changed(self, number: int, wall: Wall) -> "Terrain":
+        return self.remember(Terrain._with, number, wall)
+
+    def _with(self, number: int, wall: Wall) -> "Terrain":
         walls = [*self.walls[:number], wall, *self.walls[number + 1 :]]
-        return Terrain(self.size, walls, self.measures, self.hexes)
+        return Terrain(self.size, walls, self.measures)
 
     @cached_property
     def screens(self) -> PaneIndex:

@@ -29,7 +29,7 @@ def vision(terrain: Terrain, at: Point) -> list[Point]:
     rays -= math.pi
     # Each wall is met only by the run of rays between its ends, which may wrap round.
     first, last = np.searchsorted(rays, angles).T
-    wall, ray = _runs(first, (last - first) % len(rays), len(rays))
+    wall, ray = runs(first, (last - first) % len(rays), len(rays))
     a, run = ends[wall, 0], (ends[:, 1] - ends[:, 0])[wall]
     cos, sin = np.cos(rays), np.sin(rays)
     reach = (a[:, 0] * run[:, 1] - a[:, 1] * run[:, 0]) / (
@@ -41,7 +41,7 @@ def vision(terrain: Terrain, at: Point) -> list[Point]:
     return [(x, y) for x, y in outline.simplify(1e-3, preserve_topology=False).coords]
 
 
-def _runs(first: Indices, counts: Indices, around: int) -> tuple[Indices, Indices]:
+def runs(first: Indices, counts: Indices, around: int) -> tuple[Indices, Indices]:
     """Each wall's number beside each place in its run, on a circle of so many places."""
     starts = np.repeat(counts.cumsum() - counts - first, counts)
     return np.repeat(np.arange(len(counts)), counts), (np.arange(counts.sum()) - starts) % around
@@ -53,7 +53,7 @@ def _may_show(ends: Floats, angles: Floats) -> Indices:
     Nothing shows in a sector beyond the far end of a wall that spans the whole of it.
     """
     first, last = np.floor(angles * (SECTORS / math.tau)).astype(np.intp).T
-    wall, sector = _runs(first, (last - first) % SECTORS + 1, SECTORS)
+    wall, sector = runs(first, (last - first) % SECTORS + 1, SECTORS)
     spans = (sector != (first % SECTORS)[wall]) & (sector != (last % SECTORS)[wall])
     one, other = np.hypot(ends[..., 0], ends[..., 1]).T
     nearest = (one + other - np.hypot(*(ends[:, 1] - ends[:, 0]).T)) / 2

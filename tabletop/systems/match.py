@@ -14,6 +14,7 @@ from tabletop.engine.game import Game
 from tabletop.engine.referee import Decision, Referee
 from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import BadInput, Refused
+from tabletop.geometry.plane import Point
 from tabletop.systems.log import Log
 from tabletop.systems.registry import SYSTEMS
 from tabletop.systems.secrets import SideLog
@@ -24,13 +25,17 @@ LAST_AUTO_PHASE = 60
 
 
 class Match(Game[AnyPosition]):
-    def __init__(self, scenario: AnyScenario, seed: int | None = None) -> None:
+    def __init__(
+        self, scenario: AnyScenario, seed: int | None = None, start: AnyPosition | None = None
+    ) -> None:
+        """One with a `start` of its own is for trying things out, and cannot be saved."""
         self.scenario = scenario
         self.system = SYSTEMS[scenario.system]
         seed = secrets.randbelow(1_000_000) if seed is None else seed
-        super().__init__(self.system.opening(scenario), self.system.step, seed)
+        super().__init__(start or self.system.opening(scenario), self.system.step, seed)
         self._auto: bool | None = None
         """While `play` runs with nobody at the table: whether doctrines fill in."""
+        self._turn: tuple[AnyPosition, Turn] | None = None
         self.log = Log(self, self.system)
         self._views: dict[str | None, Log] = {}
         self._written = {(order.phase, order.figure): order for order in scenario.orders}
@@ -42,7 +47,9 @@ class Match(Game[AnyPosition]):
 
     @property
     def turn(self) -> Turn:
-        return self.system.turn(self.state)
+        if self._turn is None or self._turn[0] is not self.state:
+            self._turn = self.state, self.system.turn(self.state)
+        return self._turn[1]
 
     @property
     def declarer(self) -> str | None:
@@ -57,6 +64,21 @@ class Match(Game[AnyPosition]):
     def open_log(self) -> Log:
         """Everything that the referee has not hidden."""
         return self._view(None)
+
+    def known_to(self, side: str | None) -> AnyPosition:
+        """What a side plans by. An enemy out of sight is taken to be where it was last seen."""
+        state = self.state
+        if side is None:
+            return state
+        if not state.rules.fog:
+            hidden = {name for name, veil in state.veils.items() if veil == "hidden"}
+            names = [n for n, f in state.figures.items() if n not in hidden or f.side == side]
+            walls = self.open_log.position(with_attempt=False) if state.secret_doors else state
+            shown: AnyPosition = self.system.as_known(state, names)
+            return replace(shown, terrain=walls.terrain, all_sides=state.sides)
+        known = self.log_for(side).position(with_attempt=False)
+        idle = {name: self.system.at_rest(figure) for name, figure in known.last_seen.items()}
+        return replace(known, figures={**idle, **known.figures})
 
     def _view(self, side: str | None) -> Log:
         if side not in self._views:
@@ -178,6 +200,10 @@ class Match(Game[AnyPosition]):
             last = LAST_AUTO_PHASE
         else:
             last = max([1, self.state.phase, *(order.phase for order in self.scenario.orders)])
+        self.play_on(last, auto)
+
+    def play_on(self, last: int, auto: bool) -> None:
+        """To the end of that phase."""
         self._auto = auto
         try:
             while not self.state.ending and self.state.phase + (self.turn.stage is None) <= last:
@@ -203,6 +229,18 @@ class Match(Game[AnyPosition]):
 
     def odds(self, attacker: str, target: str) -> dict[str, Any]:
         return self.system.odds(self.state, self.scenario.orders, *self._pair(attacker, target))
+
+    def route(self, mover: str, goal: Point) -> dict[str, Any]:
+        """By what the mover's side knows, if there is fog."""
+        mover = pick(mover, self.state.figures, "figure")
+        tactics = self.system.tactics
+        position, orders = tactics.cleared(self.known_to(self.state[mover].side))
+        safest, shortest = tactics.routes(tactics.supposing(position, orders), mover, goal)
+        return {
+            **safest.as_json(),
+            "shortest_risk": float(shortest.risk),
+            "shortest": shortest.as_json(),
+        }
 
     def summary(self) -> dict[str, Any]:
         position = self.position

@@ -17,6 +17,7 @@ from tabletop.geometry.cover import look
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.systems.marks import Mark
+from tabletop.systems.tactics import Tactics
 from tabletop.systems.views import (
     Card,
     Control,
@@ -116,6 +117,10 @@ class System(ABC, Generic[P, O]):
             position, figures=figures, order=tuple(n for n in position.order if n in names)
         )
 
+    def at_rest(self, figure: Any) -> Any:
+        """A figure as it is remembered, without the order that it then had."""
+        return figure
+
     def hearsay(self, fact: Fact[Any] | None, before: P, known: P) -> Line | None:
         """What a side is told in place of a line that would give away someone unknown to it."""
         return None
@@ -125,6 +130,10 @@ class System(ABC, Generic[P, O]):
         if reasons := self.preview(known, order, None).objections:
             raise Refused(*reasons)
         self.declare(referee, order)
+
+    @property
+    def tactics(self) -> Tactics:
+        return Tactics(self)
 
     # Outside the orders
 

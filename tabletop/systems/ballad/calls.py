@@ -35,8 +35,7 @@ def why_no_call(shot: Shot) -> str | None:
 
 def is_behind_wall(shot: Shot, face: int) -> bool:
     """A call to the exposed side finds any part of a central location that shows."""
-    is_central = all(face not in twin for twin in TWINS)
-    if shot.call and shot.call.endswith("side") and is_central:
+    if shot.call and shot.call.endswith("side") and all(face not in twin for twin in TWINS):
         return face in shot.cover.locations and reaches(shot.shares[face - 1], 1)
     return face in shot.cover.locations
 

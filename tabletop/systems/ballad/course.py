@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from tabletop.geometry.landing import first_touch, last_free, nearest_free
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.geometry.survey import SLACK, contacts, survey
-from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.limits import within_half_mob
 from tabletop.systems.ballad.state import Fighter, Firefight, Swap
 
@@ -89,7 +88,7 @@ def landing(
     for chore in () if mover.plan.stopped else mover.plan.doors:
         if chore.opens and reaches(reach, chore.at):
             opened = replace(terrain.walls[chore.wall], open=True)
-            terrain = terrain.remember(Terrain.changed, chore.wall, opened)
+            terrain = terrain.changed(chore.wall, opened)
     others = taken_spots(position, mover)
     for swap in () if mover.plan.stopped else mover.plan.chores:
         if isinstance(swap, Swap) and not why_no_swap(position, swap.ally):

@@ -7,8 +7,8 @@ come from. It never looks at an unseen enemy.
 import math
 import random
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
+from itertools import islice
 
 import shapely
 
@@ -17,6 +17,9 @@ from tabletop.geometry.cover import behind_walls, look
 from tabletop.geometry.landing import is_free
 from tabletop.geometry.plane import Point, bearing, between, heading, nearest_on
 from tabletop.geometry.routing import route
+from tabletop.geometry.shadows import Body
+from tabletop.geometry.terrain import Terrain
+from tabletop.memo import altered
 from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.forecast import forecast, supposing
 from tabletop.systems.ballad.knowledge import as_known, seen_with, sees
@@ -78,20 +81,20 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
     if is_beaten and (me.pain >= BREAKING_PAIN or base.stance == "prone"):
         yield BalladOrder(figure=me.name, action="surrender")
     if style == "rush" or not can_shoot:
-        yield from (replace(base, action="charge", target=enemy.name) for enemy in enemies[:2])
+        yield from (altered(base, action="charge", target=enemy.name) for enemy in enemies[:2])
     if can_shoot and (not me.ammo or (not in_sight and me.ammo <= me.gun.rounds / 3)):
-        yield replace(base, action="reload")
+        yield altered(base, action="reload")
     if me.bleeding and not in_sight:
-        yield replace(base, action="first aid")
+        yield altered(base, action="first aid")
     goal = _objective(known, me) or (enemies[0].at if enemies else search)
     may_advance = style != "hold" and math.dist(goal, me.at) > 1
     if may_advance and (style == "rush" or not can_shoot):
-        yield _towards(known, replace(base, stance="sprinting"), goal)
+        yield _towards(known, altered(base, stance="sprinting"), goal)
     if in_sight and can_shoot:
         yield from _in_a_firefight(known, base, in_sight, goal if may_advance else None)
     elif may_advance:
         yield _towards(known, base, goal)
-    yield replace(base, action="covering fire", facing=round(bearing(me.at, goal)))
+    yield altered(base, action="covering fire", facing=round(bearing(me.at, goal)))
     yield base
 
 
@@ -99,18 +102,19 @@ def _in_a_firefight(
     known: Firefight, base: BalladOrder, in_sight: list[Fighter], goal: Point | None
 ) -> Iterator[BalladOrder]:
     me = known[base.figure]
-    shots = {enemy.name: replace(base, action="shoot", target=enemy.name) for enemy in in_sight}
+    shots = {enemy.name: altered(base, action="shoot", target=enemy.name) for enemy in in_sight}
     now = {name: _worth(known, order) for name, order in shots.items()}
     target = max(now, key=now.__getitem__)
     fully_aimed = known.changed(me.name, aim=Aim(target, 100), stun=0)
-    if goal and base.stance != "prone" and _worth(fully_aimed, shots[target]) < POOR_SHOT:
+    is_poor = now[target] < POOR_SHOT and base.stance != "prone"
+    if goal and is_poor and _worth(fully_aimed, shots[target]) < POOR_SHOT:
         yield _towards(known, base, goal)
     if not me.aim and (why_no_action(known, me) or now[target] < SURE_SHOT):
         yield from _into_cover(known, base, in_sight[0])
     phases = phases_aimed(me, target)
     gains = aim_bonus(known.rules, me, phases + 1) > aim_bonus(known.rules, me, phases)
     if now[target] < GOOD_SHOT and gains and not me.stun:
-        yield replace(shots[target], action="aim")
+        yield altered(shots[target], action="aim")
     if now[target] >= 0:
         yield shots[target]
 
@@ -135,8 +139,8 @@ def _worth(known: Firefight, order: BalladOrder) -> Fraction:
 
 def _towards(known: Firefight, base: BalladOrder, goal: Point) -> BalladOrder:
     me, terrain = known[base.figure], known.terrain
-    way = route(terrain, me.at, goal, 3 * math.dist(me.at, goal), base.stance != "prone")
-    order = replace(base, mode="cautious" if base.stance == "prone" else "hasty")
+    way = terrain.remember(route, me.at, goal, 3 * math.dist(me.at, goal), base.stance != "prone")
+    order = altered(base, mode="cautious" if base.stance == "prone" else "hasty")
     return plotted(known, order, way.points[1:])
 
 
@@ -163,29 +167,37 @@ def _search(position: Firefight, me: Fighter) -> Point:
 def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterator[BalladOrder]:
     """A run to the nearest spot that gives cover from the threat and keeps it in sight."""
     me, terrain = known[base.figure], known.terrain
-    enemy = known.body(threat.at, "standing")
-
-    def is_covered(at: Point) -> bool:
-        body = known.body(at, "standing")
-        return behind_walls(terrain, (*enemy.at, enemy.eye), body).grade != "none"
-
-    if base.stance == "prone" or is_covered(me.at):
+    if base.stance == "prone":
         return
-    spots = []
-    for pane in terrain.screens.near(shapely.Point(me.at), me.stats.mob):
-        for x, y in (
-            nearest_on(me.at, pane.a, pane.b),
-            *(between(pane.a, pane.b, n / 4) for n in range(5)),
-        ):
-            dx, dy = heading(threat.at, (x, y))
-            spots.append((x + dx * terrain.measures.base, y + dy * terrain.measures.base))
+    bodies = (
+        known.body(me.at, "standing"),
+        known.body(threat.at, "standing"),
+        as_seen(known, threat),
+    )
     bases = [at for name, at in known.bases().items() if name != me.name]
-    free = (s for s in sorted(set(spots), key=lambda s: math.dist(s, me.at)) if terrain.holds(s))
-    for _, spot in zip(
-        range(SPOTS_WEIGHED), (s for s in free if is_free(terrain, s, bases)), strict=False
-    ):
-        sees = look(terrain, known.body(spot, "standing"), as_seen(known, threat)).grade != "full"
-        if sees and is_covered(spot):
-            order = plotted(known, replace(base, mode="hasty"), [spot])
+    for spot in terrain.remember(_covered_spots, *bodies, me.stats.mob):
+        if is_free(terrain, spot, bases):
+            order = plotted(known, altered(base, mode="hasty"), [spot])
             if order.path and math.dist(order.path[-1], spot) < 0.1:
                 yield order
+
+
+def _covered_spots(terrain: Terrain, me: Body, enemy: Body, seen: Body, reach: int) -> list[Point]:
+    """The nearest first, and none if the figure has cover already."""
+
+    def is_covered(at: Point) -> bool:
+        return behind_walls(terrain, (*enemy.at, enemy.eye), altered(me, at=at)).grade != "none"
+
+    if is_covered(me.at):
+        return []
+    spots = set()
+    for pane in terrain.screens.near(shapely.Point(me.at), reach):
+        ends = pane.a, pane.b
+        for x, y in (nearest_on(me.at, *ends), *(between(*ends, n / 4) for n in range(5))):
+            dx, dy = heading(enemy.at, (x, y))
+            spots.add((x + dx * terrain.measures.base, y + dy * terrain.measures.base))
+    nearest = sorted(spots, key=lambda spot: (math.dist(spot, me.at), spot))
+    free = islice((s for s in nearest if terrain.holds(s) and is_free(terrain, s)), SPOTS_WEIGHED)
+    return [
+        s for s in free if is_covered(s) and look(terrain, altered(me, at=s), seen).grade != "full"
+    ]

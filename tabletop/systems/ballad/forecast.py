@@ -5,16 +5,17 @@ other attack lands first.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
-from tabletop.engine.dice import Modifier
+from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import chance, odds
 from tabletop.systems.ballad.defences import defence
 from tabletop.systems.ballad.facts import Declared
 from tabletop.systems.ballad.shielding import could_shield, may_make_certain, volunteer
-from tabletop.systems.ballad.shooting import Result, missile_pool, required, shoot
+from tabletop.systems.ballad.shooting import Result, missile_pool, required, shoot, whereabouts
 from tabletop.systems.ballad.state import Firefight, Plan, Shot, Umpire
 
 
@@ -62,9 +63,28 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
         return shoot(referee, terms)
 
     bonuses = odds(lambda referee: defence(referee, shot), position)
-    results = {Result(False): Fraction(1)} if shot.cover.grade == "full" else odds(fire, position)
     maybe = {bonus: share for bonus, share in bonuses.items() if bonus.value}
-    return Forecast(shot, missile_pool(position, shot), required(position, shot), maybe, results)
+    pool, needed = missile_pool(position, shot), required(position, shot)
+    if shot.cover.grade == "full":
+        results = {Result(False): Fraction(1)}
+    elif willing or shot.shields:
+        results = odds(fire, position)
+    else:
+        rolls = total(pool), total(needed), tuple((b.value, share) for b, share in maybe.items())
+        gist = rolls, _gist(position, shot)
+        results = position.rules.memo.recall(gist, partial(odds, fire, position))
+    return Forecast(shot, pool, needed, maybe, results)
+
+
+def _gist(position: Firefight, shot: Shot) -> Hashable:
+    """All that `shoot` reads once the roll is made. Shots from other places often share it."""
+    in_the_way = tuple(
+        (b.name, b.cover.locations, whereabouts(position, shot, b.name)) for b in shot.bystanders
+    )
+    at_risk = (position[n] for n in (shot.target, *shot.melee, *(b.name for b in shot.bystanders)))
+    bodies = tuple((f.name, f.takes_room, f.stats.tou, *f.stats.armour.items()) for f in at_risk)
+    aim = shot.call, shot.call and shot.shares, shot.cover.locations, shot.walls, shot.hostage
+    return position[shot.shooter].gun, aim, in_the_way, bodies
 
 
 def averaged(forecasts: Iterable[Forecast]) -> Forecast:

@@ -1,10 +1,10 @@
 """What one side knows of a firefight."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import Any
 
 from tabletop.engine.facts import Fact
+from tabletop.memo import altered
 from tabletop.systems.ballad.facts import Fired, Paused, Ranked
 from tabletop.systems.ballad.sighting import as_seen, can_see
 from tabletop.systems.ballad.state import Fighter, Firefight
@@ -31,7 +31,7 @@ def as_known(position: Firefight, names: Collection[str]) -> Firefight:
         n: _with_only(fighter, names) for n, fighter in position.figures.items() if n in names
     }
     now = position.melee
-    return replace(
+    return altered(
         position,
         figures=figures,
         order=tuple(name for name in position.order if name in names),
@@ -42,22 +42,22 @@ def as_known(position: Firefight, names: Collection[str]) -> Firefight:
 def _with_only(fighter: Fighter, names: Collection[str]) -> Fighter:
     plan = fighter.declared
     if plan and (shot := plan.shot):
-        shot = replace(
+        shot = altered(
             shot,
             bystanders=tuple(b for b in shot.bystanders if b.name in names),
             shields=tuple(s for s in shot.shields if s.name in names),
             melee=tuple(name for name in shot.melee if name in names),
         )
-        plan = replace(plan, shot=shot)
+        plan = altered(plan, shot=shot)
     if plan and plan.order.target and plan.order.target not in names:
-        plan = replace(plan, shot=None, order=replace(plan.order, target=None))
+        plan = altered(plan, shot=None, order=altered(plan.order, target=None))
     aim = fighter.aim if fighter.aim and fighter.aim.target in names else None
     duel = fighter.duel
     if duel.seizable:
-        duel = replace(duel, seizable=tuple(name for name in duel.seizable if name in names))
+        duel = altered(duel, seizable=tuple(name for name in duel.seizable if name in names))
     if (plan, aim, duel) == (fighter.declared, fighter.aim, fighter.duel):
         return fighter
-    return replace(fighter, declared=plan, aim=aim, duel=duel)
+    return altered(fighter, declared=plan, aim=aim, duel=duel)
 
 
 def hearsay(fact: Fact[Any] | None, before: Firefight, known: Firefight) -> Line | None:

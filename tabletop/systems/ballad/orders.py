@@ -1,13 +1,13 @@
 """From an order to a plan."""
 
 import math
-from dataclasses import replace
 
 from tabletop.board.scenario import Stance
 from tabletop.geometry.landing import first_touch
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import exceeds, merged, reaches
 from tabletop.geometry.survey import Survey, survey
+from tabletop.memo import altered
 from tabletop.systems.ballad.approach import approach
 from tabletop.systems.ballad.sighting import posture, terms
 from tabletop.systems.ballad.state import (
@@ -46,9 +46,9 @@ def draw_up(position: Firefight, order: BalladOrder) -> Plan:
     shot = None
     if order.action in SIGHTED and target:
         shot = terms(position, fighter, posture(stance, path.length > 0), target)
-        shot = replace(shot, call=order.call)
+        shot = altered(shot, call=order.call)
     if order.facing is None and not path.length:
-        order = replace(order, facing=fighter.facing)
+        order = altered(order, facing=fighter.facing)
     facing = position.towards_nearest_enemy(fighter) if order.facing is None else order.facing
     chores.sort(key=lambda chore: chore.at)
     return Plan(order, stance, path, cost, tuple(chores), shot, facing=facing)
@@ -60,7 +60,7 @@ def _spelt_out(position: Firefight, fighter: Fighter, order: BalladOrder) -> Bal
     at, target = order.at, order.target
     if order.action == "suppressive fire" and target in position.figures:
         at, target = at or position[target or ""].at, None
-    return replace(
+    return altered(
         order,
         stance=taken,
         mode="hasty" if taken == "sprinting" or order.action == "charge" else order.mode,

@@ -15,7 +15,6 @@ from tabletop.geometry.plane import distance_to
 from tabletop.systems.ballad.calls import why_no_call
 from tabletop.systems.ballad.course import course
 from tabletop.systems.ballad.defences import counted_path, moving_target
-from tabletop.systems.ballad.facts import Bought, PhaseBegan
 from tabletop.systems.ballad.forecast import averaged, forecast, supposing
 from tabletop.systems.ballad.legality import path_objections, stance_objections
 from tabletop.systems.ballad.limits import why_no_gun
@@ -24,7 +23,7 @@ from tabletop.systems.ballad.pauses import first_pause
 from tabletop.systems.ballad.rolls import dice_in
 from tabletop.systems.ballad.sighting import terms
 from tabletop.systems.ballad.state import BalladOrder, Firefight
-from tabletop.systems.ballad.tables import PHASES
+from tabletop.systems.ballad.tactics.lookahead import declaring
 from tabletop.systems.ballad.watching import is_in_beaten_zone
 
 MOST_TIED = 4
@@ -34,7 +33,7 @@ MOST_TIED = 4
 def sight(position: Firefight, shooter: str, target: str) -> dict[str, Any]:
     if position.between_phases:
         # The orders of a phase that is over no longer make anyone taller or more exposed.
-        position = _declaring(position)
+        position = declaring(position)
     shot = terms(position, position[shooter], position[shooter].stance, position[target])
     return {
         "distance": shot.distance,
@@ -52,7 +51,7 @@ def sight(position: Firefight, shooter: str, target: str) -> dict[str, Any]:
 def path(
     position: Firefight, orders: Sequence[BalladOrder], mover: str, shooter: str
 ) -> dict[str, Any]:
-    position = _declaring(position, orders)
+    position = declaring(position, orders)
     position = _declared(position, orders, shooter, mover)
     if (shot := position[shooter].plan.shot) is None:
         raise Refused(f"{shooter} cannot shoot at {mover}.")
@@ -76,7 +75,7 @@ def attack(
     position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
 ) -> dict[str, Any]:
     forecasts = []
-    for ranked in _turn_orders(_declaring(position, orders), orders, attacker, target):
+    for ranked in _turn_orders(declaring(position, orders), orders, attacker, target):
         declared = _declared(ranked, orders, attacker, target)
         shot = declared[attacker].plan.shot
         assert shot is not None
@@ -107,21 +106,6 @@ def attack(
             *(entry(modifier, "rs", share) for modifier, share in whole.maybe.items()),
         ],
     }
-
-
-def _declaring(position: Firefight, orders: Sequence[BalladOrder] = ()) -> Firefight:
-    """This phase if orders are still being given, or else the next, ranked without roll-offs."""
-    if not position.between_phases and all(
-        f.plan.progress == "waiting" or position.foes(f) for f in position.fighting()
-    ):
-        return position
-    phase = position.phase + 1
-    position = PhaseBegan(phase, phase % PHASES == 1).apply(position)
-    for order in (order for order in orders if order.phase == phase and order.initiative):
-        debt = position[order.figure].debt + order.initiative * position.rules.initiative.price
-        position = Bought(order.figure, order.initiative, debt).apply(position)
-    ranked = sorted(position.fighting(), key=lambda fighter: -fighter.initiative)
-    return replace(position, order=tuple(fighter.name for fighter in ranked))
 
 
 def _order_of(position: Firefight, orders: Sequence[BalladOrder], name: str) -> BalladOrder:

@@ -93,13 +93,17 @@ def interrupt(referee: Umpire, name: str, interruption: Interruption) -> None:
         _offer_covering_fire(referee, other.name, name)
 
 
+def covering_shot(position: Firefight, watcher: str, mover: str) -> Shot:
+    shot = terms_now(position, position[watcher], position[mover], "covering")
+    return replace(
+        shot, penalty=Modifier(-position.rules.reactions.covering_penalty, "Covering Fire")
+    )
+
+
 def _offer_covering_fire(referee: Umpire, watcher: str, mover: str) -> None:
     referee.record(Met(mover, "covering", watcher))
     position = referee.state
-    penalty = Modifier(-position.rules.reactions.covering_penalty, "Covering Fire")
-    shot = replace(
-        terms_now(position, position[watcher], position[mover], "covering"), penalty=penalty
-    )
+    shot = covering_shot(position, watcher, mover)
     if shot.cover.grade == "full":
         return
     is_implied = position[watcher].plan.order.action != "covering fire"

@@ -1,19 +1,18 @@
 """Finding faults in a scenario before it is played."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 from tabletop.systems.ballad.aiming import aim_bonus
-from tabletop.systems.ballad.course import course
 from tabletop.systems.ballad.facts import PhaseBegan
 from tabletop.systems.ballad.forecast import supposing
 from tabletop.systems.ballad.legality import lasting_objections, objections
 from tabletop.systems.ballad.limits import why_no_gun
 from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.phase import why_not_in_melee
-from tabletop.systems.ballad.state import CLOSING, BalladOrder, Fighter, Firefight, Plan, Swap
+from tabletop.systems.ballad.state import CLOSING, BalladOrder, Fighter, Firefight, Plan
 from tabletop.systems.ballad.tables import PHASES
+from tabletop.systems.ballad.tactics.lookahead import carried_out
 
 
 def best_pool(position: Firefight, fighter: Fighter) -> int:
@@ -67,7 +66,7 @@ def impossible(
                 legal.append(plan)
                 position = supposing(position, plan)
         for plan in reversed(legal):
-            position = _carried_out(position, plan)
+            position = carried_out(position, plan)
 
 
 def _rank(position: Firefight, order: BalladOrder) -> int:
@@ -91,20 +90,3 @@ def _objections(position: Firefight, order: BalladOrder) -> tuple[list[str], Pla
         position = position.changed(fighter.name, ammo=ammo)
     plan = draw_up(position, order)
     return list((objections if first else lasting_objections)(position, plan)), plan
-
-
-def _carried_out(position: Firefight, plan: Plan) -> Firefight:
-    fighter = position[plan.order.figure]
-    at, spends = (
-        course(position, fighter).landing,
-        plan.acts and plan.order.action != "covering fire",
-    )
-    for ally in (chore for chore in plan.chores if isinstance(chore, Swap)):
-        position = position.changed(ally.ally, at=plan.path.at(ally.at))
-    for chore in plan.doors:
-        door = replace(position.terrain.walls[chore.wall], open=chore.opens)
-        position = replace(position, terrain=position.terrain.changed(chore.wall, door))
-    position = position.changed(
-        fighter.name, at=at, stance=plan.last_stance, acted=fighter.acted + spends
-    )
-    return position.replanned(fighter.name, progress="done")

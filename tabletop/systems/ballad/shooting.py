@@ -1,6 +1,7 @@
 """A shot, from the pool to where the bullet ends up."""
 
 from dataclasses import dataclass
+from typing import Any, Literal
 
 from tabletop.engine.dice import Dice, Modifier, stack, total
 from tabletop.geometry.cover import behind_body
@@ -23,6 +24,14 @@ class Result:
     hit: bool
     """Whether the roll succeeded. A wall or a bystander may still have taken the bullet."""
     blows: tuple[Blow, ...] = ()
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A bullet has got to the target, through so much armour of a wall."""
+
+    location: str
+    shielding: int
 
 
 def missile_pool(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
@@ -93,6 +102,14 @@ def _miss_into_melee(referee: Umpire, shot: Shot, by: int, pool: int) -> tuple[B
 
 
 def _find_a_mark(referee: Umpire, shot: Shot, margin: int, pool: int) -> tuple[Blow, ...]:
+    end = referee.settle(_flight, shot, pool)
+    if not isinstance(end, Arrival):
+        return end
+    gun = referee.state[shot.shooter].gun
+    return (strike(referee, shot.target, end.location, gun, margin, end.shielding),)
+
+
+def _flight(referee: Umpire, shot: Shot, pool: int) -> Arrival | tuple[Blow, ...]:
     """The bullet meets each figure that hides its location, then the wall, then the target."""
     face = location(referee, shot)
     part = referee.state.terrain.measures.location(face)
@@ -103,16 +120,11 @@ def _find_a_mark(referee: Umpire, shot: Shot, margin: int, pool: int) -> tuple[B
         if face in bystander.cover.locations and _is_hit(referee, shot, bystander.name, part):
             behind = part if bystander.name == shot.hostage else ""
             return referee.settle(_stray, shot, bystander.name, pool, behind)
-    gun, wall = (
-        referee.state[shot.shooter].gun,
-        next((w for w in shot.walls if w.face == face), None),
-    )
+    wall = next((w for w in shot.walls if w.face == face), None)
     if wall is None or not is_behind_wall(shot, face):
-        return (strike(referee, shot.target, part, gun, margin),)
+        return Arrival(part, 0)
     referee.record(StruckWall(shot.target, part, wall.label, wall.armour))
-    if wall.armour is None:
-        return ()
-    return (strike(referee, shot.target, part, gun, margin, wall.armour),)
+    return () if wall.armour is None else Arrival(part, wall.armour)
 
 
 def _takes_it(referee: Umpire, shot: Shot, shield: Shield, part: str) -> bool:
@@ -126,8 +138,9 @@ def _takes_it(referee: Umpire, shot: Shot, shield: Shield, part: str) -> bool:
     return takes_it
 
 
-def _is_hit(referee: Umpire, shot: Shot, name: str, part: str) -> bool:
-    position, bystander = referee.state, referee.state[name]
+def whereabouts(position: Firefight, shot: Shot, name: str) -> Literal["gone", "alert", "fixed"]:
+    """Of a bystander, when the bullet comes. One that is alert may dodge."""
+    bystander = position[name]
     plan, is_held = bystander.plan, bystander.withdrawn == "held"
     # One whom the referee has put in the way is there until it moves.
     may_be_clear = plan.moves or not (shot.ruling and name in shot.ruling.bystanders)
@@ -135,12 +148,16 @@ def _is_hit(referee: Umpire, shot: Shot, name: str, part: str) -> bool:
     if not bystander.takes_room or (
         has_gone and not exceeds(screen(position, shot, bystander).hidden, 0)
     ):
-        referee.record(InTheLine(name, shot.target, part, "gone"))
-        return False
-    may_dodge = plan.progress == "waiting" and not plan.acts and not is_held
-    dodges = may_dodge and even_chance(referee, name, "to dodge")
-    referee.record(InTheLine(name, shot.target, part, "dodged" if dodges else "hit"))
-    return not dodges
+        return "gone"
+    return "alert" if plan.progress == "waiting" and not plan.acts and not is_held else "fixed"
+
+
+def _is_hit(referee: Umpire, shot: Shot, name: str, part: str) -> bool:
+    where = whereabouts(referee.state, shot, name)
+    dodges = where == "alert" and even_chance(referee, name, "to dodge")
+    outcome: Any = "gone" if where == "gone" else "dodged" if dodges else "hit"
+    referee.record(InTheLine(name, shot.target, part, outcome))
+    return bool(outcome == "hit")
 
 
 def screen(position: Firefight, shot: Shot, other: Fighter) -> Silhouette:

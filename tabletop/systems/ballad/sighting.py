@@ -1,7 +1,6 @@
 """What a shooter sees of a target, and so the terms of a shot."""
 
 import math
-from dataclasses import replace
 
 from tabletop.board.scenario import Stance
 from tabletop.geometry.cover import Bystander, Cover, View, bystanders, look
@@ -9,6 +8,7 @@ from tabletop.geometry.measures import Grade, Measures, Posture
 from tabletop.geometry.plane import TOLERANCE, bearing, distance_to, reaches
 from tabletop.geometry.shadows import Body, Eye
 from tabletop.geometry.terrain import Terrain
+from tabletop.memo import altered
 from tabletop.systems.ballad.state import Fighter, Firefight, Obstruction, Ruling, Shot, ShotKind
 from tabletop.text import listed
 
@@ -46,7 +46,7 @@ def view(position: Firefight, viewer: Body, target: Fighter) -> View:
 def _view(terrain: Terrain, viewer: Body, target: Body, firing_eyes: tuple[Eye, ...]) -> View:
     """Whoever sees any of those eyes can shoot back."""
     for x, y, height in firing_eyes:
-        seen = look(terrain, viewer, replace(target, eye=height), (x, y))
+        seen = look(terrain, viewer, altered(target, eye=height), (x, y))
         if seen.grade != "full":
             return seen
     return look(terrain, viewer, target)
@@ -89,7 +89,7 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
 def terms_now(position: Firefight, shooter: Fighter, target: Fighter, kind: ShotKind) -> Shot:
     """For a shot that was not declared."""
     shot = terms(position, shooter, posture(shooter.stance, shooter.plan.moves), target)
-    return replace(shot, kind=kind)
+    return altered(shot, kind=kind)
 
 
 def _hostage_in_front(position: Firefight, shooter: Fighter, holder: Fighter) -> str | None:
@@ -111,15 +111,15 @@ def _as_ruled(measures: Measures, grade: Grade) -> Cover:
 
 
 def overruled(measures: Measures, shot: Shot, ruling: Ruling) -> Shot:
-    shot = replace(shot, ruling=ruling)
+    shot = altered(shot, ruling=ruling)
     if ruling.cover:
         faces, known = measures.hides(ruling.cover, shot.shares), {w.face: w for w in shot.walls}
         walls = tuple(known.get(face, Obstruction(face, "cover", None)) for face in faces)
-        shot = replace(shot, cover=Cover(shot.cover.hidden, ruling.cover, faces), walls=walls)
+        shot = altered(shot, cover=Cover(shot.cover.hidden, ruling.cover, faces), walls=walls)
     in_the_line = {bystander.name: bystander for bystander in shot.bystanders}
     for name, grade in ruling.bystanders.items():
         in_the_line[name] = Bystander(name, _as_ruled(measures, grade))
-    return replace(shot, bystanders=tuple(b for b in in_the_line.values() if b.cover.locations))
+    return altered(shot, bystanders=tuple(b for b in in_the_line.values() if b.cover.locations))
 
 
 def _cover(

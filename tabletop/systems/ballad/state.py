@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
 from annotated_types import Ge, Le
@@ -16,6 +16,7 @@ from tabletop.geometry.measures import Grade
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.shadows import Body, Eye
+from tabletop.memo import altered
 from tabletop.systems.ballad.melee.model import Duel, Manoeuvres, Orientation, Round
 from tabletop.systems.ballad.sheet import BalladSheet, Stats
 from tabletop.systems.ballad.tables import PHASES, Effect, Gun, Tables
@@ -325,7 +326,7 @@ class Firefight(Position[Fighter]):
         return [self.figures[name] for name in self.order]
 
     def replanned(self, name: str, **changes: Any) -> Self:
-        return self.changed(name, declared=replace(self[name].plan, **changes))
+        return self.changed(name, declared=altered(self[name].plan, **changes))
 
     def foes(self, fighter: Fighter) -> list[str]:
         """Those with whom it is engaged."""

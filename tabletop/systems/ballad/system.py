@@ -34,6 +34,7 @@ from tabletop.systems.ballad.sheet import BalladSheet, Stats, stats
 from tabletop.systems.ballad.sheet_layout import sheet_layout
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpire
 from tabletop.systems.ballad.tables import Tables
+from tabletop.systems.ballad.tactics.advice import BalladTactics
 from tabletop.systems.ballad.wording import words
 from tabletop.systems.marks import Mark
 from tabletop.systems.protocol import System
@@ -132,6 +133,9 @@ class Ballad(System[Firefight, BalladOrder]):
     def as_known(self, position: Firefight, names: Collection[str]) -> Firefight:
         return knowledge.as_known(position, names)
 
+    def at_rest(self, figure: Fighter) -> Fighter:
+        return replace(figure, declared=None, acted=0, aim=None, hostage=None, engaged=())
+
     def hearsay(self, fact: Fact[Any] | None, before: Firefight, known: Firefight) -> Line | None:
         return knowledge.hearsay(fact, before, known)
 
@@ -140,6 +144,10 @@ class Ballad(System[Firefight, BalladOrder]):
             self.declare(referee, order)
         else:
             legality.declare(referee, order, known)
+
+    @property
+    def tactics(self) -> BalladTactics:
+        return BalladTactics(self)
 
     def preliminaries(self, position: Firefight) -> list[Offer]:
         return panel.preliminaries(position)

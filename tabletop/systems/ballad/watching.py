@@ -71,6 +71,14 @@ def _seen_from(
     )
 
 
+def comes_into_sight(
+    position: Firefight, watcher: Fighter, mover: Fighter, path: Path
+) -> float | None:
+    """Whichever way the watcher faces."""
+    body, spans = position.body(path.start, posture(mover.plan.stance, True)), ((0, path.length),)
+    return position.terrain.remember(_seen_from, _eyes(position, watcher), body, path, spans, False)
+
+
 def _comes_upon(terrain: Terrain, mover: Body, enemy: Body, path: Path) -> float | None:
     """Nobody leans while walking."""
 

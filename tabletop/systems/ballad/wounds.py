@@ -1,7 +1,7 @@
 """What a blow does, bleeding and First Aid."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from tabletop.engine.dice import Dice, Modifier, stack, total
@@ -19,6 +19,8 @@ class Blow:
     who: str
     level: int
     effect: Effect
+    part: str = ""
+    """Of a bullet: the part of the body, by which the wound table goes."""
 
     @property
     def fells(self) -> bool:
@@ -37,7 +39,7 @@ def strike(
     """A bullet lands. `shielding` is the armour of whatever it came through."""
     worn = referee.state[name].stats.armour.get(location)
     armour = (worn.pierce if worn else 0) + shielding
-    return wound(
+    blow = wound(
         referee,
         name,
         location,
@@ -46,6 +48,7 @@ def strike(
         Modifier(-max(0, armour - gun.ap), f"armour {armour} less AP {gun.ap}"),
         *more,
     )
+    return replace(blow, part=referee.state.rules.body[location])
 
 
 def wound(referee: Umpire, name: str, location: str, *force: Modifier) -> Blow:

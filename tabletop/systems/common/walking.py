@@ -75,7 +75,7 @@ def walked(position: AnyPosition, name: str, waypoints: Iterable[Point]) -> Path
     path = way.path.part(0, min(stops))
     for number in _doors(way, path.length):
         opened = replace(terrain.walls[number], open=True)
-        terrain = terrain.remember(Terrain.changed, number, opened)
+        terrain = terrain.changed(number, opened)
     others = [at for other, at in position.bases().items() if other != name]
     return path.part(0, last_free(terrain, path, others) or 0.0)
 

@@ -1,8 +1,7 @@
 """What the facts of a firefight share."""
 
-from dataclasses import replace
-
 from tabletop.engine.facts import Fact
+from tabletop.memo import altered
 from tabletop.systems.ballad.state import (
     Firefight,
 )
@@ -20,5 +19,5 @@ class Remark(Event):
 def spend(state: Firefight, who: str) -> Firefight:
     """Any Action but aiming ends an aim. A burst of many shots is one Action."""
     figure = state[who]
-    plan = replace(figure.plan, spent=True)
+    plan = altered(figure.plan, spent=True)
     return state.changed(who, acted=figure.acted + (not figure.plan.spent), aim=None, declared=plan)

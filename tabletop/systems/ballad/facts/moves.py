@@ -1,6 +1,6 @@
 """The facts of moving."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from tabletop.board.facts import Moved
@@ -8,6 +8,7 @@ from tabletop.board.scenario import Stance
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
+from tabletop.memo import altered
 from tabletop.systems.ballad.facts.base import Event
 from tabletop.systems.ballad.state import (
     Firefight,
@@ -25,8 +26,8 @@ class Advanced(Moved, stored_as="ballad.advanced"):
             self.who,
             at=self.path.end,
             aim=None,
-            exposure=mover.exposure and replace(mover.exposure, has_moved=True),
-            declared=replace(mover.plan, gone=self.gone),
+            exposure=mover.exposure and altered(mover.exposure, has_moved=True),
+            declared=altered(mover.plan, gone=self.gone),
         )
 
 
@@ -44,9 +45,9 @@ class Displaced(Moved, stored_as="ballad.displaced"):
             self.who,
             at=self.path.end,
             aim=None,
-            exposure=figure.exposure and replace(figure.exposure, has_moved=True),
+            exposure=figure.exposure and altered(figure.exposure, has_moved=True),
             declared=plan
-            and replace(
+            and altered(
                 plan, path=Path((self.path.end,)), gone=0, chores=(), reach=None, landing=None
             ),
         )
@@ -81,7 +82,7 @@ class DoorTried(Event, stored_as="ballad.door-tried"):
 
     def apply(self, state: Firefight) -> Firefight:
         if self.door != state.terrain.walls[self.number]:
-            state = replace(state, terrain=state.terrain.changed(self.number, self.door))
+            state = altered(state, terrain=state.terrain.changed(self.number, self.door))
         return state.replanned(self.who, chores=state[self.who].plan.chores[1:])
 
 

@@ -1,7 +1,8 @@
 """The facts of the sequence of a phase."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from tabletop.memo import altered
 from tabletop.systems.ballad.facts.base import Event, Remark
 from tabletop.systems.ballad.state import (
     Firefight,
@@ -16,7 +17,7 @@ class PhaseBegan(Event, stored_as="ballad.phase-began"):
 
     def apply(self, state: Firefight) -> Firefight:
         figures = {
-            name: replace(
+            name: altered(
                 figure,
                 acted=0 if self.new_round else figure.acted,
                 tiebreak=(),
@@ -26,7 +27,7 @@ class PhaseBegan(Event, stored_as="ballad.phase-began"):
             )
             for name, figure in state.figures.items()
         }
-        return replace(
+        return altered(
             state, phase=self.phase, figures=figures, order=(), between_phases=False, rulings={}
         )
 
@@ -37,8 +38,8 @@ class Ranked(Event, stored_as="ballad.ranked"):
     tiebreaks: dict[str, tuple[int, ...]]
 
     def apply(self, state: Firefight) -> Firefight:
-        rolled = {name: replace(state[name], tiebreak=t) for name, t in self.tiebreaks.items()}
-        return replace(state, order=self.order, figures={**state.figures, **rolled})
+        rolled = {name: altered(state[name], tiebreak=t) for name, t in self.tiebreaks.items()}
+        return altered(state, order=self.order, figures={**state.figures, **rolled})
 
 
 @dataclass(frozen=True)
@@ -87,4 +88,4 @@ class HeldAction(Remark, stored_as="ballad.held-action"):
 @dataclass(frozen=True)
 class PhaseEnded(Event, stored_as="ballad.phase-ended"):
     def apply(self, state: Firefight) -> Firefight:
-        return replace(state, between_phases=True)
+        return altered(state, between_phases=True)

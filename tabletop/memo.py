@@ -1,0 +1,39 @@
+"""Working quickly with values that never change: keeping answers, and making altered copies."""
+
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+
+class Memo:
+    """It is emptied when full, and when it is sent to another process."""
+
+    def __init__(self, size: int) -> None:
+        self._size = size
+        self._answers: dict[Hashable, Any] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Memo, (self._size,)
+
+    def recall(self, key: Hashable, work_out: Callable[..., T], *arguments: object) -> T:
+        try:
+            answer: T = self._answers[key]
+        except KeyError:
+            answer = work_out(*arguments)
+            if len(self._answers) >= self._size:
+                self._answers.clear()
+            self._answers[key] = answer
+        return answer
+
+
+def altered(original: T, **changes: Any) -> T:
+    """As `dataclasses.replace`, several times faster, for a class with no `__post_init__`."""
+    fields = type(original).__dataclass_fields__  # type: ignore[attr-defined]
+    if not changes.keys() <= fields.keys():
+        raise TypeError(f"{type(original).__name__} has no field among {list(changes)}")
+    made, values = object.__new__(type(original)), vars(original)
+    if not values.keys() <= fields.keys():
+        values = {key: value for key, value in values.items() if key in fields}
+    vars(made).update(values, **changes)
+    return made

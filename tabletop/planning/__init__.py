@@ -1,0 +1,1 @@
+"""Trying things out without touching the game: a sandbox, comparisons and simulation."""

@@ -1,0 +1,139 @@
+"""A fight played out many times, by its written orders and then by doctrines."""
+
+import math
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import islice
+
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import AnyScenario
+from tabletop.errors import Refused, TabletopError
+from tabletop.planning.tally import Fight, Tally
+from tabletop.systems.match import LAST_AUTO_PHASE, Match
+
+MAX_RUNS = 1_000_000
+BATCH = 4
+"""Fights sent to a worker at once. Few, so that progress shows and Cancel is quick."""
+AHEAD = 3
+"""Batches kept waiting for each worker."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    scenario: AnyScenario
+    position: AnyPosition
+    """From which each fight starts."""
+
+    @classmethod
+    def of(cls, match: Match) -> "Trial":
+        """Raises Refused if a written order could never be legal."""
+        match.check_orders()
+        return cls(match.scenario, match.state)
+
+
+def fight(trial: Trial, seed: int, number: int) -> Fight:
+    """Its dice depend on the seed and its number alone, and so not on which core plays it."""
+    match = Match(trial.scenario, seed * MAX_RUNS + number, trial.position)
+    first = match.state.phase - (match.turn.stage is not None)
+    match.play_on(first + LAST_AUTO_PHASE, auto=True)
+    end = match.state
+    fallen = tuple(
+        (name, figure.at)
+        for name, figure in end.figures.items()
+        if figure.status != "up" and trial.position[name].status == "up"
+    )
+    return Fight(end.ending.winner if end.ending else None, end.phase - first, fallen)
+
+
+@lru_cache(maxsize=2)
+def _unpacked(packed: bytes) -> Trial:
+    """Once for each worker, so that its terrain remembers answers from fight to fight."""
+    trial: Trial = pickle.loads(packed)
+    return trial
+
+
+def _batch(packed: bytes, seed: int, numbers: range) -> list[Fight]:
+    return [fight(_unpacked(packed), seed, number) for number in numbers]
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Simulation:
+    """Starts at once, in other processes. Variants meet the same dice, to compare well."""
+
+    def __init__(
+        self, trials: Sequence[Trial], runs: int, seed: int, jobs: int | None = None
+    ) -> None:
+        if not 1 <= runs <= MAX_RUNS:
+            raise Refused(f"The number of fights is from 1 to {MAX_RUNS:,}.")
+        self.tallies = [Tally(trial.position) for trial in trials]
+        self.wanted, self._seed = runs * len(trials), seed
+        self._packed = [
+            pickle.dumps(replace(t, scenario=replace(t.scenario, picture=b""))) for t in trials
+        ]
+        self._to_send: Iterator[tuple[int, range]] = (
+            (which, range(first, min(runs, first + BATCH)))
+            for first in range(0, runs, BATCH)
+            for which in range(len(trials))
+        )
+        # Windows allows no more than 61.
+        self._workers = min(jobs or cores(), 61, math.ceil(self.wanted / BATCH))
+        # Forking a process that has Qt's threads is not safe.
+        self._pool = ProcessPoolExecutor(
+            self._workers, multiprocessing.get_context("spawn"), _be_a_worker
+        )
+        self._sent: dict[Future[list[Fight]], int] = {}
+        self._send()
+
+    @property
+    def done(self) -> int:
+        return sum(tally.runs for tally in self.tallies)
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self._sent)
+
+    def _send(self) -> None:
+        for which, numbers in islice(self._to_send, AHEAD * self._workers - len(self._sent)):
+            self._sent[self._pool.submit(_batch, self._packed[which], self._seed, numbers)] = which
+
+    def collect(self, patience: float | None = 0) -> None:
+        """Tally what has finished, waiting so many seconds for some. None waits until then."""
+        try:
+            for future in wait(self._sent, patience, FIRST_COMPLETED).done:
+                self.tallies[self._sent.pop(future)].add(future.result())
+            self._send()
+        except BaseException as fault:
+            self.cancel()
+            if isinstance(fault, BrokenExecutor):
+                raise TabletopError(
+                    "The simulation stopped: one of its processes was ended."
+                ) from None
+            raise
+        if not self._sent:
+            self._pool.shutdown(wait=False)
+
+    def cancel(self) -> None:
+        self._sent, self._to_send = {}, iter(())
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _be_a_worker() -> None:
+    """Ctrl+C is for the parent, and a worker does not outlive a parent that is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if parent := multiprocessing.parent_process():
+
+        def watch() -> None:
+            parent.join()
+            os._exit(0)
+
+        threading.Thread(target=watch, daemon=True).start()

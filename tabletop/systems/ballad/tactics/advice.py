@@ -1,0 +1,61 @@
+"""Ballad, as the planner meets it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from tabletop.board.scenario import Stance
+from tabletop.geometry.plane import Point
+from tabletop.systems.ballad.state import BalladOrder, Firefight
+from tabletop.systems.ballad.tactics import peril, shading
+from tabletop.systems.ballad.tactics.alternatives import alternatives
+from tabletop.systems.ballad.tactics.lookahead import declaring, with_orders
+from tabletop.systems.ballad.tactics.routes import routes
+from tabletop.systems.tactics import Alternative, Peril, Route, Shading, Tactics
+
+
+class BalladTactics(Tactics):
+    def cleared(self, position: Firefight) -> tuple[Firefight, list[BalladOrder]]:
+        position = replace(declaring(position), melee=None)
+        given = [
+            fighter.plan.order
+            for fighter in position.in_order()
+            if fighter.declared and self.may_be_ordered(position, fighter.name)
+        ]
+        figures = {
+            name: f if position.foes(f) else replace(f, declared=None)
+            for name, f in position.figures.items()
+        }
+        # Enemies who are only remembered have no turn yet.
+        names = dict.fromkeys([*position.order, *(f.name for f in position.fighting())])
+        order = sorted(names, key=lambda name: -position[name].initiative)
+        return replace(position, figures=figures, order=tuple(order)), given
+
+    def supposing(self, position: Firefight, orders: Sequence[BalladOrder]) -> Firefight:
+        return with_orders(position, orders)
+
+    def may_be_ordered(self, position: Firefight, name: str) -> bool:
+        return position[name].is_fighting and not position.foes(position[name])
+
+    def alternatives(self, position: Firefight, order: BalladOrder) -> list[Alternative]:
+        distinct: dict[object, Alternative] = {}
+        for each in alternatives(position, order):
+            if not (distinct and self._is_refused(position, each.order)):
+                label = distinct[each.order].label if each.order in distinct else each.label
+                distinct[each.order] = replace(each, label=label)
+        return list(distinct.values())
+
+    def peril(self, position: Firefight, name: str) -> Peril:
+        return peril.peril(position, name)
+
+    def risk(self, position: Firefight, order: BalladOrder) -> Fraction:
+        return peril.risk(position, order)
+
+    def danger(self, position: Firefight, name: str, stance: Stance) -> Shading:
+        return shading.danger(position, name, stance)
+
+    def openings(self, position: Firefight, name: str, stance: Stance, enemy: str) -> Shading:
+        return shading.openings(position, name, stance, enemy)
+
+    def routes(self, position: Firefight, name: str, goal: Point) -> tuple[Route, Route]:
+        return routes(position, name, goal)

@@ -1,0 +1,40 @@
+"""The orders that a player most often weighs against the one being drafted."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.panel import plotted
+from tabletop.systems.ballad.phrases import call_words
+from tabletop.systems.ballad.sighting import as_seen, can_see
+from tabletop.systems.ballad.state import Aim, BalladOrder, Call, Firefight
+from tabletop.systems.tactics import Alternative
+
+CALLS: tuple[Call, ...] = ("high", "head")
+
+
+def alternatives(position: Firefight, order: BalladOrder) -> Iterator[Alternative]:
+    fighter, order = position[order.figure], draw_up(position, order).order
+    yield Alternative("As drafted", order)
+    if order.path and order.stance != "sprinting":
+        other = replace(order, mode="hasty" if order.mode == "cautious" else "cautious")
+        yield Alternative(other.mode.title(), plotted(position, other, order.path))
+    seen = (
+        e for e in position.enemies(fighter) if can_see(position, as_seen(position, fighter), e)
+    )
+    nearest = min(seen, key=lambda enemy: math.dist(enemy.at, fighter.at), default=None)
+    target = order.target if order.action in ("shoot", "aim") else nearest and nearest.name
+    if not (target and fighter.stats.gun):
+        return
+    stance = "standing" if order.stance == "sprinting" else order.stance
+    still = BalladOrder(figure=fighter.name, stance=stance, action="shoot", target=target)
+    still = replace(draw_up(position, still).order, phase=order.phase)
+    yield Alternative(f"Shoot {target} now", still)
+    phases = phases_aimed(fighter, target)
+    if aim_bonus(position.rules, fighter, phases + 1) > aim_bonus(position.rules, fighter, phases):
+        aimed = position.changed(fighter.name, aim=Aim(target, phases + 1))
+        yield Alternative("Aim, and shoot later", replace(still, action="aim"), (aimed, still))
+    for call in CALLS:
+        yield Alternative(f"Call {call_words(call)}", replace(still, call=call))

@@ -1,0 +1,216 @@
+"""Rough risks for every move between a few hundred spots, to tell a search what to try first."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import get_args
+
+import numpy as np
+
+from tabletop.board.scenario import Stance
+from tabletop.engine.dice import Dice, Modifier
+from tabletop.geometry.measures import Posture
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point, beside, heading
+from tabletop.geometry.roadmap import Roadmap, are_free
+from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.vision import Floats, Indices
+from tabletop.systems.ballad.limits import allowance
+from tabletop.systems.ballad.sighting import posture
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight
+from tabletop.systems.ballad.tactics.shading import FULL, Marksman, grades, lookout
+
+POSTURES: tuple[Posture, ...] = get_args(Posture)
+SPOTS = 230
+SAMPLES = 4
+"""Each spot is the safest of this many squared in its part of the map."""
+SWERVING_ROOM = 1.45
+"""Times its length that a run at a shooter needs, to be made all of lateral segments."""
+
+
+@dataclass(frozen=True)
+class Gait:
+    start: Stance
+    order: BalladOrder
+    """With no path."""
+
+    @property
+    def end(self) -> Stance:
+        taken = self.order.stance or self.start
+        return self.order.end_stance or ("standing" if taken == "sprinting" else taken)
+
+    @property
+    def posture(self) -> Posture:
+        return posture("standing" if self.order.mode == "hasty" else self.end, True)
+
+
+class Estimates:
+    """Spot 0 is the start, and spot 1 the goal. Moves are sorted by where they end."""
+
+    def __init__(
+        self, position: Firefight, ahead: Firefight, name: str, obstacles: Terrain, shortest: Path
+    ) -> None:
+        """`ahead` is the position once the declared moves have been made."""
+        self._position, self._mover = position, position[name]
+        self._heights = [position.body((0, 0), each).height for each in POSTURES]
+        self._watchers: dict[tuple[str, Point, Stance], _Watcher] = {}
+        reach = allowance(position.rules, self._mover, BalladOrder(figure=name, stance="sprinting"))
+        self.spots, spacing = self._choose_spots(ahead, obstacles, shortest, reach)
+        roadmap = Roadmap(obstacles, self.spots, 2.6 * spacing, True)
+        self.ends, self.starts = np.nonzero(roadmap.cost <= reach)
+        self.cost: Floats = roadmap.cost[self.starts, self.ends].astype(float)
+        self.direct = roadmap.direct[self.starts, self.ends]
+        self.passes = list(roadmap.along(self.starts, self.ends))
+
+    def _choose_spots(
+        self, ahead: Firefight, obstacles: Terrain, shortest: Path, reach: float
+    ) -> tuple[Floats, float]:
+        """In an ellipse round the shortest way, with that way's own points and those by doors."""
+        (start, goal), terrain = (shortest.start, shortest.end), ahead.terrain
+        longest = shortest.length + max(1.5 * reach, 0.6 * shortest.length)
+        middle, half = (np.array(start) + goal) / 2, longest / 2
+        low, high = (middle - half).clip(0), (middle + half).clip(None, terrain.size)
+        area = math.pi * half * math.sqrt(half**2 - shortest.direct**2 / 4)
+        spacing = max(terrain.measures.base, math.sqrt(min(area, (high - low).prod()) / SPOTS))
+        axes = (np.arange(a, b, spacing / SAMPLES) for a, b in zip(low, high, strict=True))
+        points = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 2) + spacing / SAMPLES / 2
+        doors = [
+            spot
+            for wall in terrain.walls
+            if wall.kind == "door"
+            for spot in _by(wall.points, terrain)
+        ]
+        on_the_way = [shortest.at(s) for s in np.arange(spacing, shortest.length, spacing)]
+        extras = np.array([start, *doors, *on_the_way, *shortest.points])
+        bases = [at for other, at in ahead.bases().items() if other != self._mover.name]
+
+        def usable(spots: Floats) -> Floats:
+            is_near = np.hypot(*(spots - start).T) + np.hypot(*(spots - goal).T) <= longest
+            kept: Floats = spots[is_near & are_free(obstacles, spots, np.array(bases))]
+            return kept
+
+        points = usable(points)
+        cover = np.zeros(len(points))
+        for enemy in ahead.enemies(self._mover):
+            if enemy.stats.gun and len(points):
+                hidden = self.watcher(ahead, enemy).lookout.hidden(points, self._heights[:2])
+                cover += grades(terrain.measures, hidden).sum(0)
+        cells, within = np.divmod((points - low) / spacing, 1)
+        order = np.lexsort((np.hypot(*(within - 0.5).T), -cover))
+        chosen = order[np.unique(cells[order], axis=0, return_index=True)[1]]
+        return np.concatenate([[start, goal], usable(extras), points[chosen]]), spacing
+
+    def watcher(self, position: Firefight, enemy: Fighter) -> "_Watcher":
+        if (key := (enemy.name, enemy.at, enemy.stance)) not in self._watchers:
+            self._watchers[key] = _Watcher(self, position, enemy, self._mover.name, self._heights)
+        return self._watchers[key]
+
+    def hazards(self, position: Firefight, gait: Gait, enemies: dict[str, bool]) -> Floats:
+        """For each move, minus the log of the chance of being spared.
+
+        `enemies` are those who may fire, each with whether it acts after the mover.
+        """
+        limit = allowance(position.rules, self._mover, gait.order)
+        hazards = np.where(self.cost <= limit, 0.0, np.inf)
+        for name, is_slower in enemies.items():
+            hazards += self.watcher(position, position[name]).hazards(gait, limit, is_slower)
+        return hazards
+
+
+def _by(door: tuple[Point, ...], terrain: Terrain) -> list[Point]:
+    outline = Path(door)
+    middle, line = outline.at(outline.length / 2), heading(door[0], door[-1])
+    return [beside(middle, line, side * terrain.measures.base * 0.6) for side in (-1, 1)]
+
+
+class _Watcher:
+    def __init__(
+        self,
+        moves: Estimates,
+        position: Firefight,
+        enemy: Fighter,
+        mover: str,
+        heights: list[float],
+    ) -> None:
+        self.lookout = lookout(position, enemy)
+        self._moves, self._position, self._enemy = moves, position, enemy
+        self._mover, self._heights = position[mover], heights
+        self._hazards: dict[tuple[Gait, bool], Floats] = {}
+
+    def hazards(self, gait: Gait, limit: float, is_slower: bool) -> Floats:
+        if (gait, is_slower) not in self._hazards:
+            chances = self._chances(gait, limit, is_slower)
+            self._hazards[gait, is_slower] = -np.log1p(-chances.clip(0, 0.999))
+        return self._hazards[gait, is_slower]
+
+    @cached_property
+    def _grades(self) -> dict[Posture, Indices]:
+        hidden = self.lookout.hidden(self._moves.spots, self._heights)
+        return dict(zip(POSTURES, grades(self._position.terrain.measures, hidden), strict=True))
+
+    @cached_property
+    def _distance(self) -> Floats:
+        distance: Floats = np.hypot(*(self._moves.spots - self._enemy.at).T)
+        return distance
+
+    @cached_property
+    def _marksmen(self) -> tuple[Marksman, Marksman]:
+        names = self._position, self._enemy.name, self._mover.name
+        penalty = Modifier(-self._position.rules.reactions.covering_penalty, "Covering Fire")
+        return Marksman(*names), Marksman(*names, penalty)
+
+    @cached_property
+    def _lateral(self) -> Floats:
+        """The share of each move's chord that is."""
+        moves, angle = self._moves, math.radians(self._position.terrain.measures.lateral_angle)
+        start, chord = (
+            moves.spots[moves.starts],
+            moves.spots[moves.ends] - moves.spots[moves.starts],
+        )
+        shares = np.zeros(len(chord))
+        for part in (0.1, 0.5, 0.9):
+            line = start + chord * part - self._enemy.at
+            across = np.abs(line[:, 0] * chord[:, 1] - line[:, 1] * chord[:, 0])
+            shares += np.arctan2(across, np.abs((line * chord).sum(1))) >= angle
+        return shares / 3
+
+    def seen_from(self, spot: int, stance: Stance) -> bool:
+        return bool(self._grades[stance][spot] != FULL)
+
+    def _chances(self, gait: Gait, limit: float, is_slower: bool) -> Floats:
+        moves, rules, mob = self._moves, self._position.rules, self._mover.stats.mob
+        declared, covering = self._marksmen
+        grade, going = self._grades[gait.start], self._grades[gait.posture]
+        grade = grade if is_slower else np.minimum(grade, going)
+        bonus, wins = 0, np.zeros(len(moves.cost))
+        if gait.order.mode == "hasty":
+            sprints = gait.order.stance == "sprinting"
+            bonus = rules.shooting.sprinting_rs if sprints else rules.shooting.moving_rs
+            room = ((limit / moves.cost.clip(0.1) - 1) / (SWERVING_ROOM - 1)).clip(0, 1)
+            wins = np.maximum(self._lateral, room) * (moves.direct > mob / 2)
+
+        def shot(by: Marksman, grade: Indices, spots: Indices) -> Floats:
+            plain, harder = (by.chance(self._distance, grade, rs)[spots] for rs in (0, bonus))
+            return plain + wins * (harder - plain)
+
+        chances = shot(declared, grade, moves.starts)
+        if is_slower and gait.order.mode == "hasty":
+            is_short = (moves.cost > 0) & (
+                moves.cost <= min(rules.reactions.defense_reach, mob / 2)
+            )
+            dives = is_short & (self._grades[posture(gait.end, True)][moves.ends] > 0)
+            saved = (chances - self._defended(declared, grade)[moves.starts]) * dives
+            chances -= saved * np.where(moves.cost <= mob // 3, 1, 0.5)
+        is_glimpsed = (going != FULL)[moves.starts] & (moves.cost > 0)
+        for spots in moves.passes:
+            is_glimpsed |= (going != FULL)[spots] & (moves.cost > 0)
+        # A mover first shows as a sliver, unless it has stood up into view.
+        sliver = np.where(going != FULL, going, FULL - 1)
+        late = shot(covering, sliver, moves.starts) * is_glimpsed
+        return np.where((grade != FULL)[moves.starts], chances, late)
+
+    def _defended(self, by: Marksman, grade: Indices) -> Floats:
+        tn, adr = self._position.rules.reactions.defense_tn, self._mover.stats.adr
+        ways = Dice("", "", adr, tn=tn).ways()
+        parts = (by.chance(self._distance, grade, n) * (w / 10**adr) for n, w in ways.items())
+        return sum(parts, np.zeros(len(grade)))

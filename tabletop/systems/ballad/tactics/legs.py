@@ -1,0 +1,94 @@
+"""One phase of a route, made into a legal order and judged by the real rules."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from tabletop.geometry.paths import Path, segments
+from tabletop.geometry.pauses import bisect
+from tabletop.geometry.plane import Point, beside, between, heading
+from tabletop.geometry.survey import survey
+from tabletop.systems.ballad.course import course
+from tabletop.systems.ballad.forecast import supposing
+from tabletop.systems.ballad.legality import objections
+from tabletop.systems.ballad.limits import allowance, within_half_mob
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.phrases import intent
+from tabletop.systems.ballad.state import BalladOrder, Firefight
+from tabletop.systems.ballad.tactics.peril import risk
+from tabletop.systems.tactics import Leg
+
+SWERVES_TRIED = 2
+
+
+def judged(position: Firefight, order: BalladOrder) -> Leg | None:
+    """None if the order would be refused, or would not get to the end of its path."""
+    plan = draw_up(position, replace(order, phase=position.phase))
+    supposed = supposing(position, plan)
+    if objections(position, plan):
+        return None
+    if math.dist(course(supposed, supposed[order.figure]).landing, plan.path.end) > 1e-3:
+        return None
+    return Leg(plan.order, plan.path, intent(position, plan), risk(position, order))
+
+
+def best_leg(position: Firefight, order: BalladOrder, shooters: list[Point]) -> Leg | None:
+    """As ordered, or swerving across the shooters' lines of fire if that is safer."""
+    best = judged(position, order)
+    if best is None or not best.risk or not shooters:
+        return best
+    for path in _swerves(position, order, best.path, shooters):
+        leg = judged(position, replace(order, path=path.points[1:]))
+        best = leg if leg and leg.risk < best.risk else best
+    return best
+
+
+def _swerves(
+    position: Firefight, order: BalladOrder, path: Path, shooters: list[Point]
+) -> list[Path]:
+    mover, terrain = position[order.figure], position.terrain
+    if order.mode != "hasty" or within_half_mob(mover, path.direct):
+        return []
+
+    def along_the_line(way: Path) -> float:
+        cuts = (segments(way, shooter, terrain.measures) for shooter in shooters)
+        return sum(cut.non_lateral / (cut.lateral + cut.non_lateral or 1) for cut in cuts)
+
+    limit, plain = allowance(position.rules, mover, order), along_the_line(path)
+    scored = sorted(
+        ((along_the_line(way), way) for way in _zigzags(path, limit)), key=lambda s: s[0]
+    )
+    found = []
+    for way in (way for score, way in scored if score < plain):
+        surveyed = survey(terrain, way)
+        if not surveyed.stop and surveyed.cost <= limit and all(map(terrain.holds, way.points)):
+            found.append(way)
+        if len(found) == SWERVES_TRIED:
+            break
+    return found
+
+
+def _zigzags(path: Path, limit: float) -> Iterator[Path]:
+    """Its longest leg, bent to use up the allowance."""
+    number, (a, b, _, length) = max(enumerate(path.legs()), key=lambda leg: leg[1][3])
+    line, longest = heading(a, b), length + limit - path.length - 1e-3
+    shapes = [[(share, 1)] for share in (-0.1, 0.2, 0.5, 0.8, 1.1)]
+    shapes += [[(0.25, 1), (0.75, -1)], [(0.25, 1), (0.5, 0), (0.75, 1)]]
+
+    def bent(corners: list[tuple[float, int]], side: int, width: float) -> Path:
+        turns = (beside(between(a, b, share), line, k * side * width) for share, k in corners)
+        return Path.through(a, [*turns, b])
+
+    for shape in (partial(bent, corners, side) for corners in shapes for side in (-1, 1)):
+        if shape(0).length < longest:
+            points = (
+                *path.points[:number],
+                *_widest(shape, longest).points,
+                *path.points[number + 2 :],
+            )
+            yield Path.through(path.start, points)
+
+
+def _widest(shape: Callable[[float], Path], longest: float) -> Path:
+    return shape(bisect(lambda width: shape(width).length <= longest, 0, longest)[0])

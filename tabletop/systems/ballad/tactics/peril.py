@@ -1,0 +1,171 @@
+"""The exact chance of coming through several shots, each worked out by the rules that play it."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from tabletop.geometry.plane import bearing
+from tabletop.systems.ballad.course import course
+from tabletop.systems.ballad.facts import Advanced, Wounded
+from tabletop.systems.ballad.forecast import forecast, supposing
+from tabletop.systems.ballad.limits import why_no_action, why_no_gun
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.pauses import gunners_ahead, shots_at
+from tabletop.systems.ballad.reactions import covering_shot
+from tabletop.systems.ballad.sighting import terms_now
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Shot, Wound
+from tabletop.systems.ballad.watching import (
+    comes_into_sight,
+    enters_beaten_zone,
+    interruptions,
+    is_in_beaten_zone,
+    watched_by,
+)
+from tabletop.systems.ballad.wounds import Blow, harm, is_felling
+from tabletop.systems.tactics import Peril
+
+
+@dataclass(frozen=True)
+class Threat:
+    shot: Shot
+    after: float | None = None
+    """How far along its path the target will be, if the shot waits for that."""
+
+
+def peril(position: Firefight, name: str) -> Peril:
+    """Under the shots and the Suppressive Fire that have been declared."""
+    threats = _declared(position, name)
+    struck, down = _chances(position, name, threats, to_the_end=True)
+    return Peril(tuple(threat.shot.shooter for threat in threats), struck, down)
+
+
+def could_fire(position: Firefight, enemy: Fighter) -> bool:
+    barred = why_no_gun(position, enemy) or why_no_action(position, enemy) or position.foes(enemy)
+    return enemy.ammo > 0 and not barred
+
+
+def risk(position: Firefight, order: BalladOrder) -> Fraction:
+    """If every enemy yet to declare shoots at the figure or, not seeing it, waits for it."""
+    name = order.figure
+    position = replace(position.changed(name, declared=None), order=losing_ties(position, name))
+    for other in reversed(position.order):
+        enemy = position[other]
+        if other == name:
+            position = supposing(position, draw_up(position, order))
+        elif enemy.side != position[name].side and not enemy.declared and enemy.is_fighting:
+            position = _shooting(position, enemy, name) if could_fire(position, enemy) else position
+    threats = [*_declared(position, name), *_covering(position, name)]
+    return _chances(position, name, threats, to_the_end=False)[0]
+
+
+def losing_ties(position: Firefight, name: str) -> tuple[str, ...]:
+    """The turn order, with the figure last among those with whom it has not yet rolled off."""
+    me = position[name]
+    ties = [n for n in position.order if position[n].initiative == me.initiative]
+    if me.tiebreak or name not in ties:
+        return position.order
+    order = [other for other in position.order if other != name]
+    order.insert(position.order.index(ties[-1]), name)
+    return tuple(order)
+
+
+def _shooting(position: Firefight, enemy: Fighter, target: str) -> Firefight:
+    plan = draw_up(position, BalladOrder(figure=enemy.name, action="shoot", target=target))
+    return supposing(position, plan) if plan.shot and plan.shot.cover.grade != "full" else position
+
+
+def _declared(position: Firefight, name: str) -> list[Threat]:
+    target = position[name]
+    threats = [Threat(shot) for shot in shots_at(position, target)]
+    for gunner in gunners_ahead(position, target):
+        after = None
+        if not is_in_beaten_zone(position, gunner, target):
+            after = enters_beaten_zone(position, gunner, target, target.plan.path)
+        then = _having_gone(position, name, after).changed(gunner.name, stance=gunner.plan.stance)
+        threats.append(Threat(terms_now(then, then[gunner.name], then[name], "suppressive"), after))
+    return sorted(threats, key=lambda threat: position.order.index(threat.shot.shooter))
+
+
+def _covering(position: Firefight, name: str) -> Iterator[Threat]:
+    mover = position[name]
+    if not mover.plan.moves:
+        return
+    path = mover.plan.path.part(0, course(position, mover).end)
+    for enemy in position.enemies(mover):
+        is_free = not enemy.declared and could_fire(position, enemy)
+        if is_free and (at := comes_into_sight(position, enemy, mover, path)) is not None:
+            facing = bearing(enemy.at, path.at(at))
+            order = BalladOrder(figure=enemy.name, action="covering fire", facing=facing)
+            position = supposing(position, draw_up(position, order))
+    seen = watched_by(position, mover)
+    for met in interruptions(position, mover, path.length, seen):
+        if met.kind == "covering":
+            yield Threat(
+                covering_shot(_having_gone(position, name, met.at), met.other, name), met.at
+            )
+
+
+def _having_gone(position: Firefight, name: str, after: float | None) -> Firefight:
+    if after is None:
+        return position
+    plan = position[name].plan
+    position = position.changed(name, stance=plan.stance).replanned(name, progress="moving")
+    return Advanced(name, plan.path.part(0, after), after).apply(position)
+
+
+def _chances(
+    position: Firefight, name: str, threats: list[Threat], to_the_end: bool
+) -> tuple[Fraction, Fraction]:
+    """Of being struck and of going down. The second holds only if it is followed to the end."""
+    states = [(position, False, Fraction(1))]
+    for number, threat in enumerate(threats):
+        later = {threat.shot.shooter for threat in threats[number + 1 :]}
+        samples: dict[Hashable, tuple[Firefight, bool]] = {}
+        shares: dict[Hashable, Fraction] = defaultdict(Fraction)
+        for before, was_struck, share in states:
+            is_over = was_struck and not to_the_end
+            for blows, part in ({(): Fraction(1)} if is_over else _blows(before, threat)).items():
+                is_struck = was_struck or any(blow.who == name for blow in blows)
+                is_over = is_struck and not to_the_end
+                after = before if is_over else _wounded(before, blows)
+                key = None if is_over else (is_struck, _gist(after, later))
+                samples.setdefault(key, (after, is_struck))
+                shares[key] += share * part
+        states = [(*samples[key], share) for key, share in shares.items()]
+    struck = sum((share for _, is_struck, share in states if is_struck), Fraction())
+    return struck, sum((s for after, _, s in states if after[name].status != "up"), Fraction())
+
+
+def _blows(position: Firefight, threat: Threat) -> dict[tuple[Blow, ...], Fraction]:
+    shot = threat.shot
+    shooter, target = position[shot.shooter], position[shot.target]
+    gets_there = threat.after is None or not target.plan.stopped
+    if not (shooter.is_fighting and target.is_fighting and gets_there) or why_no_gun(
+        position, shooter
+    ):
+        return {(): Fraction(1)}
+    found: dict[tuple[Blow, ...], Fraction] = defaultdict(Fraction)
+    then = _having_gone(position, shot.target, threat.after)
+    for result, share in forecast(then, shot).results.items():
+        found[result.blows] += share
+    return found
+
+
+def _wounded(position: Firefight, blows: tuple[Blow, ...]) -> Firefight:
+    rules = position.rules
+    for blow in blows:
+        location = next(place for place, part in rules.body.items() if part == blow.part)
+        row = harm(rules, location, blow.level)
+        wound = Wound(location, blow.level, row.pain, row.bleed, row.effect)
+        position = Wounded(blow.who, wound, row.stun, (), is_felling(rules, wound)).apply(position)
+    return position
+
+
+def _gist(position: Firefight, yet_to_fire: set[str]) -> Hashable:
+    """All that wounds can change about the shots still to come."""
+    return tuple(
+        (f.status == "up", f.stance, bool(f.declared and f.declared.stopped))
+        + ((f.stun, f.pain, f.aim, position.useless(f, "arm")) if f.name in yet_to_fire else ())
+        for f in position.figures.values()
+    )

@@ -1,0 +1,113 @@
+"""The chance of a shot from or at any place: roughly for the whole map, and exactly for one."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import get_args
+
+import numpy as np
+
+from tabletop.board.scenario import Stance
+from tabletop.engine.dice import Dice, Modifier, total
+from tabletop.errors import Refused
+from tabletop.geometry.horizon import Lookout
+from tabletop.geometry.measures import Grade, Measures
+from tabletop.geometry.plane import TOLERANCE, Point
+from tabletop.geometry.vision import Floats, Indices
+from tabletop.systems.ballad.forecast import forecast, supposing
+from tabletop.systems.ballad.limits import why_no_gun
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.rolls import dice_in
+from tabletop.systems.ballad.shooting import missile_pool, required
+from tabletop.systems.ballad.sighting import overruled, terms
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Ruling
+from tabletop.systems.ballad.tactics.lookahead import next_phase, standing_at
+from tabletop.systems.ballad.tactics.peril import could_fire, risk
+from tabletop.systems.tactics import Shading
+
+GRADES: tuple[Grade, ...] = get_args(Grade)
+FULL = GRADES.index("full")
+
+
+def grades(measures: Measures, hidden: Floats) -> Indices:
+    """As places in GRADES."""
+    found = np.zeros(hidden.shape, dtype=np.intp)
+    for grade, cover in measures.cover.items():
+        found[hidden >= cover.share - TOLERANCE] = GRADES.index(grade)
+    return found
+
+
+class Marksman:
+    """One figure's chance of striking another, by distance and cover, with nobody in the way."""
+
+    def __init__(
+        self, position: Firefight, shooter: str, target: str, penalty: Modifier | None = None
+    ) -> None:
+        position = position.changed(target, declared=None)
+        fighter, measures = position[shooter], position.terrain.measures
+        shot = terms(position, fighter, fighter.stance, position[target])
+        shot = replace(shot, band=0, bystanders=(), walls=(), melee=(), penalty=penalty)
+        by_grade = [overruled(measures, shot, Ruling(cover=grade)) for grade in GRADES]
+        self._needed = np.array([total(required(position, each)) for each in by_grade])
+        # Where a bullet goes does not depend on the roll, so a shot that cannot miss shows that.
+        sure = [
+            replace(each, ruling=Ruling(pool=1 - total(missile_pool(position, each)), rs=-100))
+            for each in by_grade
+        ]
+        self._through = np.array([float(forecast(position, s).struck(target)) for s in sure])
+        dice = dice_in(missile_pool(position, shot))
+        ways = Dice(shooter, "", dice, tn=fighter.gun.tn).ways()
+        shares = np.array([ways.get(n, 0) / 10**dice for n in range(dice + 2)]) * (dice > 0)
+        self._at_least = shares[::-1].cumsum()[::-1]
+        self._band, self._band_rs = fighter.gun.band, position.rules.shooting.band_rs
+
+    def chance(self, distance: Floats, grade: Indices, more_rs: int = 0) -> Floats:
+        bands = ((distance + TOLERANCE) // self._band).astype(np.intp)
+        needed = self._needed[grade] + bands * self._band_rs + more_rs
+        chances: Floats = self._through[grade] * self._at_least.take(needed, mode="clip")
+        return chances
+
+
+def lookout(position: Firefight, fighter: Fighter) -> Lookout:
+    return Lookout(position.terrain, position.body(fighter.at, fighter.stance))
+
+
+def danger(position: Firefight, name: str, stance: Stance) -> Shading:
+    ahead = next_phase(position)
+    enemies = [enemy for enemy in ahead.enemies(ahead[name]) if could_fire(ahead, enemy)]
+
+    def roughly(points: Floats) -> Floats:
+        spared, height = np.ones(len(points)), ahead.body((0, 0), stance).height
+        for enemy in enemies:
+            grade = grades(
+                ahead.terrain.measures, lookout(ahead, enemy).hidden(points, [height])[0]
+            )
+            distance = np.hypot(*(points - enemy.at).T)
+            spared *= 1 - Marksman(ahead, enemy.name, name).chance(distance, grade)
+        return 1 - spared
+
+    def exactly(at: Point) -> Fraction:
+        return risk(standing_at(ahead, name, at, stance), BalladOrder(figure=name))
+
+    legend = f"The chance that {name}, {stance} there, is struck next phase"
+    return Shading(
+        legend if enemies else f"{legend}: no known enemy can shoot then", roughly, exactly
+    )
+
+
+def openings(position: Firefight, name: str, stance: Stance, enemy: str) -> Shading:
+    if reason := why_no_gun(position, position[name]):
+        raise Refused(reason)
+    ahead = next_phase(position).changed(name, aim=None)
+
+    def roughly(points: Floats) -> Floats:
+        hidden = lookout(ahead, ahead[enemy]).hidden_from(points, ahead.body((0, 0), stance).eye)
+        distance = np.hypot(*(points - ahead[enemy].at).T)
+        return Marksman(ahead, name, enemy).chance(distance, grades(ahead.terrain.measures, hidden))
+
+    def exactly(at: Point) -> Fraction:
+        there = standing_at(ahead, name, at, stance)
+        plan = draw_up(there, BalladOrder(figure=name, action="shoot", target=enemy))
+        assert plan.shot is not None
+        return forecast(supposing(there, plan), plan.shot).struck(enemy)
+
+    return Shading(f"The chance that {name}, {stance} there, strikes {enemy}", roughly, exactly)

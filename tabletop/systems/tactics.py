@@ -1,0 +1,133 @@
+"""What a system tells the planner. As it stands it serves any system, with no map and no route."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import Order, Stance
+from tabletop.errors import Refused
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point
+from tabletop.geometry.vision import Floats
+from tabletop.systems.views import Pick
+
+if TYPE_CHECKING:
+    from tabletop.systems.protocol import AnySystem
+
+MOST_TARGETS = 4
+
+
+@dataclass(frozen=True)
+class Alternative:
+    label: str
+    order: Order
+    then: tuple[AnyPosition, Order] | None = None
+    """If it pays off later: the position then, and the attack by which it is judged."""
+
+
+@dataclass(frozen=True)
+class Peril:
+    attackers: tuple[str, ...]
+    struck: Fraction
+    down: Fraction
+
+
+@dataclass(frozen=True)
+class Shading:
+    """A chance that depends on where a figure stands."""
+
+    legend: str
+    roughly: Callable[[Floats], Floats]
+    """For an array of points."""
+    exactly: Callable[[Point], Fraction]
+
+
+@dataclass(frozen=True)
+class Leg:
+    """One phase of a route."""
+
+    order: Any
+    path: Path
+    words: str
+    risk: Fraction
+
+
+@dataclass(frozen=True)
+class Route:
+    legs: tuple[Leg, ...]
+
+    @property
+    def risk(self) -> Fraction:
+        """Of being struck at least once."""
+        spared = Fraction(1)
+        for leg in self.legs:
+            spared *= 1 - leg.risk
+        return 1 - spared
+
+    @property
+    def path(self) -> Path:
+        return Path.through(self.legs[0].path.start, (p for g in self.legs for p in g.path.points))
+
+    def as_json(self) -> dict[str, Any]:
+        """`mode` and `stance` are those of the first phase, and each phase has its own."""
+        keys = "mode", "stance", "end_stance"
+        phases = [
+            {
+                "path": [list(point) for point in leg.path.points[1:]],
+                **{key: getattr(leg.order, key, None) for key in keys},
+                "risk": float(leg.risk),
+                "words": leg.words,
+            }
+            for leg in self.legs
+        ]
+        path = [list(point) for point in self.path.points[1:]]
+        first = {key: phases[0][key] for key in keys[:2]}
+        return {"path": path, **first, "risk": float(self.risk), "phases": phases}
+
+
+class Tactics:
+    def __init__(self, system: "AnySystem") -> None:
+        self.system = system
+
+    def cleared(self, position: Any) -> tuple[AnyPosition, Sequence[Order]]:
+        """The next moment at which orders are given, with none given, and any that had been."""
+        return position, ()
+
+    def supposing(self, position: Any, orders: Sequence[Any]) -> Any:
+        """With those of the orders that are legal declared, if declaring changes anyone's odds."""
+        return position
+
+    def may_be_ordered(self, position: Any, name: str) -> bool:
+        return bool(position[name].is_fighting)
+
+    def alternatives(self, position: Any, order: Any) -> Sequence[Alternative]:
+        """Orders worth comparing with this one."""
+        found = [Alternative("As drafted", order)]
+        for enemy in position.enemies(position[order.figure]):
+            other = self.system.amend(position, order, Pick(enemy.name))
+            if enemy.name != order.target and not self._is_refused(position, other):
+                found.append(Alternative(f"Against {enemy.name}", other))
+        return found[: MOST_TARGETS + 1]
+
+    def _is_refused(self, position: Any, order: Any) -> bool:
+        return bool(self.system.preview(position, order, None).objections)
+
+    def peril(self, position: Any, name: str) -> Peril | None:
+        """Under all the attacks that have been declared against the figure."""
+        return None
+
+    def risk(self, position: Any, order: Any) -> Fraction | None:
+        """Of being struck in carrying out an order, if every enemy who can attacks the figure."""
+        return None
+
+    def danger(self, position: Any, name: str, stance: Stance) -> Shading:
+        raise Refused(f"{self.system.title} has no danger map.")
+
+    def openings(self, position: Any, name: str, stance: Stance, enemy: str) -> Shading:
+        raise Refused(f"{self.system.title} has no map of where to attack from.")
+
+    def routes(self, position: Any, name: str, goal: Point) -> tuple[Route, Route]:
+        """The safest and the shortest. Raises Refused if there is no way."""
+        raise Refused(f"{self.system.title} has no rules for routes under fire.")

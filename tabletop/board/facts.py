@@ -123,3 +123,17 @@ class Surveyed(Fact[Any], stored_as="surveyed"):
 
     def apply(self, state: P) -> P:
         return state
+
+
+@dataclass(frozen=True)
+class Adopted(Fact[Any], stored_as="adopted"):
+    """A side's plan, whose orders then wait for their turns as written ones do."""
+
+    side: str
+    orders: tuple[tuple[int, str, str], ...]
+    """Each one's phase and figure, and the order as JSON, since its type is the system's."""
+
+    def apply(self, state: P) -> P:
+        names = {name for _, name, _ in self.orders}
+        kept = {key: order for key, order in state.adopted.items() if key[1] not in names}
+        return replace(state, adopted=kept | {(phase, name): o for phase, name, o in self.orders})

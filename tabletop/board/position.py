@@ -90,6 +90,8 @@ class Position(Generic[F]):
     """In a side's view, so that each side keeps its colour whoever is in sight."""
     veils: Mapping[str, Veil] = field(default_factory=dict)
     secret_doors: frozenset[int] = frozenset()
+    adopted: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    """By phase and figure: orders from a plan, as JSON."""
     seats: Seats = field(default_factory=Seats)
     phase: int = 0
     """Counted on across rounds. It is 0 before play."""

@@ -36,13 +36,13 @@ def _embedded(image: QImage, kind: str) -> str:
 
 
 def _render(report: Report, maps: Sequence[str], map_width: int, web: bool) -> str:
-    return _template().render(report=report, maps=maps, map_width=map_width, web=web)
+    return template("report.html").render(report=report, maps=maps, map_width=map_width, web=web)
 
 
 @cache
-def _template() -> Template:
+def template(name: str) -> Template:
     loader = FileSystemLoader(resource("templates"))
     templates = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    return templates.get_template("report.html")
+    return templates.get_template(name)

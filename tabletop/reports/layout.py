@@ -25,7 +25,7 @@ def lay_out(
     match: Match, report: Report, width: int, height: int
 ) -> tuple[QTextDocument, list[str]]:
     """The document, and for each of its pages the phase that it is about."""
-    document, backdrop = _blank(width), backdrop_of(match)
+    document, backdrop = blank(width), backdrop_of(match)
     least, most = (share * height for share in MAP_SHARES)
     for number, page in enumerate(report.pages):
         # The map takes what room the words leave, so that a phase fits its page if it can.
@@ -89,12 +89,12 @@ def _top(document: QTextDocument, block: QTextBlock) -> float:
 
 
 def _height(report: Report, width: int) -> float:
-    words = _blank(width)
+    words = blank(width)
     words.setHtml(for_paper(report))
     return words.size().height()
 
 
-def _blank(width: int) -> QTextDocument:
+def blank(width: int) -> QTextDocument:
     document = QTextDocument()
     document.setUndoRedoEnabled(False)
     document.setDocumentMargin(0)

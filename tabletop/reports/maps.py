@@ -13,7 +13,9 @@ from tabletop.drawing.labels import Label, canvas
 from tabletop.drawing.palette import INK, WHITE, colours_of, emblem, pen
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
+from tabletop.drawing.wash import paint_wash
 from tabletop.geometry.plane import Point
+from tabletop.planning.washes import Wash
 from tabletop.reports.scope import out_of_sight, turns
 from tabletop.systems.log import Chapter
 from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Ray, Tag, Trail, Zone, objective_marks
@@ -31,7 +33,12 @@ def backdrop_of(match: Match) -> Backdrop | None:
 
 
 def phase_map(
-    match: Match, chapter: Chapter, backdrop: Backdrop | None, width: int, height: int
+    match: Match,
+    chapter: Chapter,
+    backdrop: Backdrop | None,
+    width: int,
+    height: int,
+    wash: Wash | None = None,
 ) -> QImage:
     position, marks = chapter.after, _marks(chapter)
     figures = tokens(match.system, position)
@@ -43,6 +50,8 @@ def phase_map(
     painter.setClipRect(frame.rect)
     painter.fillRect(frame.rect, QColor("#f0f0f0"))
     paint_ground(painter, frame, match.scenario.map, position.terrain, backdrop)
+    if wash:
+        paint_wash(painter, frame, wash)
     numbers = turns(chapter)
     names = [
         replace(token, actions=(0, 0)).label(numbers.get(token.name)) for token in reversed(figures)

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QAbstractTextDocumentLayout, QColor, QPagedPaintDevice, QPainter, QPalette
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QPagedPaintDevice,
+    QPainter,
+    QPalette,
+    QTextDocument,
+)
 
 from tabletop.files.disk import replacing
 from tabletop.reports.content import Report, compose
@@ -52,6 +59,13 @@ def print_report(
 ) -> None:
     width, height = room(device.pageLayout())
     document, subjects = lay_out(match, report, width, height)
+    print_document(document, [f"{subject} · {report.title}" for subject in subjects], device, span)
+
+
+def print_document(
+    document: QTextDocument, footers: Sequence[str], device: QPagedPaintDevice, span: Span
+) -> None:
+    width, height = room(device.pageLayout())
 
     def paint(painter: QPainter, page: int) -> str:
         context = QAbstractTextDocumentLayout.PaintContext()
@@ -62,6 +76,6 @@ def print_report(
         painter.translate(0, -sheet.top())
         painter.setClipRect(sheet)
         document.documentLayout().draw(painter, context)
-        return f"{subjects[page]} · {report.title}"
+        return footers[page]
 
-    paint_pages(device, len(subjects), span, paint)
+    paint_pages(device, len(footers), span, paint)

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any
 
 from tabletop.board.facts import (
+    Adopted,
     Ended,
     Habituated,
     Holding,
@@ -27,7 +28,7 @@ from tabletop.geometry.walls import Wall
 from tabletop.systems.marks import Ring, Trail
 from tabletop.systems.protocol import AnySystem
 from tabletop.systems.views import Line
-from tabletop.text import counted, place, yards
+from tabletop.text import counted, listed, place, yards
 
 
 @dataclass(frozen=True)
@@ -174,6 +175,9 @@ def _board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case Surveyed(at):
             text = f"The referee reveals the ground in view of {place(at)}."
             return Line(text, rule="The referee", marks=(Ring(at),), kind="ruling")
+        case Adopted(side, planned):
+            names = listed(dict.fromkeys(name for _, name, _ in planned))
+            return Line(f"{side}: a plan is adopted for {names}.", kind="note")
         case Seated(side, seat):
             orders = f"the “{seat.doctrine}” doctrine" if seat.doctrine else "a player"
             dice = "real dice" if seat.dice == "real" else "the app’s dice"

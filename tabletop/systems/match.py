@@ -1,11 +1,16 @@
 """One game of a scenario, under whichever system it names."""
 
 import secrets
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
-from tabletop.board.facts import Lapsed
+# PySide's import hook breaks pydantic's lazy imports, so those are finished here.
+import pydantic.fields  # noqa: F401
+from pydantic import TypeAdapter
+
+from tabletop.board.facts import Adopted, Lapsed
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.board.seats import Doctrine
@@ -85,9 +90,20 @@ class Match(Game[AnyPosition]):
             self._views[side] = SideLog(self, self.system, self.log, side)
         return self._views[side]
 
+    @cached_property
+    def _orders(self) -> TypeAdapter[Any]:
+        return TypeAdapter(self.system.order)
+
     def written(self, name: str) -> Order | None:
-        """The scenario's order for a figure in this phase."""
-        return self._written.get((self.state.phase, name))
+        """A figure's order for this phase, from an adopted plan or else from the scenario."""
+        if text := self.state.adopted.get(key := (self.state.phase, name)):
+            adopted: Order = self._orders.validate_json(text)
+            return adopted
+        return self._written.get(key)
+
+    def adoption(self, side: str, orders: Iterable[Order]) -> Adopted:
+        dump = self._orders.dump_json
+        return Adopted(side, tuple((o.phase, o.figure, dump(o).decode()) for o in orders))
 
     def declare(self, order: Order, known: AnyPosition | None = None) -> None:
         """Raises Refused, with every reason, and changes nothing.

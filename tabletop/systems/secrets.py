@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any
 
-from tabletop.board.facts import Habituated, Lapsed, Moved, Surveyed, Veiled, WallChanged
+from tabletop.board.facts import Adopted, Habituated, Lapsed, Moved, Surveyed, Veiled, WallChanged
 from tabletop.board.position import AnyPosition, Figure, Sight
 from tabletop.engine.game import Game
 from tabletop.geometry.cover import sees
@@ -157,6 +157,7 @@ class SideLog(Log):
             terrain=terrain,
             sight=sight,
             veils={},
+            adopted={},
             all_sides=now.sides,
         )
         return Memory(witnesses, position)
@@ -284,6 +285,8 @@ class SideLog(Log):
         fact = whole.fact
         if isinstance(fact, WallChanged):
             return after.terrain.walls[fact.number] != fact.wall
+        if isinstance(fact, Adopted):
+            return self._side != fact.side
         if isinstance(fact, Habituated | Lapsed):
             return self._side not in (None, whole.after[fact.who].side)
         return isinstance(fact, Veiled | Surveyed)

@@ -11,7 +11,7 @@ from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.vision import Floats
-from tabletop.systems.views import Pick
+from tabletop.systems.views import Pick, Preview
 
 if TYPE_CHECKING:
     from tabletop.systems.protocol import AnySystem
@@ -101,6 +101,10 @@ class Tactics:
 
     def may_be_ordered(self, position: Any, name: str) -> bool:
         return bool(position[name].is_fighting)
+
+    def attack(self, position: Any, order: Any, target: str) -> Preview:
+        """The figure's attack on a target, whatever its order is now."""
+        return self.system.preview(position, self.system.hold(position, order.figure), target)
 
     def alternatives(self, position: Any, order: Any) -> Sequence[Alternative]:
         """Orders worth comparing with this one."""

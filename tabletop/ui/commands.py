@@ -141,6 +141,7 @@ MENUS: dict[str, list[Command | None]] = {
         ),
         None,
         Command("Sides and d&ice…", lambda w: w.table.choose_sides(), icon="account-multiple"),
+        Command("P&lan…", lambda w: w.plan(), ("P",), _unveiled, icon="map-marker-path"),
         Command("Repla&y…", lambda w: w.replay(), ("Ctrl+R",), _unveiled),
         Command("&House rules…", lambda w: w.house_rules()),
         Command("Call it a dra&w", lambda w: w.table.session.do(call_a_draw)),
@@ -183,6 +184,8 @@ MENUS: dict[str, list[Command | None]] = {
         Command("&Rules", lambda w: w.read(w.table.session.match.system.name), ("F1",)),
         Command("&Playing in the window", lambda w: w.read("playing"), enabled=_always),
         Command("&Building a scenario", lambda w: w.read("editor"), enabled=_always),
+        Command("P&lanning", lambda w: w.read("planning"), enabled=_always),
+        Command("Fog and the players’ &window", lambda w: w.read("table"), enabled=_always),
         Command("&Guide me through a phase", lambda w: w.table.guide.begin()),
     ],
 }

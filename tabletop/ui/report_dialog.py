@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from tabletop.errors import TabletopError
+from tabletop.reports.briefing import Briefing, print_briefing
 from tabletop.reports.cards import print_cards
 from tabletop.reports.content import Report, compose
 from tabletop.reports.formats import FORMATS
@@ -31,17 +32,24 @@ from tabletop.ui.file_dialogs import ask_where
 from tabletop.ui.widgets import button, label, say
 
 REPORT, CARDS, SHEETS, MAP = "Turn report", "Figure cards", "Order sheets", "Map at true scale"
+BRIEFING = "Briefing sheet"
 MANY_PAGES = 40
 """A map of more pages than this is not drawn until that has been asked for."""
 
 
 class ReportDialog(QDialog):
-    def __init__(self, match: Match, parent: QWidget, side: str | None = None) -> None:
-        """With a side, nothing that it has not seen is on offer."""
+    def __init__(
+        self,
+        match: Match,
+        parent: QWidget,
+        side: str | None = None,
+        briefing: Briefing | None = None,
+    ) -> None:
+        """With a side, nothing that it has not seen is on offer. A briefing is offered alone."""
         side = side_named(match, side)
         super().__init__(parent)
         self.setWindowTitle("Reports and printouts")
-        self._match = match
+        self._match, self._briefing = match, briefing
         self._sides = [side] if side else [None, *match.state.sides]
         self._scopes: list[tuple[int | None, int | None]] = []
         """The round and the phase of each. None is all of them."""
@@ -64,7 +72,7 @@ class ReportDialog(QDialog):
     def _make_choices(self) -> None:
         self.what, self.whom, self.scope = QComboBox(), QComboBox(), QComboBox()
         self.paper, self.format, self.scale = QComboBox(), QComboBox(), QDoubleSpinBox()
-        self.what.addItems([REPORT, CARDS, SHEETS, MAP])
+        self.what.addItems([BRIEFING] if self._briefing else [REPORT, CARDS, SHEETS, MAP])
         self.whom.addItems([side or "The referee" for side in self._sides])
         self.whom.setEnabled(len(self._sides) > 1)
         self.paper.addItems(["A4", "Letter"])
@@ -184,7 +192,9 @@ class ReportDialog(QDialog):
 
     def _draw(self, device: QPagedPaintDevice, span: Span = None) -> None:
         what = self.what.currentText()
-        if what == REPORT:
+        if self._briefing:
+            print_briefing(self._match, self._briefing, device, span)
+        elif what == REPORT:
             print_report(self._match, self._report(), device, span)
         elif what == CARDS:
             print_cards(self._match, self._side, device, span)

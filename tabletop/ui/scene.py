@@ -8,6 +8,7 @@ from tabletop.drawing.fog import paint_fog
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_shade
 from tabletop.drawing.palette import WHITE, faded, pen
+from tabletop.drawing.wash import paint_wash
 from tabletop.geometry.plane import Point
 from tabletop.geometry.vision import vision
 from tabletop.systems.marks import Ghost, Mark, Tag
@@ -35,13 +36,16 @@ class MapScene(Canvas):
             for figure in position.last_seen.values()
             for mark in (Ghost(figure.at, figure.side), Tag(figure.at, f"{figure.name}, last seen"))
         ]
-        self.display(match.system, position, match.scenario.map, self._viewer, position.sight)
+        also = self._viewer, position.sight, self.session.wash
+        self.display(match.system, position, match.scenario.map, *also)
 
     def passing_marks(self) -> list[Mark]:
         return [*self._ghosts, *self.session.marks(), *self.tool_marks]
 
     def paint_ground(self, painter: QPainter, frame: Frame) -> None:
         super().paint_ground(painter, frame)
+        if self.session.wash:
+            paint_wash(painter, frame, self.session.wash)
         if sight := self.position.sight:
             paint_fog(painter, frame, self.position.terrain, sight)
         elif self._viewer:

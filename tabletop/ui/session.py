@@ -1,6 +1,6 @@
 """The match on the table, with what the player is doing to it. Every widget shows this."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
@@ -14,6 +14,7 @@ from tabletop.engine.journal import Journal
 from tabletop.engine.referee import Choice, Rule
 from tabletop.engine.run import Answer, Question
 from tabletop.errors import TabletopError
+from tabletop.planning.washes import Wash
 from tabletop.systems.log import Log
 from tabletop.systems.marks import Mark, Ray, Ring
 from tabletop.systems.match import Match
@@ -41,6 +42,8 @@ class Session(QObject):
         self.pointed_at: str | None = None
         self.highlighted: Line | None = None
         self.form: Form | None = None
+        self.wash: Wash | None = None
+        """Shading laid over the ground."""
         self._all_at_once = False
         self._drafting: tuple[int, Turn] | None = None
         self.viewer: str | None = None
@@ -179,6 +182,10 @@ class Session(QObject):
             return was_asking and self.match.question is None
 
         self._go_on(record)
+
+    def adopt(self, side: str, orders: Sequence[Order]) -> None:
+        self.draft = None
+        self.settle(self.match.adoption(side, orders))
 
     def _go_on(self, finish_step: Callable[[], bool]) -> None:
         def go_on() -> None:

@@ -35,6 +35,7 @@ RAIL = [
     "cursor-default",
     "ruler",
     "gavel",
+    "map-marker-path",
     "account-multiple",
     "fit-to-screen",
     "undo",
@@ -117,6 +118,14 @@ class Window(QMainWindow):
 
         dialog = ReplayDialog(self.table.session, self.table.backdrop, self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def plan(self) -> None:
+        from tabletop.ui.plan.window import PlanWindow
+
+        dialog = PlanWindow(self.table.session, self.table.backdrop, self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.adopted.connect(self.table.notice.tell)
         dialog.open()
 
     def show_players(self) -> PlayerWindow:

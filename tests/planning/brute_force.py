@@ -24,7 +24,7 @@ WAYS = {
 
 
 def least_risk(position, goal, spacing, bound):
-    """Or the bound, if nothing beats it. All the shooters act in every phase, so Dijkstra's will do."""
+    """Or the bound, if nothing beats it. Every shooter acts in every phase."""
     terrain, mover = position.terrain, position["Ada"]
     axes = (
         [1 + spacing * n for n in range(int((side - 1) / spacing) + 1)] for side in terrain.size

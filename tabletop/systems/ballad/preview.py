@@ -60,8 +60,8 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
         assessment = (assess_chase if plan.closes else assess_grab)(supposed, fighter)
         marks.append(Ring(position[order.target or ""].at, "warning"))
     elif other in enemies and other and not why_no_gun(position, fighter):
-        assessment, sights = _sights(position, plan, other)
-        marks += sights
+        assessment, line = sights(position, plan, other)
+        marks += line
     elif threat:
         title = f"{threat.shooter}’s shot at {fighter.name}"
         assessment = assess_shot(supposed, forecast(supposed, threat), title)
@@ -75,7 +75,7 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
     )
 
 
-def _sights(position: Firefight, plan: Plan, target: str) -> tuple[Assessment, list[Mark]]:
+def sights(position: Firefight, plan: Plan, target: str) -> tuple[Assessment, list[Mark]]:
     """The shot that the figure would have at an enemy, whatever its order is now."""
     order = plan.order
     is_chosen = order.action == "shoot" and order.target == target

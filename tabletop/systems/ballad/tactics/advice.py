@@ -3,20 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from tabletop.board.scenario import Stance
+from tabletop.engine.run import Run
 from tabletop.geometry.plane import Point
+from tabletop.systems.ballad.limits import why_no_action, why_no_gun
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.phase import fight_on
+from tabletop.systems.ballad.preview import sights
 from tabletop.systems.ballad.state import BalladOrder, Firefight
 from tabletop.systems.ballad.tactics import peril, shading
 from tabletop.systems.ballad.tactics.alternatives import alternatives
 from tabletop.systems.ballad.tactics.lookahead import declaring, with_orders
 from tabletop.systems.ballad.tactics.routes import routes
 from tabletop.systems.tactics import Alternative, Peril, Route, Shading, Tactics
+from tabletop.systems.views import Assessment, Preview
 
 
 class BalladTactics(Tactics):
     def cleared(self, position: Firefight) -> tuple[Firefight, list[BalladOrder]]:
         position = replace(declaring(position), melee=None)
+        for fighter in position.fighting():
+            if position.foes(fighter) and not fighter.declared:
+                engaged = partial(fight_on, order=BalladOrder(figure=fighter.name))
+                position = Run(engaged, position, (), lambda *_: None).state
         given = [
             fighter.plan.order
             for fighter in position.in_order()
@@ -36,6 +47,17 @@ class BalladTactics(Tactics):
 
     def may_be_ordered(self, position: Firefight, name: str) -> bool:
         return position[name].is_fighting and not position.foes(position[name])
+
+    def attack(self, position: Firefight, order: BalladOrder, target: str) -> Preview:
+        fighter = position[order.figure]
+        reason = "Engaged." if position.foes(fighter) else why_no_gun(position, fighter)
+        if reason:
+            return Preview(reason, assessment=Assessment("", "No shot", notes=(reason,)))
+        assessment, marks = sights(position, draw_up(position, order), target)
+        wait = why_no_action(position, fighter)
+        cautions = [f"{fighter.name} may {wait}."] if wait else []
+        cautions += [] if fighter.ammo else [f"{fighter.name}’s gun is empty."]
+        return Preview("", tuple(marks), assessment, cautions=tuple(cautions))
 
     def alternatives(self, position: Firefight, order: BalladOrder) -> list[Alternative]:
         distinct: dict[object, Alternative] = {}

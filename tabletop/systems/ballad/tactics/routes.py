@@ -48,7 +48,11 @@ def routes(position: Firefight, name: str, goal: Point) -> tuple[Route, Route]:
     if not mover.is_fighting or position.foes(mover):
         raise Refused(f"{name} is {'engaged' if mover.is_fighting else 'out of the fight'}.")
     if not position.terrain.holds(goal):
-        raise Refused(f"{place(goal)} is off the map.")
+        raise Refused(
+            "{} is off the map, which is {:.4g} × {:.4g} yd.".format(
+                place(goal), *position.terrain.size
+            )
+        )
     position = position.changed(name, declared=None)
     ahead = next_phase(position)
     others = [at for other, at in ahead.bases().items() if other != name]

@@ -1,0 +1,135 @@
+"""A position in which anything may be tried. It never changes, and holds no part of the game."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import AnyScenario, Order
+from tabletop.engine.dice import Dice, Throw
+from tabletop.engine.referee import Rule
+from tabletop.engine.run import Question, Run
+from tabletop.planning.simulation import Trial
+from tabletop.systems.match import Match
+from tabletop.systems.protocol import AnySystem
+from tabletop.systems.tactics import Alternative, Route
+from tabletop.systems.views import Assessment, Preview
+
+
+@dataclass(frozen=True)
+class Comparison:
+    label: str
+    order: Order
+    words: str
+    attack: Assessment | None
+    risk: Fraction | None
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    system: AnySystem
+    side: str
+    """Whose knowledge it is built from."""
+    real: AnyPosition
+    """As that side knows it, before anything was tried."""
+    given: frozenset[str]
+    """The figures whose orders have been declared in the game."""
+    base: AnyPosition
+    """With figures moved or edited, and no order given."""
+    orders: Mapping[str, Order]
+    routes: Mapping[str, Route]
+
+    @classmethod
+    def of(cls, match: Match, side: str) -> "Sandbox":
+        position, declared = match.system.tactics.cleared(match.known_to(side))
+        ours = (figure.name for figure in position.fighting() if figure.side == side)
+        is_now = position.phase == match.state.phase
+        waiting = [order for name in ours if is_now and (order := match.written(name))]
+        orders = {order.figure: order for order in (*waiting, *declared)}
+        given = frozenset(order.figure for order in declared)
+        return cls(match.system, side, position, given, position, orders, {})
+
+    @cached_property
+    def position(self) -> AnyPosition:
+        position: AnyPosition = self.system.tactics.supposing(self.base, [*self.orders.values()])
+        return position
+
+    def before(self, name: str) -> AnyPosition:
+        """With every order but this figure's."""
+        return self.with_order(name, None).position if name in self.orders else self.position
+
+    def order_of(self, name: str) -> Order:
+        order: Order = self.orders.get(name) or self.system.hold(self.base, name)
+        return order
+
+    def with_order(self, name: str, order: Order | None) -> "Sandbox":
+        orders = {n: o for n, o in {**self.orders, name: order}.items() if o}
+        return replace(
+            self, orders=orders, routes={n: r for n, r in self.routes.items() if n != name}
+        )
+
+    def with_route(self, name: str, route: Route) -> "Sandbox":
+        return replace(
+            self.with_order(name, route.legs[0].order), routes={**self.routes, name: route}
+        )
+
+    def after(self, command: Rule[AnyPosition]) -> "Sandbox":
+        """One of the referee's commands. Raises TabletopError if it is refused."""
+        base, tried = Run(command, self.base, (), _any_roll).state, self
+        for name, order in self.orders.items():
+            if base[name].at != self.base[name].at and order.path:
+                tried = tried.with_order(name, replace(order, path=()))
+        return replace(tried, base=base)
+
+    def all_orders(self) -> list[Order]:
+        """This phase's, and the later legs of routes."""
+        now = [replace(order, phase=self.base.phase) for order in self.orders.values()]
+        return [*now, *(leg.order for route in self.routes.values() for leg in route.legs[1:])]
+
+    def trial(self, scenario: AnyScenario, knows_all: bool) -> Trial:
+        """Its orders come first, and then those written ones that the planner may know of."""
+        figures, phase = self.base.figures, self.base.phase
+        written = (o for o in scenario.orders if o.figure in figures and o.phase >= phase)
+        known = (o for o in written if knows_all or figures[o.figure].side == self.side)
+        orders = (*known, *self.all_orders())
+        return Trial(replace(scenario, orders=orders), replace(self.base, adopted={}))
+
+    def why_not_adopt(self, name: str) -> str | None:
+        if name in self.given:
+            return f"{name} has already declared."
+        if name not in self.real.figures or self.real[name].at != self.base[name].at:
+            return f"{name} stands elsewhere in the game."
+        objections = self.preview(name).objections
+        return f"{name}: {objections[0]}" if objections else None
+
+    def adoptable(self) -> list[Order]:
+        ours = (name for name in self.orders if self.base[name].side == self.side)
+        names = {name for name in ours if not self.why_not_adopt(name)}
+        return [order for order in self.all_orders() if order.figure in names]
+
+    # Odds
+
+    def preview(self, name: str) -> Preview:
+        return self.system.preview(self.before(name), self.order_of(name), None)
+
+    def attack(self, name: str, target: str) -> Preview:
+        return self.system.tactics.attack(self.before(name), self.order_of(name), target)
+
+    def compare(self, name: str, more: Sequence[Alternative] = ()) -> list[Comparison]:
+        position, tactics = self.before(name), self.system.tactics
+        found = []
+        for each in [*tactics.alternatives(position, self.order_of(name)), *more]:
+            preview = judged = self.system.preview(position, each.order, None)
+            if each.then:
+                judged = self.system.preview(*each.then, None)
+            is_attack = each.order.target and judged.assessment and judged.assessment.bar
+            attack = judged.assessment if is_attack else None
+            risk = tactics.risk(position, each.order)
+            found.append(Comparison(each.label, each.order, preview.summary, attack, risk))
+        return found
+
+
+def _any_roll(question: Question, run: Run[AnyPosition]) -> Throw | None:
+    """A newcomer may have to roll off a tie."""
+    return question.throw(str(len(run.answers))) if isinstance(question, Dice) else None

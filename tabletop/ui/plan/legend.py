@@ -1,0 +1,41 @@
+"""The key to the shading on a plan's map."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from tabletop.drawing.wash import band_colours
+from tabletop.planning.washes import Wash
+from tabletop.ui.plan.planner import Planner
+from tabletop.ui.widgets import clear, label
+
+
+class Legend(QWidget):
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self._planner = planner
+        self._shown: Wash | None = None
+        self.words, self._bands = label(), QHBoxLayout()
+        self._bands.setSpacing(0)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(2)
+        column.addWidget(self.words)
+        column.addLayout(self._bands)
+        planner.changed.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        if (wash := self._planner.wash) is self._shown:
+            return
+        self._shown = wash
+        self.setVisible(wash is not None)
+        clear(self._bands)
+        if wash:
+            self.words.setText(wash.legend)
+            for number, words in enumerate(wash.labels()):
+                band = label(words.replace("under ", "<").replace("over ", ">"), wrap=False)
+                paper, ink = band_colours(wash)[number], "white" if number > 3 else "black"
+                band.setStyleSheet(f"background: {paper}; color: {ink}; font-size: 10px;")
+                band.setMinimumHeight(18)
+                band.setAlignment(Qt.AlignmentFlag.AlignCenter)
+                self._bands.addWidget(band, 1)

@@ -1,0 +1,97 @@
+"""Who can hit whom."""
+
+from functools import cache
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableView, QVBoxLayout
+
+from tabletop.drawing.palette import faded
+from tabletop.planning.sandbox import Sandbox
+from tabletop.planning.wording import cell
+from tabletop.systems.views import Pick, Preview
+from tabletop.ui.plan.planner import Planner
+from tabletop.ui.plan.tab import Tab, choice, offer
+from tabletop.ui.theme import ACCENT, text_size
+from tabletop.ui.widgets import label, tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+
+class Matrix(QAbstractTableModel):
+    """A cell is worked out when it is first shown."""
+
+    def __init__(self, sandbox: Sandbox, side: str) -> None:
+        super().__init__()
+        everyone = sandbox.position.fighting()
+        self.attackers = [figure.name for figure in everyone if figure.side == side]
+        self.targets = [figure.name for figure in everyone if figure.side != side]
+        self._attack = cache(sandbox.attack)
+
+    def attack(self, index: Index) -> Preview:
+        return self._attack(self.attackers[index.row()], self.targets[index.column()])
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.attackers)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.targets)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        is_target = orientation == Qt.Orientation.Horizontal
+        if role == Role.DisplayRole:
+            return f"at {self.targets[section]}" if is_target else self.attackers[section]
+        return None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if role not in (Role.DisplayRole, Role.BackgroundRole, Role.ToolTipRole):
+            return None
+        attack = self.attack(index)
+        odds, (chance, terms) = attack.assessment, cell(attack)
+        if role == Role.DisplayRole:
+            return f"{chance}{' *' * bool(attack.cautions)}   {terms}" if chance else terms
+        if role == Role.BackgroundRole:
+            return faded(ACCENT, 0.15 + 0.6 * float(odds.chance)) if odds and odds.chance else None
+        return tooltip(terms, *attack.cautions, *(odds.notes if odds else ()))
+
+
+class MatrixTab(Tab):
+    title = "Who can hit whom"
+
+    def __init__(self, planner: Planner) -> None:
+        super().__init__(planner)
+        self.side, self.table = choice("Attackers"), QTableView()
+        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.table.horizontalHeader().setMinimumSectionSize(text_size() * 15)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().setDefaultSectionSize(round(text_size() * 2.7))
+        self.table.doubleClicked.connect(self._take_up)
+        self.side.currentIndexChanged.connect(self.refresh)
+        row = QHBoxLayout()
+        row.addWidget(label("Attacks by", wrap=False))
+        row.addWidget(self.side)
+        hint = "Click for the line of fire, double-click to give the order. * Not this phase."
+        row.addWidget(label(hint, "dim"), 1)
+        column = QVBoxLayout(self)
+        column.addLayout(row)
+        column.addWidget(self.table)
+        self._side = ""
+
+    def refresh(self) -> None:
+        sandbox = self.planner.sandbox
+        sides = dict.fromkeys([sandbox.side, *(f.side for f in sandbox.position.fighting())])
+        offer(self.side, sides, sandbox.side if sandbox.side != self._side else None)
+        self._side, self.matrix = sandbox.side, Matrix(sandbox, self.side.currentText())
+        self.table.setModel(self.matrix)
+        self.table.selectionModel().currentChanged.connect(self._light_up)
+        self.planner.light([])
+
+    def _light_up(self, index: Index) -> None:
+        self.planner.light(list(self.matrix.attack(index).marks) if index.isValid() else [])
+
+    def _take_up(self, index: Index) -> None:
+        name, target = self.matrix.attackers[index.row()], self.matrix.targets[index.column()]
+        self.planner.choose(name)
+        if (draft := self.planner.draft) and draft.figure == name and draft.order.target != target:
+            self.planner.amend(Pick(target))

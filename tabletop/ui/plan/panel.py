@@ -1,0 +1,84 @@
+"""Beside a plan's map: the figure being given an order, with its odds and its danger."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+
+from tabletop.planning.wording import under_fire
+from tabletop.ui.assessment import AssessmentView
+from tabletop.ui.controls import Controls
+from tabletop.ui.form_panel import FormPanel
+from tabletop.ui.plan.legend import Legend
+from tabletop.ui.plan.planner import Planner
+from tabletop.ui.plan.tab import choice, offer
+from tabletop.ui.theme import text_size
+from tabletop.ui.widgets import button, label, say
+
+HOW_TO = (
+    "Drag any figure, of any side, to try a move, and click an enemy to target it. "
+    "A double click takes a figure up. Nothing here touches the game."
+)
+
+
+class PlanPanel(QFrame):
+    def __init__(self, planner: Planner) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setFixedWidth(text_size() * 25)
+        self._planner = planner
+        self.figure, self.state = choice("Figure"), label(role="dim")
+        self.figure.setMaximumWidth(self.width())
+        self.controls, self.forms = Controls(planner), FormPanel(planner)
+        self.apply = button("Apply", self.forms.submit)
+        self.summary, self.objections, self.hint = label(), label(role="bad"), label(role="dim")
+        self.peril, self.assessment = label(role="warning"), AssessmentView(planner)
+        self.legend, sheet, scroller = Legend(planner), QWidget(), QScrollArea()
+        sheet.setObjectName("sheet")
+        inner = QVBoxLayout(sheet)
+        inner.setContentsMargins(0, 0, 2, 0)
+        for widget in (
+            self.controls,
+            self.forms,
+            self.apply,
+            self.summary,
+            self.objections,
+            self.peril,
+            self.hint,
+            self.assessment,
+        ):
+            inner.addWidget(widget)
+        inner.addStretch(1)
+        scroller.setWidget(sheet)
+        scroller.setWidgetResizable(True)
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        column = QVBoxLayout(self)
+        for part, share in ((self.figure, 0), (self.state, 0), (scroller, 1), (self.legend, 0)):
+            column.addWidget(part, share)
+        self.figure.textActivated.connect(planner.choose)
+        planner.changed.connect(self._show_form)
+        planner.replanned.connect(self._show_figure)
+        planner.drafted.connect(self._show_draft)
+        for show in (self._show_form, self._show_figure, self._show_draft):
+            show()
+
+    def _show_form(self) -> None:
+        self.forms.refresh()
+        self.apply.setVisible(bool(self._planner.form))
+        self.controls.setVisible(not self._planner.form)
+
+    def _show_figure(self) -> None:
+        planner, name = self._planner, self._planner.figure
+        offer(self.figure, planner.names(), name)
+        if name:
+            card, side = planner.match.system.card(planner.known, name), planner.known[name].side
+            self.state.setText(f"{side} · {card.rank} · {card.summary}")
+        else:
+            self.state.setText("Nobody can be given an order.")
+        say(self.peril, under_fire(planner.sandbox, name) if name else "")
+
+    def _show_draft(self) -> None:
+        preview = None if self._planner.form else self._planner.preview
+        self.controls.refresh()
+        say(self.summary, preview.summary if preview else "")
+        say(self.objections, "\n".join(preview.objections if preview else ()))
+        say(self.hint, (preview.asks_for or HOW_TO * (not preview.assessment)) if preview else "")
+        self.assessment.display(preview.assessment if preview else None)

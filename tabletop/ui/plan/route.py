@@ -1,0 +1,89 @@
+"""The safest way to a spot, beside the shortest."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
+
+from tabletop.errors import TabletopError
+from tabletop.geometry.plane import Point
+from tabletop.planning.wording import route_marks, route_words
+from tabletop.systems.marks import Tag, Trail
+from tabletop.systems.tactics import Route
+from tabletop.text import percent
+from tabletop.ui.plan.planner import Planner
+from tabletop.ui.plan.tab import Tab
+from tabletop.ui.widgets import button, label
+
+ABOUT = "It supposes that every known enemy who can act shoots at the figure, and does not move."
+
+
+class RouteTab(Tab):
+    title = "Safest route"
+
+    def __init__(self, planner: Planner) -> None:
+        super().__init__(planner)
+        self.found: tuple[Route, Route] | None = None
+        self.hint, sheet, scroller = label(), QWidget(), QScrollArea()
+        self._columns: list[tuple[QLabel, QLabel, QWidget]] = []
+        grid = QGridLayout(sheet)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for number, name in enumerate(("safest", "shortest")):
+            take = button(f"Take the {name}", partial(self._take, number))
+            self._columns.append(parts := (label(role="heading"), label(), take))
+            grid.addWidget(take, 0, 2 * number, 2, 1, Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(parts[0], 0, 2 * number + 1)
+            grid.addWidget(parts[1], 1, 2 * number + 1, Qt.AlignmentFlag.AlignTop)
+            grid.setColumnStretch(2 * number + 1, 1)
+        grid.setRowStretch(1, 1)
+        scroller.setWidget(sheet)
+        scroller.setWidgetResizable(True)
+        scroller.setFrameShape(QScrollArea.Shape.NoFrame)
+        column = QVBoxLayout(self)
+        column.addWidget(self.hint)
+        column.addWidget(scroller, 1)
+
+    def refresh(self) -> None:
+        name, routes = self.planner.figure, self.planner.sandbox.routes
+        taken = (
+            f"{name} has a route. {route_words(routes[name])[0]} "
+            if name in routes and name
+            else ""
+        )
+        self._show(None, f"{taken}Click the map where {name} should get to." if name else "")
+
+    def go_to(self, goal: Point) -> None:
+        planner = self.planner
+        if (name := planner.figure) is None:
+            return
+        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+        try:
+            self._show(planner.match.system.tactics.routes(planner.known, name, goal), ABOUT)
+        except TabletopError as fault:
+            self._show(None, str(fault))
+        finally:
+            QGuiApplication.restoreOverrideCursor()
+
+    def _show(self, found: tuple[Route, Route] | None, hint: str) -> None:
+        self.found = found
+        self.hint.setText(hint)
+        for number, parts in enumerate(self._columns):
+            for part in parts:
+                part.setVisible(found is not None)
+            if found:
+                whole, *legs = route_words(found[number])
+                parts[0].setText(whole)
+                parts[1].setText("\n".join(f"{n}. {leg}" for n, leg in enumerate(legs, 1)))
+        if not (found and self.planner.figure):
+            self.planner.light([])
+            return
+        (safest, shortest), side = found, self.planner.known[self.planner.figure].side
+        way, words = shortest.path, f"shortest: {percent(shortest.risk)}"
+        beside = [Trail(way.points, side, "cut"), Tag(way.at(way.length / 2), words, "bad")]
+        self.planner.light([*(beside if shortest != safest else ()), *route_marks(safest, side)])
+
+    def _take(self, number: int) -> None:
+        if self.found and (name := self.planner.figure):
+            route = self.found[number]
+            self.planner.change(lambda sandbox: sandbox.with_route(name, route))

@@ -1,0 +1,204 @@
+"""The Plan window: a copy of the table to try things on."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QPushButton,
+    QSplitter,
+    QTabWidget,
+    QToolBar,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tabletop.drawing.backdrop import Backdrop
+from tabletop.reports.briefing import Briefing
+from tabletop.text import counted, listed
+from tabletop.ui.banner import Banner
+from tabletop.ui.canvas_view import Pointer
+from tabletop.ui.map_menu import map_menu
+from tabletop.ui.map_view import MapView
+from tabletop.ui.plan.compare import CompareTab
+from tabletop.ui.plan.danger import DangerTab
+from tabletop.ui.plan.matrix import MatrixTab
+from tabletop.ui.plan.panel import PlanPanel
+from tabletop.ui.plan.planner import Planner
+from tabletop.ui.plan.route import RouteTab
+from tabletop.ui.plan.simulate import SimulateTab
+from tabletop.ui.plan.tab import Tab, choice, offer
+from tabletop.ui.plan.tools import PlanTool
+from tabletop.ui.report_dialog import ReportDialog
+from tabletop.ui.session import Session
+from tabletop.ui.theme import icon, text_size
+from tabletop.ui.tools import RefereeTool, RulerTool
+from tabletop.ui.widgets import button, label
+
+
+class PlanWindow(QDialog):
+    adopted = Signal(str)
+
+    def __init__(self, table: Session, backdrop: Backdrop | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Plan")
+        self._table, match, who = table, table.match, table.awaited
+        side = table.viewer or (table.position[who].side if who else match.state.sides[0])
+        self.planner = planner = Planner(match, side, who, self)
+        self.view, self.panel = MapView(planner, backdrop), PlanPanel(planner)
+        self.view.map_scene.shades_unseen = False
+        self.tool, self.notice = (
+            PlanTool(self.view.map_scene, planner),
+            Banner(self.view, "Close", True),
+        )
+        self.view.take(self.tool)
+        self.side = choice("Side", [table.viewer] if table.viewer else match.state.sides)
+        self.route, self.simulate = RouteTab(planner), SimulateTab(planner, table.viewer is None)
+        self.tabs = QTabWidget()
+        self._shaded: object = None
+        for tab in (
+            MatrixTab(planner),
+            CompareTab(planner),
+            DangerTab(planner),
+            self.route,
+            self.simulate,
+        ):
+            self.tabs.addTab(tab, tab.title)
+        self._lay_out()
+        self.resize(parent.size())
+        self.side.textActivated.connect(planner.start_again)
+        self.tabs.currentChanged.connect(self._refresh)
+        self.tool.hovered = lambda pointer: self.tab.hover(pointer)
+        self.view.menu_wanted.connect(self._open_menu)
+        planner.replanned.connect(self._refresh)
+        planner.refused.connect(self.notice.tell)
+        self._refresh()
+        self.view.setFocus()
+        QTimer.singleShot(0, self, self.view.fit_figures)
+
+    @property
+    def tab(self) -> Tab:
+        tab = self.tabs.currentWidget()
+        assert isinstance(tab, Tab)
+        return tab
+
+    def _lay_out(self) -> None:
+        top = QHBoxLayout()
+        top.addWidget(label(f"Plan for {self.planner.turn.title}", "title", wrap=False))
+        top.addSpacing(10)
+        top.addWidget(label("with what is known to", wrap=False))
+        top.addWidget(self.side)
+        top.addStretch(1)
+        self.adopt = button("Adopt as orders", self._adopt)
+        for each in (
+            button("Print the briefing…", self._print),
+            self.adopt,
+            button("Back to the game", self.close),
+        ):
+            top.addWidget(each)
+        split = QSplitter(Qt.Orientation.Vertical)
+        split.setChildrenCollapsible(False)
+        split.addWidget(self.view)
+        split.addWidget(self.tabs)
+        split.setStretchFactor(0, 1)
+        split.setSizes([2000, text_size() * 18])
+        row = QHBoxLayout()
+        row.addWidget(self._rail())
+        row.addWidget(split, 1)
+        row.addWidget(self.panel)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 6, 6, 6)
+        column.addLayout(top)
+        column.addLayout(row, 1)
+        for each in self.findChildren(QPushButton):
+            each.setAutoDefault(False)
+
+    def _rail(self) -> QToolBar:
+        rail = QToolBar(orientation=Qt.Orientation.Vertical, iconSize=QSize(24, 24))
+        rail.setStyleSheet("QToolBar { border: none; spacing: 6px; }")
+        view, planner, tools = self.view, self.planner, QActionGroup(self)
+        entries: list[tuple[str, str, str, Callable[[], object]]] = [
+            ("cursor-default", "Try orders", "V", lambda: view.take(self.tool)),
+            ("ruler", "Measure", "M", lambda: view.use(RulerTool)),
+            ("cursor-move", "Put any figure anywhere", "X", lambda: view.use(RefereeTool)),
+            ("fit-to-screen", "Fit the map", "F", view.fit),
+            ("undo", "Undo", "Ctrl+Z", planner.undo),
+            ("redo", "Redo", "Ctrl+Shift+Z", planner.redo),
+            ("restore", "Start again", "", lambda: planner.start_again(planner.sandbox.side)),
+        ]
+        for number, (picture, words, keys, act) in enumerate(entries):
+            action = QAction(icon(self, picture), words, self)
+            action.setShortcut(QKeySequence(keys))
+            action.setToolTip(f"{words} ({keys})" if keys else words)
+            action.triggered.connect(lambda _=False, act=act: act())
+            if number < 3:
+                action.setCheckable(True)
+                action.setChecked(not number)
+                tools.addAction(action)
+            rail.addAction(action)
+        return rail
+
+    def _refresh(self) -> None:
+        planner, tab = self.planner, self.tab
+        self.notice.hide()
+        offer(self.side, map(self.side.itemText, range(self.side.count())), planner.sandbox.side)
+        self.tool.wants_a_place = self.route.go_to if tab is self.route else None
+        planner.light([])
+        # Shading stays under the other tabs, for as long as it is true.
+        if planner.wash and self._shaded != (planner.known, planner.figure):
+            planner.shade(None)
+        self._shaded = planner.known, planner.figure
+        tab.refresh()
+
+    def _open_menu(self, pointer: Pointer, at: QPoint) -> None:
+        menu = map_menu(self.planner, pointer, self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(at)
+
+    def _adopt(self) -> None:
+        self.planner.keep()
+        sandbox = self.planner.sandbox
+        orders = sandbox.adoptable()
+        tried = (n for n in sandbox.orders if sandbox.base[n].side == sandbox.side)
+        left_out = [
+            sandbox.why_not_adopt(name)
+            for name in tried
+            if orders == [] or name not in sandbox.given
+        ]
+        reasons = " ".join(filter(None, left_out))
+        if not orders:
+            self.notice.tell(f"There is no order of {sandbox.side} to adopt. {reasons}")
+            return
+        self._table.adopt(sandbox.side, orders)
+        names = listed(dict.fromkeys(order.figure for order in orders))
+        self.adopted.emit(
+            f"Adopted {counted(len(orders), 'order')}, for {names}. "
+            f"Each is ready when its turn comes: press Enter to declare it. {reasons}"
+        )
+        self.close()
+
+    def _print(self) -> None:
+        planner = self.planner
+        planner.keep()
+        briefing = Briefing(planner.sandbox, planner.wash, self.simulate.results)
+        dialog = ReportDialog(planner.match, self, planner.sandbox.side, briefing)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc and Enter do what they do at the table, and close nothing."""
+        planner, key = self.planner, event.key()
+        if key == Qt.Key.Key_Escape:
+            planner.cancel()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            (self.panel.forms.submit if planner.form else planner.keep)()
+        elif key == Qt.Key.Key_Backspace and (draft := planner.draft):
+            planner.redraft(draft.through(draft.handles[:-1]))
+        else:
+            self.panel.controls.press_key(event.text())
+
+    def done(self, result: int) -> None:
+        self.simulate.stop()
+        super().done(result)

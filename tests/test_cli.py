@@ -213,3 +213,24 @@ def test_the_starter_installs_libraries_as_root_and_otherwise_prints_the_command
     else:
         install()
         assert ran[-1].startswith("apt-get install") and ran[-1].endswith("libegl1")
+
+
+def test_route_gives_a_path_that_can_be_written_as_an_order(ask):
+    found = ask("route", EXAMPLES / "dash.toml", "bo", "--to", "(21, 12)")
+    assert found["path"][-1] == [21, 12] and found["path"] == found["phases"][0]["path"]
+    assert (found["mode"], found["stance"]) == ("hasty", "sprinting")
+    # Nine dice need 4 successes, and 1 or 2 more against a Moving Target that runs or sprints.
+    assert (found["shortest_risk"], found["risk"]) == (256 / 512, 130 / 512)
+
+
+@pytest.mark.parametrize("to", ["12", "a,b", "1,2,3", "nan,1", "400,1"])
+def test_route_refuses_what_is_no_place_on_the_map(run, to):
+    assert "Traceback" not in run("route", "depot", "Ada", "--to", to, status=2)
+
+
+def test_simulate_gives_shares_inside_their_intervals(ask):
+    found = ask("simulate", "duel.toml", "--runs", 8, "--seed", 1, "--jobs", 1)
+    assert found["runs"] == 8 and sum(found["wins"].values()) + found["draws"] == 1
+    assert found["casualties"].keys() == found["wins"].keys()
+    for side, (low, high) in found["intervals"].items():
+        assert low <= found["wins"][side] <= high

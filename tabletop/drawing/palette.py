@@ -21,7 +21,7 @@ TONES: dict[Tone, str] = {
 SLICES = {
     "plain": "#687080",
     "good": "#8fa3b8",
-    "warning": "#d99a1c",
+    "warning": "#dc9412",
     "bad": "#c73e3e",
     "stray": "#8b55d0",
 }
@@ -41,7 +41,9 @@ def side_colour(position: AnyPosition, side: str) -> QColor:
 
 
 def slice_colour(part: Slice) -> QColor:
-    return QColor(SLICES[part.tone]).lighter(round(100 + 70 * max(0.0, part.paler)))
+    colour, white = QColor(SLICES[part.tone]), max(0.0, part.paler)
+    channels = colour.redF(), colour.greenF(), colour.blueF()
+    return QColor.fromRgbF(*(value + (1 - value) * white for value in channels))
 
 
 def faded(colour: QColor | str, opacity: float) -> QColor:

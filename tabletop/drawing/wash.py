@@ -23,6 +23,8 @@ def paint_wash(painter: QPainter, frame: Frame, wash: Wash) -> None:
     image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32)
     painter.save()
     painter.setOpacity(OPACITY)
+    # So that walls stay as dark as they were.
+    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
     painter.drawImage(QRectF(frame.to((0, 0)), frame.to(wash.size)), image)
     painter.restore()

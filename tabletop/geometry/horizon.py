@@ -140,10 +140,13 @@ class Lookout:
         terrain, measures = self._terrain, self._terrain.measures
         units, bearings = _across(self._body.at, points)
         best = self._own_share(points, bearings, eye)
-        by_walls = terrain.screens.tree.query(
+        point, pane = terrain.screens.tree.query(
             shapely.points(points), "dwithin", measures.lean_reach
         )
-        those = np.intersect1d(by_walls[0], np.flatnonzero(best > 0))
+        edges = (self._body.at + side * measures.body_width / 2 * units[point] for side in (-1, 1))
+        views = shapely.polygons(np.stack([points[point], *edges], axis=1))
+        cornered = point[shapely.intersects(views, terrain.screens.tree.geometries[pane])]
+        those = np.intersect1d(cornered, np.flatnonzero(best > 0))
         for lean in (-measures.lean, measures.lean):
             leant = self._own_share(points[those] + lean * units[those], bearings[those], eye)
             best[those] = np.minimum(best[those], leant)

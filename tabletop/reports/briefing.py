@@ -8,7 +8,7 @@ from PySide6.QtGui import QPagedPaintDevice, QTextDocument
 from tabletop.drawing.wash import band_colours
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.washes import Wash
-from tabletop.planning.wording import cell, route_words, under_fire
+from tabletop.planning.wording import cell, route_marks, route_words, under_fire
 from tabletop.reports.content import Table
 from tabletop.reports.hypertext import template
 from tabletop.reports.layout import blank
@@ -16,7 +16,7 @@ from tabletop.reports.maps import backdrop_of, phase_map
 from tabletop.reports.paper import print_document
 from tabletop.reports.printing import Span, room
 from tabletop.systems.log import Chapter
-from tabletop.systems.marks import Ghost, Mark, Ray, Trail, Zone
+from tabletop.systems.marks import Mark, Ray, Trail, Zone
 from tabletop.systems.match import Match
 from tabletop.systems.views import Line
 
@@ -70,9 +70,9 @@ def _as_a_phase(sandbox: Sandbox) -> Chapter:
                 marks.append(replace(mark, style="fired" if mark.style == "sight" else mark.style))
             elif isinstance(mark, Zone):
                 marks.append(mark)
-        for leg in sandbox.routes[name].legs if name in sandbox.routes else ():
-            marks += [Trail(leg.path.points, side, "walked"), Ghost(leg.path.end, side)]
-    lines = [Line("", marks=tuple(marks))]
+        if name in sandbox.routes:
+            marks += route_marks(sandbox.routes[name], side)
+    lines = [Line("", marks=tuple(marks), kind="note")]
     return Chapter(0, 0, replace(position, figures={}), replace(position, last_seen={}), lines)
 
 

@@ -95,6 +95,8 @@ def _marks(chapter: Chapter) -> list[Mark]:
                 marks += [] if mark in marks else [mark]
             elif line.kind == "order":
                 continue
+            elif line.kind == "note" and isinstance(mark, Ghost | Tag):
+                marks.append(mark)
             elif isinstance(mark, Trail) and mark.style == "walked":
                 marks.append(mark)
                 if line.who not in moved and line.who in numbers:

@@ -90,6 +90,7 @@ class PlayerWindow(QWidget):
         self.log = LogPanel(self.session)
         self.view.take(Tool())
         self.view.map_scene.shades_unseen = False
+        self.view.map_scene.refresh()
         self.log.setStyleSheet(
             f"QTreeWidget {{ font-size: {round(text_size() * 1.5)}px; border: none; }}"
         )

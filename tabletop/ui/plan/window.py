@@ -49,6 +49,7 @@ class PlanWindow(QDialog):
         self.planner = planner = Planner(match, side, who, self)
         self.view, self.panel = MapView(planner, backdrop), PlanPanel(planner)
         self.view.map_scene.shades_unseen = False
+        self.view.map_scene.refresh()
         self.tool, self.notice = (
             PlanTool(self.view.map_scene, planner),
             Banner(self.view, "Close", True),

@@ -57,7 +57,8 @@ def _swerves(
 
     limit, plain = allowance(position.rules, mover, order), along_the_line(path)
     scored = sorted(
-        ((along_the_line(way), way) for way in _zigzags(path, limit)), key=lambda s: s[0]
+        ((along_the_line(way), way) for way in _zigzags(path, limit, terrain.measures.segment)),
+        key=lambda s: s[0],
     )
     found = []
     for way in (way for score, way in scored if score < plain):
@@ -69,7 +70,7 @@ def _swerves(
     return found
 
 
-def _zigzags(path: Path, limit: float) -> Iterator[Path]:
+def _zigzags(path: Path, limit: float, segment: float) -> Iterator[Path]:
     """Its longest leg, bent to use up the allowance."""
     number, (a, b, _, length) = max(enumerate(path.legs()), key=lambda leg: leg[1][3])
     line, longest = heading(a, b), length + limit - path.length - 1e-3
@@ -80,14 +81,19 @@ def _zigzags(path: Path, limit: float) -> Iterator[Path]:
         turns = (beside(between(a, b, share), line, k * side * width) for share, k in corners)
         return Path.through(a, [*turns, b])
 
-    for shape in (partial(bent, corners, side) for corners in shapes for side in (-1, 1)):
-        if shape(0).length < longest:
-            points = (
-                *path.points[:number],
-                *_widest(shape, longest).points,
-                *path.points[number + 2 :],
-            )
-            yield Path.through(path.start, points)
+    swung = (partial(bent, corners, side) for corners in shapes for side in (-1, 1))
+    ways = [_widest(shape, longest) for shape in swung if shape(0).length < longest]
+    # A segment with a turn in it is seldom lateral, so these turn only at the ends of segments.
+    for stroke in (3 * segment, 2 * segment, segment):
+        if (count := int(longest / stroke) // 2 * 2) * stroke > length:
+            teeth = [(n / count, n % 2) for n in range(1, count)]
+            ways += [
+                bent(teeth, side, math.sqrt(stroke**2 - (length / count) ** 2)) for side in (-1, 1)
+            ]
+    for way in ways:
+        yield Path.through(
+            path.start, [*path.points[:number], *way.points, *path.points[number + 2 :]]
+        )
 
 
 def _widest(shape: Callable[[float], Path], longest: float) -> Path:

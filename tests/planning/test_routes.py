@@ -1,0 +1,71 @@
+import math
+from dataclasses import replace
+
+import pytest
+
+from tabletop.errors import Refused
+from tabletop.geometry.paths import segments
+from tabletop.systems.match import Match
+from tests.planning.brute_force import compare
+from tests.planning.scenes import crossing, planned
+from tests.support import figure, scenario, wall
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_route_is_legal_arrives_and_is_no_worse_than_the_shortest(seed):
+    tactics, position, goal = crossing(seed)
+    safest, shortest = tactics.routes(position, "Ada", goal)
+    assert safest.risk <= shortest.risk and shortest.path.length <= safest.path.length + 1e-6
+    assert math.dist(safest.path.end, goal) < 1 and safest.path.end == shortest.path.end
+    sheets = [f.sheet for f in position.figures.values()]
+    blank = scenario(size=position.terrain.size)
+    blank = replace(blank, map=replace(blank.map, walls=position.terrain.walls))
+    match = Match(replace(blank, figures=tuple(sheets), orders=tuple(g.order for g in safest.legs)))
+    match.play()
+    assert match.state["Ada"].at == pytest.approx(safest.path.end)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_brute_force_finds_nothing_clearly_safer(seed):
+    shortest, safest, found = compare(seed, spacing=2.5, size=(11, 7))
+    assert safest - found < 0.03 and safest < shortest
+
+
+def test_a_run_at_the_shooter_is_made_of_lateral_segments():
+    tactics, position = planned(figure("Ada", (5, 10), adr=9), figure("Bo", (14, 10)))
+    safest, shortest = tactics.routes(position, "Ada", (10, 10))
+    (leg,) = safest.legs
+    assert segments(leg.path, (14, 10), position.terrain.measures).non_lateral == 0
+    # Four of 7 dice hit one who runs straight, and six a sprinting Moving Target.
+    assert (shortest.risk, safest.risk) == (64 / 128, 8 / 128)
+
+
+def test_a_longer_way_behind_a_wall_is_taken():
+    walls = [wall((0, 8), (9, 8)), wall((21, 8), (30, 8)), wall((5, 11), (25, 11))]
+    figures = figure("Ada", (3, 9), mob=4), figure("Bo", (15, 1), proficiency=12)
+    tactics, position = planned(*figures, walls=walls, size=(30, 16))
+    safest, shortest = tactics.routes(position, "Ada", (27, 9))
+    assert safest.risk == 0 < shortest.risk
+    assert max(y for _, y in safest.path.points) > 11
+
+
+def test_a_dash_to_cover_is_hasty_for_its_active_defense():
+    figures = figure("Ada", (20, 12), adr=10), figure("Bo", (12, 10))
+    tactics, position = planned(*figures, walls=[wall((19, 8), (19, 11), height="half")])
+    safest, _ = tactics.routes(position, "Ada", (20, 10))
+    assert [(leg.order.mode, leg.path.length) for leg in safest.legs] == [("hasty", 2)]
+    assert safest.risk < 0.05
+
+
+def test_with_no_danger_it_is_the_shortest_and_goes_round_an_enemy():
+    tactics, position = planned(figure("Ada", (5, 5)), figure("Bo", (8, 5), weapon="none"))
+    safest, shortest = tactics.routes(position, "Ada", (10, 5))
+    assert safest == shortest and safest.risk == 0 and 5 < safest.path.length < 5.6
+
+
+@pytest.mark.parametrize(("goal", "why"), [((70, 5), "off the map"), ((25, 5), "no way")])
+def test_a_goal_that_cannot_be_reached_is_refused(goal, why):
+    figures = figure("Ada", (5, 5)), figure("Bo", (8, 8))
+    tactics, position = planned(*figures, walls=[wall((20, -1), (20, 41))])
+    with pytest.raises(Refused, match=why):
+        tactics.routes(position, "Ada", goal)

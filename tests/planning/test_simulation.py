@@ -1,0 +1,95 @@
+import math
+import multiprocessing
+
+import pytest
+
+from tabletop.errors import Refused, TabletopError
+from tabletop.files.opening import examples, open_match
+from tabletop.planning.simulation import Simulation, Trial, fight
+from tabletop.planning.tally import Tally, wilson
+from tabletop.systems.match import Match
+from tests.support import figure, scenario, wall
+
+DEADLY = {"base": "pistol", "damage": 20, "rounds": 30}
+
+
+def duel(walls=(), **bo):
+    """Any wound fells, and each shoots at the other until then. Ada is the quicker."""
+    figures = (
+        figure("Ada", (5, 5), adr=9, weapon=DEADLY),
+        figure("Bo", (12, 5), weapon=DEADLY, **bo),
+    )
+    orders = [
+        {"figure": one, "phase": phase, "action": "shoot", "target": other}
+        for phase in range(1, 21)
+        for one, other in (("Ada", "Bo"), ("Bo", "Ada"))
+    ]
+    return Trial.of(Match(scenario(*figures, walls=walls, order=orders)))
+
+
+@pytest.mark.parametrize(
+    ("trial", "ada", "bo"),
+    [
+        (duel(), 1 / 2, 1 / 2),
+        (duel(proficiency=9), 1 / 2, 382 / 512),
+        (duel(walls=[wall((11.4, 2), (11.4, 8), height=1.1)]), 1 / 4, 1 / 2),
+    ],
+    ids=["even", "a better shot", "half cover"],
+)
+def test_frequencies_match_the_odds_worked_out_by_hand(trial, ada, bo):
+    runs, tally = 700, Tally(trial.position)
+    tally.add([fight(trial, 3, number) for number in range(runs)])
+    ends = 1 - (1 - ada) * (1 - bo)
+    wins, found = ada / ends, tally.as_json()
+    assert found["wins"]["Crew"] == pytest.approx(
+        wins, abs=3.5 * math.sqrt(wins * (1 - wins) / runs)
+    )
+    assert found["phases"] == pytest.approx(1 / ends, abs=3.5 * math.sqrt((1 - ends) / runs) / ends)
+    assert found["casualties"]["Wardens"] == found["falls"]["Bo"] == found["wins"]["Crew"]
+    assert set(tally.places) == {(5, 5), (12, 5)}
+
+
+def test_the_interval_is_wilsons():
+    # The worked values of Newcombe (1998), Statistics in Medicine 17, table I.
+    assert wilson(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert wilson(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
+
+
+def finished(simulation):
+    while simulation.is_running:
+        simulation.collect(None)
+    return [tally.as_json() for tally in simulation.tallies]
+
+
+def test_a_seed_gives_the_same_answer_on_any_number_of_cores():
+    trials = [Trial.of(open_match("depot")), duel()]
+    here = [Tally(trial.position) for trial in trials]
+    for tally, trial in zip(here, trials, strict=True):
+        tally.add([fight(trial, 5, number) for number in reversed(range(6))])
+    assert finished(Simulation(trials, 6, 5, jobs=2)) == [tally.as_json() for tally in here]
+
+
+def test_cancel_keeps_what_has_been_counted_and_a_lost_worker_is_reported():
+    simulation = Simulation([duel()], 100_000, 1, jobs=1)
+    simulation.collect(None)
+    simulation.cancel()
+    assert not simulation.is_running and 0 < simulation.done < 100
+    before = set(multiprocessing.active_children())
+    simulation = Simulation([duel()], 100_000, 1, jobs=1)
+    for worker in set(multiprocessing.active_children()) - before:
+        worker.kill()
+    with pytest.raises(TabletopError, match="was ended"):
+        finished(simulation)
+
+
+def test_no_fights_is_refused():
+    with pytest.raises(Refused, match="from 1 to"):
+        Simulation([duel()], 0, 1)
+
+
+@pytest.mark.parametrize("name", [example.name for example in examples()])
+def test_every_bundled_scenario_can_be_sent_to_a_worker_and_fought(name):
+    import pickle
+
+    trial = Trial.of(open_match(name))
+    assert fight(pickle.loads(pickle.dumps(trial)), 1, 0) == fight(trial, 1, 0)

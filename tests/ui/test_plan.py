@@ -1,0 +1,139 @@
+import pypdfium2
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tabletop.files.opening import examples
+from tabletop.reports.briefing import Briefing, print_briefing
+from tabletop.reports.printing import pdf
+from tabletop.systems.marks import Ray
+from tabletop.ui.plan.window import PlanWindow
+from tests.support import figure, scenario, wall
+from tests.ui.conftest import LEFT, NONE, Player
+
+
+class Planning(Player):
+    """The same hands, on the Plan window."""
+
+    def __init__(self, player):
+        player.key("P")
+        self.qtbot, self.gestures = player.qtbot, 0
+        self.window = player.window.findChild(PlanWindow)
+        self.planner = self.window.planner
+        self.activate()
+        self.qtbot.wait(10)
+
+    def open_tab(self, title):
+        bar = self.window.tabs.tabBar()
+        number = next(n for n in range(bar.count()) if bar.tabText(n) == title)
+        self.click_pixel(bar.mapTo(self.window, bar.tabRect(number).center()))
+        return self.window.tab
+
+
+def yard(name="Ada"):
+    figures = (
+        figure(name, (5, 5), "Crew"),
+        figure("Cyr", (5, 15), adr=10),
+        figure("Bo", (12, 5), adr=9),
+    )
+    return scenario(*figures, walls=[wall((9, 9), (9, 20))], size=(30, 20))
+
+
+@pytest.fixture
+def plan(player):
+    player.match = player.open(yard())
+    return Planning(player)
+
+
+def test_a_cell_of_the_matrix_gives_the_odds_and_lights_its_line_of_fire(plan):
+    tab = plan.window.tab
+    cells = [tab.matrix.index(row, 0) for row in (0, 1)]
+    assert [cell.data() for cell in cells] == ["50%   7.0 yd, no cover", "Out of sight"]
+    QTest.mouseClick(tab.table.viewport(), LEFT, NONE, tab.table.visualRect(cells[0]).center())
+    assert Ray((5, 5), (12, 5), "Crew", "sight") in plan.planner.marks()
+
+
+def test_any_side_can_be_tried_and_the_game_is_untouched_until_adoption(player, plan):
+    entries = len(player.match.journal.entries)
+    plan.drag("Bo", (12, 7))
+    plan.click("Ada")
+    plan.drag("Ada", (5, 7))
+    assert plan.window.panel.peril.text().startswith("Under fire from Bo: struck 19%")
+    plan.key("X")
+    plan.drag("Cyr", (20, 15))
+    assert plan.planner.position["Cyr"].at == pytest.approx((20, 15), abs=0.1)
+    plan.key("Control+Z")
+    assert plan.planner.position["Cyr"].at == (5, 15)
+    assert len(player.match.journal.entries) == entries
+    plan.press("Adopt as orders")
+    player.activate()
+    assert player.order.figure == "Ada" and player.order.path[-1] == pytest.approx((5, 7), abs=0.1)
+    player.key("Return")
+    assert (player.order.figure, player.order.target) == ("Bo", None)
+
+
+def test_a_click_on_a_compared_order_takes_it(plan):
+    charts = plan.open_tab("Compare orders").charts
+    number = [row.label for row in charts.rows].index("Aim, and shoot later")
+    plan.click_pixel(charts.mapTo(plan.window, charts.box(number).center().toPoint()))
+    assert (plan.planner.draft.order.action, plan.planner.draft.order.target) == ("aim", "Bo")
+
+
+def test_the_danger_map_is_shaded_and_exact_under_the_pointer(plan):
+    view = plan.window.view
+    spot = view.frame.to((16.5, 8.5)).toPoint()
+    plain = view.viewport().grab().toImage().pixelColor(spot)
+    tab = plan.open_tab("Danger map")
+    assert view.viewport().grab().toImage().pixelColor(spot).green() < plain.green() - 50
+    assert plan.window.panel.legend.isVisible()
+    for at, reading in (((16, 8), "50.0%"), ((26, 5), "22.7%"), ((3, 18), "0.0%")):
+        plan.point_at(at)
+        assert tab.reading.text().startswith(reading)
+
+
+def test_a_route_is_found_by_a_click_and_adopted_for_all_its_phases(player, plan):
+    tab = plan.open_tab("Safest route")
+    plan.click((27, 15))
+    safest, shortest = tab.found
+    assert safest.risk < shortest.risk and len(safest.legs) > 1
+    plan.press("Take the safest")
+    plan.press("Adopt as orders")
+    assert len(player.match.state.adopted) == len(safest.legs)
+
+
+def test_two_variants_are_simulated_while_the_window_stays_live(plan):
+    tab = plan.open_tab("Simulate")
+    tab.runs.setValue(100_000)
+    tab.variants[1].source.setCurrentText("The scenario from its start")
+    plan.press("Run")
+    plan.qtbot.waitUntil(lambda: all(t.runs for t in tab.simulation.tallies), timeout=60_000)
+    plan.drag("Ada", (5, 7))
+    assert plan.planner.draft.order.path and tab.simulation.is_running
+    plan.press("Cancel")
+    assert not tab.simulation.is_running and plan.planner.wash.bands.any()
+    assert tab.results.headings == ["", "This plan", "The scenario from its start"]
+
+
+def test_the_briefing_prints_orders_odds_and_names_as_text(player, tmp_path):
+    match = player.open(yard("<b>Ada</b>"))
+    plan = Planning(player)
+    plan.click("Bo")
+    plan.open_tab("Danger map")
+    with pdf(tmp_path / "plan.pdf", "Plan", "a4") as writer:
+        print_briefing(match, Briefing(plan.planner.sandbox, plan.planner.wash), writer)
+    (page,) = pypdfium2.PdfDocument(tmp_path / "plan.pdf")
+    text = " ".join(page.get_textpage().get_text_range().split())
+    for words in ("Briefing for Crew", "<b>Ada</b> will shoot at Bo", "50% to strike", "over 75%"):
+        assert words in text
+
+
+@pytest.mark.parametrize("name", {e.system: e.name for e in examples()}.values())
+def test_every_tab_opens_for_every_system(player, name):
+    player.open(name)
+    plan = Planning(player)
+    for number in range(plan.window.tabs.count()):
+        tab = plan.open_tab(plan.window.tabs.tabText(number))
+        plan.click((3, 3))
+        assert tab.isVisible()
+    QTest.keyClick(plan.window.windowHandle(), Qt.Key.Key_Escape)
+    assert plan.window.isVisible()

@@ -98,10 +98,10 @@ def test_the_bundled_scenario_is_played_to_its_report(player, tmp_path):
 def test_a_figure_is_made_in_the_editor(qtbot, tmp_path):
     desk = Desk(qtbot, tmp_path, fighter("Ada", 5), **setting((30, 20)))
     desk.type("level", "6")
-    desk.pick("Spells", "sleep")
     desk.type("ac", "0")
-    assert (desk.figures[0].level, desk.figures[0].spells) == (6, ("sleep",))
     assert "at least 1" in desk.fault("ac")
+    desk.pick("Spells", "sleep")
+    assert (desk.figures[0].level, desk.figures[0].spells) == (6, ("sleep",))
     desk.workshop.add_figures(templates(desk.workshop.system), near=(15, 10))
     assert desk.workshop.position["Champion"].hp == 25
 

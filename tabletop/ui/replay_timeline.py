@@ -1,5 +1,7 @@
 """The slider that runs through a game, with its phases named beneath it."""
 
+import re
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider
@@ -44,7 +46,7 @@ class Timeline(QSlider):
             for number, chapter in enumerate(self._chapters):
                 box = QRectF(INSET + number * width, top, width, self.height() - top)
                 painter.drawLine(box.topLeft(), box.bottomLeft())
-                for name in (chapter.title, f"{chapter.round}.{chapter.phase}"):
+                for name in (chapter.title, ".".join(re.findall("[0-9]+", chapter.title))):
                     if self.fontMetrics().horizontalAdvance(name) + 6 < width:
                         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
                         break

@@ -99,3 +99,11 @@ def test_a_hold_by_the_judge_stops_an_order_that_is_already_declared():
     submit(game, "Ada", "Put an effect", name="Net", kind="hold")
     game.resolve()
     assert (game["Ada"].at, game["Bo"].hp) == ((10, 10), 10)
+
+
+def test_the_judge_breaks_and_repairs_armour():
+    game = duel({"armour": "heavy"})
+    submit(game, "Ada", "Edit", armour_broken=True)
+    assert game.state.armour(game["Ada"]) is None
+    game.do(offer(game, "Ada", "Repair").command)
+    assert game.state.armour(game["Ada"]).soak == 2

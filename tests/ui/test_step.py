@@ -1,5 +1,6 @@
 from tabletop.board.facts import Seated
 from tabletop.board.seats import Seat
+from tabletop.systems.step.panel import BUTTONS
 from tests.reports.test_paper import report_of
 from tests.support import scenario
 from tests.systems.step.cast import BOLT, hero
@@ -22,7 +23,7 @@ def test_an_attack_is_a_drag_a_click_and_enter(player):
     assert player.table.panel.assessment.assessment.headline == "50% to hit"
     player.key("Return")
     assert player.gestures == 3 and "Ada will move 1 step and attack Bo." in player.log()
-    player.key("P", "Return", "Return")
+    player.key("B", "Return", "Return")
     assert match.turn.title == player.table.strip.title.text() == "Count 2"
     assert notes(player) == {"Ada": "unready", "Bo": "unready"}
 
@@ -63,3 +64,10 @@ def test_the_bundled_scenario_is_played_to_its_end_and_reported(player, tmp_path
         player.key("Return")
     assert match.state.ending.winner == "Robbers"
     assert "Count 1" in report_of(match, tmp_path)[0]
+
+
+def test_no_command_of_the_window_takes_an_actions_key(player):
+    face_off(player)
+    for action, (key, _) in BUTTONS.items():
+        player.key(key)
+        assert player.order.action == action or action == "concentrate"

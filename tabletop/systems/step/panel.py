@@ -21,7 +21,7 @@ BUTTONS: dict[Action, tuple[str, str]] = {
     "attack": ("A", "Needs a readied weapon, and unreadies it."),
     "ready": ("Y", "Readies the weapon in hand, to attack or guard in a later count."),
     "guard": ("U", "Keeps one enemy out of the weapon’s reach until the guard moves."),
-    "parry": ("P", "Adds Tough to Defense. Readies a light weapon, and unreadies any other."),
+    "parry": ("B", "Adds Tough to Defense. Readies a light weapon, and unreadies any other."),
     "dodge": ("D", "Adds Quick to Defense."),
     "resist": ("S", "Adds a spell’s save to Resistance, and may shake off a lasting one."),
     "run": ("R", "Moves further, in place of an action."),

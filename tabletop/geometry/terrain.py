@@ -64,7 +64,7 @@ class Terrain:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process is sent the walls, and works out its own answers."""
-        return Terrain, (self.size, self.walls, self.measures)
+        return Terrain, (self.size, self.walls, self.measures, self.hexes)
 
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(self, *arguments)`, worked out once."""
@@ -75,7 +75,7 @@ class Terrain:
 
     def _with(self, number: int, wall: Wall) -> "Terrain":
         walls = [*self.walls[:number], wall, *self.walls[number + 1 :]]
-        return Terrain(self.size, walls, self.measures)
+        return Terrain(self.size, walls, self.measures, self.hexes)
 
     @cached_property
     def screens(self) -> PaneIndex:

@@ -1,4 +1,5 @@
 import math
+import pickle
 from dataclasses import replace
 from itertools import pairwise, product
 
@@ -128,3 +129,9 @@ def test_a_figure_is_set_down_on_its_own_side_of_a_wall():
 def test_a_full_map_has_no_open_hex():
     everyone = [GRID.centre(cell) for cell in product(range(-10, 12), range(12))]
     assert nearest_open(field(), (5, 5), everyone) is None
+
+
+def test_the_grid_outlasts_a_change_of_wall_and_the_trip_to_another_process():
+    door = Wall(((4, 0), (4, 10)), "door")
+    assert field(door).changed(0, replace(door, open=True)).hexes == GRID
+    assert pickle.loads(pickle.dumps(field(door))).hexes == GRID

@@ -14,6 +14,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, 
 from tabletop.board.scenario import Battlemap
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame, font
+from tabletop.drawing.hexes import paint_hexes
 from tabletop.drawing.labels import canvas
 from tabletop.drawing.palette import INK, WHITE, faded, pen
 from tabletop.geometry.paths import Path
@@ -68,12 +69,16 @@ def paint_ground(
     painter.save()
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
     painter.fillRect(area, QColor(WHITE if frame.on_paper else SAND))
-    if backdrop is None:
-        paint_grid(painter, frame, battlemap, faded(INK, 0.06))
-    else:
+    if backdrop:
         backdrop.paint(painter, area, frame.density)
         if frame.on_paper:
             painter.fillRect(area, faded(WHITE, 0.55))
+    if terrain.hexes:
+        # Squares are only a guide to the eye. Hexes are played on, so they show on any picture.
+        strokes = [pen(faded(WHITE, 0.3), 2.4), pen(faded(INK, 0.5), 1)] if backdrop else []
+        paint_hexes(painter, frame, terrain, *strokes or [pen(faded(INK, 0.2), 1)])
+    elif backdrop is None:
+        paint_grid(painter, frame, battlemap, faded(INK, 0.06))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _zones(painter, frame, battlemap)
     shapes = _in_view(frame, terrain)

@@ -8,7 +8,8 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import Label
 from tabletop.drawing.palette import INK, TONES, WHITE, faded, pen
-from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Ray, Ring, Tag, Trail, Zone
+from tabletop.geometry.hexes import SIXTH, off_facing
+from tabletop.systems.marks import Arrow, Compass, Ghost, Mark, Pause, Ray, Ring, Tag, Trail, Zone
 
 
 def paint_under(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
@@ -134,6 +135,22 @@ def _ray(painter: QPainter, frame: Frame, ray: Ray) -> None:
         "fired": pen(INK, 1, 7, 3) if frame.on_paper else pen(colour, 3),
     }[ray.style]
     _stroke(painter, QPolygonF([line.p1(), tip - unit * 10]), stroke)
+
+
+def paint_compass(painter: QPainter, frame: Frame, compass: Compass) -> None:
+    """The arrow that is faced is large and dark, and the two other front ones are filled."""
+    colour, unit = frame.colour(compass.side), min(9.0, max(4.0, compass.size * frame.scale / 8))
+    for number, spot in enumerate(compass.arrows):
+        off = off_facing(compass.facing, number * SIXTH)
+        size = unit * (1.45 if off == 0 else 1)
+        painter.save()
+        painter.translate(frame.to(spot))
+        painter.rotate(number * SIXTH)
+        painter.setPen(pen(WHITE if off < 2 else colour, 1.2))
+        painter.setBrush(QColor(INK) if off == 0 else colour if off == 1 else QColor(WHITE))
+        corners = (0.9, 0.0), (-0.5, 0.9), (-0.5, -0.9)
+        painter.drawPolygon(QPolygonF([QPointF(x, y) * size for x, y in corners]))
+        painter.restore()
 
 
 def _pause(painter: QPainter, frame: Frame, centre: QPointF) -> None:

@@ -10,11 +10,11 @@ from PySide6.QtGui import QImage, QPainter
 
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import Label, Plate, arrange, paint_labels, paint_plates, plates
-from tabletop.drawing.marks import paint_over, paint_under, tags
+from tabletop.drawing.marks import paint_compass, paint_over, paint_under, tags
 from tabletop.drawing.tokens import Token, sprite
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, between
-from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Trail
+from tabletop.systems.marks import Arrow, Compass, Ghost, Mark, Pause, Trail
 
 
 def paint_table(
@@ -28,11 +28,13 @@ def paint_table(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     arrows = (m for m in marks if isinstance(m, Arrow) and m.style != "blow")
     kept_clear = tuple(between(arrow.start, arrow.end, 0.5) for arrow in arrows)
+    standing, compasses = {t.at for t in tokens}, [m for m in marks if isinstance(m, Compass)]
+    at_home = (compass for compass in compasses if compass.at in standing)
+    kept_clear += tuple(between(c.at, arrow, 0.6) for c in at_home for arrow in c.arrows)
     layer = _layer(frame, tuple(tokens), tuple(names), kept_clear)
     paint_under(painter, frame, marks)
     for corner, image in layer.sprites:
         painter.drawImage(corner, image)
-    standing = {token.at for token in tokens}
     paint_over(
         painter,
         frame,
@@ -40,6 +42,7 @@ def paint_table(
     )
     spots = (mark.at for mark in marks if isinstance(mark, Ghost | Pause))
     taken = [*layer.bases, *layer.name_boxes, *(_square(frame, at, frame.radius) for at in spots)]
+    taken += [_square(frame, at, frame.text / 2) for each in compasses for at in each.arrows]
     for trail in (m for m in marks if isinstance(m, Trail) and m.style != "planned"):
         path = Path(trail.points)
         steps = min(60, math.ceil(path.length * frame.scale / frame.text))
@@ -47,6 +50,8 @@ def paint_table(
     placed = list(arrange(frame, tags(frame, marks), taken))
     paint_plates(painter, layer.names)
     paint_labels(painter, frame, placed)
+    for compass in compasses:
+        paint_compass(painter, frame, compass)
     return [*layer.name_boxes, *(spot for _, spot, _ in placed)]
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import shapely
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPolygonF, QTransform
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
 from tabletop.board.position import AnyPosition
 from tabletop.drawing.frame import Frame, font
@@ -30,6 +30,8 @@ class Token:
     actions: tuple[int, int]
     note: str = ""
     portrait: str = ""
+    has_front: bool = False
+    """It stands on a hex, three of whose sides are its front."""
 
     def label(self, number: int | None = None) -> Label:
         name = self.name if len(self.name) <= LONGEST_NAME else self.name[: LONGEST_NAME - 1] + "…"
@@ -67,6 +69,7 @@ def token_of(
         card.actions,
         card.note,
         figure.portrait,
+        position.terrain.hexes is not None,
     )
 
 
@@ -101,6 +104,7 @@ def sprite(frame: Frame, token: Token) -> tuple[QPointF, QImage]:
         token.condition,
         token.wounds,
         token.portrait,
+        token.has_front,
     )
     half = image.deviceIndependentSize().width() / 2
     return frame.to(token.at) - QPointF(half, half), image
@@ -117,12 +121,15 @@ def _miniature(
     condition: str,
     wounds: int,
     portrait: str,
+    has_front: bool,
 ) -> QImage:
-    half = math.ceil(radius * 1.5 + 3)
+    half = math.ceil(radius * (1.7 if has_front else 1.5) + 3)
     image, painter = canvas(2 * half, 2 * half, density)
     painter.translate(half, half)
     centre, rim = QPointF(), max(1.2, radius / 8)
     if condition == "up":
+        if has_front and stance != "prone":
+            _front(painter, colour, radius, facing)
         _facing_and_stance(painter, colour, radius, facing, stance)
     else:
         painter.setOpacity(0.75)
@@ -150,7 +157,7 @@ def _miniature(
         painter.setPen(pen(WHITE, 1))
         painter.setBrush(QColor(TONES["bad"]))
         painter.drawEllipse(badge)
-        painter.setFont(font(round(size * 1.5), bold=True))
+        painter.setFont(font(round(size * (1.5 if wounds < 10 else 1.1)), bold=True))
         painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, str(wounds))
     painter.end()
     return image
@@ -172,6 +179,19 @@ def _portrait(painter: QPainter, face: QImage, radius: float, density: float) ->
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(brush)
     painter.drawEllipse(QPointF(), radius, radius)
+
+
+def _front(painter: QPainter, colour: str, radius: float, facing: int) -> None:
+    """A dark crescent across the front, which comes to a point straight ahead."""
+    shape = QPainterPath(QPointF(0, -1.12 * radius))
+    shape.quadTo(QPointF(1.05, -1.3) * radius, QPointF(1.58, 0) * radius)
+    shape.quadTo(QPointF(1.05, 1.3) * radius, QPointF(0, 1.12) * radius)
+    painter.save()
+    painter.rotate(facing)
+    painter.setPen(pen(faded(WHITE, 0.9), 1))
+    painter.setBrush(QColor(colour).darker(190))
+    painter.drawPath(shape)
+    painter.restore()
 
 
 def _facing_and_stance(

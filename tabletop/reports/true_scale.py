@@ -97,7 +97,7 @@ def print_map(
         painter.save()
         painter.setClipRect(shown)
         paint_ground(painter, frame, battlemap, position.terrain, backdrop)
-        if backdrop is None:
+        if backdrop is None and not position.terrain.hexes:
             paint_grid(painter, frame, battlemap, faded(INK, 0.22))
         paint_table(painter, frame, [], [], list(objective_marks(position.objectives)))
         painter.restore()

@@ -75,6 +75,22 @@ class Zone:
     style: Literal["watched", "beaten", "objective"]
 
 
+@dataclass(frozen=True)
+class Compass:
+    """An arrow on each side of a hex. A click on one sets the facing of the order in hand."""
+
+    at: Point
+    facing: float
+    size: float
+    """Of the hex."""
+    side: str
+
+    @property
+    def arrows(self) -> tuple[Point, ...]:
+        """Just outside each side, clockwise from +x."""
+        return arc(self.at, self.size * 0.56)[:-1:6]
+
+
 def arc(centre: Point, radius: float, start: float = 0, sweep: float = 360) -> tuple[Point, ...]:
     """Points on a circle, clockwise from so many degrees."""
     angles = (math.radians(start + sweep * step / 36) for step in range(37))
@@ -83,7 +99,7 @@ def arc(centre: Point, radius: float, start: float = 0, sweep: float = 360) -> t
     )
 
 
-Mark = Arrow | Zone | Trail | Ray | Ghost | Pause | Ring | Tag
+Mark = Arrow | Zone | Trail | Ray | Ghost | Pause | Ring | Tag | Compass
 
 
 def objective_marks(objectives: Iterable[Objective]) -> Iterator[Mark]:

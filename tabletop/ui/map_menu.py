@@ -1,6 +1,7 @@
 """The menu that a right-click on the map opens."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -27,6 +28,8 @@ def map_menu(session: Session, pointer: Pointer, parent: QWidget) -> QMenu:
         entry(menu, "Cancel the order", session.cancel)
         menu.addSeparator()
         figure = position[draft.figure]
+        if position.terrain.hexes:
+            figure = replace(figure, at=(figure.at, *draft.order.path)[-1])
         ways = {
             "this way": bearing(figure.at, pointer.at),
             "the nearest enemy": position.towards_nearest_enemy(figure),

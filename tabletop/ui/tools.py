@@ -3,9 +3,9 @@
 import math
 
 from tabletop.board.placing import snapped
-from tabletop.geometry.hexes import apart
-from tabletop.geometry.plane import Point, between
-from tabletop.systems.marks import Ghost, Ray, Tag
+from tabletop.geometry.hexes import apart, hexside
+from tabletop.geometry.plane import Point, bearing, between
+from tabletop.systems.marks import Compass, Ghost, Ray, Tag
 from tabletop.systems.views import Indicate, Pick
 from tabletop.text import counted, yards
 from tabletop.ui.canvas_view import Pointer, Tool
@@ -25,6 +25,8 @@ class OrderTool(PlayTool):
 
     _dragged: int | None = None
     _indicating = False
+    _pivot: Point | None = None
+    """The middle of the compass, while one of its arrows is held."""
     _waypoints: tuple[Point, ...] = ()
 
     def start(self, pointer: Pointer) -> None:
@@ -35,7 +37,10 @@ class OrderTool(PlayTool):
         near = [
             n for n, handle in enumerate(handles) if math.dist(handle, pointer.at) <= pointer.grip
         ]
-        if near and not (pointer.figure and self.session.position[pointer.figure].takes_room):
+        if compass := self._compass_under(pointer):
+            self._pivot = compass.at
+            self.update(pointer)
+        elif near and not (pointer.figure and self.session.position[pointer.figure].takes_room):
             self._dragged = near[-1]
         elif pointer.figure == draft.figure:
             self._dragged, self._waypoints = 0, ()
@@ -50,7 +55,18 @@ class OrderTool(PlayTool):
             self._dragged = len(handles)
             self.update(pointer)
 
+    def _compass_under(self, pointer: Pointer) -> Compass | None:
+        """However far out the view is zoomed, most of each hex is left for other gestures."""
+        for mark in self.session.preview.marks if self.session.preview else ():
+            if isinstance(mark, Compass) and pointer.figure is None:
+                grip = min(pointer.grip, mark.size / 5)
+                if any(math.dist(arrow, pointer.at) <= grip for arrow in mark.arrows):
+                    return mark
+        return None
+
     def update(self, pointer: Pointer) -> None:
+        if self._pivot and (draft := self.session.draft):
+            self.session.redraft(draft.facing(hexside(bearing(self._pivot, pointer.at))))
         if self._indicating:
             self.session.amend(Indicate(pointer.at))
         if self._dragged is None or (draft := self.session.draft) is None:
@@ -63,7 +79,7 @@ class OrderTool(PlayTool):
         self.abort()
 
     def abort(self) -> None:
-        self._dragged, self._indicating = None, False
+        self._dragged, self._indicating, self._pivot = None, False, None
 
 
 class RulerTool(PlayTool):

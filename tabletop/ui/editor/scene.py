@@ -122,6 +122,7 @@ class EditorScene(Canvas):
     def paint_ground(self, painter: QPainter, frame: Frame) -> None:
         super().paint_ground(painter, frame)
         if self.shows_grid and self.backdrop:
+            # On hexes too, since it is by its squares that a picture is brought to scale.
             paint_grid(painter, frame, self.battlemap, faded("#ff2fa0", 0.55))
 
     def paint_under(self, painter: QPainter, frame: Frame) -> None:

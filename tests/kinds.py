@@ -6,6 +6,7 @@ from collections import Counter
 from tabletop.systems.ballad.melee.bout import fighters
 from tests.harness import Kind
 from tests.support import figure, scenario, wall
+from tests.systems.fantasy_trip.kind import ARENA
 from tests.systems.petal_throne.kind import ENCOUNTER
 from tests.systems.step.kind import STEP
 
@@ -113,4 +114,5 @@ KINDS = {
     "bout": Kind(bout, check_ballad, phases=2),
     "petal-throne": ENCOUNTER,
     "step": STEP,
+    "fantasy-trip": ARENA,
 }

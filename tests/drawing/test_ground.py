@@ -1,5 +1,8 @@
 import base64
 import json
+import math
+from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 from PySide6.QtCore import QBuffer
@@ -11,6 +14,7 @@ from tabletop.drawing.ground import paint_ground
 from tabletop.drawing.labels import canvas
 from tabletop.errors import BadInput
 from tabletop.files.opening import open_match
+from tabletop.geometry.plane import between
 from tests.support import REAL_MAPS, needs_real_maps, scenario, wall
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -74,3 +78,27 @@ def test_every_real_map_is_painted():
         scene = open_match(path).scenario
         image = painted(scene, 200 / min(scene.map.size))
         assert len({image.pixel(n, n) for n in range(200)}) > 3, path.name
+
+
+@pytest.mark.parametrize("picture", [False, True])
+def test_every_side_of_every_hex_is_drawn_and_no_squares(picture):
+    scene = scenario(system="fantasy-trip")
+    if picture:
+        image = QImage(60, 40, QImage.Format.Format_Grayscale8)
+        image.fill(QColor("white"))
+        scene = replace(scene, picture=encoded(image))
+    hexes, origin = scene.rules.hexes, (-317, -203)
+    image = painted(scene, 30, origin)
+
+    def lightness(x, y):
+        return image.pixelColor(int(x * 30 + origin[0]), int(y * 30 + origin[1])).lightness()
+
+    spots = [(10.6 + n / 10, 6.8 + m / 10) for n in range(66) for m in range(66)]
+    plain = max(lightness(*spot) for spot in spots)
+    for cell in {hexes.at(spot) for spot in spots}:
+        for a, b in pairwise((*hexes.corners(cell), hexes.corners(cell)[0])):
+            x, y = between(a, b, 0.5)
+            if 10.7 < x < 17.1 and 6.9 < y < 13.3:
+                assert min(lightness(x + dx, y) for dx in (-0.03, 0, 0.03)) < plain - 8
+    inside = (spot for spot in spots if math.dist(spot, hexes.snapped(spot)) < 0.55)
+    assert {lightness(*spot) for spot in inside} == {plain}

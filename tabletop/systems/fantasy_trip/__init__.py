@@ -1,0 +1,1 @@
+"""The Fantasy Trip on hexes, with the Counter."""

@@ -1,0 +1,139 @@
+"""A figure's place in the order of actions: what it was told to do, or else a choice."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from tabletop.board.facts import Lapsed
+from tabletop.engine.referee import Choice, Option
+from tabletop.systems.fantasy_trip import aiming, arms, attacking, facts, movement
+from tabletop.systems.fantasy_trip.aiming import Attack
+from tabletop.systems.fantasy_trip.blows import odds_of
+from tabletop.systems.fantasy_trip.countering import order_of
+from tabletop.systems.fantasy_trip.footing import by_distance, close_enemies, is_known
+from tabletop.systems.fantasy_trip.legality import why_not_pick_up
+from tabletop.systems.fantasy_trip.orders import Effort, TripOrder
+from tabletop.systems.fantasy_trip.state import Arena, Umpire
+from tabletop.text import listed, percent
+
+MOST_TARGETS = 6
+"""The nearest, that an archer with no target is offered."""
+
+
+def act(referee: Umpire, name: str) -> None:
+    position = referee.state
+    fighter, order = position[name], order_of(position[name])
+    is_wrestling, is_fresh = bool(position.opponents(fighter)), fighter.doing.effort is None
+    if fighter.doing.is_felled or order.action in ("defend", "dodge"):
+        pass
+    elif fighter.is_prone and not is_wrestling:
+        if is_fresh:
+            referee.record(facts.Committed(name, Effort()))
+            referee.record(facts.Rose(name))
+    elif is_fresh and order.action in ("draw", "pick up", "disengage"):
+        referee.record(facts.Committed(name, Effort()))
+        _do(referee, order)
+    else:
+        _fight(referee, order)
+    referee.record(facts.Acted(name))
+
+
+def _do(referee: Umpire, order: TripOrder) -> None:
+    position, fighter = referee.state, referee.state[order.figure]
+    if order.action == "draw":
+        referee.record(arms.drawn(fighter))
+    elif order.action == "pick up":
+        if (found := arms.within_reach(position, fighter)) and not fighter.is_prone:
+            referee.record(arms.picked_up(fighter, found))
+        else:
+            referee.record(Lapsed(fighter.name, (why_not_pick_up(fighter),)))
+    elif position.opponents(fighter):
+        attacking.struggle(referee, fighter.name)
+    elif len(movement.walked(position, order)) > 1:
+        movement.step(referee, order)
+    else:
+        referee.record(Lapsed(fighter.name, ("There is no free hex to step back to.",)))
+
+
+def _fight(referee: Umpire, order: TripOrder) -> None:
+    position = referee.state
+    if order.target and order.attacks and _as_ordered(referee, order, order.target):
+        return
+    if attacks := _open_attacks(position, order):
+        key = referee.choose(_choice(position, order, attacks))
+        if key in attacks:
+            attacking.make(referee, attacks[key])
+
+
+def _as_ordered(referee: Umpire, order: TripOrder, target: str) -> bool:
+    """False if the order has lapsed."""
+    position, name = referee.state, order.figure
+    attack = aiming.attack_by(position, order, target)
+    if not attack.hands:
+        return True
+    is_seen = is_known(position, position[name].side, position[target])
+    stop = aiming.why_not(position, attack) if is_seen else ("", f"{target} is out of sight.")
+    if stop:
+        referee.record(Lapsed(name, (stop[1],)))
+    elif attack.is_grapple:
+        referee.record(facts.Committed(name, Effort()))
+        attacking.grapple(referee, name, target)
+    else:
+        attacking.make(referee, attack)
+    return not stop
+
+
+def _open_attacks(position: Arena, order: TripOrder) -> dict[str, Attack]:
+    """For a figure whose order names no target, or one that it cannot attack."""
+    fighter, found = position[order.figure], dict[str, Attack]()
+    for number, plan in enumerate(_plans(position, order)):
+        is_ranged = aiming.attack_by(position, plan, "").manner in aiming.RANGED
+        enemies = position.enemies(fighter) if is_ranged else close_enemies(position, fighter)
+        known = (e for e in by_distance(fighter, enemies) if is_known(position, fighter.side, e))
+        attacks = (aiming.attack_by(position, plan, enemy.name) for enemy in known)
+        possible = (each for each in attacks if each.hands and not aiming.why_not(position, each))
+        for attack in islice(possible, MOST_TARGETS):
+            if attack not in found.values():
+                found[f"{number} {attack.target}"] = attack
+    return found
+
+
+def _plans(position: Arena, order: TripOrder) -> Iterator[TripOrder]:
+    """The order itself, and what else a figure that has promised nothing might do."""
+    fighter = position[order.figure]
+    yield replace(order, action="hold") if order.action in ("throw", "grapple") else order
+    if fighter.doing.effort is not None or order.off_hand != "none" or "counter" in order.action:
+        return
+    if arms.shoots(position, fighter):
+        yield replace(order, action="attack")
+        return
+    if position.rules.options.counters:
+        yield replace(order, action="attack and counter")
+    if (off := arms.items(position, fighter).get("off")) and off.kind == "weapon":
+        yield replace(order, action="attack", off_hand="attack")
+
+
+def _choice(position: Arena, order: TripOrder, attacks: dict[str, Attack]) -> Choice:
+    fighter = position[order.figure]
+    worth = {key: aiming.expected_damage(position, attack) for key, attack in attacks.items()}
+    best = max(worth, key=worth.__getitem__)
+    planned = max((k for k in worth if k.startswith("0 ")), key=worth.__getitem__, default=None)
+    is_wanted = not order.target and (order.attacks or fighter.doing.effort is not None)
+    options = [Option("no", "No attack", "It may still counter." * position.rules.options.counters)]
+    for key, attack in attacks.items():
+        blows = [aiming.blow_of(position, attack, hand) for hand in attack.hands]
+        chances = listed(f"{percent(odds_of(b).hit)} with the {b.item.name}" for b in blows)
+        label = f"{'Shoot' if attack.manner in aiming.RANGED else 'Attack'} {attack.target}"
+        label += " with both hands" * (len(blows) > 1)
+        label += ", keep a Counter" * (fighter.doing.effort is None and attack.effort.main == 2)
+        options.append(Option(key, label, f"Hits {chances}, for {worth[key]:.1f} on average."))
+    return Choice(
+        fighter.name,
+        "attacking",
+        f"It is {fighter.name}’s turn to act. Attack?",
+        tuple(options),
+        ordered=planned if is_wanted else None,
+        advice=best,
+        is_reaction=not is_wanted,
+        best=best,
+    )

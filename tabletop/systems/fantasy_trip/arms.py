@@ -1,0 +1,145 @@
+"""What a figure has in its hands, its adjusted DX, and how its weapons come and go."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from tabletop.engine.dice import Modifier, stack
+from tabletop.geometry.hexes import apart
+from tabletop.geometry.plane import Point
+from tabletop.systems.fantasy_trip.facts import Rearmed
+from tabletop.systems.fantasy_trip.orders import Effort, Hand
+from tabletop.systems.fantasy_trip.state import Arena, Fighter, Lying
+from tabletop.systems.fantasy_trip.tables import NONE, Damage, Shield, Tables, Weapon, parse_damage
+
+
+@dataclass(frozen=True)
+class Item:
+    """Something to attack or counter with."""
+
+    name: str
+    kind: Literal["weapon", "shield", "body"]
+    damage: Damage
+    cut: int
+    """What a Counter with it takes off the damage."""
+
+
+def weapon_item(tables: Tables, name: str) -> Item:
+    damage = parse_damage(tables.weapons[name].damage)
+    return Item(name, "weapon", damage, tables.counter.per_die * damage.dice)
+
+
+def _bare(tables: Tables, fighter: Fighter, name: str) -> Item:
+    rows = sorted(tables.unarmed.values(), key=lambda fist: fist.st)
+    damage = parse_damage([rows[0], *(r for r in rows if r.st <= fighter.full_st)][-1].damage)
+    feeble = {parse_damage(text): cut for text, cut in tables.counter.feeble.items()}
+    return Item(name, "body", damage, feeble.get(damage, tables.counter.per_die * damage.dice))
+
+
+def in_hand(position: Arena, fighter: Fighter) -> Weapon | None:
+    return position.rules.weapons.get(fighter.weapon)
+
+
+def shoots(position: Arena, fighter: Fighter) -> bool:
+    weapon = in_hand(position, fighter)
+    return weapon is not None and weapon.kind != "melee" and not position.opponents(fighter)
+
+
+def has_off_hand(position: Arena, fighter: Fighter) -> bool:
+    weapon = in_hand(position, fighter)
+    return weapon is None or weapon.hands == 1
+
+
+def ready_shield(position: Arena, fighter: Fighter) -> Shield | None:
+    """It is slung while both hands are on a weapon, and useless in hand-to-hand."""
+    is_ready = has_off_hand(position, fighter) and not position.opponents(fighter)
+    return position.rules.shields.get(fighter.shield) if is_ready else None
+
+
+def items(position: Arena, fighter: Fighter) -> dict[Hand, Item]:
+    """What each hand would strike with at close quarters. An archer has only a fist."""
+    tables, is_wrestling = position.rules, bool(position.opponents(fighter))
+
+    def wielded(name: str, bare: str) -> Item:
+        weapon = tables.weapons.get(name)
+        is_usable = weapon and weapon.kind == "melee" and (weapon.close or not is_wrestling)
+        return weapon_item(tables, name) if is_usable else _bare(tables, fighter, bare)
+
+    held: dict[Hand, Item] = {"main": wielded(fighter.weapon, "bare hand")}
+    if shield := ready_shield(position, fighter):
+        cut = tables.counter.shield * shield.stops
+        held["off"] = Item(shield_name(fighter), "shield", parse_damage(shield.damage), cut)
+    elif is_wrestling or has_off_hand(position, fighter):
+        held["off"] = wielded(fighter.second_weapon, "off hand")
+    return held
+
+
+def shield_name(fighter: Fighter) -> str:
+    return fighter.shield if "shield" in fighter.shield else f"{fighter.shield} shield"
+
+
+def adjusted_dx(position: Arena, fighter: Fighter) -> tuple[Modifier, ...]:
+    """Before anything that depends on the target or on what the figure attempts."""
+    injury, armour = position.rules.injury, position.rules.armour.get(fighter.armour)
+    shield = ready_shield(position, fighter)
+    return stack(
+        Modifier(fighter.dx, "DX"),
+        Modifier(-armour.dx if armour else 0, fighter.armour),
+        Modifier(-shield.dx if shield else 0, shield_name(fighter)),
+        Modifier(-injury.stung * (position.phase <= fighter.stung_until), "heavy hits"),
+        Modifier(-injury.weak * (fighter.st <= injury.weak_at), f"ST {injury.weak_at} or less"),
+    )
+
+
+def strain(tables: Tables, fighter: Fighter, effort: Effort, hand: Hand) -> tuple[Modifier, ...]:
+    """What it costs one hand's rolls to do more than one thing in a turn."""
+    two = tables.two_weapons
+    trained = two.first if hand == "main" else two.second
+    both = (trained if fighter.sheet.two_weapons else two.untrained) * bool(
+        effort.main * effort.off
+    )
+    return (
+        Modifier(-tables.counter.with_attack * (effort[hand] == 2), "Attack and Counter"),
+        Modifier(-both, "both hands"),
+    )
+
+
+def allowance(position: Arena, fighter: Fighter) -> int:
+    armour = position.rules.armour.get(fighter.armour)
+    return max(0, fighter.ma - (armour.ma if armour else 0))
+
+
+# Weapons changing hands
+
+
+def _kit(fighter: Fighter) -> Rearmed:
+    held = fighter.weapon, fighter.second_weapon, fighter.spare
+    return Rearmed(fighter.name, "draw", fighter.spare, *held, fighter.lying)
+
+
+def drawn(fighter: Fighter) -> Rearmed:
+    return replace(_kit(fighter), weapon=fighter.spare, spare=fighter.weapon)
+
+
+def lost(
+    fighter: Fighter, hand: Hand, how: Literal["throw", "drop", "shatter"], at: Point
+) -> Rearmed:
+    name = fighter.weapon if hand == "main" else fighter.second_weapon
+    lying = fighter.lying + (() if how == "shatter" else (Lying(name, hand, at),))
+    kit = replace(_kit(fighter), how=how, item=name, lying=lying)
+    return replace(kit, weapon=NONE) if hand == "main" else replace(kit, second_weapon=NONE)
+
+
+def within_reach(position: Arena, fighter: Fighter) -> Lying | None:
+    """One of its own weapons, in its hex or the next."""
+    here, hexes = position.hex_of(fighter), position.rules.hexes
+    return next((each for each in fighter.lying if apart(here, hexes.at(each.at)) <= 1), None)
+
+
+def picked_up(fighter: Fighter, found: Lying) -> Rearmed:
+    lying = list(fighter.lying)
+    lying.remove(found)
+    kit = replace(_kit(fighter), how="pick up", item=found.weapon, lying=tuple(lying))
+    if found.hand == "off" and fighter.shield == NONE:
+        return replace(kit, second_weapon=found.weapon)
+    spare = fighter.spare if fighter.weapon == NONE else fighter.weapon
+    return replace(kit, weapon=found.weapon, spare=spare)

@@ -1,0 +1,86 @@
+"""An attack, from its announcement to the wound, and the grapple that begins hand-to-hand."""
+
+from fractions import Fraction
+
+from tabletop.board.position import Status
+from tabletop.engine.dice import Dice, Modifier, total
+from tabletop.engine.odds import odds
+from tabletop.systems.fantasy_trip import aiming, arms, countering, facts
+from tabletop.systems.fantasy_trip.aiming import Attack
+from tabletop.systems.fantasy_trip.blows import Blow, clash, harm, roll_damage
+from tabletop.systems.fantasy_trip.footing import aspect
+from tabletop.systems.fantasy_trip.orders import Hand
+from tabletop.systems.fantasy_trip.state import Arena, Umpire
+from tabletop.systems.fantasy_trip.tables import TIMES, Result
+
+
+def make(referee: Umpire, attack: Attack) -> None:
+    if referee.state[attack.who].doing.effort is None:
+        referee.record(facts.Committed(attack.who, attack.effort))
+    for hand in attack.hands:
+        if referee.state[attack.target].is_fighting:
+            _strike(referee, aiming.blow_of(referee.state, attack, hand))
+
+
+def _strike(referee: Umpire, blow: Blow) -> None:
+    who, target = blow.attempt.who, blow.target
+    referee.record(facts.Announced(who, target, blow.hand, blow.item.name, blow.manner))
+    parry = countering.offer(referee, blow)
+    counter, cut = (parry.attempt, parry.item.cut) if parry else (None, 0)
+    verdict = clash(referee, blow.attempt, counter, cut, target, blow.is_guarded)
+    is_kept = _keeps_hold(referee, who, blow.hand, blow.item, verdict.attack)
+    if parry and verdict.counter:
+        _keeps_hold(referee, target, parry.hand, parry.item, verdict.counter)
+    if TIMES[verdict.attack]:
+        rolled = roll_damage(referee, who, blow.item.damage)
+        _wound(referee, target, who, harm(blow.item, blow.stops, verdict, rolled))
+    position = referee.state
+    if blow.manner == "thrown" and is_kept:
+        referee.record(arms.lost(position[who], "main", "throw", position[target].at))
+    is_shot = blow.manner in ("missile", "bullet")
+    if is_shot and (turns := position.rules.weapons[blow.item.name].reload):
+        referee.record(facts.Emptied(who, position.phase + turns))
+
+
+def _keeps_hold(referee: Umpire, who: str, hand: Hand, item: arms.Item, result: Result) -> bool:
+    """A shield is strapped on, so only a weapon can be fumbled."""
+    if item.kind != "weapon" or (result != "drop" and result != "shatter"):
+        return True
+    referee.record(arms.lost(referee.state[who], hand, result, referee.state[who].at))
+    return False
+
+
+def _wound(referee: Umpire, who: str, by: str, working: tuple[Modifier, ...]) -> None:
+    fighter, injury, hits = referee.state[who], referee.state.rules.injury, max(0, total(working))
+    st, before = fighter.st - hits, fighter.doing.hits
+    status: Status = "up" if st > 0 or not hits else "dead" if st <= injury.dead_at else "down"
+    is_stung, is_felled = (
+        status == "up" and before < mark <= before + hits
+        for mark in (injury.stung_at, injury.felled_at)
+    )
+    referee.record(facts.Hurt(who, by, working, hits, st, is_stung, is_felled, status))
+
+
+def grapple(referee: Umpire, who: str, target: str) -> bool:
+    """One who is on the ground, or taken from behind, cannot fend it off."""
+    position = referee.state
+    holds = position[target].is_prone or aspect(position[target], position[who].at) == "rear"
+    if not holds:
+        face = position.rules.hand_to_hand.fend_off
+        dice = Dice(target, "to fend off the grapple", 1, 6, note=f"It needs {face} or more.")
+        holds = referee.learn(lambda rolled: rolled < face, dice)
+    referee.record(facts.Grappled(who, target, holds))
+    return holds
+
+
+def grapple_chance(position: Arena, who: str, target: str) -> Fraction:
+    return odds(lambda referee: grapple(referee, who, target), position).get(True, Fraction())
+
+
+def struggle(referee: Umpire, who: str) -> bool:
+    position = referee.state
+    dx, count = arms.adjusted_dx(position, position[who]), position.rules.hand_to_hand.escape_dice
+    dice = Dice(who, "to break free", count, 6, note=f"DX is {total(dx)}.")
+    is_free: bool = referee.learn(lambda rolled: rolled <= total(dx), dice)
+    referee.record(facts.Struggled(who, dx, is_free))
+    return is_free

@@ -1,0 +1,96 @@
+"""Facing, engagement and sight: how figures stand to one another."""
+
+import math
+from collections.abc import Iterable
+from typing import Literal
+
+from tabletop.geometry.cover import View, look
+from tabletop.geometry.hex_routes import exits
+from tabletop.geometry.hexes import SIXTH, Hex, apart, hexside, neighbours, off_facing
+from tabletop.geometry.plane import Point, bearing
+from tabletop.systems.fantasy_trip.state import Arena, Fighter
+
+Aspect = Literal["front", "side", "rear"]
+ASPECTS: tuple[Aspect, ...] = ("front", "front", "side", "rear")
+COMPASS = ("east", "south-east", "south-west", "west", "north-west", "north-east")
+
+
+def facing(fighter: Fighter) -> int:
+    return hexside(fighter.facing or 0)
+
+
+def aspect(fighter: Fighter, towards: Point) -> Aspect:
+    """Which of the figure's quarters a place lies in."""
+    return ASPECTS[off_facing(facing(fighter), bearing(fighter.at, towards))]
+
+
+def hexes_between(position: Arena, one: Fighter, other: Fighter) -> int:
+    return apart(position.hex_of(one), position.hex_of(other))
+
+
+def adjoins(position: Arena, one: Hex, other: Hex) -> bool:
+    """They are neighbours, with no more than a low wall between them."""
+    step = exits(position.terrain, one).get(other) if apart(one, other) == 1 else None
+    return step is not None and not step.doors
+
+
+def front(position: Arena, fighter: Fighter) -> list[Hex]:
+    """The hexes in which it engages enemies. A figure on the ground has none."""
+    if fighter.is_prone:
+        return []
+    here, side = position.hex_of(fighter), facing(fighter) // SIXTH
+    ahead = (neighbours(here)[(side + turn) % 6] for turn in (-1, 0, 1))
+    return [there for there in ahead if adjoins(position, here, there)]
+
+
+def close_enemies(position: Arena, fighter: Fighter, within: int = 1) -> list[Fighter]:
+    reach = (within + 0.01) * position.rules.hexes.size
+    return [e for e in position.enemies(fighter) if math.dist(e.at, fighter.at) <= reach]
+
+
+def engagers(position: Arena, fighter: Fighter) -> list[Fighter]:
+    here = position.hex_of(fighter)
+    return [enemy for enemy in close_enemies(position, fighter) if here in front(position, enemy)]
+
+
+def view(position: Arena, viewer: Fighter, target: Fighter) -> View:
+    bodies = (position.body(figure.at, figure.stance) for figure in (viewer, target))
+    return position.terrain.remember(look, *bodies)
+
+
+def is_seen(position: Arena, side: str, enemy: Fighter) -> bool:
+    """By anyone of that side."""
+    if veil := position.veils.get(enemy.name):
+        return veil == "revealed"
+    ours = (fighter for fighter in position.fighting() if fighter.side == side)
+    nearest_first = sorted(ours, key=lambda fighter: math.dist(fighter.at, enemy.at))
+    return any(view(position, fighter, enemy).grade != "full" for fighter in nearest_first)
+
+
+def is_known(position: Arena, side: str, enemy: Fighter) -> bool:
+    """To that side's player, who without fog is shown all but what the referee hides."""
+    if position.rules.fog:
+        return is_seen(position, side, enemy)
+    return position.veils.get(enemy.name) != "hidden"
+
+
+def by_distance(fighter: Fighter, others: Iterable[Fighter]) -> list[Fighter]:
+    return sorted(others, key=lambda other: round(math.dist(other.at, fighter.at), 6))
+
+
+def best_facing(position: Arena, fighter: Fighter, target: Fighter | None = None) -> int | None:
+    """Towards the target or the nearest known enemy, with as little back to others as can be."""
+    if target is None:
+        enemies = by_distance(fighter, position.enemies(fighter))
+        target = next((e for e in enemies if is_known(position, fighter.side, e)), None)
+    if target is None:
+        return None
+    line = bearing(fighter.at, target.at)
+    near = (e for e in close_enemies(position, fighter) if is_known(position, fighter.side, e))
+    threats = [bearing(fighter.at, enemy.at) for enemy in near]
+
+    def exposure(way: int) -> int:
+        return sum(max(0, off_facing(way, threat) - 1) for threat in threats)
+
+    ways = (hexside(line + turn) for turn in (0, -SIXTH, SIXTH))
+    return min((way for way in ways if off_facing(way, line) <= 1), key=exposure)

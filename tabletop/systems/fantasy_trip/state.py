@@ -1,0 +1,152 @@
+"""The arena and its fighters at one moment."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from tabletop.board.position import Figure, Position
+from tabletop.engine.referee import Referee
+from tabletop.errors import BadInput
+from tabletop.geometry.hexes import Hex, hexside
+from tabletop.geometry.plane import Point
+from tabletop.systems.fantasy_trip.orders import Effort, Hand, TripOrder
+from tabletop.systems.fantasy_trip.sheet import TripSheet, row
+from tabletop.systems.fantasy_trip.tables import NONE, Tables
+
+
+@dataclass(frozen=True)
+class Lying:
+    """A weapon on the ground."""
+
+    weapon: str
+    hand: Hand
+    at: Point
+
+
+@dataclass(frozen=True)
+class Doing:
+    """What a figure has done in this turn."""
+
+    order: TripOrder | None = None
+    trail: tuple[Point, ...] = ()
+    moved: int = 0
+    effort: Effort | None = None
+    """Fixed at its first roll. Any action but an attack or a Counter leaves it no rolls."""
+    attacked: tuple[Hand, ...] = ()
+    countered: tuple[Hand, ...] = ()
+    emptied: tuple[Hand, ...] = ()
+    """Hands that have lost their weapon, and with it any roll that it had left."""
+    has_acted: bool = False
+    """Its place in the order of actions has passed."""
+    hits: int = 0
+    is_felled: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter(Figure):
+    sheet: TripSheet
+    full_st: int
+    st: int
+    dx: int
+    ma: int
+    weapon: str
+    second_weapon: str
+    spare: str
+    shield: str
+    armour: str
+    lying: tuple[Lying, ...] = ()
+    wrestling: tuple[str, ...] = ()
+    stung_until: int = -1
+    """The last turn in which heavy hits cost it DX."""
+    loading_until: int = -1
+    doing: Doing = Doing()
+    last_order: TripOrder | None = None
+
+    @property
+    def is_prone(self) -> bool:
+        return self.stance == "prone"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arena(Position[Fighter]):
+    rules: Tables = field(repr=False)
+    movers: tuple[str, ...] = ()
+    """The order of moving, while a turn is being played."""
+    is_playing: bool = False
+
+    def hex_of(self, figure: Figure) -> Hex:
+        return self.rules.hexes.at(figure.at)
+
+    def after(self, name: str, **deeds: object) -> "Arena":
+        return self.changed(name, doing=replace(self[name].doing, **deeds))  # type: ignore[arg-type]
+
+    def opponents(self, fighter: Fighter) -> list[Fighter]:
+        """Those with whom it is in hand-to-hand."""
+        others = (self[name] for name in fighter.wrestling if fighter.is_fighting)
+        return [other for other in others if other.is_fighting]
+
+    def with_only(self, names: Collection[str]) -> "Arena":
+        """With no mention of anyone else."""
+
+        def told(order: TripOrder | None) -> TripOrder | None:
+            is_secret = order and order.target and order.target not in names
+            return replace(order, target=None) if order and is_secret else order
+
+        if self.figures.keys() <= set(names):
+            return self
+        figures = {
+            name: replace(
+                fighter,
+                wrestling=tuple(other for other in fighter.wrestling if other in names),
+                doing=replace(fighter.doing, order=told(fighter.doing.order)),
+                last_order=told(fighter.last_order),
+            )
+            for name, fighter in self.figures.items()
+            if name in names
+        }
+        order, movers = (tuple(n for n in row if n in names) for row in (self.order, self.movers))
+        return replace(self, figures=figures, order=order, movers=movers)
+
+
+Umpire = Referee[Arena]
+
+
+def enlist(sheet: TripSheet, tables: Tables) -> Fighter:
+    """Raises BadInput."""
+    usual = tables.figure
+    fighter = Fighter(
+        name=sheet.name,
+        side=sheet.side,
+        at=sheet.at,
+        stance=sheet.stance,
+        facing=None if sheet.facing is None else hexside(sheet.facing),
+        portrait=sheet.portrait,
+        sheet=sheet,
+        full_st=sheet.st or usual.st,
+        st=sheet.st or usual.st,
+        dx=sheet.dx or usual.dx,
+        ma=usual.ma if sheet.ma is None else sheet.ma,
+        weapon=row(sheet.weapon or usual.weapon, tables.weapons, "weapon"),
+        second_weapon=row(sheet.second_weapon, tables.weapons, "weapon"),
+        spare=row(sheet.spare or usual.spare, tables.weapons, "weapon"),
+        shield=row(sheet.shield, tables.shields, "shield"),
+        armour=row(sheet.armour, tables.armour, "armour"),
+    )
+    check_kit(fighter, tables)
+    return fighter
+
+
+def check_kit(fighter: Fighter, tables: Tables) -> None:
+    """Raises BadInput."""
+    carried = fighter.weapon, fighter.second_weapon, fighter.spare
+    for names, table in (
+        ((*carried, *(each.weapon for each in fighter.lying)), tables.weapons.keys()),
+        ((fighter.shield,), tables.shields.keys()),
+        ((fighter.armour,), tables.armour.keys()),
+    ):
+        for name in set(names) - {*table, NONE}:
+            raise BadInput(f"{fighter.name} has “{name}”, which the tables lack.")
+    if second := tables.weapons.get(fighter.second_weapon):
+        if fighter.shield != NONE:
+            raise BadInput("The off hand holds a shield or a second weapon. Remove one.")
+        if second.kind != "melee" or second.hands > 1:
+            raise BadInput(f"The off hand cannot use a {fighter.second_weapon}. Make it the spare.")

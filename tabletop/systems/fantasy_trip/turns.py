@@ -1,0 +1,92 @@
+"""The turn: initiative, each side's moves, and then the actions from the highest DX down."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from tabletop.board.facts import Withdrew
+from tabletop.board.victory import judge, last_side_standing
+from tabletop.engine.dice import Dice, total
+from tabletop.engine.referee import Choice, Option, Rule
+from tabletop.systems.fantasy_trip import facts, movement
+from tabletop.systems.fantasy_trip.acting import act
+from tabletop.systems.fantasy_trip.arms import adjusted_dx
+from tabletop.systems.fantasy_trip.orders import TripOrder
+from tabletop.systems.fantasy_trip.state import Arena, Umpire
+
+
+def to_move(position: Arena) -> list[str]:
+    waiting = (position[name] for name in position.movers)
+    return [f.name for f in waiting if f.is_fighting and f.doing.order is None]
+
+
+def to_act(position: Arena) -> list[str]:
+    waiting = (position[name] for name in position.order if position.is_playing)
+    return [f.name for f in waiting if f.is_fighting and not f.doing.has_acted]
+
+
+def step(position: Arena) -> Rule[Arena] | None:
+    if position.ending or to_move(position):
+        return None
+    if not position.is_playing:
+        return _begin
+    waiting = [] if last_side_standing(position) else to_act(position)
+    return partial(act, name=waiting[0]) if waiting else _end
+
+
+def carry_out(referee: Umpire, order: TripOrder) -> None:
+    """The move is made at once, so that those who move later can answer it."""
+    referee.record(facts.Ordered(order))
+    if order.action == "surrender":
+        referee.record(Withdrew(order.figure, "surrendered"))
+    else:
+        movement.move(referee, order)
+
+
+def _begin(referee: Umpire) -> None:
+    referee.record(facts.TurnBegan(referee.state.phase + 1))
+    position = referee.state
+    dx = {fighter.name: total(adjusted_dx(position, fighter)) for fighter in position.fighting()}
+    if not dx:
+        return
+    _roll_initiative(referee)
+    order = _ranked(
+        list(dx), dx.__getitem__, lambda n: referee.roll(Dice(n, "for a tie", 1, 20, routine=True))
+    )
+    referee.record(facts.Ranked(tuple((name, dx[name]) for name in order)))
+
+
+def _ranked(
+    names: Sequence[str], score: Callable[[str], int], roll: Callable[[str], int]
+) -> list[str]:
+    """The highest first. Those who tie roll, until none do."""
+    if len(names) < 2:
+        return list(names)
+    scores = {name: score(name) for name in names}
+    tiers = ([n for n in names if scores[n] == s] for s in sorted({*scores.values()}, reverse=True))
+    return [name for tier in tiers for name in _ranked(tier, roll, roll)]
+
+
+def _roll_initiative(referee: Umpire) -> None:
+    position = referee.state
+    leaders = {fighter.side: fighter.name for fighter in reversed(position.fighting())}
+
+    def roll(side: str) -> int:
+        return referee.roll(Dice(leaders[side], "for initiative", 1, 6, note=f"It is for {side}."))
+
+    winner, *others = _ranked([side for side in position.sides if side in leaders], roll, roll)
+    when = position.rules.options.initiative.removeprefix("winner ")
+    if when == "chooses" and others:
+        options = (
+            Option("last", "Move last", "See where the enemy goes, and then answer."),
+            Option("first", "Move first", "Take ground, or engage an enemy before it can move."),
+        )
+        prompt = f"The initiative goes to {winner}. Move first or last?"
+        when = referee.choose(Choice(leaders[winner], "initiative", prompt, options))
+    sides = (winner, *others) if when == "first" else (*reversed(others), winner)
+    movers = (f.name for side in sides for f in position.fighting() if f.side == side)
+    referee.record(facts.InitiativeWon(winner, sides, tuple(movers)))
+
+
+def _end(referee: Umpire) -> None:
+    referee.record(facts.TurnEnded())
+    judge(referee, referee.state.phase)

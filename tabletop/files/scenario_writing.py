@@ -130,7 +130,10 @@ class _Draft:
                 for side in self.sides
                 if side in seats or side in colours
             ],
-            "figure": [typed(companions.with_portrait_named(each)) for each in scenario.figures],
+            "figure": [
+                typed(self._on_its_hex(companions.with_portrait_named(each)))
+                for each in scenario.figures
+            ],
             "order": [typed(order) for order in scenario.orders],
         }
 
@@ -191,7 +194,14 @@ class _Draft:
         seat = Seat(entry.doctrine, entry.dice or "app") if is_seated else None
         return side_table(match(entry.name, self.sides) or entry.name, seat, entry.colour)
 
+    def _on_its_hex(self, sheet: Any) -> Any:
+        """Any place in a hex means its centre. That is cut short, so as never to leave the map."""
+        if (hexes := self.scenario.rules.hexes) is None:
+            return sheet
+        return replace(sheet, at=tuple(int(v * 100 + 1e-6) / 100 for v in hexes.snapped(sheet.at)))
+
     def _figure(self, sheet: Any) -> Table:
+        sheet = self._on_its_hex(sheet)
         side = match(sheet.side, self.sides)
         # A side takes its spelling from its first figure, which must therefore have it exactly.
         first = next((each.name for each in self.scenario.figures if each.side == side), None)

@@ -55,9 +55,12 @@ def fingerprint(documents):
 def play(player, rng, tell):
     session, draw = player.session, rng.random()
     match = session.match
-    if draw < 0.15 and player.window.documents.path:
+    if draw < 0.15:
         tell("saving", game_print(match))
-        player.key("Control+S")
+        if (documents := player.window.documents).path:
+            player.key("Control+S")
+        else:  # Killed just as it had saved, it now asks where to. This is the answer.
+            documents._write(Path(player.settings.fileName()).with_name("game.tabletop"))
         tell("saved", game_print(match))
     elif draw < 0.2 or match.state.ending:
         player.window.view.setFocus()
@@ -92,9 +95,12 @@ def live(folder, kind, rng, pipe):
 
     def autosave(documents, real=Documents.autosave):
         """The step in hand may come back too, though it was never seen to finish."""
-        tell("doing", fingerprint(documents))
+        # Before then, it would be vouching for whatever it had just read back.
+        if has_resumed:
+            tell("doing", fingerprint(documents))
         real(documents)
 
+    has_resumed = False
     Documents.autosave = autosave
     sys.excepthook = lambda *fault: (traceback.print_exception(*fault), os._exit(1))
     qInstallMessageHandler(lambda *_: None)
@@ -115,6 +121,7 @@ def live(folder, kind, rng, pipe):
         player.open(str(folder / "game.tabletop"))
         if kind == "editor":
             player.key("Control+E")
+    has_resumed = True
     while True:
         (edit if kind == "editor" else play)(player, rng, tell)
         if documents.is_modified or documents.match is None:
@@ -176,7 +183,7 @@ class Series:
             finally:
                 os.kill(child, signal.SIGKILL)
                 _, status = os.waitpid(child, 0)
-            assert os.waitstatus_to_exitcode(status) == -signal.SIGKILL, "it died by itself"
+            assert os.waitstatus_to_exitcode(status) == -signal.SIGKILL, f"it died: {status}"
             for line in lines:
                 self.hear(line)
         assert game_print(open_match(self.folder / "game.tabletop")) in self.in_file

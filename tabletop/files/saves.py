@@ -3,6 +3,7 @@
 It holds facts and never replays rules, so that mending a rule cannot rewrite an old game.
 """
 
+import gc
 import os
 import sqlite3
 from contextlib import closing, suppress
@@ -119,7 +120,14 @@ def _read(path: Path) -> Match:
                 f"it is in format {version}, and this Tabletop reads up to {FORMAT}. "
                 "Update Tabletop."
             )
-        return transcripts.read_game(database)
+        # All that is made here is kept, and searching it for garbage grows faster than the game.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return transcripts.read_game(database)
+        finally:
+            if was_collecting:
+                gc.enable()
 
 
 def is_whole(path: Path) -> bool:

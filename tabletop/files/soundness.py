@@ -45,11 +45,15 @@ def check_scenario(scenario: AnyScenario) -> None:
 
 def check_game(match: Match) -> None:
     """Every entry is put into words, and the present position is shown as the window will ask."""
-    journal = match.journal
+    journal, cursor = match.journal, match.journal.cursor
     for number, entry in enumerate(journal.entries[1:], 1):
         _check_entry(entry)
         match.log.has_lines(number)
         _check_position(match, journal.states[number])
+        if entry.waiting:  # Undo may come back to it, and its step is then run again.
+            journal.cursor = number
+            match.log.unfinished()
+    journal.cursor = cursor
     match.summary()
     for side in match.state.sides if match.state.rules.fog else ():
         match.log_for(side).chapters()
@@ -58,7 +62,8 @@ def check_game(match: Match) -> None:
         system.card(position, name)
     list(system.marks(position))
     if not match.question and (declarer := match.declarer):
-        system.controls(position, match.suggestion(declarer))
+        system.controls(position, order := match.suggestion(declarer))
+        system.preview(position, order, None)
 
 
 def _check_entry(entry: Entry) -> None:

@@ -3,6 +3,7 @@
 The two games are timed turn about, so that the ratios hold on a busy machine.
 """
 
+import gc
 import os
 import shutil
 import statistics
@@ -18,7 +19,7 @@ from tabletop.systems.match import Match
 from tests.support import figure, scenario, walk
 
 ROUNDS = 10, 100
-ANSWERS, SAVES, LOADS = 600, 30, 7
+ANSWERS, SAVES, LOADS = 600, 30, 11
 ABOUT = About("game", "Patrol", "")
 
 
@@ -67,6 +68,7 @@ def main(folder):
             timed("save", rounds, saves.save, match, paths[rounds])
             timed("copy", rounds, copy, paths[rounds])
             if turn < LOADS:
+                gc.collect()  # Or one load pays for clearing away the last.
                 timed("load", rounds, saves.load, paths[rounds])
     rows["Journal entries"] = [len(games[rounds].journal.entries) for rounds in ROUNDS]
     rows["File, kB"] = [paths[rounds].stat().st_size / 1000 for rounds in ROUNDS]

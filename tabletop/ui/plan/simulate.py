@@ -27,7 +27,7 @@ from tabletop.planning.simulation import MAX_RUNS, Simulation, Trial
 from tabletop.planning.washes import fallen
 from tabletop.reports.content import Table
 from tabletop.systems.match import Match
-from tabletop.ui.documents import ask_which
+from tabletop.ui.file_dialogs import ask_which
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab, choice
 from tabletop.ui.theme import text_size

@@ -54,6 +54,7 @@ def try_commands(scratch: Path) -> None:
         agreed(f"play {name} --auto --seed 7 --phases 2", scratch)
     agreed("play depot --auto --seed 7 --save g.tabletop --report g.pdf", scratch)
     agreed("check g.tabletop", scratch)
+    agreed("simulate depot --runs 8 --seed 7 --jobs 2", scratch)
     if b"/FontFile" not in (scratch / "g.pdf").read_bytes():
         sys.exit("The bundle’s report has no text in it.")
     picture = QImage(64, 64, QImage.Format.Format_RGB32)

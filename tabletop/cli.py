@@ -152,7 +152,8 @@ def odds(file: File, attacker: str, target: str, as_json: Json = False) -> None:
     lines = [
         *(f"{name} is struck: {share:.1%}" for name, share in answer["struck"].items()),
         f"The roll succeeds: {answer['hit']:.1%}",
-        "Wound level: " + ", ".join(f"{n}: {share:.1%}" for n, share in answer["wounds"].items()),
+        "Harm, by level or by points: "
+        + ", ".join(f"{n}: {share:.1%}" for n, share in answer["wounds"].items()),
         *(
             f"  {m['applies_to'].upper():<4} {signed(m['value']):>3}  {capital(m['reason'])}"
             + (f" ({m['chance']:.1%} likely)" if m["chance"] < 1 else "")

@@ -59,11 +59,14 @@ class Sight:
 
     now: tuple[Point, ...] = ()
     ever: tuple[tuple[Terrain, Point], ...] = ()
+    cells: frozenset[tuple[Terrain, int, int]] = frozenset()
+    """One place is kept for each square yard, so that a long game's fog costs no more."""
 
     def from_(self, terrain: Terrain, spots: tuple[Point, ...]) -> "Sight":
-        if spots == self.now and self.ever and self.ever[-1][0] is terrain:
-            return self
-        return Sight(spots, tuple(dict.fromkeys((*self.ever, *((terrain, at) for at in spots)))))
+        cells = {(terrain, int(x), int(y)): (terrain, (x, y)) for x, y in spots}
+        if new := {cell: place for cell, place in cells.items() if cell not in self.cells}:
+            return Sight(spots, (*self.ever, *new.values()), self.cells.union(new))
+        return self if spots == self.now else Sight(spots, self.ever, self.cells)
 
 
 Veil = Literal["hidden", "revealed"]

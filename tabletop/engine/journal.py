@@ -88,8 +88,8 @@ class Journal(Generic[S]):
         self._mark_way_to(number)
         self.cursor = number
 
-    def _mark_way_to(self, number: int) -> None:
-        while number > 0:
+    def _mark_way_to(self, number: int, start: int = 0) -> None:
+        while number > start:
             earlier = self.entries[number].comes_after
             self._redone[earlier], number = number, earlier
 
@@ -107,7 +107,8 @@ class Journal(Generic[S]):
 
     def undo(self) -> None:
         if (earlier := self._undone()) is not None:
-            self.go_to(earlier)
+            self._mark_way_to(self.cursor, earlier)
+            self.cursor = earlier
 
     def redo(self) -> None:
         later = self._redone.get(self.cursor)

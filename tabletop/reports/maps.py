@@ -24,6 +24,8 @@ from tabletop.systems.match import Match
 DENSITY = 2.5
 TEXT = 10
 KEY_ROW = 20
+SMALL_MAP = 25
+"""Yards a side, under which it is fought hand to hand and so is drawn larger."""
 MARGIN = 3.0
 """Yards shown round the action."""
 
@@ -45,7 +47,7 @@ def phase_map(
     frame = _frame(match, chapter, marks, width, height)
     unseen = out_of_sight(position)
     key = _key(frame, figures, marks, unseen)
-    image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1) + 4, DENSITY)
+    image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1 if key else 0) + 4, DENSITY)
     image.fill(QColor(WHITE))
     painter.setClipRect(frame.rect)
     painter.fillRect(frame.rect, QColor("#f0f0f0"))
@@ -121,7 +123,7 @@ def _frame(match: Match, chapter: Chapter, marks: list[Mark], width: int, height
     spans = [(min(axis) - MARGIN, max(axis) + MARGIN) for axis in zip(*points, strict=True)]
     room = width, height
     scale = min(
-        48.0 if any(isinstance(m, Arrow) for m in marks) else 26.0,
+        48.0 if any(isinstance(m, Arrow) for m in marks) or max(size) < SMALL_MAP else 26.0,
         *(room[i] / (spans[i][1] - spans[i][0]) for i in (0, 1)),
     )
 
@@ -146,14 +148,16 @@ def _key(frame: Frame, figures: list[Token], marks: list[Mark], unseen: list[Fig
     samples: list[tuple[str, Token | Mark]] = [
         (name[:30], Token("", name, (14, 0), 0, "standing", "up", 0, (0, 0))) for name in sides
     ]
-    samples += [
-        ("start, with its turn", Ghost((14, 0), side)),
+    drawn = {(type(mark), getattr(mark, "style", "")) for mark in marks}
+    kinds: list[tuple[str, Mark]] = [
+        ("start or landing", Ghost((14, 0), side)),
         ("path", Trail(((0, 0), (24, 0)), side, "walked")),
         ("pause", Pause((14, 0))),
         ("shot", Ray((0, 0), (34, 0), side, "fired")),
         ("aim", Ray((0, 0), (34, 0), side, "aim")),
     ]
-    zones = {"watched": "covered arc", "beaten": "beaten zone", "objective": "objective"}
+    samples += [(w, m) for w, m in kinds if (type(m), getattr(m, "style", "")) in drawn]
+    zones = {"watched": "watched ground", "beaten": "beaten zone", "objective": "objective"}
     for style in dict.fromkeys(mark.style for mark in marks if isinstance(mark, Zone)):
         samples.append((zones[style], Zone(((4, -6), (24, -6), (24, 6), (4, 6)), side, style)))
     if any(isinstance(mark, Arrow) for mark in marks):

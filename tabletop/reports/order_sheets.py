@@ -1,5 +1,7 @@
 """Blank order sheets, on which each side writes its orders in secret."""
 
+import re
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPagedPaintDevice, QPainter
 
@@ -27,19 +29,21 @@ def print_order_sheets(
     if not sheets:
         raise BadInput("There are no figures left to give orders to.")
 
+    blanks = re.sub(r"\d+", "_______", match.system.turn(position).title).replace(" · ", "   ")
+
     def paint(painter: QPainter, page: int) -> str:
         whose, names = sheets[page]
         tall = TITLE + HEADINGS + ROW * len(names) + GAP
         for top in range(0, height + GAP - tall + 1, tall):
-            _form(painter, QRectF(1, top, width - 2, TITLE), whose, names)
+            _form(painter, QRectF(1, top, width - 2, TITLE), whose, names, blanks)
         return f"Order sheet · {match.scenario.title}"
 
     paint_pages(device, len(sheets), span, paint)
 
 
-def _form(painter: QPainter, title: QRectF, side: str, names: list[str]) -> None:
+def _form(painter: QPainter, title: QRectF, side: str, names: list[str], blanks: str) -> None:
     write(painter, title.adjusted(0, 0, -240, 0), f"Orders for {side}", 16, bold=True)
-    write(painter, title, "Round _______   Phase _______", 12, align=RIGHT)
+    write(painter, title, blanks, 12, align=RIGHT)
     left = title.left()
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for heading, share in COLUMNS.items():

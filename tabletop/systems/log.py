@@ -1,8 +1,9 @@
 """The journal in words, a phase at a time. Nothing here is stored."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Any
 
 from tabletop.board.facts import (
@@ -59,11 +60,41 @@ class Log:
     def __init__(self, game: Game[AnyPosition], system: AnySystem) -> None:
         self._game, self._system = game, system
         self._told: dict[int, list[Telling]] = {}
+        # Kept between calls, so that a long game's log costs no more than a short one's.
+        self._line: list[int] = []
+        self._ends = {0: 0}
+        """For each entry on the line, how many tellings there are up to its end."""
+        self._so_far: list[Telling] = []
+        self._openings: list[int] = []
+        """The places of those that begin a phase."""
 
-    def tellings(self) -> list[Telling]:
-        """From the opening to the cursor, with what a half-finished step has done so far."""
-        told = [telling for number in self._game.journal.line() for telling in self._of(number)]
-        return told + self.unfinished()
+    def tellings(self, start: int = 0) -> list[Telling]:
+        """Up to the cursor, with what a half-finished step has done so far."""
+        return self._current()[start:]
+
+    @property
+    def count(self) -> int:
+        return len(self._current())
+
+    def _current(self) -> list[Telling]:
+        journal, told = self._game.journal, self._so_far
+        new = list(takewhile(lambda n: n not in self._ends, journal.back_from(journal.cursor)))
+        shared = journal.entries[new[-1]].parent if new else journal.cursor
+        while self._line and self._line[-1] != shared:
+            del self._ends[self._line.pop()]
+        del told[self._ends[shared] :]
+        del self._openings[bisect_left(self._openings, len(told)) :]
+        for number in reversed(new):
+            self._extend(self._of(number))
+            self._line.append(number)
+            self._ends[number] = len(told)
+        self._extend(self.unfinished())
+        return told
+
+    def _extend(self, tellings: list[Telling]) -> None:
+        places = enumerate(tellings, len(self._so_far))
+        self._openings += [n for n, each in places if each.after.phase != each.before.phase]
+        self._so_far += tellings
 
     def unfinished(self) -> list[Telling]:
         game = self._game
@@ -92,11 +123,14 @@ class Log:
             self._told[number] = list(self._tell(entry.records, before, number))
         return self._told[number]
 
-    def chapters(self, told: int | None = None) -> list[Chapter]:
-        """`told` keeps to that many of the tellings."""
+    def chapters(self, told: int | None = None, last: int | None = None) -> list[Chapter]:
+        """`told` keeps to that many of the tellings, and `last` to that many phases."""
+        tellings = self._current()
+        begun = len(self._openings) if told is None else bisect_left(self._openings, told)
+        start = self._openings[begun - last] if last and begun > last else 0
         chapters: list[Chapter] = []
         early: list[Line] = []
-        for telling in self.tellings()[:told]:
+        for telling in tellings[start:told]:
             if telling.after.phase != telling.before.phase:
                 turn = self._system.turn(telling.after)
                 chapters.append(

@@ -1,7 +1,7 @@
 """One game of a scenario, under whichever system it names."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -143,9 +143,15 @@ class Match(Game[AnyPosition]):
                 pass
 
     def step(self) -> bool:
+        return self._opening_orders(super().step)
+
+    def answer(self, answer: Answer) -> bool:
+        return self._opening_orders(partial(super().answer, answer))
+
+    def _opening_orders(self, go_on: Callable[[], bool]) -> bool:
         phase = self.state.phase
         with self.together():
-            finished = super().step()
+            finished = go_on()
             if self.state.phase != phase:
                 self._open_written_orders()
         return finished

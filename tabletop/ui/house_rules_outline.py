@@ -14,7 +14,22 @@ from tabletop.text import capital
 
 SOURCES = {"house": "House rules", "base": "Base game", "ours": "Tabletop’s ruling"}
 COMMENT = re.compile(r"#\s*(house|base|ours):\s*(.*)")
-ABBREVIATIONS = {"adr", "ap", "cp", "dr", "dtn", "mob", "rs", "tn", "tou"}
+ABBREVIATIONS = {
+    "adr",
+    "ap",
+    "cp",
+    "dr",
+    "dtn",
+    "dx",
+    "ep",
+    "hp",
+    "ma",
+    "mob",
+    "rs",
+    "st",
+    "tn",
+    "tou",
+}
 ATTRIBUTES = {"end", "per"}
 """Ordinary words within a longer name, and abbreviations alone."""
 MEASURING = ("geometry",)

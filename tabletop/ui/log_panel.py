@@ -19,6 +19,10 @@ from tabletop.ui.session import Session
 from tabletop.ui.theme import theme_of
 from tabletop.ui.widgets import caption
 
+PHASES_SHOWN = 10
+"""At least. Replay and the report have them all."""
+EARLIER = Line("Click for earlier phases…", kind="note")
+
 
 class _Wrapping(QStyledItemDelegate):
     """A tree asks for a row's height without saying how wide the row is."""
@@ -47,6 +51,7 @@ class LogPanel(QTreeWidget):
         super().__init__()
         self._session = session
         self._rows: list[Line | str] = []
+        self._more = 0
         self.setHeaderHidden(True)
         self.setWordWrap(True)
         self.setItemDelegate(_Wrapping(self))
@@ -63,7 +68,11 @@ class LogPanel(QTreeWidget):
 
     def refresh(self) -> None:
         rows: list[Line | str] = []
-        for chapter in self._session.log.chapters(self._session.playback.told):
+        session, phase = self._session, self._session.position.phase
+        # Rows are dropped ten phases at a time, since dropping any lays them all out again.
+        shown = self._more + PHASES_SHOWN + phase % PHASES_SHOWN
+        rows += [EARLIER] * (phase > shown)
+        for chapter in session.log.chapters(session.playback.told, shown):
             rows += [chapter.title, *chapter.lines]
         pairs = enumerate(zip(rows, self._rows, strict=False))
         same = next(
@@ -134,6 +143,12 @@ class LogPanel(QTreeWidget):
         return item
 
     def _clicked(self, item: QTreeWidgetItem) -> None:
+        if self.line_of(item) is EARLIER:
+            kept = len(self._rows)
+            self._more += 3 * PHASES_SHOWN
+            self.refresh()
+            self.scrollTo(self.model().index(len(self._rows) - kept, 0))
+            return
         if rule := item.data(0, Qt.ItemDataRole.UserRole):
             self.rule_wanted.emit(rule)
         item.setExpanded(not item.isExpanded())

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractAnimation, QObject, QVariantAnimation, Signa
 from tabletop.board.facts import Moved
 from tabletop.board.position import AnyPosition
 from tabletop.geometry.plane import between
-from tabletop.systems.log import Telling
+from tabletop.systems.log import Log, Telling
 from tabletop.systems.marks import Mark, Ray
 from tabletop.systems.views import Line
 
@@ -26,6 +26,7 @@ class Playback(QObject):
         self.told: int | None = None
         """How many of the log's tellings have been shown, while it plays."""
         self._tellings: list[Telling] = []
+        self._start = 0
         self._clock = QVariantAnimation(self)
         self._clock.setStartValue(0.0)
         self._clock.setEndValue(1.0)
@@ -36,8 +37,8 @@ class Playback(QObject):
     def is_playing(self) -> bool:
         return self.told is not None
 
-    def play(self, tellings: list[Telling], start: int) -> None:
-        self._tellings, self.told = tellings, start
+    def play(self, log: Log, start: int) -> None:
+        self._tellings, self._start, self.told = log.tellings(start), start, start
         self._next()
 
     def skip(self) -> None:
@@ -66,7 +67,7 @@ class Playback(QObject):
 
     @property
     def _telling(self) -> Telling:
-        return self._tellings[(self.told or 0) - 1]
+        return self._tellings[(self.told or 0) - self._start - 1]
 
     @property
     def _share(self) -> float:
@@ -75,7 +76,7 @@ class Playback(QObject):
     def _next(self) -> None:
         if self._clock.state() != QAbstractAnimation.State.Stopped:
             self._clock.stop()
-        later = enumerate(self._tellings[self.told :], (self.told or 0) + 1)
+        later = enumerate(self._tellings[(told := self.told or 0) - self._start :], told + 1)
         shown = (n for n, t in later if t.line and t.line.marks and t.line.kind != "order")
         self.told = next(shown, None) if self.speed else None
         if self.told is not None:

@@ -52,7 +52,7 @@ class Onlooker(Session):
 
     def _play_back(self) -> None:
         self.playback.speed = self._table.playback.speed
-        self.playback.play(self.log.tellings(), self._told)
+        self.playback.play(self.log, self._told)
 
     def _keep_up(self) -> None:
         """Its playback may run on after the table's, until the game next changes."""
@@ -74,7 +74,7 @@ class Onlooker(Session):
         state = self.match.state
         played = (side for side in state.sides if not state.seats[side].doctrine)
         self.viewer = (self.side or next(played, state.sides[0])) if state.rules.fog else None
-        self._cursor, self._told = self.match.journal.cursor, len(self.log.tellings())
+        self._cursor, self._told = self.match.journal.cursor, self.log.count
         self.draft = self.preview = None
         self.changed.emit()
         self._mirror()

@@ -240,8 +240,7 @@ class Session(QObject):
     def lift_curtain(self) -> None:
         """The side is shown what it has seen happen since it last looked."""
         self.is_curtained = False
-        tellings = self.log.tellings()
-        self.playback.play(tellings, self._caught_up.get(self.viewer, len(tellings)))
+        self.playback.play(self.log, self._caught_up.get(self.viewer, self.log.count))
 
     def _hand_over(self) -> None:
         """In fog, one screen shows the view of whichever side is being asked."""
@@ -254,7 +253,7 @@ class Session(QObject):
             viewer = next(iter(match.state.sides), None)
         if viewer != self.viewer:
             if not self.is_curtained:
-                self._caught_up[self.viewer] = len(self.log.tellings())
+                self._caught_up[self.viewer] = self.log.count
             self.viewer, self.is_curtained = viewer, viewer is not None
 
     def _steps(self) -> None:
@@ -266,7 +265,7 @@ class Session(QObject):
 
     def _play(self, change: Callable[[], None]) -> None:
         self.playback.skip()
-        told = len(self.log.tellings())
+        told = self.log.count
         try:
             with self.match.together():
                 change()
@@ -275,7 +274,7 @@ class Session(QObject):
         except TabletopError as fault:
             self.refused.emit(str(fault))
         self.resolved.emit()
-        self.playback.play(self.log.tellings(), told)
+        self.playback.play(self.log, told)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

@@ -29,7 +29,7 @@ class Strip(QWidget):
         for stage in self._stages.values():
             top.addWidget(stage)
         self.prompt.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        grid = QGridLayout(self)
+        self._grid = grid = QGridLayout(self)
         grid.setContentsMargins(6, 0, 0, 0)
         grid.setHorizontalSpacing(12)
         grid.setVerticalSpacing(2)
@@ -49,7 +49,7 @@ class Strip(QWidget):
         prompt = self._prompt()
         # The strip keeps its height, so that the map never shifts under the pointer.
         needed = self.prompt.fontMetrics().horizontalAdvance(prompt) + 4
-        self.prompt.setMinimumWidth(max(text_size() * 29, min(needed, text_size() * 45)))
+        self._grid.setColumnMinimumWidth(0, max(text_size() * 29, min(needed, text_size() * 45)))
         self.prompt.setText(prompt)
         self.prompt.setToolTip(tooltip(prompt))
         self.cards.update()

@@ -128,6 +128,8 @@ class TablePage(QWidget):
             self.curtain.setFocus()
         elif not self.panel.wants_typing:
             self.view.setFocus()
+        elif not self.session.form and not self.panel.isAncestorOf(self.focusWidget() or self):
+            self.panel.questions.faces.setFocus()
 
     def _open_menu(self, pointer: Pointer, at: QPoint) -> None:
         menu = map_menu(self.session, pointer, self)

@@ -32,7 +32,7 @@ def timed(work, times=1):
 
 
 def one_shot():
-    """Nine dice with a pistol, at half cover, against a runner with 3 lateral and 2 other segments."""
+    """Nine dice at half cover, against a runner with 3 lateral and 2 other segments."""
     figures = figure("Ada", (5, 5), proficiency=9), figure("Bo", (12, 5), adr=4)
     tactics, position = planned(*figures, walls=[wall((11.4, 4), (11.4, 6), height=1.1)])
     run = tactics.system.order(figure="Bo", mode="hasty", path=((12, 8), (14, 8)))
@@ -59,22 +59,29 @@ def one_shot():
     (cold, fractions), (baseline, expected) = timed(afresh, 50), timed(theirs, 50)
     assert fractions == expected
     print(
-        f"One shot's odds: {cold * 1e3:.2f} ms, or {timed(ours, 50)[0] * 1e3:.2f} ms on terms met before. "
-        f"icepool: {baseline * 1e3:.2f} ms, with equal fractions. Ratio {cold / baseline:.1f}"
+        f"One shot's odds: {cold * 1e3:.2f} ms, or {timed(ours, 50)[0] * 1e3:.2f} ms on terms met "
+        f"before. icepool: {baseline * 1e3:.2f} ms, equal fractions. Ratio {cold / baseline:.1f}"
     )
 
 
 def danger_map(walls):
     rng, terrain = random.Random(1), scattered(walls, ground_per_wall=max(15, 3600 / walls))
-    sheets = [figure(f"F{n}", free_spot(rng, terrain), "Wardens", weapon="rifle") for n in range(10)]
+    sheets = [
+        figure(f"F{n}", free_spot(rng, terrain), "Wardens", weapon="rifle") for n in range(10)
+    ]
     blank = scenario(figure("Ada", free_spot(rng, terrain)), *sheets, size=terrain.size)
     match = Match(replace(blank, map=replace(blank.map, walls=terrain.walls)))
     tactics = match.system.tactics
     position = tactics.cleared(match.state)[0]
-    shading, points = tactics.danger(position, "Ada", "standing"), centres(terrain.size).reshape(-1, 2)
+    shading, points = (
+        tactics.danger(position, "Ada", "standing"),
+        centres(terrain.size).reshape(-1, 2),
+    )
     rough, chances = timed(lambda: shading.roughly(points))
     bases = position.bases().values()
-    cells = [n for n in rng.sample(range(len(points)), SAMPLED) if is_free(terrain, points[n], bases)]
+    cells = [
+        n for n in rng.sample(range(len(points)), SAMPLED) if is_free(terrain, points[n], bases)
+    ]
     exact, truth = timed(lambda: [float(shading.exactly(tuple(points[n].tolist()))) for n in cells])
     exact, errors = exact / len(cells) * len(points), abs(chances[cells] - np.array(truth))
     print(
@@ -95,14 +102,19 @@ def routes():
         position = tactics.cleared(match.state)[0]
         mover = position.fighting()[number % len(position.fighting())]
         goal = position.terrain.size[0] - mover.at[0], rng.uniform(3, 27)
-        times.append(timed(lambda t=tactics, p=position, m=mover, g=goal: t.routes(p, m.name, g))[0])
-    print(f"A route across the depot: median {statistics.median(times):.2f} s, most {max(times):.2f} s")
+        times.append(
+            timed(lambda t=tactics, p=position, m=mover, g=goal: t.routes(p, m.name, g))[0]
+        )
+    print(f"A route: median {statistics.median(times):.2f} s, most {max(times):.2f} s")
 
 
 def simulation():
     seconds = {}
     for jobs in (1, cores()):
-        start, running = time.perf_counter(), Simulation([Trial.of(open_match("depot"))], FIGHTS, 1, jobs)
+        start, running = (
+            time.perf_counter(),
+            Simulation([Trial.of(open_match("depot"))], FIGHTS, 1, jobs),
+        )
         while running.is_running:
             running.collect(None)
         seconds[jobs] = time.perf_counter() - start

@@ -27,7 +27,7 @@ def test_real_dice_are_entered_as_faces_or_as_the_result(dice, text, value, face
 @pytest.mark.parametrize(
     ("dice", "text", "why"),
     [
-        (POOL, "", "0 numbers"),
+        (POOL, "", "Type all 4 faces"),
         (POOL, "6 6", "all 4 faces, or the number of successes"),
         (POOL, "5", "from 0 to 4"),
         (POOL, "six", "in figures"),

@@ -208,3 +208,12 @@ def test_the_ruler_measures_without_touching_the_order(player):
     player.drag("Ada", "Bo")
     assert player.table.view.map_scene.tool_marks[1].text == "15.0 yd"
     assert (player.order.path, player.order.target) == ((), None)
+
+
+def test_a_long_games_log_shows_its_last_phases_and_the_rest_on_a_click(player):
+    match = player.open(scenario(figure("Ada", (5, 5)), figure("Bo", (15, 5), adr=9)))
+    match.play(33)
+    player.session.resolve()
+    assert "Round 1 · Phase 1" not in player.log() and "Round 11 · Phase 3" in player.log()
+    player.click_log("earlier phases")
+    assert player.log()[0] == "Round 1 · Phase 1"

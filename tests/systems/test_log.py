@@ -1,0 +1,33 @@
+"""The log is kept from call to call, and must always read as one worked out afresh."""
+
+import random
+
+import pytest
+
+from tabletop.systems.log import Log
+from tabletop.systems.match import Match
+from tests.harness import move_on
+from tests.kinds import firefight
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_it_follows_undo_redo_branches_and_open_questions(seed):
+    rng = random.Random(seed)
+    match = Match(firefight(rng), seed)
+    journal = match.journal
+    for _ in range(120):
+        wander = [
+            journal.undo,
+            journal.redo,
+            lambda: journal.go_to(rng.randrange(len(journal.entries))),
+        ]
+        if match.state.ending or rng.random() < 0.08:
+            rng.choice(wander)()
+        else:
+            move_on(match, rng)
+        facts = [r.fact for n in journal.line() for r in journal.entries[n].records]
+        facts += [record.fact for record in match.attempt.records] if match.attempt else []
+        assert [told.fact for told in match.log.tellings() if told.fact] == facts
+    whole = Log(match, match.system).chapters()
+    assert match.log.chapters() == whole
+    assert [c.lines for c in match.log.chapters(last=1)] == [c.lines for c in whole[-1:]]

@@ -5,7 +5,6 @@ come from. It never looks at an unseen enemy.
 """
 
 import math
-import random
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import islice
@@ -30,6 +29,7 @@ from tabletop.systems.ballad.panel import plotted
 from tabletop.systems.ballad.rehearsal import best_pool
 from tabletop.systems.ballad.sighting import as_seen, can_see
 from tabletop.systems.ballad.state import Aim, BalladOrder, Fighter, Firefight
+from tabletop.systems.common.goals import objective_for, search_spot
 
 GOOD_SHOT = 0.3
 """The chance of wounding at which it shoots and does not aim."""
@@ -86,7 +86,7 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
         yield altered(base, action="reload")
     if me.bleeding and not in_sight:
         yield altered(base, action="first aid")
-    goal = _objective(known, me) or (enemies[0].at if enemies else search)
+    goal = objective_for(known, me) or (enemies[0].at if enemies else search)
     may_advance = style != "hold" and math.dist(goal, me.at) > 1
     if may_advance and (style == "rush" or not can_shoot):
         yield _towards(known, altered(base, stance="sprinting"), goal)
@@ -119,13 +119,6 @@ def _in_a_firefight(
         yield shots[target]
 
 
-def _objective(known: Firefight, me: Fighter) -> Point | None:
-    """Where to go for a zone that is open to its side: nowhere new, if it is there already."""
-    zones = [each for each in known.objectives if each.zone and each.side in (None, me.side)]
-    spots = (me.at if zone.holds(me.at) else zone.centre for zone in zones)
-    return min(spots, key=lambda spot: math.dist(spot, me.at), default=None)
-
-
 def _worth(known: Firefight, order: BalladOrder) -> Fraction:
     """The chance of wounding the target, less that of striking a friend."""
     plan = draw_up(known, order)
@@ -156,12 +149,7 @@ def _search(position: Firefight, me: Fighter) -> Point:
     ]
     if heard:
         return min(heard, key=lambda spot: math.dist(spot, me.at))
-    (width, height), (x, y) = position.terrain.size, me.sheet.at
-    if (sweep := (position.phase - 1) // PHASES_SEARCHED) == 0:
-        return width - x, (y + height / 2) / 2
-    # Not a roll: it only spreads the search, and is the same in every game.
-    spread = random.Random(f"{me.name} {sweep}")
-    return width * spread.random(), height * spread.random()
+    return search_spot(position, me, PHASES_SEARCHED)
 
 
 def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterator[BalladOrder]:

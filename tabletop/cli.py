@@ -60,7 +60,7 @@ def _say(answer: dict[str, Any], as_json: bool, lines: Iterable[str]) -> None:
 @app.command(hidden=True)
 def window(file: Annotated[str | None, typer.Argument()] = None, seed: Seed = None) -> None:
     """Open the window."""
-    from tabletop.files.opening import FIRST_EXAMPLE
+    from tabletop.files.examples import FIRST_EXAMPLE
     from tabletop.ui.display import has_display
 
     if has_display():
@@ -75,9 +75,9 @@ def window(file: Annotated[str | None, typer.Argument()] = None, seed: Seed = No
 @app.command()
 def examples(as_json: Json = False) -> None:
     """List the bundled scenarios."""
-    from tabletop.files import opening
+    from tabletop.files.examples import examples as bundled
 
-    found = [{"name": e.name, "system": e.system, "title": e.title} for e in opening.examples()]
+    found = [{"name": e.name, "system": e.system, "title": e.title} for e in bundled()]
     _say(
         {"examples": found}, as_json, ("{name:<12} {system:<10} {title}".format(**e) for e in found)
     )

@@ -28,7 +28,8 @@ import tomlkit
 from tabletop.bundled import resource
 from tabletop.errors import BadInput, Refused
 from tabletop.files import saves
-from tabletop.files.opening import examples, open_match
+from tabletop.files.examples import examples
+from tabletop.files.opening import open_match
 from tabletop.files.rosters import read_roster, write_roster
 from tabletop.systems.match import Match
 from tests.files.samples import line, png, portal, uvtt

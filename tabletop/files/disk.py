@@ -17,6 +17,7 @@ from typing import Self
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.locks import check_free
 
+SAVE_SUFFIX = ".tabletop"
 MAX_BYTES = 256 * 2**20
 SCRATCH = ".saving-"
 FULL, READ_ONLY = "the disk is full", "the folder is read-only"

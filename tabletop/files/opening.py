@@ -1,40 +1,19 @@
 """Opening whatever a user names: a scenario, a saved game, a map, a picture or an example."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
-from tabletop.bundled import resource
 from tabletop.errors import BadInput
 from tabletop.files import saves
-from tabletop.files.disk import about, read_bytes
+from tabletop.files.disk import SAVE_SUFFIX, about, read_bytes
+from tabletop.files.examples import examples
 from tabletop.files.pictures import is_picture
 from tabletop.files.scenarios import read_scenario, scenario_of_map
 from tabletop.files.toml import parse_toml
 from tabletop.systems.match import Match
-from tabletop.systems.registry import DEFAULT
 from tabletop.text import listed, match
 
-FIRST_EXAMPLE = "depot"
 MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt", ".json")
-
-
-@dataclass(frozen=True)
-class Example:
-    name: str
-    system: str
-    title: str
-    description: str
-    path: Path
-
-
-def examples() -> list[Example]:
-    found = []
-    for path in resource("scenarios").glob("*.toml"):
-        document = parse_toml(path.read_bytes())
-        system = document.get("system", DEFAULT)
-        found.append(Example(path.stem, system, document["title"], document["description"], path))
-    return sorted(found, key=lambda example: (example.name != FIRST_EXAMPLE, example.name))
 
 
 def locate(source: str | Path) -> Path:
@@ -58,7 +37,7 @@ def is_save(path: Path) -> bool:
         start = read_bytes(path, len(saves.MAGIC))
     except BadInput:
         start = b""
-    return start == saves.MAGIC or (path.suffix.lower() == saves.SUFFIX and path.is_file())
+    return start == saves.MAGIC or (path.suffix.lower() == SAVE_SUFFIX and path.is_file())
 
 
 def open_match(source: str | Path, seed: int | None = None) -> Match:

@@ -12,12 +12,11 @@ from typing import Any
 
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files import transcripts
-from tabletop.files.disk import MAX_BYTES, Origin, read_bytes, replacing
+from tabletop.files.disk import MAX_BYTES, SAVE_SUFFIX, Origin, read_bytes, replacing
 from tabletop.files.locks import check_free
 from tabletop.files.transcripts import APPLICATION_ID, FORMAT
 from tabletop.systems.match import Match
 
-SUFFIX = ".tabletop"
 MAGIC = b"SQLite format 3\0"
 _is_whole: dict[Path, tuple[Origin | None, bool]] = {}
 """What writing or loading has shown of a file. Loading finds damage that SQLite's check misses."""
@@ -52,7 +51,7 @@ def check_place(path: Path) -> Path | None:
         if not _is_ours_to_replace(taken):
             raise TabletopError(
                 f"{taken} is not a saved game, and saving would overwrite it. "
-                f"Choose another name, ending in {SUFFIX}."
+                f"Choose another name, ending in {SAVE_SUFFIX}."
             )
     return backup
 

@@ -1,16 +1,29 @@
 """The rule systems on offer. No other module names one."""
 
-from tabletop.systems.ballad.system import Ballad
-from tabletop.systems.fantasy_trip.system import FantasyTrip
-from tabletop.systems.petal_throne.system import PetalThrone
-from tabletop.systems.protocol import AnySystem
-from tabletop.systems.step.system import Step
+from collections import UserDict
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
 
-_ON_OFFER: list[AnySystem] = [
-    Ballad(),
-    PetalThrone(),
-    Step(),
-    FantasyTrip(),
-]
-SYSTEMS = {system.name: system for system in _ON_OFFER}
-DEFAULT = Ballad.name
+if TYPE_CHECKING:
+    from tabletop.systems.protocol import AnySystem
+
+
+class _Systems(UserDict[str, Any]):
+    """Each is imported when it is first wanted, which keeps starting quick."""
+
+    def __getitem__(self, name: str) -> "AnySystem":
+        if isinstance(self.data[name], str):
+            self.data[name] = resolve_name(self.data[name])()
+        system: AnySystem = self.data[name]
+        return system
+
+
+DEFAULT = "ballad"
+SYSTEMS = _Systems(
+    {
+        "ballad": "tabletop.systems.ballad.system:Ballad",
+        "petal-throne": "tabletop.systems.petal_throne.system:PetalThrone",
+        "fantasy-trip": "tabletop.systems.fantasy_trip.system:FantasyTrip",
+        "step": "tabletop.systems.step.system:Step",
+    }
+)

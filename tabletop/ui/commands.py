@@ -6,9 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
-from tabletop.board.commands import call_a_draw
-from tabletop.ui.tools import OrderTool, PlayTool, RefereeTool, RulerTool
-
 if TYPE_CHECKING:
     from tabletop.ui.window import Window
 
@@ -65,12 +62,15 @@ def _setting(text: str, name: str, value: object) -> Command:
     )
 
 
-def _tool(text: str, tool: type[PlayTool], key: str, icon: str) -> Command:
-    def is_in_use(window: "Window") -> bool:
-        return _in_play(window) and isinstance(window.table.view.tool, tool)
-
-    enabled = _refereeing if tool is RefereeTool else _in_play
-    return Command(text, lambda w: w.table.view.use(tool), (key,), enabled, is_in_use, icon)
+def _tool(text: str, name: str, key: str, icon: str) -> Command:
+    return Command(
+        text,
+        lambda w: w.table.use(name),
+        (key,),
+        _refereeing if name == "referee" else _in_play,
+        lambda w: _in_play(w) and w.table.is_using(name),
+        icon,
+    )
 
 
 RECENT = Command("Open &recent", lambda w: None, enabled=_always)
@@ -144,12 +144,12 @@ MENUS: dict[str, list[Command | None]] = {
         Command("P&lan…", lambda w: w.plan(), ("P",), _unveiled, icon="map-marker-path"),
         Command("Repla&y…", lambda w: w.replay(), ("Ctrl+R",), _unveiled),
         Command("&House rules…", lambda w: w.house_rules()),
-        Command("Call it a dra&w", lambda w: w.table.session.do(call_a_draw)),
+        Command("Call it a dra&w", lambda w: w.table.call_a_draw()),
     ],
     "&View": [
-        _tool("Give &orders", OrderTool, "V", "cursor-default"),
-        _tool("&Measure", RulerTool, "M", "ruler"),
-        _tool("Move any figure, as &referee", RefereeTool, "X", "gavel"),
+        _tool("Give &orders", "orders", "V", "cursor-default"),
+        _tool("&Measure", "ruler", "M", "ruler"),
+        _tool("Move any figure, as &referee", "referee", "X", "gavel"),
         None,
         Command("&Fit the map", lambda w: w.view.fit(), ("F",), _on_a_map, icon="fit-to-screen"),
         Command("Zoom &in", lambda w: w.view.zoom(1.25), ("+", "="), _on_a_map),

@@ -1,28 +1,31 @@
 """Opening and saving, recent files, and not losing unsaved play."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from tabletop.board.scenario import AnyScenario, Order
 from tabletop.bundled import resource
 from tabletop.errors import TabletopError
-from tabletop.files import saves
 from tabletop.files.autosaves import About
-from tabletop.files.disk import Origin
+from tabletop.files.disk import SAVE_SUFFIX, Origin
 from tabletop.files.locks import InUse, Lock
-from tabletop.files.opening import is_save, locate, open_match
-from tabletop.files.scenario_writing import write_scenario
-from tabletop.files.scenarios import UNTITLED, blank_scenario
-from tabletop.systems.match import Match
-from tabletop.ui.editor.workshop import Workshop
 from tabletop.ui.file_dialogs import ask_where, ask_which
 from tabletop.ui.notices import Notice, Notices
 from tabletop.ui.recovery import Recovery, autosave_folder, when
+
+if TYPE_CHECKING:
+    from tabletop.board.scenario import AnyScenario, Order
+    from tabletop.files import saves
+    from tabletop.systems.match import Match
+    from tabletop.ui.editor.workshop import Workshop
+
 
 Button = QMessageBox.StandardButton
 OPENABLE = "*.tabletop *.toml *.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
@@ -80,6 +83,9 @@ class Documents(QObject):
 
     def open(self, source: str) -> None:
         """If it cannot be opened, the game on the table stays as it is."""
+        from tabletop.files import saves
+        from tabletop.files.opening import open_match
+
         if not self.may_close():
             return
         try:
@@ -93,6 +99,8 @@ class Documents(QObject):
             self.ask(str(fault))
 
     def _offer_good_copy(self, fault: saves.Damaged, path: Path) -> None:
+        from tabletop.files.opening import open_match
+
         choices, backup = Button.Open | Button.Cancel, fault.backup
         autosave = self.recovery.last_of(path)
         if autosave and not (backup and backup.stat().st_mtime > autosave.written):
@@ -107,6 +115,8 @@ class Documents(QObject):
 
     def adopt(self, match: Match, source: str | None) -> None:
         """A map with nobody on it goes to the editor."""
+        from tabletop.files.opening import is_save, locate
+
         path = locate(source) if source else None
         _begin(match)
         game_file = path if path and is_save(path) else None
@@ -125,6 +135,8 @@ class Documents(QObject):
 
         Save then goes to the user's file again, unless that has changed or a step has been lost.
         """
+        from tabletop.ui.editor.workshop import Workshop
+
         origins = (about.game_file, about.scenario_file) if sitting and is_whole else (None, None)
         game_file, scenario_file = (each.if_unchanged if each else None for each in origins)
         self._start(game_file, scenario_file, sitting)
@@ -202,6 +214,8 @@ class Documents(QObject):
         return may
 
     def new_scenario(self) -> None:
+        from tabletop.files.scenarios import blank_scenario
+
         if self.close():
             self._edit(blank_scenario())
 
@@ -215,6 +229,8 @@ class Documents(QObject):
             self._edit(match.scenario, {(o.phase, o.figure): o for o in told if o}.values())
 
     def _edit(self, scenario: AnyScenario, played: Iterable[Order] = ()) -> None:
+        from tabletop.ui.editor.workshop import Workshop
+
         if self.workshop is None:
             self.workshop, self._kept_edit = Workshop(scenario, self), 0
             self.recovery.begin()
@@ -223,6 +239,8 @@ class Documents(QObject):
         self._show(self.editing)
 
     def play_scenario(self) -> None:
+        from tabletop.systems.match import Match
+
         if (workshop := self.workshop) is None:
             return
         if workshop.scenario.figures:
@@ -244,11 +262,14 @@ class Documents(QObject):
     def save_as(self) -> bool:
         if self.match is None:
             return self._save_scenario(ask=True)
-        name = self.match.scenario.title.replace("/", " ") + saves.SUFFIX
+        name = self.match.scenario.title.replace("/", " ") + SAVE_SUFFIX
         path = ask_where(self._window, "Save the game", self.path or Path(name), "Saved games")
         return path is not None and self._write(path)
 
     def _save_scenario(self, ask: bool) -> bool:
+        from tabletop.files.scenario_writing import write_scenario
+        from tabletop.files.scenarios import UNTITLED
+
         if (workshop := self.workshop) is None:
             return False
         path = original = self.scenario_file
@@ -283,6 +304,8 @@ class Documents(QObject):
         return save() if answer == Button.Save else answer == Button.Discard
 
     def _write(self, path: Path) -> bool:
+        from tabletop.files import saves
+
         assert self.match is not None
         if written := self._write_to(path, partial(saves.save, self.match, path)):
             self.path, self._kept = path, self.match.journal.cursor

@@ -1,8 +1,12 @@
-"""Starting the application."""
+"""Starting the application.
+
+The welcome page needs no engine, so the modules that show it import that only where they use it.
+"""
 
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QSettings, Qt, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
@@ -10,11 +14,12 @@ from PySide6.QtWidgets import QApplication
 
 from tabletop.bundled import resource
 from tabletop.files.autosaves import last_of
-from tabletop.files.opening import open_match
-from tabletop.files.saves import Damaged
 from tabletop.ui.mishaps import Mishaps
 from tabletop.ui.recovery import autosave_folder, data_folder
 from tabletop.ui.window import Window
+
+if TYPE_CHECKING:
+    from tabletop.systems.match import Match
 
 
 class Application(QApplication):
@@ -28,17 +33,25 @@ class Application(QApplication):
         return super().event(event)
 
 
+def _read(file: str, seed: int | None, settings: QSettings) -> "Match | None":
+    """None if it is damaged, and the window has a good copy to offer."""
+    from tabletop.files.opening import open_match
+    from tabletop.files.saves import Damaged
+
+    try:
+        return open_match(file, seed)
+    except Damaged as fault:
+        if not (fault.backup or last_of(Path(file), autosave_folder(settings))):
+            raise
+        return None
+
+
 def launch(file: str | None, seed: int | None) -> int:
     """Raises BadInput before any window opens if the file cannot be read and has no good copy."""
     Application.setApplicationName("Tabletop")
     Application.setOrganizationName("Tabletop")
     settings = QSettings()
-    try:
-        match = open_match(file, seed) if file else None
-    except Damaged as fault:
-        if not (fault.backup or last_of(Path(file or ""), autosave_folder(settings))):
-            raise
-        match = None
+    match = _read(file, seed, settings) if file else None
     # macOS repeats the arguments as files to open, and Qt drops only those it has been shown.
     app = Application(["tabletop", *(sys.orig_argv[1:] if sys.platform == "darwin" else [])])
     app.setDesktopFileName("tabletop")

@@ -14,10 +14,9 @@ from PySide6.QtWidgets import (
 
 from tabletop.engine.dice import Throw
 from tabletop.systems.views import Line
-from tabletop.ui.offers import entry
 from tabletop.ui.session import Session
 from tabletop.ui.theme import theme_of
-from tabletop.ui.widgets import caption
+from tabletop.ui.widgets import caption, entry
 
 PHASES_SHOWN = 10
 """At least. Replay and the report have them all."""

@@ -12,9 +12,9 @@ from tabletop.board.position import Veil
 from tabletop.geometry.plane import bearing
 from tabletop.text import capital, yards
 from tabletop.ui.canvas_view import Pointer
-from tabletop.ui.offers import add_offers, entry
+from tabletop.ui.offers import add_offers
 from tabletop.ui.session import Session
-from tabletop.ui.widgets import caption
+from tabletop.ui.widgets import caption, entry
 
 VEILS: dict[str, Veil | None] = {"As sight allows": None, "Never": "hidden", "Always": "revealed"}
 

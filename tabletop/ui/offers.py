@@ -1,24 +1,13 @@
 """Menus and buttons for whatever a system offers outside the orders."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from tabletop.systems.views import Offer
 from tabletop.ui.session import Session
-from tabletop.ui.widgets import button, caption, tooltip
-
-
-def entry(
-    menu: QMenu, text: str, chosen: Callable[[], object], checked: bool | None = None
-) -> QAction:
-    action = menu.addAction(caption(text))
-    action.setCheckable(checked is not None)
-    action.setChecked(bool(checked))
-    action.triggered.connect(lambda: chosen())
-    return action
+from tabletop.ui.widgets import button, caption, entry, tooltip
 
 
 def add_offers(menu: QMenu, session: Session, offers: Iterable[Offer]) -> None:

@@ -1,5 +1,7 @@
 """Autosaving whatever is open, and getting it back."""
 
+from __future__ import annotations
+
 import time
 from functools import partial
 from pathlib import Path
@@ -9,16 +11,16 @@ from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QMenu
 
 from tabletop.errors import BadInput, TabletopError
-from tabletop.files import autosaves, saves
-from tabletop.files.autosaves import About, Generation, Sitting
+from tabletop.files import autosaves
+from tabletop.files.autosaves import About, Generation
 from tabletop.files.disk import Origin
-from tabletop.systems.match import Match
 from tabletop.text import capital, counted, in_prose
 from tabletop.ui.notices import Notice
-from tabletop.ui.offers import entry
-from tabletop.ui.widgets import caption
+from tabletop.ui.widgets import caption, entry
 
 if TYPE_CHECKING:
+    from tabletop.files.sittings import Sitting
+    from tabletop.systems.match import Match
     from tabletop.ui.documents import Documents
 
 
@@ -52,7 +54,7 @@ def _moment(match: Match) -> str:
 
 
 class Recovery:
-    def __init__(self, documents: "Documents", home: Path) -> None:
+    def __init__(self, documents: Documents, home: Path) -> None:
         self._documents, self.home = documents, home
         self._sitting: Sitting | None = None
         self._kept: object = None
@@ -61,6 +63,8 @@ class Recovery:
         self._is_failing = self._has_offered = False
 
     def begin(self, carried_on: Path | None = None) -> None:
+        from tabletop.files.sittings import Sitting
+
         self.end()
         self._sitting = Sitting(self.home, carried_on)
 
@@ -82,14 +86,14 @@ class Recovery:
         if state == self._kept or (self._kept is None and not documents.is_modified):
             return not self._is_failing
         scenario = shown.scenario
-        if isinstance(shown, Match):
+        if match := documents.match:
             about = partial(About, "playtest" if documents.workshop else "game")
-            moment = _moment(shown)
+            moment = _moment(match)
         else:
             about = partial(About, "scenario")
             moment = f"In the editor, with {counted(len(scenario.figures), 'figure')}"
         try:
-            subject = shown if isinstance(shown, Match) else scenario
+            subject = documents.match or scenario
             sitting.keep(subject, about(scenario.title, moment, *files, scenario.map_file))
         except TabletopError as fault:
             if not self._is_failing:
@@ -149,6 +153,8 @@ class Recovery:
 
     def restore(self, wanted: Generation) -> None:
         """If it is damaged, the one before it stands in."""
+        from tabletop.files.saves import Damaged
+
         documents, sitting = self._documents, wanted.sitting
         generations = autosaves.generations(sitting)
         so_far = [each for each in generations if each.number <= wanted.number]
@@ -157,7 +163,7 @@ class Recovery:
         for generation in so_far:
             try:
                 match = generation.load()
-            except saves.Damaged:
+            except Damaged:
                 continue
             except BadInput as fault:
                 complaint = str(fault)

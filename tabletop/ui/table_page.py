@@ -6,12 +6,14 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QToolBar, QVBoxLayout, QWidget
 
+from tabletop.board.commands import call_a_draw
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.systems.match import Match
 from tabletop.systems.views import Pick
-from tabletop.ui.banner import Banner, Guide
+from tabletop.ui.banner import Banner
 from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.curtain import Curtain
+from tabletop.ui.guide import Guide
 from tabletop.ui.log_panel import LogPanel
 from tabletop.ui.map_menu import map_menu
 from tabletop.ui.map_view import MapView
@@ -20,6 +22,9 @@ from tabletop.ui.side_panel import SidePanel
 from tabletop.ui.sides import SidesDialog
 from tabletop.ui.strip import Strip
 from tabletop.ui.theme import text_size
+from tabletop.ui.tools import OrderTool, PlayTool, RefereeTool, RulerTool
+
+TOOLS: dict[str, type[PlayTool]] = {"orders": OrderTool, "ruler": RulerTool, "referee": RefereeTool}
 
 
 class TablePage(QWidget):
@@ -80,6 +85,15 @@ class TablePage(QWidget):
         self.view.tool.abort()
         self.session.cancel()
         self.view.setFocus()
+
+    def use(self, tool: str) -> None:
+        self.view.use(TOOLS[tool])
+
+    def is_using(self, tool: str) -> bool:
+        return isinstance(self.view.tool, TOOLS[tool])
+
+    def call_a_draw(self) -> None:
+        self.session.do(call_a_draw)
 
     def choose_sides(self) -> None:
         sides = SidesDialog(self.session, self)

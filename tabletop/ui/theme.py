@@ -1,13 +1,17 @@
 """Light and dark, and the size of text."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import qtawesome
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
-from tabletop.systems.marks import Tone
+if TYPE_CHECKING:
+    from tabletop.systems.marks import Tone
+
 
 ACCENT = "#2372c8"
 
@@ -38,6 +42,8 @@ def theme_of(widget: QWidget) -> Theme:
 
 
 def icon(widget: QWidget, name: str) -> QIcon:
+    import qtawesome
+
     colours = {"color": theme_of(widget).text, "color_on": "white", "color_disabled": "#7c8490"}
     made: QIcon = qtawesome.icon(f"mdi6.{name}", **colours)
     return made

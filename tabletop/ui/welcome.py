@@ -1,13 +1,22 @@
 """The page shown before a game is open: what a crash cut short, the examples and recent files."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 from tabletop.files.autosaves import Generation, dismiss
-from tabletop.files.opening import examples
+from tabletop.files.examples import examples
 from tabletop.ui.recovery import Recovery, when
 from tabletop.ui.theme import text_size
 from tabletop.ui.widgets import button, label
@@ -29,6 +38,14 @@ def _card(title: str, description: str, *buttons: QPushButton) -> QFrame:
         each.setMinimumWidth(text_size() * 7)
         row.addWidget(each)
     return card
+
+
+def _in_twos(widgets: Sequence[QWidget]) -> QGridLayout:
+    grid = QGridLayout()
+    for number, widget in enumerate(widgets):
+        grid.addWidget(widget, *divmod(number, 2))
+        grid.setColumnStretch(number % 2, 1)
+    return grid
 
 
 def _offer(recovery: Recovery, newest: Generation, is_primary: bool) -> QFrame:
@@ -56,7 +73,7 @@ class Welcome(QScrollArea):
     def __init__(self, recent: list[str], recovery: Recovery) -> None:
         super().__init__()
         sheet = QWidget()
-        sheet.setMaximumWidth(text_size() * 54)
+        sheet.setMaximumWidth(text_size() * 88)
         column = QVBoxLayout(sheet)
         column.setSpacing(10)
         column.addStretch(1)
@@ -65,14 +82,18 @@ class Welcome(QScrollArea):
         interrupted = recovery.interrupted()[:MOST_OFFERS]
         for number, newest in enumerate(interrupted):
             column.addWidget(_offer(recovery, newest, is_primary=not number))
+        own = [
+            button("Build a scenario of your own", self.build.emit),
+            button("Open a scenario, a saved game or a map…", self.browse.emit),
+            *(button(Path(p).name, partial(self.chosen.emit, p), p) for p in recent[:4]),
+        ]
+        column.addLayout(_in_twos(own))
+        cards = []
         for number, example in enumerate(examples()):
             play = button("Play", partial(self.chosen.emit, example.name))
             play.setObjectName("" if number or interrupted else "primary")
-            column.addWidget(_card(example.title, example.description, play))
-        column.addWidget(button("Build a scenario of your own", self.build.emit))
-        column.addWidget(button("Open a scenario, a saved game or a map…", self.browse.emit))
-        for path in recent[:4]:
-            column.addWidget(button(Path(path).name, partial(self.chosen.emit, path), path))
+            cards.append(_card(example.title, example.description, play))
+        column.addLayout(_in_twos(cards))
         column.addStretch(2)
         self.setWidget(sheet)
         self.setWidgetResizable(True)

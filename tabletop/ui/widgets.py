@@ -4,7 +4,8 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QLayout, QPushButton
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton
 
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
@@ -50,3 +51,13 @@ def clear(layout: QLayout) -> None:
         elif inner := item.layout():
             clear(inner)
             inner.deleteLater()
+
+
+def entry(
+    menu: QMenu, text: str, chosen: Callable[[], object], checked: bool | None = None
+) -> QAction:
+    action = menu.addAction(caption(text))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: chosen())
+    return action

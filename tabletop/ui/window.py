@@ -1,28 +1,31 @@
 """The main window: its menus, its preferences, and the page that it shows."""
 
+from __future__ import annotations
+
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, QStandardPaths, Qt, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-from tabletop.drawing.backdrop import Backdrop
 from tabletop.errors import TabletopError
-from tabletop.ui.canvas_view import CanvasView
 from tabletop.ui.commands import AUTOSAVES, MENUS, RECENT, Command
 from tabletop.ui.documents import Documents
-from tabletop.ui.editor.page import EditorPage
-from tabletop.ui.editor.workshop import Workshop
 from tabletop.ui.manual import Manual
-from tabletop.ui.offers import entry
-from tabletop.ui.player_setup import PlayerSetup
-from tabletop.ui.player_window import PlayerWindow
-from tabletop.ui.session import Session
-from tabletop.ui.table_page import TablePage
 from tabletop.ui.theme import apply_theme, icon
 from tabletop.ui.welcome import Welcome
+from tabletop.ui.widgets import entry
+
+if TYPE_CHECKING:
+    from tabletop.ui.canvas_view import CanvasView
+    from tabletop.ui.editor.page import EditorPage
+    from tabletop.ui.editor.workshop import Workshop
+    from tabletop.ui.player_window import PlayerWindow
+    from tabletop.ui.session import Session
+    from tabletop.ui.table_page import TablePage
+
 
 PREFERENCES: dict[str, Any] = {
     "scheme": "system",
@@ -65,15 +68,11 @@ class Window(QMainWindow):
 
     @property
     def table(self) -> TablePage:
-        page = self.centralWidget()
-        assert isinstance(page, TablePage)
-        return page
+        return cast("TablePage", self.centralWidget())
 
     @property
     def editor(self) -> EditorPage:
-        page = self.centralWidget()
-        assert isinstance(page, EditorPage)
-        return page
+        return cast("EditorPage", self.centralWidget())
 
     @property
     def view(self) -> CanvasView:
@@ -130,10 +129,14 @@ class Window(QMainWindow):
 
     def show_players(self) -> PlayerWindow:
         """It belongs to the table's page, and closes with it."""
+        from tabletop.ui.player_window import PlayerWindow
+
         page = self.table
         return page.findChild(PlayerWindow) or PlayerWindow(page.session, page.backdrop, page)
 
     def set_up_players(self) -> None:
+        from tabletop.ui.player_setup import PlayerSetup
+
         page = self.table
         setup = page.findChild(PlayerSetup) or PlayerSetup(
             self.show_players(), page.view, self._settings, page
@@ -192,9 +195,8 @@ class Window(QMainWindow):
 
     def _restyle(self) -> None:
         apply_theme(self, self.preference("scheme"), self.preference("text"))
-        if isinstance(page := self.centralWidget(), EditorPage):
-            page.restyle()
-        elif isinstance(page, TablePage):
+        if self.documents.match:
+            page = self.table
             for command, action in self._actions.items():
                 if command.icon:
                     action.setIcon(icon(self, command.icon))
@@ -202,8 +204,13 @@ class Window(QMainWindow):
             page.session.playback.speed = self.preference("speed")
             page.view.map_scene.shades_unseen = self.preference("shade")
             page.restyle()
+        elif self.documents.workshop:
+            self.editor.restyle()
 
     def _lay_table(self) -> None:
+        from tabletop.drawing.backdrop import Backdrop
+        from tabletop.ui.table_page import TablePage
+
         match = self.documents.match
         assert match is not None
         warnings, backdrop = match.misfits(), None
@@ -232,6 +239,8 @@ class Window(QMainWindow):
         QTimer.singleShot(0, page, page.view.fit_figures)
 
     def _lay_editor(self) -> None:
+        from tabletop.ui.editor.page import EditorPage
+
         workshop = self.documents.workshop
         assert workshop is not None
         folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
@@ -246,8 +255,8 @@ class Window(QMainWindow):
 
     def _take(self, path: str) -> None:
         """In the editor, a dropped map or roster goes into the scenario."""
-        page = self.centralWidget()
-        if not (isinstance(page, EditorPage) and page.take(Path(path))):
+        is_editing = self.documents.workshop and not self.documents.match
+        if not (is_editing and self.editor.take(Path(path))):
             self.documents.open(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

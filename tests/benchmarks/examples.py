@@ -7,7 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from tabletop.files.opening import examples, open_match
+from tabletop.files.examples import examples
+from tabletop.files.opening import open_match
 
 GAMES = 40
 

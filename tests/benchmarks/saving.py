@@ -13,8 +13,9 @@ from collections import defaultdict
 from pathlib import Path
 
 from tabletop.files import saves
-from tabletop.files.autosaves import About, Sitting
+from tabletop.files.autosaves import About
 from tabletop.files.schema import read
+from tabletop.files.sittings import Sitting
 from tabletop.systems.match import Match
 from tests.support import figure, scenario, walk
 

@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 from tabletop.errors import TabletopError
-from tabletop.files import autosaves, saves
-from tabletop.files.autosaves import About, Sitting, generations
+from tabletop.files import autosaves, saves, sittings
+from tabletop.files.autosaves import About, generations
 from tabletop.files.locks import InUse, Lock
 from tabletop.files.opening import open_match
+from tabletop.files.sittings import Sitting
 from tabletop.systems.match import Match
 from tests.files.samples import full_disk, png, posix_only
 
@@ -102,7 +103,7 @@ def test_old_sittings_go_but_not_a_live_or_interrupted_one_nor_other_files(game,
 
 
 def test_the_folder_is_bounded_in_bytes(game, tmp_path, monkeypatch):
-    monkeypatch.setattr(autosaves, "MOST_BYTES", 150_000)
+    monkeypatch.setattr(sittings, "MOST_BYTES", 150_000)
     for _ in range(10):
         sitting = Sitting(tmp_path)
         sitting.keep(game, ABOUT)
@@ -145,14 +146,14 @@ def test_a_full_disk_leaves_the_save_and_the_autosave_as_they_were(game, tmp_pat
 
 READ_ONLY = """import os, sys
 from pathlib import Path
-from tabletop.files import autosaves, locks, saves
+from tabletop.files import autosaves, locks, saves, sittings
 path = Path(sys.argv[1])
 game = saves.load(path)
 game.play(1)
 if os.getuid() == 0:
     os.setuid(65534)
 lock, about = locks.Lock(path), autosaves.About("game", "", "")
-keep = lambda game, path: autosaves.Sitting(path.parent).keep(game, about)
+keep = lambda game, path: sittings.Sitting(path.parent).keep(game, about)
 for write in saves.save, keep:
     try:
         write(game, path)

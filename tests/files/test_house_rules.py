@@ -3,13 +3,14 @@ import tomllib
 import pytest
 
 from tabletop.errors import BadInput
+from tabletop.files.examples import examples
 from tabletop.files.house_rules import (
     difference,
     read_house_rules,
     save_in_scenario,
     write_house_rules,
 )
-from tabletop.files.opening import examples, open_match
+from tabletop.files.opening import open_match
 from tabletop.files.rulebooks import rulebook
 from tabletop.systems.registry import SYSTEMS
 

@@ -9,7 +9,8 @@ import pytest
 from tabletop.engine.dice import Throw
 from tabletop.errors import TabletopError
 from tabletop.files import rulebooks, saves, transcripts
-from tabletop.files.opening import examples, is_save, open_match
+from tabletop.files.examples import examples
+from tabletop.files.opening import is_save, open_match
 from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
 from tests.support import EXAMPLES
 

@@ -9,7 +9,8 @@ from hypothesis import HealthCheck, given, settings
 from tabletop.board import editing
 from tabletop.errors import BadInput
 from tabletop.files import saves
-from tabletop.files.opening import examples, open_match
+from tabletop.files.examples import examples
+from tabletop.files.opening import open_match
 from tabletop.files.scenario_writing import write_scenario
 from tabletop.files.scenarios import blank_scenario
 from tabletop.files.toml import parse_toml

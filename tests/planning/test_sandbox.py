@@ -1,7 +1,8 @@
 import pytest
 
 from tabletop.files import saves
-from tabletop.files.opening import examples, open_match
+from tabletop.files.examples import examples
+from tabletop.files.opening import open_match
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import cell
 from tabletop.systems.match import Match

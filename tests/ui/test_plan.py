@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from tabletop.files.opening import examples
+from tabletop.files.examples import examples
 from tabletop.reports.briefing import Briefing, print_briefing
 from tabletop.reports.printing import pdf
 from tabletop.systems.marks import Ray

@@ -163,3 +163,20 @@ def test_figure_ghost_and_click_agree_on_a_scaled_display(factor):
         text=True,
     )
     assert done.returncode == 0, done.stdout
+
+
+def test_the_welcome_page_opens_without_the_engine(tmp_path):
+    program = f"""
+import sys
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+import tabletop.cli
+from tabletop.ui.launch import Window
+app = QApplication([])
+window = Window(QSettings({str(tmp_path / "settings.ini")!r}, QSettings.Format.IniFormat))
+print(sorted({{"numpy", "pydantic", "qtawesome", "tabletop.engine"}} & sys.modules.keys()))
+window.documents.open("duel")
+print(window.table.session.turn.title)
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
+    assert ran.stdout.splitlines() == ["[]", "Round 1 · Phase 1"], ran.stderr

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.editor.tools import EditTool
-from tabletop.ui.offers import entry
+from tabletop.ui.widgets import entry
 
 
 def editor_menu(tool: EditTool, pointer: Pointer, parent: QWidget) -> QMenu:

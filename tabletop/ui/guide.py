@@ -1,0 +1,61 @@
+"""What to do next, for someone’s first phase."""
+
+from PySide6.QtWidgets import QWidget
+
+from tabletop.ui.banner import Banner
+from tabletop.ui.session import Session
+
+
+class Guide(Banner):
+    """It says what to do next, from what has been done so far."""
+
+    def __init__(self, session: Session, over: QWidget) -> None:
+        super().__init__(over, "End the guide", at_top=False)
+        self._session = session
+        self._phase: int | None = None
+        self._first = -1, ""
+        """The latest phase, and who gave its first order."""
+        self.dismissed.connect(self._end)
+        session.drafted.connect(self._advise)
+
+    def begin(self) -> None:
+        self._phase = self._session.position.phase
+        self._advise()
+
+    def _end(self) -> None:
+        self._phase = None
+
+    def _advise(self) -> None:
+        if self._phase is None:
+            return
+        session, draft = self._session, self._session.draft
+        phases = session.position.phase - self._phase
+        if draft and self._first[0] != session.position.phase:
+            self._first = session.position.phase, draft.figure
+        is_first = draft is not None and draft.figure == self._first[1]
+        if session.playback.is_playing:
+            self.hide()
+        elif phases > 1 or session.position.ending or (phases == 1 and not is_first):
+            self._dismiss()
+        elif question := session.question:
+            self.tell(f"The rules have a question for {question.who}’s player, in the side panel.")
+        elif session.preview and session.preview.objections:
+            self.tell("That order is not allowed: the side panel says why. Esc starts it again.")
+        elif phases == 1:
+            self.tell(
+                "That was a phase. Point at an enemy for the odds and, if there is an attack to "
+                "make, click. A click on a line of the log shows its dice and its rule."
+            )
+        elif draft is None:
+            self.tell("Everyone has declared. Press Enter to watch it resolve.")
+        elif not is_first:
+            self.tell(
+                f"Give {draft.figure} an order likewise, or click “{session.turn.for_the_rest}”."
+            )
+        elif draft.waypoints:
+            self.tell("Click the ground to add a waypoint, or drag one. Press Enter to declare.")
+        else:
+            self.tell(
+                f"{draft.figure}, in the ring, is first. Drag the figure to plot a move. "
+                f"The shade is ground that {draft.figure} cannot see."
+            )

@@ -1,0 +1,155 @@
+"""Big battles, long games and starting up."""
+
+import gc
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+from tabletop.systems.match import Match
+from tabletop.ui.window import Window
+from tests.benchmarks.saving import patrol
+from tests.benchmarks.scenes import free_spot, scattered
+from tests.support import figure, scenario
+
+PHASES = 3
+SHOWN = """
+import os
+from PySide6.QtWidgets import QApplication
+def shown(app=None):
+    QApplication.processEvents()
+    assert any(window.isVisible() for window in QApplication.topLevelWidgets())
+    os._exit(0)
+"""
+BARE = f"""{SHOWN}
+import shapely
+from PySide6.QtWidgets import QMainWindow
+app, window = QApplication([]), QMainWindow()
+window.show()
+shown()
+"""
+OURS = f"""{SHOWN}
+QApplication.exec = shown
+from tabletop.cli import main
+main()
+"""
+
+
+def battle(walls, figures, seed):
+    """Two sides, mingled, at one density whatever the size."""
+    rng, terrain = random.Random(seed), scattered(walls, seed)
+    sheets = [
+        figure(f"F{n}", free_spot(rng, terrain), ("Crew", "Wardens")[n % 2], weapon="carbine")
+        for n in range(figures)
+    ]
+    blank = scenario(*sheets, size=terrain.size)
+    return Match(replace(blank, map=replace(blank.map, walls=terrain.walls)), seed)
+
+
+def phase_cost(walls, figures, seeds, side=None):
+    """Doctrines give every order, and the log is worded, for the referee or for one side."""
+    taken = []
+    for seed in range(seeds):
+        match = battle(walls, figures, seed)
+        start = time.process_time()
+        match.play(PHASES, auto=True)
+        match.log_for(side).chapters()
+        taken.append((time.process_time() - start) / PHASES)
+    return statistics.mean(taken)
+
+
+def big_battles():
+    for title, side in (("A phase", None), ("A phase and one side's view of it", "Crew")):
+        small, large = phase_cost(2_000, 20, 5, side), phase_cost(20_000, 200, 1, side)
+        print(
+            f"{title}: {small:.2f} s with 2,000 walls and 20 figures, {large:.1f} s with ten "
+            f"times both. Ratio {large / small:.0f} (target: at most 30)"
+        )
+
+
+def window_on(match, folder):
+    folder.mkdir()
+    window = Window(QSettings(str(folder / "settings.ini"), QSettings.Format.IniFormat))
+    window.prefer("guided", True)
+    window.prefer("speed", 0.0)
+    window.show()
+    window.documents.adopt(match, None)
+    QApplication.processEvents()
+    return window
+
+
+def long_games(folder):
+    """In the window, with its autosave and its repaint."""
+    windows = {rounds: window_on(patrol(rounds), folder / str(rounds)) for rounds in (10, 100)}
+    times = {(deed, rounds): [] for deed in ("Answering", "Undoing") for rounds in windows}
+    for _ in range(150):
+        for rounds, window in windows.items():
+            session = window.table.session
+            for deed, act in (("Answering", session.declare), ("Undoing", session.undo)):
+                start = time.process_time()
+                act()
+                QApplication.processEvents()
+                times[deed, rounds].append(1000 * (time.process_time() - start))
+    for deed in ("Answering", "Undoing"):
+        early, late = (statistics.median(times[deed, rounds]) for rounds in windows)
+        print(
+            f"{deed}: {early:.1f} ms in round 10, {late:.1f} in round 100. Ratio {late / early:.2f}"
+        )
+    repaints(windows[100])
+    for window in windows.values():
+        window.hide()
+
+
+def megabytes():
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def repaints(window):
+    session, view, rng, sizes = window.table.session, window.view, random.Random(1), []
+    for _ in range(4):
+        for number in range(1000):
+            x, y = session.position[session.draft.figure].at
+            session.redraft(
+                session.draft.through(((x + rng.uniform(-5, 5), y + rng.uniform(-5, 5)),))
+            )
+            if not number % 20:
+                view.zoom(rng.choice([0.9, 1 / 0.9]))
+            QApplication.processEvents()
+        sizes.append(f"{megabytes():.0f}")
+    print(f"Memory after each 1,000 repaints of a drag, with zooming: {', '.join(sizes)} MB")
+
+
+def starting(folder):
+    homes = dict.fromkeys(["XDG_CONFIG_HOME", "XDG_DATA_HOME", "PYTHONPYCACHEPREFIX"], str(folder))
+    environment = os.environ | homes | {"PYTHONDONTWRITEBYTECODE": ""}
+    programs = {"bare": [BARE], "welcome": [OURS], "game": [OURS, "depot"]}
+    times = {name: [] for name in programs}
+    for _ in range(9):
+        for name, words in programs.items():
+            start = time.perf_counter()
+            subprocess.run([sys.executable, "-c", *words], env=environment, check=True)
+            times[name].append(1000 * (time.perf_counter() - start))
+    bare, welcome, game = (statistics.median(each) for each in times.values())
+    print(
+        f"The window opens in {welcome:.0f} ms, and a bare Qt and shapely program in {bare:.0f}. "
+        f"Ratio {welcome / bare:.2f} (target: at most 2). With a scenario laid out: {game:.0f} ms, "
+        f"ratio {game / bare:.1f}"
+    )
+
+
+if __name__ == "__main__":
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    with tempfile.TemporaryDirectory() as scratch:
+        starting(Path(scratch))
+        app = QApplication([])
+        long_games(Path(scratch))
+    big_battles()

@@ -1,1 +1,1 @@
-"""What rule systems share: walking, attack odds, the referee's forms, and a base class."""
+"""What rule systems share: a base class, and pieces for walking, seeing, odds and doctrines."""

@@ -11,12 +11,12 @@ from tabletop.board.scenario import AnyScenario
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Referee
 from tabletop.errors import BadInput, Refused
-from tabletop.geometry.cover import bystanders, look
 from tabletop.geometry.paths import Path, segments
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.facts import Adjusted, Enlisted, RulesSet, ruling_words
 from tabletop.systems.common.joining import naming_fields, newcomer
+from tabletop.systems.common.seeing import in_the_way, view
 from tabletop.systems.protocol import O, P, System
 from tabletop.systems.views import Field, Form, Line, Offer
 
@@ -45,6 +45,13 @@ class Skirmish(System[P, O]):
     @abstractmethod
     def recruiting(self, position: P) -> Sequence[Field]:
         """What the referee fills in for a newcomer, by the names of the sheet's fields."""
+
+    @abstractmethod
+    def declare_knowing(self, referee: Referee[P], order: O, known: P) -> None:
+        """Raises Refused by what is `known` alone, or the refusal would give a secret away."""
+
+    def declare(self, referee: Referee[P], order: O) -> None:
+        self.declare_knowing(referee, order, referee.state)
 
     def range_band(self, position: P, shooter: str, target: str) -> int:
         return 0
@@ -99,9 +106,8 @@ class Skirmish(System[P, O]):
     # Measuring
 
     def sight(self, position: P, shooter: str, target: str) -> dict[str, Any]:
-        bodies = {n: position.body(f.at, f.stance) for n, f in position.figures.items()}
-        seen = look(position.terrain, bodies[shooter], bodies[target])
-        others = {name: bodies[name] for name in position.bases() if name not in (shooter, target)}
+        pair = position[shooter], position[target]
+        seen = view(position, *pair)
         return {
             "distance": math.dist(position[shooter].at, position[target].at),
             "range_band": self.range_band(position, shooter, target),
@@ -109,7 +115,7 @@ class Skirmish(System[P, O]):
             "cover": seen.grade,
             "bystanders": [
                 {"name": b.name, "hidden": b.cover.hidden, "cover": b.cover.grade}
-                for b in bystanders(position.terrain, seen.eye, bodies[target], others)
+                for b in in_the_way(position, *pair)
             ],
         }
 

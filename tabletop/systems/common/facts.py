@@ -1,4 +1,4 @@
-"""The referee's rulings. A system subclasses the last two, to give each field its own type."""
+"""The referee's rulings. A system subclasses `Enlisted` and `RulesSet` to type their fields."""
 
 from dataclasses import dataclass, replace
 from typing import Any

@@ -1,7 +1,7 @@
 """Moves that nothing interrupts: plotting, checking, showing and making them."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +9,9 @@ from tabletop.board.facts import Moved, WallChanged
 from tabletop.board.plotting import plot
 from tabletop.board.position import AnyPosition
 from tabletop.engine.referee import Referee
-from tabletop.geometry.landing import first_touch, last_free
+from tabletop.geometry.landing import first_touch, is_free, last_free
 from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import Point, exceeds
+from tabletop.geometry.plane import Point, bearing, exceeds
 from tabletop.geometry.routing import route
 from tabletop.geometry.survey import SLACK, Survey, survey
 from tabletop.geometry.terrain import Terrain
@@ -42,9 +42,23 @@ def towards(
     return plotted(position, name, way.points[1:], allowance)
 
 
-def why_not_along(terrain: Terrain, surveyed: Survey) -> Iterator[str]:
-    if outside := [point for point in surveyed.path.points if not terrain.holds(point)]:
+def spots_round(
+    terrain: Terrain, centre: Point, near: Point, radius: float, step: int, taken: Sequence[Point]
+) -> Iterator[Point]:
+    """Free ground on a circle, so many degrees apart, from the side that faces `near` outwards."""
+    turns = (0, *(way * turn for turn in range(step, 180, step) for way in (1, -1)), 180)
+    angles = (math.radians(bearing(centre, near) + turn) for turn in turns)
+    spots = ((centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles)
+    return (at for at in spots if terrain.holds(at) and is_free(terrain, at, taken))
+
+
+def why_off_the_map(terrain: Terrain, points: Iterable[Point]) -> Iterator[str]:
+    if outside := [point for point in points if not terrain.holds(point)]:
         yield f"The path leaves the map at {place(outside[0])}."
+
+
+def why_not_along(terrain: Terrain, surveyed: Survey) -> Iterator[str]:
+    yield from why_off_the_map(terrain, surveyed.path.points)
     if surveyed.stop:
         distance, number = surveyed.stop
         yield (
@@ -61,6 +75,18 @@ def why_not_walk(
     yield from why_not_along(position.terrain, way)
     if exceeds(way.cost, allowance):
         yield f"The move costs {way.cost:.2f} yd, and {name} may go {yards(allowance)}."
+
+
+def why_never_walk(
+    position: AnyPosition, name: str, waypoints: Sequence[Point], allowance: float
+) -> Iterator[str]:
+    """For a later phase's written order, whose start is not known yet."""
+    if waypoints:
+        known = Path.through(waypoints[0], waypoints[1:])
+        yield from why_not_along(position.terrain, survey(position.terrain, known))
+        if exceeds(known.length, allowance):
+            length, most = yards(known.length), yards(allowance)
+            yield f"The path is over {length} long, and {name} may go {most}."
 
 
 def walked(position: AnyPosition, name: str, waypoints: Iterable[Point]) -> Path:

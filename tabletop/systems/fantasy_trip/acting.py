@@ -6,11 +6,12 @@ from itertools import islice
 
 from tabletop.board.facts import Lapsed
 from tabletop.engine.referee import Choice, Option
+from tabletop.systems.common.seeing import is_known
 from tabletop.systems.fantasy_trip import aiming, arms, attacking, facts, movement
 from tabletop.systems.fantasy_trip.aiming import Attack
 from tabletop.systems.fantasy_trip.blows import odds_of
 from tabletop.systems.fantasy_trip.countering import order_of
-from tabletop.systems.fantasy_trip.footing import by_distance, close_enemies, is_known
+from tabletop.systems.fantasy_trip.footing import by_distance, close_enemies
 from tabletop.systems.fantasy_trip.legality import why_not_pick_up
 from tabletop.systems.fantasy_trip.orders import Effort, TripOrder
 from tabletop.systems.fantasy_trip.state import Arena, Umpire

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tabletop.engine.dice import Modifier, stack
-from tabletop.geometry.cover import bystanders
 from tabletop.geometry.hexes import apart
+from tabletop.systems.common.seeing import in_the_way, sees, view
 from tabletop.systems.fantasy_trip import arms
 from tabletop.systems.fantasy_trip.blows import Attempt, Blow, odds_of
 from tabletop.systems.fantasy_trip.facts import Manner
-from tabletop.systems.fantasy_trip.footing import adjoins, aspect, engagers, hexes_between, view
+from tabletop.systems.fantasy_trip.footing import adjoins, aspect, engagers, hexes_between
 from tabletop.systems.fantasy_trip.movement import fighting_pace
 from tabletop.systems.fantasy_trip.orders import Effort, Hand, TripOrder
 from tabletop.systems.fantasy_trip.state import Arena, Fighter
@@ -94,7 +94,7 @@ def why_not(position: Arena, attack: Attack) -> Objection | None:
     if manner == "thrown" and not (weapon and weapon.thrown):
         return "Nothing to throw", f"{who} holds nothing that can be thrown."
     if manner in RANGED:
-        if view(position, fighter, target).grade == "full":
+        if not sees(position, fighter, target):
             return "Out of sight", f"{who} cannot see {name}."
     elif (away := hexes_between(position, fighter, target)) > 1:
         return "Out of reach", f"{name} is {away} hexes away, and a blow reaches one."
@@ -148,14 +148,7 @@ def _vantage(
     else:
         yield Modifier(1 - math.ceil(away / table.missile_band), "range")
     yield Modifier(-table.cover * (seen.grade != "none"), "cover")
-    others = {
-        name: position.body(other.at, other.stance)
-        for name, other in position.figures.items()
-        if other.takes_room and name not in (fighter.name, target.name)
-    }
-    between = bystanders(
-        position.terrain, seen.eye, position.body(target.at, target.stance), others
-    )
+    between = in_the_way(position, fighter, target)
     yield Modifier(-table.bystander * len(between), "someone in the way")
 
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 from tabletop.engine.dice import total
 from tabletop.engine.referee import Choice, Option
+from tabletop.systems.common.seeing import is_known
 from tabletop.systems.fantasy_trip import aiming, arms
 from tabletop.systems.fantasy_trip.blows import Attempt, Blow, Odds, Parry, odds_of
 from tabletop.systems.fantasy_trip.facts import Committed, CounterDeclared
-from tabletop.systems.fantasy_trip.footing import aspect, is_known
+from tabletop.systems.fantasy_trip.footing import aspect
 from tabletop.systems.fantasy_trip.orders import Effort, Hand, TripOrder
 from tabletop.systems.fantasy_trip.state import Arena, Fighter, Umpire
 from tabletop.text import percent

@@ -7,6 +7,7 @@ from tabletop.board.seats import Doctrine
 from tabletop.engine.dice import total
 from tabletop.geometry.hexes import apart, neighbours
 from tabletop.systems.common.goals import objective_for, search_spot
+from tabletop.systems.common.seeing import seen_by
 from tabletop.systems.fantasy_trip import aiming, arms, movement
 from tabletop.systems.fantasy_trip.footing import (
     aspect,
@@ -14,7 +15,6 @@ from tabletop.systems.fantasy_trip.footing import (
     by_distance,
     close_enemies,
     engagers,
-    is_seen,
 )
 from tabletop.systems.fantasy_trip.forecast import supposing
 from tabletop.systems.fantasy_trip.legality import meant, objections
@@ -31,8 +31,7 @@ WOUNDED = 0.3
 
 
 def doctrine(position: Arena, name: str, style: Doctrine) -> TripOrder:
-    side = position[name].side
-    seen = {n for n, f in position.figures.items() if f.side == side or is_seen(position, side, f)}
+    seen = seen_by(position, position[name].side)
     known = position.with_only(seen | set(position[name].wrestling))
     base = TripOrder(figure=name, phase=position.phase)
     for order in _ideas(known, known[name], base, style):

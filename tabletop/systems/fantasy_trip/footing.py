@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import Literal
 
-from tabletop.geometry.cover import View, look
 from tabletop.geometry.hex_routes import exits
 from tabletop.geometry.hexes import SIXTH, Hex, apart, hexside, neighbours, off_facing
-from tabletop.geometry.plane import Point, bearing
+from tabletop.geometry.plane import Point, bearing, between
+from tabletop.systems.common.seeing import is_known
 from tabletop.systems.fantasy_trip.state import Arena, Fighter
 
 Aspect = Literal["front", "side", "rear"]
@@ -53,27 +53,6 @@ def engagers(position: Arena, fighter: Fighter) -> list[Fighter]:
     return [enemy for enemy in close_enemies(position, fighter) if here in front(position, enemy)]
 
 
-def view(position: Arena, viewer: Fighter, target: Fighter) -> View:
-    bodies = (position.body(figure.at, figure.stance) for figure in (viewer, target))
-    return position.terrain.remember(look, *bodies)
-
-
-def is_seen(position: Arena, side: str, enemy: Fighter) -> bool:
-    """By anyone of that side."""
-    if veil := position.veils.get(enemy.name):
-        return veil == "revealed"
-    ours = (fighter for fighter in position.fighting() if fighter.side == side)
-    nearest_first = sorted(ours, key=lambda fighter: math.dist(fighter.at, enemy.at))
-    return any(view(position, fighter, enemy).grade != "full" for fighter in nearest_first)
-
-
-def is_known(position: Arena, side: str, enemy: Fighter) -> bool:
-    """To that side's player, who without fog is shown all but what the referee hides."""
-    if position.rules.fog:
-        return is_seen(position, side, enemy)
-    return position.veils.get(enemy.name) != "hidden"
-
-
 def by_distance(fighter: Fighter, others: Iterable[Fighter]) -> list[Fighter]:
     return sorted(others, key=lambda other: round(math.dist(other.at, fighter.at), 6))
 
@@ -94,3 +73,10 @@ def best_facing(position: Arena, fighter: Fighter, target: Fighter | None = None
 
     ways = (hexside(line + turn) for turn in (0, -SIXTH, SIXTH))
     return min((way for way in ways if off_facing(way, line) <= 1), key=exposure)
+
+
+def first_facing(position: Arena, fighter: Fighter) -> int:
+    """With no enemy known, it faces the middle of the map."""
+    way = best_facing(position, fighter)
+    middle = between((0, 0), position.terrain.size, 0.5)
+    return hexside(bearing(fighter.at, middle)) if way is None else way

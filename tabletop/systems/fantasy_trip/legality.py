@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tabletop.geometry.hex_routes import cost, is_open
 from tabletop.geometry.hexes import Hex, apart
+from tabletop.systems.common.walking import why_off_the_map
 from tabletop.systems.fantasy_trip import aiming, arms, movement
 from tabletop.systems.fantasy_trip.footing import engagers
 from tabletop.systems.fantasy_trip.orders import IDLE, ROLLS, Action, TripOrder, Use
@@ -78,10 +79,7 @@ def _at_odds(position: Arena, order: TripOrder) -> Iterator[str]:
         yield f"To {order.action} needs a target: click an enemy."
     if order.off_hand != "none" and order.action not in (*IDLE, *ROLLS):
         yield f"To {order.action} takes the whole action, and leaves the off hand nothing."
-    for point in order.path:
-        if not position.terrain.holds(point):
-            yield f"The path leaves the map at {place(point)}."
-            break
+    yield from why_off_the_map(position.terrain, order.path)
 
 
 def _why_not_walk(

@@ -8,6 +8,7 @@ from tabletop.engine.referee import Referee
 from tabletop.errors import BadInput
 from tabletop.geometry.hexes import Hex, hexside
 from tabletop.geometry.plane import Point
+from tabletop.systems.common.seeing import told
 from tabletop.systems.fantasy_trip.orders import Effort, Hand, TripOrder
 from tabletop.systems.fantasy_trip.sheet import TripSheet, row
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
@@ -86,19 +87,16 @@ class Arena(Position[Fighter]):
 
     def with_only(self, names: Collection[str]) -> "Arena":
         """With no mention of anyone else."""
-
-        def told(order: TripOrder | None) -> TripOrder | None:
-            is_secret = order and order.target and order.target not in names
-            return replace(order, target=None) if order and is_secret else order
-
         if self.figures.keys() <= set(names):
             return self
         figures = {
             name: replace(
                 fighter,
                 wrestling=tuple(other for other in fighter.wrestling if other in names),
-                doing=replace(fighter.doing, order=told(fighter.doing.order)),
-                last_order=told(fighter.last_order),
+                doing=replace(
+                    fighter.doing, order=fighter.doing.order and told(fighter.doing.order, names)
+                ),
+                last_order=fighter.last_order and told(fighter.last_order, names),
             )
             for name, fighter in self.figures.items()
             if name in names

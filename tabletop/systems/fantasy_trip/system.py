@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from tabletop.board.placing import fits, snapped
@@ -12,8 +11,7 @@ from tabletop.engine.dice import total
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Rule
 from tabletop.errors import Refused
-from tabletop.geometry.hexes import SIXTH, hexside
-from tabletop.geometry.plane import Point, bearing, between
+from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.base import Skirmish
 from tabletop.systems.fantasy_trip import (
@@ -25,12 +23,13 @@ from tabletop.systems.fantasy_trip import (
     legality,
     movement,
     panel,
+    rulings,
     turns,
     wording,
 )
 from tabletop.systems.fantasy_trip.doctrine import doctrine
 from tabletop.systems.fantasy_trip.orders import TripOrder
-from tabletop.systems.fantasy_trip.sheet import TripSheet, row, sheet_layout
+from tabletop.systems.fantasy_trip.sheet import TripSheet, sheet_layout
 from tabletop.systems.fantasy_trip.state import Arena, Fighter, Umpire, check_kit, enlist
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
 from tabletop.systems.marks import Mark
@@ -46,7 +45,6 @@ from tabletop.systems.views import (
     SheetGroup,
     Turn,
 )
-from tabletop.text import capital
 
 STAGES = "Initiative", "Movement", "Actions"
 
@@ -69,7 +67,7 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
     def opening(self, scenario: AnyScenario) -> Arena:
         position = super().opening(scenario)
         figures = {
-            name: replace(f, facing=_first_facing(position, f)) if f.facing is None else f
+            name: replace(f, facing=footing.first_facing(position, f)) if f.facing is None else f
             for name, f in position.figures.items()
         }
         return replace(position, figures=figures)
@@ -88,9 +86,6 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
 
     def step(self, position: Arena) -> Rule[Arena] | None:
         return turns.step(position)
-
-    def declare(self, referee: Umpire, order: TripOrder) -> None:
-        self.declare_knowing(referee, order, referee.state)
 
     def declare_knowing(self, referee: Umpire, order: TripOrder, known: Arena) -> None:
         """An unseen enemy cuts the move short, and is no reason to refuse it."""
@@ -145,53 +140,26 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
         return [Offer(f"Let {ours[1]} move first", lambda referee: referee.record(fact))]
 
     def rulings(self, position: Arena, name: str | None, at: Point) -> Sequence[Offer]:
-        offers = list(super().rulings(position, name, at))
-        if name is None:
-            return offers
-        ways = tuple(
-            Offer(
-                capital(way),
-                partial(_turn, name=name, facing=side * SIXTH),
-                chosen=side * SIXTH == footing.facing(position[name]),
-            )
-            for side, way in enumerate(footing.COMPASS)
-        )
-        return [*offers, Offer(f"Turn {name} to face", offers=ways)]
+        own = [rulings.turning(position, name)] if name else []
+        return [*super().rulings(position, name, at), *own]
 
     def adjustable(self, position: Arena, name: str) -> Sequence[Field]:
-        fighter, rules = position[name], position.rules
-        return (
-            Field("st", "ST left", fighter.st, limits=(min(-100, fighter.st), 100)),
-            Field("dx", "DX", fighter.dx, limits=(1, 100)),
-            Field("ma", "MA", fighter.ma),
-            Field("stance", "Stance", fighter.stance, ("standing", "crouched", "prone")),
-            *(replace(field, value=getattr(fighter, field.key)) for field in _kit_fields(rules)),
-        )
+        return rulings.adjustable(position, name)
 
     def adjust(self, referee: Umpire, values: dict[str, Any], name: str) -> None:
-        kit = {field.key: values[field.key] for field in _kit_fields(referee.state.rules)}
-        check_kit(replace(referee.state[name], **kit), referee.state.rules)
-        if values["condition"] == "up" and values["st"] <= 0:
-            raise Refused("A figure that is up needs ST of 1 or more.")
+        rulings.check_edit(referee.state, name, values)
         super().adjust(referee, values, name)
         fighter = referee.state[name]
         if fighter.wrestling and not (fighter.is_prone and fighter.is_fighting):
             referee.record(facts.Released(name))
 
     def recruiting(self, position: Arena) -> Sequence[Field]:
-        usual = position.rules.figure
-        return (
-            Field("st", "ST", usual.st, limits=(1, 100)),
-            Field("dx", "DX", usual.dx, limits=(1, 100)),
-            Field("ma", "MA", usual.ma),
-            *_kit_fields(position.rules),
-            Field("two_weapons", "Two Weapons talent", False),
-        )
+        return rulings.recruiting(position)
 
     def join(self, referee: Umpire, values: dict[str, Any], at: Point) -> None:
         super().join(referee, values, at)
         newcomer = list(referee.state.figures.values())[-1]
-        _turn(referee, newcomer.name, _first_facing(referee.state, newcomer))
+        rulings.turn(referee, newcomer.name, footing.first_facing(referee.state, newcomer))
 
     def relocate(self, referee: Umpire, name: str, at: Point) -> None:
         super().relocate(referee, name, at)
@@ -254,17 +222,6 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
         }
 
 
-def _turn(referee: Umpire, name: str, facing: int) -> None:
-    referee.record(facts.Turned(name, facing, by_referee=True))
-
-
-def _first_facing(position: Arena, fighter: Fighter) -> int:
-    """With no enemy known, it faces the middle of the map."""
-    way = footing.best_facing(position, fighter)
-    middle = between((0, 0), position.terrain.size, 0.5)
-    return hexside(bearing(fighter.at, middle)) if way is None else way
-
-
 def _may(position: Arena, fighter: Fighter) -> str:
     if position.opponents(fighter):
         return "wrestle or break free"
@@ -276,14 +233,3 @@ def _may(position: Arena, fighter: Fighter) -> str:
     if arms.shoots(position, fighter):
         return f"go {whole}, or {position.rules.movement.shooting} and shoot"
     return f"go {whole}, or {movement.fighting_pace(position, fighter)} and fight"
-
-
-def _kit_fields(rules: Tables) -> tuple[Field, ...]:
-    weapons, usual = (*rules.weapons, NONE), rules.figure
-    return (
-        Field("weapon", "Weapon", row(usual.weapon, rules.weapons, "weapon"), weapons),
-        Field("armour", "Armour", NONE, (*rules.armour, NONE)),
-        Field("shield", "Shield", NONE, (*rules.shields, NONE)),
-        Field("second_weapon", "Off hand", NONE, weapons),
-        Field("spare", "Spare", row(usual.spare, rules.weapons, "weapon"), weapons),
-    )

@@ -1,12 +1,12 @@
 """The turn: initiative, each side's moves, and then the actions from the highest DX down."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 
 from tabletop.board.facts import Withdrew
 from tabletop.board.victory import judge, last_side_standing
 from tabletop.engine.dice import Dice, total
 from tabletop.engine.referee import Choice, Option, Rule
+from tabletop.systems.common.ranking import leaders, ranked
 from tabletop.systems.fantasy_trip import facts, movement
 from tabletop.systems.fantasy_trip.acting import act
 from tabletop.systems.fantasy_trip.arms import adjusted_dx
@@ -49,31 +49,20 @@ def _begin(referee: Umpire) -> None:
     if not dx:
         return
     _roll_initiative(referee)
-    order = _ranked(
-        list(dx), dx.__getitem__, lambda n: referee.roll(Dice(n, "for a tie", 1, 20, routine=True))
+    order = ranked(
+        list(dx), lambda n: referee.roll(Dice(n, "for a tie", 1, 20, routine=True)), dx.__getitem__
     )
     referee.record(facts.Ranked(tuple((name, dx[name]) for name in order)))
 
 
-def _ranked(
-    names: Sequence[str], score: Callable[[str], int], roll: Callable[[str], int]
-) -> list[str]:
-    """The highest first. Those who tie roll, until none do."""
-    if len(names) < 2:
-        return list(names)
-    scores = {name: score(name) for name in names}
-    tiers = ([n for n in names if scores[n] == s] for s in sorted({*scores.values()}, reverse=True))
-    return [name for tier in tiers for name in _ranked(tier, roll, roll)]
-
-
 def _roll_initiative(referee: Umpire) -> None:
     position = referee.state
-    leaders = {fighter.side: fighter.name for fighter in reversed(position.fighting())}
+    rollers = leaders(position)
 
     def roll(side: str) -> int:
-        return referee.roll(Dice(leaders[side], "for initiative", 1, 6, note=f"It is for {side}."))
+        return referee.roll(Dice(rollers[side], "for initiative", 1, 6, note=f"It is for {side}."))
 
-    winner, *others = _ranked([side for side in position.sides if side in leaders], roll, roll)
+    winner, *others = ranked(list(rollers), roll)
     when = position.rules.options.initiative.removeprefix("winner ")
     if when == "chooses" and others:
         options = (
@@ -81,7 +70,7 @@ def _roll_initiative(referee: Umpire) -> None:
             Option("first", "Move first", "Take ground, or engage an enemy before it can move."),
         )
         prompt = f"The initiative goes to {winner}. Move first or last?"
-        when = referee.choose(Choice(leaders[winner], "initiative", prompt, options))
+        when = referee.choose(Choice(rollers[winner], "initiative", prompt, options))
     sides = (winner, *others) if when == "first" else (*reversed(others), winner)
     movers = (f.name for side in sides for f in position.fighting() if f.side == side)
     referee.record(facts.InitiativeWon(winner, sides, tuple(movers)))

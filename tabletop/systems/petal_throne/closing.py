@@ -3,15 +3,15 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from tabletop.geometry.landing import first_touch, is_free
+from tabletop.geometry.landing import first_touch
 from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import Point, bearing, beside, heading
-from tabletop.systems.common.walking import plotted, towards, walked
+from tabletop.geometry.plane import Point, beside, heading
+from tabletop.systems.common.walking import plotted, spots_round, towards, walked
 from tabletop.systems.petal_throne.reach import in_reach
 from tabletop.systems.petal_throne.state import Encounter, Fighter
 
-ROUND_ABOUT = 0, 60, -60, 120, -120, 180
-"""Degrees from the near side of an enemy, at which to look for room to strike it."""
+ROUND_ABOUT = 60
+"""Degrees between the spots round an enemy at which to look for room to strike it."""
 
 
 def after_moving(position: Encounter, name: str, path: Sequence[Point]) -> Encounter:
@@ -33,14 +33,11 @@ def closing_in(position: Encounter, fighter: Fighter, target: Fighter) -> tuple[
 
 def _spots_round(
     position: Encounter, fighter: Fighter, target: Fighter, distance: float
-) -> Iterator[Point]:
+) -> list[Point]:
     """Those with elbow room come first, so that miniatures do not hide each other."""
     others = [at for name, at in position.bases().items() if name != fighter.name]
-    (x, y), near_side = target.at, bearing(target.at, fighter.at)
-    angles = (math.radians(near_side + turn) for turn in ROUND_ABOUT)
-    spots = [(x + distance * math.cos(a), y + distance * math.sin(a)) for a in angles]
-    spots.sort(key=lambda spot: any(math.dist(spot, at) < 0.8 * distance for at in others))
-    return (s for s in spots if position.terrain.holds(s) and is_free(position.terrain, s, others))
+    spots = spots_round(position.terrain, target.at, fighter.at, distance, ROUND_ABOUT, others)
+    return sorted(spots, key=lambda s: any(math.dist(s, at) < 0.8 * distance for at in others))
 
 
 def _ways_to(position: Encounter, fighter: Fighter, spot: Point) -> Iterator[tuple[Point, ...]]:

@@ -6,8 +6,9 @@ from functools import partial
 from tabletop.engine.dice import Dice, Modifier, stack, total
 from tabletop.engine.odds import odds
 from tabletop.systems.common.attacks import Outcome, Prospect
+from tabletop.systems.common.seeing import view
 from tabletop.systems.petal_throne.facts import Attacked, Cast, Enchanted, Released, Result, Wounded
-from tabletop.systems.petal_throne.reach import RANGES, range_of, view
+from tabletop.systems.petal_throne.reach import RANGES, range_of
 from tabletop.systems.petal_throne.state import Enchantment, Encounter, Fighter, PetalOrder, Umpire
 from tabletop.systems.petal_throne.tables import D20, D100, Damage, Spell
 from tabletop.text import counted

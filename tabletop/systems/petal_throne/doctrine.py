@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tabletop.board.seats import Doctrine
 from tabletop.geometry.plane import Point
+from tabletop.systems.common.goals import objective_for, search_spot
 from tabletop.systems.common.walking import towards
 from tabletop.systems.petal_throne.closing import after_moving, closing_in
 from tabletop.systems.petal_throne.knowledge import as_seen_by
@@ -16,8 +17,8 @@ from tabletop.systems.petal_throne.tables import FEET
 
 CANDIDATES = 4
 """Only so many of the nearest enemies are weighed."""
-SPREAD = 0.7548776662, 0.5698402910
-"""Steps across the map that never repeat, and so search all of it."""
+ROUNDS_SEARCHED = 2
+"""For which a figure that sees nobody keeps going to one place."""
 
 
 def doctrine(position: Encounter, name: str, style: Doctrine) -> PetalOrder:
@@ -56,15 +57,13 @@ def _path(
     name, allowance = fighter.name, position.allowance(fighter)
     if any(in_reach(position, fighter, enemy) for enemy in enemies):
         return ()
-    goals = [o for o in position.objectives if o.zone and o.side in (None, fighter.side)]
-    if goals and (style == "advance" or not enemies):
-        if not any(goal.holds(fighter.at) for goal in goals):
-            centre = min((goal.centre for goal in goals), key=lambda at: math.dist(at, fighter.at))
-            return towards(position, name, centre, allowance)
-        if not any(goal.holds(enemy.at) for goal in goals for enemy in enemies):
-            return ()
+    goal = objective_for(position, fighter) if style == "advance" or not enemies else None
+    if goal and goal != fighter.at:
+        return towards(position, name, goal, allowance)
+    if goal and all(objective_for(position, replace(fighter, at=e.at)) != e.at for e in enemies):
+        return ()
     if not enemies:
-        return towards(position, name, _somewhere(position, fighter), allowance)
+        return towards(position, name, search_spot(position, fighter, ROUNDS_SEARCHED), allowance)
     if style == "advance":
         stays = PetalOrder(figure=name)
         if any(
@@ -81,10 +80,3 @@ def _longest_reach(position: Encounter, fighter: Fighter) -> float:
     feet = [rules.spells[spell].range for spell in position.spells_left(fighter)]
     feet += [rules.missiles[missile].long] if missile and position.shots_left(fighter) else []
     return max(feet, default=0.0) / FEET
-
-
-def _somewhere(position: Encounter, fighter: Fighter) -> Point:
-    """The middle of the map at first, and then a new place every other round."""
-    leg = (position.phase - 1) // 2 * (1 + position.sides.index(fighter.side))
-    width, height = position.terrain.size
-    return width * ((0.5 + leg * SPREAD[0]) % 1), height * ((0.5 + leg * SPREAD[1]) % 1)

@@ -1,9 +1,8 @@
 """Surprise, the sighting distance and reaction time."""
 
-from collections.abc import Sequence
-
 from tabletop.engine.dice import Dice
 from tabletop.engine.referee import Choice, Option
+from tabletop.systems.common.ranking import leaders, ranked
 from tabletop.systems.petal_throne.facts import Ranked, SetApart, Sighted, SurpriseRolled
 from tabletop.systems.petal_throne.spacing import gap, set_apart
 from tabletop.systems.petal_throne.state import Encounter, Umpire
@@ -17,7 +16,7 @@ def roll_surprise(referee: Umpire) -> None:
     note = f"{table.surprise} or less surprises the other party."
     rolls = tuple(
         (side, referee.roll(Dice(leader, "for surprise", sides=table.die, note=note)))
-        for side, leader in referee.state.leaders().items()
+        for side, leader in leaders(referee.state).items()
     )
     low = tuple(side for side, roll in rolls if roll <= table.surprise)
     referee.record(SurpriseRolled(rolls, low if len(low) < len(rolls) else ()))
@@ -38,12 +37,12 @@ def spoken(feet: float, tables: Tables) -> str:
 
 def roll_sighting(referee: Umpire) -> None:
     position, table = referee.state, sighting_dice(referee.state)
-    leaders = position.leaders()
-    played = (name for side, name in leaders.items() if not position.seats[side].doctrine)
-    who = next(played, next(iter(leaders.values())))
+    rollers = leaders(position)
+    played = (name for side, name in rollers.items() if not position.seats[side].doctrine)
+    who = next(played, next(iter(rollers.values())))
     dice = Dice(who, "for the sighting distance", table.dice, table.sides)
     feet = referee.roll(dice) * table.feet
-    party = position.surprisers or (next(iter(leaders)),)
+    party = position.surprisers or (next(iter(rollers)),)
     spots = set_apart(position, party, feet / FEET)
     referee.record(Sighted(feet, spots is not None))
     if not spots:
@@ -61,24 +60,17 @@ def roll_sighting(referee: Umpire) -> None:
 def roll_reaction(referee: Umpire) -> None:
     """Surprisers act alone in the first round, and first in the second."""
     position = referee.state
-    leaders = position.leaders()
-    ahead = [side for side in leaders if position.phase <= 2 and side in position.surprisers]
-    behind = [] if position.is_free_round else [side for side in leaders if side not in ahead]
+    rollers = leaders(position)
+    ahead = [side for side in rollers if position.phase <= 2 and side in position.surprisers]
+    behind = [] if position.is_free_round else [side for side in rollers if side not in ahead]
     rolls: list[tuple[str, int]] = []
 
-    def ranked(sides: Sequence[str]) -> list[str]:
-        if len(sides) < 2:
-            return list(sides)
+    def roll(side: str) -> int:
         die, note = position.rules.encounter.die, "The higher acts first."
-        rolled = {
-            side: referee.roll(Dice(leaders[side], "for reaction time", sides=die, note=note))
-            for side in sides
-        }
-        rolls.extend(rolled.items())
-        scores = sorted(set(rolled.values()), reverse=True)
-        ties = [[side for side in sides if rolled[side] == score] for score in scores]
-        return [side for tied in ties for side in ranked(tied)]
+        face = referee.roll(Dice(rollers[side], "for reaction time", sides=die, note=note))
+        rolls.append((side, face))
+        return face
 
-    parties = (*ranked(ahead), *ranked(behind))
+    parties = (*ranked(ahead, roll), *ranked(behind, roll))
     order = tuple(f.name for side in parties for f in position.fighting() if f.side == side)
     referee.record(Ranked(parties, tuple(rolls), order))

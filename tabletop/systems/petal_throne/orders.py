@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tabletop.errors import BadInput
-from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.systems.common.walking import why_not_walk
+from tabletop.geometry.plane import Point, reaches
+from tabletop.systems.common.walking import why_never_walk, why_not_walk
 from tabletop.systems.petal_throne.closing import after_moving, closing_in
 from tabletop.systems.petal_throne.reach import in_reach, why_no_spell, why_not
 from tabletop.systems.petal_throne.state import AIMED, Action, Encounter, Fighter, PetalOrder, Plan
-from tabletop.text import capital, match, pick, place, yards
+from tabletop.text import capital, match, pick, yards
 
 
 @dataclass(frozen=True)
@@ -130,9 +129,7 @@ def _why_never_move(position: Encounter, order: PetalOrder) -> Iterator[str]:
     if order.phase == 1:
         yield from why_not_walk(position, fighter.name, order.path, allowance)
         end = end or (fighter.at,)
-    elif outside := [point for point in order.path if not position.terrain.holds(point)]:
-        yield f"The path leaves the map at {place(outside[0])}."
-    elif order.path and exceeds(Path.through(order.path[0], order.path).length, allowance):
-        yield f"The path is longer than the {yards(allowance)} that {fighter.name} may go."
+    else:
+        yield from why_never_walk(position, fighter.name, order.path, allowance)
     if order.action == "flee" and end:
         yield from filter(None, [why_not_flee(position, end[0])])

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
+from tabletop.systems.common.seeing import sees
 from tabletop.systems.common.walking import move_marks, plotted
 from tabletop.systems.marks import Mark, Ray, Ring, Trail
 from tabletop.systems.petal_throne.closing import after_moving
@@ -14,7 +15,7 @@ from tabletop.systems.petal_throne.orders import (
     rehearsed,
     why_not_quit,
 )
-from tabletop.systems.petal_throne.reach import can_see, why_no_missile, why_no_spell, why_not
+from tabletop.systems.petal_throne.reach import why_no_missile, why_no_spell, why_not
 from tabletop.systems.petal_throne.state import AIMED, Action, Encounter, Fighter, PetalOrder
 from tabletop.systems.petal_throne.tables import FEET
 from tabletop.systems.petal_throne.wording import intention
@@ -122,7 +123,7 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
             there = after_moving(trial.before, fighter.name, order.path)
             deed = fitted(there, replace(_aimed(order), target=pointed.name))
         assessment = _assessment(trial, there, deed, is_a_look and not order.path)
-        is_seen, start = can_see(there, there[fighter.name], pointed), there[fighter.name].at
+        is_seen, start = sees(there, there[fighter.name], pointed), there[fighter.name].at
         marks.append(Ray(start, pointed.at, fighter.side, "sight" if is_seen else "blocked"))
     if target := position.figures.get(order.target or ""):
         marks.append(Ring(target.at, "bad"))

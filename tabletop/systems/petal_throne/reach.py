@@ -2,8 +2,8 @@
 
 import math
 
-from tabletop.geometry.cover import View, look
 from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.systems.common.seeing import sees
 from tabletop.systems.petal_throne.state import Encounter, Fighter, PetalOrder
 from tabletop.systems.petal_throne.tables import FEET
 from tabletop.text import yards
@@ -11,31 +11,9 @@ from tabletop.text import yards
 RANGES = "close", "medium", "long"
 
 
-def view(
-    position: Encounter,
-    viewer: Fighter,
-    target: Fighter,
-    start: Point | None = None,
-    end: Point | None = None,
-) -> View:
-    eye = position.body(start or viewer.at, viewer.stance)
-    return position.terrain.remember(look, eye, position.body(end or target.at, target.stance))
-
-
-def can_see(
-    position: Encounter,
-    viewer: Fighter,
-    target: Fighter,
-    start: Point | None = None,
-    end: Point | None = None,
-) -> bool:
-    """`start` and `end` suppose that the two stand there."""
-    return not position.terrain.walls or view(position, viewer, target, start, end).grade != "full"
-
-
 def in_reach(position: Encounter, fighter: Fighter, target: Fighter) -> bool:
     is_near = reaches(position.rules.hitting.reach, math.dist(fighter.at, target.at))
-    return is_near and can_see(position, fighter, target)
+    return is_near and sees(position, fighter, target)
 
 
 def is_engaged(position: Encounter, fighter: Fighter) -> bool:
@@ -93,7 +71,7 @@ def why_not(position: Encounter, order: PetalOrder, start: Point) -> tuple[str, 
         return "Out of the fight", f"{target.name} is out of the fight."
     if target.side == fighter.side:
         return "Not an enemy", f"{target.name} fights for the same party."
-    if not can_see(position, fighter, target):
+    if not sees(position, fighter, target):
         return "Out of sight", f"{fighter.name} cannot see {target.name}."
     if order.action == "strike":
         brief, what, limit = "Out of reach", "a blow", rules.hitting.reach

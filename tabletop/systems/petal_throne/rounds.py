@@ -7,6 +7,8 @@ from functools import partial
 from tabletop.board.facts import Withdrew
 from tabletop.board.victory import judge
 from tabletop.engine.referee import Choice, Option, Rule
+from tabletop.systems.common.ranking import leaders
+from tabletop.systems.common.seeing import is_known
 from tabletop.systems.common.walking import walk
 from tabletop.systems.petal_throne.combat import act, lift_spells, prospect
 from tabletop.systems.petal_throne.facts import (
@@ -74,7 +76,7 @@ def whats_next(position: Encounter) -> Next:
 
 
 def _opening_roll(position: Encounter) -> Rule[Encounter]:
-    if len(position.leaders()) < 2 or position.progress == "reaction":
+    if len(leaders(position)) < 2 or position.progress == "reaction":
         return roll_reaction
     if position.progress == "surprise":
         return roll_surprise
@@ -149,7 +151,10 @@ def _act(referee: Umpire, plan: Plan, stage: Stage) -> None:
 def _another_target(referee: Umpire, order: PetalOrder, plan: Plan, why: str) -> PetalOrder | None:
     position = referee.state
     fighter = position[order.figure]
-    enemies = sorted(position.enemies(fighter), key=lambda e: math.dist(e.at, fighter.at))
+    known = (
+        enemy for enemy in position.enemies(fighter) if is_known(position, fighter.side, enemy)
+    )
+    enemies = sorted(known, key=lambda enemy: math.dist(enemy.at, fighter.at))
     tried = (replace(order, target=enemy.name) for enemy in enemies)
     possible = [each for each in tried if not why_not(position, each, plan.start)][:MOST_CHOICES]
     if not possible:

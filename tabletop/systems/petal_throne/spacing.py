@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import product
 
 from tabletop.geometry.landing import is_free
 from tabletop.geometry.plane import Point, heading
-from tabletop.systems.petal_throne.reach import can_see
+from tabletop.systems.common.seeing import sees
 from tabletop.systems.petal_throne.state import Encounter, Fighter
 
 SHARES = sorted((n / 20 for n in range(21)), key=lambda share: abs(share - 0.5))
@@ -40,7 +41,8 @@ def set_apart(
             by = slide * (share - 1 if figure.side in party else share)
             spots[figure.name] = figure.at[0] + by * x, figure.at[1] + by * y
         if all(terrain.holds(at) and is_free(terrain, at, still) for at in spots.values()) and any(
-            can_see(position, a, b, spots[a.name], spots[b.name]) for a, b in pairs
+            sees(position, replace(a, at=spots[a.name]), replace(b, at=spots[b.name]))
+            for a, b in pairs
         ):
             return {n: at for n, at in spots.items() if math.dist(at, position[n].at) > 1e-9}
     return None

@@ -145,10 +145,5 @@ class Encounter(Position[Fighter]):
     def spells_left(self, fighter: Fighter) -> list[str]:
         return [spell for spell in self.kit(fighter).spells if self.uses_left(fighter, spell)]
 
-    def leaders(self) -> dict[str, str]:
-        """For each party still in the fight, the figure whose player rolls for it."""
-        first = {figure.side: figure.name for figure in reversed(self.fighting())}
-        return {side: first[side] for side in self.sides if side in first}
-
 
 Umpire = Referee[Encounter]

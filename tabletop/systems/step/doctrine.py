@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.board.seats import Doctrine
-from tabletop.geometry.landing import is_free
 from tabletop.geometry.plane import Point, bearing, exceeds
 from tabletop.geometry.routing import route
-from tabletop.systems.common.walking import walked
+from tabletop.systems.common.goals import objective_for, search_spot
+from tabletop.systems.common.seeing import seen_by, sees
+from tabletop.systems.common.walking import spots_round, walked
 from tabletop.systems.step import powers, weapons
 from tabletop.systems.step.forecast import after_moves
 from tabletop.systems.step.kit import Weapon
 from tabletop.systems.step.legality import objections
 from tabletop.systems.step.moving import along, guards_against
-from tabletop.systems.step.panel import carrying_on
+from tabletop.systems.step.repeating import carrying_on
 from tabletop.systems.step.sheet import Action, Power, StepOrder
 from tabletop.systems.step.state import Encounter, Hero
 
@@ -24,8 +25,10 @@ CLOSE = 3.0
 """Steps within which an enemy may strike in the next count."""
 INSIDE = 0.9
 """Of a reach or a range: where to stand so as to be surely within it."""
+SEARCHED = 0.6
+"""Of the map's length: how far a figure that sees nobody runs for one place."""
 USES: tuple[Action, ...] = "cast", "ability", "item"
-TURNS = 0, 45, -45, 90, -90, 135, -135, 180
+SIDESTEPS = 45, -45, 90, -90
 
 
 def doctrine(position: Encounter, name: str, style: Doctrine) -> StepOrder:
@@ -36,9 +39,9 @@ def doctrine(position: Encounter, name: str, style: Doctrine) -> StepOrder:
 class _Mind:
     def __init__(self, position: Encounter, hero: Hero, style: Doctrine) -> None:
         # Whom the side cannot see must not sway a path or a forecast either.
-        unseen = {foe.name for foe in position.enemies(hero) if not position.is_spotted(hero, foe)}
-        if unseen:
-            known = {name: each for name, each in position.figures.items() if name not in unseen}
+        seen = seen_by(position, hero.side)
+        if seen != position.figures.keys():
+            known = {name: each for name, each in position.figures.items() if name in seen}
             position = replace(position, figures=known)
         self.position, self.hero, self.style = position, hero, style
         self.foes = sorted(position.enemies(hero), key=self.gap)
@@ -90,24 +93,14 @@ class _Mind:
     def closing(self, order: StepOrder, other: Hero, reach: float) -> StepOrder:
         """To a free spot that has the other within reach."""
         position, hero, there = self.position, self.hero, self.spot_of(other)
-        if self.style == "hold" or (
-            not exceeds(self.gap(other), reach) and position.sees(hero, other)
-        ):
+        is_in_sight = sees(position, hero, other)
+        if self.style == "hold" or (is_in_sight and not exceeds(self.gap(other), reach)):
             return order
-        sees = position.sees(hero, other)
-        radius = position.yards(INSIDE * (reach if sees else min(reach, 1)))
+        radius = position.yards(INSIDE * (reach if is_in_sight else min(reach, 1)))
         radius = max(radius, position.terrain.measures.base + 0.01)
         taken = [self.spot_of(each) for each in position.fighting() if each is not hero]
-        angles = (math.radians(bearing(there, hero.at) + turn) for turn in TURNS)
-        ring = ((there[0] + radius * math.cos(a), there[1] + radius * math.sin(a)) for a in angles)
-        terrain = position.terrain
-        free = (
-            at
-            for at in ring
-            if terrain.holds(at)
-            and is_free(terrain, at, taken)
-            and (sees or position.sees(replace(hero, at=at), other))
-        )
+        ring = spots_round(position.terrain, there, hero.at, radius, 45, taken)
+        free = (at for at in ring if is_in_sight or sees(position, replace(hero, at=at), other))
         return self.unblocked(self.going(order, next(free, there)))
 
     def unblocked(self, order: StepOrder) -> StepOrder:
@@ -116,7 +109,7 @@ class _Mind:
         if not order.path or walked(position, order.figure, order.path).length > 0.1:
             return order
         far = math.dist((x, y), order.path[-1])
-        for turn in TURNS[1:5]:
+        for turn in SIDESTEPS:
             angle = math.radians(bearing((x, y), order.path[-1]) + turn)
             aside = along(position, order, [(x + far * math.cos(angle), y + far * math.sin(angle))])
             if walked(position, order.figure, aside.path).length > far / 2:
@@ -126,16 +119,11 @@ class _Mind:
     def goal(self) -> Point | None:
         """With no enemy in sight: an objective, where one was last seen, or a search."""
         position, hero = self.position, self.hero
-        for objective in position.objectives:
-            if objective.zone and objective.side in (None, hero.side):
-                return None if objective.holds(hero.at) else objective.centre
-        if hero.quarry:
-            return hero.quarry
-        width, height = position.terrain.size
+        if goal := objective_for(position, hero):
+            return None if goal == hero.at else goal
         stride = position.yards(position.pace(hero, running=True)) or 1
-        leg = int(position.phase // max(2, 0.6 * max(width, height) / stride))
-        x, y = ((0.5, 0.5), (0.8, 0.2), (0.8, 0.8), (0.5, 0.5), (0.2, 0.8), (0.2, 0.2))[leg % 6]
-        return x * width, y * height
+        counts = max(2, round(SEARCHED * max(position.terrain.size) / stride))
+        return hero.quarry or search_spot(position, hero, counts)
 
     # Acting
 
@@ -216,7 +204,7 @@ class _Mind:
             yield self.closing(defence, foe, reach) if reach else defence
         if not reach:
             yield self.going(self.order("dodge"), self.goal())
-        is_near = self.gap(foe) <= reach + position.pace(hero) and position.sees(hero, foe)
+        is_near = self.gap(foe) <= reach + position.pace(hero) and sees(position, hero, foe)
         stays = self.style == "hold"
         yield self.closing(self.order("dodge" if is_near or stays else "run"), foe, reach)
 

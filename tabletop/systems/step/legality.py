@@ -7,15 +7,14 @@ from dataclasses import replace
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import exceeds
-from tabletop.geometry.survey import survey
-from tabletop.systems.common.walking import why_not_along, why_not_walk
+from tabletop.systems.common.walking import why_never_walk, why_not_walk
 from tabletop.systems.step.facts import Declared
 from tabletop.systems.step.moving import allowance, why_not_guard
 from tabletop.systems.step.powers import why_not_afford, why_not_on
 from tabletop.systems.step.sheet import NOUNS, StepOrder
 from tabletop.systems.step.state import Encounter, Hero, Judge
 from tabletop.systems.step.weapons import may_be_at_a_thing, steps_said, why_not_armed, why_not_call
-from tabletop.text import capital, pick, yards
+from tabletop.text import capital, pick
 
 AIMED = ("attack", "guard", *NOUNS)
 
@@ -39,6 +38,14 @@ def spelt_out(position: Encounter, order: StepOrder) -> StepOrder:
     call = order.call and pick(order.call, position.rules.feats, "called shot")
     path = Path.through(hero.at, order.path).points[1:]
     return replace(order, using=using, call=call, path=path)
+
+
+def tidied(position: Encounter, order: StepOrder) -> StepOrder:
+    """A written order may spell its names loosely."""
+    try:
+        return spelt_out(position, order)
+    except BadInput:
+        return order
 
 
 def objections(position: Encounter, order: StepOrder) -> list[str]:
@@ -158,12 +165,9 @@ def _never(position: Encounter, order: StepOrder) -> Iterator[str]:
 
 
 def _never_walked(position: Encounter, order: StepOrder) -> Iterator[str]:
-    hero, terrain = position[order.figure], position.terrain
-    known = Path.through(order.path[0], order.path[1:])
-    yield from why_not_along(terrain, survey(terrain, known))
+    hero = position[order.figure]
     most = position.yards(position.pace(hero, order.action == "run"))
-    if exceeds(known.length, most):
-        yield f"The path is over {yards(known.length)} long, and {hero.name} may go {yards(most)}."
+    yield from why_never_walk(position, hero.name, order.path, most)
     earlier = position.yards(position.pace(hero, running=True)) * (order.phase - 1)
-    if exceeds(math.dist(hero.at, known.end), earlier + most):
+    if exceeds(math.dist(hero.at, order.path[-1]), earlier + most):
         yield f"{hero.name} could not get that far by then, even at a run."

@@ -10,9 +10,8 @@ from tabletop.systems.common.walking import move_marks
 from tabletop.systems.marks import Mark, Ray, Ring, Trail, Zone, arc
 from tabletop.systems.step import powers
 from tabletop.systems.step.forecast import after_moves, aimed_at, prospect
-from tabletop.systems.step.legality import objections
+from tabletop.systems.step.legality import objections, tidied
 from tabletop.systems.step.moving import allowance, guarded_reach, keeps_guard, kept_off
-from tabletop.systems.step.panel import tidied
 from tabletop.systems.step.phrases import intention
 from tabletop.systems.step.sheet import StepOrder
 from tabletop.systems.step.state import Encounter, Hero

@@ -5,22 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from tabletop.engine.facts import Fact
+from tabletop.systems.common.seeing import told
 from tabletop.systems.marks import Ring
 from tabletop.systems.step.facts import Checked
-from tabletop.systems.step.sheet import StepOrder
 from tabletop.systems.step.state import Encounter, Hero
 from tabletop.systems.views import Line
 
 
 def without_mention(hero: Hero, names: Collection[str]) -> Hero:
-    def told(order: StepOrder | None) -> StepOrder | None:
-        is_secret = order and order.target and order.target not in names
-        return replace(order, target=None) if order and is_secret else order
-
     return replace(
         hero,
-        plan=told(hero.plan),
-        last=told(hero.last),
+        plan=hero.plan and told(hero.plan, names),
+        last=hero.last and told(hero.last, names),
         guarding=hero.guarding if hero.guarding is None or hero.guarding in names else "",
         effects=tuple(e if e.by in names else replace(e, by=None) for e in hero.effects),
         quarry=None,

@@ -8,8 +8,8 @@ from typing import Literal
 from tabletop.board.position import Figure, Position
 from tabletop.engine.referee import Referee
 from tabletop.errors import BadInput
-from tabletop.geometry.cover import look
 from tabletop.geometry.plane import Point
+from tabletop.systems.common.seeing import is_seen
 from tabletop.systems.step.kit import Weapon, armour_of, weapon_of, written_weapons
 from tabletop.systems.step.sheet import NOUNS, Action, Power, StepOrder, StepSheet
 from tabletop.systems.step.tables import Altered, Armour, Lasting, Save, Tables
@@ -146,23 +146,10 @@ class Encounter(Position[Hero]):
     def held_by(self, hero: Hero) -> Effect | None:
         return next((effect for effect in self.felt(hero) if effect.kind == "hold"), None)
 
-    def sees(self, viewer: Hero, target: Hero) -> bool:
-        bodies = (self.body(hero.at, hero.stance) for hero in (viewer, target))
-        return viewer is target or self.terrain.remember(look, *bodies).grade != "full"
-
-    def is_spotted(self, hero: Hero, target: Hero) -> bool:
-        """By anyone on the hero's side."""
-        if target.side == hero.side:
-            return True
-        if veil := self.veils.get(target.name):
-            return veil == "revealed"
-        friends = (f for f in self.figures.values() if f.side == hero.side and f.is_fighting)
-        return self.sees(hero, target) or any(self.sees(friend, target) for friend in friends)
-
     def nearest_foe(self, hero: Hero) -> Hero | None:
         """Of those whom its side can see."""
         foes = sorted(self.enemies(hero), key=lambda foe: math.dist(foe.at, hero.at))
-        return next((foe for foe in foes if self.is_spotted(hero, foe)), None)
+        return next((foe for foe in foes if is_seen(self, hero.side, foe)), None)
 
 
 Judge = Referee[Encounter]

@@ -13,7 +13,16 @@ from tabletop.geometry.plane import Point, exceeds
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.base import Skirmish
 from tabletop.systems.marks import Mark
-from tabletop.systems.step import cards, forecast, judge, legality, panel, secrets
+from tabletop.systems.step import (
+    cards,
+    forecast,
+    gestures,
+    judge,
+    legality,
+    panel,
+    repeating,
+    secrets,
+)
 from tabletop.systems.step.count import STAGES, whats_next
 from tabletop.systems.step.doctrine import doctrine
 from tabletop.systems.step.facts import Declared, Joined, RulesChanged
@@ -71,9 +80,6 @@ class Step(Skirmish[Encounter, StepOrder]):
     def step(self, position: Encounter) -> Rule[Encounter] | None:
         return whats_next(position)[2]
 
-    def declare(self, referee: Judge, order: StepOrder) -> None:
-        legality.declare(referee, order, referee.state)
-
     def declare_knowing(self, referee: Judge, order: StepOrder, known: Encounter) -> None:
         legality.declare(referee, order, known)
 
@@ -83,12 +89,12 @@ class Step(Skirmish[Encounter, StepOrder]):
     def suggestion(
         self, position: Encounter, name: str, written: StepOrder | None, style: Doctrine | None
     ) -> StepOrder:
-        if not written and not style and (order := panel.carrying_on(position, name)):
+        if not written and not style and (order := repeating.carrying_on(position, name)):
             return order
         return super().suggestion(position, name, written, style)
 
     def again(self, position: Encounter, name: str) -> StepOrder | None:
-        return panel.again(position, name)
+        return repeating.again(position, name)
 
     def order_in(self, fact: Fact[Any] | None) -> StepOrder | None:
         return fact.order if isinstance(fact, Declared) else None
@@ -140,7 +146,7 @@ class Step(Skirmish[Encounter, StepOrder]):
         return panel.controls(position, order)
 
     def amend(self, position: Encounter, order: StepOrder, gesture: Gesture) -> StepOrder:
-        return panel.amend(position, order, gesture)
+        return gestures.amend(position, order, gesture)
 
     def preview(self, position: Encounter, order: StepOrder, pointed_at: str | None) -> Preview:
         return preview(position, order, pointed_at)
@@ -168,7 +174,7 @@ class Step(Skirmish[Encounter, StepOrder]):
         self, position: Encounter, orders: Sequence[StepOrder], attacker: str, target: str
     ) -> Prospect:
         def order_of(name: str) -> StepOrder:
-            return position[name].plan or panel.tidied(
+            return position[name].plan or legality.tidied(
                 position, self.written(position, orders, name)
             )
 

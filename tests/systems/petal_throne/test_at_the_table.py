@@ -58,7 +58,7 @@ def test_a_bad_sheet_names_its_fault(sheet, words):
         (strike("Cyr"), "same party"),
         (strike("Ada"), "its own target"),
         (go((200, 10)), "may go 120"),
-        (go((1, 1), (200, 1), phase=3), "longer than the 120"),
+        (go((1, 1), (200, 1), phase=3), "over 199.0 yd long, and Ada may go 120"),
         (go((400, 1), phase=3), "leaves the map"),
         ({"action": "flee"}, "map’s edge"),
     ],

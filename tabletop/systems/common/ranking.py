@@ -1,0 +1,22 @@
+"""Rolling for who goes first."""
+
+from collections.abc import Callable, Sequence
+
+from tabletop.board.position import AnyPosition
+
+Score = Callable[[str], int]
+
+
+def leaders(position: AnyPosition) -> dict[str, str]:
+    """For each side still in the fight, the figure whose player rolls for it."""
+    first = {figure.side: figure.name for figure in reversed(position.fighting())}
+    return {side: first[side] for side in position.sides if side in first}
+
+
+def ranked(names: Sequence[str], roll: Score, score: Score | None = None) -> list[str]:
+    """The highest first, by a score or else by a roll. Those who tie roll, until none do."""
+    if len(names) < 2:
+        return list(names)
+    scores = {name: (score or roll)(name) for name in names}
+    tiers = ([n for n in names if scores[n] == s] for s in sorted({*scores.values()}, reverse=True))
+    return [name for tier in tiers for name in ranked(tier, roll)]

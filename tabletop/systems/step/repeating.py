@@ -1,0 +1,35 @@
+"""Orders that follow from a figure's last one."""
+
+from dataclasses import replace
+
+from tabletop.systems.common.seeing import is_seen
+from tabletop.systems.step.legality import objections
+from tabletop.systems.step.sheet import StepOrder
+from tabletop.systems.step.state import Encounter
+
+
+def again(position: Encounter, name: str) -> StepOrder | None:
+    """The same action from the spot."""
+    last = position[name].last
+    if last is None or last.action in ("hold", "run"):
+        return None
+    target = last.target if last.target in position.figures else None
+    return replace(last, phase=position.phase, path=(), target=target, facing=None)
+
+
+def carrying_on(position: Encounter, name: str) -> StepOrder | None:
+    """Nobody should lose a spell by an oversight, so it is the figure's first draft."""
+    hero = position[name]
+    order = StepOrder(figure=name, phase=position.phase)
+    if now := hero.progress:
+        order = replace(order, action=now.action, using=now.name)
+        aimed = hero.last.target if hero.last else None
+    elif hero.sustaining:
+        order, aimed = replace(order, action="concentrate"), None
+    else:
+        return None
+    target = position.figures.get(aimed or "")
+    tries = (
+        [replace(order, target=aimed)] if target and is_seen(position, hero.side, target) else []
+    )
+    return next((each for each in (*tries, order) if not objections(position, each)), None)

@@ -5,7 +5,7 @@ from typing import Any
 
 from tabletop.engine.facts import Fact
 from tabletop.memo import altered
-from tabletop.systems.ballad.facts import Fired, Paused, Ranked
+from tabletop.systems.ballad.facts import Fired, Paused, Ranked, Wounded
 from tabletop.systems.ballad.sighting import as_seen, can_see
 from tabletop.systems.ballad.state import Fighter, Firefight
 from tabletop.systems.ballad.wording import words
@@ -71,6 +71,11 @@ def hearsay(fact: Fact[Any] | None, before: Firefight, known: Firefight) -> Line
         return Line(text, target.name, rule="Shooting", marks=(Ring(target.at, "warning"),))
     if isinstance(fact, Fired) and fact.shot.shooter in seen and fact.shot.target not in seen:
         return Line(f"{fact.shot.shooter} fires at someone unseen.", fact.shot.shooter)
+    if isinstance(fact, Wounded) and fact.who in seen:
+        # Without its dice, since the roll for the location names the shooter.
+        shots = (f.exposure for name, f in before.figures.items() if name not in seen)
+        if any(shot and shot.phase == before.phase for shot in shots):
+            return words(fact, before)
     if isinstance(fact, Paused) and fact.who in seen and fact.attacker not in seen:
         marks = (Pause(seen[fact.who].at),)
         return Line(f"{fact.who} pauses.", fact.who, rule="Pauses", marks=marks)

@@ -84,15 +84,17 @@ def _efforts(position: Arena, fighter: Fighter, hand: Hand) -> list[Effort]:
     return list(dict.fromkeys(efforts))
 
 
-def as_ordered(fighter: Fighter, options: list[Way]) -> Way | None:
-    """A plain order to counter falls back on the shield, where the weapon cannot be used."""
-    order = order_of(fighter)
-    named = (
+def as_ordered(position: Arena, blow: Blow, options: list[Way]) -> Way | None:
+    """A plain order to counter falls back on the shield, if no weapon can be used."""
+    order = order_of(position[blow.target])
+    if order.target not in (None, blow.attempt.who) and not order.attacks:
+        return None
+    named = [
         w for w in options if "counter" in order.use(w.parry.hand) and w.effort == order.effort
-    )
-    is_plain = (order.action, order.off_hand) == ("counter", "none")
-    alone = (way for way in options if is_plain and way.effort == Effort(off=1))
-    return next(named, None) or next(alone, None)
+    ]
+    if (order.action, order.off_hand) == ("counter", "none"):
+        named += [way for way in options if way.effort == Effort(off=1)]
+    return min(named, key=lambda way: way.parry.item.kind == "body", default=None)
 
 
 def offer(referee: Umpire, blow: Blow) -> Parry | None:
@@ -136,7 +138,7 @@ def _reply(position: Arena, blow: Blow, way: Way | None) -> float:
 
 def _choice(position: Arena, blow: Blow, options: list[Way]) -> Choice:
     fighter, attacker = position[blow.target], blow.attempt.who
-    shown, worth, taken, ordered = [], {}, {}, as_ordered(fighter, options)
+    shown, worth, taken, ordered = [], {}, {}, as_ordered(position, blow, options)
     for way in (None, *options):
         key, reply = way.key if way else DECLINE, _reply(position, blow, way)
         odds = odds_of(blow, way.parry if way else None)

@@ -40,7 +40,7 @@ def aimed_at(position: Arena, order: TripOrder, target: str) -> TripOrder:
 def prospect_of(position: Arena, attack: Attack) -> Prospect:
     """Of its first blow, met by a Counter only if the target's order says so."""
     blow, *others = (aiming.blow_of(position, attack, hand) for hand in attack.hands)
-    way = countering.as_ordered(position[attack.target], countering.ways(position, blow))
+    way = countering.as_ordered(position, blow, countering.ways(position, blow))
     sums = {"adjusted DX": blow.attempt.dx}
     notes = []
     if blow.is_guarded:
@@ -83,7 +83,7 @@ def _with_the_counter(position: Arena, blow: Blow, shown: Assessment) -> Assessm
         reason = countering.why_no_counter(position, blow)
         notes = () if is_moot or not reason else (f"No Counter: {reason}",)
         return replace(shown, notes=shown.notes + notes)
-    if countering.as_ordered(position[blow.target], ways):
+    if countering.as_ordered(position, blow, ways):
         row = Row("If not countered", f"{odds_of(blow).damage:.1f}")
     else:
         row = Row("If countered", f"{min(odds_of(blow, way.parry).damage for way in ways):.1f}")

@@ -156,7 +156,7 @@ def preview(position: Arena, order: TripOrder, pointed_at: str | None) -> Previe
         is_possible = assessment.chance is not None
         ends = then[order.figure].at, then[target].at
         marks.append(Ray(*ends, fighter.side, "sight" if is_possible else "blocked"))
-        if target == order.target and not is_possible and not reasons:
+        if order.attacks and target == order.target and not is_possible and not reasons:
             has_moved = position[target].doing.order is not None
             cautions.append(
                 f"{target} has already moved, so this attack will not be made."

@@ -14,7 +14,9 @@ ALSO_CALLED = {
     "sabre": "saber",
     "short sword": "shortsword",
     "greatsword": "great sword",
-    "chainmail": "chain",
+    **dict.fromkeys(("chainmail", "chain mail"), "chain"),
+    "plate mail": "plate",
+    **{f"{name} armour": name for name in ("cloth", "leather", "chain", "half-plate", "plate")},
     "small shield": "small",
     "large shield": "large",
 }

@@ -22,7 +22,9 @@ def order_words(position: Arena, order: TripOrder) -> str:
     parts = ["move"] if order.path and order.action != "disengage" else []
     for use in dict.fromkeys(order.use(hand) for hand in held):
         items = listed(f"the {item.name}" for h, item in held.items() if order.use(h) == use)
-        parts += [f"{use.replace('attack', f'attack {target}')} with {items}"] * (use != "none")
+        deed = use.replace("attack", f"attack {target}")
+        deed += f" {target}" if order.target and not order.attacks else ""
+        parts += [f"{deed} with {items}"] * (use != "none")
     if order.action in IDLE and order.off_hand == "none":
         is_down = fighter.is_prone and not position.opponents(fighter)
         parts = parts or ["stand up" if is_down else "wait and see"]

@@ -1,16 +1,16 @@
 """The orders, the figures and the position of an encounter."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 from tabletop.board.position import Figure, Position
-from tabletop.board.scenario import Order
 from tabletop.engine.referee import Referee
 from tabletop.geometry.plane import Point
+from tabletop.systems.common.orders import ActionOrder
 from tabletop.systems.petal_throne.sheet import Kit, PetalSheet, kit, usual_hp
 from tabletop.systems.petal_throne.tables import Effect, Tables
 
-Action = Literal["hold", "attack", "strike", "shoot", "cast", "flee", "surrender"]
+Action = Literal["hold", "attack", "strike", "shoot", "cast", "flee", "surrender", "move", "melee"]
 Stage = Literal["move", "magic", "missiles", "melee"]
 STAGES: tuple[Stage, ...] = "move", "magic", "missiles", "melee"
 STAGE_OF: dict[Action, Stage] = {"cast": "magic", "shoot": "missiles", "strike": "melee"}
@@ -20,7 +20,9 @@ Rolls = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True, kw_only=True)
-class PetalOrder(Order):
+class PetalOrder(ActionOrder):
+    also_called: ClassVar[dict[str, str]] = {"move": "hold", "melee": "strike"}
+
     action: Action = "hold"
     """To attack is to strike or to shoot, whichever suits."""
     spell: str | None = None

@@ -7,6 +7,7 @@ from typing import get_args
 from tabletop.engine.dice import Dice, Modifier, stack, total, working
 from tabletop.engine.referee import Choice, Option
 from tabletop.systems.common.attacks import Outcome
+from tabletop.systems.common.seeing import is_known
 from tabletop.systems.step.facts import ArmourTried, Checked, Manner, Result
 from tabletop.systems.step.state import Encounter, Hero, Judge
 from tabletop.systems.step.tables import Against, Armour, Save
@@ -123,9 +124,13 @@ def _ruling(referee: Judge, attempt: Attempt, modifiers: tuple[Modifier, ...]) -
         Option("miss", "It misses"),
         Option("critical", "It hits, and the defence fails critically"),
     )
-    prompt = f"How does the judge rule on {attempt.who}’s {attempt.means} against {attempt.target}?"
-    asked = attempt.target if has_doctrine else attempt.who
-    return RULINGS.get(referee.choose(Choice(asked, "the judge’s ruling", prompt, options)))
+    asked = position[attempt.target if has_doctrine else attempt.who]
+    who, target = (
+        name if is_known(position, asked.side, position[name]) else "an unseen enemy"
+        for name in (attempt.who, attempt.target)
+    )
+    prompt = f"How does the judge rule on {who}’s {attempt.means} against {target}?"
+    return RULINGS.get(referee.choose(Choice(asked.name, "the judge’s ruling", prompt, options)))
 
 
 def befalls(referee: Judge, who: str, what: str, chance: int) -> bool:

@@ -24,6 +24,9 @@ def spelt_out(position: Encounter, order: StepOrder) -> StepOrder:
     hero, action, using = position[order.figure], order.action, order.using
     if order.call and action != "attack":
         raise BadInput("only an attack can be a called shot.")
+    if action in ("parry", "dodge", "resist"):
+        # It meets every attack of the count, and so that of whoever is named.
+        order = replace(order, target=None)
     if order.target and action not in AIMED:
         raise BadInput(f"an order to {action} has no target. Give it an action that has one.")
     if noun := NOUNS.get(action):

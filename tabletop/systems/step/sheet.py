@@ -5,7 +5,8 @@ from typing import Annotated, ClassVar, Literal
 
 from annotated_types import Ge, Le, MaxLen
 
-from tabletop.board.scenario import Name, Order, Sheet
+from tabletop.board.scenario import Name, Sheet
+from tabletop.systems.common.orders import ActionOrder
 from tabletop.systems.step.tables import (
     Against,
     Altered,
@@ -35,6 +36,11 @@ Action = Literal[
     "item",
     "run",
     "surrender",
+    "move",
+    "shoot",
+    "use an ability",
+    "cast a spell",
+    "use an item",
 ]
 NOUNS = {"cast": "spell", "ability": "ability", "item": "item"}
 """The actions that use an entry of the sheet, and what such an entry is called."""
@@ -121,7 +127,14 @@ class StepSheet(Sheet):
 
 
 @dataclass(frozen=True, kw_only=True)
-class StepOrder(Order):
+class StepOrder(ActionOrder):
+    also_called: ClassVar[dict[str, str]] = {
+        "move": "hold",
+        "shoot": "attack",
+        "use an ability": "ability",
+        "cast a spell": "cast",
+        "use an item": "item",
+    }
     also_spelt: ClassVar[dict[str, str]] = dict.fromkeys((*NOUNS.values(), "weapon"), "using")
 
     action: Action = "hold"

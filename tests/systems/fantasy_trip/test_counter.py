@@ -296,3 +296,18 @@ def test_the_odds_count_a_counter_that_is_ordered():
     odds = Match(scenario(blue(), bo, system="fantasy-trip", order=orders)).odds("Ada", "Bo")
     mean = sum(int(points) * share for points, share in odds["wounds"].items())
     assert mean == pytest.approx(mean_damage(12, 6))
+
+
+def test_an_order_to_counter_one_enemy_lets_anothers_blow_pass():
+    game = Fight(blue(), blue("Cyr", (5, 3), dx=11), red(facing=180))
+    orders = {"Ada": attack("Bo"), "Cyr": attack("Bo")}
+    game.phase(10, 7, 10, 8, 7, **orders, Bo={"action": "counter", "target": "Cyr"})
+    assert [fact.against for fact in game.facts(facts.CounterDeclared)] == ["Cyr"]
+    assert game.lost("Bo") == 7 + (7 - 6)
+    assert "Bo: counter Cyr with the broadsword." in game.text()
+
+
+def test_an_order_to_counter_takes_a_shield_before_a_bare_hand():
+    game = duel(bo={"weapon": "none", "shield": "large"})
+    game.phase(12, 8, 11, Ada=attack("Bo"), Bo={"action": "counter"})
+    assert game.lost("Bo") == 11 - 3 * 2 - 2

@@ -185,3 +185,25 @@ def test_a_roster_goes_out_and_comes_back(tmp_path, suffix):
     write_roster(match.scenario.figures, file := tmp_path / f"roster.{suffix}")
     back = read_roster(file, match.system, match.scenario.rules).sheets
     assert [replace(s, at=()) for s in back] == [replace(s, at=()) for s in match.scenario.figures]
+
+
+@pytest.mark.parametrize(
+    ("typed", "armour"), [("Chain mail", "chain"), ("leather armor", "leather")]
+)
+def test_armour_goes_by_its_everyday_names(typed, armour):
+    assert duel({"armour": typed})["Ada"].armour == armour
+
+
+@pytest.mark.parametrize("step", [(3, 4), (4, 3), (5, 3), (3, 5), (4, 5)])
+def test_an_engaged_figure_can_step_to_any_free_hex(step):
+    game = duel()
+    game.phase(Ada={"path": path(step)})
+    assert game.hex_of("Ada") == step
+
+
+def test_doctrines_find_each_other_among_walls():
+    walls = [wall((x, 0), (x, 24)) for x in (15, 45)] + [wall((30, 6), (30, 30))]
+    figures = blue(where=(2, 2), st=8), red(where=(40, 2), st=8)
+    match = Match(scenario(*figures, walls=walls, size=(60, 30), system="fantasy-trip"), 1)
+    match.play(auto=True)
+    assert match.state.ending

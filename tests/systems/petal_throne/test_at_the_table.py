@@ -198,3 +198,17 @@ def test_the_bundled_scenario_is_fought_to_a_finish(seed):
     assert match.state.ending.winner
     headings = set(re.findall(r"^## (.*)", manual("petal-throne").read_text("utf-8"), re.M))
     assert {line.rule for c in match.log.chapters() for line in c.lines} - {""} <= headings
+
+
+def test_to_move_is_to_hold_and_melee_is_a_blow():
+    game = Fight(fighter("Ada", 5), fighter("Bo", 10))
+    game.round(*DELVERS, 1, Ada=go((9, 10), action="move"), Bo={"action": "Melee", "target": "Ada"})
+    assert game["Ada"].at == (9, 10)
+    assert "Bo strikes at Ada" in game.text()
+
+
+def test_a_hidden_enemy_is_not_offered_as_a_new_target():
+    figures = fighter("Ada", 5), fighter("Bo", 6, hidden=True), fighter("Dov", 4)
+    game = Fight(*figures, options={"alternate": True}).round(*DELVERS)
+    (offer,) = (choice for choice in game.declined if choice.who == "Ada")
+    assert [option.label for option in offer.options] == ["Hold", "Strike at Dov"]

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tabletop.board.facts import Seated
+from tabletop.board.seats import Seat
 from tabletop.bundled import manual
 from tabletop.errors import Refused
 from tabletop.files.library import templates
@@ -205,3 +207,29 @@ def test_the_manuals_links_headings_and_example_hold():
     match = Match(read_scenario(example | {"system": "step", "map": {"size": [9, 9]}}, Path(), ""))
     match.play()
     assert match.state["Isaude"].progress.done == 1
+
+
+@pytest.mark.parametrize(
+    ("order", "line"),
+    [
+        ({"action": "shoot", "target": "Bo"}, "Ada will attack Bo."),
+        (to(11, action="move"), "Ada will move 1 step."),
+        (use("Cast a spell", "Bo"), "Ada will cast Bolt on Bo."),
+        (use("use an ability", "Bo"), "Ada will use Snare on Bo."),
+        (use("use an item"), "Ada will use Salve."),
+        (use("parry", "Bo"), "Ada will parry."),
+    ],
+)
+def test_an_order_may_be_written_in_the_rules_own_words(order, line):
+    kit = {"spells": [BOLT], "abilities": [SNARE], "items": [{"name": "Salve", "effect": "heal"}]}
+    match = written(order, gap=4, weapon="bow", **kit)
+    match.play()
+    assert line in match.summary()["phases"][0]["log"]
+
+
+def test_the_judges_question_does_not_name_a_hidden_attacker():
+    game = duel(bo={"hidden": True}, options={"judge_rules": True})
+    game.note(Seated("Wardens", Seat("hold")))
+    game.phase(HIT, Bo=attack("Ada"))
+    (question,) = game.declined
+    assert question.who == "Ada" and "an unseen enemy’s broadsword against Ada" in question.prompt

@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from tabletop.systems.step.sheet import Action
+from tabletop.systems.step.sheet import Action, StepOrder
 from tests.support import wall
 from tests.systems.step.cast import (
     CRITICAL,
@@ -28,7 +28,7 @@ def test_the_judge_calls_each_count_and_the_sides_take_turns_to_declare_first():
 
 
 def test_there_are_eleven_general_actions():
-    assert len(set(get_args(Action)) - {"hold", "surrender"}) == 11
+    assert len(set(get_args(Action)) - {"hold", "surrender", *StepOrder.also_called}) == 11
 
 
 def test_a_figure_has_one_step_and_one_action():

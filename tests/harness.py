@@ -6,13 +6,14 @@ adding a `Kind` to `tests/kinds.py`: how to make a scenario, and what must alway
 
 import math
 import random
+import re
 import sys
 import tempfile
 import traceback
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
 from pathlib import Path
@@ -29,6 +30,8 @@ from tabletop.systems.views import Indicate, Menu, Pick, Plot, Press, Slider
 
 MOST_STEPS = 1500
 """In one phase. More is a stall."""
+IN_FOG = 3
+"""One game in so many has fog and a hidden figure."""
 
 
 @dataclass(frozen=True)
@@ -38,21 +41,78 @@ class Kind:
     phases: int = 5
 
 
-def play(kind, seed):
-    """Returns how often each fact came up."""
+class Screen:
+    """What the players are shown. In fog, no side may read a name that it has never seen."""
+
+    def __init__(self, match, shortcuts):
+        self.match, self.shortcuts = match, shortcuts
+        self._seen = {side: set() for side in match.state.sides}
+        self._read = Counter()
+
+    def known(self, name):
+        """The position in which the figure's order is drawn up."""
+        state = self.match.state
+        side = state[name].side if state.rules.fog else None
+        return self.match.log_for(side).position(with_attempt=False)
+
+    def show(self, name, thing):
+        """To that figure's player."""
+        if self.match.state.rules.fog:
+            self._check(self.match.position[name].side, thing)
+        return thing
+
+    def refresh(self):
+        match, system = self.match, self.match.system
+        for side in match.state.sides if match.state.rules.fog else ():
+            log, seen = match.log_for(side), self._seen.setdefault(side, set())
+            for told in log.tellings(self._read[side]):
+                seen |= {*told.before.figures, *told.after.figures, *told.after.last_seen}
+                self._check(side, told.line)
+            self._read[side] = log.count - len(log.unfinished())
+            view = log.position()
+            seen |= view.figures.keys()
+            self._check(side, [system.card(view, name) for name in view.figures])
+            self._check(side, [system.turn(view), *system.marks(view)])
+        if match.question:
+            self.show(match.question.who, match.question)
+
+    def _check(self, side, thing):
+        secrets = self.match.position.figures.keys() - self._seen[side]
+        for name in secrets & set(re.findall(r"\w+", repr(thing))) if secrets else ():
+            raise AssertionError(f"{side} has never seen {name}, and is shown {thing!r}")
+
+
+def in_fog(scenario, rng):
+    """With a figure that the referee hides besides. A system with no such option is left be."""
+    if not hasattr(rules := scenario.rules, "options"):
+        return scenario
+    lurker = rng.choice(scenario.figures)
+    return replace(
+        scenario,
+        rules=replace(rules, options=replace(rules.options, fog=True)),
+        figures=tuple(replace(s, hidden=True) if s is lurker else s for s in scenario.figures),
+    )
+
+
+def play(kind, seed, shortcuts=None):
+    """Returns how often each fact came up. The controls' keys are added to `shortcuts`."""
     rng = random.Random(seed)
-    match = Match(kind.scenario(rng), seed)
+    scenario = kind.scenario(rng)
+    match = Match(scenario if seed % IN_FOG else in_fog(scenario, rng), seed)
+    screen = Screen(match, set() if shortcuts is None else shortcuts)
     for side in match.state.sides:
         doctrine = rng.choice([None, None, None, None, "hold", "advance", "rush"])
         match.note(Seated(side, Seat(doctrine, "real" if rng.random() < 0.15 else "app")))
     steps = Counter()
+    screen.refresh()
     with tempfile.TemporaryDirectory() as folder:
         while not match.state.ending and match.state.phase <= kind.phases:
             steps[match.state.phase] += 1
             assert steps[match.state.phase] < MOST_STEPS, "the phase has stalled"
             if match.question:
                 check_history(match, Path(folder) / "game.tabletop")
-            move_on(match, rng)
+            move_on(match, rng, screen)
+            screen.refresh()
             kind.check(match.position)
             if match.turn.stage is None:
                 check_bases(match.state)
@@ -61,7 +121,8 @@ def play(kind, seed):
     return Counter(told.fact.stored_as for told in match.log.tellings() if told.fact)
 
 
-def move_on(match, rng):
+def move_on(match, rng, screen=None):
+    screen = screen or Screen(match, set())
     cursor, question = match.journal.cursor, match.question
     if isinstance(question, Dice):
         match.answer(question.throw(str(rng.random())))
@@ -74,24 +135,25 @@ def move_on(match, rng):
         if match.state.seats[match.state[name].side].doctrine or rng.random() < 0.15:
             match.declare(match.suggestion(name))
         else:
-            match.declare(random_order(match, name, rng))
+            match.declare(random_order(match, screen, name, rng), screen.known(name))
     else:
         match.step()
     assert match.journal.cursor != cursor, "nothing moved the game on"
 
 
-def random_order(match, name, rng):
+def random_order(match, screen, name, rng):
     """An order is kept from gesture to gesture. The last that the preview allowed is given."""
-    system, position = match.system, match.state
+    system, position = match.system, screen.known(name)
     order = legal = match.suggestion(name)
     for _ in range(rng.randint(1, 6)):
-        order = system.amend(position, order, random_gesture(system, position, order, rng))
+        order = system.amend(position, order, random_gesture(screen, position, order, rng))
         if system.preview(position, order, None).objections:
             # Many orders are whole only once someone has been picked, and it is often a neighbour.
             here = position[name].at
             near = sorted(position.figures, key=lambda other: math.dist(position[other].at, here))
-            order = system.amend(position, order, Pick(rng.choice(near[1:3])))
+            order = system.amend(position, order, Pick(rng.choice(near[1:3] or near)))
         preview = system.preview(position, order, rng.choice([None, *position.figures]))
+        screen.show(name, preview)
         if preview.assessment and preview.assessment.bar:
             shares = [part.share for part in preview.assessment.bar]
             assert sum(shares) == 1 and min(shares) >= 0, "the odds do not total 1"
@@ -102,19 +164,22 @@ def random_order(match, name, rng):
     return legal
 
 
-def random_gesture(system, position, order, rng):
+def random_gesture(screen, position, order, rng):
     def spot():
         x, y = rng.choice([position[order.figure]] * 3 + list(position.figures.values())).at
         spread = rng.choice([0.3, 2, 7])
         return x + rng.uniform(-spread, spread), y + rng.uniform(-spread, spread)
 
+    system, keys = screen.match.system, []
     items = [item for row in system.controls(position, order) for item in row]
-    keys = []
+    screen.show(order.figure, items)
     for item in items:
         if isinstance(item, Slider):
             keys.append(f"{item.key}{rng.randint(0, item.most)}")
         else:
-            allowed = [c for c in getattr(item, "controls", [item]) if not c.objection]
+            controls = getattr(item, "controls", [item])
+            screen.shortcuts.update(control.shortcut for control in controls if control.shortcut)
+            allowed = [control for control in controls if not control.objection]
             allowed = (
                 rng.sample(allowed, min(4, len(allowed))) if isinstance(item, Menu) else allowed
             )

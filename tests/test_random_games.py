@@ -1,6 +1,10 @@
+from dataclasses import replace
+
 import pytest
 
 from tabletop.systems.registry import SYSTEMS
+from tabletop.systems.views import Line
+from tabletop.ui.commands import MENUS, _editing
 from tests.harness import Kind, play
 from tests.kinds import KINDS
 from tests.support import scenario
@@ -11,6 +15,24 @@ from tests.toy import Snowballs
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_random_legal_game_breaks_nothing(kind, seed):
     assert play(KINDS[kind], seed).total() > 5
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_controls_key_is_taken_by_the_window(kind, qapp):
+    """The window's would win. Those of the editor alone are off while a game is played."""
+    commands = [c for menu in MENUS.values() for c in menu if c and c.enabled is not _editing]
+    taken = {keys.toString() for command in commands for keys in command.shortcuts()}
+    used = set()
+    for seed in range(5):
+        play(replace(KINDS[kind], phases=2), seed, used)
+    assert used and "T" in taken
+    assert not used & taken
+
+
+def test_a_name_that_leaks_through_fog_is_caught(monkeypatch):
+    monkeypatch.setattr(SYSTEMS["step"], "hearsay", lambda fact, before, known: Line(repr(fact)))
+    with pytest.raises(AssertionError, match="has never seen"):
+        play(KINDS["step"], seed=0)
 
 
 def test_the_harness_plays_any_system(monkeypatch):

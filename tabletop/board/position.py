@@ -141,6 +141,10 @@ class Position(Generic[F]):
     def enemies(self, figure: Figure) -> list[F]:
         return [other for other in self.fighting() if other.side != figure.side]
 
+    def is_hidden(self, name: str) -> bool:
+        """By the referee, from all other sides."""
+        return self.veils.get(name) == "hidden"
+
     def facing(self, figure: Figure) -> float:
         if figure.facing is not None:
             return figure.facing

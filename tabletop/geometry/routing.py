@@ -20,6 +20,8 @@ Window = tuple[float, float, float, float]
 Vectors = npt.NDArray[np.float64]
 CELL = 4.0
 """Windows on the map are rounded out to this, so that nearby searches share their work."""
+LOOK_AHEAD = 40.0
+"""Yards within which a figure that nobody plays steers round walls."""
 
 
 def route(
@@ -57,6 +59,11 @@ def route(
         return tried.cost + 4 * reach * math.dist(end, goal)
 
     return min(found, key=badness).path
+
+
+def heading_for(terrain: Terrain, start: Point, goal: Point, may_climb: bool = True) -> Path:
+    """A doctrine's way to a goal that may be many moves off."""
+    return route(terrain, start, goal, min(3 * math.dist(start, goal), LOOK_AHEAD), may_climb)
 
 
 def _ways_to_pass(terrain: Terrain, window: Window, may_climb: bool) -> list[Passing]:

@@ -105,9 +105,13 @@ class SideLog(Log):
         """A move broken only by an unseen enemy's chance to react is told as one move."""
         joined: list[Telling] = []
         between_moves: list[Telling] = []
+        before = tellings[0].before if tellings else None
         for telling in tellings:
             last, fact = joined[-1] if joined else None, telling.fact
-            if last and isinstance(last.fact, Moved) and self._is_silent(telling, memory):
+            may_be_a_break = last is not None and isinstance(last.fact, Moved)
+            if may_be_a_break:
+                memory, before = self._look(memory, before, telling.before), telling.before
+            if may_be_a_break and self._is_silent(telling, memory.position):
                 between_moves.append(telling)
             elif (
                 last
@@ -131,8 +135,7 @@ class SideLog(Log):
                 joined, between_moves = [*joined, *between_moves, telling], []
         return joined + between_moves
 
-    def _is_silent(self, telling: Telling, memory: Memory) -> bool:
-        known = self._look(memory, None, telling.before).position
+    def _is_silent(self, telling: Telling, known: AnyPosition) -> bool:
         if set(mentions(telling.fact, telling.after.figures)) <= known.figures.keys():
             return False
         return self._system.hearsay(telling.fact, telling.before, known) is None
@@ -204,7 +207,7 @@ class SideLog(Log):
                 fact.path.at(STRIDE * n) for n in range(1, math.ceil(fact.path.length / STRIDE))
             )
             known = replace(known, sight=sight.from_(now.terrain, tuple(spots)))
-        elif isinstance(fact, Moved) and now.veils.get(fact.who) != "hidden":
+        elif isinstance(fact, Moved) and not now.is_hidden(fact.who):
             ours = [figure for figure in now.fighting() if figure.side == self._side]
             for step in range(math.ceil(fact.path.length / GLANCE), 0, -1):
                 passing = replace(now[fact.who], at=fact.path.at(step * GLANCE))

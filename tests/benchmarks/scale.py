@@ -8,12 +8,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from tabletop.board.facts import Seated
+from tabletop.board.seats import Seat
 from tabletop.systems.match import Match
 from tabletop.ui.window import Window
 from tests.benchmarks.saving import patrol
@@ -54,25 +58,36 @@ def battle(walls, figures, seed):
     return Match(replace(blank, map=replace(blank.map, walls=terrain.walls)), seed)
 
 
-def phase_cost(walls, figures, seeds, side=None):
-    """Doctrines give every order, and the log is worded, for the referee or for one side."""
-    taken = []
+def phase_cost(walls, figures, seeds):
+    """Seconds a phase for doctrines to give every order, to resolve, and to work out a view."""
+    taken = Counter()
+
+    def timed(part, act):
+        start = time.process_time()
+        act()
+        taken[part] += (time.process_time() - start) / (PHASES * seeds)
+
     for seed in range(seeds):
         match = battle(walls, figures, seed)
-        start = time.process_time()
-        match.play(PHASES, auto=True)
-        match.log_for(side).chapters()
-        taken.append((time.process_time() - start) / PHASES)
-    return statistics.mean(taken)
+        for side in match.state.sides:
+            match.note(Seated(side, Seat("advance")))
+        while match.state.phase + (match.turn.stage is None) <= PHASES and not match.state.ending:
+            if name := match.declarer:
+                timed("orders by doctrine", partial(match.declare_unattended, name))
+            else:
+                timed("resolving", match.step)
+        timed("resolving", match.log.chapters)
+        timed("one side's view", match.log_for("Crew").chapters)
+    return {"A whole phase": taken.total(), **{f"  {part}": taken[part] for part in sorted(taken)}}
 
 
 def big_battles():
-    for title, side in (("A phase", None), ("A phase and one side's view of it", "Crew")):
-        small, large = phase_cost(2_000, 20, 5, side), phase_cost(20_000, 200, 1, side)
-        print(
-            f"{title}: {small:.2f} s with 2,000 walls and 20 figures, {large:.1f} s with ten "
-            f"times both. Ratio {large / small:.0f} (target: at most 30)"
-        )
+    small, large = phase_cost(2_000, 20, 5), phase_cost(20_000, 200, 1)
+    print(
+        "With 2,000 walls and 20 figures, and with ten times both (target: a ratio of at most 30)"
+    )
+    for part, cost in small.items():
+        print(f"{part}: {cost:.2f} s and {large[part]:.1f} s. Ratio {large[part] / cost:.0f}")
 
 
 def window_on(match, folder):

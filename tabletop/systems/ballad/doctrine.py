@@ -15,7 +15,7 @@ from tabletop.board.seats import Doctrine
 from tabletop.geometry.cover import behind_walls, look
 from tabletop.geometry.landing import is_free
 from tabletop.geometry.plane import Point, bearing, between, heading, nearest_on
-from tabletop.geometry.routing import route
+from tabletop.geometry.routing import heading_for
 from tabletop.geometry.shadows import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
@@ -30,6 +30,7 @@ from tabletop.systems.ballad.rehearsal import best_pool
 from tabletop.systems.ballad.sighting import as_seen, can_see
 from tabletop.systems.ballad.state import Aim, BalladOrder, Fighter, Firefight
 from tabletop.systems.common.goals import objective_for, search_spot
+from tabletop.systems.common.seeing import seen_by
 
 GOOD_SHOT = 0.3
 """The chance of wounding at which it shoots and does not aim."""
@@ -58,12 +59,7 @@ def doctrine(position: Firefight, name: str, style: Doctrine) -> BalladOrder:
 
 def _as_known(position: Firefight, side: str) -> Firefight:
     """The position with only those enemies whom someone of this side can see."""
-    ours = [fighter for fighter in position.fighting() if fighter.side == side]
-    seen = [
-        name
-        for name, figure in position.figures.items()
-        if figure.side == side or any(sees(position, friend, figure) for friend in ours)
-    ]
+    seen = seen_by(position, side, sees)
     return as_known(
         position, {*seen, *(other for name in seen for other in seen_with(position, name))}
     )
@@ -132,7 +128,7 @@ def _worth(known: Firefight, order: BalladOrder) -> Fraction:
 
 def _towards(known: Firefight, base: BalladOrder, goal: Point) -> BalladOrder:
     me, terrain = known[base.figure], known.terrain
-    way = terrain.remember(route, me.at, goal, 3 * math.dist(me.at, goal), base.stance != "prone")
+    way = terrain.remember(heading_for, me.at, goal, base.stance != "prone")
     order = altered(base, mode="cautious" if base.stance == "prone" else "hasty")
     return plotted(known, order, way.points[1:])
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import Any
 
 from tabletop.engine.facts import Fact
+from tabletop.geometry.blinds import is_walled_off
 from tabletop.memo import altered
 from tabletop.systems.ballad.facts import Fired, Paused, Ranked, Wounded
 from tabletop.systems.ballad.sighting import as_seen, can_see
@@ -14,6 +15,8 @@ from tabletop.systems.views import Line
 
 
 def sees(position: Firefight, viewer: Fighter, target: Fighter) -> bool:
+    if is_walled_off(position.terrain, viewer.at, target.at):
+        return False
     return can_see(position, as_seen(position, viewer), target)
 
 
@@ -41,7 +44,7 @@ def as_known(position: Firefight, names: Collection[str]) -> Firefight:
 
 def _with_only(fighter: Fighter, names: Collection[str]) -> Fighter:
     plan = fighter.declared
-    if plan and (shot := plan.shot):
+    if plan and (shot := plan.shot) and (shot.bystanders or shot.shields or shot.melee):
         shot = altered(
             shot,
             bystanders=tuple(b for b in shot.bystanders if b.name in names),

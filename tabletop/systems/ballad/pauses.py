@@ -35,14 +35,14 @@ def _still_to_act(position: Firefight) -> Iterator[Fighter]:
             yield fighter
 
 
-def shots_at(position: Firefight, mover: Fighter) -> list[Shot]:
+def shots_to_come(position: Firefight) -> list[Shot]:
     """Those that have been declared and are still to be fired."""
     plans = (shooter.plan for shooter in _still_to_act(position))
-    return [
-        p.shot
-        for p in plans
-        if p.order.action == "shoot" and p.shot and p.shot.target == mover.name
-    ]
+    return [plan.shot for plan in plans if plan.order.action == "shoot" and plan.shot]
+
+
+def shots_at(position: Firefight, mover: Fighter) -> list[Shot]:
+    return [shot for shot in shots_to_come(position) if shot.target == mover.name]
 
 
 def gunners_ahead(position: Firefight, mover: Fighter) -> list[Fighter]:

@@ -3,6 +3,7 @@
 import math
 
 from tabletop.board.scenario import Stance
+from tabletop.geometry.blinds import is_walled_off
 from tabletop.geometry.cover import Bystander, Cover, View, bystanders, look
 from tabletop.geometry.measures import Grade, Measures, Posture
 from tabletop.geometry.plane import TOLERANCE, bearing, distance_to, reaches
@@ -31,7 +32,8 @@ def as_seen(position: Firefight, fighter: Fighter) -> Body:
 def _firing_eyes(position: Firefight, fighter: Fighter) -> tuple[Eye, ...]:
     """Where it has put its eye to fire or aim, which may be lower than it is seen to stand."""
     plan, exposure = fighter.declared, fighter.exposure
-    eyes = [plan.shot.eye] if plan and plan.shot and plan.gone == 0 else []
+    shot = plan.shot if plan and plan.gone == 0 else None
+    eyes = [shot.eye] if shot and shot.origin == fighter.at else []
     if exposure and exposure.phase >= position.phase - 1 and not exposure.has_moved:
         bodies = position.body(fighter.at, fighter.stance), as_seen(position, fighter)
         eyes += [(*exposure.eye, body.eye) for body in bodies]
@@ -53,7 +55,8 @@ def _view(terrain: Terrain, viewer: Body, target: Body, firing_eyes: tuple[Eye, 
 
 
 def can_see(position: Firefight, viewer: Body, target: Fighter) -> bool:
-    return view(position, viewer, target).grade != "full"
+    is_hidden = is_walled_off(position.terrain, viewer.at, target.at)
+    return not is_hidden and view(position, viewer, target).grade != "full"
 
 
 def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighter) -> Shot:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from tabletop.geometry.blinds import is_walled_off
 from tabletop.geometry.cover import behind_walls, look
 from tabletop.geometry.glimpses import Sightline, first_glimpse, in_arc
 from tabletop.geometry.paths import Path
@@ -42,8 +43,18 @@ def _arc(position: Firefight, watcher: Fighter, path: Path) -> list[Span]:
     return in_arc(path, watcher.at, watcher.plan.facing, position.rules.reactions.covering_arc)
 
 
+def _not_walled_off(position: Firefight, mover: Fighter) -> list[Fighter]:
+    """The enemies who may come into sight somewhere along its move."""
+    path, terrain = mover.plan.path, position.terrain
+    middle = path.at(path.length / 2)
+    spread = max(math.dist(middle, point) for point in (mover.at, *path.points))
+    return [e for e in position.enemies(mover) if not is_walled_off(terrain, e.at, middle, spread)]
+
+
 def _watchers(position: Firefight, mover: Fighter) -> list[Fighter]:
-    fresh = (e for e in position.enemies(mover) if ("covering", e.name) not in mover.plan.met)
+    fresh = (
+        e for e in _not_walled_off(position, mover) if ("covering", e.name) not in mover.plan.met
+    )
     return [enemy for enemy in fresh if is_covering(position, enemy)]
 
 
@@ -162,7 +173,7 @@ def _interruptions(
         ):
             yield Interruption(plan.gone + at, "suppressive", gunner.name)
     may_halt = plan.order.mode == "cautious" and not plan.closes
-    for enemy in position.enemies(mover) if may_halt else ():
+    for enemy in _not_walled_off(position, mover) if may_halt else ():
         if enemy.name in plan.unseen and ("unforeseen", enemy.name) not in plan.met:
             at = terrain.remember(_comes_upon, body, as_seen(position, enemy), rest)
             if at is not None:

@@ -1,12 +1,13 @@
 """Who sees whom, and what is left of an order for a side that cannot see its target."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.board.scenario import Order
+from tabletop.geometry.blinds import is_walled_off, open_to
 from tabletop.geometry.cover import Bystander, View, bystanders, look
 
 O = TypeVar("O", bound=Order)  # noqa: E741
@@ -18,6 +19,8 @@ def view(position: AnyPosition, viewer: Figure, target: Figure) -> View:
 
 
 def sees(position: AnyPosition, viewer: Figure, target: Figure) -> bool:
+    if is_walled_off(position.terrain, viewer.at, target.at):
+        return False
     is_plain = viewer is target or not position.terrain.walls
     return is_plain or view(position, viewer, target).grade != "full"
 
@@ -47,8 +50,21 @@ def is_known(position: AnyPosition, side: str, figure: Figure) -> bool:
     return True
 
 
-def seen_by(position: AnyPosition, side: str) -> set[str]:
-    return {name for name, figure in position.figures.items() if is_seen(position, side, figure)}
+def seen_by(
+    position: AnyPosition, side: str, sees: Callable[[Any, Any, Any], bool] = sees
+) -> set[str]:
+    """All for whom `is_seen` holds. Orders move nobody, so the pairs to try are kept."""
+    ours = [figure for figure in position.fighting() if figure.side == side]
+    theirs = [
+        f for f in position.figures.values() if f.side != side and f.name not in position.veils
+    ]
+    spots = (tuple(figure.at for figure in group) for group in (ours, theirs))
+    pairs = zip(theirs, position.terrain.remember(open_to, *spots), strict=True)
+    return {
+        *(name for name, figure in position.figures.items() if figure.side == side),
+        *(name for name, veil in position.veils.items() if veil == "revealed"),
+        *(e.name for e, near in pairs if any(sees(position, ours[n], e) for n in near)),
+    }
 
 
 def told(order: O, names: Collection[str]) -> O:

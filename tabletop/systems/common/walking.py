@@ -12,7 +12,7 @@ from tabletop.engine.referee import Referee
 from tabletop.geometry.landing import first_touch, is_free, last_free
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, bearing, exceeds
-from tabletop.geometry.routing import route
+from tabletop.geometry.routing import heading_for
 from tabletop.geometry.survey import SLACK, Survey, survey
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.marks import Ghost, Mark, Tag, Trail
@@ -36,7 +36,7 @@ def towards(
 ) -> tuple[Point, ...]:
     """A doctrine's path round the walls, to end so far before the goal."""
     start = position[name].at
-    way = route(position.terrain, start, goal, 3 * math.dist(start, goal))
+    way = heading_for(position.terrain, start, goal)
     spans = way.spans_near(goal, goal, short_by) if short_by else []
     way = way.part(0, spans[-1][0]) if spans else way
     return plotted(position, name, way.points[1:], allowance)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from tabletop.board.seats import Doctrine
 from tabletop.geometry.plane import Point, bearing, exceeds
-from tabletop.geometry.routing import route
+from tabletop.geometry.routing import heading_for
 from tabletop.systems.common.goals import objective_for, search_spot
 from tabletop.systems.common.seeing import seen_by, sees
 from tabletop.systems.common.walking import spots_round, walked
@@ -87,7 +87,7 @@ class _Mind:
         start = self.hero.at
         if goal is None or self.style == "hold":
             return order
-        way = route(self.position.terrain, start, goal, 3 * math.dist(start, goal))
+        way = heading_for(self.position.terrain, start, goal)
         return along(self.position, order, way.points[1:])
 
     def closing(self, order: StepOrder, other: Hero, reach: float) -> StepOrder:

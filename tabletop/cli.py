@@ -183,6 +183,8 @@ def play(
         from tabletop.reports.formats import check_name
 
         check_name(report)
+    if save and report and save.resolve() == report.resolve():
+        raise BadInput(f"--save and --report both name {save}. Give each its own file.")
     with _opened(file, seed) as match:
         match.play(phases, auto)
     if save:
@@ -212,13 +214,14 @@ def report(
 ) -> None:
     """Write the turn report of a saved game, or of a scenario's written orders."""
     from tabletop.reports.formats import check_name
-    from tabletop.reports.scope import side_named
+    from tabletop.reports.scope import chosen, side_named
 
     check_name(out)
     with _opened(file, seed) as match:
         side = side_named(match, side)
         if not match.state.phase:
             match.play()
+        chosen(match, round, side)
     api.report(api.Game(match), out, side=side, round=round, paper=paper.value)
     _say({"report": str(out)}, as_json, [f"The report is in {out}"])
 
@@ -237,7 +240,8 @@ def route(
         raise BadInput(f"--to is “{to}”. Give two numbers of yards, such as --to 12,7.5.") from None
     with _opened(file) as match:
         answer = match.route(mover, (x, y))
-    lines = []
+    is_moved = answer["goal"] != [x, y]
+    lines = [f"The nearest free ground is at {place(answer['goal'])}."] if is_moved else []
     for title, found in (("Safest", answer), ("Shortest", answer["shortest"])):
         lines.append(f"{title}: struck {found['risk']:.1%} of the time")
         for number, leg in enumerate(found["phases"], 1):

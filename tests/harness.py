@@ -67,8 +67,7 @@ class Screen:
             log, seen = match.log_for(side), self._seen.setdefault(side, set())
             for told in log.tellings(self._read[side]):
                 seen |= {*told.before.figures, *told.after.figures, *told.after.last_seen}
-                # The fog lifts at the end, whose line may name whoever won.
-                self._check(side, None if told.after.ending else told.line)
+                self._check(side, told.line)
             self._read[side] = log.count - len(log.unfinished())
             view = log.position()
             seen |= view.figures.keys()

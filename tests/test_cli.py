@@ -234,3 +234,13 @@ def test_simulate_gives_shares_inside_their_intervals(ask):
     assert found["casualties"].keys() == found["wins"].keys()
     for side, (low, high) in found["intervals"].items():
         assert low <= found["wins"][side] <= high
+
+
+def test_the_save_and_the_report_cannot_be_one_file(run):
+    said = run("play", "duel.toml", "--save", "g.pdf", "--report", "./g.pdf", status=2)
+    assert "both name g.pdf" in said and not Path("g.pdf").exists()
+
+
+def test_a_round_that_was_not_played_is_refused_with_the_file_named(run):
+    said = run("report", "duel.toml", "r.md", "--round", 9, status=2)
+    assert said.startswith("duel.toml: There is no round 9")

@@ -38,7 +38,8 @@ def _met(referee: Referee[Any], number: int, round_ended: int | None) -> list[En
     there = [f for f in position.fighting() if not objective.zone or objective.holds(f.at)]
     ours = [figure for figure in there if objective.side in (None, figure.side)]
     if objective.goal == "reach":
-        return [Ending(f.side, f"{f.name} has reached {objective.place}.") for f in ours]
+        # Every side reads this, so it names no figure.
+        return [Ending(f.side, f"One of {f.side} has reached {objective.place}.") for f in ours]
     if round_ended is None:
         return []
     if objective.goal == "last":

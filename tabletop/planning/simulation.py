@@ -5,9 +5,11 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
@@ -92,7 +94,8 @@ class Simulation:
             self._workers, multiprocessing.get_context("spawn"), _be_a_worker
         )
         self._sent: dict[Future[list[Fight]], int] = {}
-        self._send()
+        with _holding_back_ctrl_c():
+            self._send()
 
     @property
     def done(self) -> int:
@@ -125,6 +128,19 @@ class Simulation:
     def cancel(self) -> None:
         self._sent, self._to_send = {}, iter(())
         self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def _holding_back_ctrl_c() -> Iterator[None]:
+    """Workers inherit this, and so print no traceback if it comes while they are starting."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _be_a_worker() -> None:

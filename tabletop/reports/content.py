@@ -132,7 +132,7 @@ def _closing(system: AnySystem, chapters: Sequence[Chapter]) -> Closing:
         counts = [f"{fates.count(fate)} {fate}" for fate in sorted(set(fates), reverse=True)]
         unseen = sum(figure.side == side for figure in out_of_sight(last))
         counts += [f"{unseen} out of sight"] if unseen else []
-        remarks.append(f"{side}: {', '.join(counts)}.")
+        remarks += [f"{side}: {', '.join(counts)}."] if counts else []
     rows = []
     for figure in by_side(last):
         card = system.card(last, figure.name)

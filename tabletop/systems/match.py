@@ -1,5 +1,6 @@
 """One game of a scenario, under whichever system it names."""
 
+import math
 import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -258,8 +259,10 @@ class Match(Game[AnyPosition]):
         tactics = self.system.tactics
         position, orders = tactics.cleared(self.known_to(self.state[mover].side))
         safest, shortest = tactics.routes(tactics.supposing(position, orders), mover, goal)
+        end = shortest.path.end
         return {
             **safest.as_json(),
+            "goal": list(goal if math.dist(goal, end) < 1e-3 else end),
             "shortest_risk": float(shortest.risk),
             "shortest": shortest.as_json(),
         }

@@ -69,3 +69,18 @@ def test_a_goal_that_cannot_be_reached_is_refused(goal, why):
     tactics, position = planned(*figures, walls=[wall((20, -1), (20, 41))])
     with pytest.raises(Refused, match=why):
         tactics.routes(position, "Ada", goal)
+
+
+def test_a_goal_deep_in_a_solid_is_refused_and_one_by_a_wall_is_moved_off_it():
+    block = wall((20, 10), (30, 10), (30, 20), (20, 20), closed=True)
+    match = Match(scenario(figure("Ada", (5, 15)), figure("Bo", (8, 30)), walls=[block]))
+    with pytest.raises(Refused, match="no room for a base within 2"):
+        match.route("Ada", (25, 15))
+    assert match.route("Ada", (20, 15))["goal"] == pytest.approx([19.6, 15], abs=0.02)
+    assert match.route("Ada", (10, 15))["goal"] == [10, 15]
+
+
+def test_a_route_leads_round_an_enemy_whose_base_touches_the_mover():
+    tactics, position = planned(figure("Ada", (5, 5)), figure("Bo", (5.8, 5), weapon="none"))
+    safest, _ = tactics.routes(position, "Ada", (9, 5))
+    assert safest.path.end == pytest.approx((9, 5))

@@ -9,6 +9,7 @@ from functools import partial
 from tabletop.engine.dice import Modifier
 from tabletop.engine.odds import chance, odds
 from tabletop.engine.referee import Choice, Option
+from tabletop.geometry.blinds import is_walled_off
 from tabletop.geometry.plane import reaches
 from tabletop.systems.ballad.aiming import aim, reload
 from tabletop.systems.ballad.defences import dives_for_cover
@@ -16,7 +17,7 @@ from tabletop.systems.ballad.facts import Halted, HeldAction, Met, Suppressing
 from tabletop.systems.ballad.forecast import forecast
 from tabletop.systems.ballad.limits import may_react
 from tabletop.systems.ballad.orders import cost_so_far
-from tabletop.systems.ballad.pauses import shots_at
+from tabletop.systems.ballad.pauses import shots_at, shots_to_come
 from tabletop.systems.ballad.phrases import shot_words
 from tabletop.systems.ballad.shielding import could_shield, may_make_certain, volunteer
 from tabletop.systems.ballad.shooting import Result, shoot
@@ -87,9 +88,9 @@ def interrupt(referee: Umpire, name: str, interruption: Interruption) -> None:
         if other.is_fighting:
             _spray(referee, other.name, name)
     elif interruption.kind == "unforeseen":
-        if other.is_fighting:
+        if other.is_fighting and not position.is_hidden(other.name):
             _offer_a_halt(referee, name, other.name)
-    elif is_covering(position, other):
+    elif is_covering(position, other) and not position.is_hidden(name):
         _offer_covering_fire(referee, other.name, name)
 
 
@@ -151,6 +152,8 @@ def offer_an_opportunity(referee: Umpire, name: str) -> None:
         return
     ways: list[Way] = []
     for enemy in sorted(position.enemies(mover), key=lambda enemy: math.dist(enemy.at, mover.at)):
+        if position.is_hidden(enemy.name) or is_walled_off(position.terrain, enemy.at, mover.at):
+            continue
         foreseen = enemy.name not in plan.unseen
         if mover.ammo and len(ways) < MOST_TARGETS and (foreseen or plan.order.mode == "cautious"):
             penalty = Modifier(-reactions.opportunity_penalty * foreseen, "not declared")
@@ -167,10 +170,8 @@ def offer_an_opportunity(referee: Umpire, name: str) -> None:
 
 def offer_to_take_a_bullet(referee: Umpire, name: str) -> None:
     position = referee.state
-    friends = (other for other in position.fighting() if other.side == position[name].side)
-    is_hasty = position[name].plan.is_hasty
-    for shot in [shot for friend in friends if is_hasty for shot in shots_at(position, friend)]:
-        if could_shield(position, position[name], shot):
+    for shot in shots_to_come(position) if position[name].plan.is_hasty else ():
+        if not position.is_hidden(shot.shooter) and could_shield(position, position[name], shot):
             _offer_to_shield(referee, name, shot)
 
 

@@ -14,7 +14,8 @@ def could_shield(position: Firefight, friend: Fighter, shot: Shot) -> bool:
     # A declared bystander who stays in the way is hit for certain, and gains no 50/50 by asking.
     in_the_way = (each.name for group in (shot.shields, shot.bystanders) for each in group)
     is_new = friend.name not in (shot.target, shot.shooter, *in_the_way)
-    is_at_a_friend = shot.kind == "declared" and position[shot.target].side == friend.side
+    target = position[shot.target]
+    is_at_a_friend = shot.kind == "declared" and target.side == friend.side and target.is_fighting
     if not (is_near and is_new and is_at_a_friend):
         return False
     return reaches(screen(position, shot, friend).hidden, position.terrain.measures.bystander_share)

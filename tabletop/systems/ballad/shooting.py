@@ -177,7 +177,7 @@ def _stray(
     """
     position, shooter = referee.state, shot.shooter
     gun, stats = position[shooter].gun, position[victim].stats
-    note = f"The bullet strikes {victim}."
+    note = f"The bullet strikes {'someone unseen' if position.is_hidden(victim) else victim}."
     face = referee.roll(Dice(shooter, "for a new location", note=note))
     part = position.terrain.measures.location(face)
     margin = referee.roll(

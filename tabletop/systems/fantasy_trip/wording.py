@@ -197,8 +197,11 @@ def _other_words(fact: Fact[Any], before: Arena) -> Line | None:
 def hearsay(fact: Fact[Any] | None, before: Arena, known: Arena) -> Line | None:
     """Without the names, and without the dice that would give them away."""
     match fact:
-        case facts.InitiativeWon() if not known.figures.keys() >= set(fact.movers):
+        case facts.InitiativeWon() if known.sight or before.veils:
+            # Even with everyone in sight, so that the want of dice says nothing.
             return words(fact, before)
+        case facts.Ranked(by_dx) if known.sight or before.veils:
+            return words(facts.Ranked(tuple(p for p in by_dx if p[0] in known.figures)), before)
         case facts.Hurt() if fact.who in known.figures and fact.by not in known.figures:
             line = hurt_line(fact, before)
             text = f"An unseen enemy strikes. {line.text}"

@@ -138,3 +138,12 @@ def test_a_paused_mover_has_its_opportunity_when_it_lands():
     game = Scripted(ada(weapon="pistol"), bo((14, 10), adr=14))
     game.phase(MISS, "shoot Ada", MISS, Ada=shoot("Bo"), Bo=walk((18, 10)))
     assert shots(game) == [("Ada", "Bo"), ("Bo", "Ada")]
+
+
+def test_nobody_reacts_to_a_figure_that_the_referee_hides():
+    def offered(hidden):
+        game = Scripted(ada((5, 12), facing=0, hidden=hidden), bo((15, 9)), walls=[corner()])
+        game.phase(Bo=ON)
+        return {choice.topic for choice in game.declined if choice.who == "Bo"}
+
+    assert offered(False) == {"halting", "opportunity"} and not offered(True)

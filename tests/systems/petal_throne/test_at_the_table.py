@@ -129,7 +129,7 @@ def test_an_advance_makes_for_its_objective():
     zone = {"goal": "reach", "side": "Delvers", "points": [[2, 30], [6, 30], [6, 34], [2, 34]]}
     match = unscripted(fighter("Ada", 5), fighter("Bo", 290), objective=[zone])
     match.play(auto=True)
-    assert match.state.ending.reason == "Ada has reached the objective."
+    assert match.state.ending.reason == "One of Delvers has reached the objective."
 
 
 def test_a_party_is_never_told_the_name_of_a_figure_that_it_has_not_seen():

@@ -11,9 +11,9 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from tabletop.board.placing import set_down
 from tabletop.board.scenario import Stance
 from tabletop.errors import Refused
+from tabletop.geometry.landing import nearest_free
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.routing import route
@@ -32,12 +32,13 @@ from tabletop.systems.ballad.tactics.lookahead import next_phase, standing_at
 from tabletop.systems.ballad.tactics.peril import could_fire, losing_ties
 from tabletop.systems.marks import arc
 from tabletop.systems.tactics import Leg, Route
-from tabletop.text import place
+from tabletop.text import place, yards
 
 STANCES: tuple[Stance, ...] = get_args(Stance)
 MOST_PHASES = 30
 SPARE_PHASES = 3
 """More than the shortest route takes."""
+NEAR_ENOUGH = 2.0
 ROUNDS = 24
 A_PHASE, A_YARD, A_FUSS = 2e-3, 2e-5, 1e-4
 """What counts as a little risk, so that of routes as safe the quickest and plainest is chosen."""
@@ -53,11 +54,13 @@ def routes(position: Firefight, name: str, goal: Point) -> tuple[Route, Route]:
                 place(goal), *position.terrain.size
             )
         )
+    if not mover.stats.mob and goal != mover.at:
+        raise Refused(f"{name} has a MOB of 0, and cannot move.")
     position = position.changed(name, declared=None)
     ahead = next_phase(position)
     others = [at for other, at in ahead.bases().items() if other != name]
     obstacles = _with_enemies(ahead, name)
-    goal = mover.at if goal == mover.at else set_down(obstacles, name, goal, others)
+    goal = mover.at if goal == mover.at else _free_ground(obstacles, goal, others)
     way = _shortest_way(obstacles, mover.at, goal, not position.useless(mover, "leg"))
     shortest = _straight_there(position, name, way)
     found = [shortest]
@@ -67,15 +70,22 @@ def routes(position: Firefight, name: str, goal: Point) -> tuple[Route, Route]:
     return min(found, key=lambda each: (each.risk, len(each.legs))), shortest
 
 
+def _free_ground(terrain: Terrain, goal: Point, others: Sequence[Point]) -> Point:
+    spot = nearest_free(terrain, goal, others)
+    if spot is None or math.dist(spot, goal) > NEAR_ENOUGH:
+        raise Refused(f"There is no room for a base within {yards(NEAR_ENOUGH)} of {place(goal)}.")
+    return spot
+
+
 def _with_enemies(position: Firefight, name: str) -> Terrain:
     """An enemy's base is in the way as a pillar is."""
     terrain, mover = position.terrain, position[name]
-    radius = terrain.measures.radius / math.cos(math.pi / 9)
-    pillars = [
-        Wall(arc(enemy.at, radius)[::4], blocks="movement")
-        for enemy in position.enemies(mover)
-        if math.dist(enemy.at, mover.at) > terrain.measures.radius + radius
-    ]
+    half, pillars = terrain.measures.radius, []
+    for enemy in position.enemies(mover):
+        # One that the mover touches is drawn in, so that it can step away.
+        radius = min(half / math.cos(math.pi / 9), math.dist(enemy.at, mover.at) - half - 1e-3)
+        if radius > 0:
+            pillars.append(Wall(arc(enemy.at, radius)[::4], blocks="movement"))
     return Terrain(terrain.size, [*terrain.walls, *pillars], terrain.measures)
 
 

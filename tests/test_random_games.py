@@ -17,6 +17,13 @@ def test_a_random_legal_game_breaks_nothing(kind, seed):
     assert play(KINDS[kind], seed).total() > 5
 
 
+@pytest.mark.parametrize(
+    "seed", [57, 222, 408], ids=["hidden bystander", "unseen shooter's dice", "unseen swap"]
+)
+def test_a_rare_case_of_fog_breaks_nothing(seed):
+    assert play(KINDS["firefight"], seed).total() > 5
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_no_controls_key_is_taken_by_the_window(kind, qapp):
     """The window's would win. Those of the editor alone are off while a game is played."""

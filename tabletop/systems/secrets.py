@@ -5,7 +5,7 @@ only if everyone whom its fact names is known, and the system words the rest afr
 """
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
 from typing import Any
 
@@ -265,7 +265,8 @@ class SideLog(Log):
         elif self._is_private(whole, after):
             fact = line = None
         if is_whole or line or after.terrain is not before.terrain or after.phase != before.phase:
-            yield Telling(fact, before, after, line and replace(line, rolls=()))
+            unseen = whole.after.figures.keys() - before.figures.keys() - after.figures.keys()
+            yield Telling(fact, before, after, line and _without_dice_of(unseen, line))
         for name, figure in after.figures.items():
             if (
                 name not in before.figures
@@ -300,6 +301,13 @@ def _corners(first: Path, second: Path) -> tuple[Any, ...]:
     a, join, b = first.points[-2:][0], second.start, second.points[:2][-1]
     is_straight = math.isclose(math.dist(a, join) + math.dist(join, b), math.dist(a, b))
     return second.points[is_straight:]
+
+
+def _without_dice_of(unseen: Collection[str], line: Line) -> Line:
+    """Each roll is a detail that starts with the name of whoever made it."""
+    starts = tuple(f"{name} rolls " for name in unseen) if line.details else ()
+    details = tuple(each for each in line.details if not each.startswith(starts))
+    return replace(line, details=details, rolls=())
 
 
 def _sighting(figure: Figure, words: str) -> Line:

@@ -8,7 +8,7 @@ from tabletop.geometry.blinds import is_walled_off
 from tabletop.memo import altered
 from tabletop.systems.ballad.facts import Fired, Paused, Ranked, Wounded
 from tabletop.systems.ballad.sighting import as_seen, can_see
-from tabletop.systems.ballad.state import Fighter, Firefight
+from tabletop.systems.ballad.state import Fighter, Firefight, Swap
 from tabletop.systems.ballad.wording import words
 from tabletop.systems.marks import Pause, Ring
 from tabletop.systems.views import Line
@@ -54,6 +54,9 @@ def _with_only(fighter: Fighter, names: Collection[str]) -> Fighter:
         plan = altered(plan, shot=shot)
     if plan and plan.order.target and plan.order.target not in names:
         plan = altered(plan, shot=None, order=altered(plan.order, target=None))
+    if plan and plan.chores:
+        chores = (c for c in plan.chores if not isinstance(c, Swap) or c.ally in names)
+        plan = altered(plan, chores=tuple(chores))
     aim = fighter.aim if fighter.aim and fighter.aim.target in names else None
     duel = fighter.duel
     if duel.seizable:

@@ -69,8 +69,15 @@ def declining(label: str, note: str = "") -> Way:
 
 
 def _firing(position: Firefight, shot: Shot, label: str) -> Way:
-    risk = forecast(position, shot).struck(shot.target)
-    note = f"{percent(risk)} to strike: {shot_words(shot)}."
+    side = position[shot.shooter].side
+    known = (
+        b
+        for b in shot.bystanders
+        if position[b.name].side == side or not position.is_hidden(b.name)
+    )
+    shown = replace(shot, bystanders=tuple(known))
+    risk = forecast(position, shown).struck(shot.target)
+    note = f"{percent(risk)} to strike: {shot_words(shown)}."
     return Way(Option(f"shoot {shot.target}", label, note), partial(shoot, shot=shot), risk)
 
 

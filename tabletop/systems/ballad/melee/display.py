@@ -122,8 +122,9 @@ def _in_order(
         Slice("down or dead", down, "bad"),
     )
     risks = (
-        Row(f"{other} is wounded, or falls", f"{percent(hurt)}, {percent(falls)}")
-        for other, (hurt, falls) in others
+        Row(f"{other} {fate}", percent(share))
+        for other, shares in others
+        for fate, share in zip(("is wounded", "falls"), shares, strict=True)
     )
     headline = f"{percent(wounded)} to {'be wounded' if first == name else 'wound'}"
     note = "The blows are reckoned in order, with no Quick Defense."

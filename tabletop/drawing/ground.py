@@ -9,23 +9,19 @@ from typing import NamedTuple
 import numpy as np
 import numpy.typing as npt
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from tabletop.board.scenario import Battlemap
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame, font
+from tabletop.drawing.heights import paint_heights
 from tabletop.drawing.hexes import paint_hexes
-from tabletop.drawing.labels import canvas
-from tabletop.drawing.palette import INK, WHITE, faded, pen
-from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import Point, between, reaches
+from tabletop.drawing.palette import INK, TIMBER_EDGE, WHITE, faded, pen
+from tabletop.geometry.plane import Point, reaches
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
 
-SAND, TIMBER, TIMBER_EDGE, STONE = "#e9e4d6", "#c2a56f", "#6a5329", "#8d929a"
-HEIGHT_MARKS = {"low": "low", "half": "½", "three-quarters": "¾", "eight-tenths": "8/10"}
-HEIGHTS_FROM = 8
-"""Pixels to the yard."""
+SAND, TIMBER, STONE = "#e9e4d6", "#c2a56f", "#8d929a"
 
 
 class Stroke(NamedTuple):
@@ -85,7 +81,7 @@ def paint_ground(
     walls = [shape.wall for shape in shapes]
     _solids(painter, frame, terrain, walls, 0.25 if backdrop else 1.0)
     _walls(painter, frame, shapes, on_picture=backdrop is not None)
-    _heights(painter, frame, terrain, walls)
+    paint_heights(painter, frame, terrain)
     painter.restore()
 
 
@@ -168,8 +164,8 @@ def _shapes(terrain: Terrain) -> tuple[list[Shape], npt.NDArray[np.float64]]:
 
 def _in_view(frame: Frame, terrain: Terrain) -> list[Shape]:
     shapes, bounds = terrain.remember(_shapes)
-    # Room for a wall's thickness and for the label of its height.
-    margin = 3 * frame.text if frame.scale >= HEIGHTS_FROM else 4
+    # Room for a wall's thickness.
+    margin = 8
     view = frame.transform.inverted()[0].mapRect(
         frame.rect.adjusted(-margin, -margin, margin, margin)
     )
@@ -239,51 +235,3 @@ def _trace(painter: QPainter, frame: Frame, ink: QPen, outlines: list[QLineF | Q
         ink.setCapStyle(Qt.PenCapStyle.SquareCap)
         painter.setPen(ink)
     painter.drawLines([outline for outline in outlines if isinstance(outline, QLineF)])
-
-
-def _heights(painter: QPainter, frame: Frame, terrain: Terrain, walls: list[Wall]) -> None:
-    if frame.scale < HEIGHTS_FROM:
-        return
-    names = {
-        height: HEIGHT_MARKS.get(name, name) for name, height in terrain.measures.heights.items()
-    }
-    for wall in walls:
-        if wall.height is None or wall.kind == "door":
-            continue
-        if Path(wall.points).length * frame.scale < 30:
-            continue
-        text = names.get(wall.height, f"{wall.height:g} yd")
-        if wall.kind == "solid":
-            centre = frame.line(wall.points).boundingRect().center()
-        else:
-            longest = max(wall.segments(), key=lambda ends: math.dist(*ends))
-            centre = frame.to(between(*longest, 0.5))
-        if frame.on_paper:
-            _paint_height(painter, centre, text, wall.kind != "solid", frame.text)
-        else:
-            image = _height_image(text, wall.kind != "solid", frame.text, frame.density)
-            half = image.deviceIndependentSize() / 2
-            painter.drawImage(centre - QPointF(half.width(), half.height()), image)
-
-
-@lru_cache(maxsize=64)
-def _height_image(text: str, has_plate: bool, size: int, density: float) -> QImage:
-    half = size * (len(text) + 1) // 2
-    image, painter = canvas(2 * half, 2 * size, density)
-    _paint_height(painter, QPointF(half, size), text, has_plate, size)
-    painter.end()
-    return image
-
-
-def _paint_height(
-    painter: QPainter, centre: QPointF, text: str, has_plate: bool, size: int
-) -> None:
-    painter.setFont(font(size - 1, bold=True))
-    box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 5, size + 1)
-    box.moveCenter(centre)
-    if has_plate:
-        painter.setPen(pen(TIMBER_EDGE, 1))
-        painter.setBrush(QColor("#f4ecd8"))
-        painter.drawRoundedRect(box, 3, 3)
-    painter.setPen(QColor(INK))
-    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect, insort
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -49,11 +49,12 @@ def paint_pips(
 
 
 def arrange(
-    frame: Frame, labels: Iterable[Label], taken: list[QRectF]
+    frame: Frame, labels: Iterable[Label], taken: list[QRectF], avoided: Sequence[QRectF] = ()
 ) -> Iterator[tuple[Label, QRectF, QImage]]:
     """Earlier labels get the better places. Each place is added to `taken`.
 
-    A label for which there is no room at all is left out: zooming in makes room.
+    A label for which there is no room at all is left out: zooming in makes room. What is
+    `avoided` is covered only if the label would otherwise have to go further off.
     """
     # In order of their tops, so that each label need look only at a band across the map.
     rows = sorted(taken, key=QRectF.top) if (labels := list(labels)) else []
@@ -70,6 +71,7 @@ def arrange(
         first = bisect(rows, reach.top() - tallest, key=QRectF.top)
         band = rows[first : bisect(rows, reach.bottom(), key=QRectF.top)]
         near = list(filter(reach.intersects, band))
+        shunned = list(filter(reach.intersects, avoided))
         for gap in (frame.radius * 1.3 + 2 + step * frame.text * 1.7 for step in range(3)):
             spots = (
                 QRectF(
@@ -80,7 +82,11 @@ def arrange(
                 )
                 for dx, dy in WAYS
             )
-            free = (s for s in spots if frame.rect.contains(s) and not any(map(s.intersects, near)))
+            free: Iterator[QRectF] = (
+                s for s in spots if frame.rect.contains(s) and not any(map(s.intersects, near))
+            )
+            if shunned:
+                free = iter(sorted(free, key=lambda s: any(map(s.intersects, shunned))))
             if (spot := next(free, None)) is not None:
                 taken.append(spot)
                 insort(rows, spot, key=QRectF.top)

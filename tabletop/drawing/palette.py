@@ -26,6 +26,7 @@ SLICES = {
     "stray": "#8b55d0",
 }
 INK = "#252a32"
+TIMBER_EDGE = "#6a5329"
 WHITE = "#ffffff"
 
 

@@ -9,12 +9,17 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from tabletop.drawing.frame import Frame
+from tabletop.drawing.heights import height_boxes
 from tabletop.drawing.labels import Label, Plate, arrange, paint_labels, paint_plates, plates
 from tabletop.drawing.marks import paint_compass, paint_over, paint_under, tags
 from tabletop.drawing.tokens import Token, sprite
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, between
+from tabletop.geometry.terrain import Terrain
 from tabletop.systems.marks import Arrow, Compass, Ghost, Mark, Pause, Trail
+
+MOST_AVOIDED = 100
+"""Among more marks than this there is no keeping off them, and trying would be slow."""
 
 
 def paint_table(
@@ -23,15 +28,16 @@ def paint_table(
     tokens: Sequence[Token],
     names: Sequence[Label],
     marks: Sequence[Mark],
+    terrain: Terrain | None = None,
 ) -> list[QRectF]:
-    """Returns where the labels went."""
+    """Returns where the labels went. Names keep off the terrain's marks of height, if they can."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     arrows = (m for m in marks if isinstance(m, Arrow) and m.style != "blow")
     kept_clear = tuple(between(arrow.start, arrow.end, 0.5) for arrow in arrows)
     standing, compasses = {t.at for t in tokens}, [m for m in marks if isinstance(m, Compass)]
     at_home = (compass for compass in compasses if compass.at in standing)
     kept_clear += tuple(between(c.at, arrow, 0.6) for c in at_home for arrow in c.arrows)
-    layer = _layer(frame, tuple(tokens), tuple(names), kept_clear)
+    layer = _layer(frame, tuple(tokens), tuple(names), kept_clear, terrain)
     paint_under(painter, frame, marks)
     for corner, image in layer.sprites:
         painter.drawImage(corner, image)
@@ -66,7 +72,11 @@ class _Layer(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _layer(
-    frame: Frame, tokens: tuple[Token, ...], names: tuple[Label, ...], kept_clear: tuple[Point, ...]
+    frame: Frame,
+    tokens: tuple[Token, ...],
+    names: tuple[Label, ...],
+    kept_clear: tuple[Point, ...],
+    terrain: Terrain | None,
 ) -> _Layer:
     """Names take no notice of paths, so that they stay put while a path is dragged."""
     edge = 2 * frame.radius + 4
@@ -74,7 +84,8 @@ def _layer(
     shown = [token for token in tokens if view.contains(frame.to(token.at))]
     bases = [_square(frame, token.at, frame.radius) for token in shown]
     taken = bases + [_square(frame, spot, frame.radius) for spot in kept_clear]
-    placed = list(arrange(frame, names, taken))
+    heights = height_boxes(frame, terrain) if terrain else []
+    placed = list(arrange(frame, names, taken, heights if len(heights) <= MOST_AVOIDED else ()))
     sprites = [sprite(frame, token) for token in shown]
     return _Layer(sprites, bases, list(plates(frame, placed)), [box for _, box, _ in placed])
 

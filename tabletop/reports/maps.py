@@ -62,7 +62,7 @@ def phase_map(
         ghost = _ghost(figure)
         _paint_ghost(painter, frame, ghost)
         names.append(Label(figure.at, ghost.label().text, note="last seen"))
-    paint_table(painter, frame, figures, names, marks)
+    paint_table(painter, frame, figures, names, marks, position.terrain)
     paint_scale(painter, frame)
     painter.setClipping(False)
     painter.setPen(pen(INK, 0.6))

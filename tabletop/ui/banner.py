@@ -35,7 +35,9 @@ class Banner(QFrame):
         return False
 
     def _place(self) -> None:
-        width = min(self._over.width() - 20, text_size() * 50)
+        text = self.message.fontMetrics().size(0, self.message.text()).width()
+        wanted = text + self.close_button.sizeHint().width() + 4 * text_size()
+        width = min(self._over.width() - 20, text_size() * 46, wanted)
         height = min(self.heightForWidth(width), self._over.height() - 16)
         top = 8 if self._at_top else self._over.height() - height - 8
         self.setGeometry((self._over.width() - width) // 2, top, width, height)

@@ -125,4 +125,6 @@ class Canvas(QGraphicsScene):
 
     def _paint_table(self, painter: QPainter, frame: Frame) -> None:
         marks = [*self._marks, *self.passing_marks()]
-        self.label_boxes = paint_table(painter, frame, self.tokens, self._names, marks)
+        self.label_boxes = paint_table(
+            painter, frame, self.tokens, self._names, marks, self.position.terrain
+        )

@@ -30,6 +30,7 @@ def _card(title: str, description: str, *buttons: QPushButton) -> QFrame:
     words = QVBoxLayout()
     words.addWidget(label(title, "heading"))
     words.addWidget(label(description, "dim"))
+    words.addStretch(1)
     row = QHBoxLayout(card)
     row.setContentsMargins(14, 10, 14, 10)
     row.addLayout(words, 1)

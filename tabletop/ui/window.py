@@ -216,7 +216,8 @@ class Window(QMainWindow):
         warnings, backdrop = match.misfits(), None
         if not self.documents.path and not match.state.rules.fog:
             warnings += match.scenario.warnings
-        warnings += [f"Objective. {objective}." for objective in match.state.objectives]
+        # One that has a zone is written on the map.
+        warnings += [f"Objective. {each}." for each in match.state.objectives if not each.zone]
         try:
             backdrop = Backdrop(match.scenario.picture) if match.scenario.picture else None
         except TabletopError as fault:

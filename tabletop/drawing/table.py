@@ -19,7 +19,7 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.systems.marks import Arrow, Compass, Ghost, Mark, Pause, Trail
 
 MOST_AVOIDED = 100
-"""Among more marks than this there is no keeping off them, and trying would be slow."""
+"""Among more marks and figures than this there is no keeping off them, and trying would be slow."""
 
 
 def paint_table(
@@ -85,7 +85,9 @@ def _layer(
     bases = [_square(frame, token.at, frame.radius) for token in shown]
     taken = bases + [_square(frame, spot, frame.radius) for spot in kept_clear]
     heights = height_boxes(frame, terrain) if terrain else []
-    placed = list(arrange(frame, names, taken, heights if len(heights) <= MOST_AVOIDED else ()))
+    # A name that all but touches another figure would be read as that one's.
+    avoided = heights + [_square(frame, token.at, frame.radius * 1.3 + 1) for token in shown]
+    placed = list(arrange(frame, names, taken, avoided if len(avoided) <= MOST_AVOIDED else ()))
     sprites = [sprite(frame, token) for token in shown]
     return _Layer(sprites, bases, list(plates(frame, placed)), [box for _, box, _ in placed])
 

@@ -16,7 +16,7 @@ from tabletop.drawing.palette import colours_of
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tiles import Painting, Tiles
 from tabletop.drawing.tokens import Token, tokens
-from tabletop.systems.marks import Mark, objective_marks
+from tabletop.systems.marks import Ghost, Mark, Tag, objective_marks
 from tabletop.systems.protocol import AnySystem
 from tabletop.ui.theme import text_size
 
@@ -77,6 +77,9 @@ class Canvas(QGraphicsScene):
         self.position, self.battlemap, self.tokens = position, battlemap, figures
         self._names = [token.label() for token in reversed(figures)]
         self._marks = [*objective_marks(position.objectives), *marks]
+        shown = {token.name for token in figures}
+        for lost in (figure for figure in position.last_seen.values() if figure.name not in shown):
+            self._marks += [Ghost(lost.at, lost.side), Tag(lost.at, f"{lost.name}, last seen")]
         if self._ground != (ground := (position.terrain, *also)):
             self._ground, (width, height) = ground, battlemap.size
             margin = 2 * max(width, height)

@@ -43,7 +43,7 @@ class Guide(Banner):
             self.tell("That order is not allowed: the side panel says why. Esc starts it again.")
         elif phases == 1:
             self.tell(
-                "That was a phase. Point at an enemy for the odds and, if there is an attack to "
+                "So play goes on. Point at an enemy for the odds and, if there is an attack to "
                 "make, click. A click on a line of the log shows its dice and its rule."
             )
         elif draft is None:

@@ -11,7 +11,7 @@ from tabletop.drawing.palette import WHITE, faded, pen
 from tabletop.drawing.wash import paint_wash
 from tabletop.geometry.plane import Point
 from tabletop.geometry.vision import vision
-from tabletop.systems.marks import Ghost, Mark, Tag
+from tabletop.systems.marks import Mark
 from tabletop.ui.canvas import Canvas
 from tabletop.ui.session import Session
 
@@ -22,7 +22,6 @@ class MapScene(Canvas):
         self.session = session
         self.shades_unseen = True
         self._viewer: Point | None = None
-        self._ghosts: list[Mark] = []
         session.changed.connect(self.refresh)
         session.playback.progressed.connect(self.refresh)
         session.drafted.connect(self.update)
@@ -31,16 +30,11 @@ class MapScene(Canvas):
     def refresh(self) -> None:
         match, position, draft = self.session.match, self.session.position, self.session.draft
         self._viewer = position[draft.figure].at if draft and self.shades_unseen else None
-        self._ghosts = [
-            mark
-            for figure in position.last_seen.values()
-            for mark in (Ghost(figure.at, figure.side), Tag(figure.at, f"{figure.name}, last seen"))
-        ]
         also = self._viewer, position.sight, self.session.wash
         self.display(match.system, position, match.scenario.map, *also)
 
     def passing_marks(self) -> list[Mark]:
-        return [*self._ghosts, *self.session.marks(), *self.tool_marks]
+        return [*self.session.marks(), *self.tool_marks]
 
     def paint_ground(self, painter: QPainter, frame: Frame) -> None:
         super().paint_ground(painter, frame)

@@ -104,6 +104,7 @@ def apply_theme(window: QWidget, scheme: str, size: int) -> None:
         }}
         QPushButton::menu-indicator {{ subcontrol-position: right center; right: 3px; }}
         QDialog QPushButton {{ padding: 5px 14px; }}
+        QDialog #sheet QPushButton {{ padding: 5px 4px; }}
         #primary {{ font-size: {round(size * 1.2)}px; font-weight: bold; padding: 9px; }}
         #banner {{ background: {theme.panel}; border: 2px solid {ACCENT}; border-radius: 8px; }}
         QScrollBar:vertical {{ background: transparent; width: 10px; }}

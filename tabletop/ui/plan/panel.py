@@ -70,7 +70,9 @@ class PlanPanel(QFrame):
         offer(self.figure, planner.names(), name)
         if name:
             card, side = planner.match.system.card(planner.known, name), planner.known[name].side
-            self.state.setText(f"{side} · {card.rank} · {card.summary}")
+            said = card.summary.split()
+            rank = [part for part in card.rank.split(" · ") if part.partition(" ")[0] not in said]
+            self.state.setText(" · ".join(filter(None, [side, *rank, card.summary])))
         else:
             self.state.setText("Nobody can be given an order.")
         say(self.peril, under_fire(planner.sandbox, name) if name else "")

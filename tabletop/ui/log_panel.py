@@ -51,6 +51,8 @@ class LogPanel(QTreeWidget):
         self._session = session
         self._rows: list[Line | str] = []
         self._more = 0
+        self._follows = True
+        """It stays at the end, whatever changes its size, until the reader goes elsewhere."""
         self.setHeaderHidden(True)
         self.setWordWrap(True)
         self.setItemDelegate(_Wrapping(self))
@@ -62,6 +64,8 @@ class LogPanel(QTreeWidget):
         self.itemClicked.connect(self._clicked)
         self.currentItemChanged.connect(self._light_up)
         self.itemExpanded.connect(self._show_all_of)
+        self.verticalScrollBar().rangeChanged.connect(self._keep_up)
+        self.verticalScrollBar().actionTriggered.connect(self._scrolled)
         session.changed.connect(self.refresh)
         self.refresh()
 
@@ -82,6 +86,7 @@ class LogPanel(QTreeWidget):
             self.takeTopLevelItem(same)
         self._rows = rows
         self.addTopLevelItems([self._item(row) for row in rows[same:]])
+        self._follows = True
         self.scrollToBottom()
 
     def recolour(self) -> None:
@@ -113,12 +118,16 @@ class LogPanel(QTreeWidget):
         menu.popup(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        bar = self.verticalScrollBar()
-        at_end = bar.value() == bar.maximum()
         super().resizeEvent(event)
         self.doItemsLayout()
-        if at_end:
-            self.scrollToBottom()
+
+    def _keep_up(self, least: int, most: int) -> None:
+        if self._follows:
+            self.verticalScrollBar().setValue(most)
+
+    def _scrolled(self) -> None:
+        bar = self.verticalScrollBar()
+        self._follows = bar.sliderPosition() == bar.maximum()
 
     def _item(self, row: Line | str) -> QTreeWidgetItem:
         theme = theme_of(self)
@@ -146,6 +155,7 @@ class LogPanel(QTreeWidget):
             kept = len(self._rows)
             self._more += 3 * PHASES_SHOWN
             self.refresh()
+            self._follows = False
             self.scrollTo(self.model().index(len(self._rows) - kept, 0))
             return
         if rule := item.data(0, Qt.ItemDataRole.UserRole):
@@ -154,10 +164,12 @@ class LogPanel(QTreeWidget):
         self._light_up(item)
 
     def _show_all_of(self, item: QTreeWidgetItem) -> None:
+        self._follows = False
         if last := item.child(item.childCount() - 1):
             self.scrollToItem(last)
             self.scrollToItem(item)
 
     def _light_up(self, item: QTreeWidgetItem | None) -> None:
         if item is not None:
+            self._follows = False
             self._session.highlight(self.line_of(item))

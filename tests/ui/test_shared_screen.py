@@ -127,3 +127,13 @@ def test_undo_at_an_empty_dice_box_is_the_games(player):
     assert match.question.purpose == "to hit"
     player.key("Control+Z")
     assert match.question is None
+
+
+def test_the_players_log_opens_at_its_latest_line_and_stays_there_when_resized(player):
+    player.open("depot").play(3, auto=True)
+    players, _ = open_players(player)
+    bar = players.log.verticalScrollBar()
+    for size in ((900, 500), (1100, 700)):
+        players.resize(*size)
+        player.qtbot.wait(20)
+        assert bar.value() == bar.maximum() > 0

@@ -13,9 +13,33 @@ from PySide6.QtWidgets import QApplication
 from tabletop.files.opening import open_match
 from tabletop.reports.paper import write_pdf
 from tabletop.systems.views import Press
-from tabletop.ui.window import Window
+from tests.ui.conftest import Player
+from tests.ui.test_plan import Planning
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
+
+
+class Stage:
+    """The hands of the window tests, without pytest."""
+
+    wait, waitUntil = staticmethod(QTest.qWait), staticmethod(lambda _: QTest.qWait(50))
+
+    def __init__(self, folder, scheme="dark"):
+        settings = QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat)
+        for key, value in {"guided": True, "speed": 0, "library": folder, "scheme": scheme}.items():
+            settings.setValue(key, value)
+        self.player = Player(self, settings)
+        self.player.window.resize(1280, 760)
+
+    def show(self, match):
+        self.player.window.documents.adopt(match, None)
+        QTest.qWait(50)
+        return self.player
+
+    def keep(self, name, window=None):
+        QTest.qWait(100)
+        (window or self.player.window).grab().save(str(PICTURES / f"{name}.png"))
+        self.player.window.hide()
 
 
 def under_fire(folder):
@@ -29,18 +53,40 @@ def under_fire(folder):
         if any(shot.target == name for shot in shots):
             break
         match.declare(match.system.doctrine(match.state, name, "advance"))
-    window = Window(QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat))
-    window.prefer("guided", True)
-    window.resize(1440, 860)
-    window.show()
-    window.documents.adopt(match, None)
-    QTest.qWait(50)
-    session, (x, y) = window.table.session, match.state[name].at
+    stage = Stage(folder)
+    session, (x, y) = stage.show(match).session, match.state[name].at
     session.amend(Press("mode:hasty"))
     way = 1 if x < 24 else -1
     session.redraft(session.draft.through(((x + way, y + 3), (x + 2 * way, y + 6))))
+    stage.keep("window")
+
+
+def melee(folder):
+    stage = Stage(folder)
+    player = stage.show(open_match("outnumbered", seed=2))
+    player.key("Return", "2", "1", "1", "2")
+    while not (player.session.draft and player.session.draft.figure == "Kestrel"):
+        player.key("Return")
+    stage.keep("melee")
+
+
+def plan(folder):
+    stage, match = Stage(folder, "light"), open_match("depot", seed=4)
+    match.play(phases=1, auto=True)
+    planning = Planning(stage.show(match))
+    planning.open_tab("Danger map")
+    planning.open_tab("Safest route")
+    planning.click((21, 21))
+    stage.keep("plan", planning.window)
+
+
+def editor(folder):
+    stage = Stage(folder, "light")
+    player = stage.show(open_match("depot"))
+    player.window.documents.edit_scenario()
     QTest.qWait(50)
-    window.grab().save(str(PICTURES / "window.png"))
+    player.click(player.window.documents.workshop.scenario.figures[0].at)
+    stage.keep("editor")
 
 
 def report_page(folder):
@@ -59,5 +105,6 @@ if __name__ == "__main__":
     app = QApplication([])
     PICTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
-        under_fire(folder)
-        report_page(folder)
+        os.environ["XDG_DATA_HOME"] = folder
+        for picture in (under_fire, melee, plan, editor, report_page):
+            picture(folder)

@@ -1,18 +1,29 @@
 """The pages of `docs/`, read inside the app."""
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QTextBlock, QTextCursor
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QImage, QTextBlock, QTextCursor
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
 from tabletop.bundled import manual
 from tabletop.ui.theme import text_size
 
 
+class _Page(QTextBrowser):
+    def loadResource(self, kind: int, name: QUrl | str) -> object:
+        """A picture is read from beside the pages, and made as wide as the text."""
+        image = QImage(str(manual("").parent / QUrl(name).path()))
+        density = self.devicePixelRatioF()
+        width = round(text_size() * 48 * density)
+        image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
+        image.setDevicePixelRatio(density)
+        return image
+
+
 class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Tabletop manual")
-        self.contents, self.text = QListWidget(), QTextBrowser()
+        self.contents, self.text = QListWidget(), _Page()
         self._headings: list[QTextBlock] = []
         self.contents.setFixedWidth(text_size() * 17)
         self.contents.currentRowChanged.connect(self._scroll)

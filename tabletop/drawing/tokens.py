@@ -88,10 +88,6 @@ def _facings(position: AnyPosition) -> dict[str, float]:
     return facings
 
 
-def paint_token(painter: QPainter, frame: Frame, token: Token) -> None:
-    painter.drawImage(*sprite(frame, token))
-
-
 def sprite(frame: Frame, token: Token) -> tuple[QPointF, QImage]:
     """Its picture, and where the corner of that goes."""
     image = _miniature(

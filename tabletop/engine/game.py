@@ -51,10 +51,6 @@ class Game(Generic[S]):
     def question(self) -> Question | None:
         return self.attempt.question if self.attempt else None
 
-    @property
-    def has_step(self) -> bool:
-        return self._next_step(self.state) is not None
-
     def do(self, command: Rule[S]) -> None:
         """Carry out a command, which asks no questions. If it raises, nothing has changed."""
         if self.question is not None:

@@ -21,7 +21,6 @@ from tabletop.reports.layout import lay_out
 from tabletop.reports.markdown import markdown
 from tabletop.reports.printing import Span, need_fonts, paint_pages, pdf, room
 from tabletop.reports.scope import chosen, side_named
-from tabletop.systems.log import Chapter
 from tabletop.systems.match import Match
 
 
@@ -31,11 +30,6 @@ def write_report(
     side = side_named(match, side)
     report = compose(match, chosen(match, round, side), side, whole_game=round is None)
     save(match, report, out, paper)
-
-
-def write_pdf(match: Match, chapters: Sequence[Chapter], out: Path, paper: str) -> None:
-    """Just these phases, with no summary."""
-    save(match, compose(match, chapters), out, paper)
 
 
 def save(match: Match, report: Report, out: Path, paper: str) -> None:

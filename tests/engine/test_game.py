@@ -122,7 +122,7 @@ def test_a_command_that_raises_changes_nothing():
 
 def test_a_game_with_no_step_takes_none():
     game = Game(Tally(), lambda state: None, seed=1)
-    assert (game.has_step, game.step(), len(game.journal.entries)) == (False, False, 1)
+    assert (game.step(), len(game.journal.entries)) == (False, 1)
 
 
 # Questions

@@ -129,9 +129,10 @@ def megabytes():
 
 
 def repaints(window):
+    """The first 7,000 or so fill the terrain's store of answers, which is then emptied."""
     session, view, rng, sizes = window.table.session, window.view, random.Random(1), []
     for _ in range(4):
-        for number in range(1000):
+        for number in range(4000):
             x, y = session.position[session.draft.figure].at
             session.redraft(
                 session.draft.through(((x + rng.uniform(-5, 5), y + rng.uniform(-5, 5)),))
@@ -140,7 +141,7 @@ def repaints(window):
                 view.zoom(rng.choice([0.9, 1 / 0.9]))
             QApplication.processEvents()
         sizes.append(f"{megabytes():.0f}")
-    print(f"Memory after each 1,000 repaints of a drag, with zooming: {', '.join(sizes)} MB")
+    print(f"Memory after each 4,000 repaints of a drag, with zooming: {', '.join(sizes)} MB")
 
 
 def starting(folder):

@@ -155,7 +155,7 @@ def odds(file: File, attacker: str, target: str, as_json: Json = False) -> None:
         "Harm, by level or by points: "
         + ", ".join(f"{n}: {share:.1%}" for n, share in answer["wounds"].items()),
         *(
-            f"  {m['applies_to'].upper():<4} {signed(m['value']):>3}  {capital(m['reason'])}"
+            f"  {m['applies_to'].upper():<7} {signed(m['value']):>3}  {capital(m['reason'])}"
             + (f" ({m['chance']:.1%} likely)" if m["chance"] < 1 else "")
             for m in answer["modifiers"]
         ),

@@ -18,6 +18,7 @@ from tabletop.systems.ballad.defences import counted_path, moving_target
 from tabletop.systems.ballad.forecast import averaged, forecast, supposing
 from tabletop.systems.ballad.legality import path_objections, stance_objections
 from tabletop.systems.ballad.limits import why_no_gun
+from tabletop.systems.ballad.melee.queries import blow
 from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.pauses import first_pause
 from tabletop.systems.ballad.rolls import dice_in
@@ -74,6 +75,11 @@ def path(
 def attack(
     position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
 ) -> dict[str, Any]:
+    ahead = position if position.melee else declaring(position, orders)
+    if ahead[attacker].is_fighting and ahead.foes(ahead[attacker]):
+        for name in (attacker, target):
+            ahead = ahead.replanned(name, order=_order_of(ahead, orders, name))
+        return blow(ahead, attacker, target)
     forecasts = []
     for ranked in _turn_orders(declaring(position, orders), orders, attacker, target):
         declared = _declared(ranked, orders, attacker, target)
@@ -83,7 +89,7 @@ def attack(
             shot = replace(shot, kind="suppressive")
         forecasts.append(forecast(declared, shot))
     whole = averaged(forecasts)
-    names = dict.fromkeys([target, *(blow.who for r in whole.results for blow in r.blows)])
+    names = dict.fromkeys([target, *(each.who for r in whole.results for each in r.blows)])
     at_least = [Fraction(1), *(whole.struck(target, level) for level in range(1, 7))]
 
     def entry(modifier: Modifier, applies_to: str, share: Any = 1) -> dict[str, Any]:
@@ -152,7 +158,7 @@ def _declared(
         if not position[name].is_fighting:
             raise Refused(f"{name} is out of the fight.")
     if position.foes(position[attacker]):
-        raise Refused(f"{attacker} is engaged, and cannot shoot. The window gives a melee’s odds.")
+        raise Refused(f"{attacker} is engaged, and cannot shoot.")
     if reason := why_no_gun(position, position[attacker]):
         raise Refused(reason)
     orders = [order for order in orders if order.phase == position.phase]

@@ -12,6 +12,13 @@ from tabletop.errors import BadInput
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 """What comes unseen with text that is pasted from a web page."""
 _PLAIN = str.maketrans("‘’‐–—", "''---", INVISIBLE)
+_LEFTWARD = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_LEFTWARD_RUN = re.compile(f"[{_LEFTWARD}]+(?:[ \u200c\u200d-]+[{_LEFTWARD}]+)*")
+
+
+def in_order(sentence: str) -> str:
+    """With marks that stop an Arabic or Hebrew name from turning round the numbers beside it."""
+    return _LEFTWARD_RUN.sub("\u200e\\g<0>\u200e", sentence)
 
 
 def yards(length: float) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 from tabletop.errors import BadInput
-from tabletop.text import counted, listed, match, percent, pick, signed
+from tabletop.text import counted, in_order, listed, match, percent, pick, signed
 
 
 @pytest.mark.parametrize(
@@ -43,3 +43,9 @@ def test_the_exact_name_comes_first_and_a_near_one_is_no_match():
 def test_an_unknown_name_comes_with_a_mend(typed, known, mend):
     with pytest.raises(BadInput, match=mend):
         pick(typed, known, "figure")
+
+
+def test_a_name_written_from_right_to_left_is_fenced_off_from_its_sentence():
+    name = "مريم علي"
+    assert in_order(f"Ada aims at {name}: +2") == f"Ada aims at \u200e{name}\u200e: +2"
+    assert in_order("李雷 aims at Łukasz: +2") == "李雷 aims at Łukasz: +2"

@@ -11,6 +11,7 @@ from tabletop.bundled import resource
 from tabletop.reports.content import Report
 from tabletop.reports.maps import backdrop_of, phase_map
 from tabletop.systems.match import Match
+from tabletop.text import in_order
 
 MAP_SIZE = 720, 400
 
@@ -43,6 +44,15 @@ def _render(report: Report, maps: Sequence[str], map_width: int, web: bool) -> s
 def template(name: str) -> Template:
     loader = FileSystemLoader(resource("templates"))
     templates = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        finalize=_finished,
     )
     return templates.get_template(name)
+
+
+def _finished(value: object) -> object:
+    """Markup is a kind of str, and must stay so."""
+    return in_order(value) if type(value) is str else value

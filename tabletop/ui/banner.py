@@ -13,7 +13,7 @@ class Banner(QFrame):
     def __init__(self, over: QWidget, close: str, at_top: bool) -> None:
         super().__init__(over)
         self.setObjectName("banner")
-        self._over, self._at_top = over, at_top
+        self._over, self.at_top = over, at_top
         self.message = label()
         self.close_button = button(close, self._dismiss)
         row = QHBoxLayout(self)
@@ -26,20 +26,20 @@ class Banner(QFrame):
     def tell(self, text: str) -> None:
         self.message.setText(text)
         self.setVisible(bool(text))
-        self._place()
+        self.place()
         self.raise_()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self._place()
+            self.place()
         return False
 
-    def _place(self) -> None:
+    def place(self) -> None:
         text = self.message.fontMetrics().size(0, self.message.text()).width()
         wanted = text + self.close_button.sizeHint().width() + 4 * text_size()
         width = min(self._over.width() - 20, text_size() * 46, wanted)
         height = min(self.heightForWidth(width), self._over.height() - 16)
-        top = 8 if self._at_top else self._over.height() - height - 8
+        top = 8 if self.at_top else self._over.height() - height - 8
         self.setGeometry((self._over.width() - width) // 2, top, width, height)
 
     def _dismiss(self) -> None:

@@ -1,17 +1,16 @@
 """What to do next, for someone’s first phase."""
 
-from PySide6.QtWidgets import QWidget
-
 from tabletop.ui.banner import Banner
+from tabletop.ui.map_view import MapView
 from tabletop.ui.session import Session
 
 
 class Guide(Banner):
     """It says what to do next, from what has been done so far."""
 
-    def __init__(self, session: Session, over: QWidget) -> None:
+    def __init__(self, session: Session, over: MapView) -> None:
         super().__init__(over, "End the guide", at_top=False)
-        self._session = session
+        self._session, self._view = session, over
         self._phase: int | None = None
         self._first = -1, ""
         """The latest phase, and who gave its first order."""
@@ -21,6 +20,13 @@ class Guide(Banner):
     def begin(self) -> None:
         self._phase = self._session.position.phase
         self._advise()
+
+    def place(self) -> None:
+        """At the foot of the map, unless the figure that it speaks of is there."""
+        if name := self._session.awaited:
+            y = self._view.frame.to(self._session.position[name].at).y()
+            self.at_top = y > self._view.height() * 0.7
+        super().place()
 
     def _end(self) -> None:
         self._phase = None

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from tabletop.engine.dice import Throw
 from tabletop.systems.views import Line
+from tabletop.text import in_order
 from tabletop.ui.session import Session
 from tabletop.ui.theme import theme_of
 from tabletop.ui.widgets import caption, entry
@@ -136,12 +137,12 @@ class LogPanel(QTreeWidget):
             face.setBold(True)
             heading.setFont(0, face)
             return heading
-        item = QTreeWidgetItem([row.text])
+        item = QTreeWidgetItem([in_order(row.text)])
         item.setForeground(
             0, QColor(theme.dim) if row.kind in ("note", "order") else theme.ink(row.tone)
         )
         for detail in row.details:
-            QTreeWidgetItem(item, [detail]).setForeground(0, QColor(theme.dim))
+            QTreeWidgetItem(item, [in_order(detail)]).setForeground(0, QColor(theme.dim))
         if row.rule:
             link = QTreeWidgetItem(item, [f"Read the rule: {row.rule}"])
             link.setForeground(0, self.palette().link())

@@ -238,6 +238,7 @@ class Window(QMainWindow):
             page.guide.begin()
         # The view has its size only once the page has been laid out.
         QTimer.singleShot(0, page, page.view.fit_figures)
+        QTimer.singleShot(0, page, page.guide.place)
 
     def _lay_editor(self) -> None:
         from tabletop.ui.editor.page import EditorPage

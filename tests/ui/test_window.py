@@ -180,3 +180,11 @@ print(window.table.session.turn.title)
 """
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
     assert ran.stdout.splitlines() == ["[]", "Round 1 · Phase 1"], ran.stderr
+
+
+def test_the_guide_keeps_off_the_figure_that_it_speaks_of(player):
+    player.settings.setValue("guided", False)
+    player.open(scenario(figure("Ada", (20, 22.5)), figure("Bo", (5, 5), adr=9), size=(40, 24)))
+    guide = player.table.guide
+    assert guide.isVisible() and guide.message.text().startswith("Ada")
+    assert not guide.rect().contains(guide.mapFrom(player.window, player.pixel("Ada")))

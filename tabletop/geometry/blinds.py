@@ -5,9 +5,9 @@ than anyone, and crosses the whole strip between the two, stops them all.
 """
 
 import math
+from array import array
 
 import numpy as np
-import numpy.typing as npt
 
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
@@ -31,9 +31,11 @@ def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0
     blinds = terrain.remember(_Blinds)
     depths = blinds.kept.recall(at, blinds.depths, at)
     angle, half = math.atan2(other[1] - at[1], other[0] - at[0]), math.asin(spread / distance)
-    first, last = (math.floor((angle + way) * SECTORS / math.tau) for way in (-half, half))
-    depth = depths[first] if first == last else depths[np.arange(first, last + 1)].max()
-    return float(depth) < distance - spread - blinds.margin
+    first = math.floor((angle - half) * SECTORS / math.tau) % SECTORS
+    count = math.floor((angle + half) * SECTORS / math.tau - first) % SECTORS + 1
+    wrapped = max(0, first + count - SECTORS)
+    depth = max(depths[first : first + count] + depths[:wrapped])
+    return depth < distance - spread - blinds.margin
 
 
 def open_to(
@@ -61,7 +63,7 @@ class _Blinds:
         """Half the strip's width."""
         self.kept = Memo(PLACES_KEPT)
 
-    def depths(self, at: Point) -> npt.NDArray[np.float32]:
+    def depths(self, at: Point) -> "array[float]":
         """By sector, the distance within which some wall has crossed every strip from the point."""
         a, b = (self._ends - complex(*at)).T
         turn = np.angle(b * a.conj())
@@ -76,4 +78,4 @@ class _Blinds:
         wall, sector = runs(first, (end - first).clip(0), SECTORS)
         depths = np.full(SECTORS, np.inf)
         np.minimum.at(depths, sector, np.maximum(to_a, to_b)[wall])
-        return depths.astype(np.float32)
+        return array("f", depths.astype(np.float32).tobytes())

@@ -176,18 +176,18 @@ class SideLog(Log):
             else {}
         )
         changed = {name for name, figure in now.figures.items() if same.get(name) is not figure}
-        witnesses = {}
+        witnesses, moved = {}, [figure for figure in ours if figure.name in changed]
         for name, enemy in now.figures.items():
             veil, old = now.veils.get(name), memory.witnesses.get(name)
             if enemy.side == self._side or veil == "hidden":
                 continue
             if veil == "revealed" or self._side is None:
                 witnesses[name] = name
-            elif old and not {name, old} & changed:
+            elif old and name not in changed and old not in changed:
                 witnesses[name] = old
             else:
-                lookers = ours if old or name in changed else [f for f in ours if f.name in changed]
-                if witness := self._witness(now, lookers, enemy):
+                lookers = ours if old or name in changed else moved
+                if lookers and (witness := self._witness(now, lookers, enemy)):
                     witnesses[name] = witness
         return witnesses
 

@@ -23,6 +23,8 @@ def sees(position: Firefight, viewer: Fighter, target: Fighter) -> bool:
 def seen_with(position: Firefight, name: str) -> list[str]:
     """A bout, or a holder and a hostage, is seen whole or not at all."""
     fighter, now = position[name], position.melee
+    if not (now or fighter.engaged or fighter.hostage or fighter.withdrawn):
+        return []
     others = [*position.bout(fighter), *(now.fighters if now and name in now.fighters else ())]
     if fighter.withdrawn == "held":
         others += [holder.name for holder in position.figures.values() if holder.hostage == name]
@@ -54,14 +56,14 @@ def _with_only(fighter: Fighter, names: Collection[str]) -> Fighter:
         plan = altered(plan, shot=shot)
     if plan and plan.order.target and plan.order.target not in names:
         plan = altered(plan, shot=None, order=altered(plan.order, target=None))
-    if plan and plan.chores:
+    if plan and any(isinstance(chore, Swap) for chore in plan.chores):
         chores = (c for c in plan.chores if not isinstance(c, Swap) or c.ally in names)
         plan = altered(plan, chores=tuple(chores))
     aim = fighter.aim if fighter.aim and fighter.aim.target in names else None
     duel = fighter.duel
-    if duel.seizable:
+    if any(name not in names for name in duel.seizable):
         duel = altered(duel, seizable=tuple(name for name in duel.seizable if name in names))
-    if (plan, aim, duel) == (fighter.declared, fighter.aim, fighter.duel):
+    if plan is fighter.declared and aim is fighter.aim and duel is fighter.duel:
         return fighter
     return altered(fighter, declared=plan, aim=aim, duel=duel)
 

@@ -18,7 +18,9 @@ def test_a_random_legal_game_breaks_nothing(kind, seed):
 
 
 @pytest.mark.parametrize(
-    "seed", [57, 222, 408], ids=["hidden bystander", "unseen shooter's dice", "unseen swap"]
+    "seed",
+    [57, 222, 408, 1143, 1284],
+    ids=["hidden bystander", "unseen dice", "unseen swap", "let pass unseen", "hidden grabber"],
 )
 def test_a_rare_case_of_fog_breaks_nothing(seed):
     assert play(KINDS["firefight"], seed).total() > 5

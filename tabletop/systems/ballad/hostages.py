@@ -36,7 +36,7 @@ def why_no_grab(position: Firefight, taker: Fighter, victim: Fighter) -> str | N
 def grab(referee: Umpire, name: str, target: str) -> None:
     position, taker, victim = referee.state, referee.state[name], referee.state[target]
     if reason := why_no_grab(position, taker, victim):
-        referee.record(HeldAction(name, reason))
+        referee.record(HeldAction(name, reason, target))
         return
 
     def resist(referee: Umpire) -> bool:
@@ -50,11 +50,12 @@ def grab(referee: Umpire, name: str, target: str) -> None:
     if victim.side == taker.side or not victim.is_fighting:
         give_in(referee)
     else:
+        who = "Someone unseen" if position.is_hidden(name) else name
         note = (
-            f"{name} wins the ADR test {percent(odds(resist, position).get(True, 0))} of the time."
+            f"{who} wins the ADR test {percent(odds(resist, position).get(True, 0))} of the time."
         )
         no, yes = Way(Option("no", "Resist", note), resist), Way(Option("yes", "Yield"), give_in)
-        ask(referee, target, "yielding", f"{name} grabs at {target}. Yield?", no, [yes])
+        ask(referee, target, "yielding", f"{who} grabs at {target}. Yield?", no, [yes])
     drag_along(referee, name)
 
 

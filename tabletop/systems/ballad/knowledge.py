@@ -6,7 +6,7 @@ from typing import Any
 from tabletop.engine.facts import Fact
 from tabletop.geometry.blinds import is_walled_off
 from tabletop.memo import altered
-from tabletop.systems.ballad.facts import Fired, Paused, Ranked, Wounded
+from tabletop.systems.ballad.facts import Fired, HeldAction, Paused, Ranked, Wounded
 from tabletop.systems.ballad.sighting import as_seen, can_see
 from tabletop.systems.ballad.state import Fighter, Firefight, Swap
 from tabletop.systems.ballad.wording import words
@@ -84,6 +84,13 @@ def hearsay(fact: Fact[Any] | None, before: Firefight, known: Firefight) -> Line
         shots = (f.exposure for name, f in before.figures.items() if name not in seen)
         if any(shot and shot.phase == before.phase for shot in shots):
             return words(fact, before)
+    if isinstance(fact, HeldAction) and fact.who in seen and fact.about not in (None, *seen):
+        was_ordered = fact.about == before[fact.who].plan.order.target
+        return (
+            words(HeldAction(fact.who, "The target is out of sight."), before)
+            if was_ordered
+            else None
+        )
     if isinstance(fact, Paused) and fact.who in seen and fact.attacker not in seen:
         marks = (Pause(seen[fact.who].at),)
         return Line(f"{fact.who} pauses.", fact.who, rule="Pauses", marks=marks)

@@ -173,7 +173,7 @@ def take_action(referee: Umpire, name: str) -> None:
     elif not plan.acts or action == "covering fire":
         return
     elif reason := _why_overtaken(position, fighter):
-        referee.record(HeldAction(name, reason))
+        referee.record(HeldAction(name, reason, plan.order.target))
         if plan.closes:
             referee.record(Landed(name, 0.0))
     elif plan.closes:

@@ -117,7 +117,7 @@ def _offer_covering_fire(referee: Umpire, watcher: str, mover: str) -> None:
     is_implied = position[watcher].plan.order.action != "covering fire"
     if is_implied and not (shot.melee or forecast(position, shot).hit):
         return
-    held = HeldAction(watcher, f"{mover} is let pass.")
+    held = HeldAction(watcher, f"{mover} is let pass.", mover)
     no = Way(Option("no", "Hold fire", "The Action is kept."), lambda referee: referee.record(held))
     prompt = f"{mover} comes into {watcher}’s sights. Give Covering Fire?"
     ask(referee, watcher, "covering fire", prompt, no, [_firing(position, shot, "Fire")], mover)

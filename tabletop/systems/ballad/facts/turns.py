@@ -83,6 +83,8 @@ class TurnBegan(Event, stored_as="ballad.turn-began"):
 class HeldAction(Remark, stored_as="ballad.held-action"):
     who: str
     reason: str
+    about: str | None = None
+    """Whoever else the reason may name."""
 
 
 @dataclass(frozen=True)

@@ -49,7 +49,7 @@ class Notices(Banner):
         self._action.setVisible(bool(notice.action))
         self.tell(notice.text)
 
-    def _place(self) -> None:
+    def place(self) -> None:
         """Under the map, clear of the side panel and its primary button."""
         room = self._over.size()
         width = min(text_size() * 60, max(300, room.width() - text_size() * 27 - 70))

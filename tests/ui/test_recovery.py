@@ -3,6 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QLabel, QToolButton
 
 from tabletop.board.facts import Seated
@@ -10,6 +11,7 @@ from tabletop.board.seats import Seat
 from tabletop.files import autosaves, saves
 from tabletop.files.opening import open_match
 from tabletop.ui.mishaps import Mishaps
+from tabletop.ui.notices import Notice
 from tests.files.samples import DUEL, changed, full_disk, png, posix_only, write
 from tests.support import EXAMPLES
 from tests.ui.conftest import Player
@@ -297,3 +299,12 @@ def test_a_new_scenario_takes_its_files_name_in_a_dialog_with_visible_arrows(pla
     assert player.window.windowTitle().startswith("x[*]") and not player.window.isWindowModified()
     assert open_match(tmp_path / "x.toml").scenario.title == "x"
     assert min(inks) > 200
+
+
+def test_a_notice_lies_under_the_map_with_room_for_its_words(player):
+    player.open("depot")
+    notices, text = player.window.documents.notices, "Autosave has stopped."
+    notices.post("trial", Notice(text, "Save as…"))
+    player.qtbot.wait(10)
+    assert notices.message.width() >= notices.message.fontMetrics().horizontalAdvance(text)
+    assert notices.geometry().right() < player.table.panel.mapTo(player.window, QPoint()).x()

@@ -25,7 +25,7 @@ from tabletop.systems.step import (
 )
 from tabletop.systems.step.count import STAGES, whats_next
 from tabletop.systems.step.doctrine import doctrine
-from tabletop.systems.step.facts import Declared, Joined, RulesChanged
+from tabletop.systems.step.facts import Declared, Died, Joined, RulesChanged
 from tabletop.systems.step.kit import weapon_names
 from tabletop.systems.step.preview import preview
 from tabletop.systems.step.sheet import NOUNS, StepOrder, StepSheet
@@ -131,7 +131,10 @@ class Step(Skirmish[Encounter, StepOrder]):
         return judge.adjustable(position, name)
 
     def adjust(self, referee: Judge, values: dict[str, Any], name: str) -> None:
+        was_dead = referee.state[name].status == "dead"
         super().adjust(referee, judge.consistent(referee.state, name, values), name)
+        if referee.state[name].status == "dead" and not was_dead:
+            referee.record(Died(name))
 
     def recruiting(self, position: Encounter) -> Sequence[Field]:
         return judge.recruiting(position, weapon_names(position.rules))

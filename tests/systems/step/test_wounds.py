@@ -107,3 +107,9 @@ def test_the_judge_breaks_and_repairs_armour():
     assert game.state.armour(game["Ada"]) is None
     game.do(offer(game, "Ada", "Repair").command)
     assert game.state.armour(game["Ada"]).soak == 2
+
+
+def test_one_whom_the_judge_kills_has_been_dead_since_that_count():
+    game = duel()
+    submit(game, "Ada", "Edit", hp=0)
+    assert (game["Ada"].died_in, game["Ada"].readied) == (game.state.phase, False)

@@ -77,8 +77,9 @@ class Match(Game[AnyPosition]):
         if side is None:
             return state
         if not state.rules.fog:
-            hidden = {name for name, veil in state.veils.items() if veil == "hidden"}
-            names = [n for n, f in state.figures.items() if n not in hidden or f.side == side]
+            names = [
+                n for n, f in state.figures.items() if f.side == side or not state.is_hidden(n)
+            ]
             walls = self.open_log.position(with_attempt=False) if state.secret_doors else state
             shown: AnyPosition = self.system.as_known(state, names)
             return replace(shown, terrain=walls.terrain, all_sides=state.sides)

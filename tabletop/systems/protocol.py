@@ -13,9 +13,9 @@ from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Referee, Rule
 from tabletop.errors import Refused
-from tabletop.geometry.cover import look
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
+from tabletop.systems.common import seeing
 from tabletop.systems.marks import Mark
 from tabletop.systems.tactics import Tactics
 from tabletop.systems.views import (
@@ -103,8 +103,7 @@ class System(ABC, Generic[P, O]):
     # Secrets
 
     def sees(self, position: P, viewer: Any, target: Any) -> bool:
-        bodies = (position.body(figure.at, figure.stance) for figure in (viewer, target))
-        return position.terrain.remember(look, *bodies).grade != "full"
+        return seeing.sees(position, viewer, target)
 
     def seen_with(self, position: P, name: str) -> Iterable[str]:
         """Those who are known whenever this figure is."""

@@ -60,15 +60,13 @@ def assess_shot(
         notes.insert(0, f"The roll succeeds {percent(odds.hit)} of the time.")
     headline = f"{percent(struck)} to strike"
     return Assessment(
-        *(
-            title,
-            headline,
-            outcomes(position, odds),
-            tuple(charts),
-            target.side,
-            rows,
-            tuple(notes),
-        ),
+        title,
+        headline,
+        outcomes(position, odds),
+        tuple(charts),
+        target.side,
+        rows,
+        tuple(notes),
         chance=struck,
         terms=shot_words(shot),
         finer_bar=outcomes(position, odds, by_level=True),

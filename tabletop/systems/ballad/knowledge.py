@@ -15,6 +15,7 @@ from tabletop.systems.views import Line
 
 
 def sees(position: Firefight, viewer: Fighter, target: Fighter) -> bool:
+    # `can_see` asks this too, but only after the viewer's body has been worked out.
     if is_walled_off(position.terrain, viewer.at, target.at):
         return False
     return can_see(position, as_seen(position, viewer), target)

@@ -75,13 +75,14 @@ def path(
 def attack(
     position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
 ) -> dict[str, Any]:
-    ahead = position if position.melee else declaring(position, orders)
+    coming = declaring(position, orders)
+    ahead = position if position.melee else coming
     if ahead[attacker].is_fighting and ahead.foes(ahead[attacker]):
         for name in (attacker, target):
             ahead = ahead.replanned(name, order=_order_of(ahead, orders, name))
         return blow(ahead, attacker, target)
     forecasts = []
-    for ranked in _turn_orders(declaring(position, orders), orders, attacker, target):
+    for ranked in _turn_orders(coming, orders, attacker, target):
         declared = _declared(ranked, orders, attacker, target)
         shot = declared[attacker].plan.shot
         assert shot is not None

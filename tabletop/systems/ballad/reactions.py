@@ -101,11 +101,13 @@ def interrupt(referee: Umpire, name: str, interruption: Interruption) -> None:
         _offer_covering_fire(referee, other.name, name)
 
 
+def covering_penalty(position: Firefight) -> Modifier:
+    return Modifier(-position.rules.reactions.covering_penalty, "Covering Fire")
+
+
 def covering_shot(position: Firefight, watcher: str, mover: str) -> Shot:
     shot = terms_now(position, position[watcher], position[mover], "covering")
-    return replace(
-        shot, penalty=Modifier(-position.rules.reactions.covering_penalty, "Covering Fire")
-    )
+    return replace(shot, penalty=covering_penalty(position))
 
 
 def _offer_covering_fire(referee: Umpire, watcher: str, mover: str) -> None:

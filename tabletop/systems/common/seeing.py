@@ -34,13 +34,19 @@ def in_the_way(position: AnyPosition, viewer: Figure, target: Figure) -> Sequenc
 
 def is_seen(position: AnyPosition, side: str, figure: Figure) -> bool:
     """By anyone of that side, fog or no fog. A doctrine knows no more than this."""
-    if figure.side == side:
-        return True
-    if veil := position.veils.get(figure.name):
-        return veil == "revealed"
+    if (settled := _without_looking(position, side, figure)) is not None:
+        return settled
     ours = (friend for friend in position.fighting() if friend.side == side)
     nearest_first = sorted(ours, key=lambda friend: math.dist(friend.at, figure.at))
     return any(sees(position, friend, figure) for friend in nearest_first)
+
+
+def _without_looking(position: AnyPosition, side: str, figure: Figure) -> bool | None:
+    """A side knows its own, and the referee's word settles it. None leaves it to sight."""
+    if figure.side == side:
+        return True
+    veil = position.veils.get(figure.name)
+    return veil and veil == "revealed"
 
 
 def is_known(position: AnyPosition, side: str, figure: Figure) -> bool:
@@ -55,14 +61,12 @@ def seen_by(
 ) -> set[str]:
     """All for whom `is_seen` holds. Orders move nobody, so the pairs to try are kept."""
     ours = [figure for figure in position.fighting() if figure.side == side]
-    theirs = [
-        f for f in position.figures.values() if f.side != side and f.name not in position.veils
-    ]
+    settled = {name: _without_looking(position, side, f) for name, f in position.figures.items()}
+    theirs = [position[name] for name, answer in settled.items() if answer is None]
     spots = (tuple(figure.at for figure in group) for group in (ours, theirs))
     pairs = zip(theirs, position.terrain.remember(open_to, *spots), strict=True)
     return {
-        *(name for name, figure in position.figures.items() if figure.side == side),
-        *(name for name, veil in position.veils.items() if veil == "revealed"),
+        *filter(settled.get, settled),
         *(e.name for e, near in pairs if any(sees(position, ours[n], e) for n in near)),
     }
 

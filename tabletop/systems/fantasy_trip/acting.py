@@ -24,10 +24,10 @@ MOST_TARGETS = 6
 def act(referee: Umpire, name: str) -> None:
     position = referee.state
     fighter, order = position[name], order_of(position[name])
-    is_wrestling, is_fresh = bool(position.opponents(fighter)), fighter.doing.effort is None
+    is_fresh = fighter.doing.effort is None
     if fighter.doing.is_felled or order.action in ("defend", "dodge"):
         pass
-    elif fighter.is_prone and not is_wrestling:
+    elif position.is_floored(fighter):
         if is_fresh:
             referee.record(facts.Committed(name, Effort()))
             referee.record(facts.Rose(name))

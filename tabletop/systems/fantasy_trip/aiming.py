@@ -59,7 +59,7 @@ def attack_by(position: Arena, order: TripOrder, target: str) -> Attack:
 def why_not_fight(position: Arena, fighter: Fighter, is_shot: bool = False) -> Objection | None:
     """What rules out any attack, and so any Counter."""
     name, moved = fighter.name, fighter.doing.moved
-    if fighter.doing.is_felled or (fighter.is_prone and not position.opponents(fighter)):
+    if fighter.doing.is_felled or (position.is_floored(fighter)):
         return "On the ground", f"{name} is on the ground."
     most = position.rules.movement.shooting if is_shot else fighting_pace(position, fighter)
     if moved > most:

@@ -86,7 +86,7 @@ def _doing(position: Arena, fighter: Fighter) -> str:
         return listed(["attacked"] * bool(doing.attacked) + ["countered"] * bool(doing.countered))
     if order is None or not position.is_playing:
         return ""
-    if order.action in IDLE and order.off_hand == "none":
+    if order.is_idle:
         return f"moved {counted(doing.moved, 'hex', 'hexes')}" if doing.moved else "waits"
     deed = order.off_hand if order.action in IDLE else order.action
     return f"{deed.replace('attack and counter', 'A+C')} {order.target or ''}".strip()

@@ -15,6 +15,7 @@ from tabletop.systems.fantasy_trip.footing import (
     by_distance,
     close_enemies,
     engagers,
+    hexes_between,
 )
 from tabletop.systems.fantasy_trip.forecast import supposing
 from tabletop.systems.fantasy_trip.legality import meant, objections
@@ -65,17 +66,15 @@ def _ideas(known: Arena, me: Fighter, base: TripOrder, style: Doctrine) -> Itera
         goal = goal or (enemies[0].at if enemies else search_spot(known, me, TURNS_SEARCHED))
         is_under_fire = any(arms.shoots(known, enemy) for enemy in enemies)
         # Half a move leaves an attack or a Counter for whoever comes to meet it.
-        is_near = bool(enemies) and _away(known, me, enemies[0]) <= 2 * arms.allowance(known, me)
+        is_near = bool(enemies) and hexes_between(known, me, enemies[0]) <= 2 * arms.allowance(
+            known, me
+        )
         if style == "advance" and is_near:
             wary = replace(base, action="dodge" if is_under_fire else "attack")
             wary = replace(wary, action="hold") if arms.shoots(known, me) else wary
             yield movement.plotted(known, wary, [goal])
         yield movement.plotted(known, base, [goal])
     yield replace(base, facing=best_facing(known, me))
-
-
-def _away(known: Arena, me: Fighter, other: Fighter) -> int:
-    return apart(known.hex_of(me), known.hex_of(other))
 
 
 def _wrestling(
@@ -116,7 +115,7 @@ def _closing(
     near = {enemy.name for enemy in close_enemies(known, me, most + 1)}
     for enemy in [each for each in enemies if each.name in near][:TARGETS_WEIGHED]:
         aimed = replace(attack, target=enemy.name)
-        if _away(known, me, enemy) == 1:
+        if hexes_between(known, me, enemy) == 1:
             orders.append(aimed)
         spots = [h for h in neighbours(known.hex_of(enemy)) if h not in taken]
         spots = [h for h in spots if apart(h, here) <= most]

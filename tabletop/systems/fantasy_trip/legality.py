@@ -26,7 +26,7 @@ def meant(position: Arena, order: TripOrder) -> TripOrder:
     if order.action == "attack" and is_plain and arms.shoots(position, fighter):
         is_beset = engagers(position, fighter) and aiming.why_not_shoot(position, fighter)
         return order if is_beset else replace(order, action="shoot")
-    is_moving = order.action in IDLE and is_plain and order.path
+    is_moving = order.is_idle and order.path
     if is_moving and movement.left_behind(position, fighter, movement.walked(position, order)[-1]):
         return replace(order, action="disengage")
     return order

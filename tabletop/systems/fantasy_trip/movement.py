@@ -31,7 +31,7 @@ def pace(position: Arena, order: TripOrder) -> tuple[int, str]:
     """The hexes that an order allows a figure who is free to move, and what limits them."""
     fighter, movement = position[order.figure], position.rules.movement
     whole = allowance(position, fighter)
-    if order.action in IDLE and order.off_hand == "none":
+    if order.is_idle:
         return whole, "in a turn"
     most = {
         "shoot": movement.shooting,
@@ -137,7 +137,7 @@ def _facing(position: Arena, fighter: Fighter, order: TripOrder) -> int:
     trail = fighter.doing.trail
     if order.facing is not None:
         return hexside(order.facing)
-    if not (order.target or trail or order.action not in IDLE or order.off_hand != "none"):
+    if order.is_idle and not (order.target or trail):
         return facing(fighter)
     best = best_facing(position, fighter, position.figures.get(order.target or ""))
     if best is None:

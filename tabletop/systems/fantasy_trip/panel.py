@@ -49,7 +49,7 @@ def controls(position: Arena, order: TripOrder) -> list[list[Control | Menu]]:
             key, label, hint, is_chosen, why_not_action(position, fighter, key), shortcut
         )
 
-    is_down = fighter.is_prone and not is_wrestling
+    is_down = position.is_floored(fighter)
     attack = meant(position, TripOrder(figure=order.figure, action="attack")).action
     guarded = f"are rolled on {rules.rolls.guarded.dice} dice. It neither attacks nor counters."
     spare = "a spare weapon" if fighter.spare == NONE else f"the {fighter.spare}"

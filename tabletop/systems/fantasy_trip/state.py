@@ -85,6 +85,10 @@ class Arena(Position[Fighter]):
         others = (self[name] for name in fighter.wrestling if fighter.is_fighting)
         return [other for other in others if other.is_fighting]
 
+    def is_floored(self, fighter: Fighter) -> bool:
+        """On the ground, and not in hand-to-hand."""
+        return fighter.is_prone and not self.opponents(fighter)
+
     def with_only(self, names: Collection[str]) -> "Arena":
         """With no mention of anyone else."""
         if self.figures.keys() <= set(names):

@@ -25,8 +25,8 @@ def order_words(position: Arena, order: TripOrder) -> str:
         deed = use.replace("attack", f"attack {target}")
         deed += f" {target}" if order.target and not order.attacks else ""
         parts += [f"{deed} with {items}"] * (use != "none")
-    if order.action in IDLE and order.off_hand == "none":
-        is_down = fighter.is_prone and not position.opponents(fighter)
+    if order.is_idle:
+        is_down = position.is_floored(fighter)
         parts = parts or ["stand up" if is_down else "wait and see"]
     elif order.use("main") == "none" and order.action not in IDLE:
         deeds = {

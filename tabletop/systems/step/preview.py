@@ -8,7 +8,7 @@ from tabletop.geometry.paths import Path
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.walking import move_marks
 from tabletop.systems.marks import Mark, Ray, Ring, Trail, Zone, arc
-from tabletop.systems.step import powers
+from tabletop.systems.step import powers, weapons
 from tabletop.systems.step.forecast import after_moves, aimed_at, prospect
 from tabletop.systems.step.legality import objections, tidied
 from tabletop.systems.step.moving import allowance, guarded_reach, keeps_guard, kept_off
@@ -76,8 +76,7 @@ def _may_fail(moved: Encounter, order: StepOrder) -> list[str]:
         is_due = hero.counts_done(order) + 1 >= power.counts
         stopped = powers.hindrance(moved, order, power) if is_due else None
     else:
-        found = prospect(moved, order) if order.action == "attack" else None
-        stopped = found if isinstance(found, tuple) else None
+        stopped = weapons.hindrance(moved, order) if order.action == "attack" else None
     target = moved[order.target or order.figure]
     unless = f" unless {target.name}’s move changes that" * (not target.plan and target.is_fighting)
     return [f"As things stand it will come to nothing{unless}."] if stopped else []

@@ -12,6 +12,7 @@ from tabletop.systems.ballad.melee.model import Duel, Round
 from tabletop.systems.ballad.melee.sequence import combat_pool
 from tabletop.systems.ballad.rolls import dice_in
 from tabletop.systems.ballad.state import Firefight, Umpire
+from tabletop.systems.common.attacks import Outcome
 
 
 def blow(position: Firefight, attacker: str, target: str) -> dict[str, Any]:
@@ -25,9 +26,9 @@ def blow(position: Firefight, attacker: str, target: str) -> dict[str, Any]:
         raise Refused(f"{attacker}’s manoeuvres have no blow at {target}.")
     position, number = _with_manoeuvres(position, target), numbers[0]
 
-    def result(referee: Umpire) -> tuple[bool, int, bool]:
+    def result(referee: Umpire) -> Outcome:
         landed = land_blow(referee, roll_blow(referee, attacker, number), bool(number))
-        return (True, landed.level, landed.fells) if landed else (False, 0, False)
+        return Outcome(True, landed.level, landed.fells) if landed else Outcome(False)
 
     results, move = odds(result, position), position[attacker].duel.manoeuvres.attacks[number]
     dice = dice_for(position, position[attacker], move, bool(number))
@@ -35,15 +36,15 @@ def blow(position: Firefight, attacker: str, target: str) -> dict[str, Any]:
     if guard := defence_to(position, position[attacker], number):
         saves = dice_for(position, position[target], guard)
         rolls.append(("defence", f"dice {saves.purpose}", saves))
-    hit = float(chance(results, lambda each: each[0]))
+    hit = float(chance(results, lambda each: each.hit))
     return {
         "hit": hit,
         "struck": {target: hit},
         "wounds": {
-            str(n): float(sum(share for each, share in results.items() if each[1] == n))
+            str(n): float(sum(share for each, share in results.items() if each.damage == n))
             for n in range(6)
         },
-        "down": float(chance(results, lambda each: each[2])),
+        "down": float(chance(results, lambda each: each.fells)),
         "pool": dice.count,
         "tn": dice.tn,
         "cover": "none",

@@ -8,7 +8,7 @@ from typing import get_args
 import numpy as np
 
 from tabletop.board.scenario import Stance
-from tabletop.engine.dice import Dice, Modifier
+from tabletop.engine.dice import Dice
 from tabletop.geometry.measures import Posture
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, beside, heading
@@ -16,6 +16,7 @@ from tabletop.geometry.roadmap import Roadmap, are_free
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.vision import Floats, Indices
 from tabletop.systems.ballad.limits import allowance
+from tabletop.systems.ballad.reactions import covering_penalty
 from tabletop.systems.ballad.sighting import posture
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight
 from tabletop.systems.ballad.tactics.shading import FULL, Marksman, grades, lookout
@@ -156,8 +157,7 @@ class _Watcher:
     @cached_property
     def _marksmen(self) -> tuple[Marksman, Marksman]:
         names = self._position, self._enemy.name, self._mover.name
-        penalty = Modifier(-self._position.rules.reactions.covering_penalty, "Covering Fire")
-        return Marksman(*names), Marksman(*names, penalty)
+        return Marksman(*names), Marksman(*names, covering_penalty(self._position))
 
     @cached_property
     def _lateral(self) -> Floats:

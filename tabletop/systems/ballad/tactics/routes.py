@@ -66,7 +66,8 @@ def routes(position: Firefight, name: str, goal: Point) -> tuple[Route, Route]:
     found = [shortest]
     if shortest.risk and not position.useless(mover, "leg"):
         search = _Search(position, name, obstacles, way, len(shortest.legs) + SPARE_PHASES)
-        found += filter(None, (_followed(position, legs) for legs in search.best()))
+        if (legs := search.best()) and (safest := _followed(position, legs)):
+            found.append(safest)
     return min(found, key=lambda each: (each.risk, len(each.legs))), shortest
 
 
@@ -202,7 +203,7 @@ class _Search:
         fuss = (gait.order.stance != "standing") + (gait.end != gait.start)
         return yards * A_YARD + float(A_PHASE + A_FUSS * fuss)
 
-    def best(self) -> list[list[Leg]]:
+    def best(self) -> list[Leg] | None:
         """The best route judged so far, if any has been."""
         found: list[tuple[float, list[Leg]]] = []
         for _ in range(ROUNDS):
@@ -213,7 +214,7 @@ class _Search:
                 found.append((sum(self._settings[s][2][g][m] for s, g, m in steps), legs))
             if is_judged:
                 break
-        return [legs for _, legs in sorted(found, key=lambda each: each[0])[:1]]
+        return min(found, key=lambda each: each[0])[1] if found else None
 
     def _cheapest(self) -> list[_Step]:
         moves, start = self._moves, self._settings[0][0][self._name].stance

@@ -182,3 +182,9 @@ def _sweep(folder: Path) -> None:
             is_ours = all(file.stem in ("new", "old") for file in scratch.iterdir())
             if is_ours and time.time() - scratch.stat().st_mtime > 3600:
                 shutil.rmtree(scratch)
+
+
+def write_like(path: Path, text: str, like: bytes) -> None:
+    """With the line endings of the file that it takes the place of."""
+    with replacing(path) as new:
+        new.write_text(text, encoding="utf-8", newline="\r\n" if b"\r" in like else "\n")

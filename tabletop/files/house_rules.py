@@ -12,7 +12,7 @@ from tomlkit.items import InlineTable
 
 from tabletop.board.scenario import Rulebook
 from tabletop.errors import BadInput
-from tabletop.files.disk import about, read_bytes, replacing
+from tabletop.files.disk import about, read_bytes, write_like
 from tabletop.files.rulebooks import RULE_KEYS, changes_in_file, lookalikes, rulebook, rules_of
 from tabletop.files.scenarios import read_scenario
 from tabletop.files.schema import Key
@@ -73,7 +73,7 @@ def write_house_rules(path: Path, system: AnySystem, rules: Rulebook) -> None:
         data = read_bytes(path)
     with about(path):
         text = with_rules(strict_toml(data), system, rules, path.parent)
-    _write(path, text, like=data)
+    write_like(path, text, like=data)
 
 
 def save_in_scenario(
@@ -89,12 +89,7 @@ def save_in_scenario(
         text = with_rules(text, system, rules, path.parent)
     with about(f"{path.name} would not open with these rules, so nothing was saved"):
         read_scenario(parse_toml(text.encode()), path.parent, path.stem)
-    _write(path, text, like=data)
-
-
-def _write(path: Path, text: str, like: bytes) -> None:
-    with replacing(path) as new:
-        new.write_text(text, encoding="utf-8", newline="\r\n" if b"\r" in like else "\n")
+    write_like(path, text, like=data)
 
 
 def _anchored(text: str, folder: Path) -> str:

@@ -1,7 +1,7 @@
 """Figures that belong to no scenario: the bundled templates, and a person's own library."""
 
 from collections.abc import Sequence
-from dataclasses import fields, is_dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,24 +13,13 @@ from tabletop.bundled import resource
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.disk import about, read_bytes, replacing
 from tabletop.files.schema import keyed, read
+from tabletop.files.spelling import typed
 from tabletop.files.toml import parse_toml
 from tabletop.systems.protocol import AnySystem
 
 NOWHERE: dict[str, Any] = {"side": "Blue", "at": (0.0, 0.0)}
 """A sheet needs these, and a figure only gets its own when it is put on a map."""
 HEADING = "# Figures kept in Tabletop's editor.\n\n"
-
-
-def written(record: Any) -> dict[str, Any]:
-    """A sheet or an order as a person would write it, without what is at its default."""
-    values = ((field, getattr(record, field.name)) for field in fields(record))
-    return {field.name: _part(value) for field, value in values if value != field.default}
-
-
-def _part(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return tuple(map(_part, value))
-    return written(value) if is_dataclass(value) else value
 
 
 def templates(system: AnySystem) -> list[Sheet]:
@@ -70,7 +59,7 @@ class Library:
         self._write([sheet for sheet in self.sheets() if sheet.name != name])
 
     def _write(self, sheets: Sequence[Sheet]) -> None:
-        entries = [{k: v for k, v in written(s).items() if k not in NOWHERE} for s in sheets]
+        entries = [{k: v for k, v in typed(s).items() if k not in NOWHERE} for s in sheets]
         for entry in entries:
             # The next free number can take a name over its limit, and the file must stay readable.
             read(self._system.sheet, entry | NOWHERE)

@@ -9,7 +9,7 @@ from typing import Any
 from tabletop.board.scenario import Rulebook
 from tabletop.bundled import resource
 from tabletop.errors import BadInput
-from tabletop.files.disk import about, read_bytes
+from tabletop.files.disk import about, named_file, read_bytes
 from tabletop.files.schema import Key, keyed, kind_at, merged, read, takes_any_name
 from tabletop.files.toml import parse_toml
 from tabletop.systems.protocol import AnySystem
@@ -35,7 +35,7 @@ def rules_of(document: dict[str, Any], system: AnySystem, folder: Path) -> Ruleb
     """A scenario's rules: its own, over those of the file that it names. Raises BadInput."""
     with about("house_rules"):
         name = read(str, document.get("house_rules", ""))
-    shared = changes_in_file(folder / name.replace("\\", "/"), system) if name else []
+    shared = changes_in_file(named_file(folder, name), system) if name else []
     return rulebook(system, *_changes(document, system, shared))
 
 

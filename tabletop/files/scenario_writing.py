@@ -11,10 +11,16 @@ from typing import Any
 from tomlkit.exceptions import TOMLKitError
 
 from tabletop.board.scenario import AnyScenario
-from tabletop.board.seats import Seat
 from tabletop.errors import BadInput
 from tabletop.files.companions import Companions, beside, relative
-from tabletop.files.disk import MAX_BYTES, about, decode, named_file, read_bytes, replacing
+from tabletop.files.disk import (
+    MAX_BYTES,
+    about,
+    decode,
+    named_file,
+    read_bytes,
+    write_like,
+)
 from tabletop.files.house_rules import with_rules
 from tabletop.files.manuscript import Manuscript, Meaning, with_comments_of
 from tabletop.files.portraits import read_portrait
@@ -68,8 +74,7 @@ def write_scenario(scenario: AnyScenario, path: Path, original: Path | None = No
             with suppress(TOMLKitError, BadInput, LookupError, TypeError, ValueError):
                 edited = draft.over(text, home)
                 result = edited if _read_back(edited, path) == meant else result
-        with replacing(path) as new:
-            new.write_text(result, encoding="utf-8", newline="\r\n" if b"\r" in data else "\n")
+        write_like(path, result, like=data)
 
 
 def _original(path: Path | None) -> tuple[bytes, str]:
@@ -190,9 +195,7 @@ class _Draft:
         return wall_table(_single(walls_of(entry, measures)), measures)
 
     def _side(self, entry: SideEntry) -> Table:
-        is_seated = entry.doctrine or entry.dice or not entry.colour
-        seat = Seat(entry.doctrine, entry.dice or "app") if is_seated else None
-        return side_table(match(entry.name, self.sides) or entry.name, seat, entry.colour)
+        return side_table(match(entry.name, self.sides) or entry.name, entry.seat, entry.colour)
 
     def _on_its_hex(self, sheet: Any) -> Any:
         """Any place in a hex means its centre. That is cut short, so as never to leave the map."""

@@ -95,6 +95,12 @@ class SideEntry:
     dice: Literal["app", "real"] | None = None
     colour: str | None = None
 
+    @property
+    def seat(self) -> Seat | None:
+        """A colour alone gives no seat."""
+        is_seated = self.doctrine or self.dice or not self.colour
+        return Seat(self.doctrine, self.dice or "app") if is_seated else None
+
 
 def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenario:
     """`folder` is where the files that it names are looked for. Raises BadInput."""
@@ -282,8 +288,8 @@ def _sides(document: dict[str, Any], sides: list[str]) -> tuple[dict[str, Seat],
         name = pick(entry.name, sides, "side")
         if name in seats or name in colours:
             raise BadInput("that side already has a [[side]]. Join the two.")
-        if entry.doctrine or entry.dice or entry.colour is None:
-            seats[name] = Seat(entry.doctrine, entry.dice or "app")
+        if entry.seat:
+            seats[name] = entry.seat
         if entry.colour is not None:
             if not re.fullmatch("#[0-9a-fA-F]{6}", entry.colour):
                 raise BadInput(

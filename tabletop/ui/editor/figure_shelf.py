@@ -11,7 +11,8 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLa
 
 from tabletop.board.scenario import Sheet
 from tabletop.errors import TabletopError
-from tabletop.files.library import NOWHERE, Library, templates, written
+from tabletop.files import spelling
+from tabletop.files.library import NOWHERE, Library, templates
 from tabletop.text import capital, counted
 from tabletop.ui.editor.figure_boxes import DropDown, squeezable
 from tabletop.ui.editor.figure_looks import portrait_icon, sides_on_offer
@@ -171,6 +172,6 @@ def _summary(sheet: Sheet) -> list[str]:
 
     return [
         f"{capital(key.replace('_', ' '))}: {words(value)}"
-        for key, value in written(sheet).items()
+        for key, value in spelling.typed(sheet).items()
         if key not in ("name", "portrait", *NOWHERE)
     ]

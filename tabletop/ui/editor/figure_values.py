@@ -8,7 +8,6 @@ from typing import Any, get_args, get_origin
 from tabletop.board.scenario import Sheet
 from tabletop.files import spelling
 from tabletop.files.house_rules import plain
-from tabletop.files.library import written
 from tabletop.files.schema import fields_of, read, unwrapped
 from tabletop.systems.views import SheetField
 from tabletop.text import match
@@ -121,5 +120,5 @@ def order_words(order: Any) -> str:
         text = " ".join(map(shown, value.values())) if isinstance(value, dict) else shown(value)
         return f"{key.replace('_', ' ')} {text}"
 
-    said = [words(k, v) for k, v in written(order).items() if k not in ("figure", "phase")]
+    said = [words(k, v) for k, v in spelling.typed(order).items() if k not in ("figure", "phase")]
     return f"Phase {order.phase}: {', '.join(said) or 'hold'}"

@@ -1,6 +1,6 @@
 """Fog of war: ground never seen is dark, and ground remembered is dim."""
 
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
 from tabletop.board.position import Sight
@@ -19,7 +19,7 @@ def paint_fog(painter: QPainter, frame: Frame, terrain: Terrain, sight: Sight) -
     image, mask = canvas(*frame.size, frame.density)
     mask.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     mask.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
-    area = QRectF(frame.to((0, 0)), frame.to(terrain.size))
+    area = frame.area(terrain.size)
     mask.setClipRect(area.adjusted(-1, -1, 1, 1))
     mask.fillRect(frame.rect, QColor(DARK))
     for opacity, vantages in ((0.55, sight.ever), (0.0, [(terrain, at) for at in sight.now])):

@@ -35,6 +35,15 @@ class Frame:
     def line(self, points: Iterable[Point]) -> QPolygonF:
         return QPolygonF([self.to(point) for point in points])
 
+    def area(self, size: Point) -> QRectF:
+        """The pixels of a map of that size."""
+        return QRectF(self.to((0, 0)), self.to(size))
+
+    def view(self, margin: float) -> QRectF:
+        """What is shown, in yards, with a margin in pixels."""
+        wider = self.rect.adjusted(-margin, -margin, margin, margin)
+        return self.transform.inverted()[0].mapRect(wider)
+
     @cached_property
     def rect(self) -> QRectF:
         return QRectF(0, 0, *self.size)

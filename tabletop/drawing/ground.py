@@ -59,7 +59,7 @@ def paint_ground(
     terrain: Terrain,
     backdrop: Backdrop | None,
 ) -> None:
-    area = QRectF(frame.to((0, 0)), frame.to(battlemap.size))
+    area = frame.area(battlemap.size)
     if not area.intersects(frame.rect):
         return
     painter.save()
@@ -87,7 +87,7 @@ def paint_ground(
 
 def paint_shade(painter: QPainter, frame: Frame, size: Point, seen: Sequence[Point]) -> None:
     """Darken the map outside an outline."""
-    area = QRectF(frame.to((0, 0)), frame.to(size)) & frame.rect
+    area = frame.area(size) & frame.rect
     unseen = QPainterPath()
     unseen.addRect(area)
     unseen.addPolygon(frame.transform.map(_polygon(tuple(seen))))
@@ -120,7 +120,7 @@ def paint_scale(painter: QPainter, frame: Frame) -> None:
 
 def paint_grid(painter: QPainter, frame: Frame, battlemap: Battlemap, colour: QColor) -> None:
     """Every fifth line is drawn twice, and so darker."""
-    area = QRectF(frame.to((0, 0)), frame.to(battlemap.size)) & frame.rect
+    area = frame.area(battlemap.size) & frame.rect
     origin = frame.to(battlemap.grid_origin).x(), frame.to(battlemap.grid_origin).y()
     for every in (1, 5):
         if (step := battlemap.square * every * frame.scale) < 7:
@@ -165,10 +165,7 @@ def _shapes(terrain: Terrain) -> tuple[list[Shape], npt.NDArray[np.float64]]:
 def _in_view(frame: Frame, terrain: Terrain) -> list[Shape]:
     shapes, bounds = terrain.remember(_shapes)
     # Room for a wall's thickness.
-    margin = 8
-    view = frame.transform.inverted()[0].mapRect(
-        frame.rect.adjusted(-margin, -margin, margin, margin)
-    )
+    view = frame.view(8)
     left, top, right, bottom = bounds.T
     across = (right >= view.left()) & (left <= view.right())
     down = (bottom >= view.top()) & (top <= view.bottom())

@@ -46,8 +46,7 @@ def _in_view(frame: Frame, terrain: Terrain) -> list[tuple[QPointF, Mark]]:
     if frame.scale < SHOWN_FROM:
         return []
     marks, rows = terrain.remember(_marks)
-    edge = 3 * frame.text
-    view = frame.transform.inverted()[0].mapRect(frame.rect.adjusted(-edge, -edge, edge, edge))
+    view = frame.view(3 * frame.text)
     x, y, length = rows.T
     is_inside = (view.left() <= x) & (x <= view.right()) & (view.top() <= y) & (y <= view.bottom())
     shown = np.flatnonzero(is_inside & (length * frame.scale >= SHORTEST)).tolist()

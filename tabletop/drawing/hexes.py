@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from tabletop.drawing.frame import Frame
@@ -15,7 +15,7 @@ SMALLEST = 9
 
 def paint_hexes(painter: QPainter, frame: Frame, terrain: Terrain, *strokes: QPen) -> None:
     """Each side is drawn once, so that a faint line is equally faint everywhere."""
-    area = QRectF(frame.to((0, 0)), frame.to(terrain.size)) & frame.rect
+    area = frame.area(terrain.size) & frame.rect
     if (hexes := terrain.hexes) is None or hexes.size * frame.scale < SMALLEST or area.isEmpty():
         return
     seen = frame.transform.inverted()[0].mapRect(area)

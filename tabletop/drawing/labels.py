@@ -103,12 +103,6 @@ class Plate(NamedTuple):
     leader: tuple[QPen, QLineF] | None
 
 
-def paint_labels(
-    painter: QPainter, frame: Frame, placed: Iterable[tuple[Label, QRectF, QImage]]
-) -> None:
-    paint_plates(painter, plates(frame, placed))
-
-
 def paint_plates(painter: QPainter, ready: Iterable[Plate]) -> None:
     for corner, image, leader in ready:
         if leader:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QPainter
 
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.heights import height_boxes
-from tabletop.drawing.labels import Label, Plate, arrange, paint_labels, paint_plates, plates
+from tabletop.drawing.labels import Label, Plate, arrange, paint_plates, plates
 from tabletop.drawing.marks import paint_compass, paint_over, paint_under, tags
 from tabletop.drawing.tokens import Token, sprite
 from tabletop.geometry.paths import Path
@@ -54,8 +54,7 @@ def paint_table(
         steps = min(60, math.ceil(path.length * frame.scale / frame.text))
         taken += [_square(frame, path.at(path.length * n / steps), 2) for n in range(steps)]
     placed = list(arrange(frame, tags(frame, marks), taken))
-    paint_plates(painter, layer.names)
-    paint_labels(painter, frame, placed)
+    paint_plates(painter, [*layer.names, *plates(frame, placed)])
     for compass in compasses:
         paint_compass(painter, frame, compass)
     return [*layer.name_boxes, *(spot for _, spot, _ in placed)]

@@ -133,7 +133,7 @@ def _miniature(
     painter.setBrush(QColor(colour if condition == "up" else "#8a8f98"))
     inner = radius * (0.78 if stance != "standing" and condition == "up" else 1) - rim / 2
     painter.drawEllipse(centre, inner, inner)
-    face = QImage.fromData(QByteArray.fromBase64(portrait.encode())) if portrait else QImage()
+    face = _face(portrait, math.ceil(2 * (inner * 0.8) * density)) if portrait else QImage()
     if face.isNull():
         painter.fillPath(emblem(side, centre, inner * 0.52), QColor(WHITE))
     else:
@@ -159,13 +159,16 @@ def _miniature(
     return image
 
 
+@lru_cache(maxsize=512)
+def _face(portrait: str, pixels: int) -> QImage:
+    """Kept apart from the miniature, which is made again whenever the figure turns."""
+    face = QImage.fromData(QByteArray.fromBase64(portrait.encode()))
+    fills = Qt.AspectRatioMode.KeepAspectRatioByExpanding
+    smooth = Qt.TransformationMode.SmoothTransformation
+    return face if face.isNull() else face.scaled(pixels, pixels, fills, smooth)
+
+
 def _portrait(painter: QPainter, face: QImage, radius: float, density: float) -> None:
-    pixels = math.ceil(2 * radius * density)
-    fills, smooth = (
-        Qt.AspectRatioMode.KeepAspectRatioByExpanding,
-        Qt.TransformationMode.SmoothTransformation,
-    )
-    face = face.scaled(pixels, pixels, fills, smooth)
     brush = QBrush(face)
     brush.setTransform(
         QTransform.fromScale(1 / density, 1 / density).translate(

@@ -1,7 +1,6 @@
 """Shading over the ground. Each band is darker than the last, so that it prints in grey."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from tabletop.drawing.frame import Frame
@@ -26,5 +25,5 @@ def paint_wash(painter: QPainter, frame: Frame, wash: Wash) -> None:
     # So that walls stay as dark as they were.
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    painter.drawImage(QRectF(frame.to((0, 0)), frame.to(wash.size)), image)
+    painter.drawImage(frame.area(wash.size), image)
     painter.restore()

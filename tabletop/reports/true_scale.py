@@ -93,7 +93,7 @@ def print_map(
         x, y = tiles.corner(column, row)
         # A report washes a picture out to show the moves on it. Here the picture is the point.
         frame = Frame(tiles.scale, (-x, -y), tiles.tile, colours, radius, 13, 3, backdrop is None)
-        shown = QRectF(frame.to((0, 0)), frame.to(battlemap.size)) & frame.rect
+        shown = frame.area(battlemap.size) & frame.rect
         painter.save()
         painter.setClipRect(shown)
         paint_ground(painter, frame, battlemap, position.terrain, backdrop)

@@ -115,7 +115,10 @@ class Canvas(QGraphicsScene):
 
     def paint_ground(self, painter: QPainter, frame: Frame) -> None:
         surround = self.views()[0].palette().window()
-        subject = self.position.terrain, self.battlemap, self.backdrop, surround.color()
+        # By value, since every edit of a scenario makes a new Terrain.
+        terrain = self.position.terrain
+        ground = terrain.size, terrain.walls, terrain.measures, terrain.hexes
+        subject = ground, self.battlemap, self.backdrop, surround.color()
         self._tiles.paint(painter, frame, self._paint_terrain, subject)
 
     def _paint_terrain(self, painter: QPainter, frame: Frame) -> None:

@@ -263,7 +263,3 @@ class ScenarioRulesDialog(RulesDialog):
     def _use_them(self) -> None:
         self._workshop.change(replace(self._workshop.scenario, rules=self._draft.rules()))
         self.accept()
-
-
-def house_rules_for(workshop: Workshop, parent: QWidget) -> QDialog:
-    return ScenarioRulesDialog(workshop, parent)

@@ -82,7 +82,7 @@ class Session(QObject):
     def turn(self) -> Turn:
         if line := self.playback.line:
             return replace(self.match.system.turn(self.position), who=line.who, declaring=False)
-        return self.match.system.turn(self.known)
+        return self.known.remember(self.match.system.turn)
 
     @property
     def question(self) -> Question | None:

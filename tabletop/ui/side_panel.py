@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout
 
 from tabletop.engine.dice import Dice
 from tabletop.ui.assessment import AssessmentView
@@ -13,7 +13,7 @@ from tabletop.ui.form_panel import FormPanel
 from tabletop.ui.offers import offer_button
 from tabletop.ui.question_panel import QuestionPanel
 from tabletop.ui.session import Session
-from tabletop.ui.widgets import button, caption, clear, label, say, tooltip
+from tabletop.ui.widgets import button, caption, clear, label, say, scrolling, tooltip
 
 HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
 
@@ -48,11 +48,7 @@ class SidePanel(QFrame):
         self._show_draft()
 
     def _lay_out(self) -> None:
-        sheet = QWidget()
-        sheet.setObjectName("sheet")
-        inner = QVBoxLayout(sheet)
-        inner.setContentsMargins(0, 0, 2, 0)
-        for widget in (
+        scroller = scrolling(
             self.controls,
             self.forms,
             self.questions,
@@ -61,13 +57,7 @@ class SidePanel(QFrame):
             self.cautions,
             self.hint,
             self.assessment,
-        ):
-            inner.addWidget(widget)
-        inner.addStretch(1)
-        scroller = QScrollArea()
-        scroller.setWidget(sheet)
-        scroller.setWidgetResizable(True)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        )
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         others = QHBoxLayout()
         for each in (self.again, self.rest_hold, self.one_step):

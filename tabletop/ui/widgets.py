@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton
+from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 
 def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
@@ -61,3 +61,18 @@ def entry(
     action.setChecked(bool(checked))
     action.triggered.connect(lambda: chosen())
     return action
+
+
+def scrolling(*widgets: QWidget) -> QScrollArea:
+    """A side panel's column, which scrolls up and down only."""
+    sheet, scroller = QWidget(), QScrollArea()
+    sheet.setObjectName("sheet")
+    column = QVBoxLayout(sheet)
+    column.setContentsMargins(0, 0, 2, 0)
+    for widget in widgets:
+        column.addWidget(widget)
+    column.addStretch(1)
+    scroller.setWidget(sheet)
+    scroller.setWidgetResizable(True)
+    scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return scroller

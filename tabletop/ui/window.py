@@ -248,8 +248,9 @@ class Window(QMainWindow):
         folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
         page = EditorPage(workshop, Path(str(self._settings.value("library", folder))))
         self.setCentralWidget(page)
-        workshop.changed.connect(self.documents.autosave)
-        workshop.changed.connect(self._update_commands)
+        # The workshop outlives this page while its scenario is tried out.
+        for slot in (self.documents.autosave, self._update_commands):
+            workshop.changed.connect(slot, Qt.ConnectionType.UniqueConnection)
         page.play_wanted.connect(self.documents.play_scenario)
         self._restyle()
         self._update_commands()

@@ -154,3 +154,10 @@ def player(qtbot, tmp_path):
     player.window.hide()
     player.window.deleteLater()
     qtbot.wait(1)
+
+
+@pytest.fixture
+def editor(player):
+    player.press("Build a scenario")
+    player.qtbot.wait(10)
+    return player.window.editor

@@ -13,13 +13,6 @@ from tests.ui.test_refereeing import type_into
 from tests.ui.test_window import reply_with, type_path
 
 
-@pytest.fixture
-def editor(player):
-    player.press("Build a scenario")
-    player.qtbot.wait(10)
-    return player.window.editor
-
-
 def drop(player, path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])

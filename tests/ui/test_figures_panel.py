@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, 
 
 from tabletop.files.library import Library, templates
 from tabletop.systems.registry import SYSTEMS
+from tabletop.ui.editor.figure_rosters import formed_up
 from tabletop.ui.editor.figures import FiguresPanel
 from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.house_rules import house_rules_for
+from tabletop.ui.house_rules import ScenarioRulesDialog
 from tabletop.ui.theme import apply_theme
 from tests.support import scenario
 from tests.toy import Snowballs
@@ -285,7 +286,7 @@ def test_a_template_becomes_the_stamp_on_the_chosen_side(desk_of, qtbot):
 
 
 def test_every_template_can_be_put_down(desk):
-    desk.workshop.add_figures(templates(desk.workshop.system), near=(30, 20))
+    desk.workshop.add_figures(formed_up(desk.workshop.scenario, templates(desk.workshop.system)))
     assert len(desk.figures) == 9
 
 
@@ -339,13 +340,13 @@ def test_another_system_gets_a_sheet_and_a_stamp(desk_of, monkeypatch):
     monkeypatch.setitem(SYSTEMS, "snowballs", Snowballs())
     desk = desk_of(ADA, BO, system="snowballs")
     desk.type("name", "Ann")
-    desk.workshop.add_figures([desk.workshop.stamp], near=(9, 9))
+    desk.workshop.add_figures(formed_up(desk.workshop.scenario, [desk.workshop.stamp]))
     assert [sheet.name for sheet in desk.figures] == ["Ann", "Bo", "Figure"]
     assert set(desk.panel.sheet.boxes) == {"name", "stance", "facing", "at", "hidden"}
 
 
 def test_house_rules_change_the_scenario_and_the_sheets_defaults(desk):
-    dialog = house_rules_for(desk.workshop, desk.area)
+    dialog = ScenarioRulesDialog(desk.workshop, desk.area)
     dialog.show()
     while ("figure", "mob") not in dialog.page.cells:
         QTest.keyClick(dialog.sections, Qt.Key.Key_Down)

@@ -9,6 +9,7 @@ from tabletop.files.house_rules import leaves, plain
 from tabletop.files.library import templates
 from tabletop.files.rosters import read_roster
 from tabletop.reports.paper import write_report
+from tabletop.ui.editor.figure_rosters import formed_up
 from tests.reports.test_paper import pages
 from tests.support import scenario
 from tests.systems.petal_throne.party import fighter, setting
@@ -102,7 +103,7 @@ def test_a_figure_is_made_in_the_editor(qtbot, tmp_path):
     assert "at least 1" in desk.fault("ac")
     desk.pick("Spells", "sleep")
     assert (desk.figures[0].level, desk.figures[0].spells) == (6, ("sleep",))
-    desk.workshop.add_figures(templates(desk.workshop.system), near=(15, 10))
+    desk.workshop.add_figures(formed_up(desk.workshop.scenario, templates(desk.workshop.system)))
     assert desk.workshop.position["Champion"].hp == 25
 
 

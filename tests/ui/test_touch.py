@@ -66,13 +66,6 @@ def mover(player):
     assert player.session.draft.figure == "Ada"
 
 
-@pytest.fixture
-def editor(player):
-    player.press("Build a scenario")
-    player.qtbot.wait(10)
-    return player.window.editor
-
-
 def test_a_finger_plots_a_path_and_picks_a_target(player, hand, mover):
     hand.drag("Ada", (12, 10))
     hand.tap("Bo")

@@ -105,8 +105,8 @@ class GameTab(QWidget):
         workshop.attempt(replace(workshop.scenario, orders=tuple(orders)))
 
     def _house_rules(self) -> None:
-        from tabletop.ui.house_rules import house_rules_for
+        from tabletop.ui.house_rules import ScenarioRulesDialog
 
-        dialog = house_rules_for(self._workshop, self.window())
+        dialog = ScenarioRulesDialog(self._workshop, self.window())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from tabletop.board.editing import rescaled
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.opening import open_match
+from tabletop.files.scenarios import UNTITLED
 from tabletop.geometry.plane import Point
 from tabletop.systems.views import Field
 from tabletop.text import counted
@@ -81,7 +82,7 @@ class MapTab(QWidget):
                 replace(s, at=(min(s.at[0], width), min(s.at[1], height)))
                 for s in workshop.scenario.figures
             )
-            title = new.title if workshop.scenario.title == "Untitled" else workshop.scenario.title
+            title = new.title if workshop.scenario.title == UNTITLED else workshop.scenario.title
             taken: dict[str, Any] = {
                 key: getattr(new, key) for key in ("map", "picture", "map_file")
             }

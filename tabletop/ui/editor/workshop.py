@@ -1,6 +1,5 @@
 """The scenario being edited, its history and its selection. Every editor widget shows this."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from typing import Any
@@ -106,16 +105,12 @@ class Workshop(QObject):
         self._last_topic = ""
         self._show(self.system.opening(self.scenario), self.selection)
 
-    def add_figures(self, sheets: Sequence[Sheet], near: Point | None = None) -> None:
-        """With names of their own, and selected. Given `near`, they form up there in ranks.
-
-        Raises TabletopError.
-        """
-        scenario, across = self.scenario, math.ceil(math.sqrt(len(sheets)))
+    def add_figures(self, sheets: Sequence[Sheet]) -> None:
+        """With names of their own, and selected. Raises TabletopError."""
+        scenario = self.scenario
         (width, height), figures = scenario.map.size, list(scenario.figures)
-        for number, sheet in enumerate(sheets):
-            row, column = divmod(number, across)
-            x, y = (near[0] + 1.5 * column, near[1] + 1.5 * row) if near else sheet.at
+        for sheet in sheets:
+            x, y = sheet.at
             name = fresh_name(sheet.name, [other.name for other in figures])
             side = match(sheet.side, [other.side for other in figures]) or sheet.side
             at = min(width, max(0.0, x)), min(height, max(0.0, y))

@@ -1,7 +1,6 @@
 """Beside a plan's map: the figure being given an order, with its odds and its danger."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from tabletop.planning.wording import under_fire
 from tabletop.ui.assessment import AssessmentView
@@ -11,7 +10,7 @@ from tabletop.ui.plan.legend import Legend
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import choice, offer
 from tabletop.ui.theme import text_size
-from tabletop.ui.widgets import button, label, say
+from tabletop.ui.widgets import button, label, say, scrolling
 
 HOW_TO = (
     "Drag any figure, of any side, to try a move, and click an enemy to target it. "
@@ -31,11 +30,8 @@ class PlanPanel(QFrame):
         self.apply = button("Apply", self.forms.submit)
         self.summary, self.objections, self.hint = label(), label(role="bad"), label(role="dim")
         self.peril, self.assessment = label(role="warning"), AssessmentView(planner)
-        self.legend, sheet, scroller = Legend(planner), QWidget(), QScrollArea()
-        sheet.setObjectName("sheet")
-        inner = QVBoxLayout(sheet)
-        inner.setContentsMargins(0, 0, 2, 0)
-        for widget in (
+        self.legend = Legend(planner)
+        scroller = scrolling(
             self.controls,
             self.forms,
             self.apply,
@@ -44,12 +40,7 @@ class PlanPanel(QFrame):
             self.peril,
             self.hint,
             self.assessment,
-        ):
-            inner.addWidget(widget)
-        inner.addStretch(1)
-        scroller.setWidget(sheet)
-        scroller.setWidgetResizable(True)
-        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        )
         column = QVBoxLayout(self)
         for part, share in ((self.figure, 0), (self.state, 0), (scroller, 1), (self.legend, 0)):
             column.addWidget(part, share)

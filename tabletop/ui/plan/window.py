@@ -29,7 +29,7 @@ from tabletop.ui.plan.panel import PlanPanel
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.route import RouteTab
 from tabletop.ui.plan.simulate import SimulateTab
-from tabletop.ui.plan.tab import Tab, choice, offer
+from tabletop.ui.plan.tab import Tab, choice
 from tabletop.ui.plan.tools import PlanTool
 from tabletop.ui.report_dialog import ReportDialog
 from tabletop.ui.session import Session
@@ -144,7 +144,7 @@ class PlanWindow(QDialog):
     def _refresh(self) -> None:
         planner, tab = self.planner, self.tab
         self.notice.hide()
-        offer(self.side, map(self.side.itemText, range(self.side.count())), planner.sandbox.side)
+        self.side.setCurrentText(planner.sandbox.side)
         self.tool.wants_a_place = self.route.go_to if tab is self.route else None
         planner.light([])
         # Shading stays under the other tabs, for as long as it is true.

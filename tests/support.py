@@ -1,5 +1,6 @@
 """Small games set up in a line, and played with scripted dice."""
 
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -98,3 +99,16 @@ def run(*path, **more):
 
 def walk(*path, **more):
     return {"path": [list(point) for point in path], **more}
+
+
+def submit(game, offer, **changes):
+    """Fill in a form, and check that the ruling is one undo."""
+    form, before = offer.form(), game.state
+    values = {field.key: field.value for field in form.fields}
+    assert set(changes) <= set(values)
+    game.do(partial(form.submit, values=values | changes))
+    after = game.state
+    game.journal.undo()
+    assert game.state == before
+    game.journal.redo()
+    assert game.state == after != before

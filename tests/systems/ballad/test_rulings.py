@@ -8,7 +8,7 @@ from tabletop.systems.ballad.facts import (
     Paused,
     StruckWall,
 )
-from tests.support import Scripted, shoot, walk
+from tests.support import Scripted, shoot, submit, walk
 from tests.systems.ballad.cast import (
     BELLY,
     HEAD,
@@ -26,19 +26,6 @@ from tests.systems.ballad.cast import (
     step_until,
     wounds,
 )
-
-
-def submit(game, offer, **changes):
-    """Fill in a form, and check that the ruling is one undo."""
-    form, before = offer.form(), game.state
-    values = {field.key: field.value for field in form.fields}
-    assert set(changes) <= set(values)
-    game.do(partial(form.submit, values=values | changes))
-    after = game.state
-    game.journal.undo()
-    assert game.state == before
-    game.journal.redo()
-    assert game.state == after != before
 
 
 def overrule(game, **changes):

@@ -13,7 +13,7 @@ from tabletop.files.rulebooks import rulebook
 from tabletop.systems.marks import Ray
 from tabletop.systems.match import Match
 from tabletop.systems.views import Pick, Plot, Press
-from tests.support import FIXTURES, scenario, wall
+from tests.support import FIXTURES, scenario, submit, wall
 from tests.systems.fantasy_trip.support import Fight, at, attack, blue, duel, path, red
 
 SCREEN = wall((14, 0), (14, 12))
@@ -142,10 +142,8 @@ def test_an_unseen_enemy_halts_a_move_and_refuses_nothing():
     assert fight.hex_of("Ada") == (7, 4)
 
 
-def submit(fight, who, spot, **changes):
-    form = fight.system.rulings(fight.state, who, spot)[0].form()
-    values = {field.key: field.value for field in form.fields} | changes
-    fight.do(lambda referee: form.submit(referee, values))
+def rule(fight, who, spot, **changes):
+    submit(fight, fight.system.rulings(fight.state, who, spot)[0], **changes)
 
 
 def test_the_referee_moves_adds_and_edits_figures_on_hexes():
@@ -153,9 +151,9 @@ def test_the_referee_moves_adds_and_edits_figures_on_hexes():
     fight.phase(1, Ada={"action": "grapple", "target": "Bo"})
     fight.do(lambda referee: fight.system.relocate(referee, "Bo", (16.2, 4.4)))
     assert fight["Bo"].at == pytest.approx(at(10)) and not fight["Ada"].wrestling
-    submit(fight, None, (12.1, 4.5), name="Dee", side="Red")
+    rule(fight, None, (12.1, 4.5), name="Dee", side="Red")
     assert fight["Dee"].at == pytest.approx(at(7)) and fight["Dee"].facing == 180
-    submit(fight, "Ada", (0, 0), st=2, weapon="rapier")
+    rule(fight, "Ada", (0, 0), st=2, weapon="rapier")
     assert fight.system.card(fight.state, "Ada").summary == "ST 2/30 · DX 10 · MA 10 · rapier"
 
 

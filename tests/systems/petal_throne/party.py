@@ -62,7 +62,3 @@ def strike(target, **more):
 
 def cast(spell, target, **more):
     return {"action": "cast", "spell": spell, "target": target, **more}
-
-
-def go(*path, **more):
-    return {"path": [list(point) for point in path], **more}

@@ -11,14 +11,13 @@ from tabletop.bundled import manual
 from tabletop.errors import BadInput, Refused
 from tabletop.files.opening import open_match
 from tabletop.systems.match import Match
-from tests.support import scenario, shoot, wall
+from tests.support import scenario, shoot, submit, walk, wall
 from tests.systems.petal_throne.party import (
     DELVERS,
     KEEPERS,
     Fight,
     cast,
     fighter,
-    go,
     strike,
     unscripted,
 )
@@ -57,9 +56,9 @@ def test_a_bad_sheet_names_its_fault(sheet, words):
         ({"target": "Bo"}, "its action should be"),
         (strike("Cyr"), "same party"),
         (strike("Ada"), "its own target"),
-        (go((200, 10)), "may go 120"),
-        (go((1, 1), (200, 1), phase=3), "over 199.0 yd long, and Ada may go 120"),
-        (go((400, 1), phase=3), "leaves the map"),
+        (walk((200, 10)), "may go 120"),
+        (walk((1, 1), (200, 1), phase=3), "over 199.0 yd long, and Ada may go 120"),
+        (walk((400, 1), phase=3), "leaves the map"),
         ({"action": "flee"}, "map’s edge"),
     ],
 )
@@ -81,7 +80,7 @@ def test_written_orders_play_and_one_that_is_overtaken_lapses():
 
 def test_the_odds_are_taken_from_the_end_of_the_written_path():
     figures = fighter("Ada", 5, missile="longbow"), fighter("Bo", 55)
-    order = [{"figure": "Ada", **go((40, 10))}]
+    order = [{"figure": "Ada", **walk((40, 10))}]
     assert unscripted(*figures).odds("Ada", "Bo")["hit"] == 0.4
     assert unscripted(*figures, order=order).odds("Ada", "Bo")["hit"] == 0.45
 
@@ -135,7 +134,7 @@ def test_an_advance_makes_for_its_objective():
 def test_a_party_is_never_told_the_name_of_a_figure_that_it_has_not_seen():
     figures = fighter("Ada", 20), fighter("Bo", 35, missile="bow"), fighter("Dov", 22, 30)
     game = Fight(*figures, walls=SCREEN, options={"fog": True, "surprise": True, "sighting": True})
-    game.round(3, 4, 5, *KEEPERS, Bo=go((35, 5)))
+    game.round(3, 4, 5, *KEEPERS, Bo=walk((35, 5)))
     log = game.log_for("Delvers")
     lines = [line for chapter in log.chapters() for line in chapter.lines]
     assert "Reaction time: Delvers 1, Keepers 6." in " ".join(line.text for line in lines)
@@ -156,9 +155,7 @@ def rule(game, name, label, **changes):
     offer = next(o for o in game.system.rulings(game.state, name, (9, 9)) if label in o.label)
     if offer.command:
         return game.do(offer.command)
-    form = offer.form()
-    values = {field.key: field.value for field in form.fields} | changes
-    return game.do(lambda referee: form.submit(referee, values))
+    return submit(game, offer, **changes)
 
 
 def test_the_referee_edits_a_sleeper_and_wakes_it():
@@ -175,9 +172,7 @@ def test_the_referee_edits_a_sleeper_and_wakes_it():
 
 def test_a_newcomer_acts_from_the_next_round():
     game = Fight(fighter("Ada", 20), fighter("Bo", 25)).until_orders(*DELVERS)
-    offer = game.system.rulings(game.state, None, (9, 9))[0].form()
-    values = {f.key: f.value for f in offer.fields} | {"name": "Cyr", "spells": "Sleep, bolt"}
-    game.do(lambda referee: offer.submit(referee, values))
+    submit(game, game.system.rulings(game.state, None, (9, 9))[0], name="Cyr", spells="Sleep, bolt")
     assert game.state.spells_left(game["Cyr"]) == ["sleep", "bolt"]
     assert "Cyr" not in game.round().state.order
     assert "Cyr" in game.round(*DELVERS).state.order
@@ -202,7 +197,9 @@ def test_the_bundled_scenario_is_fought_to_a_finish(seed):
 
 def test_to_move_is_to_hold_and_melee_is_a_blow():
     game = Fight(fighter("Ada", 5), fighter("Bo", 10))
-    game.round(*DELVERS, 1, Ada=go((9, 10), action="move"), Bo={"action": "Melee", "target": "Ada"})
+    game.round(
+        *DELVERS, 1, Ada=walk((9, 10), action="move"), Bo={"action": "Melee", "target": "Ada"}
+    )
     assert game["Ada"].at == (9, 10)
     assert "Bo strikes at Ada" in game.text()
 

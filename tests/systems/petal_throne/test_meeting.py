@@ -11,8 +11,8 @@ from tabletop.engine.odds import odds
 from tabletop.errors import Refused
 from tabletop.systems.petal_throne.facts import Sighted
 from tabletop.systems.petal_throne.meeting import roll_surprise
-from tests.support import shoot, wall
-from tests.systems.petal_throne.party import DELVERS, KEEPERS, Fight, cast, fighter, go, strike
+from tests.support import shoot, walk, wall
+from tests.systems.petal_throne.party import DELVERS, KEEPERS, Fight, cast, fighter, strike
 
 
 def meeting(apart=5, *others, walls=(), size=(300, 40), **options):
@@ -59,8 +59,8 @@ def test_the_surpriser_has_a_free_round_then_acts_first_and_only_then_is_reactio
 def test_the_free_round_serves_to_cast_shoot_flee_or_form_ranks():
     assert meeting(30).round(1, 6, 7, Ada=cast("bolt", "Bo"))["Bo"].hp == 3
     assert meeting(30).round(1, 6, 15, 2, Ada=shoot("Bo"))["Bo"].hp == 8
-    assert meeting(30).round(1, 6, Ada=go((1, 10), action="flee"))["Ada"].withdrawn == "left"
-    assert meeting(30).round(1, 6, Ada=go((20, 14)))["Ada"].at == (20, 14)
+    assert meeting(30).round(1, 6, Ada=walk((1, 10), action="flee"))["Ada"].withdrawn == "left"
+    assert meeting(30).round(1, 6, Ada=walk((20, 14)))["Ada"].at == (20, 14)
 
 
 def test_only_a_surpriser_within_ten_yards_strikes_at_once():
@@ -137,4 +137,4 @@ def test_there_is_no_offer_without_room_in_sight_of_each_other(map_):
 
 def test_a_party_alone_rolls_nothing():
     game = Fight(fighter("Ada", 5), options={"surprise": True, "sighting": True})
-    assert game.round(Ada=go((9, 10)))["Ada"].at == (9, 10)
+    assert game.round(Ada=walk((9, 10)))["Ada"].at == (9, 10)

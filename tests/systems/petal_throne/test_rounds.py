@@ -7,8 +7,8 @@ import pytest
 from tabletop.board.facts import Moved
 from tabletop.errors import Refused
 from tabletop.systems.petal_throne.facts import Attacked, Cast
-from tests.support import shoot, wall
-from tests.systems.petal_throne.party import DELVERS, KEEPERS, Fight, cast, fighter, go, strike
+from tests.support import shoot, walk, wall
+from tests.systems.petal_throne.party import DELVERS, KEEPERS, Fight, cast, fighter, strike
 
 
 def deeds(alternate):
@@ -20,9 +20,9 @@ def deeds(alternate):
         *(fighter("Fay", 30, 14, spells=["bolt"]), fighter("Hal", 35)),
         options={"alternate": alternate},
     )
-    ours = {"Ada": strike("Bo"), "Cyr": shoot("Bo"), "Eve": cast("bolt", "Bo"), "Gil": go((5, 5))}
+    ours = {"Ada": strike("Bo"), "Cyr": shoot("Bo"), "Eve": cast("bolt", "Bo"), "Gil": walk((5, 5))}
     theirs = {"Bo": strike("Ada"), "Dov": shoot("Ada"), "Fay": cast("bolt", "Ada")}
-    game.round(*KEEPERS, *[1] * 6, **ours, **theirs, Hal=go((35, 5)))
+    game.round(*KEEPERS, *[1] * 6, **ours, **theirs, Hal=walk((35, 5)))
     return [fact.who for fact in game.facts(Moved | Cast | Attacked)]
 
 
@@ -53,7 +53,7 @@ def test_alternating_the_losers_arrow_forestalls_the_winners_blow():
 
 def test_alternating_a_target_can_walk_away():
     game = Fight(fighter("Ada", 20), fighter("Bo", 21), options={"alternate": True})
-    game.round(*DELVERS, Ada=strike("Bo"), Bo=go((30, 10)))
+    game.round(*DELVERS, Ada=strike("Bo"), Bo=walk((30, 10)))
     assert "Ada cannot strike as ordered. Bo is 10.0 yd away" in game.text()
 
 
@@ -90,8 +90,8 @@ def test_movement_by_load_and_setting(setting, load, yards):
     game = Fight(fighter("Ada", 5, load=load), fighter("Bo", 5, 30), options={"setting": setting})
     game.until_orders(*DELVERS)
     with pytest.raises(Refused, match=f"may go {yards}.0 yd"):
-        game.declare(game.order("Ada", **go((5.1 + yards, 10))))
-    assert game.round(Ada=go((5 + yards, 10)))["Ada"].at == (5 + yards, 10)
+        game.declare(game.order("Ada", **walk((5.1 + yards, 10))))
+    assert game.round(Ada=walk((5 + yards, 10)))["Ada"].at == (5 + yards, 10)
 
 
 def test_blows_without_paths_go_round_walls_and_find_room_beside_friends():
@@ -121,8 +121,8 @@ def test_no_blow_is_struck_through_a_wall():
 
 def test_fleeing_needs_the_edge_and_an_enemy_can_bar_the_way():
     game = Fight(fighter("Ada", 20), fighter("Bo", 10))
-    assert "map’s edge" in game.preview("Ada", **go((1, 10), action="flee")).objections[0]
-    game.round(*DELVERS, Ada=go((20, 1), action="flee"))
+    assert "map’s edge" in game.preview("Ada", **walk((1, 10), action="flee")).objections[0]
+    game.round(*DELVERS, Ada=walk((20, 1), action="flee"))
     assert game.state.ending.winner == "Keepers"
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from tabletop.errors import Refused
+from tests.support import submit
 from tests.systems.step.cast import DODGE, HIT, MISS, Fight, attack, duel, hero, use
 
 RECALL = {"name": "Recall", "effect": "revive"}
@@ -55,12 +56,6 @@ def offer(game, name, label):
     return next(each for each in offers if each.label.startswith(label))
 
 
-def submit(game, who, label, **changes):
-    form = offer(game, who, label).form()
-    values = {field.key: field.value for field in form.fields} | changes
-    game.do(lambda referee: form.submit(referee, values))
-
-
 def test_the_judge_revives_by_the_same_rule():
     assert "24 hours" in offer(with_a_body(30), "Cy", "Revive").objection
     game = with_a_body(0)
@@ -71,14 +66,14 @@ def test_the_judge_revives_by_the_same_rule():
 def test_the_judges_edits_keep_hp_and_life_together():
     game = with_a_body(0)
     with pytest.raises(Refused, match="at least 1 HP"):
-        submit(game, "Cy", "Edit", condition="up")
-    submit(game, "Ada", "Edit", hp=0)
+        submit(game, offer(game, "Cy", "Edit"), condition="up")
+    submit(game, offer(game, "Ada", "Edit"), hp=0)
     assert game["Ada"].status == "dead"
 
 
 def test_the_judges_effect_is_felt_at_once_and_can_be_lifted():
     game = duel()
-    submit(game, "Ada", "Put an effect", name="Mud", amount=15)
+    submit(game, offer(game, "Ada", "Put an effect"), name="Mud", amount=15)
     game.phase(MISS, Ada=attack())
     assert game.needed == 35
     game.do(offer(game, "Ada", "Lift Mud").command)
@@ -96,14 +91,14 @@ def test_a_figure_that_the_judge_moves_after_it_declares_still_goes_only_a_step(
 def test_a_hold_by_the_judge_stops_an_order_that_is_already_declared():
     game = duel()
     game.give(Ada=attack(path=[[10, 10.3]]))
-    submit(game, "Ada", "Put an effect", name="Net", kind="hold")
+    submit(game, offer(game, "Ada", "Put an effect"), name="Net", kind="hold")
     game.resolve()
     assert (game["Ada"].at, game["Bo"].hp) == ((10, 10), 10)
 
 
 def test_the_judge_breaks_and_repairs_armour():
     game = duel({"armour": "heavy"})
-    submit(game, "Ada", "Edit", armour_broken=True)
+    submit(game, offer(game, "Ada", "Edit"), armour_broken=True)
     assert game.state.armour(game["Ada"]) is None
     game.do(offer(game, "Ada", "Repair").command)
     assert game.state.armour(game["Ada"]).soak == 2
@@ -111,5 +106,5 @@ def test_the_judge_breaks_and_repairs_armour():
 
 def test_one_whom_the_judge_kills_has_been_dead_since_that_count():
     game = duel()
-    submit(game, "Ada", "Edit", hp=0)
+    submit(game, offer(game, "Ada", "Edit"), hp=0)
     assert (game["Ada"].died_in, game["Ada"].readied) == (game.state.phase, False)

@@ -1,7 +1,7 @@
 """Runs Tabletop from a checkout, installing what it needs the first time.
 
 python3 packaging/start.py [ARGS]   runs `tabletop ARGS`
-python3 packaging/start.py test     runs the tests; any more arguments go to pytest
+python3 packaging/start.py test     runs the tests on every core; any more arguments go to pytest
 python3 packaging/start.py bundle   builds the desktop bundle in dist/, and tries it
 """
 
@@ -129,7 +129,8 @@ def main(arguments: list[str]) -> int:
     if extra == "bundle":
         return subprocess.call([str(PYTHON), str(ROOT / "packaging" / "bundle.py")])
     if extra == "test":
-        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        pytest = [str(PYTHON), "-m", "pytest", "--numprocesses=auto", "--dist=worksteal"]
+        return subprocess.call([*pytest, *arguments[1:]], cwd=ROOT)
     return subprocess.call([str(PYTHON), "-P", "-m", "tabletop", *arguments])
 
 

@@ -1,6 +1,5 @@
 """Reading files as people save them, and writing them without harming what was there."""
 
-import codecs
 import errno
 import math
 import os
@@ -14,11 +13,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
+from charset_normalizer import from_bytes
+
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.locks import check_free
 
 SAVE_SUFFIX = ".tabletop"
 MAX_BYTES = 256 * 2**20
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 SCRATCH = ".saving-"
 FULL, READ_ONLY = "the disk is full", "the folder is read-only"
 CAUSES = {
@@ -96,23 +98,19 @@ def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any kind of line ending."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
-    raise BadInput("it is not a text file. Open a scenario, a saved game, a map or a picture.")
+    """The text of a file in one of ENCODINGS, with plain line endings. Raises BadInput."""
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=math.inf)
+    readings = [str(each) for match in matches for each in (match, *match.submatch)]
+    # `best()` judges a reading as prose, and garbles some tables of names, even in sound UTF-8.
+    # Keys and punctuation are ASCII in all our files, so the right reading has most of that.
+    text = max((each for each in readings if "\0" not in each), key=_ascii_share, default=None)
+    if text is None:
+        raise BadInput("it is not a text file. Open a scenario, a saved game, a map or a picture.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _ascii_share(text: str) -> float:
+    return len(text.encode("ascii", "ignore")) / (len(text) or 1)
 
 
 @contextmanager

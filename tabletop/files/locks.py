@@ -4,29 +4,15 @@ The system lets go of such a lock when its process ends, however it ends, so non
 """
 
 import os
-import sys
 import weakref
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tabletop.errors import TabletopError
 
-if sys.platform == "win32":
-    import msvcrt
-
-    BUSY = PermissionError
-
-    def _take(descriptor: int) -> None:
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
-
-else:
-    import fcntl
-
-    BUSY = BlockingIOError
-
-    def _take(descriptor: int) -> None:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _held: set[Path] = set()
 """By this process."""
@@ -42,14 +28,19 @@ class InUse(TabletopError):
 class Lock:
     def __init__(self, path: Path) -> None:
         """Raises InUse. Where no lock can be made, as in a read-only folder, it does without."""
+        from filelock import FileLock, Timeout  # Slow to import, and most commands lock nothing.
+
         self._marker = marker = _marker_of(path)
+        # A soft lock is only a file, which a crash would leave standing.
+        lock = FileLock(marker, mode=0o666, thread_local=False, fallback_to_soft=False)
         try:
-            descriptor = _locked(marker)
-        except InUse:
-            raise InUse(path) from None
-        if descriptor is not None:
-            _held.add(marker)
-        self.release = weakref.finalize(self, _release, descriptor, marker)
+            if marker.parent.is_dir():  # Or filelock would make it.
+                lock.acquire(blocking=False)
+                _held.add(marker)
+        except OSError as fault:
+            if isinstance(fault, Timeout) or _is_held_by_another_user(marker):
+                raise InUse(path) from None
+        self.release = weakref.finalize(self, _release, lock, marker)
 
     def is_on(self, path: Path) -> bool:
         return self._marker == _marker_of(path)
@@ -77,42 +68,20 @@ def _marker_of(path: Path) -> Path:
     return real.parent / f".{real.name}.lock"
 
 
-def _locked(marker: Path) -> int | None:
-    for _ in range(3):
-        if (descriptor := _open(marker)) is None:
-            break
-        try:
-            _take(descriptor)
-        except OSError as fault:
-            os.close(descriptor)
-            if isinstance(fault, BUSY):
-                raise InUse(marker) from None
-            break
-        # Its last holder may have removed it between our opening it and locking it.
-        with suppress(OSError):
-            if os.path.samestat(os.fstat(descriptor), marker.stat()):
-                return descriptor
-        os.close(descriptor)
-    return None
+def _is_held_by_another_user(marker: Path) -> bool:
+    """Whether a marker that we may only read is locked. FileLock needs to write to one."""
+    from filelock import lock_descriptor
+
+    with suppress(OSError), marker.open("rb") as file:
+        return not lock_descriptor(file.fileno(), blocking=False)
+    return False
 
 
-def _open(marker: Path) -> int | None:
-    # Some network drives lock only what is open for writing, and another user's can only be read.
-    for mode in (os.O_RDWR | os.O_CREAT, os.O_RDONLY):
-        with suppress(OSError):
-            return os.open(marker, mode, 0o666)
-    return None
-
-
-def _release(descriptor: int | None, marker: Path) -> None:
-    if descriptor is None:
-        return
-    _held.discard(marker)
-    try:
-        marker.unlink()
-    except OSError:  # Windows removes no file that is open.
-        os.close(descriptor)
+def _release(lock: "BaseFileLock", marker: Path) -> None:
+    if lock.is_locked:
+        _held.discard(marker)
+        # While it is still ours, so as never to remove the next holder's. Windows may refuse, and
+        # there filelock removes it.
         with suppress(OSError):
             marker.unlink()
-    else:
-        os.close(descriptor)
+        lock.release()

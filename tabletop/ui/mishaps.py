@@ -1,13 +1,14 @@
 """An unexpected exception: it is written down, the game is saved, and the user is told."""
 
 import faulthandler
+import logging
 import platform
 import sys
 import tempfile
-import time
 import traceback
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
 
@@ -19,6 +20,18 @@ from tabletop.ui.documents import Documents
 from tabletop.ui.notices import Notice
 
 MOST_BYTES = 2**20
+ENTRY = logging.Formatter("\n%(asctime)s, %(message)s", "%Y-%m-%d %H:%M:%S")
+
+
+class _LogFile(RotatingFileHandler):
+    """The log and one older one. Raises OSError, so that the user is never sent to an empty log."""
+
+    def __init__(self, path: Path, most_bytes: int = 0) -> None:
+        super().__init__(path, "a", most_bytes, 1, encoding="utf-8", errors="backslashreplace")
+        self.setFormatter(ENTRY)
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        raise
 
 
 class Mishaps:
@@ -33,8 +46,10 @@ class Mishaps:
         sys.excepthook = self.handle
         with suppress(OSError):
             self.log.parent.mkdir(parents=True, exist_ok=True)
-            if self.log.exists() and self.log.stat().st_size > MOST_BYTES:
-                self.log.replace(self.log.with_suffix(".previous.log"))
+            # Only now may the log be rotated, since faulthandler then holds it open.
+            with closing(_LogFile(self.log, MOST_BYTES)) as file:
+                if file.shouldRollover(logging.makeLogRecord({})):
+                    file.doRollover()
             faulthandler.enable(self.log.open("a"))
 
     def handle(
@@ -57,8 +72,8 @@ class Mishaps:
         for log in (self.log, None):
             with suppress(OSError):
                 log = log or Path(tempfile.mkdtemp(prefix="tabletop-")) / self.log.name
-                with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
-                    file.write(f"\n{time.strftime('%Y-%m-%d %H:%M:%S')}, {versions}\n{report}")
+                with closing(_LogFile(log)) as file:
+                    file.handle(logging.makeLogRecord({"msg": f"{versions}\n{report}"}))
                 return log
         return None
 

@@ -4,6 +4,7 @@ tomlkit alone will not do. It gathers tables of one name together, and it gives 
 a table to the table before.
 """
 
+import json
 import re
 import tomllib
 from collections import defaultdict
@@ -14,7 +15,7 @@ from typing import Any
 
 import tomlkit
 
-from tabletop.files.spelling import Table, lines, spelt, wrapped
+from tabletop.files.spelling import Table, lines, toml_value
 from tabletop.text import loose, match
 
 TOKEN = re.compile(
@@ -150,12 +151,17 @@ def _only(document: Any) -> Any:
     return document[next(iter(document))][0]
 
 
+def _fingerprint(value: object) -> str:
+    """A text that is equal for equal values. Unlike `==`, it heeds the order of keys."""
+    return json.dumps(value, default=str)
+
+
 def _paired(old: Sequence[Table], new: Sequence[Table]) -> dict[int, int]:
     """For each new table that has one, the old table that it was."""
     same = defaultdict(list)
     for number, table in reversed(list(enumerate(old))):
-        same[spelt(table)].append(number)
-    pairs = {n: twins.pop() for n, table in enumerate(new) if (twins := same[spelt(table)])}
+        same[_fingerprint(table)].append(number)
+    pairs = {n: twins.pop() for n, table in enumerate(new) if (twins := same[_fingerprint(table)])}
     spare = set(range(len(old))) - set(pairs.values())
     wanting = [n for n in range(len(new)) if n not in pairs]
     if len(spare) * len(wanting) > MOST_COMPARISONS:
@@ -183,7 +189,7 @@ def _likeness(old: Table, new: Table) -> float:
 def _edited(
     text: str, find: Callable[[Any], Any], old: Table, new: Table, spellings: Mapping[str, str]
 ) -> str:
-    if spelt(old) == spelt(new):
+    if _fingerprint(old) == _fingerprint(new):
         return text
     document = tomlkit.parse(text)
     _update(find(document), old, new, spellings)
@@ -196,12 +202,12 @@ def _update(table: Any, old: Table, new: Table, spellings: Mapping[str, str]) ->
         name = as_typed.get(loose(key), key)
         if key not in new:
             table.pop(name, None)
-        elif key in old and spelt(old[key]) == spelt(new[key]):
+        elif key in old and _fingerprint(old[key]) == _fingerprint(new[key]):
             continue
         elif name in table and _keeps_order(old.get(key), new[key]):
             _update(table[name], old[key], new[key], {})
         else:
-            table[name] = tomlkit.value(wrapped(new[key]))
+            table[name] = toml_value(new[key])
 
 
 def _keeps_order(old: object, new: object) -> bool:

@@ -1,12 +1,14 @@
 """From checked values back to what a person would type: the reverse of `schema`."""
 
 import dataclasses
-import json
-import re
 from typing import Any
+
+import tomlkit
+from tomlkit.items import Array, Item, Trivia
 
 Table = dict[str, Any]
 LINE = 100
+COMMA = tomlkit.ws(", ")
 
 
 def typed(value: Any) -> Any:
@@ -33,25 +35,35 @@ def _default(field: dataclasses.Field[Any]) -> object:
 
 def spelt(value: Any) -> str:
     """As TOML, on one line."""
-    if isinstance(value, dict):
-        pairs = ", ".join(f"{_key(key)} = {spelt(each)}" for key, each in value.items())
-        return f"{{ {pairs} }}" if pairs else "{}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(spelt, value))}]"
-    return json.dumps(value, ensure_ascii=False, default=str).replace("\x7f", "\\u007f")
+    return _inline(value).as_string()
 
 
-def wrapped(value: Any) -> str:
-    """As TOML, with a long list at an item a line."""
-    line = spelt(value)
-    if isinstance(value, list) and len(line) > LINE:
-        return "[\n" + "".join(f"  {spelt(each)},\n" for each in value) + "]"
-    return line
+def toml_value(value: Any) -> Item:
+    """The value as a tomlkit item, with a long list at an item a line."""
+    item = _inline(value)
+    if isinstance(item, Array) and len(item.as_string()) > LINE:
+        item.multiline(True)
+    return item
 
 
 def lines(table: Table) -> str:
-    return "".join(f"{_key(key)} = {wrapped(value)}\n" for key, value in table.items())
+    """As TOML, at a key a line."""
+    return "".join(
+        f"{tomlkit.key(key).as_string()} = {toml_value(value).as_string()}\n"
+        for key, value in table.items()
+    )
 
 
-def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else spelt(key)
+def _inline(value: Any) -> Item:
+    if isinstance(value, dict):
+        table, items = tomlkit.inline_table(), [_inline(each) for each in value.values()]
+        table.update(zip(value, items, strict=True))
+        if items:
+            items[0].trivia.indent = items[-1].trivia.trail = " "
+        return table
+    if isinstance(value, list):
+        # Made whole, since appending to an array takes far longer.
+        parts = [part for each in value for part in (COMMA, _inline(each))]
+        return Array(parts[1:], Trivia())
+    scalar: Item = tomlkit.item(value)
+    return scalar

@@ -77,6 +77,8 @@ class Snowballs(System):
     name = "snowballs"
     title = "Snowballs"
     order = Order
+    position = Position
+    figure = Child
 
     def opening(self, scenario):
         children = (Child(name=s.name, side=s.side, at=s.at) for s in scenario.figures)

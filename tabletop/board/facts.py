@@ -1,6 +1,6 @@
 """What can happen on the board under any rule system."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from tabletop.board.position import AnyPosition, Ending, Veil, Withdrawal
@@ -89,14 +89,17 @@ class Seated(Fact[Any], stored_as="seated"):
 @dataclass(frozen=True)
 class Habituated(Fact[Any], stored_as="habituated"):
     who: str
-    topic: str
+    key: str
     habit: Habit | None
     """None is to be asked again."""
+    topic: str = field(compare=False)
+    """What the question is about, in words."""
 
     def apply(self, state: P) -> P:
-        every = {**state.seats.habits, (self.who, self.topic): self.habit}
+        every = {**state.seats.habits, (self.who, self.key): self.habit}
         habits = {key: habit for key, habit in every.items() if habit}
-        return replace(state, seats=replace(state.seats, habits=habits))
+        topics = {**state.seats.topics, self.key: self.topic}
+        return replace(state, seats=replace(state.seats, habits=habits, topics=topics))
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,9 @@ class Seat:
 class Seats:
     sides: Mapping[str, Seat] = field(default_factory=dict)
     habits: Mapping[tuple[str, str], Habit] = field(default_factory=dict)
-    """By figure and topic: the reactions about which nobody wants to be asked."""
+    """By figure and the question's key: the reactions about which nobody wants to be asked."""
+    topics: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """By key: what those questions are about, in words."""
 
     def __getitem__(self, side: str) -> Seat:
         return self.sides.get(side, Seat())

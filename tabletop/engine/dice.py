@@ -39,7 +39,8 @@ class Dice:
     """With a target number a roll counts successes. Without one it adds up the faces."""
 
     who: str
-    purpose: str
+    key: str
+    """It seeds the roll and is stored with it, so it never changes. Reword with `wording`."""
     count: int = 1
     sides: int = 10
     tn: int | None = None
@@ -47,6 +48,13 @@ class Dice:
     """The app rolls it even for players who use real dice."""
     note: str = field(default="", compare=False)
     """What the player who rolls it should know."""
+    wording: str = field(default="", compare=False)
+    """What the roll is for, as players read it, if that is not the key."""
+
+    @property
+    def purpose(self) -> str:
+        """What the roll is for, in words. It is only ever shown."""
+        return self.wording or self.key
 
     def value(self, faces: Iterable[int]) -> int:
         return sum(faces) if self.tn is None else sum(face >= self.tn for face in faces)

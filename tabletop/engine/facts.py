@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from tabletop.engine.dice import Throw
 
@@ -23,6 +23,14 @@ class Fact(ABC, Generic[S]):
 
     @abstractmethod
     def apply(self, state: S) -> S: ...
+
+    def decided(self, state: S) -> Self:
+        """The fact with what today's rules make of it. Called as it is recorded, never on load."""
+        return self
+
+    def supposed(self, state: S) -> S:
+        """The state that there would be if this fact were recorded now."""
+        return self.decided(state).apply(state)
 
 
 @dataclass(frozen=True)

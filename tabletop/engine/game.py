@@ -140,7 +140,7 @@ class Game(Generic[S]):
         finished = (journal.entries[n].answers for n in numbers if not journal.entries[n].waiting)
         occurrence = sum(
             isinstance(earlier, Throw)
-            and (earlier.dice.who, earlier.dice.purpose) == (question.who, question.purpose)
+            and (earlier.dice.who, earlier.dice.key) == (question.who, question.key)
             for earlier in chain(run.answers, *finished)
         )
-        return question.throw(f"{self.seed}|{phase}|{question.who}|{question.purpose}|{occurrence}")
+        return question.throw(f"{self.seed}|{phase}|{question.who}|{question.key}|{occurrence}")

@@ -97,7 +97,7 @@ class _Branch(Referee[S]):
     def state(self) -> S:
         # Most branches end without looking at their facts, so those are applied only on demand.
         for fact in self._unapplied:
-            self._state = fact.apply(self._state)
+            self._state = fact.supposed(self._state)
         self._unapplied.clear()
         return self._state
 

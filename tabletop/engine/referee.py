@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from tabletop.engine.dice import Dice
@@ -27,7 +27,8 @@ class Choice:
     """A question for a player. A reaction's first option declines, and its second is best."""
 
     who: str
-    topic: str
+    key: str
+    """Stored answers and habits go by it, so it never changes. Reword with `wording`."""
     prompt: str
     options: tuple[Option, ...]
     ordered: str | None = None
@@ -42,6 +43,13 @@ class Choice:
     is_secret: bool = False
     about: str | None = None
     """The other figure that it concerns, for the map to point out."""
+    wording: str = field(default="", compare=False)
+    """What the question is about, as players read it, if that is not the key."""
+
+    @property
+    def topic(self) -> str:
+        """What the question is about, in words. It is only ever shown."""
+        return self.wording or self.key
 
     @property
     def eager(self) -> str:

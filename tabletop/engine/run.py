@@ -49,6 +49,7 @@ class Run(Referee[S]):
         return self._state
 
     def record(self, fact: Fact[S]) -> None:
+        fact = fact.decided(self._state)
         self._state = fact.apply(self._state)
         self.records.append(Record(fact, tuple(self._throws)))
         self._throws.clear()
@@ -81,8 +82,8 @@ class Run(Referee[S]):
 
 
 def _fits(answer: Answer, question: Question) -> bool:
-    """A choice may be reworded and still fit; a roll must be the same roll."""
+    """Whether it answers this question. Neither the wording nor the other options matter."""
     if isinstance(answer, Throw) or isinstance(question, Dice):
         return asked(answer) == question
-    same = (answer.choice.who, answer.choice.topic) == (question.who, question.topic)
+    same = (answer.choice.who, answer.choice.key) == (question.who, question.key)
     return same and any(option.key == answer.key for option in question.options)

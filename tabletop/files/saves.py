@@ -1,4 +1,4 @@
-"""A saved game: one SQLite file that holds the scenario, its tables, its picture and the journal.
+"""A saved game: one SQLite file that holds the scenario, its opening figures and the journal.
 
 It holds facts and never replays rules, so that mending a rule cannot rewrite an old game.
 """
@@ -14,7 +14,8 @@ from tabletop.errors import BadInput, TabletopError
 from tabletop.files import transcripts
 from tabletop.files.disk import MAX_BYTES, SAVE_SUFFIX, Origin, read_bytes, replacing
 from tabletop.files.locks import check_free
-from tabletop.files.transcripts import APPLICATION_ID, FORMAT
+from tabletop.files.migrations import FORMAT
+from tabletop.files.transcripts import APPLICATION_ID
 from tabletop.systems.match import Match
 
 MAGIC = b"SQLite format 3\0"
@@ -123,7 +124,7 @@ def _read(path: Path) -> Match:
         was_collecting = gc.isenabled()
         gc.disable()
         try:
-            return transcripts.read_game(database)
+            return transcripts.read_game(database, version)
         finally:
             if was_collecting:
                 gc.enable()

@@ -46,6 +46,8 @@ def check_scenario(scenario: AnyScenario) -> None:
 def check_game(match: Match) -> None:
     """Every entry is put into words, and the present position is shown as the window will ask."""
     journal, cursor = match.journal, match.journal.cursor
+    opening = [(name, figure.side, figure.at) for name, figure in journal.states[0].figures.items()]
+    _require(opening == [(s.name, s.side, s.at) for s in match.scenario.figures], "the opening")
     for number, entry in enumerate(journal.entries[1:], 1):
         _check_entry(entry)
         match.log.has_lines(number)

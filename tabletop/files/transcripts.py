@@ -5,27 +5,32 @@ import math
 import sqlite3
 import weakref
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from tabletop.board.scenario import AnyScenario, Scenario
+from pydantic import ValidationError
+
+from tabletop.board.facts import Adopted
+from tabletop.board.position import Figure
+from tabletop.board.scenario import AnyScenario, Scenario, Sheet
 from tabletop.engine.dice import Throw
 from tabletop.engine.facts import FACTS, Record
 from tabletop.engine.journal import Entry
 from tabletop.engine.run import Answer
 from tabletop.errors import BadInput
 from tabletop.files import soundness
+from tabletop.files.migrations import FORMAT, Json, RawSave, migrate
 from tabletop.files.pictures import check_pixels
 from tabletop.files.rulebooks import default_tables
-from tabletop.files.schema import adapter, merged
+from tabletop.files.schema import adapter, fields_of, merged
+from tabletop.systems.common.facts import Adjusted
 from tabletop.systems.match import Match
 from tabletop.systems.protocol import AnySystem
 from tabletop.systems.registry import SYSTEMS
 
-FORMAT = 1
 APPLICATION_ID = 0x54424C54
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -42,6 +47,9 @@ INSERT INTO seal VALUES (0, 0);
 LATEST = "CREATE TABLE IF NOT EXISTS latest (cursor INTEGER, about TEXT, scenario TEXT)"
 """Only in an autosave. It overrides `game`, whose row cannot be changed without its picture."""
 ANSWERS, THROWS = tuple[Answer, ...], tuple[Throw, ...]
+RECORD_KEYS = "fact", "with", "throws"
+UNKNOWN_KEY = "unexpected_keyword_argument", "extra_forbidden"
+"""What pydantic calls a key that a dataclass, or a typed dict, does not have."""
 Row = tuple[Any, ...]
 Subject = Match | AnyScenario
 DECODER = json.JSONDecoder(
@@ -56,7 +64,7 @@ _transcripts: weakref.WeakKeyDictionary[Match, sqlite3.Connection] = weakref.Wea
 def write(subject: Subject, path: Path) -> None:
     """To a new file that nothing reads yet. A scenario is written as a game not yet begun."""
     if isinstance(subject, Match):
-        _write(_transcript(subject), path, subject.scenario, subject.seed, subject.journal.cursor)
+        _write(_transcript(subject), path, subject, subject.seed, subject.journal.cursor)
     else:
         with closing(_blank()) as blank:
             _write(blank, path, subject, 0, 0)
@@ -76,16 +84,38 @@ def bring_up_to_date(database: sqlite3.Connection, subject: Subject, about: str)
     database.execute("INSERT INTO latest VALUES (?, ?, ?)", (cursor, about, text))
 
 
-def _scenario_text(scenario: AnyScenario) -> str:
-    document = _dump(_scenario_type(SYSTEMS[scenario.system]), replace(scenario, picture=b""))
+def _scenario_of(subject: Subject) -> AnyScenario:
+    return subject.scenario if isinstance(subject, Match) else subject
+
+
+def _scenario_text(subject: Subject) -> str:
+    """The scenario as JSON. A game's also holds the figures with which it opened."""
+    scenario = _scenario_of(subject)
+    document = _dump(scenario_type(SYSTEMS[scenario.system]), replace(scenario, picture=b""))
     del document["picture"], document["map_file"]
+    if isinstance(subject, Match):
+        opening = subject.journal.states[0]
+        document["opening"] = [_opening_figure(opening[s.name], s) for s in scenario.figures]
     return json.dumps(document)
 
 
+def _opening_figure(figure: Figure, sheet: Sheet) -> Any:
+    kind: Any = type(figure)
+    shared = _from_sheet(sheet, kind)
+    same = {key for key, value in shared.items() if getattr(figure, key) == value}
+    return adapter(kind).dump_python(figure, mode="json", exclude=same)
+
+
+def _from_sheet(sheet: Sheet, kind: Any) -> Json:
+    """What an opening figure shares with the scenario, and so need not store again."""
+    shared = {"sheet": sheet, "portrait": sheet.portrait}
+    return {key: value for key, value in shared.items() if key in fields_of(kind)}
+
+
 def _write(
-    transcript: sqlite3.Connection, path: Path, scenario: AnyScenario, seed: int, cursor: int
+    transcript: sqlite3.Connection, path: Path, subject: Subject, seed: int, cursor: int
 ) -> None:
-    game = (text := _scenario_text(scenario)), scenario.picture, str(seed), cursor
+    game = (text := _scenario_text(subject)), _scenario_of(subject).picture, str(seed), cursor
     with closing(sqlite3.connect(path)) as database, database:
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
         transcript.backup(database)
@@ -128,38 +158,98 @@ def _last(database: sqlite3.Connection) -> int:
     return database.execute("SELECT max(id) FROM journal").fetchone()[0] or 0
 
 
-def read_game(database: sqlite3.Connection) -> Match:
+def read_game(database: sqlite3.Connection, version: int) -> Match:
     """Raises BadInput if it is too new or too big, and anything at all if it is damaged."""
     kinds = dict(database.execute("SELECT lower(name), type FROM sqlite_master"))
     if "view" in kinds.values():
         raise ValueError("a view may never end")
     text, picture, seed, cursor = database.execute("SELECT * FROM game").fetchone()
+    edited = None
     if "latest" in kinds:
         cursor, edited = database.execute("SELECT cursor, scenario FROM latest").fetchone()
         text = edited or text
     rows = database.execute("SELECT * FROM journal ORDER BY id").fetchall()
     seal = database.execute("SELECT * FROM seal").fetchone() if "seal" in kinds else None
     # What is just as we wrote it is not tried out, or a bug in a log line would cost the game.
-    is_ours = seal == (_checksum([[text]]), _checksum(rows)) and isinstance(picture, bytes)
-    scenario = replace(_scenario(_parsed(text)), picture=picture)
-    if not is_ours:
-        soundness.check_scenario(scenario)
-    check_pixels(picture)
-    with _as_damage():
-        match = Match(scenario, int(seed))
-    for expected, (number, parent, records, answers, waiting, joined, back) in enumerate(rows, 1):
+    is_intact = seal == (_checksum([[text]]), _checksum(rows)) and isinstance(picture, bytes)
+    save = RawSave(_parsed(text), list(_raw_entries(rows)), is_game=not edited)
+    with _if_unknown(is_intact):
+        system = _system(save.scenario["system"])
+        migrate(save, version)
+        match = _opened(save, system, picture, int(seed), is_intact)
+        for stored, (*_, waiting, joined, back) in zip(save.entries, rows, strict=True):
+            records = tuple(_record(record, system) for record in stored["records"])
+            answers = _strictly(ANSWERS, stored["answers"])
+            entry = Entry(stored["parent"], records, answers, bool(waiting), bool(joined), back)
+            match.journal.append(entry)
+    match.journal.cursor = range(len(match.journal.entries)).index(cursor)
+    if not is_intact:
+        with _as_damage():
+            soundness.check_game(match)
+    _transcript(match, rows if version == FORMAT else ())
+    return match
+
+
+def _raw_entries(rows: list[Row]) -> Iterator[Json]:
+    for expected, (number, parent, records, answers, _, _, back) in enumerate(rows, 1):
         earlier = [parent] if back is None else [parent, back]
         if number != expected or not all(type(n) is int and 0 <= n < number for n in earlier):
             raise ValueError("the journal has a gap")
-        facts = tuple(_record(stored, match.system) for stored in _parsed(records))
-        given = adapter(ANSWERS).validate_json(answers)
-        match.journal.append(Entry(parent, facts, given, bool(waiting), bool(joined), back))
-    match.journal.cursor = range(len(match.journal.entries)).index(cursor)
-    if not is_ours:
+        yield {"parent": parent, "records": _parsed(records), "answers": _parsed(answers)}
+
+
+def _opened(save: RawSave, system: AnySystem, picture: bytes, seed: int, is_intact: bool) -> Match:
+    """The game as it was before its first entry."""
+    stored = save.scenario.pop("opening") if save.is_game else ()
+    scenario: AnyScenario = _strictly(scenario_type(system), _with_tables(save.scenario, system))
+    scenario = replace(scenario, picture=picture)
+    if not is_intact:
+        soundness.check_scenario(scenario)
+    check_pixels(picture)
+    if not save.is_game:
         with _as_damage():
-            soundness.check_game(match)
-    _transcript(match, rows)
-    return match
+            return Match(scenario, seed)
+    figures = (
+        _strictly(system.figure, _from_sheet(sheet, system.figure) | figure)
+        for sheet, figure in zip(scenario.figures, stored, strict=True)
+    )
+    return Match(scenario, seed, system.position.opening(scenario, figures))
+
+
+class _Unknown(ValueError):
+    """A stored name that this version has no meaning for."""
+
+
+@contextmanager
+def _if_unknown(is_intact: bool) -> Iterator[None]:
+    """An unknown name comes from a newer Tabletop if the save is intact, and is damage if not."""
+    try:
+        yield
+    except _Unknown as name:
+        if not is_intact:
+            raise
+        raise BadInput(
+            f"it holds “{name}”, which is new to this Tabletop. Update Tabletop."
+        ) from None
+
+
+def _strictly(kind: Any, stored: object) -> Any:
+    try:
+        return adapter(kind).validate_python(stored, extra="forbid")
+    except ValidationError as faults:
+        errors = faults.errors()
+        # Each alternative of a union complains of the others' keys, so the deepest key is taken.
+        keys = [e["loc"] for e in errors if e["type"] in UNKNOWN_KEY]
+        names = [e["input"] for e in errors if e["type"] == "literal_error"]
+        if keys or names:
+            raise _Unknown(names[0] if names else max(keys, key=len)[-1]) from faults
+        raise
+
+
+def _check_known(names: Iterable[str], known: Container[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise _Unknown(name)
 
 
 @contextmanager
@@ -179,18 +269,13 @@ def _parsed(text: str) -> Any:
     return document
 
 
-def _scenario(document: dict[str, Any]) -> AnyScenario:
-    if (system := SYSTEMS.get(document["system"])) is None:
-        raise BadInput(
-            f"it is a game of “{document['system']}”, which this Tabletop lacks. Update Tabletop."
-        )
-    scenario: AnyScenario = adapter(_scenario_type(system)).validate_python(
-        _up_to_date(document, system)
-    )
-    return scenario
+def _system(name: str) -> AnySystem:
+    if name not in SYSTEMS:
+        raise BadInput(f"it is a game of “{name}”, which this Tabletop lacks. Update Tabletop.")
+    return SYSTEMS[name]
 
 
-def _up_to_date(stored: dict[str, Any], system: AnySystem) -> dict[str, Any]:
+def _with_tables(stored: Json, system: AnySystem) -> Json:
     """In a scenario or a fact with rule tables, those newer than the save take their defaults."""
     if "rules" not in stored:
         return stored
@@ -198,7 +283,7 @@ def _up_to_date(stored: dict[str, Any], system: AnySystem) -> dict[str, Any]:
         return stored | {"rules": merged(default_tables(system), stored["rules"])}
 
 
-def _scenario_type(system: AnySystem) -> Any:
+def scenario_type(system: AnySystem) -> Any:
     kind: Any = Scenario
     return kind[system.sheet, system.order, system.rulebook]
 
@@ -220,10 +305,13 @@ def _row(number: int, entry: Entry) -> Row:
     return number, entry.parent, *texts, int(entry.waiting), int(entry.joined), entry.instead_of
 
 
-def _record(stored: dict[str, Any], system: AnySystem) -> Record:
-    if stored["fact"] not in FACTS:
-        raise BadInput(
-            f"it records “{stored['fact']}”, which is new to this Tabletop. Update Tabletop."
-        )
-    fact = adapter(FACTS[stored["fact"]]).validate_python(_up_to_date(stored["with"], system))
-    return Record(fact, adapter(THROWS).validate_python(stored["throws"]))
+def _record(stored: Json, system: AnySystem) -> Record:
+    _check_known(stored, RECORD_KEYS)
+    _check_known([stored["fact"]], FACTS)
+    fact = _strictly(FACTS[stored["fact"]], _with_tables(stored["with"], system))
+    if isinstance(fact, Adopted):
+        for *_, order in fact.orders:
+            _strictly(system.order, _parsed(order))
+    elif isinstance(fact, Adjusted):
+        _check_known(fact.values, [field.name for field in fields(system.figure)])
+    return Record(fact, _strictly(THROWS, stored["throws"]) if stored["throws"] else ())

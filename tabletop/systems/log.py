@@ -216,7 +216,7 @@ def _board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             orders = f"the “{seat.doctrine}” doctrine" if seat.doctrine else "a player"
             dice = "real dice" if seat.dice == "real" else "the app’s dice"
             return Line(f"{side}: played by {orders}, with {dice}.", kind="note")
-        case Habituated(who, topic, habit):
+        case Habituated(who, _, habit, topic):
             answer = {"always": "always yes", "never": "never", None: "ask each time"}[habit]
             return Line(f"{who}, on {topic}: {answer}.", who, rule="Reactions", kind="note")
     return None

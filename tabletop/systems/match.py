@@ -34,7 +34,7 @@ class Match(Game[AnyPosition]):
     def __init__(
         self, scenario: AnyScenario, seed: int | None = None, start: AnyPosition | None = None
     ) -> None:
-        """One with a `start` of its own is for trying things out, and cannot be saved."""
+        """`start` takes the place of the opening that today's rules would give the scenario."""
         self.scenario = scenario
         self.system = SYSTEMS[scenario.system]
         seed = secrets.randbelow(1_000_000) if seed is None else seed
@@ -192,7 +192,7 @@ class Match(Game[AnyPosition]):
             seat = run.state.seats[run.state[question.who].side]
             is_real = is_attended and seat.dice == "real" and not question.routine
             return None if is_real else self.app_roll(question, run)
-        habit = run.state.seats.habits.get((question.who, question.topic))
+        habit = run.state.seats.habits.get((question.who, question.key))
         # "Never" is no answer to a question that the figure's own order has raised.
         if habit == "always" or (habit and question.is_reaction):
             return Decision(

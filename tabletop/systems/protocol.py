@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from tabletop.board.facts import Placed
 from tabletop.board.placing import set_down
-from tabletop.board.position import AnyPosition
+from tabletop.board.position import AnyPosition, Figure
 from tabletop.board.scenario import AnyScenario, Order, Rulebook, Sheet
 from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
@@ -45,6 +45,8 @@ class System(ABC, Generic[P, O]):
     title: ClassVar[str]
     sheet: ClassVar[type[Sheet]] = Sheet
     order: type[O]
+    position: type[P]
+    figure: ClassVar[type[Figure]]
     rulebook: ClassVar[type[Rulebook]] = Rulebook
 
     # Playing

@@ -41,9 +41,10 @@ def map_menu(session: Session, pointer: Pointer, parent: QWidget) -> QMenu:
                 menu, f"{figure.name} faces {way}", partial(session.redraft, draft.facing(degrees))
             )
     menu.addSeparator()
-    for (name, topic), habit in position.seats.habits.items():
+    for (name, key), habit in position.seats.habits.items():
         if name == pointer.figure:
-            ask_again = partial(session.settle, Habituated(name, topic, None))
+            topic = position.seats.topics[key]
+            ask_again = partial(session.settle, Habituated(name, key, None, topic))
             entry(menu, f"Ask {name} again about {topic} (now {habit})", ask_again)
     if session.viewer is None:
         _referee_entries(menu, session, pointer)

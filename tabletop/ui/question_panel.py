@@ -101,7 +101,8 @@ class QuestionPanel(QWidget):
             self._column.addLayout(row := QHBoxLayout())
             again = "Right-click the figure to be asked again."
             for habit, hint in HABITS.items():
-                settle = partial(session.settle, Habituated(choice.who, choice.topic, habit))
+                fact = Habituated(choice.who, choice.key, habit, choice.topic)
+                settle = partial(session.settle, fact)
                 row.addWidget(button(f"{habit.title()} do it", settle, f"{hint} {again}"))
 
     def _add_option(self, choice: Choice, amounts: list[Option], number: int) -> None:

@@ -81,7 +81,7 @@ def test_undoing_buys_no_new_roll_whatever_is_done_in_between(seed, undone):
     for _ in range(undone):
         game.journal.undo()
     game.do(lambda referee: referee.roll(replace(D100, who="Bo")))
-    game.do(lambda referee: referee.roll(replace(D100, purpose="to stall")))
+    game.do(lambda referee: referee.roll(replace(D100, key="to stall")))
     assert after(undone, game).state.notes == rolled
 
 

@@ -10,6 +10,7 @@ from tabletop.engine.dice import Throw
 from tabletop.errors import TabletopError
 from tabletop.files import rulebooks, saves, transcripts
 from tabletop.files.examples import examples
+from tabletop.files.migrations import FORMAT
 from tabletop.files.opening import is_save, open_match
 from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
 from tests.support import EXAMPLES
@@ -139,7 +140,7 @@ def test_a_cut_off_save_without_a_copy_says_so(path):
     [
         ("PRAGMA user_version = 99", "format 99"),
         ("PRAGMA application_id = 0", "not a saved game"),
-        ("""UPDATE journal SET records = '[{"fact": "rain"}]'""", "Update Tabletop"),
+        ("""UPDATE journal SET records = '[{"fact": "rain"}]'""", "damaged"),
         ("UPDATE game SET scenario = json_set(scenario, '$.system', 'chess')", "“chess”"),
         ("UPDATE game SET cursor = 999", "damaged"),
         ("UPDATE journal SET records = '['", "damaged"),
@@ -187,7 +188,7 @@ def test_saving_never_overwrites_another_programs_database(game, tmp_path):
 
 
 def test_saving_never_overwrites_a_newer_format(game, path):
-    execute(path, "PRAGMA user_version = 2")
+    execute(path, f"PRAGMA user_version = {FORMAT + 1}")
     before = path.read_bytes()
     with pytest.raises(TabletopError, match="newer Tabletop"):
         saves.save(game, path)

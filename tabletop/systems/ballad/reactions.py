@@ -41,7 +41,7 @@ class Way:
 def ask(
     referee: Umpire,
     who: str,
-    topic: Reaction,
+    key: Reaction,
     prompt: str,
     no: Way,
     ways: Sequence[Way],
@@ -52,16 +52,16 @@ def ask(
     best = ways[0].option.key
     choice = Choice(
         who,
-        topic,
+        key,
         prompt,
         tuple(way.option for way in (no, *ways)),
-        ordered=best if topic in (*order.react, order.action) else None,
+        ordered=best if key in (*order.react, order.action) else None,
         advice=best if ways[0].worth >= WORTH_A_ROUND else no.option.key,
-        is_reaction=topic != order.action,
+        is_reaction=key != order.action,
         about=about,
     )
-    key = referee.choose(choice)
-    next(way for way in (no, *ways) if way.option.key == key).take(referee)
+    chosen = referee.choose(choice)
+    next(way for way in (no, *ways) if way.option.key == chosen).take(referee)
 
 
 def declining(label: str, note: str = "") -> Way:

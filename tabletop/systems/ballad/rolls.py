@@ -5,11 +5,10 @@ from tabletop.systems.ballad.state import Fighter, Umpire
 from tabletop.systems.ballad.tables import MAX_POOL
 
 
-def even_chance(referee: Umpire, who: str, purpose: str) -> bool:
+def even_chance(referee: Umpire, who: str, key: str) -> bool:
     needed = referee.state.rules.dice.even_chance
-    return referee.learn(
-        lambda face: bool(face >= needed), Dice(who, f"{purpose} ({needed} or more)")
-    )
+    dice = Dice(who, f"{key} ({needed} or more)")
+    return referee.learn(lambda face: bool(face >= needed), dice)
 
 
 def wins(referee: Umpire, ours: Dice, theirs: Dice, by: int = 1) -> bool:

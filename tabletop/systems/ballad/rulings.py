@@ -200,7 +200,7 @@ def _join_form(position: Firefight, at: Point) -> Form:
         position = referee.state
         promised = [fighter.plan.landing or fighter.at for fighter in position.fighting()]
         sheet = BalladSheet(**newcomer(position, values, at, promised))
-        referee.record(Joined(sheet, stats(sheet, position.rules)))
+        referee.record(Joined(Fighter.enlisted(sheet, stats(sheet, position.rules))))
         _rank_again(referee)
 
     fields = (

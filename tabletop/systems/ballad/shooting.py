@@ -73,7 +73,8 @@ def shoot(referee: Umpire, shot: Shot) -> Result:
         needed = stack(*needed, referee.settle(defence, shot))
     note = f"The shot at {shot.target} needs {total(needed)}."
     successes = referee.roll(Dice(shooter.name, "to hit", dice, tn=shooter.gun.tn, note=note))
-    fired = Fired(shot, pool, needed, successes, shooter.ammo - (shot.kind != "suppressive"))
+    hits = successes >= total(needed) and total(pool) > 0
+    fired = Fired(shot, pool, needed, successes, hits, shooter.ammo - (shot.kind != "suppressive"))
     referee.record(fired)
     if fired.hits:
         return Result(True, referee.settle(_find_a_mark, shot, fired.margin, dice))

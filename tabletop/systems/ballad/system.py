@@ -66,6 +66,8 @@ class Ballad(System[Firefight, BalladOrder]):
     name = "ballad"
     title = "Ballad"
     sheet = BalladSheet
+    position = Firefight
+    figure = Fighter
     order = BalladOrder
     rulebook = Tables
 

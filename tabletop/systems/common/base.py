@@ -26,7 +26,6 @@ CONDITIONS = "up", "down", "dead", "surrendered", "left"
 class Skirmish(System[P, O]):
     """Its figures each keep their `sheet`, and look weapons and the like up as they need them."""
 
-    position: type[P]
     enlisted: ClassVar[type[Enlisted]]
     rules_set: ClassVar[type[RulesSet]]
 

@@ -24,9 +24,9 @@ class Attempt:
     dx: tuple[Modifier, ...]
     roll: Roll
 
-    def make(self, referee: Referee[Any], purpose: str) -> tuple[int, Result]:
+    def make(self, referee: Referee[Any], key: str) -> tuple[int, Result]:
         dx = total(self.dx)
-        rolled = referee.roll(Dice(self.who, purpose, self.roll.dice, 6, note=f"DX is {dx}."))
+        rolled = referee.roll(Dice(self.who, key, self.roll.dice, 6, note=f"DX is {dx}."))
         return rolled, self.roll.result(rolled, dx)
 
 

@@ -1,10 +1,14 @@
 """What can happen in the arena."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from typing_extensions import TypedDict
+
+from tabletop.board.consequences import UNTOLD, Consequential
 from tabletop.board.facts import Moved
 from tabletop.board.position import Status
+from tabletop.board.scenario import Stance
 from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
 from tabletop.systems.common.facts import Enlisted, RulesSet
@@ -21,6 +25,25 @@ class Told(Fact[Arena]):
 
     def apply(self, state: Arena) -> Arena:
         return state
+
+
+class Values(TypedDict, total=False):
+    """New values for a fighter's fields."""
+
+    stance: Stance
+    stung_until: int
+
+
+Consequences = dict[str, Values]
+
+
+@dataclass(frozen=True)
+class Deed(Consequential[Arena]):
+    """A fact with consequences for figures."""
+
+    consequences: Consequences = field(
+        default_factory=dict, kw_only=True, hash=False, metadata=UNTOLD
+    )
 
 
 @dataclass(frozen=True)
@@ -74,15 +97,18 @@ class Ordered(Fact[Arena], stored_as="fantasy-trip.ordered"):
 
 
 @dataclass(frozen=True)
-class Stepped(Moved, stored_as="fantasy-trip.stepped"):
+class Stepped(Deed, Moved, stored_as="fantasy-trip.stepped"):
     cost: int
     why: Literal["move", "shift", "halt", "disengage"]
     """A halt is a move that ends engaged."""
 
+    def decide(self, state: Arena) -> Consequences:
+        return {self.who: {"stance": "standing"}}
+
     def apply(self, state: Arena) -> Arena:  # type: ignore[override]
         doing = state[self.who].doing
         moved = state.after(self.who, trail=self.path.points, moved=doing.moved + self.cost)
-        return moved.changed(self.who, at=self.path.end, stance="standing")
+        return super().apply(moved).changed(self.who, at=self.path.end)
 
 
 @dataclass(frozen=True)
@@ -151,7 +177,7 @@ class Countered(Told, stored_as="fantasy-trip.countered"):
 
 
 @dataclass(frozen=True)
-class Hurt(Fact[Arena], stored_as="fantasy-trip.hurt"):
+class Hurt(Deed, stored_as="fantasy-trip.hurt"):
     who: str
     by: str
     working: tuple[Modifier, ...]
@@ -161,15 +187,21 @@ class Hurt(Fact[Arena], stored_as="fantasy-trip.hurt"):
     is_felled: bool
     status: Status
 
+    def decide(self, state: Arena) -> Consequences:
+        left: Values = {}
+        if self.is_stung:
+            left["stung_until"] = state.phase + 1
+        if self.is_felled:
+            left["stance"] = "prone"
+        return {self.who: left}
+
     def apply(self, state: Arena) -> Arena:
         who = self.who
         state = state.after(who, hits=state[who].doing.hits + self.hits)
-        if self.is_stung:
-            state = state.changed(who, stung_until=state.phase + 1)
         if self.is_felled:
-            state = state.after(who, is_felled=True).changed(who, stance="prone")
+            state = state.after(who, is_felled=True)
         state = state if self.status == "up" else let_go(state, who)
-        return state.changed(who, st=self.st, status=self.status)
+        return super().apply(state).changed(who, st=self.st, status=self.status)
 
 
 @dataclass(frozen=True)
@@ -201,26 +233,32 @@ class Emptied(Fact[Arena], stored_as="fantasy-trip.emptied"):
 
 
 @dataclass(frozen=True)
-class Grappled(Fact[Arena], stored_as="fantasy-trip.grappled"):
+class Grappled(Deed, stored_as="fantasy-trip.grappled"):
     who: str
     target: str
     holds: bool
 
+    def decide(self, state: Arena) -> Consequences:
+        return {name: {"stance": "prone"} for name in (self.who, self.target) if self.holds}
+
     def apply(self, state: Arena) -> Arena:
         pairs = (self.who, self.target), (self.target, self.who)
         for one, other in pairs if self.holds else ():
-            state = state.changed(one, stance="prone", wrestling=(*state[one].wrestling, other))
-        return state
+            state = state.changed(one, wrestling=(*state[one].wrestling, other))
+        return super().apply(state)
 
 
 @dataclass(frozen=True)
-class Struggled(Fact[Arena], stored_as="fantasy-trip.struggled"):
+class Struggled(Deed, stored_as="fantasy-trip.struggled"):
     who: str
     dx: tuple[Modifier, ...]
     is_free: bool
 
+    def decide(self, state: Arena) -> Consequences:
+        return {self.who: {"stance": "standing"}} if self.is_free else {}
+
     def apply(self, state: Arena) -> Arena:
-        return Rose(self.who).apply(state) if self.is_free else state
+        return super().apply(let_go(state, self.who) if self.is_free else state)
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,7 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
     order = TripOrder
     rulebook = Tables
     position = Arena
+    figure = Fighter
     enlisted = facts.Joined
     rules_set = facts.TablesSet
 

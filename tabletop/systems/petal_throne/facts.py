@@ -1,8 +1,12 @@
 """What can happen in an encounter."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from typing_extensions import TypedDict
+
+from tabletop.board.consequences import UNTOLD, Consequential
+from tabletop.board.position import Status
 from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
 from tabletop.geometry.plane import Point
@@ -19,6 +23,25 @@ from tabletop.systems.petal_throne.state import (
 from tabletop.systems.petal_throne.tables import Tables
 
 Result = Literal["miss", "hit", "critical"]
+
+
+class Values(TypedDict, total=False):
+    """New values for a fighter's fields."""
+
+    status: Status
+    has_acted: bool
+
+
+Consequences = dict[str, Values]
+
+
+@dataclass(frozen=True)
+class Deed(Consequential[Encounter]):
+    """A fact with consequences for figures."""
+
+    consequences: Consequences = field(
+        default_factory=dict, kw_only=True, hash=False, metadata=UNTOLD
+    )
 
 
 @dataclass(frozen=True)
@@ -162,7 +185,7 @@ class Cast(Fact[Encounter], stored_as="petal-throne.cast"):
 
 
 @dataclass(frozen=True)
-class Wounded(Fact[Encounter], stored_as="petal-throne.wounded"):
+class Wounded(Deed, stored_as="petal-throne.wounded"):
     who: str
     by: str
     damage: int
@@ -171,28 +194,37 @@ class Wounded(Fact[Encounter], stored_as="petal-throne.wounded"):
     hp: int
     outright: bool = False
 
+    def decide(self, state: Encounter) -> Consequences:
+        return {self.who: {"status": "up" if self.hp else "dead"}}
+
     def apply(self, state: Encounter) -> Encounter:
-        return state.changed(self.who, hp=self.hp, status="up" if self.hp else "dead")
+        return super().apply(state).changed(self.who, hp=self.hp)
 
 
 @dataclass(frozen=True)
-class Enchanted(Fact[Encounter], stored_as="petal-throne.enchanted"):
+class Enchanted(Deed, stored_as="petal-throne.enchanted"):
     who: str
     enchantment: Enchantment
     side: str
 
+    def decide(self, state: Encounter) -> Consequences:
+        return {self.who: {"has_acted": True}}
+
     def apply(self, state: Encounter) -> Encounter:
-        return state.changed(self.who, enchantment=self.enchantment, side=self.side, has_acted=True)
+        return super().apply(state).changed(self.who, enchantment=self.enchantment, side=self.side)
 
 
 @dataclass(frozen=True)
-class Released(Fact[Encounter], stored_as="petal-throne.released"):
+class Released(Deed, stored_as="petal-throne.released"):
     who: str
     cause: Literal["time", "wound", "caster", "spell", "referee", "gone"]
 
+    def decide(self, state: Encounter) -> Consequences:
+        return {self.who: {"has_acted": True}}
+
     def apply(self, state: Encounter) -> Encounter:
         own = state[self.who].sheet.side
-        return state.changed(self.who, enchantment=None, side=own, has_acted=True)
+        return super().apply(state).changed(self.who, enchantment=None, side=own)
 
 
 @dataclass(frozen=True)

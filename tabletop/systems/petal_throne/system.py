@@ -52,6 +52,7 @@ class PetalThrone(Skirmish[Encounter, PetalOrder]):
     order = PetalOrder
     rulebook = Tables
     position = Encounter
+    figure = Fighter
     enlisted = Joined
     rules_set = RulesChanged
 

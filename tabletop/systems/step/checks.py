@@ -102,7 +102,7 @@ def check(referee: Judge, attempt: Attempt) -> Outcome:
 
 def _rolled(referee: Judge, attempt: Attempt, needed: int) -> Result:
     critical = min(needed, referee.state.rules.checks.critical)
-    purpose = {
+    key = {
         "lasting": f"to keep {attempt.means} on {attempt.target}",
         "power": f"for {attempt.means} against {attempt.target}",
     }.get(attempt.manner, f"to hit {attempt.target}")
@@ -111,7 +111,7 @@ def _rolled(referee: Judge, attempt: Attempt, needed: int) -> Result:
         return "miss" if face > needed else "hit" if face > critical else "critical"
 
     note = f"It succeeds on {needed} or less."
-    return referee.learn(reading, Dice(attempt.who, purpose, sides=100, note=note))
+    return referee.learn(reading, Dice(attempt.who, key, sides=100, note=note))
 
 
 def _ruling(referee: Judge, attempt: Attempt, modifiers: tuple[Modifier, ...]) -> Result | None:

@@ -1,8 +1,11 @@
 """What can happen in step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from typing_extensions import TypedDict
+
+from tabletop.board.consequences import UNTOLD, Consequential
 from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
 from tabletop.geometry.plane import Point
@@ -18,6 +21,26 @@ Manner = Literal["melee", "ranged", "power", "lasting"]
 class Event(Fact[Encounter]):
     def apply(self, state: Encounter) -> Encounter:
         return state
+
+
+class Values(TypedDict, total=False):
+    """New values for a hero's fields."""
+
+    readied: bool
+    guarding: str | None
+    progress: Progress | None
+
+
+Consequences = dict[str, Values]
+
+
+@dataclass(frozen=True)
+class Deed(Consequential[Encounter]):
+    """A fact with consequences for figures."""
+
+    consequences: Consequences = field(
+        default_factory=dict, kw_only=True, hash=False, metadata=UNTOLD
+    )
 
 
 @dataclass(frozen=True)
@@ -134,7 +157,7 @@ class Readied(Event, stored_as="step.readied"):
 
 
 @dataclass(frozen=True)
-class Foiled(Event, stored_as="step.foiled"):
+class Foiled(Deed, stored_as="step.foiled"):
     """The declared action cannot be taken after all."""
 
     who: str
@@ -142,8 +165,8 @@ class Foiled(Event, stored_as="step.foiled"):
     reason: str
     target: str | None = None
 
-    def apply(self, state: Encounter) -> Encounter:
-        return state.changed(self.who, progress=None)
+    def decide(self, state: Encounter) -> Consequences:
+        return {self.who: {"progress": None}}
 
 
 @dataclass(frozen=True)
@@ -298,12 +321,15 @@ class Tallied(Event, stored_as="step.tallied"):
 
 
 @dataclass(frozen=True)
-class Died(Event, stored_as="step.died"):
+class Died(Deed, stored_as="step.died"):
     who: str
 
+    def decide(self, state: Encounter) -> Consequences:
+        return {self.who: {"readied": False, "guarding": None, "progress": None}}
+
     def apply(self, state: Encounter) -> Encounter:
-        idle = {"readied": False, "guarding": None, "progress": None}
-        return state.changed(self.who, status="dead", died_in=state.phase, hours_dead=0, **idle)
+        state = super().apply(state)
+        return state.changed(self.who, status="dead", died_in=state.phase, hours_dead=0)
 
 
 @dataclass(frozen=True)

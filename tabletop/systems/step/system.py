@@ -52,6 +52,7 @@ class Step(Skirmish[Encounter, StepOrder]):
     order = StepOrder
     rulebook = Tables
     position = Encounter
+    figure = Hero
     enlisted = Joined
     rules_set = RulesChanged
 

@@ -98,13 +98,15 @@ def ambush(**more):
 
 
 def settle(game, habit):
-    game.do_in_passing(lambda referee: referee.record(Habituated("Ada", "covering fire", habit)))
+    game.do_in_passing(
+        lambda referee: referee.record(Habituated("Ada", "covering fire", habit, "firing"))
+    )
 
 
 @pytest.mark.parametrize(("habit", "spent"), [("always", 1), ("never", 0)])
 def test_always_and_never_answer_the_open_question_and_later_ones(habit, spent):
     game = ambush()
-    game.note(Habituated("Bo", "opportunity", "never"))
+    game.note(Habituated("Bo", "opportunity", "never", "opportunity"))
     assert play_on(game).topic == "covering fire"
     settle(game, habit)
     assert (game.question, game.state["Ada"].ammo) == (None, 8 - spent)

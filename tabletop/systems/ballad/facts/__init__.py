@@ -1,6 +1,6 @@
 """What can happen in a firefight, by chapter of the rules."""
 
-from tabletop.systems.ballad.facts.base import Event, Remark, spend
+from tabletop.systems.ballad.facts.base import Consequences, Deed, Event, Remark
 from tabletop.systems.ballad.facts.contact import (
     Engaged,
     FellShort,
@@ -52,7 +52,9 @@ __all__ = [
     "Bled",
     "Bought",
     "ChangedStance",
+    "Consequences",
     "Declared",
+    "Deed",
     "Defended",
     "Displaced",
     "DoorTried",
@@ -90,5 +92,4 @@ __all__ = [
     "Volunteered",
     "Wounded",
     "Zigzagged",
-    "spend",
 ]

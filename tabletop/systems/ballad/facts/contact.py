@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from tabletop.geometry.paths import Path
-from tabletop.systems.ballad.facts.base import Event, Remark, spend
+from tabletop.systems.ballad.facts.base import Consequences, Deed, Event, Remark, spend
 from tabletop.systems.ballad.state import (
     Chore,
     Firefight,
@@ -12,12 +12,15 @@ from tabletop.systems.ballad.state import (
 
 
 @dataclass(frozen=True)
-class SetOut(Event, stored_as="ballad.set-out"):
+class SetOut(Deed, stored_as="ballad.set-out"):
     who: str
     waits_for: tuple[str, ...]
 
+    def decide(self, state: Firefight) -> Consequences:
+        return {self.who: spend(state, self.who)}
+
     def apply(self, state: Firefight) -> Firefight:
-        return spend(state, self.who).replanned(self.who, progress="closing")
+        return super().apply(state).replanned(self.who, progress="closing")
 
 
 @dataclass(frozen=True)
@@ -39,16 +42,18 @@ class Replotted(Event, stored_as="ballad.replotted"):
 
 
 @dataclass(frozen=True)
-class Engaged(Event, stored_as="ballad.engaged"):
+class Engaged(Deed, stored_as="ballad.engaged"):
     who: str
     target: str
+
+    def decide(self, state: Firefight) -> Consequences:
+        return {self.who: {"aim": None}, self.target: {"aim": None, "stopped": True}}
 
     def apply(self, state: Firefight) -> Firefight:
         for one, other in ((self.who, self.target), (self.target, self.who)):
             engaged = tuple(dict.fromkeys((*state[one].engaged, other)))
-            state = state.changed(one, engaged=engaged, aim=None)
-        target = state[self.target]
-        return state.replanned(self.target, stopped=True) if target.declared else state
+            state = state.changed(one, engaged=engaged)
+        return super().apply(state)
 
 
 @dataclass(frozen=True)
@@ -58,31 +63,37 @@ class FellShort(Remark, stored_as="ballad.fell-short"):
 
 
 @dataclass(frozen=True)
-class Grabbed(Event, stored_as="ballad.grabbed"):
+class Grabbed(Deed, stored_as="ballad.grabbed"):
     who: str
     victim: str
     outcome: Literal["yielded", "overpowered", "resisted"]
 
+    def decide(self, state: Firefight) -> Consequences:
+        spent = {self.who: spend(state, self.who)}
+        return spent if self.outcome == "resisted" else {**spent, self.victim: {"aim": None}}
+
     def apply(self, state: Firefight) -> Firefight:
-        state, victim = spend(state, self.who), state[self.victim]
+        state, victim = super().apply(state), state[self.victim]
         if self.outcome == "resisted":
             return state
         return state.changed(self.who, hostage=self.victim).changed(
             self.victim,
             withdrawn="held",
             had_surrendered=victim.withdrawn == "surrendered",
-            aim=None,
             declared=replace(victim.plan, progress="done", stopped=True, landing=None),
         )
 
 
 @dataclass(frozen=True)
-class Released(Event, stored_as="ballad.released"):
+class Released(Deed, stored_as="ballad.released"):
     who: str
     victim: str
     by_choice: bool
 
+    def decide(self, state: Firefight) -> Consequences:
+        return {self.who: spend(state, self.who)} if self.by_choice else {}
+
     def apply(self, state: Firefight) -> Firefight:
-        state = spend(state, self.who) if self.by_choice else state
+        state = super().apply(state)
         withdrawn = "surrendered" if state[self.victim].had_surrendered else None
         return state.changed(self.who, hostage=None).changed(self.victim, withdrawn=withdrawn)

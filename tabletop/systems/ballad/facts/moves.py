@@ -9,47 +9,51 @@ from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.memo import altered
-from tabletop.systems.ballad.facts.base import Event
+from tabletop.systems.ballad.facts.base import Consequences, Deed, Event
 from tabletop.systems.ballad.state import (
     Firefight,
 )
 
 
 @dataclass(frozen=True)
-class Advanced(Moved, stored_as="ballad.advanced"):
+class Shifted(Deed, Moved):  # type: ignore[misc]
+    """Any change of place, which ends an aim."""
+
+    def decide(self, state: Firefight) -> Consequences:
+        exposure = state[self.who].exposure
+        return {self.who: {"aim": None, "exposure": exposure and altered(exposure, has_moved=True)}}
+
+
+@dataclass(frozen=True)
+class Advanced(Shifted, stored_as="ballad.advanced"):
     gone: float
     """How far along its declared path it now is."""
 
     def apply(self, state: Firefight) -> Firefight:  # type: ignore[override]
-        mover = state[self.who]
-        return state.changed(
-            self.who,
-            at=self.path.end,
-            aim=None,
-            exposure=mover.exposure and altered(mover.exposure, has_moved=True),
-            declared=altered(mover.plan, gone=self.gone),
-        )
+        plan = altered(state[self.who].plan, gone=self.gone)
+        return super().apply(state).changed(self.who, at=self.path.end, declared=plan)
 
 
 @dataclass(frozen=True)
-class Displaced(Moved, stored_as="ballad.displaced"):
+class Displaced(Shifted, stored_as="ballad.displaced"):
     """Moved by another figure or by the referee. What was left of its own move is dropped."""
 
     by: str | None
     why: Literal["swap", "hostage", "referee"]
 
     def apply(self, state: Firefight) -> Firefight:  # type: ignore[override]
-        figure = state[self.who]
-        plan = figure.declared
-        return state.changed(
-            self.who,
-            at=self.path.end,
-            aim=None,
-            exposure=figure.exposure and altered(figure.exposure, has_moved=True),
-            declared=plan
-            and altered(
-                plan, path=Path((self.path.end,)), gone=0, chores=(), reach=None, landing=None
-            ),
+        plan = state[self.who].declared
+        return (
+            super()
+            .apply(state)
+            .changed(
+                self.who,
+                at=self.path.end,
+                declared=plan
+                and altered(
+                    plan, path=Path((self.path.end,)), gone=0, chores=(), reach=None, landing=None
+                ),
+            )
         )
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from tabletop.board.position import Status, Withdrawal
 from tabletop.board.scenario import Stance
 from tabletop.geometry.terrain import Terrain
-from tabletop.systems.ballad.facts.base import Event
-from tabletop.systems.ballad.sheet import BalladSheet, Stats
+from tabletop.systems.ballad.facts.base import Consequences, Deed, Event
+from tabletop.systems.ballad.sheet import Stats
 from tabletop.systems.ballad.state import (
     Fighter,
     Firefight,
@@ -15,28 +15,31 @@ from tabletop.systems.ballad.state import (
     Wound,
 )
 from tabletop.systems.ballad.tables import Tables
+from tabletop.systems.common.facts import Enlisted
 
 
 @dataclass(frozen=True)
-class RulesChanged(Event, stored_as="ballad.rules-changed"):
+class RulesChanged(Deed, stored_as="ballad.rules-changed"):
     rules: Tables
     stats: dict[str, Stats] = field(metadata={"untold": True})
     changes: tuple[str, ...]
 
-    def apply(self, state: Firefight) -> Firefight:
-        figures = {}
+    def decide(self, state: Firefight) -> Consequences:
+        left: Consequences = {}
         for name, figure in state.figures.items():
             old, new = figure.stats, self.stats[name]
             rounds = new.gun.rounds if new.gun else 0
             was_full = old.gun is None or figure.ammo == old.gun.rounds
-            figures[name] = replace(
-                figure,
-                stats=new,
-                ammo=rounds if was_full else min(rounds, figure.ammo),
-                health=new.health if figure.health == old.health else figure.health,
-            )
+            left[name] = {
+                "ammo": rounds if was_full else min(rounds, figure.ammo),
+                "health": new.health if figure.health == old.health else figure.health,
+            }
+        return left
+
+    def apply(self, state: Firefight) -> Firefight:
+        figures = {name: replace(f, stats=self.stats[name]) for name, f in state.figures.items()}
         terrain = Terrain(state.terrain.size, state.terrain.walls, self.rules.geometry)
-        return replace(state, rules=self.rules, figures=figures, terrain=terrain)
+        return super().apply(replace(state, rules=self.rules, figures=figures, terrain=terrain))
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,5 @@ class Edited(Event, stored_as="ballad.edited"):
 
 
 @dataclass(frozen=True)
-class Joined(Event, stored_as="ballad.joined"):
-    sheet: BalladSheet
-    stats: Stats
-
-    def apply(self, state: Firefight) -> Firefight:
-        figure = Fighter.enlisted(self.sheet, self.stats)
-        return replace(state, figures={**state.figures, figure.name: figure})
+class Joined(Enlisted, stored_as="ballad.joined"):
+    figure: Fighter

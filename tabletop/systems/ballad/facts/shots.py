@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabletop.engine.dice import Modifier, total
-from tabletop.systems.ballad.facts.base import Event, Remark, spend
+from tabletop.systems.ballad.facts.base import Consequences, Deed, Event, Remark, spend
 from tabletop.systems.ballad.state import (
     Aim,
     Exposure,
@@ -14,18 +14,15 @@ from tabletop.systems.ballad.state import (
 
 
 @dataclass(frozen=True)
-class Aimed(Event, stored_as="ballad.aimed"):
+class Aimed(Deed, stored_as="ballad.aimed"):
     shot: Shot
     phases: int
     bonus: int
 
-    def apply(self, state: Firefight) -> Firefight:
+    def decide(self, state: Firefight) -> Consequences:
         shot = self.shot
-        return spend(state, shot.shooter).changed(
-            shot.shooter,
-            aim=Aim(shot.target, self.phases),
-            exposure=Exposure(state.phase, shot.eye[:2]),
-        )
+        aim, exposure = Aim(shot.target, self.phases), Exposure(state.phase, shot.eye[:2])
+        return {shot.shooter: spend(state, shot.shooter) | {"aim": aim, "exposure": exposure}}
 
 
 @dataclass(frozen=True)
@@ -37,13 +34,16 @@ class LostAim(Event, stored_as="ballad.lost-aim"):
 
 
 @dataclass(frozen=True)
-class Reloaded(Event, stored_as="ballad.reloaded"):
+class Reloaded(Deed, stored_as="ballad.reloaded"):
     who: str
     ammo: int
     loading: int
 
+    def decide(self, state: Firefight) -> Consequences:
+        return {self.who: spend(state, self.who)}
+
     def apply(self, state: Firefight) -> Firefight:
-        return spend(state, self.who).changed(self.who, ammo=self.ammo, loading=self.loading)
+        return super().apply(state).changed(self.who, ammo=self.ammo, loading=self.loading)
 
 
 @dataclass(frozen=True)
@@ -69,35 +69,37 @@ class Defended(Event, stored_as="ballad.defended"):
 
 
 @dataclass(frozen=True)
-class Fired(Event, stored_as="ballad.fired"):
+class Fired(Deed, stored_as="ballad.fired"):
     shot: Shot
     pool: tuple[Modifier, ...]
     required: tuple[Modifier, ...]
     successes: int
+    hits: bool
     ammo: int
 
     @property
     def margin(self) -> int:
         return self.successes - total(self.required)
 
-    @property
-    def hits(self) -> bool:
-        return self.margin >= 0 and total(self.pool) > 0
+    def decide(self, state: Firefight) -> Consequences:
+        who = self.shot.shooter
+        exposure = Exposure(state.phase, self.shot.eye[:2], was_heard=True)
+        return {who: spend(state, who) | {"loading": 0, "stun": 0, "debt": 0, "exposure": exposure}}
 
     def apply(self, state: Firefight) -> Firefight:
-        exposure = Exposure(state.phase, self.shot.eye[:2], was_heard=True)
-        return spend(state, self.shot.shooter).changed(
-            self.shot.shooter, ammo=self.ammo, loading=0, stun=0, debt=0, exposure=exposure
-        )
+        return super().apply(state).changed(self.shot.shooter, ammo=self.ammo)
 
 
 @dataclass(frozen=True)
-class Suppressing(Event, stored_as="ballad.suppressing"):
+class Suppressing(Deed, stored_as="ballad.suppressing"):
     who: str
     ammo: int
 
+    def decide(self, state: Firefight) -> Consequences:
+        return {self.who: spend(state, self.who) | {"loading": 0}}
+
     def apply(self, state: Firefight) -> Firefight:
-        return spend(state, self.who).changed(self.who, ammo=self.ammo, loading=0)
+        return super().apply(state).changed(self.who, ammo=self.ammo)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from tabletop.engine.dice import Modifier
-from tabletop.systems.ballad.facts.base import Event, spend
+from tabletop.systems.ballad.facts.base import Consequences, Deed, Values, spend
 from tabletop.systems.ballad.state import (
     Firefight,
     Wound,
@@ -11,7 +11,7 @@ from tabletop.systems.ballad.state import (
 
 
 @dataclass(frozen=True)
-class Wounded(Event, stored_as="ballad.wounded"):
+class Wounded(Deed, stored_as="ballad.wounded"):
     who: str
     wound: Wound
     """Of level 0 if the blow did no harm."""
@@ -19,41 +19,47 @@ class Wounded(Event, stored_as="ballad.wounded"):
     working: tuple[Modifier, ...]
     falls: bool
 
+    def decide(self, state: Firefight) -> Consequences:
+        if not self.wound.level:
+            return {}
+        victim, effect = state[self.who], self.wound.effect
+        left: Values = {"aim": None}
+        if (effect == "down" or effect == "dead") and victim.status != "dead":
+            left["status"] = effect
+        if self.falls:
+            left |= {"stance": "prone", "stopped": True}
+        return {self.who: left}
+
     def apply(self, state: Firefight) -> Firefight:
         if not self.wound.level:
             return state
-        victim, effect = state[self.who], self.wound.effect
-        status = effect if effect in ("down", "dead") and victim.status != "dead" else victim.status
-        state = state.changed(
-            self.who,
-            wounds=(*victim.wounds, self.wound),
-            stun=victim.stun + self.stun,
-            aim=None,
-            status=status,
-            stance="prone" if self.falls else victim.stance,
-        )
-        return state.replanned(self.who, stopped=True) if self.falls and victim.declared else state
+        victim = state[self.who]
+        wounds, stun = (*victim.wounds, self.wound), victim.stun + self.stun
+        return super().apply(state.changed(self.who, wounds=wounds, stun=stun))
 
 
 @dataclass(frozen=True)
-class Bled(Event, stored_as="ballad.bled"):
+class Bled(Deed, stored_as="ballad.bled"):
     who: str
     required: int
     health: int
 
-    def apply(self, state: Firefight) -> Firefight:
+    def decide(self, state: Firefight) -> Consequences:
         if self.health > 0:
-            return state.changed(self.who, health=self.health)
-        return state.changed(self.who, health=0, status="down", stance="prone", aim=None)
+            return {self.who: {"health": self.health}}
+        return {self.who: {"health": 0, "status": "down", "stance": "prone", "aim": None}}
 
 
 @dataclass(frozen=True)
-class Bandaged(Event, stored_as="ballad.bandaged"):
+class Bandaged(Deed, stored_as="ballad.bandaged"):
     who: str
     patient: str
     wound: int
 
+    def decide(self, state: Firefight) -> Consequences:
+        return {self.who: spend(state, self.who)}
+
     def apply(self, state: Firefight) -> Firefight:
         wounds = list(state[self.patient].wounds)
         wounds[self.wound] = replace(wounds[self.wound], bleed=0)
-        return spend(state, self.who).changed(self.patient, wounds=tuple(wounds))
+        return super().apply(state).changed(self.patient, wounds=tuple(wounds))

@@ -61,9 +61,9 @@ def attackers(position: Firefight, fighter: Fighter) -> list[Fighter]:
     ]
 
 
-def reflex_dice(position: Firefight, fighter: Fighter, purpose: str, tn: int | None = None) -> Dice:
+def reflex_dice(position: Firefight, fighter: Fighter, key: str, tn: int | None = None) -> Dice:
     dice = min(MAX_POOL, fighter.stats.adr + fighter.duel.manoeuvres.speed)
-    return Dice(fighter.name, purpose, dice, tn=tn or position.rules.melee.reflex_tn)
+    return Dice(fighter.name, key, dice, tn=tn or position.rules.melee.reflex_tn)
 
 
 def lead(referee: Umpire, one: Dice, other: Dice) -> int:

@@ -6,6 +6,7 @@ from typing import Literal
 from tabletop.board.facts import Moved
 from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
+from tabletop.systems.ballad.facts import Consequences, Deed
 from tabletop.systems.ballad.melee.model import Clash, Duel, Guard, Kind, Round
 from tabletop.systems.ballad.state import Firefight, Plan
 
@@ -43,13 +44,14 @@ class Linked(Fact[Firefight], stored_as="melee.linked"):
 
 
 @dataclass(frozen=True)
-class RoundBegan(Bout, stored_as="melee.round-began"):
+class RoundBegan(Deed, Bout, stored_as="melee.round-began"):
     pools: dict[str, tuple[Modifier, ...]]
 
+    def decide(self, state: Firefight) -> Consequences:
+        return {name: {"stun": 0, "debt": 0} for name in self.pools}
+
     def apply(self, state: Firefight) -> Firefight:
-        for name in self.pools:
-            state = state.changed(name, stun=0, debt=0)
-        return super().apply(state)
+        return Bout.apply(self, super().apply(state))
 
 
 @dataclass(frozen=True)

@@ -57,10 +57,8 @@ def dice_for(position: Firefight, fighter: Fighter, move: Move, second: bool = F
     bonus = melee.stance_dice * (favours if move.kind in ATTACKS else -favours)
     dice = move.dice + bonus if move.dice else 0
     most = fighter.stats.mob if move.kind == "full evasion" else MAX_POOL
-    purpose = f"for a {move.kind.title()}" if "evasion" in move.kind else f"to {move.kind}"
-    return Dice(
-        fighter.name, purpose, max(0, min(most, dice)), tn=tn, note=f"Against {move.against}."
-    )
+    key = f"for a {move.kind.title()}" if "evasion" in move.kind else f"to {move.kind}"
+    return Dice(fighter.name, key, max(0, min(most, dice)), tn=tn, note=f"Against {move.against}.")
 
 
 def reach_cost(position: Firefight, fighter: Fighter, foe: Fighter, second: bool = False) -> int:

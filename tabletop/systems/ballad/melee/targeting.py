@@ -203,7 +203,7 @@ def _footwork(position: Firefight, fighter: Fighter, dice: int) -> Dice:
 
 
 def _spend(
-    referee: Umpire, fighter: Fighter, topic: str, prompt: str, label: str, notes: list[str]
+    referee: Umpire, fighter: Fighter, key: str, prompt: str, label: str, notes: list[str]
 ) -> int:
     """Ask for a number of dice. There is a note for each that the fighter can afford."""
     if not notes:
@@ -213,7 +213,7 @@ def _spend(
         for n, note in enumerate(notes, 1)
     )
     options, best = (Option("0", "No"), *ways), str(max(1, len(notes) // 3))
-    choice = Choice(fighter.name, topic, prompt, options, best=best, is_reaction=True)
+    choice = Choice(fighter.name, key, prompt, options, best=best, is_reaction=True)
     return int(referee.choose(choice))
 
 

@@ -111,7 +111,7 @@ def _having_gone(position: Firefight, name: str, after: float | None) -> Firefig
         return position
     plan = position[name].plan
     position = position.changed(name, stance=plan.stance).replanned(name, progress="moving")
-    return Advanced(name, plan.path.part(0, after), after).apply(position)
+    return Advanced(name, plan.path.part(0, after), after).supposed(position)
 
 
 def _chances(
@@ -158,7 +158,9 @@ def _wounded(position: Firefight, blows: tuple[Blow, ...]) -> Firefight:
         location = next(place for place, part in rules.body.items() if part == blow.part)
         row = harm(rules, location, blow.level)
         wound = Wound(location, blow.level, row.pain, row.bleed, row.effect)
-        position = Wounded(blow.who, wound, row.stun, (), is_felling(rules, wound)).apply(position)
+        position = Wounded(blow.who, wound, row.stun, (), is_felling(rules, wound)).supposed(
+            position
+        )
     return position
 
 

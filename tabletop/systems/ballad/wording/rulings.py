@@ -55,4 +55,4 @@ def _edited(fact: facts.Edited, before: Firefight) -> Line:
 
 @words.register
 def _joined(fact: facts.Joined, before: Firefight) -> Line:
-    return joining_line(fact.sheet)
+    return joining_line(fact.figure)

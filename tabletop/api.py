@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from tabletop.errors import BadInput
 
 if TYPE_CHECKING:
-    from tabletop.systems.match import Match
+    from tabletop.session.match import Match
 
 # Everything else is imported when it is needed, so that `import tabletop` and `--help` are quick.
 

@@ -17,7 +17,7 @@ from tabletop.errors import BadInput, Refused, TabletopError
 from tabletop.text import capital, counted, in_prose, nearest, percent, place, signed, yards
 
 if TYPE_CHECKING:
-    from tabletop.systems.match import Match
+    from tabletop.session.match import Match
 
 app = typer.Typer(
     add_completion=False,
@@ -192,7 +192,7 @@ def play(
     if report:
         api.report(api.Game(match), report, paper=paper.value)
     answer, lines = match.summary(), []
-    for chapter in match.log.chapters():
+    for chapter in match.log.phases():
         lines += [capital(in_prose(chapter.title)), *(f"  {line.text}" for line in chapter.lines)]
     lines += [
         f"{f['name']} ({f['side']}): {f['status']} at {place(f['at'])}" for f in answer["figures"]

@@ -31,7 +31,7 @@ from tabletop.files import saves
 from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
 from tabletop.files.rosters import read_roster, write_roster
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.files.samples import line, png, portal, uvtt
 from tests.support import FIXTURES
 

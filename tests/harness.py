@@ -25,8 +25,8 @@ from tabletop.engine.dice import Dice
 from tabletop.engine.referee import Decision
 from tabletop.errors import TabletopError
 from tabletop.files import saves
-from tabletop.systems.match import Match
-from tabletop.systems.views import Indicate, Menu, Pick, Plot, Press, Slider
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Indicate, Menu, Pick, Plot, Press, Slider
 
 MOST_STEPS = 1500
 """In one phase. More is a stall."""
@@ -65,7 +65,7 @@ class Screen:
         match, system = self.match, self.match.system
         for side in match.state.sides if match.state.rules.fog else ():
             log, seen = match.log_for(side), self._seen.setdefault(side, set())
-            for told in log.tellings(self._read[side]):
+            for told in log.entries(self._read[side]):
                 seen |= {*told.before.figures, *told.after.figures, *told.after.last_seen}
                 self._check(side, told.line)
             self._read[side] = log.count - len(log.unfinished())
@@ -118,7 +118,7 @@ def play(kind, seed, shortcuts=None):
                 check_bases(match.state)
         check_history(match, Path(folder) / "game.tabletop")
     check_rules_are_in_the_manual(match)
-    return Counter(told.fact.stored_as for told in match.log.tellings() if told.fact)
+    return Counter(told.fact.stored_as for told in match.log.entries() if told.fact)
 
 
 def move_on(match, rng, screen=None):
@@ -255,7 +255,7 @@ def check_history(match, path):
 
 
 def check_rules_are_in_the_manual(match):
-    rules = {line.rule for chapter in match.log.chapters() for line in chapter.lines} - {""}
+    rules = {line.rule for chapter in match.log.phases() for line in chapter.lines} - {""}
     for page, _, heading in (rule.rpartition("#") for rule in rules):
         text = manual(page or match.system.name)
         if manual(match.system.name).exists():

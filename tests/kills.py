@@ -27,7 +27,7 @@ from tabletop.board.seats import Seat
 from tabletop.engine.dice import Dice
 from tabletop.files import saves
 from tabletop.files.opening import open_match
-from tabletop.systems.views import Pick
+from tabletop.systems.protocol.display import Pick
 from tabletop.ui.documents import Documents
 from tests.ui.conftest import Player
 

@@ -27,7 +27,7 @@ def transcript(name):
     text = []
     for side in (None, *match.state.sides):
         text += [f"# {side or 'The referee'}", ""]
-        for chapter in match.log_for(side).chapters():
+        for chapter in match.log_for(side).phases():
             text.append(f"## {chapter.title}")
             for line in chapter.lines:
                 text.append(line.text)

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from tabletop.files.opening import open_match
 from tabletop.reports.content import compose
 from tabletop.reports.paper import save
-from tabletop.systems.views import Press
+from tabletop.systems.protocol.display import Press
 from tests.ui.conftest import Player
 from tests.ui.test_plan import Planning
 
@@ -93,7 +93,7 @@ def editor(folder):
 def report_page(folder):
     match = open_match("depot", seed=4)
     match.play(phases=2, auto=True)
-    save(match, compose(match, match.log.chapters()[-1:]), out := Path(folder) / "report.pdf", "a4")
+    save(match, compose(match, match.log.phases()[-1:]), out := Path(folder) / "report.pdf", "a4")
     page = pypdfium2.PdfDocument(out)[0].render(scale=1.3, rev_byteorder=True, prefer_bgrx=True)
     image = QImage(
         bytes(page.buffer), page.width, page.height, page.stride, QImage.Format.Format_RGBX8888

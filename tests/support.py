@@ -9,7 +9,7 @@ from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Choice, Decision
 from tabletop.files.scenarios import read_scenario
 from tabletop.files.schema import read
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 
 FIXTURES = Path(__file__).parent / "fixtures"
 EXAMPLES = FIXTURES / "examples"
@@ -82,11 +82,11 @@ class Scripted(Match):
         return self.position[name]
 
     def facts(self, kind):
-        return [told.fact for told in self.log.tellings() if isinstance(told.fact, kind)]
+        return [told.fact for told in self.log.entries() if isinstance(told.fact, kind)]
 
     def text(self):
         """The latest phase's log."""
-        return "\n".join(line.text for line in self.log.chapters()[-1].lines)
+        return "\n".join(line.text for line in self.log.phases()[-1].lines)
 
 
 def shoot(target, **more):

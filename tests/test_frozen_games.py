@@ -67,7 +67,7 @@ def test_a_half_finished_step_waits_on_the_same_question(game):
 
 def test_the_log_has_the_same_words(game):
     match, frozen = game
-    lines = [told.line for told in match.log.tellings() if told.line]
+    lines = [told.line for told in match.log.entries() if told.line]
     assert [[line.text, *line.details] for line in lines] == frozen["log"]
 
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from tabletop.systems.protocol.display import Line
 from tabletop.systems.registry import SYSTEMS
-from tabletop.systems.views import Line
 from tabletop.ui.commands import MENUS, _editing
 from tests.harness import Kind, play
 from tests.kinds import KINDS

@@ -17,9 +17,9 @@ from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Choice, Option
 from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
-from tabletop.systems.marks import Ray, Trail
-from tabletop.systems.protocol import System
-from tabletop.systems.views import Card, Control, Line, Pick, Plot, Preview, Turn
+from tabletop.systems.protocol.display import Card, Control, Line, Pick, Plot, Preview, Turn
+from tabletop.systems.protocol.marks import Ray, Trail
+from tabletop.systems.protocol.system import System
 
 
 @dataclass(frozen=True, kw_only=True)

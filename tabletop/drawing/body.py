@@ -6,7 +6,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter
 from tabletop.drawing.frame import font
 from tabletop.drawing.palette import WHITE, faded, pen
 from tabletop.geometry.measures import Measures
-from tabletop.systems.views import Chart
+from tabletop.systems.protocol.display import Chart
 
 NARROWED = {"head": 0.27, "neck": 0.33, "groin": 0.2}
 """Shares of the width trimmed from each side, so that the rectangle reads as a person."""

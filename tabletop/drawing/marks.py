@@ -9,7 +9,18 @@ from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import Label
 from tabletop.drawing.palette import INK, TONES, WHITE, faded, pen
 from tabletop.geometry.hexes import SIXTH, off_facing
-from tabletop.systems.marks import Arrow, Compass, Ghost, Mark, Pause, Ray, Ring, Tag, Trail, Zone
+from tabletop.systems.protocol.marks import (
+    Arrow,
+    Compass,
+    Ghost,
+    Mark,
+    Pause,
+    Ray,
+    Ring,
+    Tag,
+    Trail,
+    Zone,
+)
 
 
 def paint_under(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:

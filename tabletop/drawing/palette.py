@@ -7,8 +7,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 
 from tabletop.board.position import AnyPosition
-from tabletop.systems.marks import Tone
-from tabletop.systems.views import Slice
+from tabletop.systems.protocol.display import Slice
+from tabletop.systems.protocol.marks import Tone
 
 SIDE_COLOURS = ["#2372c8", "#cf6a0a", "#7d4fc2", "#1d8a5b", "#c2407f", "#6b7280"]
 NAMED = {"blue": SIDE_COLOURS[0], "red": "#b8322a", "green": SIDE_COLOURS[3]}

@@ -16,7 +16,7 @@ from tabletop.drawing.tokens import Token, sprite
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.terrain import Terrain
-from tabletop.systems.marks import Arrow, Compass, Ghost, Mark, Pause, Trail
+from tabletop.systems.protocol.marks import Arrow, Compass, Ghost, Mark, Pause, Trail
 
 MOST_AVOIDED = 100
 """Among more marks and figures than this there is no keeping off them, and trying would be slow."""

@@ -13,7 +13,7 @@ from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.labels import Label, canvas
 from tabletop.drawing.palette import INK, TONES, WHITE, emblem, faded, pen
 from tabletop.geometry.plane import Point, bearing
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 
 LONGEST_NAME = 24
 

@@ -17,7 +17,7 @@ from tabletop.files.disk import SAVE_SUFFIX, Origin
 from tabletop.files.locks import is_in_use
 
 if TYPE_CHECKING:
-    from tabletop.systems.match import Match
+    from tabletop.session.match import Match
 
 
 UNFINISHED = "unfinished"

@@ -17,7 +17,7 @@ from tabletop.files.rulebooks import RULE_KEYS, changes_in_file, lookalikes, rul
 from tabletop.files.scenarios import read_scenario
 from tabletop.files.schema import Key
 from tabletop.files.toml import parse_toml, strict_toml
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import match
 
 Tables = dict[str, Any]

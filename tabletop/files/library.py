@@ -15,7 +15,7 @@ from tabletop.files.disk import about, read_bytes, replacing
 from tabletop.files.schema import keyed, read
 from tabletop.files.spelling import typed
 from tabletop.files.toml import parse_toml
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 
 NOWHERE: dict[str, Any] = {"side": "Blue", "at": (0.0, 0.0)}
 """A sheet needs these, and a figure only gets its own when it is put on a map."""

@@ -1,4 +1,4 @@
-"""Telling other copies of Tabletop that a file is in use.
+"""LogEntry other copies of Tabletop that a file is in use.
 
 The system lets go of such a lock when its process ends, however it ends, so none is ever stale.
 """

@@ -10,7 +10,7 @@ from tabletop.files.examples import examples
 from tabletop.files.pictures import is_picture
 from tabletop.files.scenarios import read_scenario, scenario_of_map
 from tabletop.files.toml import parse_toml
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tabletop.text import listed, match
 
 MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt", ".json")

@@ -18,7 +18,7 @@ from tabletop.files.schema import fields_of, read
 from tabletop.files.spelling import typed
 from tabletop.files.spreadsheets import Page, Row, pages, write_rows
 from tabletop.files.uvtt import MAX_SIDE
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import counted, listed, loose, match
 
 DEFAULT_SIDE = "Side 1"

@@ -12,7 +12,7 @@ from tabletop.errors import BadInput
 from tabletop.files.disk import about, named_file, read_bytes
 from tabletop.files.schema import Key, keyed, kind_at, merged, read, takes_any_name
 from tabletop.files.toml import parse_toml
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import loose, match, nearest
 
 RULE_KEYS = ("options", "rules", "new_names")

@@ -16,7 +16,7 @@ from tabletop.files.disk import MAX_BYTES, SAVE_SUFFIX, Origin, read_bytes, repl
 from tabletop.files.locks import check_free
 from tabletop.files.migrations import FORMAT
 from tabletop.files.transcripts import APPLICATION_ID
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 
 MAGIC = b"SQLite format 3\0"
 _is_whole: dict[Path, tuple[Origin | None, bool]] = {}

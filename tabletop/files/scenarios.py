@@ -31,7 +31,7 @@ from tabletop.files.uvtt import FIVE_FEET, Import, check_limits, read_map, resca
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Blocks, Ground, Wall, WallKind, outlines, repaired
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tabletop.text import match, pick, place
 

@@ -25,7 +25,7 @@ from tabletop.files.autosaves import (
 from tabletop.files.disk import SAVE_SUFFIX, swapping, writing
 from tabletop.files.locks import Lock
 from tabletop.files.transcripts import Subject
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 
 GENERATIONS = 5
 """Kept in a sitting, of its games and again of its scenario."""

@@ -16,7 +16,7 @@ from tabletop.errors import BadInput
 from tabletop.files.uvtt import MAX_SIDE, check_limits
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 
 FARTHEST = 1e10
 """In yards. An imported wall may run far off its map."""
@@ -58,7 +58,7 @@ def check_game(match: Match) -> None:
     journal.cursor = cursor
     match.summary()
     for side in match.state.sides if match.state.rules.fog else ():
-        match.log_for(side).chapters()
+        match.log_for(side).phases()
     system, position = match.system, match.position
     for name in position.figures:
         system.card(position, name)

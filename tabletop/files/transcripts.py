@@ -26,9 +26,9 @@ from tabletop.files.migrations import FORMAT, Json, RawSave, migrate
 from tabletop.files.pictures import check_pixels
 from tabletop.files.rulebooks import default_tables
 from tabletop.files.schema import adapter, fields_of, merged
+from tabletop.session.match import Match
 from tabletop.systems.common.facts import Adjusted
-from tabletop.systems.match import Match
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
 
 APPLICATION_ID = 0x54424C54

@@ -11,10 +11,10 @@ from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Rule
 from tabletop.engine.run import Question, Run
 from tabletop.planning.simulation import Trial
-from tabletop.systems.match import Match
-from tabletop.systems.protocol import AnySystem
-from tabletop.systems.tactics import Alternative, Route
-from tabletop.systems.views import Assessment, Preview
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Assessment, Preview
+from tabletop.systems.protocol.system import AnySystem
+from tabletop.systems.protocol.tactics import Alternative, Route
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario
 from tabletop.errors import Refused, TabletopError
 from tabletop.planning.tally import Fight, Tally
-from tabletop.systems.match import LAST_AUTO_PHASE, Match
+from tabletop.session.match import LAST_AUTO_PHASE, Match
 
 MAX_RUNS = 1_000_000
 BATCH = 4

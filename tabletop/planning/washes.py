@@ -9,7 +9,7 @@ import numpy as np
 
 from tabletop.geometry.plane import Point
 from tabletop.geometry.vision import Floats, Indices
-from tabletop.systems.tactics import Shading
+from tabletop.systems.protocol.tactics import Shading
 
 CELLS = 10_000
 CHANCES = (0.005, 0.05, 0.15, 0.3, 0.5, 0.75)

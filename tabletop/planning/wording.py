@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from tabletop.planning.sandbox import Sandbox
-from tabletop.systems.marks import Ghost, Mark, Tag, Trail
-from tabletop.systems.tactics import Route
-from tabletop.systems.views import Preview
+from tabletop.systems.protocol.display import Preview
+from tabletop.systems.protocol.marks import Ghost, Mark, Tag, Trail
+from tabletop.systems.protocol.tactics import Route
 from tabletop.text import capital, counted, listed, percent, yards
 
 

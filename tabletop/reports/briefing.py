@@ -15,10 +15,10 @@ from tabletop.reports.layout import blank
 from tabletop.reports.maps import backdrop_of, phase_map
 from tabletop.reports.paper import print_document
 from tabletop.reports.printing import Span, room
-from tabletop.systems.log import Chapter
-from tabletop.systems.marks import Mark, Ray, Trail, Zone
-from tabletop.systems.match import Match
-from tabletop.systems.views import Line
+from tabletop.session.log import PhaseLog
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Mark, Ray, Trail, Zone
 
 MAP_SHARE = 0.38
 TARGETS_ACROSS = 5
@@ -57,7 +57,7 @@ def print_briefing(
     print_document(document, [footer] * document.pageCount(), device, span)
 
 
-def _as_a_phase(sandbox: Sandbox) -> Chapter:
+def _as_a_phase(sandbox: Sandbox) -> PhaseLog:
     """So that it is drawn as a report's map is, with everyone in view."""
     position = sandbox.position
     marks: list[Mark] = []
@@ -73,7 +73,7 @@ def _as_a_phase(sandbox: Sandbox) -> Chapter:
         if name in sandbox.routes:
             marks += route_marks(sandbox.routes[name], side)
     lines = [Line("", marks=tuple(marks), kind="note")]
-    return Chapter(0, 0, replace(position, figures={}), replace(position, last_seen={}), lines)
+    return PhaseLog(0, 0, replace(position, figures={}), replace(position, last_seen={}), lines)
 
 
 def _orders(sandbox: Sandbox) -> Table:

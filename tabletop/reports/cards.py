@@ -21,8 +21,8 @@ from tabletop.reports.printing import (
     write,
 )
 from tabletop.reports.scope import by_side, latest
-from tabletop.systems.match import Match
-from tabletop.systems.views import Card
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Card
 
 ACROSS, DOWN = 2, 4
 PAD, LINE, BOX, PENCIL = 10, 14, 12, 20

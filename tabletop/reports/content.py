@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.reports.scope import by_side, out_of_sight, turns
-from tabletop.systems.log import Chapter
-from tabletop.systems.marks import Arrow
-from tabletop.systems.match import Match
-from tabletop.systems.protocol import AnySystem
-from tabletop.systems.views import Line
+from tabletop.session.log import PhaseLog
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Arrow
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import capital, counted, in_prose, place
 
 FATES = {"up": "still fighting", "left": "left the field"}
@@ -31,7 +31,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Page:
-    chapter: Chapter
+    chapter: PhaseLog
     orders: Table
     passages: list[Passage]
     figures: Table
@@ -53,7 +53,7 @@ class Report:
 
 
 def compose(
-    match: Match, chapters: Sequence[Chapter], side: str | None = None, whole_game: bool = False
+    match: Match, chapters: Sequence[PhaseLog], side: str | None = None, whole_game: bool = False
 ) -> Report:
     """The chapters must come from the side's own log."""
     title = match.scenario.title + (f", as {side} saw it" if side else "")
@@ -63,12 +63,12 @@ def compose(
     return Report(title, pages, _closing(match.system, chapters) if closes else None)
 
 
-def _page(system: AnySystem, chapter: Chapter) -> Page:
+def _page(system: AnySystem, chapter: PhaseLog) -> Page:
     figures = _figures(system, chapter.after)
     return Page(chapter, _orders(system, chapter), _passages(chapter), figures)
 
 
-def _orders(system: AnySystem, chapter: Chapter) -> Table:
+def _orders(system: AnySystem, chapter: PhaseLog) -> Table:
     position, numbers = chapter.after, turns(chapter)
     known = {**chapter.before.figures, **position.last_seen, **position.figures}
     given = {line.who: line.text for line in chapter.lines if line.kind == "order" and line.who}
@@ -85,7 +85,7 @@ def _orders(system: AnySystem, chapter: Chapter) -> Table:
     return Table(["Turn", "Figure", "Side", "Rank", "Order"], rows if given else [])
 
 
-def _passages(chapter: Chapter) -> list[Passage]:
+def _passages(chapter: PhaseLog) -> list[Passage]:
     passages = [Passage(None, [])]
     for line in chapter.lines:
         if line.kind in ("order", "note"):
@@ -121,7 +121,7 @@ def _last_seen(figure: Figure) -> str:
     return f"last seen at {place(figure.at)}{condition}"
 
 
-def _closing(system: AnySystem, chapters: Sequence[Chapter]) -> Closing:
+def _closing(system: AnySystem, chapters: Sequence[PhaseLog]) -> Closing:
     last = chapters[-1].after
     units = [part.split()[0].lower() for part in chapters[-1].title.split(" · ")]
     within = f" in {counted(chapters[-1].round, units[0])}" if units[1:] else ""
@@ -145,7 +145,7 @@ def _closing(system: AnySystem, chapters: Sequence[Chapter]) -> Closing:
     return Closing("Summary so far", "The fight is not over.", remarks, table)
 
 
-def _fate(figure: Figure, chapters: Sequence[Chapter]) -> str:
+def _fate(figure: Figure, chapters: Sequence[PhaseLog]) -> str:
     """With the time, if the figure was in view when it happened."""
     fate = capital(FATES.get(figure.condition, figure.condition))
     for chapter in reversed([] if figure.is_fighting else chapters):

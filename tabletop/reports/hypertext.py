@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QImageWriter
 from tabletop.bundled import resource
 from tabletop.reports.content import Report
 from tabletop.reports.maps import backdrop_of, phase_map
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tabletop.text import in_order
 
 MAP_SIZE = 720, 400

@@ -10,7 +10,7 @@ from tabletop.drawing.frame import font
 from tabletop.reports.content import Report
 from tabletop.reports.hypertext import for_paper
 from tabletop.reports.maps import backdrop_of, phase_map
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 
 KEY_ROOM = 60
 MAP_SHARES = 0.17, 0.42

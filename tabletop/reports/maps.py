@@ -17,9 +17,19 @@ from tabletop.drawing.wash import paint_wash
 from tabletop.geometry.plane import Point
 from tabletop.planning.washes import Wash
 from tabletop.reports.scope import out_of_sight, turns
-from tabletop.systems.log import Chapter
-from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Ray, Tag, Trail, Zone, objective_marks
-from tabletop.systems.match import Match
+from tabletop.session.log import PhaseLog
+from tabletop.session.match import Match
+from tabletop.systems.protocol.marks import (
+    Arrow,
+    Ghost,
+    Mark,
+    Pause,
+    Ray,
+    Tag,
+    Trail,
+    Zone,
+    objective_marks,
+)
 
 DENSITY = 2.5
 TEXT = 10
@@ -36,7 +46,7 @@ def backdrop_of(match: Match) -> Backdrop | None:
 
 def phase_map(
     match: Match,
-    chapter: Chapter,
+    chapter: PhaseLog,
     backdrop: Backdrop | None,
     width: int,
     height: int,
@@ -87,7 +97,7 @@ def _paint_ghost(painter: QPainter, frame: Frame, ghost: Token) -> None:
     painter.drawPath(emblem(frame.side_number(ghost.side), centre, frame.radius * 0.55))
 
 
-def _marks(chapter: Chapter) -> list[Mark]:
+def _marks(chapter: PhaseLog) -> list[Mark]:
     """What was done, and not what was only declared."""
     marks = list(objective_marks(chapter.after.objectives))
     moved, numbers = set(), turns(chapter)
@@ -113,7 +123,7 @@ def _marks(chapter: Chapter) -> list[Mark]:
     return marks
 
 
-def _frame(match: Match, chapter: Chapter, marks: list[Mark], width: int, height: int) -> Frame:
+def _frame(match: Match, chapter: PhaseLog, marks: list[Mark], width: int, height: int) -> Frame:
     position, size = chapter.after, match.scenario.map.size
     points: list[Point] = [point for m in marks if isinstance(m, Trail) for point in m.points]
     points += [point for m in marks if isinstance(m, Ray | Arrow) for point in (m.start, m.end)]

@@ -3,7 +3,7 @@
 import re
 
 from tabletop.reports.content import Passage, Report, Table
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
 
 
 def markdown(report: Report) -> str:

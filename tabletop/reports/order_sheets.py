@@ -9,7 +9,7 @@ from tabletop.drawing.palette import pen
 from tabletop.errors import BadInput
 from tabletop.reports.printing import GREY, RIGHT, Span, paint_pages, room, write
 from tabletop.reports.scope import latest
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 
 COLUMNS = {"Figure": 0.2, "Move": 0.28, "Action": 0.17, "Target": 0.15, "Notes": 0.2}
 """Each with its share of the width."""

@@ -21,7 +21,7 @@ from tabletop.reports.layout import lay_out
 from tabletop.reports.markdown import markdown
 from tabletop.reports.printing import Span, need_fonts, paint_pages, pdf, room
 from tabletop.reports.scope import chosen, side_named
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 
 
 def write_report(

@@ -25,8 +25,8 @@ from tabletop.reports.printing import (
     write,
 )
 from tabletop.reports.scope import latest
-from tabletop.systems.marks import objective_marks
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
+from tabletop.systems.protocol.marks import objective_marks
 
 INCH = 25.4
 """In millimetres."""

@@ -1,1 +1,1 @@
-"""The rule systems, the protocol that they meet, and a match played under any of them."""
+"""The rule systems, and the protocol that they meet."""

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tabletop.systems.protocol import AnySystem
+    from tabletop.systems.protocol.system import AnySystem
 
 
 class _Systems(UserDict[str, Any]):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from tabletop.drawing.body import paint_body, parts
 from tabletop.drawing.frame import font
 from tabletop.drawing.palette import side_colour, slice_colour
-from tabletop.systems.views import Assessment, Press
+from tabletop.systems.protocol.display import Assessment, Press
 from tabletop.text import percent
 from tabletop.ui.session import Session
 from tabletop.ui.theme import text_size, theme_of

@@ -16,8 +16,8 @@ from tabletop.drawing.palette import colours_of
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tiles import Painting, Tiles
 from tabletop.drawing.tokens import Token, tokens
-from tabletop.systems.marks import Ghost, Mark, Tag, objective_marks
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.marks import Ghost, Mark, Tag, objective_marks
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.ui.theme import text_size
 
 

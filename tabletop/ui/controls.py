@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tabletop.systems.views import Control, Menu, Press, Slider
+from tabletop.systems.protocol.display import Control, Menu, Press, Slider
 from tabletop.ui.session import Session
 from tabletop.ui.theme import text_size
 from tabletop.ui.widgets import button, caption, clear, label, tooltip

@@ -23,7 +23,7 @@ from tabletop.ui.recovery import Recovery, autosave_folder, when
 if TYPE_CHECKING:
     from tabletop.board.scenario import AnyScenario, Order
     from tabletop.files import saves
-    from tabletop.systems.match import Match
+    from tabletop.session.match import Match
     from tabletop.ui.editor.workshop import Workshop
 
 
@@ -225,7 +225,7 @@ class Documents(QObject):
             return
         is_safe_playtest = self.workshop is not None and self.recovery.autosave()
         if is_safe_playtest or self._may_leave_game("Its orders go to the editor either way."):
-            told = (match.system.order_in(telling.fact) for telling in match.log.tellings())
+            told = (match.system.order_in(telling.fact) for telling in match.log.entries())
             self._edit(match.scenario, {(o.phase, o.figure): o for o in told if o}.values())
 
     def _edit(self, scenario: AnyScenario, played: Iterable[Order] = ()) -> None:
@@ -239,7 +239,7 @@ class Documents(QObject):
         self._show(self.editing)
 
     def play_scenario(self) -> None:
-        from tabletop.systems.match import Match
+        from tabletop.session.match import Match
 
         if (workshop := self.workshop) is None:
             return

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from tabletop.errors import TabletopError
-from tabletop.systems.views import Field, Form
+from tabletop.systems.protocol.display import Field, Form
 from tabletop.ui.session import Session
 from tabletop.ui.widgets import button, clear, label, say
 

@@ -24,7 +24,7 @@ from tabletop.bundled import resource
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.house_rules import read_house_rules, save_in_scenario, write_house_rules
 from tabletop.files.rulebooks import rulebook
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import capital, counted
 from tabletop.ui.documents import Button, Documents
 from tabletop.ui.editor.workshop import Workshop

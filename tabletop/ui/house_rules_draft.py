@@ -8,7 +8,7 @@ from tabletop.files.disk import about
 from tabletop.files.house_rules import leaves, nested, plain
 from tabletop.files.rulebooks import rulebook
 from tabletop.files.schema import Key, kind_at, read, takes_any_name, unwrapped
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import match
 from tabletop.ui.house_rules_outline import Outline, heading, shown, title
 

@@ -9,7 +9,7 @@ from tomlkit.items import Table
 
 from tabletop.bundled import resource
 from tabletop.files.schema import Key
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import capital
 
 SOURCES = {"house": "House rules", "base": "Base game", "ours": "Tabletop’s ruling"}

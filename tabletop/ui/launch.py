@@ -19,7 +19,7 @@ from tabletop.ui.recovery import autosave_folder, data_folder
 from tabletop.ui.window import Window
 
 if TYPE_CHECKING:
-    from tabletop.systems.match import Match
+    from tabletop.session.match import Match
 
 
 class Application(QApplication):

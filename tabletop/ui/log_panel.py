@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from tabletop.engine.dice import Throw
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
 from tabletop.text import in_order
 from tabletop.ui.session import Session
 from tabletop.ui.theme import theme_of
@@ -76,7 +76,7 @@ class LogPanel(QTreeWidget):
         # Rows are dropped ten phases at a time, since dropping any lays them all out again.
         shown = self._more + PHASES_SHOWN + phase % PHASES_SHOWN
         rows += [EARLIER] * (phase > shown)
-        for chapter in session.log.chapters(session.playback.told, shown):
+        for chapter in session.log.phases(session.playback.told, shown):
             rows += [chapter.title, *chapter.lines]
         pairs = enumerate(zip(rows, self._rows, strict=False))
         same = next(

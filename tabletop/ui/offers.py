@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from tabletop.systems.views import Offer
+from tabletop.systems.protocol.display import Offer
 from tabletop.ui.session import Session
 from tabletop.ui.widgets import button, caption, entry, tooltip
 

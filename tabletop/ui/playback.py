@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractAnimation, QObject, QVariantAnimation, Signa
 from tabletop.board.facts import Moved
 from tabletop.board.position import AnyPosition
 from tabletop.geometry.plane import between
-from tabletop.systems.log import Log, Telling
-from tabletop.systems.marks import Mark, Ray
-from tabletop.systems.views import Line
+from tabletop.session.log import Log, LogEntry
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Mark, Ray
 
 YARDS_A_SECOND = 11
 
@@ -24,8 +24,8 @@ class Playback(QObject):
         self.speed = 1.0
         """0 shows nothing."""
         self.told: int | None = None
-        """How many of the log's tellings have been shown, while it plays."""
-        self._tellings: list[Telling] = []
+        """How many of the log's entries have been shown, while it plays."""
+        self._entries: list[LogEntry] = []
         self._start = 0
         self._clock = QVariantAnimation(self)
         self._clock.setStartValue(0.0)
@@ -38,12 +38,12 @@ class Playback(QObject):
         return self.told is not None
 
     def play(self, log: Log, start: int) -> None:
-        self._tellings, self._start, self.told = log.tellings(start), start, start
+        self._entries, self._start, self.told = log.entries(start), start, start
         self._next()
 
     def skip(self) -> None:
         if self.is_playing:
-            self._tellings = []
+            self._entries = []
             self._next()
 
     def position(self) -> AnyPosition:
@@ -66,8 +66,8 @@ class Playback(QObject):
         ]
 
     @property
-    def _telling(self) -> Telling:
-        return self._tellings[(self.told or 0) - self._start - 1]
+    def _telling(self) -> LogEntry:
+        return self._entries[(self.told or 0) - self._start - 1]
 
     @property
     def _share(self) -> float:
@@ -76,7 +76,7 @@ class Playback(QObject):
     def _next(self) -> None:
         if self._clock.state() != QAbstractAnimation.State.Stopped:
             self._clock.stop()
-        later = enumerate(self._tellings[(told := self.told or 0) - self._start :], told + 1)
+        later = enumerate(self._entries[(told := self.told or 0) - self._start :], told + 1)
         shown = (n for n, t in later if t.line and t.line.marks and t.line.kind != "order")
         self.told = next(shown, None) if self.speed else None
         if self.told is not None:

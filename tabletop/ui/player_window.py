@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.engine.run import Question
 from tabletop.geometry.plane import Point
-from tabletop.systems.log import Log
+from tabletop.session.log import Log
 from tabletop.ui.canvas_view import Tool
 from tabletop.ui.log_panel import LogPanel
 from tabletop.ui.map_view import MapView

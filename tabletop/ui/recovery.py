@@ -20,7 +20,7 @@ from tabletop.ui.widgets import caption, entry
 
 if TYPE_CHECKING:
     from tabletop.files.sittings import Sitting
-    from tabletop.systems.match import Match
+    from tabletop.session.match import Match
     from tabletop.ui.documents import Documents
 
 

@@ -18,11 +18,11 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.fog import paint_fog
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.palette import colours_of
-from tabletop.systems.log import Chapter
-from tabletop.systems.match import Match
+from tabletop.session.lines_of_play import lines_of_play, start_of_phase
+from tabletop.session.log import PhaseLog
+from tabletop.session.match import Match
 from tabletop.ui.canvas import Canvas
 from tabletop.ui.canvas_view import CanvasView
-from tabletop.ui.replay_lines import lines_of_play, start_of_phase
 from tabletop.ui.replay_reel import Reel
 from tabletop.ui.replay_timeline import STEPS, Timeline
 from tabletop.ui.session import Session
@@ -52,7 +52,7 @@ class ReplayDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Replay")
         self._session = session
-        self._chapters: list[Chapter] = []
+        self._chapters: list[PhaseLog] = []
         self._reel: Reel | None = None
         self.canvas, self.view = ReplayCanvas(session.match, backdrop, self), CanvasView()
         self.view.setScene(self.canvas)
@@ -118,7 +118,7 @@ class ReplayDialog(QDialog):
     def _read(self) -> None:
         match, viewer = self._session.match, self._session.viewer
         self._clock.stop()
-        self._chapters, self._reel = match.log_for(viewer).chapters(), None
+        self._chapters, self._reel = match.log_for(viewer).phases(), None
         # The lines of play and their endings are the referee's knowledge.
         for widget in (self._branch, self._branching):
             widget.setVisible(viewer is None)

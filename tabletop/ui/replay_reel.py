@@ -8,10 +8,10 @@ from tabletop.board.position import AnyPosition
 from tabletop.drawing.tokens import Token, token_of, tokens
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import between
-from tabletop.systems.log import Chapter, Telling
-from tabletop.systems.marks import Arrow, Ghost, Mark, Pause, Ray, Trail
-from tabletop.systems.protocol import AnySystem
-from tabletop.systems.views import Line
+from tabletop.session.log import LogEntry, PhaseLog
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Arrow, Ghost, Mark, Pause, Ray, Trail
+from tabletop.systems.protocol.system import AnySystem
 
 YARDS_A_SECOND = 6
 BEAT = 0.6
@@ -36,7 +36,7 @@ class Reel:
     have got to it, and holds them there, so nobody is hit before reaching the place of the hit.
     """
 
-    def __init__(self, system: AnySystem, chapter: Chapter) -> None:
+    def __init__(self, system: AnySystem, chapter: PhaseLog) -> None:
         self._system, self.chapter = system, chapter
         self._looks: dict[str, list[tuple[float, Token | None]]] = defaultdict(list)
         self._legs: dict[str, list[Leg]] = defaultdict(list)
@@ -47,7 +47,7 @@ class Reel:
         for token in tokens(system, chapter.before):
             self._looks[token.name].append((0.0, token))
         # The first telling is the one that led to `chapter.before`.
-        for telling in chapter.tellings[1:]:
+        for telling in chapter.entries[1:]:
             self._add(telling)
         self.length = self._latest + BEAT
 
@@ -87,7 +87,7 @@ class Reel:
     def _latest(self) -> float:
         return max(self._clocks.values(), default=LEAD_IN)
 
-    def _add(self, telling: Telling) -> None:
+    def _add(self, telling: LogEntry) -> None:
         before, after, line = telling.before.figures, telling.after.figures, telling.line
         changed = [name for name in {**before, **after} if before.get(name) != after.get(name)]
         mover = telling.fact.who if isinstance(telling.fact, Moved) else None
@@ -121,7 +121,7 @@ class Reel:
         self._clocks[move.who] = max(clock, leg.end)
         return leg.start
 
-    def _happen(self, telling: Telling, changed: list[str]) -> tuple[float, float]:
+    def _happen(self, telling: LogEntry, changed: list[str]) -> tuple[float, float]:
         """When it begins and ends."""
         line, figures = telling.line, telling.before.figures
         if line is None or line.kind == "order":

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider
 
-from tabletop.systems.log import Chapter
+from tabletop.session.log import PhaseLog
 from tabletop.ui.theme import text_size, theme_of
 
 STEPS = 1000
@@ -18,13 +18,13 @@ INSET = 7
 class Timeline(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._chapters: list[Chapter] = []
+        self._chapters: list[PhaseLog] = []
         self.setAccessibleName("Timeline")
         self.setSingleStep(STEPS // 20)
         self.setPageStep(STEPS)
         self.setMinimumHeight(2 * text_size() + 24)
 
-    def span(self, chapters: list[Chapter]) -> None:
+    def span(self, chapters: list[PhaseLog]) -> None:
         self._chapters = chapters
         self.setMaximum(max(0, len(chapters) * STEPS - 1))
         self.update()

@@ -26,7 +26,7 @@ from tabletop.reports.paper import print_report, save
 from tabletop.reports.printing import Span, page_layout, pdf
 from tabletop.reports.scope import chosen, played, side_named
 from tabletop.reports.true_scale import INCH, print_map, tiling
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tabletop.text import counted
 from tabletop.ui.file_dialogs import ask_where
 from tabletop.ui.widgets import button, label, say

@@ -11,7 +11,7 @@ from tabletop.drawing.palette import WHITE, faded, pen
 from tabletop.drawing.wash import paint_wash
 from tabletop.geometry.plane import Point
 from tabletop.geometry.vision import vision
-from tabletop.systems.marks import Mark
+from tabletop.systems.protocol.marks import Mark
 from tabletop.ui.canvas import Canvas
 from tabletop.ui.session import Session
 

@@ -15,11 +15,11 @@ from tabletop.engine.referee import Choice, Rule
 from tabletop.engine.run import Answer, Question
 from tabletop.errors import TabletopError
 from tabletop.planning.washes import Wash
-from tabletop.systems.log import Log
-from tabletop.systems.marks import Mark, Ray, Ring
-from tabletop.systems.match import Match
-from tabletop.systems.views import Form, Gesture, Line, Preview, Turn
-from tabletop.ui.draft import Draft
+from tabletop.session.draft import Draft
+from tabletop.session.log import Log
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Form, Gesture, Line, Preview, Turn
+from tabletop.systems.protocol.marks import Mark, Ray, Ring
 from tabletop.ui.playback import Playback
 
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QToolBar, QVBoxLay
 
 from tabletop.board.commands import call_a_draw
 from tabletop.drawing.backdrop import Backdrop
-from tabletop.systems.match import Match
-from tabletop.systems.views import Pick
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Pick
 from tabletop.ui.banner import Banner
 from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.curtain import Curtain

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 if TYPE_CHECKING:
-    from tabletop.systems.marks import Tone
+    from tabletop.systems.protocol.marks import Tone
 
 
 ACCENT = "#2372c8"

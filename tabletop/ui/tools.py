@@ -5,8 +5,8 @@ import math
 from tabletop.board.placing import snapped
 from tabletop.geometry.hexes import apart, hexside
 from tabletop.geometry.plane import Point, bearing, between
-from tabletop.systems.marks import Compass, Ghost, Ray, Tag
-from tabletop.systems.views import Indicate, Pick
+from tabletop.systems.protocol.display import Indicate, Pick
+from tabletop.systems.protocol.marks import Compass, Ghost, Ray, Tag
 from tabletop.text import counted, yards
 from tabletop.ui.canvas_view import Pointer, Tool
 from tabletop.ui.scene import MapScene

@@ -29,7 +29,7 @@ from tabletop.board.scenario import Battlemap
 from tabletop.geometry.landing import is_free
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.vision import vision
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tabletop.ui.window import Window
 from tests.benchmarks.scenes import MEASURES, free_spot, scattered
 from tests.support import figure, scenario

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
 from tabletop.board.scenario import Battlemap
 from tabletop.geometry.landing import is_free
-from tabletop.systems.match import Match
-from tabletop.systems.views import Pick
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Pick
 from tabletop.ui.window import Window
 from tests.benchmarks.scenes import away, scattered
 from tests.support import figure, scenario

@@ -16,7 +16,7 @@ from tabletop.files import saves
 from tabletop.files.autosaves import About
 from tabletop.files.schema import read
 from tabletop.files.sittings import Sitting
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import figure, scenario, walk
 
 ROUNDS = 10, 100

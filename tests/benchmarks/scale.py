@@ -18,7 +18,7 @@ from PySide6.QtWidgets import QApplication
 
 from tabletop.board.facts import Seated
 from tabletop.board.seats import Seat
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tabletop.ui.window import Window
 from tests.benchmarks.saving import patrol
 from tests.benchmarks.scenes import free_spot, scattered

@@ -8,7 +8,7 @@ from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.game import Game
 from tabletop.engine.referee import Decision
 from tabletop.errors import Refused
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.engine.tally import (
     D100,
     POOL,

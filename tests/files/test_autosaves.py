@@ -14,7 +14,7 @@ from tabletop.files.autosaves import About, generations
 from tabletop.files.locks import InUse, Lock
 from tabletop.files.opening import open_match
 from tabletop.files.sittings import Sitting
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.files.samples import full_disk, png, posix_only
 
 ABOUT = About("game", "The depot", "Round 1")

@@ -2,7 +2,7 @@
 
 import random
 
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import figure, scenario, wall
 
 

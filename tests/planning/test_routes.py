@@ -5,7 +5,7 @@ import pytest
 
 from tabletop.errors import Refused
 from tabletop.geometry.paths import segments
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.planning.brute_force import compare
 from tests.planning.scenes import crossing, planned
 from tests.support import figure, scenario, wall

@@ -5,7 +5,7 @@ from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import cell
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.hiding import SECRETS, behind_a_wall, play_on
 from tests.support import figure, scenario
 
@@ -68,7 +68,7 @@ def test_an_adopted_route_waits_for_its_phases_in_a_save_and_is_told_to_nobody_e
     loaded = saves.load(tmp_path / "game.tabletop")
     loaded.play(3)
     assert loaded.state["Ada"].at == (35, 5)
-    logs = (loaded.log_for(side).chapters()[0].lines for side in ("Crew", "Wardens"))
+    logs = (loaded.log_for(side).phases()[0].lines for side in ("Crew", "Wardens"))
     assert ["adopted" in str(lines) for lines in logs] == [True, False]
 
 

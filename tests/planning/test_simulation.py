@@ -8,7 +8,7 @@ from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
 from tabletop.planning.simulation import Simulation, Trial, fight
 from tabletop.planning.tally import Tally, wilson
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import figure, scenario, wall
 
 DEADLY = {"base": "pistol", "damage": 20, "rounds": 30}

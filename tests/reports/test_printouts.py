@@ -8,7 +8,7 @@ from tabletop.reports.cards import print_cards
 from tabletop.reports.order_sheets import print_order_sheets
 from tabletop.reports.printing import page_layout, pdf
 from tabletop.reports.true_scale import page_label, print_map, tiling
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.reports.test_paper import pages
 from tests.support import figure, scenario, wall
 

@@ -2,7 +2,7 @@ import pytest
 
 import tabletop
 from tabletop.reports.cards import print_cards
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.reports.test_formats import text_of
 from tests.reports.test_paper import pages, report_of
 from tests.reports.test_printouts import printed

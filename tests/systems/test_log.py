@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from tabletop.systems.log import Log
-from tabletop.systems.match import Match
+from tabletop.session.log import Log
+from tabletop.session.match import Match
 from tests.harness import move_on
 from tests.kinds import firefight
 
@@ -27,7 +27,7 @@ def test_it_follows_undo_redo_branches_and_open_questions(seed):
             move_on(match, rng)
         facts = [r.fact for n in journal.line() for r in journal.entries[n].records]
         facts += [record.fact for record in match.attempt.records] if match.attempt else []
-        assert [told.fact for told in match.log.tellings() if told.fact] == facts
-    whole = Log(match, match.system).chapters()
-    assert match.log.chapters() == whole
-    assert [c.lines for c in match.log.chapters(last=1)] == [c.lines for c in whole[-1:]]
+        assert [told.fact for told in match.log.entries() if told.fact] == facts
+    whole = Log(match, match.system).phases()
+    assert match.log.phases() == whole
+    assert [c.lines for c in match.log.phases(last=1)] == [c.lines for c in whole[-1:]]

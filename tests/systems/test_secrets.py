@@ -7,7 +7,7 @@ import pytest
 from tabletop.board.facts import Surveyed, Veiled, WallChanged
 from tabletop.errors import Refused
 from tabletop.files import saves
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.hiding import SECRETS, behind_a_wall, play_on
 from tests.support import figure, scenario, wall
 
@@ -15,7 +15,7 @@ FOG = {"fog": True}
 
 
 def told(match, side="Crew"):
-    return [line for chapter in match.log_for(side).chapters() for line in chapter.lines]
+    return [line for chapter in match.log_for(side).phases() for line in chapter.lines]
 
 
 def texts(match, side="Crew"):
@@ -141,7 +141,7 @@ def test_a_side_is_never_told_a_name_that_it_has_not_seen(seed):
     match.play(4, auto=True)
     for side in match.state.sides:
         met = set()
-        for telling in match.log_for(side).tellings():
+        for telling in match.log_for(side).entries():
             met |= {*telling.after.figures, *telling.after.last_seen, *telling.before.figures}
             words = " ".join([telling.line.text, *telling.line.details]) if telling.line else ""
             assert not [name for name in match.state.figures if name not in met and name in words]

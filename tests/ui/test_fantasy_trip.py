@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.systems.marks import Compass
+from tabletop.systems.protocol.marks import Compass
 from tests.support import scenario
 from tests.systems.fantasy_trip.support import at, blue, red
 

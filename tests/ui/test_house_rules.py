@@ -97,7 +97,7 @@ def test_changes_are_used_logged_and_undone(editor, player):
     rules = editor.match.state.rules
     assert (rules.options.fixed_phases, rules.weapons["rifle"].damage) == (True, 9)
     assert rules.wounds["limb"]["1"].effect == "useless"
-    assert "Weapons › Rifle › Damage: from 8 to 9." in repr(editor.match.log.chapters()[-1].lines)
+    assert "Weapons › Rifle › Damage: from 8 to 9." in repr(editor.match.log.phases()[-1].lines)
     player.activate()
     player.key("Control+Z")
     assert editor.match.state.rules.weapons["rifle"].damage == 8

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from tabletop.systems.marks import Arrow
+from tabletop.systems.protocol.marks import Arrow
 from tabletop.ui.controls import SliderRow
 from tests.reports.test_paper import report_of
 from tests.support import figure, scenario

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from tabletop.files.examples import examples
 from tabletop.reports.briefing import Briefing, print_briefing
 from tabletop.reports.printing import pdf
-from tabletop.systems.marks import Ray
+from tabletop.systems.protocol.marks import Ray
 from tabletop.ui.plan.window import PlanWindow
 from tests.support import figure, scenario, wall
 from tests.ui.conftest import LEFT, NONE, Player

@@ -3,7 +3,7 @@ import math
 import pytest
 from PySide6.QtCore import Qt
 
-from tabletop.systems.marks import Ghost, Pause, Ray, Tag, Trail
+from tabletop.systems.protocol.marks import Ghost, Pause, Ray, Tag, Trail
 from tests.support import EXAMPLES, figure, scenario, wall
 
 PIXEL = 0.08

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from tabletop.systems.marks import Tag, Zone
+from tabletop.systems.protocol.marks import Tag, Zone
 from tabletop.ui.manual import Manual
 from tabletop.ui.sides import SidesDialog
 from tests.support import figure, scenario, wall

@@ -9,12 +9,12 @@ from tabletop.drawing.tokens import tokens
 from tabletop.files.opening import open_match
 from tabletop.files.saves import load, save
 from tabletop.geometry.paths import Path
-from tabletop.systems.log import Chapter, Telling
-from tabletop.systems.marks import Pause, Ray
-from tabletop.systems.match import Match
-from tabletop.systems.views import Line
+from tabletop.session.lines_of_play import lines_of_play
+from tabletop.session.log import LogEntry, PhaseLog
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Pause, Ray
 from tabletop.ui.replay import ReplayDialog
-from tabletop.ui.replay_lines import lines_of_play
 from tabletop.ui.replay_reel import Reel
 from tests.support import figure, scenario, wall
 
@@ -46,16 +46,16 @@ def reel_of(*happenings):
     """Each is a move, a line, or a line with the change that it makes to the position."""
     match = Match(scenario(figure("Ada", (0, 5)), figure("Bo", (20, 5))))
     position = match.state
-    tellings = [Telling(None, position, position, None)]
+    entries = [LogEntry(None, position, position, None)]
     for each in happenings:
         if isinstance(each, Moved):
-            telling = Telling(each, position, each.apply(position), None)
+            telling = LogEntry(each, position, each.apply(position), None)
         else:
             line, change = each if isinstance(each, tuple) else (each, lambda same: same)
-            telling = Telling(None, position, change(position), line)
-        tellings.append(telling)
+            telling = LogEntry(None, position, change(position), line)
+        entries.append(telling)
         position = telling.after
-    return Reel(match.system, Chapter(1, 1, match.state, position, [], tellings))
+    return Reel(match.system, PhaseLog(1, 1, match.state, position, [], entries))
 
 
 def test_figures_that_moved_in_turn_move_at_once():
@@ -91,7 +91,7 @@ def test_a_figure_that_goes_out_of_sight_leaves_the_replay():
 @pytest.mark.parametrize("name", ["depot", "brawl"])
 def test_each_phase_runs_from_its_first_position_to_its_last(name):
     match = played(name)
-    for chapter in match.log.chapters():
+    for chapter in match.log.phases():
         reel = Reel(match.system, chapter)
         assert reel.tokens(0) == tokens(match.system, chapter.before)
         assert places(reel.tokens(reel.length - 0.01)) == places(reel.tokens(reel.length))
@@ -100,7 +100,7 @@ def test_each_phase_runs_from_its_first_position_to_its_last(name):
 
 
 def test_the_timeline_scrubs_through_the_game_without_changing_it(player, match):
-    dialog, cursor, chapters = replay(player), match.journal.cursor, match.log.chapters()
+    dialog, cursor, chapters = replay(player), match.journal.cursor, match.log.phases()
     QTest.keyClick(dialog.timeline, Qt.Key.Key_PageUp)
     assert dialog.title.text() == chapters[1].title
     assert dialog.log.item(dialog.log.count() - 1).text() == chapters[1].lines[-1].text
@@ -117,7 +117,7 @@ def test_a_click_on_the_timeline_goes_straight_there(player, match):
 
 
 def test_the_button_plays_a_phase_to_its_end(player, match):
-    dialog, second = replay(player), match.log.chapters()[1]
+    dialog, second = replay(player), match.log.phases()[1]
     player.session.playback.speed = 50
     player.press("Next phase", dialog)
     player.press("Replay this phase", dialog)

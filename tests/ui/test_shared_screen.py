@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPushButton
 
 import tabletop
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tabletop.ui.player_setup import PlayerSetup
 from tests.hiding import SECRETS, behind_a_wall
 from tests.support import figure, scenario

@@ -15,7 +15,7 @@ from tabletop.systems.ballad.rolls import adr_test
 from tabletop.systems.ballad.sighting import posture
 from tabletop.systems.ballad.state import Fighter, Firefight
 from tabletop.systems.ballad.wounds import LEVELS
-from tabletop.systems.views import Assessment, Chart, Row, Slice
+from tabletop.systems.protocol.display import Assessment, Chart, Row, Slice
 from tabletop.text import capital, listed, percent, signed
 
 

@@ -7,7 +7,7 @@ from tabletop.systems.ballad.limits import actions
 from tabletop.systems.ballad.melee.display import is_in_a_bout
 from tabletop.systems.ballad.phrases import TAKES_STANCE, gait
 from tabletop.systems.ballad.state import Fighter, Firefight
-from tabletop.systems.views import Card
+from tabletop.systems.protocol.display import Card
 from tabletop.text import capital, counted, listed
 
 DOING = {

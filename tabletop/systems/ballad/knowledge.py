@@ -10,8 +10,8 @@ from tabletop.systems.ballad.facts import Fired, HeldAction, Paused, Ranked, Wou
 from tabletop.systems.ballad.sighting import as_seen, can_see
 from tabletop.systems.ballad.state import Fighter, Firefight, Swap
 from tabletop.systems.ballad.wording import words
-from tabletop.systems.marks import Pause, Ring
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Pause, Ring
 
 
 def sees(position: Firefight, viewer: Fighter, target: Fighter) -> bool:

@@ -20,7 +20,16 @@ from tabletop.systems.ballad.orders import TARGETED, draw_up
 from tabletop.systems.ballad.phase import buy_initiative, is_opening
 from tabletop.systems.ballad.phrases import call_words
 from tabletop.systems.ballad.state import CLOSING, FREE, BalladOrder, Call, Firefight
-from tabletop.systems.views import Control, Gesture, Indicate, Menu, Offer, Pick, Plot, Press
+from tabletop.systems.protocol.display import (
+    Control,
+    Gesture,
+    Indicate,
+    Menu,
+    Offer,
+    Pick,
+    Plot,
+    Press,
+)
 from tabletop.text import capital, counted, signed, yards
 
 STANCES = {"prone": "Prone", "crouched": "Crouch", "standing": "Stand", "sprinting": "Sprint"}

@@ -4,7 +4,7 @@ from typing import Any
 
 from tabletop.geometry.measures import Grade
 from tabletop.systems.ballad.state import Fighter, Firefight, Plan, Shot
-from tabletop.systems.marks import Mark, Ray, Zone, arc
+from tabletop.systems.protocol.marks import Mark, Ray, Zone, arc
 from tabletop.text import listed, percent, place, yards
 
 ARC_SHOWN = 10

@@ -17,8 +17,8 @@ from tabletop.systems.ballad.phrases import cover_words, intent, line_of_fire, o
 from tabletop.systems.ballad.sighting import terms_now
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan, Shot
 from tabletop.systems.ballad.watching import in_beaten_zone
-from tabletop.systems.marks import Ghost, Mark, Pause, Ring, Tag, Trail
-from tabletop.systems.views import Assessment, Preview
+from tabletop.systems.protocol.display import Assessment, Preview
+from tabletop.systems.protocol.marks import Ghost, Mark, Pause, Ring, Tag, Trail
 from tabletop.text import percent, signed, yards
 
 ASKS_FOR = {

@@ -21,7 +21,7 @@ from tabletop.systems.ballad.sighting import overruled, terms
 from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shot, Umpire, Wound
 from tabletop.systems.ballad.wounds import LEVELS, harm, is_felling
 from tabletop.systems.common.joining import naming_fields, newcomer
-from tabletop.systems.views import Field, Form, Offer
+from tabletop.systems.protocol.display import Field, Form, Offer
 from tabletop.text import capital, match
 
 GRADES: tuple[str, ...] = get_args(Grade)

@@ -6,7 +6,7 @@ from tabletop.board.scenario import AnyScenario
 from tabletop.errors import BadInput
 from tabletop.systems.ballad.sheet import BalladSheet, CustomGun, stats
 from tabletop.systems.ballad.tables import Tables
-from tabletop.systems.views import SheetField, SheetGroup
+from tabletop.systems.protocol.display import SheetField, SheetGroup
 from tabletop.text import capital, match
 
 NUMBERS = {

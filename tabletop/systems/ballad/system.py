@@ -36,9 +36,7 @@ from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpir
 from tabletop.systems.ballad.tables import Tables
 from tabletop.systems.ballad.tactics.advice import BalladTactics
 from tabletop.systems.ballad.wording import words
-from tabletop.systems.marks import Mark
-from tabletop.systems.protocol import System
-from tabletop.systems.views import (
+from tabletop.systems.protocol.display import (
     Card,
     Control,
     Gesture,
@@ -52,6 +50,8 @@ from tabletop.systems.views import (
     Slider,
     Turn,
 )
+from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.system import System
 from tabletop.text import counted, pick
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from tabletop.engine.dice import Modifier
 from tabletop.engine.odds import chance
-from tabletop.systems.views import Assessment, Row, Slice
+from tabletop.systems.protocol.display import Assessment, Row, Slice
 from tabletop.text import capital, percent, signed
 
 

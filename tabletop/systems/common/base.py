@@ -17,8 +17,8 @@ from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.facts import Adjusted, Enlisted, RulesSet, ruling_words
 from tabletop.systems.common.joining import naming_fields, newcomer
 from tabletop.systems.common.seeing import in_the_way, view
-from tabletop.systems.protocol import O, P, System
-from tabletop.systems.views import Field, Form, Line, Offer
+from tabletop.systems.protocol.display import Field, Form, Line, Offer
+from tabletop.systems.protocol.system import O, P, System
 
 CONDITIONS = "up", "down", "dead", "surrendered", "left"
 

@@ -6,8 +6,8 @@ from typing import Any
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.board.scenario import Rulebook
 from tabletop.engine.facts import Fact
-from tabletop.systems.marks import Ring
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ring
 from tabletop.text import counted, listed, place
 
 

@@ -8,7 +8,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_FIGURES
 from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
-from tabletop.systems.views import Field
+from tabletop.systems.protocol.display import Field
 from tabletop.text import match
 
 

@@ -15,7 +15,7 @@ from tabletop.geometry.plane import Point, bearing, exceeds
 from tabletop.geometry.routing import heading_for
 from tabletop.geometry.survey import SLACK, Survey, survey
 from tabletop.geometry.terrain import Terrain
-from tabletop.systems.marks import Ghost, Mark, Tag, Trail
+from tabletop.systems.protocol.marks import Ghost, Mark, Tag, Trail
 from tabletop.text import place, yards
 
 

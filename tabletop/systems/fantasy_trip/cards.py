@@ -8,8 +8,8 @@ from tabletop.systems.fantasy_trip.footing import COMPASS, engagers, facing
 from tabletop.systems.fantasy_trip.orders import IDLE
 from tabletop.systems.fantasy_trip.state import Arena, Fighter
 from tabletop.systems.fantasy_trip.tables import NONE
-from tabletop.systems.marks import Arrow, Mark, Ray, Tag, Trail
-from tabletop.systems.views import Card
+from tabletop.systems.protocol.display import Card
+from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Tag, Trail
 from tabletop.text import counted, listed, signed
 
 

@@ -14,7 +14,7 @@ from tabletop.systems.fantasy_trip.legality import meant, objections
 from tabletop.systems.fantasy_trip.orders import TripOrder
 from tabletop.systems.fantasy_trip.state import Arena, Doing
 from tabletop.systems.fantasy_trip.turns import carry_out
-from tabletop.systems.views import Assessment, Row, Slice
+from tabletop.systems.protocol.display import Assessment, Row, Slice
 from tabletop.text import percent
 
 

@@ -27,8 +27,17 @@ from tabletop.systems.fantasy_trip.orders import IDLE, ROLLS, Action, TripOrder,
 from tabletop.systems.fantasy_trip.state import Arena
 from tabletop.systems.fantasy_trip.tables import NONE
 from tabletop.systems.fantasy_trip.wording import order_words
-from tabletop.systems.marks import Compass, Ghost, Mark, Ray, Tag, Trail
-from tabletop.systems.views import Assessment, Control, Gesture, Menu, Pick, Plot, Press, Preview
+from tabletop.systems.protocol.display import (
+    Assessment,
+    Control,
+    Gesture,
+    Menu,
+    Pick,
+    Plot,
+    Press,
+    Preview,
+)
+from tabletop.systems.protocol.marks import Compass, Ghost, Mark, Ray, Tag, Trail
 from tabletop.text import capital, counted, listed, percent, signed
 
 USES: dict[Use, str] = {

@@ -10,7 +10,7 @@ from tabletop.systems.fantasy_trip import facts, footing
 from tabletop.systems.fantasy_trip.sheet import row
 from tabletop.systems.fantasy_trip.state import Arena, Umpire, check_kit
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
-from tabletop.systems.views import Field, Offer
+from tabletop.systems.protocol.display import Field, Offer
 from tabletop.text import capital
 
 

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from tabletop.board.scenario import Sheet
 from tabletop.systems.fantasy_trip.tables import NONE, Number, Positive, Tables
-from tabletop.systems.views import SheetField, SheetGroup
+from tabletop.systems.protocol.display import SheetField, SheetGroup
 from tabletop.text import match, pick
 
 ALSO_CALLED = {

@@ -32,8 +32,7 @@ from tabletop.systems.fantasy_trip.orders import TripOrder
 from tabletop.systems.fantasy_trip.sheet import TripSheet, sheet_layout
 from tabletop.systems.fantasy_trip.state import Arena, Fighter, Umpire, check_kit, enlist
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
-from tabletop.systems.marks import Mark
-from tabletop.systems.views import (
+from tabletop.systems.protocol.display import (
     Card,
     Control,
     Field,
@@ -45,6 +44,7 @@ from tabletop.systems.views import (
     SheetGroup,
     Turn,
 )
+from tabletop.systems.protocol.marks import Mark
 
 STAGES = "Initiative", "Movement", "Actions"
 

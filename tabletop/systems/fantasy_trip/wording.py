@@ -11,8 +11,8 @@ from tabletop.systems.fantasy_trip.footing import COMPASS
 from tabletop.systems.fantasy_trip.orders import IDLE, TripOrder
 from tabletop.systems.fantasy_trip.state import Arena
 from tabletop.systems.fantasy_trip.tables import TIMES
-from tabletop.systems.marks import Arrow, Ray, Ring, Trail
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Arrow, Ray, Ring, Trail
 from tabletop.text import counted, listed, signed
 
 

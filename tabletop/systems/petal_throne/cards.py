@@ -3,7 +3,7 @@
 from tabletop.systems.petal_throne.combat import arm, effect_of
 from tabletop.systems.petal_throne.state import Encounter, Fighter
 from tabletop.systems.petal_throne.tables import FEET
-from tabletop.systems.views import Card
+from tabletop.systems.protocol.display import Card
 from tabletop.text import capital
 
 DOING = {"strike": "strikes", "shoot": "shoots", "cast": "casts at", "flee": "flees"}

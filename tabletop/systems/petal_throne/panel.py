@@ -6,7 +6,6 @@ from typing import cast
 
 from tabletop.systems.common.seeing import sees
 from tabletop.systems.common.walking import move_marks, plotted
-from tabletop.systems.marks import Mark, Ray, Ring, Trail
 from tabletop.systems.petal_throne.closing import after_moving
 from tabletop.systems.petal_throne.combat import arm, effect_of, prospect
 from tabletop.systems.petal_throne.orders import (
@@ -19,7 +18,7 @@ from tabletop.systems.petal_throne.reach import why_no_missile, why_no_spell, wh
 from tabletop.systems.petal_throne.state import AIMED, Action, Encounter, Fighter, PetalOrder
 from tabletop.systems.petal_throne.tables import FEET
 from tabletop.systems.petal_throne.wording import intention
-from tabletop.systems.views import (
+from tabletop.systems.protocol.display import (
     Assessment,
     Control,
     Gesture,
@@ -30,6 +29,7 @@ from tabletop.systems.views import (
     Preview,
     Slice,
 )
+from tabletop.systems.protocol.marks import Mark, Ray, Ring, Trail
 from tabletop.text import capital, percent, yards
 
 SPELLS_IN_A_ROW = 2

@@ -8,7 +8,7 @@ from annotated_types import MaxLen
 from tabletop.board.scenario import Sheet
 from tabletop.errors import BadInput
 from tabletop.systems.petal_throne.tables import ArmourClass, HitPoints, Level, Tables
-from tabletop.systems.views import SheetField, SheetGroup
+from tabletop.systems.protocol.display import SheetField, SheetGroup
 from tabletop.text import match, pick
 
 NONE = "none"

@@ -12,7 +12,6 @@ from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.base import Skirmish
-from tabletop.systems.marks import Mark
 from tabletop.systems.petal_throne import combat, knowledge, panel, wording
 from tabletop.systems.petal_throne.cards import card
 from tabletop.systems.petal_throne.doctrine import doctrine
@@ -30,7 +29,7 @@ from tabletop.systems.petal_throne.state import (
     Umpire,
 )
 from tabletop.systems.petal_throne.tables import Tables
-from tabletop.systems.views import (
+from tabletop.systems.protocol.display import (
     Card,
     Control,
     Field,
@@ -42,6 +41,7 @@ from tabletop.systems.views import (
     SheetGroup,
     Turn,
 )
+from tabletop.systems.protocol.marks import Mark
 from tabletop.text import capital
 
 

@@ -6,7 +6,6 @@ from typing import Any
 from tabletop.engine.dice import total, working
 from tabletop.engine.facts import Fact
 from tabletop.geometry.paths import Path
-from tabletop.systems.marks import Arrow, Mark, Ray, Ring, Tag
 from tabletop.systems.petal_throne.facts import (
     Attacked,
     Cast,
@@ -23,7 +22,8 @@ from tabletop.systems.petal_throne.facts import (
 )
 from tabletop.systems.petal_throne.meeting import sighting_dice, spoken
 from tabletop.systems.petal_throne.state import Encounter, Plan, Rolls
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Ring, Tag
 from tabletop.text import capital, listed, yards
 
 RESULTS = {"miss": "misses", "hit": "hits", "critical": "scores a critical hit"}

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from tabletop.systems.marks import Arrow, Ghost, Mark, Ray, Trail, Zone, arc
+from tabletop.systems.protocol.display import Card
+from tabletop.systems.protocol.marks import Arrow, Ghost, Mark, Ray, Trail, Zone, arc
 from tabletop.systems.step.kit import armour_of
 from tabletop.systems.step.moving import guarded_reach
 from tabletop.systems.step.phrases import deed, effect_said, power_said, weapons_said
 from tabletop.systems.step.sheet import NOUNS
 from tabletop.systems.step.state import Encounter, Hero
-from tabletop.systems.views import Card
 from tabletop.text import capital
 
 SCORES = "attack", "accuracy", "defense", "resistance"

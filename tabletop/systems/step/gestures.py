@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import exceeds
+from tabletop.systems.protocol.display import Gesture, Pick, Plot, Press
 from tabletop.systems.step.legality import AIMED, tidied
 from tabletop.systems.step.moving import allowance, along
 from tabletop.systems.step.powers import why_not_on
 from tabletop.systems.step.sheet import Action, StepOrder
 from tabletop.systems.step.state import Encounter, Hero
 from tabletop.systems.step.weapons import why_not_armed
-from tabletop.systems.views import Gesture, Pick, Plot, Press
 
 
 def candidates(position: Encounter, order: StepOrder) -> list[Hero]:

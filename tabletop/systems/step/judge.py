@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any, get_args
 
 from tabletop.errors import Refused
+from tabletop.systems.protocol.display import Field, Form, Offer
 from tabletop.systems.step.facts import Affected, Faded, Repaired
 from tabletop.systems.step.state import Effect, Encounter, Judge
 from tabletop.systems.step.tables import Altered, Lasting
 from tabletop.systems.step.wounds import revive, why_not_revive
-from tabletop.systems.views import Field, Form, Offer
 
 NUMBERS = "attack", "accuracy", "defense", "resistance", "tough", "quick", "mind"
 

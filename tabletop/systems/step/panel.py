@@ -1,12 +1,12 @@
 """The order panel's controls."""
 
+from tabletop.systems.protocol.display import Control, Menu
 from tabletop.systems.step.gestures import candidates
 from tabletop.systems.step.legality import AIMED, tidied, why_not_act
 from tabletop.systems.step.phrases import does, power_said
 from tabletop.systems.step.sheet import NOUNS, Action, StepOrder
 from tabletop.systems.step.state import Encounter, Hero
 from tabletop.systems.step.weapons import may_be_at_a_thing, why_not_call
-from tabletop.systems.views import Control, Menu
 from tabletop.text import capital, counted
 
 BUTTONS: dict[Action, tuple[str, str]] = {

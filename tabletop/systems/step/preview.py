@@ -7,7 +7,8 @@ from dataclasses import replace
 from tabletop.geometry.paths import Path
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.walking import move_marks
-from tabletop.systems.marks import Mark, Ray, Ring, Trail, Zone, arc
+from tabletop.systems.protocol.display import Assessment, Preview
+from tabletop.systems.protocol.marks import Mark, Ray, Ring, Trail, Zone, arc
 from tabletop.systems.step import powers, weapons
 from tabletop.systems.step.forecast import after_moves, aimed_at, prospect
 from tabletop.systems.step.legality import objections, tidied
@@ -15,7 +16,6 @@ from tabletop.systems.step.moving import allowance, guarded_reach, keeps_guard, 
 from tabletop.systems.step.phrases import intention
 from tabletop.systems.step.sheet import StepOrder
 from tabletop.systems.step.state import Encounter, Hero
-from tabletop.systems.views import Assessment, Preview
 from tabletop.text import listed, percent
 
 

@@ -6,10 +6,10 @@ from typing import Any
 
 from tabletop.engine.facts import Fact
 from tabletop.systems.common.seeing import told
-from tabletop.systems.marks import Ring
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ring
 from tabletop.systems.step.facts import Checked
 from tabletop.systems.step.state import Encounter, Hero
-from tabletop.systems.views import Line
 
 
 def without_mention(hero: Hero, names: Collection[str]) -> Hero:

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.board.editing import fresh_name
+from tabletop.systems.protocol.display import SheetField, SheetGroup, SheetList
 from tabletop.systems.step.kit import weapon_names, weapon_of
 from tabletop.systems.step.sheet import Arm, Item, Power, StepSheet
 from tabletop.systems.step.tables import Tables
-from tabletop.systems.views import SheetField, SheetGroup, SheetList
 
 NUMBERS = {
     "attack": ("Attack", "For melee and touch."),

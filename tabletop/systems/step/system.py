@@ -12,7 +12,17 @@ from tabletop.errors import Refused
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.base import Skirmish
-from tabletop.systems.marks import Mark
+from tabletop.systems.protocol.display import (
+    Card,
+    Field,
+    Gesture,
+    Line,
+    Offer,
+    Preview,
+    SheetGroup,
+    Turn,
+)
+from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.step import (
     cards,
     forecast,
@@ -33,16 +43,6 @@ from tabletop.systems.step.sheet_layout import sheet_layout
 from tabletop.systems.step.state import Encounter, Hero, Judge, enlist
 from tabletop.systems.step.tables import Tables
 from tabletop.systems.step.wording import words
-from tabletop.systems.views import (
-    Card,
-    Field,
-    Gesture,
-    Line,
-    Offer,
-    Preview,
-    SheetGroup,
-    Turn,
-)
 
 
 class Step(Skirmish[Encounter, StepOrder]):

@@ -5,12 +5,12 @@ from typing import Any
 from tabletop.board.facts import Moved, Placed, Withdrew
 from tabletop.engine.dice import total, working
 from tabletop.engine.facts import Fact
-from tabletop.systems.marks import Arrow, Mark, Ray, Ring, Tone, Trail, Zone, arc
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Ring, Tone, Trail, Zone, arc
 from tabletop.systems.step import facts as f
 from tabletop.systems.step.phrases import effect_said, intention
 from tabletop.systems.step.state import Encounter
 from tabletop.systems.step.weapons import steps_said
-from tabletop.systems.views import Line
 from tabletop.text import counted, listed
 
 RULES = {

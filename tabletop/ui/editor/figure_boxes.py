@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from tabletop.files.schema import unwrapped
-from tabletop.systems.views import SheetField
+from tabletop.systems.protocol.display import SheetField
 from tabletop.text import match
 from tabletop.ui.editor.figure_values import shown
 from tabletop.ui.widgets import caption, tooltip

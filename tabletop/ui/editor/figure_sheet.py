@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
 from tabletop.errors import TabletopError
-from tabletop.systems.views import SheetField, SheetGroup
+from tabletop.systems.protocol.display import SheetField, SheetGroup
 from tabletop.text import capital
 from tabletop.ui.editor.figure_boxes import Box, squeezable
 from tabletop.ui.editor.figure_values import kind_of, value_of, with_entries, with_value

@@ -9,7 +9,7 @@ from tabletop.board.scenario import Sheet
 from tabletop.files import spelling
 from tabletop.files.house_rules import plain
 from tabletop.files.schema import fields_of, read, unwrapped
-from tabletop.systems.views import SheetField
+from tabletop.systems.protocol.display import SheetField
 from tabletop.text import match
 
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from tabletop.board.objectives import Objective
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.display import Field
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
-from tabletop.systems.views import Field
 from tabletop.text import counted
 from tabletop.ui.editor.live_form import LiveForm
 from tabletop.ui.editor.workshop import Workshop

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from tabletop.errors import TabletopError
-from tabletop.systems.views import Field
+from tabletop.systems.protocol.display import Field
 from tabletop.ui.form_panel import editor
 from tabletop.ui.widgets import clear, label, say
 

@@ -13,7 +13,7 @@ from tabletop.errors import BadInput, TabletopError
 from tabletop.files.opening import open_match
 from tabletop.files.scenarios import UNTITLED
 from tabletop.geometry.plane import Point
-from tabletop.systems.views import Field
+from tabletop.systems.protocol.display import Field
 from tabletop.text import counted
 from tabletop.ui.editor.lengths import length, number, shown
 from tabletop.ui.editor.live_form import LiveForm

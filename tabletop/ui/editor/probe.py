@@ -7,7 +7,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Stance
 from tabletop.geometry.cover import look
 from tabletop.geometry.plane import Point, between
-from tabletop.systems.marks import Ghost, Mark, Ray, Tag
+from tabletop.systems.protocol.marks import Ghost, Mark, Ray, Tag
 from tabletop.text import percent, yards
 
 

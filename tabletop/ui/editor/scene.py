@@ -16,7 +16,7 @@ from tabletop.drawing.palette import INK, WHITE, faded, pen
 from tabletop.errors import TabletopError
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, between, nearest_on
-from tabletop.systems.marks import Mark
+from tabletop.systems.protocol.marks import Mark
 from tabletop.ui.canvas import Canvas
 from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.editor.probe import Probe

@@ -13,7 +13,7 @@ from tabletop.board.scenario import Stance
 from tabletop.bundled import resource
 from tabletop.errors import BadInput
 from tabletop.geometry.walls import Blocks, Wall, WallKind, repaired
-from tabletop.systems.views import Field
+from tabletop.systems.protocol.display import Field
 from tabletop.text import counted
 from tabletop.ui.editor.arranger import Arranger
 from tabletop.ui.editor.lengths import height, height_name, length, number, shown

@@ -8,7 +8,7 @@ from typing import Any
 from tabletop.board.editing import Item, Kind, cut_for, mapped, outline, outline_of, with_pieces
 from tabletop.errors import TabletopError
 from tabletop.geometry.plane import Point, between
-from tabletop.systems.marks import Ray, Tag
+from tabletop.systems.protocol.marks import Ray, Tag
 from tabletop.text import yards
 from tabletop.ui.canvas_view import Pointer, Tool
 from tabletop.ui.editor.arranger import Arranger, mended

@@ -15,7 +15,7 @@ from tabletop.errors import BadInput, TabletopError
 from tabletop.files.rulebooks import rulebook
 from tabletop.files.uvtt import check_limits
 from tabletop.geometry.plane import Point
-from tabletop.systems.protocol import AnySystem
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import match
 

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QToolTip, QVBoxLayout, Q
 from tabletop.drawing.frame import font
 from tabletop.drawing.palette import INK, WHITE, slice_colour
 from tabletop.planning.sandbox import Comparison
-from tabletop.systems.tactics import Alternative
-from tabletop.systems.views import Slice
+from tabletop.systems.protocol.display import Slice
+from tabletop.systems.protocol.tactics import Alternative
 from tabletop.text import percent
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab

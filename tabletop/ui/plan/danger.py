@@ -8,8 +8,8 @@ from tabletop.board.scenario import Stance
 from tabletop.errors import TabletopError
 from tabletop.geometry.landing import is_free
 from tabletop.planning.washes import shaded
-from tabletop.systems.marks import Ghost, Tag
-from tabletop.systems.tactics import Shading
+from tabletop.systems.protocol.marks import Ghost, Tag
+from tabletop.systems.protocol.tactics import Shading
 from tabletop.text import percent, place
 from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.plan.planner import Planner

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableView, QVBoxLayout
 from tabletop.drawing.palette import faded
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import cell
-from tabletop.systems.views import Pick, Preview
+from tabletop.systems.protocol.display import Pick, Preview
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab, choice, offer
 from tabletop.ui.theme import ACCENT, text_size

@@ -16,10 +16,10 @@ from tabletop.errors import TabletopError
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.washes import Wash
 from tabletop.planning.wording import route_marks
-from tabletop.systems.marks import Mark
-from tabletop.systems.match import Match
-from tabletop.systems.views import Turn
-from tabletop.ui.draft import Draft
+from tabletop.session.draft import Draft
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Turn
+from tabletop.systems.protocol.marks import Mark
 from tabletop.ui.session import Session
 
 SETTLING = 250

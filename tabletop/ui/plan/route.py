@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWi
 from tabletop.errors import TabletopError
 from tabletop.geometry.plane import Point
 from tabletop.planning.wording import route_marks, route_words
-from tabletop.systems.marks import Tag, Trail
-from tabletop.systems.tactics import Route
+from tabletop.systems.protocol.marks import Tag, Trail
+from tabletop.systems.protocol.tactics import Route
 from tabletop.text import percent
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab

@@ -26,7 +26,7 @@ from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.simulation import MAX_RUNS, Simulation, Trial
 from tabletop.planning.washes import fallen
 from tabletop.reports.content import Table
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tabletop.ui.file_dialogs import ask_which
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab, choice

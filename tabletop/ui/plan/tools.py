@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from tabletop.geometry.plane import Point
-from tabletop.systems.views import Pick
+from tabletop.systems.protocol.display import Pick
 from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.scene import MapScene

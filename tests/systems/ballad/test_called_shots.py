@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import Scripted, scenario, shoot, wall
 from tests.systems.ballad.cast import (
     BELLY,

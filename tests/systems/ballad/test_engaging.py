@@ -1,11 +1,11 @@
 import pytest
 
+from tabletop.session.match import Match
 from tabletop.systems.ballad.facts import (
     Engaged,
     FellShort,
     Fired,
 )
-from tabletop.systems.match import Match
 from tests.support import Scripted, run, scenario, shoot, walk, wall
 from tests.systems.ballad.cast import (
     HEAD,

@@ -4,11 +4,11 @@ import pytest
 
 from tabletop.engine.dice import total
 from tabletop.errors import Refused
+from tabletop.session.match import Match
 from tabletop.systems.ballad.facts import (
     Fired,
 )
 from tabletop.systems.ballad.phase import buy_initiative
-from tabletop.systems.match import Match
 from tests.support import Scripted, scenario, shoot
 from tests.systems.ballad.cast import (
     MISS,

@@ -1,10 +1,10 @@
 import pytest
 
+from tabletop.session.match import Match
 from tabletop.systems.ballad.facts import (
     Fired,
     Strayed,
 )
-from tabletop.systems.match import Match
 from tests.support import Scripted, scenario, shoot
 from tests.systems.ballad.cast import (
     BELLY,

@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 from tabletop.bundled import manual
-from tabletop.systems import log
+from tabletop.session import log
 from tabletop.systems.ballad import wording
 
 RULE_ARGUMENT = {"Line": 3, "about": 3}

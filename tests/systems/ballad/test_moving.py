@@ -89,7 +89,7 @@ def test_moving_slowly_costs_two_dice_and_moving_faster_four(move, dice):
 def test_the_action_comes_before_the_move():
     game = Scripted(ada(), bo())
     game.phase(MISS, Ada=shoot("Bo", **walk((5, 12))))
-    (told,) = (told for told in game.log.tellings() if isinstance(told.fact, Fired))
+    (told,) = (told for told in game.log.entries() if isinstance(told.fact, Fired))
     assert (told.before["Ada"].at, game["Ada"].at) == ((5, 10), (5, 12))
     assert by_reason(told.fact.pool) == {"proficiency": 10, "Moving Slowly": -2}
 

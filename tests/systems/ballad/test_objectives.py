@@ -1,7 +1,7 @@
 import pytest
 
 from tabletop.errors import BadInput
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import Scripted, scenario, walk
 from tests.systems.ballad.cast import (
     ada,

@@ -29,8 +29,8 @@ def chase(*others, **more):
 
 
 def pauses(game):
-    tellings = (told for told in game.log.tellings() if isinstance(told.fact, Paused))
-    return [told.after[told.fact.who].at for told in tellings]
+    entries = (told for told in game.log.entries() if isinstance(told.fact, Paused))
+    return [told.after[told.fact.who].at for told in entries]
 
 
 def sequence(game, *kinds):

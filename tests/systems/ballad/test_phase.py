@@ -2,10 +2,10 @@ import pytest
 
 from tabletop.engine.dice import Throw
 from tabletop.errors import Refused
+from tabletop.session.match import Match
 from tabletop.systems.ballad.facts import Declared, TurnBegan
 from tabletop.systems.ballad.limits import actions
 from tabletop.systems.ballad.state import BalladOrder
-from tabletop.systems.match import Match
 from tests.support import Scripted, figure, run, scenario, shoot, walk, wall
 from tests.systems.ballad.cast import MISS, ada, allows, bo, order, refusal
 
@@ -27,7 +27,7 @@ def test_a_round_has_three_phases_and_the_slowest_figure_may_move_in_each():
     for step in range(1, 5):
         game.phase(Ada=walk((5, 10 + step)))
         assert game["Ada"].at == (5, 10 + step)
-    assert [(c.round, c.phase) for c in game.log.chapters()] == [(1, 1), (1, 2), (1, 3), (2, 1)]
+    assert [(c.round, c.phase) for c in game.log.phases()] == [(1, 1), (1, 2), (1, 3), (2, 1)]
 
 
 def test_the_slowest_declares_first_and_the_quickest_resolves_first():
@@ -54,7 +54,7 @@ def test_ties_roll_off_before_declaring_and_only_those_still_tied_roll_again():
 def test_ties_roll_off_afresh_in_each_phase():
     game = Scripted(ada(adr=8), bo(adr=8))
     game.play(20)
-    assert {c.after.order for c in game.log.chapters()} == {("Ada", "Bo"), ("Bo", "Ada")}
+    assert {c.after.order for c in game.log.phases()} == {("Ada", "Bo"), ("Bo", "Ada")}
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ from math import comb
 import pytest
 
 from tabletop.errors import BadInput, Refused
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import Scripted, figure, scenario, shoot, walk
 from tests.systems.ballad.cast import ada, aim, at_least, bo, half_wall, order
 

@@ -194,7 +194,7 @@ def test_a_newcomer_needs_a_name_of_its_own(name, why):
 
 
 def rolls_of_the_shot(game):
-    lines = game.log.chapters()[0].lines
+    lines = game.log.phases()[0].lines
     return next(line.rolls for line in lines if line.text.startswith("Ada fires"))
 
 

@@ -3,7 +3,7 @@ import pytest
 from tabletop.board.facts import Habituated, Seated
 from tabletop.board.seats import Seat
 from tabletop.engine.dice import Dice
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import run, scenario, shoot
 from tests.systems.ballad.cast import (
     POPGUN,

@@ -1,9 +1,9 @@
 import pytest
 
+from tabletop.session.match import Match
 from tabletop.systems.ballad.facts import (
     Volunteered,
 )
-from tabletop.systems.match import Match
 from tests.support import Scripted, run, scenario, shoot, walk
 from tests.systems.ballad.cast import (
     BELLY,

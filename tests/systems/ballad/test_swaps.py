@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import Scripted, scenario, shoot, walk
 from tests.systems.ballad.cast import (
     BELLY,

@@ -2,8 +2,8 @@ import pytest
 
 from tabletop.board.facts import Lapsed
 from tabletop.errors import Refused
+from tabletop.session.match import Match
 from tabletop.systems.ballad.facts import Fired
-from tabletop.systems.match import Match
 from tests.support import figure, scenario, shoot, walk, wall
 from tests.systems.ballad.cast import HEAD, LEFT_LEG, MISS, ada, bo, half_wall, hit, played, written
 
@@ -91,7 +91,7 @@ def test_a_shot_that_hangs_on_a_roll_off_is_fired_or_lapses(stance, walls, his_o
     for seed in range(12):
         game = Match(tied, seed)
         game.play()
-        kinds = [type(t.fact) for t in game.log.tellings() if isinstance(t.fact, Fired | Lapsed)]
+        kinds = [type(t.fact) for t in game.log.entries() if isinstance(t.fact, Fired | Lapsed)]
         seen.add((game.state.order[0], *kinds))
     assert seen == {("Ada", Fired), ("Bo", Lapsed)}
 

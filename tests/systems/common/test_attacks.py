@@ -6,7 +6,7 @@ from icepool import d6
 from tabletop.engine.dice import Dice, Modifier
 from tabletop.engine.odds import odds
 from tabletop.systems.common.attacks import Outcome, Prospect, summed
-from tabletop.systems.views import Row
+from tabletop.systems.protocol.display import Row
 
 TERMS = Modifier(4, "skill"), Modifier(-1, "long range")
 

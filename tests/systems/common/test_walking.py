@@ -15,7 +15,7 @@ from tabletop.systems.common.walking import (
     walked,
     why_not_walk,
 )
-from tabletop.systems.marks import Ghost, Tag, Trail
+from tabletop.systems.protocol.marks import Ghost, Tag, Trail
 from tests.kinds import obstacle
 from tests.support import figure, scenario, wall
 

@@ -6,8 +6,8 @@ import pytest
 from tabletop.engine.dice import Dice, total
 from tabletop.engine.referee import Choice
 from tabletop.errors import Refused
+from tabletop.session.match import Match
 from tabletop.systems.fantasy_trip import facts
-from tabletop.systems.match import Match
 from tests.support import scenario
 from tests.systems.fantasy_trip.support import (
     SHIELD,
@@ -36,7 +36,7 @@ def test_it_is_offered_after_the_attack_is_announced_and_before_it_is_rolled():
         match.declare(match.system.order(figure=name, target=target))
     assert not match.step()
     assert (match.question.who, match.question.topic) == ("Bo", "countering")
-    assert match.log.chapters()[-1].lines[-1].text == "Ada attacks Bo with the broadsword."
+    assert match.log.phases()[-1].lines[-1].text == "Ada attacks Bo with the broadsword."
     assert match.attempt.answers == []
 
 

@@ -10,9 +10,9 @@ from tabletop.files import saves
 from tabletop.files.opening import open_match
 from tabletop.files.rosters import read_roster, write_roster
 from tabletop.files.rulebooks import rulebook
-from tabletop.systems.marks import Ray
-from tabletop.systems.match import Match
-from tabletop.systems.views import Pick, Plot, Press
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Pick, Plot, Press
+from tabletop.systems.protocol.marks import Ray
 from tests.support import FIXTURES, scenario, submit, wall
 from tests.systems.fantasy_trip.support import Fight, at, attack, blue, duel, path, red
 
@@ -130,7 +130,7 @@ def test_a_side_is_told_of_a_blow_from_hiding_but_not_who_struck():
     )
     fight.phase(10, 4, Dee=attack("Ada"))
     log = fight.log_for("Blue")
-    told = [text for line in log.chapters()[-1].lines for text in (line.text, *line.details)]
+    told = [text for line in log.phases()[-1].lines for text in (line.text, *line.details)]
     assert "An unseen enemy strikes. Ada takes 4 hits, and has ST 26 left." in told
     assert "Dee" not in repr((told, log.position())) and not fight.offered()
 

@@ -1,7 +1,7 @@
 """Small encounters with scripted dice. Names from A, C, E and so on are Delvers."""
 
 from tabletop.files.schema import read
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import Scripted, scenario
 
 DELVERS, KEEPERS = (6, 1), (1, 6)

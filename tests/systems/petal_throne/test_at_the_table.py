@@ -10,7 +10,7 @@ from tabletop.board.facts import Veiled
 from tabletop.bundled import manual
 from tabletop.errors import BadInput, Refused
 from tabletop.files.opening import open_match
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import scenario, shoot, submit, walk, wall
 from tests.systems.petal_throne.party import (
     DELVERS,
@@ -136,7 +136,7 @@ def test_a_party_is_never_told_the_name_of_a_figure_that_it_has_not_seen():
     game = Fight(*figures, walls=SCREEN, options={"fog": True, "surprise": True, "sighting": True})
     game.round(3, 4, 5, *KEEPERS, Bo=walk((35, 5)))
     log = game.log_for("Delvers")
-    lines = [line for chapter in log.chapters() for line in chapter.lines]
+    lines = [line for chapter in log.phases() for line in chapter.lines]
     assert "Reaction time: Delvers 1, Keepers 6." in " ".join(line.text for line in lines)
     assert not re.search(r"\bBo\b", repr(lines) + repr(log.position()))
 
@@ -145,7 +145,7 @@ def test_a_shot_from_someone_unseen_is_felt_but_not_traced():
     game = Fight(fighter("Ada", 20), fighter("Bo", 35, missile="bow"), options={"fog": True})
     game.note(Veiled("Bo", "hidden"))
     game.round(*KEEPERS, 15, 4, Bo=shoot("Ada"))
-    lines = game.log_for("Delvers").chapters()[0].lines
+    lines = game.log_for("Delvers").phases()[0].lines
     told = [line.text for line in lines[-5:]]
     assert {"Someone unseen shoots at Ada.", "Ada takes 4 damage, and has 6 HP left."} <= set(told)
     assert "Bo" not in repr(lines[-5:])
@@ -192,7 +192,7 @@ def test_the_bundled_scenario_is_fought_to_a_finish(seed):
     match.play(auto=True)
     assert match.state.ending.winner
     headings = set(re.findall(r"^## (.*)", manual("petal-throne").read_text("utf-8"), re.M))
-    assert {line.rule for c in match.log.chapters() for line in c.lines} - {""} <= headings
+    assert {line.rule for c in match.log.phases() for line in c.lines} - {""} <= headings
 
 
 def test_to_move_is_to_hold_and_melee_is_a_blow():

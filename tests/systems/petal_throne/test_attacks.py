@@ -36,7 +36,7 @@ def test_the_roll_hits_at_the_number_and_misses_below_it():
     assert duel().round(*DELVERS, 11, Ada=strike("Bo"))["Bo"].hp == 10
     game = duel().round(*DELVERS, 12, 4, Ada=strike("Bo"))
     assert game["Bo"].hp == 6
-    details = [detail for line in game.log.chapters()[0].lines for detail in line.details]
+    details = [detail for line in game.log.phases()[0].lines for detail in line.details]
     assert "Needs 12: table 20, AC 5 −5, level 4 −3." in details
 
 

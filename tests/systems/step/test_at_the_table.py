@@ -14,10 +14,10 @@ from tabletop.errors import Refused
 from tabletop.files.library import templates
 from tabletop.files.opening import open_match
 from tabletop.files.scenarios import read_scenario
-from tabletop.systems.marks import Ray
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
+from tabletop.systems.protocol.display import Pick, Plot, Press
+from tabletop.systems.protocol.marks import Ray
 from tabletop.systems.step.wording import RULES
-from tabletop.systems.views import Pick, Plot, Press
 from tests.support import scenario, wall
 from tests.systems.step.cast import (
     BOLT,
@@ -65,7 +65,7 @@ def test_a_written_attack_with_an_unready_weapon_lapses():
     match = written(attack(), attack(phase=2))
     match.play()
     assert "Ada’s order lapses. Ada’s broadsword must be readied first." in [
-        line.text for line in match.log.chapters()[1].lines
+        line.text for line in match.log.phases()[1].lines
     ]
 
 
@@ -178,7 +178,7 @@ def test_a_sides_view_never_names_a_hidden_enemy():
     game.phase(HIT, Bo=use("cast", "Ada"))
     game.begin_phase()
     log = game.log_for("Crew")
-    told = [line.text for chapter in log.chapters() for line in chapter.lines]
+    told = [line.text for chapter in log.phases() for line in chapter.lines]
     assert "Someone unseen hits Ada." in told
     assert not re.search(r"\bBo\b", f"{told} {log.position()!r}")
     assert "held" in game.system.card(log.position(), "Ada").note

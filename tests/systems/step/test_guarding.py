@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.systems.marks import Zone
+from tabletop.systems.protocol.marks import Zone
 from tests.systems.step.cast import (
     DODGE,
     HIT,

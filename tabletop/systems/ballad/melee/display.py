@@ -17,8 +17,8 @@ from tabletop.systems.ballad.melee.responses import steal_succeeds
 from tabletop.systems.ballad.melee.sequence import declarer
 from tabletop.systems.ballad.melee.wording import arrows, manoeuvre_words
 from tabletop.systems.ballad.state import Fighter, Firefight
-from tabletop.systems.marks import Arrow, Mark, Pause
-from tabletop.systems.views import Assessment, Preview, Row, Slice
+from tabletop.systems.protocol.display import Assessment, Preview, Row, Slice
+from tabletop.systems.protocol.marks import Arrow, Mark, Pause
 from tabletop.text import capital, percent
 
 

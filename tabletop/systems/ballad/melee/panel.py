@@ -10,7 +10,7 @@ from tabletop.systems.ballad.melee.doctrine import best_attack
 from tabletop.systems.ballad.melee.manoeuvres import costs, dice_for, unlawful
 from tabletop.systems.ballad.melee.model import ATTACKS, Kind, Manoeuvres, Move
 from tabletop.systems.ballad.state import Fighter, Firefight
-from tabletop.systems.views import Control, Menu, Slider
+from tabletop.systems.protocol.display import Control, Menu, Slider
 from tabletop.text import capital, counted
 
 DEFENCES: tuple[Kind, ...] = ("parry", "block", "void", "partial evasion")

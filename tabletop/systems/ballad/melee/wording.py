@@ -10,8 +10,8 @@ from tabletop.systems.ballad.melee import facts
 from tabletop.systems.ballad.melee.bout import current, fighters, target_of
 from tabletop.systems.ballad.melee.model import ATTACKS, Manoeuvres, Move
 from tabletop.systems.ballad.state import Fighter, Firefight
-from tabletop.systems.marks import Arrow, Mark, Ring, Trail
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Arrow, Mark, Ring, Trail
 from tabletop.text import counted, listed
 
 DEFENDS = {

@@ -17,8 +17,8 @@ from tabletop.systems.ballad.tactics import peril, shading
 from tabletop.systems.ballad.tactics.alternatives import alternatives
 from tabletop.systems.ballad.tactics.lookahead import declaring, with_orders
 from tabletop.systems.ballad.tactics.routes import routes
-from tabletop.systems.tactics import Alternative, Peril, Route, Shading, Tactics
-from tabletop.systems.views import Assessment, Preview
+from tabletop.systems.protocol.display import Assessment, Preview
+from tabletop.systems.protocol.tactics import Alternative, Peril, Route, Shading, Tactics
 
 
 class BalladTactics(Tactics):

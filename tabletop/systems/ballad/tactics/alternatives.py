@@ -10,7 +10,7 @@ from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.panel import plotted
 from tabletop.systems.ballad.phrases import call_words
 from tabletop.systems.ballad.state import Aim, BalladOrder, Call, Firefight
-from tabletop.systems.tactics import Alternative
+from tabletop.systems.protocol.tactics import Alternative
 
 CALLS: tuple[Call, ...] = ("high", "head")
 

@@ -17,7 +17,7 @@ from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.phrases import intent
 from tabletop.systems.ballad.state import BalladOrder, Firefight
 from tabletop.systems.ballad.tactics.peril import risk
-from tabletop.systems.tactics import Leg
+from tabletop.systems.protocol.tactics import Leg
 
 SWERVES_TRIED = 2
 

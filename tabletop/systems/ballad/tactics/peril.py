@@ -23,7 +23,7 @@ from tabletop.systems.ballad.watching import (
     watched_by,
 )
 from tabletop.systems.ballad.wounds import Blow, harm, is_felling
-from tabletop.systems.tactics import Peril
+from tabletop.systems.protocol.tactics import Peril
 
 
 @dataclass(frozen=True)

@@ -30,8 +30,8 @@ from tabletop.systems.ballad.tactics.estimates import Estimates, Gait
 from tabletop.systems.ballad.tactics.legs import best_leg, judged
 from tabletop.systems.ballad.tactics.lookahead import next_phase, standing_at
 from tabletop.systems.ballad.tactics.peril import could_fire, losing_ties
-from tabletop.systems.marks import arc
-from tabletop.systems.tactics import Leg, Route
+from tabletop.systems.protocol.marks import arc
+from tabletop.systems.protocol.tactics import Leg, Route
 from tabletop.text import place, yards
 
 STANCES: tuple[Stance, ...] = get_args(Stance)

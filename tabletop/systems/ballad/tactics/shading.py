@@ -22,7 +22,7 @@ from tabletop.systems.ballad.sighting import overruled, terms
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Ruling
 from tabletop.systems.ballad.tactics.lookahead import next_phase, standing_at
 from tabletop.systems.ballad.tactics.peril import could_fire, risk
-from tabletop.systems.tactics import Shading
+from tabletop.systems.protocol.tactics import Shading
 
 GRADES: tuple[Grade, ...] = get_args(Grade)
 FULL = GRADES.index("full")

@@ -5,8 +5,8 @@ from typing import Any
 
 from tabletop.engine.facts import Fact
 from tabletop.systems.ballad.state import Firefight
-from tabletop.systems.marks import Ring
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ring
 
 
 @singledispatch

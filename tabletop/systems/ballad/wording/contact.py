@@ -5,8 +5,8 @@ from dataclasses import replace
 from tabletop.systems.ballad import facts
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
-from tabletop.systems.marks import Pause
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Pause
 from tabletop.text import listed
 
 

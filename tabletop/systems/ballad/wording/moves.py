@@ -8,8 +8,8 @@ from tabletop.systems.ballad.phrases import (
 )
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
-from tabletop.systems.marks import Ghost, Pause, Ring, Trail
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ghost, Pause, Ring, Trail
 from tabletop.text import place, yards
 
 

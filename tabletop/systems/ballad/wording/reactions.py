@@ -3,8 +3,8 @@
 from tabletop.systems.ballad import facts
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
-from tabletop.systems.marks import Ray
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ray
 from tabletop.text import listed
 
 

@@ -10,7 +10,7 @@ from tabletop.systems.ballad.phrases import (
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
 from tabletop.systems.common.facts import joining_line, rules_line
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
 from tabletop.text import listed, signed
 
 

@@ -11,8 +11,8 @@ from tabletop.systems.ballad.phrases import (
 )
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
-from tabletop.systems.marks import Ring, Trail
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ring, Trail
 from tabletop.text import capital, counted, signed
 
 

@@ -10,8 +10,8 @@ from tabletop.systems.ballad.phrases import (
 )
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import words
-from tabletop.systems.marks import Ghost, Mark, Ring, Trail
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ghost, Mark, Ring, Trail
 from tabletop.text import capital, counted, listed, place, signed, yards
 
 

@@ -4,8 +4,8 @@ from tabletop.engine.dice import total, working
 from tabletop.systems.ballad import facts
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
-from tabletop.systems.marks import Ring
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ring
 
 
 @words.register

@@ -14,10 +14,10 @@ from tabletop.bundled import manual
 from tabletop.engine.referee import Decision
 from tabletop.files.saves import load, save
 from tabletop.files.scenarios import read_scenario
+from tabletop.session.match import Match
 from tabletop.systems.ballad.melee import wording
 from tabletop.systems.ballad.melee.forecast import blow_odds
 from tabletop.systems.ballad.state import BalladOrder
-from tabletop.systems.match import Match
 from tests.support import scenario
 from tests.systems.ballad.melee.fencing import (
     CAUTIOUS,
@@ -73,7 +73,7 @@ def test_no_orientation_shows_until_all_have_chosen():
     assert (red.question.who, red.question.is_secret) == ("Bo", True)
     assert red.question == defensive.question
     assert red.position.figures == defensive.position.figures
-    assert red.log.chapters()[-1].lines == defensive.log.chapters()[-1].lines
+    assert red.log.phases()[-1].lines == defensive.log.phases()[-1].lines
     assert "Ada Aggressive and Bo Cautious" in str(choose(red, CAUTIOUS).summary())
 
 
@@ -82,7 +82,7 @@ def test_a_written_orientation_is_not_in_the_log_before_it_is_shown():
     game = Match(scenario(*engaged("Ada", "Bo"), order=[order]), seed=1)
     game.begin_phase()
     assert go_on(game).question.topic == "orientation"
-    assert RED not in str(game.log.chapters()[-1].lines).lower()
+    assert RED not in str(game.log.phases()[-1].lines).lower()
 
 
 def test_real_dice_are_asked_for_the_blow_and_then_for_the_defence():

@@ -1,7 +1,7 @@
 import pytest
 
+from tabletop.session.match import Match
 from tabletop.systems.ballad.melee.facts import RoundBegan
-from tabletop.systems.match import Match
 from tests.support import scenario, shoot
 from tests.systems.ballad.melee.fencing import (
     DEFENSIVE,
@@ -30,7 +30,7 @@ def gunner(name, at):
 
 def bouts(game):
     """Those fought in the latest phase."""
-    told = game.log.chapters()[-1].tellings
+    told = game.log.phases()[-1].entries
     return [set(each.fact.pools) for each in told if isinstance(each.fact, RoundBegan)]
 
 

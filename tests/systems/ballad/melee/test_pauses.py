@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import scenario
 from tests.systems.ballad.melee.fencing import (
     CAUTIOUS,

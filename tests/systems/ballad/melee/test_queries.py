@@ -2,7 +2,7 @@ import icepool
 import pytest
 
 from tabletop.errors import Refused
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tests.support import figure, scenario
 from tests.systems.ballad.melee.fencing import duel, engaged, parry, swing
 

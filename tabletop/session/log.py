@@ -26,14 +26,14 @@ from tabletop.engine.facts import Fact, Record
 from tabletop.engine.game import Game
 from tabletop.geometry.paths import Path
 from tabletop.geometry.walls import Wall
-from tabletop.systems.marks import Ring, Trail
-from tabletop.systems.protocol import AnySystem
-from tabletop.systems.views import Line
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ring, Trail
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import counted, listed, place, yards
 
 
 @dataclass(frozen=True)
-class Telling:
+class LogEntry:
     """One fact, with the positions on either side of it."""
 
     fact: Fact[Any] | None
@@ -43,7 +43,7 @@ class Telling:
 
 
 @dataclass
-class Chapter:
+class PhaseLog:
     """What happened in one phase."""
 
     round: int
@@ -52,23 +52,23 @@ class Chapter:
     before: AnyPosition
     after: AnyPosition
     lines: list[Line] = field(default_factory=list)
-    tellings: list[Telling] = field(default_factory=list)
+    entries: list[LogEntry] = field(default_factory=list)
     title: str = ""
 
 
 class Log:
     def __init__(self, game: Game[AnyPosition], system: AnySystem) -> None:
         self._game, self._system = game, system
-        self._told: dict[int, list[Telling]] = {}
+        self._told: dict[int, list[LogEntry]] = {}
         # Kept between calls, so that a long game's log costs no more than a short one's.
         self._line: list[int] = []
         self._ends = {0: 0}
-        """For each entry on the line, how many tellings there are up to its end."""
-        self._so_far: list[Telling] = []
+        """For each entry on the line, how many entries there are up to its end."""
+        self._so_far: list[LogEntry] = []
         self._openings: list[int] = []
         """The places of those that begin a phase."""
 
-    def tellings(self, start: int = 0) -> list[Telling]:
+    def entries(self, start: int = 0) -> list[LogEntry]:
         """Up to the cursor, with what a half-finished step has done so far."""
         return self._current()[start:]
 
@@ -76,7 +76,7 @@ class Log:
     def count(self) -> int:
         return len(self._current())
 
-    def _current(self) -> list[Telling]:
+    def _current(self) -> list[LogEntry]:
         journal, told = self._game.journal, self._so_far
         new = list(takewhile(lambda n: n not in self._ends, journal.back_from(journal.cursor)))
         shared = journal.entries[new[-1]].parent if new else journal.cursor
@@ -91,12 +91,12 @@ class Log:
         self._extend(self.unfinished())
         return told
 
-    def _extend(self, tellings: list[Telling]) -> None:
-        places = enumerate(tellings, len(self._so_far))
+    def _extend(self, entries: list[LogEntry]) -> None:
+        places = enumerate(entries, len(self._so_far))
         self._openings += [n for n, each in places if each.after.phase != each.before.phase]
-        self._so_far += tellings
+        self._so_far += entries
 
-    def unfinished(self) -> list[Telling]:
+    def unfinished(self) -> list[LogEntry]:
         game = self._game
         return (
             list(self._tell(game.attempt.records, game.state, game.journal.cursor))
@@ -115,7 +115,7 @@ class Log:
     def has_lines(self, number: int) -> bool:
         return any(telling.line for telling in self._of(number))
 
-    def _of(self, number: int) -> list[Telling]:
+    def _of(self, number: int) -> list[LogEntry]:
         if number not in self._told:
             journal = self._game.journal
             entry = journal.entries[number]
@@ -123,18 +123,18 @@ class Log:
             self._told[number] = list(self._tell(entry.records, before, number))
         return self._told[number]
 
-    def chapters(self, told: int | None = None, last: int | None = None) -> list[Chapter]:
-        """`told` keeps to that many of the tellings, and `last` to that many phases."""
-        tellings = self._current()
+    def phases(self, told: int | None = None, last: int | None = None) -> list[PhaseLog]:
+        """`told` keeps to that many of the entries, and `last` to that many phases."""
+        entries = self._current()
         begun = len(self._openings) if told is None else bisect_left(self._openings, told)
         start = self._openings[begun - last] if last and begun > last else 0
-        chapters: list[Chapter] = []
+        chapters: list[PhaseLog] = []
         early: list[Line] = []
-        for telling in tellings[start:told]:
+        for telling in entries[start:told]:
             if telling.after.phase != telling.before.phase:
                 turn = self._system.turn(telling.after)
                 chapters.append(
-                    Chapter(
+                    PhaseLog(
                         turn.round,
                         turn.phase,
                         telling.after,
@@ -146,14 +146,14 @@ class Log:
                 early = []
             if chapters:
                 chapters[-1].after = telling.after
-                chapters[-1].tellings.append(telling)
+                chapters[-1].entries.append(telling)
             if telling.line:
                 (chapters[-1].lines if chapters else early).append(telling.line)
         return chapters
 
     def _tell(
         self, records: Iterable[Record], before: AnyPosition, number: int
-    ) -> Iterator[Telling]:
+    ) -> Iterator[LogEntry]:
         answers = enumerate(self._game.journal.entries[number].answers)
         places = ((number, index) for index, answer in answers if isinstance(answer, Throw))
         throws: list[Throw] = []
@@ -161,7 +161,7 @@ class Log:
             for throw in (throw for throw in record.throws if throw.ruled):
                 dice = throw.dice
                 text = f"The referee sets {dice.who}’s roll {dice.purpose} to {throw.result}."
-                yield Telling(
+                yield LogEntry(
                     None, before, before, Line(text, dice.who, rule="The referee", kind="ruling")
                 )
             throws += record.throws
@@ -170,7 +170,7 @@ class Log:
                 line = replace(line, details=details, rolls=tuple(islice(places, len(throws))))
                 throws = []
             after = record.fact.apply(before)
-            yield Telling(record.fact, before, after, line)
+            yield LogEntry(record.fact, before, after, line)
             before = after
 
 

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from tabletop.systems.match import Match
+from tabletop.session.match import Match
 from tabletop.text import in_prose
 
 

@@ -9,8 +9,8 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_WAYPOINTS, Order
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, distance_to
-from tabletop.systems.protocol import AnySystem
-from tabletop.systems.views import Gesture, Plot
+from tabletop.systems.protocol.display import Gesture, Plot
+from tabletop.systems.protocol.system import AnySystem
 
 
 class Draft:

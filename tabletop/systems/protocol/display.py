@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from tabletop.engine.referee import Referee, Rule
 from tabletop.geometry.plane import Point
-from tabletop.systems.marks import Mark, Tone
+from tabletop.systems.protocol.marks import Mark, Tone
 
 
 @dataclass(frozen=True)

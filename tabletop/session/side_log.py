@@ -16,10 +16,10 @@ from tabletop.geometry.cover import sees
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import between
 from tabletop.geometry.terrain import Terrain
-from tabletop.systems.log import Log, Telling
-from tabletop.systems.marks import Ring
-from tabletop.systems.protocol import AnySystem
-from tabletop.systems.views import Line
+from tabletop.session.log import Log, LogEntry
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ring
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import place
 
 GLANCE = 0.5
@@ -58,7 +58,7 @@ class SideLog(Log):
     ) -> None:
         super().__init__(game, system)
         self._whole, self._side = whole, side
-        self._half: tuple[int, tuple[list[Telling], Memory]] | None = None
+        self._half: tuple[int, tuple[list[LogEntry], Memory]] | None = None
         opening = game.journal.states[0]
         blank = replace(opening, figures={}, sight=Sight() if side else None)
         self._memories = {0: self._look(Memory({}, blank), None, opening)}
@@ -71,10 +71,10 @@ class SideLog(Log):
             return self._half_told()[1].position
         return self._memories[journal.cursor].position
 
-    def unfinished(self) -> list[Telling]:
+    def unfinished(self) -> list[LogEntry]:
         return self._half_told()[0] if self._game.attempt else []
 
-    def _half_told(self) -> tuple[list[Telling], Memory]:
+    def _half_told(self) -> tuple[list[LogEntry], Memory]:
         self.position(with_attempt=False)
         cursor = self._game.journal.cursor
         if self._half is None or self._half[0] != cursor:
@@ -85,7 +85,7 @@ class SideLog(Log):
         self.position()
         return super().has_lines(number)
 
-    def _of(self, number: int) -> list[Telling]:
+    def _of(self, number: int) -> list[LogEntry]:
         if number not in self._told:
             memory = self._memories[self._game.journal.entries[number].parent]
             self._told[number], self._memories[number] = self._retell(
@@ -93,20 +93,20 @@ class SideLog(Log):
             )
         return self._told[number]
 
-    def _retell(self, tellings: list[Telling], memory: Memory) -> tuple[list[Telling], Memory]:
-        told: list[Telling] = []
-        for whole in self._joined_up(tellings, memory):
+    def _retell(self, entries: list[LogEntry], memory: Memory) -> tuple[list[LogEntry], Memory]:
+        told: list[LogEntry] = []
+        for whole in self._joined_up(entries, memory):
             before = memory.position
             memory = self._look(self._along(memory, whole), whole.before, whole.after)
             told += self._witnessed(whole, before, memory.position)
         return told, memory
 
-    def _joined_up(self, tellings: list[Telling], memory: Memory) -> list[Telling]:
+    def _joined_up(self, entries: list[LogEntry], memory: Memory) -> list[LogEntry]:
         """A move broken only by an unseen enemy's chance to react is told as one move."""
-        joined: list[Telling] = []
-        between_moves: list[Telling] = []
-        before = tellings[0].before if tellings else None
-        for telling in tellings:
+        joined: list[LogEntry] = []
+        between_moves: list[LogEntry] = []
+        before = entries[0].before if entries else None
+        for telling in entries:
             last, fact = joined[-1] if joined else None, telling.fact
             may_be_a_break = last is not None and isinstance(last.fact, Moved)
             if may_be_a_break:
@@ -128,14 +128,14 @@ class SideLog(Log):
                     ),
                 )
                 joined[-1], between_moves = (
-                    Telling(whole, last.before, telling.after, self.line(whole, last.before)),
+                    LogEntry(whole, last.before, telling.after, self.line(whole, last.before)),
                     [],
                 )
             else:
                 joined, between_moves = [*joined, *between_moves, telling], []
         return joined + between_moves
 
-    def _is_silent(self, telling: Telling, known: AnyPosition) -> bool:
+    def _is_silent(self, telling: LogEntry, known: AnyPosition) -> bool:
         if set(mentions(telling.fact, telling.after.figures)) <= known.figures.keys():
             return False
         return self._system.hearsay(telling.fact, telling.before, known) is None
@@ -195,7 +195,7 @@ class SideLog(Log):
         nearest_first = sorted(ours, key=lambda figure: math.dist(figure.at, enemy.at))
         return next((f.name for f in nearest_first if self._system.sees(position, f, enemy)), None)
 
-    def _along(self, memory: Memory, whole: Telling) -> Memory:
+    def _along(self, memory: Memory, whole: LogEntry) -> Memory:
         """What is explored or glimpsed in the course of a move."""
         fact, now, known = whole.fact, whole.after, memory.position
         if (sight := known.sight) is None:
@@ -247,11 +247,11 @@ class SideLog(Log):
         is_seen = (sees(now.terrain, (a[0], a[1], eye), (*b, eye)) for a, b in ends)
         return self._side is None or any(is_seen)
 
-    # Telling
+    # LogEntry
 
     def _witnessed(
-        self, whole: Telling, before: AnyPosition, after: AnyPosition
-    ) -> Iterator[Telling]:
+        self, whole: LogEntry, before: AnyPosition, after: AnyPosition
+    ) -> Iterator[LogEntry]:
         fact, line = whole.fact, whole.line
         named = set(mentions(fact, whole.after.figures)) | (
             {line.who} if line and line.who else set()
@@ -266,17 +266,17 @@ class SideLog(Log):
             fact = line = None
         if is_whole or line or after.terrain is not before.terrain or after.phase != before.phase:
             unseen = whole.after.figures.keys() - before.figures.keys() - after.figures.keys()
-            yield Telling(fact, before, after, line and _without_dice_of(unseen, line))
+            yield LogEntry(fact, before, after, line and _without_dice_of(unseen, line))
         for name, figure in after.figures.items():
             if (
                 name not in before.figures
                 and figure.side != self._side
                 and name not in (named if is_whole else ())
             ):
-                yield Telling(None, after, after, _sighting(figure, "is in sight"))
+                yield LogEntry(None, after, after, _sighting(figure, "is in sight"))
         for name, figure in after.last_seen.items():
             if name in before.figures or before.last_seen.get(name) is not figure:
-                yield Telling(
+                yield LogEntry(
                     None,
                     after,
                     after,
@@ -285,7 +285,7 @@ class SideLog(Log):
                     ),
                 )
 
-    def _is_private(self, whole: Telling, after: AnyPosition) -> bool:
+    def _is_private(self, whole: LogEntry, after: AnyPosition) -> bool:
         fact = whole.fact
         if isinstance(fact, WallChanged):
             return after.terrain.walls[fact.number] != fact.wall

@@ -21,10 +21,10 @@ from tabletop.engine.referee import Decision, Referee
 from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.plane import Point
-from tabletop.systems.log import Log
+from tabletop.session.log import Log
+from tabletop.session.side_log import SideLog
+from tabletop.systems.protocol.display import Turn
 from tabletop.systems.registry import SYSTEMS
-from tabletop.systems.secrets import SideLog
-from tabletop.systems.views import Turn
 from tabletop.text import pick
 
 LAST_AUTO_PHASE = 60
@@ -278,9 +278,9 @@ class Match(Game[AnyPosition]):
                     "phase": chapter.phase,
                     "order": list(chapter.after.order),
                     "log": [line.text for line in chapter.lines],
-                    **self.system.about_phase([(t.fact, t.after) for t in chapter.tellings]),
+                    **self.system.about_phase([(t.fact, t.after) for t in chapter.entries]),
                 }
-                for chapter in self.log.chapters()
+                for chapter in self.log.phases()
             ],
             "figures": [
                 {

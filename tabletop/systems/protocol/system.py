@@ -16,9 +16,7 @@ from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.systems.common import seeing
-from tabletop.systems.marks import Mark
-from tabletop.systems.tactics import Tactics
-from tabletop.systems.views import (
+from tabletop.systems.protocol.display import (
     Card,
     Control,
     Gesture,
@@ -31,6 +29,8 @@ from tabletop.systems.views import (
     Slider,
     Turn,
 )
+from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.tactics import Tactics
 from tabletop.text import capital
 
 P = TypeVar("P", bound=AnyPosition)

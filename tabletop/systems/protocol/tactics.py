@@ -11,10 +11,10 @@ from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.vision import Floats
-from tabletop.systems.views import Pick, Preview
+from tabletop.systems.protocol.display import Pick, Preview
 
 if TYPE_CHECKING:
-    from tabletop.systems.protocol import AnySystem
+    from tabletop.systems.protocol.system import AnySystem
 
 MOST_TARGETS = 4
 

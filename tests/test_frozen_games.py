@@ -1,4 +1,4 @@
-"""Games saved in format 1 open as the release opened them. These fixtures are never remade."""
+"""Saved games open as their own release opened them. These fixtures are never remade."""
 
 import json
 import sqlite3
@@ -9,16 +9,22 @@ import pytest
 
 from tabletop.files.opening import open_match
 from tests.frozen import FORMAT_1, changed, differences, recorded, unpacked
+from tests.support import FIXTURES
 
 GAMES = FORMAT_1 / "games"
 NAMES = sorted(path.name.removesuffix(".tabletop.xz") for path in GAMES.glob("*.tabletop.xz"))
+SAVES = sorted(FIXTURES.glob("format-*/games/*.tabletop.xz"))
 
 
-@pytest.fixture(scope="module", params=NAMES)
+def record_of(save):
+    return recorded(save.with_name(save.name.replace(".tabletop", ".json")))
+
+
+@pytest.fixture(scope="module", params=SAVES, ids=lambda save: f"{save.parts[-3]}/{save.stem}")
 def game(request, tmp_path_factory):
     """A save as it opens today, and what the release made of it."""
-    path = unpacked(GAMES / f"{request.param}.tabletop.xz", tmp_path_factory.mktemp("frozen"))
-    return open_match(path), recorded(GAMES / f"{request.param}.json.xz")
+    path = unpacked(request.param, tmp_path_factory.mktemp("frozen"))
+    return open_match(path), record_of(request.param)
 
 
 def test_the_saves_hold_every_kind_of_fact(tmp_path):
@@ -38,6 +44,12 @@ def test_the_scenario_and_the_first_and_last_positions_are_whole(game):
     assert not differences(frozen["scenario"], match.scenario, "scenario")
     assert not differences(frozen["opening"], match.journal.states[0], "opening")
     assert not differences(frozen["final"], match.state, "final")
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("format-*/games/*.toml")))
+def test_a_scenario_frozen_beside_a_save_is_whole(path):
+    frozen = recorded(path.with_suffix(".json.xz"))["scenario file"]
+    assert not differences(frozen, open_match(path).scenario, path.name)
 
 
 def test_the_history_has_the_same_branches_and_answers(game):

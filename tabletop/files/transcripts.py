@@ -179,7 +179,7 @@ def read_game(database: sqlite3.Connection, version: int) -> Match:
         match = _opened(save, system, picture, int(seed), is_intact)
         for stored, (*_, waiting, joined, back) in zip(save.entries, rows, strict=True):
             records = tuple(_record(record, system) for record in stored["records"])
-            answers = _strictly(ANSWERS, stored["answers"])
+            answers = _strictly(ANSWERS, stored["answers"]) if stored["answers"] else ()
             entry = Entry(stored["parent"], records, answers, bool(waiting), bool(joined), back)
             match.journal.append(entry)
     match.journal.cursor = range(len(match.journal.entries)).index(cursor)

@@ -133,9 +133,9 @@ def _ruling(referee: Judge, attempt: Attempt, modifiers: tuple[Modifier, ...]) -
     return RULINGS.get(referee.choose(Choice(asked.name, "the judge’s ruling", prompt, options)))
 
 
-def befalls(referee: Judge, who: str, what: str, chance: int) -> bool:
+def befalls(referee: Judge, who: str, key: str, chance: int) -> bool:
     """On a d100 at or under the chance."""
-    dice = Dice(who, f"to see if {what}", sides=100, note=f"It does on {chance} or less.")
+    dice = Dice(who, f"to see if {key}", sides=100, note=f"It does on {chance} or less.")
     return bool(referee.learn(lambda face: face <= chance, dice))
 
 

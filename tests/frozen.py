@@ -12,6 +12,9 @@ import math
 from tests.support import FIXTURES
 
 FORMAT_1 = FIXTURES / "format-1"
+RENAMED = {"sight": "explored", "all_sides": "sides_met"}
+"""Fields of a position that are not stored, and have been renamed since they were frozen."""
+MISSING = "<no such field>"
 
 
 def unpacked(packed, folder):
@@ -75,4 +78,4 @@ def _parts(frozen, live):
             yield "", digits, live.hex()
         case _:
             for name, old in frozen.items():
-                yield f".{name}", old, getattr(live, name, "<no such field>")
+                yield f".{name}", old, getattr(live, RENAMED.get(name, name), MISSING)

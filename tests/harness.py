@@ -71,8 +71,8 @@ class Screen:
             self._read[side] = log.count - len(log.unfinished())
             view = log.position()
             seen |= view.figures.keys()
-            self._check(side, [system.card(view, name) for name in view.figures])
-            self._check(side, [system.turn(view), *system.marks(view)])
+            self._check(side, [system.presenter.card(view, name) for name in view.figures])
+            self._check(side, [system.presenter.turn(view), *system.presenter.marks(view)])
         if match.question:
             self.show(match.question.who, match.question)
 
@@ -146,13 +146,13 @@ def random_order(match, screen, name, rng):
     system, position = match.system, screen.known(name)
     order = legal = match.suggestion(name)
     for _ in range(rng.randint(1, 6)):
-        order = system.amend(position, order, random_gesture(screen, position, order, rng))
-        if system.preview(position, order, None).objections:
+        order = system.editor.amend(position, order, random_gesture(screen, position, order, rng))
+        if system.editor.preview(position, order, None).objections:
             # Many orders are whole only once someone has been picked, and it is often a neighbour.
             here = position[name].at
             near = sorted(position.figures, key=lambda other: math.dist(position[other].at, here))
-            order = system.amend(position, order, Pick(rng.choice(near[1:3] or near)))
-        preview = system.preview(position, order, rng.choice([None, *position.figures]))
+            order = system.editor.amend(position, order, Pick(rng.choice(near[1:3] or near)))
+        preview = system.editor.preview(position, order, rng.choice([None, *position.figures]))
         screen.show(name, preview)
         if preview.assessment and preview.assessment.bar:
             shares = [part.share for part in preview.assessment.bar]
@@ -171,7 +171,7 @@ def random_gesture(screen, position, order, rng):
         return x + rng.uniform(-spread, spread), y + rng.uniform(-spread, spread)
 
     system, keys = screen.match.system, []
-    items = [item for row in system.controls(position, order) for item in row]
+    items = [item for row in system.editor.controls(position, order) for item in row]
     screen.show(order.figure, items)
     for item in items:
         if isinstance(item, Slider):
@@ -189,7 +189,7 @@ def random_gesture(screen, position, order, rng):
         return Press(rng.choice(keys))
     if draw < 0.65:
         return Pick(rng.choice(list(position.figures)))
-    if draw < 0.95 and not system.preview(position, order, None).asks_for:
+    if draw < 0.95 and not system.editor.preview(position, order, None).asks_for:
         return Plot(tuple(spot() for _ in range(rng.randint(1, 2))))
     return Indicate(spot())
 
@@ -199,7 +199,10 @@ def meddle(match, rng):
     system, position = match.system, match.state
     name = rng.choice([None, *position.figures])
     at = tuple(rng.uniform(0, side) for side in position.terrain.size)
-    offers = [*system.preliminaries(position) * 3, *system.rulings(position, name, at)]
+    offers = [
+        *system.editor.preliminaries(position) * 3,
+        *system.rulings.commands(position, name, at),
+    ]
     offer = rng.choice([None, *offers])
     while offer and offer.offers:
         offer = rng.choice(offer.offers)
@@ -211,7 +214,7 @@ def meddle(match, rng):
         elif offer:
             match.do(offer.command)
         elif name:
-            match.do(lambda referee: system.relocate(referee, name, at))
+            match.do(lambda referee: system.rulings.relocate(referee, name, at))
     except TabletopError:
         assert match.state is position, "a refusal changed the game"
 

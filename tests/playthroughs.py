@@ -4,6 +4,7 @@
 be a ruling or a wording that you meant to change.
 """
 
+from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.files.opening import open_match
 from tests.support import FIXTURES
 
@@ -27,7 +28,7 @@ def transcript(name):
     text = []
     for side in (None, *match.state.sides):
         text += [f"# {side or 'The referee'}", ""]
-        for chapter in match.log_for(side).phases():
+        for chapter in match.log_for(Viewer(side, by_sight=True) if side else REFEREE).phases():
             text.append(f"## {chapter.title}")
             for line in chapter.lines:
                 text.append(line.text)

@@ -53,7 +53,7 @@ def under_fire(folder):
         shots = [f.plan.shot for f in match.state.fighting() if f.plan.order.action == "shoot"]
         if any(shot.target == name for shot in shots):
             break
-        match.declare(match.system.doctrine(match.state, name, "advance"))
+        match.declare(match.system.tactics.doctrine(match.state, name, "advance"))
     stage = Stage(folder)
     session, (x, y) = stage.show(match).session, match.state[name].at
     session.amend(Press("mode:hasty"))

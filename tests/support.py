@@ -101,9 +101,9 @@ def walk(*path, **more):
     return {"path": [list(point) for point in path], **more}
 
 
-def submit(game, offer, **changes):
+def submit(game, command, **changes):
     """Fill in a form, and check that the ruling is one undo."""
-    form, before = offer.form(), game.state
+    form, before = command.form(), game.state
     values = {field.key: field.value for field in form.fields}
     assert set(changes) <= set(values)
     game.do(partial(form.submit, values=values | changes))

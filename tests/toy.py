@@ -17,15 +17,26 @@ from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Choice, Option
 from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
+from tabletop.secrecy import (
+    Open,
+    Who,
+)
+from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import Card, Control, Line, Pick, Plot, Preview, Turn
+from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.protocol.marks import Ray, Trail
+from tabletop.systems.protocol.presenter import Presenter
+from tabletop.systems.protocol.queries import Queries
+from tabletop.systems.protocol.rules import Next, Rules
+from tabletop.systems.protocol.rulings import Rulings
 from tabletop.systems.protocol.system import System
+from tabletop.systems.protocol.tactics import Tactics
 
 
 @dataclass(frozen=True, kw_only=True)
 class Child(Figure):
-    plan: Order | None = None
-    done: bool = False
+    plan: Open[Order | None] = None
+    done: Open[bool] = False
 
 
 @dataclass(frozen=True)
@@ -46,8 +57,8 @@ class Planned(Fact, stored_as="toy.planned"):
 
 @dataclass(frozen=True)
 class Threw(Fact, stored_as="toy.threw"):
-    who: str
-    target: str | None
+    who: Who
+    target: Who | None
     result: str
 
     def apply(self, state):
@@ -73,37 +84,35 @@ def throw(referee, name):
     return result
 
 
-class Snowballs(System):
-    name = "snowballs"
-    title = "Snowballs"
+class SnowballRules(Rules):
+    figure = Child
     order = Order
     position = Position
-    figure = Child
 
-    def opening(self, scenario):
-        children = (Child(name=s.name, side=s.side, at=s.at) for s in scenario.figures)
-        return Position.opening(scenario, children)
+    def enlist(self, sheet, rules):
+        return Child(name=sheet.name, side=sheet.side, at=sheet.at)
 
-    def turn(self, position):
-        children = [position[name] for name in position.order if not position.ending]
-        planning = [child.name for child in children if child.plan is None]
-        throwing = [child.name for child in children if not child.done]
-        stage = "Plan" if planning else "Throw" if throwing else None
-        who = next(iter(planning + throwing), None)
-        n = max(1, position.phase)
-        return Turn(n, 1, ("Plan", "Throw"), stage, who, bool(planning), title=f"Volley {n}")
+    def next(self, position):
+        if position.ending:
+            return Next()
+        children = [position[name] for name in position.order]
+        if planning := [child.name for child in children if child.plan is None]:
+            return Next("Plan", planning[0])
+        if throwing := [child.name for child in children if not child.done]:
+            return Next("Throw", throwing[0], partial(throw, name=throwing[0]))
+        return Next(step=lambda referee: referee.record(Began()))
 
-    def step(self, position):
-        turn = self.turn(position)
-        if position.ending or turn.declaring:
-            return None
-        return partial(throw, name=turn.who) if turn.who else lambda r: r.record(Began())
-
-    def declare(self, referee, order):
-        if reasons := self.preview(referee.state, order, None).objections:
+    def declare(self, referee, order, known):
+        if reasons := objections(order):
             raise Refused(*reasons)
         referee.record(Planned(order))
 
+
+def objections(order):
+    return ("Nobody throws at themselves.",) * (order.target == order.figure)
+
+
+class SnowballEditor(OrderEditor):
     def controls(self, position, order):
         return [[Control("spare", "Spare them", chosen=order.target is None)]]
 
@@ -116,8 +125,18 @@ class Snowballs(System):
     def preview(self, position, order, pointed_at):
         child = position[order.figure]
         trail = Trail((child.at, *order.path), child.side)
-        silly = ("Nobody throws at themselves.",) * (order.target == order.figure)
-        return Preview(f"Throw at {order.target or 'nobody'}.", (trail,), objections=silly)
+        return Preview(
+            f"Throw at {order.target or 'nobody'}.", (trail,), objections=objections(order)
+        )
+
+
+class SnowballPresenter(Presenter):
+    def turn(self, position):
+        stage, who, step = RULES.next(position)
+        n = max(1, position.phase)
+        return Turn(
+            n, 1, ("Plan", "Throw"), stage, who, bool(who and not step), title=f"Volley {n}"
+        )
 
     def card(self, position, name):
         return Card("child", "cold hands", columns=(("State", position[name].status),))
@@ -129,3 +148,17 @@ class Snowballs(System):
             ray = Ray(before[fact.who].at, before[fact.target].at, before[fact.who].side, "fired")
             return Line(f"{fact.who} {fact.result} {fact.target}.", fact.who, marks=(ray,))
         return None
+
+
+RULES, EDITOR = SnowballRules(), SnowballEditor()
+SNOWBALLS = System(
+    "snowballs",
+    "Snowballs",
+    RULES,
+    EDITOR,
+    SnowballPresenter(),
+    Tactics(RULES, EDITOR),
+    Rulings(),
+    Queries(),
+    Authoring(),
+)

@@ -8,18 +8,18 @@ from typing import Any, Self, TypeVar
 from tabletop.board.position import AnyPosition
 from tabletop.engine.facts import Fact
 from tabletop.memo import altered
+from tabletop.secrecy import (
+    Secret,
+)
 
 P = TypeVar("P", bound=AnyPosition)
-UNTOLD = {"untold": True}
 
 
 @dataclass(frozen=True)
 class Consequential(Fact[P]):
     """A fact with consequences for figures. A system subclasses it to type their values."""
 
-    consequences: Mapping[str, Any] = field(
-        default_factory=dict, kw_only=True, hash=False, metadata=UNTOLD
-    )
+    consequences: Secret[Mapping[str, Any]] = field(default_factory=dict, kw_only=True, hash=False)
     """By figure, and then by the figure's field: its new value."""
 
     @abstractmethod

@@ -9,13 +9,22 @@ from tabletop.engine.facts import Fact
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
+from tabletop.secrecy import (
+    Ours,
+    OurSide,
+    Secret,
+    Side,
+    WallNumber,
+    Who,
+    Whoever,
+)
 
 P = TypeVar("P", bound=AnyPosition)
 
 
 @dataclass(frozen=True)
 class Moved(Fact[Any], stored_as="moved"):
-    who: str
+    who: Who
     path: Path
 
     def apply(self, state: P) -> P:
@@ -29,9 +38,11 @@ class Placed(Moved, stored_as="placed"):
 
 @dataclass(frozen=True)
 class WallChanged(Fact[Any], stored_as="wall-changed"):
-    number: int
+    only_if_noticed = True
+
+    number: WallNumber
     wall: Wall
-    who: str | None = None
+    who: Whoever | None = None
     """None if it was the referee's doing."""
 
     def apply(self, state: P) -> P:
@@ -40,7 +51,7 @@ class WallChanged(Fact[Any], stored_as="wall-changed"):
 
 @dataclass(frozen=True)
 class Withdrew(Fact[Any], stored_as="withdrew"):
-    who: str
+    who: Who
     how: Withdrawal
 
     def apply(self, state: P) -> P:
@@ -51,7 +62,7 @@ class Withdrew(Fact[Any], stored_as="withdrew"):
 class Lapsed(Fact[Any], stored_as="lapsed"):
     """A written order could not be given when its time came."""
 
-    who: str
+    who: Ours
     reasons: tuple[str, ...]
 
     def apply(self, state: P) -> P:
@@ -78,7 +89,7 @@ class Holding(Fact[Any], stored_as="holding"):
 
 @dataclass(frozen=True)
 class Seated(Fact[Any], stored_as="seated"):
-    side: str
+    side: Side
     seat: Seat
 
     def apply(self, state: P) -> P:
@@ -88,7 +99,7 @@ class Seated(Fact[Any], stored_as="seated"):
 
 @dataclass(frozen=True)
 class Habituated(Fact[Any], stored_as="habituated"):
-    who: str
+    who: Ours
     key: str
     habit: Habit | None
     """None is to be asked again."""
@@ -98,13 +109,13 @@ class Habituated(Fact[Any], stored_as="habituated"):
     def apply(self, state: P) -> P:
         every = {**state.seats.habits, (self.who, self.key): self.habit}
         habits = {key: habit for key, habit in every.items() if habit}
-        topics = {**state.seats.topics, self.key: self.topic}
+        topics = {**state.seats.topics, (self.who, self.key): self.topic}
         return replace(state, seats=replace(state.seats, habits=habits, topics=topics))
 
 
 @dataclass(frozen=True)
 class Veiled(Fact[Any], stored_as="veiled"):
-    what: str | int
+    what: Secret[str | int]
     """A figure's name, or a door's number."""
     veil: Veil | None
 
@@ -122,7 +133,7 @@ class Veiled(Fact[Any], stored_as="veiled"):
 class Surveyed(Fact[Any], stored_as="surveyed"):
     """Every side is shown the ground in view of a spot."""
 
-    at: Point
+    at: Secret[Point]
 
     def apply(self, state: P) -> P:
         return state
@@ -132,7 +143,7 @@ class Surveyed(Fact[Any], stored_as="surveyed"):
 class Adopted(Fact[Any], stored_as="adopted"):
     """A side's plan, whose orders then wait for their turns as written ones do."""
 
-    side: str
+    side: OurSide
     orders: tuple[tuple[int, str, str], ...]
     """Each one's phase and figure, and the order as JSON, since its type is the system's."""
 

@@ -8,12 +8,19 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from tabletop.board.objectives import Objective
 from tabletop.board.scenario import AnyScenario, Rulebook, Stance
 from tabletop.board.seats import Seats
+from tabletop.board.sight import Sight
 from tabletop.geometry.measures import Posture
 from tabletop.geometry.plane import Point, bearing
-from tabletop.geometry.shadows import Body
+from tabletop.geometry.shadows import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground
 from tabletop.memo import Memo, altered
+from tabletop.plain import Pairs
+from tabletop.secrecy import (
+    Open,
+    Side,
+    Who,
+)
 
 Status = Literal["up", "down", "dead"]
 Withdrawal = Literal["surrendered", "left", "held"]
@@ -21,14 +28,14 @@ Withdrawal = Literal["surrendered", "left", "held"]
 
 @dataclass(frozen=True, kw_only=True)
 class Figure:
-    name: str
-    side: str
-    at: Point
-    stance: Stance = "standing"
-    facing: float | None = None
-    status: Status = "up"
-    withdrawn: Withdrawal | None = None
-    portrait: str = field(default="", repr=False)
+    name: Open[Who]
+    side: Open[str]
+    at: Open[Point]
+    stance: Open[Stance] = "standing"
+    facing: Open[float | None] = None
+    status: Open[Status] = "up"
+    withdrawn: Open[Withdrawal | None] = None
+    portrait: Open[str] = field(default="", repr=False)
 
     @property
     def is_fighting(self) -> bool:
@@ -42,6 +49,15 @@ class Figure:
     def condition(self) -> str:
         return self.withdrawn or self.status
 
+    @property
+    def own_side(self) -> str:
+        """The side that it belongs to, even while it is made to fight for another."""
+        return self.side
+
+    def at_rest(self) -> Self:
+        """The figure as it is remembered, without the order that it then had."""
+        return self
+
 
 @dataclass(frozen=True)
 class Ending:
@@ -54,19 +70,11 @@ class Ending:
 
 
 @dataclass(frozen=True)
-class Sight:
-    """Where a side looks from now, and everywhere that it has, with the walls as they were."""
+class Explored:
+    """The outlines of the ground that a side sees now, and of all that it has ever seen."""
 
-    now: tuple[Point, ...] = ()
-    ever: tuple[tuple[Terrain, Point], ...] = ()
-    cells: frozenset[tuple[Terrain, int, int]] = frozenset()
-    """One place is kept for each square yard, so that a long game's fog costs no more."""
-
-    def from_(self, terrain: Terrain, spots: tuple[Point, ...]) -> "Sight":
-        cells = {(terrain, int(x), int(y)): (terrain, (x, y)) for x, y in spots}
-        if new := {cell: place for cell, place in cells.items() if cell not in self.cells}:
-            return Sight(spots, (*self.ever, *new.values()), self.cells.union(new))
-        return self if spots == self.now else Sight(spots, self.ever, self.cells)
+    now: tuple[tuple[Point, ...], ...] = ()
+    ever: tuple[tuple[Point, ...], ...] = ()
 
 
 Veil = Literal["hidden", "revealed"]
@@ -78,29 +86,33 @@ MEMO_SIZE = 32
 @dataclass(frozen=True, kw_only=True)
 class Position(Generic[F]):
     terrain: Terrain = field(compare=False, repr=False)
-    rules: Rulebook = field(repr=False)
-    figures: Mapping[str, F]
-    ground: tuple[Ground, ...] = ()
-    objectives: tuple[Objective, ...] = ()
-    holdings: Mapping[int, tuple[str | None, int]] = field(default_factory=dict)
+    rules: Open[Rulebook] = field(repr=False)
+    figures: Open[Mapping[Who, F]]
+    ground: Open[tuple[Ground, ...]] = ()
+    objectives: Open[tuple[Objective, ...]] = ()
+    holdings: Open[Mapping[int, tuple[str | None, int]]] = field(default_factory=dict)
     """By objective: the side that holds it, and for how many rounds."""
-    colours: Mapping[str, str] = field(default_factory=dict)
-    last_seen: Mapping[str, Figure] = field(default_factory=dict)
-    """In a side's view: the enemies that are out of its sight, as it last saw them."""
-    sight: Sight | None = None
-    """In a side's view."""
-    all_sides: tuple[str, ...] = ()
-    """In a side's view, so that each side keeps its colour whoever is in sight."""
+    colours: Open[Mapping[Side, str]] = field(default_factory=dict)
     veils: Mapping[str, Veil] = field(default_factory=dict)
     secret_doors: frozenset[int] = frozenset()
-    adopted: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    adopted: Pairs[tuple[int, str], str] = field(default_factory=dict)
     """By phase and figure: orders from a plan, as JSON."""
-    seats: Seats = field(default_factory=Seats)
-    phase: int = 0
+    seats: Open[Seats] = field(default_factory=Seats)
+    phase: Open[int] = 0
     """Counted on across rounds. It is 0 before play."""
-    order: tuple[str, ...] = ()
+    order: Open[tuple[Who, ...]] = ()
     """The phase's turns, as they resolve."""
-    ending: Ending | None = None
+    ending: Open[Ending | None] = None
+
+    # Only a side's position has these. The referee's leaves them empty.
+    last_seen: Mapping[str, F] = field(default_factory=dict)
+    """The enemies that are out of the side's sight, as it last saw them."""
+    explored: Explored | None = None
+    """The ground that the side has explored. None without fog."""
+    sides_met: tuple[str, ...] = ()
+    """The sides that it knows of, in the order in which it met them."""
+    heard: tuple[Point, ...] = ()
+    """Where the shots that it has lately heard came from."""
 
     @classmethod
     def opening(cls, scenario: AnyScenario, figures: Iterable[F]) -> Self:
@@ -128,9 +140,7 @@ class Position(Generic[F]):
 
     @property
     def sides(self) -> tuple[str, ...]:
-        return self.all_sides or tuple(
-            dict.fromkeys(figure.side for figure in self.figures.values())
-        )
+        return self.sides_met or tuple(dict.fromkeys(f.own_side for f in self.figures.values()))
 
     def fighting(self) -> list[F]:
         return [figure for figure in self.figures.values() if figure.is_fighting]
@@ -153,6 +163,36 @@ class Position(Generic[F]):
     def towards_nearest_enemy(self, figure: Figure) -> float:
         spots = (enemy.at for enemy in self.enemies(figure))
         return bearing(figure.at, min(spots, key=lambda p: math.dist(p, figure.at), default=(0, 0)))
+
+    # Measuring. Rules ask these, and never the geometry, for distance and for sight.
+
+    def distance(self, one: Figure | Point, other: Figure | Point) -> float:
+        """The yards between two figures or places, centre to centre."""
+        return math.dist(
+            one.at if isinstance(one, Figure) else one,
+            other.at if isinstance(other, Figure) else other,
+        )
+
+    def sight(self, viewer: F | Body, target: F) -> Sight:
+        """What a figure, or a body that it might take, sees of another figure."""
+        eyes = viewer if isinstance(viewer, Body) else self.body_of(viewer)
+        return Sight(self.terrain, eyes, self.body_of(target), self.exposed_eyes(target))
+
+    def body_of(self, figure: F) -> Body:
+        """The figure as others see it."""
+        return self.body(figure.at, figure.stance)
+
+    def exposed_eyes(self, figure: F) -> tuple[Eye, ...]:
+        """Where the figure has put its eye to attack, and so can be attacked."""
+        return ()
+
+    def seen_with(self, name: str) -> Iterable[str]:
+        """The figures that are known to whoever knows this one."""
+        return ()
+
+    def heard_by(self, side: str) -> tuple[Point, ...]:
+        """Where the noises that a side has lately heard came from."""
+        return ()
 
     def body(self, at: Point, posture: Posture) -> Body:
         stature = self.terrain.measures.stances[posture]

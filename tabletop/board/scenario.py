@@ -15,12 +15,19 @@ from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.memo import Memo
+from tabletop.secrecy import (
+    Own,
+    Secret,
+    StandIn,
+    Who,
+)
 
 MAX_FIGURES = 500
 MAX_WAYPOINTS = 1_000
 
 Stance = Literal["standing", "crouched", "prone"]
 Name = Annotated[str, MinLen(1), MaxLen(200)]
+FigureName = Annotated[Who, MinLen(1), MaxLen(200)]
 Coordinate = Annotated[float, Ge(-100_000), Le(100_000)]
 Spot = tuple[Coordinate, Coordinate]
 
@@ -29,12 +36,12 @@ Spot = tuple[Coordinate, Coordinate]
 class Sheet:
     """A figure as it is written down. Each system adds its own fields."""
 
-    name: Name
+    name: FigureName
     side: Name
-    at: Spot
+    at: Own[Annotated[Spot, StandIn((0.0, 0.0))]]
     stance: Stance = "standing"
     facing: float | None = None
-    hidden: bool = False
+    hidden: Secret[bool] = False
     """From every other side, until the referee reveals it."""
     portrait: str = field(default="", repr=False)
     """A small PNG, JPEG or WebP, in base64."""
@@ -44,11 +51,11 @@ class Sheet:
 class Order:
     """What a figure is told to do in a phase. Each system adds its own fields."""
 
-    figure: Name
+    figure: FigureName
     phase: Annotated[int, Ge(1), Le(10_000)] = 1
     path: Annotated[tuple[Spot, ...], MaxLen(MAX_WAYPOINTS)] = ()
     """Waypoints after the figure's own position."""
-    target: str | None = None
+    target: Who | None = None
     facing: float | None = None
     """Degrees clockwise from +x. None keeps a set facing until the figure moves."""
 

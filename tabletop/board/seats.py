@@ -4,6 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tabletop.plain import Pairs
+from tabletop.secrecy import (
+    Ours,
+    Side,
+)
+
 Doctrine = Literal["hold", "advance", "rush"]
 Habit = Literal["always", "never"]
 
@@ -17,11 +23,11 @@ class Seat:
 
 @dataclass(frozen=True)
 class Seats:
-    sides: Mapping[str, Seat] = field(default_factory=dict)
-    habits: Mapping[tuple[str, str], Habit] = field(default_factory=dict)
+    sides: Mapping[Side, Seat] = field(default_factory=dict)
+    habits: Pairs[tuple[Ours, str], Habit] = field(default_factory=dict)
     """By figure and the question's key: the reactions about which nobody wants to be asked."""
-    topics: Mapping[str, str] = field(default_factory=dict, compare=False)
-    """By key: what those questions are about, in words."""
+    topics: Pairs[tuple[Ours, str], str] = field(default_factory=dict, compare=False)
+    """By the same: what those questions are about, in words."""
 
     def __getitem__(self, side: str) -> Seat:
         return self.sides.get(side, Seat())

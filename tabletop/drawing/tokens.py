@@ -57,7 +57,7 @@ def tokens(system: AnySystem, position: AnyPosition) -> list[Token]:
 def token_of(
     system: AnySystem, position: AnyPosition, name: str, facing: float | None = None
 ) -> Token:
-    figure, card = position[name], system.card(position, name)
+    figure, card = position[name], system.presenter.card(position, name)
     return Token(
         name,
         figure.side,

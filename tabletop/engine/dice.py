@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tabletop.errors import BadInput
+from tabletop.secrecy import (
+    Who,
+)
 from tabletop.text import counted, signed
 
 
@@ -38,7 +41,7 @@ def working(modifiers: tuple[Modifier, ...]) -> str:
 class Dice:
     """With a target number a roll counts successes. Without one it adds up the faces."""
 
-    who: str
+    who: Who
     key: str
     """It seeds the roll and is stored with it, so it never changes. Reword with `wording`."""
     count: int = 1

@@ -14,6 +14,11 @@ FACTS: dict[str, type["Fact[Any]"]] = {}
 
 class Fact(ABC, Generic[S]):
     stored_as: ClassVar[str]
+    only_if_noticed: ClassVar[bool] = False
+    """A side is told of it only if it changes what the side knows, and never with its dice.
+
+    It is for facts that name nobody or everybody, whose mere occurrence might give a secret away.
+    """
 
     def __init_subclass__(cls, stored_as: str = "") -> None:
         super().__init_subclass__()

@@ -7,6 +7,9 @@ from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
+from tabletop.secrecy import (
+    Who,
+)
 
 S = TypeVar("S")
 T = TypeVar("T", bound=Hashable)
@@ -26,7 +29,7 @@ class Option:
 class Choice:
     """A question for a player. A reaction's first option declines, and its second is best."""
 
-    who: str
+    who: Who
     key: str
     """Stored answers and habits go by it, so it never changes. Reword with `wording`."""
     prompt: str
@@ -41,7 +44,7 @@ class Choice:
     best: str | None = None
     """What "always" answers, if not the second option."""
     is_secret: bool = False
-    about: str | None = None
+    about: Who | None = None
     """The other figure that it concerns, for the map to point out."""
     wording: str = field(default="", compare=False)
     """What the question is about, as players read it, if that is not the key."""

@@ -66,7 +66,7 @@ class Generation:
 def generations(sitting: Path) -> list[Generation]:
     """The newest first, without those that are too damaged to say what they are."""
     from tabletop.files import saves
-    from tabletop.files.schema import adapter
+    from tabletop.plain import adapter
 
     found = []
     for path in files_in(sitting):

@@ -206,7 +206,7 @@ def _check_playable(
     """All at once, because one figure may name another."""
     field = Battlemap((MAX_SIDE, MAX_SIDE))
     try:
-        system.opening(
+        system.rules.opening(
             Scenario(title="", system=system.name, map=field, rules=rules, figures=sheets)
         )
     except BadInput as fault:

@@ -162,7 +162,9 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
         figures=tuple(placed),
         orders=_orders(document, system, [sheet.name for sheet in sheets]),
     )
-    return replace(scenario, warnings=(*warnings, *system.warnings(system.opening(scenario))))
+    return replace(
+        scenario, warnings=(*warnings, *system.authoring.warnings(system.rules.opening(scenario)))
+    )
 
 
 def blank_scenario(title: str = UNTITLED) -> AnyScenario:

@@ -22,12 +22,11 @@ from typing import (
     get_type_hints,
 )
 
-# PySide's import hook breaks pydantic's lazy imports, so those are finished here.
-import pydantic.fields  # noqa: F401
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from tabletop.errors import BadInput
 from tabletop.files.disk import about
+from tabletop.plain import adapter
 from tabletop.text import INVISIBLE, listed, loose, match, pick
 
 T = TypeVar("T")
@@ -35,11 +34,6 @@ Key = tuple[str, ...]
 """The way to a value, through the tables that hold it."""
 KINDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text in quotes"}
 NUMERAL = re.compile(r"[+-]?([0-9]{1,15}(\.[0-9]*)?|\.[0-9]+)")
-
-
-@cache
-def adapter(kind: Any) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
 
 
 @cache

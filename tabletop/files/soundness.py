@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 
 from tabletop.board.facts import Moved, WallChanged
+from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_FIGURES, AnyScenario
 from tabletop.engine.dice import Throw
@@ -58,14 +59,14 @@ def check_game(match: Match) -> None:
     journal.cursor = cursor
     match.summary()
     for side in match.state.sides if match.state.rules.fog else ():
-        match.log_for(side).phases()
+        match.log_for(Viewer(side)).phases()
     system, position = match.system, match.position
     for name in position.figures:
-        system.card(position, name)
-    list(system.marks(position))
+        system.presenter.card(position, name)
+    list(system.presenter.marks(position))
     if not match.question and (declarer := match.declarer):
-        system.controls(position, order := match.suggestion(declarer))
-        system.preview(position, order, None)
+        system.editor.controls(position, order := match.first_draft(declarer, REFEREE))
+        system.editor.preview(position, order, None)
 
 
 def _check_entry(entry: Entry) -> None:
@@ -80,7 +81,7 @@ def _check_entry(entry: Entry) -> None:
 
 
 def _check_position(match: Match, position: AnyPosition) -> None:
-    who = match.system.turn(position).who
+    who = match.system.presenter.turn(position).who
     _require({*position.order, *filter(None, [who])} <= position.figures.keys(), "the turns")
 
 

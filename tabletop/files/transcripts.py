@@ -25,7 +25,8 @@ from tabletop.files import soundness
 from tabletop.files.migrations import FORMAT, Json, RawSave, migrate
 from tabletop.files.pictures import check_pixels
 from tabletop.files.rulebooks import default_tables
-from tabletop.files.schema import adapter, fields_of, merged
+from tabletop.files.schema import fields_of, merged
+from tabletop.plain import adapter
 from tabletop.session.match import Match
 from tabletop.systems.common.facts import Adjusted
 from tabletop.systems.protocol.system import AnySystem
@@ -210,10 +211,10 @@ def _opened(save: RawSave, system: AnySystem, picture: bytes, seed: int, is_inta
         with _as_damage():
             return Match(scenario, seed)
     figures = (
-        _strictly(system.figure, _from_sheet(sheet, system.figure) | figure)
+        _strictly(system.rules.figure, _from_sheet(sheet, system.rules.figure) | figure)
         for sheet, figure in zip(scenario.figures, stored, strict=True)
     )
-    return Match(scenario, seed, system.position.opening(scenario, figures))
+    return Match(scenario, seed, system.rules.position.opening(scenario, figures))
 
 
 class _Unknown(ValueError):
@@ -313,5 +314,5 @@ def _record(stored: Json, system: AnySystem) -> Record:
         for *_, order in fact.orders:
             _strictly(system.order, _parsed(order))
     elif isinstance(fact, Adjusted):
-        _check_known(fact.values, [field.name for field in fields(system.figure)])
+        _check_known(fact.values, [field.name for field in fields(system.rules.figure)])
     return Record(fact, _strictly(THROWS, stored["throws"]) if stored["throws"] else ())

@@ -19,6 +19,9 @@ from tabletop.geometry.plane import (
 )
 from tabletop.geometry.shadows import Body, Eye, Silhouette
 from tabletop.geometry.terrain import Pane, Terrain
+from tabletop.secrecy import (
+    Who,
+)
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Cover:
 
 @dataclass(frozen=True)
 class Bystander:
-    name: str
+    name: Who
     cover: Cover
 
 

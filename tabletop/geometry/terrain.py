@@ -66,6 +66,19 @@ class Terrain:
         """Another process is sent the walls, and works out its own answers."""
         return Terrain, (self.size, self.walls, self.measures, self.hexes)
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
+        """As JSON it is likewise the list of what it is made from."""
+        from pydantic_core import core_schema
+
+        parts = handler.generate_schema(tuple[Point, tuple[Wall, ...], Measures, Hexes | None])
+        writing = core_schema.plain_serializer_function_ser_schema(
+            lambda terrain: terrain.__reduce__()[1], return_schema=parts
+        )
+        return core_schema.no_info_after_validator_function(
+            lambda made_from: cls(*made_from), parts, serialization=writing
+        )
+
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(self, *arguments)`, worked out once."""
         return self._memo.recall((question, arguments), question, self, *arguments)

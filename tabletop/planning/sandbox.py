@@ -60,7 +60,7 @@ class Sandbox:
         return self.with_order(name, None).position if name in self.orders else self.position
 
     def order_of(self, name: str) -> Order:
-        order: Order = self.orders.get(name) or self.system.hold(self.base, name)
+        order: Order = self.orders.get(name) or self.system.rules.hold(self.base, name)
         return order
 
     def with_order(self, name: str, order: Order | None) -> "Sandbox":
@@ -111,7 +111,7 @@ class Sandbox:
     # Odds
 
     def preview(self, name: str) -> Preview:
-        return self.system.preview(self.before(name), self.order_of(name), None)
+        return self.system.editor.preview(self.before(name), self.order_of(name), None)
 
     def attack(self, name: str, target: str) -> Preview:
         return self.system.tactics.attack(self.before(name), self.order_of(name), target)
@@ -120,9 +120,9 @@ class Sandbox:
         position, tactics = self.before(name), self.system.tactics
         found = []
         for each in [*tactics.alternatives(position, self.order_of(name)), *more]:
-            preview = judged = self.system.preview(position, each.order, None)
+            preview = judged = self.system.editor.preview(position, each.order, None)
             if each.then:
-                judged = self.system.preview(*each.then, None)
+                judged = self.system.editor.preview(*each.then, None)
             is_attack = each.order.target and judged.assessment and judged.assessment.bar
             attack = judged.assessment if is_attack else None
             risk = tactics.risk(position, each.order)

@@ -45,7 +45,7 @@ def print_briefing(
     document.setHtml(
         template("briefing.html").render(
             side=sandbox.side,
-            subject=f"{match.scenario.title} · {sandbox.system.turn(sandbox.base).title}",
+            subject=f"{match.scenario.title} · {sandbox.system.presenter.turn(sandbox.base).title}",
             width=width - 2,
             wash=wash,
             bands=wash and zip(band_colours(wash), wash.labels(), strict=True),

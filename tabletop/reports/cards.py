@@ -45,7 +45,7 @@ def print_cards(
         for number, figure in enumerate(figures[page * each : (page + 1) * each]):
             row, column = divmod(number, ACROSS)
             box = QRectF(1 + column * wide, 1 + row * tall, wide, tall)
-            _card(painter, frame, box, figure, match.system.card(position, figure.name))
+            _card(painter, frame, box, figure, match.system.presenter.card(position, figure.name))
         return f"Figure cards · {match.scenario.title}"
 
     paint_pages(device, math.ceil(len(figures) / each), span, paint)

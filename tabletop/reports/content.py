@@ -77,7 +77,7 @@ def _orders(system: AnySystem, chapter: PhaseLog) -> Table:
             str(numbers.get(name, "")),
             name,
             known[name].side if name in known else "",
-            system.card(position, name).rank if name in position.figures else "",
+            system.presenter.card(position, name).rank if name in position.figures else "",
             given.get(name, "–"),
         ]
         for name in dict.fromkeys([*numbers, *given])
@@ -105,7 +105,9 @@ def _sets_the_scene(line: Line) -> bool:
 
 
 def _figures(system: AnySystem, position: AnyPosition) -> Table:
-    columns = {name: dict(system.card(position, name).columns) for name in position.figures}
+    columns = {
+        name: dict(system.presenter.card(position, name).columns) for name in position.figures
+    }
     every = dict.fromkeys(heading for own in columns.values() for heading in own)
     headings = [h for h in every if any(own.get(h) for own in columns.values())]
     rows = [
@@ -135,7 +137,7 @@ def _closing(system: AnySystem, chapters: Sequence[PhaseLog]) -> Closing:
         remarks += [f"{side}: {', '.join(counts)}."] if counts else []
     rows = []
     for figure in by_side(last):
-        card = system.card(last, figure.name)
+        card = system.presenter.card(last, figure.name)
         wounds = dict(card.columns).get("Wounds") or str(card.wounds or "none")
         rows.append([figure.name, figure.side, _fate(figure, chapters), wounds])
     rows += [[f.name, f.side, capital(_last_seen(f)), "not known"] for f in out_of_sight(last)]

@@ -29,7 +29,9 @@ def print_order_sheets(
     if not sheets:
         raise BadInput("There are no figures left to give orders to.")
 
-    blanks = re.sub(r"\d+", "_______", match.system.turn(position).title).replace(" · ", "   ")
+    blanks = re.sub(r"\d+", "_______", match.system.presenter.turn(position).title).replace(
+        " · ", "   "
+    )
 
     def paint(painter: QPainter, page: int) -> str:
         whose, names = sheets[page]

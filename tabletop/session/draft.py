@@ -1,7 +1,7 @@
-"""The order being put together, before it is declared."""
+"""An order that is being put together, before it is declared."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from tabletop.board.placing import snapped
@@ -9,33 +9,84 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_WAYPOINTS, Order
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, distance_to
-from tabletop.systems.protocol.display import Gesture, Plot
+from tabletop.session.intents import Drafting, Face, PointAt, Repeat, Restart
+from tabletop.session.view import DraftView
+from tabletop.systems.protocol.display import Pick, Plot
 from tabletop.systems.protocol.system import AnySystem
 
 
+@dataclass(frozen=True, eq=False)
 class Draft:
-    """Never changes. It keeps the points that were picked, so a new stance can reach further."""
+    """It keeps the points that were picked, so that a new stance can reach further along them."""
 
-    def __init__(
-        self, system: AnySystem, position: AnyPosition, wanted: Order, waypoints: tuple[Point, ...]
-    ) -> None:
-        self._system, self._position, self._wanted = system, position, wanted
-        self.waypoints = tuple(snapped(position.terrain, at) for at in waypoints[:MAX_WAYPOINTS])
+    system: AnySystem
+    position: AnyPosition
+    """As whoever draws the order up knows it."""
+    wanted: Order
+    picked: tuple[Point, ...]
+    pointed_at: str | None = None
 
-    @property
-    def figure(self) -> str:
-        return self._wanted.figure
+    @classmethod
+    def of(cls, system: AnySystem, position: AnyPosition, order: Order) -> "Draft":
+        return cls(system, position, order, order.path)
+
+    @cached_property
+    def waypoints(self) -> tuple[Point, ...]:
+        return tuple(snapped(self.position.terrain, at) for at in self.picked[:MAX_WAYPOINTS])
 
     @cached_property
     def order(self) -> Order:
-        order: Order = self._system.amend(self._position, self._wanted, Plot(self.waypoints))
+        order: Order = self.system.editor.amend(self.position, self.wanted, Plot(self.waypoints))
         return order
 
     @cached_property
-    def handles(self) -> tuple[Point, ...]:
-        """The waypoints that the path reaches, with its end for the first that it does not."""
-        path = Path.through(self._position[self.figure].at, self.order.path)
-        near = 1.5 * self._position.terrain.measures.radius
+    def view(self) -> DraftView[Order]:
+        editor, position, order = self.system.editor, self.position, self.order
+        return DraftView(
+            order,
+            self._handles(),
+            self.pointed_at,
+            tuple(map(tuple, editor.controls(position, order))),
+            editor.preview(position, order, self.pointed_at),
+            can_repeat=position.remember(editor.again, order.figure) is not None,
+        )
+
+    def after(self, gesture: Drafting) -> "Draft":
+        """A gesture at a figure that is not in the position changes nothing."""
+        system, position, name = self.system, self.position, self.wanted.figure
+        match gesture:
+            case Plot(waypoints):
+                return replace(self, picked=waypoints)
+            case Face(degrees):
+                return replace(self, wanted=replace(self.wanted, facing=degrees))
+            case PointAt(other):
+                return self._pointing_at(other if other in position.figures else None)
+            case Restart():
+                return replace(self, wanted=system.rules.hold(position, name), picked=())
+            case Repeat():
+                last = position.remember(system.editor.again, name)
+                return replace(self, wanted=last, picked=last.path) if last else self
+            case Pick(other) if other not in position.figures:
+                return self
+        return replace(self, wanted=system.editor.amend(position, self.order, gesture))
+
+    def on(self, position: AnyPosition) -> "Draft":
+        """The same wishes, drawn up afresh in another position."""
+        if position is self.position:
+            return self
+        return replace(self, position=position).after(PointAt(self.pointed_at))
+
+    def _pointing_at(self, name: str | None) -> "Draft":
+        if name == self.pointed_at:
+            return self
+        draft = replace(self, pointed_at=name)
+        if "order" in vars(self):  # Plotting the path again would give the same order.
+            vars(draft)["order"] = self.order
+        return draft
+
+    def _handles(self) -> tuple[Point, ...]:
+        path = Path.through(self.position[self.order.figure].at, self.order.path)
+        near = 1.5 * self.position.terrain.measures.radius
         reached: list[Point] = []
         for number, point in enumerate(self.waypoints, 1):
             missed = all(distance_to(point, a, b) > near for a, b, *_ in path.legs())
@@ -44,17 +95,3 @@ class Draft:
                 return (*reached, path.end) if path.length and not repeats else tuple(reached)
             reached.append(point)
         return ()
-
-    def through(self, waypoints: tuple[Point, ...]) -> "Draft":
-        return Draft(self._system, self._position, self._wanted, waypoints)
-
-    def after(self, gesture: Gesture) -> "Draft":
-        wanted = self._system.amend(self._position, self.order, gesture)
-        return Draft(self._system, self._position, wanted, self.waypoints)
-
-    def facing(self, degrees: float | None) -> "Draft":
-        wanted = replace(self._wanted, facing=degrees)
-        return Draft(self._system, self._position, wanted, self.waypoints)
-
-    def on(self, position: AnyPosition) -> "Draft":
-        return Draft(self._system, position, self._wanted, self.waypoints)

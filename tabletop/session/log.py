@@ -3,38 +3,38 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice, takewhile
-from typing import Any
+from itertools import islice, pairwise, takewhile
+from typing import Any, NamedTuple
 
-from tabletop.board.facts import (
-    Adopted,
-    Ended,
-    Habituated,
-    Holding,
-    Lapsed,
-    Moved,
-    Placed,
-    Seated,
-    Surveyed,
-    Veiled,
-    WallChanged,
-    Withdrew,
-)
 from tabletop.board.position import AnyPosition
 from tabletop.engine.dice import Throw
 from tabletop.engine.facts import Fact, Record
 from tabletop.engine.game import Game
-from tabletop.geometry.paths import Path
-from tabletop.geometry.walls import Wall
-from tabletop.systems.protocol.display import Line
-from tabletop.systems.protocol.marks import Ring, Trail
+from tabletop.session.view import LogPage
+from tabletop.session.wording import board_words, ruled_line, with_dice
+from tabletop.systems.protocol.display import Line, LoggedRoll
 from tabletop.systems.protocol.system import AnySystem
-from tabletop.text import counted, listed, place, yards
+
+
+class Happening(NamedTuple):
+    """A fact and its dice, with the true positions on either side of it."""
+
+    fact: Fact[Any]
+    throws: tuple[Throw, ...]
+    before: AnyPosition
+    after: AnyPosition
+
+
+def happenings(records: Iterable[Record], before: AnyPosition) -> Iterator[Happening]:
+    for record in records:
+        after = record.fact.apply(before)
+        yield Happening(record.fact, record.throws, before, after)
+        before = after
 
 
 @dataclass(frozen=True)
 class LogEntry:
-    """One fact, with the positions on either side of it."""
+    """One fact with its line and the positions either side of it, as the reader knows them."""
 
     fact: Fact[Any] | None
     before: AnyPosition
@@ -57,6 +57,8 @@ class PhaseLog:
 
 
 class Log:
+    """The referee's log, which tells everything."""
+
     def __init__(self, game: Game[AnyPosition], system: AnySystem) -> None:
         self._game, self._system = game, system
         self._told: dict[int, list[LogEntry]] = {}
@@ -67,6 +69,8 @@ class Log:
         self._so_far: list[LogEntry] = []
         self._openings: list[int] = []
         """The places of those that begin a phase."""
+        self._pages: dict[int, tuple[LogEntry, LogPage]] = {}
+        """By where a phase begins: its page, and the last entry that is on it."""
 
     def entries(self, start: int = 0) -> list[LogEntry]:
         """Up to the cursor, with what a half-finished step has done so far."""
@@ -110,7 +114,7 @@ class Log:
         return attempt.state if attempt else self._game.state
 
     def line(self, fact: Fact[Any], before: AnyPosition) -> Line | None:
-        return self._system.words(fact, before) or _board_words(fact, before)
+        return self._system.presenter.words(fact, before) or board_words(fact, before)
 
     def has_lines(self, number: int) -> bool:
         return any(telling.line for telling in self._of(number))
@@ -132,7 +136,7 @@ class Log:
         early: list[Line] = []
         for telling in entries[start:told]:
             if telling.after.phase != telling.before.phase:
-                turn = self._system.turn(telling.after)
+                turn = self._system.presenter.turn(telling.after)
                 chapters.append(
                     PhaseLog(
                         turn.round,
@@ -151,81 +155,27 @@ class Log:
                 (chapters[-1].lines if chapters else early).append(telling.line)
         return chapters
 
+    def pages(self) -> tuple[LogPage, ...]:
+        """The lines alone. Any from before the first phase are on its page."""
+        entries, pages = self._current(), list[LogPage]()
+        for start, end in pairwise([*self._openings, len(entries)]):
+            if self._pages.get(start, (None,))[0] is not entries[end - 1]:
+                title = self._system.presenter.turn(entries[start].after).title
+                lines = (each.line for each in entries[start if pages else 0 : end] if each.line)
+                self._pages[start] = entries[end - 1], LogPage(title, tuple(lines))
+            pages.append(self._pages[start][1])
+        return tuple(pages)
+
     def _tell(
-        self, records: Iterable[Record], before: AnyPosition, number: int
+        self, records: Iterable[Record], start: AnyPosition, number: int
     ) -> Iterator[LogEntry]:
         answers = enumerate(self._game.journal.entries[number].answers)
-        places = ((number, index) for index, answer in answers if isinstance(answer, Throw))
+        rolls = (LoggedRoll(number, n, each) for n, each in answers if isinstance(each, Throw))
         throws: list[Throw] = []
-        for record in records:
-            for throw in (throw for throw in record.throws if throw.ruled):
-                dice = throw.dice
-                text = f"The referee sets {dice.who}’s roll {dice.purpose} to {throw.result}."
-                yield LogEntry(
-                    None, before, before, Line(text, dice.who, rule="The referee", kind="ruling")
-                )
-            throws += record.throws
-            if line := self.line(record.fact, before):
-                details = (*line.details, *(f"{throw}." for throw in throws))
-                line = replace(line, details=details, rolls=tuple(islice(places, len(throws))))
+        for fact, thrown, before, after in happenings(records, start):
+            yield from (LogEntry(None, before, before, ruled_line(t)) for t in thrown if t.ruled)
+            throws += thrown
+            if line := self.line(fact, before):
+                line = replace(with_dice(line, throws), rolls=tuple(islice(rolls, len(throws))))
                 throws = []
-            after = record.fact.apply(before)
-            yield LogEntry(record.fact, before, after, line)
-            before = after
-
-
-def _board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
-    match fact:
-        case Placed(who, path):
-            text = f"The referee moves {who} to {place(path.end)}."
-            return Line(text, who, (), "The referee", (Ring(path.end),), "ruling")
-        case Moved(who, path):
-            trail = Trail(path.points, before[who].side, "walked")
-            return Line(f"{who} moves {yards(path.length)}.", who, marks=(trail,))
-        case WallChanged(number, wall, who):
-            outline = Path(wall.points)
-            middle = outline.at(outline.length / 2)
-            change = _wall_change(before.terrain.walls[number], wall, f"at {place(middle)}")
-            text = f"{who or 'The referee'} {change}."
-            return Line(text, who, marks=(Ring(middle),), kind="event" if who else "ruling")
-        case Withdrew(who, how):
-            text = f"{who} surrenders." if how == "surrendered" else f"{who} leaves the field."
-            return Line(text, who, marks=(Ring(before[who].at),), tone="warning")
-        case Lapsed(who, reasons):
-            return Line(f"{who}’s order lapses. {' '.join(reasons)}", who, tone="warning")
-        case Ended(ending):
-            return Line(f"{ending.reason} {ending.result}.", rule="Winning", tone="good")
-        case Holding(number, side, rounds):
-            objective = before.objectives[number]
-            text = f"{side} has held {objective.place} for {counted(rounds, 'round')}."
-            text = text if side else f"Nobody holds {objective.place}."
-            return Line(text, rule="Winning", marks=(Ring(objective.centre),))
-        case Veiled(name, veil):
-            deed = {"hidden": "hides", "revealed": "reveals", None: "stops hiding or revealing"}[
-                veil
-            ]
-            thing = name if isinstance(name, str) else f"the {before.terrain.walls[name].label}"
-            return Line(f"The referee {deed} {thing}.", rule="The referee", kind="ruling")
-        case Surveyed(at):
-            text = f"The referee reveals the ground in view of {place(at)}."
-            return Line(text, rule="The referee", marks=(Ring(at),), kind="ruling")
-        case Adopted(side, planned):
-            names = listed(dict.fromkeys(name for _, name, _ in planned))
-            return Line(f"{side}: a plan is adopted for {names}.", kind="note")
-        case Seated(side, seat):
-            orders = f"the “{seat.doctrine}” doctrine" if seat.doctrine else "a player"
-            dice = "real dice" if seat.dice == "real" else "the app’s dice"
-            return Line(f"{side}: played by {orders}, with {dice}.", kind="note")
-        case Habituated(who, _, habit, topic):
-            answer = {"always": "always yes", "never": "never", None: "ask each time"}[habit]
-            return Line(f"{who}, on {topic}: {answer}.", who, rule="Reactions", kind="note")
-    return None
-
-
-def _wall_change(old: Wall, new: Wall, where: str) -> str:
-    thing = f"the {old.label} {where}"
-    if new.kind != old.kind:
-        return f"makes {thing} a {new.kind}"
-    if new.open != old.open:
-        return f"{'opens' if new.open else 'shuts'} {thing}"
-    return f"makes {thing} {'full height' if new.height is None else yards(new.height) + ' high'}"
+            yield LogEntry(fact, before, after, line)

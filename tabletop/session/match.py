@@ -4,14 +4,11 @@ import math
 import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
-# PySide's import hook breaks pydantic's lazy imports, so those are finished here.
-import pydantic.fields  # noqa: F401
-from pydantic import TypeAdapter
-
 from tabletop.board.facts import Adopted, Lapsed
+from tabletop.board.knowledge import REFEREE, Sightings, Viewer, as_known, with_remembered
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.board.seats import Doctrine
@@ -21,9 +18,12 @@ from tabletop.engine.referee import Decision, Referee
 from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.plane import Point
+from tabletop.plain import adapter
+from tabletop.session.explored import KnownMap
 from tabletop.session.log import Log
 from tabletop.session.side_log import SideLog
 from tabletop.systems.protocol.display import Turn
+from tabletop.systems.protocol.rules import Next
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import pick
 
@@ -37,13 +37,18 @@ class Match(Game[AnyPosition]):
         """`start` takes the place of the opening that today's rules would give the scenario."""
         self.scenario = scenario
         self.system = SYSTEMS[scenario.system]
+        rules = self.system.rules
         seed = secrets.randbelow(1_000_000) if seed is None else seed
-        super().__init__(start or self.system.opening(scenario), self.system.step, seed)
+        super().__init__(
+            start or rules.opening(scenario), lambda position: rules.next(position).step, seed
+        )
         self._auto: bool | None = None
         """While `play` runs with nobody at the table: whether doctrines fill in."""
         self._turn: tuple[AnyPosition, Turn] | None = None
         self.log = Log(self, self.system)
-        self._views: dict[str | None, Log] = {}
+        self._logs: dict[tuple[Viewer, bool], SideLog] = {}
+        self._known: dict[Viewer, tuple[Sightings, AnyPosition]] = {}
+        self._next: tuple[AnyPosition, Next] | None = None
         self._written = {(order.phase, order.figure): order for order in scenario.orders}
 
     @property
@@ -54,84 +59,118 @@ class Match(Game[AnyPosition]):
     @property
     def turn(self) -> Turn:
         if self._turn is None or self._turn[0] is not self.state:
-            self._turn = self.state, self.system.turn(self.state)
+            self._turn = self.state, self.system.presenter.turn(self.state)
         return self._turn[1]
 
     @property
-    def declarer(self) -> str | None:
-        turn = self.turn
-        return turn.who if turn.declaring else None
-
-    def log_for(self, side: str | None) -> Log:
-        """What one side saw, fog or no fog. With no side, the referee's log."""
-        return self.log if side is None else self._view(side)
+    def next(self) -> Next:
+        if self._next is None or self._next[0] is not self.state:
+            self._next = self.state, self.system.rules.next(self.state)
+        return self._next[1]
 
     @property
-    def open_log(self) -> Log:
-        """Everything that the referee has not hidden."""
-        return self._view(None)
+    def declarer(self) -> str | None:
+        return self.next.declarer
 
-    def known_to(self, side: str | None) -> AnyPosition:
-        """What a side plans by. An enemy out of sight is taken to be where it was last seen."""
+    def log_for(self, viewer: Viewer) -> Log:
+        return self.log if viewer.is_referee else self.side_log(viewer)
+
+    def side_log(self, viewer: Viewer) -> SideLog:
+        """If fog is turned on in mid-game, the whole game is told as if it had always been on."""
         state = self.state
-        if side is None:
+        key = replace(viewer, by_sight=viewer.needs_sight(state)), viewer.explores(state)
+        if key not in self._logs:
+            self._logs[key] = SideLog(self, self.system, *key)
+        return self._logs[key]
+
+    def known_to(self, viewer: Viewer) -> AnyPosition:
+        """The position in which the viewer draws up orders, as of the last finished step."""
+        state = self.state
+        if viewer.is_referee:
             return state
-        if not state.rules.fog:
-            names = [
-                n for n, f in state.figures.items() if f.side == side or not state.is_hidden(n)
-            ]
-            walls = self.open_log.position(with_attempt=False) if state.secret_doors else state
-            shown: AnyPosition = self.system.as_known(state, names)
-            return replace(shown, terrain=walls.terrain, all_sides=state.sides)
-        known = self.log_for(side).position(with_attempt=False)
-        idle = {name: self.system.at_rest(figure) for name, figure in known.last_seen.items()}
-        return replace(known, figures={**idle, **known.figures})
+        if viewer.explores(state):
+            return self.side_log(viewer).position(with_attempt=False)
+        # With the map known there is nothing to remember, so the history need not be gone through.
+        sightings, known = self._known.get(viewer) or (Sightings(viewer), state)
+        if sightings.position is not state:
+            sightings, terrain = sightings.after(state), KnownMap.whole(state).terrain
+            known = as_known(state, sightings.acquaintance(), terrain=terrain)
+            self._known[viewer] = sightings, known
+        return known
 
-    def _view(self, side: str | None) -> Log:
-        if side not in self._views:
-            self._views[side] = SideLog(self, self.system, self.log, side)
-        return self._views[side]
+    def orders_known_to(self, viewer: Viewer) -> tuple[Order, ...]:
+        """The written and adopted orders of the viewer's own figures, from this phase on."""
+        state = self.state
+        keys = (key for key in {**self._written, **state.adopted} if key[0] >= state.phase)
+        ours = (self.written(name, phase) for phase, name in keys if viewer.plays(state[name].side))
+        return tuple(filter(None, (self._as_known(order, viewer) for order in ours)))
 
-    @cached_property
-    def _orders(self) -> TypeAdapter[Any]:
-        return TypeAdapter(self.system.order)
+    def _as_known(self, order: Order | None, viewer: Viewer) -> Order | None:
+        if order is None or viewer.is_referee:
+            return order
+        return self.side_log(viewer).memory(with_attempt=False).knows.of(order)
 
-    def written(self, name: str) -> Order | None:
-        """A figure's order for this phase, from an adopted plan or else from the scenario."""
-        if text := self.state.adopted.get(key := (self.state.phase, name)):
-            adopted: Order = self._orders.validate_json(text)
+    def written(self, name: str, phase: int | None = None) -> Order | None:
+        """A figure's order for a phase, or this one, from an adopted plan or else the scenario."""
+        if text := self.state.adopted.get(key := (phase or self.state.phase, name)):
+            adopted: Order = adapter(self.system.order).validate_json(text)
             return adopted
         return self._written.get(key)
 
     def adoption(self, side: str, orders: Iterable[Order]) -> Adopted:
-        dump = self._orders.dump_json
+        dump = adapter(self.system.order).dump_json
         return Adopted(side, tuple((o.phase, o.figure, dump(o).decode()) for o in orders))
 
-    def declare(self, order: Order, known: AnyPosition | None = None) -> None:
-        """Raises Refused, with every reason, and changes nothing.
+    def first_draft(self, name: str, viewer: Viewer) -> Order:
+        """What the figure does unless its player says otherwise."""
+        known, rules = self.known_to(viewer), self.system.rules
+        written = self.written(name) if rules.takes_written_orders(self.state, name) else None
+        order: Order = (
+            self._as_known(written, viewer)
+            or self.system.editor.first_draft(known, name)
+            or rules.hold(known, name)
+        )
+        return order
 
-        `known` is the view in which a player drew the order up, if that was not the whole game.
+    def declare(self, order: Order, by: Viewer = REFEREE) -> None:
+        """Give an order, judged by what its giver knows. Raises Refused, and changes nothing."""
+        self._check_turn(order.figure)
+        order, known = replace(order, phase=self.state.phase), self.known_to(by)
+        if order.target is not None and order.target not in known.figures:
+            raise Refused(f"{order.figure}’s target is out of sight.")
+        self.do(partial(self.system.rules.declare, order=order, known=known))
+
+    def declare_unattended(self, name: str) -> None:
+        """Give the figure its written order, or else its doctrine's, or else a hold.
+
+        An order that events have overtaken lapses, with a line in the log.
         """
-        self._check_turn(order.figure)
-        order = replace(order, phase=self.state.phase)
-        if known is None or known is self.state:
-            self.do(partial(self.system.declare, order=order))
-        else:
-            self.do(partial(self.system.declare_knowing, order=order, known=known))
-
-    def declare_or_hold(self, order: Order) -> None:
-        """An order that events have overtaken lapses, with a line in the log."""
-        self._check_turn(order.figure)
+        self._check_turn(name)
         try:
-            self.declare(order)
+            self.declare(*self._unattended(name))
         except Refused as refusal:
-            reasons = refusal.reasons
+            reasons, rules = refusal.reasons, self.system.rules
 
             def lapse(referee: Referee[Any]) -> None:
-                referee.record(Lapsed(order.figure, reasons))
-                self.system.declare(referee, self.system.hold(referee.state, order.figure))
+                referee.record(Lapsed(name, reasons))
+                rules.declare(referee, rules.hold(referee.state, name), referee.state)
 
             self.do(lapse)
+
+    def _unattended(self, name: str) -> tuple[Order, Viewer]:
+        """The order, and by whose knowledge it is judged."""
+        state, system = self.state, self.system
+        side = Viewer(state[name].side)
+        if system.rules.takes_written_orders(state, name) and (order := self.written(name)):
+            return order, side if (state.phase, name) in state.adopted else self._author(side)
+        if style := self._doctrine_of(name):
+            side = replace(side, by_sight=True, knows_the_map=True)
+            return system.tactics.doctrine(self.known_to(side), name, style), side
+        return self.first_draft(name, side), side
+
+    def _author(self, side: Viewer) -> Viewer:
+        """Written orders are the referee's, but in fog they cannot be aimed at the unseen."""
+        return replace(side, knows_the_map=True) if self.state.rules.fog else REFEREE
 
     def _check_turn(self, name: str) -> None:
         if name != self.declarer:
@@ -141,7 +180,7 @@ class Match(Game[AnyPosition]):
     def begin_phase(self) -> None:
         """Take the steps between phases, as part of whatever was done last."""
         with self.together(with_last=True):
-            while self.turn.stage is None and self.step():
+            while self.next.stage is None and self.step():
                 pass
 
     def step(self) -> bool:
@@ -164,7 +203,7 @@ class Match(Game[AnyPosition]):
             if not self.state[order.figure].is_fighting:
                 self.note(Lapsed(order.figure, (f"{order.figure} is out of the fight.",)))
         if orders := [order for order in orders if self.state[order.figure].is_fighting]:
-            self.do(partial(self.system.prepare, orders=orders))
+            self.do(partial(self.system.rules.prepare, orders=orders))
 
     def let_doctrines_declare(self) -> None:
         """For the sides that have been handed to one, as part of whatever was done last."""
@@ -175,16 +214,6 @@ class Match(Game[AnyPosition]):
     def _doctrine_of(self, name: str) -> Doctrine | None:
         doctrine = self.state.seats[self.state[name].side].doctrine
         return {None: doctrine, False: None, True: doctrine or "advance"}[self._auto]
-
-    def declare_unattended(self, name: str) -> None:
-        """Its written order, or else its doctrine's, or else a hold."""
-        self.declare_or_hold(self.suggestion(name))
-
-    def suggestion(self, name: str) -> Order:
-        order: Order = self.system.suggestion(
-            self.state, name, self.written(name), self._doctrine_of(name)
-        )
-        return order
 
     def reply(self, question: Question, run: Run[AnyPosition]) -> Answer | None:
         is_attended = self._auto is None
@@ -206,7 +235,7 @@ class Match(Game[AnyPosition]):
 
     def check_orders(self) -> None:
         """Raises Refused if any written order could never be legal."""
-        found = self.system.impossible(self.journal.states[0], self.scenario.orders)
+        found = self.system.authoring.impossible(self.journal.states[0], self.scenario.orders)
         if reasons := [f"{o.figure}’s order for phase {o.phase}: {why}" for o, why in found]:
             raise Refused(*reasons)
 
@@ -217,7 +246,7 @@ class Match(Game[AnyPosition]):
         The app rolls all the dice.
         """
         self.check_orders()
-        finished = self.state.phase - (self.turn.stage is not None)
+        finished = self.state.phase - (self.next.stage is not None)
         if phases is not None:
             last = finished + phases
         elif auto:
@@ -230,7 +259,7 @@ class Match(Game[AnyPosition]):
         """To the end of that phase."""
         self._auto = auto
         try:
-            while not self.state.ending and self.state.phase + (self.turn.stage is None) <= last:
+            while not self.state.ending and self.state.phase + (self.next.stage is None) <= last:
                 if not self.question and (name := self.declarer):
                     self.declare_unattended(name)
                 elif not self.step():
@@ -246,19 +275,24 @@ class Match(Game[AnyPosition]):
     # The answers below are a public interface.
 
     def sight(self, shooter: str, target: str) -> dict[str, Any]:
-        return self.system.sight(self.position, *self._pair(shooter, target))
+        return self.system.queries.sight(self.position, *self._pair(shooter, target))
 
     def path(self, mover: str, shooter: str) -> dict[str, Any]:
-        return self.system.path(self.state, self.scenario.orders, *self._pair(mover, shooter))
+        return self.system.queries.path(
+            self.state, self.scenario.orders, *self._pair(mover, shooter)
+        )
 
     def odds(self, attacker: str, target: str) -> dict[str, Any]:
-        return self.system.odds(self.state, self.scenario.orders, *self._pair(attacker, target))
+        return self.system.queries.odds(
+            self.state, self.scenario.orders, *self._pair(attacker, target)
+        )
 
     def route(self, mover: str, goal: Point) -> dict[str, Any]:
         """By what the mover's side knows, if there is fog."""
         mover = pick(mover, self.state.figures, "figure")
         tactics = self.system.tactics
-        position, orders = tactics.cleared(self.known_to(self.state[mover].side))
+        known = self.known_to(Viewer(self.state[mover].side))
+        position, orders = tactics.cleared(with_remembered(known))
         safest, shortest = tactics.routes(tactics.supposing(position, orders), mover, goal)
         end = shortest.path.end
         return {
@@ -278,7 +312,7 @@ class Match(Game[AnyPosition]):
                     "phase": chapter.phase,
                     "order": list(chapter.after.order),
                     "log": [line.text for line in chapter.lines],
-                    **self.system.about_phase([(t.fact, t.after) for t in chapter.entries]),
+                    **self.system.queries.about_phase([(t.fact, t.after) for t in chapter.entries]),
                 }
                 for chapter in self.log.phases()
             ],

@@ -1,314 +1,170 @@
-"""One side's view of a game: the figures that it sees, what it remembers, and its own log.
-
-A view is put together from what the side has seen. A line of the referee's log is taken into it
-only if everyone whom its fact names is known, and the system words the rest afresh or not at all.
-"""
+"""One side's log: each fact as far as the side knows it, worded from the side's own position."""
 
 import math
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, fields, is_dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
-from tabletop.board.facts import Adopted, Habituated, Lapsed, Moved, Surveyed, Veiled, WallChanged
-from tabletop.board.position import AnyPosition, Figure, Sight
+from tabletop.board.facts import Moved
+from tabletop.board.knowledge import Sightings, Viewer, as_known
+from tabletop.board.position import AnyPosition, Figure
+from tabletop.engine.dice import Throw
+from tabletop.engine.facts import Fact, Record
 from tabletop.engine.game import Game
-from tabletop.geometry.cover import sees
 from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import between
-from tabletop.geometry.terrain import Terrain
-from tabletop.session.log import Log, LogEntry
+from tabletop.memo import altered
+from tabletop.secrecy import Acquaintance
+from tabletop.session.log import Happening, Log, LogEntry, happenings
+from tabletop.session.memory import Memory
+from tabletop.session.wording import ruled_line, with_dice
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Ring
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import place
 
-GLANCE = 0.5
-"""Yards between the looks taken at a moving enemy."""
-STRIDE = 2.0
-"""Yards between the places from which a moving friend explores."""
-
-
-@dataclass(frozen=True)
-class Memory:
-    witnesses: Mapping[str, str]
-    """For each enemy in sight, someone who sees it."""
-    position: AnyPosition
-    """As the side knows it."""
-
-
-def mentions(value: object, names: Mapping[str, object]) -> Iterator[str]:
-    """The figures that a fact names, but for those in fields marked as never told."""
-    if isinstance(value, str):
-        yield from [value] if value in names else []
-    elif isinstance(value, dict):
-        yield from mentions([*value, *value.values()], names)
-    elif isinstance(value, tuple | list):
-        for each in value:
-            yield from mentions(each, names)
-    elif is_dataclass(value) and not isinstance(value, Path):
-        told = [getattr(value, f.name) for f in fields(value) if not f.metadata.get("untold")]
-        yield from mentions(told, names)
-
 
 class SideLog(Log):
-    """With no side it is the players' view without fog: all but what the referee has hidden."""
-
     def __init__(
-        self, game: Game[AnyPosition], system: AnySystem, whole: Log, side: str | None
+        self, game: Game[AnyPosition], system: AnySystem, viewer: Viewer, explores: bool
     ) -> None:
         super().__init__(game, system)
-        self._whole, self._side = whole, side
+        self._memories = {0: Memory.at_first(viewer, game.journal.states[0], explores)}
         self._half: tuple[int, tuple[list[LogEntry], Memory]] | None = None
-        opening = game.journal.states[0]
-        blank = replace(opening, figures={}, sight=Sight() if side else None)
-        self._memories = {0: self._look(Memory({}, blank), None, opening)}
 
     def position(self, with_attempt: bool = True) -> AnyPosition:
-        journal = self._game.journal
-        for number in () if journal.cursor in self._memories else journal.line():
-            self._of(number)
+        return self.memory(with_attempt).position
+
+    def memory(self, with_attempt: bool = True) -> Memory:
         if with_attempt and self._game.attempt:
-            return self._half_told()[1].position
-        return self._memories[journal.cursor].position
+            return self._half_told()[1]
+        return self._memory_at(self._game.journal.cursor)
 
     def unfinished(self) -> list[LogEntry]:
         return self._half_told()[0] if self._game.attempt else []
 
     def _half_told(self) -> tuple[list[LogEntry], Memory]:
-        self.position(with_attempt=False)
-        cursor = self._game.journal.cursor
+        game, cursor = self._game, self._game.journal.cursor
         if self._half is None or self._half[0] != cursor:
-            self._half = cursor, self._retell(self._whole.unfinished(), self._memories[cursor])
+            records = game.attempt.records if game.attempt else ()
+            self._half = cursor, self._follow(records, game.state, self._memory_at(cursor))
         return self._half[1]
 
-    def has_lines(self, number: int) -> bool:
-        self.position()
-        return super().has_lines(number)
+    def _memory_at(self, number: int) -> Memory:
+        journal, missing, known = self._game.journal, [], number
+        while known not in self._memories:
+            missing.append(known)
+            known = journal.entries[known].parent
+        for each in reversed(missing):
+            entry = journal.entries[each]
+            before, memory = journal.states[entry.parent], self._memories[entry.parent]
+            self._told[each], self._memories[each] = self._follow(entry.records, before, memory)
+        return self._memories[number]
 
     def _of(self, number: int) -> list[LogEntry]:
-        if number not in self._told:
-            memory = self._memories[self._game.journal.entries[number].parent]
-            self._told[number], self._memories[number] = self._retell(
-                self._whole._of(number), memory
-            )
+        self._memory_at(number)
         return self._told[number]
 
-    def _retell(self, entries: list[LogEntry], memory: Memory) -> tuple[list[LogEntry], Memory]:
+    def _follow(
+        self, records: Iterable[Record], start: AnyPosition, memory: Memory
+    ) -> tuple[list[LogEntry], Memory]:
+        """What the side is told of one step, and what it knows afterwards."""
         told: list[LogEntry] = []
-        for whole in self._joined_up(entries, memory):
-            before = memory.position
-            memory = self._look(self._along(memory, whole), whole.before, whole.after)
-            told += self._witnessed(whole, before, memory.position)
+        throws: list[Throw] = []
+        for each in self._joined_up(happenings(records, start), memory.sightings):
+            old, memory = memory, memory.after(each.after, each.fact)
+            before, after = old.position, memory.position
+            is_news = after.terrain is not before.terrain or after != before
+            knows = _through(each.fact, old.knows, memory.knows)
+            fact = knows.of(each.fact) if is_news or not each.fact.only_if_noticed else None
+            seen = [t for t in each.throws if t.dice.who in knows.figures and not t.dice.routine]
+            told += [LogEntry(None, before, before, ruled_line(t)) for t in seen if t.ruled]
+            if fact is None:
+                line = None if each.fact.only_if_noticed else self._rumour(each.fact, after)
+                throws = []
+            else:
+                throws += [] if fact.only_if_noticed else seen
+                if line := self.line(fact, _setting(each, old, memory, knows)):
+                    line, throws = with_dice(line, throws), []
+            if line or is_news:
+                told.append(LogEntry(fact, before, after, line))
+            told += _comings_and_goings(before, after, line.who if fact and line else None, knows)
         return told, memory
 
-    def _joined_up(self, entries: list[LogEntry], memory: Memory) -> list[LogEntry]:
-        """A move broken only by an unseen enemy's chance to react is told as one move."""
-        joined: list[LogEntry] = []
-        between_moves: list[LogEntry] = []
-        before = entries[0].before if entries else None
-        for telling in entries:
-            last, fact = joined[-1] if joined else None, telling.fact
-            may_be_a_break = last is not None and isinstance(last.fact, Moved)
-            if may_be_a_break:
-                memory, before = self._look(memory, before, telling.before), telling.before
-            if may_be_a_break and self._is_silent(telling, memory.position):
-                between_moves.append(telling)
-            elif (
-                last
-                and between_moves
-                and isinstance(fact, Moved)
-                and isinstance(last.fact, Moved)
-                and (type(fact), fact.who) == (type(last.fact), last.fact.who)
-            ):
-                whole = replace(
-                    fact,
-                    path=Path.through(
-                        last.fact.path.start,
-                        [*last.fact.path.points[:-1], *_corners(last.fact.path, fact.path)],
-                    ),
-                )
-                joined[-1], between_moves = (
-                    LogEntry(whole, last.before, telling.after, self.line(whole, last.before)),
-                    [],
-                )
-            else:
-                joined, between_moves = [*joined, *between_moves, telling], []
-        return joined + between_moves
+    def _rumour(self, fact: Fact[Any], known: AnyPosition) -> Line | None:
+        line: Line
+        for line in self._system.presenter.rumours(fact):
+            if figure := known.figures.get(line.who or ""):
+                return replace(line, marks=(Ring(figure.at, line.tone),))
+        return None
 
-    def _is_silent(self, telling: LogEntry, known: AnyPosition) -> bool:
-        if set(mentions(telling.fact, telling.after.figures)) <= known.figures.keys():
-            return False
-        return self._system.hearsay(telling.fact, telling.before, known) is None
-
-    # Seeing
-
-    def _look(self, memory: Memory, before: AnyPosition | None, now: AnyPosition) -> Memory:
-        witnesses = self._witnesses(memory, before, now)
-        names = {
-            n for n, figure in now.figures.items() if figure.side == self._side or n in witnesses
-        }
-        names |= {other for name in names for other in self._system.seen_with(now, name)}
-        old = memory.position
-        lost = {n: f for n, f in {**old.last_seen, **old.figures}.items() if n not in names}
-        known = self._system.as_known(now, names)
-        eyes = tuple(f.at for f in now.fighting() if f.side == self._side)
-        terrain = self._terrain(old.terrain, now)
-        sight = old.sight and old.sight.from_(terrain, eyes)
-        position = replace(
-            known,
-            last_seen=lost if self._side else {},
-            terrain=terrain,
-            sight=sight,
-            veils={},
-            adopted={},
-            all_sides=now.sides,
-        )
-        return Memory(witnesses, position)
-
-    def _witnesses(
-        self, memory: Memory, before: AnyPosition | None, now: AnyPosition
-    ) -> dict[str, str]:
-        """Only pairs in which one of the two has changed are looked at again."""
-        ours = [figure for figure in now.fighting() if figure.side == self._side]
-        same = (
-            before.figures
-            if before and before.terrain is now.terrain and before.veils is now.veils
-            else {}
-        )
-        changed = {name for name, figure in now.figures.items() if same.get(name) is not figure}
-        witnesses, moved = {}, [figure for figure in ours if figure.name in changed]
-        for name, enemy in now.figures.items():
-            veil, old = now.veils.get(name), memory.witnesses.get(name)
-            if enemy.side == self._side or veil == "hidden":
+    def _joined_up(self, step: Iterable[Happening], sightings: Sightings) -> list[Happening]:
+        """A move that is broken only by an unseen enemy's chance to react is told as one move."""
+        joined: list[Happening] = []
+        unseen: list[Happening] = []
+        for each in step:
+            last = joined[-1] if joined and isinstance(joined[-1].fact, Moved) else None
+            if last and unseen and (move := _as_one_move(last.fact, each.fact)):
+                joined[-1], unseen = Happening(move, last.throws, last.before, each.after), []
                 continue
-            if veil == "revealed" or self._side is None:
-                witnesses[name] = name
-            elif old and name not in changed and old not in changed:
-                witnesses[name] = old
+            sightings = sightings.after(each.before) if last else sightings
+            if last and self._goes_unseen(each, sightings.acquaintance()):
+                unseen.append(each)
             else:
-                lookers = ours if old or name in changed else moved
-                if lookers and (witness := self._witness(now, lookers, enemy)):
-                    witnesses[name] = witness
-        return witnesses
+                joined, unseen = [*joined, *unseen, each], []
+        return joined + unseen
 
-    def _witness(self, position: AnyPosition, ours: list[Any], enemy: Figure) -> str | None:
-        nearest_first = sorted(ours, key=lambda figure: math.dist(figure.at, enemy.at))
-        return next((f.name for f in nearest_first if self._system.sees(position, f, enemy)), None)
-
-    def _along(self, memory: Memory, whole: LogEntry) -> Memory:
-        """What is explored or glimpsed in the course of a move."""
-        fact, now, known = whole.fact, whole.after, memory.position
-        if (sight := known.sight) is None:
-            return memory
-        if isinstance(fact, Surveyed):
-            known = replace(known, sight=sight.from_(now.terrain, (fact.at,)))
-        elif isinstance(fact, Moved) and now[fact.who].side == self._side:
-            spots = (
-                fact.path.at(STRIDE * n) for n in range(1, math.ceil(fact.path.length / STRIDE))
-            )
-            known = replace(known, sight=sight.from_(now.terrain, tuple(spots)))
-        elif isinstance(fact, Moved) and not now.is_hidden(fact.who):
-            ours = [figure for figure in now.fighting() if figure.side == self._side]
-            for step in range(math.ceil(fact.path.length / GLANCE), 0, -1):
-                passing = replace(now[fact.who], at=fact.path.at(step * GLANCE))
-                if self._witness(now, ours, passing):
-                    known = replace(known, figures={**known.figures, fact.who: passing})
-                    break
-        return replace(memory, position=known)
-
-    def _terrain(self, known: Terrain, now: AnyPosition) -> Terrain:
-        """A door is as it was last seen, and a secret one is a wall for as long as it is shut."""
-        real = now.terrain
-        if known is real and not now.secret_doors:
-            return real
-        walls = list(real.walls)
-        for number, (old, wall) in enumerate(zip(known.walls, real.walls, strict=True)):
-            is_secret = number in now.secret_doors
-            if wall.kind == "door" and old.open != wall.open and not self._sees_door(now, number):
-                wall = replace(wall, open=old.open)
-            walls[number] = (
-                replace(wall, kind="wall", name="") if is_secret and not wall.open else wall
-            )
-        for candidate in (real, known):
-            is_alike = (candidate.measures, candidate.hexes) == (real.measures, real.hexes)
-            if is_alike and tuple(walls) == candidate.walls:
-                return candidate
-        return now.rules.terrain(real.size, walls)
-
-    def _sees_door(self, now: AnyPosition, number: int) -> bool:
-        door, eye = (
-            Path(now.terrain.walls[number].points),
-            now.terrain.measures.stances["standing"].eye,
-        )
-        ours = [figure.at for figure in now.fighting() if figure.side == self._side]
-        spots = [door.at(door.length * share) for share in (0.1, 0.5, 0.9)]
-        # The ray stops just short, or the door would hide itself.
-        ends = ((at, between(at, spot, 0.999)) for at in ours for spot in spots)
-        is_seen = (sees(now.terrain, (a[0], a[1], eye), (*b, eye)) for a, b in ends)
-        return self._side is None or any(is_seen)
-
-    # LogEntry
-
-    def _witnessed(
-        self, whole: LogEntry, before: AnyPosition, after: AnyPosition
-    ) -> Iterator[LogEntry]:
-        fact, line = whole.fact, whole.line
-        named = set(mentions(fact, whole.after.figures)) | (
-            {line.who} if line and line.who else set()
-        )
-        is_whole = named <= before.figures.keys() | after.figures.keys()
-        if isinstance(fact, Moved):
-            is_whole = named <= before.figures.keys() & after.figures.keys()
-        heard = self._system.hearsay(fact, whole.before, after)
-        if heard or not is_whole:
-            fact, line = None, heard
-        elif self._is_private(whole, after):
-            fact = line = None
-        if is_whole or line or after.terrain is not before.terrain or after.phase != before.phase:
-            unseen = whole.after.figures.keys() - before.figures.keys() - after.figures.keys()
-            yield LogEntry(fact, before, after, line and _without_dice_of(unseen, line))
-        for name, figure in after.figures.items():
-            if (
-                name not in before.figures
-                and figure.side != self._side
-                and name not in (named if is_whole else ())
-            ):
-                yield LogEntry(None, after, after, _sighting(figure, "is in sight"))
-        for name, figure in after.last_seen.items():
-            if name in before.figures or before.last_seen.get(name) is not figure:
-                yield LogEntry(
-                    None,
-                    after,
-                    after,
-                    _sighting(
-                        figure, "is lost from sight" if name in before.figures else "is glimpsed"
-                    ),
-                )
-
-    def _is_private(self, whole: LogEntry, after: AnyPosition) -> bool:
-        fact = whole.fact
-        if isinstance(fact, WallChanged):
-            return after.terrain.walls[fact.number] != fact.wall
-        if isinstance(fact, Adopted):
-            return self._side != fact.side
-        if isinstance(fact, Habituated | Lapsed):
-            return self._side not in (None, whole.after[fact.who].side)
-        return isinstance(fact, Veiled | Surveyed)
+    def _goes_unseen(self, happening: Happening, knows: Acquaintance) -> bool:
+        rumours = self._system.presenter.rumours(happening.fact)
+        return knows.of(happening.fact) is None and all(r.who not in knows.figures for r in rumours)
 
 
-def _corners(first: Path, second: Path) -> tuple[Any, ...]:
-    """The second path's points, less the one where it was only broken off on a straight."""
-    a, join, b = first.points[-2:][0], second.start, second.points[:2][-1]
+def _through(fact: Fact[Any], before: Acquaintance, after: Acquaintance) -> Acquaintance:
+    """Whom a fact may name: anyone seen before it or after it, and for a move, both."""
+    if isinstance(fact, Moved):
+        figures = {name: side for name, side in after.figures.items() if name in before.figures}
+    else:
+        figures = {**before.figures, **after.figures}
+    return altered(after, figures=figures, walls=before.walls)
+
+
+def _setting(happening: Happening, old: Memory, new: Memory, knows: Acquaintance) -> AnyPosition:
+    """The side's position before a fact, with those who are seen only because of it."""
+    before, true = old.position, happening.before
+    if knows.figures.keys() <= before.figures.keys():
+        return before
+    figures = {
+        name: knows.of(true[name]) if name in true.figures else new.position[name]
+        for name in knows.figures
+    }
+    ground = {"terrain": before.terrain, "ground": before.ground}
+    setting: AnyPosition = as_known(true, knows, figures=figures, **ground)
+    return setting
+
+
+def _comings_and_goings(
+    before: AnyPosition, after: AnyPosition, told_of: str | None, knows: Acquaintance
+) -> Iterator[LogEntry]:
+    def entry(figure: Figure, words: str) -> LogEntry:
+        text = f"{figure.name} {words}, at {place(figure.at)}."
+        return LogEntry(None, after, after, Line(text, marks=(Ring(figure.at),)))
+
+    for name, figure in after.figures.items():
+        if name not in before.figures and figure.side != knows.side and name != told_of:
+            yield entry(figure, "is in sight")
+    for name, figure in after.last_seen.items():
+        if name in before.figures:
+            yield entry(figure, "is lost from sight")
+        elif before.last_seen.get(name) is not figure:
+            yield entry(figure, "is glimpsed")
+
+
+def _as_one_move(first: Fact[Any], second: Fact[Any]) -> Moved | None:
+    if not (isinstance(first, Moved) and isinstance(second, Moved)):
+        return None
+    if (type(first), first.who) != (type(second), second.who):
+        return None
+    # The point at which it was broken off is dropped, if that was on a straight.
+    a, join, b = first.path.points[-2:][0], second.path.start, second.path.points[:2][-1]
     is_straight = math.isclose(math.dist(a, join) + math.dist(join, b), math.dist(a, b))
-    return second.points[is_straight:]
-
-
-def _without_dice_of(unseen: Collection[str], line: Line) -> Line:
-    """Each roll is a detail that starts with the name of whoever made it."""
-    starts = tuple(f"{name} rolls " for name in unseen) if line.details else ()
-    details = tuple(each for each in line.details if not each.startswith(starts))
-    return replace(line, details=details, rolls=())
-
-
-def _sighting(figure: Figure, words: str) -> Line:
-    return Line(f"{figure.name} {words}, at {place(figure.at)}.", marks=(Ring(figure.at),))
+    points = [*first.path.points[:-1], *second.path.points[is_straight:]]
+    return replace(second, path=Path.through(first.path.start, points))

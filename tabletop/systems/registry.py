@@ -13,7 +13,7 @@ class _Systems(UserDict[str, Any]):
 
     def __getitem__(self, name: str) -> "AnySystem":
         if isinstance(self.data[name], str):
-            self.data[name] = resolve_name(self.data[name])()
+            self.data[name] = resolve_name(self.data[name])
         system: AnySystem = self.data[name]
         return system
 
@@ -21,9 +21,9 @@ class _Systems(UserDict[str, Any]):
 DEFAULT = "ballad"
 SYSTEMS = _Systems(
     {
-        "ballad": "tabletop.systems.ballad.system:Ballad",
-        "petal-throne": "tabletop.systems.petal_throne.system:PetalThrone",
-        "fantasy-trip": "tabletop.systems.fantasy_trip.system:FantasyTrip",
-        "step": "tabletop.systems.step.system:Step",
+        "ballad": "tabletop.systems.ballad.system:SYSTEM",
+        "petal-throne": "tabletop.systems.petal_throne.system:SYSTEM",
+        "fantasy-trip": "tabletop.systems.fantasy_trip.system:SYSTEM",
+        "step": "tabletop.systems.step.system:SYSTEM",
     }
 )

@@ -63,7 +63,9 @@ class Canvas(QGraphicsScene):
         self, system: AnySystem, position: AnyPosition, battlemap: Battlemap, *also: object
     ) -> None:
         """`also` is whatever else the ground's painting depends on."""
-        self.arrange(position, battlemap, tokens(system, position), system.marks(position), *also)
+        self.arrange(
+            position, battlemap, tokens(system, position), system.presenter.marks(position), *also
+        )
 
     def arrange(
         self,

@@ -54,7 +54,7 @@ class Controls(QWidget):
 
     def refresh(self) -> None:
         match, draft = self._session.match, self._session.draft
-        rows = match.system.controls(self._session.known, draft.order) if draft else ()
+        rows = match.system.editor.controls(self._session.known, draft.order) if draft else ()
         items, old = [item for row in rows for item in row], self._items
         if self._shape != (shape := [[type(item) for item in row] for row in rows]):
             self._shape, old = shape, []

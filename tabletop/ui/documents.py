@@ -225,7 +225,7 @@ class Documents(QObject):
             return
         is_safe_playtest = self.workshop is not None and self.recovery.autosave()
         if is_safe_playtest or self._may_leave_game("Its orders go to the editor either way."):
-            told = (match.system.order_in(telling.fact) for telling in match.log.entries())
+            told = (match.system.rules.order_in(telling.fact) for telling in match.log.entries())
             self._edit(match.scenario, {(o.phase, o.figure): o for o in told if o}.values())
 
     def _edit(self, scenario: AnyScenario, played: Iterable[Order] = ()) -> None:
@@ -244,7 +244,7 @@ class Documents(QObject):
         if (workshop := self.workshop) is None:
             return
         if workshop.scenario.figures:
-            warnings = tuple(workshop.system.warnings(workshop.position))
+            warnings = tuple(workshop.system.authoring.warnings(workshop.position))
             _begin(match := Match(replace(workshop.scenario, warnings=warnings)))
             self._lay(match, match.journal.cursor)
         else:

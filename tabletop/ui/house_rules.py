@@ -226,7 +226,7 @@ class HouseRulesDialog(RulesDialog):
     def _use_them(self) -> None:
         match, rules = self._session.match, self._draft.rules()
         changes = self._draft.sentences(match.state.rules)
-        self._session.do(partial(self._system.change_rules, rules=rules, changes=changes))
+        self._session.do(partial(self._system.rulings.change_rules, rules=rules, changes=changes))
         if match.state.rules == rules:
             self.accept()
 

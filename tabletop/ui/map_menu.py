@@ -53,7 +53,7 @@ def map_menu(session: Session, pointer: Pointer, parent: QWidget) -> QMenu:
 
 def _referee_entries(menu: QMenu, session: Session, pointer: Pointer) -> None:
     position, name = session.position, pointer.figure
-    add_offers(menu, session, session.match.system.rulings(position, name, pointer.at))
+    add_offers(menu, session, session.match.system.rulings.commands(position, name, pointer.at))
     if name:
         players = menu.addMenu(caption(f"Other sides see {name}"))
         for text, veil in VEILS.items():

@@ -78,7 +78,7 @@ class MapView(CanvasView):
             name, text = self.pointer(QPointF(event.pos())).figure, ""
             if name:
                 position = self.session.position
-                card = self.session.match.system.card(position, name)
+                card = self.session.match.system.presenter.card(position, name)
                 text = tooltip(f"{name}, of {position[name].side}", card.summary, *card.details)
             QToolTip.showText(event.globalPos(), text, self)
             return True

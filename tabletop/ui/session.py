@@ -81,8 +81,10 @@ class Session(QObject):
     @property
     def turn(self) -> Turn:
         if line := self.playback.line:
-            return replace(self.match.system.turn(self.position), who=line.who, declaring=False)
-        return self.known.remember(self.match.system.turn)
+            return replace(
+                self.match.system.presenter.turn(self.position), who=line.who, declaring=False
+            )
+        return self.known.remember(self.match.system.presenter.turn)
 
     @property
     def question(self) -> Question | None:
@@ -116,7 +118,7 @@ class Session(QObject):
 
     def redraft(self, draft: Draft | None) -> None:
         self.draft = draft
-        preview = self.match.system.preview
+        preview = self.match.system.editor.preview
         self.preview = preview(self.known, draft.order, self.pointed_at) if draft else None
         self.drafted.emit()
 
@@ -133,10 +135,10 @@ class Session(QObject):
         self.redraft(self.draft and self._draft_of(self._hold(self.draft.figure)))
 
     def last_order(self) -> Order | None:
-        return self.match.system.again(self.known, self.draft.figure) if self.draft else None
+        return self.match.system.editor.again(self.known, self.draft.figure) if self.draft else None
 
     def _hold(self, name: str) -> Order:
-        order: Order = self.match.system.hold(self.known, name)
+        order: Order = self.match.system.rules.hold(self.known, name)
         return order
 
     def _draft_of(self, order: Order) -> Draft:

@@ -97,7 +97,7 @@ class SidePanel(QFrame):
         if session.form:
             heading, state = "The referee", ""
         elif name is not None:
-            heading, state = name, session.match.system.card(position, name).summary
+            heading, state = name, session.match.system.presenter.card(position, name).summary
         elif position.ending:
             heading, state = position.ending.result, position.ending.reason
         else:
@@ -109,7 +109,7 @@ class SidePanel(QFrame):
         is_drafting = session.draft is not None and not session.form
         self.controls.setVisible(is_drafting)
         clear(self.offers)
-        for offer in session.match.system.preliminaries(position) if is_drafting else ():
+        for offer in session.match.system.editor.preliminaries(position) if is_drafting else ():
             self.offers.addWidget(offer_button(session, offer))
         self.again.setVisible(is_drafting and session.last_order() is not None)
         self.rest_hold.setVisible(is_drafting)

@@ -125,7 +125,7 @@ class Cards(QWidget):
 
     def _paint_card(self, painter: QPainter, name: str, box: QRectF) -> None:
         position, theme, size = self._session.position, theme_of(self), text_size()
-        card = self._session.match.system.card(position, name)
+        card = self._session.match.system.presenter.card(position, name)
         side = position.sides.index(position[name].side)
         colour_of_side = side_colour(position, position[name].side)
         painter.setOpacity(1 if position[name].is_fighting else 0.45)
@@ -189,7 +189,7 @@ class Cards(QWidget):
         if event.type() == QEvent.Type.Leave:
             self._session.point_at(None)
         elif isinstance(event, QHelpEvent) and (name := self._at(QPointF(event.pos()))):
-            card = self._session.match.system.card(self._session.position, name)
+            card = self._session.match.system.presenter.card(self._session.position, name)
             QToolTip.showText(event.globalPos(), tooltip(name, card.summary, *card.details), self)
             return True
         return super().event(event)

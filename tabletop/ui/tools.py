@@ -127,7 +127,7 @@ class RefereeTool(PlayTool):
         name, was_dragged = self._held, bool(self.scene.tool_marks)
         self.abort()
         if name and was_dragged:
-            relocate = self.session.match.system.relocate
+            relocate = self.session.match.system.rulings.relocate
             self.session.do(lambda referee: relocate(referee, name, pointer.at))
 
     def abort(self) -> None:

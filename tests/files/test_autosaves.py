@@ -30,7 +30,7 @@ def game():
 
 def go_on(game):
     if name := game.declarer:
-        game.declare(game.system.hold(game.state, name))
+        game.declare(game.system.rules.hold(game.state, name))
     else:
         game.step()
 

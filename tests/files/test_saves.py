@@ -83,7 +83,7 @@ def test_a_half_finished_step_keeps_its_answers_and_its_question(tmp_path):
     typed_in = open_match(write(tmp_path / "duel.toml", DUEL), seed=3)
     typed_in.begin_phase()
     while name := typed_in.declarer:
-        typed_in.declare(typed_in.written(name) or typed_in.system.hold(typed_in.state, name))
+        typed_in.declare(typed_in.written(name) or typed_in.system.rules.hold(typed_in.state, name))
     typed_in.reply = lambda question, run: None
     while typed_in.step():
         pass

@@ -74,7 +74,9 @@ def test_an_adopted_route_waits_for_its_phases_in_a_save_and_is_told_to_nobody_e
 
 def test_an_order_from_where_a_figure_does_not_stand_is_not_adopted():
     match = begun(figure("Ada", (5, 5)), figure("Cyr", (5, 9)), figure("Bo", (12, 5), adr=9))
-    sandbox = Sandbox.of(match, "Crew").after(lambda r: match.system.relocate(r, "Ada", (8, 2)))
+    sandbox = Sandbox.of(match, "Crew").after(
+        lambda r: match.system.rulings.relocate(r, "Ada", (8, 2))
+    )
     for name, target in (("Ada", "Bo"), ("Cyr", "Bo"), ("Bo", "Cyr")):
         sandbox = sandbox.with_order(name, shot(match, name, target))
     assert [order.figure for order in sandbox.adoptable()] == ["Cyr"]

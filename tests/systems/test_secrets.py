@@ -31,9 +31,9 @@ def shown(match):
     return (
         told(match),
         position.order,
-        [system.card(position, name) for name in position.figures],
+        [system.presenter.card(position, name) for name in position.figures],
         [(f.name, f.at) for f in (*position.figures.values(), *position.last_seen.values())],
-        list(system.marks(position)),
+        list(system.presenter.marks(position)),
         position.terrain.walls,
         [at for _, at in position.sight.ever],
     )
@@ -63,7 +63,11 @@ def test_a_secret_changes_neither_the_odds_nor_what_is_refused(secret):
             refusals.append(str(refusal.value))
         assert refusals[0] == refusals[1]
         onto = system.order(figure="Ada", path=((19, 3), (22, 3), (22, 6)), stance="sprinting")
-        return refusals, system.preview(position, onto, "Bo"), system.controls(position, onto)
+        return (
+            refusals,
+            system.editor.preview(position, onto, "Bo"),
+            system.editor.controls(position, onto),
+        )
 
     assert answers(Match(behind_a_wall(secret), 5)) == answers(Match(behind_a_wall("none"), 5))
 

@@ -10,12 +10,12 @@ from tabletop.reports.paper import write_report
 from tabletop.systems.registry import SYSTEMS
 from tests.reports.test_paper import pages
 from tests.support import scenario
-from tests.toy import Snowballs, throw
+from tests.toy import SNOWBALLS, throw
 
 
 @pytest.fixture
 def match(player, monkeypatch):
-    monkeypatch.setitem(SYSTEMS, "snowballs", Snowballs())
+    monkeypatch.setitem(SYSTEMS, "snowballs", SNOWBALLS)
     ann = {"name": "Ann", "side": "Hill", "at": [5, 5]}
     ben = {"name": "Ben", "side": "Dale", "at": [15, 5]}
     return player.open(scenario(ann, ben, size=(20, 12), system="snowballs"))

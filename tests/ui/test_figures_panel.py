@@ -15,7 +15,7 @@ from tabletop.ui.editor.workshop import Workshop
 from tabletop.ui.house_rules import ScenarioRulesDialog
 from tabletop.ui.theme import apply_theme
 from tests.support import scenario
-from tests.toy import Snowballs
+from tests.toy import SNOWBALLS
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 ADA = {"name": "Ada", "side": "Crew", "at": [5, 5]}
@@ -337,7 +337,7 @@ def test_an_exported_roster_comes_back_the_same(desk, desk_of, tmp_path, choice,
 
 
 def test_another_system_gets_a_sheet_and_a_stamp(desk_of, monkeypatch):
-    monkeypatch.setitem(SYSTEMS, "snowballs", Snowballs())
+    monkeypatch.setitem(SYSTEMS, "snowballs", SNOWBALLS)
     desk = desk_of(ADA, BO, system="snowballs")
     desk.type("name", "Ann")
     desk.workshop.add_figures(formed_up(desk.workshop.scenario, [desk.workshop.stamp]))

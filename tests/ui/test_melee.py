@@ -24,7 +24,7 @@ def face_to_face(player, **options):
 def test_orientations_stay_secret_until_shown_together_and_the_map_shows_initiative(player):
     match = face_to_face(player)
     assert "Orientations are shown: Ada Aggressive and Bo Defensive." in player.log()
-    arrows = [mark for mark in match.system.marks(match.state) if isinstance(mark, Arrow)]
+    arrows = [mark for mark in match.system.presenter.marks(match.state) if isinstance(mark, Arrow)]
     assert {(arrow.side, arrow.style) for arrow in arrows} == {
         ("Crew", "initiative"),
         ("Wardens", "target"),

@@ -12,8 +12,7 @@ from tabletop.systems.ballad.engaging import awaited, escapes
 from tabletop.systems.ballad.forecast import Forecast
 from tabletop.systems.ballad.phrases import cover_words, shot_words
 from tabletop.systems.ballad.rolls import adr_test
-from tabletop.systems.ballad.sighting import posture
-from tabletop.systems.ballad.state import Fighter, Firefight
+from tabletop.systems.ballad.state import Fighter, Firefight, posture
 from tabletop.systems.ballad.wounds import LEVELS
 from tabletop.systems.protocol.display import Assessment, Chart, Row, Slice
 from tabletop.text import capital, listed, percent, signed

@@ -8,8 +8,7 @@ from tabletop.systems.ballad.course import course, intended_landing
 from tabletop.systems.ballad.facts import Defended, Zigzagged
 from tabletop.systems.ballad.limits import within_half_mob, within_third_of_mob
 from tabletop.systems.ballad.rolls import adr_test, wins
-from tabletop.systems.ballad.sighting import posture
-from tabletop.systems.ballad.state import Fighter, Firefight, Shot, Umpire
+from tabletop.systems.ballad.state import Fighter, Firefight, Shot, Umpire, posture
 
 
 def defence(referee: Umpire, shot: Shot) -> Modifier:

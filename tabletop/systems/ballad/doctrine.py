@@ -1,8 +1,4 @@
-"""Orders for figures that nobody plays.
-
-A doctrine knows the map, its own side, the enemies that its side can see, and where shots have
-come from. It never looks at an unseen enemy.
-"""
+"""Orders for figures that nobody plays. They are drawn up in the position as the side sees it."""
 
 import math
 from collections.abc import Iterator
@@ -21,16 +17,13 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
 from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.forecast import forecast, supposing
-from tabletop.systems.ballad.knowledge import as_known, seen_with, sees
 from tabletop.systems.ballad.legality import objections
 from tabletop.systems.ballad.limits import why_no_action
 from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.panel import plotted
 from tabletop.systems.ballad.rehearsal import best_pool
-from tabletop.systems.ballad.sighting import as_seen, can_see
 from tabletop.systems.ballad.state import Aim, BalladOrder, Fighter, Firefight
 from tabletop.systems.common.goals import objective_for, search_spot
-from tabletop.systems.common.seeing import seen_by
 
 GOOD_SHOT = 0.3
 """The chance of wounding at which it shoots and does not aim."""
@@ -42,27 +35,16 @@ BREAKING_PAIN = 4
 """At which one who cannot shoot, or is alone and outnumbered, gives up."""
 TARGETS_WEIGHED = 3
 SPOTS_WEIGHED = 16
-PHASES_HEARD = 6
-"""For how long the sound of a shot is followed."""
 PHASES_SEARCHED = 6
 
 
-def doctrine(position: Firefight, name: str, style: Doctrine) -> BalladOrder:
-    known = _as_known(position, position[name].side)
-    for order in _ideas(known, known[name], style, _search(position, position[name])):
-        plan = draw_up(position, order)
+def doctrine(known: Firefight, name: str, style: Doctrine) -> BalladOrder:
+    for order in _ideas(known, known[name], style, _search(known, known[name])):
+        plan = draw_up(known, order)
         gets_nowhere = order.mode == "hasty" and not plan.acts and plan.path.length < 0.5
-        if not gets_nowhere and not objections(position, plan):
+        if not gets_nowhere and not objections(known, plan):
             return order
     return BalladOrder(figure=name)
-
-
-def _as_known(position: Firefight, side: str) -> Firefight:
-    """The position with only those enemies whom someone of this side can see."""
-    seen = seen_by(position, side, sees)
-    return as_known(
-        position, {*seen, *(other for name in seen for other in seen_with(position, name))}
-    )
 
 
 def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Iterator[BalladOrder]:
@@ -71,7 +53,9 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
     can_shoot = best_pool(known, me) > known.rules.shooting.base_rs
     enemies = sorted(known.enemies(me), key=lambda enemy: math.dist(enemy.at, me.at))
     viewer = known.body(me.at, "prone" if base.stance == "prone" else "standing")
-    in_sight = [enemy for enemy in enemies if can_see(known, viewer, enemy)][:TARGETS_WEIGHED]
+    in_sight = [enemy for enemy in enemies if known.sight(viewer, enemy).is_detected][
+        :TARGETS_WEIGHED
+    ]
     is_alone = sum(other.side == me.side for other in known.fighting()) == 1
     is_beaten = not can_shoot or (is_alone and len(enemies) > 1)
     if is_beaten and (me.pain >= BREAKING_PAIN or base.stance == "prone"):
@@ -135,14 +119,7 @@ def _towards(known: Firefight, base: BalladOrder, goal: Point) -> BalladOrder:
 
 def _search(position: Firefight, me: Fighter) -> Point:
     """Where a shot was heard, or else the far side of the map, then one part after another."""
-    heard = [
-        enemy.exposure.eye
-        for enemy in position.enemies(me)
-        if enemy.exposure
-        and enemy.exposure.was_heard
-        and position.phase - enemy.exposure.phase <= PHASES_HEARD
-        if math.dist(enemy.exposure.eye, me.at) > 2
-    ]
+    heard = [spot for spot in position.heard if math.dist(spot, me.at) > 2]
     if heard:
         return min(heard, key=lambda spot: math.dist(spot, me.at))
     return search_spot(position, me, PHASES_SEARCHED)
@@ -156,7 +133,7 @@ def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterato
     bodies = (
         known.body(me.at, "standing"),
         known.body(threat.at, "standing"),
-        as_seen(known, threat),
+        known.body_of(threat),
     )
     bases = [at for name, at in known.bases().items() if name != me.name]
     for spot in terrain.remember(_covered_spots, *bodies, me.stats.mob):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.errors import Refused
+from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.ballad.calls import why_no_call
 from tabletop.systems.ballad.course import why_no_swap
@@ -18,8 +19,18 @@ from tabletop.systems.ballad.orders import (
     is_at_edge,
     surveyed,
 )
-from tabletop.systems.ballad.sighting import can_see, posture
-from tabletop.systems.ballad.state import FREE, BalladOrder, Fighter, Firefight, Plan, Swap, Umpire
+from tabletop.systems.ballad.sighting import terms
+from tabletop.systems.ballad.state import (
+    FREE,
+    BalladOrder,
+    Chore,
+    Fighter,
+    Firefight,
+    Plan,
+    Swap,
+    Umpire,
+    posture,
+)
 from tabletop.systems.ballad.wounds import why_no_aid
 from tabletop.systems.common.walking import why_not_along
 from tabletop.text import place, yards
@@ -27,19 +38,36 @@ from tabletop.text import place, yards
 WITH_A_GUN = (*SIGHTED, "reload", "covering fire", "suppressive fire")
 
 
-def declare(referee: Umpire, order: BalladOrder, known: Firefight | None = None) -> None:
-    """In fog an order is judged, and its move planned, by what its side knows."""
+def declare(referee: Umpire, order: BalladOrder, known: Firefight) -> None:
+    """An order is judged, and its move planned, by what is known. Its shot meets what is there."""
     position = referee.state
-    plan, fighter = draw_up(known or position, order), position[order.figure]
-    if reasons := objections(known or position, plan):
+    plan, fighter = draw_up(known, order), position[order.figure]
+    if reasons := objections(known, plan):
         raise Refused(*reasons)
-    if known and plan.shot:
-        plan = replace(plan, shot=draw_up(position, order).shot)
+    if known is not position and (shot := plan.shot):
+        true = terms(position, fighter, posture(plan.stance, plan.moves), position[shot.target])
+        plan = replace(plan, shot=replace(true, call=shot.call))
+    if known.terrain is not position.terrain:
+        plan = replace(plan, chores=tuple(_on_the_true_map(position, known, plan)))
     if plan.moves:
         viewer = position.body(fighter.at, posture(plan.stance, True))
-        unseen = (e.name for e in position.enemies(fighter) if not can_see(position, viewer, e))
+        unseen = (
+            e.name for e in position.enemies(fighter) if not position.sight(viewer, e).is_detected
+        )
         plan = replace(plan, unseen=tuple(unseen))
     referee.record(Declared(plan))
+
+
+def _on_the_true_map(position: Firefight, known: Firefight, plan: Plan) -> Iterator[Chore | Swap]:
+    """A side numbers doors its own way, and one that it remembers may be a door no longer."""
+    for chore in plan.chores:
+        if isinstance(chore, Swap):
+            yield chore
+            continue
+        door = Path(known.terrain.walls[chore.wall].points)
+        number = position.terrain.nearest_wall(door.at(door.length / 2), 0, "door")
+        if number is not None:
+            yield replace(chore, wall=number)
 
 
 def objections(position: Firefight, plan: Plan) -> list[str]:

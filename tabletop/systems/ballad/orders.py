@@ -9,7 +9,7 @@ from tabletop.geometry.plane import exceeds, merged, reaches
 from tabletop.geometry.survey import Survey, survey
 from tabletop.memo import altered
 from tabletop.systems.ballad.approach import approach
-from tabletop.systems.ballad.sighting import posture, terms
+from tabletop.systems.ballad.sighting import terms
 from tabletop.systems.ballad.state import (
     CLOSING,
     Action,
@@ -19,6 +19,7 @@ from tabletop.systems.ballad.state import (
     Firefight,
     Plan,
     Swap,
+    posture,
 )
 from tabletop.text import match
 

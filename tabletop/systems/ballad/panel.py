@@ -1,6 +1,6 @@
 """The order panel: its controls, and what each gesture does to the order being drafted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
@@ -20,16 +20,8 @@ from tabletop.systems.ballad.orders import TARGETED, draw_up
 from tabletop.systems.ballad.phase import buy_initiative, is_opening
 from tabletop.systems.ballad.phrases import call_words
 from tabletop.systems.ballad.state import CLOSING, FREE, BalladOrder, Call, Firefight
-from tabletop.systems.protocol.display import (
-    Control,
-    Gesture,
-    Indicate,
-    Menu,
-    Offer,
-    Pick,
-    Plot,
-    Press,
-)
+from tabletop.systems.protocol.display import Control, Gesture, Indicate, Menu, Pick, Plot, Press
+from tabletop.systems.protocol.rulings import Command
 from tabletop.text import capital, counted, signed, yards
 
 STANCES = {"prone": "Prone", "crouched": "Crouch", "standing": "Stand", "sprinting": "Sprint"}
@@ -137,20 +129,29 @@ def _door(position: Firefight, order: BalladOrder, start: Point) -> Control:
     return Control("door:", "Open or shut the door", hint, chosen, objection, "D")
 
 
-def preliminaries(position: Firefight) -> list[Offer]:
+def preliminaries(position: Firefight, sides: Sequence[str]) -> list[Command]:
     initiative = position.rules.initiative
 
-    def purchase(name: str, points: int) -> Offer:
+    def purchase(name: str, points: int) -> Command:
         price = f"{counted(points, 'point')}, for {points * initiative.price} dice"
         buy = partial(buy_initiative, name=name, points=points)
-        return Offer(price if points else "None", buy, chosen=position[name].bought == points)
+        return Command(
+            str(points), price if points else "None", buy, chosen=position[name].bought == points
+        )
 
     buyers = tuple(
-        Offer(f.name, offers=tuple(purchase(f.name, n) for n in range(initiative.most + 1)))
+        Command(
+            f.name, f.name, commands=tuple(purchase(f.name, n) for n in range(initiative.most + 1))
+        )
         for f in position.in_order()
         if initiative.most and not position.foes(f) and not position.seats[f.side].doctrine
+        if f.side in sides
     )
-    return [Offer("Buy initiative", offers=buyers)] if buyers and is_opening(position) else []
+    return (
+        [Command("initiative", "Buy initiative", commands=buyers)]
+        if buyers and is_opening(position)
+        else []
+    )
 
 
 def amend(position: Firefight, order: BalladOrder, gesture: Gesture) -> BalladOrder:

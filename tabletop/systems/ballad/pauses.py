@@ -10,8 +10,7 @@ from tabletop.geometry.pauses import cover_changes, leaves_ring
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.systems.ballad.course import Course
 from tabletop.systems.ballad.limits import allowance
-from tabletop.systems.ballad.sighting import posture, view
-from tabletop.systems.ballad.state import Fighter, Firefight, Shot
+from tabletop.systems.ballad.state import Fighter, Firefight, Shot, posture
 from tabletop.systems.ballad.watching import enters_beaten_zone, firing_body, is_in_beaten_zone
 
 
@@ -70,7 +69,9 @@ def pause_to_change(
     for gunner in gunners_ahead(position, mover):
         if spot == mover.at and is_in_beaten_zone(position, gunner, mover):
             viewer = firing_body(position, gunner)
-            if (grade := look(terrain, viewer, body).grade) != view(position, viewer, mover).grade:
+            if (grade := look(terrain, viewer, body).grade) != position.sight(
+                viewer, mover
+            ).view.grade:
                 return Pause(at, gunner.name, _cover_ahead(grade), "Suppressive Fire")
     return None
 

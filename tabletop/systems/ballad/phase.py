@@ -35,7 +35,6 @@ from tabletop.systems.ballad.melee.model import Manoeuvres
 from tabletop.systems.ballad.movement import move
 from tabletop.systems.ballad.reactions import suppress
 from tabletop.systems.ballad.shooting import shoot
-from tabletop.systems.ballad.sighting import can_see
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan, Umpire
 from tabletop.systems.ballad.tables import PHASES
 from tabletop.systems.ballad.wounds import bleed, first_aid
@@ -217,5 +216,5 @@ def end_phase(referee: Umpire) -> None:
     for fighter in ahead.fighting():
         if fighter.aim:
             target, viewer = ahead[fighter.aim.target], ahead.body(fighter.at, fighter.stance)
-            if not (target.is_fighting and can_see(ahead, viewer, target)):
+            if not (target.is_fighting and ahead.sight(viewer, target).is_detected):
                 referee.record(LostAim(fighter.name))

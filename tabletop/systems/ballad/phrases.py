@@ -12,6 +12,8 @@ ARC_SHOWN = 10
 TAKES_STANCE = {"standing": "stands up", "crouched": "crouches", "prone": "drops prone"}
 TAKE_STANCE = {"standing": "stand up", "crouched": "crouch", "prone": "drop prone"}
 DEEDS = {
+    "shoot": "shoot at {}",
+    "aim": "aim at {}",
     "reload": "reload",
     "covering fire": "give Covering Fire",
     "suppressive fire": "lay Suppressive Fire",
@@ -66,8 +68,8 @@ def shot_words(shot: Shot) -> str:
     return words + (", into melee" if shot.melee else "")
 
 
-def intent(position: Firefight, plan: Plan) -> str:
-    """Words that follow "Ada will"."""
+def intent(position: Firefight, plan: Plan, nobody: str = "…") -> str:
+    """Words that follow "Ada will". `nobody` stands for a target that the order lacks."""
     order, parts = plan.order, []
     if plan.stance != position[order.figure].stance:
         parts.append(TAKE_STANCE[plan.stance])
@@ -76,7 +78,7 @@ def intent(position: Firefight, plan: Plan) -> str:
         parts.append(f"{order.action} at {plan.shot.target} ({shot_words(plan.shot)}{call})")
     elif words := DEEDS.get(order.action):
         zone = f" at {place(order.at)}" if order.at else ""
-        parts.append(words.format(order.target or position[order.figure].hostage or "…") + zone)
+        parts.append(words.format(order.target or position[order.figure].hostage or nobody) + zone)
     if plan.closes and plan.moves:
         parts[-1] += f" ({yards(plan.cost)})"
     elif plan.moves:

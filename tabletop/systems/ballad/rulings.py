@@ -21,7 +21,8 @@ from tabletop.systems.ballad.sighting import overruled, terms
 from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shot, Umpire, Wound
 from tabletop.systems.ballad.wounds import LEVELS, harm, is_felling
 from tabletop.systems.common.joining import naming_fields, newcomer
-from tabletop.systems.protocol.display import Field, Form, Offer
+from tabletop.systems.protocol.display import Field
+from tabletop.systems.protocol.rulings import Command, FormCommand
 from tabletop.text import capital, match
 
 GRADES: tuple[str, ...] = get_args(Grade)
@@ -30,31 +31,37 @@ NEAR_THE_LINE = 2.0
 """Yards from the line of fire within which a figure can be ruled a bystander."""
 
 
-def rulings(position: Firefight, name: str | None, at: Point) -> list[Offer]:
+def rulings(position: Firefight, name: str | None, at: Point) -> list[Command]:
     if name is None:
-        return [Offer("Add a figure here…", form=partial(_join_form, position, at))]
+        return [Command("join", "Add a figure here…", form=partial(_join_form, position, at))]
     fighter = position[name]
-    offers = [
-        Offer(f"Edit {name}’s wounds and ammunition…", form=partial(_edit_form, position, fighter))
+    commands = [
+        Command(
+            "edit",
+            f"Edit {name}’s wounds and ammunition…",
+            form=partial(_edit_form, position, fighter),
+        )
     ]
     if position.melee and name in position.melee.fighters and fighter.is_fighting:
-        offers.append(Offer(f"Set {name}’s combat pool…", form=partial(_pool_form, fighter)))
+        commands.append(
+            Command("pool", f"Set {name}’s combat pool…", form=partial(_pool_form, fighter))
+        )
     shots = tuple(
-        Offer(f"{enemy.name}…", form=partial(_shot_form, position, fighter, enemy))
+        Command(enemy.name, f"{enemy.name}…", form=partial(_shot_form, position, fighter, enemy))
         for enemy in position.enemies(fighter)
     )
     if shots and fighter.is_fighting and fighter.stats.gun:
-        offers.append(Offer(f"Overrule {name}’s shot at", offers=shots))
-    return offers
+        commands.append(Command("shot", f"Overrule {name}’s shot at", commands=shots))
+    return commands
 
 
-def _pool_form(fighter: Fighter) -> Form:
+def _pool_form(fighter: Fighter) -> FormCommand:
     def submit(referee: Umpire, values: dict[str, Any]) -> None:
         duels = with_duel(referee.state[fighter.name], pool=values["pool"])
         referee.record(PoolSet(fighter.name, duels=duels))
 
     fields = (Field("pool", "CP left this round", fighter.duel.pool),)
-    return Form(f"{fighter.name}’s combat pool", fields, submit)
+    return FormCommand(f"{fighter.name}’s combat pool", fields, submit)
 
 
 def _declared_shot(shooter: Fighter, target: str) -> Shot | None:
@@ -62,7 +69,7 @@ def _declared_shot(shooter: Fighter, target: str) -> Shot | None:
     return shot if shot and shot.target == target and shooter.plan.progress == "waiting" else None
 
 
-def _shot_form(position: Firefight, shooter: Fighter, target: Fighter) -> Form:
+def _shot_form(position: Firefight, shooter: Fighter, target: Fighter) -> FormCommand:
     shot = _declared_shot(shooter, target.name) or terms(position, shooter, shooter.stance, target)
     old = shot.ruling or Ruling()
     grades: dict[str, Grade] = {
@@ -92,10 +99,10 @@ def _shot_form(position: Firefight, shooter: Fighter, target: Fighter) -> Form:
         Field("rs", "Add to the RS", old.rs, limits=(-20, 20)),
         Field("reason", "Reason", old.reason),
     )
-    return Form(f"{shooter.name}’s shot at {target.name}, this phase", fields, submit)
+    return FormCommand(f"{shooter.name}’s shot at {target.name}, this phase", fields, submit)
 
 
-def _edit_form(position: Firefight, fighter: Fighter) -> Form:
+def _edit_form(position: Firefight, fighter: Fighter) -> FormCommand:
     rounds = fighter.stats.gun.rounds if fighter.stats.gun else 0
     is_held = fighter.withdrawn == "held"
     fields = (
@@ -121,7 +128,7 @@ def _edit_form(position: Firefight, fighter: Fighter) -> Form:
         Field("location", "A new wound: where", "nowhere", ("nowhere", *position.rules.body)),
         Field("level", "Its level", 1, limits=(1, len(LEVELS))),
     )
-    return Form(f"Edit {fighter.name}", fields, partial(_edit, fighter.name))
+    return FormCommand(f"Edit {fighter.name}", fields, partial(_edit, fighter.name))
 
 
 def _edit(name: str, referee: Umpire, values: dict[str, Any]) -> None:
@@ -186,7 +193,7 @@ def relocate(referee: Umpire, name: str, at: Point) -> None:
         drag_along(referee, name)
 
 
-def _join_form(position: Firefight, at: Point) -> Form:
+def _join_form(position: Firefight, at: Point) -> FormCommand:
     rules, arms = position.rules, tuple(position.rules.melee_weapons)
     numbers = {
         "adr": "ADR",
@@ -218,4 +225,4 @@ def _join_form(position: Firefight, at: Point) -> Form:
         Field("melee_weapon", "Melee weapon", match(rules.figure.melee_weapon, arms) or "", arms),
         Field("armour", "Armour", "none", ("none", *rules.armour)),
     )
-    return Form("A figure joins", fields, submit)
+    return FormCommand("A figure joins", fields, submit)

@@ -6,6 +6,9 @@ from typing import ClassVar
 
 from tabletop.board.scenario import Sheet
 from tabletop.errors import BadInput
+from tabletop.secrecy import (
+    Who,
+)
 from tabletop.systems.ballad.melee.model import Perk
 from tabletop.systems.ballad.melee.tables import Face
 from tabletop.systems.ballad.tables import (
@@ -68,7 +71,7 @@ class BalladSheet(Sheet):
     second_weapon: str | None = None
     shield: bool = False
     perks: tuple[Perk, ...] = ()
-    engaged: tuple[str, ...] = ()
+    engaged: tuple[Who, ...] = ()
     armour: Number | str | dict[str, Number | str] | None = None
 
 

@@ -14,8 +14,7 @@ from tabletop.systems.ballad.defences import defence
 from tabletop.systems.ballad.facts import Fired, InTheLine, Strayed, StruckWall
 from tabletop.systems.ballad.limits import movement_penalty
 from tabletop.systems.ballad.rolls import dice_in, even_chance, hurt
-from tabletop.systems.ballad.sighting import posture
-from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shield, Shot, Umpire
+from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shield, Shot, Umpire, posture
 from tabletop.systems.ballad.wounds import Blow, strike
 
 

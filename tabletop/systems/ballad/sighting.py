@@ -2,72 +2,33 @@
 
 import math
 
-from tabletop.board.scenario import Stance
-from tabletop.geometry.blinds import is_walled_off
-from tabletop.geometry.cover import Bystander, Cover, View, bystanders, look
+from tabletop.board.sight import Sight
+from tabletop.geometry.cover import Bystander, Cover, bystanders
 from tabletop.geometry.measures import Grade, Measures, Posture
 from tabletop.geometry.plane import TOLERANCE, bearing, distance_to, reaches
 from tabletop.geometry.shadows import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
-from tabletop.systems.ballad.state import Fighter, Firefight, Obstruction, Ruling, Shot, ShotKind
+from tabletop.systems.ballad.state import (
+    Fighter,
+    Firefight,
+    Obstruction,
+    Ruling,
+    Shot,
+    ShotKind,
+    posture,
+)
 from tabletop.text import listed
-
-
-def posture(stance: Stance, moves: bool) -> Posture:
-    return "crouched-moving" if stance == "crouched" and moves else stance
-
-
-def as_seen(position: Firefight, fighter: Fighter) -> Body:
-    """Until its turn, a figure is as tall as any stance that it has or has declared."""
-    plan = fighter.declared
-    if plan is None:
-        return position.body(fighter.at, fighter.stance)
-    postures = [posture(fighter.stance, plan.moves)]
-    if plan.progress == "waiting" and not plan.stopped:
-        postures += [posture(stance, plan.moves) for stance in (plan.stance, plan.last_stance)]
-    return max((position.body(fighter.at, p) for p in postures), key=lambda body: body.height)
-
-
-def _firing_eyes(position: Firefight, fighter: Fighter) -> tuple[Eye, ...]:
-    """Where it has put its eye to fire or aim, which may be lower than it is seen to stand."""
-    plan, exposure = fighter.declared, fighter.exposure
-    shot = plan.shot if plan and plan.gone == 0 else None
-    eyes = [shot.eye] if shot and shot.origin == fighter.at else []
-    if exposure and exposure.phase >= position.phase - 1 and not exposure.has_moved:
-        bodies = position.body(fighter.at, fighter.stance), as_seen(position, fighter)
-        eyes += [(*exposure.eye, body.eye) for body in bodies]
-    return tuple(dict.fromkeys(eyes))
-
-
-def view(position: Firefight, viewer: Body, target: Fighter) -> View:
-    body, eyes = as_seen(position, target), _firing_eyes(position, target)
-    return position.terrain.remember(_view, viewer, body, eyes)
-
-
-def _view(terrain: Terrain, viewer: Body, target: Body, firing_eyes: tuple[Eye, ...]) -> View:
-    """Whoever sees any of those eyes can shoot back."""
-    for x, y, height in firing_eyes:
-        seen = look(terrain, viewer, altered(target, eye=height), (x, y))
-        if seen.grade != "full":
-            return seen
-    return look(terrain, viewer, target)
-
-
-def can_see(position: Firefight, viewer: Body, target: Fighter) -> bool:
-    is_hidden = is_walled_off(position.terrain, viewer.at, target.at)
-    return not is_hidden and view(position, viewer, target).grade != "full"
 
 
 def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighter) -> Shot:
     """From where the figures stand at this moment."""
-    terrain, body = position.terrain, as_seen(position, target)
-    viewer = position.body(shooter.at, stance)
-    seen = view(position, viewer, target)
-    cover, walls = terrain.remember(_cover, viewer, body, _firing_eyes(position, target))
+    sight = position.sight(position.body(shooter.at, stance), target)
+    terrain, body, seen = position.terrain, sight.target, sight.view
+    cover, walls = terrain.remember(_cover, sight.viewer, body, sight.exposed_eyes)
     hostage = _hostage_in_front(position, shooter, target)
     others = {
-        other.name: as_seen(position, other)
+        other.name: position.body_of(other)
         for other in position.figures.values()
         if distance_to(other.at, seen.eye[:2], target.at) <= terrain.measures.body_width
         and other.takes_room
@@ -128,7 +89,7 @@ def overruled(measures: Measures, shot: Shot, ruling: Ruling) -> Shot:
 def _cover(
     terrain: Terrain, viewer: Body, target: Body, firing_eyes: tuple[Eye, ...]
 ) -> tuple[Cover, tuple[Obstruction, ...]]:
-    seen = terrain.remember(_view, viewer, target, firing_eyes)
+    seen = Sight(terrain, viewer, target, firing_eyes).view
     cover, obstructions = seen.cover, []
     for face in cover.locations if cover.grade != "full" else ():
         walls = [terrain.walls[number] for number in seen.silhouette.walls_over(face)]

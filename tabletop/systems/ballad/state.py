@@ -1,7 +1,6 @@
 """A firefight at one moment: its figures, and what they have declared."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
@@ -12,11 +11,18 @@ from tabletop.board.scenario import Order, Spot, Stance
 from tabletop.engine.dice import Modifier
 from tabletop.engine.referee import Referee
 from tabletop.geometry.cover import Bystander, Cover
-from tabletop.geometry.measures import Grade
+from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.shadows import Body, Eye
 from tabletop.memo import altered
+from tabletop.plain import Pairs
+from tabletop.secrecy import (
+    Open,
+    Own,
+    WallNumber,
+    Who,
+)
 from tabletop.systems.ballad.melee.model import Duel, Manoeuvres, Orientation, Round
 from tabletop.systems.ballad.sheet import BalladSheet, Stats
 from tabletop.systems.ballad.tables import PHASES, Effect, Gun, Tables
@@ -59,7 +65,13 @@ Progress = Literal["waiting", "moving", "closing", "paused", "done"]
 ShotKind = Literal["declared", "covering", "suppressive", "sudden"]
 FREE: tuple[Action, ...] = ("hold", "surrender", "leave", "fight")
 """These spend no Action."""
+PHASES_HEARD = 6
+"""For how long the sound of a shot is remembered."""
 CLOSING: tuple[Action, ...] = ("engage", "charge")
+
+
+def posture(stance: Stance, moves: bool) -> Posture:
+    return "crouched-moving" if stance == "crouched" and moves else stance
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,12 +86,12 @@ class BalladOrder(Order):
     call: Call | None = None
     at: Spot | None = None
     """The centre of Suppressive Fire."""
-    swap: tuple[str, ...] = ()
+    swap: tuple[Who, ...] = ()
     initiative: Annotated[int, Ge(0), Le(10)] = 0
-    react: tuple[Reaction, ...] = ()
+    react: Own[tuple[Reaction, ...]] = ()
     """The reactions to accept when nobody is there to be asked."""
-    orientation: Orientation | None = None
-    manoeuvres: Manoeuvres | None = None
+    orientation: Own[Orientation | None] = None
+    manoeuvres: Own[Manoeuvres | None] = None
 
 
 @dataclass(frozen=True)
@@ -95,7 +107,7 @@ class Obstruction:
 class Shield:
     """Someone who has stepped in to take the bullet."""
 
-    name: str
+    name: Who
     locations: tuple[int, ...]
     for_certain: bool
 
@@ -105,7 +117,7 @@ class Ruling:
     """The referee's word on one figure's shots at another, for this phase."""
 
     cover: Grade | None = None
-    bystanders: dict[str, Grade] = field(default_factory=dict)
+    bystanders: dict[Who, Grade] = field(default_factory=dict)
     pool: int = 0
     rs: int = 0
     reason: str = ""
@@ -115,8 +127,8 @@ class Ruling:
 class Shot:
     """The terms of a shot, which are fixed when it is declared."""
 
-    shooter: str
-    target: str
+    shooter: Who
+    target: Who
     origin: Point
     eye: Eye
     body: Body
@@ -128,9 +140,9 @@ class Shot:
     """How much of each location the walls hide."""
     measured: Grade = "none"
     """The class that the walls alone give, which is what a pause keeps to."""
-    melee: tuple[str, ...] = ()
+    melee: tuple[Who, ...] = ()
     """The others in the target's bout."""
-    hostage: str | None = None
+    hostage: Who | None = None
     shields: tuple[Shield, ...] = ()
     call: Call | None = None
     kind: ShotKind = "declared"
@@ -147,43 +159,43 @@ class Chore:
     """A door to open or shut, so far along the path."""
 
     at: float
-    wall: int
+    wall: WallNumber
     opens: bool
 
 
 @dataclass(frozen=True)
 class Swap:
     at: float
-    ally: str
+    ally: Who
 
 
 @dataclass(frozen=True)
 class Plan:
     """A declared order, and how far it has got."""
 
-    order: BalladOrder
-    stance: Stance
-    path: Path
-    cost: float = 0.0
-    chores: tuple[Chore | Swap, ...] = ()
-    shot: Shot | None = None
+    order: Open[BalladOrder]
+    stance: Open[Stance]
+    path: Open[Path]
+    cost: Open[float] = 0.0
+    chores: Open[tuple[Chore | Swap, ...]] = ()
+    shot: Open[Shot | None] = None
     """For aiming as well as for shooting."""
-    progress: Progress = "waiting"
-    gone: float = 0.0
-    reach: float | None = None
+    progress: Open[Progress] = "waiting"
+    gone: Open[float] = 0.0
+    reach: Open[float | None] = None
     """How much of the path blockers left it, once its turn has come."""
-    landing: Point | None = None
+    landing: Open[Point | None] = None
     """Where it means to land, while it is paused."""
-    stopped: bool = False
+    stopped: Open[bool] = False
     """A wound or an engager has ended the move."""
-    facing: float = 0.0
-    unseen: tuple[str, ...] = field(default=(), metadata={"untold": True})
+    facing: Open[float] = 0.0
+    unseen: tuple[str, ...] = ()
     """The enemies that a mover could not see when it declared."""
-    met: tuple[tuple[str, str], ...] = field(default=(), metadata={"untold": True})
+    met: tuple[tuple[str, str], ...] = ()
     """The interruptions of its move that have been dealt with, by kind and figure."""
-    spent: bool = False
+    spent: Open[bool] = False
     """It has taken this phase's Action."""
-    defended: bool = False
+    defended: Open[bool] = False
 
     @property
     def doors(self) -> list[Chore]:
@@ -226,7 +238,7 @@ class Wound:
 
 @dataclass(frozen=True)
 class Aim:
-    target: str
+    target: Who
     phases: int
 
 
@@ -242,30 +254,30 @@ class Exposure:
 
 @dataclass(frozen=True, kw_only=True)
 class Fighter(Figure):
-    sheet: BalladSheet
-    stats: Stats
-    health: int
-    ammo: int
-    loading: int = 0
+    sheet: Open[BalladSheet]
+    stats: Open[Stats]
+    health: Open[int]
+    ammo: Open[int]
+    loading: Open[int] = 0
     """Actions put into a reload that is not finished."""
-    acted: int = 0
+    acted: Open[int] = 0
     """Actions spent this round."""
-    stun: int = 0
-    wounds: tuple[Wound, ...] = ()
-    aim: Aim | None = None
-    exposure: Exposure | None = None
-    bought: int = 0
+    stun: Open[int] = 0
+    wounds: Open[tuple[Wound, ...]] = ()
+    aim: Open[Aim | None] = None
+    exposure: Open[Exposure | None] = None
+    bought: Open[int] = 0
     """Points of initiative, for this phase."""
-    debt: int = 0
+    debt: Open[int] = 0
     """Dice that they will cost its next pool."""
-    hostage: str | None = None
-    had_surrendered: bool = False
+    hostage: Open[Who | None] = None
+    had_surrendered: Open[bool] = False
     """Before it was taken hostage."""
-    engaged: tuple[str, ...] = ()
-    duel: Duel = field(default_factory=Duel)
+    engaged: Open[tuple[Who, ...]] = ()
+    duel: Open[Duel] = field(default_factory=Duel)
     tiebreak: tuple[int, ...] = ()
-    declared: Plan | None = None
-    last_plan: Plan | None = None
+    declared: Open[Plan | None] = None
+    last_plan: Own[Plan | None] = None
 
     @classmethod
     def enlisted(cls, sheet: BalladSheet, stats: Stats) -> Self:
@@ -288,6 +300,9 @@ class Fighter(Figure):
         """A figure that has not declared is taken to hold."""
         return self.declared or Plan(BalladOrder(figure=self.name), self.stance, Path((self.at,)))
 
+    def at_rest(self) -> Self:
+        return altered(self, declared=None, acted=0, aim=None, hostage=None, engaged=())
+
     @property
     def gun(self) -> Gun:
         assert self.stats.gun is not None
@@ -308,11 +323,11 @@ class Fighter(Figure):
 
 @dataclass(frozen=True, kw_only=True)
 class Firefight(Position[Fighter]):
-    rules: Tables = field(repr=False)
-    between_phases: bool = True
-    melee: Round | None = None
+    rules: Open[Tables] = field(repr=False)
+    between_phases: Open[bool] = True
+    melee: Open[Round | None] = None
     """Of the bout that is being fought at this moment."""
-    rulings: Mapping[tuple[str, str], Ruling] = field(default_factory=dict)
+    rulings: Open[Pairs[tuple[Who, Who], Ruling]] = field(default_factory=dict)
 
     @property
     def round(self) -> int:
@@ -339,6 +354,44 @@ class Firefight(Position[Fighter]):
         for name in names:
             names += [foe for foe in self.foes(self[name]) if foe not in names]
         return names
+
+    def body_of(self, figure: Fighter) -> Body:
+        """Until its turn, a figure is as tall as any stance that it has or has declared."""
+        plan = figure.declared
+        if plan is None:
+            return self.body(figure.at, figure.stance)
+        postures = [posture(figure.stance, plan.moves)]
+        if plan.progress == "waiting" and not plan.stopped:
+            postures += [posture(stance, plan.moves) for stance in (plan.stance, plan.last_stance)]
+        return max((self.body(figure.at, p) for p in postures), key=lambda body: body.height)
+
+    def exposed_eyes(self, figure: Fighter) -> tuple[Eye, ...]:
+        """Where it has put its eye to fire or aim, which may be lower than it is seen to stand."""
+        plan, exposure = figure.declared, figure.exposure
+        shot = plan.shot if plan and plan.gone == 0 else None
+        eyes = [shot.eye] if shot and shot.origin == figure.at else []
+        if exposure and exposure.phase >= self.phase - 1 and not exposure.has_moved:
+            bodies = self.body(figure.at, figure.stance), self.body_of(figure)
+            eyes += [(*exposure.eye, body.eye) for body in bodies]
+        return tuple(dict.fromkeys(eyes))
+
+    def seen_with(self, name: str) -> list[str]:
+        """A bout, or a holder and a hostage, is seen whole or not at all."""
+        fighter, now = self.figures[name], self.melee
+        if not (now or fighter.engaged or fighter.hostage or fighter.withdrawn):
+            return []
+        others = [*self.bout(fighter), *(now.fighters if now and name in now.fighters else ())]
+        if fighter.withdrawn == "held":
+            others += [holder.name for holder in self.figures.values() if holder.hostage == name]
+        return [*others, *filter(None, [fighter.hostage])]
+
+    def heard_by(self, side: str) -> tuple[Point, ...]:
+        shots = (f.exposure for f in self.figures.values() if f.side != side and f.is_fighting)
+        return tuple(
+            shot.eye
+            for shot in shots
+            if shot and shot.was_heard and self.phase - shot.phase <= PHASES_HEARD
+        )
 
     def useless(self, fighter: Fighter, limb: Literal["arm", "leg"]) -> int:
         lost = {wound.location for wound in fighter.wounds if wound.effect == "useless"}

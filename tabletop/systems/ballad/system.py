@@ -1,18 +1,15 @@
 """Ballad, as the rest of the program meets it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tabletop.board.scenario import AnyScenario, Scenario
-from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
-from tabletop.engine.referee import Rule
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.plane import Point
-from tabletop.systems.ballad import knowledge, legality, panel, preview, queries, rehearsal, rulings
+from tabletop.systems.ballad import legality, panel, preview, queries, rehearsal, rulings
 from tabletop.systems.ballad.cards import card
-from tabletop.systems.ballad.doctrine import doctrine
 from tabletop.systems.ballad.facts import Declared, Engaged, RulesChanged
 from tabletop.systems.ballad.limits import actions, why_no_action
 from tabletop.systems.ballad.melee import display as bout_display
@@ -30,19 +27,20 @@ from tabletop.systems.ballad.phase import (
     reopen,
     whats_next,
 )
-from tabletop.systems.ballad.sheet import BalladSheet, Stats, stats
+from tabletop.systems.ballad.sheet import BalladSheet, stats
 from tabletop.systems.ballad.sheet_layout import sheet_layout
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Umpire
 from tabletop.systems.ballad.tables import Tables
 from tabletop.systems.ballad.tactics.advice import BalladTactics
 from tabletop.systems.ballad.wording import words
+from tabletop.systems.ballad.wording.rumours import rumours
+from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import (
     Card,
     Control,
     Gesture,
     Line,
     Menu,
-    Offer,
     Pick,
     Press,
     Preview,
@@ -50,30 +48,40 @@ from tabletop.systems.protocol.display import (
     Slider,
     Turn,
 )
+from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.presenter import Presenter
+from tabletop.systems.protocol.queries import Queries
+from tabletop.systems.protocol.rules import Next, Rules
+from tabletop.systems.protocol.rulings import Command, Rulings
 from tabletop.systems.protocol.system import System
 from tabletop.text import counted, pick
 
 
-def _stats(sheet: BalladSheet, tables: Tables) -> Stats:
-    try:
-        return stats(sheet, tables)
-    except BadInput as fault:
-        raise BadInput(f"figure {sheet.name}: {fault}") from None
-
-
-class Ballad(System[Firefight, BalladOrder]):
-    name = "ballad"
-    title = "Ballad"
+class BalladRules(Rules[Firefight, BalladOrder]):
     sheet = BalladSheet
-    position = Firefight
     figure = Fighter
     order = BalladOrder
+    position = Firefight
     rulebook = Tables
 
+    def enlist(self, sheet: BalladSheet, rules: Tables) -> Fighter:
+        return Fighter.enlisted(sheet, stats(sheet, rules))
+
+    def next(self, position: Firefight) -> Next:
+        return Next(*whats_next(position))
+
+    def declare(self, referee: Umpire, order: BalladOrder, known: Firefight) -> None:
+        if referee.state.melee:
+            manoeuvres.declare(referee, order.figure, order.manoeuvres or Manoeuvres())
+        else:
+            legality.declare(referee, order, known)
+
+    def takes_written_orders(self, position: Firefight, name: str) -> bool:
+        return not position.melee
+
     def opening(self, scenario: Scenario[BalladSheet, BalladOrder, Tables]) -> Firefight:
-        fighters = (Fighter.enlisted(s, _stats(s, scenario.rules)) for s in scenario.figures)
-        position = Firefight.opening(scenario, fighters)
+        position = super().opening(scenario)
         for sheet in scenario.figures:
             for typed in sheet.engaged:
                 try:
@@ -83,42 +91,6 @@ class Ballad(System[Firefight, BalladOrder]):
                     raise BadInput(f"figure {sheet.name}: engaged: {fault}") from None
         return position
 
-    def turn(self, position: Firefight) -> Turn:
-        stage, who, step = whats_next(position)
-        declaring = who is not None and step is None
-        turn = Turn(position.round, position.phase_of_round, STAGES, stage, who, declaring)
-        if now := position.melee:
-            has_it = who and position[who].duel.initiative and not position[who].duel.paused
-            return replace(
-                turn,
-                note=f"act {'with' if has_it else 'without'} initiative (exchange {now.exchange})",
-                queue=bout_display.ladder(position),
-                close_up=tuple(position[name].at for name in now.fighters),
-                for_the_rest="The rest as suggested",
-            )
-        if not declaring or who is None:
-            return turn
-        left = counted(actions(position, position[who])[0], "Action")
-        return replace(
-            turn, note=why_no_action(position, position[who]) or f"move and act ({left} left)"
-        )
-
-    def step(self, position: Firefight) -> Rule[Firefight] | None:
-        return whats_next(position)[2]
-
-    def declare(self, referee: Umpire, order: BalladOrder) -> None:
-        if referee.state.melee:
-            manoeuvres.declare(referee, order.figure, order.manoeuvres or Manoeuvres())
-        else:
-            legality.declare(referee, order)
-
-    def suggestion(
-        self, position: Firefight, name: str, written: BalladOrder | None, style: Doctrine | None
-    ) -> BalladOrder:
-        if position.melee:
-            return BalladOrder(figure=name, manoeuvres=suggestion(position, position[name]))
-        return super().suggestion(position, name, written, style)
-
     def prepare(self, referee: Umpire, orders: Sequence[BalladOrder]) -> None:
         for order in orders:
             if referee.state.foes(referee.state[order.figure]):
@@ -126,83 +98,16 @@ class Ballad(System[Firefight, BalladOrder]):
             elif 0 < order.initiative <= referee.state.rules.initiative.most:
                 buy_initiative(referee, order.figure, order.initiative)
 
-    def sees(self, position: Firefight, viewer: Fighter, target: Fighter) -> bool:
-        return knowledge.sees(position, viewer, target)
-
-    def seen_with(self, position: Firefight, name: str) -> list[str]:
-        return knowledge.seen_with(position, name)
-
-    def as_known(self, position: Firefight, names: Collection[str]) -> Firefight:
-        return knowledge.as_known(position, names)
-
-    def at_rest(self, figure: Fighter) -> Fighter:
-        return replace(figure, declared=None, acted=0, aim=None, hostage=None, engaged=())
-
-    def hearsay(self, fact: Fact[Any] | None, before: Firefight, known: Firefight) -> Line | None:
-        return knowledge.hearsay(fact, before, known)
-
-    def declare_knowing(self, referee: Umpire, order: BalladOrder, known: Firefight) -> None:
-        if referee.state.melee:
-            self.declare(referee, order)
-        else:
-            legality.declare(referee, order, known)
-
-    @property
-    def tactics(self) -> BalladTactics:
-        return BalladTactics(self)
-
-    def preliminaries(self, position: Firefight) -> list[Offer]:
-        return panel.preliminaries(position)
-
-    def rulings(self, position: Firefight, name: str | None, at: Point) -> list[Offer]:
-        return rulings.rulings(position, name, at)
-
-    def relocate(self, referee: Umpire, name: str, at: Point) -> None:
-        rulings.relocate(referee, name, at)
-
-    def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
-        return doctrine(position, name, style)
-
-    def again(self, position: Firefight, name: str) -> BalladOrder | None:
-        return None if position.melee else panel.again(position, name)
-
     def order_in(self, fact: Fact[Any] | None) -> BalladOrder | None:
         order = fact.plan.order if isinstance(fact, Declared) else None
         return order if order and order.action != "fight" else None
 
-    def renamed(self, scenario: AnyScenario, old: str, new: str | None) -> AnyScenario:
-        def names(some: tuple[str, ...]) -> tuple[str, ...]:
-            return tuple(filter(None, (new if name == old else name for name in some)))
 
-        return replace(
-            scenario,
-            figures=tuple(replace(s, engaged=names(s.engaged)) for s in scenario.figures),
-            orders=tuple(replace(order, swap=names(order.swap)) for order in scenario.orders),
-        )
-
-    def sheet_layout(self, scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
-        return sheet_layout(scenario, sheet)
-
-    def warnings(self, position: Firefight) -> Iterable[str]:
-        return rehearsal.warnings(position)
-
-    def impossible(
-        self, position: Firefight, orders: Sequence[BalladOrder]
-    ) -> Iterable[tuple[BalladOrder, str]]:
-        return rehearsal.impossible(position, orders)
-
-    def change_rules(self, referee: Umpire, rules: Tables, changes: tuple[str, ...]) -> None:
-        position = referee.state
-        if not (position.between_phases or is_opening(position)):
-            raise Refused("Rules change before the first order of a phase. Finish it, or undo.")
-        numbers = {
-            name: _stats(replace(f.sheet, ammo=None), rules) for name, f in position.figures.items()
-        }
-        if not position.between_phases:
-            reopen(referee)
-        referee.record(RulesChanged(rules, numbers, changes))
-        if not position.between_phases:
-            rank(referee)
+class BalladEditor(OrderEditor[Firefight, BalladOrder]):
+    def first_draft(self, position: Firefight, name: str) -> BalladOrder | None:
+        if not position.melee:
+            return None
+        return BalladOrder(figure=name, manoeuvres=suggestion(position, position[name]))
 
     def controls(
         self, position: Firefight, order: BalladOrder
@@ -228,6 +133,37 @@ class Ballad(System[Firefight, BalladOrder]):
             return bout_display.preview(position, position[order.figure], wanted)
         return preview.preview(position, order, pointed_at)
 
+    def again(self, position: Firefight, name: str) -> BalladOrder | None:
+        return None if position.melee else panel.again(position, name)
+
+    def preliminaries(self, position: Firefight, sides: Sequence[str]) -> list[Command]:
+        return panel.preliminaries(position, sides)
+
+
+class BalladPresenter(Presenter[Firefight]):
+    def rumours(self, fact: Fact[Any]) -> Iterable[Line]:
+        return rumours(fact)
+
+    def turn(self, position: Firefight) -> Turn:
+        stage, who, step = whats_next(position)
+        declaring = who is not None and step is None
+        turn = Turn(position.round, position.phase_of_round, STAGES, stage, who, declaring)
+        if now := position.melee:
+            has_it = who and position[who].duel.initiative and not position[who].duel.paused
+            return replace(
+                turn,
+                note=f"act {'with' if has_it else 'without'} initiative (exchange {now.exchange})",
+                queue=bout_display.ladder(position),
+                close_up=tuple(position[name].at for name in now.fighters),
+                for_the_rest="The rest as suggested",
+            )
+        if not declaring or who is None:
+            return turn
+        left = counted(actions(position, position[who])[0], "Action")
+        return replace(
+            turn, note=why_no_action(position, position[who]) or f"move and act ({left} left)"
+        )
+
     def card(self, position: Firefight, name: str) -> Card:
         return card(position, name)
 
@@ -237,6 +173,30 @@ class Ballad(System[Firefight, BalladOrder]):
     def marks(self, position: Firefight) -> Iterable[Mark]:
         return [*preview.declared_marks(position), *bout_display.marks(position)]
 
+
+class BalladRulings(Rulings[Firefight]):
+    def commands(self, position: Firefight, name: str | None, at: Point) -> list[Command]:
+        return rulings.rulings(position, name, at)
+
+    def relocate(self, referee: Umpire, name: str, at: Point) -> None:
+        rulings.relocate(referee, name, at)
+
+    def change_rules(self, referee: Umpire, rules: Tables, changes: tuple[str, ...]) -> None:
+        position = referee.state
+        if not (position.between_phases or is_opening(position)):
+            raise Refused("Rules change before the first order of a phase. Finish it, or undo.")
+        numbers = {
+            name: RULES.figure_of(replace(f.sheet, ammo=None), rules).stats
+            for name, f in position.figures.items()
+        }
+        if not position.between_phases:
+            reopen(referee)
+        referee.record(RulesChanged(rules, numbers, changes))
+        if not position.between_phases:
+            rank(referee)
+
+
+class BalladQueries(Queries[Firefight, BalladOrder]):
     def about_phase(self, told: Sequence[tuple[Fact[Any] | None, Firefight]]) -> dict[str, Any]:
         return {"exchanges": found} if (found := bout_wording.exchanges(told)) else {}
 
@@ -252,3 +212,40 @@ class Ballad(System[Firefight, BalladOrder]):
         self, position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
     ) -> dict[str, Any]:
         return queries.attack(position, orders, attacker, target)
+
+
+class BalladAuthoring(Authoring[Firefight, BalladOrder]):
+    def sheet_layout(self, scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
+        return sheet_layout(scenario, sheet)
+
+    def renamed(self, scenario: AnyScenario, old: str, new: str | None) -> AnyScenario:
+        def names(some: tuple[str, ...]) -> tuple[str, ...]:
+            return tuple(filter(None, (new if name == old else name for name in some)))
+
+        return replace(
+            scenario,
+            figures=tuple(replace(s, engaged=names(s.engaged)) for s in scenario.figures),
+            orders=tuple(replace(order, swap=names(order.swap)) for order in scenario.orders),
+        )
+
+    def warnings(self, position: Firefight) -> Iterable[str]:
+        return rehearsal.warnings(position)
+
+    def impossible(
+        self, position: Firefight, orders: Sequence[BalladOrder]
+    ) -> Iterable[tuple[BalladOrder, str]]:
+        return rehearsal.impossible(position, orders)
+
+
+RULES, EDITOR = BalladRules(), BalladEditor()
+SYSTEM = System(
+    "ballad",
+    "Ballad",
+    RULES,
+    EDITOR,
+    BalladPresenter(),
+    BalladTactics(RULES, EDITOR),
+    BalladRulings(),
+    BalladQueries(),
+    BalladAuthoring(),
+)

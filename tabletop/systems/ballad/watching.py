@@ -13,8 +13,7 @@ from tabletop.geometry.plane import Point, Span
 from tabletop.geometry.shadows import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.limits import may_react, why_no_gun
-from tabletop.systems.ballad.sighting import as_seen, can_see, posture
-from tabletop.systems.ballad.state import Fighter, Firefight
+from tabletop.systems.ballad.state import Fighter, Firefight, posture
 
 EDGE = 0.01
 """A figure that has paused on the edge of a beaten zone is in it."""
@@ -125,7 +124,7 @@ def is_in_beaten_zone(position: Firefight, gunner: Fighter, other: Fighter) -> b
     if centre is None or math.dist(other.at, centre) > radius:
         return False
     is_at_risk = other.takes_room and other.name not in (gunner.name, gunner.hostage)
-    return is_at_risk and can_see(position, firing_body(position, gunner), other)
+    return is_at_risk and position.sight(firing_body(position, gunner), other).is_detected
 
 
 def in_beaten_zone(position: Firefight, gunner: Fighter) -> list[Fighter]:
@@ -175,6 +174,6 @@ def _interruptions(
     may_halt = plan.order.mode == "cautious" and not plan.closes
     for enemy in _not_walled_off(position, mover) if may_halt else ():
         if enemy.name in plan.unseen and ("unforeseen", enemy.name) not in plan.met:
-            at = terrain.remember(_comes_upon, body, as_seen(position, enemy), rest)
+            at = terrain.remember(_comes_upon, body, position.body_of(enemy), rest)
             if at is not None:
                 yield Interruption(plan.gone + at, "unforeseen", enemy.name)

@@ -6,6 +6,9 @@ from typing import Any
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.board.scenario import Rulebook
 from tabletop.engine.facts import Fact
+from tabletop.secrecy import (
+    Who,
+)
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Ring
 from tabletop.text import counted, listed, place
@@ -13,7 +16,7 @@ from tabletop.text import counted, listed, place
 
 @dataclass(frozen=True)
 class Adjusted(Fact[Any], stored_as="adjusted"):
-    who: str
+    who: Who
     values: dict[str, bool | int | str | None]
     """By the figure's fields."""
 
@@ -40,6 +43,7 @@ class RulesSet(Fact[Any]):
 
 
 def joining_line(figure: Any) -> Line:
+    """From the figure or its sheet."""
     text = f"{figure.name} joins {figure.side} at {place(figure.at)}."
     return Line(text, figure.name, (), "The referee", (Ring(figure.at),), "ruling")
 

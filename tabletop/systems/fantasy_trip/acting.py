@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import islice
 
 from tabletop.board.facts import Lapsed
+from tabletop.board.knowledge import is_known
 from tabletop.engine.referee import Choice, Option
-from tabletop.systems.common.seeing import is_known
 from tabletop.systems.fantasy_trip import aiming, arms, attacking, facts, movement
 from tabletop.systems.fantasy_trip.aiming import Attack
 from tabletop.systems.fantasy_trip.blows import odds_of

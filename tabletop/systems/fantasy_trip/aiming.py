@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from tabletop.engine.dice import Modifier, stack
 from tabletop.geometry.hexes import apart
-from tabletop.systems.common.seeing import in_the_way, sees, view
+from tabletop.systems.common.seeing import in_the_way
 from tabletop.systems.fantasy_trip import arms
 from tabletop.systems.fantasy_trip.blows import Attempt, Blow, odds_of
 from tabletop.systems.fantasy_trip.facts import Manner
@@ -94,7 +94,7 @@ def why_not(position: Arena, attack: Attack) -> Objection | None:
     if manner == "thrown" and not (weapon and weapon.thrown):
         return "Nothing to throw", f"{who} holds nothing that can be thrown."
     if manner in RANGED:
-        if not sees(position, fighter, target):
+        if not position.sight(fighter, target).is_detected:
             return "Out of sight", f"{who} cannot see {name}."
     elif (away := hexes_between(position, fighter, target)) > 1:
         return "Out of reach", f"{name} is {away} hexes away, and a blow reaches one."
@@ -142,7 +142,7 @@ def _vantage(
         yield Modifier(bonus, f"from the {quarter}")
     if manner not in RANGED:
         return
-    away, seen = hexes_between(position, fighter, target), view(position, fighter, target)
+    away, seen = hexes_between(position, fighter, target), position.sight(fighter, target).view
     if manner == "thrown":
         yield Modifier(-math.ceil(away / table.thrown_band), "range")
     else:

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from tabletop.board.knowledge import is_known
 from tabletop.engine.dice import total
 from tabletop.engine.referee import Choice, Option
-from tabletop.systems.common.seeing import is_known
 from tabletop.systems.fantasy_trip import aiming, arms
 from tabletop.systems.fantasy_trip.blows import Attempt, Blow, Odds, Parry, odds_of
 from tabletop.systems.fantasy_trip.facts import Committed, CounterDeclared

@@ -7,7 +7,6 @@ from tabletop.board.seats import Doctrine
 from tabletop.engine.dice import total
 from tabletop.geometry.hexes import apart, neighbours
 from tabletop.systems.common.goals import objective_for, search_spot
-from tabletop.systems.common.seeing import seen_by
 from tabletop.systems.fantasy_trip import aiming, arms, movement
 from tabletop.systems.fantasy_trip.footing import (
     aspect,
@@ -31,15 +30,13 @@ WOUNDED = 0.3
 """What a doctrine adds to the worth of an attack, for a target with no ST left."""
 
 
-def doctrine(position: Arena, name: str, style: Doctrine) -> TripOrder:
-    seen = seen_by(position, position[name].side)
-    known = position.with_only(seen | set(position[name].wrestling))
-    base = TripOrder(figure=name, phase=position.phase)
+def doctrine(known: Arena, name: str, style: Doctrine) -> TripOrder:
+    base = TripOrder(figure=name, phase=known.phase)
     for order in _ideas(known, known[name], base, style):
         if order.facing is None:
             # Left open, it would turn towards enemies that only the players know of.
             order = replace(order, facing=supposing(known, order)[name].facing)
-        if not any(next(objections(each, meant(each, order)), "") for each in (known, position)):
+        if not next(objections(known, meant(known, order)), ""):
             return order
     return base
 

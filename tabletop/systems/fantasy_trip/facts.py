@@ -5,12 +5,17 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from tabletop.board.consequences import UNTOLD, Consequential
+from tabletop.board.consequences import Consequential
 from tabletop.board.facts import Moved
 from tabletop.board.position import Status
 from tabletop.board.scenario import Stance
 from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
+from tabletop.secrecy import (
+    Secret,
+    Who,
+    Whoever,
+)
 from tabletop.systems.common.facts import Enlisted, RulesSet
 from tabletop.systems.fantasy_trip.orders import Effort, Hand, TripOrder
 from tabletop.systems.fantasy_trip.state import Arena, Doing, Fighter, Lying
@@ -41,9 +46,7 @@ Consequences = dict[str, Values]
 class Deed(Consequential[Arena]):
     """A fact with consequences for figures."""
 
-    consequences: Consequences = field(
-        default_factory=dict, kw_only=True, hash=False, metadata=UNTOLD
-    )
+    consequences: Secret[Consequences] = field(default_factory=dict, kw_only=True, hash=False)
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,9 @@ class TurnBegan(Fact[Arena], stored_as="fantasy-trip.turn-began"):
 
 @dataclass(frozen=True)
 class Ranked(Fact[Arena], stored_as="fantasy-trip.ranked"):
-    by_dx: tuple[tuple[str, int], ...]
+    only_if_noticed = True
+
+    by_dx: tuple[tuple[Who, int], ...]
 
     def apply(self, state: Arena) -> Arena:
         return replace(state, order=tuple(name for name, _ in self.by_dx))
@@ -65,10 +70,12 @@ class Ranked(Fact[Arena], stored_as="fantasy-trip.ranked"):
 
 @dataclass(frozen=True)
 class InitiativeWon(Fact[Arena], stored_as="fantasy-trip.initiative-won"):
+    only_if_noticed = True
+
     winner: str
     sides: tuple[str, ...]
     """In the order of moving."""
-    movers: tuple[str, ...]
+    movers: tuple[Who, ...]
 
     def apply(self, state: Arena) -> Arena:
         return replace(state, movers=self.movers)
@@ -78,8 +85,8 @@ class InitiativeWon(Fact[Arena], stored_as="fantasy-trip.initiative-won"):
 class Waited(Fact[Arena], stored_as="fantasy-trip.waited"):
     """It lets the rest of its side move first."""
 
-    who: str
-    after: str
+    who: Who
+    after: Who
 
     def apply(self, state: Arena) -> Arena:
         movers = [name for name in state.movers if name != self.who]
@@ -113,7 +120,7 @@ class Stepped(Deed, Moved, stored_as="fantasy-trip.stepped"):
 
 @dataclass(frozen=True)
 class Turned(Fact[Arena], stored_as="fantasy-trip.turned"):
-    who: str
+    who: Who
     facing: int
     by_referee: bool = False
 
@@ -123,7 +130,7 @@ class Turned(Fact[Arena], stored_as="fantasy-trip.turned"):
 
 @dataclass(frozen=True)
 class Committed(Fact[Arena], stored_as="fantasy-trip.committed"):
-    who: str
+    who: Who
     effort: Effort
 
     def apply(self, state: Arena) -> Arena:
@@ -132,8 +139,8 @@ class Committed(Fact[Arena], stored_as="fantasy-trip.committed"):
 
 @dataclass(frozen=True)
 class Announced(Fact[Arena], stored_as="fantasy-trip.announced"):
-    who: str
-    target: str
+    who: Who
+    target: Who
     hand: Hand
     item: str
     manner: Manner
@@ -144,8 +151,8 @@ class Announced(Fact[Arena], stored_as="fantasy-trip.announced"):
 
 @dataclass(frozen=True)
 class CounterDeclared(Fact[Arena], stored_as="fantasy-trip.counter-declared"):
-    who: str
-    against: str
+    who: Who
+    against: Who
     hand: Hand
     item: str
 
@@ -155,8 +162,8 @@ class CounterDeclared(Fact[Arena], stored_as="fantasy-trip.counter-declared"):
 
 @dataclass(frozen=True)
 class Attacked(Told, stored_as="fantasy-trip.attacked"):
-    who: str
-    target: str
+    who: Who
+    target: Who
     dx: tuple[Modifier, ...]
     is_guarded: bool
     roll: int
@@ -165,8 +172,8 @@ class Attacked(Told, stored_as="fantasy-trip.attacked"):
 
 @dataclass(frozen=True)
 class Countered(Told, stored_as="fantasy-trip.countered"):
-    who: str
-    against: str
+    who: Who
+    against: Who
     dx: tuple[Modifier, ...]
     roll: int
     result: Result
@@ -178,8 +185,8 @@ class Countered(Told, stored_as="fantasy-trip.countered"):
 
 @dataclass(frozen=True)
 class Hurt(Deed, stored_as="fantasy-trip.hurt"):
-    who: str
-    by: str
+    who: Who
+    by: Whoever
     working: tuple[Modifier, ...]
     hits: int
     st: int
@@ -206,7 +213,7 @@ class Hurt(Deed, stored_as="fantasy-trip.hurt"):
 
 @dataclass(frozen=True)
 class Rearmed(Fact[Arena], stored_as="fantasy-trip.rearmed"):
-    who: str
+    who: Who
     how: Literal["draw", "pick up", "throw", "drop", "shatter"]
     item: str
     weapon: str
@@ -225,7 +232,7 @@ class Rearmed(Fact[Arena], stored_as="fantasy-trip.rearmed"):
 
 @dataclass(frozen=True)
 class Emptied(Fact[Arena], stored_as="fantasy-trip.emptied"):
-    who: str
+    who: Who
     until: int
 
     def apply(self, state: Arena) -> Arena:
@@ -234,8 +241,8 @@ class Emptied(Fact[Arena], stored_as="fantasy-trip.emptied"):
 
 @dataclass(frozen=True)
 class Grappled(Deed, stored_as="fantasy-trip.grappled"):
-    who: str
-    target: str
+    who: Who
+    target: Who
     holds: bool
 
     def decide(self, state: Arena) -> Consequences:
@@ -250,7 +257,7 @@ class Grappled(Deed, stored_as="fantasy-trip.grappled"):
 
 @dataclass(frozen=True)
 class Struggled(Deed, stored_as="fantasy-trip.struggled"):
-    who: str
+    who: Who
     dx: tuple[Modifier, ...]
     is_free: bool
 
@@ -263,7 +270,7 @@ class Struggled(Deed, stored_as="fantasy-trip.struggled"):
 
 @dataclass(frozen=True)
 class Rose(Fact[Arena], stored_as="fantasy-trip.rose"):
-    who: str
+    who: Who
 
     def apply(self, state: Arena) -> Arena:
         return let_go(state, self.who).changed(self.who, stance="standing")
@@ -273,7 +280,7 @@ class Rose(Fact[Arena], stored_as="fantasy-trip.rose"):
 class Released(Fact[Arena], stored_as="fantasy-trip.released"):
     """The referee has taken it out of hand-to-hand."""
 
-    who: str
+    who: Who
 
     def apply(self, state: Arena) -> Arena:
         return let_go(state, self.who)
@@ -281,7 +288,7 @@ class Released(Fact[Arena], stored_as="fantasy-trip.released"):
 
 @dataclass(frozen=True)
 class Acted(Fact[Arena], stored_as="fantasy-trip.acted"):
-    who: str
+    who: Who
 
     def apply(self, state: Arena) -> Arena:
         return state.after(self.who, has_acted=True)

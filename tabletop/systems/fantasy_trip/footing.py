@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterable
 from typing import Literal
 
+from tabletop.board.knowledge import is_known
 from tabletop.geometry.hex_routes import exits
 from tabletop.geometry.hexes import SIXTH, Hex, apart, hexside, neighbours, off_facing
 from tabletop.geometry.plane import Point, bearing, between
-from tabletop.systems.common.seeing import is_known
 from tabletop.systems.fantasy_trip.state import Arena, Fighter
 
 Aspect = Literal["front", "side", "rear"]

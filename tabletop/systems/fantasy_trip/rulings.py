@@ -10,7 +10,8 @@ from tabletop.systems.fantasy_trip import facts, footing
 from tabletop.systems.fantasy_trip.sheet import row
 from tabletop.systems.fantasy_trip.state import Arena, Umpire, check_kit
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
-from tabletop.systems.protocol.display import Field, Offer
+from tabletop.systems.protocol.display import Field
+from tabletop.systems.protocol.rulings import Command
 from tabletop.text import capital
 
 
@@ -18,16 +19,17 @@ def turn(referee: Umpire, name: str, facing: int) -> None:
     referee.record(facts.Turned(name, facing, by_referee=True))
 
 
-def turning(position: Arena, name: str) -> Offer:
+def turning(position: Arena, name: str) -> Command:
     ways = tuple(
-        Offer(
+        Command(
+            way,
             capital(way),
             partial(turn, name=name, facing=side * SIXTH),
             chosen=side * SIXTH == footing.facing(position[name]),
         )
         for side, way in enumerate(footing.COMPASS)
     )
-    return Offer(f"Turn {name} to face", offers=ways)
+    return Command("face", f"Turn {name} to face", commands=ways)
 
 
 def adjustable(position: Arena, name: str) -> tuple[Field, ...]:

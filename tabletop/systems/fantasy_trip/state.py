@@ -1,6 +1,5 @@
 """The arena and its fighters at one moment."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from tabletop.board.position import Figure, Position
@@ -8,7 +7,7 @@ from tabletop.engine.referee import Referee
 from tabletop.errors import BadInput
 from tabletop.geometry.hexes import Hex, hexside
 from tabletop.geometry.plane import Point
-from tabletop.systems.common.seeing import told
+from tabletop.secrecy import Open, Own, Who
 from tabletop.systems.fantasy_trip.orders import Effort, Hand, TripOrder
 from tabletop.systems.fantasy_trip.sheet import TripSheet, row
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
@@ -27,40 +26,40 @@ class Lying:
 class Doing:
     """What a figure has done in this turn."""
 
-    order: TripOrder | None = None
-    trail: tuple[Point, ...] = ()
-    moved: int = 0
-    effort: Effort | None = None
+    order: Open[TripOrder | None] = None
+    trail: Open[tuple[Point, ...]] = ()
+    moved: Open[int] = 0
+    effort: Open[Effort | None] = None
     """Fixed at its first roll. Any action but an attack or a Counter leaves it no rolls."""
-    attacked: tuple[Hand, ...] = ()
-    countered: tuple[Hand, ...] = ()
-    emptied: tuple[Hand, ...] = ()
+    attacked: Open[tuple[Hand, ...]] = ()
+    countered: Open[tuple[Hand, ...]] = ()
+    emptied: Open[tuple[Hand, ...]] = ()
     """Hands that have lost their weapon, and with it any roll that it had left."""
-    has_acted: bool = False
+    has_acted: Open[bool] = False
     """Its place in the order of actions has passed."""
-    hits: int = 0
-    is_felled: bool = False
+    hits: Open[int] = 0
+    is_felled: Open[bool] = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fighter(Figure):
-    sheet: TripSheet
-    full_st: int
-    st: int
-    dx: int
-    ma: int
-    weapon: str
-    second_weapon: str
-    spare: str
-    shield: str
-    armour: str
-    lying: tuple[Lying, ...] = ()
-    wrestling: tuple[str, ...] = ()
-    stung_until: int = -1
+    sheet: Open[TripSheet]
+    full_st: Open[int]
+    st: Open[int]
+    dx: Open[int]
+    ma: Open[int]
+    weapon: Open[str]
+    second_weapon: Open[str]
+    spare: Open[str]
+    shield: Open[str]
+    armour: Open[str]
+    lying: Open[tuple[Lying, ...]] = ()
+    wrestling: Open[tuple[Who, ...]] = ()
+    stung_until: Open[int] = -1
     """The last turn in which heavy hits cost it DX."""
-    loading_until: int = -1
-    doing: Doing = Doing()
-    last_order: TripOrder | None = None
+    loading_until: Open[int] = -1
+    doing: Open[Doing] = Doing()
+    last_order: Own[TripOrder | None] = None
 
     @property
     def is_prone(self) -> bool:
@@ -69,10 +68,10 @@ class Fighter(Figure):
 
 @dataclass(frozen=True, kw_only=True)
 class Arena(Position[Fighter]):
-    rules: Tables = field(repr=False)
-    movers: tuple[str, ...] = ()
+    rules: Open[Tables] = field(repr=False)
+    movers: Open[tuple[Who, ...]] = ()
     """The order of moving, while a turn is being played."""
-    is_playing: bool = False
+    is_playing: Open[bool] = False
 
     def hex_of(self, figure: Figure) -> Hex:
         return self.rules.hexes.at(figure.at)
@@ -85,28 +84,12 @@ class Arena(Position[Fighter]):
         others = (self[name] for name in fighter.wrestling if fighter.is_fighting)
         return [other for other in others if other.is_fighting]
 
+    def seen_with(self, name: str) -> tuple[str, ...]:
+        return self[name].wrestling
+
     def is_floored(self, fighter: Fighter) -> bool:
         """On the ground, and not in hand-to-hand."""
         return fighter.is_prone and not self.opponents(fighter)
-
-    def with_only(self, names: Collection[str]) -> "Arena":
-        """With no mention of anyone else."""
-        if self.figures.keys() <= set(names):
-            return self
-        figures = {
-            name: replace(
-                fighter,
-                wrestling=tuple(other for other in fighter.wrestling if other in names),
-                doing=replace(
-                    fighter.doing, order=fighter.doing.order and told(fighter.doing.order, names)
-                ),
-                last_order=fighter.last_order and told(fighter.last_order, names),
-            )
-            for name, fighter in self.figures.items()
-            if name in names
-        }
-        order, movers = (tuple(n for n in row if n in names) for row in (self.order, self.movers))
-        return replace(self, figures=figures, order=order, movers=movers)
 
 
 Umpire = Referee[Arena]

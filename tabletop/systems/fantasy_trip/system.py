@@ -1,6 +1,6 @@
 """The Fantasy Trip, as the rest of the program sees it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +9,12 @@ from tabletop.board.scenario import AnyScenario
 from tabletop.board.seats import Doctrine
 from tabletop.engine.dice import total
 from tabletop.engine.facts import Fact
-from tabletop.engine.referee import Rule
 from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
-from tabletop.systems.common.base import Skirmish
+from tabletop.systems.common.facts import ruling_words
+from tabletop.systems.common.queries import PointsQueries
+from tabletop.systems.common.rulings import SheetRulings
 from tabletop.systems.fantasy_trip import (
     arms,
     cards,
@@ -32,6 +33,7 @@ from tabletop.systems.fantasy_trip.orders import TripOrder
 from tabletop.systems.fantasy_trip.sheet import TripSheet, sheet_layout
 from tabletop.systems.fantasy_trip.state import Arena, Fighter, Umpire, check_kit, enlist
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
+from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import (
     Card,
     Control,
@@ -39,28 +41,64 @@ from tabletop.systems.protocol.display import (
     Gesture,
     Line,
     Menu,
-    Offer,
     Preview,
     SheetGroup,
     Turn,
 )
+from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.presenter import Presenter
+from tabletop.systems.protocol.rules import Next, Rules
+from tabletop.systems.protocol.rulings import Command
+from tabletop.systems.protocol.system import System
+from tabletop.systems.protocol.tactics import Tactics
 
 STAGES = "Initiative", "Movement", "Actions"
 
 
-class FantasyTrip(Skirmish[Arena, TripOrder]):
-    name = "fantasy-trip"
-    title = "The Fantasy Trip"
-    sheet = TripSheet
-    order = TripOrder
-    rulebook = Tables
-    position = Arena
-    figure = Fighter
-    enlisted = facts.Joined
-    rules_set = facts.TablesSet
+# Outside the orders
 
-    # Playing
+
+# Showing
+
+
+# Measuring
+
+
+def _may(position: Arena, fighter: Fighter) -> str:
+    if position.opponents(fighter):
+        return "wrestle or break free"
+    if fighter.is_prone:
+        return "only stand up"
+    if footing.engagers(position, fighter):
+        return f"shift {position.rules.movement.shift} and fight"
+    whole = arms.allowance(position, fighter)
+    if arms.shoots(position, fighter):
+        return f"go {whole}, or {position.rules.movement.shooting} and shoot"
+    return f"go {whole}, or {movement.fighting_pace(position, fighter)} and fight"
+
+
+class TripRules(Rules[Arena, TripOrder]):
+    sheet = TripSheet
+    figure = Fighter
+    order = TripOrder
+    position = Arena
+    rulebook = Tables
+
+    def next(self, position: Arena) -> Next:
+        step = turns.step(position)
+        if position.ending or not position.is_playing:
+            return Next(step=step)
+        if waiting := turns.to_move(position):
+            return Next("Movement", waiting[0])
+        return Next("Actions", next(iter(turns.to_act(position)), None), step)
+
+    def declare(self, referee: Umpire, order: TripOrder, known: Arena) -> None:
+        """An unseen enemy cuts the move short, and is no reason to refuse it."""
+        order = legality.meant(known, order)
+        if reasons := list(legality.objections(known, order)):
+            raise Refused(*reasons)
+        turns.carry_out(referee, order)
 
     def enlist(self, sheet: TripSheet, rules: Tables) -> Fighter:
         return enlist(sheet, rules)
@@ -73,6 +111,34 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
         }
         return replace(position, figures=figures)
 
+    def order_in(self, fact: Fact[Any] | None) -> TripOrder | None:
+        return fact.order if isinstance(fact, facts.Ordered) else None
+
+
+class TripEditor(OrderEditor[Arena, TripOrder]):
+    def controls(self, position: Arena, order: TripOrder) -> Sequence[Sequence[Control | Menu]]:
+        return panel.controls(position, order)
+
+    def amend(self, position: Arena, order: TripOrder, gesture: Gesture) -> TripOrder:
+        return panel.amend(position, order, gesture)
+
+    def preview(self, position: Arena, order: TripOrder, pointed_at: str | None) -> Preview:
+        return panel.preview(position, order, pointed_at)
+
+    def again(self, position: Arena, name: str) -> TripOrder | None:
+        last = position[name].last_order
+        return last and replace(last, phase=position.phase, path=(), facing=None)
+
+    def preliminaries(self, position: Arena, sides: Sequence[str]) -> Sequence[Command]:
+        waiting = turns.to_move(position)
+        ours = [name for name in waiting if position[name].side == position[waiting[0]].side]
+        if len(ours) < 2:
+            return ()
+        fact = facts.Waited(ours[0], ours[-1])
+        return [Command("wait", f"Let {ours[1]} move first", lambda referee: referee.record(fact))]
+
+
+class TripPresenter(Presenter[Arena]):
     def turn(self, position: Arena) -> Turn:
         number = max(1, position.phase)
         turn = Turn(number, 1, STAGES, None, for_the_rest="The rest wait", title=f"Turn {number}")
@@ -85,74 +151,26 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
             )
         return replace(turn, stage="Actions", who=next(iter(turns.to_act(position)), None))
 
-    def step(self, position: Arena) -> Rule[Arena] | None:
-        return turns.step(position)
+    def card(self, position: Arena, name: str) -> Card:
+        return cards.card(position, name)
 
-    def declare_knowing(self, referee: Umpire, order: TripOrder, known: Arena) -> None:
-        """An unseen enemy cuts the move short, and is no reason to refuse it."""
-        order = legality.meant(known, order)
-        if reasons := list(legality.objections(known, order)):
-            raise Refused(*reasons)
-        turns.carry_out(referee, order)
+    def words(self, fact: Fact[Any], before: Arena) -> Line | None:
+        return wording.words(fact, before) or ruling_words(fact, before)
 
-    def doctrine(self, position: Arena, name: str, style: Doctrine) -> TripOrder:
-        return doctrine(position, name, style)
+    def marks(self, position: Arena) -> Iterable[Mark]:
+        return cards.marks(position)
 
-    def again(self, position: Arena, name: str) -> TripOrder | None:
-        last = position[name].last_order
-        return last and replace(last, phase=position.phase, path=(), facing=None)
 
-    def order_in(self, fact: Fact[Any] | None) -> TripOrder | None:
-        return fact.order if isinstance(fact, facts.Ordered) else None
+class TripRulings(SheetRulings[Arena]):
+    enlisted = facts.Joined
+    rules_set = facts.TablesSet
 
-    def warnings(self, position: Arena) -> Iterator[str]:
-        sure = position.rules.rolls.usual.hit
-        for fighter in position.figures.values():
-            if (dx := total(arms.adjusted_dx(position, fighter))) < sure:
-                yield f"{fighter.name}’s adjusted DX is {dx}, and hits only on {sure} or less."
-            has_more = fighter.shield != NONE or fighter.second_weapon != NONE
-            if has_more and not arms.has_off_hand(position, fighter):
-                yield f"{fighter.name}’s off hand does nothing while holding the {fighter.weapon}."
-
-    def impossible(
-        self, position: Arena, orders: Sequence[TripOrder]
-    ) -> Iterable[tuple[TripOrder, str]]:
-        return legality.impossible(position, orders)
-
-    # Secrets
-
-    def as_known(self, position: Arena, names: Collection[str]) -> Arena:
-        return position.with_only(names)
-
-    def seen_with(self, position: Arena, name: str) -> Iterable[str]:
-        return position[name].wrestling
-
-    def hearsay(self, fact: Fact[Any] | None, before: Arena, known: Arena) -> Line | None:
-        return wording.hearsay(fact, before, known)
-
-    # Outside the orders
-
-    def preliminaries(self, position: Arena) -> Sequence[Offer]:
-        waiting = turns.to_move(position)
-        ours = [name for name in waiting if position[name].side == position[waiting[0]].side]
-        if len(ours) < 2:
-            return ()
-        fact = facts.Waited(ours[0], ours[-1])
-        return [Offer(f"Let {ours[1]} move first", lambda referee: referee.record(fact))]
-
-    def rulings(self, position: Arena, name: str | None, at: Point) -> Sequence[Offer]:
+    def commands(self, position: Arena, name: str | None, at: Point) -> Sequence[Command]:
         own = [rulings.turning(position, name)] if name else []
-        return [*super().rulings(position, name, at), *own]
+        return [*super().commands(position, name, at), *own]
 
     def adjustable(self, position: Arena, name: str) -> Sequence[Field]:
         return rulings.adjustable(position, name)
-
-    def adjust(self, referee: Umpire, values: dict[str, Any], name: str) -> None:
-        rulings.check_edit(referee.state, name, values)
-        super().adjust(referee, values, name)
-        fighter = referee.state[name]
-        if fighter.wrestling and not (fighter.is_prone and fighter.is_fighting):
-            referee.record(facts.Released(name))
 
     def recruiting(self, position: Arena) -> Sequence[Field]:
         return rulings.recruiting(position)
@@ -161,6 +179,13 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
         super().join(referee, values, at)
         newcomer = list(referee.state.figures.values())[-1]
         rulings.turn(referee, newcomer.name, footing.first_facing(referee.state, newcomer))
+
+    def adjust(self, referee: Umpire, values: dict[str, Any], name: str) -> None:
+        rulings.check_edit(referee.state, name, values)
+        super().adjust(referee, values, name)
+        fighter = referee.state[name]
+        if fighter.wrestling and not (fighter.is_prone and fighter.is_fighting):
+            referee.record(facts.Released(name))
 
     def relocate(self, referee: Umpire, name: str, at: Point) -> None:
         super().relocate(referee, name, at)
@@ -177,30 +202,17 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
             if snapped(terrain, at) != at or (fighter.takes_room and not fits(terrain, at)):
                 self.relocate(referee, name, at)
 
-    # Showing
 
-    def controls(self, position: Arena, order: TripOrder) -> Sequence[Sequence[Control | Menu]]:
-        return panel.controls(position, order)
-
-    def amend(self, position: Arena, order: TripOrder, gesture: Gesture) -> TripOrder:
-        return panel.amend(position, order, gesture)
-
-    def preview(self, position: Arena, order: TripOrder, pointed_at: str | None) -> Preview:
-        return panel.preview(position, order, pointed_at)
-
-    def card(self, position: Arena, name: str) -> Card:
-        return cards.card(position, name)
-
-    def marks(self, position: Arena) -> Iterable[Mark]:
-        return cards.marks(position)
-
-    def words(self, fact: Fact[Any], before: Arena) -> Line | None:
-        return wording.words(fact, before) or super().words(fact, before)
-
-    def sheet_layout(self, scenario: AnyScenario, sheet: TripSheet) -> Sequence[SheetGroup]:
-        return sheet_layout(scenario.rules)
-
-    # Measuring
+class TripQueries(PointsQueries[Arena, TripOrder]):
+    def path(
+        self, position: Arena, orders: Sequence[TripOrder], mover: str, shooter: str
+    ) -> dict[str, Any]:
+        """Measured from centre to centre, along the hexes that would be walked."""
+        order = legality.meant(position, self.written(position, orders, mover))
+        order = movement.plotted(position, order, order.path)
+        return super().path(position, [replace(order, phase=order.phase or 1)], mover, shooter) | {
+            "hexes": len(order.path)
+        }
 
     def range_band(self, position: Arena, shooter: str, target: str) -> int:
         away = footing.hexes_between(position, position[shooter], position[target])
@@ -212,25 +224,40 @@ class FantasyTrip(Skirmish[Arena, TripOrder]):
         written = [self.written(position, orders, name) for name in position.figures]
         return forecast.prospect(position, written, attacker, target)
 
-    def path(
-        self, position: Arena, orders: Sequence[TripOrder], mover: str, shooter: str
-    ) -> dict[str, Any]:
-        """Measured from centre to centre, along the hexes that would be walked."""
-        order = legality.meant(position, self.written(position, orders, mover))
-        order = movement.plotted(position, order, order.path)
-        return super().path(position, [replace(order, phase=order.phase or 1)], mover, shooter) | {
-            "hexes": len(order.path)
-        }
+
+class TripAuthoring(Authoring[Arena, TripOrder]):
+    def sheet_layout(self, scenario: AnyScenario, sheet: TripSheet) -> Sequence[SheetGroup]:
+        return sheet_layout(scenario.rules)
+
+    def warnings(self, position: Arena) -> Iterator[str]:
+        sure = position.rules.rolls.usual.hit
+        for fighter in position.figures.values():
+            if (dx := total(arms.adjusted_dx(position, fighter))) < sure:
+                yield f"{fighter.name}’s adjusted DX is {dx}, and hits only on {sure} or less."
+            has_more = fighter.shield != NONE or fighter.second_weapon != NONE
+            if has_more and not arms.has_off_hand(position, fighter):
+                yield f"{fighter.name}’s off hand does nothing while holding the {fighter.weapon}."
+
+    def impossible(
+        self, position: Arena, orders: Sequence[TripOrder]
+    ) -> Iterable[tuple[TripOrder, str]]:
+        return legality.impossible(position, orders)
 
 
-def _may(position: Arena, fighter: Fighter) -> str:
-    if position.opponents(fighter):
-        return "wrestle or break free"
-    if fighter.is_prone:
-        return "only stand up"
-    if footing.engagers(position, fighter):
-        return f"shift {position.rules.movement.shift} and fight"
-    whole = arms.allowance(position, fighter)
-    if arms.shoots(position, fighter):
-        return f"go {whole}, or {position.rules.movement.shooting} and shoot"
-    return f"go {whole}, or {movement.fighting_pace(position, fighter)} and fight"
+class TripTactics(Tactics):
+    def doctrine(self, position: Arena, name: str, style: Doctrine) -> TripOrder:
+        return doctrine(position, name, style)
+
+
+RULES, EDITOR = TripRules(), TripEditor()
+SYSTEM = System(
+    "fantasy-trip",
+    "The Fantasy Trip",
+    RULES,
+    EDITOR,
+    TripPresenter(),
+    TripTactics(RULES, EDITOR),
+    TripRulings(RULES),
+    TripQueries(RULES),
+    TripAuthoring(),
+)

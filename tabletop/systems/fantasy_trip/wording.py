@@ -1,10 +1,12 @@
 """The log's sentences."""
 
-from dataclasses import replace
 from typing import Any
 
 from tabletop.engine.dice import Modifier, total, working
 from tabletop.engine.facts import Fact
+from tabletop.secrecy import (
+    UNSEEN,
+)
 from tabletop.systems.fantasy_trip import arms, facts
 from tabletop.systems.fantasy_trip.aiming import RANGED
 from tabletop.systems.fantasy_trip.footing import COMPASS
@@ -104,7 +106,7 @@ def _attack_words(fact: Fact[Any], before: Arena) -> Line | None:
         case facts.Countered():
             return _counter(fact, before)
         case facts.Hurt():
-            return hurt_line(fact, before)
+            return _hurt(fact, before)
     return None
 
 
@@ -148,7 +150,7 @@ def _counter(fact: facts.Countered, before: Arena) -> Line:
     return Line(text, fact.who, _dx_details(fact.dx), "The Counter", (ring,), tone=ring.tone)
 
 
-def hurt_line(fact: facts.Hurt, before: Arena) -> Line:
+def _hurt(fact: facts.Hurt, before: Arena) -> Line:
     who, injury = fact.who, before.rules.injury
     text = f"{who} takes {counted(fact.hits, 'hit')}" if fact.hits else f"{who} is unhurt"
     if fact.status != "up":
@@ -163,6 +165,8 @@ def hurt_line(fact: facts.Hurt, before: Arena) -> Line:
         text += f", and has ST {fact.st} left" * bool(fact.hits)
         text += f": {listed(effects)}." if effects else "."
     ring = Ring(before[who].at, "bad" if fact.hits else "good")
+    if fact.by == UNSEEN:
+        return Line(f"An unseen enemy strikes. {text}", who, (), "Injury", (ring,), tone="bad")
     details = (f"Damage {fact.hits}: {working(fact.working)}.",)
     return Line(text, who, details, "Injury", (ring,), tone="bad" if fact.hits else "plain")
 
@@ -191,19 +195,4 @@ def _other_words(fact: Fact[Any], before: Arena) -> Line | None:
             return Line(text, who, _dx_details(dx), "Hand-to-hand", (Ring(before[who].at),))
         case facts.Rose(who):
             return Line(f"{who} stands up.", who, (), "Injury", (Ring(before[who].at),))
-    return None
-
-
-def hearsay(fact: Fact[Any] | None, before: Arena, known: Arena) -> Line | None:
-    """Without the names, and without the dice that would give them away."""
-    match fact:
-        case facts.InitiativeWon() if known.sight or before.veils:
-            # Even with everyone in sight, so that the want of dice says nothing.
-            return words(fact, before)
-        case facts.Ranked(by_dx) if known.sight or before.veils:
-            return words(facts.Ranked(tuple(p for p in by_dx if p[0] in known.figures)), before)
-        case facts.Hurt() if fact.who in known.figures and fact.by not in known.figures:
-            line = hurt_line(fact, before)
-            text = f"An unseen enemy strikes. {line.text}"
-            return replace(line, text=text, details=())
     return None

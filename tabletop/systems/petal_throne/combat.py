@@ -6,7 +6,6 @@ from functools import partial
 from tabletop.engine.dice import Dice, Modifier, stack, total
 from tabletop.engine.odds import odds
 from tabletop.systems.common.attacks import Outcome, Prospect
-from tabletop.systems.common.seeing import view
 from tabletop.systems.petal_throne.facts import Attacked, Cast, Enchanted, Released, Result, Wounded
 from tabletop.systems.petal_throne.reach import RANGES, range_of
 from tabletop.systems.petal_throne.state import Enchantment, Encounter, Fighter, PetalOrder, Umpire
@@ -36,7 +35,7 @@ def needed(
         step = table.per_band if rules.options.range_shifts == "band" else 1
         band = RANGES[range_of(position, fighter, target)]
         parts.append(Modifier(step * getattr(rules.shifts, band), f"{band} range"))
-        if rules.shifts.cover and view(position, fighter, target).grade != "none":
+        if rules.shifts.cover and position.sight(fighter, target).view.grade != "none":
             parts.append(Modifier(step * rules.shifts.cover, "cover"))
     raw = table.start + total(parts)
     parts.append(Modifier(max(0, table.least - raw), f"never under {table.least}"))

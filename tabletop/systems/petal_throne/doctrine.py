@@ -9,7 +9,6 @@ from tabletop.geometry.plane import Point
 from tabletop.systems.common.goals import objective_for, search_spot
 from tabletop.systems.common.walking import towards
 from tabletop.systems.petal_throne.closing import after_moving, closing_in
-from tabletop.systems.petal_throne.knowledge import as_seen_by
 from tabletop.systems.petal_throne.orders import foreseen, rehearsed
 from tabletop.systems.petal_throne.reach import in_reach, why_not
 from tabletop.systems.petal_throne.state import Encounter, Fighter, PetalOrder
@@ -22,8 +21,7 @@ ROUNDS_SEARCHED = 2
 
 
 def doctrine(position: Encounter, name: str, style: Doctrine) -> PetalOrder:
-    known = as_seen_by(position, position[name].side)
-    table = foreseen(known, name)
+    table = foreseen(position, name)
     fighter, hold = table[name], PetalOrder(figure=name, phase=position.phase)
     enemies = table.enemies(fighter)
     enemies = [enemy for enemy in enemies if enemy.sheet.side != fighter.side] or enemies
@@ -32,7 +30,7 @@ def doctrine(position: Encounter, name: str, style: Doctrine) -> PetalOrder:
     moves, there = replace(hold, path=path), after_moving(table, name, path)
     deeds = _deeds(there, moves, enemies, style)
     order = next((deed for deed in deeds if not why_not(there, deed, fighter.at)), moves)
-    return hold if rehearsed(known, order).objections else order
+    return hold if rehearsed(position, order).objections else order
 
 
 def _deeds(

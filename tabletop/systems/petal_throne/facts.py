@@ -5,11 +5,16 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from tabletop.board.consequences import UNTOLD, Consequential
+from tabletop.board.consequences import Consequential
 from tabletop.board.position import Status
 from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
 from tabletop.geometry.plane import Point
+from tabletop.secrecy import (
+    Secret,
+    Who,
+    Whoever,
+)
 from tabletop.systems.common.facts import Enlisted, RulesSet
 from tabletop.systems.petal_throne.state import (
     Enchantment,
@@ -39,9 +44,7 @@ Consequences = dict[str, Values]
 class Deed(Consequential[Encounter]):
     """A fact with consequences for figures."""
 
-    consequences: Consequences = field(
-        default_factory=dict, kw_only=True, hash=False, metadata=UNTOLD
-    )
+    consequences: Secret[Consequences] = field(default_factory=dict, kw_only=True, hash=False)
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class RoundBegan(Fact[Encounter], stored_as="petal-throne.round-began"):
 
 @dataclass(frozen=True)
 class SurpriseRolled(Fact[Encounter], stored_as="petal-throne.surprise-rolled"):
+    only_if_noticed = True
+
     rolls: Rolls
     surprisers: tuple[str, ...]
 
@@ -78,6 +83,8 @@ class SurpriseRolled(Fact[Encounter], stored_as="petal-throne.surprise-rolled"):
 
 @dataclass(frozen=True)
 class Sighted(Fact[Encounter], stored_as="petal-throne.sighted"):
+    only_if_noticed = True
+
     feet: float
     fits: bool
     """Whether the map has room for the parties to stand so."""
@@ -88,7 +95,7 @@ class Sighted(Fact[Encounter], stored_as="petal-throne.sighted"):
 
 @dataclass(frozen=True)
 class SetApart(Fact[Encounter], stored_as="petal-throne.set-apart"):
-    spots: dict[str, Point]
+    spots: dict[Who, Point]
     """Empty if the offer was declined."""
 
     def apply(self, state: Encounter) -> Encounter:
@@ -98,9 +105,11 @@ class SetApart(Fact[Encounter], stored_as="petal-throne.set-apart"):
 
 @dataclass(frozen=True)
 class Ranked(Fact[Encounter], stored_as="petal-throne.ranked"):
+    only_if_noticed = True
+
     parties: tuple[str, ...]
     rolls: Rolls
-    order: tuple[str, ...]
+    order: tuple[Who, ...]
 
     def apply(self, state: Encounter) -> Encounter:
         return replace(
@@ -130,7 +139,7 @@ class StageBegan(Fact[Encounter], stored_as="petal-throne.stage-began"):
 class Halted(Fact[Encounter], stored_as="petal-throne.halted"):
     """Its movement for the round is over."""
 
-    who: str
+    who: Who
     facing: float | None
 
     def apply(self, state: Encounter) -> Encounter:
@@ -139,7 +148,7 @@ class Halted(Fact[Encounter], stored_as="petal-throne.halted"):
 
 @dataclass(frozen=True)
 class Finished(Fact[Encounter], stored_as="petal-throne.finished"):
-    who: str
+    who: Who
 
     def apply(self, state: Encounter) -> Encounter:
         return state.changed(self.who, has_acted=True)
@@ -159,8 +168,8 @@ class Thwarted(Fact[Encounter], stored_as="petal-throne.thwarted"):
 
 @dataclass(frozen=True)
 class Attacked(Fact[Encounter], stored_as="petal-throne.attacked"):
-    who: str
-    target: str
+    who: Who
+    target: Who
     weapon: str
     range: str | None
     """None for a blow."""
@@ -174,8 +183,8 @@ class Attacked(Fact[Encounter], stored_as="petal-throne.attacked"):
 
 @dataclass(frozen=True)
 class Cast(Fact[Encounter], stored_as="petal-throne.cast"):
-    who: str
-    target: str
+    who: Who
+    target: Who
     spell: str
     failure: int
     worked: bool
@@ -186,8 +195,8 @@ class Cast(Fact[Encounter], stored_as="petal-throne.cast"):
 
 @dataclass(frozen=True)
 class Wounded(Deed, stored_as="petal-throne.wounded"):
-    who: str
-    by: str
+    who: Who
+    by: Whoever
     damage: int
     sum: str
     """Such as "d6+1, doubled"."""
@@ -203,7 +212,7 @@ class Wounded(Deed, stored_as="petal-throne.wounded"):
 
 @dataclass(frozen=True)
 class Enchanted(Deed, stored_as="petal-throne.enchanted"):
-    who: str
+    who: Who
     enchantment: Enchantment
     side: str
 
@@ -216,7 +225,7 @@ class Enchanted(Deed, stored_as="petal-throne.enchanted"):
 
 @dataclass(frozen=True)
 class Released(Deed, stored_as="petal-throne.released"):
-    who: str
+    who: Who
     cause: Literal["time", "wound", "caster", "spell", "referee", "gone"]
 
     def decide(self, state: Encounter) -> Consequences:

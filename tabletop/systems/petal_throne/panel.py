@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
-from tabletop.systems.common.seeing import sees
 from tabletop.systems.common.walking import move_marks, plotted
 from tabletop.systems.petal_throne.closing import after_moving
 from tabletop.systems.petal_throne.combat import arm, effect_of, prospect
@@ -123,7 +122,10 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
             there = after_moving(trial.before, fighter.name, order.path)
             deed = fitted(there, replace(_aimed(order), target=pointed.name))
         assessment = _assessment(trial, there, deed, is_a_look and not order.path)
-        is_seen, start = sees(there, there[fighter.name], pointed), there[fighter.name].at
+        is_seen, start = (
+            there.sight(there[fighter.name], pointed).is_detected,
+            there[fighter.name].at,
+        )
         marks.append(Ray(start, pointed.at, fighter.side, "sight" if is_seen else "blocked"))
     if target := position.figures.get(order.target or ""):
         marks.append(Ring(target.at, "bad"))

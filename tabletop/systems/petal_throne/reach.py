@@ -3,7 +3,6 @@
 import math
 
 from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.systems.common.seeing import sees
 from tabletop.systems.petal_throne.state import Encounter, Fighter, PetalOrder
 from tabletop.systems.petal_throne.tables import FEET
 from tabletop.text import yards
@@ -13,7 +12,7 @@ RANGES = "close", "medium", "long"
 
 def in_reach(position: Encounter, fighter: Fighter, target: Fighter) -> bool:
     is_near = reaches(position.rules.hitting.reach, math.dist(fighter.at, target.at))
-    return is_near and sees(position, fighter, target)
+    return is_near and position.sight(fighter, target).is_detected
 
 
 def is_engaged(position: Encounter, fighter: Fighter) -> bool:
@@ -71,7 +70,7 @@ def why_not(position: Encounter, order: PetalOrder, start: Point) -> tuple[str, 
         return "Out of the fight", f"{target.name} is out of the fight."
     if target.side == fighter.side:
         return "Not an enemy", f"{target.name} fights for the same party."
-    if not sees(position, fighter, target):
+    if not position.sight(fighter, target).is_detected:
         return "Out of sight", f"{fighter.name} cannot see {target.name}."
     if order.action == "strike":
         brief, what, limit = "Out of reach", "a blow", rules.hitting.reach

@@ -1,14 +1,14 @@
 """The sequence of a round: who moves, casts, shoots and strikes, and when."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from tabletop.board.facts import Withdrew
+from tabletop.board.knowledge import is_known
 from tabletop.board.victory import judge
 from tabletop.engine.referee import Choice, Option, Rule
 from tabletop.systems.common.ranking import leaders
-from tabletop.systems.common.seeing import is_known
 from tabletop.systems.common.walking import walk
 from tabletop.systems.petal_throne.combat import act, lift_spells, prospect
 from tabletop.systems.petal_throne.facts import (
@@ -32,19 +32,11 @@ from tabletop.systems.petal_throne.state import (
     Stage,
     Umpire,
 )
+from tabletop.systems.protocol.rules import Next
 from tabletop.text import capital, percent
 
 REACTION = "reaction"
 MOST_CHOICES = 5
-
-
-@dataclass(frozen=True)
-class Next:
-    """With a figure and no step, the game waits for that figure's order."""
-
-    stage: str | None
-    who: str | None = None
-    step: Rule[Encounter] | None = None
 
 
 def schedule(position: Encounter) -> list[tuple[str, Stage]]:

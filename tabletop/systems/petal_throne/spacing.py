@@ -7,7 +7,6 @@ from itertools import product
 
 from tabletop.geometry.landing import is_free
 from tabletop.geometry.plane import Point, heading
-from tabletop.systems.common.seeing import sees
 from tabletop.systems.petal_throne.state import Encounter, Fighter
 
 SHARES = sorted((n / 20 for n in range(21)), key=lambda share: abs(share - 0.5))
@@ -41,7 +40,7 @@ def set_apart(
             by = slide * (share - 1 if figure.side in party else share)
             spots[figure.name] = figure.at[0] + by * x, figure.at[1] + by * y
         if all(terrain.holds(at) and is_free(terrain, at, still) for at in spots.values()) and any(
-            sees(position, replace(a, at=spots[a.name]), replace(b, at=spots[b.name]))
+            position.sight(replace(a, at=spots[a.name]), replace(b, at=spots[b.name])).is_detected
             for a, b in pairs
         ):
             return {n: at for n, at in spots.items() if math.dist(at, position[n].at) > 1e-9}

@@ -6,6 +6,11 @@ from typing import ClassVar, Literal
 from tabletop.board.position import Figure, Position
 from tabletop.engine.referee import Referee
 from tabletop.geometry.plane import Point
+from tabletop.secrecy import (
+    Open,
+    Own,
+    Whoever,
+)
 from tabletop.systems.common.orders import ActionOrder
 from tabletop.systems.petal_throne.sheet import Kit, PetalSheet, kit, usual_hp
 from tabletop.systems.petal_throne.tables import Effect, Tables
@@ -44,7 +49,7 @@ class Plan:
 class Enchantment:
     spell: str
     effect: Effect
-    caster: str
+    caster: Whoever
     until: int
     """The last round in which it holds."""
 
@@ -53,18 +58,18 @@ class Enchantment:
 class Fighter(Figure):
     """Its `side` is the one that it fights for now, and its sheet's is its own."""
 
-    sheet: PetalSheet
-    level: int
-    ac: int
-    hp: int
-    full_hp: int
-    shots_fired: int = 0
-    spells_cast: tuple[str, ...] = ()
-    enchantment: Enchantment | None = None
-    plan: Plan | None = None
-    last_order: PetalOrder | None = None
-    has_moved: bool = False
-    has_acted: bool = False
+    sheet: Open[PetalSheet]
+    level: Open[int]
+    ac: Open[int]
+    hp: Open[int]
+    full_hp: Open[int]
+    shots_fired: Open[int] = 0
+    spells_cast: Open[tuple[str, ...]] = ()
+    enchantment: Open[Enchantment | None] = None
+    plan: Open[Plan | None] = None
+    last_order: Own[PetalOrder | None] = None
+    has_moved: Open[bool] = False
+    has_acted: Open[bool] = False
 
     @classmethod
     def enlisted(cls, sheet: PetalSheet, tables: Tables) -> "Fighter":
@@ -95,6 +100,10 @@ class Fighter(Figure):
         return self.enchantment is not None and self.enchantment.effect == "sleep"
 
     @property
+    def own_side(self) -> str:
+        return self.sheet.side
+
+    @property
     def is_controlled(self) -> bool:
         return self.side != self.sheet.side
 
@@ -111,21 +120,16 @@ class Fighter(Figure):
 class Encounter(Position[Fighter]):
     """A phase is one round."""
 
-    rules: Tables = field(repr=False)
-    progress: Literal["between", "surprise", "sighting", "reaction", "fighting"] = "between"
-    surprisers: tuple[str, ...] = ()
-    parties: tuple[str, ...] = ()
+    rules: Open[Tables] = field(repr=False)
+    progress: Open[Literal["between", "surprise", "sighting", "reaction", "fighting"]] = "between"
+    surprisers: Open[tuple[str, ...]] = ()
+    parties: Open[tuple[str, ...]] = ()
     """Those that act in this round, in order."""
-    reaction: Rolls = ()
-    alternates: bool = False
+    reaction: Open[Rolls] = ()
+    alternates: Open[bool] = False
     """As the option stood when the round began."""
-    now: tuple[str, Stage] | None = None
+    now: Open[tuple[str, Stage] | None] = None
     """The party and the stage that were last begun."""
-
-    @property
-    def sides(self) -> tuple[str, ...]:
-        own = (figure.sheet.side for figure in self.figures.values())
-        return self.all_sides or tuple(dict.fromkeys(own))
 
     @property
     def is_free_round(self) -> bool:

@@ -1,18 +1,19 @@
 """Empire of the Petal Throne, as the rest of the program meets it."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from tabletop.board.scenario import AnyScenario
 from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
-from tabletop.engine.referee import Rule
 from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
-from tabletop.systems.common.base import Skirmish
-from tabletop.systems.petal_throne import combat, knowledge, panel, wording
+from tabletop.systems.common.facts import ruling_words
+from tabletop.systems.common.queries import PointsQueries
+from tabletop.systems.common.rulings import SheetRulings
+from tabletop.systems.petal_throne import combat, panel, wording
 from tabletop.systems.petal_throne.cards import card
 from tabletop.systems.petal_throne.doctrine import doctrine
 from tabletop.systems.petal_throne.facts import Declared, Joined, Released, RulesChanged
@@ -29,6 +30,7 @@ from tabletop.systems.petal_throne.state import (
     Umpire,
 )
 from tabletop.systems.petal_throne.tables import Tables
+from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import (
     Card,
     Control,
@@ -36,30 +38,82 @@ from tabletop.systems.protocol.display import (
     Gesture,
     Line,
     Menu,
-    Offer,
     Preview,
     SheetGroup,
     Turn,
 )
+from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.presenter import Presenter
+from tabletop.systems.protocol.rules import Next, Rules
+from tabletop.systems.protocol.rulings import Command
+from tabletop.systems.protocol.system import System
+from tabletop.systems.protocol.tactics import Tactics
 from tabletop.text import capital
 
+# The referee
 
-class PetalThrone(Skirmish[Encounter, PetalOrder]):
-    name = "petal-throne"
-    title = "Empire of the Petal Throne"
+
+# Showing
+
+
+# Measuring
+
+
+def _numbers(level: int, ac: int, hp: int, least_hp: int) -> list[Field]:
+    return [
+        Field("level", "Level", level, limits=(1, 100)),
+        Field("ac", "AC", ac, limits=(1, 9)),
+        Field("hp", "HP", hp, limits=(least_hp, 10_000)),
+    ]
+
+
+class PetalRules(Rules[Encounter, PetalOrder]):
     sheet = PetalSheet
-    order = PetalOrder
-    rulebook = Tables
-    position = Encounter
     figure = Fighter
-    enlisted = Joined
-    rules_set = RulesChanged
+    order = PetalOrder
+    position = Encounter
+    rulebook = Tables
+
+    def next(self, position: Encounter) -> Next:
+        return position.remember(whats_next)
+
+    def declare(self, referee: Umpire, order: PetalOrder, known: Encounter) -> None:
+        trial = rehearsed(known, order)
+        if trial.objections:
+            raise Refused(*trial.objections)
+        referee.record(Declared(trial.plan))
+
+    def takes_written_orders(self, position: Encounter, name: str) -> bool:
+        return not position[name].is_controlled
 
     def enlist(self, sheet: PetalSheet, rules: Tables) -> Fighter:
         return Fighter.enlisted(sheet, rules)
 
-    # Playing
+    def order_in(self, fact: Fact[Any] | None) -> PetalOrder | None:
+        return fact.plan.order if isinstance(fact, Declared) else None
+
+
+class PetalEditor(OrderEditor[Encounter, PetalOrder]):
+    def controls(self, position: Encounter, order: PetalOrder) -> list[list[Control | Menu]]:
+        return panel.controls(position, order)
+
+    def amend(self, position: Encounter, order: PetalOrder, gesture: Gesture) -> PetalOrder:
+        return panel.amend(position, order, gesture)
+
+    def preview(self, position: Encounter, order: PetalOrder, pointed_at: str | None) -> Preview:
+        return panel.preview(position, order, pointed_at)
+
+    def again(self, position: Encounter, name: str) -> PetalOrder | None:
+        last = position[name].last_order
+        if last is None or last.action not in AIMED:
+            return None
+        return replace(last, phase=position.phase, path=(), facing=None)
+
+
+class PetalPresenter(Presenter[Encounter]):
+    def rumours(self, fact: Fact[Any]) -> Iterable[Line]:
+        return wording.rumours(fact)
 
     def turn(self, position: Encounter) -> Turn:
         coming, number = position.remember(whats_next), max(1, position.phase)
@@ -81,58 +135,30 @@ class PetalThrone(Skirmish[Encounter, PetalOrder]):
             title=f"Round {number}",
         )
 
-    def step(self, position: Encounter) -> Rule[Encounter] | None:
-        return position.remember(whats_next).step
+    def card(self, position: Encounter, name: str) -> Card:
+        return card(position, name)
 
-    def declare(self, referee: Umpire, order: PetalOrder) -> None:
-        position = referee.state
-        trial = rehearsed(position, order)
-        if trial.objections:
-            # An unseen enemy may stop a move, but it is no reason to refuse the order.
-            blind = rehearsed(knowledge.as_seen_by(position, position[order.figure].side), order)
-            if blind.objections:
-                raise Refused(*trial.objections)
-            trial = blind
-        referee.record(Declared(trial.plan))
+    def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
+        return wording.words(fact, before) or ruling_words(fact, before)
 
-    def declare_knowing(self, referee: Umpire, order: PetalOrder, known: Encounter) -> None:
-        trial = rehearsed(known, order)
-        if trial.objections:
-            raise Refused(*trial.objections)
-        referee.record(Declared(trial.plan))
+    def marks(self, position: Encounter) -> Iterable[Mark]:
+        return list(panel.declared_marks(position))
 
-    def doctrine(self, position: Encounter, name: str, style: Doctrine) -> PetalOrder:
-        return doctrine(position, name, style)
 
-    def suggestion(
-        self, position: Encounter, name: str, written: PetalOrder | None, style: Doctrine | None
-    ) -> PetalOrder:
-        own = None if position[name].is_controlled else written
-        return super().suggestion(position, name, own, style)
+class PetalRulings(SheetRulings[Encounter]):
+    enlisted = Joined
+    rules_set = RulesChanged
 
-    def again(self, position: Encounter, name: str) -> PetalOrder | None:
-        last = position[name].last_order
-        if last is None or last.action not in AIMED:
-            return None
-        return replace(last, phase=position.phase, path=(), facing=None)
+    def commands(self, position: Encounter, name: str | None, at: Point) -> Sequence[Command]:
+        commands = list(super().commands(position, name, at))
+        if name is not None and position[name].enchantment:
 
-    def order_in(self, fact: Fact[Any] | None) -> PetalOrder | None:
-        return fact.plan.order if isinstance(fact, Declared) else None
+            def release(referee: Umpire) -> None:
+                referee.record(Released(name, "referee"))
+                combat.lift_spells(referee)
 
-    def impossible(
-        self, position: Encounter, orders: Sequence[PetalOrder]
-    ) -> Iterable[tuple[PetalOrder, str]]:
-        return [(order, why) for order in orders for why in why_never(position, order)]
-
-    # Secrets
-
-    def as_known(self, position: Encounter, names: Collection[str]) -> Encounter:
-        return knowledge.as_known(position, names)
-
-    def hearsay(self, fact: Fact[Any] | None, before: Encounter, known: Encounter) -> Line | None:
-        return wording.hearsay(fact, before, known)
-
-    # The referee
+            commands.append(Command("release", f"End the spell on {name}", release))
+        return commands
 
     def adjustable(self, position: Encounter, name: str) -> list[Field]:
         fighter = position[name]
@@ -161,42 +187,8 @@ class PetalThrone(Skirmish[Encounter, PetalOrder]):
         super().adjust(referee, values | {"condition": condition}, name)
         combat.lift_spells(referee)
 
-    def rulings(self, position: Encounter, name: str | None, at: Point) -> Sequence[Offer]:
-        offers = list(super().rulings(position, name, at))
-        if name is not None and position[name].enchantment:
 
-            def release(referee: Umpire) -> None:
-                referee.record(Released(name, "referee"))
-                combat.lift_spells(referee)
-
-            offers.append(Offer(f"End the spell on {name}", release))
-        return offers
-
-    # Showing
-
-    def controls(self, position: Encounter, order: PetalOrder) -> list[list[Control | Menu]]:
-        return panel.controls(position, order)
-
-    def amend(self, position: Encounter, order: PetalOrder, gesture: Gesture) -> PetalOrder:
-        return panel.amend(position, order, gesture)
-
-    def preview(self, position: Encounter, order: PetalOrder, pointed_at: str | None) -> Preview:
-        return panel.preview(position, order, pointed_at)
-
-    def card(self, position: Encounter, name: str) -> Card:
-        return card(position, name)
-
-    def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
-        return wording.words(fact, before) or super().words(fact, before)
-
-    def marks(self, position: Encounter) -> Iterable[Mark]:
-        return list(panel.declared_marks(position))
-
-    def sheet_layout(self, scenario: AnyScenario, sheet: PetalSheet) -> list[SheetGroup]:
-        return layout(sheet, scenario.rules)
-
-    # Measuring
-
+class PetalQueries(PointsQueries[Encounter, PetalOrder]):
     def range_band(self, position: Encounter, shooter: str, target: str) -> int:
         return range_of(position, position[shooter], position[target])
 
@@ -212,9 +204,30 @@ class PetalThrone(Skirmish[Encounter, PetalOrder]):
         return combat.prospect(trial.after, trial.plan.order)
 
 
-def _numbers(level: int, ac: int, hp: int, least_hp: int) -> list[Field]:
-    return [
-        Field("level", "Level", level, limits=(1, 100)),
-        Field("ac", "AC", ac, limits=(1, 9)),
-        Field("hp", "HP", hp, limits=(least_hp, 10_000)),
-    ]
+class PetalAuthoring(Authoring[Encounter, PetalOrder]):
+    def sheet_layout(self, scenario: AnyScenario, sheet: PetalSheet) -> list[SheetGroup]:
+        return layout(sheet, scenario.rules)
+
+    def impossible(
+        self, position: Encounter, orders: Sequence[PetalOrder]
+    ) -> Iterable[tuple[PetalOrder, str]]:
+        return [(order, why) for order in orders for why in why_never(position, order)]
+
+
+class PetalTactics(Tactics):
+    def doctrine(self, position: Encounter, name: str, style: Doctrine) -> PetalOrder:
+        return doctrine(position, name, style)
+
+
+RULES, EDITOR = PetalRules(), PetalEditor()
+SYSTEM = System(
+    "petal-throne",
+    "Empire of the Petal Throne",
+    RULES,
+    EDITOR,
+    PetalPresenter(),
+    PetalTactics(RULES, EDITOR),
+    PetalRulings(RULES),
+    PetalQueries(RULES),
+    PetalAuthoring(),
+)

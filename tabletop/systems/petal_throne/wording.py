@@ -1,5 +1,6 @@
 """The log's sentences. A party's name may be singular or plural, so no verb agrees with it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -21,10 +22,10 @@ from tabletop.systems.petal_throne.facts import (
     Wounded,
 )
 from tabletop.systems.petal_throne.meeting import sighting_dice, spoken
-from tabletop.systems.petal_throne.state import Encounter, Plan, Rolls
+from tabletop.systems.petal_throne.state import AIMED, Encounter, Plan, Rolls
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Ring, Tag
-from tabletop.text import capital, listed, yards
+from tabletop.text import listed, yards
 
 RESULTS = {"miss": "misses", "hit": "hits", "critical": "scores a critical hit"}
 HEADINGS = {"move": "Movement", "magic": "Magic", "missiles": "Missiles", "melee": "Melee"}
@@ -72,6 +73,8 @@ def words(fact: Fact[Any] | None, before: Encounter) -> Line | None:
             text = f"{plan.order.figure} {intention(plan, 'someone unseen')}."
             return Line(text, plan.order.figure, rule="Orders", kind="order")
         case Thwarted(order, reason):
+            if order.action in AIMED and order.target is None:
+                reason = "The target is out of sight."
             text = f"{order.figure} cannot {order.action} as ordered. {reason}"
             return Line(text, order.figure, rule="Reactions")
         case Attacked():
@@ -181,32 +184,12 @@ def _lost_action(before: Encounter, name: str) -> str:
     return ", and loses this round’s action" if loses else ""
 
 
-def hearsay(fact: Fact[Any] | None, before: Encounter, known: Encounter) -> Line | None:
-    """A line given here is told without its dice, which name whoever rolled them."""
-    seen = known.figures
-    match fact:
-        case SurpriseRolled() | Sighted() | SetApart() | Ranked() if known.sight or before.veils:
-            # Even with everyone in sight, so that the want of dice says nothing.
-            return words(fact, before)
-        case Declared(plan) if plan.order.figure in seen and plan.order.target not in (None, *seen):
-            return words(Declared(replace(plan, order=replace(plan.order, target=None))), before)
-        case Thwarted(order) if order.figure in seen and order.target not in (None, *seen):
-            return words(Thwarted(order, "The target is out of sight."), before)
-        case Attacked() | Cast() if (fact.who in seen) != (fact.target in seen):
-            return _half_seen(fact, known)
-        case Wounded(who, by) if who in seen and by not in seen:
-            return words(fact, before)
-        case Enchanted(who, spell) if who in seen and spell.caster not in seen:
-            return words(fact, before)
-    return None
-
-
-def _half_seen(fact: Attacked | Cast, known: Encounter) -> Line:
-    seen = fact.who if fact.who in known.figures else fact.target
-    who, target = (name if name == seen else "someone unseen" for name in (fact.who, fact.target))
+def rumours(fact: Fact[Any]) -> Iterator[Line]:
     if isinstance(fact, Cast):
         deed, rule = "casts a spell", "Magic"
-    else:
+    elif isinstance(fact, Attacked):
         deed, rule = ("shoots", "Missiles") if fact.range else ("strikes", "Hitting")
-    text = f"{who if who == seen else capital(who)} {deed} at {target}."
-    return Line(text, seen, rule=rule, marks=(Ring(known[seen].at),))
+    else:
+        return
+    yield Line(f"{fact.who} {deed} at someone unseen.", fact.who, rule=rule)
+    yield Line(f"Someone unseen {deed} at {fact.target}.", fact.target, rule=rule)

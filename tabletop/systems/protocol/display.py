@@ -1,11 +1,10 @@
 """What a system tells the window and the report, as plain data, and what it hears back."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Literal
 
-from tabletop.engine.referee import Referee, Rule
+from tabletop.engine.dice import Throw
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.marks import Mark, Tone
 
@@ -136,18 +135,16 @@ class Field:
 class Form:
     title: str
     fields: tuple[Field, ...]
-    submit: Callable[[Referee[Any], dict[str, Any]], object]
-    """A command that takes the values by key. It may raise Refused."""
 
 
 @dataclass(frozen=True)
 class Offer:
-    """Something to do outside a figure's order: a command, a form to fill in, or a submenu."""
+    """Something that may be done outside a figure's order, or a submenu of such things."""
 
+    key: tuple[str, ...]
     label: str
-    command: Rule[Any] | None = None
-    form: Callable[[], Form] | None = None
     offers: tuple["Offer", ...] = ()
+    has_form: bool = False
     chosen: bool | None = None
     objection: str = ""
 
@@ -252,6 +249,15 @@ class Preview:
 
 
 @dataclass(frozen=True)
+class LoggedRoll:
+    """A roll, with its place in the journal so that the referee can overrule it."""
+
+    entry: int
+    answer: int
+    throw: Throw
+
+
+@dataclass(frozen=True)
 class Line:
     """A sentence of the log, and what it opens to show."""
 
@@ -263,5 +269,5 @@ class Line:
     marks: tuple[Mark, ...] = ()
     kind: Literal["note", "order", "event", "ruling"] = "event"
     tone: Tone = "plain"
-    rolls: tuple[tuple[int, int], ...] = ()
-    """The log fills this in: for each of its rolls, the journal entry and the answer in it."""
+    rolls: tuple[LoggedRoll, ...] = ()
+    """Only the referee's log fills this in."""

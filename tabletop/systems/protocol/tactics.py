@@ -1,20 +1,23 @@
-"""What a system tells the planner. As it stands it serves any system, with no map and no route."""
+"""The facet that plays for a side and advises the planner. It is only given a side's position.
+
+As it stands it serves any system: figures hold, and there is no danger map and no route.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order, Stance
+from tabletop.board.seats import Doctrine
 from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.vision import Floats
 from tabletop.systems.protocol.display import Pick, Preview
-
-if TYPE_CHECKING:
-    from tabletop.systems.protocol.system import AnySystem
+from tabletop.systems.protocol.editor import OrderEditor
+from tabletop.systems.protocol.rules import Rules
 
 MOST_TARGETS = 4
 
@@ -88,8 +91,12 @@ class Route:
 
 
 class Tactics:
-    def __init__(self, system: "AnySystem") -> None:
-        self.system = system
+    def __init__(self, rules: Rules[Any, Any], editor: OrderEditor[Any, Any]) -> None:
+        self.rules, self.editor = rules, editor
+
+    def doctrine(self, position: Any, name: str, style: Doctrine) -> Any:
+        """The order that a figure gives itself when nobody plays it."""
+        return self.rules.hold(position, name)
 
     def cleared(self, position: Any) -> tuple[AnyPosition, Sequence[Order]]:
         """The next moment at which orders are given, with none given, and any that had been."""
@@ -104,19 +111,19 @@ class Tactics:
 
     def attack(self, position: Any, order: Any, target: str) -> Preview:
         """The figure's attack on a target, whatever its order is now."""
-        return self.system.preview(position, self.system.hold(position, order.figure), target)
+        return self.editor.preview(position, self.rules.hold(position, order.figure), target)
 
     def alternatives(self, position: Any, order: Any) -> Sequence[Alternative]:
         """Orders worth comparing with this one."""
         found = [Alternative("As drafted", order)]
         for enemy in position.enemies(position[order.figure]):
-            other = self.system.amend(position, order, Pick(enemy.name))
+            other = self.editor.amend(position, order, Pick(enemy.name))
             if enemy.name != order.target and not self._is_refused(position, other):
                 found.append(Alternative(f"Against {enemy.name}", other))
         return found[: MOST_TARGETS + 1]
 
     def _is_refused(self, position: Any, order: Any) -> bool:
-        return bool(self.system.preview(position, order, None).objections)
+        return bool(self.editor.preview(position, order, None).objections)
 
     def peril(self, position: Any, name: str) -> Peril | None:
         """Under all the attacks that have been declared against the figure."""
@@ -127,11 +134,11 @@ class Tactics:
         return None
 
     def danger(self, position: Any, name: str, stance: Stance) -> Shading:
-        raise Refused(f"{self.system.title} has no danger map.")
+        raise Refused("This system has no danger map.")
 
     def openings(self, position: Any, name: str, stance: Stance, enemy: str) -> Shading:
-        raise Refused(f"{self.system.title} has no map of where to attack from.")
+        raise Refused("This system has no map of where to attack from.")
 
     def routes(self, position: Any, name: str, goal: Point) -> tuple[Route, Route]:
         """The safest and the shortest. Raises Refused if there is no way."""
-        raise Refused(f"{self.system.title} has no rules for routes under fire.")
+        raise Refused("This system has no rules for routes under fire.")

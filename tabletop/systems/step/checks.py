@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import get_args
 
+from tabletop.board.knowledge import is_known
 from tabletop.engine.dice import Dice, Modifier, stack, total, working
 from tabletop.engine.referee import Choice, Option
 from tabletop.systems.common.attacks import Outcome
-from tabletop.systems.common.seeing import is_known
 from tabletop.systems.step.facts import ArmourTried, Checked, Manner, Result
 from tabletop.systems.step.state import Encounter, Hero, Judge
 from tabletop.systems.step.tables import Against, Armour, Save

@@ -8,7 +8,6 @@ from tabletop.board.seats import Doctrine
 from tabletop.geometry.plane import Point, bearing, exceeds
 from tabletop.geometry.routing import heading_for
 from tabletop.systems.common.goals import objective_for, search_spot
-from tabletop.systems.common.seeing import seen_by, sees
 from tabletop.systems.common.walking import spots_round, walked
 from tabletop.systems.step import powers, weapons
 from tabletop.systems.step.forecast import after_moves
@@ -38,11 +37,6 @@ def doctrine(position: Encounter, name: str, style: Doctrine) -> StepOrder:
 
 class _Mind:
     def __init__(self, position: Encounter, hero: Hero, style: Doctrine) -> None:
-        # Whom the side cannot see must not sway a path or a forecast either.
-        seen = seen_by(position, hero.side)
-        if seen != position.figures.keys():
-            known = {name: each for name, each in position.figures.items() if name in seen}
-            position = replace(position, figures=known)
         self.position, self.hero, self.style = position, hero, style
         self.foes = sorted(position.enemies(hero), key=self.gap)
         self.weapon = position.weapon(hero)
@@ -93,14 +87,18 @@ class _Mind:
     def closing(self, order: StepOrder, other: Hero, reach: float) -> StepOrder:
         """To a free spot that has the other within reach."""
         position, hero, there = self.position, self.hero, self.spot_of(other)
-        is_in_sight = sees(position, hero, other)
+        is_in_sight = position.sight(hero, other).is_detected
         if self.style == "hold" or (is_in_sight and not exceeds(self.gap(other), reach)):
             return order
         radius = position.yards(INSIDE * (reach if is_in_sight else min(reach, 1)))
         radius = max(radius, position.terrain.measures.base + 0.01)
         taken = [self.spot_of(each) for each in position.fighting() if each is not hero]
         ring = spots_round(position.terrain, there, hero.at, radius, 45, taken)
-        free = (at for at in ring if is_in_sight or sees(position, replace(hero, at=at), other))
+        free = (
+            at
+            for at in ring
+            if is_in_sight or position.sight(replace(hero, at=at), other).is_detected
+        )
         return self.unblocked(self.going(order, next(free, there)))
 
     def unblocked(self, order: StepOrder) -> StepOrder:
@@ -204,7 +202,9 @@ class _Mind:
             yield self.closing(defence, foe, reach) if reach else defence
         if not reach:
             yield self.going(self.order("dodge"), self.goal())
-        is_near = self.gap(foe) <= reach + position.pace(hero) and sees(position, hero, foe)
+        is_near = (
+            self.gap(foe) <= reach + position.pace(hero) and position.sight(hero, foe).is_detected
+        )
         stays = self.style == "hold"
         yield self.closing(self.order("dodge" if is_near or stays else "run"), foe, reach)
 

@@ -5,10 +5,15 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from tabletop.board.consequences import UNTOLD, Consequential
+from tabletop.board.consequences import Consequential
 from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
 from tabletop.geometry.plane import Point
+from tabletop.secrecy import (
+    Secret,
+    Who,
+    Whoever,
+)
 from tabletop.systems.common.facts import Enlisted, RulesSet
 from tabletop.systems.step.sheet import Action, StepOrder
 from tabletop.systems.step.state import Effect, Encounter, Hero, Progress
@@ -38,9 +43,7 @@ Consequences = dict[str, Values]
 class Deed(Consequential[Encounter]):
     """A fact with consequences for figures."""
 
-    consequences: Consequences = field(
-        default_factory=dict, kw_only=True, hash=False, metadata=UNTOLD
-    )
+    consequences: Secret[Consequences] = field(default_factory=dict, kw_only=True, hash=False)
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ class CountCalled(Event, stored_as="step.count-called"):
 class LinedUp(Event, stored_as="step.lined-up"):
     """Apart from the call, so that a side hears that without learning who is there."""
 
-    order: tuple[str, ...]
+    order: tuple[Who, ...]
 
     def apply(self, state: Encounter) -> Encounter:
         return replace(state, order=self.order)
@@ -77,7 +80,7 @@ class LinedUp(Event, stored_as="step.lined-up"):
 @dataclass(frozen=True)
 class Declared(Event, stored_as="step.declared"):
     order: StepOrder
-    quarry: Point | None = None
+    quarry: Secret[Point | None] = None
 
     def apply(self, state: Encounter) -> Encounter:
         return state.changed(self.order.figure, plan=self.order, quarry=self.quarry)
@@ -91,7 +94,7 @@ class MovesEnded(Event, stored_as="step.moves-ended"):
 
 @dataclass(frozen=True)
 class Acted(Event, stored_as="step.acted"):
-    who: str
+    who: Who
 
     def apply(self, state: Encounter) -> Encounter:
         return state.changed(self.who, has_acted=True)
@@ -112,7 +115,7 @@ class CountEnded(Event, stored_as="step.count-ended"):
 
 @dataclass(frozen=True)
 class Turned(Event, stored_as="step.turned"):
-    who: str
+    who: Who
     facing: float | None
 
     def apply(self, state: Encounter) -> Encounter:
@@ -121,8 +124,8 @@ class Turned(Event, stored_as="step.turned"):
 
 @dataclass(frozen=True)
 class Guarded(Event, stored_as="step.guarded"):
-    who: str
-    target: str | None
+    who: Who
+    target: Whoever | None
     """None if the guard ends."""
     reach: float = 0.0
     """In yards."""
@@ -133,13 +136,13 @@ class Guarded(Event, stored_as="step.guarded"):
 
 @dataclass(frozen=True)
 class KeptOff(Event, stored_as="step.kept-off"):
-    who: str
-    guard: str
+    who: Who
+    guard: Who
 
 
 @dataclass(frozen=True)
 class Obstructed(Event, stored_as="step.obstructed"):
-    who: str
+    who: Who
 
 
 # Weapons
@@ -147,7 +150,7 @@ class Obstructed(Event, stored_as="step.obstructed"):
 
 @dataclass(frozen=True)
 class Readied(Event, stored_as="step.readied"):
-    who: str
+    who: Who
     hand: int
     readied: bool
     by: Action
@@ -160,10 +163,10 @@ class Readied(Event, stored_as="step.readied"):
 class Foiled(Deed, stored_as="step.foiled"):
     """The declared action cannot be taken after all."""
 
-    who: str
+    who: Who
     action: Action
     reason: str
-    target: str | None = None
+    target: Whoever | None = None
 
     def decide(self, state: Encounter) -> Consequences:
         return {self.who: {"progress": None}}
@@ -171,7 +174,7 @@ class Foiled(Deed, stored_as="step.foiled"):
 
 @dataclass(frozen=True)
 class ShotCalled(Event, stored_as="step.shot-called"):
-    who: str
+    who: Who
     feat: str | None
     overreaches: bool
     ep: int
@@ -184,7 +187,7 @@ class ShotCalled(Event, stored_as="step.shot-called"):
 class Fired(Event, stored_as="step.fired"):
     """A firearm that may explode."""
 
-    who: str
+    who: Who
     shots: int
     risk: int
     exploded: bool
@@ -202,8 +205,8 @@ class Fired(Event, stored_as="step.fired"):
 
 @dataclass(frozen=True)
 class Checked(Event, stored_as="step.checked"):
-    who: str
-    target: str
+    who: Who
+    target: Who
     means: str
     manner: Manner
     modifiers: tuple[Modifier, ...]
@@ -218,7 +221,7 @@ class Checked(Event, stored_as="step.checked"):
 
 @dataclass(frozen=True)
 class ArmourTried(Event, stored_as="step.armour-tried"):
-    who: str
+    who: Who
     result: Literal["breaks", "holds", "high quality"]
 
     def apply(self, state: Encounter) -> Encounter:
@@ -229,8 +232,8 @@ class ArmourTried(Event, stored_as="step.armour-tried"):
 class FeatDone(Event, stored_as="step.feat-done"):
     """One that is left to the judge."""
 
-    who: str
-    target: str | None
+    who: Who
+    target: Whoever | None
 
 
 # Spells, abilities and items
@@ -238,7 +241,7 @@ class FeatDone(Event, stored_as="step.feat-done"):
 
 @dataclass(frozen=True)
 class Progressed(Event, stored_as="step.progressed"):
-    who: str
+    who: Who
     progress: Progress | None
     """None if it is given up."""
 
@@ -248,10 +251,10 @@ class Progressed(Event, stored_as="step.progressed"):
 
 @dataclass(frozen=True)
 class Used(Event, stored_as="step.used"):
-    who: str
+    who: Who
     action: Action
     name: str
-    target: str
+    target: Who
     ep: int
     spent: int | None = None
     """Of an item's charges, in all."""
@@ -264,7 +267,7 @@ class Used(Event, stored_as="step.used"):
 
 @dataclass(frozen=True)
 class Affected(Event, stored_as="step.affected"):
-    who: str
+    who: Who
     effect: Effect
 
     def apply(self, state: Encounter) -> Encounter:
@@ -276,7 +279,7 @@ class Affected(Event, stored_as="step.affected"):
 
 @dataclass(frozen=True)
 class Faded(Event, stored_as="step.faded"):
-    who: str
+    who: Who
     effect: Effect
     why: Literal["time", "concentration", "resisted", "death", "judge"]
 
@@ -290,7 +293,7 @@ class Faded(Event, stored_as="step.faded"):
 
 @dataclass(frozen=True)
 class Healed(Event, stored_as="step.healed"):
-    who: str
+    who: Who
     points: int
 
     def apply(self, state: Encounter) -> Encounter:
@@ -299,7 +302,7 @@ class Healed(Event, stored_as="step.healed"):
 
 @dataclass(frozen=True)
 class Repaired(Event, stored_as="step.repaired"):
-    who: str
+    who: Who
 
     def apply(self, state: Encounter) -> Encounter:
         return state.changed(self.who, armour_broken=False, armour_cracked=False)
@@ -310,7 +313,7 @@ class Repaired(Event, stored_as="step.repaired"):
 
 @dataclass(frozen=True)
 class Tallied(Event, stored_as="step.tallied"):
-    who: str
+    who: Who
     hp: int
     armour_broken: bool
 
@@ -322,7 +325,7 @@ class Tallied(Event, stored_as="step.tallied"):
 
 @dataclass(frozen=True)
 class Died(Deed, stored_as="step.died"):
-    who: str
+    who: Who
 
     def decide(self, state: Encounter) -> Consequences:
         return {self.who: {"readied": False, "guarding": None, "progress": None}}
@@ -334,7 +337,7 @@ class Died(Deed, stored_as="step.died"):
 
 @dataclass(frozen=True)
 class Revived(Event, stored_as="step.revived"):
-    who: str
+    who: Who
     hp: int
     ep: int
     at: Point

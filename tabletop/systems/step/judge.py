@@ -4,7 +4,8 @@ from functools import partial
 from typing import Any, get_args
 
 from tabletop.errors import Refused
-from tabletop.systems.protocol.display import Field, Form, Offer
+from tabletop.systems.protocol.display import Field
+from tabletop.systems.protocol.rulings import Command, FormCommand
 from tabletop.systems.step.facts import Affected, Faded, Repaired
 from tabletop.systems.step.state import Effect, Encounter, Judge
 from tabletop.systems.step.tables import Altered, Lasting
@@ -49,19 +50,25 @@ def recruiting(position: Encounter, weapons: list[str]) -> list[Field]:
     ]
 
 
-def rulings(position: Encounter, name: str) -> list[Offer]:
+def rulings(position: Encounter, name: str) -> list[Command]:
     hero = position[name]
     if hero.status == "dead":
         why = why_not_revive(position, hero)
-        return [Offer(f"Revive {name}", partial(_revive, name=name), objection=why)]
-    offers = [Offer(f"Put an effect on {name}…", form=partial(_effect_form, name))]
-    offers += [
-        Offer(f"Lift {effect.name}", partial(_record, fact=Faded(name, effect, "judge")))
-        for effect in hero.effects
+        return [Command("revive", f"Revive {name}", partial(_revive, name=name), objection=why)]
+    commands = [Command("effect", f"Put an effect on {name}…", form=partial(_effect_form, name))]
+    commands += [
+        Command(
+            f"lift:{number}",
+            f"Lift {effect.name}",
+            partial(_record, fact=Faded(name, effect, "judge")),
+        )
+        for number, effect in enumerate(hero.effects)
     ]
     if hero.armour_broken:
-        offers.append(Offer(f"Repair {name}’s armour", partial(_record, fact=Repaired(name))))
-    return offers
+        commands.append(
+            Command("repair", f"Repair {name}’s armour", partial(_record, fact=Repaired(name)))
+        )
+    return commands
 
 
 def _record(referee: Judge, fact: Faded | Repaired) -> None:
@@ -74,7 +81,7 @@ def _revive(referee: Judge, name: str) -> None:
     revive(referee, name)
 
 
-def _effect_form(name: str) -> Form:
+def _effect_form(name: str) -> FormCommand:
     fields = (
         Field("name", "Called", ""),
         Field("kind", "Effect", "weaken", get_args(Lasting)),
@@ -82,7 +89,7 @@ def _effect_form(name: str) -> Form:
         Field("amount", "By", 10, limits=(0, 1000)),
         Field("lasts", "Counts", 3, limits=(1, 10_000)),
     )
-    return Form(f"An effect on {name}", fields, partial(_affect, name=name))
+    return FormCommand(f"An effect on {name}", fields, partial(_affect, name=name))
 
 
 def _affect(referee: Judge, values: dict[str, Any], name: str) -> None:

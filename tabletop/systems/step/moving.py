@@ -7,7 +7,6 @@ from dataclasses import replace
 from tabletop.geometry.landing import first_touch
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, exceeds
-from tabletop.systems.common.seeing import sees
 from tabletop.systems.common.walking import plotted, surveyed, walk, walked, why_not_walk
 from tabletop.systems.step.facts import Foiled, Guarded, KeptOff, Obstructed, Turned
 from tabletop.systems.step.sheet import StepOrder
@@ -85,7 +84,7 @@ def kept_off(position: Encounter, hero: Hero, path: Path) -> tuple[Path, Hero | 
         outside = guarded_reach(position, guard) + position.yards(position.rules.reach.guard_gap)
         # Whoever is already within the reach may come no nearer.
         stop = first_touch(path, guard.at, min(outside, math.dist(hero.at, guard.at)))
-        if stop is not None and sees(position, guard, replace(hero, at=path.at(stop))):
+        if stop is not None and position.sight(guard, replace(hero, at=path.at(stop))).is_detected:
             path, stopper = path.part(0, stop if stop > UNNOTICED / 10 else 0.0), guard
     return path, stopper
 

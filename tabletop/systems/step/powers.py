@@ -5,7 +5,6 @@ from typing import cast
 from tabletop.engine.dice import Modifier, total
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.common.attacks import Outcome
-from tabletop.systems.common.seeing import sees
 from tabletop.systems.step.checks import Attempt, check, offence
 from tabletop.systems.step.facts import Affected, Faded, Healed, Repaired, Used
 from tabletop.systems.step.sheet import Power, StepOrder
@@ -54,7 +53,7 @@ def hindrance(position: Encounter, order: StepOrder, power: Power) -> tuple[str,
             f"{target.name} is {steps_said(steps)} away, "
             f"and {power.name} has a range of {power.range:g}."
         )
-    if not sees(position, hero, target):
+    if not position.sight(hero, target).is_detected:
         return "Out of sight", f"{hero.name} cannot see {target.name}."
     return None
 

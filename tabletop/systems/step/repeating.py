@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from tabletop.systems.common.seeing import is_seen
 from tabletop.systems.step.legality import objections
 from tabletop.systems.step.sheet import StepOrder
 from tabletop.systems.step.state import Encounter
@@ -28,8 +27,5 @@ def carrying_on(position: Encounter, name: str) -> StepOrder | None:
         order, aimed = replace(order, action="concentrate"), None
     else:
         return None
-    target = position.figures.get(aimed or "")
-    tries = (
-        [replace(order, target=aimed)] if target and is_seen(position, hero.side, target) else []
-    )
+    tries = [replace(order, target=aimed)] if aimed in position.figures else []
     return next((each for each in (*tries, order) if not objections(position, each)), None)

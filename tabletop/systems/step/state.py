@@ -5,11 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from tabletop.board.knowledge import is_known
 from tabletop.board.position import Figure, Position
 from tabletop.engine.referee import Referee
 from tabletop.errors import BadInput
 from tabletop.geometry.plane import Point
-from tabletop.systems.common.seeing import is_seen
+from tabletop.secrecy import (
+    Open,
+    Own,
+    Whoever,
+)
 from tabletop.systems.step.kit import Weapon, armour_of, weapon_of, written_weapons
 from tabletop.systems.step.sheet import NOUNS, Action, Power, StepOrder, StepSheet
 from tabletop.systems.step.tables import Altered, Armour, Lasting, Save, Tables
@@ -27,7 +32,7 @@ class Effect:
     since: int
     until: int
     """The last count in which it is felt."""
-    by: str | None = None
+    by: Whoever | None = None
     needs_concentration: bool = False
     offence: int | None = None
     """What it landed with, if it can be resisted."""
@@ -44,33 +49,33 @@ class Progress:
 
 @dataclass(frozen=True, kw_only=True)
 class Hero(Figure):
-    sheet: StepSheet
-    hp: int
-    ep: int
-    readied: bool
-    hand: int = 0
+    sheet: Open[StepSheet]
+    hp: Open[int]
+    ep: Open[int]
+    readied: Open[bool]
+    hand: Open[int] = 0
     """Which of its weapons it holds."""
-    shots: Mapping[int, int] = field(default_factory=dict)
+    shots: Open[Mapping[int, int]] = field(default_factory=dict)
     """By weapon: how often a firearm has been used."""
-    ruined: tuple[int, ...] = ()
-    spent: Mapping[str, int] = field(default_factory=dict)
+    ruined: Open[tuple[int, ...]] = ()
+    spent: Open[Mapping[str, int]] = field(default_factory=dict)
     """Charges, by item."""
-    armour_broken: bool = False
-    guarding: str | None = None
+    armour_broken: Open[bool] = False
+    guarding: Open[Whoever | None] = None
     """Its target. Empty in the view of a side that cannot see who that is."""
-    progress: Progress | None = None
-    sustaining: str | None = None
-    effects: tuple[Effect, ...] = ()
-    hours_dead: int = 0
-    died_in: int | None = None
+    progress: Open[Progress | None] = None
+    sustaining: Open[str | None] = None
+    effects: Open[tuple[Effect, ...]] = ()
+    hours_dead: Open[int] = 0
+    died_in: Open[int | None] = None
     # A count resolves together, so these two wait for its end.
-    harm: int = 0
+    harm: Open[int] = 0
     """Damage less healing."""
-    armour_cracked: bool = False
-    plan: StepOrder | None = None
-    last: StepOrder | None = None
-    has_acted: bool = False
-    quarry: Point | None = None
+    armour_cracked: Open[bool] = False
+    plan: Open[StepOrder | None] = None
+    last: Own[StepOrder | None] = None
+    has_acted: Open[bool] = False
+    quarry: Own[Point | None] = None
     """Where its side last saw an enemy."""
 
     @property
@@ -92,8 +97,8 @@ class Hero(Figure):
 
 @dataclass(frozen=True, kw_only=True)
 class Encounter(Position[Hero]):
-    rules: Tables = field(repr=False)
-    stage: Literal["declare", "act"] | None = None
+    rules: Open[Tables] = field(repr=False)
+    stage: Open[Literal["declare", "act"] | None] = None
 
     def number(self, hero: Hero, key: str) -> int:
         """A score, a save, or the whole of its HP or EP."""
@@ -149,7 +154,7 @@ class Encounter(Position[Hero]):
     def nearest_foe(self, hero: Hero) -> Hero | None:
         """Of those whom its side can see."""
         foes = sorted(self.enemies(hero), key=lambda foe: math.dist(foe.at, hero.at))
-        return next((foe for foe in foes if is_seen(self, hero.side, foe)), None)
+        return next((foe for foe in foes if is_known(self, hero.side, foe, by_sight=True)), None)
 
 
 Judge = Referee[Encounter]

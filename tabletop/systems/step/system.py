@@ -1,28 +1,26 @@
 """STEP as the rest of the program knows it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from tabletop.board.scenario import AnyScenario
 from tabletop.board.seats import Doctrine
 from tabletop.engine.facts import Fact
-from tabletop.engine.referee import Rule
 from tabletop.errors import Refused
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.systems.common.attacks import Prospect
-from tabletop.systems.common.base import Skirmish
-from tabletop.systems.protocol.display import (
-    Card,
-    Field,
-    Gesture,
-    Line,
-    Offer,
-    Preview,
-    SheetGroup,
-    Turn,
-)
+from tabletop.systems.common.facts import ruling_words
+from tabletop.systems.common.queries import PointsQueries
+from tabletop.systems.common.rulings import SheetRulings
+from tabletop.systems.protocol.authoring import Authoring
+from tabletop.systems.protocol.display import Card, Field, Gesture, Line, Preview, SheetGroup, Turn
+from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.presenter import Presenter
+from tabletop.systems.protocol.rules import Next, Rules
+from tabletop.systems.protocol.rulings import Command
+from tabletop.systems.protocol.system import System
+from tabletop.systems.protocol.tactics import Tactics
 from tabletop.systems.step import (
     cards,
     forecast,
@@ -31,7 +29,6 @@ from tabletop.systems.step import (
     legality,
     panel,
     repeating,
-    secrets,
 )
 from tabletop.systems.step.count import STAGES, whats_next
 from tabletop.systems.step.doctrine import doctrine
@@ -42,24 +39,57 @@ from tabletop.systems.step.sheet import NOUNS, StepOrder, StepSheet
 from tabletop.systems.step.sheet_layout import sheet_layout
 from tabletop.systems.step.state import Encounter, Hero, Judge, enlist
 from tabletop.systems.step.tables import Tables
-from tabletop.systems.step.wording import words
+from tabletop.systems.step.wording import rumours, words
+
+# The judge
 
 
-class Step(Skirmish[Encounter, StepOrder]):
-    name = "step"
-    title = "Interphaze STEP"
+# Showing
+
+
+# Measuring
+
+
+class StepRules(Rules[Encounter, StepOrder]):
     sheet = StepSheet
-    order = StepOrder
-    rulebook = Tables
-    position = Encounter
     figure = Hero
-    enlisted = Joined
-    rules_set = RulesChanged
+    order = StepOrder
+    position = Encounter
+    rulebook = Tables
 
-    # Playing
+    def next(self, position: Encounter) -> Next:
+        return Next(*whats_next(position))
+
+    def declare(self, referee: Judge, order: StepOrder, known: Encounter) -> None:
+        legality.declare(referee, order, known)
 
     def enlist(self, sheet: StepSheet, rules: Tables) -> Hero:
         return enlist(sheet, rules)
+
+    def order_in(self, fact: Fact[Any] | None) -> StepOrder | None:
+        return fact.order if isinstance(fact, Declared) else None
+
+
+class StepEditor(OrderEditor[Encounter, StepOrder]):
+    def first_draft(self, position: Encounter, name: str) -> StepOrder | None:
+        return repeating.carrying_on(position, name)
+
+    def controls(self, position: Encounter, order: StepOrder) -> list[list[panel.Item]]:
+        return panel.controls(position, order)
+
+    def amend(self, position: Encounter, order: StepOrder, gesture: Gesture) -> StepOrder:
+        return gestures.amend(position, order, gesture)
+
+    def preview(self, position: Encounter, order: StepOrder, pointed_at: str | None) -> Preview:
+        return preview(position, order, pointed_at)
+
+    def again(self, position: Encounter, name: str) -> StepOrder | None:
+        return repeating.again(position, name)
+
+
+class StepPresenter(Presenter[Encounter]):
+    def rumours(self, fact: Fact[Any]) -> Iterable[Line]:
+        return rumours(fact)
 
     def turn(self, position: Encounter) -> Turn:
         stage, who, step = whats_next(position)
@@ -78,58 +108,29 @@ class Step(Skirmish[Encounter, StepOrder]):
             title=f"Count {count}",
         )
 
-    def step(self, position: Encounter) -> Rule[Encounter] | None:
-        return whats_next(position)[2]
+    def card(self, position: Encounter, name: str) -> Card:
+        return cards.card(position, name)
 
-    def declare_knowing(self, referee: Judge, order: StepOrder, known: Encounter) -> None:
-        legality.declare(referee, order, known)
+    def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
+        return words(fact, before) or ruling_words(fact, before)
 
-    def doctrine(self, position: Encounter, name: str, style: Doctrine) -> StepOrder:
-        return doctrine(position, name, style)
+    def marks(self, position: Encounter) -> Iterable[Mark]:
+        return list(cards.marks(position))
 
-    def suggestion(
-        self, position: Encounter, name: str, written: StepOrder | None, style: Doctrine | None
-    ) -> StepOrder:
-        if not written and not style and (order := repeating.carrying_on(position, name)):
-            return order
-        return super().suggestion(position, name, written, style)
 
-    def again(self, position: Encounter, name: str) -> StepOrder | None:
-        return repeating.again(position, name)
+class StepRulings(SheetRulings[Encounter]):
+    enlisted = Joined
+    rules_set = RulesChanged
 
-    def order_in(self, fact: Fact[Any] | None) -> StepOrder | None:
-        return fact.order if isinstance(fact, Declared) else None
-
-    def warnings(self, position: Encounter) -> Iterator[str]:
-        for hero in position.fighting():
-            weapon = position.weapon(hero)
-            if hero.sheet.shield and weapon and weapon.is_melee and weapon.type == "heavy":
-                yield f"{hero.name} has a shield, and a heavy weapon normally takes both hands."
-            for power in (each for action in NOUNS for each in hero.sheet.powers(action)):
-                if power.lasts and not power.duration:
-                    yield f"{hero.name}’s {power.name} works at once, so “lasts” does nothing."
-                if power.is_hostile and not power.range:
-                    yield f"{hero.name}’s {power.name} has no range, and could never hit an enemy."
-
-    def impossible(
-        self, position: Encounter, orders: Sequence[StepOrder]
-    ) -> Iterable[tuple[StepOrder, str]]:
-        return legality.impossible(position, orders)
-
-    # Secrets
-
-    def as_known(self, position: Encounter, names: Collection[str]) -> Encounter:
-        known = super().as_known(position, names)
-        figures = {n: secrets.without_mention(hero, names) for n, hero in known.figures.items()}
-        return replace(known, figures=figures)
-
-    def hearsay(self, fact: Fact[Any] | None, before: Encounter, known: Encounter) -> Line | None:
-        return secrets.hearsay(fact, known)
-
-    # The judge
+    def commands(self, position: Encounter, name: str | None, at: Point) -> Sequence[Command]:
+        own = judge.rulings(position, name) if name else []
+        return [*super().commands(position, name, at), *own]
 
     def adjustable(self, position: Encounter, name: str) -> Sequence[Field]:
         return judge.adjustable(position, name)
+
+    def recruiting(self, position: Encounter) -> Sequence[Field]:
+        return judge.recruiting(position, weapon_names(position.rules))
 
     def adjust(self, referee: Judge, values: dict[str, Any], name: str) -> None:
         was_dead = referee.state[name].status == "dead"
@@ -137,38 +138,8 @@ class Step(Skirmish[Encounter, StepOrder]):
         if referee.state[name].status == "dead" and not was_dead:
             referee.record(Died(name))
 
-    def recruiting(self, position: Encounter) -> Sequence[Field]:
-        return judge.recruiting(position, weapon_names(position.rules))
 
-    def rulings(self, position: Encounter, name: str | None, at: Point) -> Sequence[Offer]:
-        own = judge.rulings(position, name) if name else []
-        return [*super().rulings(position, name, at), *own]
-
-    # Showing
-
-    def controls(self, position: Encounter, order: StepOrder) -> list[list[panel.Item]]:
-        return panel.controls(position, order)
-
-    def amend(self, position: Encounter, order: StepOrder, gesture: Gesture) -> StepOrder:
-        return gestures.amend(position, order, gesture)
-
-    def preview(self, position: Encounter, order: StepOrder, pointed_at: str | None) -> Preview:
-        return preview(position, order, pointed_at)
-
-    def card(self, position: Encounter, name: str) -> Card:
-        return cards.card(position, name)
-
-    def marks(self, position: Encounter) -> Iterable[Mark]:
-        return list(cards.marks(position))
-
-    def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
-        return words(fact, before) or super().words(fact, before)
-
-    def sheet_layout(self, scenario: AnyScenario, sheet: StepSheet) -> Sequence[SheetGroup]:
-        return sheet_layout(scenario.rules, sheet)
-
-    # Measuring
-
+class StepQueries(PointsQueries[Encounter, StepOrder]):
     def range_band(self, position: Encounter, shooter: str, target: str) -> int:
         """0 is short, 1 medium, 2 long and 3 beyond."""
         steps = position.steps(position[shooter].at, position[target].at)
@@ -187,3 +158,43 @@ class Step(Skirmish[Encounter, StepOrder]):
         if not isinstance(found, Prospect):
             raise Refused(found[1])
         return found
+
+
+class StepAuthoring(Authoring[Encounter, StepOrder]):
+    def sheet_layout(self, scenario: AnyScenario, sheet: StepSheet) -> Sequence[SheetGroup]:
+        return sheet_layout(scenario.rules, sheet)
+
+    def warnings(self, position: Encounter) -> Iterator[str]:
+        for hero in position.fighting():
+            weapon = position.weapon(hero)
+            if hero.sheet.shield and weapon and weapon.is_melee and weapon.type == "heavy":
+                yield f"{hero.name} has a shield, and a heavy weapon normally takes both hands."
+            for power in (each for action in NOUNS for each in hero.sheet.powers(action)):
+                if power.lasts and not power.duration:
+                    yield f"{hero.name}’s {power.name} works at once, so “lasts” does nothing."
+                if power.is_hostile and not power.range:
+                    yield f"{hero.name}’s {power.name} has no range, and could never hit an enemy."
+
+    def impossible(
+        self, position: Encounter, orders: Sequence[StepOrder]
+    ) -> Iterable[tuple[StepOrder, str]]:
+        return legality.impossible(position, orders)
+
+
+class StepTactics(Tactics):
+    def doctrine(self, position: Encounter, name: str, style: Doctrine) -> StepOrder:
+        return doctrine(position, name, style)
+
+
+RULES, EDITOR = StepRules(), StepEditor()
+SYSTEM = System(
+    "step",
+    "Interphaze STEP",
+    RULES,
+    EDITOR,
+    StepPresenter(),
+    StepTactics(RULES, EDITOR),
+    StepRulings(RULES),
+    StepQueries(RULES),
+    StepAuthoring(),
+)

@@ -3,7 +3,6 @@
 from tabletop.engine.dice import Modifier
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.common.attacks import Outcome
-from tabletop.systems.common.seeing import sees
 from tabletop.systems.step.checks import Attempt, befalls, check, offence
 from tabletop.systems.step.facts import Affected, FeatDone, Fired, Readied, ShotCalled
 from tabletop.systems.step.kit import Weapon
@@ -71,7 +70,7 @@ def hindrance(position: Encounter, order: StepOrder) -> tuple[str, str] | None:
         return f"Out of {what}", f"{away}, and the {weapon} has a {what} of {weapon.reach:g}."
     if not weapon.is_melee and not exceeds(steps, reach.nearest_shot):
         return "Too close", f"{away}, and a ranged weapon needs over {reach.nearest_shot:g}."
-    if not sees(position, hero, target):
+    if not position.sight(hero, target).is_detected:
         return "Out of sight", f"{hero.name} cannot see {target.name}."
     stretches = overreaches(position, hero, target, weapon)
     if stretches and not (order.overreach or order.call):

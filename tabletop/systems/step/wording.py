@@ -1,10 +1,15 @@
 """The log's sentences."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from tabletop.board.facts import Moved, Placed, Withdrew
 from tabletop.engine.dice import total, working
 from tabletop.engine.facts import Fact
+from tabletop.secrecy import (
+    UNSEEN,
+    named,
+)
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Ring, Tone, Trail, Zone, arc
 from tabletop.systems.step import facts as f
@@ -64,10 +69,13 @@ def _count(fact: Fact[Any], before: Encounter) -> Line | None:
             return Line(f"{who}’s guard ends.", who, rule="Guarding")
         case f.Guarded(who, target, reach):
             zone = Zone(arc(before[who].at, reach), before[who].side, "watched")
-            return Line(f"{who} guards against {target}.", who, rule="Guarding", marks=(zone,))
+            return Line(
+                f"{who} guards against {named(target)}.", who, rule="Guarding", marks=(zone,)
+            )
         case f.KeptOff(who, guard):
             return _about(before, who, f"{guard}’s guard keeps {who} off.", "Guarding", "warning")
-        case f.Foiled(who, action, reason):
+        case f.Foiled(who, action, reason, target):
+            reason = "The target is out of sight." if target == UNSEEN else reason
             plan = before[who].plan
             what = action if action in ("attack", "guard") else plan and plan.using
             text = f"{who}’s {what} comes to nothing. {reason}"
@@ -92,7 +100,7 @@ def _weapons(fact: Fact[Any], before: Encounter) -> Line | None:
         case f.FeatDone(who, None):
             return _about(before, who, f"The judge decides {who}’s feat.", "Called shots")
         case f.FeatDone(who, target):
-            text = f"{who}’s feat against {target} comes off, as the judge describes."
+            text = f"{who}’s feat against {named(target)} comes off, as the judge describes."
             return Line(text, who, rule="Called shots", tone="good")
         case f.Fired(who, shots, risk, exploded, damage):
             gun, why = before.weapon(before[who]), f"On use {shots} the chance is {risk}%."
@@ -197,3 +205,10 @@ def _wounds(fact: Fact[Any], before: Encounter) -> Line | None:
             text = f"{who} returns to life, with {hp} HP and {ep} EP."
             return _about(before, who, text, "Revival", "good")
     return None
+
+
+def rumours(fact: Fact[Any]) -> Iterator[Line]:
+    if isinstance(fact, f.Checked):
+        verb = "misses" if fact.result == "miss" else "hits"
+        harm = f", for {fact.damage} damage" * bool(fact.damage)
+        yield Line(f"Someone unseen {verb} {fact.target}{harm}.", fact.target, rule="Checks")

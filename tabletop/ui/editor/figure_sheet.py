@@ -70,7 +70,7 @@ class SheetForm(QWidget):
         afresh, self._number = number != self._number, number
         if number is not None:
             sheet = workshop.scenario.figures[number]
-            own = workshop.system.sheet_layout(workshop.scenario, sheet)
+            own = workshop.system.authoring.sheet_layout(workshop.scenario, sheet)
             place = SheetGroup("Stance, facing and place", PLACE)
             groups = [SheetGroup("", (NAME,)), *own, place]
             fields = {_name(field): field for group in groups for field in group.fields}
@@ -167,7 +167,8 @@ class SheetForm(QWidget):
         entries = [each for n, each in enumerate(getattr(sheet, key)) if n != removed]
         if removed is None:
             lists = (
-                group.entries for group in workshop.system.sheet_layout(workshop.scenario, sheet)
+                group.entries
+                for group in workshop.system.authoring.sheet_layout(workshop.scenario, sheet)
             )
             entries.append(next(each.new for each in lists if each and each.key == key))
         try:

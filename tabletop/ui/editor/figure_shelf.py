@@ -154,7 +154,7 @@ class Shelf(QWidget):
         alone = replace(scenario, figures=figures, orders=())
         # Whoever a sheet mentions will not be in the next scenario.
         for other in scenario.figures:
-            alone = workshop.system.renamed(alone, other.name, None)
+            alone = workshop.system.authoring.renamed(alone, other.name, None)
         self._library.keep(alone.figures)
         return f"Kept {counted(len(figures), 'figure')} in your library."
 

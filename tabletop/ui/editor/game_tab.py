@@ -73,7 +73,7 @@ class GameTab(QWidget):
         self.orders.setText(f"{counted(len(scenario.orders), 'written order')}. {HOW_TO_ORDER}")
         self._keep.setVisible(bool(workshop.played))
         self._drop.setVisible(bool(scenario.orders))
-        say(self.warnings, "\n".join(workshop.system.warnings(workshop.position)))
+        say(self.warnings, "\n".join(workshop.system.authoring.warnings(workshop.position)))
 
     def _choose_system(self, key: str, title: str) -> None:
         self._workshop.change_system(_systems()[title])

@@ -29,7 +29,7 @@ class Workshop(QObject):
     def __init__(self, scenario: AnyScenario, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.journal = Journal(scenario)
-        self.position: AnyPosition = self.system.opening(scenario)
+        self.position: AnyPosition = self.system.rules.opening(scenario)
         self.selection: frozenset[Item] = frozenset()
         self.stamp: Sheet | None = None
         """The figure that a click with the figure tool copies onto the map."""
@@ -71,7 +71,7 @@ class Workshop(QObject):
         if len(scenario.figures) > MAX_FIGURES:
             raise BadInput(f"The limit is {MAX_FIGURES} figures.")
         scenario = self._settled(scenario)
-        position = SYSTEMS[scenario.system].opening(scenario)
+        position = SYSTEMS[scenario.system].rules.opening(scenario)
         if scenario != self.scenario:
             joined = bool(topic) and topic == self._last_topic
             self.journal.append(Entry(self.journal.cursor, joined=joined), scenario)
@@ -98,12 +98,12 @@ class Workshop(QObject):
     def undo(self) -> None:
         self.journal.undo()
         self._last_topic = ""
-        self._show(self.system.opening(self.scenario), self.selection)
+        self._show(self.system.rules.opening(self.scenario), self.selection)
 
     def redo(self) -> None:
         self.journal.redo()
         self._last_topic = ""
-        self._show(self.system.opening(self.scenario), self.selection)
+        self._show(self.system.rules.opening(self.scenario), self.selection)
 
     def add_figures(self, sheets: Sequence[Sheet]) -> None:
         """With names of their own, and selected. Raises TabletopError."""
@@ -144,7 +144,7 @@ class Workshop(QObject):
             return None if names and new is None else replace(order, **names)
 
         orders = tuple(filter(None, map(follow, scenario.orders)))
-        return self.system.renamed(replace(scenario, orders=orders), old, new)
+        return self.system.authoring.renamed(replace(scenario, orders=orders), old, new)
 
     def _settled(self, scenario: AnyScenario) -> AnyScenario:
         """With every base on free ground, and nothing said of a side that has no figures."""

@@ -132,7 +132,7 @@ class CompareTab(Tab):
     def refresh(self) -> None:
         name, sandbox = self.planner.figure, self.planner.sandbox
         pinned = [each for each in self._pinned if each.order.figure == name]
-        position, preview = self.planner.known, sandbox.system.preview
+        position, preview = self.planner.known, sandbox.system.editor.preview
         legal = [each for each in pinned if not preview(position, each.order, None).objections]
         self.charts.display(rows := sandbox.compare(name, legal) if name else [])
         risk = " “Is struck” supposes that every enemy who can act shoots at the figure."

@@ -60,7 +60,10 @@ class PlanPanel(QFrame):
         planner, name = self._planner, self._planner.figure
         offer(self.figure, planner.names(), name)
         if name:
-            card, side = planner.match.system.card(planner.known, name), planner.known[name].side
+            card, side = (
+                planner.match.system.presenter.card(planner.known, name),
+                planner.known[name].side,
+            )
             said = card.summary.split()
             rank = [part for part in card.rank.split(" · ") if part.partition(" ")[0] not in said]
             self.state.setText(" · ".join(filter(None, [side, *rank, card.summary])))

@@ -58,7 +58,9 @@ class Planner(Session):
 
     @property
     def turn(self) -> Turn:
-        return replace(self.match.system.turn(self.sandbox.base), who=self.figure, close_up=())
+        return replace(
+            self.match.system.presenter.turn(self.sandbox.base), who=self.figure, close_up=()
+        )
 
     @property
     def question(self) -> Question | None:

@@ -134,4 +134,4 @@ def allows(game, name, **fields):
 def _hold_until(game, name):
     game.begin_phase()
     while game.declarer != name:
-        game.declare(game.system.hold(game.state, game.declarer))
+        game.declare(game.system.rules.hold(game.state, game.declarer))

@@ -9,7 +9,7 @@ from tests.support import Scripted, figure, wall
 def order_of(style, *others, walls=(), **sheet):
     sheet = {"proficiency": 10, "weapon": "carbine", **sheet}
     game = Scripted(figure("Ada", (5, 10), **sheet), *others, walls=walls)
-    return game.system.doctrine(game.state, "Ada", style)
+    return game.system.tactics.doctrine(game.state, "Ada", style)
 
 
 def bo(at, **sheet):

@@ -29,19 +29,19 @@ from tests.systems.ballad.cast import (
 
 
 def overrule(game, **changes):
-    submit(game, game.system.rulings(game.state, "Ada", (0, 0))[1].offers[0], **changes)
+    submit(game, game.system.rulings.commands(game.state, "Ada", (0, 0))[1].offers[0], **changes)
 
 
 def edit(game, who, **changes):
-    submit(game, game.system.rulings(game.state, who, (0, 0))[0], **changes)
+    submit(game, game.system.rulings.commands(game.state, who, (0, 0))[0], **changes)
 
 
 def join(game, at=(20, 20), **changes):
-    submit(game, game.system.rulings(game.state, None, at)[0], **changes)
+    submit(game, game.system.rulings.commands(game.state, None, at)[0], **changes)
 
 
 def move(game, name, at):
-    game.do(partial(game.system.relocate, name=name, at=at))
+    game.do(partial(game.system.rulings.relocate, name=name, at=at))
 
 
 @pytest.mark.parametrize("declared_first", [True, False])

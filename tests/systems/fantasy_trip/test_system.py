@@ -83,7 +83,9 @@ def test_doctrines_finish_the_bundled_fight_and_every_pair_can_be_assessed(seed)
         position = match.state
         for one, other in permutations(position.fighting(), 2):
             if one.side != other.side:
-                preview = system.preview(position, system.hold(position, one.name), other.name)
+                preview = system.editor.preview(
+                    position, system.rules.hold(position, one.name), other.name
+                )
                 assert preview.assessment.headline
                 assert any(isinstance(mark, Ray) for mark in preview.marks)
     assert match.state.ending and match.state.phase < 25
@@ -92,34 +94,36 @@ def test_doctrines_finish_the_bundled_fight_and_every_pair_can_be_assessed(seed)
 @pytest.mark.parametrize(("style", "hexes"), [("hold", 0), ("advance", 5), ("rush", 10)])
 def test_the_doctrines_stand_come_on_warily_or_run(style, hexes):
     fight = duel(bo={"where": (18, 4)})
-    assert len(fight.system.doctrine(fight.state, "Ada", style).path) == hexes
+    assert len(fight.system.tactics.doctrine(fight.state, "Ada", style).path) == hexes
 
 
 def test_a_doctrine_goes_for_a_flank():
     fight = duel({"dx": 10}, {"facing": 120})
-    assert fight.system.doctrine(fight.state, "Ada", "advance").path == (pytest.approx(at(5, 3)),)
+    assert fight.system.tactics.doctrine(fight.state, "Ada", "advance").path == (
+        pytest.approx(at(5, 3)),
+    )
 
 
 def test_a_doctrine_takes_no_notice_of_an_enemy_that_its_side_cannot_see():
     fights = (duel({"facing": 0}, {"where": w}, walls=[SCREEN]) for w in [(10, 4), (12, 1)])
-    one, other = (fight.system.doctrine(fight.state, "Ada", "advance") for fight in fights)
+    one, other = (fight.system.tactics.doctrine(fight.state, "Ada", "advance") for fight in fights)
     assert one == other
 
 
 def test_gestures_shorten_the_move_to_fit_the_action_and_turn_the_figure():
     fight = duel(bo={"where": (18, 4)})
     system, position, far = fight.system, fight.state, Plot((tuple(at(16, 4)),))
-    order = system.amend(position, system.hold(position, "Ada"), far)
+    order = system.editor.amend(position, system.rules.hold(position, "Ada"), far)
     assert len(order.path) == 10
-    order = system.amend(position, system.amend(position, order, Pick("Bo")), far)
+    order = system.editor.amend(position, system.editor.amend(position, order, Pick("Bo")), far)
     assert (order.action, len(order.path)) == ("attack", 5)
-    assert system.preview(position, order, None).assessment.headline == "Out of reach"
-    assert system.amend(position, order, Press("left")).facing == 300
+    assert system.editor.preview(position, order, None).assessment.headline == "Out of reach"
+    assert system.editor.amend(position, order, Press("left")).facing == 300
 
 
 def test_a_control_that_is_not_allowed_gives_the_rule():
     fight = duel({"stance": "prone"})
-    rows = fight.system.controls(fight.state, fight.system.hold(fight.state, "Ada"))
+    rows = fight.system.editor.controls(fight.state, fight.system.rules.hold(fight.state, "Ada"))
     assert [bool(control.objection) for control in rows[0]] == [False, True, True]
     assert "on the ground" in rows[0][1].objection
 
@@ -143,27 +147,30 @@ def test_an_unseen_enemy_halts_a_move_and_refuses_nothing():
 
 
 def rule(fight, who, spot, **changes):
-    submit(fight, fight.system.rulings(fight.state, who, spot)[0], **changes)
+    submit(fight, fight.system.rulings.commands(fight.state, who, spot)[0], **changes)
 
 
 def test_the_referee_moves_adds_and_edits_figures_on_hexes():
     fight = duel()
     fight.phase(1, Ada={"action": "grapple", "target": "Bo"})
-    fight.do(lambda referee: fight.system.relocate(referee, "Bo", (16.2, 4.4)))
+    fight.do(lambda referee: fight.system.rulings.relocate(referee, "Bo", (16.2, 4.4)))
     assert fight["Bo"].at == pytest.approx(at(10)) and not fight["Ada"].wrestling
     rule(fight, None, (12.1, 4.5), name="Dee", side="Red")
     assert fight["Dee"].at == pytest.approx(at(7)) and fight["Dee"].facing == 180
     rule(fight, "Ada", (0, 0), st=2, weapon="rapier")
-    assert fight.system.card(fight.state, "Ada").summary == "ST 2/30 · DX 10 · MA 10 · rapier"
+    assert (
+        fight.system.presenter.card(fight.state, "Ada").summary
+        == "ST 2/30 · DX 10 · MA 10 · rapier"
+    )
 
 
 def test_house_rules_change_in_mid_game_and_a_new_hex_moves_everyone():
     fight = duel()
     rules = rulebook(fight.system, {"movement": {"hex_feet": 6}, "counter": {"per_die": 2}})
-    fight.do(lambda referee: fight.system.change_rules(referee, rules, ("hexes",)))
+    fight.do(lambda referee: fight.system.rulings.change_rules(referee, rules, ("hexes",)))
     assert fight["Bo"].at == pytest.approx((9, 3 * 3**0.5))
     assert fight["Ada"].at == rules.hexes.snapped(fight["Ada"].at)
-    assert "counters 4" in fight.system.card(fight.state, "Ada").kit[0]
+    assert "counters 4" in fight.system.presenter.card(fight.state, "Ada").kit[0]
 
 
 def test_the_scenario_and_the_save_of_format_1_open_whole():

@@ -53,7 +53,7 @@ class Fight(Scripted):
         return self
 
     def preview(self, name, pointed_at=None, **keys):
-        return self.system.preview(self.state, self.order(name, **keys), pointed_at)
+        return self.system.editor.preview(self.state, self.order(name, **keys), pointed_at)
 
 
 def strike(target, **more):

@@ -105,14 +105,14 @@ def test_every_enemy_has_an_assessment_whoever_is_to_act():
 )
 def test_an_archer_under_each_doctrine(style, action, moves):
     game = Fight(fighter("Ada", 5, missile="bow"), fighter("Bo", 50))
-    order = game.system.doctrine(game.state, "Ada", style)
+    order = game.system.tactics.doctrine(game.state, "Ada", style)
     assert (order.action, bool(order.path)) == (action, moves)
 
 
 @pytest.mark.parametrize("style", ["hold", "advance", "rush"])
 def test_a_doctrine_takes_no_account_of_an_unseen_enemy(style):
     games = [Fight(fighter("Ada", 25), fighter("Bo", 33, y), walls=SCREEN) for y in (3, 12)]
-    one, other = (game.system.doctrine(game.state, "Ada", style) for game in games)
+    one, other = (game.system.tactics.doctrine(game.state, "Ada", style) for game in games)
     assert one == other
     assert one.target is None
 
@@ -121,7 +121,7 @@ def test_a_doctrine_spares_a_controlled_friend():
     caster = fighter("Ada", 20, level=9, spells=["control person"])
     game = Fight(caster, fighter("Bo", 25, hp=1), fighter("Dov", 26))
     game.round(*DELVERS, Ada=cast("control person", "Bo"))
-    assert game.system.doctrine(game.state, "Dov", "rush").target == "Ada"
+    assert game.system.tactics.doctrine(game.state, "Dov", "rush").target == "Ada"
 
 
 def test_an_advance_makes_for_its_objective():
@@ -152,7 +152,9 @@ def test_a_shot_from_someone_unseen_is_felt_but_not_traced():
 
 
 def rule(game, name, label, **changes):
-    offer = next(o for o in game.system.rulings(game.state, name, (9, 9)) if label in o.label)
+    offer = next(
+        o for o in game.system.rulings.commands(game.state, name, (9, 9)) if label in o.label
+    )
     if offer.command:
         return game.do(offer.command)
     return submit(game, offer, **changes)
@@ -172,7 +174,12 @@ def test_the_referee_edits_a_sleeper_and_wakes_it():
 
 def test_a_newcomer_acts_from_the_next_round():
     game = Fight(fighter("Ada", 20), fighter("Bo", 25)).until_orders(*DELVERS)
-    submit(game, game.system.rulings(game.state, None, (9, 9))[0], name="Cyr", spells="Sleep, bolt")
+    submit(
+        game,
+        game.system.rulings.commands(game.state, None, (9, 9))[0],
+        name="Cyr",
+        spells="Sleep, bolt",
+    )
     assert game.state.spells_left(game["Cyr"]) == ["sleep", "bolt"]
     assert "Cyr" not in game.round().state.order
     assert "Cyr" in game.round(*DELVERS).state.order
@@ -181,7 +188,7 @@ def test_a_newcomer_acts_from_the_next_round():
 def test_a_change_to_the_order_of_play_waits_for_the_next_round():
     game = Fight(fighter("Ada", 20), fighter("Bo", 25)).until_orders(*DELVERS)
     rules = replace(game.state.rules, options=replace(game.state.rules.options, alternate=True))
-    game.do(lambda referee: game.system.change_rules(referee, rules, ("Alternate: on.",)))
+    game.do(lambda referee: game.system.rulings.change_rules(referee, rules, ("Alternate: on.",)))
     assert "Next to act: Keepers." in game.round().text()
     assert "Movement: Delvers, then Keepers." in game.round(*DELVERS).text()
 

@@ -86,9 +86,9 @@ def test_sight_gives_the_band_of_range():
 
 
 def drafted(game, *gestures):
-    order = game.system.hold(game.state, "Ada")
+    order = game.system.rules.hold(game.state, "Ada")
     for gesture in gestures:
-        order = game.system.amend(game.state, order, gesture)
+        order = game.system.editor.amend(game.state, order, gesture)
     return order
 
 
@@ -122,7 +122,9 @@ def test_a_remedy_goes_to_a_hurt_friend_unless_another_is_chosen():
 )
 def test_any_figure_is_assessed_against_any_enemy_out_of_turn(bo, gap, headline):
     game = duel(bo=bo, gap=gap)
-    preview = game.system.preview(game.state, game.system.hold(game.state, "Bo"), "Ada")
+    preview = game.system.editor.preview(
+        game.state, game.system.rules.hold(game.state, "Bo"), "Ada"
+    )
     assert preview.assessment.headline == headline
     assert (preview.assessment.chance is None) == ("%" not in headline)
     assert any(isinstance(mark, Ray) for mark in preview.marks)
@@ -133,7 +135,8 @@ def test_the_preview_allows_for_a_guard_that_has_been_declared():
     game.declare(game.system.order(figure="Ada", **guard()))
     order = game.system.order(figure="Bo", action="run", path=((11, 10),))
     assert (
-        "Ada’s guard will stop this move." in game.system.preview(game.state, order, None).cautions
+        "Ada’s guard will stop this move."
+        in game.system.editor.preview(game.state, order, None).cautions
     )
 
 
@@ -141,7 +144,7 @@ def test_same_again_repeats_the_action_from_the_spot():
     game = duel({"spells": [BOLT]}, gap=5)
     game.phase(HIT, Ada=use("cast", "Bo", **to(11)))
     game.begin_phase()
-    again = game.system.again(game.state, "Ada")
+    again = game.system.editor.again(game.state, "Ada")
     assert (again.using, again.target, again.path) == ("Bolt", "Bo", ())
 
 
@@ -151,7 +154,7 @@ def test_same_again_repeats_the_action_from_the_spot():
 )
 def test_doctrines_differ(style, action, moves):
     game = duel({"weapon": "bow", "spare_weapons": ["mace"]}, gap=8)
-    order = game.system.doctrine(game.state, "Ada", style)
+    order = game.system.tactics.doctrine(game.state, "Ada", style)
     assert (order.action, len(order.path)) == (action, moves)
 
 
@@ -159,7 +162,7 @@ def test_doctrines_differ(style, action, moves):
 def test_a_doctrine_is_not_swayed_by_an_enemy_that_it_cannot_see(style):
     screen = [wall((12, 0), (12, 40))]
     games = [Fight(hero("Ada", 10), hero("Bo", 13, y), walls=screen) for y in (10, 35)]
-    one, other = (game.system.doctrine(game.state, "Ada", style) for game in games)
+    one, other = (game.system.tactics.doctrine(game.state, "Ada", style) for game in games)
     assert one == other
 
 
@@ -181,7 +184,7 @@ def test_a_sides_view_never_names_a_hidden_enemy():
     told = [line.text for chapter in log.phases() for line in chapter.lines]
     assert "Someone unseen hits Ada." in told
     assert not re.search(r"\bBo\b", f"{told} {log.position()!r}")
-    assert "held" in game.system.card(log.position(), "Ada").note
+    assert "held" in game.system.presenter.card(log.position(), "Ada").note
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -194,8 +197,8 @@ def test_doctrines_finish_the_bundled_scenario(seed):
 def test_every_template_is_playable():
     game = duel()
     sheets = tuple(templates(game.system))
-    position = game.system.opening(replace(game.scenario, figures=sheets))
-    assert len(position.figures) > 5 and not list(game.system.warnings(position))
+    position = game.system.rules.opening(replace(game.scenario, figures=sheets))
+    assert len(position.figures) > 5 and not list(game.system.authoring.warnings(position))
 
 
 def test_the_manuals_links_headings_and_example_hold():

@@ -133,6 +133,8 @@ def test_the_odds_allow_for_the_written_orders_and_agree_with_icepool():
 
 def test_the_odds_of_a_firearm_allow_for_its_exploding():
     game = duel({"weapon": "firearm"}, gap=5)
-    preview = game.system.preview(game.state, game.system.hold(game.state, "Ada"), "Bo")
+    preview = game.system.editor.preview(
+        game.state, game.system.rules.hold(game.state, "Ada"), "Bo"
+    )
     expected = ((d100 > 10) & (d100 <= 50)).probability(True)
     assert preview.assessment.chance == expected == Fraction(45, 100)

@@ -88,5 +88,8 @@ def test_a_bow_cannot_guard():
 def test_the_map_shows_the_guarded_reach():
     game = duel(PIKE, gap=5)
     game.phase(Ada=guard())
-    (zone,) = (mark for mark in game.system.marks(game.state) if isinstance(mark, Zone))
-    assert (zone.points[0], game.system.card(game.state, "Ada").note) == ((12, 10), "guarding")
+    (zone,) = (mark for mark in game.system.presenter.marks(game.state) if isinstance(mark, Zone))
+    assert (zone.points[0], game.system.presenter.card(game.state, "Ada").note) == (
+        (12, 10),
+        "guarding",
+    )

@@ -26,7 +26,7 @@ def test_casting_1_casting_2_spell_takes_effect():
     game = duel({"spells": [BOLT | {"casting time": 3}]}, gap=5)
     for done in (1, 2):
         game.phase(Ada=CAST)
-        assert game.system.card(game.state, "Ada").note == f"casting {done}/3"
+        assert game.system.presenter.card(game.state, "Ada").note == f"casting {done}/3"
         assert (game["Bo"].hp, game["Ada"].ep) == (10, 10)
     game.phase(HIT, Ada=CAST)
     assert (game["Bo"].hp, game["Ada"].ep, game["Ada"].progress) == (6, 8, None)

@@ -25,7 +25,7 @@ def test_the_log_and_the_miniature_tell_of_the_wound():
     game = duel(bo={"hp_lost": 6})
     game.phase(HIT, Ada=attack())
     assert "Bo has 1 of 10 HP and is wounded: −40 on all actions." in game.text()
-    assert game.system.card(game.state, "Bo").note == "ready, wounded"
+    assert game.system.presenter.card(game.state, "Bo").note == "ready, wounded"
 
 
 def test_at_no_hp_a_figure_dies_and_revival_gives_1_hp_and_half_its_ep():
@@ -52,7 +52,7 @@ def test_revival_is_for_those_dead_less_than_a_day():
 
 
 def offer(game, name, label):
-    offers = game.system.rulings(game.state, name, game[name].at)
+    offers = game.system.rulings.commands(game.state, name, game[name].at)
     return next(each for each in offers if each.label.startswith(label))
 
 
@@ -83,7 +83,7 @@ def test_the_judges_effect_is_felt_at_once_and_can_be_lifted():
 def test_a_figure_that_the_judge_moves_after_it_declares_still_goes_only_a_step():
     game = duel(gap=5)
     game.give(Ada={"path": [[11, 10]]})
-    game.do(lambda referee: game.system.relocate(referee, "Ada", (3, 10)))
+    game.do(lambda referee: game.system.rulings.relocate(referee, "Ada", (3, 10)))
     game.resolve()
     assert game["Ada"].at == (4, 10)
 

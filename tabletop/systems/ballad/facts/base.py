@@ -4,11 +4,14 @@ from dataclasses import dataclass, field
 
 from typing_extensions import TypedDict
 
-from tabletop.board.consequences import UNTOLD, Consequential
+from tabletop.board.consequences import Consequential
 from tabletop.board.position import Status
 from tabletop.board.scenario import Stance
 from tabletop.engine.facts import Fact
 from tabletop.memo import altered
+from tabletop.secrecy import (
+    Secret,
+)
 from tabletop.systems.ballad.state import Aim, Exposure, Firefight
 
 Event = Fact[Firefight]
@@ -45,9 +48,7 @@ Consequences = dict[str, Values]
 class Deed(Consequential[Firefight]):
     """A fact with consequences for fighters."""
 
-    consequences: Consequences = field(
-        default_factory=dict, kw_only=True, hash=False, metadata=UNTOLD
-    )
+    consequences: Secret[Consequences] = field(default_factory=dict, kw_only=True, hash=False)
 
     def apply(self, state: Firefight) -> Firefight:
         for who, values in self.consequences.items():

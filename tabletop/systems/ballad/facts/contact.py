@@ -4,6 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from tabletop.geometry.paths import Path
+from tabletop.secrecy import (
+    Who,
+)
 from tabletop.systems.ballad.facts.base import Consequences, Deed, Event, Remark, spend
 from tabletop.systems.ballad.state import (
     Chore,
@@ -13,8 +16,8 @@ from tabletop.systems.ballad.state import (
 
 @dataclass(frozen=True)
 class SetOut(Deed, stored_as="ballad.set-out"):
-    who: str
-    waits_for: tuple[str, ...]
+    who: Who
+    waits_for: tuple[Who, ...]
 
     def decide(self, state: Firefight) -> Consequences:
         return {self.who: spend(state, self.who)}
@@ -25,15 +28,15 @@ class SetOut(Deed, stored_as="ballad.set-out"):
 
 @dataclass(frozen=True)
 class Raced(Remark, stored_as="ballad.raced"):
-    sprinter: str
-    engager: str
+    sprinter: Who
+    engager: Who
     needed: int
     escapes: bool
 
 
 @dataclass(frozen=True)
 class Replotted(Event, stored_as="ballad.replotted"):
-    who: str
+    who: Who
     path: Path
     chores: tuple[Chore, ...]
 
@@ -43,8 +46,8 @@ class Replotted(Event, stored_as="ballad.replotted"):
 
 @dataclass(frozen=True)
 class Engaged(Deed, stored_as="ballad.engaged"):
-    who: str
-    target: str
+    who: Who
+    target: Who
 
     def decide(self, state: Firefight) -> Consequences:
         return {self.who: {"aim": None}, self.target: {"aim": None, "stopped": True}}
@@ -58,14 +61,14 @@ class Engaged(Deed, stored_as="ballad.engaged"):
 
 @dataclass(frozen=True)
 class FellShort(Remark, stored_as="ballad.fell-short"):
-    who: str
-    target: str
+    who: Who
+    target: Who
 
 
 @dataclass(frozen=True)
 class Grabbed(Deed, stored_as="ballad.grabbed"):
-    who: str
-    victim: str
+    who: Who
+    victim: Who
     outcome: Literal["yielded", "overpowered", "resisted"]
 
     def decide(self, state: Firefight) -> Consequences:
@@ -86,8 +89,8 @@ class Grabbed(Deed, stored_as="ballad.grabbed"):
 
 @dataclass(frozen=True)
 class Released(Deed, stored_as="ballad.released"):
-    who: str
-    victim: str
+    who: Who
+    victim: Who
     by_choice: bool
 
     def decide(self, state: Firefight) -> Consequences:

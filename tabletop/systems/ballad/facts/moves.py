@@ -9,6 +9,11 @@ from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.memo import altered
+from tabletop.secrecy import (
+    WallNumber,
+    Who,
+    Whoever,
+)
 from tabletop.systems.ballad.facts.base import Consequences, Deed, Event
 from tabletop.systems.ballad.state import (
     Firefight,
@@ -38,7 +43,7 @@ class Advanced(Shifted, stored_as="ballad.advanced"):
 class Displaced(Shifted, stored_as="ballad.displaced"):
     """Moved by another figure or by the referee. What was left of its own move is dropped."""
 
-    by: str | None
+    by: Whoever | None
     why: Literal["swap", "hostage", "referee"]
 
     def apply(self, state: Firefight) -> Firefight:  # type: ignore[override]
@@ -59,8 +64,8 @@ class Displaced(Shifted, stored_as="ballad.displaced"):
 
 @dataclass(frozen=True)
 class SwapTried(Event, stored_as="ballad.swap-tried"):
-    who: str
-    ally: str
+    who: Who
+    ally: Who
     refusal: str | None
 
     def apply(self, state: Firefight) -> Firefight:
@@ -69,7 +74,7 @@ class SwapTried(Event, stored_as="ballad.swap-tried"):
 
 @dataclass(frozen=True)
 class ChangedStance(Event, stored_as="ballad.changed-stance"):
-    who: str
+    who: Who
     stance: Stance
 
     def apply(self, state: Firefight) -> Firefight:
@@ -78,11 +83,11 @@ class ChangedStance(Event, stored_as="ballad.changed-stance"):
 
 @dataclass(frozen=True)
 class DoorTried(Event, stored_as="ballad.door-tried"):
-    who: str
-    number: int
+    who: Who
+    number: WallNumber
     door: Wall
     """As it is afterwards."""
-    jammed_by: str | None = None
+    jammed_by: Whoever | None = None
 
     def apply(self, state: Firefight) -> Firefight:
         if self.door != state.terrain.walls[self.number]:
@@ -92,8 +97,8 @@ class DoorTried(Event, stored_as="ballad.door-tried"):
 
 @dataclass(frozen=True)
 class Paused(Event, stored_as="ballad.paused"):
-    who: str
-    attacker: str
+    who: Who
+    attacker: Who
     attack: str
     reason: str
     reach: float
@@ -105,7 +110,7 @@ class Paused(Event, stored_as="ballad.paused"):
 
 @dataclass(frozen=True)
 class Landed(Event, stored_as="ballad.landed"):
-    who: str
+    who: Who
     reach: float
     obstacle: str | None = None
     """Who or what kept it from the end of its path."""

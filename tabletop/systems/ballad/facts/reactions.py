@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from tabletop.secrecy import (
+    Who,
+)
 from tabletop.systems.ballad.facts.base import Event
 from tabletop.systems.ballad.state import (
     Firefight,
@@ -14,9 +17,9 @@ from tabletop.systems.ballad.state import (
 class Met(Event, stored_as="ballad.met"):
     """A move has come to a watcher's sights, a beaten zone or an unforeseen enemy."""
 
-    who: str
+    who: Who
     kind: Literal["covering", "suppressive", "unforeseen"]
-    other: str
+    other: Who
 
     def apply(self, state: Firefight) -> Firefight:
         return state.replanned(self.who, met=(*state[self.who].plan.met, (self.kind, self.other)))
@@ -24,7 +27,7 @@ class Met(Event, stored_as="ballad.met"):
 
 @dataclass(frozen=True)
 class Halted(Event, stored_as="ballad.halted"):
-    who: str
+    who: Who
     cost: float
 
     def apply(self, state: Firefight) -> Firefight:
@@ -35,7 +38,7 @@ class Halted(Event, stored_as="ballad.halted"):
 
 @dataclass(frozen=True)
 class Volunteered(Event, stored_as="ballad.volunteered"):
-    shooter: str
+    shooter: Who
     shield: Shield
     was_tested: bool
 

@@ -1,10 +1,11 @@
 """The facts of the referee's rulings."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from tabletop.board.position import Status, Withdrawal
 from tabletop.board.scenario import Stance
 from tabletop.geometry.terrain import Terrain
+from tabletop.secrecy import Who
 from tabletop.systems.ballad.facts.base import Consequences, Deed, Event
 from tabletop.systems.ballad.sheet import Stats
 from tabletop.systems.ballad.state import (
@@ -21,7 +22,7 @@ from tabletop.systems.common.facts import Enlisted
 @dataclass(frozen=True)
 class RulesChanged(Deed, stored_as="ballad.rules-changed"):
     rules: Tables
-    stats: dict[str, Stats] = field(metadata={"untold": True})
+    stats: dict[Who, Stats]
     changes: tuple[str, ...]
 
     def decide(self, state: Firefight) -> Consequences:
@@ -44,8 +45,8 @@ class RulesChanged(Deed, stored_as="ballad.rules-changed"):
 
 @dataclass(frozen=True)
 class Overruled(Event, stored_as="ballad.overruled"):
-    shooter: str
-    target: str
+    shooter: Who
+    target: Who
     ruling: Ruling
     shot: Shot | None
     """The shot's new terms, if it has been declared."""
@@ -57,7 +58,7 @@ class Overruled(Event, stored_as="ballad.overruled"):
 
 @dataclass(frozen=True)
 class Edited(Event, stored_as="ballad.edited"):
-    who: str
+    who: Who
     status: Status
     withdrawn: Withdrawal | None
     stance: Stance

@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabletop.engine.dice import Modifier, total
+from tabletop.secrecy import (
+    Who,
+    Whoever,
+)
 from tabletop.systems.ballad.facts.base import Consequences, Deed, Event, Remark, spend
 from tabletop.systems.ballad.state import (
     Aim,
@@ -27,7 +31,7 @@ class Aimed(Deed, stored_as="ballad.aimed"):
 
 @dataclass(frozen=True)
 class LostAim(Event, stored_as="ballad.lost-aim"):
-    who: str
+    who: Who
 
     def apply(self, state: Firefight) -> Firefight:
         return state.changed(self.who, aim=None)
@@ -35,7 +39,7 @@ class LostAim(Event, stored_as="ballad.lost-aim"):
 
 @dataclass(frozen=True)
 class Reloaded(Deed, stored_as="ballad.reloaded"):
-    who: str
+    who: Who
     ammo: int
     loading: int
 
@@ -50,8 +54,8 @@ class Reloaded(Deed, stored_as="ballad.reloaded"):
 class Zigzagged(Remark, stored_as="ballad.zigzagged"):
     """The contest for the Moving Target bonus."""
 
-    who: str
-    shooter: str
+    who: Who
+    shooter: Who
     lateral: int
     non_lateral: int
     bonus: int
@@ -59,8 +63,8 @@ class Zigzagged(Remark, stored_as="ballad.zigzagged"):
 
 @dataclass(frozen=True)
 class Defended(Event, stored_as="ballad.defended"):
-    who: str
-    shooter: str
+    who: Who
+    shooter: Who
     successes: int | None
     """None if it was too slow for Active Defense."""
 
@@ -92,7 +96,7 @@ class Fired(Deed, stored_as="ballad.fired"):
 
 @dataclass(frozen=True)
 class Suppressing(Deed, stored_as="ballad.suppressing"):
-    who: str
+    who: Who
     ammo: int
 
     def decide(self, state: Firefight) -> Consequences:
@@ -106,15 +110,15 @@ class Suppressing(Deed, stored_as="ballad.suppressing"):
 class InTheLine(Remark, stored_as="ballad.in-the-line"):
     """The shot was bound for a location that a bystander hid."""
 
-    who: str
-    target: str
+    who: Who
+    target: Who
     location: str
     outcome: Literal["gone", "dodged", "hit", "missed", "passed through"]
 
 
 @dataclass(frozen=True)
 class StruckWall(Remark, stored_as="ballad.struck-wall"):
-    target: str
+    target: Who
     location: str
     wall: str
     armour: int | None
@@ -122,5 +126,5 @@ class StruckWall(Remark, stored_as="ballad.struck-wall"):
 
 @dataclass(frozen=True)
 class Strayed(Remark, stored_as="ballad.strayed"):
-    shooter: str
-    victim: str | None
+    shooter: Who
+    victim: Whoever | None

@@ -1,8 +1,15 @@
 """The facts of the sequence of a phase."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from tabletop.memo import altered
+from tabletop.secrecy import (
+    Secret,
+    StandIn,
+    Who,
+    Whoever,
+)
 from tabletop.systems.ballad.facts.base import Event, Remark
 from tabletop.systems.ballad.state import (
     Firefight,
@@ -34,8 +41,10 @@ class PhaseBegan(Event, stored_as="ballad.phase-began"):
 
 @dataclass(frozen=True)
 class Ranked(Event, stored_as="ballad.ranked"):
-    order: tuple[str, ...]
-    tiebreaks: dict[str, tuple[int, ...]]
+    only_if_noticed = True
+
+    order: tuple[Who, ...]
+    tiebreaks: Secret[Annotated[dict[str, tuple[int, ...]], StandIn({})]]
 
     def apply(self, state: Firefight) -> Firefight:
         rolled = {name: altered(state[name], tiebreak=t) for name, t in self.tiebreaks.items()}
@@ -44,7 +53,7 @@ class Ranked(Event, stored_as="ballad.ranked"):
 
 @dataclass(frozen=True)
 class Bought(Event, stored_as="ballad.bought"):
-    who: str
+    who: Who
     points: int
     debt: int
 
@@ -63,7 +72,7 @@ class Declared(Event, stored_as="ballad.declared"):
 
 @dataclass(frozen=True)
 class TookBack(Event, stored_as="ballad.took-back"):
-    names: tuple[str, ...]
+    names: tuple[Who, ...]
 
     def apply(self, state: Firefight) -> Firefight:
         for name in self.names:
@@ -73,7 +82,7 @@ class TookBack(Event, stored_as="ballad.took-back"):
 
 @dataclass(frozen=True)
 class TurnBegan(Event, stored_as="ballad.turn-began"):
-    who: str
+    who: Who
 
     def apply(self, state: Firefight) -> Firefight:
         return state.replanned(self.who, progress="moving")
@@ -81,9 +90,9 @@ class TurnBegan(Event, stored_as="ballad.turn-began"):
 
 @dataclass(frozen=True)
 class HeldAction(Remark, stored_as="ballad.held-action"):
-    who: str
+    who: Who
     reason: str
-    about: str | None = None
+    about: Whoever | None = None
     """Whoever else the reason may name."""
 
 

@@ -3,6 +3,9 @@
 from dataclasses import dataclass, replace
 
 from tabletop.engine.dice import Modifier
+from tabletop.secrecy import (
+    Who,
+)
 from tabletop.systems.ballad.facts.base import Consequences, Deed, Values, spend
 from tabletop.systems.ballad.state import (
     Firefight,
@@ -12,7 +15,7 @@ from tabletop.systems.ballad.state import (
 
 @dataclass(frozen=True)
 class Wounded(Deed, stored_as="ballad.wounded"):
-    who: str
+    who: Who
     wound: Wound
     """Of level 0 if the blow did no harm."""
     stun: int
@@ -40,7 +43,7 @@ class Wounded(Deed, stored_as="ballad.wounded"):
 
 @dataclass(frozen=True)
 class Bled(Deed, stored_as="ballad.bled"):
-    who: str
+    who: Who
     required: int
     health: int
 
@@ -52,8 +55,8 @@ class Bled(Deed, stored_as="ballad.bled"):
 
 @dataclass(frozen=True)
 class Bandaged(Deed, stored_as="ballad.bandaged"):
-    who: str
-    patient: str
+    who: Who
+    patient: Who
     wound: int
 
     def decide(self, state: Firefight) -> Consequences:

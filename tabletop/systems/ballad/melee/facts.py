@@ -6,6 +6,9 @@ from typing import Literal
 from tabletop.board.facts import Moved
 from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
+from tabletop.secrecy import (
+    Who,
+)
 from tabletop.systems.ballad.facts import Consequences, Deed
 from tabletop.systems.ballad.melee.model import Clash, Duel, Guard, Kind, Round
 from tabletop.systems.ballad.state import Firefight, Plan
@@ -15,7 +18,7 @@ How = Literal["chose", "targeted back", "seized"]
 
 @dataclass(frozen=True, kw_only=True)
 class Bout(Fact[Firefight], stored_as="melee.went-on"):
-    duels: dict[str, Duel] = field(default_factory=dict)
+    duels: dict[Who, Duel] = field(default_factory=dict)
     round: Round | None = None
     """None leaves it as it was."""
 
@@ -36,7 +39,7 @@ class Wished(Fact[Firefight], stored_as="melee.wished"):
 
 @dataclass(frozen=True)
 class Linked(Fact[Firefight], stored_as="melee.linked"):
-    engaged: dict[str, tuple[str, ...]]
+    engaged: dict[Who, tuple[Who, ...]]
 
     def apply(self, state: Firefight) -> Firefight:
         changed = {name: replace(state[name], engaged=foes) for name, foes in self.engaged.items()}
@@ -45,7 +48,7 @@ class Linked(Fact[Firefight], stored_as="melee.linked"):
 
 @dataclass(frozen=True)
 class RoundBegan(Deed, Bout, stored_as="melee.round-began"):
-    pools: dict[str, tuple[Modifier, ...]]
+    pools: dict[Who, tuple[Modifier, ...]]
 
     def decide(self, state: Firefight) -> Consequences:
         return {name: {"stun": 0, "debt": 0} for name in self.pools}
@@ -62,7 +65,7 @@ class RoundEnded(Bout, stored_as="melee.round-ended"):
 
 @dataclass(frozen=True)
 class TookGuard(Bout, stored_as="melee.took-guard"):
-    who: str
+    who: Who
     guard: Guard
 
 
@@ -73,24 +76,24 @@ class Oriented(Bout, stored_as="melee.oriented"):
 
 @dataclass(frozen=True)
 class Targeted(Bout, stored_as="melee.targeted"):
-    who: str
-    target: str
+    who: Who
+    target: Who
     how: How
 
 
 @dataclass(frozen=True)
 class Threaded(Bout, stored_as="melee.threaded"):
-    who: str
-    keeps: str
-    beaten: tuple[str, ...]
+    who: Who
+    keeps: Who
+    beaten: tuple[Who, ...]
 
 
 @dataclass(frozen=True)
 class Contested(Bout, stored_as="melee.contested"):
     over: Literal["initiative", "declaring", "first blow", "steal", "sentinel"]
-    one: str
-    other: str
-    winner: str | None
+    one: Who
+    other: Who
+    winner: Who | None
 
 
 @dataclass(frozen=True)
@@ -100,14 +103,14 @@ class ExchangeBegan(Bout, stored_as="melee.exchange-began"):
 
 @dataclass(frozen=True)
 class Manoeuvred(Bout, stored_as="melee.manoeuvred"):
-    who: str
+    who: Who
     costs: tuple[Modifier, ...]
 
 
 @dataclass(frozen=True)
 class Responded(Bout, stored_as="melee.responded"):
-    who: str
-    against: str
+    who: Who
+    against: Who
     kind: Kind | None
     """A Quick Defense, or None for CP put into the contest against a steal."""
     dice: int
@@ -115,8 +118,8 @@ class Responded(Bout, stored_as="melee.responded"):
 
 @dataclass(frozen=True)
 class Taunted(Bout, stored_as="melee.taunted"):
-    who: str
-    foe: str
+    who: Who
+    foe: Who
     works: bool
 
 
@@ -127,7 +130,7 @@ class Clashed(Bout, stored_as="melee.clashed"):
 
 @dataclass(frozen=True)
 class Shaken(Bout, stored_as="melee.shaken"):
-    who: str
+    who: Who
     lost: int
 
     def apply(self, state: Firefight) -> Firefight:
@@ -136,8 +139,8 @@ class Shaken(Bout, stored_as="melee.shaken"):
 
 @dataclass(frozen=True)
 class Evaded(Bout, stored_as="melee.evaded"):
-    who: str
-    foe: str
+    who: Who
+    foe: Who
     works: bool
 
 
@@ -153,4 +156,4 @@ class ExchangeEnded(Bout, stored_as="melee.exchange-ended"):
 
 @dataclass(frozen=True)
 class PoolSet(Bout, stored_as="melee.pool-set"):
-    who: str
+    who: Who

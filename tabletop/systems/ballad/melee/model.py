@@ -5,6 +5,11 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Le
 
+from tabletop.secrecy import (
+    Open,
+    Who,
+)
+
 Orientation = Literal["aggressive", "cautious", "defensive"]
 Guard = Literal["neutral", "aggressive", "defensive"]
 Kind = Literal["swing", "thrust", "parry", "block", "void", "partial evasion", "full evasion"]
@@ -19,7 +24,7 @@ EVASIONS: tuple[Kind, ...] = ("void", "partial evasion", "full evasion")
 @dataclass(frozen=True)
 class Move:
     kind: Kind
-    against: str
+    against: Who
     dice: Count
     zone: str = "chest"
     """The hit location at which an attack is made."""
@@ -30,7 +35,7 @@ class Manoeuvres:
     """All that one fighter declares for an exchange. A second attack makes a Double Attack."""
 
     moves: tuple[Move, ...] = ()
-    change_target: str | None = None
+    change_target: Who | None = None
     steal: bool = False
     speed: Count = 0
     """CP added to a contest for the first blow."""
@@ -52,24 +57,24 @@ class Manoeuvres:
 class Duel:
     """A fighter's place in its bout."""
 
-    fought: int = -1
+    fought: Open[int] = -1
     """The last phase in which it had a round."""
-    is_new: bool = True
-    pool: int = 0
-    full_pool: int = 0
-    target: str | None = None
-    initiative: bool = False
-    paused: bool = True
-    is_idle: bool = False
+    is_new: Open[bool] = True
+    pool: Open[int] = 0
+    full_pool: Open[int] = 0
+    target: Open[Who | None] = None
+    initiative: Open[bool] = False
+    paused: Open[bool] = True
+    is_idle: Open[bool] = False
     """It was Defensive in the last exchange, and nobody attacked it."""
-    orientation: Orientation | None = None
-    guard: Guard = "neutral"
-    seizable: tuple[str, ...] = ()
-    taunted: bool = False
-    inside: tuple[str, ...] = ()
+    orientation: Open[Orientation | None] = None
+    guard: Open[Guard] = "neutral"
+    seizable: Open[tuple[Who, ...]] = ()
+    taunted: Open[bool] = False
+    inside: Open[tuple[Who, ...]] = ()
     """The foes whose longer weapons it has got past."""
-    declared: Manoeuvres | None = None
-    declared_with_initiative: bool = False
+    declared: Open[Manoeuvres | None] = None
+    declared_with_initiative: Open[bool] = False
 
     @property
     def manoeuvres(self) -> Manoeuvres:
@@ -80,7 +85,7 @@ class Duel:
 class Clash:
     """One blow, and the defence that met it."""
 
-    attacker: str
+    attacker: Who
     blow: Move
     successes: int
     defence: Kind | None = None
@@ -95,18 +100,18 @@ class Clash:
 
 @dataclass(frozen=True)
 class Round:
-    fighters: tuple[str, ...]
+    fighters: tuple[Who, ...]
     """From the highest Reflex down, ties as the phase's roll-off left them."""
     exchange: int = 1
     stage: Stage = "orient"
-    ladder: tuple[str, ...] = ()
+    ladder: tuple[Who, ...] = ()
     """The order of declaring."""
-    queue: tuple[str, ...] = ()
+    queue: tuple[Who, ...] = ()
     """Those still to resolve, the next first."""
-    together: tuple[tuple[str, str], ...] = ()
+    together: tuple[tuple[Who, Who], ...] = ()
     """The pairs whose blows land at once."""
-    settled: tuple[tuple[str, str], ...] = ()
+    settled: tuple[tuple[str, Who], ...] = ()
     """The contests and Sentinels' chances that are over, by kind and fighter."""
     clashes: tuple[Clash, ...] = ()
-    evasions: tuple[tuple[str, str, bool], ...] = ()
+    evasions: tuple[tuple[Who, Who, bool], ...] = ()
     """Unopposed Full Evasions: who, from whom, and whether it worked."""

@@ -6,8 +6,10 @@ from fractions import Fraction
 from functools import partial
 
 from tabletop.board.scenario import Stance
+from tabletop.board.seats import Doctrine
 from tabletop.engine.run import Run
 from tabletop.geometry.plane import Point
+from tabletop.systems.ballad.doctrine import doctrine
 from tabletop.systems.ballad.limits import why_no_action, why_no_gun
 from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.phase import fight_on
@@ -22,6 +24,9 @@ from tabletop.systems.protocol.tactics import Alternative, Peril, Route, Shading
 
 
 class BalladTactics(Tactics):
+    def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
+        return self.editor.first_draft(position, name) or doctrine(position, name, style)
+
     def cleared(self, position: Firefight) -> tuple[Firefight, list[BalladOrder]]:
         position = replace(declaring(position), melee=None)
         for fighter in position.fighting():

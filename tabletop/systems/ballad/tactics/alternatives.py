@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
-from tabletop.systems.ballad.knowledge import sees
 from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.panel import plotted
 from tabletop.systems.ballad.phrases import call_words
@@ -21,7 +20,7 @@ def alternatives(position: Firefight, order: BalladOrder) -> Iterator[Alternativ
     if order.path and order.stance != "sprinting":
         other = replace(order, mode="hasty" if order.mode == "cautious" else "cautious")
         yield Alternative(other.mode.title(), plotted(position, other, order.path))
-    seen = (e for e in position.enemies(fighter) if sees(position, fighter, e))
+    seen = (e for e in position.enemies(fighter) if position.sight(fighter, e).is_detected)
     nearest = min(seen, key=lambda enemy: math.dist(enemy.at, fighter.at), default=None)
     target = order.target if order.action in ("shoot", "aim") else nearest and nearest.name
     if not (target and fighter.stats.gun):

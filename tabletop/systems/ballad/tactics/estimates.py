@@ -17,8 +17,7 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.vision import Floats, Indices
 from tabletop.systems.ballad.limits import allowance
 from tabletop.systems.ballad.reactions import covering_penalty
-from tabletop.systems.ballad.sighting import posture
-from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight
+from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, posture
 from tabletop.systems.ballad.tactics.shading import FULL, Marksman, grades, lookout
 
 POSTURES: tuple[Posture, ...] = get_args(Posture)

@@ -1,6 +1,9 @@
 """The log's words for moving."""
 
 from tabletop.geometry.plane import exceeds
+from tabletop.secrecy import (
+    named,
+)
 from tabletop.systems.ballad import facts
 from tabletop.systems.ballad.phrases import (
     TAKES_STANCE,
@@ -10,7 +13,7 @@ from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Ghost, Pause, Ring, Trail
-from tabletop.text import place, yards
+from tabletop.text import capital, place, yards
 
 
 @words.register
@@ -27,14 +30,15 @@ def _advanced(fact: facts.Advanced, before: Firefight) -> Line:
 
 @words.register
 def _displaced(fact: facts.Displaced, before: Firefight) -> Line:
+    by, is_ruling = capital(named(fact.by)), fact.by is None
     text, rule = {
-        "swap": (f"{fact.by} swaps places with {fact.who}.", "Swaps"),
-        "hostage": (f"{fact.by} hauls {fact.who} in front.", "Hostages"),
+        "swap": (f"{by} swaps places with {fact.who}.", "Swaps"),
+        "hostage": (f"{by} hauls {fact.who} in front.", "Hostages"),
         "referee": (f"The referee moves {fact.who} to {place(fact.path.end)}.", "The referee"),
     }[fact.why]
     trail = Trail(fact.path.points, before[fact.who].side, "walked")
-    marks = (trail if fact.by else Ring(fact.path.end),)
-    return Line(text, fact.who, (), rule, marks, "event" if fact.by else "ruling")
+    marks = (Ring(fact.path.end) if is_ruling else trail,)
+    return Line(text, fact.who, (), rule, marks, "ruling" if is_ruling else "event")
 
 
 @words.register
@@ -52,8 +56,10 @@ def _changed_stance(fact: facts.ChangedStance, before: Firefight) -> Line:
 @words.register
 def _door_tried(fact: facts.DoorTried, before: Firefight) -> Line:
     door, state = fact.door, "open" if fact.door.open else "shut"
-    if fact.jammed_by:
-        text = f"{fact.who} cannot shut the {door.label}: {fact.jammed_by} is in the doorway."
+    if fact.jammed_by is not None:
+        text = (
+            f"{fact.who} cannot shut the {door.label}: {named(fact.jammed_by)} is in the doorway."
+        )
     elif door == before.terrain.walls[fact.number]:
         text = f"{fact.who} finds the {door.label} already {state}."
     else:

@@ -1,6 +1,9 @@
 """The log's words for aiming and shooting."""
 
 from tabletop.engine.dice import total, working
+from tabletop.secrecy import (
+    named,
+)
 from tabletop.systems.ballad import facts
 from tabletop.systems.ballad.phrases import (
     call_words,
@@ -119,5 +122,6 @@ def _struck_wall(fact: facts.StruckWall, before: Firefight) -> Line:
 
 @words.register
 def _strayed(fact: facts.Strayed, before: Firefight) -> Line:
-    text = f"The stray bullet {f'finds {fact.victim}' if fact.victim else 'finds nobody'}."
+    found = "nobody" if fact.victim is None else named(fact.victim)
+    text = f"The stray bullet finds {found}."
     return about(before, fact.victim or fact.shooter, text, "Firing into melee")

@@ -1,7 +1,12 @@
 """The log's words for the sequence of a phase."""
 
+from tabletop.secrecy import (
+    UNSEEN,
+    named,
+)
 from tabletop.systems.ballad import facts
 from tabletop.systems.ballad.limits import allowance, movement_penalty
+from tabletop.systems.ballad.orders import TARGETED
 from tabletop.systems.ballad.phrases import (
     intent,
     line_of_fire,
@@ -46,16 +51,20 @@ def _declared(fact: facts.Declared, before: Firefight) -> Line:
             f"{yards(limit)}, {signed(penalty.value)} dice for {penalty.reason}."
         )
         marks += [Trail(plan.path.points, fighter.side), Ghost(plan.path.end, fighter.side)]
-    text = f"{fighter.name} will {intent(before, plan)}."
+    text = f"{fighter.name} will {intent(before, plan, named(UNSEEN))}."
     rule = "Declaring a shot" if plan.shot else "Moving" if plan.moves else "Orders"
     return Line(text, fighter.name, tuple(details), rule, tuple(marks), "order")
 
 
 @words.register
-def _held_action(fact: facts.HeldAction, before: Firefight) -> Line:
-    plan = before[fact.who].plan
+def _held_action(fact: facts.HeldAction, before: Firefight) -> Line | None:
+    plan, reason = before[fact.who].plan, fact.reason
+    if fact.about == UNSEEN:
+        if plan.order.action not in TARGETED:
+            return None
+        reason = "The target is out of sight."
     has_gun_up = not plan.acts or plan.order.action in ("shoot", "aim", "covering fire")
-    text = f"{fact.who} {'holds fire' if has_gun_up else 'does not act'}: {fact.reason}"
+    text = f"{fact.who} {'holds fire' if has_gun_up else 'does not act'}: {reason}"
     rule = {
         "shoot": "Declaring a shot",
         "aim": "Aiming",
@@ -71,5 +80,6 @@ def _held_action(fact: facts.HeldAction, before: Firefight) -> Line:
 
 
 @words.register
-def _took_back(fact: facts.TookBack, before: Firefight) -> Line:
-    return Line(f"{listed(fact.names)} will declare again.", rule="Orders", kind="note")
+def _took_back(fact: facts.TookBack, before: Firefight) -> Line | None:
+    text = f"{listed(fact.names)} will declare again."
+    return Line(text, rule="Orders", kind="note") if fact.names else None

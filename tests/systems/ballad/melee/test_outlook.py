@@ -42,13 +42,15 @@ def test_too_many_dice_are_reckoned_a_blow_at_a_time_and_the_panel_says_so():
     assert len(order.manoeuvres.defences) == 2
     assert (
         "as if no other had landed"
-        in game.system.preview(game.state, order, None).assessment.notes[-1]
+        in game.system.editor.preview(game.state, order, None).assessment.notes[-1]
     )
 
 
 def test_the_referee_sets_a_pool_and_undo_restores_it():
     game = duel()
-    offer = next(o for o in game.system.rulings(game.state, "Ada", (0, 0)) if "pool" in o.label)
+    offer = next(
+        o for o in game.system.rulings.commands(game.state, "Ada", (0, 0)) if "pool" in o.label
+    )
     game.do(lambda referee: offer.form().submit(referee, {"pool": 3}))
     assert "from 14 to 3 CP" in game.text()
     assert "has 3" in game.refusal("Ada", swing("Bo", 4))

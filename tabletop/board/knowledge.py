@@ -1,0 +1,148 @@
+"""What a side knows of the figures at one moment. This is the one definition of it.
+
+The session adds what the side remembers: where enemies were last seen, and the explored walls.
+"""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar, cast
+
+from tabletop.board.position import AnyPosition, Figure
+from tabletop.geometry.blinds import is_walled_off
+from tabletop.memo import altered
+from tabletop.secrecy import Acquaintance
+
+P = TypeVar("P", bound=AnyPosition)
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Whoever is shown a game: a side, the referee, or onlookers who belong to no side."""
+
+    side: str | None = None
+    is_referee: bool = False
+    by_sight: bool = False
+    """The side is held to what its figures see, even in a game without fog."""
+    knows_the_map: bool = False
+    """It need not explore, even in fog. Doctrines and a scenario's written orders go by this."""
+
+    def needs_sight(self, position: AnyPosition) -> bool:
+        return self.by_sight or position.rules.fog
+
+    def explores(self, position: AnyPosition) -> bool:
+        return position.rules.fog and not self.knows_the_map
+
+    def plays(self, side: str) -> bool:
+        return self.is_referee or self.side == side
+
+
+REFEREE = Viewer(is_referee=True)
+ONLOOKERS = Viewer()
+"""Everyone at a shared screen. They see what the referee has not hidden, and nobody in fog."""
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """The figures that a viewer knows in one position."""
+
+    viewer: Viewer
+    position: AnyPosition | None = None
+    witnesses: Mapping[str, str] = field(default_factory=dict)
+    """For each enemy that is in sight, one of the side's figures that sees it."""
+    figures: Mapping[str, str] = field(default_factory=dict)
+    """The side of each figure that is known."""
+
+    def after(self, now: AnyPosition) -> "Sightings":
+        """In another position. Only pairs in which one of the two has changed are looked at."""
+        if now is self.position:
+            return self
+        side, needs_sight = self.viewer.side, self.viewer.needs_sight(now)
+        witnesses = self._witnesses(now) if needs_sight else {}
+        names = {
+            name
+            for name, figure in now.figures.items()
+            if name in witnesses or _without_looking(now, side, figure, needs_sight)
+        }
+        names.update([other for name in names for other in now.seen_with(name)])
+        figures = {name: figure.side for name, figure in now.figures.items() if name in names}
+        return Sightings(self.viewer, now, witnesses, figures)
+
+    def _witnesses(self, now: AnyPosition) -> dict[str, str]:
+        before, side = self.position, self.viewer.side
+        is_like = before and before.terrain is now.terrain and before.veils is now.veils
+        same = before.figures if before and is_like and before.rules is now.rules else {}
+        changed = {name for name, figure in now.figures.items() if same.get(name) is not figure}
+        ours = [figure for figure in now.fighting() if figure.side == side]
+        moved, found = [figure for figure in ours if figure.name in changed], {}
+        for name, enemy in now.figures.items():
+            if enemy.side == side or name in now.veils:
+                continue
+            old = self.witnesses.get(name)
+            if old and name not in changed and old not in changed:
+                found[name] = old
+            elif lookers := ours if old or name in changed else moved:
+                found[name] = witness(now, lookers, enemy) or ""
+        return {name: looker for name, looker in found.items() if looker}
+
+    def acquaintance(self, sides_met: Iterable[str] = ()) -> Acquaintance:
+        """Sides come in the order in which they were met, so an unseen one moves no other."""
+        assert self.position is not None
+        in_sight = (self.position[name].own_side for name in self.figures)
+        sides = tuple(dict.fromkeys([*sides_met, *in_sight]))
+        return Acquaintance(self.viewer.side, self.figures, sides)
+
+
+def _without_looking(
+    position: AnyPosition, side: str | None, figure: Figure, needs_sight: bool
+) -> bool:
+    """A side knows its own, the referee's word comes next, and without fog the rest are known."""
+    if figure.side == side:
+        return True
+    veil = position.veils.get(figure.name)
+    return veil == "revealed" if veil else not needs_sight
+
+
+def witness(position: AnyPosition, lookers: Sequence[Figure], target: Figure) -> str | None:
+    """The nearest of these figures that detects the target."""
+    terrain = position.terrain
+    near = [each for each in lookers if not is_walled_off(terrain, each.at, target.at)]
+    near.sort(key=lambda looker: math.dist(looker.at, target.at))
+    return next((each.name for each in near if position.sight(each, target).is_detected), None)
+
+
+def is_known(position: AnyPosition, side: str, figure: Figure, by_sight: bool = False) -> bool:
+    """Whether a side knows where one figure is. It is quicker than `known_to` for just one."""
+    needs_sight = by_sight or position.rules.fog
+    ours = [each for each in position.fighting() if each.side == side] if needs_sight else []
+    return any(
+        _without_looking(position, side, each, needs_sight)
+        or (each.name not in position.veils and witness(position, ours, each) is not None)
+        for each in (figure, *map(position.figures.__getitem__, position.seen_with(figure.name)))
+    )
+
+
+def known_to(position: P, side: str) -> P:
+    """The position as a side knows it. A rule words a question to that side from this."""
+    return cast(P, position.remember(_known_to, side))
+
+
+def _known_to(position: AnyPosition, side: str) -> AnyPosition:
+    return as_known(position, Sightings(Viewer(side)).after(position).acquaintance())
+
+
+def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
+    """A position built from what is known of the true one, with these fields as given."""
+    if "figures" not in given:
+        given["figures"] = {name: knows.of(position[name]) for name in knows.figures}
+    heard = position.heard_by(knows.side) if knows.side else ()
+    usual = {"terrain": position.terrain, "sides_met": tuple(knows.sides), "heard": heard}
+    known = knows.of(position, **usual | given)
+    assert known is not None
+    return known
+
+
+def with_remembered(known: P) -> P:
+    """A side's position, with each enemy that is out of sight standing where it was last seen."""
+    idle = {name: figure.at_rest() for name, figure in known.last_seen.items()}
+    return altered(known, figures={**idle, **known.figures}) if idle else known

@@ -1,0 +1,43 @@
+"""What one figure sees of another: whether it is detected, and how much cover it has."""
+
+from dataclasses import dataclass
+
+from tabletop.geometry.blinds import is_walled_off
+from tabletop.geometry.cover import Cover, View, look
+from tabletop.geometry.shadows import Body, Eye
+from tabletop.geometry.terrain import Terrain
+from tabletop.memo import altered
+
+
+@dataclass(slots=True)
+class Sight:
+    """Detection and cover are asked apart, and each is worked out only when it is wanted."""
+
+    terrain: Terrain
+    viewer: Body
+    target: Body
+    exposed_eyes: tuple[Eye, ...] = ()
+    """Where the target has put its own eye to attack. Whoever sees one can attack it in turn."""
+
+    @property
+    def is_detected(self) -> bool:
+        if is_walled_off(self.terrain, self.viewer.at, self.target.at):
+            return False
+        return not self.terrain.walls or self.view.grade != "full"
+
+    @property
+    def view(self) -> View:
+        """From the viewer's best eye, which may lean."""
+        return self.terrain.remember(_best_view, self.viewer, self.target, self.exposed_eyes)
+
+    @property
+    def cover(self) -> Cover:
+        return self.view.cover
+
+
+def _best_view(terrain: Terrain, viewer: Body, target: Body, eyes: tuple[Eye, ...]) -> View:
+    for x, y, height in eyes:
+        seen = look(terrain, viewer, altered(target, eye=height), (x, y))
+        if seen.grade != "full":
+            return seen
+    return look(terrain, viewer, target)

@@ -1,0 +1,109 @@
+"""The map as one side knows it: the ground that it has explored, and the walls as last seen."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+
+import shapely
+
+from tabletop.board.position import AnyPosition, Explored
+from tabletop.geometry.exploring import Outline, outlook, seen_parts
+from tabletop.geometry.plane import Point
+from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.walls import Ground, Wall
+from tabletop.memo import altered
+
+
+@dataclass(frozen=True)
+class _SeenWall:
+    wall: Wall
+    """As it was when last in view."""
+    cells: int
+    parts: tuple[Wall, ...]
+
+
+@dataclass(frozen=True)
+class KnownMap:
+    """Ground that has not been explored is taken to be open."""
+
+    terrain: Terrain
+    ground: tuple[Ground, ...] = ()
+    numbers: Mapping[int, int] | None = None
+    """The number in `terrain` of each wall that is known whole. None if they all are."""
+    explored: Explored | None = None
+    """None without fog."""
+    _walls: Mapping[int, _SeenWall] = field(default_factory=dict)
+    _outlines: frozenset[Outline] = frozenset()
+    _looked_at: object = None
+    """All that the last look depended on."""
+
+    @classmethod
+    def blank(cls, position: AnyPosition) -> "KnownMap":
+        return cls(position.rules.terrain(position.terrain.size, ()), (), {}, Explored())
+
+    @classmethod
+    def whole(cls, position: AnyPosition) -> "KnownMap":
+        """The map of a game without fog, in which only secret doors are unknown."""
+        terrain = position.terrain
+        if secret := position.secret_doors:
+            terrain = terrain.remember(_disguised, secret)
+        return cls(terrain, position.ground)
+
+    def seen_from(
+        self, position: AnyPosition, eyes: tuple[Point, ...], passed: Iterable[Point] = ()
+    ) -> "KnownMap":
+        """After looking from where the side's figures stand, and from spots that they passed."""
+        real, passed = position.terrain, tuple(passed)
+        looked_at = real, position.secret_doors, eyes
+        if looked_at == self._looked_at and not passed:
+            return self
+        is_same_map = isinstance(self._looked_at, tuple) and self._looked_at[:2] == looked_at[:2]
+        done = self._looked_at[2] if isinstance(self._looked_at, tuple) and is_same_map else ()
+        outlooks = [real.remember(outlook, at) for at in (*passed, *eyes) if at not in done]
+        changed: dict[int, _SeenWall] = {}
+        for number, cells in (pair for each in outlooks for pair in each.cells.items()):
+            wall = _as_it_looks(real.walls[number], number in position.secret_doors)
+            old = changed.get(number) or self._walls.get(number)
+            cells |= old.cells if old else 0
+            if not old or cells != old.cells or wall != old.wall:
+                changed[number] = _SeenWall(wall, cells, seen_parts(wall, cells))
+        new = [g for g in dict.fromkeys(e.ground for e in outlooks) if g not in self._outlines]
+        now = tuple(real.remember(outlook, at).ground for at in eyes)
+        known = altered(
+            self,
+            ground=self._zones(position, new),
+            explored=Explored(now, (*(self.explored or Explored()).ever, *new)),
+            _outlines=self._outlines.union(new),
+            _looked_at=looked_at,
+        )
+        is_alike = (self.terrain.measures, self.terrain.hexes) == (real.measures, real.hexes)
+        return known if is_alike and not changed else known._with_walls(position, changed)
+
+    def _zones(self, position: AnyPosition, outlines: list[Outline]) -> tuple[Ground, ...]:
+        """A zone is known whole once any of it has been in view."""
+        if len(self.ground) == len(position.ground):
+            return self.ground
+        shapes = [shapely.Polygon(outline) for outline in outlines if len(outline) > 2]
+        return tuple(
+            zone
+            for zone in position.ground
+            if zone in self.ground or shapely.intersects(shapely.Polygon(zone.points), shapes).any()
+        )
+
+    def _with_walls(self, position: AnyPosition, changed: dict[int, _SeenWall]) -> "KnownMap":
+        seen, walls, numbers = {**self._walls, **changed}, list[Wall](), {}
+        for number in sorted(seen):
+            if seen[number].parts[0] is seen[number].wall:
+                numbers[number] = len(walls)
+            walls += seen[number].parts
+        terrain = position.rules.terrain(position.terrain.size, walls)
+        return altered(self, terrain=terrain, numbers=numbers, _walls=seen)
+
+
+def _as_it_looks(wall: Wall, is_secret_door: bool) -> Wall:
+    """A secret door is a wall for as long as it is shut."""
+    return replace(wall, kind="wall", name="") if is_secret_door and not wall.open else wall
+
+
+def _disguised(terrain: Terrain, secret_doors: frozenset[int]) -> Terrain:
+    walls = [_as_it_looks(wall, n in secret_doors) for n, wall in enumerate(terrain.walls)]
+    return Terrain(terrain.size, walls, terrain.measures, terrain.hexes)

@@ -1,0 +1,339 @@
+"""The gate: the one place where views of a game are made and intents are carried out."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+
+from tabletop.board.commands import call_a_draw
+from tabletop.board.facts import Habituated, Seated
+from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import AnyScenario, Battlemap
+from tabletop.engine.dice import Dice, Throw
+from tabletop.engine.referee import Choice, Decision, Rule
+from tabletop.engine.run import Answer, Question, asked
+from tabletop.errors import Refused
+from tabletop.session import intents, lines_of_play, offers
+from tabletop.session.draft import Draft
+from tabletop.session.intents import Intent, Request, Spot
+from tabletop.session.log import Log
+from tabletop.session.match import Match
+from tabletop.session.view import AnyView, SideView
+from tabletop.systems.protocol.display import Form, Offer
+from tabletop.systems.protocol.rulings import Command
+from tabletop.systems.protocol.system import AnySystem
+
+
+class Session:
+    """A game in play. Whoever holds it is the host, and hands out `Spectator`s and `Player`s."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        """For saving and for the command line. No client uses it."""
+        self._drafts: dict[Viewer, Draft] = {}
+        self._drafting: object = None
+        """Which order the drafts are for."""
+        self._views: dict[Viewer, AnyView] = {}
+        self._viewed = -1
+        self._rewinds = 0
+        self._stops_for: Viewer | None = None
+        """Whoever is having the phase resolved one step at a time."""
+
+    @classmethod
+    def of(cls, scenario: AnyScenario, seed: int | None = None) -> "Session":
+        """A new game. Raises BadInput if a sheet does not fit the tables."""
+        return cls(Match(scenario, seed))
+
+    def begin(self) -> None:
+        """Play on to the first thing that somebody has to decide."""
+        if self.match.state.figures:
+            self.match.begin_phase()
+            self.match.let_doctrines_declare()
+
+    def spectator(self, viewer: Viewer) -> "Spectator":
+        return Spectator(self, viewer)
+
+    def player(self, viewer: Viewer) -> "Player":
+        return Player(self, viewer)
+
+    # What the host needs, to keep the game and to know whom to hand it to
+
+    @property
+    def scenario(self) -> AnyScenario:
+        return self.match.scenario
+
+    @property
+    def revision(self) -> int:
+        """It changes with the game, and undoing a change brings the earlier one back."""
+        return self.match.journal.cursor
+
+    @property
+    def can_undo(self) -> bool:
+        return self.match.journal.can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return self.match.journal.can_redo
+
+    @property
+    def awaited_side(self) -> str | None:
+        """The side that must answer a question or give an order before the game can go on."""
+        match = self.match
+        who = match.question.who if match.question else match.declarer
+        return match.position[who].side if who else None
+
+    @property
+    def warnings(self) -> list[str]:
+        """What did not survive loading."""
+        return self.match.misfits()
+
+    # Views
+
+    def view(self, viewer: Viewer) -> AnyView:
+        if self._viewed != self.revision:
+            self._viewed, self._views = self.revision, {}
+        if viewer not in self._views:
+            self._views[viewer] = self._without_draft(viewer)
+        view, draft = self._views[viewer], self._draft_shown_to(viewer)
+        if view.draft is not (shown := draft.view if draft else None):
+            view = self._views[viewer] = replace(view, draft=shown)
+        return view
+
+    def _without_draft(self, viewer: Viewer) -> AnyView:
+        match, log = self.match, self.match.log_for(viewer)
+        return SideView(
+            viewer=viewer,
+            moment=self._moment(viewer),
+            system=match.system.name,
+            title=match.scenario.title,
+            description=match.scenario.description,
+            map=self._grid,
+            position=log.position(),
+            turn=match.system.presenter.turn(log.position(with_attempt=False)),
+            log=log.pages(),
+            orders=match.orders_known_to(viewer),
+            question=self._question(viewer),
+            draft=None,
+            offers=offers.offers_of(self.commands(viewer, None)),
+        )
+
+    @cached_property
+    def _grid(self) -> Battlemap:
+        return replace(self.match.scenario.map, walls=(), ground=())
+
+    def _moment(self, viewer: Viewer) -> str:
+        match = self.match
+        if viewer.is_referee:
+            return str(self.revision)
+        askers = (asked(answer).who for answer in (match.attempt.answers if match.attempt else ()))
+        answered = sum(viewer.plays(match.position[who].side) for who in askers)
+        return f"{self._rewinds}.{match.log_for(viewer).count}.{answered}"
+
+    def _question(self, viewer: Viewer) -> Question | None:
+        question = self.match.question
+        if question is None or viewer.is_referee:
+            return question
+        if viewer.side and not viewer.plays(self.match.position[question.who].side):
+            return None
+        return self.match.side_log(viewer).memory().knows.of(question)
+
+    def _declarer_for(self, viewer: Viewer) -> str | None:
+        match = self.match
+        name = None if match.question else match.declarer
+        return name if name and viewer.plays(match.state[name].side) else None
+
+    def _draft(self, viewer: Viewer) -> Draft | None:
+        """A draft outlives a change to the game that leaves the same order awaited."""
+        match = self.match
+        name = None if match.question else match.declarer
+        if self._drafting != (drafting := name and (match.state.phase, name, match.turn.note)):
+            self._drafting, self._drafts = drafting, {}
+        if name is None or name != self._declarer_for(viewer):
+            return None
+        known = match.known_to(viewer)
+        if draft := self._drafts.get(viewer):
+            self._drafts[viewer] = draft.on(known)
+        else:
+            self._drafts[viewer] = Draft.of(match.system, known, match.first_draft(name, viewer))
+        return self._drafts[viewer]
+
+    def _draft_shown_to(self, viewer: Viewer) -> Draft | None:
+        """Onlookers watch the referee's, drawn up again by what they know."""
+        if viewer != ONLOOKERS:
+            return self._draft(viewer)
+        draft, known = self._draft(REFEREE), self.match.known_to(viewer)
+        if not draft or not {draft.order.figure, draft.order.target} <= {None, *known.figures}:
+            return None
+        order = self.match.side_log(viewer).memory().knows.of(draft.wanted)
+        return replace(draft, wanted=order).on(known) if order else None
+
+    def commands(self, viewer: Viewer, spot: Spot | None) -> Sequence[Command]:
+        """What the viewer may do at a spot or, with none, beside the order that is awaited."""
+        system, known = self.match.system, self.match.log_for(viewer).position()
+        if spot:
+            return offers.commands_at(system, known, spot, viewer.is_referee)
+        if self._declarer_for(viewer) is None:
+            return ()
+        return system.editor.preliminaries(known, list(filter(viewer.plays, known.sides)))
+
+    # Intents
+
+    def receive(self, intent: Intent) -> None:
+        """Carry an intent out, as one undo. Raises TabletopError if it is refused."""
+        sender, request, match = intent.sender, intent.request, self.match
+        if intent.moment != self._moment(sender):
+            raise Refused("The game has moved on since then. Look again.")
+        if not (sender.is_referee or sender.side):
+            raise Refused("Onlookers cannot play.")
+        if isinstance(request, intents.Refereeing) and not sender.is_referee:
+            raise Refused("Only the referee may do that.")
+        if isinstance(request, intents.Drafting):
+            self._drafts[sender] = self._own_draft(sender).after(request)
+        elif isinstance(request, intents.Rewinding):
+            self._rewind(request)
+        else:
+            with match.together():
+                self._carry_out(sender, request)
+                match.begin_phase()
+                match.let_doctrines_declare()
+
+    def _own_draft(self, sender: Viewer) -> Draft:
+        if draft := self._draft(sender):
+            return draft
+        raise Refused("It is not your turn to give an order.")
+
+    def _own_question(self, sender: Viewer) -> Question:
+        if (question := self.match.question) and self._question(sender):
+            return question
+        raise Refused("There is no question for you to answer.")
+
+    def _rewind(self, request: intents.Rewinding) -> None:
+        journal = self.match.journal
+        match request:
+            case intents.Undo():
+                journal.undo()
+            case intents.Redo():
+                journal.redo()
+            case intents.GoToPhase(phase):
+                journal.go_to(lines_of_play.start_of_phase(self.match, phase))
+            case intents.GoToLine(key) if key in journal.leaves():
+                journal.go_to(key)
+            case _:
+                raise Refused("There is no such line of play.")
+        self._rewinds, self._views = self._rewinds + 1, {}
+
+    def _carry_out(self, sender: Viewer, request: Request) -> None:
+        match, rulings = self.match, self.match.system.rulings
+        match request:
+            case intents.Declare(rest_hold):
+                match.declare(self._own_draft(sender).order, sender)
+                self._drafts = {}
+                while rest_hold and (name := self._declarer_for(sender)):
+                    match.declare_unattended(name)
+            case intents.Resolve(one_step):
+                self._stops_for = sender if one_step else None
+                self._resolve()
+            case intents.Choose() | intents.Roll():
+                self._go_on(match.answer(self._answer(self._own_question(sender), request)))
+            case intents.SetHabit(habit):
+                if not isinstance(choice := self._own_question(sender), Choice):
+                    raise Refused("The open question is a roll.")
+                self._do(offers.Noting(Habituated(choice.who, choice.key, habit, choice.topic)))
+            case intents.Take(spot=spot):
+                self._do(offers.rule_of(self.commands(sender, spot), request))
+            case intents.Adopt(side, orders):
+                ours = {f.name for f in match.state.figures.values() if f.side == side}
+                if not sender.plays(side) or any(order.figure not in ours for order in orders):
+                    raise Refused("A side adopts orders only for its own figures.")
+                self._drafts = {}
+                self._do(offers.Noting(match.adoption(side, orders)))
+            case intents.Place(name, at) if name in match.state.figures:
+                self._do(partial(rulings.relocate, name=name, at=at))
+            case intents.Place(name):
+                raise Refused(f"There is no figure called {name}.")
+            case intents.SetSeats(seats):
+                for side in (s for s in match.state.sides if s in seats):
+                    if seats[side] != match.state.seats[side]:
+                        self._do(offers.Noting(Seated(side, seats[side])))
+            case intents.ChangeRules(rules, changes):
+                self._do(partial(rulings.change_rules, rules=rules, changes=changes))
+            case intents.Overrule(entry, answer, value):
+                match.overrule(entry, answer, value)
+                self._rewinds += 1
+            case intents.CallADraw():
+                self._do(call_a_draw)
+
+    def _answer(self, question: Question, request: intents.Choose | intents.Roll) -> Answer:
+        if isinstance(question, Choice) and isinstance(request, intents.Choose):
+            return Decision(question, request.key)
+        if not (isinstance(question, Dice) and isinstance(request, intents.Roll)):
+            raise Refused("That question is not the one being asked.")
+        if request.value is not None:
+            return Throw(question, request.value, request.faces)
+        run = self.match.attempt
+        throw = self.match.app_roll(question, run) if run else None
+        assert throw is not None
+        return throw
+
+    def _do(self, rule: Rule[AnyPosition]) -> None:
+        match = self.match
+        if isinstance(rule, offers.Noting):
+            was_asking = match.question is not None
+            match.do_in_passing(rule)
+            self._go_on(was_asking and match.question is None)
+        else:
+            match.do(rule)
+
+    def _go_on(self, has_finished_step: bool) -> None:
+        if has_finished_step and self._stops_for is None:
+            self._resolve()
+
+    def _resolve(self) -> None:
+        match, reader = self.match, self._stops_for
+        while match.step():
+            if reader and match.log_for(reader).has_lines(match.journal.cursor):
+                break
+
+
+class Spectator:
+    """A client that can only look. All that it returns is known to its viewer."""
+
+    def __init__(self, session: Session, viewer: Viewer) -> None:
+        self._session, self.viewer = session, viewer
+
+    @property
+    def view(self) -> AnyView:
+        return self._session.view(self.viewer)
+
+    @property
+    def log(self) -> Log:
+        """The view's log with the position before and after each line, to animate and to print."""
+        return self._session.match.log_for(self.viewer)
+
+    @property
+    def system(self) -> AnySystem:
+        return self._session.match.system
+
+    @property
+    def picture(self) -> bytes:
+        """The map's picture. It is no part of a view, since fog must be painted over it."""
+        return self._session.scenario.picture
+
+    def lines_of_play(self) -> list[lines_of_play.LineOfPlay]:
+        """The referee's alone, since their endings would tell a side what it has not seen."""
+        return lines_of_play.listed(self._session.match) if self.viewer.is_referee else []
+
+
+class Player(Spectator):
+    """A client that can also send intents."""
+
+    def send(self, request: Request, moment: str | None = None) -> None:
+        """Raises TabletopError if it is refused. `moment` is by default that of the view now."""
+        self._session.receive(Intent(self.viewer, moment or self.view.moment, request))
+
+    def offers_at(self, spot: Spot) -> tuple[Offer, ...]:
+        return offers.offers_of(self._session.commands(self.viewer, spot))
+
+    def form(self, key: tuple[str, ...], spot: Spot | None = None) -> Form:
+        """Raises Refused if there is no such offer."""
+        return offers.form_of(self._session.commands(self.viewer, spot), key)

@@ -1,0 +1,97 @@
+"""The log's words for the facts that every system shares, and for dice."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from tabletop.board.facts import (
+    Adopted,
+    Ended,
+    Habituated,
+    Holding,
+    Lapsed,
+    Moved,
+    Placed,
+    Seated,
+    Surveyed,
+    Veiled,
+    WallChanged,
+    Withdrew,
+)
+from tabletop.board.position import AnyPosition
+from tabletop.engine.dice import Throw
+from tabletop.engine.facts import Fact
+from tabletop.geometry.paths import Path
+from tabletop.geometry.walls import Wall
+from tabletop.secrecy import named
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.marks import Ring, Trail
+from tabletop.text import capital, counted, listed, place, yards
+
+
+def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
+    match fact:
+        case Placed(who, path):
+            text = f"The referee moves {who} to {place(path.end)}."
+            return Line(text, who, (), "The referee", (Ring(path.end),), "ruling")
+        case Moved(who, path):
+            trail = Trail(path.points, before[who].side, "walked")
+            return Line(f"{who} moves {yards(path.length)}.", who, marks=(trail,))
+        case WallChanged(number, wall, who):
+            outline = Path(wall.points)
+            middle = outline.at(outline.length / 2)
+            change = _wall_change(before.terrain.walls[number], wall, f"at {place(middle)}")
+            if who is None:
+                return Line(f"The referee {change}.", marks=(Ring(middle),), kind="ruling")
+            return Line(f"{capital(named(who))} {change}.", who or None, marks=(Ring(middle),))
+        case Withdrew(who, how):
+            text = f"{who} surrenders." if how == "surrendered" else f"{who} leaves the field."
+            return Line(text, who, marks=(Ring(before[who].at),), tone="warning")
+        case Lapsed(who, reasons):
+            return Line(f"{who}’s order lapses. {' '.join(reasons)}", who, tone="warning")
+        case Ended(ending):
+            return Line(f"{ending.reason} {ending.result}.", rule="Winning", tone="good")
+        case Holding(number, side, rounds):
+            objective = before.objectives[number]
+            text = f"{side} has held {objective.place} for {counted(rounds, 'round')}."
+            text = text if side else f"Nobody holds {objective.place}."
+            return Line(text, rule="Winning", marks=(Ring(objective.centre),))
+        case Veiled(name, veil):
+            deed = {"hidden": "hides", "revealed": "reveals", None: "stops hiding or revealing"}[
+                veil
+            ]
+            thing = name if isinstance(name, str) else f"the {before.terrain.walls[name].label}"
+            return Line(f"The referee {deed} {thing}.", rule="The referee", kind="ruling")
+        case Surveyed(at):
+            text = f"The referee reveals the ground in view of {place(at)}."
+            return Line(text, rule="The referee", marks=(Ring(at),), kind="ruling")
+        case Adopted(side, planned):
+            names = listed(dict.fromkeys(name for _, name, _ in planned))
+            return Line(f"{side}: a plan is adopted for {names}.", kind="note")
+        case Seated(side, seat):
+            orders = f"the “{seat.doctrine}” doctrine" if seat.doctrine else "a player"
+            dice = "real dice" if seat.dice == "real" else "the app’s dice"
+            return Line(f"{side}: played by {orders}, with {dice}.", kind="note")
+        case Habituated(who, _, habit, topic):
+            answer = {"always": "always yes", "never": "never", None: "ask each time"}[habit]
+            return Line(f"{who}, on {topic}: {answer}.", who, rule="Reactions", kind="note")
+    return None
+
+
+def _wall_change(old: Wall, new: Wall, where: str) -> str:
+    thing = f"the {old.label} {where}"
+    if new.kind != old.kind:
+        return f"makes {thing} a {new.kind}"
+    if new.open != old.open:
+        return f"{'opens' if new.open else 'shuts'} {thing}"
+    return f"makes {thing} {'full height' if new.height is None else yards(new.height) + ' high'}"
+
+
+def ruled_line(throw: Throw) -> Line:
+    dice = throw.dice
+    text = f"The referee sets {dice.who}’s roll {dice.purpose} to {throw.result}."
+    return Line(text, dice.who, rule="The referee", kind="ruling")
+
+
+def with_dice(line: Line, throws: Iterable[Throw]) -> Line:
+    return replace(line, details=(*line.details, *(f"{throw}." for throw in throws)))

@@ -1,0 +1,33 @@
+"""The facet that puts a game into words and marks. It is only given a side's position."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, Generic
+
+from tabletop.engine.facts import Fact
+from tabletop.systems.protocol.display import Card, Line, Turn
+from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.rules import P
+
+
+class Presenter(ABC, Generic[P]):
+    @abstractmethod
+    def turn(self, position: P) -> Turn: ...
+
+    @abstractmethod
+    def card(self, position: P, name: str) -> Card: ...
+
+    @abstractmethod
+    def words(self, fact: Fact[Any], before: P) -> Line | None:
+        """The log's line for one of the system's own facts, or None if it needs none."""
+
+    def rumours(self, fact: Fact[Any]) -> Iterable[Line]:
+        """Lines for a side that knows only some of the figures which a fact names.
+
+        Each may name its `who` and nobody else. The side is told the first whose figure it knows.
+        """
+        return ()
+
+    def marks(self, position: P) -> Iterable[Mark]:
+        """What has been declared and is still to happen."""
+        return ()

@@ -1,0 +1,80 @@
+"""The facet that plays a game: how it starts, what comes next, and which orders are legal."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from tabletop.board.position import AnyPosition, Figure
+from tabletop.board.scenario import AnyScenario, Order, Rulebook, Sheet
+from tabletop.engine.facts import Fact
+from tabletop.engine.referee import Referee, Rule
+from tabletop.errors import BadInput
+
+P = TypeVar("P", bound=AnyPosition)
+O = TypeVar("O", bound=Order)  # noqa: E741
+
+
+class Next(NamedTuple):
+    """What the game does next. With a figure and no step, it waits for that figure's order."""
+
+    stage: str | None = None
+    """None between phases, and when the game is over."""
+    who: str | None = None
+    step: Rule[Any] | None = None
+
+    @property
+    def declarer(self) -> str | None:
+        return None if self.step else self.who
+
+
+class Rules(ABC, Generic[P, O]):
+    """Only `declare`, `prepare` and the steps change a game, and only through their referee."""
+
+    sheet: ClassVar[type[Sheet]] = Sheet
+    rulebook: ClassVar[type[Rulebook]] = Rulebook
+    figure: ClassVar[type[Figure]] = Figure
+    order: type[O]
+    position: type[P]
+
+    @abstractmethod
+    def enlist(self, sheet: Any, rules: Any) -> Any:
+        """The figure that a sheet describes. Raises BadInput if it does not fit the tables."""
+
+    @abstractmethod
+    def next(self, position: P) -> Next: ...
+
+    @abstractmethod
+    def declare(self, referee: Referee[P], order: O, known: P) -> None:
+        """Record an order, or raise Refused with every reason before recording anything.
+
+        `known` is the position in which the order was drawn up. A refusal must depend on that
+        alone, or it would give a secret away.
+        """
+
+    def opening(self, scenario: AnyScenario) -> P:
+        """The position before play. Raises BadInput if a sheet does not fit the tables."""
+        figures = [self.figure_of(sheet, scenario.rules) for sheet in scenario.figures]
+        return self.position.opening(scenario, figures)
+
+    def figure_of(self, sheet: Sheet, rules: Rulebook) -> Any:
+        """As `enlist`, with the figure's name in any error."""
+        try:
+            return self.enlist(sheet, rules)
+        except BadInput as fault:
+            raise BadInput(f"figure {sheet.name}: {fault}") from None
+
+    def prepare(self, referee: Referee[P], orders: Sequence[O]) -> None:
+        """Act on those parts of a phase's written orders that come before any declaration."""
+        return
+
+    def takes_written_orders(self, position: P, name: str) -> bool:
+        """Whether the order that the figure must now give is the one written for this phase."""
+        return True
+
+    def hold(self, position: P, name: str) -> O:
+        """The order to do nothing."""
+        return self.order(figure=name, phase=position.phase)
+
+    def order_in(self, fact: Fact[Any] | None) -> O | None:
+        """The order that a fact records, so that it can be kept as a written one."""
+        return None

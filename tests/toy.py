@@ -135,7 +135,7 @@ class SnowballPresenter(Presenter):
         stage, who, step = RULES.next(position)
         n = max(1, position.phase)
         return Turn(
-            n, 1, ("Plan", "Throw"), stage, who, bool(who and not step), title=f"Volley {n}"
+            n, 1, ("Plan", "Throw"), stage, who, bool(who and not step), units=("Volley",)
         )
 
     def card(self, position, name):

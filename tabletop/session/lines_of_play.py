@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from tabletop.errors import Refused
 from tabletop.session.match import Match
-from tabletop.text import in_prose
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ def listed(match: Match) -> list[LineOfPlay]:
     starts = journal.line_starts()
 
     def when(number: int) -> str:
-        return in_prose(match.system.presenter.turn(journal.states[number]).title)
+        return match.system.presenter.turn(journal.states[number]).in_prose
 
     leaves = journal.leaves()
     numbers = {starts[leaf]: number for number, leaf in enumerate(leaves, 1)}

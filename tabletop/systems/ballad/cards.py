@@ -54,6 +54,7 @@ def card(position: Firefight, name: str) -> Card:
         doing=_doing(fighter),
         actions=(left, most),
         wounds=len(wounds),
+        wounds_in_words=", ".join(wounds),
         columns=(
             ("State", state),
             ("Weapon", gun),

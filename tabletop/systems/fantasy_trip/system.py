@@ -141,7 +141,7 @@ class TripEditor(OrderEditor[Arena, TripOrder]):
 class TripPresenter(Presenter[Arena]):
     def turn(self, position: Arena) -> Turn:
         number = max(1, position.phase)
-        turn = Turn(number, 1, STAGES, None, for_the_rest="The rest wait", title=f"Turn {number}")
+        turn = Turn(number, 1, STAGES, None, for_the_rest="The rest wait", units=("Turn",))
         if position.ending or not position.is_playing:
             return turn
         if waiting := turns.to_move(position):

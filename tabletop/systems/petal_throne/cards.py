@@ -33,16 +33,18 @@ def card(position: Encounter, name: str) -> Card:
     rank, move = f"Level {fighter.level} · AC {fighter.ac}", position.allowance(fighter)
     health, state = f"{fighter.hp}/{full}", _state(fighter)
     notes = ["controlled"] * fighter.is_controlled + [f"{fighter.hp} HP"] * (fighter.hp < full)
+    lost = f"{full - fighter.hp} HP lost" if fighter.hp < full else ""
     return Card(
         rank=rank,
         summary=" · ".join([f"{health} HP", rank, *arms, *([] if state == "up" else [state])]),
         doing=_doing(position, fighter),
+        wounds_in_words=lost,
         columns=(
             ("State", state),
             ("HP", health),
             ("Weapons", ", ".join(arms)),
             ("Spells left", ", ".join(spells)),
-            ("Wounds", f"{full - fighter.hp} HP lost" if fighter.hp < full else ""),
+            ("Wounds", lost),
         ),
         details=(f"Moves {move:.4g} yd with a {kit.load} load", *lines),
         note=", ".join(notes) if fighter.is_fighting else "",

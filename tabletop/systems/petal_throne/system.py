@@ -132,7 +132,7 @@ class PetalPresenter(Presenter[Encounter]):
             note,
             position.order,
             for_the_rest="The rest hold",
-            title=f"Round {number}",
+            units=("Round",),
         )
 
     def card(self, position: Encounter, name: str) -> Card:

@@ -152,7 +152,7 @@ def _heading(fact: StageBegan, before: Encounter) -> Line | None:
     else:
         text = f"{'Next' if before.now else 'First'} to act: {fact.side}."
         details = why, "The party moves, casts, shoots and strikes, in that order."
-    return Line(text, None, details, "The round")
+    return Line(text, None, details, "The round", is_heading=True)
 
 
 def _attack(fact: Attacked, before: Encounter) -> Line:

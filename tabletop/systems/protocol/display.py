@@ -28,12 +28,23 @@ class Turn:
     close_up: tuple[Point, ...] = ()
     """Where the action is, if it is too small to follow on the whole map."""
     for_the_rest: str = "Everyone else holds"
-    title: str = ""
-    """Its heading, such as “Turn 3”. Left out, it is “Round R · Phase P”."""
+    units: tuple[str, ...] = ("Round", "Phase")
+    """What the system calls a round and, if a round has several, a phase."""
 
-    def __post_init__(self) -> None:
-        if not self.title:
-            object.__setattr__(self, "title", f"Round {self.round} · Phase {self.phase}")
+    @property
+    def parts(self) -> list[str]:
+        """Each unit with its number, such as “Round 2” and “Phase 1”."""
+        numbered = zip(self.units, (self.round, self.phase), strict=False)
+        return [f"{unit} {number}" for unit, number in numbered]
+
+    @property
+    def title(self) -> str:
+        return " · ".join(self.parts)
+
+    @property
+    def in_prose(self) -> str:
+        """The moment as it reads within a sentence, such as “round 2, phase 1”."""
+        return ", ".join(self.parts).lower()
 
 
 @dataclass(frozen=True)
@@ -47,6 +58,8 @@ class Card:
     actions: tuple[int, int] = (0, 0)
     """Left, and out of how many."""
     wounds: int = 0
+    wounds_in_words: str = ""
+    """For a printout, which otherwise gives their number."""
     columns: tuple[tuple[str, str], ...] = ()
     """Headings and values, for the table of figures in a report."""
     details: tuple[str, ...] = ()
@@ -271,3 +284,5 @@ class Line:
     tone: Tone = "plain"
     rolls: tuple[LoggedRoll, ...] = ()
     """Only the referee's log fills this in."""
+    is_heading: bool = False
+    """It opens a run of events, such as an exchange of blows, which a report puts under it."""

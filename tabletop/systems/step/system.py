@@ -105,7 +105,7 @@ class StepPresenter(Presenter[Encounter]):
             note,
             queue=position.order,
             for_the_rest="The rest carry on",
-            title=f"Count {count}",
+            units=("Count",),
         )
 
     def card(self, position: Encounter, name: str) -> Card:

@@ -68,7 +68,8 @@ def words(fact: Fact[Any], before: Firefight) -> Line | None:
 def _round_began(fact: facts.RoundBegan, before: Firefight) -> Line:
     pools = listed(f"{name} {fact.duels[name].pool}" for name in fact.pools)
     details = tuple(f"{name}: {working(pool)}." for name, pool in fact.pools.items())
-    return Line(f"A round of melee begins, with pools of {pools}.", None, details, "melee#Bouts")
+    text = f"A round of melee begins, with pools of {pools}."
+    return Line(text, None, details, "melee#Bouts", is_heading=True)
 
 
 @words.register
@@ -156,7 +157,7 @@ def _exchange_began(fact: facts.ExchangeBegan, before: Firefight) -> Line:
         f"{f.name} targets {f.duel.target or 'nobody'}, with {f.duel.pool} CP." for f in present
     )
     marks = tuple(mark for fighter in present for mark in arrows(after, fighter))
-    return Line(text, None, details, "melee#Initiative", marks)
+    return Line(text, None, details, "melee#Initiative", marks, is_heading=True)
 
 
 @words.register

@@ -1,0 +1,12 @@
+"""What a figure takes from its sheet in every system."""
+
+from typing import Any
+
+from tabletop.board.scenario import Sheet
+
+COMMON_FIELDS = "name", "side", "at", "stance", "facing", "portrait"
+
+
+def common_fields(sheet: Sheet) -> dict[str, Any]:
+    """The values that a figure starts with in any system, as keywords for its class."""
+    return {key: getattr(sheet, key) for key in COMMON_FIELDS}

@@ -1,4 +1,4 @@
-"""Random legal games of any system, played through the protocol alone, as a window would.
+"""Random legal games of any system, played through views and intents, as a window would.
 
 `python -m tests.harness NAME GAMES [FIRST_SEED]` plays many, on every core. A system joins by
 adding a `Kind` to `tests/kinds.py`: how to make a scenario, and what must always be true.
@@ -10,7 +10,7 @@ import re
 import sys
 import tempfile
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
@@ -19,14 +19,14 @@ from itertools import combinations
 from pathlib import Path
 
 from tabletop.board.facts import Seated
+from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.board.seats import Seat
 from tabletop.bundled import manual
-from tabletop.engine.dice import Dice
-from tabletop.engine.referee import Decision
 from tabletop.errors import TabletopError
 from tabletop.files import saves
-from tabletop.session.match import Match
-from tabletop.systems.protocol.display import Indicate, Menu, Pick, Plot, Press, Slider
+from tabletop.session.intents import Place, Resolve, Spot, Take
+from tabletop.session.session import Session
+from tests.players import random_value, take_turn
 
 MOST_STEPS = 1500
 """In one phase. More is a stall."""
@@ -44,40 +44,40 @@ class Kind:
 class Screen:
     """What the players are shown. In fog, no side may read a name that it has never seen."""
 
-    def __init__(self, match, shortcuts):
-        self.match, self.shortcuts = match, shortcuts
-        self._seen = {side: set() for side in match.state.sides}
+    def __init__(self, session, shortcuts):
+        self.session, self.shortcuts = session, shortcuts
+        self._seen = defaultdict(set)
         self._read = Counter()
 
-    def known(self, name):
-        """The position in which the figure's order is drawn up."""
-        state = self.match.state
-        side = state[name].side if state.rules.fog else None
-        return self.match.log_for(side).position(with_attempt=False)
-
-    def show(self, name, thing):
-        """To that figure's player."""
-        if self.match.state.rules.fog:
-            self._check(self.match.position[name].side, thing)
-        return thing
+    def look(self, client):
+        """The client's view, once its draft and its question have been checked."""
+        view = client.view
+        if draft := view.draft:
+            items = (item for row in draft.controls for item in row)
+            controls = (each for item in items for each in getattr(item, "controls", [item]))
+            self.shortcuts.update(filter(None, (getattr(c, "shortcut", "") for c in controls)))
+            if (odds := draft.preview.assessment) and odds.bar:
+                shares = [part.share for part in odds.bar]
+                assert sum(shares) == 1 and min(shares) >= 0, "the odds do not total 1"
+        self._check(client.viewer.side, [view.draft, view.question, view.offers, view.orders])
+        return view
 
     def refresh(self):
-        match, system = self.match, self.match.system
-        for side in match.state.sides if match.state.rules.fog else ():
-            log, seen = match.log_for(side), self._seen.setdefault(side, set())
+        state = self.session.match.state
+        for side in state.sides if state.rules.fog else ():
+            client, seen = self.session.spectator(Viewer(side)), self._seen[side]
+            log, presenter = client.log, client.system.presenter
             for told in log.entries(self._read[side]):
                 seen |= {*told.before.figures, *told.after.figures, *told.after.last_seen}
                 self._check(side, told.line)
             self._read[side] = log.count - len(log.unfinished())
-            view = log.position()
-            seen |= view.figures.keys()
-            self._check(side, [system.presenter.card(view, name) for name in view.figures])
-            self._check(side, [system.presenter.turn(view), *system.presenter.marks(view)])
-        if match.question:
-            self.show(match.question.who, match.question)
+            position = log.position()
+            seen |= position.figures.keys()
+            self._check(side, [presenter.card(position, name) for name in position.figures])
+            self._check(side, [position, presenter.turn(position), *presenter.marks(position)])
 
     def _check(self, side, thing):
-        secrets = self.match.position.figures.keys() - self._seen[side]
+        secrets = self.session.match.position.figures.keys() - self._seen[side] if side else ()
         for name in secrets & set(re.findall(r"\w+", repr(thing))) if secrets else ():
             raise AssertionError(f"{side} has never seen {name}, and is shown {thing!r}")
 
@@ -98,8 +98,8 @@ def play(kind, seed, shortcuts=None):
     """Returns how often each fact came up. The controls' keys are added to `shortcuts`."""
     rng = random.Random(seed)
     scenario = kind.scenario(rng)
-    match = Match(scenario if seed % IN_FOG else in_fog(scenario, rng), seed)
-    screen = Screen(match, set() if shortcuts is None else shortcuts)
+    session = Session.of(scenario if seed % IN_FOG else in_fog(scenario, rng), seed)
+    match, screen = session.match, Screen(session, set() if shortcuts is None else shortcuts)
     for side in match.state.sides:
         doctrine = rng.choice([None, None, None, None, "hold", "advance", "rush"])
         match.note(Seated(side, Seat(doctrine, "real" if rng.random() < 0.15 else "app")))
@@ -111,124 +111,53 @@ def play(kind, seed, shortcuts=None):
             assert steps[match.state.phase] < MOST_STEPS, "the phase has stalled"
             if match.question:
                 check_history(match, Path(folder) / "game.tabletop")
-            move_on(match, rng, screen)
+            move_on(session, rng, screen)
             screen.refresh()
             kind.check(match.position)
-            if match.turn.stage is None:
-                check_bases(match.state)
         check_history(match, Path(folder) / "game.tabletop")
+    for state in match.journal.states[1:]:
+        kind.check(state)
+        if match.system.rules.next(state).stage is None:
+            check_bases(state)
     check_rules_are_in_the_manual(match)
     return Counter(told.fact.stored_as for told in match.log.entries() if told.fact)
 
 
-def move_on(match, rng, screen=None):
-    screen = screen or Screen(match, set())
-    cursor, question = match.journal.cursor, match.question
-    if isinstance(question, Dice):
-        match.answer(question.throw(str(rng.random())))
-    elif question:
-        match.answer(Decision(question, rng.choice(question.options).key))
-    elif rng.random() < 0.01:
-        meddle(match, rng)
+def move_on(session, rng, screen=None):
+    """In fog, each side plays for itself. Otherwise the referee's hand does it all."""
+    screen, match = screen or Screen(session, set()), session.match
+    revision, side = session.revision, session.awaited_side
+    client = session.player(Viewer(side) if side and match.state.rules.fog else REFEREE)
+    if not match.question and rng.random() < 0.02:
+        meddle(session, rng)
         return
-    elif name := match.declarer:
-        if match.state.seats[match.state[name].side].doctrine or rng.random() < 0.15:
-            match.declare(match.suggestion(name))
-        else:
-            match.declare(random_order(match, screen, name, rng), screen.known(name))
+    if side is None:
+        client.send(Resolve(one_step=rng.random() < 0.9))
+    elif not match.question and match.state.seats[side].doctrine:
+        match.let_doctrines_declare()
     else:
-        match.step()
-    assert match.journal.cursor != cursor, "nothing moved the game on"
+        take_turn(partial(screen.look, client), client.send, rng)
+    assert session.revision != revision, "nothing moved the game on"
 
 
-def random_order(match, screen, name, rng):
-    """An order is kept from gesture to gesture. The last that the preview allowed is given."""
-    system, position = match.system, screen.known(name)
-    order = legal = match.suggestion(name)
-    for _ in range(rng.randint(1, 6)):
-        order = system.editor.amend(position, order, random_gesture(screen, position, order, rng))
-        if system.editor.preview(position, order, None).objections:
-            # Many orders are whole only once someone has been picked, and it is often a neighbour.
-            here = position[name].at
-            near = sorted(position.figures, key=lambda other: math.dist(position[other].at, here))
-            order = system.editor.amend(position, order, Pick(rng.choice(near[1:3] or near)))
-        preview = system.editor.preview(position, order, rng.choice([None, *position.figures]))
-        screen.show(name, preview)
-        if preview.assessment and preview.assessment.bar:
-            shares = [part.share for part in preview.assessment.bar]
-            assert sum(shares) == 1 and min(shares) >= 0, "the odds do not total 1"
-        if not preview.objections:
-            legal = order
-        elif rng.random() < 0.5:
-            order = legal
-    return legal
-
-
-def random_gesture(screen, position, order, rng):
-    def spot():
-        x, y = rng.choice([position[order.figure]] * 3 + list(position.figures.values())).at
-        spread = rng.choice([0.3, 2, 7])
-        return x + rng.uniform(-spread, spread), y + rng.uniform(-spread, spread)
-
-    system, keys = screen.match.system, []
-    items = [item for row in system.editor.controls(position, order) for item in row]
-    screen.show(order.figure, items)
-    for item in items:
-        if isinstance(item, Slider):
-            keys.append(f"{item.key}{rng.randint(0, item.most)}")
-        else:
-            controls = getattr(item, "controls", [item])
-            screen.shortcuts.update(control.shortcut for control in controls if control.shortcut)
-            allowed = [control for control in controls if not control.objection]
-            allowed = (
-                rng.sample(allowed, min(4, len(allowed))) if isinstance(item, Menu) else allowed
-            )
-            keys += [c.key for c in allowed if "surrender" not in c.key or rng.random() < 0.1]
-    draw = rng.random()
-    if draw < 0.4 and keys:
-        return Press(rng.choice(keys))
-    if draw < 0.65:
-        return Pick(rng.choice(list(position.figures)))
-    if draw < 0.95 and not system.editor.preview(position, order, None).asks_for:
-        return Plot(tuple(spot() for _ in range(rng.randint(1, 2))))
-    return Indicate(spot())
-
-
-def meddle(match, rng):
+def meddle(session, rng):
     """Something that the referee or a player may do outside the orders. It may be refused."""
-    system, position = match.system, match.state
+    referee, position = session.player(REFEREE), session.match.state
     name = rng.choice([None, *position.figures])
-    at = tuple(rng.uniform(0, side) for side in position.terrain.size)
-    offers = [
-        *system.editor.preliminaries(position) * 3,
-        *system.rulings.commands(position, name, at),
-    ]
-    offer = rng.choice([None, *offers])
+    spot = Spot(tuple(rng.uniform(0, side) for side in position.terrain.size), name)
+    early = referee.view.offers
+    offer = rng.choice([None, *early * 3, *referee.offers_at(spot)])
+    where = None if offer in early else spot
     while offer and offer.offers:
         offer = rng.choice(offer.offers)
     try:
-        if offer and offer.form:
-            form = offer.form()
-            values = {field.key: random_value(field, rng) for field in form.fields}
-            match.do(lambda referee: form.submit(referee, values))
-        elif offer:
-            match.do(offer.command)
+        if offer:
+            fields = referee.form(offer.key, where).fields if offer.has_form else ()
+            referee.send(Take(offer.key, where, {f.key: random_value(f, rng) for f in fields}))
         elif name:
-            match.do(lambda referee: system.rulings.relocate(referee, name, at))
+            referee.send(Place(name, spot.at))
     except TabletopError:
-        assert match.state is position, "a refusal changed the game"
-
-
-def random_value(field, rng):
-    if field.value != "" and rng.random() < 0.6:
-        return field.value
-    if field.choices:
-        return rng.choice(field.choices)
-    if isinstance(field.value, bool):
-        return not field.value
-    if isinstance(field.value, int):
-        return rng.randint(max(-3, field.limits[0]), min(8, field.limits[1]))
-    return f"Z{rng.randrange(1000)}"
+        assert session.match.state is position, "a refusal changed the game"
 
 
 def check_bases(position):

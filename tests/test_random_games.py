@@ -8,7 +8,7 @@ from tabletop.ui.commands import MENUS, _editing
 from tests.harness import Kind, play
 from tests.kinds import KINDS
 from tests.support import scenario
-from tests.toy import Snowballs
+from tests.toy import SNOWBALLS
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -39,13 +39,16 @@ def test_no_controls_key_is_taken_by_the_window(kind, qapp):
 
 
 def test_a_name_that_leaks_through_fog_is_caught(monkeypatch):
-    monkeypatch.setattr(SYSTEMS["step"], "hearsay", lambda fact, before, known: Line(repr(fact)))
+    def gossip(fact):
+        return [Line(repr(fact), f"F{number}") for number in range(6)]
+
+    monkeypatch.setattr(SYSTEMS["step"].presenter, "rumours", gossip)
     with pytest.raises(AssertionError, match="has never seen"):
         play(KINDS["step"], seed=0)
 
 
 def test_the_harness_plays_any_system(monkeypatch):
-    monkeypatch.setitem(SYSTEMS, "snowballs", Snowballs())
+    monkeypatch.setitem(SYSTEMS, "snowballs", SNOWBALLS)
     pair = [{"name": name, "side": name, "at": [x, 5]} for name, x in (("Ann", 2), ("Ben", 18))]
     kind = Kind(lambda rng: scenario(*pair, size=(20, 10), system="snowballs"), phases=2)
     assert play(kind, seed=3)["toy.threw"] > 0

@@ -18,7 +18,9 @@ class Game:
     """What `load` returns. Pass it to the other functions: it has nothing of its own to offer."""
 
     def __init__(self, match: "Match") -> None:
-        self._match = match
+        from tabletop.session.session import Session
+
+        self._session = Session(match)
 
 
 def load(file: File, *, seed: int | None = None) -> Game:
@@ -30,12 +32,12 @@ def load(file: File, *, seed: int | None = None) -> Game:
 
 def measure(game: Game, shooter: str, target: str) -> dict[str, Any]:
     """What one figure sees of another, as they stand."""
-    return game._match.sight(shooter, target)
+    return game._session.match.sight(shooter, target)
 
 
 def odds(game: Game, attacker: str, target: str) -> dict[str, Any]:
     """The exact odds of one attack, given the written orders for the coming phase."""
-    return game._match.odds(attacker, target)
+    return game._session.match.odds(attacker, target)
 
 
 def play(
@@ -44,7 +46,7 @@ def play(
     """Play on by the written orders, and say what has happened since the start."""
     from tabletop.files import saves
 
-    match = game._match
+    match = game._session.match
     if phases is not None and phases < 0:
         raise BadInput(f"phases is {phases}, and it must be at least 0.")
     if save is not None:
@@ -65,5 +67,6 @@ def report(
 ) -> None:
     """Write the game so far, or one round, as .pdf, .html or .md. `side` keeps to what it saw."""
     from tabletop.reports.paper import write_report
+    from tabletop.reports.scope import reader_for
 
-    write_report(game._match, Path(out), round, paper, side)
+    write_report(reader_for(game._session, side), Path(out), round, paper)

@@ -14,10 +14,10 @@ import typer
 
 from tabletop import api
 from tabletop.errors import BadInput, Refused, TabletopError
-from tabletop.text import capital, counted, in_prose, nearest, percent, place, signed, yards
+from tabletop.text import capital, counted, nearest, percent, place, signed, yards
 
 if TYPE_CHECKING:
-    from tabletop.session.match import Match
+    from tabletop.session.session import Session
 
 app = typer.Typer(
     add_completion=False,
@@ -40,13 +40,14 @@ Sheet = Annotated[Paper, typer.Option(case_sensitive=False)]
 
 
 @contextmanager
-def _opened(file: str, seed: int | None = None) -> Iterator["Match"]:
+def _opened(file: str, seed: int | None = None) -> Iterator["Session"]:
     """Errors inside name the file, as those in reading it do."""
     from tabletop.files.opening import open_match
+    from tabletop.session.session import Session
 
-    match = open_match(file, seed)
+    session = Session(open_match(file, seed))
     try:
-        yield match
+        yield session
     except Refused as refusal:
         raise Refused(*(f"{file}: {reason}" for reason in refusal.reasons)) from None
     except BadInput as fault:
@@ -86,7 +87,8 @@ def examples(as_json: Json = False) -> None:
 @app.command()
 def check(file: File, as_json: Json = False) -> None:
     """Read a scenario, a saved game or a map, and say what is in it and what is amiss."""
-    with _opened(file) as match:
+    with _opened(file) as session:
+        match = session.match
         match.check_orders()
     scenario, walls = match.scenario, match.state.terrain.walls
     answer: dict[str, Any] = {
@@ -112,8 +114,8 @@ def check(file: File, as_json: Json = False) -> None:
 @app.command()
 def sight(file: File, shooter: str, target: str, as_json: Json = False) -> None:
     """Measure what one figure sees of another."""
-    with _opened(file) as match:
-        answer = match.sight(shooter, target)
+    with _opened(file) as session:
+        answer = session.match.sight(shooter, target)
     lines = [
         f"Distance: {yards(answer['distance'])}, range band {answer['range_band']}",
         f"Cover: {answer['cover']}, with {percent(answer['hidden'])} hidden by walls",
@@ -133,8 +135,8 @@ def path(
     as_json: Json = False,
 ) -> None:
     """Measure a figure's phase 1 path against one shooter."""
-    with _opened(file) as match:
-        answer = match.path(mover, against)
+    with _opened(file) as session:
+        answer = session.match.path(mover, against)
     lines = [
         f"Length: {yards(answer['length'])}, {yards(answer['direct'])} direct",
         f"Segments: {answer['lateral']} lateral, {answer['non_lateral']} non-lateral",
@@ -147,8 +149,8 @@ def path(
 @app.command()
 def odds(file: File, attacker: str, target: str, as_json: Json = False) -> None:
     """Give the exact odds of one attack. Other attacks are left out, and reactions declined."""
-    with _opened(file) as match:
-        answer = match.odds(attacker, target)
+    with _opened(file) as session:
+        answer = session.match.odds(attacker, target)
     lines = [
         *(f"{name} is struck: {share:.1%}" for name, share in answer["struck"].items()),
         f"The roll succeeds: {answer['hit']:.1%}",
@@ -185,7 +187,8 @@ def play(
         check_name(report)
     if save and report and save.resolve() == report.resolve():
         raise BadInput(f"--save and --report both name {save}. Give each its own file.")
-    with _opened(file, seed) as match:
+    with _opened(file, seed) as session:
+        match = session.match
         match.play(phases, auto)
     if save:
         saves.save(match, save)
@@ -193,7 +196,8 @@ def play(
         api.report(api.Game(match), report, paper=paper.value)
     answer, lines = match.summary(), []
     for chapter in match.log.phases():
-        lines += [capital(in_prose(chapter.title)), *(f"  {line.text}" for line in chapter.lines)]
+        moment = match.system.presenter.turn(chapter.before).in_prose
+        lines += [capital(moment), *(f"  {line.text}" for line in chapter.lines)]
     lines += [
         f"{f['name']} ({f['side']}): {f['status']} at {place(f['at'])}" for f in answer["figures"]
     ]
@@ -214,15 +218,18 @@ def report(
 ) -> None:
     """Write the turn report of a saved game, or of a scenario's written orders."""
     from tabletop.reports.formats import check_name
-    from tabletop.reports.scope import chosen, side_named
+    from tabletop.reports.scope import chosen, reader_for
 
     check_name(out)
-    with _opened(file, seed) as match:
-        side = side_named(match, side)
+    with _opened(file, seed) as session:
+        match, reader = session.match, reader_for(session, side)
         if not match.state.phase:
             match.play()
-        chosen(match, round, side)
-    api.report(api.Game(match), out, side=side, round=round, paper=paper.value)
+        chosen(reader, round)
+    # Qt is loaded only once there is known to be something to write.
+    from tabletop.reports.paper import write_report
+
+    write_report(reader, out, round, paper.value)
     _say({"report": str(out)}, as_json, [f"The report is in {out}"])
 
 
@@ -238,8 +245,8 @@ def route(
         x, y = map(float, re.split(r"[,;\s]+", to.strip("()[] ")))
     except ValueError:
         raise BadInput(f"--to is “{to}”. Give two numbers of yards, such as --to 12,7.5.") from None
-    with _opened(file) as match:
-        answer = match.route(mover, (x, y))
+    with _opened(file) as session:
+        answer = session.match.route(mover, (x, y))
     is_moved = answer["goal"] != [x, y]
     lines = [f"The nearest free ground is at {place(answer['goal'])}."] if is_moved else []
     for title, found in (("Safest", answer), ("Shortest", answer["shortest"])):
@@ -264,7 +271,8 @@ def simulate(
 
     from tabletop.planning.simulation import Simulation, Trial
 
-    with _opened(file, seed) as match:
+    with _opened(file, seed) as session:
+        match = session.match
         simulation = Simulation([Trial.of(match)], runs, match.seed, jobs)
     with Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()

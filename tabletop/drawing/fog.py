@@ -9,20 +9,30 @@ from tabletop.drawing.labels import canvas
 from tabletop.drawing.palette import faded, pen
 from tabletop.geometry.plane import Point
 
-DARK = "#12151b"
+ON_SCREEN = "#12151b", 0.55
+"""The colour of ground never seen, and its opacity over ground that is remembered."""
+ON_PAPER = "#74777d", 0.4
+"""Paler, so that black walls and paths still show against it when printed without colour."""
 EDGE = 0.6
 """Yards of outline, so that the walls that bound a view show in it."""
 
 
-def paint_fog(painter: QPainter, frame: Frame, size: Point, explored: Explored) -> None:
+def paint_fog(
+    painter: QPainter,
+    frame: Frame,
+    size: Point,
+    explored: Explored,
+    shade: tuple[str, float] = ON_SCREEN,
+) -> None:
+    dark, dim = shade
     image, mask = canvas(*frame.size, frame.density)
     mask.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     mask.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
     area = frame.area(size)
     mask.setClipRect(area.adjusted(-1, -1, 1, 1))
-    mask.fillRect(frame.rect, QColor(DARK))
-    for opacity, outlines in ((0.55, explored.ever), (0.0, explored.now)):
-        mask.setBrush(colour := faded(DARK, opacity))
+    mask.fillRect(frame.rect, QColor(dark))
+    for opacity, outlines in ((dim, explored.ever), (0.0, explored.now)):
+        mask.setBrush(colour := faded(dark, opacity))
         mask.setPen(pen(colour, EDGE * frame.scale))
         for outline in outlines:
             mask.drawPolygon(frame.line(outline))

@@ -1,17 +1,18 @@
 """A position in which anything may be tried. It never changes, and holds no part of the game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
+from tabletop.board.knowledge import with_remembered
 from tabletop.board.position import AnyPosition
-from tabletop.board.scenario import AnyScenario, Order
+from tabletop.board.scenario import Order
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Rule
 from tabletop.engine.run import Question, Run
 from tabletop.planning.simulation import Trial
-from tabletop.session.match import Match
+from tabletop.session.session import Spectator
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.protocol.tactics import Alternative, Route
@@ -39,16 +40,22 @@ class Sandbox:
     """With figures moved or edited, and no order given."""
     orders: Mapping[str, Order]
     routes: Mapping[str, Route]
+    written: tuple[Order, ...]
+    """The side's written and adopted orders in the game."""
 
     @classmethod
-    def of(cls, match: Match, side: str) -> "Sandbox":
-        position, declared = match.system.tactics.cleared(match.known_to(side))
-        ours = (figure.name for figure in position.fighting() if figure.side == side)
-        is_now = position.phase == match.state.phase
-        waiting = [order for name in ours if is_now and (order := match.written(name))]
+    def of(cls, spectator: Spectator) -> "Sandbox":
+        """What a side's spectator knows, with enemies standing where they were last seen."""
+        system, side, written = spectator.system, spectator.viewer.side, spectator.view.orders
+        assert side is not None
+        known = with_remembered(spectator.log.position(with_attempt=False))
+        position, declared = system.tactics.cleared(replace(known, last_seen={}))
+        waiting = [
+            o for o in written if o.phase == position.phase and position[o.figure].is_fighting
+        ]
         orders = {order.figure: order for order in (*waiting, *declared)}
         given = frozenset(order.figure for order in declared)
-        return cls(match.system, side, position, given, position, orders, {})
+        return cls(system, side, position, given, position, orders, {}, written)
 
     @cached_property
     def position(self) -> AnyPosition:
@@ -87,13 +94,13 @@ class Sandbox:
         now = [replace(order, phase=self.base.phase) for order in self.orders.values()]
         return [*now, *(leg.order for route in self.routes.values() for leg in route.legs[1:])]
 
-    def trial(self, scenario: AnyScenario, knows_all: bool) -> Trial:
-        """Its orders come first, and then those written ones that the planner may know of."""
+    def trial(self, also_written: Iterable[Order] = ()) -> Trial:
+        """The fight from here on. The plan's orders take the place of written ones."""
         figures, phase = self.base.figures, self.base.phase
-        written = (o for o in scenario.orders if o.figure in figures and o.phase >= phase)
-        known = (o for o in written if knows_all or figures[o.figure].side == self.side)
-        orders = (*known, *self.all_orders())
-        return Trial(replace(scenario, orders=orders), replace(self.base, adopted={}))
+        written = (*also_written, *self.written)
+        to_come = (order for order in written if order.figure in figures and order.phase >= phase)
+        position = replace(self.base, explored=None)
+        return Trial(self.system.name, position, (*to_come, *self.all_orders()))
 
     def why_not_adopt(self, name: str) -> str | None:
         if name in self.given:

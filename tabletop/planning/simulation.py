@@ -10,12 +10,12 @@ import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from tabletop.board.position import AnyPosition
-from tabletop.board.scenario import AnyScenario
+from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario
 from tabletop.errors import Refused, TabletopError
 from tabletop.planning.tally import Fight, Tally
 from tabletop.session.match import LAST_AUTO_PHASE, Match
@@ -29,15 +29,31 @@ AHEAD = 3
 
 @dataclass(frozen=True)
 class Trial:
-    scenario: AnyScenario
+    """A fight that is ready to be played many times."""
+
+    system: str
     position: AnyPosition
     """From which each fight starts."""
+    orders: tuple[Order, ...]
+    """Written orders. Of two for one figure and phase, the later counts."""
 
     @classmethod
     def of(cls, match: Match) -> "Trial":
         """Raises Refused if a written order could never be legal."""
         match.check_orders()
-        return cls(match.scenario, match.state)
+        return cls(match.system.name, match.state, match.scenario.orders)
+
+    @classmethod
+    def from_the_start(cls, scenario: AnyScenario) -> "Trial":
+        return cls.of(Match(scenario))
+
+    @cached_property
+    def scenario(self) -> AnyScenario:
+        """The orders alone, since the position holds the figures and the walls."""
+        grid = Battlemap(size=self.position.terrain.size)
+        return Scenario(
+            system=self.system, title="", map=grid, rules=self.position.rules, orders=self.orders
+        )
 
 
 def fight(trial: Trial, seed: int, number: int) -> Fight:
@@ -79,9 +95,7 @@ class Simulation:
             raise Refused(f"The number of fights is from 1 to {MAX_RUNS:,}.")
         self.tallies = [Tally(trial.position) for trial in trials]
         self.wanted, self._seed = runs * len(trials), seed
-        self._packed = [
-            pickle.dumps(replace(t, scenario=replace(t.scenario, picture=b""))) for t in trials
-        ]
+        self._packed = [pickle.dumps(trial) for trial in trials]
         self._to_send: Iterator[tuple[int, range]] = (
             (which, range(first, min(runs, first + BATCH)))
             for first in range(0, runs, BATCH)

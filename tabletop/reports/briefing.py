@@ -16,7 +16,7 @@ from tabletop.reports.maps import backdrop_of, phase_map
 from tabletop.reports.paper import print_document
 from tabletop.reports.printing import Span, room
 from tabletop.session.log import PhaseLog
-from tabletop.session.match import Match
+from tabletop.session.session import Spectator
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Mark, Ray, Trail, Zone
 
@@ -26,17 +26,23 @@ TARGETS_ACROSS = 5
 
 @dataclass(frozen=True)
 class Briefing:
+    reader: Spectator
+    """The one that the sandbox was made from."""
     sandbox: Sandbox
     wash: Wash | None = None
     simulation: Table | None = None
 
 
-def print_briefing(
-    match: Match, briefing: Briefing, device: QPagedPaintDevice, span: Span = None
-) -> None:
+def print_briefing(briefing: Briefing, device: QPagedPaintDevice, span: Span = None) -> None:
+    reader = briefing.reader
     (width, height), sandbox, wash = room(device.pageLayout()), briefing.sandbox, briefing.wash
     image = phase_map(
-        match, _as_a_phase(sandbox), backdrop_of(match), width - 2, round(height * MAP_SHARE), wash
+        reader,
+        _as_a_phase(sandbox),
+        backdrop_of(reader),
+        width - 2,
+        round(height * MAP_SHARE),
+        wash,
     )
     tables = [("Orders", _orders(sandbox)), *_routes(sandbox), *_matrices(sandbox)]
     tables += [("Simulated", briefing.simulation)] if briefing.simulation else []
@@ -45,7 +51,7 @@ def print_briefing(
     document.setHtml(
         template("briefing.html").render(
             side=sandbox.side,
-            subject=f"{match.scenario.title} · {sandbox.system.presenter.turn(sandbox.base).title}",
+            subject=f"{reader.view.title} · {sandbox.system.presenter.turn(sandbox.base).title}",
             width=width - 2,
             wash=wash,
             bands=wash and zip(band_colours(wash), wash.labels(), strict=True),
@@ -53,7 +59,7 @@ def print_briefing(
         )
     )
     document.setPageSize(QSizeF(width, height))
-    footer = f"Briefing for {sandbox.side} · {match.scenario.title}"
+    footer = f"Briefing for {sandbox.side} · {reader.view.title}"
     print_document(document, [footer] * document.pageCount(), device, span)
 
 
@@ -73,7 +79,7 @@ def _as_a_phase(sandbox: Sandbox) -> PhaseLog:
         if name in sandbox.routes:
             marks += route_marks(sandbox.routes[name], side)
     lines = [Line("", marks=tuple(marks), kind="note")]
-    return PhaseLog(0, 0, replace(position, figures={}), replace(position, last_seen={}), lines)
+    return PhaseLog(0, 0, replace(position, figures={}), position, lines)
 
 
 def _orders(sandbox: Sandbox) -> Table:

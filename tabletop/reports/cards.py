@@ -20,8 +20,8 @@ from tabletop.reports.printing import (
     room,
     write,
 )
-from tabletop.reports.scope import by_side, latest
-from tabletop.session.match import Match
+from tabletop.reports.scope import by_side
+from tabletop.session.session import Spectator
 from tabletop.systems.protocol.display import Card
 
 ACROSS, DOWN = 2, 4
@@ -29,24 +29,22 @@ PAD, LINE, BOX, PENCIL = 10, 14, 12, 20
 PORTRAIT = 44
 
 
-def print_cards(
-    match: Match, side: str | None, device: QPagedPaintDevice, span: Span = None
-) -> None:
+def print_cards(reader: Spectator, device: QPagedPaintDevice, span: Span = None) -> None:
     """A side gets its own figures only, since a card shows more than an enemy can see."""
-    position = latest(match, side)
-    figures = [figure for figure in by_side(position) if side in (None, figure.side)]
+    position = reader.view.position
+    figures = [figure for figure in by_side(position) if reader.viewer.plays(figure.side)]
     if not figures:
         raise BadInput("There are no figures to make cards for.")
     width, height = room(device.pageLayout())
-    frame = Frame(1, (0, 0), (width, height), colours_of(match.state), 0)
+    frame = Frame(1, (0, 0), (width, height), colours_of(position), 0)
     wide, tall, each = (width - 2) / ACROSS, (height - 2) / DOWN, ACROSS * DOWN
 
     def paint(painter: QPainter, page: int) -> str:
         for number, figure in enumerate(figures[page * each : (page + 1) * each]):
             row, column = divmod(number, ACROSS)
             box = QRectF(1 + column * wide, 1 + row * tall, wide, tall)
-            _card(painter, frame, box, figure, match.system.presenter.card(position, figure.name))
-        return f"Figure cards · {match.scenario.title}"
+            _card(painter, frame, box, figure, reader.system.presenter.card(position, figure.name))
+        return f"Figure cards · {reader.view.title}"
 
     paint_pages(device, math.ceil(len(figures) / each), span, paint)
 
@@ -68,7 +66,7 @@ def _card(painter: QPainter, frame: Frame, edge: QRectF, figure: Figure, card: C
     for track in tracks:
         _track(painter, box, *track)
         box.setTop(box.top() + LINE + 1)
-    _wounds(painter, box, dict(card.columns).get("Wounds") or str(card.wounds or ""))
+    _wounds(painter, box, card.wounds_in_words or str(card.wounds or ""))
 
 
 def _head(painter: QPainter, frame: Frame, box: QRectF, figure: Figure, card: Card) -> None:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tabletop.board.position import AnyPosition, Figure
-from tabletop.reports.scope import by_side, out_of_sight, turns
+from tabletop.reports.scope import by_side, opening_turn, out_of_sight, turns
 from tabletop.session.log import PhaseLog
-from tabletop.session.match import Match
+from tabletop.session.session import Spectator
 from tabletop.systems.protocol.display import Line
-from tabletop.systems.protocol.marks import Arrow
 from tabletop.systems.protocol.system import AnySystem
-from tabletop.text import capital, counted, in_prose, place
+from tabletop.text import capital, counted, place
 
 FATES = {"up": "still fighting", "left": "left the field"}
 
@@ -52,15 +51,14 @@ class Report:
     closing: Closing | None
 
 
-def compose(
-    match: Match, chapters: Sequence[PhaseLog], side: str | None = None, whole_game: bool = False
-) -> Report:
-    """The chapters must come from the side's own log."""
-    title = match.scenario.title + (f", as {side} saw it" if side else "")
+def compose(reader: Spectator, chapters: Sequence[PhaseLog], whole_game: bool = False) -> Report:
+    """The report of some phases, which must come from the reader's own log."""
+    side = reader.viewer.side
+    title = reader.view.title + (f", as {side} saw it" if side else "")
     # One phase of an unfinished game is summed up by its own table of figures.
     closes = whole_game and (len(chapters) > 1 or chapters[-1].after.ending)
-    pages = [_page(match.system, chapter) for chapter in chapters]
-    return Report(title, pages, _closing(match.system, chapters) if closes else None)
+    pages = [_page(reader.system, chapter) for chapter in chapters]
+    return Report(title, pages, _closing(reader, chapters) if closes else None)
 
 
 def _page(system: AnySystem, chapter: PhaseLog) -> Page:
@@ -90,18 +88,11 @@ def _passages(chapter: PhaseLog) -> list[Passage]:
     for line in chapter.lines:
         if line.kind in ("order", "note"):
             continue
-        if _sets_the_scene(line):
+        if line.is_heading:
             passages.append(Passage(line, []))
         else:
             passages[-1].lines.append(line)
     return [passage for passage in passages if passage.opening or passage.lines]
-
-
-def _sets_the_scene(line: Line) -> bool:
-    """It is nobody's deed and no roll, and says how several figures stand with one another."""
-    has_arrows = any(isinstance(mark, Arrow) for mark in line.marks)
-    is_a_list = len(line.details) > 1 and not line.rolls
-    return line.kind == "event" and line.who is None and (has_arrows or is_a_list)
 
 
 def _figures(system: AnySystem, position: AnyPosition) -> Table:
@@ -123,9 +114,9 @@ def _last_seen(figure: Figure) -> str:
     return f"last seen at {place(figure.at)}{condition}"
 
 
-def _closing(system: AnySystem, chapters: Sequence[PhaseLog]) -> Closing:
+def _closing(reader: Spectator, chapters: Sequence[PhaseLog]) -> Closing:
     last = chapters[-1].after
-    units = [part.split()[0].lower() for part in chapters[-1].title.split(" · ")]
+    units = [unit.lower() for unit in opening_turn(reader, chapters[-1]).units]
     within = f" in {counted(chapters[-1].round, units[0])}" if units[1:] else ""
     remarks = [f"Length: {counted(len(chapters), units[-1])}{within}."]
     for side in last.sides:
@@ -137,9 +128,9 @@ def _closing(system: AnySystem, chapters: Sequence[PhaseLog]) -> Closing:
         remarks += [f"{side}: {', '.join(counts)}."] if counts else []
     rows = []
     for figure in by_side(last):
-        card = system.presenter.card(last, figure.name)
-        wounds = dict(card.columns).get("Wounds") or str(card.wounds or "none")
-        rows.append([figure.name, figure.side, _fate(figure, chapters), wounds])
+        card = reader.system.presenter.card(last, figure.name)
+        wounds = card.wounds_in_words or str(card.wounds or "none")
+        rows.append([figure.name, figure.side, _fate(reader, figure, chapters), wounds])
     rows += [[f.name, f.side, capital(_last_seen(f)), "not known"] for f in out_of_sight(last)]
     table = Table(["Figure", "Side", "Fate", "Wounds"], rows)
     if last.ending:
@@ -147,11 +138,11 @@ def _closing(system: AnySystem, chapters: Sequence[PhaseLog]) -> Closing:
     return Closing("Summary so far", "The fight is not over.", remarks, table)
 
 
-def _fate(figure: Figure, chapters: Sequence[PhaseLog]) -> str:
+def _fate(reader: Spectator, figure: Figure, chapters: Sequence[PhaseLog]) -> str:
     """With the time, if the figure was in view when it happened."""
     fate = capital(FATES.get(figure.condition, figure.condition))
     for chapter in reversed([] if figure.is_fighting else chapters):
         before, after = (p.figures.get(figure.name) for p in (chapter.before, chapter.after))
         if before and after and before.condition != after.condition == figure.condition:
-            return f"{fate} in {in_prose(chapter.title)}"
+            return f"{fate} in {opening_turn(reader, chapter).in_prose}"
     return fate

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage, QImageWriter
 from tabletop.bundled import resource
 from tabletop.reports.content import Report
 from tabletop.reports.maps import backdrop_of, phase_map
-from tabletop.session.match import Match
+from tabletop.session.session import Spectator
 from tabletop.text import in_order
 
 MAP_SIZE = 720, 400
@@ -22,11 +22,13 @@ def for_paper(report: Report, map_width: int = 0) -> str:
     return _render(report, maps, map_width, web=False)
 
 
-def web_page(match: Match, report: Report) -> str:
-    backdrop = backdrop_of(match)
+def web_page(reader: Spectator, report: Report) -> str:
+    backdrop = backdrop_of(reader)
     # A painted map is many times smaller as a JPEG, and a drawn one is sharper as a PNG.
     kind = "jpeg" if backdrop else "png"
-    maps = [_embedded(phase_map(match, p.chapter, backdrop, *MAP_SIZE), kind) for p in report.pages]
+    maps = [
+        _embedded(phase_map(reader, p.chapter, backdrop, *MAP_SIZE), kind) for p in report.pages
+    ]
     return _render(report, maps, MAP_SIZE[0], web=True)
 
 

@@ -10,7 +10,7 @@ from tabletop.drawing.frame import font
 from tabletop.reports.content import Report
 from tabletop.reports.hypertext import for_paper
 from tabletop.reports.maps import backdrop_of, phase_map
-from tabletop.session.match import Match
+from tabletop.session.session import Spectator
 
 KEY_ROOM = 60
 MAP_SHARES = 0.17, 0.42
@@ -22,10 +22,10 @@ KEEP = 64
 
 
 def lay_out(
-    match: Match, report: Report, width: int, height: int
+    reader: Spectator, report: Report, width: int, height: int
 ) -> tuple[QTextDocument, list[str]]:
     """The document, and for each of its pages the phase that it is about."""
-    document, backdrop = blank(width), backdrop_of(match)
+    document, backdrop = blank(width), backdrop_of(reader)
     least, most = (share * height for share in MAP_SHARES)
     for number, page in enumerate(report.pages):
         # The map takes what room the words leave, so that a phase fits its page if it can.
@@ -35,7 +35,7 @@ def lay_out(
             shared = height - KEY_ROOM - _height(replace(report, pages=[page]), width)
             spare = shared if shared >= 1.5 * least else spare
         tall = min(spare, most) if spare >= least else _long_phase_map(spare, height)
-        image = phase_map(match, page.chapter, backdrop, width - 2, round(tall))
+        image = phase_map(reader, page.chapter, backdrop, width - 2, round(tall))
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"map:{number}"), image)
     document.setHtml(for_paper(report, width - 2))
     document.setPageSize(QSizeF(width, height))

@@ -5,8 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from tabletop.board.position import Figure
+from tabletop.board.position import AnyPosition, Figure
+from tabletop.board.scenario import Battlemap
 from tabletop.drawing.backdrop import Backdrop
+from tabletop.drawing.fog import ON_PAPER, paint_fog
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.labels import Label, canvas
@@ -18,7 +20,7 @@ from tabletop.geometry.plane import Point
 from tabletop.planning.washes import Wash
 from tabletop.reports.scope import out_of_sight, turns
 from tabletop.session.log import PhaseLog
-from tabletop.session.match import Match
+from tabletop.session.session import Spectator
 from tabletop.systems.protocol.marks import (
     Arrow,
     Ghost,
@@ -40,12 +42,25 @@ MARGIN = 3.0
 """Yards shown round the action."""
 
 
-def backdrop_of(match: Match) -> Backdrop | None:
-    return Backdrop(match.scenario.picture) if match.scenario.picture else None
+def backdrop_of(reader: Spectator) -> Backdrop | None:
+    return Backdrop(reader.picture) if reader.picture else None
+
+
+def paint_known_ground(
+    painter: QPainter,
+    frame: Frame,
+    grid: Battlemap,
+    position: AnyPosition,
+    backdrop: Backdrop | None,
+) -> None:
+    """The ground with the walls and zones of a position, under its fog if it has any."""
+    paint_ground(painter, frame, replace(grid, ground=position.ground), position.terrain, backdrop)
+    if position.explored:
+        paint_fog(painter, frame, grid.size, position.explored, ON_PAPER)
 
 
 def phase_map(
-    match: Match,
+    reader: Spectator,
     chapter: PhaseLog,
     backdrop: Backdrop | None,
     width: int,
@@ -53,15 +68,15 @@ def phase_map(
     wash: Wash | None = None,
 ) -> QImage:
     position, marks = chapter.after, _marks(chapter)
-    figures = tokens(match.system, position)
-    frame = _frame(match, chapter, marks, width, height)
+    figures = tokens(reader.system, position)
+    frame = _frame(reader, chapter, marks, width, height)
     unseen = out_of_sight(position)
     key = _key(frame, figures, marks, unseen)
     image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1 if key else 0) + 4, DENSITY)
     image.fill(QColor(WHITE))
     painter.setClipRect(frame.rect)
     painter.fillRect(frame.rect, QColor("#f0f0f0"))
-    paint_ground(painter, frame, match.scenario.map, position.terrain, backdrop)
+    paint_known_ground(painter, frame, reader.view.map, position, backdrop)
     if wash:
         paint_wash(painter, frame, wash)
     numbers = turns(chapter)
@@ -123,8 +138,10 @@ def _marks(chapter: PhaseLog) -> list[Mark]:
     return marks
 
 
-def _frame(match: Match, chapter: PhaseLog, marks: list[Mark], width: int, height: int) -> Frame:
-    position, size = chapter.after, match.scenario.map.size
+def _frame(
+    reader: Spectator, chapter: PhaseLog, marks: list[Mark], width: int, height: int
+) -> Frame:
+    position, size = chapter.after, reader.view.map.size
     points: list[Point] = [point for m in marks if isinstance(m, Trail) for point in m.points]
     points += [point for m in marks if isinstance(m, Ray | Arrow) for point in (m.start, m.end)]
     points = points or [figure.at for figure in position.figures.values()] or [(0, 0), size]
@@ -143,7 +160,7 @@ def _frame(match: Match, chapter: PhaseLog, marks: list[Mark], width: int, heigh
 
     radius = position.terrain.measures.radius
     # A side keeps its colour and emblem, whichever of the others happen to be in view.
-    colours = colours_of(match.state)
+    colours = colours_of(reader.view.position)
     return Frame(scale, (origin(0), origin(1)), room, colours, radius, TEXT, DENSITY, True)
 
 

@@ -1,44 +1,37 @@
 """Blank order sheets, on which each side writes its orders in secret."""
 
-import re
-
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPagedPaintDevice, QPainter
 
 from tabletop.drawing.palette import pen
 from tabletop.errors import BadInput
 from tabletop.reports.printing import GREY, RIGHT, Span, paint_pages, room, write
-from tabletop.reports.scope import latest
-from tabletop.session.match import Match
+from tabletop.session.session import Spectator
 
 COLUMNS = {"Figure": 0.2, "Move": 0.28, "Action": 0.17, "Target": 0.15, "Notes": 0.2}
 """Each with its share of the width."""
 TITLE, HEADINGS, ROW, GAP = 30, 18, 32, 18
 
 
-def print_order_sheets(
-    match: Match, side: str | None, device: QPagedPaintDevice, span: Span = None
-) -> None:
+def print_order_sheets(reader: Spectator, device: QPagedPaintDevice, span: Span = None) -> None:
     """No two sides share a page. A small side gets several phases to the page."""
-    position, (width, height) = latest(match, side), room(device.pageLayout())
+    position, (width, height) = reader.view.position, room(device.pageLayout())
     most = (height - TITLE - HEADINGS) // ROW
     sheets = []
-    for each in [side] if side else position.sides:
+    for each in filter(reader.viewer.plays, position.sides):
         names = [figure.name for figure in position.fighting() if figure.side == each]
         sheets += [(each, names[first : first + most]) for first in range(0, len(names), most)]
     if not sheets:
         raise BadInput("There are no figures left to give orders to.")
 
-    blanks = re.sub(r"\d+", "_______", match.system.presenter.turn(position).title).replace(
-        " · ", "   "
-    )
+    blanks = "   ".join(f"{unit} _______" for unit in reader.view.turn.units)
 
     def paint(painter: QPainter, page: int) -> str:
         whose, names = sheets[page]
         tall = TITLE + HEADINGS + ROW * len(names) + GAP
         for top in range(0, height + GAP - tall + 1, tall):
             _form(painter, QRectF(1, top, width - 2, TITLE), whose, names, blanks)
-        return f"Order sheet · {match.scenario.title}"
+        return f"Order sheet · {reader.view.title}"
 
     paint_pages(device, len(sheets), span, paint)
 

@@ -20,28 +20,25 @@ from tabletop.reports.hypertext import web_page
 from tabletop.reports.layout import lay_out
 from tabletop.reports.markdown import markdown
 from tabletop.reports.printing import Span, need_fonts, paint_pages, pdf, room
-from tabletop.reports.scope import chosen, side_named
-from tabletop.session.match import Match
+from tabletop.reports.scope import chosen
+from tabletop.session.session import Spectator
 
 
-def write_report(
-    match: Match, out: Path, round: int | None = None, paper: str = "a4", side: str | None = None
-) -> None:
-    side = side_named(match, side)
-    report = compose(match, chosen(match, round, side), side, whole_game=round is None)
-    save(match, report, out, paper)
+def write_report(reader: Spectator, out: Path, round: int | None = None, paper: str = "a4") -> None:
+    report = compose(reader, chosen(reader, round), whole_game=round is None)
+    save(reader, report, out, paper)
 
 
-def save(match: Match, report: Report, out: Path, paper: str) -> None:
+def save(reader: Spectator, report: Report, out: Path, paper: str) -> None:
     """In the format that the name ends in."""
     check_name(out)
     if out.suffix.lower() == ".pdf":
         with pdf(out, report.title, paper) as writer:
-            print_report(match, report, writer)
+            print_report(reader, report, writer)
         return
     if out.suffix.lower() == ".html":
         need_fonts()
-        text = web_page(match, report)
+        text = web_page(reader, report)
     else:
         text = markdown(report)
     with replacing(out) as new:
@@ -49,10 +46,10 @@ def save(match: Match, report: Report, out: Path, paper: str) -> None:
 
 
 def print_report(
-    match: Match, report: Report, device: QPagedPaintDevice, span: Span = None
+    reader: Spectator, report: Report, device: QPagedPaintDevice, span: Span = None
 ) -> None:
     width, height = room(device.pageLayout())
-    document, subjects = lay_out(match, report, width, height)
+    document, subjects = lay_out(reader, report, width, height)
     print_document(document, [f"{subject} · {report.title}" for subject in subjects], device, span)
 
 

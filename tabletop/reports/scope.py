@@ -1,31 +1,40 @@
 """Whose view a printout takes, and of which phases. Its figures all come from here."""
 
+from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.errors import BadInput
 from tabletop.session.log import PhaseLog
-from tabletop.session.match import Match
+from tabletop.session.session import Session, Spectator
+from tabletop.systems.protocol.display import Turn
 from tabletop.text import capital, counted, pick
 
 
-def side_named(match: Match, typed: str | None) -> str | None:
-    """Raises BadInput, with a suggestion, if there is no such side."""
+def reader_for(session: Session, side: str | None) -> Spectator:
+    """The spectator that printouts for a side, or with None for the referee, are made from.
+
+    A side is held to what it saw, fog or no fog. Raises BadInput if there is no such side.
+    """
+    referee = session.spectator(REFEREE)
+    if side is None:
+        return referee
     try:
-        return None if typed is None else pick(typed, match.state.sides, "side")
+        side = pick(side, referee.log.position().sides, "side")
     except BadInput as fault:
         raise BadInput(capital(str(fault))) from None
+    return session.spectator(Viewer(side, by_sight=True))
 
 
-def played(match: Match, side: str | None = None) -> list[PhaseLog]:
-    """The phases in which anything has been done, as far as the side knows."""
-    chapters = match.log_for(side).phases()
+def played(reader: Spectator) -> list[PhaseLog]:
+    """The phases in which anything has been done, as far as the reader knows."""
+    chapters = reader.log.phases()
     if chapters and all(line.kind == "note" for line in chapters[-1].lines):
         chapters.pop()
     return chapters
 
 
-def chosen(match: Match, round: int | None = None, side: str | None = None) -> list[PhaseLog]:
-    """Raises BadInput if there is nothing to report."""
-    chapters = played(match, side)
+def chosen(reader: Spectator, round: int | None = None) -> list[PhaseLog]:
+    """The phases of one round, or of them all. Raises BadInput if there is nothing to report."""
+    chapters = played(reader)
     if not chapters:
         raise BadInput("There is nothing to report yet. Play a phase first.")
     if round is not None and not 1 <= round <= chapters[-1].round:
@@ -34,19 +43,9 @@ def chosen(match: Match, round: int | None = None, side: str | None = None) -> l
     return [chapter for chapter in chapters if round in (None, chapter.round)]
 
 
-def latest(match: Match, side: str | None) -> AnyPosition:
-    """The table as it stands, as far as the side knows."""
-    if side is None:
-        return match.position
-    chapters = match.log_for(side).phases()
-    if not chapters:
-        # A side has no view until a phase opens, and printing must not start the real game.
-        opened = Match(match.scenario, match.seed)
-        opened.begin_phase()
-        chapters = opened.log_for(side).phases()
-    if not chapters:
-        raise BadInput(f"{side} has seen nothing yet. Start the game first.")
-    return chapters[-1].after
+def opening_turn(reader: Spectator, chapter: PhaseLog) -> Turn:
+    """Where the game stood as a phase began, which names the phase."""
+    return reader.system.presenter.turn(chapter.before)
 
 
 def by_side(position: AnyPosition) -> list[Figure]:

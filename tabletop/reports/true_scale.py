@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPagedPaintDevice, QPageLayout, QPainter
 
+from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame
-from tabletop.drawing.ground import paint_grid, paint_ground
+from tabletop.drawing.ground import paint_grid
+from tabletop.drawing.labels import canvas
 from tabletop.drawing.palette import INK, WHITE, colours_of, faded, pen
 from tabletop.drawing.table import paint_table
 from tabletop.errors import BadInput
 from tabletop.geometry.plane import Point
-from tabletop.reports.maps import backdrop_of
+from tabletop.reports.maps import backdrop_of, paint_known_ground
 from tabletop.reports.printing import (
     BLACK,
     CENTRE,
@@ -24,8 +26,8 @@ from tabletop.reports.printing import (
     room,
     write,
 )
-from tabletop.reports.scope import latest
-from tabletop.session.match import Match
+from tabletop.session.session import Spectator
+from tabletop.session.view import AnyView
 from tabletop.systems.protocol.marks import objective_marks
 
 INCH = 25.4
@@ -78,15 +80,15 @@ def page_label(column: int, row: int) -> str:
 
 
 def print_map(
-    match: Match,
-    side: str | None,
+    reader: Spectator,
     device: QPagedPaintDevice,
     span: Span = None,
     millimetres: float = INCH,
 ) -> None:
-    battlemap, position, backdrop = match.scenario.map, latest(match, side), backdrop_of(match)
+    view, backdrop = reader.view, backdrop_of(reader)
+    battlemap, position = view.map, view.position
     tiles = tiling(battlemap.size, device.pageLayout(), millimetres)
-    colours, radius = colours_of(match.state), position.terrain.measures.radius
+    colours, radius = colours_of(position), position.terrain.measures.radius
 
     def paint(painter: QPainter, page: int) -> str:
         row, column = divmod(page, tiles.across)
@@ -96,7 +98,7 @@ def print_map(
         shown = frame.area(battlemap.size) & frame.rect
         painter.save()
         painter.setClipRect(shown)
-        paint_ground(painter, frame, battlemap, position.terrain, backdrop)
+        _ground(painter, frame, view, backdrop)
         if backdrop is None and not position.terrain.hexes:
             paint_grid(painter, frame, battlemap, faded(INK, 0.22))
         paint_table(painter, frame, [], [], list(objective_marks(position.objectives)))
@@ -106,9 +108,20 @@ def print_map(
         painter.drawRect(shown)
         _overlaps(painter, tiles, shown, column, row)
         _legend(painter, tiles, column, row)
-        return f"1 yard = {millimetres:g} mm · {match.scenario.title}"
+        return f"1 yard = {millimetres:g} mm · {view.title}"
 
     paint_pages(device, tiles.pages, span, paint)
+
+
+def _ground(painter: QPainter, frame: Frame, view: AnyView, backdrop: Backdrop | None) -> None:
+    if not (backdrop and view.position.explored):
+        paint_known_ground(painter, frame, view.map, view.position, backdrop)
+        return
+    # A PDF keeps each image whole, so the picture could be taken out from under a separate fog.
+    image, flat = canvas(*frame.size, frame.density)
+    paint_known_ground(flat, frame, view.map, view.position, backdrop)
+    flat.end()
+    painter.drawImage(QPointF(), image)
 
 
 def _overlaps(painter: QPainter, tiles: Tiling, shown: QRectF, column: int, row: int) -> None:

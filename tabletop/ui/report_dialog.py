@@ -24,9 +24,9 @@ from tabletop.reports.formats import FORMATS
 from tabletop.reports.order_sheets import print_order_sheets
 from tabletop.reports.paper import print_report, save
 from tabletop.reports.printing import Span, page_layout, pdf
-from tabletop.reports.scope import chosen, played, side_named
+from tabletop.reports.scope import chosen, opening_turn, played, reader_for
 from tabletop.reports.true_scale import INCH, print_map, tiling
-from tabletop.session.match import Match
+from tabletop.session.session import Session, Spectator
 from tabletop.text import counted
 from tabletop.ui.file_dialogs import ask_where
 from tabletop.ui.widgets import button, label, say
@@ -40,17 +40,18 @@ MANY_PAGES = 40
 class ReportDialog(QDialog):
     def __init__(
         self,
-        match: Match,
+        session: Session,
         parent: QWidget,
         side: str | None = None,
         briefing: Briefing | None = None,
     ) -> None:
         """With a side, nothing that it has not seen is on offer. A briefing is offered alone."""
-        side = side_named(match, side)
+        reader = reader_for(session, side)
         super().__init__(parent)
         self.setWindowTitle("Reports and printouts")
-        self._match, self._briefing = match, briefing
-        self._sides = [side] if side else [None, *match.state.sides]
+        self._briefing = briefing
+        sides = () if side else reader.view.position.sides
+        self._readers = [reader, *(reader_for(session, each) for each in sides)]
         self._scopes: list[tuple[int | None, int | None]] = []
         """The round and the phase of each. None is all of them."""
         self._printer = QPrinter(QPrinter.PrinterMode.HighResolution)
@@ -73,8 +74,8 @@ class ReportDialog(QDialog):
         self.what, self.whom, self.scope = QComboBox(), QComboBox(), QComboBox()
         self.paper, self.format, self.scale = QComboBox(), QComboBox(), QDoubleSpinBox()
         self.what.addItems([BRIEFING] if self._briefing else [REPORT, CARDS, SHEETS, MAP])
-        self.whom.addItems([side or "The referee" for side in self._sides])
-        self.whom.setEnabled(len(self._sides) > 1)
+        self.whom.addItems([each.viewer.side or "The referee" for each in self._readers])
+        self.whom.setEnabled(len(self._readers) > 1)
         self.paper.addItems(["A4", "Letter"])
         self.paper.setCurrentIndex(
             QLocale().measurementSystem() == QLocale.MeasurementSystem.ImperialUSSystem
@@ -119,32 +120,32 @@ class ReportDialog(QDialog):
         row.addStretch(0)
 
     @property
-    def _side(self) -> str | None:
-        return self._sides[self.whom.currentIndex()]
+    def _reader(self) -> Spectator:
+        return self._readers[self.whom.currentIndex()]
 
     @property
     def _format(self) -> str:
         return self.format.currentText() if self.what.currentText() == REPORT else "PDF"
 
     def _list_scopes(self) -> None:
-        chapters, before = played(self._match, self._side), self.scope.currentText()
+        chapters, before = played(self._reader), self.scope.currentText()
         scopes: dict[str, tuple[int | None, int | None]] = {}
         for chapter in chapters:
             scopes["The whole game"] = None, None
-            scopes[chapter.title.partition(" · ")[0]] = chapter.round, None
+            scopes[opening_turn(self._reader, chapter).parts[0]] = chapter.round, None
             scopes[chapter.title] = chapter.round, chapter.phase
         self._scopes = list(scopes.values())
         self.scope.blockSignals(True)
         self.scope.clear()
         self.scope.addItems(list(scopes))
-        self.scope.setCurrentIndex(0 if self._match.state.ending else len(scopes) - 1)
+        self.scope.setCurrentIndex(0 if self._reader.view.position.ending else len(scopes) - 1)
         self.scope.setCurrentText(before)
         self.scope.blockSignals(False)
 
     def _report(self) -> Report:
         round, phase = self._scopes[self.scope.currentIndex()] if self._scopes else (None, None)
-        chapters = [c for c in chosen(self._match, round, self._side) if phase in (None, c.phase)]
-        return compose(self._match, chapters, self._side, whole_game=round is None)
+        chapters = [c for c in chosen(self._reader, round) if phase in (None, c.phase)]
+        return compose(self._reader, chapters, whole_game=round is None)
 
     def _name_the_format(self) -> None:
         self._saving.setText(f"Save as {self._format}…")
@@ -160,7 +161,7 @@ class ReportDialog(QDialog):
         self._go_on.hide()
         try:
             if what == REPORT:
-                chosen(self._match, side=self._side)
+                chosen(self._reader)
             waits = what == MAP and self._count_pages() > MANY_PAGES and not however_many
         except TabletopError as fault:
             self._refuse(fault)
@@ -171,7 +172,7 @@ class ReportDialog(QDialog):
             self.preview.updatePreview()
 
     def _count_pages(self) -> int:
-        size, millimetres = self._match.scenario.map.size, self.scale.value()
+        size, millimetres = self._reader.view.map.size, self.scale.value()
         tiles = tiling(size, self._printer.pageLayout(), millimetres)
         wide, tall = (yards * millimetres / 10 for yards in size)
         say(
@@ -193,15 +194,15 @@ class ReportDialog(QDialog):
     def _draw(self, device: QPagedPaintDevice, span: Span = None) -> None:
         what = self.what.currentText()
         if self._briefing:
-            print_briefing(self._match, self._briefing, device, span)
+            print_briefing(self._briefing, device, span)
         elif what == REPORT:
-            print_report(self._match, self._report(), device, span)
+            print_report(self._reader, self._report(), device, span)
         elif what == CARDS:
-            print_cards(self._match, self._side, device, span)
+            print_cards(self._reader, device, span)
         elif what == SHEETS:
-            print_order_sheets(self._match, self._side, device, span)
+            print_order_sheets(self._reader, device, span)
         else:
-            print_map(self._match, self._side, device, span, self.scale.value())
+            print_map(self._reader, device, span, self.scale.value())
 
     def _paint(self, printer: QPrinter) -> None:
         try:
@@ -221,14 +222,15 @@ class ReportDialog(QDialog):
 
     def _save(self) -> None:
         what, paper = self.what.currentText(), self.paper.currentText()
-        parts = self._match.scenario.title, self._side, "" if what == REPORT else what.lower()
+        view = self._reader.view
+        parts = view.title, view.viewer.side, "" if what == REPORT else what.lower()
         title = ", ".join(filter(None, parts))
         suggested = Path(re.sub(r'[/\\:*?"<>|]', " ", title) + FORMATS[self._format])
         if not (out := ask_where(self, f"Save the {what.lower()}", suggested, self._format)):
             return
         try:
             if what == REPORT:
-                save(self._match, self._report(), out, paper)
+                save(self._reader, self._report(), out, paper)
             else:
                 with pdf(out, title, paper) as writer:
                     self._draw(writer)

@@ -35,7 +35,7 @@ def one_shot():
     """Nine dice at half cover, against a runner with 3 lateral and 2 other segments."""
     figures = figure("Ada", (5, 5), proficiency=9), figure("Bo", (12, 5), adr=4)
     tactics, position = planned(*figures, walls=[wall((11.4, 4), (11.4, 6), height=1.1)])
-    run = tactics.system.order(figure="Bo", mode="hasty", path=((12, 8), (14, 8)))
+    run = tactics.rules.order(figure="Bo", mode="hasty", path=((12, 8), (14, 8)))
     position = tactics.supposing(position, [run])
     shot = terms_now(position, position["Ada"], position["Bo"], "declared")
 

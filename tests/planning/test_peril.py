@@ -54,7 +54,7 @@ def played_out(tactics, position):
     """The phase by its real steps, down every branch."""
 
     def step(state):
-        rule = tactics.system.step(state) if not state.between_phases else None
+        rule = tactics.rules.next(state).step if not state.between_phases else None
         return rule and partial(lambda rule, referee: rule(Thorough(referee)), rule)
 
     def gist(state):
@@ -104,11 +104,12 @@ def test_odds_that_are_kept_by_their_terms_are_those_worked_out_afresh(seed):
     match.play(3, auto=True)
     shots = [
         (state, terms_now(state, shooter, target, "declared"))
-        for state in match.journal.states[::9]
+        for state in match.journal.states[::2]
         for shooter in state.fighting()
         if shooter.stats.gun
         for target in state.enemies(shooter)[:2]
     ][:60]
+    assert len(shots) >= 10
     kept = [forecast(state, shot).results for state, shot in shots]
     for (state, shot), results in zip(shots, kept, strict=True):
         vars(state.rules).pop("memo", None)

@@ -4,11 +4,12 @@ from dataclasses import replace
 import pytest
 
 from tabletop.errors import Refused
+from tabletop.files.opening import open_match
 from tabletop.geometry.paths import segments
 from tabletop.session.match import Match
 from tests.planning.brute_force import compare
 from tests.planning.scenes import crossing, planned
-from tests.support import figure, scenario, wall
+from tests.support import FIXTURES, figure, scenario, wall
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -84,3 +85,14 @@ def test_a_route_leads_round_an_enemy_whose_base_touches_the_mover():
     tactics, position = planned(figure("Ada", (5, 5)), figure("Bo", (5.8, 5), weapon="none"))
     safest, _ = tactics.routes(position, "Ada", (9, 5))
     assert safest.path.end == pytest.approx((9, 5))
+
+
+def test_in_fog_a_route_goes_round_only_the_walls_that_have_been_seen():
+    match = open_match(str(FIXTURES / "cases" / "fog-route.toml"))
+    *bends, end = match.route("A", (20, 10))["path"]
+    # Round the top of the wall at x = 6, and then straight through the unseen ones at 12 and 16.
+    assert end == pytest.approx([20, 10])
+    length = sum(map(math.dist, [(3, 10), *bends], [*bends, end]))
+    assert length == pytest.approx(
+        math.dist((3, 10), (6, 3)) + math.dist((6, 3), (20, 10)), abs=1.5
+    )

@@ -1,11 +1,15 @@
 import pytest
 
+from tabletop.board.knowledge import Viewer
 from tabletop.files import saves
 from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
 from tabletop.planning.sandbox import Sandbox
+from tabletop.planning.simulation import fight
 from tabletop.planning.wording import cell
+from tabletop.session.intents import Adopt
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tests.hiding import SECRETS, behind_a_wall, play_on
 from tests.support import figure, scenario
 
@@ -16,13 +20,17 @@ def begun(*figures, **more):
     return match
 
 
+def sandbox_of(match, side="Crew"):
+    return Sandbox.of(Session(match).spectator(Viewer(side)))
+
+
 def shot(match, name, target):
     return match.system.order(figure=name, action="shoot", target=target)
 
 
 def test_shooting_now_is_set_beside_aiming_and_calling():
     match = begun(figure("Ada", (5, 5), proficiency=9), figure("Bo", (12, 5), adr=9))
-    sandbox = Sandbox.of(match, "Crew").with_order("Ada", shot(match, "Ada", "Bo"))
+    sandbox = sandbox_of(match).with_order("Ada", shot(match, "Ada", "Bo"))
     rows = {row.label: row for row in sandbox.compare("Ada")}
     # Four successes or more, of 9, 11, 6 and 3 dice.
     assert {label: row.attack.chance for label, row in rows.items()} == {
@@ -37,7 +45,7 @@ def test_shooting_now_is_set_beside_aiming_and_calling():
 
 def test_friendly_fire_has_a_slice_of_its_own():
     match = begun(figure("Ada", (5, 5)), figure("Cyr", (9, 5), adr=4), figure("Bo", (14, 5)))
-    odds = Sandbox.of(match, "Crew").attack("Ada", "Bo").assessment
+    odds = sandbox_of(match).attack("Ada", "Bo").assessment
     # Cyr hides all of Bo, and dodges half of the hits.
     assert {s.label: s.share for s in odds.bar}["friendly fire"] == 1 / 4
 
@@ -45,7 +53,7 @@ def test_friendly_fire_has_a_slice_of_its_own():
 @pytest.mark.parametrize("secret", SECRETS)
 def test_a_plan_is_the_same_whatever_the_secret(secret):
     def worked_out(match):
-        sandbox = Sandbox.of(play_on(match, until="Ada"), "Crew")
+        sandbox = sandbox_of(play_on(match, until="Ada"))
         tactics, position = match.system.tactics, sandbox.before("Ada")
         route = tactics.routes(position, "Ada", (28, 8))[0]
         return (
@@ -59,24 +67,38 @@ def test_a_plan_is_the_same_whatever_the_secret(secret):
     )
 
 
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_simulated_plan_is_the_same_whatever_the_secret(secret):
+    def fought(secret):
+        trial = sandbox_of(play_on(Match(behind_a_wall(secret), 5), until="Ada")).trial()
+        return trial, trial.position.terrain.walls, fight(trial, 1, 0)
+
+    trial, walls, outcome = fought(secret)
+    assert (trial, walls, outcome) == fought("none")
+    assert list(trial.position.figures) == ["Ada", "Bo"]
+    assert [wall.kind for wall in walls] == ["wall"]
+    assert {(order.figure, order.phase) for order in trial.orders} == {
+        ("Ada", n) for n in (1, 2, 3)
+    }
+
+
 def test_an_adopted_route_waits_for_its_phases_in_a_save_and_is_told_to_nobody_else(tmp_path):
     match = begun(figure("Ada", (5, 5)), figure("Bo", (50, 30), adr=9, weapon="none"))
-    sandbox = Sandbox.of(match, "Crew")
+    sandbox = sandbox_of(match)
     route = match.system.tactics.routes(sandbox.base, "Ada", (35, 5))[0]
-    match.note(match.adoption("Crew", sandbox.with_route("Ada", route).adoptable()))
+    orders = tuple(sandbox.with_route("Ada", route).adoptable())
+    Session(match).player(Viewer("Crew")).send(Adopt("Crew", orders))
     saves.save(match, tmp_path / "game.tabletop")
     loaded = saves.load(tmp_path / "game.tabletop")
     loaded.play(3)
     assert loaded.state["Ada"].at == (35, 5)
-    logs = (loaded.log_for(side).phases()[0].lines for side in ("Crew", "Wardens"))
+    logs = (loaded.log_for(Viewer(side)).phases()[0].lines for side in ("Crew", "Wardens"))
     assert ["adopted" in str(lines) for lines in logs] == [True, False]
 
 
 def test_an_order_from_where_a_figure_does_not_stand_is_not_adopted():
     match = begun(figure("Ada", (5, 5)), figure("Cyr", (5, 9)), figure("Bo", (12, 5), adr=9))
-    sandbox = Sandbox.of(match, "Crew").after(
-        lambda r: match.system.rulings.relocate(r, "Ada", (8, 2))
-    )
+    sandbox = sandbox_of(match).after(lambda r: match.system.rulings.relocate(r, "Ada", (8, 2)))
     for name, target in (("Ada", "Bo"), ("Cyr", "Bo"), ("Bo", "Cyr")):
         sandbox = sandbox.with_order(name, shot(match, name, target))
     assert [order.figure for order in sandbox.adoptable()] == ["Cyr"]
@@ -90,7 +112,7 @@ def test_every_system_can_be_planned_at_any_moment(name):
     line = played.journal.line()
     for entry in line[:: max(1, len(line) // 7)]:
         played.journal.go_to(entry)
-        sandbox = Sandbox.of(played, played.state.sides[0])
+        sandbox = sandbox_of(played, played.state.sides[0])
         for one in sandbox.base.fighting()[:3]:
             for enemy in sandbox.base.enemies(one)[:2]:
                 assert any(cell(sandbox.attack(one.name, enemy.name)))

@@ -7,8 +7,10 @@ from tabletop.errors import BadInput
 from tabletop.reports.cards import print_cards
 from tabletop.reports.order_sheets import print_order_sheets
 from tabletop.reports.printing import page_layout, pdf
+from tabletop.reports.scope import reader_for
 from tabletop.reports.true_scale import page_label, print_map, tiling
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tests.reports.test_paper import pages
 from tests.support import figure, scenario, wall
 
@@ -17,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("qapp")
 
 def printed(draw, match, folder, side=None, paper="a4", **options):
     with pdf(folder / "out.pdf", "Test", paper) as writer:
-        draw(match, side, writer, **options)
+        draw(reader_for(Session(match), side), writer, **options)
     return folder / "out.pdf"
 
 

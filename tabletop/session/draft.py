@@ -44,6 +44,7 @@ class Draft:
         editor, position, order = self.system.editor, self.position, self.order
         return DraftView(
             order,
+            self.waypoints,
             self._handles(),
             self.pointed_at,
             tuple(map(tuple, editor.controls(position, order))),

@@ -1,6 +1,7 @@
 """The gate: the one place where views of a game are made and intents are carried out."""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property, partial
 
@@ -86,6 +87,10 @@ class Session:
     def warnings(self) -> list[str]:
         """What did not survive loading."""
         return self.match.misfits()
+
+    def together(self) -> AbstractContextManager[None]:
+        """Make all the intents that are sent inside it one undo."""
+        return self.match.together()
 
     # Views
 

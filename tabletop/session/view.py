@@ -16,6 +16,8 @@ class DraftView(Generic[O]):
     """The order that is being put together, with its controls and what would come of it."""
 
     order: O
+    waypoints: tuple[Point, ...]
+    """The points that were picked, whether or not the path reaches them."""
     handles: tuple[Point, ...]
     """The waypoints that the path reaches, with its end for the first that it does not."""
     pointed_at: str | None

@@ -46,14 +46,14 @@ def game_print(match):
 
 
 def fingerprint(documents):
-    if documents.match:
-        return game_print(documents.match)
+    if documents.session:
+        return game_print(documents.session)
     scenario = documents.workshop.scenario
     return digest([(sheet.name, *map(float, sheet.at)) for sheet in scenario.figures])
 
 
 def play(player, rng, tell):
-    session, draw = player.session, rng.random()
+    session, draw = player.model, rng.random()
     match = session.match
     if draw < 0.15:
         tell("saving", game_print(match))
@@ -114,7 +114,7 @@ def live(folder, kind, rng, pipe):
     tell("started", "")
     with suppress(StopIteration):
         player.press("Resume")
-    if documents.match or documents.workshop:
+    if documents.session or documents.workshop:
         tell("resumed", fingerprint(documents))
     else:
         tell("resumed", NOTHING)
@@ -124,7 +124,7 @@ def live(folder, kind, rng, pipe):
     has_resumed = True
     while True:
         (edit if kind == "editor" else play)(player, rng, tell)
-        if documents.is_modified or documents.match is None:
+        if documents.is_modified or documents.session is None:
             tell("done" if documents.is_modified else "doing", fingerprint(documents))
 
 

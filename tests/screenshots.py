@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from tabletop.files.opening import open_match
 from tabletop.reports.content import compose
 from tabletop.reports.paper import save
+from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Press
 from tests.ui.conftest import Player
 from tests.ui.test_plan import Planning
@@ -33,7 +34,7 @@ class Stage:
         self.player.window.resize(1280, 760)
 
     def show(self, match):
-        self.player.window.documents.adopt(match, None)
+        self.player.window.documents.adopt(Session(match), None)
         QTest.qWait(50)
         return self.player
 
@@ -55,7 +56,7 @@ def under_fire(folder):
             break
         match.declare(match.system.tactics.doctrine(match.state, name, "advance"))
     stage = Stage(folder)
-    session, (x, y) = stage.show(match).session, match.state[name].at
+    session, (x, y) = stage.show(match).model, match.state[name].at
     session.amend(Press("mode:hasty"))
     way = 1 if x < 24 else -1
     session.redraft(session.draft.through(((x + way, y + 3), (x + 2 * way, y + 6))))
@@ -66,7 +67,7 @@ def melee(folder):
     stage = Stage(folder)
     player = stage.show(open_match("outnumbered", seed=2))
     player.key("Return", "2", "1", "1", "2")
-    while not (player.session.draft and player.session.draft.figure == "Kestrel"):
+    while not (player.model.draft and player.model.draft.figure == "Kestrel"):
         player.key("Return")
     stage.keep("melee")
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QPolygonF, QTransform
 
-from tabletop.drawing.palette import SIDE_COLOURS
+from tabletop.drawing.palette import Colours, colour_among
 from tabletop.geometry.plane import Point
 
 
@@ -18,8 +18,7 @@ class Frame:
     origin: Point
     """The pixel at which the map's corner lies."""
     size: Point
-    colours: tuple[tuple[str, str], ...]
-    """Each side, with its colour."""
+    colours: Colours
     base_radius: float
     text: int = 13
     """The height of a label's letters, in pixels."""
@@ -69,7 +68,7 @@ class Frame:
         return self.sides.index(side) if side in self.sides else 0
 
     def colour(self, side: str) -> QColor:
-        return QColor(dict(self.colours).get(side, SIDE_COLOURS[0]))
+        return colour_among(self.colours, side)
 
 
 def font(pixels: int, bold: bool = False) -> QFont:

@@ -1,6 +1,7 @@
 """Colours and pens. Whatever differs by colour also differs by shape or pattern."""
 
 import math
+from collections.abc import Iterable, Mapping
 from itertools import cycle
 
 from PySide6.QtCore import QPointF, Qt
@@ -30,15 +31,33 @@ TIMBER_EDGE = "#6a5329"
 WHITE = "#ffffff"
 
 
-def colours_of(position: AnyPosition) -> tuple[tuple[str, str], ...]:
-    """Each side with its colour: the one that it chose or is named for, or else a spare one."""
-    own = {side: position.colours.get(side) or NAMED.get(side.lower()) for side in position.sides}
-    spare = cycle([c for c in SIDE_COLOURS if c not in own.values()] or SIDE_COLOURS)
-    return tuple((side, colour or next(spare)) for side, colour in own.items())
+Colours = tuple[tuple[str, str], ...]
+"""Sides with their colours. A side's place here also gives it its emblem."""
+
+
+def colours_for(sides: Iterable[str], chosen: Mapping[str, str], first: Colours = ()) -> Colours:
+    """Each side with its colour: the one that it chose or is named for, or else a spare one.
+
+    They follow the sides in `first`, which keep their colours and share them with no other.
+    """
+    settled = dict(first)
+    wanted = {s: chosen.get(s) or NAMED.get(s.lower()) for s in sides if s not in settled}
+    own = {side: None if c in settled.values() else c for side, c in wanted.items()}
+    taken = {*settled.values(), *own.values()}
+    spare = cycle([c for c in SIDE_COLOURS if c not in taken] or SIDE_COLOURS)
+    return (*first, *((side, colour or next(spare)) for side, colour in own.items()))
+
+
+def colours_of(position: AnyPosition, first: Colours = ()) -> Colours:
+    return colours_for(position.sides, position.colours, first)
+
+
+def colour_among(colours: Colours, side: str) -> QColor:
+    return QColor(dict(colours).get(side, SIDE_COLOURS[0]))
 
 
 def side_colour(position: AnyPosition, side: str) -> QColor:
-    return QColor(dict(colours_of(position))[side])
+    return colour_among(colours_of(position), side)
 
 
 def slice_colour(part: Slice) -> QColor:

@@ -18,6 +18,7 @@ from tabletop.files.locks import is_in_use
 
 if TYPE_CHECKING:
     from tabletop.session.match import Match
+    from tabletop.session.session import Session
 
 
 UNFINISHED = "unfinished"
@@ -61,6 +62,12 @@ class Generation:
         match = saves.load(self.path)
         match.scenario = replace(match.scenario, map_file=self.about.map_file)
         return match
+
+    def open(self) -> Session:
+        """As `load`, for a host that plays through the gate."""
+        from tabletop.session.session import Session
+
+        return Session(self.load())
 
 
 def generations(sitting: Path) -> list[Generation]:

@@ -11,6 +11,7 @@ from tabletop.files.pictures import is_picture
 from tabletop.files.scenarios import read_scenario, scenario_of_map
 from tabletop.files.toml import parse_toml
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tabletop.text import listed, match
 
 MAP_SUFFIXES = (".dd2vtt", ".df2vtt", ".uvtt", ".json")
@@ -54,3 +55,8 @@ def open_match(source: str | Path, seed: int | None = None) -> Match:
         if is_picture(data) or is_json or path.suffix.lower() in MAP_SUFFIXES:
             return Match(scenario_of_map(data, title, path), seed)
         return Match(read_scenario(parse_toml(data), path.parent, title), seed)
+
+
+def open_session(source: str | Path, seed: int | None = None) -> Session:
+    """As `open_match`, for a host that plays through the gate."""
+    return Session(open_match(source, seed))

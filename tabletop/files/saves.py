@@ -17,6 +17,7 @@ from tabletop.files.locks import check_free
 from tabletop.files.migrations import FORMAT
 from tabletop.files.transcripts import APPLICATION_ID
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 
 MAGIC = b"SQLite format 3\0"
 _is_whole: dict[Path, tuple[Origin | None, bool]] = {}
@@ -80,6 +81,10 @@ def save(match: Match, path: Path) -> None:
         if new.stat().st_size > MAX_BYTES:
             raise TabletopError(f"{path} would pass the limit of 256 MB. Use a smaller picture.")
     _note(path, is_whole=True)
+
+
+def save_session(session: Session, path: Path) -> None:
+    save(session.match, path)
 
 
 def load(path: Path) -> Match:

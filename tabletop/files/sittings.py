@@ -26,6 +26,7 @@ from tabletop.files.disk import SAVE_SUFFIX, swapping, writing
 from tabletop.files.locks import Lock
 from tabletop.files.transcripts import Subject
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 
 GENERATIONS = 5
 """Kept in a sitting, of its games and again of its scenario."""
@@ -48,8 +49,9 @@ class Sitting:
         self._subject: Subject | None = None
         self._changes, self._begun = 0, 0.0
 
-    def keep(self, subject: Subject, about: About) -> None:
+    def keep(self, work: Subject | Session, about: About) -> None:
         """Raises TabletopError, and leaves every generation as it was."""
+        subject = work.match if isinstance(work, Session) else work
         # Each stands in for the other: the file may be gone, or the disk too full for a second.
         ways = [self._extend] if self._can_extend(subject) else []
         ways.insert(0 if self._is_due(subject) else 1, self._begin)

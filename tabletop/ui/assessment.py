@@ -6,19 +6,19 @@ from PySide6.QtWidgets import QWidget
 
 from tabletop.drawing.body import paint_body, parts
 from tabletop.drawing.frame import font
-from tabletop.drawing.palette import side_colour, slice_colour
+from tabletop.drawing.palette import slice_colour
 from tabletop.systems.protocol.display import Assessment, Press
 from tabletop.text import percent
-from tabletop.ui.session import Session
+from tabletop.ui.session import PlayModel
 from tabletop.ui.theme import text_size, theme_of
 
 
 class AssessmentView(QWidget):
     """Painted whole, since it changes with every frame of a drag."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, model: PlayModel) -> None:
         super().__init__()
-        self._session = session
+        self._model = model
         self.assessment: Assessment | None = None
         self.hotspots: dict[str, QRectF] = {}
         """The parts of a chart that can be clicked, by the control that each presses."""
@@ -46,7 +46,7 @@ class AssessmentView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if key := self._key_at(event):
-            self._session.amend(Press(key))
+            self._model.send(Press(key))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -59,7 +59,7 @@ class AssessmentView(QWidget):
         if (shown := self.assessment) is None:
             return 0
         theme, size, width = theme_of(self), text_size(), float(self.width())
-        align, position = Qt.AlignmentFlag, self._session.position
+        align, position = Qt.AlignmentFlag, self._model.position
 
         def write(
             text: str, box: QRectF, pixels: int, colour: str, bold: bool = False, where: int = 0
@@ -91,7 +91,7 @@ class AssessmentView(QWidget):
             y += 21 + (len(slices) + 1) // 2 * size * 1.2
         if shown.charts:
             column, tall, caption = width / len(shown.charts), size * 8.6, 0.0
-            colour = side_colour(position, shown.side)
+            colour = self._model.colour(shown.side)
             for number, chart in enumerate(shown.charts):
                 body = QRectF((number + 0.5) * column - tall * 0.27, y, tall * 0.54, tall)
                 boxes = parts(position.terrain.measures, body)

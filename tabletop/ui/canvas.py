@@ -1,6 +1,7 @@
 """The scene that both play and the editor draw on. Its items hold nothing of the game."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QRectF
 from PySide6.QtGui import QPainter, QTransform
@@ -9,10 +10,11 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphic
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Battlemap
 from tabletop.drawing.backdrop import Backdrop
+from tabletop.drawing.fog import paint_fog
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.labels import Label
-from tabletop.drawing.palette import colours_of
+from tabletop.drawing.palette import Colours, colours_of
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tiles import Painting, Tiles
 from tabletop.drawing.tokens import Token, tokens
@@ -46,6 +48,8 @@ class Canvas(QGraphicsScene):
     def __init__(self, backdrop: Backdrop | None, parent: QObject) -> None:
         super().__init__(parent)
         self.backdrop = backdrop
+        self.colours: Colours = ()
+        """In place of those that the position would give its sides."""
         self.tool_marks: list[Mark] = []
         self.tokens: list[Token] = []
         self.label_boxes: list[QRectF] = []
@@ -82,7 +86,9 @@ class Canvas(QGraphicsScene):
         shown = {token.name for token in figures}
         for lost in (figure for figure in position.last_seen.values() if figure.name not in shown):
             self._marks += [Ghost(lost.at, lost.side), Tag(lost.at, f"{lost.name}, last seen")]
-        if self._ground != (ground := (position.terrain, *also)):
+        if self._ground != (
+            ground := (position.terrain, position.ground, position.explored, *also)
+        ):
             self._ground, (width, height) = ground, battlemap.size
             margin = 2 * max(width, height)
             self.setSceneRect(-margin, -margin, width + 2 * margin, height + 2 * margin)
@@ -98,7 +104,7 @@ class Canvas(QGraphicsScene):
             transform.m11(),
             (transform.dx(), transform.dy()),
             (viewport.width(), viewport.height()),
-            position.remember(colours_of),
+            self.colours or position.remember(colours_of),
             position.terrain.measures.radius,
             text_size(),
             viewport.devicePixelRatioF(),
@@ -119,13 +125,20 @@ class Canvas(QGraphicsScene):
         surround = self.views()[0].palette().window()
         # By value, since every edit of a scenario makes a new Terrain.
         terrain = self.position.terrain
-        ground = terrain.size, terrain.walls, terrain.measures, terrain.hexes
+        ground = terrain.size, terrain.walls, terrain.measures, terrain.hexes, self.position.ground
         subject = ground, self.battlemap, self.backdrop, surround.color()
         self._tiles.paint(painter, frame, self._paint_terrain, subject)
+        self.paint_on_ground(painter, frame)
+        if explored := self.position.explored:
+            paint_fog(painter, frame, terrain.size, explored)
 
     def _paint_terrain(self, painter: QPainter, frame: Frame) -> None:
         painter.fillRect(frame.rect, self.views()[0].palette().window())
-        paint_ground(painter, frame, self.battlemap, self.position.terrain, self.backdrop)
+        known = replace(self.battlemap, ground=self.position.ground)
+        paint_ground(painter, frame, known, self.position.terrain, self.backdrop)
+
+    def paint_on_ground(self, painter: QPainter, frame: Frame) -> None:
+        """Whatever lies between the ground and the fog."""
 
     def paint_under(self, painter: QPainter, frame: Frame) -> None: ...
 

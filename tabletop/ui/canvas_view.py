@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -23,6 +22,7 @@ from tabletop.drawing.frame import Frame
 from tabletop.drawing.palette import INK, WHITE, pen
 from tabletop.geometry.plane import Point
 from tabletop.ui.canvas import Canvas
+from tabletop.ui.pointer import Pointer, Tool
 from tabletop.ui.touch import Fingers
 
 ARROWS = {
@@ -43,35 +43,6 @@ def around(spots: Sequence[Point], margin: float) -> QRectF:
     return QRectF(QPointF(left - margin, top - margin), QPointF(right + margin, bottom + margin))
 
 
-@dataclass(frozen=True)
-class Pointer:
-    at: Point
-    figure: str | None
-    """The one under it that is still fighting, or failing that any."""
-    grip: float
-    """How near, in yards, counts as being on a handle."""
-    adds: bool = False
-    """Shift or Ctrl is held, or the switch that stands in for them is on."""
-    is_finger: bool = False
-
-
-class Tool:
-    """What the left button does. A tool owns its gesture and its previews."""
-
-    def hover(self, pointer: Pointer) -> None: ...
-
-    def start(self, pointer: Pointer) -> None: ...
-
-    def update(self, pointer: Pointer) -> None: ...
-
-    def finish(self, pointer: Pointer) -> None: ...
-
-    def double_click(self, pointer: Pointer) -> None:
-        """Its first click has been acted on, and a second would often take that back."""
-
-    def abort(self) -> None: ...
-
-
 class CanvasView(QGraphicsView):
     menu_wanted = Signal(object, QPoint)
 
@@ -82,6 +53,7 @@ class CanvasView(QGraphicsView):
         """Nothing zooms or pans it, so that real miniatures can stand on the screen."""
         self.always_adds = False
         self._fingers = Fingers(self)
+        self._fingers.menu_wanted.connect(self.menu_wanted)
         self._panned_from: QPointF | None = None
         self._pressed_at: QPointF | None = None
         self._is_dragging = self._space_is_held = False

@@ -1,52 +1,84 @@
 """Every menu entry and shortcut, declared once."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtGui import QKeySequence
 
 if TYPE_CHECKING:
-    from tabletop.ui.window import Window
+    from tabletop.ui.canvas_view import CanvasView
+    from tabletop.ui.documents import Documents
+    from tabletop.ui.editor.page import EditorPage
+    from tabletop.ui.editor.workshop import Workshop
+    from tabletop.ui.table_model import TableModel
+    from tabletop.ui.table_page import TablePage
 
 Key = QKeySequence.StandardKey
 
 
-def _in_play(window: "Window") -> bool:
-    return window.documents.match is not None
+class Commanded(Protocol):
+    """What the commands need of the main window."""
+
+    documents: Documents
+
+    @property
+    def table(self) -> TablePage: ...
+    @property
+    def editor(self) -> EditorPage: ...
+    @property
+    def view(self) -> CanvasView: ...
+    @property
+    def history(self) -> TableModel | Workshop | None: ...
+    def preference(self, name: str) -> Any: ...
+    def prefer(self, name: str, value: object) -> None: ...
+    def welcome(self) -> None: ...
+    def report(self) -> None: ...
+    def replay(self) -> None: ...
+    def plan(self) -> None: ...
+    def set_up_players(self) -> None: ...
+    def read(self, page: str, heading: str = "") -> None: ...
+    def house_rules(self) -> None: ...
+    def close(self) -> bool: ...
 
 
-def _editing(window: "Window") -> bool:
+def _in_play(window: Commanded) -> bool:
+    return window.documents.session is not None
+
+
+def _editing(window: Commanded) -> bool:
     return window.documents.workshop is not None and not _in_play(window)
 
 
-def _on_a_map(window: "Window") -> bool:
+def _on_a_map(window: Commanded) -> bool:
     return _in_play(window) or _editing(window)
 
 
-def _unveiled(window: "Window") -> bool:
-    return _in_play(window) and not window.table.session.is_curtained
+def _unveiled(window: Commanded) -> bool:
+    return _in_play(window) and not window.table.model.is_curtained
 
 
-def _refereeing(window: "Window") -> bool:
-    return _in_play(window) and window.table.session.viewer is None
+def _refereeing(window: Commanded) -> bool:
+    return _in_play(window) and window.table.model.viewer.is_referee
 
 
-def _drafting(window: "Window") -> bool:
-    return _unveiled(window) and window.table.session.draft is not None
+def _drafting(window: Commanded) -> bool:
+    return _unveiled(window) and window.table.model.draft is not None
 
 
-def _always(window: "Window") -> bool:
+def _always(window: Commanded) -> bool:
     return True
 
 
 @dataclass(frozen=True)
 class Command:
     text: str
-    run: Callable[["Window"], object]
+    run: Callable[[Commanded], object]
     keys: tuple[str | Key, ...] = ()
-    enabled: Callable[["Window"], bool] = _in_play
-    checked: Callable[["Window"], bool] | None = None
+    enabled: Callable[[Commanded], bool] = _in_play
+    checked: Callable[[Commanded], bool] | None = None
     icon: str = ""
     """One with an icon is also on the tool rail."""
 
@@ -96,14 +128,14 @@ MENUS: dict[str, list[Command | None]] = {
             "&Undo",
             lambda w: w.history and w.history.undo(),
             (Key.Undo,),
-            lambda w: bool(w.history and w.history.journal.can_undo),
+            lambda w: bool(w.history and w.history.can_undo),
             icon="undo",
         ),
         Command(
             "&Redo",
             lambda w: w.history and w.history.redo(),
             (Key.Redo,),
-            lambda w: bool(w.history and w.history.journal.can_redo),
+            lambda w: bool(w.history and w.history.can_redo),
             icon="redo",
         ),
         None,
@@ -124,18 +156,18 @@ MENUS: dict[str, list[Command | None]] = {
     ],
     "&Play": [
         Command("&Go on", lambda w: w.table.go_on(), ("Return", "Enter")),
-        Command(
-            "One &step", lambda w: w.table.session.resolve(all_at_once=False), ("N",), _unveiled
-        ),
+        Command("One &step", lambda w: w.table.model.resolve(one_step=True), ("N",), _unveiled),
         None,
         Command("Next &target", lambda w: w.table.next_target(), ("T",), _drafting),
         Command("&Pin the waypoint", lambda w: w.table.pin_waypoint(), ("W",), _drafting),
-        Command("&Drop the waypoint", lambda w: w.table.drop_waypoint(), ("Backspace",), _drafting),
+        Command(
+            "&Drop the waypoint", lambda w: w.table.model.drop_waypoint(), ("Backspace",), _drafting
+        ),
         Command("&Cancel the order", lambda w: w.table.cancel(), ("Esc",)),
-        Command("Same &again", lambda w: w.table.session.same_again(), ("G",), _drafting),
+        Command("Same &again", lambda w: w.table.model.same_again(), ("G",), _drafting),
         Command(
             "&Everyone else holds",
-            lambda w: w.table.session.everyone_else_holds(),
+            lambda w: w.table.model.everyone_else_holds(),
             ("E",),
             _drafting,
         ),
@@ -163,8 +195,8 @@ MENUS: dict[str, list[Command | None]] = {
         Command("Players’ &window…", lambda w: w.set_up_players()),
         Command(
             "See everything, as the referee",
-            lambda w: w.table.session.referee(not w.table.session.is_refereed),
-            enabled=lambda w: _in_play(w) and w.table.session.match.state.rules.fog,
+            lambda w: w.table.model.referee(not w.table.model.is_refereed),
+            enabled=lambda w: _in_play(w) and w.table.model.position.rules.fog,
             checked=_refereeing,
         ),
         None,
@@ -181,7 +213,7 @@ MENUS: dict[str, list[Command | None]] = {
         _setting("Largest text", "text", 18),
     ],
     "&Help": [
-        Command("&Rules", lambda w: w.read(w.table.session.match.system.name), ("F1",)),
+        Command("&Rules", lambda w: w.read(w.table.model.system.name), ("F1",)),
         Command("&Playing in the window", lambda w: w.read("playing"), enabled=_always),
         Command("&Building a scenario", lambda w: w.read("editor"), enabled=_always),
         Command("P&lanning", lambda w: w.read("planning"), enabled=_always),

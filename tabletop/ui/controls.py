@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from tabletop.systems.protocol.display import Control, Menu, Press, Slider
-from tabletop.ui.session import Session
+from tabletop.ui.session import PlayModel
 from tabletop.ui.theme import text_size
 from tabletop.ui.widgets import button, caption, clear, label, tooltip
 
@@ -42,9 +42,9 @@ class SliderRow(QWidget):
 class Controls(QWidget):
     """Widgets are kept while the rows keep their shape, so that a slider outlives its own drag."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, model: PlayModel) -> None:
         super().__init__()
-        self._session = session
+        self._model = model
         self._shape: list[list[type]] = []
         self._items: list[Item] = []
         self._widgets: list[QWidget] = []
@@ -53,8 +53,7 @@ class Controls(QWidget):
         self._column.setSpacing(4)
 
     def refresh(self) -> None:
-        match, draft = self._session.match, self._session.draft
-        rows = match.system.editor.controls(self._session.known, draft.order) if draft else ()
+        rows = draft.controls if (draft := self._model.draft) else ()
         items, old = [item for row in rows for item in row], self._items
         if self._shape != (shape := [[type(item) for item in row] for row in rows]):
             self._shape, old = shape, []
@@ -80,14 +79,14 @@ class Controls(QWidget):
             for control in item.controls if isinstance(item, Menu) else (item,):
                 if text and isinstance(control, Control) and control.shortcut == text.upper():
                     if control.objection:
-                        self._session.refused.emit(control.objection)
+                        self._model.refused.emit(control.objection)
                     else:
                         self._press(control.key)
                     return True
         return False
 
     def _press(self, key: str) -> None:
-        self._session.amend(Press(key))
+        self._model.send(Press(key))
 
     def _activated(self, number: int, value: object = "") -> None:
         if not isinstance(item := self._items[number], Menu):

@@ -3,19 +3,19 @@
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from tabletop.ui.session import Session
+from tabletop.ui.table_model import TableModel
 from tabletop.ui.widgets import button, label
 
 
 class Curtain(QWidget):
-    def __init__(self, session: Session, over: QWidget) -> None:
+    def __init__(self, model: TableModel, over: QWidget) -> None:
         super().__init__(over)
-        self._session, self._over = session, over
+        self._model, self._over = model, over
         self.setAutoFillBackground(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.words = label(role="title", wrap=False)
-        lift = button("Show our view   (Enter)", session.lift_curtain)
+        lift = button("Show our view   (Enter)", model.lift_curtain)
         lift.setObjectName("primary")
         column = QVBoxLayout(self)
         column.setSpacing(14)
@@ -24,7 +24,7 @@ class Curtain(QWidget):
             column.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
         column.addStretch(1)
         over.installEventFilter(self)
-        session.changed.connect(self._draw)
+        model.changed.connect(self._draw)
         self._draw()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -37,7 +37,7 @@ class Curtain(QWidget):
         return True
 
     def _draw(self) -> None:
-        self.words.setText(f"Hand the screen to {self._session.viewer}")
+        self.words.setText(f"Hand the screen to {self._model.viewer.side}")
         self.setGeometry(self._over.rect())
-        self.setVisible(self._session.is_curtained)
+        self.setVisible(self._model.is_curtained)
         self.raise_()

@@ -23,7 +23,7 @@ from tabletop.ui.recovery import Recovery, autosave_folder, when
 if TYPE_CHECKING:
     from tabletop.board.scenario import AnyScenario, Order
     from tabletop.files import saves
-    from tabletop.session.match import Match
+    from tabletop.session.session import Session
     from tabletop.ui.editor.workshop import Workshop
 
 
@@ -31,12 +31,6 @@ Button = QMessageBox.StandardButton
 OPENABLE = "*.tabletop *.toml *.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
 NEVER = -1
 """In place of the entry at which something was last saved."""
-
-
-def _begin(match: Match) -> None:
-    if match.state.figures:
-        match.begin_phase()
-        match.let_doctrines_declare()
 
 
 class Documents(QObject):
@@ -47,7 +41,7 @@ class Documents(QObject):
     def __init__(self, window: QWidget, settings: QSettings) -> None:
         super().__init__(window)
         self._window, self._settings = window, settings
-        self.match: Match | None = None
+        self.session: Session | None = None
         self.path: Path | None = None
         """Where Save writes. Only ever a saved game that was read or written whole."""
         self.scenario_file: Path | None = None
@@ -70,11 +64,11 @@ class Documents(QObject):
 
     @property
     def _game_is_modified(self) -> bool:
-        return self.match is not None and self.match.journal.cursor != self._kept
+        return self.session is not None and self.session.revision != self._kept
 
     @property
     def _scenario_is_modified(self) -> bool:
-        return self.workshop is not None and self.workshop.journal.cursor != self._kept_edit
+        return self.workshop is not None and self.workshop.revision != self._kept_edit
 
     def browse(self) -> None:
         folder = str(Path(self.recent[0]).parent) if self.recent else ""
@@ -84,7 +78,7 @@ class Documents(QObject):
     def open(self, source: str) -> None:
         """If it cannot be opened, the game on the table stays as it is."""
         from tabletop.files import saves
-        from tabletop.files.opening import open_match
+        from tabletop.files.opening import open_session
 
         if not self.may_close():
             return
@@ -92,14 +86,14 @@ class Documents(QObject):
             if generation := self.recovery.at(Path(source)):
                 self.recovery.restore(generation)
             else:
-                self.adopt(open_match(source), source)
+                self.adopt(open_session(source), source)
         except saves.Damaged as fault:
             self._offer_good_copy(fault, Path(source))
         except TabletopError as fault:
             self.ask(str(fault))
 
     def _offer_good_copy(self, fault: saves.Damaged, path: Path) -> None:
-        from tabletop.files.opening import open_match
+        from tabletop.files.opening import open_session
 
         choices, backup = Button.Open | Button.Cancel, fault.backup
         autosave = self.recovery.last_of(path)
@@ -109,28 +103,31 @@ class Documents(QObject):
             if self.ask(text, choices, more) == Button.Open:
                 self.recovery.restore(autosave)
         elif self.ask(str(fault), choices if backup else Button.Ok) == Button.Open and backup:
-            self.adopt(open_match(backup), None)
+            self.adopt(open_session(backup), None)
             self._kept = NEVER
             self.saved.emit()
 
-    def adopt(self, match: Match, source: str | None) -> None:
+    def adopt(self, session: Session, source: str | None) -> None:
         """A map with nobody on it goes to the editor."""
+        from tabletop.board.knowledge import REFEREE
         from tabletop.files.opening import is_save, locate
 
         path = locate(source) if source else None
-        _begin(match)
+        session.begin()
         game_file = path if path and is_save(path) else None
-        is_scenario = path and (match.scenario.figures or path.suffix.lower() == ".toml")
+        is_scenario = path and (session.scenario.figures or path.suffix.lower() == ".toml")
         self._start(game_file, path.resolve() if path and is_scenario and not game_file else None)
         if path and not path.resolve().is_relative_to(resource()):
             self._remember(path)
         self.recovery.offer()
-        if match.state.figures:
-            self._lay(match, match.journal.cursor)
+        if session.spectator(REFEREE).view.position.figures:
+            self._lay(session, session.revision)
         else:
-            self._edit(match.scenario)
+            self._edit(session.scenario)
 
-    def take_back(self, match: Match, about: About, sitting: Path | None, is_whole: bool) -> None:
+    def take_back(
+        self, session: Session, about: About, sitting: Path | None, is_whole: bool
+    ) -> None:
         """From an autosave. `sitting` is given if it is carried on after a crash.
 
         Save then goes to the user's file again, unless that has changed or a step has been lost.
@@ -141,25 +138,25 @@ class Documents(QObject):
         game_file, scenario_file = (each.if_unchanged if each else None for each in origins)
         self._start(game_file, scenario_file, sitting)
         if about.kind != "game":
-            self.workshop = Workshop(replace(match.scenario, warnings=()), self)
+            self.workshop = Workshop(replace(session.scenario, warnings=()), self)
             self._kept_edit = NEVER
         if about.kind == "scenario":
-            self._edit(match.scenario)
+            self._edit(session.scenario)
         else:
-            _begin(match)
-            self._lay(match, NEVER)
+            session.begin()
+            self._lay(session, NEVER)
 
     def _start(
         self, game_file: Path | None, scenario_file: Path | None, sitting: Path | None = None
     ) -> None:
-        self.match = self.workshop = None
+        self.session = self.workshop = None
         self.path, self.scenario_file = game_file, scenario_file
         self.recovery.begin(sitting)
         self.recovery.origins = {file: Origin.of(file) for file in (game_file, scenario_file)}
         self.notices.withdraw("file")
 
-    def _lay(self, match: Match, kept: int) -> None:
-        self.match, self._kept = match, kept
+    def _lay(self, session: Session, kept: int) -> None:
+        self.session, self._kept = session, kept
         self._show(self.opened)
 
     def _show(self, news: SignalInstance) -> None:
@@ -201,7 +198,7 @@ class Documents(QObject):
 
     def close(self) -> bool:
         if may := self.leave():
-            self.match = self.workshop = self.path = self.scenario_file = None
+            self.session = self.workshop = self.path = self.scenario_file = None
             self.notices.withdraw("file")
             self.notices.withdraw("resume")
         return may
@@ -221,12 +218,15 @@ class Documents(QObject):
 
     def edit_scenario(self) -> None:
         """That of the game on the table, as it was before play."""
-        if (match := self.match) is None:
+        from tabletop.board.knowledge import REFEREE
+
+        if (session := self.session) is None:
             return
         is_safe_playtest = self.workshop is not None and self.recovery.autosave()
         if is_safe_playtest or self._may_leave_game("Its orders go to the editor either way."):
-            told = (match.system.rules.order_in(telling.fact) for telling in match.log.entries())
-            self._edit(match.scenario, {(o.phase, o.figure): o for o in told if o}.values())
+            referee = session.spectator(REFEREE)
+            told = (referee.system.rules.order_in(e.fact) for e in referee.log.entries() if e.fact)
+            self._edit(session.scenario, {(o.phase, o.figure): o for o in told if o}.values())
 
     def _edit(self, scenario: AnyScenario, played: Iterable[Order] = ()) -> None:
         from tabletop.ui.editor.workshop import Workshop
@@ -235,18 +235,19 @@ class Documents(QObject):
             self.workshop, self._kept_edit = Workshop(scenario, self), 0
             self.recovery.begin()
         self.workshop.played = tuple(played)
-        self.match = self.path = None
+        self.session = self.path = None
         self._show(self.editing)
 
     def play_scenario(self) -> None:
-        from tabletop.session.match import Match
+        from tabletop.session.session import Session
 
         if (workshop := self.workshop) is None:
             return
         if workshop.scenario.figures:
             warnings = tuple(workshop.system.authoring.warnings(workshop.position))
-            _begin(match := Match(replace(workshop.scenario, warnings=warnings)))
-            self._lay(match, match.journal.cursor)
+            session = Session.of(replace(workshop.scenario, warnings=warnings))
+            session.begin()
+            self._lay(session, session.revision)
         else:
             workshop.said.emit("Put some figures on the map first.")
 
@@ -255,14 +256,14 @@ class Documents(QObject):
         self._note_saved(scenario_file)
 
     def save(self) -> bool:
-        if self.match is None:
+        if self.session is None:
             return self._save_scenario(ask=False)
         return self._write(self.path) if self.path else self.save_as()
 
     def save_as(self) -> bool:
-        if self.match is None:
+        if self.session is None:
             return self._save_scenario(ask=True)
-        name = self.match.scenario.title.replace("/", " ") + SAVE_SUFFIX
+        name = self.session.scenario.title.replace("/", " ") + SAVE_SUFFIX
         path = ask_where(self._window, "Save the game", self.path or Path(name), "Saved games")
         return path is not None and self._write(path)
 
@@ -285,7 +286,7 @@ class Documents(QObject):
             return False
         if scenario != workshop.scenario:
             workshop.attempt(scenario)
-        self._kept_edit = workshop.journal.cursor
+        self._kept_edit = workshop.revision
         self.adopt_copy(path.resolve())
         return True
 
@@ -306,9 +307,9 @@ class Documents(QObject):
     def _write(self, path: Path) -> bool:
         from tabletop.files import saves
 
-        assert self.match is not None
-        if written := self._write_to(path, partial(saves.save, self.match, path)):
-            self.path, self._kept = path, self.match.journal.cursor
+        assert self.session is not None
+        if written := self._write_to(path, partial(saves.save_session, self.session, path)):
+            self.path, self._kept = path, self.session.revision
             self._note_saved(path)
         return written
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from tabletop.errors import TabletopError
 from tabletop.systems.protocol.display import Field, Form
-from tabletop.ui.session import Session
+from tabletop.ui.session import PlayModel
 from tabletop.ui.widgets import button, clear, label, say
 
 
@@ -35,9 +35,9 @@ def editor(field: Field) -> tuple[QWidget, Callable[[], Any]]:
 
 
 class FormPanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, model: PlayModel) -> None:
         super().__init__()
-        self._session = session
+        self._model = model
         self._form: Form | None = None
         self._readers: dict[str, Callable[[], Any]] = {}
         self.editors: dict[str, QWidget] = {}
@@ -46,7 +46,7 @@ class FormPanel(QWidget):
         self._rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
 
     def refresh(self) -> None:
-        form = self._session.form
+        form = self._model.form
         self.setVisible(form is not None)
         if form is self._form:
             return
@@ -62,11 +62,11 @@ class FormPanel(QWidget):
             self._rows.addRow(label(field.label, wrap=False), widget)
         self.fault = label(role="bad")
         self._rows.addRow(self.fault)
-        self._rows.addRow(button("Cancel   (Esc)", self._session.cancel))
+        self._rows.addRow(button("Cancel   (Esc)", self._model.cancel))
         next(iter(self.editors.values())).setFocus(Qt.FocusReason.TabFocusReason)
 
     def submit(self) -> None:
         try:
-            self._session.submit({key: read() for key, read in self._readers.items()})
+            self._model.submit({key: read() for key, read in self._readers.items()})
         except TabletopError as fault:
             say(self.fault, str(fault))

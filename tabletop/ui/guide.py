@@ -2,29 +2,29 @@
 
 from tabletop.ui.banner import Banner
 from tabletop.ui.map_view import MapView
-from tabletop.ui.session import Session
+from tabletop.ui.session import ViewModel
 
 
 class Guide(Banner):
     """It says what to do next, from what has been done so far."""
 
-    def __init__(self, session: Session, over: MapView) -> None:
+    def __init__(self, model: ViewModel, over: MapView) -> None:
         super().__init__(over, "End the guide", at_top=False)
-        self._session, self._view = session, over
+        self._model, self._view = model, over
         self._phase: int | None = None
         self._first = -1, ""
         """The latest phase, and who gave its first order."""
         self.dismissed.connect(self._end)
-        session.drafted.connect(self._advise)
+        model.drafted.connect(self._advise)
 
     def begin(self) -> None:
-        self._phase = self._session.position.phase
+        self._phase = self._model.position.phase
         self._advise()
 
     def place(self) -> None:
         """At the foot of the map, unless the figure that it speaks of is there."""
-        if name := self._session.awaited:
-            y = self._view.frame.to(self._session.position[name].at).y()
+        if name := self._model.awaited:
+            y = self._view.frame.to(self._model.position[name].at).y()
             self.at_top = y > self._view.height() * 0.7
         super().place()
 
@@ -34,18 +34,18 @@ class Guide(Banner):
     def _advise(self) -> None:
         if self._phase is None:
             return
-        session, draft = self._session, self._session.draft
-        phases = session.position.phase - self._phase
-        if draft and self._first[0] != session.position.phase:
-            self._first = session.position.phase, draft.figure
+        model, draft = self._model, self._model.draft
+        phases = model.position.phase - self._phase
+        if draft and self._first[0] != model.position.phase:
+            self._first = model.position.phase, draft.figure
         is_first = draft is not None and draft.figure == self._first[1]
-        if session.playback.is_playing:
+        if model.playback.is_playing:
             self.hide()
-        elif phases > 1 or session.position.ending or (phases == 1 and not is_first):
+        elif phases > 1 or model.position.ending or (phases == 1 and not is_first):
             self._dismiss()
-        elif question := session.question:
+        elif question := model.question:
             self.tell(f"The rules have a question for {question.who}’s player, in the side panel.")
-        elif session.preview and session.preview.objections:
+        elif model.preview and model.preview.objections:
             self.tell("That order is not allowed: the side panel says why. Esc starts it again.")
         elif phases == 1:
             self.tell(
@@ -56,7 +56,7 @@ class Guide(Banner):
             self.tell("Everyone has declared. Press Enter to watch it resolve.")
         elif not is_first:
             self.tell(
-                f"Give {draft.figure} an order likewise, or click “{session.turn.for_the_rest}”."
+                f"Give {draft.figure} an order likewise, or click “{model.turn.for_the_rest}”."
             )
         elif draft.waypoints:
             self.tell("Click the ground to add a waypoint, or drag one. Press Enter to declare.")

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
@@ -24,6 +23,7 @@ from tabletop.bundled import resource
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.house_rules import read_house_rules, save_in_scenario, write_house_rules
 from tabletop.files.rulebooks import rulebook
+from tabletop.session.intents import ChangeRules
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import capital, counted
 from tabletop.ui.documents import Button, Documents
@@ -32,7 +32,7 @@ from tabletop.ui.file_dialogs import ask_where, ask_which
 from tabletop.ui.house_rules_draft import RulesDraft
 from tabletop.ui.house_rules_outline import title
 from tabletop.ui.house_rules_page import SectionPage
-from tabletop.ui.session import Session
+from tabletop.ui.table_model import TableModel
 from tabletop.ui.theme import ACCENT, text_size
 from tabletop.ui.widgets import button, label, say, tooltip
 
@@ -209,14 +209,14 @@ class RulesDialog(QDialog):
 class HouseRulesDialog(RulesDialog):
     """For the game on the table."""
 
-    def __init__(self, session: Session, documents: Documents, parent: QWidget) -> None:
-        self._session, self._documents = session, documents
-        super().__init__(session.match.system, "game", parent)
-        session.refused.connect(self._refuse)
+    def __init__(self, model: TableModel, documents: Documents, parent: QWidget) -> None:
+        self._model, self._documents = model, documents
+        super().__init__(model.system, "game", parent)
+        model.refused.connect(self._refuse)
 
     @property
     def _in_use(self) -> Rulebook:
-        rules: Rulebook = self._session.match.state.rules
+        rules: Rulebook = self._model.true_position.rules
         return rules
 
     def _more_buttons(self) -> list[tuple[QPushButton, Callable[[], str]]]:
@@ -224,10 +224,9 @@ class HouseRulesDialog(RulesDialog):
         return [(save, lambda: "" if self._documents.scenario_file else NO_SCENARIO)]
 
     def _use_them(self) -> None:
-        match, rules = self._session.match, self._draft.rules()
-        changes = self._draft.sentences(match.state.rules)
-        self._session.do(partial(self._system.rulings.change_rules, rules=rules, changes=changes))
-        if match.state.rules == rules:
+        rules = self._draft.rules()
+        self._model.send(ChangeRules(rules, self._draft.sentences(self._in_use)))
+        if self._in_use == rules:
             self.accept()
 
     @property

@@ -19,7 +19,7 @@ from tabletop.ui.recovery import autosave_folder, data_folder
 from tabletop.ui.window import Window
 
 if TYPE_CHECKING:
-    from tabletop.session.match import Match
+    from tabletop.session.session import Session
 
 
 class Application(QApplication):
@@ -33,13 +33,13 @@ class Application(QApplication):
         return super().event(event)
 
 
-def _read(file: str, seed: int | None, settings: QSettings) -> "Match | None":
+def _read(file: str, seed: int | None, settings: QSettings) -> "Session | None":
     """None if it is damaged, and the window has a good copy to offer."""
-    from tabletop.files.opening import open_match
+    from tabletop.files.opening import open_session
     from tabletop.files.saves import Damaged
 
     try:
-        return open_match(file, seed)
+        return open_session(file, seed)
     except Damaged as fault:
         if not (fault.backup or last_of(Path(file), autosave_folder(settings))):
             raise
@@ -51,7 +51,7 @@ def launch(file: str | None, seed: int | None) -> int:
     Application.setApplicationName("Tabletop")
     Application.setOrganizationName("Tabletop")
     settings = QSettings()
-    match = _read(file, seed, settings) if file else None
+    session = _read(file, seed, settings) if file else None
     # macOS repeats the arguments as files to open, and Qt drops only those it has been shown.
     app = Application(["tabletop", *(sys.orig_argv[1:] if sys.platform == "darwin" else [])])
     app.setDesktopFileName("tabletop")
@@ -65,8 +65,8 @@ def launch(file: str | None, seed: int | None) -> int:
     app.file_handed.connect(documents.open, Qt.ConnectionType.QueuedConnection)
     window.show()
     try:
-        if file and match and not documents.recovery.at(Path(file)):
-            documents.adopt(match, file)
+        if file and session and not documents.recovery.at(Path(file)):
+            documents.adopt(session, file)
         elif file:
             documents.open(file)
     except Exception as fault:  # The event loop, which would catch it, has not begun.

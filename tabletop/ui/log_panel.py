@@ -13,9 +13,10 @@ from PySide6.QtWidgets import (
 )
 
 from tabletop.engine.dice import Throw
+from tabletop.session.intents import Overrule
 from tabletop.systems.protocol.display import Line
 from tabletop.text import in_order
-from tabletop.ui.session import Session
+from tabletop.ui.session import ViewModel
 from tabletop.ui.theme import theme_of
 from tabletop.ui.widgets import caption, entry
 
@@ -46,10 +47,12 @@ class _Wrapping(QStyledItemDelegate):
 
 class LogPanel(QTreeWidget):
     rule_wanted = Signal(str)
+    overruled = Signal(object)
+    """With an `Overrule` to send. Only the referee's log offers one."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, model: ViewModel) -> None:
         super().__init__()
-        self._session = session
+        self._model = model
         self._rows: list[Line | str] = []
         self._more = 0
         self._follows = True
@@ -67,16 +70,16 @@ class LogPanel(QTreeWidget):
         self.itemExpanded.connect(self._show_all_of)
         self.verticalScrollBar().rangeChanged.connect(self._keep_up)
         self.verticalScrollBar().actionTriggered.connect(self._scrolled)
-        session.changed.connect(self.refresh)
+        model.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
         rows: list[Line | str] = []
-        session, phase = self._session, self._session.position.phase
+        model, phase = self._model, self._model.position.phase
         # Rows are dropped ten phases at a time, since dropping any lays them all out again.
         shown = self._more + PHASES_SHOWN + phase % PHASES_SHOWN
         rows += [EARLIER] * (phase > shown)
-        for chapter in session.log.phases(session.playback.told, shown):
+        for chapter in model.log.phases(model.playback.told, shown):
             rows += [chapter.title, *chapter.lines]
         pairs = enumerate(zip(rows, self._rows, strict=False))
         same = next(
@@ -104,9 +107,8 @@ class LogPanel(QTreeWidget):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for number, index in line.rolls:
-            throw = self._session.match.journal.entries[number].answers[index]
-            if isinstance(throw, Throw) and not throw.dice.routine:
+        for roll in line.rolls:
+            if not (throw := roll.throw).dice.routine:
                 values = menu.addMenu(
                     caption(f"Overrule {throw.dice.who}’s roll {throw.dice.purpose}")
                 )
@@ -114,7 +116,9 @@ class LogPanel(QTreeWidget):
                     False
                 )
                 for value in throw.dice.ways():
-                    overrule = partial(self._session.overrule, (number, index), value)
+                    overrule = partial(
+                        self.overruled.emit, Overrule(roll.entry, roll.answer, value)
+                    )
                     entry(values, Throw(throw.dice, value).result, overrule, value == throw.value)
         menu.popup(event.globalPos())
 
@@ -173,4 +177,4 @@ class LogPanel(QTreeWidget):
     def _light_up(self, item: QTreeWidgetItem | None) -> None:
         if item is not None:
             self._follows = False
-            self._session.highlight(self.line_of(item))
+            self._model.highlight(self.line_of(item))

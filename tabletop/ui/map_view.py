@@ -1,4 +1,4 @@
-"""The view on the battlemap in play. It follows the action."""
+"""The views on the battlemap in play. They follow the action."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF
 from PySide6.QtGui import QHelpEvent, QTransform
@@ -8,40 +8,28 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.geometry.plane import Point
 from tabletop.ui.canvas_view import CanvasView, around
 from tabletop.ui.scene import MapScene
-from tabletop.ui.session import Session
+from tabletop.ui.session import PlayModel, ViewModel
 from tabletop.ui.tools import OrderTool, PlayTool
 from tabletop.ui.widgets import tooltip
 
 
-class MapView(CanvasView):
-    def __init__(self, session: Session, backdrop: Backdrop | None) -> None:
+class FollowingView(CanvasView):
+    """It only shows the game."""
+
+    def __init__(self, model: ViewModel, backdrop: Backdrop | None) -> None:
         super().__init__()
-        self.session = session
-        self.map_scene = MapScene(session, backdrop, self)
+        self.model = model
+        self.map_scene = MapScene(model, backdrop, self)
         self._before_close_up: tuple[QRectF, bool] | None = None
         self.setScene(self.map_scene)
-        self.use(OrderTool)
-        session.changed.connect(self._follow)
-
-    def use(self, tool: type[PlayTool]) -> None:
-        self.take(tool(self.map_scene))
-
-    def nudge(self, by: Point) -> None:
-        """It moves the end of the path or, just after a waypoint is pinned, starts a new leg."""
-        if draft := self.session.draft:
-            x, y = (self.session.position[draft.figure].at, *draft.order.path)[-1]
-            is_pinned = draft.waypoints[-2:-1] == draft.waypoints[-1:]
-            earlier = draft.handles if is_pinned else draft.handles[:-1]
-            hexes = self.session.position.terrain.hexes
-            to = hexes.nudged((x, y), by) if hexes else (x + by[0], y + by[1])
-            self.session.redraft(draft.through((*earlier, to)))
+        model.changed.connect(self._follow)
 
     def fit_figures(self) -> None:
         """Or the whole map, if the figures are large enough to play with at that."""
         self.fit()
         spots = [token.at for token in self.map_scene.tokens]
         if spots and self.frame.scale < 13:
-            self.show_area(around(spots, 7) & QRectF(0, 0, *self.session.match.scenario.map.size))
+            self.show_area(around(spots, 7) & QRectF(0, 0, *self.model.view.map.size))
         self._before_close_up = None
         self._follow()
 
@@ -54,7 +42,7 @@ class MapView(CanvasView):
 
     def _follow(self) -> None:
         """Close in on action that is small, and go back to the view from before afterwards."""
-        turn = self.session.turn
+        turn = self.model.turn
         if self.is_locked:
             return
         if turn.close_up:
@@ -69,17 +57,43 @@ class MapView(CanvasView):
             if was_fitted:
                 self.fit()
         elif name := turn.who:
-            self.reveal(self.session.position[name].at)
+            self.reveal(self.model.position[name].at)
 
     def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self.session.point_at(None)
-        elif isinstance(event, QHelpEvent):
+        if isinstance(event, QHelpEvent):
             name, text = self.pointer(QPointF(event.pos())).figure, ""
             if name:
-                position = self.session.position
-                card = self.session.match.system.presenter.card(position, name)
+                position = self.model.position
+                card = self.model.system.presenter.card(position, name)
                 text = tooltip(f"{name}, of {position[name].side}", card.summary, *card.details)
             QToolTip.showText(event.globalPos(), text, self)
             return True
+        return super().viewportEvent(event)
+
+
+class MapView(FollowingView):
+    """It has the tools with which orders are given."""
+
+    model: PlayModel
+
+    def __init__(self, model: PlayModel, backdrop: Backdrop | None) -> None:
+        super().__init__(model, backdrop)
+        self.use(OrderTool)
+
+    def use(self, tool: type[PlayTool]) -> None:
+        self.take(tool(self.map_scene, self.model))
+
+    def nudge(self, by: Point) -> None:
+        """It moves the end of the path or, just after a waypoint is pinned, starts a new leg."""
+        if draft := self.model.draft:
+            x, y = (self.model.position[draft.figure].at, *draft.order.path)[-1]
+            is_pinned = draft.waypoints[-2:-1] == draft.waypoints[-1:]
+            earlier = draft.handles if is_pinned else draft.handles[:-1]
+            hexes = self.model.position.terrain.hexes
+            to = hexes.nudged((x, y), by) if hexes else (x + by[0], y + by[1])
+            self.model.plot((*earlier, to))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.model.point_at(None)
         return super().viewportEvent(event)

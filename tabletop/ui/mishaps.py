@@ -79,7 +79,7 @@ class Mishaps:
 
     def _tell(self, report: str, log: Path | None, is_safe: bool) -> None:
         documents, words = self.documents, ["Something went wrong in Tabletop."]
-        if documents and (documents.match or documents.workshop):
+        if documents and (documents.session or documents.workshop):
             words.append(
                 "Your work is saved, and you can carry on."
                 if is_safe

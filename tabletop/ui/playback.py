@@ -48,7 +48,7 @@ class Playback(QObject):
 
     def position(self) -> AnyPosition:
         telling = self._telling
-        if not isinstance(fact := telling.fact, Moved):
+        if not isinstance(fact := telling.fact, Moved) or fact.who not in telling.before.figures:
             return telling.after
         return telling.before.changed(fact.who, at=fact.path.at(fact.path.length * self._share))
 

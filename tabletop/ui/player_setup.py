@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, Q
 from tabletop.geometry.plane import Point
 from tabletop.ui.canvas_view import CanvasView
 from tabletop.ui.player_window import PlayerWindow
+from tabletop.ui.table_model import TableModel
 from tabletop.ui.widgets import button, label
 
 FOLLOWS, LOCKED, TRUE_SCALE = range(3)
@@ -16,20 +17,24 @@ FOLLOWS, LOCKED, TRUE_SCALE = range(3)
 
 class PlayerSetup(QDialog):
     def __init__(
-        self, players: PlayerWindow, mine: CanvasView, settings: QSettings, parent: QWidget
+        self,
+        table: TableModel,
+        players: PlayerWindow,
+        mine: CanvasView,
+        settings: QSettings,
+        parent: QWidget,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Players’ window")
         self._players, self._mine, self._settings = players, mine, settings
-        match = players.session.match
-        self._key = f"players/views/{match.scenario.title.encode().hex()[:200]}"
+        self._key = f"players/views/{table.view.title.encode().hex()[:200]}"
         self.screens, self.side, self.mode = QComboBox(), QComboBox(), QComboBox()
         self.screens.addItems(
             [f"{n}: {s.name()}" for n, s in enumerate(QGuiApplication.screens(), 1)]
         )
         self.screens.setCurrentIndex(self.screens.count() - 1)
-        self.side.addItems(match.state.sides)
-        self.side.setCurrentText(players.session.viewer or "")
+        self.side.addItems(table.true_position.sides)
+        self.side.setCurrentText(players.model.viewer.side or "")
         self.mode.addItems(["Follows the action", "Stays locked", "Stays locked, at true scale"])
         self.diagonal = self._inches("players/diagonal", 43, (5, 400))
         self.yard = self._inches("players/yard", 1, (0.1, 4))
@@ -50,7 +55,7 @@ class PlayerSetup(QDialog):
             label("A locked view is remembered for this scenario. Esc leaves full screen.", "dim")
         )
         form.addRow(buttons)
-        self.side.currentTextChanged.connect(players.session.look_as)
+        self.side.currentTextChanged.connect(table.show_players)
         self.mode.currentIndexChanged.connect(self._apply)
         self._apply()
 

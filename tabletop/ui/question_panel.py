@@ -16,14 +16,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tabletop.board.facts import Habituated
 from tabletop.board.seats import Habit
-from tabletop.engine.dice import Dice, Throw
-from tabletop.engine.referee import Choice, Decision, Option
+from tabletop.engine.dice import Dice
+from tabletop.engine.referee import Choice, Option
 from tabletop.engine.run import Question
 from tabletop.errors import BadInput
+from tabletop.session.intents import Choose, Roll, SetHabit
 from tabletop.ui.percentile import PercentilePad, as_one_number
-from tabletop.ui.session import Session
+from tabletop.ui.session import PlayModel
 from tabletop.ui.widgets import button, caption, clear, label, say
 
 HISTORY_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
@@ -49,10 +49,10 @@ class FacesBox(QLineEdit):
 
 
 class QuestionPanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, model: PlayModel) -> None:
         super().__init__()
-        self._session = session
-        self._shown: tuple[int, Question | None] | None = None
+        self._model = model
+        self._shown: tuple[str, Question | None] | None = None
         self._numbered: dict[str, Callable[[], None]] = {}
         self.primary = ""
         """What the primary button says, and `submit` does."""
@@ -62,9 +62,9 @@ class QuestionPanel(QWidget):
         self._column.setSpacing(4)
 
     def refresh(self) -> None:
-        question = self._session.question
-        self.setVisible(question is not None and not self._session.form)
-        if self._shown == (shown := (self._session.match.journal.cursor, question)):
+        question = self._model.question
+        self.setVisible(question is not None and not self._model.form)
+        if self._shown == (shown := (self._model.view.moment, question)):
             return
         self._shown, self._numbered = shown, {}
         clear(self._column)
@@ -80,7 +80,7 @@ class QuestionPanel(QWidget):
         return answer is not None
 
     def _ask_choice(self, choice: Choice) -> None:
-        session = self._session
+        model = self._model
         self._column.addWidget(label(choice.prompt, "heading"))
         if choice.is_secret:
             self._column.addWidget(
@@ -93,7 +93,7 @@ class QuestionPanel(QWidget):
             self._add_option(choice, list(group), number)
         default = next(option for option in choice.options if option.key == choice.default)
         self.primary = "Choose for me" if choice.is_secret else default.label
-        self.submit = partial(session.answer, Decision(choice, default.key))
+        self.submit = partial(model.send, Choose(default.key))
         if choice.is_reaction:
             self._column.addSpacing(8)
             habits = f"Or answer for {choice.who} from now on, about {choice.topic}:"
@@ -101,8 +101,7 @@ class QuestionPanel(QWidget):
             self._column.addLayout(row := QHBoxLayout())
             again = "Right-click the figure to be asked again."
             for habit, hint in HABITS.items():
-                fact = Habituated(choice.who, choice.key, habit, choice.topic)
-                settle = partial(session.settle, fact)
+                settle = partial(model.send, SetHabit(habit))
                 row.addWidget(button(f"{habit.title()} do it", settle, f"{hint} {again}"))
 
     def _add_option(self, choice: Choice, amounts: list[Option], number: int) -> None:
@@ -112,7 +111,7 @@ class QuestionPanel(QWidget):
         slider.setPageStep(1)
 
         def answer() -> None:
-            self._session.answer(Decision(choice, amounts[slider.value()].key))
+            self._model.send(Choose(amounts[slider.value()].key))
 
         def show(index: int) -> None:
             made.setText(f"{number}.  {caption(amounts[index].label)}")
@@ -146,7 +145,7 @@ class QuestionPanel(QWidget):
         for widget in (
             self.faces,
             self.fault,
-            button("Let the app roll this one", self._app_rolls),
+            button("Let the app roll this one", partial(self._model.send, Roll())),
         ):
             self._column.addWidget(widget)
         self.fault.hide()
@@ -156,10 +155,10 @@ class QuestionPanel(QWidget):
 
     def _add_results(self, dice: Dice) -> bool:
         """False if there are too many for buttons. Of successes, the likely few are enough."""
-        answer, results = self._session.answer, list(dice.ways())
+        send, results = self._model.send, list(dice.ways())
         if _is_percentile(dice):
             self._column.addWidget(pad := PercentilePad())
-            pad.rolled.connect(lambda value: answer(Throw(dice, value, (value,))))
+            pad.rolled.connect(lambda value: send(Roll(value, (value,))))
             return True
         if len(results) > MOST_BUTTONS and not dice.tn:
             return False
@@ -168,21 +167,16 @@ class QuestionPanel(QWidget):
         self._column.addLayout(grid := QGridLayout())
         grid.setSpacing(4)
         for number, value in enumerate(results[:MOST_BUTTONS]):
-            made = button(str(value), partial(answer, Throw(dice, value)))
+            made = button(str(value), partial(send, Roll(value)))
             grid.addWidget(made, *divmod(number, 6 if dice.tn else 5))
         return True
 
     def _enter(self, dice: Dice) -> None:
         typed = self.faces.text()
         try:
-            self._session.answer(
-                dice.entered(as_one_number(typed) if _is_percentile(dice) else typed)
-            )
+            throw = dice.entered(as_one_number(typed) if _is_percentile(dice) else typed)
         except BadInput as fault:
             say(self.fault, str(fault))
             self.faces.selectAll()
-
-    def _app_rolls(self) -> None:
-        match = self._session.match
-        if (run := match.attempt) and run.question and (throw := match.app_roll(run.question, run)):
-            self._session.answer(throw)
+        else:
+            self._model.send(Roll(throw.value, throw.faces))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QMenu
@@ -15,13 +15,32 @@ from tabletop.files import autosaves
 from tabletop.files.autosaves import About, Generation
 from tabletop.files.disk import Origin
 from tabletop.text import capital, counted, in_prose
-from tabletop.ui.notices import Notice
+from tabletop.ui.notices import Notice, Notices
 from tabletop.ui.widgets import caption, entry
 
 if TYPE_CHECKING:
     from tabletop.files.sittings import Sitting
-    from tabletop.session.match import Match
-    from tabletop.ui.documents import Documents
+    from tabletop.session.session import Session
+    from tabletop.ui.editor.workshop import Workshop
+
+
+class OpenWork(Protocol):
+    """What is open in the window, and the ways to put something else there."""
+
+    session: Session | None
+    workshop: Workshop | None
+    path: Path | None
+    scenario_file: Path | None
+    notices: Notices
+
+    @property
+    def is_modified(self) -> bool: ...
+    def save_as(self) -> bool: ...
+    def may_close(self) -> bool: ...
+    def ask(self, text: str) -> object: ...
+    def take_back(
+        self, session: Session, about: About, sitting: Path | None, is_whole: bool
+    ) -> None: ...
 
 
 def data_folder(settings: QSettings) -> Path:
@@ -42,19 +61,22 @@ def when(generation: Generation) -> str:
     return f"{day.lstrip('0')} at {time.strftime('%H:%M', written)}"
 
 
-def _moment(match: Match) -> str:
-    turn, question = match.turn, match.question
-    moment = capital(in_prose(turn.title))
-    if match.state.ending:
+def _moment(session: Session) -> str:
+    from tabletop.board.knowledge import REFEREE
+
+    view = session.spectator(REFEREE).view
+    question, moment = view.question, capital(in_prose(view.turn.title))
+    if view.position.ending:
         return f"{moment}, at the end"
+    who = question.who if question else view.draft and view.draft.figure
     # In fog, even a name could give something away to whoever starts the program.
-    if match.state.rules.fog or not (who := question.who if question else match.declarer):
+    if view.position.rules.fog or not who:
         return moment
     return f"{moment}, {who} to {'answer' if question else 'declare'}"
 
 
 class Recovery:
-    def __init__(self, documents: Documents, home: Path) -> None:
+    def __init__(self, documents: OpenWork, home: Path) -> None:
         self._documents, self.home = documents, home
         self._sitting: Sitting | None = None
         self._kept: object = None
@@ -78,22 +100,22 @@ class Recovery:
     def autosave(self) -> bool:
         """Whether what is open is now safe. A failure is told once, until one succeeds again."""
         documents, sitting = self._documents, self._sitting
-        if sitting is None or (shown := documents.match or documents.workshop) is None:
+        if sitting is None or (shown := documents.session or documents.workshop) is None:
             return False
         files = self.origins.get(documents.path), self.origins.get(documents.scenario_file)
-        state = shown, shown.journal.cursor, len(shown.journal.entries), files
+        state = shown, shown.revision, files
         # What has only been looked at must not push real work out of the folder.
         if state == self._kept or (self._kept is None and not documents.is_modified):
             return not self._is_failing
         scenario = shown.scenario
-        if match := documents.match:
+        if session := documents.session:
             about = partial(About, "playtest" if documents.workshop else "game")
-            moment = _moment(match)
+            moment = _moment(session)
         else:
             about = partial(About, "scenario")
             moment = f"In the editor, with {counted(len(scenario.figures), 'figure')}"
         try:
-            subject = documents.match or scenario
+            subject = documents.session or scenario
             sitting.keep(subject, about(scenario.title, moment, *files, scenario.map_file))
         except TabletopError as fault:
             if not self._is_failing:
@@ -162,7 +184,7 @@ class Recovery:
         complaint = "it is damaged or gone, and there is no whole one before it."
         for generation in so_far:
             try:
-                match = generation.load()
+                session = generation.open()
             except Damaged:
                 continue
             except BadInput as fault:
@@ -171,7 +193,7 @@ class Recovery:
             is_whole = generation.path == wanted.path and (generation.is_newest or not is_last)
             documents.notices.withdraw("resume")
             # Only the very last state may be saved over the user's file without asking where.
-            documents.take_back(match, generation.about, sitting if is_last else None, is_whole)
+            documents.take_back(session, generation.about, sitting if is_last else None, is_whole)
             if not is_whole:
                 text = f"That autosave is damaged, so this is the one from {when(generation)}."
                 documents.notices.post("file", Notice(text))

@@ -1,9 +1,7 @@
 """Looking back over the game, and going back to play it another way."""
 
-from dataclasses import replace
-
-from PySide6.QtCore import QAbstractAnimation, QObject, Qt, QVariantAnimation
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtCore import QAbstractAnimation, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
     QFrame,
@@ -15,46 +13,30 @@ from PySide6.QtWidgets import (
 )
 
 from tabletop.drawing.backdrop import Backdrop
-from tabletop.drawing.fog import paint_fog
-from tabletop.drawing.frame import Frame
-from tabletop.drawing.palette import colours_of
-from tabletop.session.lines_of_play import lines_of_play, start_of_phase
+from tabletop.session.intents import GoToLine, GoToPhase
 from tabletop.session.log import PhaseLog
-from tabletop.session.match import Match
 from tabletop.ui.canvas import Canvas
 from tabletop.ui.canvas_view import CanvasView
 from tabletop.ui.replay_reel import Reel
 from tabletop.ui.replay_timeline import STEPS, Timeline
-from tabletop.ui.session import Session
+from tabletop.ui.session import ViewModel
 from tabletop.ui.theme import text_size, theme_of
 from tabletop.ui.widgets import button, label
 
 LEAF = Qt.ItemDataRole.UserRole
 
 
-class ReplayCanvas(Canvas):
-    def __init__(self, match: Match, backdrop: Backdrop | None, parent: QObject) -> None:
-        super().__init__(backdrop, parent)
-        self._colours = colours_of(match.state)
-
-    def frame(self, transform: QTransform) -> Frame:
-        """A side keeps its colour though none of it was in sight when the phase began."""
-        return replace(super().frame(transform), colours=self._colours)
-
-    def paint_ground(self, painter: QPainter, frame: Frame) -> None:
-        super().paint_ground(painter, frame)
-        if sight := self.position.sight:
-            paint_fog(painter, frame, self.position.terrain, sight)
-
-
 class ReplayDialog(QDialog):
-    def __init__(self, session: Session, backdrop: Backdrop | None, parent: QWidget) -> None:
+    rewind_wanted = Signal(object)
+    """With the request that would take the game there."""
+
+    def __init__(self, model: ViewModel, backdrop: Backdrop | None, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Replay")
-        self._session = session
+        self._model = model
         self._chapters: list[PhaseLog] = []
         self._reel: Reel | None = None
-        self.canvas, self.view = ReplayCanvas(session.match, backdrop, self), CanvasView()
+        self.canvas, self.view = Canvas(backdrop, self), CanvasView()
         self.view.setScene(self.canvas)
         self.title = label(role="title", wrap=False)
         self.log, self.lines = _list("What happened in this phase"), _list("Lines of play")
@@ -75,7 +57,7 @@ class ReplayDialog(QDialog):
         self.log.itemClicked.connect(self._seek)
         self.lines.itemDoubleClicked.connect(self._go_to_line)
         self.finished.connect(self._clock.stop)
-        session.changed.connect(self._read)
+        model.changed.connect(self._read)
         self._read()
         self.resize(parent.window().size() * 0.92)
         self.timeline.setFocus()
@@ -116,51 +98,46 @@ class ReplayDialog(QDialog):
         return self.timeline.value() // STEPS
 
     def _read(self) -> None:
-        match, viewer = self._session.match, self._session.viewer
+        model = self._model
         self._clock.stop()
-        self._chapters, self._reel = match.log_for(viewer).phases(), None
+        self._chapters, self._reel = model.log.phases(), None
+        # A side keeps its colour though none of it was in sight when the phase began.
+        self.canvas.colours = model.colours
         # The lines of play and their endings are the referee's knowledge.
         for widget in (self._branch, self._branching):
-            widget.setVisible(viewer is None)
-        self.lines.clear()
-        if viewer is None:
-            self._list_lines()
+            widget.setVisible(model.viewer.is_referee)
+        self._list_lines()
         for widget in (self._play, self._branch, self.timeline):
             widget.setEnabled(bool(self._chapters))
         self.timeline.span(self._chapters)
         self._show()
 
     def _list_lines(self) -> None:
-        journal = self._session.journal
-        starts = journal.line_starts()
-        for leaf, name in lines_of_play(self._session.match).items():
-            item = QListWidgetItem(name, self.lines)
-            item.setData(LEAF, leaf)
-            if starts[leaf] == starts[journal.cursor]:
+        self.lines.clear()
+        for line in self._model.spectator.lines_of_play():
+            item = QListWidgetItem(line.name, self.lines)
+            item.setData(LEAF, line.key)
+            if line.is_current:
                 self.lines.setCurrentItem(item)
 
     def _show(self) -> None:
-        match = self._session.match
+        system, battlemap = self._model.system, self._model.view.map
         self._earlier.setEnabled(self._number > 0)
         self._later.setEnabled(self._number < len(self._chapters) - 1)
         if not self._chapters:
             self.title.setText("Nothing has happened yet")
             self.log.clear()
-            position = self._session.position
-            self.canvas.display(match.system, position, match.scenario.map, position.sight)
+            self.canvas.display(system, self._model.position, battlemap)
             return
         chapter = self._chapters[self._number]
         if self._reel is None or self._reel.chapter is not chapter:
-            self._reel = Reel(match.system, chapter)
+            self._reel = Reel(system, chapter)
             self.title.setText(chapter.title)
             self.log.clear()
             self.log.addItems([line.text for line in chapter.lines])
         reel, theme = self._reel, theme_of(self)
         time = reel.length * (self.timeline.value() % STEPS / (STEPS - 1))
-        ground = reel.ground(time)
-        self.canvas.arrange(
-            ground, match.scenario.map, reel.tokens(time), reel.marks(time), ground.sight
-        )
+        self.canvas.arrange(reel.ground(time), battlemap, reel.tokens(time), reel.marks(time))
         for row, line in enumerate(chapter.lines):
             is_told = reel.time_of(line) <= time
             ink = theme.ink(line.tone) if is_told else QColor(theme.dim)
@@ -188,7 +165,7 @@ class ReplayDialog(QDialog):
         if self._is_playing or self._reel is None:
             self._clock.stop()
             return
-        first, speed = self._number * STEPS, self._session.playback.speed or 1.0
+        first, speed = self._number * STEPS, self._model.playback.speed or 1.0
         self._clock.setStartValue(first)
         self._clock.setEndValue(first + STEPS - 1)
         self._clock.setDuration(max(1, round(1000 * self._reel.length / speed)))
@@ -205,12 +182,12 @@ class ReplayDialog(QDialog):
 
     def _play_on(self) -> None:
         phase = self._chapters[self._number].before.phase
-        self._session.jump(start_of_phase(self._session.match, phase))
+        self.rewind_wanted.emit(GoToPhase(phase))
         self.accept()
 
     def _go_to_line(self) -> None:
         if item := self.lines.currentItem():
-            self._session.jump(item.data(LEAF))
+            self.rewind_wanted.emit(GoToLine(item.data(LEAF)))
             self.timeline.setValue(self.timeline.maximum())
 
 

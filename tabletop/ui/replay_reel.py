@@ -99,7 +99,7 @@ class Reel:
         if line:
             self._told[id(line)] = told
         old, new = telling.before, telling.after
-        if new.terrain is not old.terrain or new.sight != old.sight:
+        if new.terrain is not old.terrain or new.explored != old.explored:
             self._grounds.append((max(now, self._grounds[-1][0]), telling.after))
         for name in changed:
             is_there = name in after and after[name].withdrawn != "left"

@@ -1,312 +1,214 @@
-"""The match on the table, with what the player is doing to it. Every widget shows this."""
+"""What widgets are given: a view of the game with its presentation, and a way to send requests."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QColor
 
+from tabletop.board.knowledge import Viewer
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order
-from tabletop.engine.facts import Fact
-from tabletop.engine.journal import Journal
-from tabletop.engine.referee import Choice, Rule
-from tabletop.engine.run import Answer, Question
+from tabletop.drawing.palette import Colours, colour_among, colours_of
+from tabletop.engine.referee import Choice
+from tabletop.engine.run import Question
 from tabletop.errors import TabletopError
+from tabletop.geometry.plane import Point
 from tabletop.planning.washes import Wash
-from tabletop.session.draft import Draft
+from tabletop.session.intents import PointAt, Request, Restart, Spot, Take
 from tabletop.session.log import Log
-from tabletop.session.match import Match
-from tabletop.systems.protocol.display import Form, Gesture, Line, Preview, Turn
+from tabletop.session.session import Spectator
+from tabletop.session.view import AnyView, DraftView
+from tabletop.systems.protocol.display import Form, Line, Offer, Plot, Preview, Turn
 from tabletop.systems.protocol.marks import Mark, Ray, Ring
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.ui.playback import Playback
 
 
-class Session(QObject):
+class ViewModel(QObject):
+    """One viewer's view, with its playback and highlight. It cannot change the game.
+
+    A subclass that shows something else overrides `look`.
+    """
+
     changed = Signal()
     """The position that is shown, or whose turn it is."""
     drafted = Signal()
     """The order being drafted, or what is pointed at."""
-    refused = Signal(str)
-    resolved = Signal()
-    """There is something new to play back."""
 
-    def __init__(self, match: Match, parent: QObject) -> None:
+    def __init__(self, spectator: Spectator, parent: QObject) -> None:
         super().__init__(parent)
-        self.match = match
+        self.spectator = spectator
+        self.view: AnyView = spectator.view
+        """What `look` gave at the last refresh."""
+        self.colours: Colours = colours_of(self.view.position)
         self.playback = Playback(self)
-        self.playback.stepped.connect(self._refresh)
-        self.draft: Draft | None = None
-        self.preview: Preview | None = None
-        self.pointed_at: str | None = None
+        self.playback.stepped.connect(self.refresh)
         self.highlighted: Line | None = None
-        self.form: Form | None = None
         self.wash: Wash | None = None
         """Shading laid over the ground."""
-        self._all_at_once = False
-        self._drafting: tuple[int, Turn] | None = None
-        self.viewer: str | None = None
-        """The side whose view this is. None is the referee's."""
-        self.is_refereed = False
-        """Whether it keeps to the referee's view even in fog."""
-        self.is_curtained = False
-        self._caught_up: dict[str | None, int] = {}
-        self._begin()
 
-    def _begin(self) -> None:
-        self.match.begin_phase()
-        self.match.let_doctrines_declare()
-        self._refresh()
+    def look(self) -> AnyView:
+        """The view to show now."""
+        return self.spectator.view
 
-    # What is shown
+    def settled_colours(self) -> Colours:
+        """The sides that come first, with their colours. The rest follow in the view's order."""
+        return ()
+
+    def refresh(self) -> None:
+        """Show the game as it now stands."""
+        self.view, self.highlighted = self.look(), None
+        self.colours = colours_of(self.view.position, self.settled_colours())
+        self.changed.emit()
+        self.drafted.emit()
+
+    def refresh_draft(self) -> None:
+        """The same, when only the draft has changed."""
+        self.view = self.look()
+        self.drafted.emit()
+
+    def highlight(self, line: Line | None) -> None:
+        self.highlighted = line
+        self.drafted.emit()
+
+    @property
+    def viewer(self) -> Viewer:
+        return self.view.viewer
+
+    @property
+    def system(self) -> AnySystem:
+        return self.spectator.system
 
     @property
     def log(self) -> Log:
-        return self.match.log_for(self.viewer)
-
-    @property
-    def known(self) -> AnyPosition:
-        """The position in which orders are drawn up."""
-        return self.log.position(with_attempt=False)
-
-    @property
-    def journal(self) -> Journal[AnyPosition]:
-        return self.match.journal
+        return self.spectator.log
 
     @property
     def position(self) -> AnyPosition:
-        return self.playback.position() if self.playback.is_playing else self.log.position()
+        return self.playback.position() if self.playback.is_playing else self.view.position
 
     @property
     def turn(self) -> Turn:
+        """It names only figures that are in `position`, though a line may tell of one that left."""
+        turn, position = self.view.turn, self.position
         if line := self.playback.line:
-            return replace(
-                self.match.system.presenter.turn(self.position), who=line.who, declaring=False
-            )
-        return self.known.remember(self.match.system.presenter.turn)
+            turn = replace(self.system.presenter.turn(position), who=line.who, declaring=False)
+        if {turn.who, *turn.queue} <= {None, *position.figures}:
+            return turn
+        who = turn.who if turn.who in position.figures else None
+        queue = tuple(name for name in turn.queue if name in position.figures)
+        return replace(turn, who=who, queue=queue, declaring=turn.declaring and who is not None)
 
     @property
     def question(self) -> Question | None:
-        return None if self.playback.is_playing else self.match.question
+        return None if self.playback.is_playing else self.view.question
+
+    @property
+    def draft(self) -> DraftView[Order] | None:
+        return None if self.playback.is_playing else self.view.draft
+
+    @property
+    def preview(self) -> Preview | None:
+        return draft.preview if (draft := self.draft) else None
 
     @property
     def awaited(self) -> str | None:
-        """The figure that is being asked something, or else whose turn it is."""
-        return self.question.who if self.question else self.turn.who
+        """The figure in `position` that is being asked something, or else whose turn it is."""
+        name = self.question.who if self.question else self.turn.who
+        return name if name in self.position.figures else None
+
+    def colour(self, side: str) -> QColor:
+        return colour_among(self.colours, side)
 
     def marks(self) -> list[Mark]:
         if self.playback.is_playing:
             return self.playback.marks()
         marks = list(self.preview.marks if self.preview else ())
         question, figures = self.question, self.position.figures
-        if isinstance(question, Choice) and question.about and question.about in figures:
-            asker, other = figures[question.who], figures[question.about]
+        if isinstance(question, Choice) and {question.who, question.about} <= figures.keys():
+            asker, other = figures[question.who], figures[question.about or ""]
             marks += [Ray(asker.at, other.at, asker.side, "sight"), Ring(other.at, "warning")]
         return marks + list(self.highlighted.marks if self.highlighted else ())
 
+
+class PlayModel(ViewModel):
+    """A view that takes requests. A subclass says how they are answered, in three methods."""
+
+    refused = Signal(str)
+
+    def __init__(self, spectator: Spectator, parent: QObject) -> None:
+        super().__init__(spectator, parent)
+        self.form: Form | None = None
+        self._filling: Take | None = None
+        """The offer that the open form is for."""
+
+    def carry_out(self, request: Request) -> None:
+        """Answer a request and refresh. Raises TabletopError if it is refused."""
+        raise NotImplementedError
+
+    def offers_at(self, spot: Spot) -> tuple[Offer, ...]:
+        raise NotImplementedError
+
+    def form_for(self, take: Take) -> Form:
+        """Raises TabletopError if there is no such offer."""
+        raise NotImplementedError
+
+    @property
+    def known(self) -> AnyPosition:
+        """The position as whoever is drafting knows it."""
+        return self.position
+
+    def refresh(self) -> None:
+        self.form = self._filling = None
+        super().refresh()
+
+    def send(self, request: Request) -> None:
+        """The one way in which widgets act. A refusal comes back as `refused`."""
+        try:
+            self.carry_out(request)
+        except TabletopError as fault:
+            self.refused.emit(str(fault))
+
+    def plot(self, waypoints: Iterable[Point]) -> None:
+        self.send(Plot(tuple(waypoints)))
+
+    def drop_waypoint(self) -> None:
+        if draft := self.draft:
+            self.plot(draft.handles[:-1])
+
     def point_at(self, name: str | None) -> None:
-        if name != self.pointed_at:
-            self.pointed_at = name
-            self.redraft(self.draft)
-
-    def highlight(self, line: Line | None) -> None:
-        self.highlighted = line
-        self.drafted.emit()
-
-    # Drafting
-
-    def redraft(self, draft: Draft | None) -> None:
-        self.draft = draft
-        preview = self.match.system.editor.preview
-        self.preview = preview(self.known, draft.order, self.pointed_at) if draft else None
-        self.drafted.emit()
-
-    def amend(self, gesture: Gesture) -> None:
-        if self.draft:
-            self.redraft(self.draft.after(gesture))
+        if (draft := self.draft) and name != draft.pointed_at:
+            self.send(PointAt(name))
 
     def cancel(self) -> None:
+        """Close the form or, if none is open, begin the order again."""
         if self.form:
-            self.show_form(None)
+            self._show_form(None, None)
             return
         self.playback.skip()
-        self.highlighted = None
-        self.redraft(self.draft and self._draft_of(self._hold(self.draft.figure)))
-
-    def last_order(self) -> Order | None:
-        return self.match.system.editor.again(self.known, self.draft.figure) if self.draft else None
-
-    def _hold(self, name: str) -> Order:
-        order: Order = self.match.system.rules.hold(self.known, name)
-        return order
-
-    def _draft_of(self, order: Order) -> Draft:
-        return Draft(self.match.system, self.known, order, order.path)
-
-    # Moving the game on
-
-    def declare(self) -> None:
+        self.highlight(None)
         if self.draft:
-            with self._changing():
-                self.match.declare(self.draft.order, self.known)
+            self.send(Restart())
 
-    def same_again(self) -> None:
-        """If it is no longer legal, it is left as the draft, with the reasons."""
-        if order := self.last_order():
-            self.redraft(self._draft_of(order))
-            if self.preview and not self.preview.objections:
-                self.declare()
+    def take(self, offer: Offer, spot: Spot | None = None) -> None:
+        """Take up an offer, or open its form."""
+        take = Take(offer.key, spot)
+        if not offer.has_form:
+            self.send(take)
+            return
+        try:
+            self._show_form(self.form_for(take), take)
+        except TabletopError as fault:
+            self.refused.emit(str(fault))
 
-    def everyone_else_holds(self) -> None:
-        """The draft is declared first. Written orders and doctrines are kept."""
-        match = self.match
-        if self.draft:
-            with self._changing():
-                match.declare(self.draft.order, self.known)
-                # Behind a curtain, a side speaks only for itself.
-                while (name := match.declarer) and self.viewer in (None, match.state[name].side):
-                    match.declare_unattended(name)
+    def submit(self, values: Mapping[str, bool | int | str]) -> None:
+        """Send the open form. Raises TabletopError, and keeps the form, if it is refused."""
+        if self._filling:
+            self.carry_out(replace(self._filling, values=values))
 
-    def resolve(self, all_at_once: bool = True) -> None:
-        self._all_at_once = all_at_once
-        self._play(self._steps)
-
-    def answer(self, answer: Answer) -> None:
-        self._go_on(lambda: self.match.answer(answer))
-
-    def settle(self, fact: Fact[AnyPosition]) -> None:
-        """Record who answers what. It may answer the open question."""
-
-        def record() -> bool:
-            was_asking = self.match.question is not None
-            self.match.do_in_passing(lambda referee: referee.record(fact))
-            return was_asking and self.match.question is None
-
-        self._go_on(record)
-
-    def adopt(self, side: str, orders: Sequence[Order]) -> None:
-        self.draft = None
-        self.settle(self.match.adoption(side, orders))
-
-    def _go_on(self, finish_step: Callable[[], bool]) -> None:
-        def go_on() -> None:
-            if finish_step() and self._all_at_once:
-                self._steps()
-
-        self._play(go_on)
-
-    def do(self, command: Rule[AnyPosition]) -> None:
-        with self._changing():
-            self.match.do(command)
-
-    def show_form(self, form: Form | None) -> None:
+    def _show_form(self, form: Form | None, take: Take | None) -> None:
         self.playback.skip()
-        self.form = form
+        self.form, self._filling = form, take
         self.changed.emit()
         self.drafted.emit()
-
-    def submit(self, values: dict[str, Any]) -> None:
-        """Raises TabletopError, and keeps the form, if it is refused."""
-        if form := self.form:
-            with self.match.together():
-                self.match.do(lambda referee: form.submit(referee, values))
-                self.match.let_doctrines_declare()
-            self._refresh()
-
-    def overrule(self, roll: tuple[int, int], value: int) -> None:
-        with self._changing():
-            self.match.overrule(*roll, value)
-            self.match.begin_phase()
-
-    def undo(self) -> None:
-        self.playback.skip()
-        self.match.journal.undo()
-        self._refresh()
-
-    def redo(self) -> None:
-        self.playback.skip()
-        self.match.journal.redo()
-        self._refresh()
-
-    def jump(self, entry: int) -> None:
-        self.playback.skip()
-        self.match.journal.go_to(entry)
-        self._refresh()
-
-    def referee(self, sees_all: bool) -> None:
-        self.is_refereed = sees_all
-        self.playback.skip()
-        self._refresh()
-
-    def lift_curtain(self) -> None:
-        """The side is shown what it has seen happen since it last looked."""
-        self.is_curtained = False
-        self.playback.play(self.log, self._caught_up.get(self.viewer, self.log.count))
-
-    def _hand_over(self) -> None:
-        """In fog, one screen shows the view of whichever side is being asked."""
-        match, viewer = self.match, self.viewer
-        if self.is_refereed or not match.state.rules.fog or match.state.ending:
-            viewer = None
-        elif who := (match.question.who if match.question else match.declarer):
-            viewer = match.position[who].side
-        elif viewer is None:
-            viewer = next(iter(match.state.sides), None)
-        if viewer != self.viewer:
-            if not self.is_curtained:
-                self._caught_up[self.viewer] = self.log.count
-            self.viewer, self.is_curtained = viewer, viewer is not None
-
-    def _steps(self) -> None:
-        """To the next order or question or, a step at a time, to the next thing worth telling."""
-        match = self.match
-        while match.step():
-            if not self._all_at_once and self.log.has_lines(match.journal.cursor):
-                break
-
-    def _play(self, change: Callable[[], None]) -> None:
-        self.playback.skip()
-        told = self.log.count
-        try:
-            with self.match.together():
-                change()
-                self.match.begin_phase()
-                self.match.let_doctrines_declare()
-        except TabletopError as fault:
-            self.refused.emit(str(fault))
-        self.resolved.emit()
-        self.playback.play(self.log, told)
-
-    @contextmanager
-    def _changing(self) -> Iterator[None]:
-        self.playback.skip()
-        try:
-            with self.match.together():
-                yield
-                self.match.let_doctrines_declare()
-        except TabletopError as fault:
-            self.refused.emit(str(fault))
-        self._refresh()
-
-    def _refresh(self) -> None:
-        match, draft, self.form = self.match, self.draft, None
-        if not self.playback.is_playing:
-            self._hand_over()
-        name = None if self.playback.is_playing or match.question else match.declarer
-        drafting = (
-            None
-            if name is None
-            else (match.state.phase, replace(match.turn, queue=(), close_up=()))
-        )
-        if name is None:
-            draft = None
-        elif draft and drafting == self._drafting:
-            draft = draft.on(self.known)
-        else:
-            draft, self.pointed_at = self._draft_of(match.suggestion(name)), None
-        self._drafting, self.draft, self.preview, self.highlighted = drafting, draft, None, None
-        if self.pointed_at not in self.known.figures:
-            self.pointed_at = None
-        self.changed.emit()
-        self.redraft(draft)

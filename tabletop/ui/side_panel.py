@@ -12,7 +12,7 @@ from tabletop.ui.controls import Controls
 from tabletop.ui.form_panel import FormPanel
 from tabletop.ui.offers import offer_button
 from tabletop.ui.question_panel import QuestionPanel
-from tabletop.ui.session import Session
+from tabletop.ui.table_model import TableModel
 from tabletop.ui.widgets import button, caption, clear, label, say, scrolling, tooltip
 
 HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
@@ -21,29 +21,29 @@ HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and cl
 class SidePanel(QFrame):
     report_wanted = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, model: TableModel) -> None:
         super().__init__()
         self.setObjectName("panel")
-        self._session = session
+        self._model = model
         self.name, self.state = label(role="title"), label(role="dim")
-        self.controls, self.questions = Controls(session), QuestionPanel(session)
-        self.forms, self.offers = FormPanel(session), QVBoxLayout()
+        self.controls, self.questions = Controls(model), QuestionPanel(model)
+        self.forms, self.offers = FormPanel(model), QVBoxLayout()
         self.summary, self.hint = label(), label(role="dim")
         self.objections, self.cautions = label(role="bad"), label(role="warning")
-        self.assessment = AssessmentView(session)
-        self.again = button("Same again", session.same_again, "Repeat this figure’s last order.")
+        self.assessment = AssessmentView(model)
+        self.again = button("Same again", model.same_again, "Repeat this figure’s last order.")
         self.rest_hold = button(
             "Everyone else holds",
-            session.everyone_else_holds,
+            model.everyone_else_holds,
             "Declare this order. Those still to declare hold, unless they have written orders.",
         )
-        self.one_step = button("One step at a time", partial(session.resolve, all_at_once=False))
+        self.one_step = button("One step at a time", partial(model.resolve, one_step=True))
         self.primary = button("", self.go_on)
         self.primary.setObjectName("primary")
         self.primary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._lay_out()
-        session.changed.connect(self._show_turn)
-        session.drafted.connect(self._show_draft)
+        model.changed.connect(self._show_turn)
+        model.drafted.connect(self._show_draft)
         self._show_turn()
         self._show_draft()
 
@@ -74,56 +74,56 @@ class SidePanel(QFrame):
 
     @property
     def wants_typing(self) -> bool:
-        return bool(self._session.form) or isinstance(self._session.question, Dice)
+        return bool(self._model.form) or isinstance(self._model.question, Dice)
 
     def go_on(self) -> None:
         self._next()[1]()
 
     def _next(self) -> tuple[str, Callable[[], object]]:
-        session = self._session
-        if session.playback.is_playing:
-            return "Skip", session.playback.skip
-        if session.form:
+        model = self._model
+        if model.playback.is_playing:
+            return "Skip", model.playback.skip
+        if model.form:
             return "Apply", self.forms.submit
-        if session.question:
+        if model.question:
             return self.questions.primary, self.questions.submit
-        if session.position.ending:
+        if model.position.ending:
             return "Print the report", self.report_wanted.emit
-        return ("Declare", session.declare) if session.draft else ("Resolve", session.resolve)
+        return ("Declare", model.declare) if model.draft else ("Resolve", model.resolve)
 
     def _show_turn(self) -> None:
-        session = self._session
-        position, name = session.position, session.awaited
-        if session.form:
+        model = self._model
+        position, name = model.position, model.awaited
+        if model.form:
             heading, state = "The referee", ""
         elif name is not None:
-            heading, state = name, session.match.system.presenter.card(position, name).summary
+            heading, state = name, model.system.presenter.card(position, name).summary
         elif position.ending:
             heading, state = position.ending.result, position.ending.reason
         else:
-            heading, state = session.match.scenario.title, session.match.scenario.description
+            heading, state = model.view.title, model.view.description
         self.name.setText(heading)
         say(self.state, state)
         self.forms.refresh()
         self.questions.refresh()
-        is_drafting = session.draft is not None and not session.form
+        is_drafting = model.draft is not None and not model.form
         self.controls.setVisible(is_drafting)
         clear(self.offers)
-        for offer in session.match.system.editor.preliminaries(position) if is_drafting else ():
-            self.offers.addWidget(offer_button(session, offer))
-        self.again.setVisible(is_drafting and session.last_order() is not None)
+        for offer in model.view.offers if is_drafting else ():
+            self.offers.addWidget(offer_button(model, offer))
+        self.again.setVisible(is_drafting and bool(model.draft and model.draft.can_repeat))
         self.rest_hold.setVisible(is_drafting)
-        self.rest_hold.setText(session.turn.for_the_rest)
+        self.rest_hold.setText(model.turn.for_the_rest)
         self.one_step.setVisible(self._next()[0] == "Resolve")
         self.primary.setText(f"{caption(self._next()[0])}   (Enter)")
 
     def _show_draft(self) -> None:
-        preview = None if self._session.form else self._session.preview
+        preview = None if self._model.form else self._model.preview
         objections = preview.objections if preview else ()
         self.controls.refresh()
         say(self.objections, "\n".join(objections))
         say(self.cautions, "\n".join(preview.cautions if preview else ()))
-        if line := self._session.playback.line:
+        if line := self._model.playback.line:
             say(self.summary, line.text)
             say(self.hint, "\n".join(line.details))
         else:

@@ -4,10 +4,9 @@ from typing import get_args
 
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
 
-from tabletop.board.facts import Seated
 from tabletop.board.seats import Doctrine, Seat
-from tabletop.drawing.palette import side_colour
-from tabletop.ui.session import Session
+from tabletop.session.intents import SetSeats
+from tabletop.ui.table_model import TableModel
 from tabletop.ui.widgets import button, label
 
 DOCTRINES: list[Doctrine | None] = [None, *get_args(Doctrine)]
@@ -18,16 +17,16 @@ HOW = (
 
 
 class SidesDialog(QDialog):
-    def __init__(self, session: Session, parent: QWidget) -> None:
+    def __init__(self, model: TableModel, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Sides and dice")
-        self._session = session
+        self._model = model
         self.boxes: dict[str, tuple[QComboBox, QComboBox]] = {}
         grid = QGridLayout(self)
         grid.setSpacing(10)
         for column, heading in enumerate(("Side", "Orders", "Dice")):
             grid.addWidget(label(heading, "heading"), 0, column)
-        position, known = session.match.state, session.position
+        position, known = model.true_position, model.position
         for row, side in enumerate(position.sides, 1):
             orders, dice = self.boxes[side] = QComboBox(), QComboBox()
             orders.addItems([f"The app: {name}" if name else "A player" for name in DOCTRINES])
@@ -36,9 +35,8 @@ class SidesDialog(QDialog):
             dice.setCurrentIndex(position.seats[side].dice == "real")
             names = [name for name, figure in known.figures.items() if figure.side == side]
             who = label(f"{side}\n{', '.join(names[:3])}{'…' * bool(names[3:])}".strip())
-            who.setStyleSheet(
-                f"border-left: 6px solid {side_colour(position, side).name()}; padding-left: 4px;"
-            )
+            colour = dict(model.colours).get(side, "transparent")
+            who.setStyleSheet(f"border-left: 6px solid {colour}; padding-left: 4px;")
             for column, widget in enumerate((who, orders, dice)):
                 grid.addWidget(widget, row, column)
         last = grid.rowCount()
@@ -48,11 +46,9 @@ class SidesDialog(QDialog):
         done.setDefault(True)
 
     def _apply(self) -> None:
-        with self._session.match.together():
-            for side, (orders, dice) in self.boxes.items():
-                seat = Seat(
-                    DOCTRINES[orders.currentIndex()], "real" if dice.currentIndex() else "app"
-                )
-                if seat != self._session.match.state.seats[side]:
-                    self._session.settle(Seated(side, seat))
+        seats = {
+            side: Seat(DOCTRINES[orders.currentIndex()], "real" if dice.currentIndex() else "app")
+            for side, (orders, dice) in self.boxes.items()
+        }
+        self._model.send(SetSeats(seats))
         self.accept()

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QToolTip, Q
 
 from tabletop.drawing.frame import font
 from tabletop.drawing.labels import paint_pips
-from tabletop.drawing.palette import emblem, pen, side_colour
-from tabletop.ui.session import Session
+from tabletop.drawing.palette import emblem, pen
+from tabletop.ui.session import ViewModel
 from tabletop.ui.theme import text_size, theme_of
 from tabletop.ui.widgets import label, tooltip
 
@@ -16,12 +16,12 @@ NARROWEST, EDGE = 7.6, 1.7
 
 
 class Strip(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, model: ViewModel) -> None:
         super().__init__()
-        self._session = session
+        self._model = model
         self.title, self.prompt = label(role="title", wrap=False), label(wrap=False)
-        self._stages = {stage: label(stage, "stage", wrap=False) for stage in session.turn.stages}
-        self.cards = Cards(session)
+        self._stages = {stage: label(stage, "stage", wrap=False) for stage in model.turn.stages}
+        self.cards = Cards(model)
         top = QHBoxLayout()
         top.setSpacing(3)
         top.addWidget(self.title)
@@ -38,11 +38,11 @@ class Strip(QWidget):
         grid.addWidget(self.cards, 0, 1, 2, 1)
         grid.setColumnStretch(1, 1)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        session.changed.connect(self.refresh)
+        model.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        turn = self._session.turn
+        turn = self._model.turn
         self.title.setText(turn.title)
         for name, stage in self._stages.items():
             stage.setEnabled(name == turn.stage)
@@ -55,13 +55,13 @@ class Strip(QWidget):
         self.cards.update()
 
     def _prompt(self) -> str:
-        session = self._session
-        turn, ending = session.turn, session.position.ending
+        model = self._model
+        turn, ending = model.turn, model.position.ending
         if ending:
             return ending.result
-        if session.playback.is_playing:
+        if model.playback.is_playing:
             return "Resolving…"
-        if question := session.question:
+        if question := model.question:
             return f"Waiting for {question.who}’s player"
         if turn.declaring:
             return f"{turn.who} is next" + (f", and may {turn.note}" if turn.note else "")
@@ -72,16 +72,18 @@ class Cards(QWidget):
     """In the order of declaring, and then of resolving. The wheel or a click at an end scrolls."""
 
     chosen = Signal(str)
+    pointed_at = Signal(object)
+    """The name on the card under the pointer, or None."""
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, model: ViewModel) -> None:
         super().__init__()
-        self._session = session
+        self._model = model
         self._first: int | None = None
         """The first card shown, once the row has been scrolled by hand."""
         self._beyond = 0, 0
         """How many cards do not fit, on the left and on the right."""
         self.setMouseTracking(True)
-        session.changed.connect(self._scroll_home)
+        model.changed.connect(self._scroll_home)
         self._scroll_home()
 
     def _scroll_home(self) -> None:
@@ -89,14 +91,14 @@ class Cards(QWidget):
         self.setMinimumHeight(round(text_size() * 3.7))
 
     def boxes(self) -> dict[str, QRectF]:
-        turn, order = self._session.turn, self._session.position.order
+        turn, order = self._model.turn, self._model.position.order
         names = turn.queue or (order[::-1] if turn.declaring else order)
         size = text_size()
         edge = 0 if len(names) * size * NARROWEST <= self.width() else size * EDGE
         room = self.width() - 2 * edge
         fits = max(1, min(len(names), int(room / (size * NARROWEST))))
         width = min(size * 12.5, room / fits)
-        now = names.index(who) if (who := self._session.awaited) in names else 0
+        now = names.index(who) if (who := self._model.awaited) in names else 0
         first = max(
             0, min(len(names) - fits, now - fits // 2 if self._first is None else self._first)
         )
@@ -124,12 +126,12 @@ class Cards(QWidget):
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"{arrow}\n{more}" * bool(more))
 
     def _paint_card(self, painter: QPainter, name: str, box: QRectF) -> None:
-        position, theme, size = self._session.position, theme_of(self), text_size()
-        card = self._session.match.system.presenter.card(position, name)
-        side = position.sides.index(position[name].side)
-        colour_of_side = side_colour(position, position[name].side)
+        position, theme, size = self._model.position, theme_of(self), text_size()
+        card = self._model.system.presenter.card(position, name)
+        sides, own = list(dict(self._model.colours)), position[name].side
+        side, colour_of_side = sides.index(own) if own in sides else 0, self._model.colour(own)
         painter.setOpacity(1 if position[name].is_fighting else 0.45)
-        painter.setPen(pen(theme.text, 1.5) if name == self._session.awaited else Qt.PenStyle.NoPen)
+        painter.setPen(pen(theme.text, 1.5) if name == self._model.awaited else Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.panel))
         painter.drawRoundedRect(box, 6, 6)
         painter.fillRect(QRectF(box.left() + 1, box.top() + 4, 4, box.height() - 8), colour_of_side)
@@ -168,7 +170,7 @@ class Cards(QWidget):
         paint_pips(painter, left, pip, card.actions, QColor(theme.text))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._session.point_at(self._at(event.position()))
+        self.pointed_at.emit(self._at(event.position()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if name := self._at(event.position()):
@@ -187,9 +189,9 @@ class Cards(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
-            self._session.point_at(None)
+            self.pointed_at.emit(None)
         elif isinstance(event, QHelpEvent) and (name := self._at(QPointF(event.pos()))):
-            card = self._session.match.system.presenter.card(self._session.position, name)
+            card = self._model.system.presenter.card(self._model.position, name)
             QToolTip.showText(event.globalPos(), tooltip(name, card.summary, *card.details), self)
             return True
         return super().event(event)

@@ -1,15 +1,32 @@
 """Fingers on a map: one works the tool, two pan and zoom, and a long press opens the menu."""
 
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, Protocol
 
-from PySide6.QtCore import QEvent, QLineF, QObject, QPointF, QTimer
+from PySide6.QtCore import QEvent, QLineF, QObject, QPoint, QPointF, QTimer, Signal
 from PySide6.QtGui import QEventPoint, QGuiApplication, QTouchEvent
+from PySide6.QtWidgets import QWidget
 
-if TYPE_CHECKING:
-    from tabletop.ui.canvas_view import CanvasView, Pointer
+from tabletop.drawing.frame import Frame
+from tabletop.geometry.plane import Point
+from tabletop.ui.pointer import Pointer, Tool
 
 WOBBLE = 12
 """Pixels that a finger may stray and still be holding still."""
+
+
+class Surface(Protocol):
+    """The view that the fingers are on."""
+
+    tool: Tool
+
+    @property
+    def frame(self) -> Frame: ...
+
+    def viewport(self) -> QWidget: ...
+
+    def pointer(self, pixel: QPointF, is_finger: bool = False) -> Pointer: ...
+
+    def place(self, at: Point, pixel: QPointF, scale: float) -> None: ...
 
 
 class Fingers(QObject):
@@ -18,8 +35,10 @@ class Fingers(QObject):
     Until then it may be the start of a pinch or a long press, and neither must leave a waypoint.
     """
 
-    def __init__(self, view: "CanvasView") -> None:
-        super().__init__(view)
+    menu_wanted = Signal(object, QPoint)
+
+    def __init__(self, view: Surface) -> None:
+        super().__init__(view.viewport())
         self._view = view
         self._state: Literal["pressed", "held", "dragging", "pinching", "spent"] = "spent"
         self._pressed_at = QPointF()
@@ -58,7 +77,7 @@ class Fingers(QObject):
         else:
             self._move(points[0].position())
 
-    def _pointer(self, pixel: QPointF) -> "Pointer":
+    def _pointer(self, pixel: QPointF) -> Pointer:
         return self._view.pointer(pixel, is_finger=True)
 
     def _move(self, pixel: QPointF) -> None:
@@ -81,7 +100,7 @@ class Fingers(QObject):
         elif state == "held":
             # Not sooner: Qt would close a menu that was open when the finger lifted.
             where = self._view.viewport().mapToGlobal(self._pressed_at.toPoint())
-            self._view.menu_wanted.emit(self._pointer(self._pressed_at), where)
+            self.menu_wanted.emit(self._pointer(self._pressed_at), where)
 
     def _tap(self, pixel: QPointF) -> None:
         tool, pointer = self._view.tool, self._pointer(pixel)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from tabletop.ui.editor.page import EditorPage
     from tabletop.ui.editor.workshop import Workshop
     from tabletop.ui.player_window import PlayerWindow
-    from tabletop.ui.session import Session
+    from tabletop.ui.table_model import TableModel
     from tabletop.ui.table_page import TablePage
 
 
@@ -76,11 +76,11 @@ class Window(QMainWindow):
 
     @property
     def view(self) -> CanvasView:
-        return self.table.view if self.documents.match else self.editor.view
+        return self.table.view if self.documents.session else self.editor.view
 
     @property
-    def history(self) -> Session | Workshop | None:
-        return self.table.session if self.documents.match else self.documents.workshop
+    def history(self) -> TableModel | Workshop | None:
+        return self.table.model if self.documents.session else self.documents.workshop
 
     def preference(self, name: str) -> Any:
         default = PREFERENCES[name]
@@ -105,7 +105,7 @@ class Window(QMainWindow):
         from tabletop.ui.report_dialog import ReportDialog
 
         try:
-            dialog = ReportDialog(self.table.session.match, self, self.table.session.viewer)
+            dialog = ReportDialog(self.table.model.session, self, self.table.model.viewer.side)
         except TabletopError as fault:
             self.table.notice.tell(str(fault))
             return
@@ -115,14 +115,15 @@ class Window(QMainWindow):
     def replay(self) -> None:
         from tabletop.ui.replay import ReplayDialog
 
-        dialog = ReplayDialog(self.table.session, self.table.backdrop, self)
+        dialog = ReplayDialog(self.table.model, self.table.backdrop, self)
+        dialog.rewind_wanted.connect(self.table.model.send)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
     def plan(self) -> None:
         from tabletop.ui.plan.window import PlanWindow
 
-        dialog = PlanWindow(self.table.session, self.table.backdrop, self)
+        dialog = PlanWindow(self.table.model, self.table.backdrop, self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.adopted.connect(self.table.notice.tell)
         dialog.open()
@@ -132,14 +133,18 @@ class Window(QMainWindow):
         from tabletop.ui.player_window import PlayerWindow
 
         page = self.table
-        return page.findChild(PlayerWindow) or PlayerWindow(page.session, page.backdrop, page)
+        if (players := page.findChild(PlayerWindow)) is None:
+            players = PlayerWindow(page.model.players, page.backdrop, page)
+            players.shown.connect(page.model.use_second_screen)
+            players.show()
+        return players
 
     def set_up_players(self) -> None:
         from tabletop.ui.player_setup import PlayerSetup
 
         page = self.table
         setup = page.findChild(PlayerSetup) or PlayerSetup(
-            self.show_players(), page.view, self._settings, page
+            page.model, self.show_players(), page.view, self._settings, page
         )
         setup.show()
 
@@ -150,7 +155,7 @@ class Window(QMainWindow):
     def house_rules(self) -> None:
         from tabletop.ui.house_rules import HouseRulesDialog
 
-        dialog = HouseRulesDialog(self.table.session, self.documents, self)
+        dialog = HouseRulesDialog(self.table.model, self.documents, self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
@@ -189,52 +194,54 @@ class Window(QMainWindow):
         for command, action in self._actions.items():
             action.setEnabled(command.enabled(self))
             action.setChecked(bool(command.checked and command.checked(self)))
-        subject = self.documents.match or self.documents.workshop
+        subject = self.documents.session or self.documents.workshop
         self.setWindowTitle(f"{subject.scenario.title}[*] – Tabletop" if subject else "Tabletop[*]")
         self.setWindowModified(self.documents.is_modified)
 
     def _restyle(self) -> None:
         apply_theme(self, self.preference("scheme"), self.preference("text"))
-        if self.documents.match:
+        if self.documents.session:
             page = self.table
             for command, action in self._actions.items():
                 if command.icon:
                     action.setIcon(icon(self, command.icon))
                     action.setIconVisibleInMenu(False)
-            page.session.playback.speed = self.preference("speed")
+            page.model.playback.speed = self.preference("speed")
             page.view.map_scene.shades_unseen = self.preference("shade")
             page.restyle()
         elif self.documents.workshop:
             self.editor.restyle()
 
     def _lay_table(self) -> None:
+        from tabletop.board.knowledge import REFEREE
         from tabletop.drawing.backdrop import Backdrop
         from tabletop.ui.table_page import TablePage
 
-        match = self.documents.match
-        assert match is not None
-        warnings, backdrop = match.misfits(), None
-        if not self.documents.path and not match.state.rules.fog:
-            warnings += match.scenario.warnings
+        session = self.documents.session
+        assert session is not None
+        warnings, backdrop, scenario = session.warnings, None, session.scenario
+        position = session.spectator(REFEREE).view.position
+        if not self.documents.path and not position.rules.fog:
+            warnings += scenario.warnings
         # One that has a zone is written on the map.
-        warnings += [f"Objective. {each}." for each in match.state.objectives if not each.zone]
+        warnings += [f"Objective. {each}." for each in position.objectives if not each.zone]
         try:
-            backdrop = Backdrop(match.scenario.picture) if match.scenario.picture else None
+            backdrop = Backdrop(scenario.picture) if scenario.picture else None
         except TabletopError as fault:
             warnings.insert(0, str(fault))
         icons = {command.icon: action for command, action in self._actions.items()}
-        page = TablePage(match, backdrop, [icons[icon] for icon in RAIL])
+        page = TablePage(session, backdrop, [icons[icon] for icon in RAIL])
         self.setCentralWidget(page)
-        page.session.changed.connect(self.documents.autosave)
-        page.session.changed.connect(self._update_commands)
+        page.model.changed.connect(self.documents.autosave)
+        page.model.changed.connect(self._update_commands)
         page.panel.report_wanted.connect(self.report)
-        page.log.rule_wanted.connect(partial(self.read, match.system.name))
+        page.log.rule_wanted.connect(partial(self.read, scenario.system))
         page.guide.dismissed.connect(lambda: self._settings.setValue("guided", True))
         self._restyle()
         page.view.setFocus()
         more = [f"…and {len(warnings) - MOST_WARNINGS} more."] if warnings[MOST_WARNINGS:] else []
         page.notice.tell("\n".join([*warnings[:MOST_WARNINGS], *more]))
-        if not self.preference("guided") and page.session.draft:
+        if not self.preference("guided") and page.model.draft:
             page.guide.begin()
         # The view has its size only once the page has been laid out.
         QTimer.singleShot(0, page, page.view.fit_figures)
@@ -258,7 +265,7 @@ class Window(QMainWindow):
 
     def _take(self, path: str) -> None:
         """In the editor, a dropped map or roster goes into the scenario."""
-        is_editing = self.documents.workshop and not self.documents.match
+        is_editing = self.documents.workshop and not self.documents.session
         if not (is_editing and self.editor.take(Path(path))):
             self.documents.open(path)
 

@@ -30,6 +30,7 @@ from tabletop.geometry.landing import is_free
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.vision import vision
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tabletop.ui.window import Window
 from tests.benchmarks.scenes import MEASURES, free_spot, scattered
 from tests.support import figure, scenario
@@ -108,7 +109,7 @@ def our_views(match, folder):
     window.prefer("guided", True)
     window.resize(1440, 900)
     window.show()
-    window.documents.adopt(match, None)
+    window.documents.adopt(Session(match), None)
     players = window.show_players()
     players.resize(1920, 1080)
     QTest.qWait(50)

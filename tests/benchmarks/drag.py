@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 from tabletop.board.scenario import Battlemap
 from tabletop.geometry.landing import is_free
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Pick
 from tabletop.ui.window import Window
 from tests.benchmarks.scenes import away, scattered
@@ -71,10 +72,10 @@ def ours(match, shooter, start, folder):
     window.prefer("guided", True)
     window.resize(1440, 900)
     window.show()
-    window.documents.adopt(match, None)
+    window.documents.adopt(Session(match), None)
     QTest.qWait(50)
     view, handle = window.table.view, window.windowHandle()
-    window.table.session.amend(Pick(shooter))
+    window.table.model.send(Pick(shooter))
     window.table.panel.controls.press_key("H")
 
     def pixel(at):
@@ -88,7 +89,7 @@ def ours(match, shooter, start, folder):
 
     QTest.mousePress(handle, Qt.MouseButton.LeftButton, pos=pixel(start))
     taken = milliseconds(frame)
-    assert window.table.session.draft.order.path and window.table.session.preview.assessment
+    assert window.table.model.draft.order.path and window.table.model.preview.assessment
     return taken, view
 
 

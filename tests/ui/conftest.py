@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from tabletop.files.opening import open_match
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tabletop.ui.window import Window
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -27,7 +28,7 @@ class Player:
     def open(self, what, seed=1):
         named = isinstance(what, str)
         match = open_match(what, seed) if named else Match(what, seed)
-        self.window.documents.adopt(match, what if named else None)
+        self.window.documents.adopt(Session(match), what if named else None)
         self.qtbot.wait(10)
         return match
 
@@ -37,11 +38,15 @@ class Player:
 
     @property
     def session(self):
-        return self.table.session
+        return self.model.session
+
+    @property
+    def model(self):
+        return self.table.model
 
     @property
     def order(self):
-        return self.session.draft.order
+        return self.model.draft.order
 
     def pixel(self, where):
         view = self.window.view

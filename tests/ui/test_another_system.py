@@ -22,7 +22,7 @@ def match(player, monkeypatch):
 
 
 def throw_until_asked(player):
-    while not player.session.question:
+    while not player.model.question:
         player.click("Ben")
         player.key("Return", "Return", "Return")
 

@@ -18,7 +18,7 @@ def blue_first(player, *figures, **more):
 
 
 def arrow(player, side):
-    (compass,) = (mark for mark in player.session.preview.marks if isinstance(mark, Compass))
+    (compass,) = (mark for mark in player.model.preview.marks if isinstance(mark, Compass))
     return compass.arrows[side]
 
 
@@ -27,7 +27,7 @@ def test_drag_click_and_enter_make_an_attack_and_the_target_is_offered_the_count
     x, y = at(8)
     player.drag("Ada", (x + 0.3, y - 0.3))
     player.click("Bo")
-    assert player.session.preview.assessment.headline == "84% to hit"
+    assert player.model.preview.assessment.headline == "84% to hit"
     player.key("Return")
     assert player.gestures == 3 and match.state["Ada"].at == pytest.approx(at(8))
     player.key("Return", "Return")

@@ -58,13 +58,13 @@ def test_an_order_is_a_drag_a_click_and_enter_and_a_spell_is_one_more(player):
     player.gestures = 0
     player.drag("Ada", (28.4, 10))
     player.click("Bo")
-    assert player.session.preview.assessment.headline == "40% to hit"
+    assert player.model.preview.assessment.headline == "40% to hit"
     player.key("Return")
     assert (player.gestures, match.declarer) == (3, "Cyr")
     player.click("Dov")
     assert player.button("Shoot").isChecked()
     player.press("Cast sleep")
-    assert player.session.preview.assessment.headline == "60% to work"
+    assert player.model.preview.assessment.headline == "60% to work"
     player.key("Return", "Return")
     roll(player, 41, 13, 4)
     assert (match.state["Dov"].condition, match.state["Bo"].hp) == ("asleep", 6)
@@ -77,7 +77,7 @@ def test_in_fog_the_parties_take_turns_behind_the_curtain(player):
     for face in "16":
         player.key("Return")
         player.press(face)
-    assert (player.session.viewer, match.declarer) == ("Keepers", "Bo")
+    assert (player.model.viewer, match.declarer) == ("Keepers", "Bo")
 
 
 def test_the_bundled_scenario_is_played_to_its_report(player, tmp_path):
@@ -85,9 +85,9 @@ def test_the_bundled_scenario_is_played_to_its_report(player, tmp_path):
     for _ in range(400):
         if match.state.ending:
             break
-        if player.session.draft:
+        if player.model.draft:
             player.key("T")
-            player.key(*["H"] * bool(player.session.preview.objections))
+            player.key(*["H"] * bool(player.model.preview.objections))
         player.key("2" if match.question else "Return")
     assert player.table.strip.prompt.text().startswith("Victory to")
     write_report(match, tmp_path / "report.pdf")

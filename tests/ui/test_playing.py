@@ -10,7 +10,7 @@ PIXEL = 0.08
 
 
 def marks(player, kind):
-    return [mark for mark in player.session.marks() if isinstance(mark, kind)]
+    return [mark for mark in player.model.marks() if isinstance(mark, kind)]
 
 
 def tags(player):
@@ -93,7 +93,7 @@ def test_a_drag_past_a_wall_routes_round_it(player):
     player.drag("Ada", (9, 10))
     assert player.order.path[-1] == pytest.approx((9, 10), abs=PIXEL)
     assert max(abs(y - 10) for _, y in player.order.path) >= 1.4
-    assert not player.session.preview.objections
+    assert not player.model.preview.objections
 
 
 def test_pointing_at_an_enemy_shows_the_line_the_cover_and_the_odds(player):
@@ -132,10 +132,10 @@ def test_resolving_is_animated_and_can_be_skipped(player):
     player.menu("View", "Animate")
     player.drag("Ada", (5, 16))
     player.key("E", "Return")
-    player.qtbot.waitUntil(lambda: player.session.position["Ada"].at[1] > 10)
-    assert player.session.position["Ada"].at[1] < match.state["Ada"].at[1]
+    player.qtbot.waitUntil(lambda: player.model.position["Ada"].at[1] > 10)
+    assert player.model.position["Ada"].at[1] < match.state["Ada"].at[1]
     player.press("Skip")
-    assert player.session.position is match.state
+    assert player.model.position is match.state
 
 
 def test_a_control_that_is_not_allowed_is_disabled_and_gives_the_rule(player):
@@ -213,7 +213,7 @@ def test_the_ruler_measures_without_touching_the_order(player):
 def test_a_long_games_log_shows_its_last_phases_and_the_rest_on_a_click(player):
     match = player.open(scenario(figure("Ada", (5, 5)), figure("Bo", (15, 5), adr=9)))
     match.play(33)
-    player.session.resolve()
+    player.model.resolve()
     assert "Round 1 · Phase 1" not in player.log() and "Round 11 · Phase 3" in player.log()
     player.click_log("earlier phases")
     assert player.log()[0] == "Round 1 · Phase 1"

@@ -71,8 +71,8 @@ def names(player):
 
 def to_a_question(player):
     for _ in range(8):
-        if player.session.question:
-            return player.session.question
+        if player.model.question:
+            return player.model.question
         player.key("Return")
     raise AssertionError("nothing was asked")
 
@@ -89,7 +89,7 @@ def test_after_a_crash_it_resumes_at_the_very_question_and_saves_to_its_file(pla
     assert path.read_bytes() == before
     assert "stopped unexpectedly" in words(after) and "Ada to answer" in words(after)
     after.press("Resume")
-    assert (after.session.question, after.log()) == (question, log)
+    assert (after.model.question, after.log()) == (question, log)
     assert after.window.isWindowModified()
     after.key("Control+S")
     assert open_match(path).question == question
@@ -101,7 +101,7 @@ def test_a_resumed_game_is_not_saved_over_a_file_that_has_changed_since(player, 
     after = crash()
     saves.save(open_match("depot"), path)
     after.press("Resume")
-    assert after.window.documents.match and after.window.documents.path is None
+    assert after.window.documents.session and after.window.documents.path is None
 
 
 def test_it_is_offered_on_starting_with_a_file(player, crash, path):
@@ -111,7 +111,7 @@ def test_it_is_offered_on_starting_with_a_file(player, crash, path):
     after.open("depot")
     assert "stopped unexpectedly" in notice(after)
     after.press("Resume")
-    assert (after.session.question, notice(after)) == (question, "")
+    assert (after.model.question, notice(after)) == (question, "")
 
 
 def test_a_damaged_autosave_gives_way_to_the_one_before(player, crash):
@@ -122,7 +122,7 @@ def test_a_damaged_autosave_gives_way_to_the_one_before(player, crash):
     newest.path.write_bytes(newest.path.read_bytes()[:9000])
     wanted = older.load().journal.entries
     after.press("Resume")
-    assert after.session.journal.entries == wanted and "damaged" in notice(after)
+    assert after.session.match.journal.entries == wanted and "damaged" in notice(after)
 
 
 def test_a_dismissed_or_discarded_game_is_not_offered_but_stays_in_the_menu(player, crash, another):
@@ -222,7 +222,7 @@ def test_a_cut_off_save_offers_its_autosave(player, path):
     path.write_bytes(path.read_bytes()[:9000])
     player.when_asked(reply_with("Open", heard))
     player.window.documents.open(str(path))
-    assert "cut off" in heard[0] and player.session.question == question
+    assert "cut off" in heard[0] and player.model.question == question
     assert player.window.documents.path is None
 
 
@@ -252,7 +252,7 @@ def test_an_exception_saves_the_game_and_names_the_log(player, tmp_path, monkeyp
     mishaps.documents = player.window.documents
     monkeypatch.setattr(sys, "excepthook", mishaps.handle)
     # After the order is taken, and before the window would have autosaved it.
-    monkeypatch.setattr(player.session, "_refresh", lambda: 1 / 0)
+    monkeypatch.setattr(player.model, "_refresh", lambda: 1 / 0)
     player.key("Return")
     player.qtbot.waitUntil(lambda: bool(notice(player)))
     assert "is saved" in notice(player) and str(tmp_path / "tabletop.log") in notice(player)

@@ -47,7 +47,7 @@ def ambush(player):
 def test_a_reaction_is_asked_where_it_arises_with_its_odds(player):
     match = ambush(player)
     assert player.table.panel.name.text() == "Ada"
-    assert 10 < player.session.position["Bo"].at[1] < 12
+    assert 10 < player.model.position["Bo"].at[1] < 12
     assert "% to strike" in match.question.options[1].note
     player.press("Fire")
     assert match.state["Ada"].ammo == 7
@@ -98,8 +98,8 @@ def test_covering_and_suppressive_fire_are_placed_with_a_click(player):
     player.press("More")
     player.choose("Suppress")
     player.click((19, 10.5))
-    assert [mark.style for mark in player.session.marks() if isinstance(mark, Zone)] == ["beaten"]
-    assert any("struck" in mark.text for mark in player.session.marks() if isinstance(mark, Tag))
+    assert [mark.style for mark in player.model.marks() if isinstance(mark, Zone)] == ["beaten"]
+    assert any("struck" in mark.text for mark in player.model.marks() if isinstance(mark, Tag))
     player.key("E", "Return")
     assert match.state["Ada"].ammo == 25
 
@@ -143,7 +143,7 @@ def test_the_referee_overrules_full_cover_and_undoes_it(player):
     player.key("Return")
     assert "(a knothole): half cover and RS +1." in player.log()[-1]
     player.click("Bo")
-    assert not player.session.preview.objections
+    assert not player.model.preview.objections
     player.key("Control+Z")
     assert match.sight("Ada", "Bo")["cover"] == "full"
 

@@ -12,6 +12,7 @@ from tabletop.geometry.paths import Path
 from tabletop.session.lines_of_play import lines_of_play
 from tabletop.session.log import LogEntry, PhaseLog
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Pause, Ray
 from tabletop.ui.replay import ReplayDialog
@@ -26,7 +27,7 @@ def played(name="depot", phases=3):
 
 
 def replay(player):
-    dialog = ReplayDialog(player.session, None, player.window)
+    dialog = ReplayDialog(player.model, None, player.window)
     dialog.show()
     player.qtbot.waitExposed(dialog)
     return dialog
@@ -34,7 +35,7 @@ def replay(player):
 
 @pytest.fixture
 def match(player):
-    player.window.documents.adopt(match := played(), None)
+    player.window.documents.adopt(Session(match := played()), None)
     return match
 
 
@@ -118,7 +119,7 @@ def test_a_click_on_the_timeline_goes_straight_there(player, match):
 
 def test_the_button_plays_a_phase_to_its_end(player, match):
     dialog, second = replay(player), match.log.phases()[1]
-    player.session.playback.speed = 50
+    player.model.playback.speed = 50
     player.press("Next phase", dialog)
     player.press("Replay this phase", dialog)
     player.qtbot.waitUntil(lambda: dialog.canvas.tokens == tokens(match.system, second.after))
@@ -128,7 +129,7 @@ def test_the_button_plays_a_phase_to_its_end(player, match):
 def test_a_side_in_fog_sees_only_what_it_knew_and_cannot_branch(player):
     sheets, screen = (figure("Ada", (5, 20)), figure("Bo", (50, 20))), wall((30, 0), (30, 40))
     player.open(scenario(*sheets, walls=[screen], rules={"options": {"fog": True}}))
-    player.session.viewer = "Crew"
+    player.model.viewer = "Crew"
     dialog = replay(player)
     assert list(places(dialog.canvas.tokens)) == ["Ada"]
     shown = dialog.view.grab().toImage()
@@ -143,8 +144,8 @@ def test_playing_on_branches_and_both_lines_survive_saving(player, match, tmp_pa
     original, dialog = match.journal.cursor, replay(player)
     player.press("Next phase", dialog)
     player.press("Play on from here", dialog)
-    assert match.state.phase == 2 and player.session.draft and not dialog.isVisible()
-    player.session.everyone_else_holds()
+    assert match.state.phase == 2 and player.model.draft and not dialog.isVisible()
+    player.model.everyone_else_holds()
     branch = match.journal.cursor
     save(match, tmp_path / "game.tabletop")
     loaded = load(tmp_path / "game.tabletop")

@@ -32,12 +32,12 @@ def picture_after_a_phase(player, secret):
     player.open(behind_a_wall(secret), seed=5)
     players, _ = open_players(player)
     finish_phase(player)
-    while player.session.draft.figure != "Ada":
+    while player.model.draft.figure != "Ada":
         player.key("Return")
     player.point_at("Bo")
     player.qtbot.wait(20)
-    assert list(players.session.position.figures) == ["Ada", "Bo"]
-    assert ("Dov" in player.session.position.figures) == (secret != "absent")
+    assert list(players.model.position.figures) == ["Ada", "Bo"]
+    assert ("Dov" in player.model.position.figures) == (secret != "absent")
     return players.grab().toImage()
 
 
@@ -75,11 +75,11 @@ def test_it_shows_an_order_as_it_is_drafted_and_hides_whom_the_referee_hides(pla
     player.open(scenario(figure("Ada", (5, 5)), figure("Bo", (15, 5), adr=9), size=(30, 20)))
     players, _ = open_players(player)
     player.drag("Ada", (5, 9))
-    assert players.session.draft.order.path == player.order.path != ()
+    assert players.model.draft.order.path == player.order.path != ()
     player.right_click("Bo", "Other sides see Bo", "Never")
-    assert list(players.session.position.figures) == ["Ada"]
+    assert list(players.model.position.figures) == ["Ada"]
     player.key("Control+Z")
-    assert list(players.session.position.figures) == ["Ada", "Bo"]
+    assert list(players.model.position.figures) == ["Ada", "Bo"]
 
 
 def test_true_scale_makes_a_yard_an_inch_and_comes_back_to_the_same_pixels(player):
@@ -96,7 +96,7 @@ def test_true_scale_makes_a_yard_an_inch_and_comes_back_to_the_same_pixels(playe
     assert players.view.frame == locked
     setup.mode.setCurrentText("Follows the action")
     assert players.view.frame != locked
-    player.window.documents.match = None
+    player.window.documents.session = None
     player.open(behind_a_wall("none"))
     players, setup = open_players(player)
     setup.mode.setCurrentText("Stays locked, at true scale")
@@ -109,7 +109,7 @@ def test_on_one_screen_a_curtain_falls_between_sides(player):
     assert curtain.isVisible() and curtain.words.text() == "Hand the screen to Wardens"
     assert curtain.geometry() == player.table.rect()
     player.key("Return")
-    assert not curtain.isVisible() and player.session.draft.figure == "Dov"
+    assert not curtain.isVisible() and player.model.draft.figure == "Dov"
     player.key("Return")
     assert curtain.isVisible() and curtain.words.text() == "Hand the screen to Crew"
     player.press("Show our view")

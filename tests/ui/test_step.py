@@ -59,7 +59,7 @@ def test_the_judge_revives_from_the_map(player):
 
 def test_the_bundled_scenario_is_played_to_its_end_and_reported(player, tmp_path):
     match = player.open("shrine")
-    player.session.settle(Seated("Robbers", Seat("rush")))
+    player.model.settle(Seated("Robbers", Seat("rush")))
     while not match.state.ending:
         player.key("Return")
     assert match.state.ending.winner == "Robbers"

@@ -63,7 +63,7 @@ def hand(player, device):
 def mover(player):
     """The figure that declares first, with the other one as its enemy."""
     player.open(scenario(figure("Ada", (10, 10), adr=2), figure("Bo", (20, 14)), size=(30, 20)))
-    assert player.session.draft.figure == "Ada"
+    assert player.model.draft.figure == "Ada"
 
 
 def test_a_finger_plots_a_path_and_picks_a_target(player, hand, mover):
@@ -113,9 +113,9 @@ def test_a_locked_view_stays_where_it_is(player, hand, mover):
 
 def test_a_long_press_drops_a_waypoint_and_cancels_the_order(player, hand, mover):
     hand.tap((11.5, 10), (11.5, 11.5), "Bo")
-    assert len(player.session.draft.handles) == 2
+    assert len(player.model.draft.handles) == 2
     hand.hold((5, 5), "Drop the last waypoint")
-    assert len(player.session.draft.handles) == 1
+    assert len(player.model.draft.handles) == 1
     hand.hold((5, 5), "Cancel the order")
     assert not player.order.path and player.order.target is None
 

@@ -54,7 +54,7 @@ def test_a_game_saved_in_mid_phase_opens_where_it_was(player, tmp_path):
     player.key("Control+N")
     player.press("game.tabletop")
     assert player.session.match is not match
-    assert (player.log(), player.session.position) == (log, match.state)
+    assert (player.log(), player.model.position) == (log, match.state)
 
 
 def test_a_failed_load_leaves_the_game_and_its_file_alone(player, tmp_path):
@@ -100,7 +100,7 @@ def test_a_dropped_file_is_opened(player):
 def test_the_wheel_zooms_at_the_pointer(player):
     player.open("depot")
     view, before = player.table.view, player.pixel("Ada")
-    scale, pixel = view.frame.scale, view.frame.to(player.session.position["Ada"].at)
+    scale, pixel = view.frame.scale, view.frame.to(player.model.position["Ada"].at)
     turn = QPoint(), QPoint(0, 360), Qt.MouseButton.NoButton, NO_KEYS, Qt.ScrollPhase.NoScrollPhase
     QApplication.sendEvent(view.viewport(), QWheelEvent(pixel, pixel, *turn, False))
     assert view.frame.scale > 1.5 * scale
@@ -176,7 +176,7 @@ app = QApplication([])
 window = Window(QSettings({str(tmp_path / "settings.ini")!r}, QSettings.Format.IniFormat))
 print(sorted({{"numpy", "pydantic", "qtawesome", "tabletop.engine"}} & sys.modules.keys()))
 window.documents.open("duel")
-print(window.table.session.turn.title)
+print(window.table.model.turn.title)
 """
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, encoding="utf-8")
     assert ran.stdout.splitlines() == ["[]", "Round 1 · Phase 1"], ran.stderr

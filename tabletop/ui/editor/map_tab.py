@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from tabletop.board.editing import rescaled
 from tabletop.errors import BadInput, TabletopError
-from tabletop.files.opening import open_match
+from tabletop.files.opening import open_session
 from tabletop.files.scenarios import UNTITLED
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.display import Field
@@ -76,7 +76,7 @@ class MapTab(QWidget):
         """It takes the place of the old map and its terrain. The figures stay, if they can."""
         workshop = self._workshop
         try:
-            new = open_match(path).scenario
+            new = open_session(path).scenario
             width, height = new.map.size
             figures = (
                 replace(s, at=(min(s.at[0], width), min(s.at[1], height)))

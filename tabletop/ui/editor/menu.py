@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.editor.tools import EditTool
+from tabletop.ui.pointer import Pointer
 from tabletop.ui.widgets import entry
 
 

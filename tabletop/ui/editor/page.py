@@ -24,7 +24,7 @@ from tabletop.files.opening import is_save
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.ui.banner import Banner
-from tabletop.ui.canvas_view import CanvasView, Pointer
+from tabletop.ui.canvas_view import CanvasView
 from tabletop.ui.editor.arranger import Arranger
 from tabletop.ui.editor.figures import FiguresPanel
 from tabletop.ui.editor.game_tab import GameTab
@@ -35,6 +35,7 @@ from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.terrain_tab import TerrainTab
 from tabletop.ui.editor.tools import DrawTool, EditTool, ProbeTool, ScaleTool, SelectTool, StampTool
 from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.pointer import Pointer
 from tabletop.ui.theme import icon, text_size
 from tabletop.ui.widgets import button, label
 

@@ -18,9 +18,9 @@ from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, between, nearest_on
 from tabletop.systems.protocol.marks import Mark
 from tabletop.ui.canvas import Canvas
-from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.editor.probe import Probe
 from tabletop.ui.editor.workshop import Workshop
+from tabletop.ui.pointer import Pointer
 
 SELECTED = "#00b4ff"
 MOST_HANDLES = 120

@@ -95,6 +95,18 @@ class Workshop(QObject):
     def selected(self, kind: str) -> list[int]:
         return sorted(number for each, number in self.selection if each == kind)
 
+    @property
+    def revision(self) -> int:
+        return self.journal.cursor
+
+    @property
+    def can_undo(self) -> bool:
+        return self.journal.can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return self.journal.can_redo
+
     def undo(self) -> None:
         self.journal.undo()
         self._last_topic = ""

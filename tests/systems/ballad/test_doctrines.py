@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from tabletop.board.knowledge import Viewer
 from tabletop.files.opening import open_match
 from tests.support import Scripted, figure, wall
 
@@ -9,7 +10,8 @@ from tests.support import Scripted, figure, wall
 def order_of(style, *others, walls=(), **sheet):
     sheet = {"proficiency": 10, "weapon": "carbine", **sheet}
     game = Scripted(figure("Ada", (5, 10), **sheet), *others, walls=walls)
-    return game.system.tactics.doctrine(game.state, "Ada", style)
+    known = game.known_to(Viewer("Crew", by_sight=True, knows_the_map=True))
+    return game.system.tactics.doctrine(known, "Ada", style)
 
 
 def bo(at, **sheet):

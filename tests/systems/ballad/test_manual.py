@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 from tabletop.bundled import manual
-from tabletop.session import log
+from tabletop.session import wording as board_wording
 from tabletop.systems.ballad import wording
 
 RULE_ARGUMENT = {"Line": 3, "about": 3}
@@ -40,7 +40,7 @@ def headings():
 
 
 def test_every_rule_that_the_log_names_is_a_heading_of_the_manual():
-    files = [Path(log.__file__), *Path(wording.__file__).parent.glob("*.py")]
+    files = [Path(board_wording.__file__), *Path(wording.__file__).parent.glob("*.py")]
     rules = {rule for path in files for rule in rules_named_in(path)}
     assert {"Turn order", "Orders", "Landing", "Swaps", "Cover", "Winning", "Bleeding"} <= rules
     assert rules - set(headings()) == set()

@@ -134,13 +134,19 @@ def test_a_shot_needs_an_enemy_for_a_target_and_a_target_needs_a_shot(fields, wo
     assert words in refusal(game, "Ada", **fields)
 
 
-@pytest.mark.parametrize("declare", [Match.declare, Match.declare_or_hold])
+@pytest.mark.parametrize(
+    "declare",
+    [
+        lambda game: game.declare(BalladOrder(figure="Bo", action="surrender")),
+        lambda game: game.declare_unattended("Bo"),
+    ],
+)
 def test_an_order_out_of_turn_is_refused_and_replaces_nothing(declare):
     game = Scripted(ada(), bo())
     order(game, "Bo", **shoot("Ada"))
     before = game.state
     with pytest.raises(Refused, match="Ada declares next"):
-        declare(game, BalladOrder(figure="Bo", action="surrender"))
+        declare(game)
     assert game.state == before
 
 

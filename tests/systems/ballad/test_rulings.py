@@ -29,7 +29,7 @@ from tests.systems.ballad.cast import (
 
 
 def overrule(game, **changes):
-    submit(game, game.system.rulings.commands(game.state, "Ada", (0, 0))[1].offers[0], **changes)
+    submit(game, game.system.rulings.commands(game.state, "Ada", (0, 0))[1].commands[0], **changes)
 
 
 def edit(game, who, **changes):
@@ -193,9 +193,10 @@ def test_a_newcomer_needs_a_name_of_its_own(name, why):
         join(Scripted(ada(), bo()), name=name)
 
 
-def rolls_of_the_shot(game):
+def roll_to_hit(game):
     lines = game.log.phases()[0].lines
-    return next(line.rolls for line in lines if line.text.startswith("Ada fires"))
+    roll = next(line.rolls[0] for line in lines if line.text.startswith("Ada fires"))
+    return roll.entry, roll.answer
 
 
 def test_an_overruled_roll_takes_its_step_again_and_undo_returns_to_where_play_had_got():
@@ -203,7 +204,7 @@ def test_an_overruled_roll_takes_its_step_again_and_undo_returns_to_where_play_h
     game.phase(MISS, Ada=shoot("Bo"))
     game.phase(Bo=walk((15, 14)))
     reached, game.script = game.state, [BELLY]
-    game.overrule(*rolls_of_the_shot(game)[0], 6)
+    game.overrule(*roll_to_hit(game), 6)
     assert (wounds(game), game.state.phase) == ([("Bo", "belly", 2)], 1)
     assert "The referee sets Ada’s roll to hit to 6 successes." in game.text()
     game.journal.undo()
@@ -213,7 +214,7 @@ def test_an_overruled_roll_takes_its_step_again_and_undo_returns_to_where_play_h
 def test_a_hit_overruled_into_a_miss_drops_the_wound():
     game = Scripted(ada(), bo())
     game.phase(*hit(3, HEAD), Ada=shoot("Bo"))
-    game.overrule(*rolls_of_the_shot(game)[0], 3)
+    game.overrule(*roll_to_hit(game), 3)
     assert (game["Bo"].wounds, game.state.ending) == ((), None)
 
 
@@ -221,5 +222,5 @@ def test_a_roll_cannot_be_set_to_what_its_dice_cannot_give():
     game = Scripted(ada(), bo())
     game.phase(MISS, Ada=shoot("Bo"))
     with pytest.raises(Refused, match="cannot give 11"):
-        game.overrule(*rolls_of_the_shot(game)[0], 11)
+        game.overrule(*roll_to_hit(game), 11)
     assert game.turn.stage is None

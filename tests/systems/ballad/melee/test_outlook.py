@@ -37,7 +37,7 @@ def test_too_many_dice_are_reckoned_a_blow_at_a_time_and_the_panel_says_so():
     game.say("Dov", swing("Ada", 24))
     game.say("Bo", swing("Ada", 24))
     order = game.system.order(
-        figure="Ada", manoeuvres=game.system.suggestion(game.state, "Ada", None, None).manoeuvres
+        figure="Ada", manoeuvres=game.system.editor.first_draft(game.state, "Ada").manoeuvres
     )
     assert len(order.manoeuvres.defences) == 2
     assert (

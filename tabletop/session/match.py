@@ -137,6 +137,8 @@ class Match(Game[AnyPosition]):
         self._check_turn(order.figure)
         order, known = replace(order, phase=self.state.phase), self.known_to(by)
         if order.target is not None and order.target not in known.figures:
+            if by.is_referee:
+                raise Refused(f"Choose a target: there is no figure called “{order.target}”.")
             raise Refused(f"{order.figure}’s target is out of sight.")
         self.do(partial(self.system.rules.declare, order=order, known=known))
 

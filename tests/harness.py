@@ -125,7 +125,7 @@ def play(kind, seed, shortcuts=None):
 
 def move_on(session, rng, screen=None):
     """In fog, each side plays for itself. Otherwise the referee's hand does it all."""
-    screen, match = screen or Screen(session, set()), session.match
+    match = session.match
     revision, side = session.revision, session.awaited_side
     client = session.player(Viewer(side) if side and match.state.rules.fog else REFEREE)
     if not match.question and rng.random() < 0.02:
@@ -136,7 +136,7 @@ def move_on(session, rng, screen=None):
     elif not match.question and match.state.seats[side].doctrine:
         match.let_doctrines_declare()
     else:
-        take_turn(partial(screen.look, client), client.send, rng)
+        take_turn(lambda: screen.look(client) if screen else client.view, client.send, rng)
     assert session.revision != revision, "nothing moved the game on"
 
 

@@ -12,6 +12,7 @@ from tabletop.files.schema import read
 from tabletop.session.match import Match
 
 FIXTURES = Path(__file__).parent / "fixtures"
+CASES = FIXTURES / "cases"
 EXAMPLES = FIXTURES / "examples"
 REAL_MAPS = Path(__file__).parents[2] / "shared" / "maps"
 needs_real_maps = pytest.mark.skipif(not REAL_MAPS.is_dir(), reason="the real maps are absent")

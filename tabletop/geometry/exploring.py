@@ -11,6 +11,7 @@ from itertools import groupby
 import numpy as np
 import shapely
 
+from tabletop.geometry.cover import sees
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.vision import vision
@@ -24,8 +25,6 @@ SMALL = 3.0
 """Yards across, up to which a glance at a solid shows what it is."""
 TOUCH = 0.004
 """Yards by which the ground in view is widened, to take in the walls that bound it."""
-GLIMPSE = 0.015
-"""Yards of a wall that must show. Less is the stub of one that starts behind another."""
 
 Outline = tuple[Point, ...]
 
@@ -52,9 +51,14 @@ def outlook(terrain: Terrain, at: Point) -> Outlook:
         shapely.intersection(segments.tree.geometries[met], wide), return_index=True
     )
     lines = segments.tree.geometries[met[owners]]
-    shows = shapely.length(parts) >= np.minimum(GLIMPSE, shapely.length(lines) * 0.999)
+    shows = shapely.length(parts) >= np.minimum(CELL, shapely.length(lines) * 0.999)
+    # A shorter piece may be only the stub of a wall that runs off behind another.
+    for doubt in np.flatnonzero(~shows & (shapely.length(parts) > 2 * TOUCH)):
+        shows[doubt] = _is_in_view(terrain, at, parts[doubt].centroid.coords[0])
     ends = [
-        shapely.line_locate_point(lines[shows], shapely.get_point(parts[shows], end), True)
+        shapely.line_locate_point(
+            lines[shows], shapely.get_point(parts[shows], end), normalized=True
+        )
         for end in (0, -1)
     ]
     cells: dict[int, int] = {}
@@ -64,6 +68,12 @@ def outlook(terrain: Terrain, at: Point) -> Outlook:
         first, last = max(0, first - 1), min(count - 1, last + 1)
         cells[wall] = cells.get(wall, 0) | ((2 << last - first) - 1) << start + first
     return Outlook(ground, cells)
+
+
+def _is_in_view(terrain: Terrain, at: Point, spot: Point) -> bool:
+    """The ray stops just short, or the wall would hide itself."""
+    tall = terrain.measures.stances["standing"].height
+    return sees(terrain, (*at, tall), (*between(at, spot, 0.99999), tall))
 
 
 class _Segments:

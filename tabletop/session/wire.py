@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any, cast, get_args
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -15,20 +15,30 @@ from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
 
 REQUESTS: dict[str, Any] = {kind.__name__: kind for kind in get_args(Request)}
+FIGURES = "figures", "last_seen"
 
 
-def _view_adapter(system: str) -> TypeAdapter[Any]:
-    kind: Any = SideView
-    return adapter(kind[SYSTEMS[system].rules.position, SYSTEMS[system].order])
+def _view_adapters(name: str) -> tuple[TypeAdapter[Any], TypeAdapter[Any]]:
+    """For a view, and for its figures, whose type pydantic cannot tell from the position's."""
+    rules, view, figures = SYSTEMS[name].rules, cast(Any, SideView), cast(Any, dict)
+    return adapter(view[rules.position, rules.order]), adapter(figures[str, rules.figure])
 
 
 def view_to_json(view: AnyView) -> str:
-    return _view_adapter(view.system).dump_json(view).decode()
+    whole, figures = _view_adapters(view.system)
+    document = whole.dump_python(view, mode="json", exclude={"position": set(FIGURES)})
+    for key in FIGURES:
+        document["position"][key] = figures.dump_python(getattr(view.position, key), mode="json")
+    return json.dumps(document)
 
 
 def view_from_json(text: str) -> AnyView:
-    view: AnyView = _view_adapter(json.loads(text)["system"]).validate_json(text)
-    return view
+    document = json.loads(text)
+    whole, figures = _view_adapters(document["system"])
+    read = {key: figures.validate_python(document["position"][key]) for key in FIGURES}
+    document["position"] |= {key: {} for key in FIGURES}
+    view: AnyView = whole.validate_python(document)
+    return replace(view, position=replace(view.position, **read))
 
 
 def intent_to_json(intent: Intent) -> str:

@@ -6,9 +6,9 @@ import pytest
 
 from tabletop.session.log import Log
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tests.harness import move_on
 from tests.kinds import firefight
-from tabletop.session.session import Session
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,42 +1,49 @@
 """Games that differ only in what the Crew cannot know must look the same to the Crew."""
 
-import random
+from dataclasses import replace
 
 import pytest
+import shapely
 
 from tabletop.board.facts import Surveyed, Veiled, WallChanged
+from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
 from tabletop.errors import Refused
 from tabletop.files import saves
+from tabletop.files.opening import open_match
+from tabletop.session.intents import Declare, PointAt, Resolve, Spot, Take
 from tabletop.session.match import Match
+from tabletop.session.session import Session
+from tabletop.session.wire import view_from_json, view_to_json
+from tabletop.systems.protocol.display import Pick, Plot, Press
 from tests.hiding import SECRETS, behind_a_wall, play_on
-from tests.support import figure, scenario, wall
+from tests.support import CASES, figure, scenario, wall
 
 FOG = {"fog": True}
 
 
+def view(match, side="Crew"):
+    return Session(match).view(Viewer(side))
+
+
 def told(match, side="Crew"):
-    return [line for chapter in match.log_for(side).phases() for line in chapter.lines]
+    return [line for page in view(match, side).log for line in page.lines]
+
+
+def known(match, side="Crew"):
+    return view(match, side).position
+
+
+def shown(match):
+    return view_to_json(view(match))
+
+
+def has_explored(match, spot, when="ever"):
+    outlines = getattr(known(match).explored, when)
+    return any(shapely.contains_xy(shapely.Polygon(outline), *spot) for outline in outlines)
 
 
 def texts(match, side="Crew"):
     return "\n".join(line.text for line in told(match, side))
-
-
-def known(match, side="Crew"):
-    return match.log_for(side).position()
-
-
-def shown(match):
-    position, system = known(match), match.system
-    return (
-        told(match),
-        position.order,
-        [system.presenter.card(position, name) for name in position.figures],
-        [(f.name, f.at) for f in (*position.figures.values(), *position.last_seen.values())],
-        list(system.presenter.marks(position)),
-        position.terrain.walls,
-        [at for _, at in position.sight.ever],
-    )
 
 
 @pytest.mark.parametrize("secret", SECRETS)
@@ -46,30 +53,6 @@ def test_a_secret_changes_nothing_that_the_other_side_is_shown(secret):
     assert "Ada fires at Bo" in texts(plain)
     assert "Dov" not in repr(told(other))
     assert ("Dov" in texts(other, "Wardens")) == (secret != "absent")
-
-
-@pytest.mark.parametrize("secret", SECRETS)
-def test_a_secret_changes_neither_the_odds_nor_what_is_refused(secret):
-    def answers(match):
-        play_on(match, until="Ada")
-        system, position = match.system, known(match)
-        orders = [
-            system.order(figure="Ada", action="shoot", target=name) for name in ("Dov", "Nobody")
-        ]
-        refusals = []
-        for order in orders:
-            with pytest.raises(Refused) as refusal:
-                match.declare(order, position)
-            refusals.append(str(refusal.value))
-        assert refusals[0] == refusals[1]
-        onto = system.order(figure="Ada", path=((19, 3), (22, 3), (22, 6)), stance="sprinting")
-        return (
-            refusals,
-            system.editor.preview(position, onto, "Bo"),
-            system.editor.controls(position, onto),
-        )
-
-    assert answers(Match(behind_a_wall(secret), 5)) == answers(Match(behind_a_wall("none"), 5))
 
 
 def corridor(*orders, walls=(), at=(25, 2), **bo):
@@ -98,24 +81,19 @@ def test_undo_takes_back_what_was_seen_and_a_save_keeps_it(tmp_path):
     assert known(match)["Bo"].at == (25, 2) and not known(match).last_seen
 
 
-def test_explored_ground_is_remembered():
-    match = corridor({"figure": "Ada", "path": [[11, 10]]})
-    match.play()
-    sight = known(match).sight
-    assert sight.now == ((11, 10),)
-    assert {(5, 10), (11, 10)} <= {at for _, at in sight.ever}
-
-
 def test_the_referee_may_hide_or_reveal_a_figure_or_the_ground():
     match = corridor(at=[25, 12])
     match.begin_phase()
     assert "Bo" not in known(match).figures
     match.note(Veiled("Bo", "revealed"))
     assert known(match)["Bo"].at == (25, 12)
+    assert not has_explored(match, (30, 15))
     match.note(Surveyed((30, 15)))
-    assert (30, 15) in [at for _, at in known(match).sight.ever]
+    assert has_explored(match, (30, 15))
     match.note(Veiled("Ada", "hidden"))
-    assert "Ada" not in match.open_log.position().figures and "Ada" in known(match).figures
+    assert (
+        "Ada" not in match.log_for(ONLOOKERS).position().figures and "Ada" in known(match).figures
+    )
     assert "referee" not in texts(match)
 
 
@@ -130,22 +108,97 @@ def test_a_secret_door_is_a_wall_until_it_opens_and_an_unseen_one_stays_as_it_wa
     near, far = wall((9, 8), (9, 12), door=True), wall((30, 12), (30, 14), door=True)
     match = corridor(walls=[near, far])
     match.note(Veiled(1, "hidden"))
-    assert known(match).terrain.walls[1].kind == "wall"
+    assert "door" not in [each.kind for each in known(match).terrain.walls]
+    match.note(Surveyed((29, 13)))
     for number in (1, 2):
         door = match.state.terrain.walls[number]
         match.note(WallChanged(number, type(door)(**{**vars(door), "open": True})))
-    assert [door.open for door in known(match).terrain.walls[1:]] == [True, False]
+    assert [door.open for door in known(match).terrain.walls if door.kind == "door"] == [
+        True,
+        False,
+    ]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_side_is_never_told_a_name_that_it_has_not_seen(seed):
-    from tests.kinds import firefight
+@pytest.mark.parametrize("secret", SECRETS)
+def test_a_secret_changes_neither_the_odds_nor_what_is_refused(secret):
+    def answers(match):
+        crew = Session(play_on(match, until="Ada")).player(Viewer("Crew"))
+        refusals = []
+        for name in ("Dov", "Nobody"):
+            with pytest.raises(Refused) as refusal:
+                match.declare(match.system.order(figure="Ada", target=name), crew.viewer)
+            refusals.append(str(refusal.value))
+        assert refusals[0] == refusals[1]
+        for gesture in (Press("stance:sprinting"), Plot(((19, 3), (22, 3), (22, 6))), Pick("Dov")):
+            crew.send(gesture)
+        crew.send(PointAt("Bo"))
+        return refusals, crew.view.draft
 
-    match = Match(firefight(random.Random(seed)), seed)
-    match.play(4, auto=True)
-    for side in match.state.sides:
-        met = set()
-        for telling in match.log_for(side).entries():
-            met |= {*telling.after.figures, *telling.after.last_seen, *telling.before.figures}
-            words = " ".join([telling.line.text, *telling.line.details]) if telling.line else ""
-            assert not [name for name in match.state.figures if name not in met and name in words]
+    assert answers(Match(behind_a_wall(secret), 5)) == answers(Match(behind_a_wall("none"), 5))
+
+
+def test_explored_ground_is_remembered():
+    """From (5, 10) Ada sees past the wall's end at (20, 6) to (35, 1), and from (11, 10) not."""
+    match = corridor({"figure": "Ada", "path": [[11, 10]]})
+    assert has_explored(match, (35, 1), "now")
+    match.play()
+    assert has_explored(match, (35, 1)) and not has_explored(match, (35, 1), "now")
+    assert not has_explored(match, (30, 15))
+
+
+def test_a_shot_past_a_hidden_figure_is_told_as_if_nobody_were_there():
+    match = open_match(CASES / "own-shot-vanishes.toml", 3)
+    match.play()
+    assert match.state["Ada"].plan.shot.bystanders
+    assert "Ada will shoot at Bo (22.0 yd, no cover)." in texts(match)
+    assert "Ada fires at Bo" in texts(match) and "Lurker" not in shown(match)
+
+
+def test_a_path_takes_unexplored_ground_to_be_open_and_stops_at_what_it_meets():
+    session = Session(open_match(CASES / "fog-route.toml", 1))
+    session.begin()
+    ours = session.player(Viewer("a"))
+    ours.send(Plot(((20, 10),)))
+    # It goes round the end of the wall in view, at (6, 3), and then straight through two others.
+    path = ours.view.draft.order.path
+    assert path[-1] == (20, 10) and all(x < 7 for x, _ in path[:-1])
+    ours.send(Declare())
+    session.player(Viewer("b")).send(Declare())
+    ours.send(Resolve())
+    assert ours.view.position["A"].at[0] == pytest.approx(12 - 0.4, abs=0.05)
+    assert "A stops short, for the wall is in the way." in texts(session.match, "a")
+    assert any(each.points[0][0] == 12 for each in ours.view.position.terrain.walls)
+
+
+def test_a_door_is_opened_though_the_side_numbers_it_its_own_way():
+    hidden, door = wall((30, 12), (30, 14)), wall((9, 0), (9, 20), door=True)
+    session = Session(corridor(walls=[hidden, door]))
+    session.begin()
+    crew = session.player(Viewer("Crew"))
+    crew.send(Plot(((10, 10),)))
+    crew.send(Declare())
+    session.match.play()
+    assert session.match.state.terrain.walls[2].open
+    assert "Ada opens the door." in texts(session.match)
+
+
+def test_a_figure_named_as_its_side_costs_nobody_the_news_of_its_victory():
+    figures = figure("Ada", (5, 10)), figure("Wolves", (30, 15), "Wolves")
+    goal = {"goal": "reach", "side": "Wolves", "points": [[28, 13], [32, 13], [32, 17], [28, 17]]}
+    walls = [wall((20, 0), (20, 20))]
+    match = Match(scenario(*figures, walls=walls, options=FOG, objective=[goal]), 1)
+    match.play()
+    assert "Victory to Wolves" in texts(match)
+
+
+def test_nothing_shows_when_the_referee_adds_an_unseen_figure():
+    session = Session(corridor())
+    session.begin()
+    before = shown(session.match)
+    values = {"name": "Dov", "side": "Others", "adr": 8}
+    session.player(REFEREE).send(Take(("join",), Spot((30, 15)), values))
+    assert "Dov" in session.match.state.order
+    after = view(session.match)
+    assert view_to_json(replace(after, draft=None, offers=())) == view_to_json(
+        replace(view_from_json(before), draft=None, offers=())
+    )

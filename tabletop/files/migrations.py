@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from tabletop.files.format_1.ballad import complete_ballad_facts
 from tabletop.files.format_1.consequences import add_consequences
 from tabletop.files.format_1.opening import opening_figures
 
@@ -48,6 +49,7 @@ def _to_format_2(save: RawSave) -> None:
     if save.is_game:
         save.scenario["opening"] = opening_figures(save.scenario)
         add_consequences(save.scenario["opening"], save.entries)
+        complete_ballad_facts(save.scenario["opening"], list(save.records()))
 
 
 MIGRATIONS: dict[int, Callable[[RawSave], None]] = {

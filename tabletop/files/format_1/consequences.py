@@ -56,7 +56,10 @@ class _Position:
                 return {who: NO_AIM, fact["target"]: NO_AIM | {"stopped": True}}
             case "ballad.advanced" | "ballad.displaced":
                 exposure = self.figures[who].get("exposure")
-                return {who: NO_AIM | {"exposure": exposure and exposure | {"has_moved": True}}}
+                heard = (
+                    exposure | {"has_moved": True} if exposure and exposure["was_heard"] else None
+                )
+                return {who: NO_AIM | {"exposure": heard}}
             case "ballad.wounded" if fact["wound"]["level"]:
                 effect, is_dead = fact["wound"]["effect"], self.figures[who].get("status") == "dead"
                 status = {"status": effect} if effect in ("down", "dead") and not is_dead else {}

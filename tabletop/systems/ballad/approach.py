@@ -28,7 +28,7 @@ def approach(position: Firefight, engager: Fighter, target: Fighter, so_far: Pat
     if are_adjacent(position, so_far.end, target.at) and (not so_far.length or will_do(so_far.end)):
         return so_far
     foes = [enemy.at for enemy in position.enemies(engager) if enemy is not target]
-    search = 2 * math.dist(so_far.end, target.at) + engager.stats.mob
+    search = 2 * position.distance(so_far.end, target) + engager.stats.mob
     for goal in filter(will_do, _spots(position, so_far.end, target.at, search)):
         leg = _round_bodies(position, terrain.remember(route, so_far.end, goal, search, True), foes)
         path = Path.through(so_far.start, [*so_far.points, *leg.points])

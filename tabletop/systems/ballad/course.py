@@ -1,6 +1,5 @@
 """Where a declared move will really go: its blockers and its landing."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -8,6 +7,7 @@ from tabletop.geometry.landing import first_touch, last_free, nearest_free
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.geometry.survey import SLACK, contacts, survey
 from tabletop.systems.ballad.limits import within_half_mob
+from tabletop.systems.ballad.sighting import wall_label
 from tabletop.systems.ballad.state import Fighter, Firefight, Swap
 
 
@@ -19,6 +19,9 @@ class Course:
     """How far along it the base fits."""
     landing: Point
     obstacle: str | None = None
+    """The wall or door that cuts the move short, in words."""
+    blocker: str | None = None
+    """The figure that does."""
 
 
 def course(position: Firefight, mover: Fighter) -> Course:
@@ -27,9 +30,12 @@ def course(position: Firefight, mover: Fighter) -> Course:
         return Course(0.0, 0.0, mover.at)
     if plan.stopped:
         return landing(position, mover, plan.gone)
-    stops = [*_walls_in_the_way(position, mover), *_enemies_in_the_way(position, mover)]
-    reach, obstacle = min(stops, default=(plan.path.length, None))
-    return landing(position, mover, reach, obstacle)
+    stops: list[tuple[float, str | None, str | None]] = [
+        *((at, None, name) for at, name in sorted(_enemies_in_the_way(position, mover))),
+        *((at, wall, None) for at, wall in sorted(_walls_in_the_way(position, mover))),
+    ]
+    first = min(stops, key=lambda stop: stop[0], default=(plan.path.length, None, None))
+    return landing(position, mover, *first)
 
 
 def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[float, str]]:
@@ -46,7 +52,8 @@ def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[flo
     ]
     for distance, number in [*stops, *([surveyed.stop] if surveyed.stop else [])]:
         if distance >= plan.gone - SLACK:
-            yield max(plan.gone, distance - SLACK), f"the {terrain.walls[number].label}"
+            label = wall_label(terrain, position.secret_doors, number)
+            yield max(plan.gone, distance - SLACK), f"the {label}"
 
 
 def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[float, str]]:
@@ -64,7 +71,10 @@ def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[f
         else:
             continue
         # An enemy who means to land where the mover already is cannot pin it there.
-        if exceeds(base, distance := math.dist(spot, mover.at)) or distance > rest.length + base:
+        if (
+            exceeds(base, distance := position.distance(spot, mover))
+            or distance > rest.length + base
+        ):
             continue
         if (touch := first_touch(rest, spot, base)) is not None:
             yield plan.gone + touch, enemy.name
@@ -81,7 +91,11 @@ def taken_spots(position: Firefight, mover: Fighter) -> dict[str, Point]:
 
 
 def landing(
-    position: Firefight, mover: Fighter, reach: float, obstacle: str | None = None
+    position: Firefight,
+    mover: Fighter,
+    reach: float,
+    obstacle: str | None = None,
+    blocker: str | None = None,
 ) -> Course:
     """The last free point of the path up to `reach`, or else the nearest free point."""
     terrain, path = position.terrain, mover.plan.path.part(0, reach)
@@ -96,13 +110,17 @@ def landing(
     spots = list(others.values())
     end = last_free(terrain, path, spots)
     if end is not None and not exceeds(path.length, end):
-        return Course(reach, reach, path.end, obstacle)
+        return Course(reach, reach, path.end, obstacle, blocker)
     base = terrain.measures.base
-    crowding = (name for name, spot in others.items() if math.dist(spot, path.end) < base)
-    obstacle = obstacle or next(crowding, "a wall")
+    crowding = (name for name, spot in others.items() if position.distance(spot, path.end) < base)
+    if not (obstacle or blocker):
+        blocker = next(crowding, None)
+        obstacle = None if blocker else "a wall"
     if end is not None:
-        return Course(reach, end, path.at(end), obstacle)
-    return Course(reach, reach, nearest_free(terrain, path.end, spots) or path.end, obstacle)
+        return Course(reach, end, path.at(end), obstacle, blocker)
+    return Course(
+        reach, reach, nearest_free(terrain, path.end, spots) or path.end, obstacle, blocker
+    )
 
 
 def why_no_swap(position: Firefight, name: str) -> str | None:

@@ -51,7 +51,7 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
     """The best first. One that turns out to be illegal is passed over."""
     base = BalladOrder(figure=me.name, stance="prone" if known.useless(me, "leg") else "standing")
     can_shoot = best_pool(known, me) > known.rules.shooting.base_rs
-    enemies = sorted(known.enemies(me), key=lambda enemy: math.dist(enemy.at, me.at))
+    enemies = sorted(known.enemies(me), key=lambda enemy: known.distance(enemy, me))
     viewer = known.body(me.at, "prone" if base.stance == "prone" else "standing")
     in_sight = [enemy for enemy in enemies if known.sight(viewer, enemy).is_detected][
         :TARGETS_WEIGHED
@@ -67,7 +67,7 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
     if me.bleeding and not in_sight:
         yield altered(base, action="first aid")
     goal = objective_for(known, me) or (enemies[0].at if enemies else search)
-    may_advance = style != "hold" and math.dist(goal, me.at) > 1
+    may_advance = style != "hold" and known.distance(goal, me) > 1
     if may_advance and (style == "rush" or not can_shoot):
         yield _towards(known, altered(base, stance="sprinting"), goal)
     if in_sight and can_shoot:
@@ -119,9 +119,9 @@ def _towards(known: Firefight, base: BalladOrder, goal: Point) -> BalladOrder:
 
 def _search(position: Firefight, me: Fighter) -> Point:
     """Where a shot was heard, or else the far side of the map, then one part after another."""
-    heard = [spot for spot in position.heard if math.dist(spot, me.at) > 2]
+    heard = [spot for spot in position.heard if position.distance(spot, me) > 2]
     if heard:
-        return min(heard, key=lambda spot: math.dist(spot, me.at))
+        return min(heard, key=lambda spot: position.distance(spot, me))
     return search_spot(position, me, PHASES_SEARCHED)
 
 

@@ -56,7 +56,7 @@ def close_in(referee: Umpire, name: str) -> None:
     if engager.plan.stopped or not engager.is_fighting:
         move(referee, name)
     elif not target.is_fighting:
-        referee.record(HeldAction(name, f"{target.name} is already out of the fight.", target.name))
+        referee.record(HeldAction(name, "is already out of the fight.", target.name))
         referee.record(Landed(name, 0.0))
     elif escapes(referee, name, target.name):
         move(referee, name)

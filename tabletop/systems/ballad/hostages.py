@@ -10,26 +10,27 @@ from tabletop.geometry.survey import survey
 from tabletop.systems.ballad.course import taken_spots
 from tabletop.systems.ballad.facts import Displaced, Grabbed, HeldAction, Released
 from tabletop.systems.ballad.limits import are_adjacent
-from tabletop.systems.ballad.reactions import Way, ask
+from tabletop.systems.ballad.questions import Way, ask, name_for
 from tabletop.systems.ballad.rolls import adr_test
 from tabletop.systems.ballad.sighting import facing
 from tabletop.systems.ballad.state import Fighter, Firefight, Umpire
-from tabletop.text import percent
+from tabletop.text import capital, percent
 
 NUDGE = 0.001
 """Yards by which a hostage may be off its place without being hauled back to it."""
 
 
 def why_no_grab(position: Firefight, taker: Fighter, victim: Fighter) -> str | None:
+    """Why the victim cannot be grabbed, in words that follow its name. None if it can."""
     if (
         not victim.takes_room
         or victim.withdrawn == "held"
         or victim.hostage
         or position.foes(victim)
     ):
-        return f"{victim.name} cannot be taken hold of."
+        return "cannot be taken hold of."
     if not are_adjacent(position, taker.at, victim.at):
-        return f"{victim.name} is not adjacent to {taker.name}."
+        return f"is not adjacent to {taker.name}."
     return None
 
 
@@ -50,7 +51,8 @@ def grab(referee: Umpire, name: str, target: str) -> None:
     if victim.side == taker.side or not victim.is_fighting:
         give_in(referee)
     else:
-        who = "Someone unseen" if position.is_hidden(name) else name
+        who = name_for(position, target, name)
+        who = who if who == name else capital(who)
         note = (
             f"{who} wins the ADR test {percent(odds(resist, position).get(True, 0))} of the time."
         )
@@ -69,7 +71,7 @@ def drag_along(referee: Umpire, name: str) -> None:
     ahead = holder.at[0] + base * math.cos(angle), holder.at[1] + base * math.sin(angle)
     wanted = survey(terrain, Path.through(holder.at, [ahead]), may_climb=False).within(base).end
     others = [holder.at, *taken_spots(position, hostage).values()]
-    if (spot := nearest_free(terrain, wanted, others)) and math.dist(spot, hostage.at) > NUDGE:
+    if (spot := nearest_free(terrain, wanted, others)) and position.distance(spot, hostage) > NUDGE:
         referee.record(Displaced(hostage.name, Path.through(hostage.at, [spot]), name, "hostage"))
 
 

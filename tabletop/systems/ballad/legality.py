@@ -200,10 +200,9 @@ def passing_objections(position: Firefight, plan: Plan) -> Iterator[str]:
 
 def _why_not_at(position: Firefight, plan: Plan, target: Fighter) -> str | None:
     action, fighter = plan.order.action, position[plan.order.figure]
-    if action == "first aid":
-        return why_no_aid(position, fighter, target)
-    if action == "take hostage":
-        return why_no_grab(position, fighter, target)
+    if action in ("first aid", "take hostage"):
+        why = (why_no_aid if action == "first aid" else why_no_grab)(position, fighter, target)
+        return why and f"{target.name} {why}"
     if action not in TARGETED or target.side == fighter.side:
         return None
     if not target.is_fighting:

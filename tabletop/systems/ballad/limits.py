@@ -1,7 +1,5 @@
 """How far a figure may move, and when it may act."""
 
-import math
-
 from tabletop.engine.dice import Modifier
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
@@ -30,7 +28,7 @@ def within_third_of_mob(fighter: Fighter, distance: float) -> bool:
 def are_adjacent(position: Firefight, one: Point, other: Point) -> bool:
     """Near enough to touch, with nothing between them that could not be reached over."""
     terrain = position.terrain
-    if not reaches(position.rules.movement.adjacent, math.dist(one, other)):
+    if not reaches(position.rules.movement.adjacent, position.distance(one, other)):
         return False
     between = terrain.barriers.touching(Path.through(one, [other]).shape)
     return all(terrain.is_climbable(terrain.walls[pane.wall]) for pane in between)

@@ -41,7 +41,7 @@ def move(referee: Umpire, name: str) -> None:
         )
     else:
         _walk(referee, name, way.end, way.landing)
-        referee.record(Landed(name, way.reach, way.obstacle))
+        referee.record(Landed(name, way.reach, way.obstacle, way.blocker))
     plan = referee.state[name].plan
     if plan.stopped:
         return

@@ -1,7 +1,5 @@
 """From an order to a plan."""
 
-import math
-
 from tabletop.board.scenario import Stance
 from tabletop.geometry.landing import first_touch
 from tabletop.geometry.paths import Path
@@ -82,7 +80,7 @@ def _path(
         return approach(position, fighter, target, path) or path
     for ally in (position[name] for name in order.swap if name in position.figures):
         # To end on an ally's base is to take its very place.
-        if exceeds(position.terrain.measures.base, math.dist(path.end, ally.at)):
+        if exceeds(position.terrain.measures.base, position.distance(path.end, ally)):
             return Path.through(fighter.at, [*path.points[:-1], ally.at])
     return path
 

@@ -88,13 +88,13 @@ def fight_on(referee: Umpire, order: BalladOrder) -> None:
         referee.record(Lapsed(fighter.name, (reason,)))
         return
     manoeuvres = Manoeuvres(surrender=True) if order.action == "surrender" else order.manoeuvres
-    order = replace(order, action="fight", stance=fighter.stance, manoeuvres=manoeuvres)
     plan = Plan(
-        order,
+        replace(order, action="fight", target=None, stance=fighter.stance, manoeuvres=manoeuvres),
         fighter.stance,
         Path((fighter.at,)),
         progress="done",
         facing=referee.state.facing(fighter),
+        wished_target=order.target,
     )
     referee.record(Declared(plan) if fighter.declared is None else Wished(plan))
 
@@ -171,8 +171,8 @@ def take_action(referee: Umpire, name: str) -> None:
         referee.record(Withdrew(name, "surrendered"))
     elif not plan.acts or action == "covering fire":
         return
-    elif reason := _why_overtaken(position, fighter):
-        referee.record(HeldAction(name, reason, plan.order.target))
+    elif held := _overtaken(position, fighter):
+        referee.record(held)
         if plan.closes:
             referee.record(Landed(name, 0.0))
     elif plan.closes:
@@ -191,15 +191,16 @@ def take_action(referee: Umpire, name: str) -> None:
         referee.record(Released(name, fighter.hostage, by_choice=True))
 
 
-def _why_overtaken(position: Firefight, fighter: Fighter) -> str | None:
-    plan = fighter.plan
+def _overtaken(position: Firefight, fighter: Fighter) -> HeldAction | None:
+    """The fact that an Action is not taken, if events since its declaration have ruled it out."""
+    name, plan, target = fighter.name, fighter.plan, fighter.plan.order.target
     if position.foes(fighter):
-        return f"{fighter.name} is engaged."
-    if (plan.shot or plan.closes) and not position[plan.order.target or ""].is_fighting:
-        return f"{plan.order.target} is already out of the fight."
+        return HeldAction(name, f"{name} is engaged.")
+    if (plan.shot or plan.closes) and not position[target or ""].is_fighting:
+        return HeldAction(name, "is already out of the fight.", target)
     if plan.shot and plan.shot.cover.grade == "full":
-        return f"{plan.order.target} is out of sight."
-    return next(action_objections(position, plan), None)
+        return HeldAction(name, "is out of sight.", target)
+    return next((HeldAction(name, reason) for reason in action_objections(position, plan)), None)
 
 
 def end_phase(referee: Umpire) -> None:

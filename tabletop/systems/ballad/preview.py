@@ -134,8 +134,8 @@ def _move_marks(
             yield Trail(plan.path.part(way.end, plan.path.length).points, mover.side, "cut")
         yield Ghost(way.landing, mover.side)
         yield Tag(way.landing, label, "good")
-        if way.obstacle:
-            yield Tag(plan.path.end, f"{way.obstacle} is in the way", "warning")
+        if in_the_way := way.obstacle or way.blocker:
+            yield Tag(plan.path.end, f"{in_the_way} is in the way", "warning")
     yield from _pause_marks(position, mover, way)
 
 

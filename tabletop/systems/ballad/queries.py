@@ -1,6 +1,5 @@
 """The answers that the command line and programs get. Their keys are a public interface."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -144,7 +143,7 @@ def _turn_orders(
         <= measures.body_width + measures.lean
         or "taking a bullet" in _order_of(position, orders, other.name).react
     ]
-    tied.sort(key=lambda other: (other.name != target, math.dist(other.at, shooter.at)))
+    tied.sort(key=lambda other: (other.name != target, position.distance(other, shooter)))
     names = [other.name for other in tied[: MOST_TIED + 1]]
     for shuffled in permutations(names):
         places = dict(zip(names, shuffled, strict=True))

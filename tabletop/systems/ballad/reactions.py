@@ -1,16 +1,15 @@
 """The choices that come up while a figure moves, each with the odds of its answers."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
 from tabletop.engine.dice import Modifier
 from tabletop.engine.odds import chance, odds
-from tabletop.engine.referee import Choice, Option
-from tabletop.geometry.blinds import is_walled_off
+from tabletop.engine.referee import Option
 from tabletop.geometry.plane import reaches
+from tabletop.memo import altered
 from tabletop.systems.ballad.aiming import aim, reload
 from tabletop.systems.ballad.defences import dives_for_cover
 from tabletop.systems.ballad.facts import Halted, HeldAction, Met, Suppressing
@@ -19,66 +18,26 @@ from tabletop.systems.ballad.limits import may_react
 from tabletop.systems.ballad.orders import cost_so_far
 from tabletop.systems.ballad.pauses import shots_at, shots_to_come
 from tabletop.systems.ballad.phrases import shot_words
+from tabletop.systems.ballad.questions import Way, ask, declining, known_by, name_for
 from tabletop.systems.ballad.shielding import could_shield, may_make_certain, volunteer
 from tabletop.systems.ballad.shooting import Result, shoot
 from tabletop.systems.ballad.sighting import terms_now
-from tabletop.systems.ballad.state import Fighter, Firefight, Reaction, Shot, Umpire
-from tabletop.systems.ballad.watching import Interruption, in_beaten_zone, is_covering
+from tabletop.systems.ballad.state import Fighter, Firefight, Shot, Umpire
+from tabletop.systems.ballad.watching import Interruption, eyes, in_beaten_zone, is_covering
 from tabletop.text import percent
 
-WORTH_A_ROUND = 0.1
-"""The chance of striking for which a doctrine spends an Action on a reaction."""
 MOST_TARGETS = 6
 
 
-@dataclass(frozen=True)
-class Way:
-    option: Option
-    take: Callable[[Umpire], object]
-    worth: Fraction = Fraction(0)
-
-
-def ask(
-    referee: Umpire,
-    who: str,
-    key: Reaction,
-    prompt: str,
-    no: Way,
-    ways: Sequence[Way],
-    about: str | None = None,
-) -> None:
-    order = referee.state[who].plan.order
-    ways = sorted(ways, key=lambda way: -way.worth)
-    best = ways[0].option.key
-    choice = Choice(
-        who,
-        key,
-        prompt,
-        tuple(way.option for way in (no, *ways)),
-        ordered=best if key in (*order.react, order.action) else None,
-        advice=best if ways[0].worth >= WORTH_A_ROUND else no.option.key,
-        is_reaction=key != order.action,
-        about=about,
-    )
-    chosen = referee.choose(choice)
-    next(way for way in (no, *ways) if way.option.key == chosen).take(referee)
-
-
-def declining(label: str, note: str = "") -> Way:
-    return Way(Option("no", label, note), lambda referee: None)
-
-
-def _firing(position: Firefight, shot: Shot, label: str) -> Way:
-    side = position[shot.shooter].side
-    known = (
-        b
-        for b in shot.bystanders
-        if position[b.name].side == side or not position.is_hidden(b.name)
-    )
-    shown = replace(shot, bystanders=tuple(known))
-    risk = forecast(position, shown).struck(shot.target)
-    note = f"{percent(risk)} to strike: {shot_words(shown)}."
-    return Way(Option(f"shoot {shot.target}", label, note), partial(shoot, shot=shot), risk)
+def _firing(position: Firefight, shot: Shot, label: str) -> list[Way]:
+    """The option of taking a shot, with its odds. There is none if the target is not known."""
+    known = known_by(position, shot.shooter)
+    if shot.target not in known.figures:
+        return []
+    seen = terms_now(known, known[shot.shooter], known[shot.target], shot.kind)
+    risk = forecast(known, altered(seen, penalty=shot.penalty)).struck(shot.target)
+    note = f"{percent(risk)} to strike: {shot_words(seen)}."
+    return [Way(Option(f"shoot {shot.target}", label, note), partial(shoot, shot=shot), risk)]
 
 
 def _reloading(fighter: Fighter, label: str) -> list[Way]:
@@ -119,10 +78,11 @@ def _offer_covering_fire(referee: Umpire, watcher: str, mover: str) -> None:
     is_implied = position[watcher].plan.order.action != "covering fire"
     if is_implied and not (shot.melee or forecast(position, shot).hit):
         return
-    held = HeldAction(watcher, f"{mover} is let pass.", mover)
+    held = HeldAction(watcher, "is let pass.", mover)
     no = Way(Option("no", "Hold fire", "The Action is kept."), lambda referee: referee.record(held))
     prompt = f"{mover} comes into {watcher}’s sights. Give Covering Fire?"
-    ask(referee, watcher, "covering fire", prompt, no, [_firing(position, shot, "Fire")], mover)
+    if ways := _firing(position, shot, "Fire"):
+        ask(referee, watcher, "covering fire", prompt, no, ways, mover)
 
 
 def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
@@ -136,8 +96,8 @@ def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
     ways = [Way(Option("halt", "Halt"), lambda referee: None)]
     if may_react(position, mover):
         shot = terms_now(position, mover, position[enemy], "sudden")
-        if shot.cover.grade != "full":
-            ways += [_firing(position, shot, f"Halt and shoot {enemy}")] if mover.ammo else []
+        if shot.cover.grade != "full" and enemy in known_by(position, name).figures:
+            ways += _firing(position, shot, f"Halt and shoot {enemy}") if mover.ammo else []
             ways.append(Way(Option("aim", f"Halt and aim at {enemy}"), partial(aim, shot=shot)))
         ways += _reloading(mover, "Halt and reload")
 
@@ -147,7 +107,8 @@ def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
 
     ways = [replace(way, take=partial(halt_and, way)) for way in ways]
     no = declining("Go on", f"{left:.1f} yd of the move are left.")
-    ask(referee, name, "halting", f"{name} comes upon {enemy}. Halt?", no, ways, enemy)
+    prompt = f"{name} comes upon {name_for(position, name, enemy)}. Halt?"
+    ask(referee, name, "halting", prompt, no, ways, enemy)
 
 
 def offer_an_opportunity(referee: Umpire, name: str) -> None:
@@ -160,15 +121,16 @@ def offer_an_opportunity(referee: Umpire, name: str) -> None:
     if any(dives_for_cover(position, shot) for shot in shots_at(position, mover)):
         return
     ways: list[Way] = []
-    for enemy in sorted(position.enemies(mover), key=lambda enemy: math.dist(enemy.at, mover.at)):
-        if position.is_hidden(enemy.name) or is_walled_off(position.terrain, enemy.at, mover.at):
+    for enemy in sorted(position.enemies(mover), key=partial(position.distance, mover)):
+        is_overruled = (name, enemy.name) in position.rulings
+        if not (is_overruled or position.sight(eyes(position, mover), enemy).is_detected):
             continue
         foreseen = enemy.name not in plan.unseen
         if mover.ammo and len(ways) < MOST_TARGETS and (foreseen or plan.order.mode == "cautious"):
             penalty = Modifier(-reactions.opportunity_penalty * foreseen, "not declared")
             shot = replace(terms_now(position, mover, enemy, "sudden"), penalty=penalty)
             if shot.cover.grade != "full":
-                ways.append(_firing(position, shot, f"Shoot {enemy.name}"))
+                ways += _firing(position, shot, f"Shoot {enemy.name}")
     ways = [way for way in ways if way.worth]
     if ways or mover.ammo <= mover.gun.rounds / 2:
         ways += _reloading(mover, "Reload")
@@ -180,15 +142,18 @@ def offer_an_opportunity(referee: Umpire, name: str) -> None:
 def offer_to_take_a_bullet(referee: Umpire, name: str) -> None:
     position = referee.state
     for shot in shots_to_come(position) if position[name].plan.is_hasty else ():
-        if not position.is_hidden(shot.shooter) and could_shield(position, position[name], shot):
+        if could_shield(position, position[name], shot):
             _offer_to_shield(referee, name, shot)
 
 
 def _offer_to_shield(referee: Umpire, name: str, shot: Shot) -> None:
-    position = referee.state
+    known = known_by(referee.state, name)
+    seen = known[shot.shooter].plan.shot if shot.shooter in known.figures else None
+    if seen is None:
+        return
 
     def risks(rule: Callable[[Umpire], Shot]) -> str:
-        results = odds(lambda referee: shoot(referee, rule(referee)), position)
+        results = odds(lambda referee: shoot(referee, rule(referee)), known)
         return (
             ", ".join(
                 f"{who} struck {percent(chance(results, _strikes(who)))}"
@@ -198,15 +163,15 @@ def _offer_to_shield(referee: Umpire, name: str, shot: Shot) -> None:
         )
 
     def way(key: str, label: str, with_test: bool) -> Way:
-        step_in = partial(volunteer, name=name, shot=shot, with_test=with_test)
-        return Way(Option(key, label, risks(step_in)), step_in)
+        step_in = partial(volunteer, name=name, with_test=with_test)
+        return Way(
+            Option(key, label, risks(partial(step_in, shot=seen))), partial(step_in, shot=shot)
+        )
 
-    ways = (
-        [way("test", "Step in, with an ADR test", True)] if may_make_certain(position[name]) else []
-    )
+    ways = [way("test", "Step in, with an ADR test", True)] if may_make_certain(known[name]) else []
     ways.append(way("yes", "Step in", False))
     prompt = f"{name} is between {shot.shooter} and {shot.target}. Take the bullet?"
-    ask(referee, name, "taking a bullet", prompt, declining("No", risks(lambda _: shot)), ways)
+    ask(referee, name, "taking a bullet", prompt, declining("No", risks(lambda _: seen)), ways)
 
 
 def _strikes(name: str) -> Callable[[Result], bool]:

@@ -1,6 +1,5 @@
 """The referee's last word: overruling a shot, editing or moving a figure, and adding one."""
 
-import math
 from dataclasses import replace
 from functools import partial
 from typing import Any, get_args
@@ -188,7 +187,7 @@ def relocate(referee: Umpire, name: str, at: Point) -> None:
     if spot != figure.at:
         referee.record(Displaced(name, Path.through(figure.at, [spot]), None, "referee"))
         near = position.rules.melee.linked_within
-        far = (foe for foe in figure.engaged if math.dist(position[foe].at, spot) > near)
+        far = (foe for foe in figure.engaged if position.distance(position[foe], spot) > near)
         link(referee, [(name, foe) for foe in far], linked=False)
         drag_along(referee, name)
 

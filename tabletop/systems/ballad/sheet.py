@@ -7,6 +7,7 @@ from typing import ClassVar
 from tabletop.board.scenario import Sheet
 from tabletop.errors import BadInput
 from tabletop.secrecy import (
+    Own,
     Who,
 )
 from tabletop.systems.ballad.melee.model import Perk
@@ -70,7 +71,7 @@ class BalladSheet(Sheet):
     melee_weapon: str | None = None
     second_weapon: str | None = None
     shield: bool = False
-    perks: tuple[Perk, ...] = ()
+    perks: Own[tuple[Perk, ...]] = ()
     engaged: tuple[Who, ...] = ()
     armour: Number | str | dict[str, Number | str] | None = None
 

@@ -13,6 +13,7 @@ from tabletop.systems.ballad.course import intended_landing
 from tabletop.systems.ballad.defences import defence
 from tabletop.systems.ballad.facts import Fired, InTheLine, Strayed, StruckWall
 from tabletop.systems.ballad.limits import movement_penalty
+from tabletop.systems.ballad.questions import name_for
 from tabletop.systems.ballad.rolls import dice_in, even_chance, hurt
 from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shield, Shot, Umpire, posture
 from tabletop.systems.ballad.wounds import Blow, strike
@@ -71,6 +72,12 @@ def shoot(referee: Umpire, shot: Shot) -> Result:
     if dice := dice_in(pool):
         needed = stack(*needed, referee.settle(defence, shot))
     note = f"The shot at {shot.target} needs {total(needed)}."
+    # Only a burst can fall on a figure that the shooter's side has never seen.
+    if (
+        shot.kind == "suppressive"
+        and name_for(referee.state, shot.shooter, shot.target) != shot.target
+    ):
+        note = "The burst falls on someone unseen."
     successes = referee.roll(Dice(shooter.name, "to hit", dice, tn=shooter.gun.tn, note=note))
     hits = successes >= total(needed) and total(pool) > 0
     fired = Fired(shot, pool, needed, successes, hits, shooter.ammo - (shot.kind != "suppressive"))
@@ -90,12 +97,9 @@ def _miss_into_melee(referee: Umpire, shot: Shot, by: int, pool: int) -> tuple[B
     if not even_chance(referee, shot.shooter, "for a stray bullet"):
         referee.record(Strayed(shot.shooter, None))
         return ()
-    lot = Dice(
-        shot.shooter,
-        "for who is hit",
-        sides=len(others),
-        note=", ".join(f"{n} {name}" for n, name in enumerate(others, 1)),
-    )
+    names = (name_for(referee.state, shot.shooter, name) for name in others)
+    note = ", ".join(f"{n} {name}" for n, name in enumerate(names, 1))
+    lot = Dice(shot.shooter, "for who is hit", sides=len(others), note=note)
     victim = others[referee.roll(lot) - 1 if len(others) > 1 else 0]
     referee.record(Strayed(shot.shooter, victim))
     return _stray(referee, shot, victim, pool)
@@ -177,7 +181,7 @@ def _stray(
     """
     position, shooter = referee.state, shot.shooter
     gun, stats = position[shooter].gun, position[victim].stats
-    note = f"The bullet strikes {'someone unseen' if position.is_hidden(victim) else victim}."
+    note = f"The bullet strikes {name_for(position, shooter, victim)}."
     face = referee.roll(Dice(shooter, "for a new location", note=note))
     part = position.terrain.measures.location(face)
     margin = referee.roll(

@@ -25,7 +25,9 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     """From where the figures stand at this moment."""
     sight = position.sight(position.body(shooter.at, stance), target)
     terrain, body, seen = position.terrain, sight.target, sight.view
-    cover, walls = terrain.remember(_cover, sight.viewer, body, sight.exposed_eyes)
+    cover, walls = terrain.remember(
+        _cover, sight.viewer, body, sight.exposed_eyes, position.secret_doors
+    )
     hostage = _hostage_in_front(position, shooter, target)
     others = {
         other.name: position.body_of(other)
@@ -37,14 +39,15 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     in_the_line = bystanders(terrain, seen.eye, body, others)
     if hostage:
         in_the_line += (Bystander(hostage, _as_ruled(terrain.measures, "three-quarters")),)
-    gun = shooter.stats.gun
-    band = math.floor((math.dist(shooter.at, target.at) + TOLERANCE) / gun.band) if gun else 0
+    gun, distance = shooter.stats.gun, position.distance(shooter, target)
+    band = math.floor((distance + TOLERANCE) / gun.band) if gun else 0
     shot = Shot(
         *(shooter.name, target.name, shooter.at, seen.eye, body, band, cover, walls, in_the_line),
         shares=seen.silhouette.shares,
         measured=seen.silhouette.grade,
         melee=tuple(position.bout(target)[1:]),
         hostage=hostage,
+        distance=distance,
     )
     ruling = position.rulings.get((shooter.name, target.name))
     return overruled(terrain.measures, shot, ruling) if ruling else shot
@@ -87,15 +90,26 @@ def overruled(measures: Measures, shot: Shot, ruling: Ruling) -> Shot:
 
 
 def _cover(
-    terrain: Terrain, viewer: Body, target: Body, firing_eyes: tuple[Eye, ...]
+    terrain: Terrain,
+    viewer: Body,
+    target: Body,
+    firing_eyes: tuple[Eye, ...],
+    secret_doors: frozenset[int],
 ) -> tuple[Cover, tuple[Obstruction, ...]]:
     seen = Sight(terrain, viewer, target, firing_eyes).view
     cover, obstructions = seen.cover, []
     for face in cover.locations if cover.grade != "full" else ():
-        walls = [terrain.walls[number] for number in seen.silhouette.walls_over(face)]
+        numbers = list(seen.silhouette.walls_over(face))
+        walls = [terrain.walls[number] for number in numbers]
         soft = [wall.armour for wall in walls if wall.armour is not None]
-        label = listed(dict.fromkeys(wall.label for wall in walls))
+        label = listed(dict.fromkeys(wall_label(terrain, secret_doors, n) for n in numbers))
         obstructions.append(
             Obstruction(face, label, sum(soft) if len(soft) == len(walls) else None)
         )
     return cover, tuple(obstructions)
+
+
+def wall_label(terrain: Terrain, secret_doors: frozenset[int], number: int) -> str:
+    """What the log calls a wall. A secret door is a wall for as long as it is shut."""
+    wall = terrain.walls[number]
+    return "wall" if number in secret_doors and not wall.open else wall.label

@@ -1,6 +1,5 @@
 """A firefight at one moment: its figures, and what they have declared."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
@@ -23,7 +22,7 @@ from tabletop.secrecy import (
     WallNumber,
     Who,
 )
-from tabletop.systems.ballad.melee.model import Duel, Manoeuvres, Orientation, Round
+from tabletop.systems.ballad.melee.model import Duel, Manoeuvres, Orientation, Perk, Round
 from tabletop.systems.ballad.sheet import BalladSheet, Stats
 from tabletop.systems.ballad.tables import PHASES, Effect, Gun, Tables
 
@@ -148,10 +147,7 @@ class Shot:
     kind: ShotKind = "declared"
     penalty: Modifier | None = None
     ruling: Ruling | None = field(default=None, hash=False)
-
-    @property
-    def distance(self) -> float:
-        return math.dist(self.origin, self.body.at)
+    distance: float = field(kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -196,6 +192,8 @@ class Plan:
     spent: Open[bool] = False
     """It has taken this phase's Action."""
     defended: Open[bool] = False
+    wished_target: Own[Who | None] = None
+    """Whom an engaged figure's written order would have it target."""
 
     @property
     def doors(self) -> list[Chore]:
@@ -307,6 +305,11 @@ class Fighter(Figure):
     def gun(self) -> Gun:
         assert self.stats.gun is not None
         return self.stats.gun
+
+    @property
+    def perks(self) -> tuple[Perk, ...]:
+        """Its perks, or in an enemy's position those that it has shown."""
+        return self.sheet.perks or self.duel.shown_perks
 
     @property
     def initiative(self) -> int:

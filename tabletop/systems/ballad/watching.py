@@ -34,7 +34,7 @@ def is_covering(position: Firefight, watcher: Fighter) -> bool:
     return wants_to and may_react(position, watcher) and watcher.ammo > 0
 
 
-def _eyes(position: Firefight, fighter: Fighter) -> Body:
+def eyes(position: Firefight, fighter: Fighter) -> Body:
     return position.body(fighter.at, posture(fighter.stance, fighter.plan.moves))
 
 
@@ -66,7 +66,7 @@ def watched_by(position: Firefight, mover: Fighter) -> set[str]:
         watcher.name
         for watcher in _watchers(position, mover)
         if _arc(position, watcher, Path((mover.at,)))
-        and position.terrain.remember(look, _eyes(position, watcher), body).grade != "full"
+        and position.terrain.remember(look, eyes(position, watcher), body).grade != "full"
     }
 
 
@@ -86,7 +86,7 @@ def comes_into_sight(
 ) -> float | None:
     """Whichever way the watcher faces."""
     body, spans = position.body(path.start, posture(mover.plan.stance, True)), ((0, path.length),)
-    return position.terrain.remember(_seen_from, _eyes(position, watcher), body, path, spans, False)
+    return position.terrain.remember(_seen_from, eyes(position, watcher), body, path, spans, False)
 
 
 def _comes_upon(terrain: Terrain, mover: Body, enemy: Body, path: Path) -> float | None:
@@ -121,7 +121,7 @@ def enters_beaten_zone(
 
 def is_in_beaten_zone(position: Firefight, gunner: Fighter, other: Fighter) -> bool:
     centre, radius = gunner.plan.order.at, position.rules.suppression.radius + EDGE
-    if centre is None or math.dist(other.at, centre) > radius:
+    if centre is None or position.distance(other, centre) > radius:
         return False
     is_at_risk = other.takes_room and other.name not in (gunner.name, gunner.hostage)
     return is_at_risk and position.sight(firing_body(position, gunner), other).is_detected
@@ -160,7 +160,7 @@ def _interruptions(
     body = position.body(rest.start, posture(plan.stance, True))
     for watcher in _watchers(position, mover):
         spans, before = tuple(_arc(position, watcher, rest)), watcher.name in already_seen
-        at = terrain.remember(_seen_from, _eyes(position, watcher), body, rest, spans, before)
+        at = terrain.remember(_seen_from, eyes(position, watcher), body, rest, spans, before)
         if at is not None:
             yield Interruption(plan.gone + at, "covering", watcher.name)
     for gunner in position.fighting():

@@ -81,10 +81,11 @@ def bleed(referee: Umpire, name: str) -> None:
 
 
 def why_no_aid(position: Firefight, medic: Fighter, patient: Fighter) -> str | None:
+    """Why the patient cannot be given First Aid, in words that follow its name. None if it can."""
     if patient.status == "dead" or patient.withdrawn == "left" or not patient.bleeding:
-        return f"{patient.name} has no bleeding to stop."
+        return "has no bleeding to stop."
     if not are_adjacent(position, medic.at, patient.at):
-        return f"{patient.name} is not adjacent to {medic.name}."
+        return f"is not adjacent to {medic.name}."
     return None
 
 
@@ -92,7 +93,7 @@ def first_aid(referee: Umpire, name: str, patient: str) -> None:
     """It stops the wound that bleeds most."""
     position = referee.state
     if reason := why_no_aid(position, position[name], position[patient]):
-        referee.record(HeldAction(name, reason))
+        referee.record(HeldAction(name, reason, patient))
     else:
         bleeds = [wound.bleed for wound in position[patient].wounds]
         referee.record(Bandaged(name, patient, bleeds.index(max(bleeds))))

@@ -26,7 +26,9 @@ class Shifted(Deed, Moved):  # type: ignore[misc]
 
     def decide(self, state: Firefight) -> Consequences:
         exposure = state[self.who].exposure
-        return {self.who: {"aim": None, "exposure": exposure and altered(exposure, has_moved=True)}}
+        # Enemies remember where a shot came from. They need never learn where it only aimed from.
+        heard = altered(exposure, has_moved=True) if exposure and exposure.was_heard else None
+        return {self.who: {"aim": None, "exposure": heard}}
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class SwapTried(Event, stored_as="ballad.swap-tried"):
     who: Who
     ally: Who
     refusal: str | None
+    """Why the swap failed, if it did. It names nobody but the ally."""
 
     def apply(self, state: Firefight) -> Firefight:
         return state.replanned(self.who, chores=state[self.who].plan.chores[1:])
@@ -113,7 +116,9 @@ class Landed(Event, stored_as="ballad.landed"):
     who: Who
     reach: float
     obstacle: str | None = None
-    """Who or what kept it from the end of its path."""
+    """The wall or door that kept it from the end of its path, such as "the gate"."""
+    blocker: Whoever | None = None
+    """The figure that did."""
 
     def apply(self, state: Firefight) -> Firefight:
         return state.replanned(self.who, progress="done", reach=self.reach, landing=None)

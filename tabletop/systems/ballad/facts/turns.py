@@ -92,8 +92,9 @@ class TurnBegan(Event, stored_as="ballad.turn-began"):
 class HeldAction(Remark, stored_as="ballad.held-action"):
     who: Who
     reason: str
+    """A sentence, or the words that follow the name of `about`. It names nobody but `who`."""
     about: Whoever | None = None
-    """Whoever else the reason may name."""
+    """The figure at which the Action was directed, if the reason lies with that figure."""
 
 
 @dataclass(frozen=True)

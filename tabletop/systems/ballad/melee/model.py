@@ -75,6 +75,8 @@ class Duel:
     """The foes whose longer weapons it has got past."""
     declared: Open[Manoeuvres | None] = None
     declared_with_initiative: Open[bool] = False
+    shown_perks: Open[tuple[Perk, ...]] = ()
+    """The perks that its enemies know of. With hidden Sentinels, none until it cuts in."""
 
     @property
     def manoeuvres(self) -> Manoeuvres:

@@ -107,7 +107,7 @@ def _contest(referee: Umpire, fighter: Fighter, foe: Fighter) -> None:
 def _is_poised(position: Firefight, sentinel: Fighter) -> bool:
     """It has the perk and initiative, and its target is about to strike someone else."""
     now, target = current(position), target_of(position, sentinel)
-    has_perk = {"sentinel", "lesser sentinel"} & set(sentinel.sheet.perks)
+    has_perk = {"sentinel", "lesser sentinel"} & set(sentinel.perks)
     is_ready = sentinel.name in now.queue and ("sentinel", sentinel.name) not in now.settled
     strikes = sentinel.duel.initiative and sentinel.duel.manoeuvres.attacks
     if not (has_perk and is_ready and strikes and target):
@@ -136,7 +136,7 @@ def _offer_to_strike_first(referee: Umpire, sentinel: Fighter, fighter: Fighter)
     ]
 
     def is_quicker(referee: Umpire) -> bool:
-        return "sentinel" in sentinel.sheet.perks or wins(referee, rolls[0], rolls[1])
+        return "sentinel" in sentinel.perks or wins(referee, rolls[0], rolls[1])
 
     note = f"It works {percent(odds(is_quicker, position).get(True, 0))} of the time."
     options = Option("no", "Wait for its own turn"), Option("yes", "Strike first", note)
@@ -147,4 +147,7 @@ def _offer_to_strike_first(referee: Umpire, sentinel: Fighter, fighter: Fighter)
         return
     winner = sentinel.name if is_quicker(referee) else fighter.name
     after = _to_the_front(current(position), settled, winner)
-    referee.record(Contested("sentinel", sentinel.name, fighter.name, winner, round=after))
+    shown = with_duel(sentinel, shown_perks=sentinel.perks)
+    referee.record(
+        Contested("sentinel", sentinel.name, fighter.name, winner, duels=shown, round=after)
+    )

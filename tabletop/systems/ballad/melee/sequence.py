@@ -127,13 +127,15 @@ def begin_round(referee: Umpire, names: tuple[str, ...]) -> None:
     neighbours = [
         (a.name, b.name)
         for a, b in combinations((position[name] for name in names), 2)
-        if a.side != b.side and reaches(near, math.dist(a.at, b.at))
+        if a.side != b.side and reaches(near, position.distance(a, b))
     ]
     link(referee, neighbours)
     pools, duels = {name: combat_pool(position[name]) for name in names}, {}
     for name, pool in pools.items():
         old = position[name].duel
         old = old if old.fought == position.phase - 1 else Duel()
+        if not position.rules.options.hidden_sentinels:
+            old = replace(old, shown_perks=position[name].perks)
         duels[name] = replace(
             old, fought=position.phase, pool=dice_in(pool), full_pool=dice_in(pool)
         )
@@ -195,6 +197,8 @@ def _step_out(referee: Umpire, name: str) -> None:
             paths.append(path)
 
     def room(path: Path) -> float:
-        return min((math.dist(path.end, foe.at) for foe in opponents(position, fighter)), default=0)
+        return min(
+            (position.distance(path.end, foe) for foe in opponents(position, fighter)), default=0
+        )
 
     referee.record(SteppedOut(name, max(paths, key=room, default=Path((fighter.at,)))))

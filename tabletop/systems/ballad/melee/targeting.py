@@ -37,7 +37,11 @@ ORIENTATIONS: dict[Orientation | None, str] = {
 def wishes(fighter: Fighter) -> list[BalladOrder]:
     """This phase's written order, and the one that brought it into the bout."""
     plans = fighter.declared, fighter.last_plan if fighter.duel.is_new else None
-    return [plan.order for plan in plans if plan]
+    return [
+        replace(plan.order, target=plan.wished_target or plan.order.target)
+        for plan in plans
+        if plan
+    ]
 
 
 def orient(referee: Umpire) -> None:
@@ -116,9 +120,7 @@ def _next_chooser(position: Firefight) -> tuple[Fighter, list[Fighter]] | None:
 
 def _candidates(position: Firefight, fighter: Fighter) -> list[Fighter]:
     near = targeters(position, fighter)
-    is_bound = (
-        position.rules.options.face_your_targeters and "free targeting" not in fighter.sheet.perks
-    )
+    is_bound = position.rules.options.face_your_targeters and "free targeting" not in fighter.perks
     if fighter.duel.orientation and not (near and is_bound):
         near = opponents(position, fighter)
     return [other for other in near if has_room(position, other)]

@@ -166,7 +166,7 @@ def _manoeuvred(fact: facts.Manoeuvred, before: Firefight) -> Line:
     text = f"{fact.who} will {manoeuvre_words(wanted)}."
     if not fighter.duel.pool:
         text = f"{fact.who} has no dice left."
-    is_sentinel = wanted.attacks and {"sentinel", "lesser sentinel"} & set(fighter.sheet.perks)
+    is_sentinel = wanted.attacks and {"sentinel", "lesser sentinel"} & set(fighter.perks)
     if is_sentinel and not before.rules.options.hidden_sentinels:
         text += f" {fact.who} is a Sentinel."
     paid = ", ".join(f"{cost.reason} {cost.value}" for cost in fact.costs)

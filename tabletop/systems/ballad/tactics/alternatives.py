@@ -1,6 +1,5 @@
 """The orders that a player most often weighs against the one being drafted."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -21,7 +20,7 @@ def alternatives(position: Firefight, order: BalladOrder) -> Iterator[Alternativ
         other = replace(order, mode="hasty" if order.mode == "cautious" else "cautious")
         yield Alternative(other.mode.title(), plotted(position, other, order.path))
     seen = (e for e in position.enemies(fighter) if position.sight(fighter, e).is_detected)
-    nearest = min(seen, key=lambda enemy: math.dist(enemy.at, fighter.at), default=None)
+    nearest = min(seen, key=lambda enemy: position.distance(enemy, fighter), default=None)
     target = order.target if order.action in ("shoot", "aim") else nearest and nearest.name
     if not (target and fighter.stats.gun):
         return

@@ -84,8 +84,8 @@ def _landed(fact: facts.Landed, before: Firefight) -> Line | None:
     mover = before[fact.who]
     if mover.plan.stopped and exceeds(mover.plan.path.length, mover.plan.gone):
         text = f"{fact.who} goes no further."
-    elif fact.obstacle:
-        text = f"{fact.who} stops short, for {fact.obstacle} is in the way."
+    elif fact.obstacle or fact.blocker is not None:
+        text = f"{fact.who} stops short, for {fact.obstacle or named(fact.blocker)} is in the way."
     else:
         return None
     return Line(text, fact.who, (), "Landing", (Ring(mover.at),))

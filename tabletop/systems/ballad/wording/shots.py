@@ -52,7 +52,9 @@ def _zigzagged(fact: facts.Zigzagged, before: Firefight) -> Line:
     else:
         text = f"{fact.who} fails to make a Moving Target for {fact.shooter}."
     details = (f"{fact.lateral} lateral segments against {fact.non_lateral} non-lateral.",)
-    marks = (Trail(mover.plan.path.points, mover.side),)
+    # In fog, the part that it has already run may have been out of the reader's sight.
+    path, start = mover.plan.path, mover.plan.gone if before.rules.fog else 0
+    marks = (Trail(path.part(start, path.length).points, mover.side),)
     return Line(text, fact.who, details, "Moving Target", marks)
 
 

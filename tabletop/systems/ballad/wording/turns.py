@@ -58,7 +58,8 @@ def _declared(fact: facts.Declared, before: Firefight) -> Line:
 
 @words.register
 def _held_action(fact: facts.HeldAction, before: Firefight) -> Line | None:
-    plan, reason = before[fact.who].plan, fact.reason
+    plan = before[fact.who].plan
+    reason = f"{fact.about} {fact.reason}" if fact.about else fact.reason
     if fact.about == UNSEEN:
         if plan.order.action not in TARGETED:
             return None

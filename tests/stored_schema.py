@@ -13,6 +13,7 @@ import types
 from collections.abc import Mapping
 from contextlib import closing
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -33,7 +34,11 @@ REQUIRED, OPTIONAL, IN_THE_TABLES = "required", "may be absent", "from the defau
 
 
 def systems():
-    return [system for system in SYSTEMS.values() if type(system).__module__.startswith("tabletop")]
+    return [system for system in SYSTEMS.values() if _package(system).startswith("tabletop")]
+
+
+def _package(system):
+    return ".".join(type(system.rules).__module__.split(".")[:3])
 
 
 def roots():
@@ -41,7 +46,7 @@ def roots():
     found = {"answer": Answer, "autosave": About}
     for system in systems():
         found[f"{system.name} scenario"] = transcripts.scenario_type(system)
-        found[f"{system.name} opening figure"] = system.figure
+        found[f"{system.name} opening figure"] = system.rules.figure
     facts = {name: kind for name, kind in FACTS.items() if kind.__module__.startswith("tabletop")}
     return found | {f"fact {name}": kind for name, kind in facts.items()}
 
@@ -155,12 +160,12 @@ def _limits(annotation):
 def _default_tables(kind):
     if not (isinstance(kind, type) and issubclass(kind, Rulebook)):
         return None
-    return next(default_tables(system) for system in systems() if system.rulebook is kind)
+    return next(default_tables(system) for system in systems() if system.rules.rulebook is kind)
 
 
 def keys(system):
     """Returns the keys of a system's rolls and questions, with {} for the parts that vary."""
-    folder = Path(inspect.getfile(type(system))).parent
+    folder = Path(inspect.getfile(import_module(_package(system)))).parent
     return keys_in([file.read_text(encoding="utf-8") for file in folder.rglob("*.py")])
 
 

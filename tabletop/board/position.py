@@ -173,9 +173,11 @@ class Position(Generic[F]):
             other.at if isinstance(other, Figure) else other,
         )
 
-    def sight(self, viewer: F | Body, target: F) -> Sight:
-        """What a figure, or a body that it might take, sees of another figure."""
+    def sight(self, viewer: F | Body, target: F | Body) -> Sight:
+        """What one figure sees of another. Either may be given as a body that it might take."""
         eyes = viewer if isinstance(viewer, Body) else self.body_of(viewer)
+        if isinstance(target, Body):
+            return Sight(self.terrain, eyes, target)
         return Sight(self.terrain, eyes, self.body_of(target), self.exposed_eyes(target))
 
     def body_of(self, figure: F) -> Body:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tabletop.geometry.cover import behind_walls, look
+from tabletop.geometry.cover import behind_walls
 from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.paths import Path
 from tabletop.geometry.pauses import cover_changes, leaves_ring
@@ -69,9 +69,8 @@ def pause_to_change(
     for gunner in gunners_ahead(position, mover):
         if spot == mover.at and is_in_beaten_zone(position, gunner, mover):
             viewer = firing_body(position, gunner)
-            if (grade := look(terrain, viewer, body).grade) != position.sight(
-                viewer, mover
-            ).view.grade:
+            grade = position.sight(viewer, body).view.grade
+            if grade != position.sight(viewer, mover).view.grade:
                 return Pause(at, gunner.name, _cover_ahead(grade), "Suppressive Fire")
     return None
 

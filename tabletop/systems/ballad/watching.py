@@ -66,7 +66,7 @@ def watched_by(position: Firefight, mover: Fighter) -> set[str]:
         watcher.name
         for watcher in _watchers(position, mover)
         if _arc(position, watcher, Path((mover.at,)))
-        and position.terrain.remember(look, eyes(position, watcher), body).grade != "full"
+        and position.sight(eyes(position, watcher), body).is_detected
     }
 
 

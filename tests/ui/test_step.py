@@ -1,6 +1,6 @@
 from tabletop.board.facts import Seated
 from tabletop.board.seats import Seat
-from tabletop.systems.step.panel import BUTTONS
+from tabletop.systems.step.actions import ACTIONS
 from tests.reports.test_paper import report_of
 from tests.support import scenario
 from tests.systems.step.cast import BOLT, hero
@@ -68,6 +68,6 @@ def test_the_bundled_scenario_is_played_to_its_end_and_reported(player, tmp_path
 
 def test_no_command_of_the_window_takes_an_actions_key(player):
     face_off(player)
-    for action, (key, _) in BUTTONS.items():
+    for action, key in ((a.key, a.shortcut) for a in ACTIONS.values() if a.shortcut):
         player.key(key)
         assert player.order.action == action or action == "concentrate"

@@ -47,9 +47,9 @@ class ActionSpec(Generic[P, O]):
         """The reason why the figure cannot take this action, or "" if it can."""
         return self.why_not(position, order) if self.why_not else ""
 
-    def carry_out(self, referee: Referee[P], order: O) -> None:
-        if self.rule:
-            self.rule(referee, order)
+    def carry_out(self, referee: Referee[P], order: O) -> Any:
+        """Runs the action's rule, if it has one, and returns what that returns."""
+        return self.rule(referee, order) if self.rule else None
 
     def describe(self, position: P, order: O) -> str:
         """What the figure will do, in words that follow "will"."""

@@ -7,14 +7,15 @@ from itertools import islice
 from tabletop.board.facts import Lapsed
 from tabletop.board.knowledge import is_known
 from tabletop.engine.referee import Choice, Option
-from tabletop.systems.fantasy_trip import aiming, arms, attacking, facts, movement
+from tabletop.systems.fantasy_trip import aiming, arms, attacking, facts
+from tabletop.systems.fantasy_trip.actions import ACTIONS, is_attacking
 from tabletop.systems.fantasy_trip.aiming import Attack
 from tabletop.systems.fantasy_trip.blows import odds_of
 from tabletop.systems.fantasy_trip.countering import order_of
 from tabletop.systems.fantasy_trip.footing import by_distance, close_enemies
-from tabletop.systems.fantasy_trip.legality import why_not_pick_up
 from tabletop.systems.fantasy_trip.orders import Effort, TripOrder
 from tabletop.systems.fantasy_trip.state import Arena, Umpire
+from tabletop.systems.fantasy_trip.wrestling import grapple
 from tabletop.text import listed, percent
 
 MOST_TARGETS = 6
@@ -24,41 +25,24 @@ MOST_TARGETS = 6
 def act(referee: Umpire, name: str) -> None:
     position = referee.state
     fighter, order = position[name], order_of(position[name])
-    is_fresh = fighter.doing.effort is None
-    if fighter.doing.is_felled or order.action in ("defend", "dodge"):
+    action, is_fresh = ACTIONS[order.action], fighter.doing.effort is None
+    if fighter.doing.is_felled or action.guard:
         pass
     elif position.is_floored(fighter):
         if is_fresh:
             referee.record(facts.Committed(name, Effort()))
             referee.record(facts.Rose(name))
-    elif is_fresh and order.action in ("draw", "pick up", "disengage"):
+    elif is_fresh and action.rule:
         referee.record(facts.Committed(name, Effort()))
-        _do(referee, order)
+        action.carry_out(referee, order)
     else:
         _fight(referee, order)
     referee.record(facts.Acted(name))
 
 
-def _do(referee: Umpire, order: TripOrder) -> None:
-    position, fighter = referee.state, referee.state[order.figure]
-    if order.action == "draw":
-        referee.record(arms.drawn(fighter))
-    elif order.action == "pick up":
-        if (found := arms.within_reach(position, fighter)) and not fighter.is_prone:
-            referee.record(arms.picked_up(fighter, found))
-        else:
-            referee.record(Lapsed(fighter.name, (why_not_pick_up(fighter),)))
-    elif position.opponents(fighter):
-        attacking.struggle(referee, fighter.name)
-    elif len(movement.walked(position, order)) > 1:
-        movement.step(referee, order)
-    else:
-        referee.record(Lapsed(fighter.name, ("There is no free hex to step back to.",)))
-
-
 def _fight(referee: Umpire, order: TripOrder) -> None:
     position = referee.state
-    if order.target and order.attacks and _as_ordered(referee, order, order.target):
+    if order.target and is_attacking(order) and _as_ordered(referee, order, order.target):
         return
     if attacks := _open_attacks(position, order):
         key = referee.choose(_choice(position, order, attacks))
@@ -78,7 +62,7 @@ def _as_ordered(referee: Umpire, order: TripOrder, target: str) -> bool:
         referee.record(Lapsed(name, (stop[1],)))
     elif attack.is_grapple:
         referee.record(facts.Committed(name, Effort()))
-        attacking.grapple(referee, name, target)
+        grapple(referee, name, target)
     else:
         attacking.make(referee, attack)
     return not stop
@@ -102,7 +86,7 @@ def _open_attacks(position: Arena, order: TripOrder) -> dict[str, Attack]:
 def _plans(position: Arena, order: TripOrder) -> Iterator[TripOrder]:
     """The order itself, and what else a figure that has promised nothing might do."""
     fighter = position[order.figure]
-    yield replace(order, action="hold") if order.action in ("throw", "grapple") else order
+    yield replace(order, action="hold") if ACTIONS[order.action].needs_target else order
     if fighter.doing.effort is not None or order.off_hand != "none" or "counter" in order.action:
         return
     if arms.shoots(position, fighter):
@@ -119,7 +103,7 @@ def _choice(position: Arena, order: TripOrder, attacks: dict[str, Attack]) -> Ch
     worth = {key: aiming.expected_damage(position, attack) for key, attack in attacks.items()}
     best = max(worth, key=worth.__getitem__)
     planned = max((k for k in worth if k.startswith("0 ")), key=worth.__getitem__, default=None)
-    is_wanted = not order.target and (order.attacks or fighter.doing.effort is not None)
+    is_wanted = not order.target and (is_attacking(order) or fighter.doing.effort is not None)
     options = [Option("no", "No attack", "It may still counter." * position.rules.options.counters)]
     for key, attack in attacks.items():
         blows = [aiming.blow_of(position, attack, hand) for hand in attack.hands]

@@ -5,20 +5,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tabletop.engine.dice import Modifier, stack
-from tabletop.geometry.hexes import apart
 from tabletop.systems.common.seeing import in_the_way
 from tabletop.systems.fantasy_trip import arms
+from tabletop.systems.fantasy_trip.actions import ACTIONS
+from tabletop.systems.fantasy_trip.arms import Objection, fighting_pace, why_not_shoot
 from tabletop.systems.fantasy_trip.blows import Attempt, Blow, odds_of
 from tabletop.systems.fantasy_trip.facts import Manner
-from tabletop.systems.fantasy_trip.footing import adjoins, aspect, engagers, hexes_between
-from tabletop.systems.fantasy_trip.movement import fighting_pace
+from tabletop.systems.fantasy_trip.footing import adjoins, aspect, hexes_between
 from tabletop.systems.fantasy_trip.orders import Effort, Hand, TripOrder
 from tabletop.systems.fantasy_trip.state import Arena, Fighter
 from tabletop.text import counted
 
 RANGED: tuple[Manner, ...] = ("thrown", "missile", "bullet")
-Objection = tuple[str, str]
-"""A headline, and the reason in full."""
 
 
 @dataclass(frozen=True)
@@ -67,17 +65,6 @@ def why_not_fight(position: Arena, fighter: Fighter, is_shot: bool = False) -> O
     return None
 
 
-def why_not_shoot(position: Arena, fighter: Fighter) -> Objection | None:
-    """It has one last shot at an enemy who has only just come up."""
-    hexes, here = position.rules.hexes, position.hex_of(fighter)
-    if position.phase <= fighter.loading_until:
-        return "Reloading", f"{fighter.name} can shoot again in turn {fighter.loading_until + 1}."
-    for enemy in engagers(position, fighter):
-        if apart(hexes.at((*enemy.doing.trail, enemy.at)[0]), here) <= 1:
-            return "Engaged", f"{fighter.name} is engaged, and cannot shoot."
-    return None
-
-
 def why_not(position: Arena, attack: Attack) -> Objection | None:
     fighter, target, manner = position[attack.who], position[attack.target], attack.manner
     who, name, is_shot = fighter.name, target.name, manner in ("missile", "bullet")
@@ -108,7 +95,7 @@ def why_not(position: Arena, attack: Attack) -> Objection | None:
 def guard(fighter: Fighter) -> str | None:
     """Whether it defends or dodges."""
     order = fighter.doing.order
-    is_on_guard = order and order.action in ("defend", "dodge") and not fighter.is_prone
+    is_on_guard = order and ACTIONS[order.action].guard and not fighter.is_prone
     return order.action if order and is_on_guard else None
 
 

@@ -1,15 +1,20 @@
 """What a figure has in its hands, its adjusted DX, and how its weapons come and go."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from tabletop.engine.dice import Modifier, stack
 from tabletop.geometry.hexes import apart
-from tabletop.geometry.plane import Point
+from tabletop.geometry.plane import TOLERANCE, Point
 from tabletop.systems.fantasy_trip.facts import Rearmed
+from tabletop.systems.fantasy_trip.footing import engagers
 from tabletop.systems.fantasy_trip.orders import Effort, Hand
 from tabletop.systems.fantasy_trip.state import Arena, Fighter, Lying
 from tabletop.systems.fantasy_trip.tables import NONE, Damage, Shield, Tables, Weapon, parse_damage
+
+Objection = tuple[str, str]
+"""A headline, and the reason in full."""
 
 
 @dataclass(frozen=True)
@@ -106,6 +111,21 @@ def strain(tables: Tables, fighter: Fighter, effort: Effort, hand: Hand) -> tupl
 def allowance(position: Arena, fighter: Fighter) -> int:
     armour = position.rules.armour.get(fighter.armour)
     return max(0, fighter.ma - (armour.ma if armour else 0))
+
+
+def fighting_pace(position: Arena, fighter: Fighter) -> int:
+    return math.floor(allowance(position, fighter) * position.rules.movement.fighting + TOLERANCE)
+
+
+def why_not_shoot(position: Arena, fighter: Fighter) -> Objection | None:
+    """It has one last shot at an enemy who has only just come up."""
+    hexes, here = position.rules.hexes, position.hex_of(fighter)
+    if position.phase <= fighter.loading_until:
+        return "Reloading", f"{fighter.name} can shoot again in turn {fighter.loading_until + 1}."
+    for enemy in engagers(position, fighter):
+        if apart(hexes.at((*enemy.doing.trail, enemy.at)[0]), here) <= 1:
+            return "Engaged", f"{fighter.name} is engaged, and cannot shoot."
+    return None
 
 
 # Weapons changing hands

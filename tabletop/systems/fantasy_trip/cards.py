@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tabletop.engine.dice import total, working
 from tabletop.systems.fantasy_trip import aiming, arms
+from tabletop.systems.fantasy_trip.actions import ACTIONS, is_attacking
 from tabletop.systems.fantasy_trip.footing import COMPASS, engagers, facing
 from tabletop.systems.fantasy_trip.orders import IDLE
 from tabletop.systems.fantasy_trip.state import Arena, Fighter
@@ -98,7 +99,7 @@ def _note(position: Arena, fighter: Fighter) -> str:
     if position.opponents(fighter):
         return "grappling"
     guard = aiming.guard(fighter) if position.is_playing else None
-    return {"defend": "defending", "dodge": "dodging"}.get(guard or "", "")
+    return ACTIONS[guard].guard if guard else ""
 
 
 def marks(position: Arena) -> Iterator[Mark]:
@@ -111,5 +112,5 @@ def marks(position: Arena) -> Iterator[Mark]:
             continue
         if doing.trail:
             yield Trail(doing.trail, side, "planned")
-        if order.target and order.attacks and position[order.target].is_fighting:
+        if order.target and is_attacking(order) and position[order.target].is_fighting:
             yield Ray(fighter.at, position[order.target].at, side, "declared")

@@ -6,6 +6,7 @@ from tabletop.board.knowledge import is_known
 from tabletop.engine.dice import total
 from tabletop.engine.referee import Choice, Option
 from tabletop.systems.fantasy_trip import aiming, arms
+from tabletop.systems.fantasy_trip.actions import ACTIONS, is_attacking
 from tabletop.systems.fantasy_trip.blows import Attempt, Blow, Odds, Parry, odds_of
 from tabletop.systems.fantasy_trip.facts import Committed, CounterDeclared
 from tabletop.systems.fantasy_trip.footing import aspect
@@ -44,7 +45,7 @@ def why_no_counter(position: Arena, blow: Blow) -> str:
         return "Nothing counters a bullet."
     if stop := aiming.why_not_fight(position, fighter):
         return stop[1]
-    if order_of(fighter).action in ("defend", "dodge"):
+    if ACTIONS[order_of(fighter).action].guard:
         return f"{name} is spending the turn on defence."
     if position.opponents(fighter):
         return "" if blow.manner == "close" else f"{name} is busy in hand-to-hand."
@@ -87,7 +88,7 @@ def _efforts(position: Arena, fighter: Fighter, hand: Hand) -> list[Effort]:
 def as_ordered(position: Arena, blow: Blow, options: list[Way]) -> Way | None:
     """A plain order to counter falls back on the shield, if no weapon can be used."""
     order = order_of(position[blow.target])
-    if order.target not in (None, blow.attempt.who) and not order.attacks:
+    if order.target not in (None, blow.attempt.who) and not is_attacking(order):
         return None
     named = [
         w for w in options if "counter" in order.use(w.parry.hand) and w.effort == order.effort
@@ -119,7 +120,7 @@ def _errand(fighter: Fighter) -> str:
     """What it is still to do in this turn, if that is no blow or shot."""
     action, doing = order_of(fighter).action, fighter.doing
     is_to_come = doing.effort is None and not doing.has_acted
-    return action if is_to_come and action in ("draw", "pick up", "disengage", "grapple") else ""
+    return action if is_to_come and (ACTIONS[action].rule or action == "grapple") else ""
 
 
 def _reply(position: Arena, blow: Blow, way: Way | None) -> float:

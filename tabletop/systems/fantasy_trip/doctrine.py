@@ -8,6 +8,7 @@ from tabletop.engine.dice import total
 from tabletop.geometry.hexes import apart, neighbours
 from tabletop.systems.common.goals import objective_for, search_spot
 from tabletop.systems.fantasy_trip import aiming, arms, movement
+from tabletop.systems.fantasy_trip.arms import why_not_shoot
 from tabletop.systems.fantasy_trip.footing import (
     aspect,
     best_facing,
@@ -92,7 +93,7 @@ def _arming(known: Arena, me: Fighter, base: TripOrder, style: Doctrine) -> Iter
         yield replace(base, action="draw")
         return
     has_blade_spare = weapon.kind != "melee" and spare is not None and spare.kind == "melee"
-    if has_blade_spare and (style == "rush" or aiming.why_not_shoot(known, me)):
+    if has_blade_spare and (style == "rush" or why_not_shoot(known, me)):
         yield replace(base, action="draw")
 
 

@@ -7,13 +7,14 @@ from tabletop.engine.run import Run
 from tabletop.errors import Refused
 from tabletop.systems.common.attacks import Outcome, Prospect
 from tabletop.systems.fantasy_trip import aiming, countering, facts
+from tabletop.systems.fantasy_trip.actions import is_attacking
 from tabletop.systems.fantasy_trip.aiming import Attack
-from tabletop.systems.fantasy_trip.attacking import grapple_chance
 from tabletop.systems.fantasy_trip.blows import Blow, odds_of
 from tabletop.systems.fantasy_trip.legality import meant, objections
 from tabletop.systems.fantasy_trip.orders import TripOrder
 from tabletop.systems.fantasy_trip.state import Arena, Doing
 from tabletop.systems.fantasy_trip.turns import carry_out
+from tabletop.systems.fantasy_trip.wrestling import grapple_chance
 from tabletop.systems.protocol.display import Assessment, Row, Slice
 from tabletop.text import percent
 
@@ -32,7 +33,7 @@ def supposing(position: Arena, order: TripOrder) -> Arena:
 
 def aimed_at(position: Arena, order: TripOrder, target: str) -> TripOrder:
     """The order that a click on an enemy makes of this one."""
-    if order.attacks:
+    if is_attacking(order):
         return replace(order, target=target)
     return meant(position, replace(order, target=target, action="attack"))
 

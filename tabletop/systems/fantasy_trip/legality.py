@@ -6,16 +6,17 @@ from dataclasses import replace
 from tabletop.geometry.hex_routes import cost, is_open
 from tabletop.geometry.hexes import Hex, apart
 from tabletop.systems.common.walking import why_off_the_map
-from tabletop.systems.fantasy_trip import aiming, arms, movement
+from tabletop.systems.fantasy_trip import arms, movement
+from tabletop.systems.fantasy_trip.actions import ACTIONS, is_attacking, why_not_pick_up
+from tabletop.systems.fantasy_trip.arms import why_not_shoot
 from tabletop.systems.fantasy_trip.footing import engagers
 from tabletop.systems.fantasy_trip.orders import IDLE, ROLLS, Action, TripOrder, Use
 from tabletop.systems.fantasy_trip.state import Arena, Fighter
+from tabletop.systems.fantasy_trip.stepping import way_through
 from tabletop.systems.fantasy_trip.tables import NONE
 from tabletop.text import counted, place
 
 NO_COUNTERS = "These house rules have no Counter."
-ON_THE_GROUND: tuple[Action, ...] = (*IDLE, "surrender")
-IN_HAND_TO_HAND = (*ON_THE_GROUND, *ROLLS, "draw", "disengage")
 
 
 def meant(position: Arena, order: TripOrder) -> TripOrder:
@@ -24,7 +25,7 @@ def meant(position: Arena, order: TripOrder) -> TripOrder:
     if order.action == "hold" and order.target and is_plain:
         order = replace(order, action="attack")
     if order.action == "attack" and is_plain and arms.shoots(position, fighter):
-        is_beset = engagers(position, fighter) and aiming.why_not_shoot(position, fighter)
+        is_beset = engagers(position, fighter) and why_not_shoot(position, fighter)
         return order if is_beset else replace(order, action="shoot")
     is_moving = order.is_idle and order.path
     if is_moving and movement.left_behind(position, fighter, movement.walked(position, order)[-1]):
@@ -32,33 +33,16 @@ def meant(position: Arena, order: TripOrder) -> TripOrder:
     return order
 
 
-def why_not_pick_up(fighter: Fighter) -> str:
-    return f"{fighter.name} must stand on or next to a weapon of its own, to pick it up."
-
-
 def why_not_action(position: Arena, fighter: Fighter, action: Action) -> str:
-    name, weapon = fighter.name, arms.in_hand(position, fighter)
+    name = fighter.name
     if position.opponents(fighter):
-        if action not in IN_HAND_TO_HAND:
+        if not ACTIONS[action].in_hand_to_hand:
             return f"{name} is in hand-to-hand, and cannot {action}."
-    elif fighter.is_prone and action not in ON_THE_GROUND:
+    elif fighter.is_prone and not ACTIONS[action].on_the_ground:
         return f"{name} is on the ground, and spends the turn getting up."
     if "counter" in action and not position.rules.options.counters:
         return NO_COUNTERS
-    match action:
-        case "shoot" if not arms.shoots(position, fighter):
-            return f"{name} holds nothing to shoot with."
-        case "shoot" if stop := aiming.why_not_shoot(position, fighter):
-            return stop[1]
-        case "throw" if not (weapon and weapon.thrown):
-            return f"{name} holds nothing that can be thrown."
-        case "draw" if fighter.spare == NONE:
-            return f"{name} has no spare weapon."
-        case "pick up" if not fighter.lying:
-            return f"{name} has no weapon on the ground."
-        case "disengage" if not (fighter.is_prone or engagers(position, fighter)):
-            return f"{name} is not engaged."
-    return ""
+    return ACTIONS[action].objection(position, TripOrder(figure=name, action=action))
 
 
 def why_not_off_hand(position: Arena, order: TripOrder, use: Use) -> str:
@@ -75,7 +59,7 @@ def _at_odds(position: Arena, order: TripOrder) -> Iterator[str]:
     fighter = position[order.figure]
     if order.target and position[order.target].side == fighter.side:
         yield f"{order.target} is on {fighter.name}’s own side."
-    if order.action in ("throw", "grapple") and not order.target:
+    if ACTIONS[order.action].needs_target and not order.target:
         yield f"To {order.action} needs a target: click an enemy."
     if order.off_hand != "none" and order.action not in (*IDLE, *ROLLS):
         yield f"To {order.action} takes the whole action, and leaves the off hand nothing."
@@ -89,7 +73,7 @@ def _why_not_walk(
     (most, when), terrain, hexes = limit, position.terrain, position.rules.hexes
     if not order.path or not all(map(terrain.holds, order.path)):
         return
-    way, end = movement.way_through(position, start, order.path, most), hexes.at(order.path[-1])
+    way, end = way_through(position, start, order.path, most), hexes.at(order.path[-1])
     if cost(terrain, way) > most:
         yield f"The move is too long: {order.figure} may go {counted(most, 'hex', 'hexes')} {when}."
     elif terrain.holds(hexes.centre(end)) and (way[-1] != end or not is_open(terrain, end)):
@@ -154,7 +138,7 @@ def _never(position: Arena, written: TripOrder) -> Iterator[str]:
     start = rules.hexes.at(fighter.at if is_first or not order.path else order.path[0])
     if is_open(position.terrain, start):
         yield from _why_not_walk(position, order, start, movement.pace(position, order))
-    if is_first and order.target and order.attacks and order.action not in ("shoot", "throw"):
+    if is_first and order.target and is_attacking(order) and order.action not in ("shoot", "throw"):
         target, end = position[order.target], rules.hexes.at((fighter.at, *order.path)[-1])
         if apart(end, position.hex_of(target)) > 1 + arms.allowance(position, target):
             yield f"{target.name} cannot come within reach in one turn."

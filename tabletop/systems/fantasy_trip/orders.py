@@ -57,8 +57,3 @@ class TripOrder(Order):
     def is_idle(self) -> bool:
         """It does nothing but move, if that."""
         return self.action in IDLE and self.off_hand == "none"
-
-    @property
-    def attacks(self) -> bool:
-        is_striking = any("attack" in self.use(hand) for hand in HANDS)
-        return is_striking or self.action in ("shoot", "throw", "grapple")

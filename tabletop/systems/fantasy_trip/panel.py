@@ -9,7 +9,8 @@ from tabletop.engine.odds import odds
 from tabletop.geometry.hex_routes import cost
 from tabletop.geometry.hexes import SIXTH, hexside
 from tabletop.systems.fantasy_trip import arms, forecast, movement
-from tabletop.systems.fantasy_trip.attacking import struggle
+from tabletop.systems.fantasy_trip.actions import ACTIONS, Group, is_attacking
+from tabletop.systems.fantasy_trip.arms import fighting_pace
 from tabletop.systems.fantasy_trip.footing import (
     aspect,
     best_facing,
@@ -25,8 +26,8 @@ from tabletop.systems.fantasy_trip.legality import (
 )
 from tabletop.systems.fantasy_trip.orders import IDLE, ROLLS, Action, TripOrder, Use
 from tabletop.systems.fantasy_trip.state import Arena
-from tabletop.systems.fantasy_trip.tables import NONE
 from tabletop.systems.fantasy_trip.wording import order_words
+from tabletop.systems.fantasy_trip.wrestling import struggle
 from tabletop.systems.protocol.display import (
     Assessment,
     Control,
@@ -49,44 +50,20 @@ USES: dict[Use, str] = {
 
 
 def controls(position: Arena, order: TripOrder) -> list[list[Control | Menu]]:
-    fighter, rules = position[order.figure], position.rules
-    order, is_wrestling = meant(position, order), bool(position.opponents(fighter))
-
-    def action(key: Action, label: str, hint: str, shortcut: str = "") -> Control:
-        is_chosen = key == order.action or (key, order.action) == ("hold", "move")
-        return Control(
-            key, label, hint, is_chosen, why_not_action(position, fighter, key), shortcut
-        )
-
-    is_down = position.is_floored(fighter)
+    fighter, order = position[order.figure], meant(position, order)
     attack = meant(position, TripOrder(figure=order.figure, action="attack")).action
-    guarded = f"are rolled on {rules.rolls.guarded.dice} dice. It neither attacks nor counters."
-    spare = "a spare weapon" if fighter.spare == NONE else f"the {fighter.spare}"
-    more = (
-        action("throw", "Throw the weapon", "It falls in the target’s hex."),
-        action("grapple", "Grapple", "Drag an enemy down into hand-to-hand."),
-        action("disengage", "Break free", "Roll against DX to get up.")
-        if is_wrestling
-        else action("disengage", "Disengage", "Step back when its turn to act comes."),
-        action("draw", f"Draw {spare}", "The weapon in hand becomes the spare."),
-        action("pick up", "Pick up a weapon", "One of its own, from this hex or the next."),
-        action("surrender", "Surrender", "It is out of the fight."),
-    )
-    both = f"Both with one weapon, at {signed(-rules.counter.with_attack)} DX on each roll."
+
+    def buttons(group: Group) -> Iterator[Control]:
+        for written in (key for key, action in ACTIONS.items() if action.group == group):
+            key = attack if written == "attack" else cast(Action, written)
+            is_chosen = key == order.action or (key, order.action) == ("hold", "move")
+            why = why_not_action(position, fighter, key)
+            yield ACTIONS[key].control(position, order, is_chosen, why)
+
     return [
-        [
-            action("hold", "Stand up", "It takes the whole turn.", "H")
-            if is_down
-            else action("hold", "Wait and see", "It is asked when it can attack or counter.", "H"),
-            action(attack, capital(attack), "Click an enemy, or be asked for one later.", "A"),
-            action("counter", "Counter", "Give up the attack, to meet one that comes.", "C"),
-        ],
-        [
-            action("attack and counter", "Attack and Counter", both, "B"),
-            action("defend", "Defend", f"Blows at it {guarded}", "D"),
-            action("dodge", "Dodge", f"Missiles at it {guarded}", "O"),
-        ],
-        [_off_hand(position, order), Menu("More", more)],
+        [*buttons("first")],
+        [*buttons("second")],
+        [_off_hand(position, order), Menu("More", tuple(buttons("more")))],
         [
             Control("left", "Turn left", "Or click an arrow round its hex.", shortcut=","),
             Control("right", "Turn right", "Or click an arrow round its hex.", shortcut="."),
@@ -120,7 +97,7 @@ def _off_hand(position: Arena, order: TripOrder) -> Menu:
 def _with_off_hand(order: TripOrder, use: Use) -> TripOrder:
     is_compatible = use == "none" or order.action in (*IDLE, *ROLLS)
     order = replace(order, off_hand=use, action=order.action if is_compatible else "hold")
-    return order if order.attacks else replace(order, target=None)
+    return order if is_attacking(order) else replace(order, target=None)
 
 
 def amend(position: Arena, order: TripOrder, gesture: Gesture) -> TripOrder:
@@ -142,7 +119,7 @@ def amend(position: Arena, order: TripOrder, gesture: Gesture) -> TripOrder:
         case Press(key):
             off_hand = order.off_hand if key in (*IDLE, *ROLLS) else "none"
             order = replace(order, action=cast(Action, key), off_hand=off_hand)
-            return order if order.attacks else replace(order, target=None)
+            return order if is_attacking(order) else replace(order, target=None)
     return order
 
 
@@ -165,7 +142,7 @@ def preview(position: Arena, order: TripOrder, pointed_at: str | None) -> Previe
         is_possible = assessment.chance is not None
         ends = then[order.figure].at, then[target].at
         marks.append(Ray(*ends, fighter.side, "sight" if is_possible else "blocked"))
-        if order.attacks and target == order.target and not is_possible and not reasons:
+        if is_attacking(order) and target == order.target and not is_possible and not reasons:
             has_moved = position[target].doing.order is not None
             cautions.append(
                 f"{target} has already moved, so this attack will not be made."
@@ -197,7 +174,7 @@ def _cautions(after: Arena, order: TripOrder) -> Iterator[str]:
         yield f"It breaks free {percent(free)} of the time."
     if fighter.is_prone:
         return
-    if fighter.doing.moved > (most := movement.fighting_pace(after, fighter)):
+    if fighter.doing.moved > (most := fighting_pace(after, fighter)):
         yield f"After more than {counted(most, 'hex', 'hexes')} it can neither attack nor counter."
     if fighter.doing.trail and (foes := engagers(after, fighter)):
         yield f"It is engaged there by {listed(foe.name for foe in foes)}."

@@ -8,6 +8,7 @@ from tabletop.errors import BadInput
 from tabletop.geometry.hexes import Hex, hexside
 from tabletop.geometry.plane import Point
 from tabletop.secrecy import Open, Own, Who
+from tabletop.systems.common.figures import common_fields
 from tabletop.systems.fantasy_trip.orders import Effort, Hand, TripOrder
 from tabletop.systems.fantasy_trip.sheet import TripSheet, row
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
@@ -99,12 +100,7 @@ def enlist(sheet: TripSheet, tables: Tables) -> Fighter:
     """Raises BadInput."""
     usual = tables.figure
     fighter = Fighter(
-        name=sheet.name,
-        side=sheet.side,
-        at=sheet.at,
-        stance=sheet.stance,
-        facing=None if sheet.facing is None else hexside(sheet.facing),
-        portrait=sheet.portrait,
+        **common_fields(sheet),
         sheet=sheet,
         full_st=sheet.st or usual.st,
         st=sheet.st or usual.st,
@@ -117,7 +113,7 @@ def enlist(sheet: TripSheet, tables: Tables) -> Fighter:
         armour=row(sheet.armour, tables.armour, "armour"),
     )
     check_kit(fighter, tables)
-    return fighter
+    return fighter if sheet.facing is None else replace(fighter, facing=hexside(sheet.facing))
 
 
 def check_kit(fighter: Fighter, tables: Tables) -> None:

@@ -13,8 +13,10 @@ from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.facts import ruling_words
+from tabletop.systems.common.orders import repeated
 from tabletop.systems.common.queries import PointsQueries
 from tabletop.systems.common.rulings import SheetRulings
+from tabletop.systems.common.turns import turn_from
 from tabletop.systems.fantasy_trip import (
     arms,
     cards,
@@ -28,11 +30,13 @@ from tabletop.systems.fantasy_trip import (
     turns,
     wording,
 )
+from tabletop.systems.fantasy_trip.arms import fighting_pace
 from tabletop.systems.fantasy_trip.doctrine import doctrine
 from tabletop.systems.fantasy_trip.orders import TripOrder
 from tabletop.systems.fantasy_trip.sheet import TripSheet, sheet_layout
 from tabletop.systems.fantasy_trip.state import Arena, Fighter, Umpire, check_kit, enlist
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
+from tabletop.systems.fantasy_trip.turns import STAGES, whats_next
 from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import (
     Card,
@@ -53,9 +57,6 @@ from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import System
 from tabletop.systems.protocol.tactics import Tactics
 
-STAGES = "Initiative", "Movement", "Actions"
-
-
 # Outside the orders
 
 
@@ -75,7 +76,7 @@ def _may(position: Arena, fighter: Fighter) -> str:
     whole = arms.allowance(position, fighter)
     if arms.shoots(position, fighter):
         return f"go {whole}, or {position.rules.movement.shooting} and shoot"
-    return f"go {whole}, or {movement.fighting_pace(position, fighter)} and fight"
+    return f"go {whole}, or {fighting_pace(position, fighter)} and fight"
 
 
 class TripRules(Rules[Arena, TripOrder]):
@@ -86,12 +87,7 @@ class TripRules(Rules[Arena, TripOrder]):
     rulebook = Tables
 
     def next(self, position: Arena) -> Next:
-        step = turns.step(position)
-        if position.ending or not position.is_playing:
-            return Next(step=step)
-        if waiting := turns.to_move(position):
-            return Next("Movement", waiting[0])
-        return Next("Actions", next(iter(turns.to_act(position)), None), step)
+        return whats_next(position)
 
     def declare(self, referee: Umpire, order: TripOrder, known: Arena) -> None:
         """An unseen enemy cuts the move short, and is no reason to refuse it."""
@@ -127,12 +123,12 @@ class TripEditor(OrderEditor[Arena, TripOrder]):
 
     def again(self, position: Arena, name: str) -> TripOrder | None:
         last = position[name].last_order
-        return last and replace(last, phase=position.phase, path=(), facing=None)
+        return last and repeated(last, position.phase)
 
     def preliminaries(self, position: Arena, sides: Sequence[str]) -> Sequence[Command]:
         waiting = turns.to_move(position)
         ours = [name for name in waiting if position[name].side == position[waiting[0]].side]
-        if len(ours) < 2:
+        if len(ours) < 2 or position[ours[0]].side not in sides:
             return ()
         fact = facts.Waited(ours[0], ours[-1])
         return [Command("wait", f"Let {ours[1]} move first", lambda referee: referee.record(fact))]
@@ -140,16 +136,13 @@ class TripEditor(OrderEditor[Arena, TripOrder]):
 
 class TripPresenter(Presenter[Arena]):
     def turn(self, position: Arena) -> Turn:
-        number = max(1, position.phase)
-        turn = Turn(number, 1, STAGES, None, for_the_rest="The rest wait", units=("Turn",))
-        if position.ending or not position.is_playing:
+        coming = whats_next(position)
+        turn = turn_from(
+            coming, STAGES, position.phase, for_the_rest="The rest wait", units=("Turn",)
+        )
+        if coming.declarer is None:
             return turn
-        if waiting := turns.to_move(position):
-            note, queue = _may(position, position[waiting[0]]), position.movers
-            return replace(
-                turn, stage="Movement", who=waiting[0], declaring=True, note=note, queue=queue
-            )
-        return replace(turn, stage="Actions", who=next(iter(turns.to_act(position)), None))
+        return replace(turn, note=_may(position, position[coming.declarer]), queue=position.movers)
 
     def card(self, position: Arena, name: str) -> Card:
         return cards.card(position, name)

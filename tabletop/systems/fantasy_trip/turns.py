@@ -5,13 +5,28 @@ from functools import partial
 from tabletop.board.facts import Withdrew
 from tabletop.board.victory import judge, last_side_standing
 from tabletop.engine.dice import Dice, total
-from tabletop.engine.referee import Choice, Option, Rule
+from tabletop.engine.referee import Choice, Option
 from tabletop.systems.common.ranking import leaders, ranked
 from tabletop.systems.fantasy_trip import facts, movement
 from tabletop.systems.fantasy_trip.acting import act
 from tabletop.systems.fantasy_trip.arms import adjusted_dx
 from tabletop.systems.fantasy_trip.orders import TripOrder
 from tabletop.systems.fantasy_trip.state import Arena, Umpire
+from tabletop.systems.protocol.rules import Next
+
+STAGES = "Initiative", "Movement", "Actions"
+
+
+def whats_next(position: Arena) -> Next:
+    if position.ending:
+        return Next()
+    if waiting := to_move(position):
+        return Next("Movement", waiting[0])
+    if not position.is_playing:
+        return Next(step=_begin)
+    if (waiting := to_act(position)) and not last_side_standing(position):
+        return Next("Actions", waiting[0], partial(act, name=waiting[0]))
+    return Next("Actions", next(iter(waiting), None), _end)
 
 
 def to_move(position: Arena) -> list[str]:
@@ -22,15 +37,6 @@ def to_move(position: Arena) -> list[str]:
 def to_act(position: Arena) -> list[str]:
     waiting = (position[name] for name in position.order if position.is_playing)
     return [f.name for f in waiting if f.is_fighting and not f.doing.has_acted]
-
-
-def step(position: Arena) -> Rule[Arena] | None:
-    if position.ending or to_move(position):
-        return None
-    if not position.is_playing:
-        return _begin
-    waiting = [] if last_side_standing(position) else to_act(position)
-    return partial(act, name=waiting[0]) if waiting else _end
 
 
 def carry_out(referee: Umpire, order: TripOrder) -> None:

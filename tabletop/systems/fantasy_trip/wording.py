@@ -1,5 +1,6 @@
 """The log's sentences."""
 
+from dataclasses import replace
 from typing import Any
 
 from tabletop.engine.dice import Modifier, total, working
@@ -8,6 +9,7 @@ from tabletop.secrecy import (
     UNSEEN,
 )
 from tabletop.systems.fantasy_trip import arms, facts
+from tabletop.systems.fantasy_trip.actions import ACTIONS, is_attacking
 from tabletop.systems.fantasy_trip.aiming import RANGED
 from tabletop.systems.fantasy_trip.footing import COMPASS
 from tabletop.systems.fantasy_trip.orders import IDLE, TripOrder
@@ -25,21 +27,13 @@ def order_words(position: Arena, order: TripOrder) -> str:
     for use in dict.fromkeys(order.use(hand) for hand in held):
         items = listed(f"the {item.name}" for h, item in held.items() if order.use(h) == use)
         deed = use.replace("attack", f"attack {target}")
-        deed += f" {target}" if order.target and not order.attacks else ""
+        deed += f" {target}" if order.target and not is_attacking(order) else ""
         parts += [f"{deed} with {items}"] * (use != "none")
     if order.is_idle:
         is_down = position.is_floored(fighter)
         parts = parts or ["stand up" if is_down else "wait and see"]
     elif order.use("main") == "none" and order.action not in IDLE:
-        deeds = {
-            "shoot": f"shoot {target}",
-            "throw": f"throw the {fighter.weapon} at {target}",
-            "grapple": f"grapple {target}",
-            "draw": f"draw the {fighter.spare}",
-            "pick up": "pick up a weapon",
-            "disengage": "break free" if fighter.is_prone else "disengage",
-        }
-        parts.append(deeds.get(order.action, order.action))
+        parts.append(ACTIONS[order.action].describe(position, replace(order, target=target)))
     return listed(parts)
 
 

@@ -1,12 +1,11 @@
 """A figure at a glance."""
 
+from tabletop.systems.petal_throne.actions import ACTIONS
 from tabletop.systems.petal_throne.combat import arm, effect_of
 from tabletop.systems.petal_throne.state import Encounter, Fighter
 from tabletop.systems.petal_throne.tables import FEET
 from tabletop.systems.protocol.display import Card
 from tabletop.text import capital
-
-DOING = {"strike": "strikes", "shoot": "shoots", "cast": "casts at", "flee": "flees"}
 
 
 def card(position: Encounter, name: str) -> Card:
@@ -72,6 +71,6 @@ def _doing(position: Encounter, fighter: Fighter) -> str:
     if fighter.plan is None:
         return "…"
     order = fighter.plan.order
-    if order.action == "hold":
-        return "moves" if order.path else "holds"
-    return f"{DOING.get(order.action, 'surrenders')} {order.target or ''}".strip()
+    if order.action == "hold" and order.path:
+        return "moves"
+    return f"{ACTIONS[order.action].doing} {order.target or ''}".strip()

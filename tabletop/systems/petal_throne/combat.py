@@ -1,11 +1,7 @@
 """Blows, shots and spells. Each is one rule, which both plays and gives the odds."""
 
-from dataclasses import replace
-from functools import partial
-
 from tabletop.engine.dice import Dice, Modifier, stack, total
-from tabletop.engine.odds import odds
-from tabletop.systems.common.attacks import Outcome, Prospect
+from tabletop.systems.common.attacks import Outcome
 from tabletop.systems.petal_throne.facts import Attacked, Cast, Enchanted, Released, Result, Wounded
 from tabletop.systems.petal_throne.reach import RANGES, range_of
 from tabletop.systems.petal_throne.state import Enchantment, Encounter, Fighter, PetalOrder, Umpire
@@ -13,13 +9,16 @@ from tabletop.systems.petal_throne.tables import D20, D100, Damage, Spell
 from tabletop.text import counted
 
 
-def act(referee: Umpire, order: PetalOrder) -> Outcome:
-    """The order must be one that `reach.why_not` allows."""
-    position = referee.state
-    fighter, target = position[order.figure], position[order.target or ""]
-    if order.action == "cast":
-        return _cast(referee, fighter, target, order.spell or "")
-    return _attack(referee, fighter, target, order.action == "shoot")
+def strike(referee: Umpire, order: PetalOrder) -> Outcome:
+    return _attack(referee, *_opponents(referee.state, order), is_shot=False)
+
+
+def shoot(referee: Umpire, order: PetalOrder) -> Outcome:
+    return _attack(referee, *_opponents(referee.state, order), is_shot=True)
+
+
+def _opponents(position: Encounter, order: PetalOrder) -> tuple[Fighter, Fighter]:
+    return position[order.figure], position[order.target or ""]
 
 
 def needed(
@@ -93,8 +92,9 @@ def _wound(
     return Outcome(True, points, not hp)
 
 
-def _cast(referee: Umpire, caster: Fighter, target: Fighter, name: str) -> Outcome:
-    position = referee.state
+def cast_spell(referee: Umpire, order: PetalOrder) -> Outcome:
+    position, name = referee.state, order.spell or ""
+    caster, target = _opponents(position, order)
     spell, failure = position.rules.spells[name], position.rules.failure(caster.level)
     dice = Dice(caster.name, f"to cast {name}", sides=D100, note=f"{failure} or less fails.")
     worked = not failure or referee.learn(lambda roll: roll > failure, dice)
@@ -136,24 +136,3 @@ def effect_of(spell: Spell) -> str:
         "sleep": f"sends its victim to sleep for {after or 'this round'}",
         "control": f"controls its victim for {after or 'this round'}",
     }[spell.effect]
-
-
-def prospect(position: Encounter, order: PetalOrder) -> Prospect:
-    fighter, target = position[order.figure], position[order.target or ""]
-    found = Prospect(fighter.name, target.name, odds(partial(act, order=order), position))
-    if order.action == "cast":
-        failure = position.rules.failure(fighter.level)
-        chances = stack(Modifier(D100, "out of"), Modifier(-failure, f"level {fighter.level}"))
-        note = f"It {effect_of(position.rules.spells[order.spell or ''])}."
-        return replace(
-            found, sums={"percent that work": chances}, terms=order.spell or "", notes=(note,)
-        )
-    is_shot = order.action == "shoot"
-    weapon, damage = arm(position, fighter, is_shot)
-    band = f", {RANGES[range_of(position, fighter, target)]} range" if is_shot else ""
-    return replace(
-        found,
-        sums={"needed on a d20": needed(position, fighter, target, is_shot)},
-        terms=weapon + band,
-        notes=(f"The {weapon} deals {damage.notation}, and {target.name} has {target.hp} HP.",),
-    )

@@ -8,9 +8,10 @@ from tabletop.board.seats import Doctrine
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.goals import objective_for, search_spot
 from tabletop.systems.common.walking import towards
+from tabletop.systems.petal_throne.actions import why_not
 from tabletop.systems.petal_throne.closing import after_moving, closing_in
 from tabletop.systems.petal_throne.orders import foreseen, rehearsed
-from tabletop.systems.petal_throne.reach import in_reach, why_not
+from tabletop.systems.petal_throne.reach import in_reach
 from tabletop.systems.petal_throne.state import Encounter, Fighter, PetalOrder
 from tabletop.systems.petal_throne.tables import FEET
 

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tabletop.errors import BadInput
-from tabletop.geometry.plane import Point, reaches
 from tabletop.systems.common.walking import why_never_walk, why_not_walk
+from tabletop.systems.petal_throne.actions import ACTIONS, AIMED, why_not, why_not_flee
 from tabletop.systems.petal_throne.closing import after_moving, closing_in
-from tabletop.systems.petal_throne.reach import in_reach, why_no_spell, why_not
-from tabletop.systems.petal_throne.state import AIMED, Action, Encounter, Fighter, PetalOrder, Plan
-from tabletop.text import capital, match, pick, yards
+from tabletop.systems.petal_throne.reach import in_reach, why_no_spell
+from tabletop.systems.petal_throne.state import Encounter, PetalOrder, Plan
+from tabletop.text import capital, match, pick
 
 
 @dataclass(frozen=True)
@@ -72,21 +72,9 @@ def rehearsed(position: Encounter, order: PetalOrder) -> Rehearsal:
     objections += _muddles(order)
     if order.action in AIMED and (why := why_not(after, order, fighter.at)):
         objections.append(why[1])
-    objections += filter(None, [why_not_quit(after, after[name], order.action)])
+    elif order.action not in AIMED and (reason := ACTIONS[order.action].objection(after, order)):
+        objections.append(reason)
     return Rehearsal(Plan(order, fighter.at, after[name].at), before, after, tuple(objections))
-
-
-def why_not_quit(position: Encounter, fighter: Fighter, action: Action) -> str:
-    if action in ("flee", "surrender") and fighter.is_controlled:
-        return f"A controlled figure cannot be made to {action}."
-    return why_not_flee(position, fighter.at) if action == "flee" else ""
-
-
-def why_not_flee(position: Encounter, at: Point) -> str:
-    (width, height), edge = position.terrain.size, position.rules.movement.edge
-    if reaches(edge, min(*at, width - at[0], height - at[1])):
-        return ""
-    return f"To flee, end the move within {yards(edge)} of the map’s edge."
 
 
 def _muddles(order: PetalOrder) -> Iterator[str]:

@@ -5,16 +5,13 @@ from dataclasses import replace
 from typing import cast
 
 from tabletop.systems.common.walking import move_marks, plotted
+from tabletop.systems.petal_throne.actions import ACTIONS, AIMED, why_not
 from tabletop.systems.petal_throne.closing import after_moving
-from tabletop.systems.petal_throne.combat import arm, effect_of, prospect
-from tabletop.systems.petal_throne.orders import (
-    Rehearsal,
-    fitted,
-    rehearsed,
-    why_not_quit,
-)
-from tabletop.systems.petal_throne.reach import why_no_missile, why_no_spell, why_not
-from tabletop.systems.petal_throne.state import AIMED, Action, Encounter, Fighter, PetalOrder
+from tabletop.systems.petal_throne.combat import effect_of
+from tabletop.systems.petal_throne.forecast import prospect
+from tabletop.systems.petal_throne.orders import Rehearsal, fitted, rehearsed
+from tabletop.systems.petal_throne.reach import why_no_spell
+from tabletop.systems.petal_throne.state import Action, Encounter, Fighter, PetalOrder
 from tabletop.systems.petal_throne.tables import FEET
 from tabletop.systems.petal_throne.wording import intention
 from tabletop.systems.protocol.display import (
@@ -29,13 +26,9 @@ from tabletop.systems.protocol.display import (
     Slice,
 )
 from tabletop.systems.protocol.marks import Mark, Ray, Ring, Trail
-from tabletop.text import capital, percent, yards
+from tabletop.text import percent, yards
 
 SPELLS_IN_A_ROW = 2
-WAYS_OUT: dict[Action, str] = {
-    "flee": "Leave the field at the end of the move.",
-    "surrender": "Give up the fight.",
-}
 
 
 def controls(position: Encounter, order: PetalOrder) -> list[list[Control | Menu]]:
@@ -43,26 +36,14 @@ def controls(position: Encounter, order: PetalOrder) -> list[list[Control | Menu
     fighter, action = trial.after[order.figure], trial.plan.order.action
     drawn = after_moving(trial.before, order.figure, order.path)
 
-    def control(key: Action, label: str, hint: str, shortcut: str, why: str = "") -> Control:
-        return Control(key, label, hint, action == key, "" if action == key else why, shortcut)
+    def buttons(place: str) -> Iterator[Control]:
+        for key, each in ACTIONS.items():
+            if each.button == place:
+                pressed = replace(order, action=cast(Action, key))
+                why = "" if action == key else each.objection(drawn, pressed)
+                yield each.control(drawn, pressed, action == key, why)
 
-    def dealt(is_shot: bool) -> str:
-        weapon, damage = arm(position, fighter, is_shot)
-        return f"The {weapon} deals {damage.notation}."
-
-    no_shot = why_no_missile(drawn, drawn[order.figure])
-    ways_out = tuple(
-        control(key, capital(key), hint, "", why_not_quit(position, fighter, key))
-        for key, hint in WAYS_OUT.items()
-    )
-    rows: list[list[Control | Menu]] = [
-        [
-            control("hold", "Only move", "Move or stay, and do nothing else.", "H"),
-            control("strike", "Strike", f"{dealt(False)} With no path, it closes in.", "A"),
-            control("shoot", "Shoot", dealt(True), "S", no_shot),
-            Menu("More", ways_out),
-        ]
-    ]
+    rows: list[list[Control | Menu]] = [[*buttons("row"), Menu("More", tuple(buttons("more")))]]
     if spells := tuple(_spell_controls(position, fighter, trial.plan.order)):
         rows.append(
             list(spells) if len(spells) <= SPELLS_IN_A_ROW else [Menu("Cast a spell", spells)]
@@ -130,7 +111,7 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
     if target := position.figures.get(order.target or ""):
         marks.append(Ring(target.at, "bad"))
     return Preview(
-        f"{fighter.name} {intention(trial.plan)}.",
+        f"{fighter.name} {intention(position, trial.plan)}.",
         tuple(marks),
         assessment,
         trial.objections,

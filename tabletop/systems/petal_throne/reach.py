@@ -3,7 +3,7 @@
 import math
 
 from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.systems.petal_throne.state import Encounter, Fighter, PetalOrder
+from tabletop.systems.petal_throne.state import Encounter, Fighter
 from tabletop.systems.petal_throne.tables import FEET
 from tabletop.text import yards
 
@@ -55,33 +55,3 @@ def why_too_far(position: Encounter, start: Point, target: Fighter) -> str:
         f"To strike in {'the free' if position.is_free_round else 'a'} round, a figure must start "
         f"it within {near:g} yards, and {target.name} is {yards(distance)} from there."
     )
-
-
-def why_not(position: Encounter, order: PetalOrder, start: Point) -> tuple[str, str] | None:
-    """What stops a blow, a shot or a spell by a figure that has moved: in brief, and in full."""
-    fighter, rules = position[order.figure], position.rules
-    if order.action == "shoot" and (why := why_no_missile(position, fighter)):
-        return "Cannot shoot", why
-    if order.action == "cast" and (why := why_no_spell(position, fighter, order.spell)):
-        return "Cannot cast", why
-    if (target := position.figures.get(order.target or "")) is None:
-        return "No target", "Click an enemy to make it the target."
-    if not target.is_present:
-        return "Out of the fight", f"{target.name} is out of the fight."
-    if target.side == fighter.side:
-        return "Not an enemy", f"{target.name} fights for the same party."
-    if not position.sight(fighter, target).is_detected:
-        return "Out of sight", f"{fighter.name} cannot see {target.name}."
-    if order.action == "strike":
-        brief, what, limit = "Out of reach", "a blow", rules.hitting.reach
-    elif order.action == "shoot":
-        missile = position.kit(fighter).missile or ""
-        brief, what, limit = "Out of range", f"the {missile}", rules.missiles[missile].long / FEET
-    else:
-        spell = order.spell or ""
-        brief, what, limit = "Out of range", spell, rules.spells[spell].range / FEET
-    if exceeds(distance := math.dist(fighter.at, target.at), limit):
-        return brief, f"{target.name} is {yards(distance)} away, and {what} reaches {yards(limit)}."
-    if order.action == "strike" and (why := why_too_far(position, start, target)):
-        return "Too far to strike at once", why
-    return None

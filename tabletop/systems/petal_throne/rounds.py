@@ -4,13 +4,13 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from tabletop.board.facts import Withdrew
 from tabletop.board.knowledge import is_known
 from tabletop.board.victory import judge
 from tabletop.engine.referee import Choice, Option, Rule
 from tabletop.systems.common.ranking import leaders
 from tabletop.systems.common.walking import walk
-from tabletop.systems.petal_throne.combat import act, lift_spells, prospect
+from tabletop.systems.petal_throne.actions import ACTIONS, why_not
+from tabletop.systems.petal_throne.combat import lift_spells
 from tabletop.systems.petal_throne.facts import (
     Finished,
     Halted,
@@ -19,11 +19,10 @@ from tabletop.systems.petal_throne.facts import (
     StageBegan,
     Thwarted,
 )
+from tabletop.systems.petal_throne.forecast import prospect
 from tabletop.systems.petal_throne.meeting import roll_reaction, roll_sighting, roll_surprise
-from tabletop.systems.petal_throne.orders import why_not_flee
-from tabletop.systems.petal_throne.reach import is_engaged, why_not
+from tabletop.systems.petal_throne.reach import is_engaged
 from tabletop.systems.petal_throne.state import (
-    STAGE_OF,
     STAGES,
     Encounter,
     Fighter,
@@ -81,7 +80,7 @@ def _has_part(position: Encounter, figure: Fighter, order: PetalOrder, stage: St
     if stage == "melee" and order.action == "hold":
         # Its order was given before the other party had moved or done its worst.
         return position.alternates and is_engaged(position, figure)
-    return STAGE_OF.get(order.action) == stage
+    return ACTIONS[order.action].stage == stage
 
 
 def _begin_round(referee: Umpire) -> None:
@@ -115,12 +114,8 @@ def _take_part(referee: Umpire, name: str, plan: Plan, stage: Stage) -> None:
 def _move(referee: Umpire, order: PetalOrder) -> None:
     name = order.figure
     path = walk(referee, name, order.path)
-    if order.action == "surrender":
-        referee.record(Withdrew(name, "surrendered"))
-    elif order.action == "flee":
-        stopped = why_not_flee(referee.state, path.end)
-        reason = "It was stopped short of the edge."
-        referee.record(Thwarted(order, reason) if stopped else Withdrew(name, "left"))
+    if (action := ACTIONS[order.action]).stage == "move":
+        action.carry_out(referee, order)
     kept = None if path.length else referee.state[name].facing
     referee.record(Halted(name, kept if order.facing is None else order.facing))
 
@@ -135,7 +130,7 @@ def _act(referee: Umpire, plan: Plan, stage: Stage) -> None:
     else:
         chosen = order
     if chosen:
-        act(referee, chosen)
+        ACTIONS[chosen.action].carry_out(referee, chosen)
     if chosen or stage == "melee":
         referee.record(Finished(order.figure))
 

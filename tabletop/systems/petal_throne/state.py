@@ -11,6 +11,7 @@ from tabletop.secrecy import (
     Own,
     Whoever,
 )
+from tabletop.systems.common.figures import common_fields
 from tabletop.systems.common.orders import ActionOrder
 from tabletop.systems.petal_throne.sheet import Kit, PetalSheet, kit, usual_hp
 from tabletop.systems.petal_throne.tables import Effect, Tables
@@ -18,8 +19,6 @@ from tabletop.systems.petal_throne.tables import Effect, Tables
 Action = Literal["hold", "attack", "strike", "shoot", "cast", "flee", "surrender", "move", "melee"]
 Stage = Literal["move", "magic", "missiles", "melee"]
 STAGES: tuple[Stage, ...] = "move", "magic", "missiles", "melee"
-STAGE_OF: dict[Action, Stage] = {"cast": "magic", "shoot": "missiles", "strike": "melee"}
-AIMED = "attack", *STAGE_OF
 Rolls = tuple[tuple[str, int], ...]
 """Each party, with what it rolled."""
 
@@ -77,12 +76,7 @@ class Fighter(Figure):
         kit(sheet, tables)
         hp = sheet.hp or usual_hp(sheet, tables)
         return cls(
-            name=sheet.name,
-            side=sheet.side,
-            at=sheet.at,
-            stance=sheet.stance,
-            facing=sheet.facing,
-            portrait=sheet.portrait,
+            **common_fields(sheet),
             sheet=replace(sheet, portrait=""),
             level=sheet.level or tables.figure.level,
             ac=sheet.ac or tables.figure.ac,

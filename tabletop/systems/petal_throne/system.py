@@ -11,24 +11,21 @@ from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.facts import ruling_words
+from tabletop.systems.common.orders import repeated
 from tabletop.systems.common.queries import PointsQueries
 from tabletop.systems.common.rulings import SheetRulings
+from tabletop.systems.common.turns import turn_from
 from tabletop.systems.petal_throne import combat, panel, wording
+from tabletop.systems.petal_throne.actions import AIMED
 from tabletop.systems.petal_throne.cards import card
 from tabletop.systems.petal_throne.doctrine import doctrine
 from tabletop.systems.petal_throne.facts import Declared, Joined, Released, RulesChanged
+from tabletop.systems.petal_throne.forecast import prospect
 from tabletop.systems.petal_throne.orders import rehearsed, why_never
 from tabletop.systems.petal_throne.reach import range_of
 from tabletop.systems.petal_throne.rounds import REACTION, whats_next
 from tabletop.systems.petal_throne.sheet import NONE, PetalSheet, layout
-from tabletop.systems.petal_throne.state import (
-    AIMED,
-    STAGES,
-    Encounter,
-    Fighter,
-    PetalOrder,
-    Umpire,
-)
+from tabletop.systems.petal_throne.state import STAGES, Encounter, Fighter, PetalOrder, Umpire
 from tabletop.systems.petal_throne.tables import Tables
 from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import (
@@ -49,7 +46,6 @@ from tabletop.systems.protocol.rules import Next, Rules
 from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import System
 from tabletop.systems.protocol.tactics import Tactics
-from tabletop.text import capital
 
 # The referee
 
@@ -108,7 +104,7 @@ class PetalEditor(OrderEditor[Encounter, PetalOrder]):
         last = position[name].last_order
         if last is None or last.action not in AIMED:
             return None
-        return replace(last, phase=position.phase, path=(), facing=None)
+        return repeated(last, position.phase)
 
 
 class PetalPresenter(Presenter[Encounter]):
@@ -116,21 +112,16 @@ class PetalPresenter(Presenter[Encounter]):
         return wording.rumours(fact)
 
     def turn(self, position: Encounter) -> Turn:
-        coming, number = position.remember(whats_next), max(1, position.phase)
-        declaring = coming.who is not None and coming.step is None
-        note = ""
-        if declaring and coming.who:
-            note = f"move {position.allowance(position[coming.who]):.4g} yd and act"
+        coming, note = position.remember(whats_next), ""
+        if coming.declarer:
+            note = f"move {position.allowance(position[coming.declarer]):.4g} yd and act"
             note += " in the free round" if position.is_free_round else ""
-        return Turn(
-            number,
-            1,
-            tuple(map(capital, (REACTION, *STAGES))),
-            coming.stage and capital(coming.stage),
-            coming.who,
-            declaring,
-            note,
-            position.order,
+        return turn_from(
+            coming,
+            (REACTION, *STAGES),
+            position.phase,
+            note=note,
+            queue=position.order,
             for_the_rest="The rest hold",
             units=("Round",),
         )
@@ -201,7 +192,7 @@ class PetalQueries(PointsQueries[Encounter, PetalOrder]):
         trial = rehearsed(position, replace(order, action=action, target=target, path=path))
         if trial.objections or trial.falls_short:
             raise Refused(*(trial.objections or [f"Even after closing in: {trial.falls_short}"]))
-        return combat.prospect(trial.after, trial.plan.order)
+        return prospect(trial.after, trial.plan.order)
 
 
 class PetalAuthoring(Authoring[Encounter, PetalOrder]):

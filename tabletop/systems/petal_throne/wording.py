@@ -7,6 +7,7 @@ from typing import Any
 from tabletop.engine.dice import total, working
 from tabletop.engine.facts import Fact
 from tabletop.geometry.paths import Path
+from tabletop.systems.petal_throne.actions import ACTIONS, AIMED
 from tabletop.systems.petal_throne.facts import (
     Attacked,
     Cast,
@@ -22,7 +23,7 @@ from tabletop.systems.petal_throne.facts import (
     Wounded,
 )
 from tabletop.systems.petal_throne.meeting import sighting_dice, spoken
-from tabletop.systems.petal_throne.state import AIMED, Encounter, Plan, Rolls
+from tabletop.systems.petal_throne.state import Encounter, Plan, Rolls
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Ring, Tag
 from tabletop.text import listed, yards
@@ -38,18 +39,13 @@ CAUSES = {
 }
 
 
-def intention(plan: Plan, nobody: str = "a target") -> str:
-    """It follows the figure's name."""
-    order = plan.order
-    length, target = Path.through(plan.start, order.path).length, order.target or nobody
-    deed = {
-        "strike": f"strike {target}",
-        "shoot": f"shoot at {target}",
-        "cast": f"cast {order.spell or 'a spell'} at {target}",
-        "flee": "flee",
-        "surrender": "surrender",
-    }.get(order.action)
-    parts = [*([f"move {yards(length)}"] if length else []), *filter(None, [deed])]
+def intention(position: Encounter, plan: Plan, nobody: str = "a target") -> str:
+    """What a figure will do, to follow its name. `nobody` stands for a missing target."""
+    order, action = plan.order, ACTIONS[plan.order.action]
+    length = Path.through(plan.start, order.path).length
+    parts = [f"move {yards(length)}"] if length else []
+    if action.rule:
+        parts.append(action.describe(position, replace(order, target=order.target or nobody)))
     return f"will {listed(parts) or 'hold'}"
 
 
@@ -70,7 +66,7 @@ def words(fact: Fact[Any] | None, before: Encounter) -> Line | None:
         case StageBegan():
             return _heading(fact, before)
         case Declared(plan):
-            text = f"{plan.order.figure} {intention(plan, 'someone unseen')}."
+            text = f"{plan.order.figure} {intention(before, plan, 'someone unseen')}."
             return Line(text, plan.order.figure, rule="Orders", kind="order")
         case Thwarted(order, reason):
             if order.action in AIMED and order.target is None:

@@ -4,40 +4,39 @@ from functools import partial
 
 from tabletop.board.facts import Lapsed, Withdrew
 from tabletop.board.victory import judge
-from tabletop.engine.referee import Rule
-from tabletop.systems.step import powers, weapons
+from tabletop.systems.protocol.rules import Next
+from tabletop.systems.step import powers
+from tabletop.systems.step.actions import ACTIONS
 from tabletop.systems.step.facts import (
     Acted,
     CountCalled,
     CountEnded,
     Declared,
-    Foiled,
     LinedUp,
     MovesEnded,
     Progressed,
 )
-from tabletop.systems.step.legality import objections, why_not_act
+from tabletop.systems.step.legality import objections
 from tabletop.systems.step.moving import move_all
-from tabletop.systems.step.sheet import Power, StepOrder
-from tabletop.systems.step.state import Encounter, Hero, Judge, Progress
+from tabletop.systems.step.sheet import StepOrder
+from tabletop.systems.step.state import Encounter, Hero, Judge
 from tabletop.systems.step.wounds import tally
 
 STAGES = DECLARE, MOVE, ACT = "Declare", "Move", "Act"
 
 
-def whats_next(position: Encounter) -> tuple[str | None, str | None, Rule[Encounter] | None]:
-    """The stage, whose turn it is, and the step unless an order is awaited."""
+def whats_next(position: Encounter) -> Next:
     if position.ending:
-        return None, None, None
+        return Next()
     if position.stage is None:
-        return None, None, call
+        return Next(step=call)
     present = [hero for name in position.order if (hero := position[name]).is_fighting]
     if position.stage == "declare":
         waited_for = next((hero.name for hero in present if hero.plan is None), None)
-        return (DECLARE, waited_for, None) if waited_for else (MOVE, None, move)
+        return Next(DECLARE, waited_for) if waited_for else Next(MOVE, step=move)
     due = (hero for hero in present if hero.plan and not hero.has_acted)
     first = min(due, key=_comes_late, default=None)
-    return (ACT, first.name, partial(act, name=first.name)) if first else (ACT, None, close)
+    return Next(ACT, first.name, partial(act, name=first.name)) if first else Next(ACT, step=close)
 
 
 def _comes_late(hero: Hero) -> bool:
@@ -82,39 +81,9 @@ def _stop_the_held(referee: Judge) -> None:
 
 
 def act(referee: Judge, name: str) -> None:
-    hero = referee.state[name]
-    order = hero.plan or StepOrder(figure=name)
-    if power := hero.power(order):
-        _work_at(referee, order, power)
-    elif order.action == "attack":
-        _attack(referee, order)
-    elif order.action == "ready":
-        weapons.ready(referee, hero, order)
-    elif order.action == "parry":
-        weapons.parry(referee, hero)
-    elif order.action == "resist":
-        powers.resist(referee, hero)
+    order = referee.state[name].plan or StepOrder(figure=name)
+    ACTIONS[order.action].carry_out(referee, order)
     referee.record(Acted(name))
-
-
-def _attack(referee: Judge, order: StepOrder) -> None:
-    position = referee.state
-    stopped = weapons.hindrance(position, order) if order.target else None
-    if why := stopped[1] if stopped else why_not_act(position, order):
-        referee.record(Foiled(order.figure, order.action, why, order.target))
-    elif weapon := position.weapon(position[order.figure]):
-        (weapons.attack if order.target else weapons.attack_a_thing)(referee, order, weapon)
-
-
-def _work_at(referee: Judge, order: StepOrder, power: Power) -> None:
-    done = referee.state[order.figure].counts_done(order) + 1
-    if done < power.counts:
-        progress = Progress(order.action, power.name, done, power.counts)
-        referee.record(Progressed(order.figure, progress))
-    elif stopped := powers.hindrance(referee.state, order, power):
-        referee.record(Foiled(order.figure, order.action, stopped[1], order.target))
-    else:
-        powers.take_effect(referee, order, power)
 
 
 def close(referee: Judge) -> None:

@@ -10,6 +10,7 @@ from tabletop.geometry.routing import heading_for
 from tabletop.systems.common.goals import objective_for, search_spot
 from tabletop.systems.common.walking import spots_round, walked
 from tabletop.systems.step import powers, weapons
+from tabletop.systems.step.actions import actions_where
 from tabletop.systems.step.forecast import after_moves
 from tabletop.systems.step.kit import Weapon
 from tabletop.systems.step.legality import objections
@@ -26,7 +27,6 @@ INSIDE = 0.9
 """Of a reach or a range: where to stand so as to be surely within it."""
 SEARCHED = 0.6
 """Of the map's length: how far a figure that sees nobody runs for one place."""
-USES: tuple[Action, ...] = "cast", "ability", "item"
 SIDESTEPS = 45, -45, 90, -90
 
 
@@ -126,7 +126,7 @@ class _Mind:
     # Acting
 
     def at_hand(self) -> Iterator[tuple[Action, Power]]:
-        for action in USES:
+        for action in actions_where(lambda each: each.group == "powers"):
             for power in self.hero.sheet.powers(action):
                 if not powers.why_not_afford(self.hero, action, power):
                     yield action, power

@@ -9,13 +9,12 @@ from tabletop.engine.odds import odds
 from tabletop.engine.run import Run
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.step import powers, weapons
+from tabletop.systems.step.actions import ACTIONS, actions_where
 from tabletop.systems.step.checks import Attempt, protection, save_against, terms
 from tabletop.systems.step.moving import move_all
-from tabletop.systems.step.sheet import Action, StepOrder
+from tabletop.systems.step.sheet import StepOrder
 from tabletop.systems.step.state import Encounter, Hero
 from tabletop.text import counted
-
-DEFENCES: dict[Action, str] = {"parry": "parries", "dodge": "dodges", "resist": "resists"}
 
 
 def after_moves(position: Encounter, orders: Iterable[StepOrder], *others: str) -> Encounter:
@@ -87,7 +86,8 @@ def _defences(position: Encounter, attempt: Attempt) -> list[str]:
 
 def _might_do(position: Encounter, target: Hero, attempt: Attempt) -> list[str]:
     chances = []
-    for action, verb in DEFENCES.items():
+    for action in actions_where(lambda each: each.defends):
+        verb = ACTIONS[action].defends
         supposed = position.changed(target.name, plan=StepOrder(figure=target.name, action=action))
         if save_against(supposed[target.name], attempt):
             chances.append(f"{total(terms(supposed, attempt))} if {target.name} {verb}")

@@ -7,7 +7,8 @@ from dataclasses import replace
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.protocol.display import Gesture, Pick, Plot, Press
-from tabletop.systems.step.legality import AIMED, tidied
+from tabletop.systems.step.actions import AIMED
+from tabletop.systems.step.legality import tidied
 from tabletop.systems.step.moving import allowance, along
 from tabletop.systems.step.powers import why_not_on
 from tabletop.systems.step.sheet import Action, StepOrder

@@ -8,15 +8,14 @@ from tabletop.errors import BadInput, Refused
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.common.walking import why_never_walk, why_not_walk
+from tabletop.systems.step.actions import ACTIONS, AIMED, why_not_act
 from tabletop.systems.step.facts import Declared
-from tabletop.systems.step.moving import allowance, why_not_guard
-from tabletop.systems.step.powers import why_not_afford, why_not_on
+from tabletop.systems.step.moving import allowance
+from tabletop.systems.step.powers import why_not_on
 from tabletop.systems.step.sheet import NOUNS, StepOrder
 from tabletop.systems.step.state import Encounter, Hero, Judge
-from tabletop.systems.step.weapons import may_be_at_a_thing, steps_said, why_not_armed, why_not_call
+from tabletop.systems.step.weapons import may_be_at_a_thing, steps_said
 from tabletop.text import capital, pick
-
-AIMED = ("attack", "guard", *NOUNS)
 
 
 def spelt_out(position: Encounter, order: StepOrder) -> StepOrder:
@@ -24,7 +23,7 @@ def spelt_out(position: Encounter, order: StepOrder) -> StepOrder:
     hero, action, using = position[order.figure], order.action, order.using
     if order.call and action != "attack":
         raise BadInput("only an attack can be a called shot.")
-    if action in ("parry", "dodge", "resist"):
+    if ACTIONS[action].defends:
         # It meets every attack of the count, and so that of whoever is named.
         order = replace(order, target=None)
     if order.target and action not in AIMED:
@@ -63,26 +62,6 @@ def objections(position: Encounter, order: StepOrder) -> list[str]:
     elif order.path:
         reasons += why_not_walk(position, hero.name, order.path, allowance(position, order))
     return [reason for reason in reasons if reason]
-
-
-def why_not_act(position: Encounter, order: StepOrder) -> str:
-    """Whoever its target may be."""
-    hero, action = position[order.figure], order.action
-    if (held := position.held_by(hero)) and action not in ("hold", "resist", "surrender"):
-        return f"{hero.name} is held by {held.name}, and can only resist."
-    if power := hero.power(order):
-        return why_not_afford(hero, action, power)
-    if action == "attack":
-        return why_not_armed(position, hero) or (why_not_call(position, hero) if order.call else "")
-    if action == "guard":
-        return why_not_guard(position, hero)
-    if action == "ready" and not position.weapons(hero):
-        return f"{hero.name} has no weapon to ready."
-    if action == "parry" and not (position.weapon(hero) or hero.sheet.shield or hero.sheet.items):
-        return "A parry needs a weapon, a shield or some other object. Dodge instead."
-    if action == "concentrate" and not hero.sustaining:
-        return f"{hero.name} has no lasting spell to concentrate on."
-    return ""
 
 
 def _why_not_aim(position: Encounter, order: StepOrder) -> str:
@@ -150,7 +129,7 @@ def _never(position: Encounter, order: StepOrder) -> Iterator[str]:
         return
     hero, target = position[order.figure], position[order.target or order.figure]
     power, weapons = hero.power(named), position.weapons(hero)
-    if order.action in ("attack", "guard") or (power and power.is_hostile):
+    if ACTIONS[order.action].targets == "enemy" or (power and power.is_hostile):
         if order.target and target.side == hero.side:
             yield f"{target.name} is not an enemy."
         elif not (

@@ -1,25 +1,17 @@
 """The order panel's controls."""
 
+from collections.abc import Iterator
+
 from tabletop.systems.protocol.display import Control, Menu
+from tabletop.systems.step.actions import ACTIONS, AIMED, Group, actions_where, why_not_act
 from tabletop.systems.step.gestures import candidates
-from tabletop.systems.step.legality import AIMED, tidied, why_not_act
+from tabletop.systems.step.legality import tidied
 from tabletop.systems.step.phrases import does, power_said
 from tabletop.systems.step.sheet import NOUNS, Action, StepOrder
 from tabletop.systems.step.state import Encounter, Hero
 from tabletop.systems.step.weapons import may_be_at_a_thing, why_not_call
 from tabletop.text import capital, counted
 
-BUTTONS: dict[Action, tuple[str, str]] = {
-    "attack": ("A", "Needs a readied weapon, and unreadies it."),
-    "ready": ("Y", "Readies the weapon in hand, to attack or guard in a later count."),
-    "guard": ("U", "Keeps one enemy out of the weapon’s reach until the guard moves."),
-    "parry": ("B", "Adds Tough to Defense. Readies a light weapon, and unreadies any other."),
-    "dodge": ("D", "Adds Quick to Defense."),
-    "resist": ("S", "Adds a spell’s save to Resistance, and may shake off a lasting one."),
-    "run": ("R", "Moves further, in place of an action."),
-    "concentrate": ("C", "Keeps a lasting spell going through this count."),
-}
-MENUS: dict[Action, str] = {"cast": "Cast", "ability": "Ability", "item": "Item"}
 MOST_TARGETS = 15
 Item = Control | Menu
 
@@ -27,26 +19,19 @@ Item = Control | Menu
 def controls(position: Encounter, order: StepOrder) -> list[list[Item]]:
     hero, order = position[order.figure], tidied(position, order)
 
-    def button(action: Action) -> Control:
-        key, hint = BUTTONS[action]
-        why = why_not_act(position, StepOrder(figure=hero.name, action=action))
-        chosen = order.action == action
-        return Control(f"action:{action}", action.title(), hint, chosen, why, key)
+    def buttons(group: Group) -> Iterator[Control]:
+        for key in actions_where(lambda each: each.group == group):
+            why = why_not_act(position, StepOrder(figure=hero.name, action=key))
+            yield ACTIONS[key].control(position, order, order.action == key, why, "action:")
 
-    more = (
-        Control(
-            "overreach",
-            "Overreach if need be",
-            f"Spends {position.rules.called_shots.ep} EP if the target ends just out of reach.",
-            order.overreach,
-        ),
-        Control("action:surrender", "Surrender", chosen=order.action == "surrender"),
-    )
+    cost = f"Spends {position.rules.called_shots.ep} EP if the target ends just out of reach."
+    more = Control("overreach", "Overreach if need be", cost, order.overreach), *buttons("more")
+    uses = actions_where(lambda each: each.group == "powers")
     return [
-        [button("attack"), button("ready"), button("guard"), button("run")],
-        [button("parry"), button("dodge"), button("resist"), _draw(position, hero, order)],
-        [*(_powers(position, hero, order, action) for action in MENUS), _targets(position, order)],
-        [_calls(position, hero, order), button("concentrate"), Menu("More", more, False)],
+        [*buttons("main")],
+        [*buttons("defence"), _draw(position, hero, order)],
+        [*(_powers(position, hero, order, action) for action in uses), _targets(position, order)],
+        [_calls(position, hero, order), *buttons("upkeep"), Menu("More", more, False)],
     ]
 
 
@@ -81,7 +66,7 @@ def _powers(position: Encounter, hero: Hero, order: StepOrder, action: Action) -
         )
         for power in hero.sheet.powers(action)
     ]
-    return _menu(MENUS[action], entries, f"{hero.name} has no {NOUNS[action]}.")
+    return _menu(capital(action), entries, f"{hero.name} has no {NOUNS[action]}.")
 
 
 def _calls(position: Encounter, hero: Hero, order: StepOrder) -> Item:

@@ -1,44 +1,16 @@
 """Words for orders and effects that the panel, the cards and the log share."""
 
 from tabletop.geometry.paths import Path
+from tabletop.systems.step.actions import ACTIONS
 from tabletop.systems.step.sheet import Power, StepOrder
 from tabletop.systems.step.state import Effect, Encounter, Hero
-from tabletop.systems.step.weapons import drawn, steps_said
+from tabletop.systems.step.weapons import steps_said
 from tabletop.text import counted, listed
-
-PLAIN = {
-    "hold": "wait",
-    "parry": "parry",
-    "dodge": "dodge",
-    "resist": "resist",
-    "run": "run",
-    "surrender": "surrender",
-}
 
 
 def deed(position: Encounter, order: StepOrder) -> str:
-    """The general action, to follow "will"."""
-    hero, target = position[order.figure], order.target
-    if order.action == "attack":
-        called = f", as a called shot ({order.call})" if order.call else ""
-        return f"attack{f' {target}' if target else ''}{called}"
-    if order.action == "guard":
-        return f"guard against {target}" if target else "guard"
-    if order.action == "ready":
-        hand = drawn(position, hero, order)
-        weapon = "weapon" if hand is None else position.weapons(hero)[hand]
-        return f"{'ready' if hand == hero.hand else 'draw'} the {weapon}"
-    if order.action == "concentrate":
-        return f"concentrate on {hero.sustaining or 'a spell'}"
-    if order.action == "hold" and hero.guarding is not None and not order.path:
-        return "stay on guard"
-    if order.action in PLAIN:
-        return PLAIN[order.action]
-    power = hero.power(order)
-    on = f" on {target}" if target and target != hero.name else ""
-    slow = power and power.counts > 1
-    part = f" ({hero.counts_done(order) + 1} of {power.counts})" if power and slow else ""
-    return f"{'cast' if order.action == 'cast' else 'use'} {order.using}{on}{part}"
+    """What the figure will do besides moving, in words that follow "will"."""
+    return ACTIONS[order.action].describe(position, order)
 
 
 def intention(position: Encounter, order: StepOrder) -> str:

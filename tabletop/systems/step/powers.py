@@ -108,7 +108,8 @@ def resisting(hero: Hero, effect: Effect) -> Attempt | None:
     return Attempt(*who, "lasting", strength, against="resistance", save=effect.save)
 
 
-def resist(referee: Judge, hero: Hero) -> None:
+def resist(referee: Judge, order: StepOrder) -> None:
+    hero = referee.state[order.figure]
     for effect in hero.effects:
         attempt = resisting(hero, effect) if effect.since < referee.state.phase else None
         if attempt and not check(referee, attempt).hit:

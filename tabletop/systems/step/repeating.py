@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tabletop.systems.common.orders import repeated
 from tabletop.systems.step.legality import objections
 from tabletop.systems.step.sheet import StepOrder
 from tabletop.systems.step.state import Encounter
@@ -13,7 +14,7 @@ def again(position: Encounter, name: str) -> StepOrder | None:
     if last is None or last.action in ("hold", "run"):
         return None
     target = last.target if last.target in position.figures else None
-    return replace(last, phase=position.phase, path=(), target=target, facing=None)
+    return replace(repeated(last, position.phase), target=target)
 
 
 def carrying_on(position: Encounter, name: str) -> StepOrder | None:

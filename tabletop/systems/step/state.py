@@ -15,6 +15,7 @@ from tabletop.secrecy import (
     Own,
     Whoever,
 )
+from tabletop.systems.common.figures import common_fields
 from tabletop.systems.step.kit import Weapon, armour_of, weapon_of, written_weapons
 from tabletop.systems.step.sheet import NOUNS, Action, Power, StepOrder, StepSheet
 from tabletop.systems.step.tables import Altered, Armour, Lasting, Save, Tables
@@ -177,12 +178,7 @@ def enlist(sheet: StepSheet, tables: Tables) -> Hero:
         )
     readied = tables.figure.readied if sheet.readied is None else sheet.readied
     return Hero(
-        name=sheet.name,
-        side=sheet.side,
-        at=sheet.at,
-        stance=sheet.stance,
-        facing=sheet.facing,
-        portrait=sheet.portrait,
+        **common_fields(sheet),
         status="dead" if is_dead else "up",
         sheet=sheet,
         hp=0 if is_dead else whole - sheet.hp_lost,

@@ -12,6 +12,7 @@ from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.facts import ruling_words
 from tabletop.systems.common.queries import PointsQueries
 from tabletop.systems.common.rulings import SheetRulings
+from tabletop.systems.common.turns import turn_from
 from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import Card, Field, Gesture, Line, Preview, SheetGroup, Turn
 from tabletop.systems.protocol.editor import OrderEditor
@@ -58,7 +59,7 @@ class StepRules(Rules[Encounter, StepOrder]):
     rulebook = Tables
 
     def next(self, position: Encounter) -> Next:
-        return Next(*whats_next(position))
+        return whats_next(position)
 
     def declare(self, referee: Judge, order: StepOrder, known: Encounter) -> None:
         legality.declare(referee, order, known)
@@ -92,17 +93,13 @@ class StepPresenter(Presenter[Encounter]):
         return rumours(fact)
 
     def turn(self, position: Encounter) -> Turn:
-        stage, who, step = whats_next(position)
-        count, declaring = max(1, position.phase), who is not None and step is None
-        note = "only resist" if who and position.held_by(position[who]) else "move and act"
-        return Turn(
-            count,
-            1,
+        coming = whats_next(position)
+        is_held = coming.who and position.held_by(position[coming.who])
+        return turn_from(
+            coming,
             STAGES,
-            stage,
-            who,
-            declaring,
-            note,
+            position.phase,
+            note="only resist" if is_held else "move and act",
             queue=position.order,
             for_the_rest="The rest carry on",
             units=("Count",),

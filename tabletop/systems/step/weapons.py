@@ -22,13 +22,15 @@ def drawn(position: Encounter, hero: Hero, order: StepOrder) -> int | None:
     return hero.hand if hero.hand in meant else next(iter(meant), None)
 
 
-def ready(referee: Judge, hero: Hero, order: StepOrder) -> None:
+def ready(referee: Judge, order: StepOrder) -> None:
+    hero = referee.state[order.figure]
     hand = drawn(referee.state, hero, order)
     if hand is not None and (hand != hero.hand or not hero.readied):
         referee.record(Readied(hero.name, hand, True, "ready"))
 
 
-def parry(referee: Judge, hero: Hero) -> None:
+def parry(referee: Judge, order: StepOrder) -> None:
+    hero = referee.state[order.figure]
     weapon = referee.state.weapon(hero)
     if weapon and hero.readied != (weapon.type == "light"):
         referee.record(Readied(hero.name, hero.hand, not hero.readied, "parry"))

@@ -13,27 +13,12 @@ from tabletop.secrecy import (
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Ring, Tone, Trail, Zone, arc
 from tabletop.systems.step import facts as f
+from tabletop.systems.step.actions import ACTIONS
 from tabletop.systems.step.phrases import effect_said, intention
+from tabletop.systems.step.sheet import NOUNS
 from tabletop.systems.step.state import Encounter
 from tabletop.systems.step.weapons import steps_said
 from tabletop.text import counted, listed
-
-RULES = {
-    "attack": "Attacking",
-    "ready": "Readying",
-    "guard": "Guarding",
-    "parry": "Parrying and dodging",
-    "dodge": "Parrying and dodging",
-    "resist": "Resisting",
-    "cast": "Spells",
-    "concentrate": "Lasting effects",
-    "ability": "Abilities and items",
-    "item": "Abilities and items",
-    "run": "Moving",
-    "hold": "Counts",
-    "surrender": "Winning",
-}
-"""By action: the manual's heading."""
 
 
 def words(fact: Fact[Any], before: Encounter) -> Line | None:
@@ -55,7 +40,7 @@ def _count(fact: Fact[Any], before: Encounter) -> Line | None:
             return Line("The judge calls “Step!”", rule="Counts", kind="note")
         case f.Declared(order):
             text = intention(before, order)
-            return Line(text, order.figure, rule=RULES[order.action], kind="order")
+            return Line(text, order.figure, rule=ACTIONS[order.action].heading, kind="order")
         case Moved(who, path) if not isinstance(fact, Placed):
             verb = "runs" if before[who].action == "run" else "moves"
             far = steps_said(round(path.length / before.yards(1), 1))
@@ -77,9 +62,9 @@ def _count(fact: Fact[Any], before: Encounter) -> Line | None:
         case f.Foiled(who, action, reason, target):
             reason = "The target is out of sight." if target == UNSEEN else reason
             plan = before[who].plan
-            what = action if action in ("attack", "guard") else plan and plan.using
+            what = action if action not in NOUNS else plan and plan.using
             text = f"{who}’s {what} comes to nothing. {reason}"
-            return Line(text, who, rule=RULES[action], tone="warning")
+            return Line(text, who, rule=ACTIONS[action].heading, tone="warning")
     return None
 
 
@@ -152,18 +137,18 @@ def _powers(fact: Fact[Any], before: Encounter) -> Line | None:
     match fact:
         case f.Progressed(who, None) if old := before[who].progress:
             text = f"{who} breaks off {old.name}, and must begin it again."
-            return Line(text, who, rule=RULES[old.action], tone="warning")
+            return Line(text, who, rule=ACTIONS[old.action].heading, tone="warning")
         case f.Progressed(who, now) if now:
             verb = "is casting" if now.action == "cast" else "is working at"
             text = f"{who} {verb} {now.name}: count {now.done} of {now.needed}."
-            return _about(before, who, text, RULES[now.action])
+            return _about(before, who, text, ACTIONS[now.action].heading)
         case f.Used(who, action, name, target, ep, spent):
             hero = before[who]
             text = f"{who} {'casts' if action == 'cast' else 'uses'} {name}"
             text += f" on {target}" * (target != who) + f", for {hero.ep - ep} EP" * (ep != hero.ep)
             if spent is not None:
                 text += f", leaving {counted(hero.charges(name) - 1, 'charge')}"
-            return _about(before, who, f"{text}.", RULES[action])
+            return _about(before, who, f"{text}.", ACTIONS[action].heading)
         case f.Affected(who, effect):
             text = f"{who} is under {effect_said(effect)}"
             text += f", while {effect.by} concentrates." if effect.needs_concentration else "."

@@ -29,8 +29,9 @@ def test_sides_roll_for_who_moves_first_and_roll_again_on_a_tie(option, first):
 
 def test_a_move_is_made_before_the_next_figure_is_asked_and_a_side_picks_its_own_order():
     fight = Fight(blue(), blue("Cy", (4, 8)), red(**FAR))
-    (offer,) = fight.system.editor.preliminaries(fight.state)
-    fight.do(offer.command)
+    assert not fight.system.editor.preliminaries(fight.state, ["Red"])
+    (offer,) = fight.system.editor.preliminaries(fight.state, ["Blue"])
+    fight.do(offer.run)
     fight.declare(fight.system.order(figure="Cy", path=(tuple(at(6, 8)),)))
     assert (fight.hex_of("Cy"), fight.declarer) == ((6, 8), "Ada")
 

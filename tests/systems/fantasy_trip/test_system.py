@@ -5,6 +5,7 @@ from itertools import permutations
 
 import pytest
 
+from tabletop.board.knowledge import Viewer
 from tabletop.errors import BadInput, Refused
 from tabletop.files import saves
 from tabletop.files.opening import open_match
@@ -133,7 +134,7 @@ def test_a_side_is_told_of_a_blow_from_hiding_but_not_who_struck():
         blue(), red(where=(20, 4)), red("Dee", (5, 4), hidden=True), options={"fog": True}
     )
     fight.phase(10, 4, Dee=attack("Ada"))
-    log = fight.log_for("Blue")
+    log = fight.log_for(Viewer("Blue"))
     told = [text for line in log.phases()[-1].lines for text in (line.text, *line.details)]
     assert "An unseen enemy strikes. Ada takes 4 hits, and has ST 26 left." in told
     assert "Dee" not in repr((told, log.position())) and not fight.offered()
@@ -142,7 +143,7 @@ def test_a_side_is_told_of_a_blow_from_hiding_but_not_who_struck():
 def test_an_unseen_enemy_halts_a_move_and_refuses_nothing():
     fight = Fight(blue(), red(where=(20, 4)), red("Dee", (8, 4), hidden=True, facing=180))
     order = fight.system.order(figure="Ada", path=tuple(tuple(at(q)) for q in range(5, 11)))
-    fight.declare(order, fight.log_for("Blue").position())
+    fight.declare(order, Viewer("Blue"))
     assert fight.hex_of("Ada") == (7, 4)
 
 

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 from tabletop.board.facts import Veiled
+from tabletop.board.knowledge import Viewer
 from tabletop.bundled import manual
 from tabletop.errors import BadInput, Refused
 from tabletop.files.opening import open_match
@@ -112,7 +113,8 @@ def test_an_archer_under_each_doctrine(style, action, moves):
 @pytest.mark.parametrize("style", ["hold", "advance", "rush"])
 def test_a_doctrine_takes_no_account_of_an_unseen_enemy(style):
     games = [Fight(fighter("Ada", 25), fighter("Bo", 33, y), walls=SCREEN) for y in (3, 12)]
-    one, other = (game.system.tactics.doctrine(game.state, "Ada", style) for game in games)
+    viewer = Viewer("Delvers", by_sight=True, knows_the_map=True)
+    one, other = (g.system.tactics.doctrine(g.known_to(viewer), "Ada", style) for g in games)
     assert one == other
     assert one.target is None
 
@@ -135,7 +137,7 @@ def test_a_party_is_never_told_the_name_of_a_figure_that_it_has_not_seen():
     figures = fighter("Ada", 20), fighter("Bo", 35, missile="bow"), fighter("Dov", 22, 30)
     game = Fight(*figures, walls=SCREEN, options={"fog": True, "surprise": True, "sighting": True})
     game.round(3, 4, 5, *KEEPERS, Bo=walk((35, 5)))
-    log = game.log_for("Delvers")
+    log = game.log_for(Viewer("Delvers"))
     lines = [line for chapter in log.phases() for line in chapter.lines]
     assert "Reaction time: Delvers 1, Keepers 6." in " ".join(line.text for line in lines)
     assert not re.search(r"\bBo\b", repr(lines) + repr(log.position()))
@@ -145,7 +147,7 @@ def test_a_shot_from_someone_unseen_is_felt_but_not_traced():
     game = Fight(fighter("Ada", 20), fighter("Bo", 35, missile="bow"), options={"fog": True})
     game.note(Veiled("Bo", "hidden"))
     game.round(*KEEPERS, 15, 4, Bo=shoot("Ada"))
-    lines = game.log_for("Delvers").phases()[0].lines
+    lines = game.log_for(Viewer("Delvers")).phases()[0].lines
     told = [line.text for line in lines[-5:]]
     assert {"Someone unseen shoots at Ada.", "Ada takes 4 damage, and has 6 HP left."} <= set(told)
     assert "Bo" not in repr(lines[-5:])
@@ -155,8 +157,8 @@ def rule(game, name, label, **changes):
     offer = next(
         o for o in game.system.rulings.commands(game.state, name, (9, 9)) if label in o.label
     )
-    if offer.command:
-        return game.do(offer.command)
+    if offer.run:
+        return game.do(offer.run)
     return submit(game, offer, **changes)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tabletop.board.facts import Seated
+from tabletop.board.knowledge import Viewer
 from tabletop.board.seats import Seat
 from tabletop.bundled import manual
 from tabletop.errors import Refused
@@ -17,7 +18,7 @@ from tabletop.files.scenarios import read_scenario
 from tabletop.session.match import Match
 from tabletop.systems.protocol.display import Pick, Plot, Press
 from tabletop.systems.protocol.marks import Ray
-from tabletop.systems.step.wording import RULES
+from tabletop.systems.step.actions import ACTIONS
 from tests.support import scenario, wall
 from tests.systems.step.cast import (
     BOLT,
@@ -162,7 +163,8 @@ def test_doctrines_differ(style, action, moves):
 def test_a_doctrine_is_not_swayed_by_an_enemy_that_it_cannot_see(style):
     screen = [wall((12, 0), (12, 40))]
     games = [Fight(hero("Ada", 10), hero("Bo", 13, y), walls=screen) for y in (10, 35)]
-    one, other = (game.system.tactics.doctrine(game.state, "Ada", style) for game in games)
+    viewer = Viewer("Crew", by_sight=True, knows_the_map=True)
+    one, other = (g.system.tactics.doctrine(g.known_to(viewer), "Ada", style) for g in games)
     assert one == other
 
 
@@ -180,7 +182,7 @@ def test_a_sides_view_never_names_a_hidden_enemy():
     game = Fight(hero("Ada", 10), bo, hero("Dov", 20), options={"fog": True})
     game.phase(HIT, Bo=use("cast", "Ada"))
     game.begin_phase()
-    log = game.log_for("Crew")
+    log = game.log_for(Viewer("Crew"))
     told = [line.text for chapter in log.phases() for line in chapter.lines]
     assert "Someone unseen hits Ada." in told
     assert not re.search(r"\bBo\b", f"{told} {log.position()!r}")
@@ -204,7 +206,7 @@ def test_every_template_is_playable():
 def test_the_manuals_links_headings_and_example_hold():
     text = manual("step").read_text(encoding="utf-8")
     headings = set(re.findall("^## (.+)", text, re.MULTILINE))
-    assert set(RULES.values()) <= headings
+    assert {action.heading for action in ACTIONS.values()} <= headings
     assert set(re.findall(r"\]\(#(.+?)\)", text)) <= {h.lower().replace(" ", "-") for h in headings}
     example = tomllib.loads(re.search("```toml\n(.*?)```", text, re.DOTALL)[1])
     match = Match(read_scenario(example | {"system": "step", "map": {"size": [9, 9]}}, Path(), ""))

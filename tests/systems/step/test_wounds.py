@@ -59,7 +59,7 @@ def offer(game, name, label):
 def test_the_judge_revives_by_the_same_rule():
     assert "24 hours" in offer(with_a_body(30), "Cy", "Revive").objection
     game = with_a_body(0)
-    game.do(offer(game, "Cy", "Revive").command)
+    game.do(offer(game, "Cy", "Revive").run)
     assert (game["Cy"].hp, game["Cy"].ep) == (1, 5)
 
 
@@ -76,7 +76,7 @@ def test_the_judges_effect_is_felt_at_once_and_can_be_lifted():
     submit(game, offer(game, "Ada", "Put an effect"), name="Mud", amount=15)
     game.phase(MISS, Ada=attack())
     assert game.needed == 35
-    game.do(offer(game, "Ada", "Lift Mud").command)
+    game.do(offer(game, "Ada", "Lift Mud").run)
     assert not game["Ada"].effects
 
 
@@ -100,7 +100,7 @@ def test_the_judge_breaks_and_repairs_armour():
     game = duel({"armour": "heavy"})
     submit(game, offer(game, "Ada", "Edit"), armour_broken=True)
     assert game.state.armour(game["Ada"]) is None
-    game.do(offer(game, "Ada", "Repair").command)
+    game.do(offer(game, "Ada", "Repair").run)
     assert game.state.armour(game["Ada"]).soak == 2
 
 

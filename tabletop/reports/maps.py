@@ -12,7 +12,7 @@ from tabletop.drawing.fog import ON_PAPER, paint_fog
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.labels import Label, canvas
-from tabletop.drawing.palette import INK, WHITE, colours_of, emblem, pen
+from tabletop.drawing.palette import INK, WHITE, colours_of, emblem, faded, pen
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
 from tabletop.drawing.wash import paint_wash
@@ -71,7 +71,7 @@ def phase_map(
     figures = tokens(reader.system, position)
     frame = _frame(reader, chapter, marks, width, height)
     unseen = out_of_sight(position)
-    key = _key(frame, figures, marks, unseen)
+    key = _key(frame, figures, marks, unseen, has_fog=position.explored is not None)
     image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1 if key else 0) + 4, DENSITY)
     image.fill(QColor(WHITE))
     painter.setClipRect(frame.rect)
@@ -164,15 +164,17 @@ def _frame(
     return Frame(scale, (origin(0), origin(1)), room, colours, radius, TEXT, DENSITY, True)
 
 
-Key = list[tuple[float, int, str, Token | Mark]]
+Key = list[tuple[float, int, str, Token | Mark | QColor]]
 """Each entry's left edge, row, words and sample."""
 
 
-def _key(frame: Frame, figures: list[Token], marks: list[Mark], unseen: list[Figure]) -> Key:
+def _key(
+    frame: Frame, figures: list[Token], marks: list[Mark], unseen: list[Figure], has_fog: bool
+) -> Key:
     shown = {token.side for token in figures} | {figure.side for figure in unseen}
     sides = [side for side in frame.sides if side in shown]
     side = sides[0] if sides else ""
-    samples: list[tuple[str, Token | Mark]] = [
+    samples: list[tuple[str, Token | Mark | QColor]] = [
         (name[:30], Token("", name, (14, 0), 0, "standing", "up", 0, (0, 0))) for name in sides
     ]
     drawn = {(type(mark), getattr(mark, "style", "")) for mark in marks}
@@ -193,6 +195,11 @@ def _key(frame: Frame, figures: list[Token], marks: list[Mark], unseen: list[Fig
         samples.append(("out", Token("", side, (14, 0), 0, "prone", "down", 0, (0, 0))))
     if unseen:
         samples.append(("last seen", replace(_ghost(unseen[0]), at=(14, 0))))
+    if has_fog:
+        samples += [
+            ("explored, not in view", faded(*ON_PAPER)),
+            ("unexplored", QColor(ON_PAPER[0])),
+        ]
     key: Key = []
     left, row = 0.0, 0
     for words, sample in samples:
@@ -210,7 +217,9 @@ def _paint_key(painter: QPainter, frame: Frame, key: Key) -> None:
         # The key lies below the map, and nothing outside a frame is painted.
         size = frame.size[0], y + KEY_ROW
         small = replace(frame, scale=1, origin=(left, y), size=size, base_radius=6)
-        if isinstance(sample, Token) and sample.condition == "unseen":
+        if isinstance(sample, QColor):
+            painter.fillRect(QRectF(left + 4, y - 6, 20, 12), sample)
+        elif isinstance(sample, Token) and sample.condition == "unseen":
             _paint_ghost(painter, small, sample)
         elif isinstance(sample, Token):
             paint_table(painter, small, [sample], [], [])

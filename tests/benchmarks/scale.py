@@ -17,6 +17,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from tabletop.board.facts import Seated
+from tabletop.board.knowledge import Viewer
 from tabletop.board.seats import Seat
 from tabletop.session.match import Match
 from tabletop.ui.window import Window
@@ -76,8 +77,8 @@ def phase_cost(walls, figures, seeds):
                 timed("orders by doctrine", partial(match.declare_unattended, name))
             else:
                 timed("resolving", match.step)
-        timed("resolving", match.log.chapters)
-        timed("one side's view", match.log_for("Crew").chapters)
+        timed("resolving", match.log.phases)
+        timed("one side's view", match.log_for(Viewer("Crew", by_sight=True)).phases)
     return {"A whole phase": taken.total(), **{f"  {part}": taken[part] for part in sorted(taken)}}
 
 

@@ -12,8 +12,11 @@ from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Rule
 from tabletop.engine.run import Question, Run
 from tabletop.planning.simulation import Trial
+from tabletop.session.intents import Spot
+from tabletop.session.offers import Noting, commands_at
 from tabletop.session.session import Spectator
 from tabletop.systems.protocol.display import Assessment, Preview
+from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.protocol.tactics import Alternative, Route
 
@@ -49,7 +52,7 @@ class Sandbox:
         system, side, written = spectator.system, spectator.viewer.side, spectator.view.orders
         assert side is not None
         known = with_remembered(spectator.log.position(with_attempt=False))
-        position, declared = system.tactics.cleared(replace(known, last_seen={}))
+        position, declared = system.tactics.cleared(replace(known, last_seen={}, sides_met=()))
         waiting = [
             o for o in written if o.phase == position.phase and position[o.figure].is_fighting
         ]
@@ -80,6 +83,15 @@ class Sandbox:
         return replace(
             self.with_order(name, route.legs[0].order), routes={**self.routes, name: route}
         )
+
+    def commands_at(self, spot: Spot) -> list[Command]:
+        """The referee's, without those that only settle who sees or answers what."""
+        commands = commands_at(self.system, self.base, spot, is_referee=True)
+        return [
+            command
+            for command in commands
+            if not any(isinstance(each.run, Noting) for each in (command, *command.commands))
+        ]
 
     def after(self, command: Rule[AnyPosition]) -> "Sandbox":
         """One of the referee's commands. Raises TabletopError if it is refused."""

@@ -20,6 +20,7 @@ from tabletop.board.facts import Seated
 from tabletop.board.knowledge import Viewer
 from tabletop.board.seats import Seat
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tabletop.ui.window import Window
 from tests.benchmarks.saving import patrol
 from tests.benchmarks.scenes import free_spot, scattered
@@ -97,7 +98,7 @@ def window_on(match, folder):
     window.prefer("guided", True)
     window.prefer("speed", 0.0)
     window.show()
-    window.documents.adopt(match, None)
+    window.documents.adopt(Session(match), None)
     QApplication.processEvents()
     return window
 
@@ -108,8 +109,8 @@ def long_games(folder):
     times = {(deed, rounds): [] for deed in ("Answering", "Undoing") for rounds in windows}
     for _ in range(150):
         for rounds, window in windows.items():
-            session = window.table.session
-            for deed, act in (("Answering", session.declare), ("Undoing", session.undo)):
+            model = window.table.model
+            for deed, act in (("Answering", model.declare), ("Undoing", model.undo)):
                 start = time.process_time()
                 act()
                 QApplication.processEvents()
@@ -131,13 +132,11 @@ def megabytes():
 
 def repaints(window):
     """The first 7,000 or so fill the terrain's store of answers, which is then emptied."""
-    session, view, rng, sizes = window.table.session, window.view, random.Random(1), []
+    model, view, rng, sizes = window.table.model, window.view, random.Random(1), []
     for _ in range(4):
         for number in range(4000):
-            x, y = session.position[session.draft.figure].at
-            session.redraft(
-                session.draft.through(((x + rng.uniform(-5, 5), y + rng.uniform(-5, 5)),))
-            )
+            x, y = model.position[model.draft.figure].at
+            model.plot([(x + rng.uniform(-5, 5), y + rng.uniform(-5, 5))])
             if not number % 20:
                 view.zoom(rng.choice([0.9, 1 / 0.9]))
             QApplication.processEvents()

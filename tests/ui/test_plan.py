@@ -1,13 +1,17 @@
+from dataclasses import replace
+
 import pypdfium2
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
 
 from tabletop.files.examples import examples
 from tabletop.reports.briefing import Briefing, print_briefing
 from tabletop.reports.printing import pdf
 from tabletop.systems.protocol.marks import Ray
 from tabletop.ui.plan.window import PlanWindow
+from tests.hiding import behind_a_wall
 from tests.support import figure, scenario, wall
 from tests.ui.conftest import LEFT, NONE, Player
 
@@ -115,12 +119,13 @@ def test_two_variants_are_simulated_while_the_window_stays_live(plan):
 
 
 def test_the_briefing_prints_orders_odds_and_names_as_text(player, tmp_path):
-    match = player.open(yard("<b>Ada</b>"))
+    player.open(yard("<b>Ada</b>"))
     plan = Planning(player)
     plan.click("Bo")
     plan.open_tab("Danger map")
     with pdf(tmp_path / "plan.pdf", "Plan", "a4") as writer:
-        print_briefing(match, Briefing(plan.planner.sandbox, plan.planner.wash), writer)
+        planner = plan.planner
+        print_briefing(Briefing(planner.spectator, planner.sandbox, planner.wash), writer)
     (page,) = pypdfium2.PdfDocument(tmp_path / "plan.pdf")
     text = " ".join(page.get_textpage().get_text_range().split())
     for words in ("Briefing for Crew", "<b>Ada</b> will shoot at Bo", "50% to strike", "over 75%"):
@@ -137,3 +142,30 @@ def test_every_tab_opens_for_every_system(player, name):
         assert tab.isVisible()
     QTest.keyClick(plan.window.windowHandle(), Qt.Key.Key_Escape)
     assert plan.window.isVisible()
+
+
+def test_a_ruling_with_a_form_changes_the_plan_and_not_the_game(player, plan):
+    plan.right_click("Bo", "Wound")
+    plan.press("Apply")
+    assert (len(plan.planner.position["Bo"].wounds), player.match.state["Bo"].wounds) == (1, ())
+
+
+def test_in_fog_the_window_holds_nothing_but_the_sides_own_view(player):
+    hidden = behind_a_wall("none")
+    *seen, dov = hidden.figures
+    match = player.open(replace(hidden, figures=(*seen, replace(dov, side="Lurkers"))))
+    while player.session.awaited_side != "Crew":
+        player.model.declare()
+    player.model.lift_curtain()
+    plan = Planning(player)
+    assert list(plan.planner.position.figures) == ["Ada", "Bo"]
+    assert [wall.kind for wall in plan.planner.position.terrain.walls] == ["wall"]
+    for number in range(plan.window.tabs.count()):
+        plan.open_tab(plan.window.tabs.tabText(number))
+    boxes = plan.window.findChildren(QComboBox)
+    offered = " ".join(box.itemText(n) for box in boxes for n in range(box.count()))
+    assert "Wardens: advance" in offered
+    assert not any(secret in offered for secret in ("Dov", "Lurkers", "from its start"))
+    assert plan.window.side.count() == 1
+    plan.press("Adopt as orders")
+    assert list(match.state.adopted) == [(1, "Ada")]

@@ -69,5 +69,6 @@ def test_a_huge_map_says_how_many_pages_and_waits(player):
 
 
 def test_a_dialog_opened_for_a_side_offers_no_other_view(player):
-    dialog = ReportDialog(player.open("depot"), player.window, side="Wardens")
+    player.open("depot")
+    dialog = ReportDialog(player.session, player.window, side="Wardens")
     assert (dialog.whom.count(), dialog.whom.currentText()) == (1, "Wardens")

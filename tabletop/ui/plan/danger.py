@@ -11,9 +11,9 @@ from tabletop.planning.washes import shaded
 from tabletop.systems.protocol.marks import Ghost, Tag
 from tabletop.systems.protocol.tactics import Shading
 from tabletop.text import percent, place
-from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab, choice, offer
+from tabletop.ui.pointer import Pointer
 from tabletop.ui.widgets import label
 
 DANGER, OPENINGS, NOTHING = "the danger", "the shot at", "nothing"
@@ -52,7 +52,7 @@ class DangerTab(Tab):
 
     def refresh(self) -> None:
         planner, kind = self.planner, self.kind.currentText()
-        position, name, tactics = planner.known, planner.figure, planner.match.system.tactics
+        position, name, tactics = planner.known, planner.figure, planner.system.tactics
         offer(self.enemy, (e.name for e in position.enemies(position[name])) if name else ())
         self.enemy.setVisible(kind == OPENINGS)
         stance, enemy = STANCES[self.stance.currentIndex()], self.enemy.currentText()

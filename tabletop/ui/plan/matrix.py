@@ -94,4 +94,4 @@ class MatrixTab(Tab):
         name, target = self.matrix.attackers[index.row()], self.matrix.targets[index.column()]
         self.planner.choose(name)
         if (draft := self.planner.draft) and draft.figure == name and draft.order.target != target:
-            self.planner.amend(Pick(target))
+            self.planner.send(Pick(target))

@@ -61,7 +61,7 @@ class PlanPanel(QFrame):
         offer(self.figure, planner.names(), name)
         if name:
             card, side = (
-                planner.match.system.presenter.card(planner.known, name),
+                planner.system.presenter.card(planner.known, name),
                 planner.known[name].side,
             )
             said = card.summary.split()

@@ -1,74 +1,91 @@
-"""A session over a sandbox, so that the table's map and order panel serve for planning too."""
+"""A model over a sandbox, so that the table's map and order panel serve for planning too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tabletop.board.position import AnyPosition
+from tabletop.board.knowledge import REFEREE
 from tabletop.board.scenario import Order
-from tabletop.engine.facts import Fact
+from tabletop.drawing.palette import Colours
 from tabletop.engine.journal import Entry, Journal
-from tabletop.engine.referee import Rule
-from tabletop.engine.run import Question
-from tabletop.errors import TabletopError
+from tabletop.errors import Refused, TabletopError
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.washes import Wash
 from tabletop.planning.wording import route_marks
+from tabletop.session import offers
 from tabletop.session.draft import Draft
-from tabletop.session.match import Match
-from tabletop.systems.protocol.display import Turn
+from tabletop.session.intents import Drafting, Place, Request, Spot, Take
+from tabletop.session.session import Spectator
+from tabletop.session.view import AnyView
+from tabletop.systems.protocol.display import Form, Offer
 from tabletop.systems.protocol.marks import Mark
-from tabletop.ui.session import Session
+from tabletop.ui.session import PlayModel
 
 SETTLING = 250
 """Milliseconds for which a draft must rest to become part of the plan."""
 
 
-class Planner(Session):
+class Planner(PlayModel):
     replanned = Signal()
     """The sandbox, or the chosen figure."""
 
-    def __init__(self, match: Match, side: str, first: str | None, parent: QObject) -> None:
-        self.history = Journal(Sandbox.of(match, side))
+    def __init__(
+        self,
+        spectators: Mapping[str, Spectator],
+        side: str,
+        first: str | None,
+        colours: Colours,
+        parent: QObject,
+    ) -> None:
+        """`spectators` has one for each side that may be planned for. `colours` are the table's."""
+        super().__init__(spectators[side], parent)
+        self._spectators, self._table_colours = spectators, colours
+        self.history = Journal(Sandbox.of(self.spectator))
         self.figure = first
         self.lit: list[Mark] = []
         """What the open tab has to show."""
-        self._before: AnyPosition = self.sandbox.position
+        self._draft: Draft | None = None
         self._kept: Order | None = None
-        super().__init__(match, parent)
-
-    def _begin(self) -> None:
         self._settling = QTimer(self, singleShot=True, interval=SETTLING)
         self._settling.timeout.connect(self.keep)
-        self._refresh()
+        self.refresh()
 
     @property
     def sandbox(self) -> Sandbox:
         return self.history.state
 
-    @property
-    def known(self) -> AnyPosition:
-        return self._before
-
-    @property
-    def position(self) -> AnyPosition:
-        return self._before
-
-    @property
-    def turn(self) -> Turn:
+    def look(self) -> AnyView:
+        """The sandbox, in which whoever plans may do all that a referee may."""
+        sandbox, draft = self.sandbox, self._draft
         return replace(
-            self.match.system.presenter.turn(self.sandbox.base), who=self.figure, close_up=()
+            self.spectator.view,
+            viewer=REFEREE,
+            position=draft.position if draft else sandbox.position,
+            turn=replace(self.system.presenter.turn(sandbox.base), who=self.figure, close_up=()),
+            question=None,
+            draft=draft.view if draft else None,
+            offers=(),
         )
 
-    @property
-    def question(self) -> Question | None:
-        return None
+    def settled_colours(self) -> Colours:
+        return self._table_colours
+
+    def refresh(self) -> None:
+        names, sandbox = self.names(), self.sandbox
+        self.spectator = self._spectators[sandbox.side]
+        self.figure = name = self.figure if self.figure in names else next(iter(names), None)
+        self._draft = (
+            Draft.of(self.system, sandbox.before(name), sandbox.order_of(name)) if name else None
+        )
+        self._kept = self._draft.order if self._draft else None
+        super().refresh()
+        self.replanned.emit()
 
     def names(self) -> list[str]:
         """Those who can be given an order, the planning side first."""
-        position, tactics = self.sandbox.base, self.match.system.tactics
+        position, tactics = self.sandbox.base, self.system.tactics
         names = (name for name in position.figures if tactics.may_be_ordered(position, name))
         return sorted(names, key=lambda name: position[name].side != self.sandbox.side)
 
@@ -85,24 +102,47 @@ class Planner(Session):
         self.wash = wash
         self.changed.emit()
 
-    def redraft(self, draft: Draft | None) -> None:
-        super().redraft(draft)
-        self._settling.start()
+    # Requests
+
+    def offers_at(self, spot: Spot) -> tuple[Offer, ...]:
+        return offers.offers_of(self.sandbox.commands_at(spot))
+
+    def form_for(self, take: Take) -> Form:
+        return offers.form_of(self.sandbox.commands_at(take.spot) if take.spot else (), take.key)
+
+    def carry_out(self, request: Request) -> None:
+        if isinstance(request, Drafting):
+            self._draft = self._draft and self._draft.after(request)
+            self.refresh_draft()
+            self._settling.start()
+            return
+        match request:
+            case Take(spot=Spot() as spot):
+                rule = offers.rule_of(self.sandbox.commands_at(spot), request)
+            case Place(name, at):
+                rule = partial(self.system.rulings.relocate, name=name, at=at)
+            case _:
+                raise Refused("That cannot be tried in a plan.")
+        self.keep()
+        self._add(self.sandbox.after(rule))
+        self.refresh()
+
+    # Changing the plan
 
     def keep(self) -> None:
         """Make the draft part of the plan."""
         self._settling.stop()
-        if (draft := self.draft) and draft.order != self._kept:
-            is_blank = draft.order == self._hold(draft.figure)
-            self._add(self.sandbox.with_order(draft.figure, None if is_blank else draft.order))
-            self._kept = draft.order
+        if (draft := self._draft) and (order := draft.order) != self._kept:
+            is_blank = order == self.system.rules.hold(draft.position, order.figure)
+            self._add(self.sandbox.with_order(order.figure, None if is_blank else order))
+            self._kept = order
             self.replanned.emit()
 
     def choose(self, name: str) -> None:
         if name != self.figure and name in self.names():
             self.keep()
             self.figure = name
-            self._refresh()
+            self.refresh()
 
     def try_order(self, order: Order) -> None:
         self.change(lambda sandbox: sandbox.with_order(order.figure, order))
@@ -113,42 +153,24 @@ class Planner(Session):
             self._add(how(self.sandbox))
         except TabletopError as fault:
             self.refused.emit(str(fault))
-        self._refresh()
+        self.refresh()
 
     def start_again(self, side: str) -> None:
         self.figure = None
-        self.change(lambda _: Sandbox.of(self.match, side))
+        self.change(lambda _: self.afresh(side))
 
-    def do(self, command: Rule[AnyPosition]) -> None:
-        self.change(lambda sandbox: sandbox.after(command))
-
-    def settle(self, fact: Fact[AnyPosition]) -> None:
-        self.do(lambda referee: referee.record(fact))
-
-    def submit(self, values: dict[str, Any]) -> None:
-        if form := self.form:
-            self._add(self.sandbox.after(lambda referee: form.submit(referee, values)))
-            self._refresh()
+    def afresh(self, side: str) -> Sandbox:
+        """The game as a side knows it, with nothing tried."""
+        return Sandbox.of(self._spectators[side])
 
     def undo(self) -> None:
         self.keep()
         self.history.undo()
-        self._refresh()
+        self.refresh()
 
     def redo(self) -> None:
         self.history.redo()
-        self._refresh()
+        self.refresh()
 
     def _add(self, sandbox: Sandbox) -> None:
         self.history.append(Entry(self.history.cursor), sandbox)
-
-    def _refresh(self) -> None:
-        names, sandbox = self.names(), self.sandbox
-        self.figure = name = self.figure if self.figure in names else next(iter(names), None)
-        self._before = sandbox.before(name) if name else sandbox.position
-        self.draft = draft = self._draft_of(sandbox.order_of(name)) if name else None
-        self._kept = draft.order if draft else None
-        self.form = self.preview = self.pointed_at = None
-        self.changed.emit()
-        self.redraft(draft)
-        self.replanned.emit()

@@ -59,7 +59,7 @@ class RouteTab(Tab):
             return
         QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
         try:
-            self._show(planner.match.system.tactics.routes(planner.known, name, goal), ABOUT)
+            self._show(planner.system.tactics.routes(planner.known, name, goal), ABOUT)
         except TabletopError as fault:
             self._show(None, str(fault))
         finally:

@@ -18,15 +18,15 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from tabletop.board.knowledge import REFEREE
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import TabletopError
 from tabletop.files.opening import open_match
 from tabletop.geometry.plane import Point
-from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.simulation import MAX_RUNS, Simulation, Trial
 from tabletop.planning.washes import fallen
 from tabletop.reports.content import Table
-from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tabletop.ui.file_dialogs import ask_which
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab, choice
@@ -48,15 +48,17 @@ POLL = 100
 class Variant:
     """Where its fights start, and the doctrine that each side follows."""
 
-    def __init__(self, planner: Planner, name: str, sources: list[str]) -> None:
-        self._planner, self._other = planner, dict[str, Match]()
+    def __init__(
+        self, planner: Planner, session: Session | None, name: str, sources: list[str]
+    ) -> None:
+        self._planner, self._session, self._other = planner, session, dict[str, Trial]()
         self.source = choice(name, sources)
         self.source.textActivated.connect(self._browse)
-        seats = planner.match.state.seats
+        known = session.spectator(REFEREE).view.position if session else planner.sandbox.real
         self.doctrines: dict[str, QComboBox] = {}
-        for side in planner.match.state.sides:
+        for side in known.sides:
             box = self.doctrines[side] = choice(side, (f"{side[:12]}: {d}" for d in DOCTRINES))
-            box.setCurrentIndex(DOCTRINES.index(seats[side].doctrine or "advance"))
+            box.setCurrentIndex(DOCTRINES.index(known.seats[side].doctrine or "advance"))
 
     def _browse(self, text: str) -> None:
         if text != FILE:
@@ -64,24 +66,22 @@ class Variant:
         self.source.setCurrentIndex(0)
         if path := ask_which(self.source, "Another scenario", "", "Scenarios (*.toml *.tabletop)"):
             try:
-                self._other[name := Path(path).name] = open_match(path)
+                self._other[name := Path(path).name] = Trial.of(open_match(path))
             except TabletopError as fault:
                 self._planner.refused.emit(str(fault))
                 return
             self.source.insertItem(0, name)
             self.source.setCurrentIndex(0)
 
-    def trial(self, knows_all: bool) -> Trial:
-        match, sandbox, source = (
-            self._planner.match,
-            self._planner.sandbox,
-            self.source.currentText(),
-        )
-        if source in (PLAN, GAME):
-            sandbox = sandbox if source == PLAN else Sandbox.of(match, sandbox.side)
-            trial = sandbox.trial(match.scenario, knows_all)
+    def trial(self) -> Trial:
+        planner, session, source = self._planner, self._session, self.source.currentText()
+        if source in self._other:
+            trial = self._other[source]
+        elif session and source == START:
+            trial = Trial.from_the_start(session.scenario)
         else:
-            trial = Trial.of(self._other.get(source) or Match(match.scenario))
+            sandbox = planner.sandbox if source == PLAN else planner.afresh(planner.sandbox.side)
+            trial = sandbox.trial(session.spectator(REFEREE).view.orders if session else ())
         seats = trial.position.seats
         chosen = {s: Seat(DOCTRINES[box.currentIndex()]) for s, box in self.doctrines.items()}
         seats = replace(seats, sides={**seats.sides, **chosen})
@@ -91,18 +91,18 @@ class Variant:
 class SimulateTab(Tab):
     title = "Simulate"
 
-    def __init__(self, planner: Planner, knows_all: bool) -> None:
-        """Only the referee may play from the scenario's start, which holds every secret."""
+    def __init__(self, planner: Planner, session: Session | None) -> None:
+        """Only the referee gives a session, for the scenario's start and every side's orders."""
         super().__init__(planner)
-        self._knows_all, self._seed = knows_all, secrets.randbelow(1_000_000)
+        self._seed = secrets.randbelow(1_000_000)
         self.simulation: Simulation | None = None
         self.results: Table | None = None
         self._headings: list[str] = []
         self._maps: list[Point] = []
-        sources = [PLAN, GAME, *([START, FILE] if knows_all else [])]
+        sources = [PLAN, GAME, *([START, FILE] if session else [])]
         self.variants = (
-            Variant(planner, "Play", sources),
-            Variant(planner, "Against", [NONE, *sources]),
+            Variant(planner, session, "Play", sources),
+            Variant(planner, session, "Against", [NONE, *sources]),
         )
         self.runs, self.progress, self.table = QSpinBox(), QProgressBar(), QTableWidget()
         self.runs.setRange(1, MAX_RUNS)
@@ -159,7 +159,7 @@ class SimulateTab(Tab):
         say(self.fault, "")
         variants = [each for each in self.variants if each.source.currentText() != NONE]
         try:
-            trials = [variant.trial(self._knows_all) for variant in variants]
+            trials = [variant.trial() for variant in variants]
             self.simulation = Simulation(trials, self.runs.value(), self._seed)
         except TabletopError as fault:
             say(self.fault, str(fault))

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.display import Pick
-from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.plan.planner import Planner
+from tabletop.ui.pointer import Pointer
 from tabletop.ui.scene import MapScene
 from tabletop.ui.tools import OrderTool
 
@@ -17,7 +17,7 @@ class PlanTool(OrderTool):
     """
 
     def __init__(self, scene: MapScene, planner: Planner) -> None:
-        super().__init__(scene)
+        super().__init__(scene, planner)
         self._planner = planner
         self._pressed: Pointer | None = None
         self.hovered: Callable[[Pointer], None] = lambda pointer: None
@@ -51,7 +51,7 @@ class PlanTool(OrderTool):
             if is_ally and not (planner.draft and planner.draft.order.target):
                 planner.choose(pressed.figure)
             else:
-                planner.amend(Pick(pressed.figure))
+                planner.send(Pick(pressed.figure))
         elif pressed and self.wants_a_place:
             self.wants_a_place(pointer.at)
         planner.keep()

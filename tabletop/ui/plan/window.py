@@ -15,11 +15,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tabletop.board.knowledge import Viewer
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.reports.briefing import Briefing
+from tabletop.session.intents import Adopt
 from tabletop.text import counted, listed
 from tabletop.ui.banner import Banner
-from tabletop.ui.canvas_view import Pointer
 from tabletop.ui.map_menu import map_menu
 from tabletop.ui.map_view import MapView
 from tabletop.ui.plan.compare import CompareTab
@@ -31,8 +32,9 @@ from tabletop.ui.plan.route import RouteTab
 from tabletop.ui.plan.simulate import SimulateTab
 from tabletop.ui.plan.tab import Tab, choice
 from tabletop.ui.plan.tools import PlanTool
+from tabletop.ui.pointer import Pointer
 from tabletop.ui.report_dialog import ReportDialog
-from tabletop.ui.session import Session
+from tabletop.ui.table_model import TableModel
 from tabletop.ui.theme import icon, text_size
 from tabletop.ui.tools import RefereeTool, RulerTool
 from tabletop.ui.widgets import button, label
@@ -41,12 +43,14 @@ from tabletop.ui.widgets import button, label
 class PlanWindow(QDialog):
     adopted = Signal(str)
 
-    def __init__(self, table: Session, backdrop: Backdrop | None, parent: QWidget) -> None:
+    def __init__(self, table: TableModel, backdrop: Backdrop | None, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Plan")
-        self._table, match, who = table, table.match, table.awaited
-        side = table.viewer or (table.position[who].side if who else match.state.sides[0])
-        self.planner = planner = Planner(match, side, who, self)
+        self._table, session, who, own = table, table.session, table.awaited, table.viewer.side
+        sides = [own] if own else table.position.sides
+        side = own or (table.position[who].side if who else sides[0])
+        spectators = {each: session.spectator(Viewer(each)) for each in sides}
+        self.planner = planner = Planner(spectators, side, who, table.colours, self)
         self.view, self.panel = MapView(planner, backdrop), PlanPanel(planner)
         self.view.map_scene.shades_unseen = False
         self.view.map_scene.refresh()
@@ -55,8 +59,11 @@ class PlanWindow(QDialog):
             Banner(self.view, "Close", True),
         )
         self.view.take(self.tool)
-        self.side = choice("Side", [table.viewer] if table.viewer else match.state.sides)
-        self.route, self.simulate = RouteTab(planner), SimulateTab(planner, table.viewer is None)
+        self.side = choice("Side", sides)
+        self.route, self.simulate = (
+            RouteTab(planner),
+            SimulateTab(planner, None if own else session),
+        )
         self.tabs = QTabWidget()
         self._shaded: object = None
         for tab in (
@@ -172,7 +179,7 @@ class PlanWindow(QDialog):
         if not orders:
             self.notice.tell(f"There is no order of {sandbox.side} to adopt. {reasons}")
             return
-        self._table.adopt(sandbox.side, orders)
+        self._table.send(Adopt(sandbox.side, tuple(orders)))
         names = listed(dict.fromkeys(order.figure for order in orders))
         self.adopted.emit(
             f"Adopted {counted(len(orders), 'order')}, for {names}. "
@@ -183,8 +190,8 @@ class PlanWindow(QDialog):
     def _print(self) -> None:
         planner = self.planner
         planner.keep()
-        briefing = Briefing(planner.sandbox, planner.wash, self.simulate.results)
-        dialog = ReportDialog(planner.match, self, planner.sandbox.side, briefing)
+        briefing = Briefing(planner.spectator, planner.sandbox, planner.wash, self.simulate.results)
+        dialog = ReportDialog(self._table.session, self, planner.sandbox.side, briefing)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
@@ -195,8 +202,8 @@ class PlanWindow(QDialog):
             planner.cancel()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             (self.panel.forms.submit if planner.form else planner.keep)()
-        elif key == Qt.Key.Key_Backspace and (draft := planner.draft):
-            planner.redraft(draft.through(draft.handles[:-1]))
+        elif key == Qt.Key.Key_Backspace:
+            planner.drop_waypoint()
         else:
             self.panel.controls.press_key(event.text())
 

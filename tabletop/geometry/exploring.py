@@ -51,8 +51,8 @@ def outlook(terrain: Terrain, at: Point) -> Outlook:
         shapely.intersection(segments.tree.geometries[met], wide), return_index=True
     )
     lines = segments.tree.geometries[met[owners]]
-    shows = shapely.length(parts) >= np.minimum(CELL, shapely.length(lines) * 0.999)
-    # A shorter piece may be only the stub of a wall that runs off behind another.
+    shows = shapely.length(parts) >= shapely.length(lines) * 0.999
+    # Part of a segment may be only the stub of a wall that runs off behind another.
     for doubt in np.flatnonzero(~shows & (shapely.length(parts) > 2 * TOUCH)):
         shows[doubt] = _is_in_view(terrain, at, parts[doubt].centroid.coords[0])
     ends = [

@@ -134,9 +134,7 @@ class SnowballPresenter(Presenter):
     def turn(self, position):
         stage, who, step = RULES.next(position)
         n = max(1, position.phase)
-        return Turn(
-            n, 1, ("Plan", "Throw"), stage, who, bool(who and not step), units=("Volley",)
-        )
+        return Turn(n, 1, ("Plan", "Throw"), stage, who, bool(who and not step), units=("Volley",))
 
     def card(self, position, name):
         return Card("child", "cold hands", columns=(("State", position[name].status),))

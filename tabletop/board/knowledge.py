@@ -128,7 +128,17 @@ def known_to(position: P, side: str) -> P:
 
 
 def _known_to(position: AnyPosition, side: str) -> AnyPosition:
-    return as_known(position, Sightings(Viewer(side)).after(position).acquaintance())
+    return as_known(position, position.remember(_sightings, side).acquaintance())
+
+
+def known_enemies(position: AnyPosition, figure: Figure) -> list[Any]:
+    """Those of a figure's enemies whom its side knows."""
+    known = position.remember(_sightings, figure.side).figures
+    return [enemy for enemy in position.enemies(figure) if enemy.name in known]
+
+
+def _sightings(position: AnyPosition, side: str) -> Sightings:
+    return Sightings(Viewer(side)).after(position)
 
 
 def as_known(position: P, knows: Acquaintance, **given: Any) -> P:

@@ -10,7 +10,7 @@ from tabletop.board.scenario import AnyScenario, Rulebook, Stance
 from tabletop.board.seats import Seats
 from tabletop.board.sight import Sight
 from tabletop.geometry.measures import Posture
-from tabletop.geometry.plane import Point, bearing
+from tabletop.geometry.plane import Point
 from tabletop.geometry.shadows import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground
@@ -53,6 +53,16 @@ class Figure:
     def own_side(self) -> str:
         """The side that it belongs to, even while it is made to fight for another."""
         return self.side
+
+    @property
+    def fixed_facing(self) -> float | None:
+        """The way that it has been turned to face. With none, `board.facing` gives a default."""
+        return self.facing
+
+    @property
+    def last_facing(self) -> float | None:
+        """The way that it faced in the last phase, if its system keeps that."""
+        return None
 
     def at_rest(self) -> Self:
         """The figure as it is remembered, without the order that it then had."""
@@ -154,15 +164,6 @@ class Position(Generic[F]):
     def is_hidden(self, name: str) -> bool:
         """By the referee, from all other sides."""
         return self.veils.get(name) == "hidden"
-
-    def facing(self, figure: Figure) -> float:
-        if figure.facing is not None:
-            return figure.facing
-        return self.towards_nearest_enemy(figure)
-
-    def towards_nearest_enemy(self, figure: Figure) -> float:
-        spots = (enemy.at for enemy in self.enemies(figure))
-        return bearing(figure.at, min(spots, key=lambda p: math.dist(p, figure.at), default=(0, 0)))
 
     # Measuring. Rules ask these, and never the geometry, for distance and for sight.
 

@@ -8,6 +8,7 @@ import shapely
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
+from tabletop.board.facing import facing
 from tabletop.board.position import AnyPosition
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.labels import Label, canvas
@@ -55,14 +56,14 @@ def tokens(system: AnySystem, position: AnyPosition) -> list[Token]:
 
 
 def token_of(
-    system: AnySystem, position: AnyPosition, name: str, facing: float | None = None
+    system: AnySystem, position: AnyPosition, name: str, turned: float | None = None
 ) -> Token:
     figure, card = position[name], system.presenter.card(position, name)
     return Token(
         name,
         figure.side,
         figure.at,
-        position.facing(figure) if facing is None else facing,
+        facing(position, figure) if turned is None else turned,
         figure.stance,
         figure.condition,
         card.wounds,

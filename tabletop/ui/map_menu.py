@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from tabletop.board.facing import default_facing
 from tabletop.geometry.plane import bearing
 from tabletop.session.intents import Face, Spot
 from tabletop.ui.offers import add_offers
@@ -27,7 +28,7 @@ def map_menu(model: PlayModel, pointer: Pointer, parent: QWidget) -> QMenu:
             figure = replace(figure, at=(figure.at, *draft.order.path)[-1])
         ways = {
             "this way": bearing(figure.at, pointer.at),
-            "the nearest enemy": known.towards_nearest_enemy(figure),
+            "the nearest enemy": default_facing(known, figure),
         }
         if pointer.figure == figure.name:
             del ways["this way"]

@@ -37,6 +37,15 @@ def test_what_a_ray_reaches_is_known_and_little_else(seed):
         points = [between(a, b, (n + 0.5) / count) for n in range(count)]
         shown = [p for p in points if sees(terrain, (*eye, 1), (*between(eye, p, 0.9999), 1))]
         assert all(shapely.dwithin(known, shapely.Point(p), 1e-6) for p in shown[1:-1])
+        # A wall that is edge on, to within a hair, may count as seen.
+        near = [
+            (eye[0] + x, eye[1] + y, 1) for x, y in ((0.02, 0), (-0.02, 0), (0, 0.02), (0, -0.02))
+        ]
+        shown += [
+            p
+            for p in points
+            if any(sees(terrain, e, (*between(e[:2], p, 0.9999), 1)) for e in near)
+        ]
         hidden = [p for p in points if all(math.dist(p, q) > 2 * CELL + 0.1 for q in shown)]
         # A hidden stretch may still cross or meet a known one.
         assert sum(shapely.dwithin(known, shapely.Point(p), 1e-6) for p in hidden) <= 2

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 import shapely
 
+from tabletop.board.facing import facing
 from tabletop.board.facts import Surveyed, Veiled, WallChanged
 from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
 from tabletop.errors import Refused
@@ -202,3 +203,18 @@ def test_nothing_shows_when_the_referee_adds_an_unseen_figure():
     assert view_to_json(replace(after, draft=None, offers=())) == view_to_json(
         replace(view_from_json(before), draft=None, offers=())
     )
+
+
+def test_an_arc_faces_the_nearest_enemy_in_sight_and_not_a_nearer_one_behind_a_wall():
+    match = open_match(CASES / "arc-points-at-unseen.toml", 1)
+    match.play()
+    assert match.state["Ada"].plan.facing == 0
+
+
+def test_with_no_enemy_known_a_figure_faces_the_middle_and_then_as_it_did():
+    match = corridor({"figure": "Ada", "path": [[5, 14]]}, at=(25, 18))
+    for _ in range(2):
+        for position in (match.state, known(match)):
+            assert facing(position, position["Ada"]) == 0
+        match.play(1)
+    assert match.state["Ada"].at == (5, 14)

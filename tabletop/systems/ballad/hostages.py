@@ -2,6 +2,7 @@
 
 import math
 
+from tabletop.board.facing import facing
 from tabletop.engine.odds import odds
 from tabletop.engine.referee import Option
 from tabletop.geometry.landing import nearest_free
@@ -12,7 +13,6 @@ from tabletop.systems.ballad.facts import Displaced, Grabbed, HeldAction, Releas
 from tabletop.systems.ballad.limits import are_adjacent
 from tabletop.systems.ballad.questions import Way, ask, name_for
 from tabletop.systems.ballad.rolls import adr_test
-from tabletop.systems.ballad.sighting import facing
 from tabletop.systems.ballad.state import Fighter, Firefight, Umpire
 from tabletop.text import capital, percent
 

@@ -1,5 +1,6 @@
 """From an order to a plan."""
 
+from tabletop.board.facing import default_facing
 from tabletop.board.scenario import Stance
 from tabletop.geometry.landing import first_touch
 from tabletop.geometry.paths import Path
@@ -48,7 +49,7 @@ def draw_up(position: Firefight, order: BalladOrder) -> Plan:
         shot = altered(shot, call=order.call)
     if order.facing is None and not path.length:
         order = altered(order, facing=fighter.facing)
-    facing = position.towards_nearest_enemy(fighter) if order.facing is None else order.facing
+    facing = default_facing(position, fighter) if order.facing is None else order.facing
     chores.sort(key=lambda chore: chore.at)
     return Plan(order, stance, path, cost, tuple(chores), shot, facing=facing)
 

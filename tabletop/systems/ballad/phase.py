@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from tabletop.board.facing import facing
 from tabletop.board.facts import Lapsed, Withdrew
 from tabletop.board.victory import judge, last_side_standing
 from tabletop.engine.dice import Dice
@@ -93,7 +94,7 @@ def fight_on(referee: Umpire, order: BalladOrder) -> None:
         fighter.stance,
         Path((fighter.at,)),
         progress="done",
-        facing=referee.state.facing(fighter),
+        facing=facing(referee.state, fighter),
         wished_target=order.target,
     )
     referee.record(Declared(plan) if fighter.declared is None else Wished(plan))

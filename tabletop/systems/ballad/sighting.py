@@ -2,6 +2,7 @@
 
 import math
 
+from tabletop.board.facing import facing
 from tabletop.board.sight import Sight
 from tabletop.geometry.cover import Bystander, Cover, bystanders
 from tabletop.geometry.measures import Grade, Measures, Posture
@@ -64,11 +65,6 @@ def _hostage_in_front(position: Firefight, shooter: Fighter, holder: Fighter) ->
         return None
     off_centre = (bearing(holder.at, shooter.at) - facing(position, holder) + 180) % 360 - 180
     return holder.hostage if reaches(90, abs(off_centre)) else None
-
-
-def facing(position: Firefight, fighter: Fighter) -> float:
-    """It is fixed for the phase by the figure's order."""
-    return fighter.declared.facing if fighter.declared else position.facing(fighter)
 
 
 def _as_ruled(measures: Measures, grade: Grade) -> Cover:

@@ -298,6 +298,15 @@ class Fighter(Figure):
         """A figure that has not declared is taken to hold."""
         return self.declared or Plan(BalladOrder(figure=self.name), self.stance, Path((self.at,)))
 
+    @property
+    def fixed_facing(self) -> float | None:
+        """An order fixes it for the phase."""
+        return self.declared.facing if self.declared else self.facing
+
+    @property
+    def last_facing(self) -> float | None:
+        return self.last_plan.facing if self.last_plan else None
+
     def at_rest(self) -> Self:
         return altered(self, declared=None, acted=0, aim=None, hostage=None, engaged=())
 

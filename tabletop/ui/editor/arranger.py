@@ -18,6 +18,7 @@ from tabletop.board.editing import (
     reshaped,
     with_pieces,
 )
+from tabletop.board.facing import facing
 from tabletop.board.scenario import AnyScenario
 from tabletop.geometry.hexes import SIXTH, hexside
 from tabletop.geometry.plane import Point
@@ -119,7 +120,9 @@ class Arranger:
         workshop, position = self._workshop, self._workshop.position
 
         def turned(_: Kind, sheet: Any) -> Any:
-            return replace(sheet, facing=float(hexside(position.facing(position[sheet.name]) + by)))
+            return replace(
+                sheet, facing=float(hexside(facing(position, position[sheet.name]) + by))
+            )
 
         workshop.attempt(changed(workshop.scenario, workshop.selection, turned), "turning")
 

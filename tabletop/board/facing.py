@@ -1,0 +1,37 @@
+"""Which way a figure faces when nobody has turned it."""
+
+from typing import Any
+
+from tabletop.board.knowledge import known_enemies
+from tabletop.board.position import AnyPosition
+from tabletop.geometry.blinds import is_walled_off
+from tabletop.geometry.plane import bearing
+
+
+def facing(position: AnyPosition, figure: Any) -> float:
+    """In degrees clockwise from +x."""
+    fixed: float | None = figure.fixed_facing
+    return default_facing(position, figure) if fixed is None else fixed
+
+
+def default_facing(position: AnyPosition, figure: Any) -> float:
+    """Towards the nearest enemy that the figure sees, or else that its side knows of.
+
+    With neither it stays as it was, which at the start is towards the middle of the map.
+    """
+    terrain = position.terrain
+    enemies = [
+        enemy
+        for enemy in position.enemies(figure)
+        if not position.is_hidden(enemy.name) and not is_walled_off(terrain, figure.at, enemy.at)
+    ]
+    enemies.sort(key=lambda enemy: position.distance(figure, enemy))
+    nearest = next((e for e in enemies if position.sight(figure, e).is_detected), None) or min(
+        known_enemies(position, figure),
+        key=lambda enemy: position.distance(figure, enemy),
+        default=None,
+    )
+    if nearest:
+        return bearing(figure.at, nearest.at)
+    last: float | None = figure.last_facing
+    return bearing(figure.at, (terrain.size[0] / 2, terrain.size[1] / 2)) if last is None else last

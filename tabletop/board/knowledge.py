@@ -10,10 +10,14 @@ from typing import Any, TypeVar, cast
 
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.geometry.blinds import is_walled_off
+from tabletop.geometry.plane import Point
 from tabletop.memo import altered
 from tabletop.secrecy import Acquaintance
 
 P = TypeVar("P", bound=AnyPosition)
+
+EARSHOT = 4.0
+"""Yards along a side of the square within which a noise can be placed."""
 
 
 @dataclass(frozen=True)
@@ -145,11 +149,17 @@ def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
     """A position built from what is known of the true one, with these fields as given."""
     if "figures" not in given:
         given["figures"] = {name: knows.of(position[name]) for name in knows.figures}
-    heard = position.heard_by(knows.side) if knows.side else ()
+    noises = position.heard_by(knows.side) if knows.side else ()
+    heard = tuple(sorted({position.terrain.clamped(_roughly(at)) for at in noises}))
     usual = {"terrain": position.terrain, "sides_met": tuple(knows.sides), "heard": heard}
     known = knows.of(position, **usual | given)
     assert known is not None
     return known
+
+
+def _roughly(at: Point) -> Point:
+    x, y = ((each // EARSHOT + 0.5) * EARSHOT for each in at)
+    return x, y
 
 
 def with_remembered(known: P) -> P:

@@ -122,7 +122,7 @@ class Position(Generic[F]):
     sides_met: tuple[str, ...] = ()
     """The sides that it knows of, in the order in which it met them."""
     heard: tuple[Point, ...] = ()
-    """Where the shots that it has lately heard came from."""
+    """Roughly where the shots that it has lately heard came from."""
 
     @classmethod
     def opening(cls, scenario: AnyScenario, figures: Iterable[F]) -> Self:

@@ -102,7 +102,9 @@ def test_a_shot_from_hiding_is_felt_but_not_placed():
     match = corridor({"figure": "Bo", "action": "shoot", "target": "Ada"}, hidden=True)
     match.play()
     assert "Someone unseen fires at Ada" in texts(match)
-    assert "Bo" not in repr(told(match))
+    assert "Bo" not in shown(match)
+    # He fired from (25, 2), which is in the 4-yard square round this.
+    assert known(match).heard == ((26, 2),)
 
 
 def test_a_secret_door_is_a_wall_until_it_opens_and_an_unseen_one_stays_as_it_was():

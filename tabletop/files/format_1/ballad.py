@@ -12,10 +12,12 @@ OF_THE_TARGET = (
     "has no bleeding to stop.",
 )
 """What followed the target's name in the reason why an Action was held."""
+FREE = "hold", "surrender", "leave", "fight"
+"""The orders that spent no Action."""
 
 
 def complete_ballad_facts(opening: list[Json], records: list[Json]) -> None:
-    """Move names out of text into fields of their own, and store the distance of each shot."""
+    """Move names out of text into fields of their own, and store what used to be worked out."""
     joined = (r["with"]["figure"] for r in records if r["fact"] == "ballad.joined")
     names = {figure["name"] for figure in (*opening, *joined)}
     for record in records:
@@ -26,6 +28,7 @@ def complete_ballad_facts(opening: list[Json], records: list[Json]) -> None:
             case "ballad.held-action":
                 fact["about"], fact["reason"] = _subject_and_rest(fact)
             case "ballad.declared" | "melee.wished":
+                fact["plan"]["acts"] = fact["plan"]["order"].get("action", "hold") not in FREE
                 _measure(fact["plan"].get("shot"))
             case "ballad.aimed" | "ballad.fired" | "ballad.overruled":
                 _measure(fact["shot"])

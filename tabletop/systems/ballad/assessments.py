@@ -10,8 +10,8 @@ from tabletop.engine.odds import odds as odds_of
 from tabletop.geometry.cover import View, behind_walls
 from tabletop.systems.ballad.engaging import awaited, escapes
 from tabletop.systems.ballad.forecast import Forecast
-from tabletop.systems.ballad.phrases import cover_words, shot_words
 from tabletop.systems.ballad.rolls import adr_test
+from tabletop.systems.ballad.sighting import cover_words, shot_words
 from tabletop.systems.ballad.state import Fighter, Firefight, posture
 from tabletop.systems.ballad.wounds import LEVELS
 from tabletop.systems.protocol.display import Assessment, Chart, Row, Slice

@@ -3,20 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tabletop.systems.ballad.actions import ACTIONS
 from tabletop.systems.ballad.limits import actions
 from tabletop.systems.ballad.melee.display import is_in_a_bout
 from tabletop.systems.ballad.phrases import TAKES_STANCE, gait
 from tabletop.systems.ballad.state import Fighter, Firefight
 from tabletop.systems.protocol.display import Card
 from tabletop.text import capital, counted, listed
-
-DOING = {
-    "aim": "aims at",
-    "covering fire": "covers",
-    "suppressive fire": "suppresses",
-    "take hostage": "grabs",
-    "first aid": "aids",
-}
 
 
 def card(position: Firefight, name: str) -> Card:
@@ -124,7 +117,7 @@ def _doing(fighter: Fighter) -> str:
     if plan.progress == "paused":
         return "paused"
     if plan.order.action != "hold":
-        verb = DOING.get(plan.order.action, f"{plan.order.action}s")
+        verb = ACTIONS[plan.order.action].doing or f"{plan.order.action}s"
         return f"{verb} {plan.order.target or ''}".strip()
     if plan.moves:
         return f"{gait(plan)}s"

@@ -11,7 +11,7 @@ from tabletop.systems.ballad.approach import approach
 from tabletop.systems.ballad.facts import Engaged, FellShort, HeldAction, Landed, Raced, Replotted
 from tabletop.systems.ballad.limits import are_adjacent
 from tabletop.systems.ballad.movement import move
-from tabletop.systems.ballad.orders import doors_on
+from tabletop.systems.ballad.paths import doors_on
 from tabletop.systems.ballad.pauses import gunners_ahead, shots_at
 from tabletop.systems.ballad.rolls import wins
 from tabletop.systems.ballad.state import Fighter, Firefight, Umpire

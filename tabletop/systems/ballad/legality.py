@@ -5,23 +5,18 @@ from dataclasses import replace
 
 from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
-from tabletop.geometry.plane import exceeds
-from tabletop.systems.ballad.calls import why_no_call
+from tabletop.systems.ballad.actions import ACTIONS
 from tabletop.systems.ballad.course import why_no_swap
 from tabletop.systems.ballad.facts import Declared
-from tabletop.systems.ballad.hostages import why_no_grab
-from tabletop.systems.ballad.limits import allowance, are_adjacent, why_no_action, why_no_gun
-from tabletop.systems.ballad.orders import (
-    SIGHTED,
-    TARGETED,
-    doors_on,
-    draw_up,
-    is_at_edge,
-    surveyed,
+from tabletop.systems.ballad.limits import (
+    too_far,
+    why_no_action,
+    why_no_gun,
 )
+from tabletop.systems.ballad.orders import draw_up
+from tabletop.systems.ballad.paths import doors_on, surveyed
 from tabletop.systems.ballad.sighting import terms
 from tabletop.systems.ballad.state import (
-    FREE,
     BalladOrder,
     Chore,
     Fighter,
@@ -31,11 +26,8 @@ from tabletop.systems.ballad.state import (
     Umpire,
     posture,
 )
-from tabletop.systems.ballad.wounds import why_no_aid
 from tabletop.systems.common.walking import why_not_along
 from tabletop.text import place, yards
-
-WITH_A_GUN = (*SIGHTED, "reload", "covering fire", "suppressive fire")
 
 
 def declare(referee: Umpire, order: BalladOrder, known: Firefight) -> None:
@@ -98,73 +90,45 @@ def stance_objections(position: Firefight, plan: Plan) -> Iterator[str]:
 def path_objections(position: Firefight, plan: Plan) -> Iterator[str]:
     order, terrain = plan.order, position.terrain
     yield from why_not_along(terrain, surveyed(position, plan.path, plan.stance))
-    if not plan.closes:
-        yield from _too_far(position, plan)
+    if not plan.closes and (reason := too_far(position, plan)):
+        yield reason
     if order.door and len(plan.doors) == len(doors_on(position, plan.path, plan.stance)):
         yield (
             f"{order.figure} comes within {yards(terrain.measures.door_reach)} "
             f"of no door at {place(order.door)}."
         )
-    if order.action == "surrender" and plan.cost:
-        yield "A figure that surrenders stays where it is."
-    if order.action == "leave" and not is_at_edge(position, plan.path):
-        yield f"To leave, end the move within {yards(position.rules.movement.edge)} of a map edge."
-
-
-def _too_far(position: Firefight, plan: Plan) -> Iterator[str]:
-    order = plan.order
-    limit = allowance(position.rules, position[order.figure], order)
-    if exceeds(plan.cost, limit):
-        digits = 1 if f"{plan.cost:.1f}" != f"{limit:.1f}" else 4
-        extra = "swaps" if order.swap else "doors and climbs"
-        extras = f", with its {extra}," if plan.cost > plan.path.length else ""
-        how = f"to {order.action}" if plan.closes else order.stance
-        yield (
-            f"The move{extras} costs {plan.cost:.{digits}f} yd, "
-            f"and {order.figure} may go {yards(limit)} {how}."
-        )
-
-
-def action_objections(position: Firefight, plan: Plan) -> Iterator[str]:
-    action, fighter = plan.order.action, position[plan.order.figure]
-    if action in FREE:
-        return
-    if plan.sprints:
-        yield "A sprint takes the place of an Action."
-    if reason := why_no_action(position, fighter):
-        yield f"{fighter.name} may {reason}."
-    if action == "covering fire" and plan.order.mode == "hasty" and not plan.sprints:
-        yield "A Hasty figure cannot give Covering Fire."
-    if action in WITH_A_GUN and (
-        reason := why_no_gun(position, fighter) or _why_not_with(position, fighter, action)
-    ):
+    if reason := ACTIONS[order.action].why_not_path(position, plan):
         yield reason
 
 
-def _why_not_with(position: Firefight, fighter: Fighter, action: str) -> str | None:
-    gun, burst = fighter.stats.gun_name, position.rules.suppression.rounds
-    if action == "reload":
-        return f"The {gun} is already full." if fighter.ammo >= fighter.gun.rounds else None
-    if action == "suppressive fire" and not (fighter.gun.automatic and fighter.ammo >= burst):
-        return f"Suppressive Fire takes an automatic weapon and {burst} rounds."
-    return f"The {gun} is empty. Reload first." if action != "aim" and not fighter.ammo else None
+def action_objections(position: Firefight, plan: Plan) -> Iterator[str]:
+    """The reasons why the figure cannot take the order's Action, whatever its target."""
+    action, fighter = ACTIONS[plan.order.action], position[plan.order.figure]
+    if action.spends and plan.sprints:
+        yield "A sprint takes the place of an Action."
+    if action.spends and (reason := why_no_action(position, fighter)):
+        yield f"{fighter.name} may {reason}."
+    if not action.may_be_hasty and plan.order.mode == "hasty" and not plan.sprints:
+        yield f"A Hasty figure cannot {action.words}."
+    no_gun = why_no_gun(position, fighter) if action.needs_gun else None
+    if reason := no_gun or action.objection(position, plan):
+        yield reason
 
 
 def _misfits(position: Firefight, plan: Plan) -> Iterator[str]:
     """Parts of the order that are missing, or do not go with its Action."""
     order, side = plan.order, position[plan.order.figure].side
-    target = position.figures.get(order.target or "")
-    if order.action not in (*TARGETED, "fight") and order.target is not None:
+    action, target = ACTIONS[order.action], position.figures.get(order.target or "")
+    if not action.targets_a_figure and order.action != "fight" and order.target is not None:
         yield f"The order has a target, {order.target}, but no Action that takes one."
-    elif order.action in TARGETED and target is None:
-        yield f"Choose a target to {order.action}{' at' if order.action in SIGHTED else ''}."
-    elif target and target.side == side and (order.action in SIGHTED or plan.closes):
+    elif action.targets_a_figure and target is None:
+        yield f"Choose a target to {order.action}{' at' if action.is_sighted else ''}."
+    elif target and target.side == side and action.targets == "enemy":
         yield f"{target.name} is on the same side."
-    elif order.action == "take hostage" and order.target == order.figure:
-        yield "A figure cannot take itself hostage."
+
     if order.call and order.action != "shoot":
         yield "Only a shot can be called."
-    if (order.at is None) == (order.action == "suppressive fire"):
+    if (order.at is None) == (action.targets == "place"):
         yield "Suppressive Fire needs a place, and no other Action takes one."
     elif order.at and not position.terrain.holds(order.at):
         yield f"{place(order.at)} is off the map."
@@ -180,17 +144,11 @@ def _misfits(position: Firefight, plan: Plan) -> Iterator[str]:
 def passing_objections(position: Firefight, plan: Plan) -> Iterator[str]:
     """Those that depend on where the others are, and on what has become of them."""
     order, fighter = plan.order, position[plan.order.figure]
-    reasons = (
-        [_why_not_at(position, plan, position[order.target])]
-        if order.target in position.figures and order.target
-        else []
-    )
-    if order.action == "fight":
-        reasons.append(f"{fighter.name} is not engaged.")
-    if order.action == "release" and not fighter.hostage:
-        reasons.append(f"{fighter.name} holds no hostage.")
-    if fighter.hostage and (plan.closes or order.action == "take hostage"):
-        reasons.append(f"{fighter.name} must first release {fighter.hostage}.")
+    target = position.figures.get(order.target or "")
+    reasons = [
+        _why_not_at(position, plan, target) if target else None,
+        ACTIONS[order.action].why_not_now(fighter),
+    ]
     met = [chore.ally for chore in plan.chores if isinstance(chore, Swap)]
     for name in (name for name in order.swap if name in position.figures):
         missed = None if name in met else f"To swap with {name}, the path must touch {name}’s base."
@@ -199,18 +157,9 @@ def passing_objections(position: Firefight, plan: Plan) -> Iterator[str]:
 
 
 def _why_not_at(position: Firefight, plan: Plan, target: Fighter) -> str | None:
-    action, fighter = plan.order.action, position[plan.order.figure]
-    if action in ("first aid", "take hostage"):
-        why = (why_no_aid if action == "first aid" else why_no_grab)(position, fighter, target)
-        return why and f"{target.name} {why}"
-    if action not in TARGETED or target.side == fighter.side:
+    action = ACTIONS[plan.order.action]
+    if action.targets == "enemy" and target.side == position[plan.order.figure].side:
         return None
-    if not target.is_fighting:
+    if action.targets == "enemy" and not target.is_fighting:
         return f"{target.name} is out of the fight."
-    if plan.shot and plan.shot.cover.grade == "full":
-        return f"{fighter.name} cannot see {target.name}, who has full cover."
-    if plan.shot:
-        return why_no_call(plan.shot)
-    if not are_adjacent(position, plan.path.end, target.at):
-        return f"{fighter.name} can find no way to {target.name}."
-    return next(_too_far(position, plan), None)
+    return action.why_not_at(position, plan, target)

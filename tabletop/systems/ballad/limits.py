@@ -5,12 +5,12 @@ from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan
 from tabletop.systems.ballad.tables import PHASES, Tables
-from tabletop.text import counted
+from tabletop.text import counted, yards
 
 
 def allowance(rules: Tables, fighter: Fighter, order: BalladOrder) -> float:
     mob, crawl = fighter.stats.mob, rules.movement.crawl_feet / 3
-    yards = {
+    distance = {
         "sprinting": rules.movement.sprint * mob,
         "standing": mob * (rules.engaging.charge if order.action == "charge" else 1),
         "crouched": max(mob // 2 // 2, crawl),
@@ -18,7 +18,7 @@ def allowance(rules: Tables, fighter: Fighter, order: BalladOrder) -> float:
     }[order.stance or fighter.stance]
     # The Action comes before the move, so it decides whether there is a hostage to drag.
     drags = order.action == "take hostage" or (fighter.hostage and order.action != "release")
-    return yards * (rules.hostages.pace if drags else 1)
+    return distance * (rules.hostages.pace if drags else 1)
 
 
 def within_third_of_mob(fighter: Fighter, distance: float) -> bool:
@@ -89,4 +89,20 @@ def why_no_gun(position: Firefight, fighter: Fighter) -> str | None:
         return f"{fighter.name} has no gun."
     if 2 - position.useless(fighter, "arm") < fighter.gun.hands:
         return f"{fighter.name} cannot use the {fighter.stats.gun_name} with a useless arm."
+    return None
+
+
+def too_far(position: Firefight, plan: Plan) -> str | None:
+    """Why the move costs more than the figure's allowance, or None if it does not."""
+    order = plan.order
+    limit = allowance(position.rules, position[order.figure], order)
+    if exceeds(plan.cost, limit):
+        digits = 1 if f"{plan.cost:.1f}" != f"{limit:.1f}" else 4
+        extra = "swaps" if order.swap else "doors and climbs"
+        extras = f", with its {extra}," if plan.cost > plan.path.length else ""
+        how = f"to {order.action}" if plan.closes else order.stance
+        return (
+            f"The move{extras} costs {plan.cost:.{digits}f} yd, "
+            f"and {order.figure} may go {yards(limit)} {how}."
+        )
     return None

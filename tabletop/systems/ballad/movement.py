@@ -20,7 +20,7 @@ from tabletop.systems.ballad.facts import (
     SwapTried,
 )
 from tabletop.systems.ballad.hostages import drag_along
-from tabletop.systems.ballad.orders import is_at_edge
+from tabletop.systems.ballad.paths import is_at_edge
 from tabletop.systems.ballad.pauses import Pause, pause_on_the_way, pause_to_finish, pause_to_start
 from tabletop.systems.ballad.reactions import (
     interrupt,

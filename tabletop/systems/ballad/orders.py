@@ -5,13 +5,13 @@ from tabletop.board.scenario import Stance
 from tabletop.geometry.landing import first_touch
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import exceeds, merged, reaches
-from tabletop.geometry.survey import Survey, survey
 from tabletop.memo import altered
+from tabletop.systems.ballad.actions import ACTIONS
 from tabletop.systems.ballad.approach import approach
+from tabletop.systems.ballad.paths import doors_on, surveyed
 from tabletop.systems.ballad.sighting import terms
 from tabletop.systems.ballad.state import (
     CLOSING,
-    Action,
     BalladOrder,
     Chore,
     Fighter,
@@ -21,9 +21,6 @@ from tabletop.systems.ballad.state import (
     posture,
 )
 from tabletop.text import match
-
-SIGHTED: tuple[Action, ...] = ("shoot", "aim")
-TARGETED: tuple[Action, ...] = (*SIGHTED, *CLOSING, "take hostage", "first aid")
 
 
 def draw_up(position: Firefight, order: BalladOrder) -> Plan:
@@ -43,22 +40,22 @@ def draw_up(position: Firefight, order: BalladOrder) -> Plan:
             and (at := first_touch(path, position[ally].at, measures.base)) is not None
         ):
             chores.append(Swap(at, ally))
-    shot = None
-    if order.action in SIGHTED and target:
+    shot, action = None, ACTIONS[order.action]
+    if action.is_sighted and target:
         shot = terms(position, fighter, posture(stance, path.length > 0), target)
         shot = altered(shot, call=order.call)
     if order.facing is None and not path.length:
         order = altered(order, facing=fighter.facing)
     facing = default_facing(position, fighter) if order.facing is None else order.facing
     chores.sort(key=lambda chore: chore.at)
-    return Plan(order, stance, path, cost, tuple(chores), shot, facing=facing)
+    return Plan(order, stance, path, cost, tuple(chores), shot, facing=facing, acts=action.spends)
 
 
 def _spelt_out(position: Firefight, fighter: Fighter, order: BalladOrder) -> BalladOrder:
     """With what goes without saying filled in."""
     taken = order.stance or ("standing" if order.action in CLOSING else fighter.stance)
-    at, target = order.at, order.target
-    if order.action == "suppressive fire" and target in position.figures:
+    action, at, target = ACTIONS[order.action], order.at, order.target
+    if action.targets == "place" and target in position.figures:
         at, target = at or position[target or ""].at, None
     return altered(
         order,
@@ -68,7 +65,7 @@ def _spelt_out(position: Firefight, fighter: Fighter, order: BalladOrder) -> Bal
         if order.end_stance == taken.replace("sprinting", "standing")
         else order.end_stance,
         at=at,
-        target=fighter.name if order.action == "first aid" and target is None else target,
+        target=fighter.name if action.is_on_itself and target is None else target,
         swap=tuple(match(name, position.figures) or name for name in order.swap),
     )
 
@@ -86,29 +83,6 @@ def _path(
     return path
 
 
-def surveyed(position: Firefight, path: Path, stance: Stance) -> Survey:
-    if not path.length:
-        return Survey(path)
-    return position.terrain.remember(survey, path, stance != "prone")
-
-
-def doors_on(position: Firefight, path: Path, stance: Stance) -> list[Chore]:
-    hurdles = surveyed(position, path, stance).hurdles
-    return [Chore(hurdle.start, hurdle.wall, True) for hurdle in hurdles if hurdle.is_door]
-
-
-def cost_so_far(position: Firefight, plan: Plan) -> float:
-    """Counted back from the whole, since the doors behind the mover no longer show their cost."""
-    rest = plan.path.part(plan.gone, plan.path.length)
-    doors_beside = len(plan.doors) - len(doors_on(position, rest, plan.stance))
-    ahead = (
-        surveyed(position, rest, plan.stance).cost
-        + doors_beside * position.terrain.measures.door_cost
-        + (len(plan.chores) - len(plan.doors)) * position.rules.movement.swap
-    )
-    return max(plan.gone, plan.cost - ahead)
-
-
 def _named_door(
     position: Firefight, order: BalladOrder, path: Path, opened: list[Chore]
 ) -> Chore | None:
@@ -122,8 +96,3 @@ def _named_door(
         return Chore(path.length, number, opens)
     spans = merged(span for a, b in door.segments() for span in path.spans_near(a, b, reach))
     return Chore(spans[-1][1], number, opens) if spans else None
-
-
-def is_at_edge(position: Firefight, path: Path) -> bool:
-    (x, y), (width, height) = path.end, position.terrain.size
-    return reaches(position.rules.movement.edge, min(x, y, width - x, height - y))

@@ -9,6 +9,7 @@ from tabletop.board.plotting import plot
 from tabletop.geometry.landing import first_touch
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, bearing
+from tabletop.systems.ballad.actions import ACTIONS, Place
 from tabletop.systems.ballad.calls import call_cost, why_no_call
 from tabletop.systems.ballad.legality import (
     action_objections,
@@ -16,10 +17,10 @@ from tabletop.systems.ballad.legality import (
     stance_objections,
 )
 from tabletop.systems.ballad.limits import allowance
-from tabletop.systems.ballad.orders import TARGETED, draw_up
+from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.phase import buy_initiative, is_opening
 from tabletop.systems.ballad.phrases import call_words
-from tabletop.systems.ballad.state import CLOSING, FREE, BalladOrder, Call, Firefight
+from tabletop.systems.ballad.state import CLOSING, BalladOrder, Call, Firefight, Plan
 from tabletop.systems.protocol.display import Control, Gesture, Indicate, Menu, Pick, Plot, Press
 from tabletop.systems.protocol.rulings import Command
 from tabletop.text import capital, counted, signed, yards
@@ -29,25 +30,6 @@ MODES = {
     "cautious": ("C", "Up to half MOB counts as Moving Slowly. It may halt on meeting an enemy."),
     "hasty": ("H", "A long run may earn Moving Target, and a short dash to cover Active Defense."),
 }
-ACTIONS = {
-    "shoot": ("Shoot", "S", "Click an enemy to choose the target."),
-    "aim": ("Aim", "A", "More dice for a later shot, until the figure moves or is wounded."),
-    "reload": ("Reload", "R", "Fill the gun. Some take more than one Action."),
-    "covering fire": ("Cover", "O", "Watch an arc, and shoot whoever moves into sight in it."),
-    "suppressive fire": (
-        "Suppress",
-        "U",
-        "Shoot once at everyone who is in a circle, or enters it.",
-    ),
-    "engage": ("Engage", "", "Go up to MOB to an enemy, and start a melee."),
-    "charge": ("Charge", "", "Run up to twice MOB to an enemy, and start a melee."),
-    "first aid": ("First Aid", "", "Stop one wound’s bleeding: your own, or an adjacent figure’s."),
-    "take hostage": ("Take a hostage", "", "Click an adjacent figure. It takes an ADR test."),
-    "release": ("Release the hostage", "", ""),
-    "leave": ("Leave the field", "", "End the move at an edge of the map."),
-    "surrender": ("Surrender", "", "The figure is out of the fight from its turn."),
-}
-SELDOM = ("suppressive fire", "first aid", "take hostage", "release", "leave", "surrender")
 
 
 def controls(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]:
@@ -62,17 +44,21 @@ def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]
     fighter = position[order.figure]
     stance = order.stance or fighter.stance
 
-    def control(key: str, label: str, hint: str, chosen: bool, shortcut: str = "") -> Control:
-        plan = draw_up(position, replace(_pressed(position, order, key), target=None, swap=()))
-        reasons = [*stance_objections(position, plan)]
-        if key.startswith("action"):
-            reasons += action_objections(position, plan)
-            reasons += passing_objections(position, plan) if key != "action:first aid" else ()
-        return Control(key, label, hint, chosen, "" if chosen else " ".join(reasons), shortcut)
+    def tried(key: str) -> Plan:
+        return draw_up(position, replace(_pressed(position, order, key), target=None, swap=()))
 
-    def action(name: str) -> Control:
-        label, shortcut, hint = ACTIONS[name]
-        return control(f"action:{name}", label, hint, order.action == name, shortcut)
+    def control(key: str, label: str, hint: str, chosen: bool, shortcut: str = "") -> Control:
+        reasons = () if chosen else stance_objections(position, tried(key))
+        return Control(key, label, hint, chosen, " ".join(reasons), shortcut)
+
+    def actions(place: Place) -> Iterator[Control]:
+        for action in (each for each in ACTIONS.values() if each.place == place):
+            plan, chosen = tried(f"action:{action.key}"), order.action == action.key
+            reasons = [*stance_objections(position, plan), *action_objections(position, plan)]
+            reasons += () if action.is_on_itself else passing_objections(position, plan)
+            yield action.control(
+                position, plan, chosen, "" if chosen else " ".join(reasons), "action:"
+            )
 
     def reach(name: Any) -> str:
         limit = allowance(position.rules, fighter, BalladOrder(figure=fighter.name, stance=name))
@@ -92,11 +78,8 @@ def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]
             control(f"mode:{name}", name.title(), hint, order.mode == name, shortcut)
             for name, (shortcut, hint) in MODES.items()
         ],
-        [*map(action, ("shoot", "aim", "reload")), Menu("Call", tuple(_calls(position, order)))],
-        [
-            *map(action, ("covering fire", *CLOSING)),
-            Menu("More", (*afterwards, *map(action, SELDOM))),
-        ],
+        [*actions("first row"), Menu("Call", tuple(_calls(position, order)))],
+        [*actions("second row"), Menu("More", (*afterwards, *actions("menu")))],
     ]
 
 
@@ -162,7 +145,7 @@ def amend(position: Firefight, order: BalladOrder, gesture: Gesture) -> BalladOr
             return _picked(position, order, name)
         case Plot(waypoints):
             return plotted(position, order, waypoints)
-        case Indicate(at) if order.action == "suppressive fire":
+        case Indicate(at) if ACTIONS[order.action].targets == "place":
             return replace(order, at=at)
         case Indicate(at):
             return replace(order, facing=round(bearing(position[order.figure].at, at)))
@@ -191,18 +174,19 @@ def plotted(position: Firefight, order: BalladOrder, waypoints: Iterable[Point])
 
 def _picked(position: Firefight, order: BalladOrder, name: str) -> BalladOrder:
     fighter, other = position[order.figure], position[name]
-    if order.action in ("covering fire", "suppressive fire"):
+    action = ACTIONS[order.action]
+    if action.asks_for:
         return amend(position, order, Indicate(other.at))
     if order.target == name:
         return replace(order, action="hold", target=None, call=None)
-    if order.action in ("first aid", "take hostage"):
+    if action.targets == "figure":
         return replace(order, target=name)
     if name == fighter.name or not other.is_fighting:
         return order
     if other.side == fighter.side:
         others = tuple(ally for ally in order.swap if ally != name)
         return replace(order, swap=others if name in order.swap else (*others, name))
-    if order.action in TARGETED:
+    if action.targets == "enemy":
         return replace(order, target=name)
     return replace(order, action="shoot" if fighter.stats.gun else "charge", target=name)
 
@@ -220,7 +204,7 @@ def _pressed(position: Firefight, order: BalladOrder, key: str) -> BalladOrder:
     elif field in ("end_stance", "call"):
         changes[field] = None if getattr(order, field) == value else value
     elif key == "stance:sprinting":
-        order = order if order.action in FREE else _with_action(order, "hold")
+        order = _with_action(order, "hold") if ACTIONS[order.action].spends else order
         changes |= {"mode": "hasty", "end_stance": None}
     elif field == "stance":
         changes |= {"end_stance": None} | ({"mode": "cautious"} if value == "prone" else {})
@@ -230,11 +214,12 @@ def _pressed(position: Firefight, order: BalladOrder, key: str) -> BalladOrder:
 
 
 def _with_action(order: BalladOrder, action: Any) -> BalladOrder:
-    keeps_target = action in TARGETED and "first aid" not in (action, order.action)
+    new, old = ACTIONS[action], ACTIONS[order.action]
+    keeps_target = new.targets_a_figure and not (new.is_on_itself or old.is_on_itself)
     order = replace(
         order, action=action, target=order.target if keeps_target else None, call=None, at=None
     )
-    if action == "first aid":
+    if new.is_on_itself:
         return replace(order, target=order.figure)
     if action in CLOSING:
         mode: Any = "hasty" if action == "charge" else order.mode

@@ -6,13 +6,12 @@ from dataclasses import replace
 from functools import partial
 
 from tabletop.board.facing import facing
-from tabletop.board.facts import Lapsed, Withdrew
+from tabletop.board.facts import Lapsed
 from tabletop.board.victory import judge, last_side_standing
 from tabletop.engine.dice import Dice
-from tabletop.engine.referee import Rule
 from tabletop.errors import Refused
 from tabletop.geometry.paths import Path
-from tabletop.systems.ballad.aiming import aim, reload
+from tabletop.systems.ballad.actions import ACTIONS
 from tabletop.systems.ballad.engaging import awaited, close_in
 from tabletop.systems.ballad.facts import (
     Bought,
@@ -23,54 +22,51 @@ from tabletop.systems.ballad.facts import (
     PhaseBegan,
     PhaseEnded,
     Ranked,
-    Released,
-    SetOut,
     TookBack,
     TurnBegan,
 )
-from tabletop.systems.ballad.hostages import broken_hold, grab
+from tabletop.systems.ballad.hostages import broken_hold
 from tabletop.systems.ballad.legality import action_objections
 from tabletop.systems.ballad.melee import sequence as melee
 from tabletop.systems.ballad.melee.facts import Wished
 from tabletop.systems.ballad.melee.model import Manoeuvres
 from tabletop.systems.ballad.movement import move
-from tabletop.systems.ballad.reactions import suppress
-from tabletop.systems.ballad.shooting import shoot
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan, Umpire
 from tabletop.systems.ballad.tables import PHASES
-from tabletop.systems.ballad.wounds import bleed, first_aid
+from tabletop.systems.ballad.wounds import bleed
+from tabletop.systems.protocol.rules import Next
 
 STAGES = ("Declare", "Resolve", "Land", "Melee")
 
 
-def whats_next(position: Firefight) -> tuple[str | None, str | None, Rule[Firefight] | None]:
+def whats_next(position: Firefight) -> Next:
     """The stage, the figure that it has come to, and the step to take unless an order is due."""
     if position.ending:
-        return None, None, None
+        return Next()
     if position.between_phases:
-        return None, None, begin_phase
+        return Next(step=begin_phase)
     if position.melee and (bout := melee.whats_next(position)):
-        return "Melee", *bout
+        return Next("Melee", *bout)
     fighters = position.in_order()
     for fighter in reversed(fighters):
         if fighter.is_fighting and fighter.declared is None:
-            return "Declare", fighter.name, None
+            return Next("Declare", fighter.name)
     plans = [(fighter, fighter.declared) for fighter in fighters if fighter.declared]
     if released := broken_hold(position):
-        return "Resolve", released.who, lambda referee: referee.record(released)
+        return Next("Resolve", released.who, lambda referee: referee.record(released))
     for fighter, plan in plans:
         if plan.progress == "closing" and not awaited(position, fighter):
-            return "Resolve", fighter.name, partial(close_in, name=fighter.name)
+            return Next("Resolve", fighter.name, partial(close_in, name=fighter.name))
         if plan.progress == "moving":
-            return "Resolve", fighter.name, partial(move, name=fighter.name)
+            return Next("Resolve", fighter.name, partial(move, name=fighter.name))
         if plan.progress == "waiting" and fighter.is_fighting:
-            return "Resolve", fighter.name, partial(take_action, name=fighter.name)
+            return Next("Resolve", fighter.name, partial(take_action, name=fighter.name))
     for fighter, plan in plans:
         if plan.progress == "paused":
-            return "Land", fighter.name, partial(move, name=fighter.name)
+            return Next("Land", fighter.name, partial(move, name=fighter.name))
     if bout := melee.whats_next(position):
-        return "Melee", *bout
-    return "Land", None, end_phase
+        return Next("Melee", *bout)
+    return Next("Land", None, end_phase)
 
 
 def begin_phase(referee: Umpire) -> None:
@@ -116,7 +112,7 @@ def _ordered(position: Firefight) -> list[Fighter]:
 
 def is_opening(position: Firefight) -> bool:
     """Whether the phase has begun, and no player has given an order in it."""
-    if whats_next(position)[0] != "Declare" and _ordered(position):
+    if whats_next(position).stage != "Declare" and _ordered(position):
         return False
     by_players = (position.seats[fighter.side].doctrine is None for fighter in _ordered(position))
     return not (position.between_phases or position.melee or any(by_players))
@@ -163,33 +159,16 @@ def _tied(fighters: list[Fighter], key: Callable[[Fighter], tuple[int, ...]]) ->
 
 
 def take_action(referee: Umpire, name: str) -> None:
-    """A figure's Action comes before its move."""
+    """Begin a figure's turn with its Action, which comes before its move."""
     referee.record(TurnBegan(name))
     position, fighter = referee.state, referee.state[name]
-    plan = fighter.plan
-    action, target = plan.order.action, plan.order.target or name
-    if action == "surrender":
-        referee.record(Withdrew(name, "surrendered"))
-    elif not plan.acts or action == "covering fire":
-        return
-    elif held := _overtaken(position, fighter):
+    plan, action = fighter.plan, ACTIONS[fighter.plan.order.action]
+    if action.is_spent_in_its_turn and (held := _overtaken(position, fighter)):
         referee.record(held)
         if plan.closes:
             referee.record(Landed(name, 0.0))
-    elif plan.closes:
-        referee.record(SetOut(name, awaited(position, fighter)))
-    elif plan.shot:
-        (aim if action == "aim" else shoot)(referee, plan.shot)
-    elif action == "reload":
-        reload(referee, name)
-    elif action == "suppressive fire":
-        suppress(referee, name)
-    elif action == "first aid":
-        first_aid(referee, name, target)
-    elif action == "take hostage":
-        grab(referee, name, target)
-    elif fighter.hostage:
-        referee.record(Released(name, fighter.hostage, by_choice=True))
+    else:
+        action.carry_out(referee, plan)
 
 
 def _overtaken(position: Firefight, fighter: Fighter) -> HeldAction | None:

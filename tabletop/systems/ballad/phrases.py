@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from tabletop.geometry.measures import Grade
+from tabletop.systems.ballad.actions import ACTIONS
+from tabletop.systems.ballad.sighting import cover_words, shot_words
 from tabletop.systems.ballad.state import Fighter, Firefight, Plan, Shot
 from tabletop.systems.protocol.marks import Mark, Ray, Zone, arc
 from tabletop.text import listed, percent, place, yards
@@ -11,20 +12,6 @@ ARC_SHOWN = 10
 """Yards of a covered arc that are drawn. It reaches as far as the watcher sees."""
 TAKES_STANCE = {"standing": "stands up", "crouched": "crouches", "prone": "drops prone"}
 TAKE_STANCE = {"standing": "stand up", "crouched": "crouch", "prone": "drop prone"}
-DEEDS = {
-    "shoot": "shoot at {}",
-    "aim": "aim at {}",
-    "reload": "reload",
-    "covering fire": "give Covering Fire",
-    "suppressive fire": "lay Suppressive Fire",
-    "engage": "engage {}",
-    "charge": "charge {}",
-    "take hostage": "try to take {} hostage",
-    "release": "release {}",
-    "first aid": "give {} First Aid",
-    "surrender": "surrender",
-    "fight": "fight on in melee",
-}
 
 
 def call_words(call: str) -> str:
@@ -51,32 +38,21 @@ def order_zone(position: Firefight, fighter: Fighter, plan: Plan) -> list[Mark]:
     ]
 
 
-def cover_words(grade: Grade) -> str:
-    return "no cover" if grade == "none" else f"{grade} cover"
-
-
 def gait(plan: Plan) -> str:
     if plan.stance != "standing":
         return "crawl" if plan.stance == "prone" else "creep"
     return "sprint" if plan.sprints else "run" if plan.order.mode == "hasty" else "walk"
 
 
-def shot_words(shot: Shot) -> str:
-    words = f"{yards(shot.distance)}, {cover_words(shot.cover.grade)}"
-    if shot.bystanders:
-        words += f", {listed(bystander.name for bystander in shot.bystanders)} in the way"
-    return words + (", into melee" if shot.melee else "")
-
-
 def intent(position: Firefight, plan: Plan, nobody: str = "…") -> str:
     """Words that follow "Ada will". `nobody` stands for a target that the order lacks."""
-    order, parts = plan.order, []
+    order, words, parts = plan.order, ACTIONS[plan.order.action].words, []
     if plan.stance != position[order.figure].stance:
         parts.append(TAKE_STANCE[plan.stance])
     if plan.shot:
         call = f", calling {call_words(order.call)}" if order.call else ""
-        parts.append(f"{order.action} at {plan.shot.target} ({shot_words(plan.shot)}{call})")
-    elif words := DEEDS.get(order.action):
+        parts.append(f"{words.format(plan.shot.target)} ({shot_words(plan.shot)}{call})")
+    elif words:
         zone = f" at {place(order.at)}" if order.at else ""
         parts.append(words.format(order.target or position[order.figure].hostage or nobody) + zone)
     if plan.closes and plan.moves:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tabletop.geometry.paths import segments
 from tabletop.geometry.plane import between, exceeds
+from tabletop.systems.ballad.actions import ACTIONS
 from tabletop.systems.ballad.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.assessments import assess_chase, assess_grab, assess_shot
 from tabletop.systems.ballad.course import Course, course
@@ -13,18 +14,13 @@ from tabletop.systems.ballad.legality import objections
 from tabletop.systems.ballad.limits import allowance, movement_penalty, why_no_gun
 from tabletop.systems.ballad.orders import draw_up
 from tabletop.systems.ballad.pauses import first_pause, shots_at
-from tabletop.systems.ballad.phrases import cover_words, intent, line_of_fire, order_zone
-from tabletop.systems.ballad.sighting import terms_now
+from tabletop.systems.ballad.phrases import intent, line_of_fire, order_zone
+from tabletop.systems.ballad.sighting import cover_words, terms_now
 from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Plan, Shot
 from tabletop.systems.ballad.watching import in_beaten_zone
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.marks import Ghost, Mark, Pause, Ring, Tag, Trail
 from tabletop.text import percent, signed, yards
-
-ASKS_FOR = {
-    "covering fire": "Click the ground to turn the arc.",
-    "suppressive fire": "Click the ground to place the circle.",
-}
 
 
 def declared_marks(position: Firefight) -> Iterator[Mark]:
@@ -71,7 +67,7 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
         assessment=assessment,
         objections=tuple(objections(position, plan)),
         cautions=tuple(_cautions(supposed, fighter)),
-        asks_for=ASKS_FOR.get(order.action, ""),
+        asks_for=ACTIONS[order.action].asks_for,
     )
 
 

@@ -15,13 +15,12 @@ from tabletop.systems.ballad.defences import dives_for_cover
 from tabletop.systems.ballad.facts import Halted, HeldAction, Met, Suppressing
 from tabletop.systems.ballad.forecast import forecast
 from tabletop.systems.ballad.limits import may_react
-from tabletop.systems.ballad.orders import cost_so_far
+from tabletop.systems.ballad.paths import cost_so_far
 from tabletop.systems.ballad.pauses import shots_at, shots_to_come
-from tabletop.systems.ballad.phrases import shot_words
 from tabletop.systems.ballad.questions import Way, ask, declining, known_by, name_for
 from tabletop.systems.ballad.shielding import could_shield, may_make_certain, volunteer
 from tabletop.systems.ballad.shooting import Result, shoot
-from tabletop.systems.ballad.sighting import terms_now
+from tabletop.systems.ballad.sighting import shot_words, terms_now
 from tabletop.systems.ballad.state import Fighter, Firefight, Shot, Umpire
 from tabletop.systems.ballad.watching import Interruption, eyes, in_beaten_zone, is_covering
 from tabletop.text import percent

@@ -20,12 +20,12 @@ from tabletop.systems.ballad.sighting import overruled, terms
 from tabletop.systems.ballad.state import Fighter, Firefight, Ruling, Shot, Umpire, Wound
 from tabletop.systems.ballad.wounds import LEVELS, harm, is_felling
 from tabletop.systems.common.joining import naming_fields, newcomer
+from tabletop.systems.common.rulings import CONDITIONS
 from tabletop.systems.protocol.display import Field
 from tabletop.systems.protocol.rulings import Command, FormCommand
 from tabletop.text import capital, match
 
 GRADES: tuple[str, ...] = get_args(Grade)
-CONDITIONS = "up", "down", "dead", "surrendered", "left"
 NEAR_THE_LINE = 2.0
 """Yards from the line of fire within which a figure can be ruled a bystander."""
 

@@ -19,7 +19,7 @@ from tabletop.systems.ballad.state import (
     ShotKind,
     posture,
 )
-from tabletop.text import listed
+from tabletop.text import listed, yards
 
 
 def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighter) -> Shot:
@@ -109,3 +109,14 @@ def wall_label(terrain: Terrain, secret_doors: frozenset[int], number: int) -> s
     """What the log calls a wall. A secret door is a wall for as long as it is shut."""
     wall = terrain.walls[number]
     return "wall" if number in secret_doors and not wall.open else wall.label
+
+
+def cover_words(grade: Grade) -> str:
+    return "no cover" if grade == "none" else f"{grade} cover"
+
+
+def shot_words(shot: Shot) -> str:
+    words = f"{yards(shot.distance)}, {cover_words(shot.cover.grade)}"
+    if shot.bystanders:
+        words += f", {listed(bystander.name for bystander in shot.bystanders)} in the way"
+    return words + (", into melee" if shot.melee else "")

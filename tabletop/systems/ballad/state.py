@@ -25,6 +25,7 @@ from tabletop.secrecy import (
 from tabletop.systems.ballad.melee.model import Duel, Manoeuvres, Orientation, Perk, Round
 from tabletop.systems.ballad.sheet import BalladSheet, Stats
 from tabletop.systems.ballad.tables import PHASES, Effect, Gun, Tables
+from tabletop.systems.common.figures import common_fields
 
 Action = Literal[
     "hold",
@@ -62,8 +63,6 @@ Call = Literal[
 Reaction = Literal["covering fire", "halting", "opportunity", "taking a bullet", "yielding"]
 Progress = Literal["waiting", "moving", "closing", "paused", "done"]
 ShotKind = Literal["declared", "covering", "suppressive", "sudden"]
-FREE: tuple[Action, ...] = ("hold", "surrender", "leave", "fight")
-"""These spend no Action."""
 PHASES_HEARD = 6
 """For how long the sound of a shot is remembered."""
 CLOSING: tuple[Action, ...] = ("engage", "charge")
@@ -185,6 +184,8 @@ class Plan:
     stopped: Open[bool] = False
     """A wound or an engager has ended the move."""
     facing: Open[float] = 0.0
+    acts: Open[bool] = False
+    """The order is one that spends an Action."""
     unseen: tuple[str, ...] = ()
     """The enemies that a mover could not see when it declared."""
     met: tuple[tuple[str, str], ...] = ()
@@ -206,10 +207,6 @@ class Plan:
     @property
     def moves(self) -> bool:
         return self.path.length > 0
-
-    @property
-    def acts(self) -> bool:
-        return self.order.action not in FREE
 
     @property
     def sprints(self) -> bool:
@@ -281,12 +278,7 @@ class Fighter(Figure):
     def enlisted(cls, sheet: BalladSheet, stats: Stats) -> Self:
         full = stats.gun.rounds if stats.gun else 0
         return cls(
-            name=sheet.name,
-            side=sheet.side,
-            at=sheet.at,
-            stance=sheet.stance,
-            facing=sheet.facing,
-            portrait=sheet.portrait,
+            **common_fields(sheet),
             sheet=sheet,
             stats=stats,
             health=stats.health,

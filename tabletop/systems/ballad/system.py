@@ -34,6 +34,7 @@ from tabletop.systems.ballad.tables import Tables
 from tabletop.systems.ballad.tactics.advice import BalladTactics
 from tabletop.systems.ballad.wording import words
 from tabletop.systems.ballad.wording.rumours import rumours
+from tabletop.systems.common.turns import turn_from
 from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import (
     Card,
@@ -69,7 +70,7 @@ class BalladRules(Rules[Firefight, BalladOrder]):
         return Fighter.enlisted(sheet, stats(sheet, rules))
 
     def next(self, position: Firefight) -> Next:
-        return Next(*whats_next(position))
+        return whats_next(position)
 
     def declare(self, referee: Umpire, order: BalladOrder, known: Firefight) -> None:
         if referee.state.melee:
@@ -145,9 +146,8 @@ class BalladPresenter(Presenter[Firefight]):
         return rumours(fact)
 
     def turn(self, position: Firefight) -> Turn:
-        stage, who, step = whats_next(position)
-        declaring = who is not None and step is None
-        turn = Turn(position.round, position.phase_of_round, STAGES, stage, who, declaring)
+        coming = whats_next(position)
+        turn, who = turn_from(coming, STAGES, position.round, position.phase_of_round), coming.who
         if now := position.melee:
             has_it = who and position[who].duel.initiative and not position[who].duel.paused
             return replace(
@@ -157,7 +157,7 @@ class BalladPresenter(Presenter[Firefight]):
                 close_up=tuple(position[name].at for name in now.fighters),
                 for_the_rest="The rest as suggested",
             )
-        if not declaring or who is None:
+        if (who := coming.declarer) is None:
             return turn
         left = counted(actions(position, position[who])[0], "Action")
         return replace(

@@ -1,10 +1,13 @@
 import ast
 import re
 from pathlib import Path
+from typing import get_args
 
 from tabletop.bundled import manual
 from tabletop.session import wording as board_wording
 from tabletop.systems.ballad import wording
+from tabletop.systems.ballad.actions import ACTIONS
+from tabletop.systems.ballad.state import Action
 
 RULE_ARGUMENT = {"Line": 3, "about": 3}
 
@@ -42,6 +45,7 @@ def headings():
 def test_every_rule_that_the_log_names_is_a_heading_of_the_manual():
     files = [Path(board_wording.__file__), *Path(wording.__file__).parent.glob("*.py")]
     rules = {rule for path in files for rule in rules_named_in(path)}
+    rules |= {action.heading for action in ACTIONS.values()}
     assert {"Turn order", "Orders", "Landing", "Swaps", "Cover", "Winning", "Bleeding"} <= rules
     assert rules - set(headings()) == set()
 
@@ -49,3 +53,7 @@ def test_every_rule_that_the_log_names_is_a_heading_of_the_manual():
 def test_the_manuals_links_to_itself_lead_to_headings():
     links = re.findall(r"\]\(#(.+?)\)", manual("ballad").read_text(encoding="utf-8"))
     assert links and set(links) <= {heading.lower().replace(" ", "-") for heading in headings()}
+
+
+def test_every_action_that_an_order_can_name_is_described():
+    assert set(ACTIONS) == set(get_args(Action))

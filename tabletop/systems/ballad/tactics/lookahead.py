@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tabletop.board.scenario import Stance
 from tabletop.geometry.plane import Point
+from tabletop.systems.ballad.actions import ACTIONS
 from tabletop.systems.ballad.course import course
 from tabletop.systems.ballad.facts import Bought, PhaseBegan
 from tabletop.systems.ballad.forecast import supposing
@@ -43,10 +44,7 @@ def next_phase(position: Firefight) -> Firefight:
 
 def carried_out(position: Firefight, plan: Plan) -> Firefight:
     fighter = position[plan.order.figure]
-    at, spends = (
-        course(position, fighter).landing,
-        plan.acts and plan.order.action != "covering fire",
-    )
+    at, spends = course(position, fighter).landing, ACTIONS[plan.order.action].is_spent_in_its_turn
     for ally in (chore for chore in plan.chores if isinstance(chore, Swap)):
         position = position.changed(ally.ally, at=plan.path.at(ally.at))
     for chore in plan.doors:

@@ -4,9 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from tabletop.systems.ballad import facts
-from tabletop.systems.ballad.phrases import (
-    cover_words,
-)
+from tabletop.systems.ballad.sighting import cover_words
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
 from tabletop.systems.common.facts import joining_line, rules_line

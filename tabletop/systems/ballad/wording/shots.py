@@ -1,17 +1,10 @@
 """The log's words for aiming and shooting."""
 
 from tabletop.engine.dice import total, working
-from tabletop.secrecy import (
-    named,
-)
+from tabletop.secrecy import named
 from tabletop.systems.ballad import facts
-from tabletop.systems.ballad.phrases import (
-    call_words,
-    line_of_fire,
-    order_zone,
-    shot_details,
-    shot_words,
-)
+from tabletop.systems.ballad.phrases import call_words, line_of_fire, order_zone, shot_details
+from tabletop.systems.ballad.sighting import shot_words
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import about, words
 from tabletop.systems.protocol.display import Line

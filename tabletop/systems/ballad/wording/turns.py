@@ -1,18 +1,10 @@
 """The log's words for the sequence of a phase."""
 
-from tabletop.secrecy import (
-    UNSEEN,
-    named,
-)
+from tabletop.secrecy import UNSEEN, named
 from tabletop.systems.ballad import facts
+from tabletop.systems.ballad.actions import ACTIONS
 from tabletop.systems.ballad.limits import allowance, movement_penalty
-from tabletop.systems.ballad.orders import TARGETED
-from tabletop.systems.ballad.phrases import (
-    intent,
-    line_of_fire,
-    order_zone,
-    shot_details,
-)
+from tabletop.systems.ballad.phrases import intent, line_of_fire, order_zone, shot_details
 from tabletop.systems.ballad.state import Firefight
 from tabletop.systems.ballad.wording.base import words
 from tabletop.systems.protocol.display import Line
@@ -59,24 +51,16 @@ def _declared(fact: facts.Declared, before: Firefight) -> Line:
 @words.register
 def _held_action(fact: facts.HeldAction, before: Firefight) -> Line | None:
     plan = before[fact.who].plan
+    action = ACTIONS[plan.order.action]
     reason = f"{fact.about} {fact.reason}" if fact.about else fact.reason
     if fact.about == UNSEEN:
-        if plan.order.action not in TARGETED:
+        if not action.targets_a_figure:
             return None
         reason = "The target is out of sight."
-    has_gun_up = not plan.acts or plan.order.action in ("shoot", "aim", "covering fire")
+    has_gun_up = not plan.acts or action.is_sighted or action.key == "covering fire"
     text = f"{fact.who} {'holds fire' if has_gun_up else 'does not act'}: {reason}"
-    rule = {
-        "shoot": "Declaring a shot",
-        "aim": "Aiming",
-        "reload": "Ammunition",
-        "suppressive fire": "Suppressive Fire",
-        "engage": "Engage and Charge",
-        "charge": "Engage and Charge",
-        "take hostage": "Hostages",
-        "release": "Hostages",
-        "first aid": "Bleeding",
-    }.get(plan.order.action, "Covering Fire")
+    # A figure with no Action of its own holds only the Covering Fire that is implied.
+    rule = (action if plan.acts else ACTIONS["covering fire"]).heading
     return Line(text, fact.who, () if plan.spent else ("No Action or round is spent.",), rule)
 
 

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 
-from tabletop.systems.ballad.melee.bout import fighters
+from tabletop.systems.ballad.rules.melee.bout import fighters
 from tests.harness import Kind
 from tests.support import figure, scenario, wall
 from tests.systems.fantasy_trip.kind import ARENA

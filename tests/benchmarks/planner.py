@@ -14,8 +14,8 @@ from tabletop.geometry.landing import is_free
 from tabletop.planning.simulation import Simulation, Trial, cores
 from tabletop.planning.washes import centres
 from tabletop.session.match import Match
-from tabletop.systems.ballad.forecast import forecast
-from tabletop.systems.ballad.sighting import terms_now
+from tabletop.systems.ballad.rules.forecast import forecast
+from tabletop.systems.ballad.rules.sighting import terms_now
 from tests.benchmarks.scenes import free_spot, scattered
 from tests.planning.scenes import planned
 from tests.support import figure, scenario, wall

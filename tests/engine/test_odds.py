@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tabletop.engine.dice import Dice
 from tabletop.engine.odds import chance, odds
-from tabletop.systems.ballad.forecast import forecast
+from tabletop.systems.ballad.rules.forecast import forecast
 from tests.engine.tally import POOL, PUSH_ON, Noted, Tally
 from tests.support import Scripted, figure, run, shoot, wall
 

@@ -11,7 +11,7 @@ from tabletop.board.seats import Seat
 from tabletop.files.rulebooks import rulebook
 from tabletop.files.scenarios import blank_scenario
 from tabletop.geometry.walls import Ground, Wall
-from tabletop.systems.ballad.sheet import BalladSheet, CustomGun
+from tabletop.systems.ballad.rules.sheet import BalladSheet, CustomGun
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import loose
 from tests.files.samples import png

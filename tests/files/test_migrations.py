@@ -17,7 +17,7 @@ from tabletop.files.opening import open_match
 from tabletop.files.schema import adapter
 from tabletop.files.sittings import Sitting
 from tabletop.files.transcripts import scenario_type
-from tabletop.systems.ballad.facts import Fired
+from tabletop.systems.ballad.rules.facts import Fired
 from tabletop.systems.registry import SYSTEMS
 from tests.files.samples import complaint
 from tests.freeze import freeze

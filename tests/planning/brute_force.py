@@ -8,9 +8,9 @@ import sys
 from itertools import product
 
 from tabletop.geometry.landing import is_free
-from tabletop.systems.ballad.state import BalladOrder
+from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at
+from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.legs import judged
-from tabletop.systems.ballad.tactics.lookahead import next_phase, standing_at
 from tests.planning.scenes import crossing
 
 WAYS = {

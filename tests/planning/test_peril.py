@@ -7,9 +7,9 @@ import pytest
 from tabletop.engine.odds import endings
 from tabletop.engine.referee import Referee
 from tabletop.session.match import Match
-from tabletop.systems.ballad.forecast import forecast
-from tabletop.systems.ballad.sighting import terms_now
-from tabletop.systems.ballad.state import BalladOrder
+from tabletop.systems.ballad.rules.forecast import forecast
+from tabletop.systems.ballad.rules.sighting import terms_now
+from tabletop.systems.ballad.rules.state import BalladOrder
 from tests.kinds import firefight
 from tests.planning.scenes import planned
 from tests.support import figure, wall

@@ -7,7 +7,7 @@ import pytest
 
 from tabletop.errors import Refused
 from tabletop.files.schema import read
-from tabletop.systems.ballad.facts import Fired, InTheLine, Wounded
+from tabletop.systems.ballad.rules.facts import Fired, InTheLine, Wounded
 from tests.support import Scripted, figure, wall
 
 LEFT_LEG, RIGHT_LEG, GROIN, LEFT_ARM, RIGHT_ARM, BELLY, CHEST, VITALS, NECK, HEAD = range(1, 11)

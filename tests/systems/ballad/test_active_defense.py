@@ -2,7 +2,7 @@ import pytest
 
 from tabletop.engine.dice import total
 from tabletop.session.match import Match
-from tabletop.systems.ballad.facts import (
+from tabletop.systems.ballad.rules.facts import (
     Defended,
     Fired,
 )

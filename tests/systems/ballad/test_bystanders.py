@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.systems.ballad.facts import Paused, StruckWall
+from tabletop.systems.ballad.rules.facts import Paused, StruckWall
 from tests.support import Scripted, figure, shoot, walk
 from tests.systems.ballad.cast import (
     BELLY,

@@ -4,7 +4,7 @@ import pytest
 
 from tabletop.board.commands import call_a_draw
 from tabletop.errors import Refused
-from tabletop.systems.ballad.facts import Fired
+from tabletop.systems.ballad.rules.facts import Fired
 from tests.support import Scripted, figure, shoot, walk
 from tests.systems.ballad.cast import HEAD, LEFT_LEG, MISS, ada, allows, bo, hit, refusal
 

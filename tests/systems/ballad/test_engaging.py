@@ -1,7 +1,7 @@
 import pytest
 
 from tabletop.session.match import Match
-from tabletop.systems.ballad.facts import (
+from tabletop.systems.ballad.rules.facts import (
     Engaged,
     FellShort,
     Fired,

@@ -1,7 +1,7 @@
 import pytest
 
 from tabletop.engine.dice import total
-from tabletop.systems.ballad.facts import (
+from tabletop.systems.ballad.rules.facts import (
     Fired,
     Halted,
 )

@@ -5,10 +5,10 @@ import pytest
 from tabletop.engine.dice import total
 from tabletop.errors import Refused
 from tabletop.session.match import Match
-from tabletop.systems.ballad.facts import (
+from tabletop.systems.ballad.rules.facts import (
     Fired,
 )
-from tabletop.systems.ballad.phase import buy_initiative
+from tabletop.systems.ballad.rules.sequence import buy_initiative
 from tests.support import Scripted, scenario, shoot
 from tests.systems.ballad.cast import (
     MISS,

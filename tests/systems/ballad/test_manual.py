@@ -5,9 +5,9 @@ from typing import get_args
 
 from tabletop.bundled import manual
 from tabletop.session import wording as board_wording
-from tabletop.systems.ballad import wording
-from tabletop.systems.ballad.actions import ACTIONS
-from tabletop.systems.ballad.state import Action
+from tabletop.systems.ballad.interface import wording
+from tabletop.systems.ballad.rules.actions import ACTIONS
+from tabletop.systems.ballad.rules.state import Action
 
 RULE_ARGUMENT = {"Line": 3, "about": 3}
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from tabletop.systems.ballad.facts import Fired
+from tabletop.systems.ballad.rules.facts import Fired
 from tests.support import Scripted, figure, run, shoot, walk, wall
 from tests.systems.ballad.cast import (
     HEAD,

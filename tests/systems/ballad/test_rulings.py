@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 
 from tabletop.errors import Refused
-from tabletop.systems.ballad.facts import (
+from tabletop.systems.ballad.rules.facts import (
     Paused,
     StruckWall,
 )

@@ -1,7 +1,7 @@
 import pytest
 
 from tabletop.engine.dice import total
-from tabletop.systems.ballad.facts import Fired, Wounded, Zigzagged
+from tabletop.systems.ballad.rules.facts import Fired, Wounded, Zigzagged
 from tests.support import Scripted, figure, run, shoot, walk, wall
 from tests.systems.ballad.cast import (
     BELLY,

@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.systems.ballad.facts import (
+from tabletop.systems.ballad.rules.facts import (
     Fired,
 )
 from tests.support import Scripted, walk

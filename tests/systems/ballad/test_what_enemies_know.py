@@ -4,7 +4,7 @@ import pytest
 
 from tabletop.board.knowledge import Viewer
 from tabletop.engine.dice import Dice
-from tabletop.systems.ballad.facts import HeldAction, Landed
+from tabletop.systems.ballad.rules.facts import HeldAction, Landed
 from tests.support import Scripted, shoot, walk
 from tests.systems.ballad.cast import HEAD, MISS, ada, aim, bo, extra, hit
 from tests.systems.ballad.melee.fencing import RED, Fight, engaged, fencer

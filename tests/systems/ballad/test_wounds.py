@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.systems.ballad.facts import Bled
+from tabletop.systems.ballad.rules.facts import Bled
 from tests.support import Scripted, figure, shoot, walk
 from tests.systems.ballad.cast import (
     BELLY,

@@ -3,7 +3,7 @@ import pytest
 from tabletop.board.facts import Lapsed
 from tabletop.errors import Refused
 from tabletop.session.match import Match
-from tabletop.systems.ballad.facts import Fired
+from tabletop.systems.ballad.rules.facts import Fired
 from tests.support import figure, scenario, shoot, walk, wall
 from tests.systems.ballad.cast import HEAD, LEFT_LEG, MISS, ada, bo, half_wall, hit, played, written
 

@@ -1,1 +1,1 @@
-"""Planning a firefight."""
+"""Playing for a side, and advising the planner."""

@@ -9,15 +9,15 @@ from tabletop.board.scenario import Stance
 from tabletop.board.seats import Doctrine
 from tabletop.engine.run import Run
 from tabletop.geometry.plane import Point
-from tabletop.systems.ballad.doctrine import doctrine
-from tabletop.systems.ballad.limits import why_no_action, why_no_gun
-from tabletop.systems.ballad.orders import draw_up
-from tabletop.systems.ballad.phase import fight_on
-from tabletop.systems.ballad.preview import sights
-from tabletop.systems.ballad.state import BalladOrder, Firefight
+from tabletop.systems.ballad.interface.preview import sights
+from tabletop.systems.ballad.rules.limits import why_no_action, why_no_gun
+from tabletop.systems.ballad.rules.lookahead import declaring, with_orders
+from tabletop.systems.ballad.rules.orders import draw_up
+from tabletop.systems.ballad.rules.sequence import fight_on
+from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
 from tabletop.systems.ballad.tactics import peril, shading
 from tabletop.systems.ballad.tactics.alternatives import alternatives
-from tabletop.systems.ballad.tactics.lookahead import declaring, with_orders
+from tabletop.systems.ballad.tactics.doctrine import doctrine
 from tabletop.systems.ballad.tactics.routes import routes
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.tactics import Alternative, Peril, Route, Shading, Tactics

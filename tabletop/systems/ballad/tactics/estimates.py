@@ -15,9 +15,9 @@ from tabletop.geometry.plane import Point, beside, heading
 from tabletop.geometry.roadmap import Roadmap, are_free
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.vision import Floats, Indices
-from tabletop.systems.ballad.limits import allowance
-from tabletop.systems.ballad.reactions import covering_penalty
-from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, posture
+from tabletop.systems.ballad.rules.limits import allowance
+from tabletop.systems.ballad.rules.reactions import covering_penalty
+from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, posture
 from tabletop.systems.ballad.tactics.shading import FULL, Marksman, grades, lookout
 
 POSTURES: tuple[Posture, ...] = get_args(Posture)

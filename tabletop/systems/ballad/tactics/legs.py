@@ -9,13 +9,13 @@ from tabletop.geometry.paths import Path, segments
 from tabletop.geometry.pauses import bisect
 from tabletop.geometry.plane import Point, beside, between, heading
 from tabletop.geometry.survey import survey
-from tabletop.systems.ballad.course import course
-from tabletop.systems.ballad.forecast import supposing
-from tabletop.systems.ballad.legality import objections
-from tabletop.systems.ballad.limits import allowance, within_half_mob
-from tabletop.systems.ballad.orders import draw_up
-from tabletop.systems.ballad.phrases import intent
-from tabletop.systems.ballad.state import BalladOrder, Firefight
+from tabletop.systems.ballad.interface.phrases import intent
+from tabletop.systems.ballad.rules.blocking import course
+from tabletop.systems.ballad.rules.forecast import supposing
+from tabletop.systems.ballad.rules.legality import objections
+from tabletop.systems.ballad.rules.limits import allowance, within_half_mob
+from tabletop.systems.ballad.rules.orders import draw_up
+from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
 from tabletop.systems.ballad.tactics.peril import risk
 from tabletop.systems.protocol.tactics import Leg
 

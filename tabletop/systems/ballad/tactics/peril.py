@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from tabletop.geometry.plane import bearing
-from tabletop.systems.ballad.course import course
-from tabletop.systems.ballad.facts import Advanced, Wounded
-from tabletop.systems.ballad.forecast import forecast, supposing
-from tabletop.systems.ballad.limits import why_no_action, why_no_gun
-from tabletop.systems.ballad.orders import draw_up
-from tabletop.systems.ballad.pauses import gunners_ahead, shots_at
-from tabletop.systems.ballad.reactions import covering_shot
-from tabletop.systems.ballad.sighting import terms_now
-from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Shot, Wound
-from tabletop.systems.ballad.watching import (
+from tabletop.systems.ballad.rules.blocking import course
+from tabletop.systems.ballad.rules.facts import Advanced, Wounded
+from tabletop.systems.ballad.rules.forecast import forecast, supposing
+from tabletop.systems.ballad.rules.limits import why_no_action, why_no_gun
+from tabletop.systems.ballad.rules.orders import draw_up
+from tabletop.systems.ballad.rules.pauses import gunners_ahead, shots_at
+from tabletop.systems.ballad.rules.reactions import covering_shot
+from tabletop.systems.ballad.rules.sighting import terms_now
+from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Shot, Wound
+from tabletop.systems.ballad.rules.watching import (
     comes_into_sight,
     enters_beaten_zone,
     interruptions,
     is_in_beaten_zone,
     watched_by,
 )
-from tabletop.systems.ballad.wounds import Blow, harm, is_felling
+from tabletop.systems.ballad.rules.wounds import Blow, harm, is_felling
 from tabletop.systems.protocol.tactics import Peril
 
 

@@ -21,14 +21,14 @@ from tabletop.geometry.survey import survey
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.vision import Floats
 from tabletop.geometry.walls import Wall
-from tabletop.systems.ballad.course import course
-from tabletop.systems.ballad.forecast import supposing
-from tabletop.systems.ballad.limits import allowance
-from tabletop.systems.ballad.orders import draw_up
-from tabletop.systems.ballad.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.blocking import course
+from tabletop.systems.ballad.rules.forecast import supposing
+from tabletop.systems.ballad.rules.limits import allowance
+from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at
+from tabletop.systems.ballad.rules.orders import draw_up
+from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
 from tabletop.systems.ballad.tactics.estimates import Estimates, Gait
 from tabletop.systems.ballad.tactics.legs import best_leg, judged
-from tabletop.systems.ballad.tactics.lookahead import next_phase, standing_at
 from tabletop.systems.ballad.tactics.peril import could_fire, losing_ties
 from tabletop.systems.protocol.marks import arc
 from tabletop.systems.protocol.tactics import Leg, Route

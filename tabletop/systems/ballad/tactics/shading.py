@@ -13,14 +13,14 @@ from tabletop.geometry.horizon import Lookout
 from tabletop.geometry.measures import Grade, Measures
 from tabletop.geometry.plane import TOLERANCE, Point
 from tabletop.geometry.vision import Floats, Indices
-from tabletop.systems.ballad.forecast import forecast, supposing
-from tabletop.systems.ballad.limits import why_no_gun
-from tabletop.systems.ballad.orders import draw_up
-from tabletop.systems.ballad.rolls import dice_in
-from tabletop.systems.ballad.shooting import missile_pool, required
-from tabletop.systems.ballad.sighting import overruled, terms
-from tabletop.systems.ballad.state import BalladOrder, Fighter, Firefight, Ruling
-from tabletop.systems.ballad.tactics.lookahead import next_phase, standing_at
+from tabletop.systems.ballad.rules.forecast import forecast, supposing
+from tabletop.systems.ballad.rules.limits import why_no_gun
+from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at
+from tabletop.systems.ballad.rules.orders import draw_up
+from tabletop.systems.ballad.rules.rolls import dice_in
+from tabletop.systems.ballad.rules.shooting import missile_pool, required
+from tabletop.systems.ballad.rules.sighting import overruled, terms
+from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Ruling
 from tabletop.systems.ballad.tactics.peril import could_fire, risk
 from tabletop.systems.protocol.tactics import Shading
 

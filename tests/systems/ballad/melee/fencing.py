@@ -11,10 +11,10 @@ import pytest
 from tabletop.engine.dice import Dice
 from tabletop.engine.referee import Choice, Decision
 from tabletop.errors import Refused
-from tabletop.systems.ballad.facts import Wounded
-from tabletop.systems.ballad.melee.facts import Clashed
-from tabletop.systems.ballad.melee.model import Manoeuvres, Move
-from tabletop.systems.ballad.state import BalladOrder
+from tabletop.systems.ballad.rules.facts import Wounded
+from tabletop.systems.ballad.rules.melee.facts import Clashed
+from tabletop.systems.ballad.rules.melee.state import Manoeuvres, Move
+from tabletop.systems.ballad.rules.state import BalladOrder
 from tests.support import Scripted, figure
 
 NAMES = "Ada", "Bo", "Cyr", "Dov", "Eli", "Fay", "Gus", "Hal"

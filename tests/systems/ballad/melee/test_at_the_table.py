@@ -15,9 +15,9 @@ from tabletop.engine.referee import Decision
 from tabletop.files.saves import load, save
 from tabletop.files.scenarios import read_scenario
 from tabletop.session.match import Match
-from tabletop.systems.ballad.melee import wording
-from tabletop.systems.ballad.melee.forecast import blow_odds
-from tabletop.systems.ballad.state import BalladOrder
+from tabletop.systems.ballad.interface.melee import wording
+from tabletop.systems.ballad.rules.melee.forecast import blow_odds
+from tabletop.systems.ballad.rules.state import BalladOrder
 from tests.support import scenario
 from tests.systems.ballad.melee.fencing import (
     CAUTIOUS,

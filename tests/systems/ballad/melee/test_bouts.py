@@ -1,7 +1,7 @@
 import pytest
 
 from tabletop.session.match import Match
-from tabletop.systems.ballad.melee.facts import RoundBegan
+from tabletop.systems.ballad.rules.melee.facts import RoundBegan
 from tests.support import scenario, shoot
 from tests.systems.ballad.melee.fencing import (
     DEFENSIVE,

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from tabletop.systems.ballad.melee.display import ladder
+from tabletop.systems.ballad.interface.melee.presenter import ladder
 from tests.systems.ballad.melee.fencing import (
     CAUTIOUS,
     DEFENSIVE,

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import icepool
 
-from tabletop.systems.ballad.melee.outlook import outlook
+from tabletop.systems.ballad.rules.melee.outlook import outlook
 from tests.systems.ballad.melee.fencing import duel, flanked, red_on_red, swing
 
 

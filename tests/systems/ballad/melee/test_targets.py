@@ -1,6 +1,6 @@
 import pytest
 
-from tabletop.systems.ballad.melee.facts import Oriented, Targeted
+from tabletop.systems.ballad.rules.melee.facts import Oriented, Targeted
 from tests.systems.ballad.melee.fencing import (
     CAUTIOUS,
     DEFENSIVE,

@@ -1,0 +1,1 @@
+"""A bout as players and programs meet it: the manoeuvre panel, the ladder and the log."""

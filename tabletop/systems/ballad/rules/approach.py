@@ -1,0 +1,73 @@
+"""The path by which an engager comes to its target."""
+
+import math
+from collections.abc import Iterator
+
+from tabletop.geometry.landing import is_free
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import TOLERANCE, Point, bearing, beside, heading
+from tabletop.geometry.routing import route
+from tabletop.geometry.survey import survey
+from tabletop.systems.ballad.rules.blocking import taken_spots
+from tabletop.systems.ballad.rules.limits import are_adjacent
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
+
+TURNS = 0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180
+"""Degrees round the target at which a place is looked for, from the side of arrival."""
+
+
+def approach(position: Firefight, engager: Fighter, target: Fighter, so_far: Path) -> Path | None:
+    """`so_far`, carried on to a free spot adjacent to the target. None if there is no way."""
+    terrain = position.terrain
+    others = [target.at, *taken_spots(position, engager).values()]
+
+    def will_do(spot: Point) -> bool:
+        is_clear = terrain.holds(spot) and is_free(terrain, spot, others)
+        return is_clear and are_adjacent(position, spot, target.at)
+
+    if are_adjacent(position, so_far.end, target.at) and (not so_far.length or will_do(so_far.end)):
+        return so_far
+    foes = [enemy.at for enemy in position.enemies(engager) if enemy is not target]
+    search = 2 * position.distance(so_far.end, target) + engager.stats.mob
+    for goal in filter(will_do, _spots(position, so_far.end, target.at, search)):
+        leg = _round_bodies(position, terrain.remember(route, so_far.end, goal, search, True), foes)
+        path = Path.through(so_far.start, [*so_far.points, *leg.points])
+        if will_do(path.end) and terrain.remember(survey, path, True).stop is None:
+            return path
+    return None
+
+
+def _round_bodies(position: Firefight, leg: Path, bodies: list[Point]) -> Path:
+    """With a sidestep past each base that it would run into, where the walls leave room for one."""
+    terrain, base = position.terrain, position.terrain.measures.base
+    for body in sorted(bodies, key=lambda at: math.dist(at, leg.start)):
+        if not (spans := leg.spans_near(body, body, base - TOLERANCE)):
+            continue
+        before, after = (
+            leg.part(0, max(0, spans[0][0] - base)),
+            leg.part(spans[-1][1] + base, leg.length),
+        )
+        line = heading(before.end, after.start)
+        ways = (
+            Path.through(
+                leg.start, [*before.points, beside(body, line, side * 1.4 * base), *after.points]
+            )
+            for side in (1, -1)
+        )
+        clear = (
+            way
+            for way in ways
+            if all(map(terrain.holds, way.points)) and survey(terrain, way).stop is None
+            if not way.spans_near(body, body, base - TOLERANCE)
+        )
+        leg = min(clear, key=lambda way: way.length, default=leg)
+    return leg
+
+
+def _spots(position: Firefight, start: Point, target: Point, search: float) -> Iterator[Point]:
+    reach = position.rules.movement.adjacent - TOLERANCE / 2
+    way = position.terrain.remember(route, start, target, search, True)
+    arrival = bearing(target, way.at(way.length - reach))
+    for distance in (reach, position.terrain.measures.base + 0.05):
+        for angle in (math.radians(arrival + turn) for turn in TURNS):
+            yield target[0] + distance * math.cos(angle), target[1] + distance * math.sin(angle)

@@ -1,0 +1,137 @@
+"""Where a declared move will really go: its blockers and its landing."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from tabletop.geometry.landing import first_touch, last_free, nearest_free
+from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.geometry.survey import SLACK, contacts, survey
+from tabletop.systems.ballad.rules.limits import within_half_mob
+from tabletop.systems.ballad.rules.sighting import wall_label
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Swap
+
+
+@dataclass(frozen=True)
+class Course:
+    reach: float
+    """How far along the path blockers let it go."""
+    end: float
+    """How far along it the base fits."""
+    landing: Point
+    obstacle: str | None = None
+    """The wall or door that cuts the move short, in words."""
+    blocker: str | None = None
+    """The figure that does."""
+
+
+def course(position: Firefight, mover: Fighter) -> Course:
+    plan = mover.plan
+    if not plan.moves:
+        return Course(0.0, 0.0, mover.at)
+    if plan.stopped:
+        return landing(position, mover, plan.gone)
+    stops: list[tuple[float, str | None, str | None]] = [
+        *((at, None, name) for at, name in sorted(_enemies_in_the_way(position, mover))),
+        *((at, wall, None) for at, wall in sorted(_walls_in_the_way(position, mover))),
+    ]
+    first = min(stops, key=lambda stop: stop[0], default=(plan.path.length, None, None))
+    return landing(position, mover, *first)
+
+
+def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[float, str]]:
+    """Those that were not there at the declaration, such as a door that has been shut."""
+    plan, terrain = mover.plan, position.terrain
+    surveyed = terrain.remember(survey, plan.path, plan.stance != "prone")
+    expected = {chore.wall for chore in plan.doors if chore.opens}
+    # Every meeting with a door counts, since a path may come back through one that it has passed.
+    stops = [
+        (start, number)
+        for number, spans in terrain.remember(contacts, plan.path).items()
+        if terrain.walls[number].kind == "door" and number not in expected
+        for start, _ in spans
+    ]
+    for distance, number in [*stops, *([surveyed.stop] if surveyed.stop else [])]:
+        if distance >= plan.gone - SLACK:
+            label = wall_label(terrain, position.secret_doors, number)
+            yield max(plan.gone, distance - SLACK), f"the {label}"
+
+
+def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[float, str]]:
+    plan, base = mover.plan, position.terrain.measures.base
+    rest = plan.path.part(plan.gone, plan.path.length)
+    for enemy in position.enemies(mover):
+        theirs = enemy.declared
+        if theirs is None or not theirs.moves or position.foes(enemy):
+            spot = enemy.at
+        elif plan.closes and enemy.name == plan.order.target and theirs.progress != "done":
+            # Contact will end its move, so it cannot fend off an engager from where it is bound.
+            continue
+        elif theirs.is_hasty and within_half_mob(enemy, theirs.cost):
+            spot = enemy.at if theirs.progress == "done" else theirs.landing or theirs.path.end
+        else:
+            continue
+        # An enemy who means to land where the mover already is cannot pin it there.
+        if (
+            exceeds(base, distance := position.distance(spot, mover))
+            or distance > rest.length + base
+        ):
+            continue
+        if (touch := first_touch(rest, spot, base)) is not None:
+            yield plan.gone + touch, enemy.name
+
+
+def taken_spots(position: Firefight, mover: Fighter) -> dict[str, Point]:
+    """Where the other bases are, or have been promised a place."""
+    return {
+        other.name: (other.declared and not other.declared.stopped and other.declared.landing)
+        or other.at
+        for other in position.figures.values()
+        if other.takes_room and other.name not in (mover.name, mover.hostage)
+    }
+
+
+def landing(
+    position: Firefight,
+    mover: Fighter,
+    reach: float,
+    obstacle: str | None = None,
+    blocker: str | None = None,
+) -> Course:
+    """The last free point of the path up to `reach`, or else the nearest free point."""
+    terrain, path = position.terrain, mover.plan.path.part(0, reach)
+    for chore in () if mover.plan.stopped else mover.plan.doors:
+        if chore.opens and reaches(reach, chore.at):
+            opened = replace(terrain.walls[chore.wall], open=True)
+            terrain = terrain.changed(chore.wall, opened)
+    others = taken_spots(position, mover)
+    for swap in () if mover.plan.stopped else mover.plan.chores:
+        if isinstance(swap, Swap) and not why_no_swap(position, swap.ally):
+            others.pop(swap.ally, None)
+    spots = list(others.values())
+    end = last_free(terrain, path, spots)
+    if end is not None and not exceeds(path.length, end):
+        return Course(reach, reach, path.end, obstacle, blocker)
+    base = terrain.measures.base
+    crowding = (name for name, spot in others.items() if position.distance(spot, path.end) < base)
+    if not (obstacle or blocker):
+        blocker = next(crowding, None)
+        obstacle = None if blocker else "a wall"
+    if end is not None:
+        return Course(reach, end, path.at(end), obstacle, blocker)
+    return Course(
+        reach, reach, nearest_free(terrain, path.end, spots) or path.end, obstacle, blocker
+    )
+
+
+def why_no_swap(position: Firefight, name: str) -> str | None:
+    ally = position[name]
+    if not ally.is_fighting or position.foes(ally) or ally.hostage:
+        return f"{name} is in no state to swap."
+    if ally.plan.acts:
+        return f"{name} has declared an Action."
+    return f"{name} is moving too." if ally.plan.moves else None
+
+
+def intended_landing(position: Firefight, mover: Fighter) -> Point:
+    plan = mover.plan
+    return mover.at if plan.progress == "done" else plan.landing or course(position, mover).landing

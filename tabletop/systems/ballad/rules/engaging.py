@@ -1,0 +1,87 @@
+"""Engage and Charge, and the sprint that may escape them."""
+
+import math
+
+import shapely
+
+from tabletop.engine.dice import Dice
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import TOLERANCE
+from tabletop.systems.ballad.rules.approach import approach
+from tabletop.systems.ballad.rules.facts import (
+    Engaged,
+    FellShort,
+    HeldAction,
+    Landed,
+    Raced,
+    Replotted,
+)
+from tabletop.systems.ballad.rules.limits import are_adjacent
+from tabletop.systems.ballad.rules.movement import move
+from tabletop.systems.ballad.rules.paths import doors_on
+from tabletop.systems.ballad.rules.pauses import gunners_ahead, shots_at
+from tabletop.systems.ballad.rules.rolls import wins
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+
+
+def awaited(position: Firefight, engager: Fighter) -> tuple[str, ...]:
+    """Those whose fire at it comes before contact: everyone's but its target's."""
+    if not engager.is_fighting:
+        return ()
+    shooters = [shot.shooter for shot in shots_at(position, engager)]
+    shooters += [gunner.name for gunner in gunners_ahead(position, engager)]
+    return tuple(name for name in shooters if name != engager.plan.order.target)
+
+
+def terrain_tn(position: Firefight, fighter: Fighter) -> int:
+    zones = (
+        z for z in position.ground if shapely.intersects_xy(shapely.Polygon(z.points), *fighter.at)
+    )
+    return max((zone.tn for zone in zones), default=position.rules.engaging.open_ground)
+
+
+def escapes(referee: Umpire, engager: str, target: str) -> bool:
+    position = referee.state
+    plan, theirs = position[engager].plan, position[target].plan
+    if not theirs.sprints or not theirs.moves or theirs.stopped:
+        return False
+    covered = plan.cost / (2 if plan.order.action == "charge" else 1)
+    needed = max(0, position.rules.engaging.escape - math.ceil(covered - TOLERANCE))
+    sprinter, chaser = (
+        Dice(f.name, "MOB in the chase", f.stats.mob, tn=terrain_tn(position, f))
+        for f in (position[target], position[engager])
+    )
+    gets_away = wins(referee, sprinter, chaser, by=needed)
+    referee.record(Raced(target, engager, needed, gets_away))
+    return gets_away
+
+
+def close_in(referee: Umpire, name: str) -> None:
+    """The shots that it waited for have been fired."""
+    position, engager = referee.state, referee.state[name]
+    target = position[engager.plan.order.target or name]
+    if engager.plan.stopped or not engager.is_fighting:
+        move(referee, name)
+    elif not target.is_fighting:
+        referee.record(HeldAction(name, "is already out of the fight.", target.name))
+        referee.record(Landed(name, 0.0))
+    elif escapes(referee, name, target.name):
+        move(referee, name)
+    else:
+        _make_contact(referee, name, target)
+
+
+def _make_contact(referee: Umpire, name: str, target: Fighter) -> None:
+    position, engager = referee.state, referee.state[name]
+    declared = engager.plan.path
+    still_leads_there = are_adjacent(position, declared.end, target.at)
+    path = approach(
+        position, engager, target, declared if still_leads_there else Path((engager.at,))
+    )
+    if path and path != declared:
+        referee.record(Replotted(name, path, tuple(doors_on(position, path, "standing"))))
+    move(referee, name)
+    position, engager, target = referee.state, referee.state[name], referee.state[target.name]
+    if engager.is_fighting and target.is_fighting:
+        arrived = are_adjacent(position, engager.at, target.at)
+        referee.record((Engaged if arrived else FellShort)(name, target.name))

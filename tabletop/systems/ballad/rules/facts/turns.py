@@ -1,0 +1,103 @@
+"""The facts of the sequence of a phase."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from tabletop.memo import altered
+from tabletop.secrecy import (
+    Secret,
+    StandIn,
+    Who,
+    Whoever,
+)
+from tabletop.systems.ballad.rules.facts.base import Event, Remark
+from tabletop.systems.ballad.rules.state import (
+    Firefight,
+    Plan,
+)
+
+
+@dataclass(frozen=True)
+class PhaseBegan(Event, stored_as="ballad.phase-began"):
+    phase: int
+    new_round: bool
+
+    def apply(self, state: Firefight) -> Firefight:
+        figures = {
+            name: altered(
+                figure,
+                acted=0 if self.new_round else figure.acted,
+                tiebreak=(),
+                bought=0,
+                declared=None,
+                last_plan=figure.declared,
+            )
+            for name, figure in state.figures.items()
+        }
+        return altered(
+            state, phase=self.phase, figures=figures, order=(), between_phases=False, rulings={}
+        )
+
+
+@dataclass(frozen=True)
+class Ranked(Event, stored_as="ballad.ranked"):
+    only_if_noticed = True
+
+    order: tuple[Who, ...]
+    tiebreaks: Secret[Annotated[dict[str, tuple[int, ...]], StandIn({})]]
+
+    def apply(self, state: Firefight) -> Firefight:
+        rolled = {name: altered(state[name], tiebreak=t) for name, t in self.tiebreaks.items()}
+        return altered(state, order=self.order, figures={**state.figures, **rolled})
+
+
+@dataclass(frozen=True)
+class Bought(Event, stored_as="ballad.bought"):
+    who: Who
+    points: int
+    debt: int
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state.changed(self.who, bought=self.points, debt=self.debt)
+
+
+@dataclass(frozen=True)
+class Declared(Event, stored_as="ballad.declared"):
+    plan: Plan
+
+    def apply(self, state: Firefight) -> Firefight:
+        order = self.plan.order
+        return state.changed(order.figure, declared=self.plan, facing=order.facing)
+
+
+@dataclass(frozen=True)
+class TookBack(Event, stored_as="ballad.took-back"):
+    names: tuple[Who, ...]
+
+    def apply(self, state: Firefight) -> Firefight:
+        for name in self.names:
+            state = state.changed(name, declared=None)
+        return state
+
+
+@dataclass(frozen=True)
+class TurnBegan(Event, stored_as="ballad.turn-began"):
+    who: Who
+
+    def apply(self, state: Firefight) -> Firefight:
+        return state.replanned(self.who, progress="moving")
+
+
+@dataclass(frozen=True)
+class HeldAction(Remark, stored_as="ballad.held-action"):
+    who: Who
+    reason: str
+    """A sentence, or the words that follow the name of `about`. It names nobody but `who`."""
+    about: Whoever | None = None
+    """The figure at which the Action was directed, if the reason lies with that figure."""
+
+
+@dataclass(frozen=True)
+class PhaseEnded(Event, stored_as="ballad.phase-ended"):
+    def apply(self, state: Firefight) -> Firefight:
+        return altered(state, between_phases=True)

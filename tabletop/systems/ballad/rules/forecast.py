@@ -1,0 +1,103 @@
+"""The exact odds of one shot, worked out by the rules that play it.
+
+They assume that figures who have not declared hold, that reactions are declined, and that no
+other attack lands first.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+from tabletop.engine.dice import Modifier, total
+from tabletop.engine.odds import chance, odds
+from tabletop.systems.ballad.rules.defences import defence
+from tabletop.systems.ballad.rules.facts import Declared
+from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
+from tabletop.systems.ballad.rules.shooting import (
+    Result,
+    missile_pool,
+    required,
+    shoot,
+    whereabouts,
+)
+from tabletop.systems.ballad.rules.state import Firefight, Plan, Shot, Umpire
+
+
+@dataclass(frozen=True)
+class Forecast:
+    shot: Shot
+    pool: tuple[Modifier, ...]
+    required: tuple[Modifier, ...]
+    maybe: dict[Modifier, Fraction]
+    """What the target may add to the RS, and the chance of each."""
+    results: dict[Result, Fraction]
+
+    @property
+    def hit(self) -> Fraction:
+        return chance(self.results, lambda result: result.hit)
+
+    def struck(self, name: str, level: int = 0) -> Fraction:
+        """The chance of a blow on this figure, of that wound level or worse."""
+        return chance(
+            self.results, lambda r: any(b.who == name and b.level >= level for b in r.blows)
+        )
+
+    def felled(self, name: str) -> Fraction:
+        return chance(self.results, lambda r: any(b.who == name and b.fells for b in r.blows))
+
+
+def supposing(position: Firefight, plan: Plan) -> Firefight:
+    return Declared(plan).apply(position)
+
+
+def forecast(position: Firefight, shot: Shot) -> Forecast:
+    """The shooter's plan must be in the position."""
+    is_in_turn = shot.kind in ("declared", "suppressive") and shot.shooter in position.order
+    earlier = position.order[: position.order.index(shot.shooter)] if is_in_turn else ()
+    willing = [name for name in earlier if "taking a bullet" in position[name].plan.order.react]
+    for name in (shot.target, *willing, *(bystander.name for bystander in shot.bystanders)):
+        if name in earlier and position[name].plan.progress == "waiting":
+            position = position.replanned(name, progress="moving")
+
+    def fire(referee: Umpire) -> Result:
+        terms = shot
+        for friend in (position[name] for name in willing):
+            if could_shield(position, friend, terms):
+                terms = volunteer(referee, friend.name, terms, may_make_certain(friend))
+        return shoot(referee, terms)
+
+    bonuses = odds(lambda referee: defence(referee, shot), position)
+    maybe = {bonus: share for bonus, share in bonuses.items() if bonus.value}
+    pool, needed = missile_pool(position, shot), required(position, shot)
+    if shot.cover.grade == "full":
+        results = {Result(False): Fraction(1)}
+    elif willing or shot.shields:
+        results = odds(fire, position)
+    else:
+        rolls = total(pool), total(needed), tuple((b.value, share) for b, share in maybe.items())
+        gist = rolls, _gist(position, shot)
+        results = position.rules.memo.recall(gist, partial(odds, fire, position))
+    return Forecast(shot, pool, needed, maybe, results)
+
+
+def _gist(position: Firefight, shot: Shot) -> Hashable:
+    """All that `shoot` reads once the roll is made. Shots from other places often share it."""
+    in_the_way = tuple(
+        (b.name, b.cover.locations, whereabouts(position, shot, b.name)) for b in shot.bystanders
+    )
+    at_risk = (position[n] for n in (shot.target, *shot.melee, *(b.name for b in shot.bystanders)))
+    bodies = tuple((f.name, f.takes_room, f.stats.tou, *f.stats.armour.items()) for f in at_risk)
+    aim = shot.call, shot.call and shot.shares, shot.cover.locations, shot.walls, shot.hostage
+    return position[shot.shooter].gun, aim, in_the_way, bodies
+
+
+def averaged(forecasts: Iterable[Forecast]) -> Forecast:
+    """Over equally likely turn orders."""
+    every = list(forecasts)
+    results: dict[Result, Fraction] = defaultdict(Fraction)
+    for each in every:
+        for result, share in each.results.items():
+            results[result] += share / len(every)
+    return replace(every[0], results=dict(results))

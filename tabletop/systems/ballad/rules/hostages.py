@@ -1,0 +1,87 @@
+"""Taking, dragging and releasing a hostage."""
+
+import math
+
+from tabletop.board.facing import facing
+from tabletop.engine.odds import odds
+from tabletop.engine.referee import Option
+from tabletop.geometry.landing import nearest_free
+from tabletop.geometry.paths import Path
+from tabletop.geometry.survey import survey
+from tabletop.systems.ballad.rules.blocking import taken_spots
+from tabletop.systems.ballad.rules.facts import Displaced, Grabbed, HeldAction, Released
+from tabletop.systems.ballad.rules.limits import are_adjacent
+from tabletop.systems.ballad.rules.questions import Way, ask, name_for
+from tabletop.systems.ballad.rules.rolls import adr_test
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.text import capital, percent
+
+NUDGE = 0.001
+"""Yards by which a hostage may be off its place without being hauled back to it."""
+
+
+def why_no_grab(position: Firefight, taker: Fighter, victim: Fighter) -> str | None:
+    """Why the victim cannot be grabbed, in words that follow its name. None if it can."""
+    if (
+        not victim.takes_room
+        or victim.withdrawn == "held"
+        or victim.hostage
+        or position.foes(victim)
+    ):
+        return "cannot be taken hold of."
+    if not are_adjacent(position, taker.at, victim.at):
+        return f"is not adjacent to {taker.name}."
+    return None
+
+
+def grab(referee: Umpire, name: str, target: str) -> None:
+    position, taker, victim = referee.state, referee.state[name], referee.state[target]
+    if reason := why_no_grab(position, taker, victim):
+        referee.record(HeldAction(name, reason, target))
+        return
+
+    def resist(referee: Umpire) -> bool:
+        is_taken = adr_test(referee, name, target)
+        referee.record(Grabbed(name, target, "overpowered" if is_taken else "resisted"))
+        return is_taken
+
+    def give_in(referee: Umpire) -> None:
+        referee.record(Grabbed(name, target, "yielded"))
+
+    if victim.side == taker.side or not victim.is_fighting:
+        give_in(referee)
+    else:
+        who = name_for(position, target, name)
+        who = who if who == name else capital(who)
+        note = (
+            f"{who} wins the ADR test {percent(odds(resist, position).get(True, 0))} of the time."
+        )
+        no, yes = Way(Option("no", "Resist", note), resist), Way(Option("yes", "Yield"), give_in)
+        ask(referee, target, "yielding", f"{who} grabs at {target}. Yield?", no, [yes])
+    drag_along(referee, name)
+
+
+def drag_along(referee: Umpire, name: str) -> None:
+    """A hostage is kept in front of its holder, or as near to that as there is room."""
+    position, holder = referee.state, referee.state[name]
+    if holder.hostage is None:
+        return
+    terrain, hostage = position.terrain, position[holder.hostage]
+    base, angle = terrain.measures.base, math.radians(facing(position, holder))
+    ahead = holder.at[0] + base * math.cos(angle), holder.at[1] + base * math.sin(angle)
+    wanted = survey(terrain, Path.through(holder.at, [ahead]), may_climb=False).within(base).end
+    others = [holder.at, *taken_spots(position, hostage).values()]
+    if (spot := nearest_free(terrain, wanted, others)) and position.distance(spot, hostage) > NUDGE:
+        referee.record(Displaced(hostage.name, Path.through(hostage.at, [spot]), name, "hostage"))
+
+
+def broken_hold(position: Firefight) -> Released | None:
+    """A hold ends when either figure falls, or the holder is engaged or gives up."""
+    for holder in position.figures.values():
+        if holder.hostage and (
+            not holder.is_fighting
+            or position.foes(holder)
+            or position[holder.hostage].status != "up"
+        ):
+            return Released(holder.name, holder.hostage, by_choice=False)
+    return None

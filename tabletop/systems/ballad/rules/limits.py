@@ -1,0 +1,108 @@
+"""How far a figure may move, and when it may act."""
+
+from tabletop.engine.dice import Modifier
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Plan
+from tabletop.systems.ballad.rules.tables import PHASES, Tables
+from tabletop.text import counted, yards
+
+
+def allowance(rules: Tables, fighter: Fighter, order: BalladOrder) -> float:
+    mob, crawl = fighter.stats.mob, rules.movement.crawl_feet / 3
+    distance = {
+        "sprinting": rules.movement.sprint * mob,
+        "standing": mob * (rules.engaging.charge if order.action == "charge" else 1),
+        "crouched": max(mob // 2 // 2, crawl),
+        "prone": crawl,
+    }[order.stance or fighter.stance]
+    # The Action comes before the move, so it decides whether there is a hostage to drag.
+    drags = order.action == "take hostage" or (fighter.hostage and order.action != "release")
+    return distance * (rules.hostages.pace if drags else 1)
+
+
+def within_third_of_mob(fighter: Fighter, distance: float) -> bool:
+    return reaches(fighter.stats.mob // 3, distance)
+
+
+def are_adjacent(position: Firefight, one: Point, other: Point) -> bool:
+    """Near enough to touch, with nothing between them that could not be reached over."""
+    terrain = position.terrain
+    if not reaches(position.rules.movement.adjacent, position.distance(one, other)):
+        return False
+    between = terrain.barriers.touching(Path.through(one, [other]).shape)
+    return all(terrain.is_climbable(terrain.walls[pane.wall]) for pane in between)
+
+
+def within_half_mob(fighter: Fighter, distance: float) -> bool:
+    return reaches(fighter.stats.mob / 2, distance)
+
+
+def movement_penalty(rules: Tables, fighter: Fighter, plan: Plan) -> Modifier:
+    if not exceeds(plan.cost, 0):
+        return Modifier(0, "still")
+    if plan.order.mode == "hasty":
+        slow = not reaches(plan.cost, rules.movement.fast_from)
+    else:
+        slow = within_half_mob(fighter, plan.cost)
+    if slow or plan.stance != "standing":
+        return Modifier(-rules.movement.slow_penalty, "Moving Slowly")
+    return Modifier(-rules.movement.fast_penalty, "moving fast")
+
+
+def _keeps_to_phases(position: Firefight) -> bool:
+    return position.round == 1 or position.rules.options.fixed_phases
+
+
+def actions(position: Firefight, fighter: Fighter) -> tuple[int, int]:
+    """How many Actions a figure can still take this round, and its tier's count."""
+    phases = set(position.rules.tier(fighter.stats.adr).phases)
+    usable = phases if _keeps_to_phases(position) else range(1, PHASES + 1)
+    chances = sum(phase >= position.phase_of_round + fighter.plan.spent for phase in usable)
+    return max(0, min(len(phases) - fighter.acted, chances)), len(phases)
+
+
+def why_no_action(position: Firefight, fighter: Fighter) -> str | None:
+    """Words that follow "Ada may", if its tier lets it take no Action in this phase."""
+    adr = fighter.stats.adr
+    phases = set(position.rules.tier(adr).phases)
+    if _keeps_to_phases(position) and position.phase_of_round not in phases:
+        later = [phase for phase in phases if phase > position.phase_of_round]
+        until = f"phase {min(later)}" if later else "the next round"
+        return f"move only until {until}, at ADR {adr}"
+    if fighter.acted >= len(phases):
+        return f"move only, having spent this round’s {counted(len(phases), 'Action')}"
+    return None
+
+
+def may_react(position: Firefight, fighter: Fighter) -> bool:
+    """Whether it has an Action that is neither spent nor promised, and a gun to use it with."""
+    plan = fighter.plan
+    promised = plan.acts and plan.progress == "waiting" and plan.order.action != "covering fire"
+    busy = plan.spent or promised or plan.sprints or position.foes(fighter)
+    barred = why_no_action(position, fighter) or why_no_gun(position, fighter)
+    return fighter.is_fighting and fighter.declared is not None and not busy and not barred
+
+
+def why_no_gun(position: Firefight, fighter: Fighter) -> str | None:
+    if fighter.stats.gun is None:
+        return f"{fighter.name} has no gun."
+    if 2 - position.useless(fighter, "arm") < fighter.gun.hands:
+        return f"{fighter.name} cannot use the {fighter.stats.gun_name} with a useless arm."
+    return None
+
+
+def too_far(position: Firefight, plan: Plan) -> str | None:
+    """Why the move costs more than the figure's allowance, or None if it does not."""
+    order = plan.order
+    limit = allowance(position.rules, position[order.figure], order)
+    if exceeds(plan.cost, limit):
+        digits = 1 if f"{plan.cost:.1f}" != f"{limit:.1f}" else 4
+        extra = "swaps" if order.swap else "doors and climbs"
+        extras = f", with its {extra}," if plan.cost > plan.path.length else ""
+        how = f"to {order.action}" if plan.closes else order.stance
+        return (
+            f"The move{extras} costs {plan.cost:.{digits}f} yd, "
+            f"and {order.figure} may go {yards(limit)} {how}."
+        )
+    return None

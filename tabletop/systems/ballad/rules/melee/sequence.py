@@ -1,0 +1,209 @@
+"""A bout's round: two exchanges, fought once a phase, after the shots and the moves."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+
+from tabletop.engine.dice import Modifier, stack
+from tabletop.engine.referee import Rule
+from tabletop.geometry.landing import is_free
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import reaches
+from tabletop.geometry.survey import survey
+from tabletop.systems.ballad.rules.limits import are_adjacent
+from tabletop.systems.ballad.rules.melee.blows import evade_unopposed
+from tabletop.systems.ballad.rules.melee.bout import (
+    attackers,
+    current,
+    fighters,
+    going_on,
+    link,
+    opponents,
+    target_of,
+    targeters,
+)
+from tabletop.systems.ballad.rules.melee.facts import (
+    ExchangeEnded,
+    RoundBegan,
+    RoundEnded,
+    SteppedOut,
+)
+from tabletop.systems.ballad.rules.melee.initiative import (
+    after_exchange,
+    has_evaded,
+    set_ladder,
+    with_pauses,
+)
+from tabletop.systems.ballad.rules.melee.manoeuvres import declare
+from tabletop.systems.ballad.rules.melee.resolving import resolve_next
+from tabletop.systems.ballad.rules.melee.responses import respond
+from tabletop.systems.ballad.rules.melee.state import Duel, Manoeuvres, Round
+from tabletop.systems.ballad.rules.melee.targeting import choose_targets, orient, thread_needles
+from tabletop.systems.ballad.rules.rolls import dice_in, hurt
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+
+
+def whats_next(position: Firefight) -> tuple[str | None, Rule[Firefight] | None] | None:
+    """Who is next, and the step to take unless it is to declare. None when all have fought."""
+    if (now := position.melee) is None:
+        if pairs := _bridges(position):
+            return None, partial(link, pairs=pairs)
+        names = _next_bout(position)
+        return (None, partial(begin_round, names=names)) if names else None
+    steps = {
+        "orient": orient,
+        "target": choose_targets,
+        "thread": thread_needles,
+        "ladder": set_ladder,
+    }
+    if now.stage in steps:
+        return None, steps[now.stage]
+    if now.stage == "declare":
+        if (name := declarer(position)) is None:
+            return None, respond
+        # With no dice there is nothing to decide, but for surrender at the start of a round.
+        is_spent = now.exchange == 2 and not position[name].duel.pool
+        return name, partial(declare, name=name, wanted=Manoeuvres()) if is_spent else None
+    return (now.queue[0], resolve_next) if now.queue else (None, end_exchange)
+
+
+def declarer(position: Firefight) -> str | None:
+    """A paused fighter declares only once it is attacked, even if its place has gone by."""
+    if position.melee is None or position.melee.stage != "declare":
+        return None
+    for fighter in (position[name] for name in position.melee.ladder):
+        has_cause = (
+            attackers(position, fighter) if fighter.duel.paused else opponents(position, fighter)
+        )
+        if fighter.is_fighting and fighter.duel.declared is None and has_cause:
+            return fighter.name
+    return None
+
+
+def _ready(position: Firefight) -> list[Fighter]:
+    """Those who were engaged only in this phase wait for the next."""
+    return [
+        fighter
+        for fighter in position.in_order()
+        if fighter.plan.order.action == "fight" and fighter.duel.fought != position.phase
+    ]
+
+
+def _bridges(position: Firefight) -> list[tuple[str, str]]:
+    """A newcomer who has also come up against an opponent in another bout joins the two."""
+    ready = [fighter for fighter in _ready(position) if position.foes(fighter)]
+    return [
+        (newcomer.name, other.name)
+        for newcomer in ready
+        if newcomer.last_plan and newcomer.last_plan.closes
+        for other in ready
+        if other.side != newcomer.side
+        and are_adjacent(position, newcomer.at, other.at)
+        and other.name not in position.bout(newcomer)
+    ]
+
+
+def _next_bout(position: Firefight) -> tuple[str, ...]:
+    ready = [fighter.name for fighter in _ready(position)]
+    for name in ready:
+        bout = position.bout(position[name])
+        names = tuple(other for other in ready if other in bout)
+        if len({position[other].side for other in names}) > 1:
+            return names
+    return ()
+
+
+def combat_pool(fighter: Fighter) -> tuple[Modifier, ...]:
+    school, reflex = fighter.stats.school, fighter.stats.adr
+    prone = (school + reflex) // 2 - school - reflex if fighter.stance == "prone" else 0
+    return stack(
+        Modifier(school, "school"),
+        Modifier(reflex, "Reflex"),
+        Modifier(prone, "prone"),
+        *hurt(fighter),
+    )
+
+
+def begin_round(referee: Umpire, names: tuple[str, ...]) -> None:
+    position = referee.state
+    # A bout holds together by more than who charged whom, so that it outlasts any one fighter.
+    near = position.rules.melee.linked_within
+    neighbours = [
+        (a.name, b.name)
+        for a, b in combinations((position[name] for name in names), 2)
+        if a.side != b.side and reaches(near, position.distance(a, b))
+    ]
+    link(referee, neighbours)
+    pools, duels = {name: combat_pool(position[name]) for name in names}, {}
+    for name, pool in pools.items():
+        old = position[name].duel
+        old = old if old.fought == position.phase - 1 else Duel()
+        if not position.rules.options.hidden_sentinels:
+            old = replace(old, shown_perks=position[name].perks)
+        duels[name] = replace(
+            old, fought=position.phase, pool=dice_in(pool), full_pool=dice_in(pool)
+        )
+    referee.record(RoundBegan(pools, duels=with_pauses(position, duels), round=Round(names)))
+
+
+def end_exchange(referee: Umpire) -> None:
+    for fighter in fighters(referee.state):
+        evade_unopposed(referee, fighter.name)
+    position = referee.state
+    leavers = [fighter.name for fighter in fighters(position) if _gets_away(position, fighter)]
+    duels = after_exchange(position)
+    staying = with_pauses(
+        position, {name: duel for name, duel in duels.items() if name not in leavers}
+    )
+    gone = {name: Duel(fought=position.phase) for name in leavers}
+    for name in leavers:
+        _disengage(referee, name)
+        _step_out(referee, name)
+    second = Round(tuple(staying), exchange=2, stage="target")
+    referee.record(
+        ExchangeEnded(
+            duels=staying | gone,
+            round=second if current(position).exchange == 1 else going_on(position),
+        )
+    )
+    sides = {position[name].side for name in staying if position[name].is_fighting}
+    if current(position).exchange == 2 or len(sides) < 2:
+        for name in staying:
+            if not position[name].is_fighting:
+                _disengage(referee, name)
+        referee.record(RoundEnded())
+
+
+def _disengage(referee: Umpire, name: str) -> None:
+    link(referee, [(name, foe) for foe in referee.state[name].engaged], linked=False)
+
+
+def _gets_away(position: Firefight, fighter: Fighter) -> bool:
+    target = target_of(position, fighter)
+    foes = targeters(position, fighter) or ([target] if target else [])
+    evades = any(move.kind == "full evasion" for move in fighter.duel.manoeuvres.moves)
+    return evades and all(has_evaded(position, fighter, foe) for foe in foes)
+
+
+def _step_out(referee: Umpire, name: str) -> None:
+    """To whichever free spot, a step away, is furthest from the nearest opponent."""
+    position, fighter = referee.state, referee.state[name]
+    terrain, step = position.terrain, position.rules.melee.step_out
+    others = [at for other, at in position.bases().items() if other != name]
+    paths = []
+    for angle in (math.tau * turn / 16 for turn in range(16)):
+        goal = fighter.at[0] + step * math.cos(angle), fighter.at[1] + step * math.sin(angle)
+        surveyed = survey(terrain, Path.through(fighter.at, [goal]), may_climb=False)
+        path = replace(surveyed, hurdles=()).within(
+            min([step, *(h.start - 0.01 for h in surveyed.hurdles)])
+        )
+        if terrain.holds(path.end) and is_free(terrain, path.end, others):
+            paths.append(path)
+
+    def room(path: Path) -> float:
+        return min(
+            (position.distance(path.end, foe) for foe in opponents(position, fighter)), default=0
+        )
+
+    referee.record(SteppedOut(name, max(paths, key=room, default=Path((fighter.at,)))))

@@ -1,0 +1,145 @@
+"""Carrying out a move, which may be interrupted, suspended and taken up again."""
+
+from dataclasses import replace
+
+from tabletop.board.commands import in_the_way
+from tabletop.board.facts import Withdrew
+from tabletop.board.scenario import Stance
+from tabletop.geometry.landing import last_free
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.geometry.survey import SLACK
+from tabletop.systems.ballad.rules.blocking import Course, course, taken_spots, why_no_swap
+from tabletop.systems.ballad.rules.facts import (
+    Advanced,
+    ChangedStance,
+    Displaced,
+    DoorTried,
+    Landed,
+    Paused,
+    SwapTried,
+)
+from tabletop.systems.ballad.rules.hostages import drag_along
+from tabletop.systems.ballad.rules.paths import is_at_edge
+from tabletop.systems.ballad.rules.pauses import (
+    Pause,
+    pause_on_the_way,
+    pause_to_finish,
+    pause_to_start,
+)
+from tabletop.systems.ballad.rules.reactions import (
+    interrupt,
+    offer_an_opportunity,
+    offer_to_take_a_bullet,
+)
+from tabletop.systems.ballad.rules.state import Chore, Swap, Umpire
+from tabletop.systems.ballad.rules.watching import interruptions, watched_by
+
+
+def move(referee: Umpire, name: str) -> None:
+    """Go on from wherever the figure has got to, until it pauses or lands."""
+    pause = None if referee.state[name].plan.stopped else _go(referee, name)
+    way = course(referee.state, referee.state[name])
+    if pause:
+        referee.record(
+            Paused(name, pause.attacker, pause.attack, pause.reason, way.reach, way.landing)
+        )
+    else:
+        _walk(referee, name, way.end, way.landing)
+        referee.record(Landed(name, way.reach, way.obstacle, way.blocker))
+    plan = referee.state[name].plan
+    if plan.stopped:
+        return
+    drag_along(referee, name)
+    if not pause:
+        _take_stance(referee, name, plan.last_stance)
+        if plan.order.action == "leave" and is_at_edge(referee.state, Path((way.landing,))):
+            referee.record(Withdrew(name, "left"))
+            return
+    offer_to_take_a_bullet(referee, name)
+    if not pause:
+        offer_an_opportunity(referee, name)
+
+
+def _go(referee: Umpire, name: str) -> Pause | None:
+    if pause := pause_to_start(referee.state, referee.state[name]):
+        return pause
+    # Standing up or opening a door can bring a mover into a watcher's sights, as walking can.
+    seen = watched_by(referee.state, referee.state[name])
+    _take_stance(referee, name, referee.state[name].plan.stance)
+    while not referee.state[name].plan.stopped:
+        position, mover = referee.state, referee.state[name]
+        way = course(position, mover)
+        chore = next((c for c in mover.plan.chores[:1] if _comes_to(way, c)), None)
+        until = min(chore.at, way.end) if chore else way.end
+        if pause := pause_on_the_way(position, mover, until):
+            until = pause.at
+        if not _gets_through(referee, name, until, seen):
+            seen = watched_by(referee.state, referee.state[name])
+            continue
+        if pause is None and chore is None:
+            pause = pause_to_finish(referee.state, referee.state[name], way)
+        if pause or chore:
+            _walk(referee, name, until)
+        if pause or chore is None:
+            return pause
+        seen = watched_by(referee.state, referee.state[name])
+        if isinstance(chore, Swap):
+            _try_swap(referee, name, chore)
+        else:
+            _try_door(referee, name, chore)
+    return None
+
+
+def _comes_to(way: Course, chore: Chore | Swap) -> bool:
+    """An ally who will not swap stops the mover a hair short of touching it."""
+    return reaches(way.end + (SLACK if isinstance(chore, Swap) else 0), chore.at)
+
+
+def _gets_through(referee: Umpire, name: str, until: float, seen: set[str]) -> bool:
+    """Deal with each interruption on the way. False if one of them ends or shortens the move."""
+    path = referee.state[name].plan.path
+    for interruption in interruptions(referee.state, referee.state[name], until, seen):
+        _walk(referee, name, max(interruption.at, referee.state[name].plan.gone))
+        interrupt(referee, name, interruption)
+        plan = referee.state[name].plan
+        if plan.stopped or plan.path != path:
+            return False
+    return True
+
+
+def _walk(referee: Umpire, name: str, to: float, landing: Point | None = None) -> None:
+    """Along the declared path, backwards if need be, and then aside to the landing."""
+    mover = referee.state[name]
+    path, gone = mover.plan.path, mover.plan.gone
+    points = path.part(gone, to).points if to >= gone else path.part(to, gone).points[::-1]
+    leg = Path.through(mover.at, [*points[1:], landing or points[-1]])
+    if exceeds(leg.length, 0):
+        referee.record(Advanced(name, leg, to))
+
+
+def _take_stance(referee: Umpire, name: str, stance: Stance) -> None:
+    if referee.state[name].stance != stance:
+        referee.record(ChangedStance(name, stance))
+
+
+def _try_door(referee: Umpire, name: str, chore: Chore) -> None:
+    position = referee.state
+    door = position.terrain.walls[chore.wall]
+    wanted = replace(door, open=chore.opens)
+    bases = [*position.bases().items(), *taken_spots(position, position[name]).items()]
+    if jammed := in_the_way(position.terrain, wanted, bases):
+        referee.record(DoorTried(name, chore.wall, door, jammed[0]))
+    else:
+        referee.record(DoorTried(name, chore.wall, wanted))
+
+
+def _try_swap(referee: Umpire, name: str, swap: Swap) -> None:
+    """The ally takes the mover's last free point."""
+    position, mover, ally = referee.state, referee.state[name], referee.state[swap.ally]
+    behind = mover.plan.path.part(0, mover.plan.gone)
+    free = last_free(position.terrain, behind, list(taken_spots(position, mover).values()))
+    refusal = why_no_swap(position, ally.name) or ("There is no room." if free is None else None)
+    referee.record(SwapTried(name, ally.name, refusal))
+    if free is not None and refusal is None:
+        referee.record(Displaced(ally.name, Path.through(ally.at, [behind.at(free)]), name, "swap"))

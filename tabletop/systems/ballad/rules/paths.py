@@ -1,0 +1,39 @@
+"""What a declared path meets and costs: doors, climbs and the edge of the map."""
+
+from tabletop.board.scenario import Stance
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import reaches
+from tabletop.geometry.survey import Survey, survey
+from tabletop.systems.ballad.rules.state import (
+    Chore,
+    Firefight,
+    Plan,
+)
+
+
+def surveyed(position: Firefight, path: Path, stance: Stance) -> Survey:
+    if not path.length:
+        return Survey(path)
+    return position.terrain.remember(survey, path, stance != "prone")
+
+
+def doors_on(position: Firefight, path: Path, stance: Stance) -> list[Chore]:
+    hurdles = surveyed(position, path, stance).hurdles
+    return [Chore(hurdle.start, hurdle.wall, True) for hurdle in hurdles if hurdle.is_door]
+
+
+def cost_so_far(position: Firefight, plan: Plan) -> float:
+    """Counted back from the whole, since the doors behind the mover no longer show their cost."""
+    rest = plan.path.part(plan.gone, plan.path.length)
+    doors_beside = len(plan.doors) - len(doors_on(position, rest, plan.stance))
+    ahead = (
+        surveyed(position, rest, plan.stance).cost
+        + doors_beside * position.terrain.measures.door_cost
+        + (len(plan.chores) - len(plan.doors)) * position.rules.movement.swap
+    )
+    return max(plan.gone, plan.cost - ahead)
+
+
+def is_at_edge(position: Firefight, path: Path) -> bool:
+    (x, y), (width, height) = path.end, position.terrain.size
+    return reaches(position.rules.movement.edge, min(x, y, width - x, height - y))

@@ -1,0 +1,254 @@
+"""The sequence of a phase: declare from the lowest ADR up, resolve from the top, then land."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from tabletop.board.facing import facing
+from tabletop.board.facts import Lapsed
+from tabletop.board.scenario import Scenario
+from tabletop.board.victory import judge, last_side_standing
+from tabletop.engine.dice import Dice
+from tabletop.engine.facts import Fact
+from tabletop.errors import BadInput, Refused
+from tabletop.geometry.paths import Path
+from tabletop.systems.ballad.rules import legality
+from tabletop.systems.ballad.rules.actions import ACTIONS
+from tabletop.systems.ballad.rules.engaging import awaited, close_in
+from tabletop.systems.ballad.rules.facts import (
+    Bought,
+    Declared,
+    Engaged,
+    HeldAction,
+    Landed,
+    LostAim,
+    PhaseBegan,
+    PhaseEnded,
+    Ranked,
+    TookBack,
+    TurnBegan,
+)
+from tabletop.systems.ballad.rules.hostages import broken_hold
+from tabletop.systems.ballad.rules.legality import action_objections
+from tabletop.systems.ballad.rules.melee import manoeuvres
+from tabletop.systems.ballad.rules.melee import sequence as melee
+from tabletop.systems.ballad.rules.melee.facts import Wished
+from tabletop.systems.ballad.rules.melee.state import Manoeuvres
+from tabletop.systems.ballad.rules.movement import move
+from tabletop.systems.ballad.rules.sheet import BalladSheet, stats
+from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Plan, Umpire
+from tabletop.systems.ballad.rules.tables import PHASES, Tables
+from tabletop.systems.ballad.rules.wounds import bleed
+from tabletop.systems.protocol.rules import Next, Rules
+from tabletop.text import pick
+
+STAGES = ("Declare", "Resolve", "Land", "Melee")
+
+
+def whats_next(position: Firefight) -> Next:
+    """The stage, the figure that it has come to, and the step to take unless an order is due."""
+    if position.ending:
+        return Next()
+    if position.between_phases:
+        return Next(step=begin_phase)
+    if position.melee and (bout := melee.whats_next(position)):
+        return Next("Melee", *bout)
+    fighters = position.in_order()
+    for fighter in reversed(fighters):
+        if fighter.is_fighting and fighter.declared is None:
+            return Next("Declare", fighter.name)
+    plans = [(fighter, fighter.declared) for fighter in fighters if fighter.declared]
+    if released := broken_hold(position):
+        return Next("Resolve", released.who, lambda referee: referee.record(released))
+    for fighter, plan in plans:
+        if plan.progress == "closing" and not awaited(position, fighter):
+            return Next("Resolve", fighter.name, partial(close_in, name=fighter.name))
+        if plan.progress == "moving":
+            return Next("Resolve", fighter.name, partial(move, name=fighter.name))
+        if plan.progress == "waiting" and fighter.is_fighting:
+            return Next("Resolve", fighter.name, partial(take_action, name=fighter.name))
+    for fighter, plan in plans:
+        if plan.progress == "paused":
+            return Next("Land", fighter.name, partial(move, name=fighter.name))
+    if bout := melee.whats_next(position):
+        return Next("Melee", *bout)
+    return Next("Land", None, end_phase)
+
+
+def begin_phase(referee: Umpire) -> None:
+    phase = referee.state.phase + 1
+    referee.record(PhaseBegan(phase, new_round=phase % PHASES == 1))
+    rank(referee)
+    for fighter in referee.state.in_order():
+        if referee.state.foes(fighter):
+            fight_on(referee, BalladOrder(figure=fighter.name))
+
+
+def fight_on(referee: Umpire, order: BalladOrder) -> None:
+    """An engaged figure has no turn. Its written order only says how it would like to fight."""
+    fighter = referee.state[order.figure]
+    if reason := why_not_in_melee(order):
+        referee.record(Lapsed(fighter.name, (reason,)))
+        return
+    wanted = Manoeuvres(surrender=True) if order.action == "surrender" else order.manoeuvres
+    plan = Plan(
+        replace(order, action="fight", target=None, stance=fighter.stance, manoeuvres=wanted),
+        fighter.stance,
+        Path((fighter.at,)),
+        progress="done",
+        facing=facing(referee.state, fighter),
+        wished_target=order.target,
+    )
+    referee.record(Declared(plan) if fighter.declared is None else Wished(plan))
+
+
+def why_not_in_melee(order: BalladOrder) -> str | None:
+    if order.action in ("hold", "fight", "surrender") and not (
+        order.path or order.door or order.swap
+    ):
+        return None
+    return f"{order.figure} is engaged, and leaves a melee only by a Full Evasion."
+
+
+def _ordered(position: Firefight) -> list[Fighter]:
+    return [
+        f for f in position.figures.values() if f.declared and f.declared.order.action != "fight"
+    ]
+
+
+def is_opening(position: Firefight) -> bool:
+    """Whether the phase has begun, and no player has given an order in it."""
+    if whats_next(position).stage != "Declare" and _ordered(position):
+        return False
+    by_players = (position.seats[fighter.side].doctrine is None for fighter in _ordered(position))
+    return not (position.between_phases or position.melee or any(by_players))
+
+
+def reopen(referee: Umpire) -> None:
+    """A doctrine gives its orders at once, so it takes them back for what comes before orders."""
+    if names := tuple(fighter.name for fighter in _ordered(referee.state)):
+        referee.record(TookBack(names))
+
+
+def buy_initiative(referee: Umpire, name: str, points: int) -> None:
+    fighter, initiative = referee.state[name], referee.state.rules.initiative
+    if not is_opening(referee.state):
+        raise Refused("Initiative is bought before the first order of a phase.")
+    if not 0 <= points <= initiative.most:
+        raise Refused(f"A figure may buy at most {initiative.most} points of initiative.")
+    reopen(referee)
+    debt = max(0, fighter.debt + (points - fighter.bought) * initiative.price)
+    referee.record(Bought(name, points, debt))
+    rank(referee)
+
+
+def rank(referee: Umpire) -> None:
+    """Ties roll off, again and again if need be."""
+    fighters = referee.state.fighting()
+    rolls = {fighter.name: fighter.tiebreak for fighter in fighters}
+
+    def key(fighter: Fighter) -> tuple[int, ...]:
+        return fighter.initiative, *rolls[fighter.name]
+
+    while tied := _tied(fighters, key):
+        for name in tied:
+            rolls[name] += (referee.roll(Dice(name, "off a tie", routine=True)),)
+    order = tuple(fighter.name for fighter in sorted(fighters, key=key, reverse=True))
+    referee.record(Ranked(order, {name: faces for name, faces in rolls.items() if faces}))
+
+
+def _tied(fighters: list[Fighter], key: Callable[[Fighter], tuple[int, ...]]) -> list[str]:
+    """Those whose rank so far is also the start of another's."""
+    keys = {fighter.name: key(fighter) for fighter in fighters}
+    starts = Counter(k[:length] for k in keys.values() for length in range(1, len(k) + 1))
+    return [name for name, k in keys.items() if starts[k] > 1]
+
+
+def take_action(referee: Umpire, name: str) -> None:
+    """Begin a figure's turn with its Action, which comes before its move."""
+    referee.record(TurnBegan(name))
+    position, fighter = referee.state, referee.state[name]
+    plan, action = fighter.plan, ACTIONS[fighter.plan.order.action]
+    if action.is_spent_in_its_turn and (held := _overtaken(position, fighter)):
+        referee.record(held)
+        if plan.closes:
+            referee.record(Landed(name, 0.0))
+    else:
+        action.carry_out(referee, plan)
+
+
+def _overtaken(position: Firefight, fighter: Fighter) -> HeldAction | None:
+    """The fact that an Action is not taken, if events since its declaration have ruled it out."""
+    name, plan, target = fighter.name, fighter.plan, fighter.plan.order.target
+    if position.foes(fighter):
+        return HeldAction(name, f"{name} is engaged.")
+    if (plan.shot or plan.closes) and not position[target or ""].is_fighting:
+        return HeldAction(name, "is already out of the fight.", target)
+    if plan.shot and plan.shot.cover.grade == "full":
+        return HeldAction(name, "is out of sight.", target)
+    return next((HeldAction(name, reason) for reason in action_objections(position, plan)), None)
+
+
+def end_phase(referee: Umpire) -> None:
+    if referee.state.phase_of_round == PHASES and not last_side_standing(referee.state):
+        for fighter in referee.state.in_order():
+            if fighter.is_fighting and fighter.bleeding:
+                bleed(referee, fighter.name)
+    referee.record(PhaseEnded())
+    judge(referee, referee.state.round if referee.state.phase_of_round == PHASES else None)
+    if (position := referee.state).ending:
+        return
+    # Judged as the figures will stand in the next phase, with their orders behind them.
+    ahead = PhaseBegan(position.phase + 1, new_round=False).apply(position)
+    for fighter in ahead.fighting():
+        if fighter.aim:
+            target, viewer = ahead[fighter.aim.target], ahead.body(fighter.at, fighter.stance)
+            if not (target.is_fighting and ahead.sight(viewer, target).is_detected):
+                referee.record(LostAim(fighter.name))
+
+
+class BalladRules(Rules[Firefight, BalladOrder]):
+    sheet = BalladSheet
+    figure = Fighter
+    order = BalladOrder
+    position = Firefight
+    rulebook = Tables
+
+    def enlist(self, sheet: BalladSheet, rules: Tables) -> Fighter:
+        return Fighter.enlisted(sheet, stats(sheet, rules))
+
+    def next(self, position: Firefight) -> Next:
+        return whats_next(position)
+
+    def declare(self, referee: Umpire, order: BalladOrder, known: Firefight) -> None:
+        if referee.state.melee:
+            manoeuvres.declare(referee, order.figure, order.manoeuvres or Manoeuvres())
+        else:
+            legality.declare(referee, order, known)
+
+    def takes_written_orders(self, position: Firefight, name: str) -> bool:
+        return not position.melee
+
+    def opening(self, scenario: Scenario[BalladSheet, BalladOrder, Tables]) -> Firefight:
+        position = super().opening(scenario)
+        for sheet in scenario.figures:
+            for typed in sheet.engaged:
+                try:
+                    foes = [enemy.name for enemy in position.enemies(position[sheet.name])]
+                    position = Engaged(sheet.name, pick(typed, foes, "enemy")).apply(position)
+                except BadInput as fault:
+                    raise BadInput(f"figure {sheet.name}: engaged: {fault}") from None
+        return position
+
+    def prepare(self, referee: Umpire, orders: Sequence[BalladOrder]) -> None:
+        for order in orders:
+            if referee.state.foes(referee.state[order.figure]):
+                fight_on(referee, order)
+            elif 0 < order.initiative <= referee.state.rules.initiative.most:
+                buy_initiative(referee, order.figure, order.initiative)
+
+    def order_in(self, fact: Fact[Any] | None) -> BalladOrder | None:
+        order = fact.plan.order if isinstance(fact, Declared) else None
+        return order if order and order.action != "fight" else None

@@ -1,0 +1,122 @@
+"""What a shooter sees of a target, and so the terms of a shot."""
+
+import math
+
+from tabletop.board.facing import facing
+from tabletop.board.sight import Sight
+from tabletop.geometry.cover import Bystander, Cover, bystanders
+from tabletop.geometry.measures import Grade, Measures, Posture
+from tabletop.geometry.plane import TOLERANCE, bearing, distance_to, reaches
+from tabletop.geometry.shadows import Body, Eye
+from tabletop.geometry.terrain import Terrain
+from tabletop.memo import altered
+from tabletop.systems.ballad.rules.state import (
+    Fighter,
+    Firefight,
+    Obstruction,
+    Ruling,
+    Shot,
+    ShotKind,
+    posture,
+)
+from tabletop.text import listed, yards
+
+
+def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighter) -> Shot:
+    """From where the figures stand at this moment."""
+    sight = position.sight(position.body(shooter.at, stance), target)
+    terrain, body, seen = position.terrain, sight.target, sight.view
+    cover, walls = terrain.remember(
+        _cover, sight.viewer, body, sight.exposed_eyes, position.secret_doors
+    )
+    hostage = _hostage_in_front(position, shooter, target)
+    others = {
+        other.name: position.body_of(other)
+        for other in position.figures.values()
+        if distance_to(other.at, seen.eye[:2], target.at) <= terrain.measures.body_width
+        and other.takes_room
+        and other.name not in (shooter.name, target.name, hostage, shooter.hostage)
+    }
+    in_the_line = bystanders(terrain, seen.eye, body, others)
+    if hostage:
+        in_the_line += (Bystander(hostage, _as_ruled(terrain.measures, "three-quarters")),)
+    gun, distance = shooter.stats.gun, position.distance(shooter, target)
+    band = math.floor((distance + TOLERANCE) / gun.band) if gun else 0
+    shot = Shot(
+        *(shooter.name, target.name, shooter.at, seen.eye, body, band, cover, walls, in_the_line),
+        shares=seen.silhouette.shares,
+        measured=seen.silhouette.grade,
+        melee=tuple(position.bout(target)[1:]),
+        hostage=hostage,
+        distance=distance,
+    )
+    ruling = position.rulings.get((shooter.name, target.name))
+    return overruled(terrain.measures, shot, ruling) if ruling else shot
+
+
+def terms_now(position: Firefight, shooter: Fighter, target: Fighter, kind: ShotKind) -> Shot:
+    """For a shot that was not declared."""
+    shot = terms(position, shooter, posture(shooter.stance, shooter.plan.moves), target)
+    return altered(shot, kind=kind)
+
+
+def _hostage_in_front(position: Firefight, shooter: Fighter, holder: Fighter) -> str | None:
+    if holder.hostage is None:
+        return None
+    off_centre = (bearing(holder.at, shooter.at) - facing(position, holder) + 180) % 360 - 180
+    return holder.hostage if reaches(90, abs(off_centre)) else None
+
+
+def _as_ruled(measures: Measures, grade: Grade) -> Cover:
+    return Cover(
+        0.0 if grade == "none" else measures.cover[grade].share, grade, measures.hides(grade)
+    )
+
+
+def overruled(measures: Measures, shot: Shot, ruling: Ruling) -> Shot:
+    shot = altered(shot, ruling=ruling)
+    if ruling.cover:
+        faces, known = measures.hides(ruling.cover, shot.shares), {w.face: w for w in shot.walls}
+        walls = tuple(known.get(face, Obstruction(face, "cover", None)) for face in faces)
+        shot = altered(shot, cover=Cover(shot.cover.hidden, ruling.cover, faces), walls=walls)
+    in_the_line = {bystander.name: bystander for bystander in shot.bystanders}
+    for name, grade in ruling.bystanders.items():
+        in_the_line[name] = Bystander(name, _as_ruled(measures, grade))
+    return altered(shot, bystanders=tuple(b for b in in_the_line.values() if b.cover.locations))
+
+
+def _cover(
+    terrain: Terrain,
+    viewer: Body,
+    target: Body,
+    firing_eyes: tuple[Eye, ...],
+    secret_doors: frozenset[int],
+) -> tuple[Cover, tuple[Obstruction, ...]]:
+    seen = Sight(terrain, viewer, target, firing_eyes).view
+    cover, obstructions = seen.cover, []
+    for face in cover.locations if cover.grade != "full" else ():
+        numbers = list(seen.silhouette.walls_over(face))
+        walls = [terrain.walls[number] for number in numbers]
+        soft = [wall.armour for wall in walls if wall.armour is not None]
+        label = listed(dict.fromkeys(wall_label(terrain, secret_doors, n) for n in numbers))
+        obstructions.append(
+            Obstruction(face, label, sum(soft) if len(soft) == len(walls) else None)
+        )
+    return cover, tuple(obstructions)
+
+
+def wall_label(terrain: Terrain, secret_doors: frozenset[int], number: int) -> str:
+    """What the log calls a wall. A secret door is a wall for as long as it is shut."""
+    wall = terrain.walls[number]
+    return "wall" if number in secret_doors and not wall.open else wall.label
+
+
+def cover_words(grade: Grade) -> str:
+    return "no cover" if grade == "none" else f"{grade} cover"
+
+
+def shot_words(shot: Shot) -> str:
+    words = f"{yards(shot.distance)}, {cover_words(shot.cover.grade)}"
+    if shot.bystanders:
+        words += f", {listed(bystander.name for bystander in shot.bystanders)} in the way"
+    return words + (", into melee" if shot.melee else "")

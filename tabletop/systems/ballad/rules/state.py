@@ -1,0 +1,405 @@
+"""A firefight at one moment: its figures, and what they have declared."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self
+
+from annotated_types import Ge, Le
+
+from tabletop.board.position import Figure, Position
+from tabletop.board.scenario import Order, Spot, Stance
+from tabletop.engine.dice import Modifier
+from tabletop.engine.referee import Referee
+from tabletop.geometry.cover import Bystander, Cover
+from tabletop.geometry.measures import Grade, Posture
+from tabletop.geometry.paths import Path
+from tabletop.geometry.plane import Point
+from tabletop.geometry.shadows import Body, Eye
+from tabletop.memo import altered
+from tabletop.plain import Pairs
+from tabletop.secrecy import (
+    Open,
+    Own,
+    WallNumber,
+    Who,
+)
+from tabletop.systems.ballad.rules.melee.state import Duel, Manoeuvres, Orientation, Perk, Round
+from tabletop.systems.ballad.rules.sheet import BalladSheet, Stats
+from tabletop.systems.ballad.rules.tables import PHASES, Effect, Gun, Tables
+from tabletop.systems.common.figures import common_fields
+
+Action = Literal[
+    "hold",
+    "shoot",
+    "aim",
+    "reload",
+    "covering fire",
+    "suppressive fire",
+    "engage",
+    "charge",
+    "take hostage",
+    "release",
+    "first aid",
+    "surrender",
+    "leave",
+    "fight",
+]
+Call = Literal[
+    "high",
+    "low",
+    "side",
+    "high side",
+    "low side",
+    "left leg",
+    "right leg",
+    "groin",
+    "left arm",
+    "right arm",
+    "belly",
+    "chest",
+    "vitals",
+    "neck",
+    "head",
+]
+Reaction = Literal["covering fire", "halting", "opportunity", "taking a bullet", "yielding"]
+Progress = Literal["waiting", "moving", "closing", "paused", "done"]
+ShotKind = Literal["declared", "covering", "suppressive", "sudden"]
+PHASES_HEARD = 6
+"""For how long the sound of a shot is remembered."""
+CLOSING: tuple[Action, ...] = ("engage", "charge")
+
+
+def posture(stance: Stance, moves: bool) -> Posture:
+    return "crouched-moving" if stance == "crouched" and moves else stance
+
+
+@dataclass(frozen=True, kw_only=True)
+class BalladOrder(Order):
+    action: Action = "hold"
+    mode: Literal["cautious", "hasty"] = "cautious"
+    stance: Literal["standing", "sprinting", "crouched", "prone"] | None = None
+    """Taken before moving. None keeps the present one."""
+    end_stance: Stance | None = None
+    door: Spot | None = None
+    """A point by a door to open or shut. A shut door on the path is opened without this."""
+    call: Call | None = None
+    at: Spot | None = None
+    """The centre of Suppressive Fire."""
+    swap: tuple[Who, ...] = ()
+    initiative: Annotated[int, Ge(0), Le(10)] = 0
+    react: Own[tuple[Reaction, ...]] = ()
+    """The reactions to accept when nobody is there to be asked."""
+    orientation: Own[Orientation | None] = None
+    manoeuvres: Own[Manoeuvres | None] = None
+
+
+@dataclass(frozen=True)
+class Obstruction:
+    """What a shot at one hidden location meets."""
+
+    face: int
+    label: str
+    armour: int | None
+
+
+@dataclass(frozen=True)
+class Shield:
+    """Someone who has stepped in to take the bullet."""
+
+    name: Who
+    locations: tuple[int, ...]
+    for_certain: bool
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """The referee's word on one figure's shots at another, for this phase."""
+
+    cover: Grade | None = None
+    bystanders: dict[Who, Grade] = field(default_factory=dict)
+    pool: int = 0
+    rs: int = 0
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Shot:
+    """The terms of a shot, which are fixed when it is declared."""
+
+    shooter: Who
+    target: Who
+    origin: Point
+    eye: Eye
+    body: Body
+    band: int
+    cover: Cover
+    walls: tuple[Obstruction, ...] = ()
+    bystanders: tuple[Bystander, ...] = ()
+    shares: tuple[float, ...] = (0.0,) * 10
+    """How much of each location the walls hide."""
+    measured: Grade = "none"
+    """The class that the walls alone give, which is what a pause keeps to."""
+    melee: tuple[Who, ...] = ()
+    """The others in the target's bout."""
+    hostage: Who | None = None
+    shields: tuple[Shield, ...] = ()
+    call: Call | None = None
+    kind: ShotKind = "declared"
+    penalty: Modifier | None = None
+    ruling: Ruling | None = field(default=None, hash=False)
+    distance: float = field(kw_only=True)
+
+
+@dataclass(frozen=True)
+class Chore:
+    """A door to open or shut, so far along the path."""
+
+    at: float
+    wall: WallNumber
+    opens: bool
+
+
+@dataclass(frozen=True)
+class Swap:
+    at: float
+    ally: Who
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A declared order, and how far it has got."""
+
+    order: Open[BalladOrder]
+    stance: Open[Stance]
+    path: Open[Path]
+    cost: Open[float] = 0.0
+    chores: Open[tuple[Chore | Swap, ...]] = ()
+    shot: Open[Shot | None] = None
+    """For aiming as well as for shooting."""
+    progress: Open[Progress] = "waiting"
+    gone: Open[float] = 0.0
+    reach: Open[float | None] = None
+    """How much of the path blockers left it, once its turn has come."""
+    landing: Open[Point | None] = None
+    """Where it means to land, while it is paused."""
+    stopped: Open[bool] = False
+    """A wound or an engager has ended the move."""
+    facing: Open[float] = 0.0
+    acts: Open[bool] = False
+    """The order is one that spends an Action."""
+    unseen: tuple[str, ...] = ()
+    """The enemies that a mover could not see when it declared."""
+    met: tuple[tuple[str, str], ...] = ()
+    """The interruptions of its move that have been dealt with, by kind and figure."""
+    spent: Open[bool] = False
+    """It has taken this phase's Action."""
+    defended: Open[bool] = False
+    wished_target: Own[Who | None] = None
+    """Whom an engaged figure's written order would have it target."""
+
+    @property
+    def doors(self) -> list[Chore]:
+        return [chore for chore in self.chores if isinstance(chore, Chore)]
+
+    @property
+    def closes(self) -> bool:
+        return self.order.action in CLOSING
+
+    @property
+    def moves(self) -> bool:
+        return self.path.length > 0
+
+    @property
+    def sprints(self) -> bool:
+        return self.order.stance == "sprinting"
+
+    @property
+    def is_hasty(self) -> bool:
+        """Hasty and upright, which is what the rules about Hasty figures ask for."""
+        return self.order.mode == "hasty" and self.stance == "standing" and not self.stopped
+
+    @property
+    def last_stance(self) -> Stance:
+        return self.order.end_stance or self.stance
+
+
+@dataclass(frozen=True)
+class Wound:
+    location: str
+    level: int
+    pain: int
+    bleed: int
+    effect: Effect
+
+
+@dataclass(frozen=True)
+class Aim:
+    target: Who
+    phases: int
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """Where a figure last put its eye to fire or aim."""
+
+    phase: int
+    eye: Point
+    has_moved: bool = False
+    was_heard: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter(Figure):
+    sheet: Open[BalladSheet]
+    stats: Open[Stats]
+    health: Open[int]
+    ammo: Open[int]
+    loading: Open[int] = 0
+    """Actions put into a reload that is not finished."""
+    acted: Open[int] = 0
+    """Actions spent this round."""
+    stun: Open[int] = 0
+    wounds: Open[tuple[Wound, ...]] = ()
+    aim: Open[Aim | None] = None
+    exposure: Open[Exposure | None] = None
+    bought: Open[int] = 0
+    """Points of initiative, for this phase."""
+    debt: Open[int] = 0
+    """Dice that they will cost its next pool."""
+    hostage: Open[Who | None] = None
+    had_surrendered: Open[bool] = False
+    """Before it was taken hostage."""
+    engaged: Open[tuple[Who, ...]] = ()
+    duel: Open[Duel] = field(default_factory=Duel)
+    tiebreak: tuple[int, ...] = ()
+    declared: Open[Plan | None] = None
+    last_plan: Own[Plan | None] = None
+
+    @classmethod
+    def enlisted(cls, sheet: BalladSheet, stats: Stats) -> Self:
+        full = stats.gun.rounds if stats.gun else 0
+        return cls(
+            **common_fields(sheet),
+            sheet=sheet,
+            stats=stats,
+            health=stats.health,
+            ammo=full if sheet.ammo is None else sheet.ammo,
+        )
+
+    @property
+    def plan(self) -> Plan:
+        """A figure that has not declared is taken to hold."""
+        return self.declared or Plan(BalladOrder(figure=self.name), self.stance, Path((self.at,)))
+
+    @property
+    def fixed_facing(self) -> float | None:
+        """An order fixes it for the phase."""
+        return self.declared.facing if self.declared else self.facing
+
+    @property
+    def last_facing(self) -> float | None:
+        return self.last_plan.facing if self.last_plan else None
+
+    def at_rest(self) -> Self:
+        return altered(self, declared=None, acted=0, aim=None, hostage=None, engaged=())
+
+    @property
+    def gun(self) -> Gun:
+        assert self.stats.gun is not None
+        return self.stats.gun
+
+    @property
+    def perks(self) -> tuple[Perk, ...]:
+        """Its perks, or in an enemy's position those that it has shown."""
+        return self.sheet.perks or self.duel.shown_perks
+
+    @property
+    def initiative(self) -> int:
+        return self.stats.adr + self.bought
+
+    @property
+    def pain(self) -> int:
+        return max(0, sum(wound.pain for wound in self.wounds) - self.stats.grit)
+
+    @property
+    def bleeding(self) -> int:
+        return sum(wound.bleed for wound in self.wounds)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Firefight(Position[Fighter]):
+    rules: Open[Tables] = field(repr=False)
+    between_phases: Open[bool] = True
+    melee: Open[Round | None] = None
+    """Of the bout that is being fought at this moment."""
+    rulings: Open[Pairs[tuple[Who, Who], Ruling]] = field(default_factory=dict)
+
+    @property
+    def round(self) -> int:
+        return (max(1, self.phase) - 1) // PHASES + 1
+
+    @property
+    def phase_of_round(self) -> int:
+        return (max(1, self.phase) - 1) % PHASES + 1
+
+    def in_order(self) -> list[Fighter]:
+        return [self.figures[name] for name in self.order]
+
+    def replanned(self, name: str, **changes: Any) -> Self:
+        return self.changed(name, declared=altered(self[name].plan, **changes))
+
+    def foes(self, fighter: Fighter) -> list[str]:
+        """Those with whom it is engaged."""
+        others = (self.figures.get(name) for name in fighter.engaged if fighter.is_fighting)
+        return [other.name for other in others if other and other.is_fighting]
+
+    def bout(self, fighter: Fighter) -> list[str]:
+        """Everyone linked to it by engagement, itself first. Empty if it is not engaged."""
+        names = [fighter.name] if self.foes(fighter) else []
+        for name in names:
+            names += [foe for foe in self.foes(self[name]) if foe not in names]
+        return names
+
+    def body_of(self, figure: Fighter) -> Body:
+        """Until its turn, a figure is as tall as any stance that it has or has declared."""
+        plan = figure.declared
+        if plan is None:
+            return self.body(figure.at, figure.stance)
+        postures = [posture(figure.stance, plan.moves)]
+        if plan.progress == "waiting" and not plan.stopped:
+            postures += [posture(stance, plan.moves) for stance in (plan.stance, plan.last_stance)]
+        return max((self.body(figure.at, p) for p in postures), key=lambda body: body.height)
+
+    def exposed_eyes(self, figure: Fighter) -> tuple[Eye, ...]:
+        """Where it has put its eye to fire or aim, which may be lower than it is seen to stand."""
+        plan, exposure = figure.declared, figure.exposure
+        shot = plan.shot if plan and plan.gone == 0 else None
+        eyes = [shot.eye] if shot and shot.origin == figure.at else []
+        if exposure and exposure.phase >= self.phase - 1 and not exposure.has_moved:
+            bodies = self.body(figure.at, figure.stance), self.body_of(figure)
+            eyes += [(*exposure.eye, body.eye) for body in bodies]
+        return tuple(dict.fromkeys(eyes))
+
+    def seen_with(self, name: str) -> list[str]:
+        """A bout, or a holder and a hostage, is seen whole or not at all."""
+        fighter, now = self.figures[name], self.melee
+        if not (now or fighter.engaged or fighter.hostage or fighter.withdrawn):
+            return []
+        others = [*self.bout(fighter), *(now.fighters if now and name in now.fighters else ())]
+        if fighter.withdrawn == "held":
+            others += [holder.name for holder in self.figures.values() if holder.hostage == name]
+        return [*others, *filter(None, [fighter.hostage])]
+
+    def heard_by(self, side: str) -> tuple[Point, ...]:
+        shots = (f.exposure for f in self.figures.values() if f.side != side and f.is_fighting)
+        return tuple(
+            shot.eye
+            for shot in shots
+            if shot and shot.was_heard and self.phase - shot.phase <= PHASES_HEARD
+        )
+
+    def useless(self, fighter: Fighter, limb: Literal["arm", "leg"]) -> int:
+        lost = {wound.location for wound in fighter.wounds if wound.effect == "useless"}
+        return sum(self.rules.body[location] == limb for location in lost)
+
+
+Umpire = Referee[Firefight]

@@ -1,0 +1,163 @@
+"""Orders for figures that nobody plays. They are drawn up in the position as the side sees it."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import islice
+
+import shapely
+
+from tabletop.board.seats import Doctrine
+from tabletop.geometry.cover import behind_walls, look
+from tabletop.geometry.landing import is_free
+from tabletop.geometry.plane import Point, bearing, between, heading, nearest_on
+from tabletop.geometry.routing import heading_for
+from tabletop.geometry.shadows import Body
+from tabletop.geometry.terrain import Terrain
+from tabletop.memo import altered
+from tabletop.systems.ballad.interface.editor import plotted
+from tabletop.systems.ballad.rules.aiming import aim_bonus, best_pool, phases_aimed
+from tabletop.systems.ballad.rules.forecast import forecast, supposing
+from tabletop.systems.ballad.rules.legality import objections
+from tabletop.systems.ballad.rules.limits import why_no_action
+from tabletop.systems.ballad.rules.orders import draw_up
+from tabletop.systems.ballad.rules.state import Aim, BalladOrder, Fighter, Firefight
+from tabletop.systems.common.goals import objective_for, search_spot
+
+GOOD_SHOT = 0.3
+"""The chance of wounding at which it shoots and does not aim."""
+SURE_SHOT = 0.6
+"""The chance at which it shoots from the open, and does not first run for cover."""
+POOR_SHOT = 0.2
+"""Below this, even fully aimed, it would rather get nearer."""
+BREAKING_PAIN = 4
+"""At which one who cannot shoot, or is alone and outnumbered, gives up."""
+TARGETS_WEIGHED = 3
+SPOTS_WEIGHED = 16
+PHASES_SEARCHED = 6
+
+
+def doctrine(known: Firefight, name: str, style: Doctrine) -> BalladOrder:
+    for order in _ideas(known, known[name], style, _search(known, known[name])):
+        plan = draw_up(known, order)
+        gets_nowhere = order.mode == "hasty" and not plan.acts and plan.path.length < 0.5
+        if not gets_nowhere and not objections(known, plan):
+            return order
+    return BalladOrder(figure=name)
+
+
+def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Iterator[BalladOrder]:
+    """The best first. One that turns out to be illegal is passed over."""
+    base = BalladOrder(figure=me.name, stance="prone" if known.useless(me, "leg") else "standing")
+    can_shoot = best_pool(known, me) > known.rules.shooting.base_rs
+    enemies = sorted(known.enemies(me), key=lambda enemy: known.distance(enemy, me))
+    viewer = known.body(me.at, "prone" if base.stance == "prone" else "standing")
+    in_sight = [enemy for enemy in enemies if known.sight(viewer, enemy).is_detected][
+        :TARGETS_WEIGHED
+    ]
+    is_alone = sum(other.side == me.side for other in known.fighting()) == 1
+    is_beaten = not can_shoot or (is_alone and len(enemies) > 1)
+    if is_beaten and (me.pain >= BREAKING_PAIN or base.stance == "prone"):
+        yield BalladOrder(figure=me.name, action="surrender")
+    if style == "rush" or not can_shoot:
+        yield from (altered(base, action="charge", target=enemy.name) for enemy in enemies[:2])
+    if can_shoot and (not me.ammo or (not in_sight and me.ammo <= me.gun.rounds / 3)):
+        yield altered(base, action="reload")
+    if me.bleeding and not in_sight:
+        yield altered(base, action="first aid")
+    goal = objective_for(known, me) or (enemies[0].at if enemies else search)
+    may_advance = style != "hold" and known.distance(goal, me) > 1
+    if may_advance and (style == "rush" or not can_shoot):
+        yield _towards(known, altered(base, stance="sprinting"), goal)
+    if in_sight and can_shoot:
+        yield from _in_a_firefight(known, base, in_sight, goal if may_advance else None)
+    elif may_advance:
+        yield _towards(known, base, goal)
+    yield altered(base, action="covering fire", facing=round(bearing(me.at, goal)))
+    yield base
+
+
+def _in_a_firefight(
+    known: Firefight, base: BalladOrder, in_sight: list[Fighter], goal: Point | None
+) -> Iterator[BalladOrder]:
+    me = known[base.figure]
+    shots = {enemy.name: altered(base, action="shoot", target=enemy.name) for enemy in in_sight}
+    now = {name: _worth(known, order) for name, order in shots.items()}
+    target = max(now, key=now.__getitem__)
+    fully_aimed = known.changed(me.name, aim=Aim(target, 100), stun=0)
+    is_poor = now[target] < POOR_SHOT and base.stance != "prone"
+    if goal and is_poor and _worth(fully_aimed, shots[target]) < POOR_SHOT:
+        yield _towards(known, base, goal)
+    if not me.aim and (why_no_action(known, me) or now[target] < SURE_SHOT):
+        yield from _into_cover(known, base, in_sight[0])
+    phases = phases_aimed(me, target)
+    gains = aim_bonus(known.rules, me, phases + 1) > aim_bonus(known.rules, me, phases)
+    if now[target] < GOOD_SHOT and gains and not me.stun:
+        yield altered(shots[target], action="aim")
+    if now[target] >= 0:
+        yield shots[target]
+
+
+def _worth(known: Firefight, order: BalladOrder) -> Fraction:
+    """The chance of wounding the target, less that of striking a friend."""
+    plan = draw_up(known, order)
+    assert plan.shot is not None
+    odds = forecast(supposing(known, plan), plan.shot)
+    side = known[order.figure].side
+    at_risk = {*plan.shot.melee, *(bystander.name for bystander in plan.shot.bystanders)}
+    friends = [name for name in at_risk if name in known.figures and known[name].side == side]
+    return odds.struck(plan.shot.target, level=1) - sum(map(odds.struck, friends))
+
+
+def _towards(known: Firefight, base: BalladOrder, goal: Point) -> BalladOrder:
+    me, terrain = known[base.figure], known.terrain
+    way = terrain.remember(heading_for, me.at, goal, base.stance != "prone")
+    order = altered(base, mode="cautious" if base.stance == "prone" else "hasty")
+    return plotted(known, order, way.points[1:])
+
+
+def _search(position: Firefight, me: Fighter) -> Point:
+    """Where a shot was heard, or else the far side of the map, then one part after another."""
+    heard = [spot for spot in position.heard if position.distance(spot, me) > 2]
+    if heard:
+        return min(heard, key=lambda spot: position.distance(spot, me))
+    return search_spot(position, me, PHASES_SEARCHED)
+
+
+def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterator[BalladOrder]:
+    """A run to the nearest spot that gives cover from the threat and keeps it in sight."""
+    me, terrain = known[base.figure], known.terrain
+    if base.stance == "prone":
+        return
+    bodies = (
+        known.body(me.at, "standing"),
+        known.body(threat.at, "standing"),
+        known.body_of(threat),
+    )
+    bases = [at for name, at in known.bases().items() if name != me.name]
+    for spot in terrain.remember(_covered_spots, *bodies, me.stats.mob):
+        if is_free(terrain, spot, bases):
+            order = plotted(known, altered(base, mode="hasty"), [spot])
+            if order.path and math.dist(order.path[-1], spot) < 0.1:
+                yield order
+
+
+def _covered_spots(terrain: Terrain, me: Body, enemy: Body, seen: Body, reach: int) -> list[Point]:
+    """The nearest first, and none if the figure has cover already."""
+
+    def is_covered(at: Point) -> bool:
+        return behind_walls(terrain, (*enemy.at, enemy.eye), altered(me, at=at)).grade != "none"
+
+    if is_covered(me.at):
+        return []
+    spots = set()
+    for pane in terrain.screens.near(shapely.Point(me.at), reach):
+        ends = pane.a, pane.b
+        for x, y in (nearest_on(me.at, *ends), *(between(*ends, n / 4) for n in range(5))):
+            dx, dy = heading(enemy.at, (x, y))
+            spots.add((x + dx * terrain.measures.base, y + dy * terrain.measures.base))
+    nearest = sorted(spots, key=lambda spot: (math.dist(spot, me.at), spot))
+    free = islice((s for s in nearest if terrain.holds(s) and is_free(terrain, s)), SPOTS_WEIGHED)
+    return [
+        s for s in free if is_covered(s) and look(terrain, altered(me, at=s), seen).grade != "full"
+    ]

@@ -1,6 +1,0 @@
-"""A firefight's facts as sentences of the log. Importing a chapter registers its sentences."""
-
-from tabletop.systems.ballad.wording import contact, moves, reactions, rulings, shots, turns, wounds
-from tabletop.systems.ballad.wording.base import words
-
-__all__ = ["contact", "moves", "reactions", "rulings", "shots", "turns", "words", "wounds"]

@@ -25,7 +25,7 @@ from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.melee.state import Manoeuvres
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import buy_initiative, is_opening
-from tabletop.systems.ballad.rules.state import CLOSING, BalladOrder, Call, Firefight, Plan
+from tabletop.systems.ballad.rules.state import CLOSING, BalladOrder, Call, Declaration, Firefight
 from tabletop.systems.protocol.display import (
     Control,
     Gesture,
@@ -60,7 +60,7 @@ def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]
     fighter = position[order.figure]
     stance = order.stance or fighter.stance
 
-    def tried(key: str) -> Plan:
+    def tried(key: str) -> Declaration:
         return draw_up(position, replace(_pressed(position, order, key), target=None, swap=()))
 
     def control(key: str, label: str, hint: str, chosen: bool, shortcut: str = "") -> Control:

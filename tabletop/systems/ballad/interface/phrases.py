@@ -4,7 +4,7 @@ from typing import Any
 
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Plan, Shot
+from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Shot
 from tabletop.systems.protocol.marks import Mark, Ray, Zone, arc
 from tabletop.text import listed, percent, place, yards
 
@@ -20,7 +20,7 @@ def call_words(call: str) -> str:
     return call if call in ("high", "low") else f"the {call}"
 
 
-def order_zone(position: Firefight, fighter: Fighter, plan: Plan) -> list[Mark]:
+def order_zone(position: Firefight, fighter: Fighter, plan: Declaration) -> list[Mark]:
     """The arc of Covering Fire, or the circle of Suppressive Fire."""
     if plan.order.at:
         centre = plan.order.at
@@ -38,13 +38,13 @@ def order_zone(position: Firefight, fighter: Fighter, plan: Plan) -> list[Mark]:
     ]
 
 
-def gait(plan: Plan) -> str:
+def gait(plan: Declaration) -> str:
     if plan.stance != "standing":
         return "crawl" if plan.stance == "prone" else "creep"
     return "sprint" if plan.sprints else "run" if plan.order.mode == "hasty" else "walk"
 
 
-def intent(position: Firefight, plan: Plan, nobody: str = "…") -> str:
+def intent(position: Firefight, plan: Declaration, nobody: str = "…") -> str:
     """Words that follow "Ada will". `nobody` stands for a target that the order lacks."""
     order, words, parts = plan.order, ACTIONS[plan.order.action].words, []
     if plan.stance != position[order.figure].stance:

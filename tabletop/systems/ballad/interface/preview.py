@@ -16,7 +16,7 @@ from tabletop.systems.ballad.rules.limits import allowance, movement_penalty, wh
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.pauses import first_pause, shots_at
 from tabletop.systems.ballad.rules.sighting import cover_words, terms_now
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Plan, Shot
+from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Fighter, Firefight, Shot
 from tabletop.systems.ballad.rules.watching import in_beaten_zone
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.marks import Ghost, Mark, Pause, Ring, Tag, Trail
@@ -71,7 +71,7 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
     )
 
 
-def sights(position: Firefight, plan: Plan, target: str) -> tuple[Assessment, list[Mark]]:
+def sights(position: Firefight, plan: Declaration, target: str) -> tuple[Assessment, list[Mark]]:
     """The shot that the figure would have at an enemy, whatever its order is now."""
     order = plan.order
     is_chosen = order.action == "shoot" and order.target == target

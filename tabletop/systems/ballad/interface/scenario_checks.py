@@ -10,7 +10,7 @@ from tabletop.systems.ballad.rules.legality import lasting_objections, objection
 from tabletop.systems.ballad.rules.lookahead import carried_out
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import why_not_in_melee
-from tabletop.systems.ballad.rules.state import CLOSING, BalladOrder, Firefight, Plan
+from tabletop.systems.ballad.rules.state import CLOSING, BalladOrder, Declaration, Firefight
 from tabletop.systems.ballad.rules.tables import PHASES
 
 
@@ -75,7 +75,7 @@ def _with_luck(
     return position
 
 
-def _objections(position: Firefight, order: BalladOrder) -> tuple[list[str], Plan]:
+def _objections(position: Firefight, order: BalladOrder) -> tuple[list[str], Declaration]:
     fighter, first = position[order.figure], position.phase == 1
     if not first and fighter.stats.gun:
         ammo = fighter.gun.rounds - 1 if order.action == "reload" else fighter.gun.rounds

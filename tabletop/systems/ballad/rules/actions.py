@@ -18,13 +18,13 @@ from tabletop.systems.ballad.rules.limits import are_adjacent, too_far
 from tabletop.systems.ballad.rules.paths import is_at_edge
 from tabletop.systems.ballad.rules.reactions import suppress
 from tabletop.systems.ballad.rules.shooting import shoot
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Plan, Shot, Umpire
+from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Referee, Shot
 from tabletop.systems.ballad.rules.wounds import first_aid, why_no_aid
 from tabletop.systems.common.actions import ActionSpec, by_key
 from tabletop.text import yards
 
 Place = Literal["first row", "second row", "menu"]
-TargetCheck = Callable[[Firefight, Plan, Fighter], str | None]
+TargetCheck = Callable[[Firefight, Declaration, Fighter], str | None]
 
 
 def _no_reason(*_: object) -> None:
@@ -32,7 +32,7 @@ def _no_reason(*_: object) -> None:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BalladAction(ActionSpec[Firefight, Plan]):
+class BalladAction(ActionSpec[Firefight, Declaration]):
     """An action, with all that Ballad needs to know of it."""
 
     words: str = ""
@@ -51,7 +51,7 @@ class BalladAction(ActionSpec[Firefight, Plan]):
     is_on_itself: bool = False
     """Its target is the figure itself, unless the order names another."""
     may_be_hasty: bool = True
-    why_not_path: Callable[[Firefight, Plan], str | None] = _no_reason
+    why_not_path: Callable[[Firefight, Declaration], str | None] = _no_reason
     """Returns the reason why it does not go with the order's move."""
     why_not_at: TargetCheck = _no_reason
     """Returns the reason why it cannot be taken at this target."""
@@ -64,30 +64,30 @@ class BalladAction(ActionSpec[Firefight, Plan]):
         return self.spends and self.rule is not None
 
 
-def _why_no_rounds(position: Firefight, plan: Plan) -> str:
+def _why_no_rounds(position: Firefight, plan: Declaration) -> str:
     fighter = position[plan.order.figure]
     return "" if fighter.ammo else f"The {fighter.stats.gun_name} is empty. Reload first."
 
 
-def _why_no_reload(position: Firefight, plan: Plan) -> str:
+def _why_no_reload(position: Firefight, plan: Declaration) -> str:
     fighter = position[plan.order.figure]
     is_full = fighter.ammo >= fighter.gun.rounds
     return f"The {fighter.stats.gun_name} is already full." if is_full else ""
 
 
-def _why_no_burst(position: Firefight, plan: Plan) -> str:
+def _why_no_burst(position: Firefight, plan: Declaration) -> str:
     fighter, burst = position[plan.order.figure], position.rules.suppression.rounds
     is_able = fighter.gun.automatic and fighter.ammo >= burst
     return "" if is_able else f"Suppressive Fire takes an automatic weapon and {burst} rounds."
 
 
-def _why_no_sight(position: Firefight, plan: Plan, target: Fighter) -> str | None:
+def _why_no_sight(position: Firefight, plan: Declaration, target: Fighter) -> str | None:
     if _shot(plan).cover.grade == "full":
         return f"{plan.order.figure} cannot see {target.name}, who has full cover."
     return why_no_call(_shot(plan))
 
 
-def _why_no_way(position: Firefight, plan: Plan, target: Fighter) -> str | None:
+def _why_no_way(position: Firefight, plan: Declaration, target: Fighter) -> str | None:
     if not are_adjacent(position, plan.path.end, target.at):
         return f"{plan.order.figure} can find no way to {target.name}."
     return too_far(position, plan)
@@ -96,7 +96,7 @@ def _why_no_way(position: Firefight, plan: Plan, target: Fighter) -> str | None:
 def _naming_the_target(why_not: Callable[[Firefight, Fighter, Fighter], str | None]) -> TargetCheck:
     """A check made from one whose words follow the target's name."""
 
-    def check(position: Firefight, plan: Plan, target: Fighter) -> str | None:
+    def check(position: Firefight, plan: Declaration, target: Fighter) -> str | None:
         words = why_not(position, position[plan.order.figure], target)
         return words and f"{target.name} {words}"
 
@@ -107,36 +107,38 @@ def _why_hands_are_full(fighter: Fighter) -> str | None:
     return fighter.hostage and f"{fighter.name} must first release {fighter.hostage}."
 
 
-def _why_not_itself(position: Firefight, plan: Plan) -> str:
+def _why_not_itself(position: Firefight, plan: Declaration) -> str:
     return "A figure cannot take itself hostage." if plan.order.target == plan.order.figure else ""
 
 
-def _why_no_exit(position: Firefight, plan: Plan) -> str | None:
+def _why_no_exit(position: Firefight, plan: Declaration) -> str | None:
     if is_at_edge(position, plan.path):
         return None
     return f"To leave, end the move within {yards(position.rules.movement.edge)} of a map edge."
 
 
-def _why_stay(position: Firefight, plan: Plan) -> str | None:
+def _why_stay(position: Firefight, plan: Declaration) -> str | None:
     return "A figure that surrenders stays where it is." if plan.cost else None
 
 
-def _shot(plan: Plan) -> Shot:
+def _shot(plan: Declaration) -> Shot:
     assert plan.shot is not None
     return plan.shot
 
 
-def _at_the_target(rule: Callable[[Umpire, str, str], None]) -> Callable[[Umpire, Plan], None]:
+def _at_the_target(
+    rule: Callable[[Referee, str, str], None],
+) -> Callable[[Referee, Declaration], None]:
     """An action's rule, made from one that takes the names of the figure and its target."""
     return lambda referee, plan: rule(referee, plan.order.figure, plan.order.target or "")
 
 
-def _set_out(referee: Umpire, plan: Plan) -> None:
+def _set_out(referee: Referee, plan: Declaration) -> None:
     name = plan.order.figure
     referee.record(SetOut(name, awaited(referee.state, referee.state[name])))
 
 
-def _release(referee: Umpire, plan: Plan) -> None:
+def _release(referee: Referee, plan: Declaration) -> None:
     if hostage := referee.state[plan.order.figure].hostage:
         referee.record(Released(plan.order.figure, hostage, by_choice=True))
 

@@ -2,7 +2,7 @@
 
 from tabletop.systems.ballad.rules.facts import Aimed, Reloaded
 from tabletop.systems.ballad.rules.limits import why_no_gun
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shot, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shot
 from tabletop.systems.ballad.rules.tables import Tables
 
 
@@ -20,13 +20,13 @@ def phases_aimed(shooter: Fighter, target: str) -> int:
     return aim.phases if aim and aim.target == target and not shooter.plan.moves else 0
 
 
-def aim(referee: Umpire, shot: Shot) -> None:
+def aim(referee: Referee, shot: Shot) -> None:
     shooter = referee.state[shot.shooter]
     phases = phases_aimed(shooter, shot.target) + 1
     referee.record(Aimed(shot, phases, aim_bonus(referee.state.rules, shooter, phases)))
 
 
-def reload(referee: Umpire, name: str) -> None:
+def reload(referee: Referee, name: str) -> None:
     fighter = referee.state[name]
     if fighter.loading + 1 >= fighter.gun.load:
         referee.record(Reloaded(name, fighter.gun.rounds, 0))

@@ -3,7 +3,7 @@
 from tabletop.engine.dice import Dice, Modifier
 from tabletop.geometry.plane import reaches
 from tabletop.systems.ballad.rules.rolls import even_chance
-from tabletop.systems.ballad.rules.state import Firefight, Shot, Umpire
+from tabletop.systems.ballad.rules.state import Firefight, Referee, Shot
 
 BELLY = 6
 ARMS = 4, 5
@@ -40,7 +40,7 @@ def is_behind_wall(shot: Shot, face: int) -> bool:
     return face in shot.cover.locations
 
 
-def location(referee: Umpire, shot: Shot) -> int:
+def location(referee: Referee, shot: Shot) -> int:
     """The d10 face on which the shot falls."""
     position = referee.state
     exposed = [face for face in range(1, 11) if not is_behind_wall(shot, face)]
@@ -56,7 +56,7 @@ def location(referee: Umpire, shot: Shot) -> int:
     return exposed[referee.roll(dice) - 1]
 
 
-def _as_called(referee: Umpire, shot: Shot) -> int:
+def _as_called(referee: Referee, shot: Shot) -> int:
     call, locations = shot.call or "", referee.state.terrain.measures.locations
     if call in locations:
         return locations[call].face

@@ -8,10 +8,10 @@ from tabletop.systems.ballad.rules.blocking import course, intended_landing
 from tabletop.systems.ballad.rules.facts import Defended, Zigzagged
 from tabletop.systems.ballad.rules.limits import within_half_mob, within_third_of_mob
 from tabletop.systems.ballad.rules.rolls import adr_test, wins
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shot, Umpire, posture
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shot, posture
 
 
-def defence(referee: Umpire, shot: Shot) -> Modifier:
+def defence(referee: Referee, shot: Shot) -> Modifier:
     """One needs a move of more than half MOB and the other of no more, so they never add up."""
     if dives_for_cover(referee.state, shot):
         return _active_defense(referee, shot)
@@ -29,7 +29,7 @@ def dives_for_cover(position: Firefight, shot: Shot) -> bool:
     return behind_walls(position.terrain, shot.eye, body).grade != "none"
 
 
-def _active_defense(referee: Umpire, shot: Shot) -> Modifier:
+def _active_defense(referee: Referee, shot: Shot) -> Modifier:
     target, tn = referee.state[shot.target], referee.state.rules.reactions.defense_tn
     successes = None
     if within_third_of_mob(target, target.plan.cost) or adr_test(
@@ -57,7 +57,7 @@ def evasive_segments(position: Firefight, shot: Shot) -> Segments | None:
     return segments(path, shot.origin, position.terrain.measures)
 
 
-def moving_target(referee: Umpire, shot: Shot) -> Modifier:
+def moving_target(referee: Referee, shot: Shot) -> Modifier:
     """Running across the line of fire earns the bonus; running along it does not."""
     position, mover = referee.state, shot.target
     shooting = position.rules.shooting

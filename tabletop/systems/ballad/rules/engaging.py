@@ -21,7 +21,7 @@ from tabletop.systems.ballad.rules.movement import move
 from tabletop.systems.ballad.rules.paths import doors_on
 from tabletop.systems.ballad.rules.pauses import gunners_ahead, shots_at
 from tabletop.systems.ballad.rules.rolls import wins
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 
 
 def awaited(position: Firefight, engager: Fighter) -> tuple[str, ...]:
@@ -40,7 +40,7 @@ def terrain_tn(position: Firefight, fighter: Fighter) -> int:
     return max((zone.tn for zone in zones), default=position.rules.engaging.open_ground)
 
 
-def escapes(referee: Umpire, engager: str, target: str) -> bool:
+def escapes(referee: Referee, engager: str, target: str) -> bool:
     position = referee.state
     plan, theirs = position[engager].plan, position[target].plan
     if not theirs.sprints or not theirs.moves or theirs.stopped:
@@ -56,7 +56,7 @@ def escapes(referee: Umpire, engager: str, target: str) -> bool:
     return gets_away
 
 
-def close_in(referee: Umpire, name: str) -> None:
+def close_in(referee: Referee, name: str) -> None:
     """The shots that it waited for have been fired."""
     position, engager = referee.state, referee.state[name]
     target = position[engager.plan.order.target or name]
@@ -71,7 +71,7 @@ def close_in(referee: Umpire, name: str) -> None:
         _make_contact(referee, name, target)
 
 
-def _make_contact(referee: Umpire, name: str, target: Fighter) -> None:
+def _make_contact(referee: Referee, name: str, target: Fighter) -> None:
     position, engager = referee.state, referee.state[name]
     declared = engager.plan.path
     still_leads_there = are_adjacent(position, declared.end, target.at)

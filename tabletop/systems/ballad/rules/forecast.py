@@ -22,7 +22,7 @@ from tabletop.systems.ballad.rules.shooting import (
     shoot,
     whereabouts,
 )
-from tabletop.systems.ballad.rules.state import Firefight, Plan, Shot, Umpire
+from tabletop.systems.ballad.rules.state import Declaration, Firefight, Referee, Shot
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ class Forecast:
         return chance(self.results, lambda r: any(b.who == name and b.fells for b in r.blows))
 
 
-def supposing(position: Firefight, plan: Plan) -> Firefight:
+def supposing(position: Firefight, plan: Declaration) -> Firefight:
     return Declared(plan).apply(position)
 
 
@@ -61,7 +61,7 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
         if name in earlier and position[name].plan.progress == "waiting":
             position = position.replanned(name, progress="moving")
 
-    def fire(referee: Umpire) -> Result:
+    def fire(referee: Referee) -> Result:
         terms = shot
         for friend in (position[name] for name in willing):
             if could_shield(position, friend, terms):

@@ -13,7 +13,7 @@ from tabletop.systems.ballad.rules.facts import Displaced, Grabbed, HeldAction, 
 from tabletop.systems.ballad.rules.limits import are_adjacent
 from tabletop.systems.ballad.rules.questions import Way, ask, name_for
 from tabletop.systems.ballad.rules.rolls import adr_test
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.text import capital, percent
 
 NUDGE = 0.001
@@ -34,18 +34,18 @@ def why_no_grab(position: Firefight, taker: Fighter, victim: Fighter) -> str | N
     return None
 
 
-def grab(referee: Umpire, name: str, target: str) -> None:
+def grab(referee: Referee, name: str, target: str) -> None:
     position, taker, victim = referee.state, referee.state[name], referee.state[target]
     if reason := why_no_grab(position, taker, victim):
         referee.record(HeldAction(name, reason, target))
         return
 
-    def resist(referee: Umpire) -> bool:
+    def resist(referee: Referee) -> bool:
         is_taken = adr_test(referee, name, target)
         referee.record(Grabbed(name, target, "overpowered" if is_taken else "resisted"))
         return is_taken
 
-    def give_in(referee: Umpire) -> None:
+    def give_in(referee: Referee) -> None:
         referee.record(Grabbed(name, target, "yielded"))
 
     if victim.side == taker.side or not victim.is_fighting:
@@ -61,7 +61,7 @@ def grab(referee: Umpire, name: str, target: str) -> None:
     drag_along(referee, name)
 
 
-def drag_along(referee: Umpire, name: str) -> None:
+def drag_along(referee: Referee, name: str) -> None:
     """A hostage is kept in front of its holder, or as near to that as there is room."""
     position, holder = referee.state, referee.state[name]
     if holder.hostage is None:

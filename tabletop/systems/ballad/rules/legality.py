@@ -19,18 +19,18 @@ from tabletop.systems.ballad.rules.sighting import terms
 from tabletop.systems.ballad.rules.state import (
     BalladOrder,
     Chore,
+    Declaration,
     Fighter,
     Firefight,
-    Plan,
+    Referee,
     Swap,
-    Umpire,
     posture,
 )
 from tabletop.systems.common.walking import why_not_along
 from tabletop.text import place, yards
 
 
-def declare(referee: Umpire, order: BalladOrder, known: Firefight) -> None:
+def declare(referee: Referee, order: BalladOrder, known: Firefight) -> None:
     """An order is judged, and its move planned, by what is known. Its shot meets what is there."""
     position = referee.state
     plan, fighter = draw_up(known, order), position[order.figure]
@@ -50,7 +50,9 @@ def declare(referee: Umpire, order: BalladOrder, known: Firefight) -> None:
     referee.record(Declared(plan))
 
 
-def _on_the_true_map(position: Firefight, known: Firefight, plan: Plan) -> Iterator[Chore | Swap]:
+def _on_the_true_map(
+    position: Firefight, known: Firefight, plan: Declaration
+) -> Iterator[Chore | Swap]:
     """A side numbers doors its own way, and one that it remembers may be a door no longer."""
     for chore in plan.chores:
         if isinstance(chore, Swap):
@@ -62,11 +64,11 @@ def _on_the_true_map(position: Firefight, known: Firefight, plan: Plan) -> Itera
             yield replace(chore, wall=number)
 
 
-def objections(position: Firefight, plan: Plan) -> list[str]:
+def objections(position: Firefight, plan: Declaration) -> list[str]:
     return [*lasting_objections(position, plan), *passing_objections(position, plan)]
 
 
-def lasting_objections(position: Firefight, plan: Plan) -> Iterator[str]:
+def lasting_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
     """Those that follow from the figure's own orders, however the dice have fallen."""
     yield from stance_objections(position, plan)
     yield from path_objections(position, plan)
@@ -74,7 +76,7 @@ def lasting_objections(position: Firefight, plan: Plan) -> Iterator[str]:
     yield from _misfits(position, plan)
 
 
-def stance_objections(position: Firefight, plan: Plan) -> Iterator[str]:
+def stance_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
     order = plan.order
     fighter = position[order.figure]
     if order.end_stance and plan.stance != fighter.stance:
@@ -87,7 +89,7 @@ def stance_objections(position: Firefight, plan: Plan) -> Iterator[str]:
         yield f"Only a figure on its feet can {order.action}."
 
 
-def path_objections(position: Firefight, plan: Plan) -> Iterator[str]:
+def path_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
     order, terrain = plan.order, position.terrain
     yield from why_not_along(terrain, surveyed(position, plan.path, plan.stance))
     if not plan.closes and (reason := too_far(position, plan)):
@@ -101,7 +103,7 @@ def path_objections(position: Firefight, plan: Plan) -> Iterator[str]:
         yield reason
 
 
-def action_objections(position: Firefight, plan: Plan) -> Iterator[str]:
+def action_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
     """The reasons why the figure cannot take the order's Action, whatever its target."""
     action, fighter = ACTIONS[plan.order.action], position[plan.order.figure]
     if action.spends and plan.sprints:
@@ -115,7 +117,7 @@ def action_objections(position: Firefight, plan: Plan) -> Iterator[str]:
         yield reason
 
 
-def _misfits(position: Firefight, plan: Plan) -> Iterator[str]:
+def _misfits(position: Firefight, plan: Declaration) -> Iterator[str]:
     """Parts of the order that are missing, or do not go with its Action."""
     order, side = plan.order, position[plan.order.figure].side
     action, target = ACTIONS[order.action], position.figures.get(order.target or "")
@@ -141,7 +143,7 @@ def _misfits(position: Firefight, plan: Plan) -> Iterator[str]:
         yield "A figure swaps with each ally once at most, and not while it engages."
 
 
-def passing_objections(position: Firefight, plan: Plan) -> Iterator[str]:
+def passing_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
     """Those that depend on where the others are, and on what has become of them."""
     order, fighter = plan.order, position[plan.order.figure]
     target = position.figures.get(order.target or "")
@@ -156,7 +158,7 @@ def passing_objections(position: Firefight, plan: Plan) -> Iterator[str]:
     yield from filter(None, reasons)
 
 
-def _why_not_at(position: Firefight, plan: Plan, target: Fighter) -> str | None:
+def _why_not_at(position: Firefight, plan: Declaration, target: Fighter) -> str | None:
     action = ACTIONS[plan.order.action]
     if action.targets == "enemy" and target.side == position[plan.order.figure].side:
         return None

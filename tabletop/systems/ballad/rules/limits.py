@@ -3,7 +3,7 @@
 from tabletop.engine.dice import Modifier
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Plan
+from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Fighter, Firefight
 from tabletop.systems.ballad.rules.tables import PHASES, Tables
 from tabletop.text import counted, yards
 
@@ -38,7 +38,7 @@ def within_half_mob(fighter: Fighter, distance: float) -> bool:
     return reaches(fighter.stats.mob / 2, distance)
 
 
-def movement_penalty(rules: Tables, fighter: Fighter, plan: Plan) -> Modifier:
+def movement_penalty(rules: Tables, fighter: Fighter, plan: Declaration) -> Modifier:
     if not exceeds(plan.cost, 0):
         return Modifier(0, "still")
     if plan.order.mode == "hasty":
@@ -92,7 +92,7 @@ def why_no_gun(position: Firefight, fighter: Fighter) -> str | None:
     return None
 
 
-def too_far(position: Firefight, plan: Plan) -> str | None:
+def too_far(position: Firefight, plan: Declaration) -> str | None:
     """Why the move costs more than the figure's allowance, or None if it does not."""
     order = plan.order
     limit = allowance(position.rules, position[order.figure], order)

@@ -11,7 +11,7 @@ from tabletop.systems.ballad.rules.facts import Bought, PhaseBegan
 from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight, Plan, Swap
+from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Firefight, Swap
 from tabletop.systems.ballad.rules.tables import PHASES
 
 
@@ -42,7 +42,7 @@ def next_phase(position: Firefight) -> Firefight:
     return _begun(position)
 
 
-def carried_out(position: Firefight, plan: Plan) -> Firefight:
+def carried_out(position: Firefight, plan: Declaration) -> Firefight:
     fighter = position[plan.order.figure]
     at, spends = course(position, fighter).landing, ACTIONS[plan.order.action].is_spent_in_its_turn
     for ally in (chore for chore in plan.chores if isinstance(chore, Swap)):

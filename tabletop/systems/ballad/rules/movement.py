@@ -32,11 +32,11 @@ from tabletop.systems.ballad.rules.reactions import (
     offer_an_opportunity,
     offer_to_take_a_bullet,
 )
-from tabletop.systems.ballad.rules.state import Chore, Swap, Umpire
+from tabletop.systems.ballad.rules.state import Chore, Referee, Swap
 from tabletop.systems.ballad.rules.watching import interruptions, watched_by
 
 
-def move(referee: Umpire, name: str) -> None:
+def move(referee: Referee, name: str) -> None:
     """Go on from wherever the figure has got to, until it pauses or lands."""
     pause = None if referee.state[name].plan.stopped else _go(referee, name)
     way = course(referee.state, referee.state[name])
@@ -61,7 +61,7 @@ def move(referee: Umpire, name: str) -> None:
         offer_an_opportunity(referee, name)
 
 
-def _go(referee: Umpire, name: str) -> Pause | None:
+def _go(referee: Referee, name: str) -> Pause | None:
     if pause := pause_to_start(referee.state, referee.state[name]):
         return pause
     # Standing up or opening a door can bring a mover into a watcher's sights, as walking can.
@@ -96,7 +96,7 @@ def _comes_to(way: Course, chore: Chore | Swap) -> bool:
     return reaches(way.end + (SLACK if isinstance(chore, Swap) else 0), chore.at)
 
 
-def _gets_through(referee: Umpire, name: str, until: float, seen: set[str]) -> bool:
+def _gets_through(referee: Referee, name: str, until: float, seen: set[str]) -> bool:
     """Deal with each interruption on the way. False if one of them ends or shortens the move."""
     path = referee.state[name].plan.path
     for interruption in interruptions(referee.state, referee.state[name], until, seen):
@@ -108,7 +108,7 @@ def _gets_through(referee: Umpire, name: str, until: float, seen: set[str]) -> b
     return True
 
 
-def _walk(referee: Umpire, name: str, to: float, landing: Point | None = None) -> None:
+def _walk(referee: Referee, name: str, to: float, landing: Point | None = None) -> None:
     """Along the declared path, backwards if need be, and then aside to the landing."""
     mover = referee.state[name]
     path, gone = mover.plan.path, mover.plan.gone
@@ -118,12 +118,12 @@ def _walk(referee: Umpire, name: str, to: float, landing: Point | None = None) -
         referee.record(Advanced(name, leg, to))
 
 
-def _take_stance(referee: Umpire, name: str, stance: Stance) -> None:
+def _take_stance(referee: Referee, name: str, stance: Stance) -> None:
     if referee.state[name].stance != stance:
         referee.record(ChangedStance(name, stance))
 
 
-def _try_door(referee: Umpire, name: str, chore: Chore) -> None:
+def _try_door(referee: Referee, name: str, chore: Chore) -> None:
     position = referee.state
     door = position.terrain.walls[chore.wall]
     wanted = replace(door, open=chore.opens)
@@ -134,7 +134,7 @@ def _try_door(referee: Umpire, name: str, chore: Chore) -> None:
         referee.record(DoorTried(name, chore.wall, wanted))
 
 
-def _try_swap(referee: Umpire, name: str, swap: Swap) -> None:
+def _try_swap(referee: Referee, name: str, swap: Swap) -> None:
     """The ally takes the mover's last free point."""
     position, mover, ally = referee.state, referee.state[name], referee.state[swap.ally]
     behind = mover.plan.path.part(0, mover.plan.gone)

@@ -14,16 +14,16 @@ from tabletop.systems.ballad.rules.state import (
     CLOSING,
     BalladOrder,
     Chore,
+    Declaration,
     Fighter,
     Firefight,
-    Plan,
     Swap,
     posture,
 )
 from tabletop.text import match
 
 
-def draw_up(position: Firefight, order: BalladOrder) -> Plan:
+def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
     """What the order would come to, legal or not."""
     fighter, measures = position[order.figure], position.terrain.measures
     order = _spelt_out(position, fighter, order)
@@ -48,7 +48,9 @@ def draw_up(position: Firefight, order: BalladOrder) -> Plan:
         order = altered(order, facing=fighter.facing)
     facing = default_facing(position, fighter) if order.facing is None else order.facing
     chores.sort(key=lambda chore: chore.at)
-    return Plan(order, stance, path, cost, tuple(chores), shot, facing=facing, acts=action.spends)
+    return Declaration(
+        order, stance, path, cost, tuple(chores), shot, facing=facing, acts=action.spends
+    )
 
 
 def _spelt_out(position: Firefight, fighter: Fighter, order: BalladOrder) -> BalladOrder:

@@ -6,8 +6,8 @@ from tabletop.geometry.plane import reaches
 from tabletop.geometry.survey import Survey, survey
 from tabletop.systems.ballad.rules.state import (
     Chore,
+    Declaration,
     Firefight,
-    Plan,
 )
 
 
@@ -22,7 +22,7 @@ def doors_on(position: Firefight, path: Path, stance: Stance) -> list[Chore]:
     return [Chore(hurdle.start, hurdle.wall, True) for hurdle in hurdles if hurdle.is_door]
 
 
-def cost_so_far(position: Firefight, plan: Plan) -> float:
+def cost_so_far(position: Firefight, plan: Declaration) -> float:
     """Counted back from the whole, since the doors behind the mover no longer show their cost."""
     rest = plan.path.part(plan.gone, plan.path.length)
     doors_beside = len(plan.doors) - len(doors_on(position, rest, plan.stance))

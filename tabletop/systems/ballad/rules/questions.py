@@ -7,7 +7,7 @@ from fractions import Fraction
 from tabletop.board.knowledge import is_known, known_to
 from tabletop.engine.referee import Choice, Option
 from tabletop.secrecy import UNSEEN, named
-from tabletop.systems.ballad.rules.state import Firefight, Reaction, Umpire
+from tabletop.systems.ballad.rules.state import Firefight, Reaction, Referee
 
 WORTH_A_ROUND = 0.1
 """The chance of striking for which a doctrine spends an Action on a reaction."""
@@ -21,7 +21,7 @@ class Way:
     """
 
     option: Option
-    take: Callable[[Umpire], object]
+    take: Callable[[Referee], object]
     worth: Fraction = Fraction(0)
 
 
@@ -36,7 +36,7 @@ def name_for(position: Firefight, reader: str, name: str) -> str:
 
 
 def ask(
-    referee: Umpire,
+    referee: Referee,
     who: str,
     key: Reaction,
     prompt: str,

@@ -21,7 +21,7 @@ from tabletop.systems.ballad.rules.questions import Way, ask, declining, known_b
 from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
 from tabletop.systems.ballad.rules.shooting import Result, shoot
 from tabletop.systems.ballad.rules.sighting import shot_words, terms_now
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shot, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shot
 from tabletop.systems.ballad.rules.watching import Interruption, eyes, in_beaten_zone, is_covering
 from tabletop.text import percent
 
@@ -46,7 +46,7 @@ def _reloading(fighter: Fighter, label: str) -> list[Way]:
     return [Way(option, partial(reload, name=fighter.name), Fraction(not fighter.ammo))]
 
 
-def interrupt(referee: Umpire, name: str, interruption: Interruption) -> None:
+def interrupt(referee: Referee, name: str, interruption: Interruption) -> None:
     """The mover stands at the place."""
     position, other = referee.state, referee.state[interruption.other]
     if interruption.kind == "suppressive":
@@ -68,7 +68,7 @@ def covering_shot(position: Firefight, watcher: str, mover: str) -> Shot:
     return replace(shot, penalty=covering_penalty(position))
 
 
-def _offer_covering_fire(referee: Umpire, watcher: str, mover: str) -> None:
+def _offer_covering_fire(referee: Referee, watcher: str, mover: str) -> None:
     referee.record(Met(mover, "covering", watcher))
     position = referee.state
     shot = covering_shot(position, watcher, mover)
@@ -84,7 +84,7 @@ def _offer_covering_fire(referee: Umpire, watcher: str, mover: str) -> None:
         ask(referee, watcher, "covering fire", prompt, no, ways, mover)
 
 
-def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
+def _offer_a_halt(referee: Referee, name: str, enemy: str) -> None:
     referee.record(Met(name, "unforeseen", enemy))
     plan = referee.state[name].plan
     if not (left := plan.path.length - plan.gone) > 0.05:
@@ -100,7 +100,7 @@ def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
             ways.append(Way(Option("aim", f"Halt and aim at {enemy}"), partial(aim, shot=shot)))
         ways += _reloading(mover, "Halt and reload")
 
-    def halt_and(way: Way, referee: Umpire) -> None:
+    def halt_and(way: Way, referee: Referee) -> None:
         referee.record(halted)
         way.take(referee)
 
@@ -110,7 +110,7 @@ def _offer_a_halt(referee: Umpire, name: str, enemy: str) -> None:
     ask(referee, name, "halting", prompt, no, ways, enemy)
 
 
-def offer_an_opportunity(referee: Umpire, name: str) -> None:
+def offer_an_opportunity(referee: Referee, name: str) -> None:
     """At the end of a move. A reload alone is offered only once the gun is half empty."""
     position, mover = referee.state, referee.state[name]
     plan, reactions = mover.plan, position.rules.reactions
@@ -138,20 +138,20 @@ def offer_an_opportunity(referee: Umpire, name: str) -> None:
         ask(referee, name, "opportunity", prompt, declining("Keep the Action"), ways)
 
 
-def offer_to_take_a_bullet(referee: Umpire, name: str) -> None:
+def offer_to_take_a_bullet(referee: Referee, name: str) -> None:
     position = referee.state
     for shot in shots_to_come(position) if position[name].plan.is_hasty else ():
         if could_shield(position, position[name], shot):
             _offer_to_shield(referee, name, shot)
 
 
-def _offer_to_shield(referee: Umpire, name: str, shot: Shot) -> None:
+def _offer_to_shield(referee: Referee, name: str, shot: Shot) -> None:
     known = known_by(referee.state, name)
     seen = known[shot.shooter].plan.shot if shot.shooter in known.figures else None
     if seen is None:
         return
 
-    def risks(rule: Callable[[Umpire], Shot]) -> str:
+    def risks(rule: Callable[[Referee], Shot]) -> str:
         results = odds(lambda referee: shoot(referee, rule(referee)), known)
         return (
             ", ".join(
@@ -177,7 +177,7 @@ def _strikes(name: str) -> Callable[[Result], bool]:
     return lambda result: any(blow.who == name for blow in result.blows)
 
 
-def suppress(referee: Umpire, name: str) -> None:
+def suppress(referee: Referee, name: str) -> None:
     gunner = referee.state[name]
     victims: Iterable[Fighter] = in_beaten_zone(referee.state, gunner)
     referee.record(Suppressing(name, gunner.ammo - referee.state.rules.suppression.rounds))
@@ -186,7 +186,7 @@ def suppress(referee: Umpire, name: str) -> None:
             _spray(referee, name, victim.name)
 
 
-def _spray(referee: Umpire, gunner: str, victim: str) -> None:
+def _spray(referee: Referee, gunner: str, victim: str) -> None:
     if referee.state[victim].declared:
         referee.record(Met(victim, "suppressive", gunner))
     position = referee.state

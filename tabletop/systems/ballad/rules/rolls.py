@@ -1,21 +1,21 @@
 """The kinds of roll that many rules share."""
 
 from tabletop.engine.dice import Dice, Modifier, total
-from tabletop.systems.ballad.rules.state import Fighter, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Referee
 from tabletop.systems.ballad.rules.tables import MAX_POOL
 
 
-def even_chance(referee: Umpire, who: str, key: str) -> bool:
+def even_chance(referee: Referee, who: str, key: str) -> bool:
     needed = referee.state.rules.dice.even_chance
     dice = Dice(who, f"{key} ({needed} or more)")
     return referee.learn(lambda face: bool(face >= needed), dice)
 
 
-def wins(referee: Umpire, ours: Dice, theirs: Dice, by: int = 1) -> bool:
+def wins(referee: Referee, ours: Dice, theirs: Dice, by: int = 1) -> bool:
     return referee.learn(lambda we, they: bool(we - they >= by), ours, theirs)
 
 
-def adr_test(referee: Umpire, who: str, against: str) -> bool:
+def adr_test(referee: Referee, who: str, against: str) -> bool:
     position, tn = referee.state, referee.state.rules.dice.adr_tn
     ours, theirs = (
         Dice(n, "for an ADR test", position[n].stats.adr, tn=tn) for n in (who, against)

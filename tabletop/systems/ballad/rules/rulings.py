@@ -17,7 +17,7 @@ from tabletop.systems.ballad.rules.melee.facts import PoolSet
 from tabletop.systems.ballad.rules.sequence import BalladRules, is_opening, rank, reopen
 from tabletop.systems.ballad.rules.sheet import BalladSheet, stats
 from tabletop.systems.ballad.rules.sighting import overruled, terms
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Ruling, Shot, Umpire, Wound
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Ruling, Shot, Wound
 from tabletop.systems.ballad.rules.tables import Tables
 from tabletop.systems.ballad.rules.wounds import LEVELS, harm, is_felling
 from tabletop.systems.common.joining import naming_fields, newcomer
@@ -56,7 +56,7 @@ def rulings(position: Firefight, name: str | None, at: Point) -> list[Command]:
 
 
 def _pool_form(fighter: Fighter) -> FormCommand:
-    def submit(referee: Umpire, values: dict[str, Any]) -> None:
+    def submit(referee: Referee, values: dict[str, Any]) -> None:
         duels = with_duel(referee.state[fighter.name], pool=values["pool"])
         referee.record(PoolSet(fighter.name, duels=duels))
 
@@ -80,7 +80,7 @@ def _shot_form(position: Firefight, shooter: Fighter, target: Fighter) -> FormCo
     }
     grades |= {bystander.name: bystander.cover.grade for bystander in shot.bystanders}
 
-    def submit(referee: Umpire, values: dict[str, Any]) -> None:
+    def submit(referee: Referee, values: dict[str, Any]) -> None:
         changed = {
             n: values[f"by {n}"] for n, grade in grades.items() if values[f"by {n}"] != grade
         }
@@ -131,7 +131,7 @@ def _edit_form(position: Firefight, fighter: Fighter) -> FormCommand:
     return FormCommand(f"Edit {fighter.name}", fields, partial(_edit, fighter.name))
 
 
-def _edit(name: str, referee: Umpire, values: dict[str, Any]) -> None:
+def _edit(name: str, referee: Referee, values: dict[str, Any]) -> None:
     position, fighter = referee.state, referee.state[name]
     condition, stance, wounds = values["condition"], values["stance"], []
     entries: list[tuple[str, int, Wound | None]] = [
@@ -166,7 +166,7 @@ def _edit(name: str, referee: Umpire, values: dict[str, Any]) -> None:
     _rank_again(referee)
 
 
-def _rank_again(referee: Umpire) -> None:
+def _rank_again(referee: Referee) -> None:
     """A newcomer has a turn in this phase only if no turn has been taken in it."""
     position = referee.state
     is_declaring = all(
@@ -177,7 +177,7 @@ def _rank_again(referee: Umpire) -> None:
         rank(referee)
 
 
-def relocate(referee: Umpire, name: str, at: Point) -> None:
+def relocate(referee: Referee, name: str, at: Point) -> None:
     position, figure = referee.state, referee.state[name]
     others = list(taken_spots(position, replace(figure, hostage=None)).values())
     if (
@@ -203,7 +203,7 @@ def _join_form(position: Firefight, at: Point) -> FormCommand:
         "school": "School",
     }
 
-    def submit(referee: Umpire, values: dict[str, Any]) -> None:
+    def submit(referee: Referee, values: dict[str, Any]) -> None:
         position = referee.state
         promised = [fighter.plan.landing or fighter.at for fighter in position.fighting()]
         sheet = BalladSheet(**newcomer(position, values, at, promised))
@@ -235,10 +235,10 @@ class BalladRulings(Rulings[Firefight]):
     def commands(self, position: Firefight, name: str | None, at: Point) -> list[Command]:
         return rulings(position, name, at)
 
-    def relocate(self, referee: Umpire, name: str, at: Point) -> None:
+    def relocate(self, referee: Referee, name: str, at: Point) -> None:
         relocate(referee, name, at)
 
-    def change_rules(self, referee: Umpire, rules: Tables, changes: tuple[str, ...]) -> None:
+    def change_rules(self, referee: Referee, rules: Tables, changes: tuple[str, ...]) -> None:
         position = referee.state
         if not (position.between_phases or is_opening(position)):
             raise Refused("Rules change before the first order of a phase. Finish it, or undo.")

@@ -38,7 +38,13 @@ from tabletop.systems.ballad.rules.melee.facts import Wished
 from tabletop.systems.ballad.rules.melee.state import Manoeuvres
 from tabletop.systems.ballad.rules.movement import move
 from tabletop.systems.ballad.rules.sheet import BalladSheet, stats
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Plan, Umpire
+from tabletop.systems.ballad.rules.state import (
+    BalladOrder,
+    Declaration,
+    Fighter,
+    Firefight,
+    Referee,
+)
 from tabletop.systems.ballad.rules.tables import PHASES, Tables
 from tabletop.systems.ballad.rules.wounds import bleed
 from tabletop.systems.protocol.rules import Next, Rules
@@ -77,7 +83,7 @@ def whats_next(position: Firefight) -> Next:
     return Next("Land", None, end_phase)
 
 
-def begin_phase(referee: Umpire) -> None:
+def begin_phase(referee: Referee) -> None:
     phase = referee.state.phase + 1
     referee.record(PhaseBegan(phase, new_round=phase % PHASES == 1))
     rank(referee)
@@ -86,14 +92,14 @@ def begin_phase(referee: Umpire) -> None:
             fight_on(referee, BalladOrder(figure=fighter.name))
 
 
-def fight_on(referee: Umpire, order: BalladOrder) -> None:
+def fight_on(referee: Referee, order: BalladOrder) -> None:
     """An engaged figure has no turn. Its written order only says how it would like to fight."""
     fighter = referee.state[order.figure]
     if reason := why_not_in_melee(order):
         referee.record(Lapsed(fighter.name, (reason,)))
         return
     wanted = Manoeuvres(surrender=True) if order.action == "surrender" else order.manoeuvres
-    plan = Plan(
+    plan = Declaration(
         replace(order, action="fight", target=None, stance=fighter.stance, manoeuvres=wanted),
         fighter.stance,
         Path((fighter.at,)),
@@ -126,13 +132,13 @@ def is_opening(position: Firefight) -> bool:
     return not (position.between_phases or position.melee or any(by_players))
 
 
-def reopen(referee: Umpire) -> None:
+def reopen(referee: Referee) -> None:
     """A doctrine gives its orders at once, so it takes them back for what comes before orders."""
     if names := tuple(fighter.name for fighter in _ordered(referee.state)):
         referee.record(TookBack(names))
 
 
-def buy_initiative(referee: Umpire, name: str, points: int) -> None:
+def buy_initiative(referee: Referee, name: str, points: int) -> None:
     fighter, initiative = referee.state[name], referee.state.rules.initiative
     if not is_opening(referee.state):
         raise Refused("Initiative is bought before the first order of a phase.")
@@ -144,7 +150,7 @@ def buy_initiative(referee: Umpire, name: str, points: int) -> None:
     rank(referee)
 
 
-def rank(referee: Umpire) -> None:
+def rank(referee: Referee) -> None:
     """Ties roll off, again and again if need be."""
     fighters = referee.state.fighting()
     rolls = {fighter.name: fighter.tiebreak for fighter in fighters}
@@ -166,7 +172,7 @@ def _tied(fighters: list[Fighter], key: Callable[[Fighter], tuple[int, ...]]) ->
     return [name for name, k in keys.items() if starts[k] > 1]
 
 
-def take_action(referee: Umpire, name: str) -> None:
+def take_action(referee: Referee, name: str) -> None:
     """Begin a figure's turn with its Action, which comes before its move."""
     referee.record(TurnBegan(name))
     position, fighter = referee.state, referee.state[name]
@@ -191,7 +197,7 @@ def _overtaken(position: Firefight, fighter: Fighter) -> HeldAction | None:
     return next((HeldAction(name, reason) for reason in action_objections(position, plan)), None)
 
 
-def end_phase(referee: Umpire) -> None:
+def end_phase(referee: Referee) -> None:
     if referee.state.phase_of_round == PHASES and not last_side_standing(referee.state):
         for fighter in referee.state.in_order():
             if fighter.is_fighting and fighter.bleeding:
@@ -222,7 +228,7 @@ class BalladRules(Rules[Firefight, BalladOrder]):
     def next(self, position: Firefight) -> Next:
         return whats_next(position)
 
-    def declare(self, referee: Umpire, order: BalladOrder, known: Firefight) -> None:
+    def declare(self, referee: Referee, order: BalladOrder, known: Firefight) -> None:
         if referee.state.melee:
             manoeuvres.declare(referee, order.figure, order.manoeuvres or Manoeuvres())
         else:
@@ -242,7 +248,7 @@ class BalladRules(Rules[Firefight, BalladOrder]):
                     raise BadInput(f"figure {sheet.name}: engaged: {fault}") from None
         return position
 
-    def prepare(self, referee: Umpire, orders: Sequence[BalladOrder]) -> None:
+    def prepare(self, referee: Referee, orders: Sequence[BalladOrder]) -> None:
         for order in orders:
             if referee.state.foes(referee.state[order.figure]):
                 fight_on(referee, order)

@@ -5,7 +5,7 @@ from tabletop.systems.ballad.rules.facts import Volunteered
 from tabletop.systems.ballad.rules.limits import within_half_mob, within_third_of_mob
 from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.shooting import screen
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shield, Shot, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shield, Shot
 
 
 def could_shield(position: Firefight, friend: Fighter, shot: Shot) -> bool:
@@ -25,7 +25,7 @@ def may_make_certain(friend: Fighter) -> bool:
     return within_third_of_mob(friend, friend.plan.cost)
 
 
-def volunteer(referee: Umpire, name: str, shot: Shot, with_test: bool) -> Shot:
+def volunteer(referee: Referee, name: str, shot: Shot, with_test: bool) -> Shot:
     """Returns the shot's new terms."""
     silhouette = screen(referee.state, shot, referee.state[name])
     for_certain = with_test and adr_test(referee, name, shot.shooter)

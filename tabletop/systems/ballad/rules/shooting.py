@@ -18,10 +18,10 @@ from tabletop.systems.ballad.rules.rolls import dice_in, even_chance, hurt
 from tabletop.systems.ballad.rules.state import (
     Fighter,
     Firefight,
+    Referee,
     Ruling,
     Shield,
     Shot,
-    Umpire,
     posture,
 )
 from tabletop.systems.ballad.rules.wounds import Blow, strike
@@ -74,7 +74,7 @@ def required(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
     )
 
 
-def shoot(referee: Umpire, shot: Shot) -> Result:
+def shoot(referee: Referee, shot: Shot) -> Result:
     shooter = referee.state[shot.shooter]
     pool, needed = missile_pool(referee.state, shot), required(referee.state, shot)
     if dice := dice_in(pool):
@@ -97,7 +97,7 @@ def shoot(referee: Umpire, shot: Shot) -> Result:
     return Result(False)
 
 
-def _miss_into_melee(referee: Umpire, shot: Shot, by: int, pool: int) -> tuple[Blow, ...]:
+def _miss_into_melee(referee: Referee, shot: Shot, by: int, pool: int) -> tuple[Blow, ...]:
     rules = referee.state.rules
     others = [name for name in shot.melee if referee.state[name].takes_room]
     if not others or (by > rules.shooting.stray_margin and not rules.options.any_miss_strays):
@@ -113,7 +113,7 @@ def _miss_into_melee(referee: Umpire, shot: Shot, by: int, pool: int) -> tuple[B
     return _stray(referee, shot, victim, pool)
 
 
-def _find_a_mark(referee: Umpire, shot: Shot, margin: int, pool: int) -> tuple[Blow, ...]:
+def _find_a_mark(referee: Referee, shot: Shot, margin: int, pool: int) -> tuple[Blow, ...]:
     end = referee.settle(_flight, shot, pool)
     if not isinstance(end, Arrival):
         return end
@@ -121,7 +121,7 @@ def _find_a_mark(referee: Umpire, shot: Shot, margin: int, pool: int) -> tuple[B
     return (strike(referee, shot.target, end.location, gun, margin, end.shielding),)
 
 
-def _flight(referee: Umpire, shot: Shot, pool: int) -> Arrival | tuple[Blow, ...]:
+def _flight(referee: Referee, shot: Shot, pool: int) -> Arrival | tuple[Blow, ...]:
     """The bullet meets each figure that hides its location, then the wall, then the target."""
     face = location(referee, shot)
     part = referee.state.terrain.measures.location(face)
@@ -139,7 +139,7 @@ def _flight(referee: Umpire, shot: Shot, pool: int) -> Arrival | tuple[Blow, ...
     return () if wall.armour is None else Arrival(part, wall.armour)
 
 
-def _takes_it(referee: Umpire, shot: Shot, shield: Shield, part: str) -> bool:
+def _takes_it(referee: Referee, shot: Shot, shield: Shield, part: str) -> bool:
     """A volunteer may since have been felled, or stopped short of its landing."""
     friend = referee.state[shield.name]
     if not (friend.takes_room and exceeds(screen(referee.state, shot, friend).hidden, 0)):
@@ -164,7 +164,7 @@ def whereabouts(position: Firefight, shot: Shot, name: str) -> Literal["gone", "
     return "alert" if plan.progress == "waiting" and not plan.acts and not is_held else "fixed"
 
 
-def _is_hit(referee: Umpire, shot: Shot, name: str, part: str) -> bool:
+def _is_hit(referee: Referee, shot: Shot, name: str, part: str) -> bool:
     where = whereabouts(referee.state, shot, name)
     dodges = where == "alert" and even_chance(referee, name, "to dodge")
     outcome: Any = "gone" if where == "gone" else "dodged" if dodges else "hit"
@@ -181,7 +181,7 @@ def screen(position: Firefight, shot: Shot, other: Fighter) -> Silhouette:
 
 
 def _stray(
-    referee: Umpire, shot: Shot, victim: str, pool: int, behind: str = ""
+    referee: Referee, shot: Shot, victim: str, pool: int, behind: str = ""
 ) -> tuple[Blow, ...]:
     """A bullet in someone that it was not meant for: a new location, and half the pool for BS.
 

@@ -8,7 +8,7 @@ from annotated_types import Ge, Le
 from tabletop.board.position import Figure, Position
 from tabletop.board.scenario import Order, Spot, Stance
 from tabletop.engine.dice import Modifier
-from tabletop.engine.referee import Referee
+from tabletop.engine.referee import Referee as EngineReferee
 from tabletop.geometry.cover import Bystander, Cover
 from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.paths import Path
@@ -165,7 +165,7 @@ class Swap:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Declaration:
     """A declared order, and how far it has got."""
 
     order: Open[BalladOrder]
@@ -271,8 +271,8 @@ class Fighter(Figure):
     engaged: Open[tuple[Who, ...]] = ()
     duel: Open[Duel] = field(default_factory=Duel)
     tiebreak: tuple[int, ...] = ()
-    declared: Open[Plan | None] = None
-    last_plan: Own[Plan | None] = None
+    declared: Open[Declaration | None] = None
+    last_plan: Own[Declaration | None] = None
 
     @classmethod
     def enlisted(cls, sheet: BalladSheet, stats: Stats) -> Self:
@@ -286,9 +286,11 @@ class Fighter(Figure):
         )
 
     @property
-    def plan(self) -> Plan:
+    def plan(self) -> Declaration:
         """A figure that has not declared is taken to hold."""
-        return self.declared or Plan(BalladOrder(figure=self.name), self.stance, Path((self.at,)))
+        return self.declared or Declaration(
+            BalladOrder(figure=self.name), self.stance, Path((self.at,))
+        )
 
     @property
     def fixed_facing(self) -> float | None:
@@ -402,4 +404,5 @@ class Firefight(Position[Fighter]):
         return sum(self.rules.body[location] == limb for location in lost)
 
 
-Umpire = Referee[Firefight]
+Referee = EngineReferee[Firefight]
+"""The engine's referee, for a firefight."""

@@ -7,7 +7,7 @@ from typing import Literal
 from tabletop.engine.dice import Dice, Modifier, stack, total
 from tabletop.systems.ballad.rules.facts import Bandaged, Bled, HeldAction, Wounded
 from tabletop.systems.ballad.rules.limits import are_adjacent
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire, Wound
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Wound
 from tabletop.systems.ballad.rules.tables import Effect, Gun, Harm, Level, Tables
 
 LEVELS: tuple[Level, ...] = ("1", "2", "3", "4", "5")
@@ -28,7 +28,7 @@ class Blow:
 
 
 def strike(
-    referee: Umpire,
+    referee: Referee,
     name: str,
     location: str,
     gun: Gun,
@@ -51,7 +51,7 @@ def strike(
     return replace(blow, part=referee.state.rules.body[location])
 
 
-def wound(referee: Umpire, name: str, location: str, *force: Modifier) -> Blow:
+def wound(referee: Referee, name: str, location: str, *force: Modifier) -> Blow:
     rules = referee.state.rules
     working = stack(*force, Modifier(-referee.state[name].stats.tou, "TOU"))
     level = min(len(LEVELS), max(0, total(working)))
@@ -72,7 +72,7 @@ def is_felling(rules: Tables, injury: Wound) -> bool:
     return lames or injury.effect in ("down", "dead")
 
 
-def bleed(referee: Umpire, name: str) -> None:
+def bleed(referee: Referee, name: str) -> None:
     fighter, bleeding = referee.state[name], referee.state.rules.bleeding
     needed = math.ceil(fighter.bleeding / bleeding.per_rs)
     dice = Dice(name, "END against bleeding", fighter.stats.end, tn=bleeding.tn)
@@ -89,7 +89,7 @@ def why_no_aid(position: Firefight, medic: Fighter, patient: Fighter) -> str | N
     return None
 
 
-def first_aid(referee: Umpire, name: str, patient: str) -> None:
+def first_aid(referee: Referee, name: str, patient: str) -> None:
     """It stops the wound that bleeds most."""
     position = referee.state
     if reason := why_no_aid(position, position[name], position[patient]):

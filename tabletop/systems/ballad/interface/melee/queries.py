@@ -11,7 +11,7 @@ from tabletop.systems.ballad.rules.melee.manoeuvres import declared, dice_for
 from tabletop.systems.ballad.rules.melee.sequence import combat_pool
 from tabletop.systems.ballad.rules.melee.state import Duel, Round
 from tabletop.systems.ballad.rules.rolls import dice_in
-from tabletop.systems.ballad.rules.state import Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Firefight, Referee
 from tabletop.systems.common.attacks import Outcome
 
 
@@ -26,7 +26,7 @@ def blow(position: Firefight, attacker: str, target: str) -> dict[str, Any]:
         raise Refused(f"{attacker}’s manoeuvres have no blow at {target}.")
     position, number = _with_manoeuvres(position, target), numbers[0]
 
-    def result(referee: Umpire) -> Outcome:
+    def result(referee: Referee) -> Outcome:
         landed = land_blow(referee, roll_blow(referee, attacker, number), bool(number))
         return Outcome(True, landed.level, landed.fells) if landed else Outcome(False)
 

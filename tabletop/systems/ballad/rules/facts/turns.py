@@ -12,8 +12,8 @@ from tabletop.secrecy import (
 )
 from tabletop.systems.ballad.rules.facts.base import Event, Remark
 from tabletop.systems.ballad.rules.state import (
+    Declaration,
     Firefight,
-    Plan,
 )
 
 
@@ -63,7 +63,7 @@ class Bought(Event, stored_as="ballad.bought"):
 
 @dataclass(frozen=True)
 class Declared(Event, stored_as="ballad.declared"):
-    plan: Plan
+    plan: Declaration
 
     def apply(self, state: Firefight) -> Firefight:
         order = self.plan.order

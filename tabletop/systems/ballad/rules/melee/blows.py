@@ -8,7 +8,7 @@ from tabletop.systems.ballad.rules.melee.bout import current, going_on, with_due
 from tabletop.systems.ballad.rules.melee.facts import Bout, Clashed, Evaded, Shaken
 from tabletop.systems.ballad.rules.melee.manoeuvres import dice_for, weapon
 from tabletop.systems.ballad.rules.melee.state import ATTACKS, Clash, Move
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.wounds import Blow, wound
 
 
@@ -22,7 +22,7 @@ def defence_to(position: Firefight, attacker: Fighter, number: int) -> Move | No
     return guards[earlier] if earlier < len(guards) else None
 
 
-def roll_blow(referee: Umpire, name: str, number: int) -> Clash:
+def roll_blow(referee: Referee, name: str, number: int) -> Clash:
     position, attacker = referee.state, referee.state[name]
     blow, guard = attacker.duel.manoeuvres.attacks[number], defence_to(position, attacker, number)
     successes = referee.roll(dice_for(position, attacker, blow, second=bool(number)))
@@ -32,7 +32,7 @@ def roll_blow(referee: Umpire, name: str, number: int) -> Clash:
     return Clash(name, blow, successes, guard.kind, saves)
 
 
-def note_clash(referee: Umpire, clash: Clash) -> None:
+def note_clash(referee: Referee, clash: Clash) -> None:
     position, defender = referee.state, referee.state[clash.blow.against]
     price, duels = position.rules.melee.partial_evasion_price, {}
     if clash.defence == "partial evasion" and clash.margin < 0 and defender.duel.pool >= price:
@@ -51,7 +51,7 @@ def note_clash(referee: Umpire, clash: Clash) -> None:
     referee.record(Clashed(clash, duels=duels, round=going_on(position, clashes=clashes)))
 
 
-def land_blow(referee: Umpire, clash: Clash, second: bool) -> Blow | None:
+def land_blow(referee: Referee, clash: Clash, second: bool) -> Blow | None:
     if clash.margin < 1:
         return None
     position, blow = referee.state, clash.blow
@@ -71,7 +71,7 @@ def land_blow(referee: Umpire, clash: Clash, second: bool) -> Blow | None:
     )
 
 
-def strike(referee: Umpire, names: tuple[str, ...]) -> None:
+def strike(referee: Referee, names: tuple[str, ...]) -> None:
     """All the blows of these fighters are rolled before any of them lands."""
     clashes = []
     for name in names:
@@ -86,7 +86,7 @@ def strike(referee: Umpire, names: tuple[str, ...]) -> None:
             _shake(referee, referee.state[landed.who])
 
 
-def _close_or_open_the_range(referee: Umpire, clash: Clash, second: bool) -> None:
+def _close_or_open_the_range(referee: Referee, clash: Clash, second: bool) -> None:
     position = referee.state
     attacker, victim = position[clash.attacker], position[clash.blow.against]
     duels = with_duel(victim, inside=tuple(n for n in victim.duel.inside if n != attacker.name))
@@ -97,7 +97,7 @@ def _close_or_open_the_range(referee: Umpire, clash: Clash, second: bool) -> Non
     referee.record(Bout(duels=duels))
 
 
-def _shake(referee: Umpire, victim: Fighter) -> None:
+def _shake(referee: Referee, victim: Fighter) -> None:
     """Stun comes off the unspent pool, then off dice yet to be rolled, then off next round."""
     position, duel = referee.state, victim.duel
     if not victim.is_fighting:
@@ -129,7 +129,7 @@ def _is_about_to_strike(position: Firefight, attacker: str, defender: str) -> bo
     return attacker in current(position).queue and any(blow.against == defender for blow in blows)
 
 
-def evade_unopposed(referee: Umpire, name: str) -> None:
+def evade_unopposed(referee: Referee, name: str) -> None:
     """Those of its Full Evasions that no blow has met or is going to."""
     for move in referee.state[name].duel.manoeuvres.defences:
         position, foe = referee.state, referee.state[move.against]

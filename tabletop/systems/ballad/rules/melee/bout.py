@@ -7,7 +7,7 @@ from typing import Any
 from tabletop.engine.dice import Dice
 from tabletop.systems.ballad.rules.melee.facts import Linked
 from tabletop.systems.ballad.rules.melee.state import Duel, Round
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.tables import MAX_POOL
 
 
@@ -66,12 +66,12 @@ def reflex_dice(position: Firefight, fighter: Fighter, key: str, tn: int | None 
     return Dice(fighter.name, key, dice, tn=tn or position.rules.melee.reflex_tn)
 
 
-def lead(referee: Umpire, one: Dice, other: Dice) -> int:
+def lead(referee: Referee, one: Dice, other: Dice) -> int:
     """1 if the first roll has more successes, −1 if it has fewer, and 0 on a tie."""
     return referee.learn(lambda ours, theirs: int(ours > theirs) - int(ours < theirs), one, other)
 
 
-def link(referee: Umpire, pairs: Iterable[tuple[str, str]], linked: bool = True) -> None:
+def link(referee: Referee, pairs: Iterable[tuple[str, str]], linked: bool = True) -> None:
     """Engage each pair, or part them."""
     position = referee.state
     links: dict[str, tuple[str, ...]] = {}

@@ -11,7 +11,7 @@ from tabletop.secrecy import (
 )
 from tabletop.systems.ballad.rules.facts import Consequences, Deed
 from tabletop.systems.ballad.rules.melee.state import Clash, Duel, Guard, Kind, Round
-from tabletop.systems.ballad.rules.state import Firefight, Plan
+from tabletop.systems.ballad.rules.state import Declaration, Firefight
 
 How = Literal["chose", "targeted back", "seized"]
 
@@ -31,7 +31,7 @@ class Bout(Fact[Firefight], stored_as="melee.went-on"):
 class Wished(Fact[Firefight], stored_as="melee.wished"):
     """A written order for an engaged figure. It is not told, since its orientation is secret."""
 
-    plan: Plan
+    plan: Declaration
 
     def apply(self, state: Firefight) -> Firefight:
         return state.changed(self.plan.order.figure, declared=self.plan)

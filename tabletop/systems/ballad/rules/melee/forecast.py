@@ -6,7 +6,7 @@ from fractions import Fraction
 from tabletop.engine.odds import chance, odds
 from tabletop.systems.ballad.rules.melee.blows import land_blow, roll_blow
 from tabletop.systems.ballad.rules.melee.initiative import gains_initiative
-from tabletop.systems.ballad.rules.state import Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Firefight, Referee
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class BlowOdds:
 def blow_odds(position: Firefight, attacker: str, number: int) -> BlowOdds:
     """A blow is turned (the defence gains initiative), stopped, harmless, wounded or down."""
 
-    def result(referee: Umpire) -> str:
+    def result(referee: Referee) -> str:
         clash = roll_blow(referee, attacker, number)
         if (blow := land_blow(referee, clash, bool(number))) is None:
             return "turned" if gains_initiative(position, clash) else "stopped"

@@ -16,7 +16,7 @@ from tabletop.systems.ballad.rules.melee.bout import (
 )
 from tabletop.systems.ballad.rules.melee.facts import Contested, ExchangeBegan
 from tabletop.systems.ballad.rules.melee.state import EVASIONS, Clash, Duel
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 
 
 def tidied(position: Firefight, duels: Mapping[str, Duel]) -> dict[str, Duel]:
@@ -60,7 +60,7 @@ def _beats(ours: str | None, theirs: str | None) -> bool:
     return ours == "aggressive" or (ours == "cautious" and theirs in ("defensive", None))
 
 
-def set_ladder(referee: Umpire) -> None:
+def set_ladder(referee: Referee) -> None:
     """Settle initiative, and from that the order of declaring."""
     duels = tidied(referee.state, duels_of(referee.state))
     for one, other in _pairs(referee.state):
@@ -99,7 +99,7 @@ def set_ladder(referee: Umpire) -> None:
     )
 
 
-def _reflex_contest(referee: Umpire, quicker: Fighter, slower: Fighter) -> str:
+def _reflex_contest(referee: Referee, quicker: Fighter, slower: Fighter) -> str:
     """A tie goes to the quicker."""
     rolls = (reflex_dice(referee.state, f, "Reflex for initiative") for f in (quicker, slower))
     return (slower if lead(referee, *rolls) < 0 else quicker).name

@@ -19,7 +19,7 @@ from tabletop.systems.ballad.rules.melee.facts import Manoeuvred
 from tabletop.systems.ballad.rules.melee.initiative import duels_of, tidied
 from tabletop.systems.ballad.rules.melee.state import ATTACKS, Manoeuvres, Move
 from tabletop.systems.ballad.rules.melee.tables import Weapon
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.tables import MAX_POOL
 from tabletop.text import listed
 
@@ -102,7 +102,7 @@ def declared(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> Manoe
     return Manoeuvred(fighter.name, paid, duels=duels)
 
 
-def declare(referee: Umpire, name: str, wanted: Manoeuvres) -> None:
+def declare(referee: Referee, name: str, wanted: Manoeuvres) -> None:
     position, fighter = referee.state, referee.state[name]
     if reasons := objections(position, fighter, wanted):
         raise Refused(*reasons)

@@ -20,11 +20,11 @@ from tabletop.systems.ballad.rules.melee.manoeuvres import dice_for
 from tabletop.systems.ballad.rules.melee.responses import steal_succeeds
 from tabletop.systems.ballad.rules.melee.state import Round
 from tabletop.systems.ballad.rules.rolls import wins
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.text import percent
 
 
-def resolve_next(referee: Umpire) -> None:
+def resolve_next(referee: Referee) -> None:
     """One contest, one Sentinel's chance, or the manoeuvres of whoever is then first."""
     position, now = referee.state, current(referee.state)
     fighter = position[now.queue[0]]
@@ -61,7 +61,7 @@ def _contender(position: Firefight, fighter: Fighter) -> Fighter | None:
     return foe if is_race else None
 
 
-def first_blow(referee: Umpire, one: Fighter, other: Fighter) -> Fighter | None:
+def first_blow(referee: Referee, one: Fighter, other: Fighter) -> Fighter | None:
     """Between two who both have initiative. None if their blows land together."""
     position = referee.state
     rolls = (
@@ -77,7 +77,7 @@ def first_blow(referee: Umpire, one: Fighter, other: Fighter) -> Fighter | None:
     return one if ahead > 0 else other if ahead < 0 else None
 
 
-def _contest(referee: Umpire, fighter: Fighter, foe: Fighter) -> None:
+def _contest(referee: Referee, fighter: Fighter, foe: Fighter) -> None:
     now, settled = current(referee.state), [("contest", fighter.name), ("contest", foe.name)]
     thief, holder = (foe, fighter) if foe.duel.manoeuvres.steal else (fighter, foe)
     if is_steal := thief.duel.manoeuvres.steal:
@@ -128,14 +128,14 @@ def _sentinel_on(position: Firefight, fighter: Fighter) -> Fighter | None:
     return next((other for other in poised if not (is_ring and other is ring[-1])), None)
 
 
-def _offer_to_strike_first(referee: Umpire, sentinel: Fighter, fighter: Fighter) -> None:
+def _offer_to_strike_first(referee: Referee, sentinel: Fighter, fighter: Fighter) -> None:
     position, settled = referee.state, [("sentinel", sentinel.name)]
     rolls = [
         replace(reflex_dice(position, f, "Reflex for a Sentinel"), count=f.stats.adr)
         for f in (sentinel, fighter)
     ]
 
-    def is_quicker(referee: Umpire) -> bool:
+    def is_quicker(referee: Referee) -> bool:
         return "sentinel" in sentinel.perks or wins(referee, rolls[0], rolls[1])
 
     note = f"It works {percent(odds(is_quicker, position).get(True, 0))} of the time."

@@ -20,7 +20,7 @@ from tabletop.systems.ballad.rules.melee.forecast import blow_odds
 from tabletop.systems.ballad.rules.melee.manoeuvres import on_defences
 from tabletop.systems.ballad.rules.melee.state import Kind, Move, Round
 from tabletop.systems.ballad.rules.rolls import wins
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.text import counted, percent
 
 QUICK: tuple[Kind, ...] = ("parry", "block", "void", "partial evasion")
@@ -30,7 +30,7 @@ WORTH_IT = Fraction(1, 10)
 """The fall in the chance of a wound for which a doctrine pays for a Quick Defense."""
 
 
-def respond(referee: Umpire) -> None:
+def respond(referee: Referee) -> None:
     ladder = [name for name in current(referee.state).ladder if referee.state[name].is_fighting]
     for name in ladder:
         _resist_steal(referee, name)
@@ -54,7 +54,7 @@ def _leads(fighter: Fighter) -> bool:
     return fighter.duel.declared_with_initiative and fighter.duel.initiative
 
 
-def steal_succeeds(referee: Umpire, thief: Fighter, holder: Fighter) -> bool:
+def steal_succeeds(referee: Referee, thief: Fighter, holder: Fighter) -> bool:
     """A tie leaves initiative where it is."""
     rolls = (
         reflex_dice(referee.state, fighter, "Reflex in a steal") for fighter in (thief, holder)
@@ -62,7 +62,7 @@ def steal_succeeds(referee: Umpire, thief: Fighter, holder: Fighter) -> bool:
     return wins(referee, next(rolls), next(rolls))
 
 
-def _resist_steal(referee: Umpire, name: str) -> None:
+def _resist_steal(referee: Referee, name: str) -> None:
     position, holder = referee.state, referee.state[name]
     thief = partner(position, holder)
     can_resist = holder.duel.pool and not holder.duel.manoeuvres.steal
@@ -88,7 +88,7 @@ def _resist_steal(referee: Umpire, name: str) -> None:
         referee.record(with_speed(dice))
 
 
-def _quick_defense(referee: Umpire, name: str, attacker: str, number: int) -> None:
+def _quick_defense(referee: Referee, name: str, attacker: str, number: int) -> None:
     position, fighter = referee.state, referee.state[name]
     duel, cost = fighter.duel, position.rules.melee.quick_defense_cost
     may = duel.declared_with_initiative and duel.orientation != "aggressive" and duel.pool > cost
@@ -148,7 +148,7 @@ def _is_standing_off(position: Firefight, fighter: Fighter) -> Fighter | None:
     return foe if foe and is_free and not (fighter.duel.initiative or foe.duel.initiative) else None
 
 
-def _taunt(referee: Umpire, name: str) -> None:
+def _taunt(referee: Referee, name: str) -> None:
     position, fighter = referee.state, referee.state[name]
     if (foe := _is_standing_off(position, fighter)) is None:
         return

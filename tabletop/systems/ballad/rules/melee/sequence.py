@@ -41,7 +41,7 @@ from tabletop.systems.ballad.rules.melee.responses import respond
 from tabletop.systems.ballad.rules.melee.state import Duel, Manoeuvres, Round
 from tabletop.systems.ballad.rules.melee.targeting import choose_targets, orient, thread_needles
 from tabletop.systems.ballad.rules.rolls import dice_in, hurt
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 
 
 def whats_next(position: Firefight) -> tuple[str | None, Rule[Firefight] | None] | None:
@@ -125,7 +125,7 @@ def combat_pool(fighter: Fighter) -> tuple[Modifier, ...]:
     )
 
 
-def begin_round(referee: Umpire, names: tuple[str, ...]) -> None:
+def begin_round(referee: Referee, names: tuple[str, ...]) -> None:
     position = referee.state
     # A bout holds together by more than who charged whom, so that it outlasts any one fighter.
     near = position.rules.melee.linked_within
@@ -147,7 +147,7 @@ def begin_round(referee: Umpire, names: tuple[str, ...]) -> None:
     referee.record(RoundBegan(pools, duels=with_pauses(position, duels), round=Round(names)))
 
 
-def end_exchange(referee: Umpire) -> None:
+def end_exchange(referee: Referee) -> None:
     for fighter in fighters(referee.state):
         evade_unopposed(referee, fighter.name)
     position = referee.state
@@ -175,7 +175,7 @@ def end_exchange(referee: Umpire) -> None:
         referee.record(RoundEnded())
 
 
-def _disengage(referee: Umpire, name: str) -> None:
+def _disengage(referee: Referee, name: str) -> None:
     link(referee, [(name, foe) for foe in referee.state[name].engaged], linked=False)
 
 
@@ -186,7 +186,7 @@ def _gets_away(position: Firefight, fighter: Fighter) -> bool:
     return evades and all(has_evaded(position, fighter, foe) for foe in foes)
 
 
-def _step_out(referee: Umpire, name: str) -> None:
+def _step_out(referee: Referee, name: str) -> None:
     """To whichever free spot, a step away, is furthest from the nearest opponent."""
     position, fighter = referee.state, referee.state[name]
     terrain, step = position.terrain, position.rules.melee.step_out

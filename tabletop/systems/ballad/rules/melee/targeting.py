@@ -30,7 +30,7 @@ from tabletop.systems.ballad.rules.melee.facts import (
 )
 from tabletop.systems.ballad.rules.melee.state import Duel, Guard, Orientation
 from tabletop.systems.ballad.rules.rolls import wins
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Umpire
+from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Referee
 from tabletop.text import counted, percent
 
 ORIENTATIONS: dict[Orientation | None, str] = {
@@ -51,7 +51,7 @@ def wishes(fighter: Fighter) -> list[BalladOrder]:
     ]
 
 
-def orient(referee: Umpire) -> None:
+def orient(referee: Referee) -> None:
     """Nothing is recorded until all have chosen, so nothing can be seen before then."""
     choosers = [fighter.name for fighter in fighters(referee.state) if fighter.duel.paused]
     for name in reversed(choosers):
@@ -65,7 +65,7 @@ def orient(referee: Umpire) -> None:
     referee.record(shown(duels=duels, round=going_on(position, stage="target")))
 
 
-def _take_guard(referee: Umpire, fighter: Fighter) -> None:
+def _take_guard(referee: Referee, fighter: Fighter) -> None:
     allowed, dice = referee.state.rules.options.stances, referee.state.rules.melee.stance_dice
     if allowed == "off" or (allowed == "out of contact" and not fighter.duel.is_new):
         return
@@ -83,7 +83,7 @@ def _take_guard(referee: Umpire, fighter: Fighter) -> None:
         referee.record(TookGuard(fighter.name, guard, duels=with_duel(fighter, guard=guard)))
 
 
-def _orientation(referee: Umpire, fighter: Fighter) -> Orientation | None:
+def _orientation(referee: Referee, fighter: Fighter) -> Orientation | None:
     position = referee.state
     is_late = fighter.duel.is_new and any(not other.duel.is_new for other in fighters(position))
     labels: dict[Orientation | None, str] = {"aggressive": "Red", "cautious": "White"}
@@ -103,7 +103,7 @@ def _orientation(referee: Umpire, fighter: Fighter) -> Orientation | None:
     return next(name for name in labels if (name or "none") == key)
 
 
-def choose_targets(referee: Umpire) -> None:
+def choose_targets(referee: Referee) -> None:
     for name in current(referee.state).fighters:
         if (fighter := referee.state[name]).is_fighting and target_of(referee.state, fighter):
             _offer_to_seize(referee, fighter)
@@ -133,7 +133,7 @@ def _candidates(position: Firefight, fighter: Fighter) -> list[Fighter]:
     return [other for other in near if has_room(position, other)]
 
 
-def _pick(referee: Umpire, fighter: Fighter, candidates: Sequence[Fighter]) -> Fighter:
+def _pick(referee: Referee, fighter: Fighter, candidates: Sequence[Fighter]) -> Fighter:
     if len(candidates) == 1:
         return candidates[0]
     position, seizable = referee.state, fighter.duel.seizable
@@ -158,7 +158,7 @@ def _pick(referee: Umpire, fighter: Fighter, candidates: Sequence[Fighter]) -> F
     return position[referee.choose(Choice(fighter.name, "target", prompt, options, best.name))]
 
 
-def _take_target(referee: Umpire, fighter: Fighter, target: Fighter, how: How) -> None:
+def _take_target(referee: Referee, fighter: Fighter, target: Fighter, how: How) -> None:
     """Where orientations meet, initiative is settled afterwards."""
     has_it = how == "seized" or target.duel.target != fighter.name
     duels = with_duel(fighter, target=target.name, initiative=has_it, paused=False, seizable=())
@@ -175,7 +175,7 @@ def _take_target(referee: Umpire, fighter: Fighter, target: Fighter, how: How) -
         _take_target(referee, target, position[fighter.name], "targeted back")
 
 
-def _offer_to_seize(referee: Umpire, fighter: Fighter) -> None:
+def _offer_to_seize(referee: Referee, fighter: Fighter) -> None:
     position, old = referee.state, fighter.duel.target
     names = [
         other.name
@@ -199,7 +199,7 @@ def _offer_to_seize(referee: Umpire, fighter: Fighter) -> None:
         _take_target(referee, fighter, position[key], "seized")
 
 
-def thread_needles(referee: Umpire) -> None:
+def thread_needles(referee: Referee) -> None:
     for name in current(referee.state).fighters:
         fighter = referee.state[name]
         if fighter.is_fighting and fighter.duel.pool and len(targeters(referee.state, fighter)) > 1:
@@ -212,7 +212,7 @@ def _footwork(position: Firefight, fighter: Fighter, dice: int) -> Dice:
 
 
 def _spend(
-    referee: Umpire, fighter: Fighter, key: str, prompt: str, label: str, notes: list[str]
+    referee: Referee, fighter: Fighter, key: str, prompt: str, label: str, notes: list[str]
 ) -> int:
     """Ask for a number of dice. There is a note for each that the fighter can afford."""
     if not notes:
@@ -226,7 +226,7 @@ def _spend(
     return int(referee.choose(choice))
 
 
-def _thread(referee: Umpire, fighter: Fighter) -> None:
+def _thread(referee: Referee, fighter: Fighter) -> None:
     position, foes = referee.state, targeters(referee.state, fighter)
     kept = next((foe for foe in foes if foe.name == fighter.duel.target), foes[0])
 

@@ -1,6 +1,5 @@
 """Where a doctrine takes a figure, other than at an enemy."""
 
-import math
 import random
 from typing import Any
 
@@ -12,7 +11,7 @@ def objective_for(position: AnyPosition, figure: Figure) -> Point | None:
     """Where to go for a zone that is open to its side: nowhere new, if it is there already."""
     zones = [each for each in position.objectives if each.zone and each.side in (None, figure.side)]
     spots = (figure.at if zone.holds(figure.at) else zone.centre for zone in zones)
-    return min(spots, key=lambda spot: math.dist(spot, figure.at), default=None)
+    return min(spots, key=lambda spot: position.distance(figure, spot), default=None)
 
 
 def search_spot(position: AnyPosition, figure: Any, phases: int) -> Point:

@@ -74,7 +74,11 @@ def _open_attacks(position: Arena, order: TripOrder) -> dict[str, Attack]:
     for number, plan in enumerate(_plans(position, order)):
         is_ranged = aiming.attack_by(position, plan, "").manner in aiming.RANGED
         enemies = position.enemies(fighter) if is_ranged else close_enemies(position, fighter)
-        known = (e for e in by_distance(fighter, enemies) if is_known(position, fighter.side, e))
+        known = (
+            e
+            for e in by_distance(position, fighter, enemies)
+            if is_known(position, fighter.side, e)
+        )
         attacks = (aiming.attack_by(position, plan, enemy.name) for enemy in known)
         possible = (each for each in attacks if each.hands and not aiming.why_not(position, each))
         for attack in islice(possible, MOST_TARGETS):

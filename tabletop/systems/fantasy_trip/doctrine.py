@@ -44,7 +44,7 @@ def doctrine(known: Arena, name: str, style: Doctrine) -> TripOrder:
 
 def _ideas(known: Arena, me: Fighter, base: TripOrder, style: Doctrine) -> Iterator[TripOrder]:
     """The best first. One that turns out to be illegal is passed over."""
-    enemies, foes = by_distance(me, known.enemies(me)), known.opponents(me)
+    enemies, foes = by_distance(known, me, known.enemies(me)), known.opponents(me)
     is_alone = sum(other.side == me.side for other in known.fighting()) == 1
     if style != "rush" and is_alone and len(enemies) > 1 and me.st <= known.rules.injury.weak_at:
         yield replace(base, action="surrender")

@@ -1,6 +1,5 @@
 """Facing, engagement and sight: how figures stand to one another."""
 
-import math
 from collections.abc import Iterable
 from typing import Literal
 
@@ -45,7 +44,7 @@ def front(position: Arena, fighter: Fighter) -> list[Hex]:
 
 def close_enemies(position: Arena, fighter: Fighter, within: int = 1) -> list[Fighter]:
     reach = (within + 0.01) * position.rules.hexes.size
-    return [e for e in position.enemies(fighter) if math.dist(e.at, fighter.at) <= reach]
+    return [e for e in position.enemies(fighter) if position.distance(e, fighter) <= reach]
 
 
 def engagers(position: Arena, fighter: Fighter) -> list[Fighter]:
@@ -53,14 +52,14 @@ def engagers(position: Arena, fighter: Fighter) -> list[Fighter]:
     return [enemy for enemy in close_enemies(position, fighter) if here in front(position, enemy)]
 
 
-def by_distance(fighter: Fighter, others: Iterable[Fighter]) -> list[Fighter]:
-    return sorted(others, key=lambda other: round(math.dist(other.at, fighter.at), 6))
+def by_distance(position: Arena, fighter: Fighter, others: Iterable[Fighter]) -> list[Fighter]:
+    return sorted(others, key=lambda other: round(position.distance(other, fighter), 6))
 
 
 def best_facing(position: Arena, fighter: Fighter, target: Fighter | None = None) -> int | None:
     """Towards the target or the nearest known enemy, with as little back to others as can be."""
     if target is None:
-        enemies = by_distance(fighter, position.enemies(fighter))
+        enemies = by_distance(position, fighter, position.enemies(fighter))
         target = next((e for e in enemies if is_known(position, fighter.side, e)), None)
     if target is None:
         return None

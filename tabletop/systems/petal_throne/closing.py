@@ -1,6 +1,5 @@
 """Finding a way to within reach of an enemy."""
 
-import math
 from collections.abc import Iterator, Sequence
 
 from tabletop.geometry.landing import first_touch
@@ -22,7 +21,7 @@ def closing_in(position: Encounter, fighter: Fighter, target: Fighter) -> tuple[
     """A path to a free spot within reach of the target or, failing that, towards it."""
     allowance, reach = position.allowance(fighter), position.rules.hitting.reach
     stand_off = max(position.terrain.measures.base, 0.85 * reach)
-    if math.dist(fighter.at, target.at) <= allowance + reach:
+    if position.distance(fighter, target) <= allowance + reach:
         for spot in _spots_round(position, fighter, target, stand_off):
             for path in _ways_to(position, fighter, spot):
                 there = after_moving(position, fighter.name, path)
@@ -37,7 +36,9 @@ def _spots_round(
     """Those with elbow room come first, so that miniatures do not hide each other."""
     others = [at for name, at in position.bases().items() if name != fighter.name]
     spots = spots_round(position.terrain, target.at, fighter.at, distance, ROUND_ABOUT, others)
-    return sorted(spots, key=lambda s: any(math.dist(s, at) < 0.8 * distance for at in others))
+    return sorted(
+        spots, key=lambda s: any(position.distance(s, at) < 0.8 * distance for at in others)
+    )
 
 
 def _ways_to(position: Encounter, fighter: Fighter, spot: Point) -> Iterator[tuple[Point, ...]]:
@@ -47,7 +48,7 @@ def _ways_to(position: Encounter, fighter: Fighter, spot: Point) -> Iterator[tup
     path = Path.through(fighter.at, direct)
     barring = [e.at for e in position.enemies(fighter) if first_touch(path, e.at, base) is not None]
     if barring:
-        first = min(barring, key=lambda at: math.dist(at, fighter.at))
+        first = min(barring, key=lambda at: position.distance(at, fighter))
         for offset in (2 * base, -2 * base):
             aside = beside(first, heading(fighter.at, first), offset)
             yield plotted(position, fighter.name, [aside, spot], allowance)

@@ -1,6 +1,5 @@
 """The orders that a figure gives itself, from what its party can see."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -26,7 +25,7 @@ def doctrine(position: Encounter, name: str, style: Doctrine) -> PetalOrder:
     fighter, hold = table[name], PetalOrder(figure=name, phase=position.phase)
     enemies = table.enemies(fighter)
     enemies = [enemy for enemy in enemies if enemy.sheet.side != fighter.side] or enemies
-    enemies = sorted(enemies, key=lambda enemy: math.dist(enemy.at, fighter.at))[:CANDIDATES]
+    enemies = sorted(enemies, key=lambda enemy: table.distance(enemy, fighter))[:CANDIDATES]
     path = () if style == "hold" else _path(table, fighter, enemies, style)
     moves, there = replace(hold, path=path), after_moving(table, name, path)
     deeds = _deeds(there, moves, enemies, style)
@@ -69,7 +68,11 @@ def _path(
             not why_not(position, d, fighter.at) for d in _deeds(position, stays, enemies, style)
         ):
             return ()
-        if 0 < (reach := _longest_reach(position, fighter)) < math.dist(fighter.at, enemies[0].at):
+        if (
+            0
+            < (reach := _longest_reach(position, fighter))
+            < position.distance(fighter, enemies[0])
+        ):
             return towards(position, name, enemies[0].at, allowance, 0.9 * reach)
     return closing_in(position, fighter, enemies[0])
 

@@ -1,7 +1,5 @@
 """Whom a figure can see, strike, shoot at or cast at from where it stands."""
 
-import math
-
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.petal_throne.state import Encounter, Fighter
 from tabletop.systems.petal_throne.tables import FEET
@@ -11,7 +9,7 @@ RANGES = "close", "medium", "long"
 
 
 def in_reach(position: Encounter, fighter: Fighter, target: Fighter) -> bool:
-    is_near = reaches(position.rules.hitting.reach, math.dist(fighter.at, target.at))
+    is_near = reaches(position.rules.hitting.reach, position.distance(fighter, target))
     return is_near and position.sight(fighter, target).is_detected
 
 
@@ -23,7 +21,7 @@ def range_of(position: Encounter, shooter: Fighter, target: Fighter) -> int:
     """An index of RANGES, or one more when out of range. It is 0 with no missile weapon."""
     if (name := position.kit(shooter).missile) is None:
         return 0
-    missile, distance = position.rules.missiles[name], math.dist(shooter.at, target.at)
+    missile, distance = position.rules.missiles[name], position.distance(shooter, target)
     return sum(exceeds(distance, getattr(missile, each) / FEET) for each in RANGES)
 
 
@@ -47,7 +45,7 @@ def why_no_spell(position: Encounter, fighter: Fighter, spell: str | None) -> st
 
 def why_too_far(position: Encounter, start: Point, target: Fighter) -> str:
     """For a blow in the round in which the figure has come from `start`."""
-    near, distance = position.rules.encounter.near, math.dist(start, target.at)
+    near, distance = position.rules.encounter.near, position.distance(start, target)
     is_limited = position.is_free_round or position.rules.options.near_every_round
     if not is_limited or reaches(near, distance):
         return ""

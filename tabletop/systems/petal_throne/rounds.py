@@ -1,6 +1,5 @@
 """The sequence of a round: who moves, casts, shoots and strikes, and when."""
 
-import math
 from dataclasses import replace
 from functools import partial
 
@@ -141,7 +140,7 @@ def _another_target(referee: Umpire, order: PetalOrder, plan: Plan, why: str) ->
     known = (
         enemy for enemy in position.enemies(fighter) if is_known(position, fighter.side, enemy)
     )
-    enemies = sorted(known, key=lambda enemy: math.dist(enemy.at, fighter.at))
+    enemies = sorted(known, key=lambda enemy: position.distance(enemy, fighter))
     tried = (replace(order, target=enemy.name) for enemy in enemies)
     possible = [each for each in tried if not why_not(position, each, plan.start)][:MOST_CHOICES]
     if not possible:

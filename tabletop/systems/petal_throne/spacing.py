@@ -20,7 +20,7 @@ def _pairs(position: Encounter, party: Collection[str]) -> list[tuple[Fighter, F
 
 def gap(position: Encounter, party: Collection[str]) -> float:
     """Between the nearest figures of these sides and of the rest."""
-    return min((math.dist(a.at, b.at) for a, b in _pairs(position, party)), default=0.0)
+    return min((position.distance(a, b) for a, b in _pairs(position, party)), default=0.0)
 
 
 def set_apart(
@@ -30,7 +30,7 @@ def set_apart(
     pairs, terrain = _pairs(position, party), position.terrain
     if not pairs or distance < terrain.measures.base:
         return None
-    one, other = min(pairs, key=lambda pair: math.dist(pair[0].at, pair[1].at))
+    one, other = min(pairs, key=lambda pair: position.distance(pair[0], pair[1]))
     x, y = line = heading(one.at, other.at)
     slide = max(_slide(a.at, b.at, line, distance) for a, b in pairs)
     still = [f.at for f in position.figures.values() if f.takes_room and not f.is_fighting]
@@ -43,7 +43,7 @@ def set_apart(
             position.sight(replace(a, at=spots[a.name]), replace(b, at=spots[b.name])).is_detected
             for a, b in pairs
         ):
-            return {n: at for n, at in spots.items() if math.dist(at, position[n].at) > 1e-9}
+            return {n: at for n, at in spots.items() if position.distance(at, position[n]) > 1e-9}
     return None
 
 

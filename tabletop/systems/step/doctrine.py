@@ -55,7 +55,7 @@ class _Mind:
         return other.plan.path[-1] if other.plan and other.plan.path else other.at
 
     def gap(self, other: Hero) -> float:
-        return self.position.steps(self.hero.at, self.spot_of(other))
+        return self.position.steps(self.hero, self.spot_of(other))
 
     def ideas(self) -> Iterator[StepOrder]:
         if self.position.held_by(self.hero):

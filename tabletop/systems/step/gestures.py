@@ -1,6 +1,5 @@
 """What each gesture does to an order."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -23,7 +22,7 @@ def candidates(position: Encounter, order: StepOrder) -> list[Hero]:
         found = [h for h in position.figures.values() if not why_not_on(position, hero, power, h)]
     else:
         found = position.enemies(hero) if order.action in AIMED else []
-    return sorted(found, key=lambda other: math.dist(other.at, hero.at))
+    return sorted(found, key=lambda other: position.distance(other, hero))
 
 
 def amend(position: Encounter, order: StepOrder, gesture: Gesture) -> StepOrder:
@@ -93,6 +92,6 @@ def _likely_targets(position: Encounter, order: StepOrder, before: str | None) -
         if power.effect == "heal":
             near = power.range + position.pace(hero)
             hurt = [h for h in found if h.hp < position.number(h, "hp")]
-            found = [h for h in hurt if position.steps(h.at, hero.at) <= near] + found
+            found = [h for h in hurt if position.steps(h, hero) <= near] + found
     yield from (each.name for each in found if each.name == before)
     yield from (each.name for each in found)

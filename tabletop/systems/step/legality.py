@@ -1,6 +1,5 @@
 """Which orders may be given. The others have yet to move, so what may come off is allowed."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -92,7 +91,7 @@ def _why_not_aim(position: Encounter, order: StepOrder) -> str:
 
 def _why_too_far(position: Encounter, order: StepOrder, target: Hero, reach: float) -> str:
     end = order.path[-1] if order.path else position[order.figure].at
-    steps, pace = position.steps(end, target.at), position.pace(target, running=True)
+    steps, pace = position.steps(end, target), position.pace(target, running=True)
     if target.name == order.figure or not exceeds(steps, reach + pace * target.is_fighting):
         return ""
     return f"{target.name} is {steps_said(steps)} away, and cannot come within reach this count."
@@ -105,7 +104,7 @@ def declare(referee: Judge, order: StepOrder, known: Encounter) -> None:
         raise Refused(*reasons)
     hero = position[order.figure]
     foe, quarry = position.nearest_foe(hero), hero.quarry
-    if quarry and position.steps(hero.at, quarry) <= position.pace(hero):
+    if quarry and position.steps(hero, quarry) <= position.pace(hero):
         quarry = None
     referee.record(Declared(spelt_out(position, order), foe.at if foe else quarry))
 
@@ -151,5 +150,5 @@ def _never_walked(position: Encounter, order: StepOrder) -> Iterator[str]:
     most = position.yards(position.pace(hero, order.action == "run"))
     yield from why_never_walk(position, hero.name, order.path, most)
     earlier = position.yards(position.pace(hero, running=True)) * (order.phase - 1)
-    if exceeds(math.dist(hero.at, order.path[-1]), earlier + most):
+    if exceeds(position.distance(hero, order.path[-1]), earlier + most):
         yield f"{hero.name} could not get that far by then, even at a run."

@@ -1,6 +1,5 @@
 """Everyone's moves, and the guards that stop them."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -83,7 +82,7 @@ def kept_off(position: Encounter, hero: Hero, path: Path) -> tuple[Path, Hero | 
     for guard in guards_against(position, hero):
         outside = guarded_reach(position, guard) + position.yards(position.rules.reach.guard_gap)
         # Whoever is already within the reach may come no nearer.
-        stop = first_touch(path, guard.at, min(outside, math.dist(hero.at, guard.at)))
+        stop = first_touch(path, guard.at, min(outside, position.distance(hero, guard)))
         if stop is not None and position.sight(guard, replace(hero, at=path.at(stop))).is_detected:
             path, stopper = path.part(0, stop if stop > UNNOTICED / 10 else 0.0), guard
     return path, stopper

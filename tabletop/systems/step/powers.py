@@ -48,7 +48,7 @@ def hindrance(position: Encounter, order: StepOrder, power: Power) -> tuple[str,
         return "Cannot be used", why
     if why := why_not_on(position, hero, power, target):
         return "Not a target", why
-    if exceeds(steps := position.steps(hero.at, target.at), power.range):
+    if exceeds(steps := position.steps(hero, target), power.range):
         return "Out of range", (
             f"{target.name} is {steps_said(steps)} away, "
             f"and {power.name} has a range of {power.range:g}."

@@ -1,6 +1,5 @@
 """A fight in step, at one moment."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -114,8 +113,8 @@ class Encounter(Position[Hero]):
     def yards(self, steps: float) -> float:
         return steps * self.rules.counts.step
 
-    def steps(self, one: Point, other: Point) -> float:
-        return math.dist(one, other) / self.rules.counts.step
+    def steps(self, one: Hero | Point, other: Hero | Point) -> float:
+        return self.distance(one, other) / self.rules.counts.step
 
     def weapons(self, hero: Hero) -> dict[int, Weapon]:
         written = enumerate(written_weapons(hero.sheet, self.rules))
@@ -154,7 +153,7 @@ class Encounter(Position[Hero]):
 
     def nearest_foe(self, hero: Hero) -> Hero | None:
         """Of those whom its side can see."""
-        foes = sorted(self.enemies(hero), key=lambda foe: math.dist(foe.at, hero.at))
+        foes = sorted(self.enemies(hero), key=lambda foe: self.distance(foe, hero))
         return next((foe for foe in foes if is_known(self, hero.side, foe, by_sight=True)), None)
 
 

@@ -54,7 +54,7 @@ def may_be_at_a_thing(position: Encounter, order: StepOrder) -> bool:
 
 
 def overreaches(position: Encounter, hero: Hero, target: Hero, weapon: Weapon) -> bool:
-    return weapon.is_melee and exceeds(position.steps(hero.at, target.at), weapon.reach)
+    return weapon.is_melee and exceeds(position.steps(hero, target), weapon.reach)
 
 
 def hindrance(position: Encounter, order: StepOrder) -> tuple[str, str] | None:
@@ -65,7 +65,7 @@ def hindrance(position: Encounter, order: StepOrder) -> tuple[str, str] | None:
         return "Out of the fight", f"{target.name} is out of the fight."
     if not weapon:
         return "No weapon", why_not_armed(position, hero)
-    steps = position.steps(hero.at, target.at)
+    steps = position.steps(hero, target)
     away = f"{target.name} is {steps_said(steps)} away"
     if exceeds(steps, weapon.reach + reach.overreach * weapon.is_melee):
         what = "reach" if weapon.is_melee else "range"

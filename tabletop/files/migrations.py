@@ -46,6 +46,11 @@ def _to_format_2(save: RawSave) -> None:
         answer[question]["key"] = answer[question].pop(old)
     for habit in save.facts("habituated"):
         habit["key"] = habit["topic"]
+    for fact in save.facts("petal-throne.thwarted"):
+        order = fact["order"]
+        fact["reason"] = {"text": fact["reason"], "about": order.get("target") or order["figure"]}
+    for fact in save.facts("step.foiled"):
+        fact["reason"] = {"text": fact["reason"], "about": fact.get("target") or fact["who"]}
     if save.is_game:
         save.scenario["opening"] = opening_figures(save.scenario)
         add_consequences(save.scenario["opening"], save.entries)

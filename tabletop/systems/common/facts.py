@@ -1,4 +1,7 @@
-"""The referee's rulings. A system subclasses `Enlisted` and `RulesSet` to type their fields."""
+"""Facts that the systems share, and their lines in the log.
+
+A system subclasses `Enlisted` and `RulesSet` to give their fields its own types.
+"""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +15,29 @@ from tabletop.secrecy import (
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Ring
 from tabletop.text import counted, listed, place
+
+TARGET_UNSEEN = "The target is out of sight."
+
+
+@dataclass(frozen=True)
+class Reason:
+    """Why an action failed, in a sentence that is told only to those who know its subject."""
+
+    text: str
+    about: Who
+    """The action's target, whom the text may name, or else the figure that acted."""
+
+
+@dataclass(frozen=True)
+class Blocked(Fact[Any], stored_as="blocked"):
+    """A move ended early at a wall or a door that its order had not allowed for."""
+
+    who: Who
+    is_impassable: bool
+    """False if the figure could have got past with more movement."""
+
+    def apply(self, state: AnyPosition) -> AnyPosition:
+        return state
 
 
 @dataclass(frozen=True)
@@ -52,6 +78,20 @@ def rules_line(changes: tuple[str, ...]) -> Line:
     what = changes[0].rstrip(".") if len(changes) == 1 else counted(len(changes), "value")
     details = changes if len(changes) > 1 else ()
     return Line(f"The house rules change: {what}.", None, details, "House rules", kind="ruling")
+
+
+def reason_words(reason: Reason | None) -> str:
+    """A reason as it reads in the log. A side that does not know its subject is given None."""
+    return reason.text if reason else TARGET_UNSEEN
+
+
+def shared_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
+    """The log's line for any fact of this module."""
+    if not isinstance(fact, Blocked):
+        return ruling_words(fact, before)
+    why = "a wall is in the way" if fact.is_impassable else "a door or a low wall slows the move"
+    ring = Ring(before[fact.who].at, "warning")
+    return Line(f"{fact.who} stops short: {why}.", fact.who, (), "Moving", (ring,), tone="warning")
 
 
 def ruling_words(fact: Fact[Any], before: AnyPosition) -> Line | None:

@@ -15,8 +15,12 @@ from tabletop.geometry.plane import Point, bearing, exceeds
 from tabletop.geometry.routing import heading_for
 from tabletop.geometry.survey import SLACK, Survey, survey
 from tabletop.geometry.terrain import Terrain
+from tabletop.systems.common.facts import Blocked
 from tabletop.systems.protocol.marks import Ghost, Mark, Tag, Trail
 from tabletop.text import place, yards
+
+UNNOTICED = 0.05
+"""Yards by which a move may fall short without a line in the log."""
 
 
 def surveyed(position: AnyPosition, name: str, waypoints: Iterable[Point]) -> Survey:
@@ -120,6 +124,23 @@ def walk(referee: Referee[Any], name: str, waypoints: Iterable[Point]) -> Path:
     if path.length:
         referee.record(Moved(name, path))
     return path
+
+
+def cut_by_walls(
+    position: AnyPosition, name: str, waypoints: Iterable[Point], allowance: float
+) -> tuple[tuple[Point, ...], Blocked | None]:
+    """As much of a path as the true map allows, and the fact to record if a wall shortens it.
+
+    In fog an order is drawn up as if unexplored ground were open, so the move takes no detour.
+    """
+    waypoints = tuple(waypoints)
+    way = surveyed(position, name, waypoints)
+    if not way.stop and not exceeds(way.cost, allowance):
+        return waypoints, None
+    path = way.within(allowance)
+    is_at_wall = way.stop is not None and way.stop[0] - path.length < UNNOTICED
+    is_shorter = exceeds(min(way.path.length, allowance), path.length)
+    return path.points[1:], Blocked(name, is_at_wall) if is_shorter else None
 
 
 def move_marks(

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from tabletop.board.facts import Lapsed
-from tabletop.board.knowledge import is_known
+from tabletop.board.knowledge import is_known, known_to
 from tabletop.engine.referee import Choice, Option
 from tabletop.systems.fantasy_trip import aiming, arms, attacking, facts
 from tabletop.systems.fantasy_trip.actions import ACTIONS, is_attacking
@@ -44,10 +44,14 @@ def _fight(referee: Umpire, order: TripOrder) -> None:
     position = referee.state
     if order.target and is_attacking(order) and _as_ordered(referee, order, order.target):
         return
-    if attacks := _open_attacks(position, order):
-        key = referee.choose(_choice(position, order, attacks))
-        if key in attacks:
-            attacking.make(referee, attacks[key])
+    known = known_to(position, position[order.figure].side)
+    attacks = _open_attacks(known, order)
+    if attacks and (attack := attacks.get(referee.choose(_choice(known, order, attacks)))):
+        # An enemy whom the side has not seen may still be near enough to stop a shot.
+        if stop := aiming.why_not(position, attack):
+            referee.record(Lapsed(order.figure, (stop[1],)))
+        else:
+            attacking.make(referee, attack)
 
 
 def _as_ordered(referee: Umpire, order: TripOrder, target: str) -> bool:
@@ -74,12 +78,8 @@ def _open_attacks(position: Arena, order: TripOrder) -> dict[str, Attack]:
     for number, plan in enumerate(_plans(position, order)):
         is_ranged = aiming.attack_by(position, plan, "").manner in aiming.RANGED
         enemies = position.enemies(fighter) if is_ranged else close_enemies(position, fighter)
-        known = (
-            e
-            for e in by_distance(position, fighter, enemies)
-            if is_known(position, fighter.side, e)
-        )
-        attacks = (aiming.attack_by(position, plan, enemy.name) for enemy in known)
+        nearest = by_distance(position, fighter, enemies)
+        attacks = (aiming.attack_by(position, plan, enemy.name) for enemy in nearest)
         possible = (each for each in attacks if each.hands and not aiming.why_not(position, each))
         for attack in islice(possible, MOST_TARGETS):
             if attack not in found.values():

@@ -1,10 +1,13 @@
 """An attack, from its announcement to the wound."""
 
+from dataclasses import replace
+
+from tabletop.board.knowledge import known_to
 from tabletop.board.position import Status
 from tabletop.engine.dice import Modifier, total
 from tabletop.systems.fantasy_trip import aiming, arms, countering, facts
 from tabletop.systems.fantasy_trip.aiming import Attack
-from tabletop.systems.fantasy_trip.blows import Blow, clash, harm, roll_damage
+from tabletop.systems.fantasy_trip.blows import clash, harm, roll_damage
 from tabletop.systems.fantasy_trip.orders import Hand
 from tabletop.systems.fantasy_trip.state import Umpire
 from tabletop.systems.fantasy_trip.tables import TIMES, Result
@@ -15,15 +18,20 @@ def make(referee: Umpire, attack: Attack) -> None:
         referee.record(facts.Committed(attack.who, attack.effort))
     for hand in attack.hands:
         if referee.state[attack.target].is_fighting:
-            _strike(referee, aiming.blow_of(referee.state, attack, hand))
+            _strike(referee, attack, hand)
 
 
-def _strike(referee: Umpire, blow: Blow) -> None:
-    who, target = blow.attempt.who, blow.target
+def _strike(referee: Umpire, attack: Attack, hand: Hand) -> None:
+    position, who, target = referee.state, attack.who, attack.target
+    blow = aiming.blow_of(position, attack, hand)
+    attempt = blow.attempt
+    if attack.manner in aiming.RANGED:
+        expected = aiming.blow_of(known_to(position, position[who].side), attack, hand)
+        attempt = replace(attempt, expected_dx=total(expected.attempt.dx))
     referee.record(facts.Announced(who, target, blow.hand, blow.item.name, blow.manner))
-    parry = countering.offer(referee, blow)
+    parry = countering.offer(referee, attack, blow)
     counter, cut = (parry.attempt, parry.item.cut) if parry else (None, 0)
-    verdict = clash(referee, blow.attempt, counter, cut, target, blow.is_guarded)
+    verdict = clash(referee, attempt, counter, cut, target, blow.is_guarded)
     is_kept = _keeps_hold(referee, who, blow.hand, blow.item, verdict.attack)
     if parry and verdict.counter:
         _keeps_hold(referee, target, parry.hand, parry.item, verdict.counter)

@@ -23,10 +23,13 @@ class Attempt:
     who: str
     dx: tuple[Modifier, ...]
     roll: Roll
+    expected_dx: int | None = None
+    """What its player is told, if figures that the side has not seen may change the DX."""
 
     def make(self, referee: Referee[Any], key: str) -> tuple[int, Result]:
         dx = total(self.dx)
-        rolled = referee.roll(Dice(self.who, key, self.roll.dice, 6, note=f"DX is {dx}."))
+        note = f"DX is {dx if self.expected_dx is None else self.expected_dx}."
+        rolled = referee.roll(Dice(self.who, key, self.roll.dice, 6, note=note))
         return rolled, self.roll.result(rolled, dx)
 
 

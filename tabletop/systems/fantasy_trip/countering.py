@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tabletop.board.knowledge import is_known
+from tabletop.board.knowledge import is_known, known_to
 from tabletop.engine.dice import total
 from tabletop.engine.referee import Choice, Option
 from tabletop.systems.fantasy_trip import aiming, arms
@@ -98,12 +98,16 @@ def as_ordered(position: Arena, blow: Blow, options: list[Way]) -> Way | None:
     return min(named, key=lambda way: way.parry.item.kind == "body", default=None)
 
 
-def offer(referee: Umpire, blow: Blow) -> Parry | None:
+def offer(referee: Umpire, attack: aiming.Attack, blow: Blow) -> Parry | None:
     """After the attack is announced, and before it is rolled."""
     position = referee.state
     if not (options := ways(position, blow)):
         return None
-    key = referee.choose(_choice(position, blow, options))
+    known, ordered = (
+        known_to(position, position[blow.target].side),
+        as_ordered(position, blow, options),
+    )
+    key = referee.choose(_choice(known, aiming.blow_of(known, attack, blow.hand), options, ordered))
     if way := next((way for way in options if way.key == key), None):
         for fact in _declaration(position, blow, way):
             referee.record(fact)
@@ -137,9 +141,9 @@ def _reply(position: Arena, blow: Blow, way: Way | None) -> float:
     return 0.0
 
 
-def _choice(position: Arena, blow: Blow, options: list[Way]) -> Choice:
+def _choice(position: Arena, blow: Blow, options: list[Way], ordered: Way | None) -> Choice:
     fighter, attacker = position[blow.target], blow.attempt.who
-    shown, worth, taken, ordered = [], {}, {}, as_ordered(position, blow, options)
+    shown, worth, taken = [], {}, {}
     for way in (None, *options):
         key, reply = way.key if way else DECLINE, _reply(position, blow, way)
         odds = odds_of(blow, way.parry if way else None)

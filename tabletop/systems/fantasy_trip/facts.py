@@ -13,6 +13,7 @@ from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
 from tabletop.secrecy import (
     Secret,
+    Side,
     Who,
     Whoever,
 )
@@ -72,8 +73,9 @@ class Ranked(Fact[Arena], stored_as="fantasy-trip.ranked"):
 class InitiativeWon(Fact[Arena], stored_as="fantasy-trip.initiative-won"):
     only_if_noticed = True
 
-    winner: str
-    sides: tuple[str, ...]
+    winner: Side | None
+    """None for a side that has not met the winner."""
+    sides: tuple[Side, ...]
     """In the order of moving."""
     movers: tuple[Who, ...]
 

@@ -28,7 +28,9 @@ def at_the_start(position: Arena, name: str) -> Arena:
 
 def supposing(position: Arena, order: TripOrder) -> Arena:
     """Once the order has been given, and its move made."""
-    return Run(lambda referee: carry_out(referee, order), position, (), lambda *_: None).state
+    return Run(
+        lambda referee: carry_out(referee, order, position), position, (), lambda *_: None
+    ).state
 
 
 def aimed_at(position: Arena, order: TripOrder, target: str) -> TripOrder:

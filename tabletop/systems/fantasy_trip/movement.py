@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
+from tabletop.geometry.hex_routes import exits, is_open
 from tabletop.geometry.hexes import Hex, apart, hexside
 from tabletop.geometry.plane import Point, bearing
+from tabletop.systems.common.facts import Blocked
 from tabletop.systems.fantasy_trip.actions import ACTIONS
 from tabletop.systems.fantasy_trip.arms import allowance
 from tabletop.systems.fantasy_trip.facts import Turned
@@ -54,13 +57,37 @@ def left_behind(position: Arena, fighter: Fighter, end: Hex) -> list[Fighter]:
     return [e for e in engagers(position, fighter) if apart(position.hex_of(e), end) > 1]
 
 
-def move(referee: Umpire, order: TripOrder) -> None:
-    """The step of a figure that disengages waits for its place in the order of actions."""
+def move(referee: Umpire, order: TripOrder, known: Arena) -> None:
+    """Makes an order's move, which was drawn up in the `known` position, and turns the figure.
+
+    The step of a figure that disengages waits for its place in the order of actions.
+    """
     if order.action != "disengage":
-        step(referee, order, walked(referee.state, order))
+        if known.terrain is referee.state.terrain:
+            step(referee, order, walked(referee.state, order))
+        else:
+            _move_by_the_known_map(referee, order, known)
     fighter = referee.state[order.figure]
     if (way := _facing(referee.state, fighter, order)) != facing(fighter):
         referee.record(Turned(fighter.name, way))
+
+
+def _move_by_the_known_map(referee: Umpire, order: TripOrder, known: Arena) -> None:
+    """Follows the hexes that the side planned, with no detour round a wall that it had not seen."""
+    position, terrain = referee.state, referee.state.terrain
+    planned = list(pairwise(walked(known, order)))
+    passable = takewhile(lambda pair: pair[1] in exits(terrain, pair[0]), planned)
+    path = tuple(position.rules.hexes.centre(there) for _, there in passable)
+    way = walked(position, replace(order, path=path))
+    step(referee, order, way)
+    if len(way) > len(planned):
+        return
+    here, there = planned[len(way) - 1]
+    true = exits(terrain, here).get(there)
+    if true is None:
+        referee.record(Blocked(order.figure, is_impassable=True))
+    elif true.cost > exits(known.terrain, here)[there].cost or not is_open(terrain, there):
+        referee.record(Blocked(order.figure, is_impassable=False))
 
 
 def _facing(position: Arena, fighter: Fighter, order: TripOrder) -> int:

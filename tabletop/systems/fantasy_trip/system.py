@@ -12,7 +12,7 @@ from tabletop.engine.facts import Fact
 from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
-from tabletop.systems.common.facts import ruling_words
+from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.orders import repeated
 from tabletop.systems.common.queries import PointsQueries
 from tabletop.systems.common.rulings import SheetRulings
@@ -94,7 +94,7 @@ class TripRules(Rules[Arena, TripOrder]):
         order = legality.meant(known, order)
         if reasons := list(legality.objections(known, order)):
             raise Refused(*reasons)
-        turns.carry_out(referee, order)
+        turns.carry_out(referee, order, known)
 
     def enlist(self, sheet: TripSheet, rules: Tables) -> Fighter:
         return enlist(sheet, rules)
@@ -148,7 +148,7 @@ class TripPresenter(Presenter[Arena]):
         return cards.card(position, name)
 
     def words(self, fact: Fact[Any], before: Arena) -> Line | None:
-        return wording.words(fact, before) or ruling_words(fact, before)
+        return wording.words(fact, before) or shared_words(fact, before)
 
     def marks(self, position: Arena) -> Iterable[Mark]:
         return cards.marks(position)

@@ -39,13 +39,13 @@ def to_act(position: Arena) -> list[str]:
     return [f.name for f in waiting if f.is_fighting and not f.doing.has_acted]
 
 
-def carry_out(referee: Umpire, order: TripOrder) -> None:
+def carry_out(referee: Umpire, order: TripOrder, known: Arena) -> None:
     """The move is made at once, so that those who move later can answer it."""
     referee.record(facts.Ordered(order))
     if order.action == "surrender":
         referee.record(Withdrew(order.figure, "surrendered"))
     else:
-        movement.move(referee, order)
+        movement.move(referee, order, known)
 
 
 def _begin(referee: Umpire) -> None:

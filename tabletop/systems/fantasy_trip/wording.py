@@ -7,6 +7,7 @@ from tabletop.engine.dice import Modifier, total, working
 from tabletop.engine.facts import Fact
 from tabletop.secrecy import (
     UNSEEN,
+    named,
 )
 from tabletop.systems.fantasy_trip import arms, facts
 from tabletop.systems.fantasy_trip.actions import ACTIONS, is_attacking
@@ -44,7 +45,7 @@ def words(fact: Fact[Any], before: Arena) -> Line | None:
 def _turn_words(fact: Fact[Any], before: Arena) -> Line | None:
     match fact:
         case facts.InitiativeWon(winner, sides):
-            text = f"The initiative goes to {winner}. Moves: {', then '.join(sides)}."
+            text = f"The initiative goes to {named(winner)}. Moves: {', then '.join(sides)}."
             return Line(text, rule="The turn")
         case facts.Ranked(by_dx):
             text = f"Actions, by adjusted DX: {', '.join(f'{name} {dx}' for name, dx in by_dx)}."

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from tabletop.board.facts import Withdrew
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.facts import Reason
 from tabletop.systems.petal_throne import combat
 from tabletop.systems.petal_throne.combat import arm
 from tabletop.systems.petal_throne.facts import Thwarted
@@ -64,7 +65,7 @@ def why_not_flee(position: Encounter, at: Point) -> str:
 
 def _flee(referee: Umpire, order: PetalOrder) -> None:
     if why_not_flee(referee.state, referee.state[order.figure].at):
-        referee.record(Thwarted(order, "It was stopped short of the edge."))
+        referee.record(Thwarted(order, Reason("It was stopped short of the edge.", order.figure)))
     else:
         referee.record(Withdrew(order.figure, "left"))
 

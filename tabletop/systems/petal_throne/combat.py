@@ -1,5 +1,6 @@
 """Blows, shots and spells. Each is one rule, which both plays and gives the odds."""
 
+from tabletop.board.knowledge import is_known
 from tabletop.engine.dice import Dice, Modifier, stack, total
 from tabletop.systems.common.attacks import Outcome
 from tabletop.systems.petal_throne.facts import Attacked, Cast, Enchanted, Released, Result, Wounded
@@ -59,7 +60,8 @@ def _attack(referee: Umpire, fighter: Fighter, target: Fighter, is_shot: bool) -
     def reading(face: int) -> Result:
         return "critical" if face >= table.critical else "hit" if face >= total(needs) else "miss"
 
-    note = f"{total(needs)} or more hits {target.name}."
+    is_seen = is_known(position, fighter.side, target)
+    note = f"{total(needs)} or more hits {target.name}." if is_seen else ""
     result = referee.learn(reading, Dice(fighter.name, "to hit", sides=D20, note=note))
     band = RANGES[range_of(position, fighter, target)] if is_shot else None
     referee.record(Attacked(fighter.name, target.name, weapon, band, needs, result))

@@ -12,10 +12,11 @@ from tabletop.engine.facts import Fact
 from tabletop.geometry.plane import Point
 from tabletop.secrecy import (
     Secret,
+    Side,
     Who,
     Whoever,
 )
-from tabletop.systems.common.facts import Enlisted, RulesSet
+from tabletop.systems.common.facts import Enlisted, Reason, RulesSet
 from tabletop.systems.petal_throne.state import (
     Enchantment,
     Encounter,
@@ -75,7 +76,9 @@ class SurpriseRolled(Fact[Encounter], stored_as="petal-throne.surprise-rolled"):
     only_if_noticed = True
 
     rolls: Rolls
-    surprisers: tuple[str, ...]
+    surprisers: tuple[Side, ...]
+    is_surprise: bool = False
+    """Whether there are any surprisers, for a party that has met none of them."""
 
     def apply(self, state: Encounter) -> Encounter:
         return replace(state, surprisers=self.surprisers, progress="sighting")
@@ -107,7 +110,7 @@ class SetApart(Fact[Encounter], stored_as="petal-throne.set-apart"):
 class Ranked(Fact[Encounter], stored_as="petal-throne.ranked"):
     only_if_noticed = True
 
-    parties: tuple[str, ...]
+    parties: tuple[Side, ...]
     rolls: Rolls
     order: tuple[Who, ...]
 
@@ -128,7 +131,7 @@ class Declared(Fact[Encounter], stored_as="petal-throne.declared"):
 
 @dataclass(frozen=True)
 class StageBegan(Fact[Encounter], stored_as="petal-throne.stage-began"):
-    side: str
+    side: Side
     stage: Stage
 
     def apply(self, state: Encounter) -> Encounter:
@@ -159,7 +162,7 @@ class Thwarted(Fact[Encounter], stored_as="petal-throne.thwarted"):
     """Its action was no longer possible when its time came."""
 
     order: PetalOrder
-    reason: str
+    reason: Reason | None
 
     def apply(self, state: Encounter) -> Encounter:
         plan = state[self.order.figure].plan

@@ -1,5 +1,6 @@
 """Surprise, the sighting distance and reaction time."""
 
+from tabletop.board.knowledge import known_to
 from tabletop.engine.dice import Dice
 from tabletop.engine.referee import Choice, Option
 from tabletop.systems.common.ranking import leaders, ranked
@@ -19,7 +20,8 @@ def roll_surprise(referee: Umpire) -> None:
         for side, leader in leaders(referee.state).items()
     )
     low = tuple(side for side, roll in rolls if roll <= table.surprise)
-    referee.record(SurpriseRolled(rolls, low if len(low) < len(rolls) else ()))
+    surprisers = low if len(low) < len(rolls) else ()
+    referee.record(SurpriseRolled(rolls, surprisers, bool(surprisers)))
 
 
 def sighting_dice(position: Encounter) -> Distance:
@@ -47,7 +49,8 @@ def roll_sighting(referee: Umpire) -> None:
     referee.record(Sighted(feet, spots is not None))
     if not spots:
         return
-    apart = "" if position.rules.fog else f"They are {yards(gap(position, party))} apart."
+    now = 0.0 if position.rules.fog else gap(known_to(position, position[who].side), party)
+    apart = f"They are {yards(now)} apart." if now else ""
     options = (
         Option("stay", "Leave them be", apart),
         Option("set", "Set them at that distance", "Each party keeps its formation."),

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from functools import partial
 
-from tabletop.board.knowledge import is_known
+from tabletop.board.knowledge import is_known, known_to
 from tabletop.board.victory import judge
 from tabletop.engine.referee import Choice, Option, Rule
+from tabletop.geometry.paths import Path
+from tabletop.systems.common.facts import TARGET_UNSEEN, Reason
 from tabletop.systems.common.ranking import leaders
-from tabletop.systems.common.walking import walk
+from tabletop.systems.common.walking import UNNOTICED, cut_by_walls, walk
 from tabletop.systems.petal_throne.actions import ACTIONS, why_not
 from tabletop.systems.petal_throne.combat import lift_spells
 from tabletop.systems.petal_throne.facts import (
@@ -20,7 +22,7 @@ from tabletop.systems.petal_throne.facts import (
 )
 from tabletop.systems.petal_throne.forecast import prospect
 from tabletop.systems.petal_throne.meeting import roll_reaction, roll_sighting, roll_surprise
-from tabletop.systems.petal_throne.reach import is_engaged
+from tabletop.systems.petal_throne.reach import in_reach
 from tabletop.systems.petal_throne.state import (
     STAGES,
     Encounter,
@@ -78,7 +80,10 @@ def _has_part(position: Encounter, figure: Fighter, order: PetalOrder, stage: St
         return not figure.has_moved
     if stage == "melee" and order.action == "hold":
         # Its order was given before the other party had moved or done its worst.
-        return position.alternates and is_engaged(position, figure)
+        return position.alternates and any(
+            in_reach(position, figure, enemy) and is_known(position, figure.side, enemy)
+            for enemy in position.enemies(figure)
+        )
     return ACTIONS[order.action].stage == stage
 
 
@@ -112,7 +117,12 @@ def _take_part(referee: Umpire, name: str, plan: Plan, stage: Stage) -> None:
 
 def _move(referee: Umpire, order: PetalOrder) -> None:
     name = order.figure
-    path = walk(referee, name, order.path)
+    allowance = referee.state.allowance(referee.state[name])
+    waypoints, blocked = cut_by_walls(referee.state, name, order.path, allowance)
+    whole = Path.through(referee.state[name].at, waypoints)
+    path = walk(referee, name, waypoints)
+    if blocked and whole.length - path.length < UNNOTICED:
+        referee.record(blocked)
     if (action := ACTIONS[order.action]).stage == "move":
         action.carry_out(referee, order)
     kept = None if path.length else referee.state[name].facing
@@ -124,7 +134,7 @@ def _act(referee: Umpire, plan: Plan, stage: Stage) -> None:
     if order.action == "hold":
         chosen = _another_target(referee, replace(order, action="strike"), plan, "")
     elif why := why_not(referee.state, order, plan.start):
-        referee.record(Thwarted(order, why[1]))
+        referee.record(Thwarted(order, Reason(why[1], order.target or order.figure)))
         chosen = _another_target(referee, order, plan, why[1])
     else:
         chosen = order
@@ -135,12 +145,14 @@ def _act(referee: Umpire, plan: Plan, stage: Stage) -> None:
 
 
 def _another_target(referee: Umpire, order: PetalOrder, plan: Plan, why: str) -> PetalOrder | None:
-    position = referee.state
+    """Asks the figure's player for a target. `why` says what was wrong with the one ordered."""
+    if ACTIONS[order.action].objection(referee.state, order):
+        return None
+    position = known_to(referee.state, referee.state[order.figure].side)
     fighter = position[order.figure]
-    known = (
-        enemy for enemy in position.enemies(fighter) if is_known(position, fighter.side, enemy)
-    )
-    enemies = sorted(known, key=lambda enemy: position.distance(enemy, fighter))
+    if why and order.target not in position.figures:
+        why = TARGET_UNSEEN
+    enemies = sorted(position.enemies(fighter), key=lambda enemy: position.distance(enemy, fighter))
     tried = (replace(order, target=enemy.name) for enemy in enemies)
     possible = [each for each in tried if not why_not(position, each, plan.start)][:MOST_CHOICES]
     if not possible:

@@ -9,6 +9,7 @@ from tabletop.geometry.plane import Point
 from tabletop.secrecy import (
     Open,
     Own,
+    Side,
     Whoever,
 )
 from tabletop.systems.common.figures import common_fields
@@ -19,7 +20,7 @@ from tabletop.systems.petal_throne.tables import Effect, Tables
 Action = Literal["hold", "attack", "strike", "shoot", "cast", "flee", "surrender", "move", "melee"]
 Stage = Literal["move", "magic", "missiles", "melee"]
 STAGES: tuple[Stage, ...] = "move", "magic", "missiles", "melee"
-Rolls = tuple[tuple[str, int], ...]
+Rolls = tuple[tuple[Side, int], ...]
 """Each party, with what it rolled."""
 
 
@@ -116,13 +117,13 @@ class Encounter(Position[Fighter]):
 
     rules: Open[Tables] = field(repr=False)
     progress: Open[Literal["between", "surprise", "sighting", "reaction", "fighting"]] = "between"
-    surprisers: Open[tuple[str, ...]] = ()
-    parties: Open[tuple[str, ...]] = ()
+    surprisers: Open[tuple[Side, ...]] = ()
+    parties: Open[tuple[Side, ...]] = ()
     """Those that act in this round, in order."""
     reaction: Open[Rolls] = ()
     alternates: Open[bool] = False
     """As the option stood when the round began."""
-    now: Open[tuple[str, Stage] | None] = None
+    now: Open[tuple[Side, Stage] | None] = None
     """The party and the stage that were last begun."""
 
     @property

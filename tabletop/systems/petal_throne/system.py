@@ -10,7 +10,7 @@ from tabletop.engine.facts import Fact
 from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.attacks import Prospect
-from tabletop.systems.common.facts import ruling_words
+from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.orders import repeated
 from tabletop.systems.common.queries import PointsQueries
 from tabletop.systems.common.rulings import SheetRulings
@@ -130,7 +130,7 @@ class PetalPresenter(Presenter[Encounter]):
         return card(position, name)
 
     def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
-        return wording.words(fact, before) or ruling_words(fact, before)
+        return wording.words(fact, before) or shared_words(fact, before)
 
     def marks(self, position: Encounter) -> Iterable[Mark]:
         return list(panel.declared_marks(position))

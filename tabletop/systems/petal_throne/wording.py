@@ -7,7 +7,8 @@ from typing import Any
 from tabletop.engine.dice import total, working
 from tabletop.engine.facts import Fact
 from tabletop.geometry.paths import Path
-from tabletop.systems.petal_throne.actions import ACTIONS, AIMED
+from tabletop.systems.common.facts import reason_words
+from tabletop.systems.petal_throne.actions import ACTIONS
 from tabletop.systems.petal_throne.facts import (
     Attacked,
     Cast,
@@ -58,10 +59,10 @@ def words(fact: Fact[Any] | None, before: Encounter) -> Line | None:
         case SetApart(spots):
             text = "The parties are " + ("set that far apart." if spots else "left as they stand.")
             return Line(text, rule="Sighting distance")
+        case Ranked(()):
+            return Line("Nobody in sight acts in this round.", rule="The round", kind="note")
         case Ranked(parties, rolls):
-            text = (
-                f"{_why_first(before, rolls)} Order of play: {', then '.join(parties) or 'nobody'}."
-            )
+            text = f"{_why_first(before, rolls)} Order of play: {', then '.join(parties)}."
             return Line(text, rule=_ranking_rule(before), kind="note")
         case StageBegan():
             return _heading(fact, before)
@@ -69,9 +70,7 @@ def words(fact: Fact[Any] | None, before: Encounter) -> Line | None:
             text = f"{plan.order.figure} {intention(before, plan, 'someone unseen')}."
             return Line(text, plan.order.figure, rule="Orders", kind="order")
         case Thwarted(order, reason):
-            if order.action in AIMED and order.target is None:
-                reason = "The target is out of sight."
-            text = f"{order.figure} cannot {order.action} as ordered. {reason}"
+            text = f"{order.figure} cannot {order.action} as ordered. {reason_words(reason)}"
             return Line(text, order.figure, rule="Reactions")
         case Attacked():
             return _attack(fact, before)
@@ -107,9 +106,10 @@ def _rolled(rolls: Rolls) -> str:
 def _surprise(fact: SurpriseRolled, before: Encounter) -> Line:
     low = before.rules.encounter.surprise
     details = (f"{_rolled(fact.rolls)}. A roll of {low} or less surprises the other party.",)
-    if fact.surprisers:
+    if fact.surprisers or fact.is_surprise:
         caught = listed(side for side, _ in fact.rolls if side not in fact.surprisers)
-        text = f"Surprise! A free round for {listed(fact.surprisers)}, and no action for {caught}."
+        free = listed(fact.surprisers) or "someone unseen"
+        text = f"Surprise! A free round for {free}, and no action for {caught or 'the others'}."
         return Line(text, None, details, "Surprise", tone="warning")
     is_mutual = all(roll <= low for _, roll in fact.rolls)
     text = "Each party startles the other, so nobody" if is_mutual else "Nobody"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.facts import Reason
 from tabletop.systems.step import powers, weapons
 from tabletop.systems.step.facts import Foiled, Progressed
 from tabletop.systems.step.moving import why_not_guard
@@ -61,11 +62,15 @@ def _why_not_use(position: Encounter, order: StepOrder) -> str:
     return why_not_afford(hero, order.action, power) if (power := hero.power(order)) else ""
 
 
+def _reason(order: StepOrder, text: str) -> Reason:
+    return Reason(text, order.target or order.figure)
+
+
 def _attack(referee: Judge, order: StepOrder) -> None:
     position = referee.state
     stopped = weapons.hindrance(position, order) if order.target else None
     if why := stopped[1] if stopped else why_not_act(position, order):
-        referee.record(Foiled(order.figure, order.action, why, order.target))
+        referee.record(Foiled(order.figure, order.action, _reason(order, why), order.target))
     elif weapon := position.weapon(position[order.figure]):
         (weapons.attack if order.target else weapons.attack_a_thing)(referee, order, weapon)
 
@@ -78,7 +83,7 @@ def _work_at(referee: Judge, order: StepOrder) -> None:
         progress = Progress(order.action, power.name, done, power.counts)
         referee.record(Progressed(order.figure, progress))
     elif stopped := powers.hindrance(referee.state, order, power):
-        referee.record(Foiled(order.figure, order.action, stopped[1], order.target))
+        referee.record(Foiled(order.figure, order.action, _reason(order, stopped[1]), order.target))
     else:
         powers.take_effect(referee, order, power)
 

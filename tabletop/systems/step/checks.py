@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import get_args
 
-from tabletop.board.knowledge import is_known
+from tabletop.board.knowledge import is_known, known_to
 from tabletop.engine.dice import Dice, Modifier, stack, total, working
 from tabletop.engine.referee import Choice, Option
+from tabletop.secrecy import UNSEEN, named
 from tabletop.systems.common.attacks import Outcome
 from tabletop.systems.step.facts import ArmourTried, Checked, Manner, Result
 from tabletop.systems.step.state import Encounter, Hero, Judge
@@ -88,7 +89,7 @@ def terms(position: Encounter, attempt: Attempt) -> tuple[Modifier, ...]:
 def check(referee: Judge, attempt: Attempt) -> Outcome:
     position = referee.state
     modifiers, armour = terms(position, attempt), protection(position, attempt)
-    ruling = _ruling(referee, attempt, modifiers) if position.rules.options.judge_rules else None
+    ruling = _ruling(referee, attempt) if position.rules.options.judge_rules else None
     result = ruling or _rolled(referee, attempt, total(modifiers))
     dealt = 0 if result == "miss" else attempt.damage
     soaked = min(dealt, armour.soak) if armour else 0
@@ -110,26 +111,33 @@ def _rolled(referee: Judge, attempt: Attempt, needed: int) -> Result:
     def reading(face: int) -> Result:
         return "miss" if face > needed else "hit" if face > critical else "critical"
 
-    note = f"It succeeds on {needed} or less."
-    return referee.learn(reading, Dice(attempt.who, key, sides=100, note=note))
+    position = referee.state
+    if is_known(position, position[attempt.who].side, position[attempt.target]):
+        note, wording = f"It succeeds on {needed} or less.", ""
+    else:
+        note, wording = "", f"for {attempt.means} against {named(UNSEEN)}"
+    return referee.learn(reading, Dice(attempt.who, key, sides=100, note=note, wording=wording))
 
 
-def _ruling(referee: Judge, attempt: Attempt, modifiers: tuple[Modifier, ...]) -> Result | None:
+def _ruling(referee: Judge, attempt: Attempt) -> Result | None:
     position = referee.state
     # A doctrine would answer at once, so the question goes to a figure that has a player.
     has_doctrine = position.seats[position[attempt.who].side].doctrine
+    asked = position[attempt.target if has_doctrine else attempt.who]
+    known = known_to(position, asked.side)
+    who, target = (
+        name if name in known.figures else UNSEEN for name in (attempt.who, attempt.target)
+    )
+    modifiers = terms(known, attempt) if who and target else None
+    odds = f"{total(modifiers)}%: {working(modifiers)}." if modifiers else ""
     options = (
-        Option("roll", "Leave it to the dice", f"{total(modifiers)}%: {working(modifiers)}."),
+        Option("roll", "Leave it to the dice", odds),
         Option("hit", "It hits"),
         Option("miss", "It misses"),
         Option("critical", "It hits, and the defence fails critically"),
     )
-    asked = position[attempt.target if has_doctrine else attempt.who]
-    who, target = (
-        name if is_known(position, asked.side, position[name]) else "an unseen enemy"
-        for name in (attempt.who, attempt.target)
-    )
-    prompt = f"How does the judge rule on {who}’s {attempt.means} against {target}?"
+    attack = f"{who}’s {attempt.means}" if who else "an unseen enemy’s attack"
+    prompt = f"How does the judge rule on {attack} against {named(target)}?"
     return RULINGS.get(referee.choose(Choice(asked.name, "the judge’s ruling", prompt, options)))
 
 

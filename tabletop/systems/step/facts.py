@@ -14,7 +14,7 @@ from tabletop.secrecy import (
     Who,
     Whoever,
 )
-from tabletop.systems.common.facts import Enlisted, RulesSet
+from tabletop.systems.common.facts import Enlisted, Reason, RulesSet
 from tabletop.systems.step.sheet import Action, StepOrder
 from tabletop.systems.step.state import Effect, Encounter, Hero, Progress
 from tabletop.systems.step.tables import Tables
@@ -165,7 +165,7 @@ class Foiled(Deed, stored_as="step.foiled"):
 
     who: Who
     action: Action
-    reason: str
+    reason: Reason | None
     target: Whoever | None = None
 
     def decide(self, state: Encounter) -> Consequences:

@@ -6,14 +6,20 @@ from dataclasses import replace
 from tabletop.geometry.landing import first_touch
 from tabletop.geometry.paths import Path
 from tabletop.geometry.plane import Point, exceeds
-from tabletop.systems.common.walking import plotted, surveyed, walk, walked, why_not_walk
+from tabletop.systems.common.facts import Reason
+from tabletop.systems.common.walking import (
+    UNNOTICED,
+    cut_by_walls,
+    plotted,
+    surveyed,
+    walk,
+    walked,
+    why_not_walk,
+)
 from tabletop.systems.step.facts import Foiled, Guarded, KeptOff, Obstructed, Turned
 from tabletop.systems.step.sheet import StepOrder
 from tabletop.systems.step.state import Encounter, Hero, Judge
 from tabletop.systems.step.weapons import drawn, why_not_armed
-
-UNNOTICED = 0.05
-"""Yards by which a move may fall short without a line in the log."""
 
 
 def allowance(position: Encounter, order: StepOrder) -> float:
@@ -120,11 +126,14 @@ def _is_clear(position: Encounter, order: StepOrder) -> bool:
 
 
 def _move(referee: Judge, order: StepOrder) -> None:
-    hero = referee.state[order.figure]
-    # The judge may have moved the figure, or shut a door, since it declared.
-    if any(why_not_walk(referee.state, hero.name, order.path, allowance(referee.state, order))):
-        order = along(referee.state, order, order.path)
-    if order.path:
+    position, hero, blocked = referee.state, referee.state[order.figure], None
+    if position.rules.fog:
+        path, blocked = cut_by_walls(position, hero.name, order.path, allowance(position, order))
+        order = replace(order, path=path)
+    elif any(why_not_walk(position, hero.name, order.path, allowance(position, order))):
+        # The judge has moved the figure, or shut a door, since it declared.
+        order = along(position, order, order.path)
+    if order.path or blocked:
         whole = Path.through(hero.at, order.path)
         allowed, guard = kept_off(referee.state, hero, whole)
         made = walk(referee, hero.name, allowed.points[1:])
@@ -132,6 +141,8 @@ def _move(referee: Judge, order: StepOrder) -> None:
             referee.record(Obstructed(hero.name))
         elif guard:
             referee.record(KeptOff(hero.name, guard.name))
+        elif blocked:
+            referee.record(blocked)
     if order.facing != hero.facing and (order.path or order.facing is not None):
         referee.record(Turned(hero.name, order.facing))
 
@@ -140,7 +151,7 @@ def _guard(referee: Judge, order: StepOrder) -> None:
     position = referee.state
     hero = position[order.figure]
     if why := why_not_guard(position, hero):
-        referee.record(Foiled(hero.name, "guard", why))
+        referee.record(Foiled(hero.name, "guard", Reason(why, hero.name)))
     elif hero.guarding != order.target:
         reach = guarded_reach(position, replace(hero, guarding=order.target))
         referee.record(Guarded(hero.name, order.target, reach))

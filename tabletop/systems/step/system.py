@@ -9,7 +9,7 @@ from tabletop.engine.facts import Fact
 from tabletop.errors import Refused
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.systems.common.attacks import Prospect
-from tabletop.systems.common.facts import ruling_words
+from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.queries import PointsQueries
 from tabletop.systems.common.rulings import SheetRulings
 from tabletop.systems.common.turns import turn_from
@@ -109,7 +109,7 @@ class StepPresenter(Presenter[Encounter]):
         return cards.card(position, name)
 
     def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
-        return words(fact, before) or ruling_words(fact, before)
+        return words(fact, before) or shared_words(fact, before)
 
     def marks(self, position: Encounter) -> Iterable[Mark]:
         return list(cards.marks(position))

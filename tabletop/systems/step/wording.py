@@ -7,9 +7,9 @@ from tabletop.board.facts import Moved, Placed, Withdrew
 from tabletop.engine.dice import total, working
 from tabletop.engine.facts import Fact
 from tabletop.secrecy import (
-    UNSEEN,
     named,
 )
+from tabletop.systems.common.facts import reason_words
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Ring, Tone, Trail, Zone, arc
 from tabletop.systems.step import facts as f
@@ -59,11 +59,10 @@ def _count(fact: Fact[Any], before: Encounter) -> Line | None:
             )
         case f.KeptOff(who, guard):
             return _about(before, who, f"{guard}’s guard keeps {who} off.", "Guarding", "warning")
-        case f.Foiled(who, action, reason, target):
-            reason = "The target is out of sight." if target == UNSEEN else reason
+        case f.Foiled(who, action, reason):
             plan = before[who].plan
             what = action if action not in NOUNS else plan and plan.using
-            text = f"{who}’s {what} comes to nothing. {reason}"
+            text = f"{who}’s {what} comes to nothing. {reason_words(reason)}"
             return Line(text, who, rule=ACTIONS[action].heading, tone="warning")
     return None
 
@@ -151,12 +150,14 @@ def _powers(fact: Fact[Any], before: Encounter) -> Line | None:
             return _about(before, who, f"{text}.", ACTIONS[action].heading)
         case f.Affected(who, effect):
             text = f"{who} is under {effect_said(effect)}"
-            text += f", while {effect.by} concentrates." if effect.needs_concentration else "."
+            text += (
+                f", while {named(effect.by)} concentrates." if effect.needs_concentration else "."
+            )
             return _about(before, who, text, "Lasting effects", "warning")
         case f.Faded(who, effect, why):
             cause = {
                 "time": "its time is up",
-                "concentration": f"{effect.by} is not concentrating",
+                "concentration": f"{named(effect.by)} is not concentrating",
                 "resisted": "it has been resisted",
                 "death": f"{who} is dead",
                 "judge": "the judge lifts it",
@@ -193,7 +194,15 @@ def _wounds(fact: Fact[Any], before: Encounter) -> Line | None:
 
 
 def rumours(fact: Fact[Any]) -> Iterator[Line]:
-    if isinstance(fact, f.Checked):
-        verb = "misses" if fact.result == "miss" else "hits"
-        harm = f", for {fact.damage} damage" * bool(fact.damage)
-        yield Line(f"Someone unseen {verb} {fact.target}{harm}.", fact.target, rule="Checks")
+    """Lines for a side that knows only one of the two figures in a fact."""
+    match fact:
+        case f.Checked(_, target, means, "lasting", _, result):
+            verb = "overcomes" if result == "miss" else "struggles against"
+            yield Line(f"{target} {verb} {means}.", target, rule="Resisting")
+        case f.Checked(who, target):
+            verb = "misses" if fact.result == "miss" else "hits"
+            harm = f", for {fact.damage} damage" * bool(fact.damage)
+            yield Line(f"Someone unseen {verb} {target}{harm}.", target, rule="Checks")
+            yield Line(f"{who} attacks someone unseen.", who, rule="Checks")
+        case f.KeptOff(who):
+            yield Line(f"Someone unseen keeps {who} off.", who, rule="Guarding", tone="warning")

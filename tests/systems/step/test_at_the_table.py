@@ -237,4 +237,4 @@ def test_the_judges_question_does_not_name_a_hidden_attacker():
     game.note(Seated("Wardens", Seat("hold")))
     game.phase(HIT, Bo=attack("Ada"))
     (question,) = game.declined
-    assert question.who == "Ada" and "an unseen enemy’s broadsword against Ada" in question.prompt
+    assert question.who == "Ada" and "an unseen enemy’s attack against Ada" in question.prompt

@@ -91,8 +91,3 @@ def pick(typed: str, known: Iterable[str], what: str) -> str:
     else:
         mend = "There are none to choose from."
     raise BadInput(f"there is no {what} “{typed}”. {mend}")
-
-
-def in_prose(heading: str) -> str:
-    """“Round 2 · Phase 1” as it reads within a sentence."""
-    return heading.lower().replace(" · ", ", ")

@@ -14,7 +14,7 @@ from tabletop.errors import BadInput, TabletopError
 from tabletop.files import autosaves
 from tabletop.files.autosaves import About, Generation
 from tabletop.files.disk import Origin
-from tabletop.text import capital, counted, in_prose
+from tabletop.text import capital, counted
 from tabletop.ui.notices import Notice, Notices
 from tabletop.ui.widgets import caption, entry
 
@@ -65,7 +65,7 @@ def _moment(session: Session) -> str:
     from tabletop.board.knowledge import REFEREE
 
     view = session.spectator(REFEREE).view
-    question, moment = view.question, capital(in_prose(view.turn.title))
+    question, moment = view.question, capital(view.turn.in_prose)
     if view.position.ending:
         return f"{moment}, at the end"
     who = question.who if question else view.draft and view.draft.figure

@@ -145,9 +145,13 @@ def test_every_tab_opens_for_every_system(player, name):
 
 
 def test_a_ruling_with_a_form_changes_the_plan_and_not_the_game(player, plan):
-    plan.right_click("Bo", "Wound")
+    plan.right_click((20, 5), "Add a figure")
     plan.press("Apply")
-    assert (len(plan.planner.position["Bo"].wounds), player.match.state["Bo"].wounds) == (1, ())
+    assert "needs a name" in plan.window.panel.forms.fault.text()
+    plan.window.panel.forms.editors["name"].setText("Dov")
+    plan.press("Apply")
+    assert plan.planner.position["Dov"].at == pytest.approx((20, 5), abs=0.1)
+    assert list(player.match.state.figures) == ["Ada", "Cyr", "Bo"]
 
 
 def test_in_fog_the_window_holds_nothing_but_the_sides_own_view(player):

@@ -73,7 +73,10 @@ def assess_shot(
 
 
 def outcomes(position: Firefight, odds: Forecast, by_level: bool = False) -> tuple[Slice, ...]:
-    """Each result is counted once, by the worst that it does to the target."""
+    """The bar that shows how a shot may turn out.
+
+    Each result is counted once, by the worst that it does to the target.
+    """
     target, side = odds.shot.target, position[odds.shot.shooter].side
     wounds = {n: f"level {n}" if by_level else "wounded" for n in range(1, len(LEVELS) + 1)}
     slices = {

@@ -1,4 +1,4 @@
-"""Ballad's sheet as the editor shows it: what most figures need first, and the rest in groups."""
+"""The facet that the scenario editor uses: the layout of a sheet, renaming and checks."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace

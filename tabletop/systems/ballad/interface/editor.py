@@ -208,7 +208,10 @@ def _picked(position: Firefight, order: BalladOrder, name: str) -> BalladOrder:
 
 
 def _pressed(position: Firefight, order: BalladOrder, key: str) -> BalladOrder:
-    """A press also clears whatever it rules out, so that the order stays whole."""
+    """The order after a button is pressed.
+
+    Whatever the press rules out is cleared, so that the order stays whole.
+    """
     field, _, value = key.partition(":")
     changes: dict[str, Any] = {field: value}
     if field == "door":
@@ -244,7 +247,7 @@ def _with_action(order: BalladOrder, action: Any) -> BalladOrder:
 
 
 def again(position: Firefight, name: str) -> BalladOrder | None:
-    """The same Action, and the same move carried on from where the last one ended."""
+    """The figure's last order again: the same Action, and the same move carried on from here."""
     fighter = position[name]
     if (last := fighter.last_plan) is None or last.order.action == "fight":
         return None

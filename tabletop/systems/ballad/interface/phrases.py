@@ -45,7 +45,7 @@ def gait(plan: Declaration) -> str:
 
 
 def intent(position: Firefight, plan: Declaration, nobody: str = "…") -> str:
-    """Words that follow "Ada will". `nobody` stands for a target that the order lacks."""
+    """A declaration in words that follow "Ada will". `nobody` stands for a target that it lacks."""
     order, words, parts = plan.order, ACTIONS[plan.order.action].words, []
     if plan.stance != position[order.figure].stance:
         parts.append(TAKE_STANCE[plan.stance])

@@ -107,7 +107,10 @@ def _cautions(position: Firefight, fighter: Fighter) -> Iterator[str]:
 def _move_marks(
     position: Firefight, mover: Fighter, threat: Shot | None, other: str | None
 ) -> Iterator[Mark]:
-    """A path's pieces are judged against the chosen enemy, or else one who is shooting at it."""
+    """The marks that show a drafted move on the map.
+
+    Its pieces are judged against the chosen enemy, or else one who is shooting at it.
+    """
     plan, way = mover.plan, course(position, mover)
     if plan.moves:
         limit = allowance(position.rules, mover, plan.order)

@@ -118,7 +118,7 @@ def attack(
 
 
 def _order_of(position: Firefight, orders: Sequence[BalladOrder], name: str) -> BalladOrder:
-    """The one that it has given in this phase, or else its written one, or else a hold."""
+    """The figure's order: the one given in this phase, or else its written one, or else a hold."""
     if given := position[name].declared:
         return given.order
     written = (order for order in orders if (order.phase, order.figure) == (position.phase, name))
@@ -156,7 +156,7 @@ def _turn_orders(
 def _declared(
     position: Firefight, orders: Sequence[BalladOrder], attacker: str, target: str
 ) -> Firefight:
-    """With the written orders given, the attacker's as a shot, whatever its tier allows."""
+    """The position with the written orders declared, the attacker's as a shot whatever its tier."""
     for name in (attacker, target):
         if not position[name].is_fighting:
             raise Refused(f"{name} is out of the fight.")

@@ -31,10 +31,10 @@ def warnings(position: Firefight) -> Iterator[str]:
 def impossible(
     position: Firefight, orders: Sequence[BalladOrder]
 ) -> Iterator[tuple[BalladOrder, str]]:
-    """Walk through the orders as if no shot ever landed.
+    """The written orders that cannot be carried out even if no shot ever lands, with the reasons.
 
-    After phase 1, dice and doctrines decide what a figure sees and has left in its gun, so
-    those objections wait for play, where they make the order lapse.
+    After phase 1, dice and doctrines decide what a figure sees and has left in its gun, so those
+    objections wait for play, where they make the order lapse.
     """
     may_be_melee = any(f.engaged for f in position.fighting()) or any(
         o.action in CLOSING for o in orders
@@ -68,7 +68,10 @@ def _rank(position: Firefight, order: BalladOrder) -> int:
 def _with_luck(
     position: Firefight, order: BalladOrder, written: dict[str, BalladOrder]
 ) -> Firefight:
-    """A target that ties on ADR may have to declare first, and so stand up or lean into view."""
+    """The position in which an order has its best chance of being legal.
+
+    A target that ties on ADR may have to declare first, and so stand up or lean into view.
+    """
     theirs = written.get(order.target or "")
     if theirs and _rank(position, theirs) == _rank(position, order):
         return supposing(position, draw_up(position, theirs))

@@ -44,12 +44,12 @@ class BalladAction(ActionSpec[Firefight, Declaration]):
     asks_for: str = ""
     """The instruction to the player, if a click on the ground places or turns the action."""
     spends: bool = True
-    """It takes one of the round's Actions."""
+    """Whether it takes one of the round's Actions."""
     needs_gun: bool = False
     is_sighted: bool = False
-    """The terms of a shot at its target are fixed when it is declared."""
+    """Whether the terms of a shot at its target are fixed when it is declared."""
     is_on_itself: bool = False
-    """Its target is the figure itself, unless the order names another."""
+    """Whether its target is the figure itself, unless the order names another."""
     may_be_hasty: bool = True
     why_not_path: Callable[[Firefight, Declaration], str | None] = _no_reason
     """Returns the reason why it does not go with the order's move."""
@@ -60,7 +60,10 @@ class BalladAction(ActionSpec[Firefight, Declaration]):
 
     @property
     def is_spent_in_its_turn(self) -> bool:
-        """False for a free action, and for one that waits for a chance to react."""
+        """Whether the figure's turn spends an Action on it.
+
+        Covering Fire waits for a chance instead.
+        """
         return self.spends and self.rule is not None
 
 
@@ -302,4 +305,4 @@ ACTIONS = by_key(
         why_not_now=lambda fighter: f"{fighter.name} is not engaged.",
     ),
 )
-"""In the order of their buttons."""
+"""The actions by key, in the order of their buttons."""

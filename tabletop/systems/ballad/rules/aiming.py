@@ -35,7 +35,7 @@ def reload(referee: Referee, name: str) -> None:
 
 
 def best_pool(position: Firefight, fighter: Fighter) -> int:
-    """With all the aim that it can take."""
+    """The largest pool that this figure could reach by aiming."""
     if why_no_gun(position, fighter):
         return 0
     return fighter.stats.proficiency + aim_bonus(position.rules, fighter, 100) - fighter.pain

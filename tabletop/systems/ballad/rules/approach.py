@@ -17,7 +17,10 @@ TURNS = 0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180
 
 
 def approach(position: Firefight, engager: Fighter, target: Fighter, so_far: Path) -> Path | None:
-    """`so_far`, carried on to a free spot adjacent to the target. None if there is no way."""
+    """The path `so_far`, carried on to a free spot adjacent to the target.
+
+    None if there is no way.
+    """
     terrain = position.terrain
     others = [target.at, *taken_spots(position, engager).values()]
 
@@ -38,7 +41,7 @@ def approach(position: Firefight, engager: Fighter, target: Fighter, so_far: Pat
 
 
 def _round_bodies(position: Firefight, leg: Path, bodies: list[Point]) -> Path:
-    """With a sidestep past each base that it would run into, where the walls leave room for one."""
+    """The leg with a sidestep past each base in its way, where the walls leave room for one."""
     terrain, base = position.terrain, position.terrain.measures.base
     for body in sorted(bodies, key=lambda at: math.dist(at, leg.start)):
         if not (spans := leg.spans_near(body, body, base - TOLERANCE)):

@@ -16,12 +16,12 @@ class Course:
     reach: float
     """How far along the path blockers let it go."""
     end: float
-    """How far along it the base fits."""
+    """How far along the path the mover's base fits."""
     landing: Point
     obstacle: str | None = None
     """The wall or door that cuts the move short, in words."""
     blocker: str | None = None
-    """The figure that does."""
+    """The figure that cuts the move short."""
 
 
 def course(position: Firefight, mover: Fighter) -> Course:
@@ -39,7 +39,10 @@ def course(position: Firefight, mover: Fighter) -> Course:
 
 
 def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[float, str]]:
-    """Those that were not there at the declaration, such as a door that has been shut."""
+    """The walls that stop a move, each with how far along the path it is.
+
+    These were not there at the declaration, such as a door that has since been shut.
+    """
     plan, terrain = mover.plan, position.terrain
     surveyed = terrain.remember(survey, plan.path, plan.stance != "prone")
     expected = {chore.wall for chore in plan.doors if chore.opens}
@@ -97,7 +100,7 @@ def landing(
     obstacle: str | None = None,
     blocker: str | None = None,
 ) -> Course:
-    """The last free point of the path up to `reach`, or else the nearest free point."""
+    """Where a move ends: the last free point of the path up to `reach`, or else the nearest one."""
     terrain, path = position.terrain, mover.plan.path.part(0, reach)
     for chore in () if mover.plan.stopped else mover.plan.doors:
         if chore.opens and reaches(reach, chore.at):

@@ -8,7 +8,7 @@ from tabletop.systems.ballad.rules.state import Firefight, Referee, Shot
 BELLY = 6
 ARMS = 4, 5
 TWINS = (1, 2), (4, 5), (8, 7)
-"""Left and right. The vitals count as the left of the chest."""
+"""The hit locations that come in pairs, left then right. The vitals count as the left chest."""
 
 
 def call_cost(position: Firefight, shot: Shot) -> Modifier:
@@ -20,7 +20,10 @@ def call_cost(position: Firefight, shot: Shot) -> Modifier:
 
 
 def exposed_side(shot: Shot) -> int | None:
-    """0 for the left and 1 for the right, or None if walls hide them alike."""
+    """The side of the target that shows more: 0 for the left and 1 for the right.
+
+    None if walls hide them alike.
+    """
     left, right = (sum(shot.shares[twin[side] - 1] for twin in TWINS) for side in (0, 1))
     return None if abs(left - right) < 0.01 else int(right < left)
 
@@ -34,7 +37,10 @@ def why_no_call(shot: Shot) -> str | None:
 
 
 def is_behind_wall(shot: Shot, face: int) -> bool:
-    """A call to the exposed side finds any part of a central location that shows."""
+    """Whether a wall stops a shot at this location.
+
+    A call to the exposed side finds any part of a central location that shows.
+    """
     if shot.call and shot.call.endswith("side") and all(face not in twin for twin in TWINS):
         return face in shot.cover.locations and reaches(shot.shares[face - 1], 1)
     return face in shot.cover.locations

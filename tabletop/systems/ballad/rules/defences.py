@@ -12,7 +12,10 @@ from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Sho
 
 
 def defence(referee: Referee, shot: Shot) -> Modifier:
-    """One needs a move of more than half MOB and the other of no more, so they never add up."""
+    """What the target's move adds to the RS: Active Defense or Moving Target.
+
+    One needs a move of more than half MOB and the other of no more, so they never add up.
+    """
     if dives_for_cover(referee.state, shot):
         return _active_defense(referee, shot)
     return moving_target(referee, shot)
@@ -47,7 +50,10 @@ def counted_path(position: Firefight, mover: Fighter) -> Path:
 
 
 def evasive_segments(position: Firefight, shot: Shot) -> Segments | None:
-    """None unless the target runs fast and far enough to try for Moving Target."""
+    """The target's move, cut into lateral and non-lateral segments.
+
+    None unless it runs fast and far enough to try for Moving Target.
+    """
     mover = position[shot.target]
     if not mover.plan.is_hasty:
         return None
@@ -58,7 +64,10 @@ def evasive_segments(position: Firefight, shot: Shot) -> Segments | None:
 
 
 def moving_target(referee: Referee, shot: Shot) -> Modifier:
-    """Running across the line of fire earns the bonus; running along it does not."""
+    """Roll for the Moving Target bonus, and return it.
+
+    Running across the line of fire earns the bonus; running along it does not.
+    """
     position, mover = referee.state, shot.target
     shooting = position.rules.shooting
     if (cut := evasive_segments(position, shot)) is None:

@@ -25,7 +25,7 @@ from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 
 
 def awaited(position: Firefight, engager: Fighter) -> tuple[str, ...]:
-    """Those whose fire at it comes before contact: everyone's but its target's."""
+    """The figures whose fire an engager must face before contact: everyone's but its target's."""
     if not engager.is_fighting:
         return ()
     shooters = [shot.shooter for shot in shots_at(position, engager)]
@@ -57,7 +57,7 @@ def escapes(referee: Referee, engager: str, target: str) -> bool:
 
 
 def close_in(referee: Referee, name: str) -> None:
-    """The shots that it waited for have been fired."""
+    """Finish an Engage or a Charge, once the shots that it waited for have been fired."""
     position, engager = referee.state, referee.state[name]
     target = position[engager.plan.order.target or name]
     if engager.plan.stopped or not engager.is_fighting:

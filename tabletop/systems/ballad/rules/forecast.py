@@ -53,7 +53,7 @@ def supposing(position: Firefight, plan: Declaration) -> Firefight:
 
 
 def forecast(position: Firefight, shot: Shot) -> Forecast:
-    """The shooter's plan must be in the position."""
+    """The exact odds of a shot. The shooter's declaration must be in the position."""
     is_in_turn = shot.kind in ("declared", "suppressive") and shot.shooter in position.order
     earlier = position.order[: position.order.index(shot.shooter)] if is_in_turn else ()
     willing = [name for name in earlier if "taking a bullet" in position[name].plan.order.react]
@@ -83,7 +83,10 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
 
 
 def _gist(position: Firefight, shot: Shot) -> Hashable:
-    """All that `shoot` reads once the roll is made. Shots from other places often share it."""
+    """A key for all that `shoot` reads once the roll is made.
+
+    Shots from other places often share it.
+    """
     in_the_way = tuple(
         (b.name, b.cover.locations, whereabouts(position, shot, b.name)) for b in shot.bystanders
     )
@@ -94,7 +97,7 @@ def _gist(position: Firefight, shot: Shot) -> Hashable:
 
 
 def averaged(forecasts: Iterable[Forecast]) -> Forecast:
-    """Over equally likely turn orders."""
+    """The average of the forecasts for equally likely turn orders."""
     every = list(forecasts)
     results: dict[Result, Fraction] = defaultdict(Fraction)
     for each in every:

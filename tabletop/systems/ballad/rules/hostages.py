@@ -62,7 +62,7 @@ def grab(referee: Referee, name: str, target: str) -> None:
 
 
 def drag_along(referee: Referee, name: str) -> None:
-    """A hostage is kept in front of its holder, or as near to that as there is room."""
+    """Move a hostage to the front of its holder, or as near to that as there is room."""
     position, holder = referee.state, referee.state[name]
     if holder.hostage is None:
         return
@@ -76,7 +76,10 @@ def drag_along(referee: Referee, name: str) -> None:
 
 
 def broken_hold(position: Firefight) -> Released | None:
-    """A hold ends when either figure falls, or the holder is engaged or gives up."""
+    """The release of a hostage whose holder can no longer keep hold, if there is one.
+
+    A hold ends when either figure falls, or the holder is engaged or gives up.
+    """
     for holder in position.figures.values():
         if holder.hostage and (
             not holder.is_fighting

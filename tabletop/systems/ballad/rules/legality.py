@@ -31,7 +31,10 @@ from tabletop.text import place, yards
 
 
 def declare(referee: Referee, order: BalladOrder, known: Firefight) -> None:
-    """An order is judged, and its move planned, by what is known. Its shot meets what is there."""
+    """Record an order, or raise Refused.
+
+    An order is judged, and its move planned, by what is known. Its shot meets what is there.
+    """
     position = referee.state
     plan, fighter = draw_up(known, order), position[order.figure]
     if reasons := objections(known, plan):
@@ -53,7 +56,10 @@ def declare(referee: Referee, order: BalladOrder, known: Firefight) -> None:
 def _on_the_true_map(
     position: Firefight, known: Firefight, plan: Declaration
 ) -> Iterator[Chore | Swap]:
-    """A side numbers doors its own way, and one that it remembers may be a door no longer."""
+    """A declaration's doors and swaps, with the doors numbered as on the true map.
+
+    A side numbers doors its own way, and one that it remembers may be a door no longer.
+    """
     for chore in plan.chores:
         if isinstance(chore, Swap):
             yield chore
@@ -69,7 +75,7 @@ def objections(position: Firefight, plan: Declaration) -> list[str]:
 
 
 def lasting_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
-    """Those that follow from the figure's own orders, however the dice have fallen."""
+    """The objections that follow from the figure's own orders, however the dice have fallen."""
     yield from stance_objections(position, plan)
     yield from path_objections(position, plan)
     yield from action_objections(position, plan)
@@ -118,7 +124,7 @@ def action_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
 
 
 def _misfits(position: Firefight, plan: Declaration) -> Iterator[str]:
-    """Parts of the order that are missing, or do not go with its Action."""
+    """The objections to parts of the order that are missing, or do not go with its Action."""
     order, side = plan.order, position[plan.order.figure].side
     action, target = ACTIONS[order.action], position.figures.get(order.target or "")
     if not action.targets_a_figure and order.action != "fight" and order.target is not None:
@@ -144,7 +150,7 @@ def _misfits(position: Firefight, plan: Declaration) -> Iterator[str]:
 
 
 def passing_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
-    """Those that depend on where the others are, and on what has become of them."""
+    """The objections that depend on where the others are, and on what has become of them."""
     order, fighter = plan.order, position[plan.order.figure]
     target = position.figures.get(order.target or "")
     reasons = [

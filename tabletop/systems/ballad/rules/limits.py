@@ -26,7 +26,7 @@ def within_third_of_mob(fighter: Fighter, distance: float) -> bool:
 
 
 def are_adjacent(position: Firefight, one: Point, other: Point) -> bool:
-    """Near enough to touch, with nothing between them that could not be reached over."""
+    """Whether two places are near enough to touch, with no wall between but a low one."""
     terrain = position.terrain
     if not reaches(position.rules.movement.adjacent, position.distance(one, other)):
         return False
@@ -63,7 +63,10 @@ def actions(position: Firefight, fighter: Fighter) -> tuple[int, int]:
 
 
 def why_no_action(position: Firefight, fighter: Fighter) -> str | None:
-    """Words that follow "Ada may", if its tier lets it take no Action in this phase."""
+    """Why the figure's tier allows it no Action in this phase, in words that follow "Ada may".
+
+    None if it may act.
+    """
     adr = fighter.stats.adr
     phases = set(position.rules.tier(adr).phases)
     if _keeps_to_phases(position) and position.phase_of_round not in phases:

@@ -16,7 +16,10 @@ from tabletop.systems.ballad.rules.tables import PHASES
 
 
 def declaring(position: Firefight, orders: Sequence[BalladOrder] = ()) -> Firefight:
-    """This phase if orders are still being given, or else the next, ranked without roll-offs."""
+    """The position in which orders are next given: this phase if they still are, or else the next.
+
+    The next is ranked without roll-offs.
+    """
     if not position.between_phases and all(
         f.plan.progress == "waiting" or position.foes(f) for f in position.fighting()
     ):
@@ -35,7 +38,7 @@ def _begun(position: Firefight, orders: Sequence[BalladOrder] = ()) -> Firefight
 
 
 def next_phase(position: Firefight) -> Firefight:
-    """Once the declared moves have been made, and no shot has landed."""
+    """The start of the next phase, if the declared moves are made and no shot lands."""
     for fighter in position.in_order():
         if fighter.declared and fighter.declared.progress == "waiting":
             position = carried_out(position, fighter.declared)
@@ -59,7 +62,10 @@ def carried_out(position: Firefight, plan: Declaration) -> Firefight:
 
 
 def with_orders(position: Firefight, orders: Iterable[BalladOrder]) -> Firefight:
-    """Declared in their turn. One that would be refused is left out."""
+    """The position with these orders declared in their turn.
+
+    One that would be refused is left out.
+    """
     given = {order.figure: order for order in orders}
     for name in reversed(position.order):
         if name in given and position[name].is_fighting:

@@ -37,7 +37,7 @@ from tabletop.systems.ballad.rules.watching import interruptions, watched_by
 
 
 def move(referee: Referee, name: str) -> None:
-    """Go on from wherever the figure has got to, until it pauses or lands."""
+    """Carry a move on from wherever the figure has got to, until it pauses or lands."""
     pause = None if referee.state[name].plan.stopped else _go(referee, name)
     way = course(referee.state, referee.state[name])
     if pause:
@@ -92,7 +92,10 @@ def _go(referee: Referee, name: str) -> Pause | None:
 
 
 def _comes_to(way: Course, chore: Chore | Swap) -> bool:
-    """An ally who will not swap stops the mover a hair short of touching it."""
+    """Whether the move gets as far as a door or a swap.
+
+    An ally who will not swap stops the mover a hair short of touching it.
+    """
     return reaches(way.end + (SLACK if isinstance(chore, Swap) else 0), chore.at)
 
 
@@ -109,7 +112,7 @@ def _gets_through(referee: Referee, name: str, until: float, seen: set[str]) -> 
 
 
 def _walk(referee: Referee, name: str, to: float, landing: Point | None = None) -> None:
-    """Along the declared path, backwards if need be, and then aside to the landing."""
+    """Move the figure along its path, backwards if need be, and then aside to the landing."""
     mover = referee.state[name]
     path, gone = mover.plan.path, mover.plan.gone
     points = path.part(gone, to).points if to >= gone else path.part(to, gone).points[::-1]
@@ -135,7 +138,7 @@ def _try_door(referee: Referee, name: str, chore: Chore) -> None:
 
 
 def _try_swap(referee: Referee, name: str, swap: Swap) -> None:
-    """The ally takes the mover's last free point."""
+    """Swap with an ally if that is possible. The ally takes the mover's last free point."""
     position, mover, ally = referee.state, referee.state[name], referee.state[swap.ally]
     behind = mover.plan.path.part(0, mover.plan.gone)
     free = last_free(position.terrain, behind, list(taken_spots(position, mover).values()))

@@ -1,4 +1,4 @@
-"""From an order to a plan."""
+"""Drawing up a declaration from an order."""
 
 from tabletop.board.facing import default_facing
 from tabletop.board.scenario import Stance
@@ -24,7 +24,7 @@ from tabletop.text import match
 
 
 def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
-    """What the order would come to, legal or not."""
+    """The declaration that the order would come to, legal or not."""
     fighter, measures = position[order.figure], position.terrain.measures
     order = _spelt_out(position, fighter, order)
     stance: Stance = "standing" if order.stance == "sprinting" else order.stance or fighter.stance
@@ -54,7 +54,7 @@ def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
 
 
 def _spelt_out(position: Firefight, fighter: Fighter, order: BalladOrder) -> BalladOrder:
-    """With what goes without saying filled in."""
+    """The order with its unspoken parts filled in, such as the stance and the mode."""
     taken = order.stance or ("standing" if order.action in CLOSING else fighter.stance)
     action, at, target = ACTIONS[order.action], order.at, order.target
     if action.targets == "place" and target in position.figures:
@@ -88,7 +88,10 @@ def _path(
 def _named_door(
     position: Firefight, order: BalladOrder, path: Path, opened: list[Chore]
 ) -> Chore | None:
-    """It is worked from the last point of the path that is within reach of it."""
+    """The door that the order names, if the path comes within reach of it.
+
+    It is worked from the last point of the path that is within reach of it.
+    """
     terrain, reach = position.terrain, position.terrain.measures.door_reach
     if order.door is None or (number := terrain.nearest_wall(order.door, reach, "door")) is None:
         return None

@@ -23,7 +23,10 @@ def doors_on(position: Firefight, path: Path, stance: Stance) -> list[Chore]:
 
 
 def cost_so_far(position: Firefight, plan: Declaration) -> float:
-    """Counted back from the whole, since the doors behind the mover no longer show their cost."""
+    """The yards of its move that a figure has used so far.
+
+    It is counted back from the whole, since the doors behind the mover no longer show their cost.
+    """
     rest = plan.path.part(plan.gone, plan.path.length)
     doors_beside = len(plan.doors) - len(doors_on(position, rest, plan.stance))
     ahead = (

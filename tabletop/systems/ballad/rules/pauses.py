@@ -39,7 +39,7 @@ def _still_to_act(position: Firefight) -> Iterator[Fighter]:
 
 
 def shots_to_come(position: Firefight) -> list[Shot]:
-    """Those that have been declared and are still to be fired."""
+    """The shots that have been declared and are still to be fired."""
     plans = (shooter.plan for shooter in _still_to_act(position))
     return [plan.shot for plan in plans if plan.order.action == "shoot" and plan.shot]
 
@@ -49,7 +49,7 @@ def shots_at(position: Firefight, mover: Fighter) -> list[Shot]:
 
 
 def gunners_ahead(position: Firefight, mover: Fighter) -> list[Fighter]:
-    """Those whose Suppressive Fire is still to come, and will fall on it or on its path."""
+    """The gunners whose Suppressive Fire is yet to fall on the mover or its path."""
     path = mover.plan.path
     return [
         gunner
@@ -63,7 +63,7 @@ def gunners_ahead(position: Firefight, mover: Fighter) -> list[Fighter]:
 def pause_to_change(
     position: Firefight, mover: Fighter, at: float, spot: Point, stance: Posture
 ) -> Pause | None:
-    """A change of stance that would alter the cover against a declared attack waits for it."""
+    """The pause before a change of stance that would alter the cover against a declared attack."""
     if mover.plan.closes:
         return None
     terrain, body = position.terrain, position.body(spot, stance)

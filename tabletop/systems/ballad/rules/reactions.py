@@ -47,7 +47,7 @@ def _reloading(fighter: Fighter, label: str) -> list[Way]:
 
 
 def interrupt(referee: Referee, name: str, interruption: Interruption) -> None:
-    """The mover stands at the place."""
+    """Play out one interruption of a move. The mover must already stand at the place."""
     position, other = referee.state, referee.state[interruption.other]
     if interruption.kind == "suppressive":
         if other.is_fighting:
@@ -111,7 +111,10 @@ def _offer_a_halt(referee: Referee, name: str, enemy: str) -> None:
 
 
 def offer_an_opportunity(referee: Referee, name: str) -> None:
-    """At the end of a move. A reload alone is offered only once the gun is half empty."""
+    """Offer a figure that has landed an Action of opportunity.
+
+    A reload alone is offered only once the gun is half empty.
+    """
     position, mover = referee.state, referee.state[name]
     plan, reactions = mover.plan, position.rules.reactions
     has_moved = plan.moves and reaches(plan.gone, reactions.opportunity_from) and not plan.stopped

@@ -167,7 +167,7 @@ def _edit(name: str, referee: Referee, values: dict[str, Any]) -> None:
 
 
 def _rank_again(referee: Referee) -> None:
-    """A newcomer has a turn in this phase only if no turn has been taken in it."""
+    """Give a newcomer a place in the turn order, if no turn has yet been taken in this phase."""
     position = referee.state
     is_declaring = all(
         f.plan.progress == "waiting" or f.plan.order.action == "fight" for f in position.in_order()

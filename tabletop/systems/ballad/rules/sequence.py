@@ -93,7 +93,10 @@ def begin_phase(referee: Referee) -> None:
 
 
 def fight_on(referee: Referee, order: BalladOrder) -> None:
-    """An engaged figure has no turn. Its written order only says how it would like to fight."""
+    """Declare for an engaged figure, which has no turn.
+
+    Its written order only says how it would like to fight.
+    """
     fighter = referee.state[order.figure]
     if reason := why_not_in_melee(order):
         referee.record(Lapsed(fighter.name, (reason,)))
@@ -133,7 +136,10 @@ def is_opening(position: Firefight) -> bool:
 
 
 def reopen(referee: Referee) -> None:
-    """A doctrine gives its orders at once, so it takes them back for what comes before orders."""
+    """Take back this phase's orders, to make way for something that comes before orders.
+
+    A doctrine gives its orders at once, so there may be some already.
+    """
     if names := tuple(fighter.name for fighter in _ordered(referee.state)):
         referee.record(TookBack(names))
 
@@ -151,7 +157,7 @@ def buy_initiative(referee: Referee, name: str, points: int) -> None:
 
 
 def rank(referee: Referee) -> None:
-    """Ties roll off, again and again if need be."""
+    """Set the turn order by ADR. Ties roll off, again and again if need be."""
     fighters = referee.state.fighting()
     rolls = {fighter.name: fighter.tiebreak for fighter in fighters}
 
@@ -166,7 +172,7 @@ def rank(referee: Referee) -> None:
 
 
 def _tied(fighters: list[Fighter], key: Callable[[Fighter], tuple[int, ...]]) -> list[str]:
-    """Those whose rank so far is also the start of another's."""
+    """The figures that are still tied: those whose rank so far is also the start of another's."""
     keys = {fighter.name: key(fighter) for fighter in fighters}
     starts = Counter(k[:length] for k in keys.values() for length in range(1, len(k) + 1))
     return [name for name, k in keys.items() if starts[k] > 1]

@@ -44,7 +44,7 @@ class CustomGun:
 
 @dataclass(frozen=True, kw_only=True)
 class BalladSheet(Sheet):
-    """Whatever is left out comes from the tables."""
+    """A figure as it is written in a scenario. Whatever is left out comes from the tables."""
 
     also_spelt: ClassVar[dict[str, str]] = {
         "str": "strength",
@@ -94,11 +94,14 @@ class Stats:
     gun: Gun | None
     gun_name: str
     armour: Mapping[str, Armour]
-    """By location, where there is any."""
+    """The armour on each hit location that has any."""
 
 
 def stats(sheet: BalladSheet, tables: Tables) -> Stats:
-    """Raises BadInput if the sheet names something that the tables lack."""
+    """The numbers that come of a sheet.
+
+    Raises BadInput if the sheet names something that the tables lack.
+    """
     numbers = {key: value for key, value in asdict(tables.figure).items() if "weapon" not in key}
     if sheet.agi is not None and sheet.wit is not None:
         numbers["adr"] = max(1, (sheet.agi + sheet.wit) // 2)
@@ -138,7 +141,10 @@ def _gun(weapon: str | CustomGun, tables: Tables) -> tuple[Gun | None, str]:
 
 
 def _armour(sheet: BalladSheet, tables: Tables) -> dict[str, Armour]:
-    """Later entries cover earlier ones, and a group such as "torso" stands for its locations."""
+    """The armour on each hit location.
+
+    Later entries cover earlier ones, and a group such as "torso" stands for its locations.
+    """
     groups = {"all": list(tables.body)} | {location: [location] for location in tables.body}
     groups["arms"], groups["legs"] = (
         [location for location, part in tables.body.items() if part == limb]

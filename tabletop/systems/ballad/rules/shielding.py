@@ -26,7 +26,7 @@ def may_make_certain(friend: Fighter) -> bool:
 
 
 def volunteer(referee: Referee, name: str, shot: Shot, with_test: bool) -> Shot:
-    """Returns the shot's new terms."""
+    """Have a friend step in to take the bullet, and return the shot's new terms."""
     silhouette = screen(referee.state, shot, referee.state[name])
     for_certain = with_test and adr_test(referee, name, shot.shooter)
     shield = Shield(name, silhouette.locations(silhouette.grade), for_certain)

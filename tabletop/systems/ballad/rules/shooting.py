@@ -36,7 +36,7 @@ class Result:
 
 @dataclass(frozen=True)
 class Arrival:
-    """A bullet has got to the target, through so much armour of a wall."""
+    """A bullet that has got to the target: where, and through how much armour of a wall."""
 
     location: str
     shielding: int
@@ -122,7 +122,10 @@ def _find_a_mark(referee: Referee, shot: Shot, margin: int, pool: int) -> tuple[
 
 
 def _flight(referee: Referee, shot: Shot, pool: int) -> Arrival | tuple[Blow, ...]:
-    """The bullet meets each figure that hides its location, then the wall, then the target."""
+    """Follow a bullet, and return its arrival at the target or the blows that it deals on the way.
+
+    It meets each figure that hides its location, then the wall, then the target.
+    """
     face = location(referee, shot)
     part = referee.state.terrain.measures.location(face)
     for shield in shot.shields:
@@ -140,7 +143,10 @@ def _flight(referee: Referee, shot: Shot, pool: int) -> Arrival | tuple[Blow, ..
 
 
 def _takes_it(referee: Referee, shot: Shot, shield: Shield, part: str) -> bool:
-    """A volunteer may since have been felled, or stopped short of its landing."""
+    """Whether a volunteer takes the bullet.
+
+    A volunteer may since have been felled, or stopped short of its landing.
+    """
     friend = referee.state[shield.name]
     if not (friend.takes_room and exceeds(screen(referee.state, shot, friend).hidden, 0)):
         referee.record(InTheLine(friend.name, shot.target, part, "gone"))
@@ -151,7 +157,7 @@ def _takes_it(referee: Referee, shot: Shot, shield: Shield, part: str) -> bool:
 
 
 def whereabouts(position: Firefight, shot: Shot, name: str) -> Literal["gone", "alert", "fixed"]:
-    """Of a bystander, when the bullet comes. One that is alert may dodge."""
+    """How a bystander stands when the bullet comes: gone, alert enough to dodge, or fixed."""
     bystander = position[name]
     plan, is_held = bystander.plan, bystander.withdrawn == "held"
     # One whom the referee has put in the way is there until it moves.
@@ -183,7 +189,7 @@ def screen(position: Firefight, shot: Shot, other: Fighter) -> Silhouette:
 def _stray(
     referee: Referee, shot: Shot, victim: str, pool: int, behind: str = ""
 ) -> tuple[Blow, ...]:
-    """A bullet in someone that it was not meant for: a new location, and half the pool for BS.
+    """Land a bullet in someone that it was not meant for: a new location, and half the pool for BS.
 
     If that is a hostage, `behind` is the holder's location for which it was bound.
     """

@@ -23,7 +23,7 @@ from tabletop.text import listed, yards
 
 
 def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighter) -> Shot:
-    """From where the figures stand at this moment."""
+    """The terms of a shot, from where the figures stand at this moment."""
     sight = position.sight(position.body(shooter.at, stance), target)
     terrain, body, seen = position.terrain, sight.target, sight.view
     cover, walls = terrain.remember(
@@ -55,7 +55,7 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
 
 
 def terms_now(position: Firefight, shooter: Fighter, target: Fighter, kind: ShotKind) -> Shot:
-    """For a shot that was not declared."""
+    """The terms of a shot that was not declared, such as a reaction."""
     shot = terms(position, shooter, posture(shooter.stance, shooter.plan.moves), target)
     return altered(shot, kind=kind)
 

@@ -64,7 +64,7 @@ Reaction = Literal["covering fire", "halting", "opportunity", "taking a bullet",
 Progress = Literal["waiting", "moving", "closing", "paused", "done"]
 ShotKind = Literal["declared", "covering", "suppressive", "sudden"]
 PHASES_HEARD = 6
-"""For how long the sound of a shot is remembered."""
+"""The number of phases for which the sound of a shot is remembered."""
 CLOSING: tuple[Action, ...] = ("engage", "charge")
 
 
@@ -77,7 +77,7 @@ class BalladOrder(Order):
     action: Action = "hold"
     mode: Literal["cautious", "hasty"] = "cautious"
     stance: Literal["standing", "sprinting", "crouched", "prone"] | None = None
-    """Taken before moving. None keeps the present one."""
+    """The stance that is taken before moving. None keeps the present one."""
     end_stance: Stance | None = None
     door: Spot | None = None
     """A point by a door to open or shut. A shut door on the path is opened without this."""
@@ -137,7 +137,7 @@ class Shot:
     shares: tuple[float, ...] = (0.0,) * 10
     """How much of each location the walls hide."""
     measured: Grade = "none"
-    """The class that the walls alone give, which is what a pause keeps to."""
+    """The grade of cover that the walls alone give. A move pauses where that would change."""
     melee: tuple[Who, ...] = ()
     """The others in the target's bout."""
     hostage: Who | None = None
@@ -174,7 +174,7 @@ class Declaration:
     cost: Open[float] = 0.0
     chores: Open[tuple[Chore | Swap, ...]] = ()
     shot: Open[Shot | None] = None
-    """For aiming as well as for shooting."""
+    """The terms of its shot or its aim, if it has either."""
     progress: Open[Progress] = "waiting"
     gone: Open[float] = 0.0
     reach: Open[float | None] = None
@@ -182,16 +182,16 @@ class Declaration:
     landing: Open[Point | None] = None
     """Where it means to land, while it is paused."""
     stopped: Open[bool] = False
-    """A wound or an engager has ended the move."""
+    """Whether a wound or an engager has ended the move."""
     facing: Open[float] = 0.0
     acts: Open[bool] = False
-    """The order is one that spends an Action."""
+    """Whether the order is one that spends an Action."""
     unseen: tuple[str, ...] = ()
     """The enemies that a mover could not see when it declared."""
     met: tuple[tuple[str, str], ...] = ()
     """The interruptions of its move that have been dealt with, by kind and figure."""
     spent: Open[bool] = False
-    """It has taken this phase's Action."""
+    """Whether the figure has taken this phase's Action."""
     defended: Open[bool] = False
     wished_target: Own[Who | None] = None
     """Whom an engaged figure's written order would have it target."""
@@ -214,7 +214,7 @@ class Declaration:
 
     @property
     def is_hasty(self) -> bool:
-        """Hasty and upright, which is what the rules about Hasty figures ask for."""
+        """Whether it is Hasty and upright, which is what the rules about Hasty figures ask for."""
         return self.order.mode == "hasty" and self.stance == "standing" and not self.stopped
 
     @property
@@ -262,12 +262,12 @@ class Fighter(Figure):
     aim: Open[Aim | None] = None
     exposure: Open[Exposure | None] = None
     bought: Open[int] = 0
-    """Points of initiative, for this phase."""
+    """The points of initiative that it has bought for this phase."""
     debt: Open[int] = 0
-    """Dice that they will cost its next pool."""
+    """The dice that bought initiative will take from its next pool."""
     hostage: Open[Who | None] = None
     had_surrendered: Open[bool] = False
-    """Before it was taken hostage."""
+    """Whether it had surrendered before it was taken hostage."""
     engaged: Open[tuple[Who, ...]] = ()
     duel: Open[Duel] = field(default_factory=Duel)
     tiebreak: tuple[int, ...] = ()
@@ -287,14 +287,14 @@ class Fighter(Figure):
 
     @property
     def plan(self) -> Declaration:
-        """A figure that has not declared is taken to hold."""
+        """Its declaration for this phase, or a hold if it has made none."""
         return self.declared or Declaration(
             BalladOrder(figure=self.name), self.stance, Path((self.at,))
         )
 
     @property
     def fixed_facing(self) -> float | None:
-        """An order fixes it for the phase."""
+        """The facing that is set, if any. An order fixes it for the phase."""
         return self.declared.facing if self.declared else self.facing
 
     @property
@@ -332,7 +332,7 @@ class Firefight(Position[Fighter]):
     rules: Open[Tables] = field(repr=False)
     between_phases: Open[bool] = True
     melee: Open[Round | None] = None
-    """Of the bout that is being fought at this moment."""
+    """The round of the bout that is being fought at this moment, if any."""
     rulings: Open[Pairs[tuple[Who, Who], Ruling]] = field(default_factory=dict)
 
     @property
@@ -350,7 +350,7 @@ class Firefight(Position[Fighter]):
         return self.changed(name, declared=altered(self[name].plan, **changes))
 
     def foes(self, fighter: Fighter) -> list[str]:
-        """Those with whom it is engaged."""
+        """The names of the fighting figures with whom this one is engaged."""
         others = (self.figures.get(name) for name in fighter.engaged if fighter.is_fighting)
         return [other.name for other in others if other and other.is_fighting]
 
@@ -362,7 +362,10 @@ class Firefight(Position[Fighter]):
         return names
 
     def body_of(self, figure: Fighter) -> Body:
-        """Until its turn, a figure is as tall as any stance that it has or has declared."""
+        """The figure as others see it.
+
+        Until its turn, a figure is as tall as any stance that it has or has declared.
+        """
         plan = figure.declared
         if plan is None:
             return self.body(figure.at, figure.stance)
@@ -372,7 +375,10 @@ class Firefight(Position[Fighter]):
         return max((self.body(figure.at, p) for p in postures), key=lambda body: body.height)
 
     def exposed_eyes(self, figure: Fighter) -> tuple[Eye, ...]:
-        """Where it has put its eye to fire or aim, which may be lower than it is seen to stand."""
+        """The places where the figure has put its eye to fire or aim.
+
+        They may be lower than it is seen to stand.
+        """
         plan, exposure = figure.declared, figure.exposure
         shot = plan.shot if plan and plan.gone == 0 else None
         eyes = [shot.eye] if shot and shot.origin == figure.at else []
@@ -382,7 +388,10 @@ class Firefight(Position[Fighter]):
         return tuple(dict.fromkeys(eyes))
 
     def seen_with(self, name: str) -> list[str]:
-        """A bout, or a holder and a hostage, is seen whole or not at all."""
+        """The figures that are known to whoever knows this one.
+
+        A bout, or a holder and a hostage, is seen whole or not at all.
+        """
         fighter, now = self.figures[name], self.melee
         if not (now or fighter.engaged or fighter.hostage or fighter.withdrawn):
             return []

@@ -16,7 +16,7 @@ from tabletop.systems.ballad.rules.limits import may_react, why_no_gun
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture
 
 EDGE = 0.01
-"""A figure that has paused on the edge of a beaten zone is in it."""
+"""Yards of slack, so that a figure that has paused on the edge of a beaten zone is in it."""
 
 
 @dataclass(frozen=True)
@@ -84,13 +84,13 @@ def _seen_from(
 def comes_into_sight(
     position: Firefight, watcher: Fighter, mover: Fighter, path: Path
 ) -> float | None:
-    """Whichever way the watcher faces."""
+    """How far along a path the mover comes into a watcher's sight, whichever way that faces."""
     body, spans = position.body(path.start, posture(mover.plan.stance, True)), ((0, path.length),)
     return position.terrain.remember(_seen_from, eyes(position, watcher), body, path, spans, False)
 
 
 def _comes_upon(terrain: Terrain, mover: Body, enemy: Body, path: Path) -> float | None:
-    """Nobody leans while walking."""
+    """How far along a path the mover first sees an enemy. Nobody leans while walking."""
 
     def sees(at: Point) -> bool:
         return behind_walls(terrain, (*at, mover.eye), enemy).grade != "full"
@@ -100,7 +100,7 @@ def _comes_upon(terrain: Terrain, mover: Body, enemy: Body, path: Path) -> float
 
 
 def firing_body(position: Firefight, gunner: Fighter) -> Body:
-    """As it will stand to fire, if it has not yet."""
+    """The gunner's body as it stands to fire, or will stand if it has not yet fired."""
     plan = gunner.plan
     return position.body(
         gunner.at, posture(gunner.stance if plan.spent else plan.stance, plan.moves)
@@ -133,7 +133,10 @@ def in_beaten_zone(position: Firefight, gunner: Fighter) -> list[Fighter]:
 
 
 def _is_suppressing(position: Firefight, gunner: Fighter) -> bool:
-    """A burst lasts from its turn to the end of the phase, while it can still work the gun."""
+    """Whether the gunner's Suppressive Fire is falling now.
+
+    A burst lasts from its turn to the end of the phase, while it can still work the gun.
+    """
     has_begun = gunner.plan.order.action == "suppressive fire" and gunner.plan.spent
     return has_begun and not position.foes(gunner) and not why_no_gun(position, gunner)
 
@@ -141,7 +144,10 @@ def _is_suppressing(position: Firefight, gunner: Fighter) -> bool:
 def interruptions(
     position: Firefight, mover: Fighter, until: float, already_seen: Collection[str]
 ) -> list[Interruption]:
-    """In the order met, then by turn order, with shots before any halt."""
+    """All that interrupts a move between here and `until`.
+
+    They come in the order met, then by turn order, with shots before any halt.
+    """
     if not mover.plan.moves or until < mover.plan.gone:
         return []
     turns = {name: number for number, name in enumerate(position.order)}

@@ -20,7 +20,7 @@ class Blow:
     level: int
     effect: Effect
     part: str = ""
-    """Of a bullet: the part of the body, by which the wound table goes."""
+    """For a bullet, the part of the body that it struck. The wound table goes by this."""
 
     @property
     def fells(self) -> bool:
@@ -36,7 +36,7 @@ def strike(
     shielding: int = 0,
     *more: Modifier,
 ) -> Blow:
-    """A bullet lands. `shielding` is the armour of whatever it came through."""
+    """Wound a figure with a bullet. `shielding` is the armour of whatever it came through."""
     worn = referee.state[name].stats.armour.get(location)
     armour = (worn.pierce if worn else 0) + shielding
     blow = wound(
@@ -90,7 +90,7 @@ def why_no_aid(position: Firefight, medic: Fighter, patient: Fighter) -> str | N
 
 
 def first_aid(referee: Referee, name: str, patient: str) -> None:
-    """It stops the wound that bleeds most."""
+    """Give First Aid, which stops the bleeding of the wound that bleeds most."""
     position = referee.state
     if reason := why_no_aid(position, position[name], position[patient]):
         referee.record(HeldAction(name, reason, patient))

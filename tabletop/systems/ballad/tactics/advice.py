@@ -1,4 +1,4 @@
-"""Ballad, as the planner meets it."""
+"""The facet that plays Ballad for a side and advises the planner."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -25,13 +25,13 @@ from tabletop.systems.ballad.rules.state import Aim, BalladOrder, Fighter, Firef
 from tabletop.systems.common.goals import objective_for, search_spot
 
 GOOD_SHOT = 0.3
-"""The chance of wounding at which it shoots and does not aim."""
+"""The chance of wounding at which a figure shoots and does not aim."""
 SURE_SHOT = 0.6
-"""The chance at which it shoots from the open, and does not first run for cover."""
+"""The chance at which a figure shoots from the open, and does not first run for cover."""
 POOR_SHOT = 0.2
-"""Below this, even fully aimed, it would rather get nearer."""
+"""The fully aimed chance below which a figure would rather get nearer."""
 BREAKING_PAIN = 4
-"""At which one who cannot shoot, or is alone and outnumbered, gives up."""
+"""The pain at which a figure gives up, if it cannot shoot or is alone and outnumbered."""
 TARGETS_WEIGHED = 3
 SPOTS_WEIGHED = 16
 PHASES_SEARCHED = 6
@@ -47,7 +47,10 @@ def doctrine(known: Firefight, name: str, style: Doctrine) -> BalladOrder:
 
 
 def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Iterator[BalladOrder]:
-    """The best first. One that turns out to be illegal is passed over."""
+    """The orders that a figure might give itself, the best first.
+
+    The caller passes over any that turns out to be illegal.
+    """
     base = BalladOrder(figure=me.name, stance="prone" if known.useless(me, "leg") else "standing")
     can_shoot = best_pool(known, me) > known.rules.shooting.base_rs
     enemies = sorted(known.enemies(me), key=lambda enemy: known.distance(enemy, me))
@@ -117,7 +120,7 @@ def _towards(known: Firefight, base: BalladOrder, goal: Point) -> BalladOrder:
 
 
 def _search(position: Firefight, me: Fighter) -> Point:
-    """Where a shot was heard, or else the far side of the map, then one part after another."""
+    """The place to search: where a shot was heard, or else one part of the map after another."""
     heard = [spot for spot in position.heard if position.distance(spot, me) > 2]
     if heard:
         return min(heard, key=lambda spot: position.distance(spot, me))
@@ -143,7 +146,10 @@ def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterato
 
 
 def _covered_spots(terrain: Terrain, me: Body, enemy: Body, seen: Body, reach: int) -> list[Point]:
-    """The nearest first, and none if the figure has cover already."""
+    """The spots in reach with cover and a view of the enemy, the nearest first.
+
+    There are none if the figure has cover already.
+    """
 
     def is_covered(at: Point) -> bool:
         return behind_walls(terrain, (*enemy.at, enemy.eye), altered(me, at=at)).grade != "none"

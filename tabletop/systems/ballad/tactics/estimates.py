@@ -23,16 +23,16 @@ from tabletop.systems.ballad.tactics.shading import FULL, Marksman, grades, look
 POSTURES: tuple[Posture, ...] = get_args(Posture)
 SPOTS = 230
 SAMPLES = 4
-"""Each spot is the safest of this many squared in its part of the map."""
+"""Samples along each side of a spot's cell of the map. The spot is the safest of them."""
 SWERVING_ROOM = 1.45
-"""Times its length that a run at a shooter needs, to be made all of lateral segments."""
+"""The allowance that a run at a shooter needs to be wholly lateral, as a multiple of its length."""
 
 
 @dataclass(frozen=True)
 class Gait:
     start: Stance
     order: BalladOrder
-    """With no path."""
+    """The order, with no path."""
 
     @property
     def end(self) -> Stance:
@@ -45,12 +45,18 @@ class Gait:
 
 
 class Estimates:
-    """Spot 0 is the start, and spot 1 the goal. Moves are sorted by where they end."""
+    """The rough risk of every move between a set of spots.
+
+    Spot 0 is the start, and spot 1 the goal. Moves are sorted by where they end.
+    """
 
     def __init__(
         self, position: Firefight, ahead: Firefight, name: str, obstacles: Terrain, shortest: Path
     ) -> None:
-        """`ahead` is the position once the declared moves have been made."""
+        """Choose the spots, and find the moves between them.
+
+        `ahead` is the position once the declared moves have been made.
+        """
         self._position, self._mover = position, position[name]
         self._heights = [position.body((0, 0), each).height for each in POSTURES]
         self._watchers: dict[tuple[str, Point, Stance], _Watcher] = {}
@@ -65,7 +71,11 @@ class Estimates:
     def _choose_spots(
         self, ahead: Firefight, obstacles: Terrain, shortest: Path, reach: float
     ) -> tuple[Floats, float]:
-        """In an ellipse round the shortest way, with that way's own points and those by doors."""
+        """The spots to search and their spacing.
+
+        They lie in an ellipse round the shortest way, with that way's own points and those by
+        doors.
+        """
         (start, goal), terrain = (shortest.start, shortest.end), ahead.terrain
         longest = shortest.length + max(1.5 * reach, 0.6 * shortest.length)
         middle, half = (np.array(start) + goal) / 2, longest / 2
@@ -160,7 +170,7 @@ class _Watcher:
 
     @cached_property
     def _lateral(self) -> Floats:
-        """The share of each move's chord that is."""
+        """The share of each move's chord that is lateral to this watcher."""
         moves, angle = self._moves, math.radians(self._position.terrain.measures.lateral_angle)
         start, chord = (
             moves.spots[moves.starts],

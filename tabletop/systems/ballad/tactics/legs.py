@@ -23,7 +23,10 @@ SWERVES_TRIED = 2
 
 
 def judged(position: Firefight, order: BalladOrder) -> Leg | None:
-    """None if the order would be refused, or would not get to the end of its path."""
+    """An order as a leg with its exact risk.
+
+    None if the order would be refused, or would not get to the end of its path.
+    """
     plan = draw_up(position, replace(order, phase=position.phase))
     supposed = supposing(position, plan)
     if objections(position, plan):
@@ -34,7 +37,7 @@ def judged(position: Firefight, order: BalladOrder) -> Leg | None:
 
 
 def best_leg(position: Firefight, order: BalladOrder, shooters: list[Point]) -> Leg | None:
-    """As ordered, or swerving across the shooters' lines of fire if that is safer."""
+    """The leg as ordered, or swerving across the shooters' lines of fire if that is safer."""
     best = judged(position, order)
     if best is None or not best.risk or not shooters:
         return best
@@ -71,7 +74,7 @@ def _swerves(
 
 
 def _zigzags(path: Path, limit: float, segment: float) -> Iterator[Path]:
-    """Its longest leg, bent to use up the allowance."""
+    """Versions of the path with its longest leg bent to use up the allowance."""
     number, (a, b, _, length) = max(enumerate(path.legs()), key=lambda leg: leg[1][3])
     line, longest = heading(a, b), length + limit - path.length - 1e-3
     shapes = [[(share, 1)] for share in (-0.1, 0.2, 0.5, 0.8, 1.1)]

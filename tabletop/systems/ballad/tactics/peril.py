@@ -34,7 +34,7 @@ class Threat:
 
 
 def peril(position: Firefight, name: str) -> Peril:
-    """Under the shots and the Suppressive Fire that have been declared."""
+    """A figure's chances under the shots and the Suppressive Fire that have been declared."""
     threats = _declared(position, name)
     struck, down = _chances(position, name, threats, to_the_end=True)
     return Peril(tuple(threat.shot.shooter for threat in threats), struck, down)
@@ -46,7 +46,10 @@ def could_fire(position: Firefight, enemy: Fighter) -> bool:
 
 
 def risk(position: Firefight, order: BalladOrder) -> Fraction:
-    """If every enemy yet to declare shoots at the figure or, not seeing it, waits for it."""
+    """The chance of being struck in carrying out an order.
+
+    Every enemy yet to declare is taken to shoot at the figure or, not seeing it, to wait for it.
+    """
     name = order.figure
     position = replace(position.changed(name, declared=None), order=losing_ties(position, name))
     for other in reversed(position.order):
@@ -117,7 +120,7 @@ def _having_gone(position: Firefight, name: str, after: float | None) -> Firefig
 def _chances(
     position: Firefight, name: str, threats: list[Threat], to_the_end: bool
 ) -> tuple[Fraction, Fraction]:
-    """Of being struck and of going down. The second holds only if it is followed to the end."""
+    """The chances of being struck and of going down. The second holds only with `to_the_end`."""
     states = [(position, False, Fraction(1))]
     for number, threat in enumerate(threats):
         later = {threat.shot.shooter for threat in threats[number + 1 :]}
@@ -165,7 +168,7 @@ def _wounded(position: Firefight, blows: tuple[Blow, ...]) -> Firefight:
 
 
 def _gist(position: Firefight, yet_to_fire: set[str]) -> Hashable:
-    """All that wounds can change about the shots still to come."""
+    """A key for all that wounds can change about the shots still to come."""
     return tuple(
         (f.status == "up", f.stance, bool(f.declared and f.declared.stopped))
         + ((f.stun, f.pain, f.aim, position.useless(f, "arm")) if f.name in yet_to_fire else ())

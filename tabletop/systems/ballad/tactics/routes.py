@@ -37,11 +37,14 @@ from tabletop.text import place, yards
 STANCES: tuple[Stance, ...] = get_args(Stance)
 MOST_PHASES = 30
 SPARE_PHASES = 3
-"""More than the shortest route takes."""
+"""How many more phases than the shortest route a safer one may take."""
 NEAR_ENOUGH = 2.0
 ROUNDS = 24
 A_PHASE, A_YARD, A_FUSS = 2e-3, 2e-5, 1e-4
-"""What counts as a little risk, so that of routes as safe the quickest and plainest is chosen."""
+"""The small risks charged for a phase, a yard and a change of stance.
+
+Of equally safe routes, the quickest and plainest is then chosen.
+"""
 
 
 def routes(position: Firefight, name: str, goal: Point) -> tuple[Route, Route]:
@@ -79,7 +82,7 @@ def _free_ground(terrain: Terrain, goal: Point, others: Sequence[Point]) -> Poin
 
 
 def _with_enemies(position: Firefight, name: str) -> Terrain:
-    """An enemy's base is in the way as a pillar is."""
+    """The terrain with a pillar in place of each enemy's base."""
     terrain, mover = position.terrain, position[name]
     half, pillars = terrain.measures.radius, []
     for enemy in position.enemies(mover):
@@ -91,7 +94,11 @@ def _with_enemies(position: Firefight, name: str) -> Terrain:
 
 
 def _shortest_way(terrain: Terrain, start: Point, goal: Point, may_climb: bool) -> Path:
-    """A way round is offered while it fits the allowance, so that is cut until none is cheaper."""
+    """The cheapest path to the goal.
+
+    Raises Refused if there is none. A way round is offered while it fits the allowance, so that is
+    cut until none is cheaper.
+    """
     best, direct = None, math.dist(start, goal)
     for limit in (1.5 * direct + 8, 4 * sum(terrain.size)):
         while best is None or best.cost > direct + 1e-6:
@@ -109,7 +116,7 @@ def _shortest_way(terrain: Terrain, start: Point, goal: Point, may_climb: bool) 
 
 
 def _straight_there(position: Firefight, name: str, way: Path) -> Route:
-    """At a run if that gets there in one phase, and otherwise at a sprint."""
+    """The route along a path: at a run if that takes one phase, and otherwise at a sprint."""
     mover, legs, gone = position[name], list[Leg](), 0.0
     order = BalladOrder(figure=name, stance="standing", mode="hasty")
     if position.useless(mover, "leg"):
@@ -135,7 +142,10 @@ def _after(position: Firefight, leg: Leg) -> Firefight:
 
 
 def _followed(position: Firefight, legs: Sequence[Leg]) -> Route | None:
-    """Judged again from end to end, since a door opened on one leg stays open for the next."""
+    """The legs as a route, or None if one fails.
+
+    They are judged again from end to end, since a door opened on one leg stays open for the next.
+    """
     kept = []
     for order in (leg.order for leg in legs):
         if (leg := judged(position, order)) is None:
@@ -149,7 +159,10 @@ def _followed(position: Firefight, legs: Sequence[Leg]) -> Route | None:
 
 
 def _gaits(name: str) -> Iterator[Gait]:
-    """A figure changes stance once a phase, before its move or after it."""
+    """Every way of moving for a phase, from each stance.
+
+    A figure changes stance once a phase, before its move or after it.
+    """
     for start in STANCES:
         for stance in ("standing", "sprinting"):
             for end in (None, "crouched", "prone") if start == "standing" else (None,):
@@ -264,7 +277,7 @@ class _Search:
         return self._legs[step]
 
     def _way(self, move: int, start: Point, end: Point) -> tuple[Point, ...]:
-        """From spot to spot, with the corners cut that can be."""
+        """A move's waypoints from spot to spot, with the corners cut that can be."""
         spots = self._moves.spots[[each[move] for each in self._moves.passes]].tolist()
         points = list(Path.through(start, [*((x, y) for x, y in spots), end]).points)
         whole = survey(self._obstacles, Path(tuple(points))).cost

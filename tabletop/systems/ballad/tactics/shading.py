@@ -29,7 +29,7 @@ FULL = GRADES.index("full")
 
 
 def grades(measures: Measures, hidden: Floats) -> Indices:
-    """As places in GRADES."""
+    """The grade of cover for each hidden share, as an index into GRADES."""
     found = np.zeros(hidden.shape, dtype=np.intp)
     for grade, cover in measures.cover.items():
         found[hidden >= cover.share - TOLERANCE] = GRADES.index(grade)

@@ -18,7 +18,10 @@ Row = list[Control | Menu | Slider]
 
 
 def _threats(position: Firefight, fighter: Fighter) -> Iterator[tuple[Fighter, int, Move | None]]:
-    """Each blow at it, and each targeter who has yet to declare: a defence there is set blind."""
+    """Each blow at the fighter, and each foe who may strike it but has yet to declare.
+
+    A defence against one of those is set blind.
+    """
     for foe in opponents(position, fighter):
         blows = [blow for blow in foe.duel.manoeuvres.attacks if blow.against == fighter.name]
         yield from ((foe, number, blow) for number, blow in enumerate(blows))
@@ -133,7 +136,10 @@ def _too_dear(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> list
 
 
 def pressed(position: Firefight, fighter: Fighter, wanted: Manoeuvres, key: str) -> Manoeuvres:
-    """Whatever is pressed gets its dice, and the other manoeuvres give way."""
+    """The manoeuvres after a button is pressed or a slider moved.
+
+    Whatever is pressed gets its dice, and the other manoeuvres give way.
+    """
     name, _, value = key.partition(":")
     verb, *words = name.split(" ", 2)
     if verb == "surrender":
@@ -223,7 +229,10 @@ def _attacking(
 def _fitted(
     position: Firefight, fighter: Fighter, wanted: Manoeuvres, last: int | None = None
 ) -> Manoeuvres:
-    """Dice come off the largest manoeuvre until the pool will pay. `last` gives way last."""
+    """The manoeuvres, cut down until the pool will pay for them.
+
+    Dice come off the largest first, and the move numbered `last` gives way last.
+    """
     while total(costs(position, fighter, wanted)) > fighter.duel.pool:
         moves = list(wanted.moves)
         if spare := [n for n, move in enumerate(moves) if move.dice > 1]:
@@ -239,6 +248,6 @@ def _fitted(
 
 
 def picked(position: Firefight, fighter: Fighter, wanted: Manoeuvres, name: str) -> Manoeuvres:
-    """A click on a targeter turns on it."""
+    """The manoeuvres after a click on a figure. A click on a targeter turns on it."""
     is_other = name != fighter.duel.target and position[name] in targeters(position, fighter)
     return pressed(position, fighter, wanted, f"change:{name}") if is_other else wanted

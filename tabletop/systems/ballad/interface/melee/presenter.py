@@ -10,7 +10,7 @@ from tabletop.systems.protocol.marks import Arrow, Mark, Pause
 
 
 def is_in_a_bout(position: Firefight, fighter: Fighter) -> bool:
-    """Whether what it has of a bout is current."""
+    """Whether the fighter is in a bout that has been fought in this phase or the last."""
     return bool(position.foes(fighter)) and fighter.duel.fought >= position.phase - 1
 
 

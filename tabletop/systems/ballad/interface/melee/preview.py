@@ -40,7 +40,7 @@ def preview(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> Previe
 
 
 def _assess(position: Firefight, fighter: Fighter, rows: list[Row]) -> Assessment:
-    """Its first blow leads, or else the first blow at it."""
+    """The odds for the side panel, headed by the fighter's first blow, or else the first at it."""
     notes: list[str] = []
     for name in dict.fromkeys(blow.against for blow in fighter.duel.manoeuvres.attacks):
         if (foe := position[name]).duel.declared is None:

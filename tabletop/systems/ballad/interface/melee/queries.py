@@ -16,7 +16,7 @@ from tabletop.systems.common.attacks import Outcome
 
 
 def blow(position: Firefight, attacker: str, target: str) -> dict[str, Any]:
-    """The one that has been declared, or else the first of a round between these two alone."""
+    """The odds of the blow that has been declared, or else of the first between these two alone."""
     enemies = {enemy.name for enemy in position.enemies(position[attacker])}
     if target not in enemies.intersection(position.bout(position[attacker])):
         raise Refused(f"{attacker} is engaged, and can attack only an opponent in that bout.")
@@ -61,7 +61,7 @@ def _blows_at(position: Firefight, attacker: str, target: str) -> list[int]:
 
 
 def _face_to_face(position: Firefight, attacker: str, target: str) -> Firefight:
-    """With full pools, and the attacker holding initiative."""
+    """The position with these two alone in a round, at full pools. The attacker has initiative."""
     for name in position.bout(position[attacker]):
         position = position.changed(name, duel=Duel(inside=position[name].duel.inside))
     for name, foe in ((attacker, target), (target, attacker)):

@@ -17,12 +17,15 @@ from tabletop.systems.ballad.rules.melee.state import ATTACKS, Kind, Manoeuvres,
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 
 FIRST_SHARE, THREATENED_SHARE = 0.6, 0.7
-"""Of the pool, spent in the first exchange: on an attack alone, and when it must defend."""
+"""The shares of the pool to spend in the first exchange: on an attack alone, and under threat."""
 ZONES = "head", "neck", "vitals", "chest", "belly", "right arm", "right leg"
 
 
 def suggestion(position: Firefight, fighter: Fighter) -> Manoeuvres:
-    """Written manoeuvres come first, in the first exchange."""
+    """The manoeuvres that a fighter declares unless its player chooses others.
+
+    Written manoeuvres come first, in the first exchange.
+    """
     written = fighter.plan.order.manoeuvres if current(position).exchange == 1 else None
     ideas = (*filter(None, [written]), *_ideas(position, fighter))
     return next((idea for idea in ideas if not objections(position, fighter, idea)), Manoeuvres())
@@ -63,7 +66,7 @@ def _ideas(position: Firefight, fighter: Fighter) -> Iterator[Manoeuvres]:
 def _afforded(
     position: Firefight, fighter: Fighter, moves: tuple[Move, ...], budget: int
 ) -> Manoeuvres:
-    """With what the budget leaves after costs shared out, in proportion to the dice wished for."""
+    """The moves, with what the budget leaves after costs shared out in proportion to their dice."""
     left = budget - total(
         costs(position, fighter, Manoeuvres(tuple(replace(m, dice=0) for m in moves)))
     )

@@ -34,7 +34,7 @@ def _move_words(move: Move) -> str:
 
 
 def manoeuvre_words(wanted: Manoeuvres) -> str:
-    """Words that follow "Ada will"."""
+    """A fighter's manoeuvres in words that follow "Ada will"."""
     parts = [f"turn on {wanted.change_target}"] if wanted.change_target else []
     parts += ["try to steal initiative"] * wanted.steal + ["surrender"] * wanted.surrender
     parts += map(_move_words, wanted.moves)
@@ -245,7 +245,10 @@ def _pool_set(fact: facts.PoolSet, before: Firefight) -> Line:
 
 
 def exchanges(told: Iterable[tuple[Fact[Any] | None, Firefight]]) -> list[dict[str, Any]]:
-    """From a phase's facts, each with the position after it. All bouts share the two entries."""
+    """The `exchanges` of the command line's JSON. All bouts share the two entries.
+
+    `told` is a phase's facts, each with the position after it.
+    """
     found: list[dict[str, Any]] = []
     for fact, after in told:
         if isinstance(fact, facts.ExchangeBegan):

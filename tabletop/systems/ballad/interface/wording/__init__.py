@@ -1,4 +1,4 @@
-"""A firefight's facts as sentences of the log. Importing a chapter registers its sentences."""
+"""A firefight's facts as sentences of the log. Importing a module registers its sentences."""
 
 from tabletop.systems.ballad.interface.wording import (
     contact,

@@ -18,14 +18,14 @@ Event = Fact[Firefight]
 
 
 class Remark(Event):
-    """Worth telling, though it changes nothing."""
+    """A fact that is worth telling, though it changes nothing."""
 
     def apply(self, state: Firefight) -> Firefight:
         return state
 
 
 class Values(TypedDict, total=False):
-    """New values for a fighter's fields. The last two are its plan's."""
+    """New values for a fighter's fields. The last two are its declaration's."""
 
     acted: int
     aim: Aim | None
@@ -62,6 +62,9 @@ class Deed(Consequential[Firefight]):
 
 
 def spend(state: Firefight, who: str) -> Values:
-    """What taking an Action does: it ends an aim. A burst of many shots is one Action."""
+    """The new values for a figure that takes an Action, which ends its aim.
+
+    A burst of many shots is one Action.
+    """
     figure = state[who]
     return {"acted": figure.acted + (not figure.plan.spent), "aim": None, "spent": True}

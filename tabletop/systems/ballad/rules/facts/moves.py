@@ -43,7 +43,7 @@ class Advanced(Shifted, stored_as="ballad.advanced"):
 
 @dataclass(frozen=True)
 class Displaced(Shifted, stored_as="ballad.displaced"):
-    """Moved by another figure or by the referee. What was left of its own move is dropped."""
+    """A figure was moved by another or by the referee. What was left of its own move is dropped."""
 
     by: Whoever | None
     why: Literal["swap", "hostage", "referee"]
@@ -89,7 +89,7 @@ class DoorTried(Event, stored_as="ballad.door-tried"):
     who: Who
     number: WallNumber
     door: Wall
-    """As it is afterwards."""
+    """The door as it is afterwards."""
     jammed_by: Whoever | None = None
 
     def apply(self, state: Firefight) -> Firefight:
@@ -118,7 +118,7 @@ class Landed(Event, stored_as="ballad.landed"):
     obstacle: str | None = None
     """The wall or door that kept it from the end of its path, such as "the gate"."""
     blocker: Whoever | None = None
-    """The figure that did."""
+    """The figure that kept it from the end of its path."""
 
     def apply(self, state: Firefight) -> Firefight:
         return state.replanned(self.who, progress="done", reach=self.reach, landing=None)

@@ -66,7 +66,7 @@ class Defended(Event, stored_as="ballad.defended"):
     who: Who
     shooter: Who
     successes: int | None
-    """None if it was too slow for Active Defense."""
+    """The successes rolled for Active Defense. None if the figure was too slow to roll."""
 
     def apply(self, state: Firefight) -> Firefight:
         return state if self.successes is None else state.replanned(self.who, defended=True)

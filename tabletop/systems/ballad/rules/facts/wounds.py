@@ -17,7 +17,7 @@ from tabletop.systems.ballad.rules.state import (
 class Wounded(Deed, stored_as="ballad.wounded"):
     who: Who
     wound: Wound
-    """Of level 0 if the blow did no harm."""
+    """The wound, which is of level 0 if the blow did no harm."""
     stun: int
     working: tuple[Modifier, ...]
     falls: bool

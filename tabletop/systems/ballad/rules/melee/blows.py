@@ -13,7 +13,10 @@ from tabletop.systems.ballad.rules.wounds import Blow, wound
 
 
 def defence_to(position: Firefight, attacker: Fighter, number: int) -> Move | None:
-    """Defences meet one attacker's blows in order, and a Full Evasion meets them all."""
+    """The defence that meets one of an attacker's blows, if any.
+
+    Defences meet one attacker's blows in order, and a Full Evasion meets them all.
+    """
     blows = attacker.duel.manoeuvres.attacks
     guards = position[blows[number].against].duel.manoeuvres.guards_against(attacker.name)
     if guards and guards[0].kind == "full evasion":
@@ -72,7 +75,7 @@ def land_blow(referee: Referee, clash: Clash, second: bool) -> Blow | None:
 
 
 def strike(referee: Referee, names: tuple[str, ...]) -> None:
-    """All the blows of these fighters are rolled before any of them lands."""
+    """Roll all the blows of these fighters, and only then land them."""
     clashes = []
     for name in names:
         for number, blow in enumerate(referee.state[name].duel.manoeuvres.attacks):
@@ -98,7 +101,10 @@ def _close_or_open_the_range(referee: Referee, clash: Clash, second: bool) -> No
 
 
 def _shake(referee: Referee, victim: Fighter) -> None:
-    """Stun comes off the unspent pool, then off dice yet to be rolled, then off next round."""
+    """Take a wounded fighter's stun from its dice.
+
+    It comes off the unspent pool, then off dice yet to be rolled, then off the next round.
+    """
     position, duel = referee.state, victim.duel
     if not victim.is_fighting:
         return
@@ -130,7 +136,7 @@ def _is_about_to_strike(position: Firefight, attacker: str, defender: str) -> bo
 
 
 def evade_unopposed(referee: Referee, name: str) -> None:
-    """Those of its Full Evasions that no blow has met or is going to."""
+    """Roll those of a fighter's Full Evasions that no blow has met or is going to."""
     for move in referee.state[name].duel.manoeuvres.defences:
         position, foe = referee.state, referee.state[move.against]
         now = current(position)

@@ -25,7 +25,7 @@ def with_duel(fighter: Fighter, **changes: Any) -> dict[str, Duel]:
 
 
 def fighters(position: Firefight) -> list[Fighter]:
-    """Those still in the round, from the highest Reflex down."""
+    """The fighters still in the round, from the highest Reflex down."""
     return [position[name] for name in current(position).fighters if position[name].is_fighting]
 
 
@@ -43,7 +43,7 @@ def targeters(position: Firefight, fighter: Fighter) -> list[Fighter]:
 
 
 def partner(position: Firefight, fighter: Fighter) -> Fighter | None:
-    """Its target, if that targets it back."""
+    """The fighter's target, if that targets it back."""
     target = target_of(position, fighter)
     return target if target and target.duel.target == fighter.name else None
 
@@ -53,7 +53,7 @@ def has_room(position: Firefight, target: Fighter) -> bool:
 
 
 def attackers(position: Firefight, fighter: Fighter) -> list[Fighter]:
-    """Those who have declared a blow at it."""
+    """The fighters who have declared a blow at this one."""
     return [
         other
         for other in fighters(position)

@@ -20,7 +20,7 @@ How = Literal["chose", "targeted back", "seized"]
 class Bout(Fact[Firefight], stored_as="melee.went-on"):
     duels: dict[Who, Duel] = field(default_factory=dict)
     round: Round | None = None
-    """None leaves it as it was."""
+    """The round as it now stands. None leaves it as it was."""
 
     def apply(self, state: Firefight) -> Firefight:
         changed = {name: replace(state[name], duel=duel) for name, duel in self.duels.items()}

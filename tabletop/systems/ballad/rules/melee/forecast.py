@@ -22,7 +22,10 @@ class BlowOdds:
 
 
 def blow_odds(position: Firefight, attacker: str, number: int) -> BlowOdds:
-    """A blow is turned (the defence gains initiative), stopped, harmless, wounded or down."""
+    """The odds of each result of a blow: turned, stopped, harmless, wounded or down.
+
+    A blow is turned if the defence gains initiative.
+    """
 
     def result(referee: Referee) -> str:
         clash = roll_blow(referee, attacker, number)

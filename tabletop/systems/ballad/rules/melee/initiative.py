@@ -20,7 +20,10 @@ from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 
 
 def tidied(position: Firefight, duels: Mapping[str, Duel]) -> dict[str, Duel]:
-    """Initiative needs a target who still fights, and is certain unless that one targets back."""
+    """The duels, with targets and initiative made consistent.
+
+    Initiative needs a target who still fights, and is certain unless that one targets back.
+    """
     tidy = {}
     for name, duel in duels.items():
         theirs = duels.get(duel.target or "")
@@ -34,7 +37,10 @@ def tidied(position: Firefight, duels: Mapping[str, Duel]) -> dict[str, Duel]:
 
 
 def with_pauses(position: Firefight, duels: Mapping[str, Duel]) -> dict[str, Duel]:
-    """A fighter that is already sitting the exchange out stays paused while it keeps its target."""
+    """The duels, with each fighter marked as paused or not.
+
+    A fighter that is already sitting the exchange out stays paused while it keeps its target.
+    """
     duels, paused = tidied(position, duels), {}
     for name, duel in duels.items():
         if duel.target is None:
@@ -50,7 +56,7 @@ def duels_of(position: Firefight) -> dict[str, Duel]:
 
 
 def _pairs(position: Firefight) -> list[tuple[Fighter, Fighter]]:
-    """Mutual targets, the higher Reflex first."""
+    """The pairs of fighters who target each other, the higher Reflex first."""
     order = current(position).fighters
     pairs = ((fighter, partner(position, fighter)) for fighter in fighters(position))
     return [(a, b) for a, b in pairs if b and order.index(a.name) < order.index(b.name)]
@@ -100,13 +106,13 @@ def set_ladder(referee: Referee) -> None:
 
 
 def _reflex_contest(referee: Referee, quicker: Fighter, slower: Fighter) -> str:
-    """A tie goes to the quicker."""
+    """Roll a Reflex contest, and return the winner's name. A tie goes to the quicker."""
     rolls = (reflex_dice(referee.state, f, "Reflex for initiative") for f in (quicker, slower))
     return (slower if lead(referee, *rolls) < 0 else quicker).name
 
 
 def gains_initiative(position: Firefight, clash: Clash) -> bool:
-    """Whether the defence won by enough."""
+    """Whether the defence won by enough to gain initiative."""
     if clash.defence == "void":
         return -clash.margin >= position.rules.melee.void_margin
     return clash.is_paid_for or (clash.defence in ("parry", "block") and clash.margin < 0)
@@ -118,7 +124,7 @@ def _blows(position: Firefight, attacker: Fighter, defender: Fighter) -> list[Cl
 
 
 def has_beaten(position: Firefight, defender: Fighter, attacker: Fighter) -> bool:
-    """Every blow from that attacker was stopped, and one by a defence that gains initiative."""
+    """Whether every blow from that attacker was stopped, one by a defence that gains initiative."""
     blows = _blows(position, attacker, defender)
     return all(c.margin <= 0 for c in blows) and any(gains_initiative(position, c) for c in blows)
 
@@ -150,7 +156,7 @@ def keeps_or_takes(position: Firefight, fighter: Fighter, foe: Fighter) -> bool:
 
 
 def after_exchange(position: Firefight) -> dict[str, Duel]:
-    """With orientations and declarations cleared."""
+    """The duels after an exchange, with orientations and declarations cleared."""
     duels = duels_of(position)
     for fighter in fighters(position):
         foe, target = partner(position, fighter), target_of(position, fighter)

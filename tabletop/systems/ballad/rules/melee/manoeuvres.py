@@ -29,7 +29,7 @@ def hands(position: Firefight, fighter: Fighter) -> int:
 
 
 def weapon_name(position: Firefight, fighter: Fighter, second: bool = False) -> str:
-    """Fists, if it no longer has the arms for its weapon."""
+    """The name of the weapon in use, or fists if the fighter no longer has the arms for it."""
     name = (second and fighter.stats.second_weapon) or fighter.stats.melee_weapon
     return name if position.rules.melee_weapons[name].hands <= hands(position, fighter) else "fists"
 
@@ -62,14 +62,17 @@ def dice_for(position: Firefight, fighter: Fighter, move: Move, second: bool = F
 
 
 def reach_cost(position: Firefight, fighter: Fighter, foe: Fighter, second: bool = False) -> int:
-    """The shorter weapon pays until it wounds. Then the longer pays, until it wounds in turn."""
+    """The CP that a difference in reach costs a blow.
+
+    The shorter weapon pays until it wounds. Then the longer pays, until it wounds in turn.
+    """
     longer_by = weapon(position, fighter, second).reach - weapon(position, foe).reach
     pays = fighter.name in foe.duel.inside if longer_by > 0 else foe.name not in fighter.duel.inside
     return abs(longer_by) * position.rules.melee.reach_cost * pays
 
 
 def costs(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> tuple[Modifier, ...]:
-    """All that comes off the pool, dice included."""
+    """All that these manoeuvres take from the pool, dice included."""
     melee, attacks = position.rules.melee, wanted.attacks
     foe = position.figures.get(wanted.change_target or fighter.duel.target or "")
     blocks = any(move.kind == "block" for move in wanted.moves)
@@ -123,7 +126,7 @@ def objections(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> lis
 
 
 def unlawful(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> list[str]:
-    """The reasons that have nothing to do with the size of the pool."""
+    """The objections to these manoeuvres that have nothing to do with the size of the pool."""
     foes = {foe.name for foe in opponents(position, fighter)}
     named = {move.against for move in wanted.moves} | ({wanted.change_target or ""} - {""})
     if strangers := sorted(named - foes):

@@ -17,13 +17,13 @@ from tabletop.systems.ballad.rules.melee.responses import resolving
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 
 MOST_RUNS = 2500
-"""Past about this many runs of the rules, a slider would lag behind the hand."""
+"""The most runs of the rules for one outlook. With more, a slider would lag behind the hand."""
 OUTCOMES = 4
 """Roughly how many different positions one blow leaves."""
 
 
 def outlook(position: Firefight, fighter: Fighter) -> dict[str, tuple[Fraction, Fraction]] | None:
-    """By name, the chance of being wounded and of falling. None if it would take too long."""
+    """Each fighter's chance of being wounded and of falling. None if it would take too long."""
     strikers = {fighter.name, *(other.name for other in attackers(position, fighter))}
     start = replace(
         position, melee=resolving(position, [n for n in current(position).ladder if n in strikers])

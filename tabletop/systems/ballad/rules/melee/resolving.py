@@ -25,7 +25,7 @@ from tabletop.text import percent
 
 
 def resolve_next(referee: Referee) -> None:
-    """One contest, one Sentinel's chance, or the manoeuvres of whoever is then first."""
+    """Resolve one contest, one Sentinel's chance, or the manoeuvres of whoever is then first."""
     position, now = referee.state, current(referee.state)
     fighter = position[now.queue[0]]
     if fighter.is_fighting and (foe := _contender(position, fighter)):
@@ -62,7 +62,7 @@ def _contender(position: Firefight, fighter: Fighter) -> Fighter | None:
 
 
 def first_blow(referee: Referee, one: Fighter, other: Fighter) -> Fighter | None:
-    """Between two who both have initiative. None if their blows land together."""
+    """Roll for who strikes first, of two who both have initiative. None if they strike together."""
     position = referee.state
     rolls = (
         reflex_dice(
@@ -105,7 +105,10 @@ def _contest(referee: Referee, fighter: Fighter, foe: Fighter) -> None:
 
 
 def _is_poised(position: Firefight, sentinel: Fighter) -> bool:
-    """It has the perk and initiative, and its target is about to strike someone else."""
+    """Whether a Sentinel could cut in.
+
+    It must have initiative, and its target must be about to strike someone else.
+    """
     now, target = current(position), target_of(position, sentinel)
     has_perk = {"sentinel", "lesser sentinel"} & set(sentinel.perks)
     is_ready = sentinel.name in now.queue and ("sentinel", sentinel.name) not in now.settled
@@ -116,7 +119,10 @@ def _is_poised(position: Firefight, sentinel: Fighter) -> bool:
 
 
 def _sentinel_on(position: Firefight, fighter: Fighter) -> Fighter | None:
-    """In a ring of Sentinels the one whose turn has come is the quickest, and goes first."""
+    """The Sentinel who may cut in before this fighter, if any.
+
+    In a ring of Sentinels the one whose turn has come is the quickest, and goes first.
+    """
     ring = [fighter]
     while (
         _is_poised(position, ring[-1])

@@ -25,7 +25,10 @@ from tabletop.text import counted, percent
 
 QUICK: tuple[Kind, ...] = ("parry", "block", "void", "partial evasion")
 MOST_DICE = 12
-"""Offered for one response. More would add little, and each is a line of odds to work out."""
+"""The most dice offered for one response.
+
+More would add little, and each is a line of odds to work out.
+"""
 WORTH_IT = Fraction(1, 10)
 """The fall in the chance of a wound for which a doctrine pays for a Quick Defense."""
 
@@ -50,12 +53,15 @@ def resolving(position: Firefight, ladder: Sequence[str]) -> Round:
 
 
 def _leads(fighter: Fighter) -> bool:
-    """Changing target gives up one's place among those with initiative."""
+    """Whether the fighter resolves among those with initiative.
+
+    Changing target gives up one's place among those with initiative.
+    """
     return fighter.duel.declared_with_initiative and fighter.duel.initiative
 
 
 def steal_succeeds(referee: Referee, thief: Fighter, holder: Fighter) -> bool:
-    """A tie leaves initiative where it is."""
+    """Roll for whether a steal succeeds. A tie leaves initiative where it is."""
     rolls = (
         reflex_dice(referee.state, fighter, "Reflex in a steal") for fighter in (thief, holder)
     )

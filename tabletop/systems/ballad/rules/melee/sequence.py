@@ -69,7 +69,10 @@ def whats_next(position: Firefight) -> tuple[str | None, Rule[Firefight] | None]
 
 
 def declarer(position: Firefight) -> str | None:
-    """A paused fighter declares only once it is attacked, even if its place has gone by."""
+    """The fighter who must declare next, if any.
+
+    A paused fighter declares only once it is attacked, even if its place has gone by.
+    """
     if position.melee is None or position.melee.stage != "declare":
         return None
     for fighter in (position[name] for name in position.melee.ladder):
@@ -82,7 +85,10 @@ def declarer(position: Firefight) -> str | None:
 
 
 def _ready(position: Firefight) -> list[Fighter]:
-    """Those who were engaged only in this phase wait for the next."""
+    """The fighters whose round is due.
+
+    Those who were engaged only in this phase wait for the next.
+    """
     return [
         fighter
         for fighter in position.in_order()
@@ -91,7 +97,10 @@ def _ready(position: Firefight) -> list[Fighter]:
 
 
 def _bridges(position: Firefight) -> list[tuple[str, str]]:
-    """A newcomer who has also come up against an opponent in another bout joins the two."""
+    """The pairs to engage so that touching bouts become one.
+
+    A newcomer who has also come up against an opponent in another bout joins the two.
+    """
     ready = [fighter for fighter in _ready(position) if position.foes(fighter)]
     return [
         (newcomer.name, other.name)
@@ -187,7 +196,7 @@ def _gets_away(position: Firefight, fighter: Fighter) -> bool:
 
 
 def _step_out(referee: Referee, name: str) -> None:
-    """To whichever free spot, a step away, is furthest from the nearest opponent."""
+    """Step a fighter out of its bout, to the free spot furthest from the nearest opponent."""
     position, fighter = referee.state, referee.state[name]
     terrain, step = position.terrain, position.rules.melee.step_out
     others = [at for other, at in position.bases().items() if other != name]

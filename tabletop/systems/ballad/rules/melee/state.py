@@ -66,7 +66,7 @@ class Duel:
     initiative: Open[bool] = False
     paused: Open[bool] = True
     is_idle: Open[bool] = False
-    """It was Defensive in the last exchange, and nobody attacked it."""
+    """Whether it was Defensive in the last exchange, and nobody attacked it."""
     orientation: Open[Orientation | None] = None
     guard: Open[Guard] = "neutral"
     seizable: Open[tuple[Who, ...]] = ()
@@ -93,7 +93,7 @@ class Clash:
     defence: Kind | None = None
     saves: int = 0
     is_paid_for: bool = False
-    """The defender has paid to take initiative with a Partial Evasion."""
+    """Whether the defender has paid to take initiative with a Partial Evasion."""
 
     @property
     def margin(self) -> int:
@@ -103,13 +103,13 @@ class Clash:
 @dataclass(frozen=True)
 class Round:
     fighters: tuple[Who, ...]
-    """From the highest Reflex down, ties as the phase's roll-off left them."""
+    """The fighters from the highest Reflex down, with ties as the phase's roll-off left them."""
     exchange: int = 1
     stage: Stage = "orient"
     ladder: tuple[Who, ...] = ()
     """The order of declaring."""
     queue: tuple[Who, ...] = ()
-    """Those still to resolve, the next first."""
+    """The fighters still to resolve, the next first."""
     together: tuple[tuple[Who, Who], ...] = ()
     """The pairs whose blows land at once."""
     settled: tuple[tuple[str, Who], ...] = ()

@@ -52,7 +52,10 @@ def wishes(fighter: Fighter) -> list[BalladOrder]:
 
 
 def orient(referee: Referee) -> None:
-    """Nothing is recorded until all have chosen, so nothing can be seen before then."""
+    """Have each paused fighter choose an orientation.
+
+    None is recorded until all have chosen, so none can be seen before then.
+    """
     choosers = [fighter.name for fighter in fighters(referee.state) if fighter.duel.paused]
     for name in reversed(choosers):
         _take_guard(referee, referee.state[name])
@@ -159,7 +162,7 @@ def _pick(referee: Referee, fighter: Fighter, candidates: Sequence[Fighter]) -> 
 
 
 def _take_target(referee: Referee, fighter: Fighter, target: Fighter, how: How) -> None:
-    """Where orientations meet, initiative is settled afterwards."""
+    """Give a fighter its target. Where orientations meet, initiative is settled afterwards."""
     has_it = how == "seized" or target.duel.target != fighter.name
     duels = with_duel(fighter, target=target.name, initiative=has_it, paused=False, seizable=())
     if how == "seized" and target.duel.target == fighter.name:

@@ -47,14 +47,14 @@ def game_print(match):
 
 def fingerprint(documents):
     if documents.session:
-        return game_print(documents.session)
+        return game_print(documents.session.match)
     scenario = documents.workshop.scenario
     return digest([(sheet.name, *map(float, sheet.at)) for sheet in scenario.figures])
 
 
 def play(player, rng, tell):
-    session, draw = player.model, rng.random()
-    match = session.match
+    model, draw = player.model, rng.random()
+    match = player.session.match
     if draw < 0.15:
         tell("saving", game_print(match))
         if (documents := player.window.documents).path:
@@ -70,10 +70,10 @@ def play(player, rng, tell):
     elif question:
         player.key(str(rng.randint(1, 2)))
     else:
-        enemies = session.draft and match.state.enemies(match.state[session.draft.figure])
-        if enemies and not session.draft.order.target:
-            session.amend(Pick(rng.choice(enemies).name))
-            if session.preview.objections:
+        enemies = model.draft and match.state.enemies(match.state[model.draft.figure])
+        if enemies and not model.draft.order.target:
+            model.send(Pick(rng.choice(enemies).name))
+            if model.preview.objections:
                 player.key("Escape")
         player.key("Return")
 

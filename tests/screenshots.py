@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.files.opening import open_match
 from tabletop.reports.content import compose
 from tabletop.reports.paper import save
@@ -54,12 +55,13 @@ def under_fire(folder):
         shots = [f.plan.shot for f in match.state.fighting() if f.plan.order.action == "shoot"]
         if any(shot.target == name for shot in shots):
             break
-        match.declare(match.system.tactics.doctrine(match.state, name, "advance"))
+        side = Viewer(match.state[name].side, by_sight=True, knows_the_map=True)
+        match.declare(match.system.tactics.doctrine(match.known_to(side), name, "advance"), side)
     stage = Stage(folder)
-    session, (x, y) = stage.show(match).model, match.state[name].at
-    session.amend(Press("mode:hasty"))
+    model, (x, y) = stage.show(match).model, match.state[name].at
+    model.send(Press("mode:hasty"))
     way = 1 if x < 24 else -1
-    session.redraft(session.draft.through(((x + way, y + 3), (x + 2 * way, y + 6))))
+    model.plot([(x + way, y + 3), (x + 2 * way, y + 6)])
     stage.keep("window")
 
 
@@ -94,7 +96,10 @@ def editor(folder):
 def report_page(folder):
     match = open_match("depot", seed=4)
     match.play(phases=2, auto=True)
-    save(match, compose(match, match.log.phases()[-1:]), out := Path(folder) / "report.pdf", "a4")
+    reader = Session(match).spectator(REFEREE)
+    save(
+        reader, compose(reader, reader.log.phases()[-1:]), out := Path(folder) / "report.pdf", "a4"
+    )
     page = pypdfium2.PdfDocument(out)[0].render(scale=1.3, rev_byteorder=True, prefer_bgrx=True)
     image = QImage(
         bytes(page.buffer), page.width, page.height, page.stride, QImage.Format.Format_RGBX8888

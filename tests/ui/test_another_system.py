@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pytest
 
+from tabletop.board.knowledge import REFEREE
 from tabletop.engine.odds import odds
 from tabletop.files import saves
 from tabletop.reports.paper import write_report
@@ -36,7 +37,7 @@ def test_it_is_played_in_the_window_with_a_choice_in_the_side_panel(player, matc
     throw_until_asked(player)
     player.key("Return")
     assert player.table.strip.prompt.text() == "Victory to Hill"
-    write_report(match, tmp_path / "report.pdf")
+    write_report(player.session.spectator(REFEREE), tmp_path / "report.pdf")
     assert "Ann hits Ben." in pages(tmp_path / "report.pdf")[-1]
 
 
@@ -65,7 +66,7 @@ def test_it_words_its_own_headings(player, match, tmp_path):
     assert player.table.strip.title.text() == "Volley 1"
     throw_until_asked(player)
     player.key("Return")
-    write_report(match, tmp_path / "report.pdf")
+    write_report(player.session.spectator(REFEREE), tmp_path / "report.pdf")
     text = " ".join(pages(tmp_path / "report.pdf"))
     assert "Volley 1" in text
     assert f"in volley {match.state.phase}" in text

@@ -5,6 +5,7 @@ import math
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from tabletop.board.knowledge import REFEREE
 from tabletop.files.house_rules import leaves, plain
 from tabletop.files.library import templates
 from tabletop.files.rosters import read_roster
@@ -77,7 +78,7 @@ def test_in_fog_the_parties_take_turns_behind_the_curtain(player):
     for face in "16":
         player.key("Return")
         player.press(face)
-    assert (player.model.viewer, match.declarer) == ("Keepers", "Bo")
+    assert (player.model.viewer.side, match.declarer) == ("Keepers", "Bo")
 
 
 def test_the_bundled_scenario_is_played_to_its_report(player, tmp_path):
@@ -90,7 +91,7 @@ def test_the_bundled_scenario_is_played_to_its_report(player, tmp_path):
             player.key(*["H"] * bool(player.model.preview.objections))
         player.key("2" if match.question else "Return")
     assert player.table.strip.prompt.text().startswith("Victory to")
-    write_report(match, tmp_path / "report.pdf")
+    write_report(player.session.spectator(REFEREE), tmp_path / "report.pdf")
     text = " ".join(pages(tmp_path / "report.pdf"))
     assert "First to act" in text
     assert f"Length: {match.state.phase} rounds." in text

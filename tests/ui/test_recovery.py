@@ -252,7 +252,7 @@ def test_an_exception_saves_the_game_and_names_the_log(player, tmp_path, monkeyp
     mishaps.documents = player.window.documents
     monkeypatch.setattr(sys, "excepthook", mishaps.handle)
     # After the order is taken, and before the window would have autosaved it.
-    monkeypatch.setattr(player.model, "_refresh", lambda: 1 / 0)
+    monkeypatch.setattr(player.model, "refresh", lambda: 1 / 0)
     player.key("Return")
     player.qtbot.waitUntil(lambda: bool(notice(player)))
     assert "is saved" in notice(player) and str(tmp_path / "tabletop.log") in notice(player)

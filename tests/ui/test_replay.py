@@ -9,7 +9,7 @@ from tabletop.drawing.tokens import tokens
 from tabletop.files.opening import open_match
 from tabletop.files.saves import load, save
 from tabletop.geometry.paths import Path
-from tabletop.session.lines_of_play import lines_of_play
+from tabletop.session.lines_of_play import listed
 from tabletop.session.log import LogEntry, PhaseLog
 from tabletop.session.match import Match
 from tabletop.session.session import Session
@@ -28,6 +28,7 @@ def played(name="depot", phases=3):
 
 def replay(player):
     dialog = ReplayDialog(player.model, None, player.window)
+    dialog.rewind_wanted.connect(player.model.send)
     dialog.show()
     player.qtbot.waitExposed(dialog)
     return dialog
@@ -129,7 +130,8 @@ def test_the_button_plays_a_phase_to_its_end(player, match):
 def test_a_side_in_fog_sees_only_what_it_knew_and_cannot_branch(player):
     sheets, screen = (figure("Ada", (5, 20)), figure("Bo", (50, 20))), wall((30, 0), (30, 40))
     player.open(scenario(*sheets, walls=[screen], rules={"options": {"fog": True}}))
-    player.model.viewer = "Crew"
+    player.key("Return", "Return", "Return")
+    assert player.model.viewer.side == "Crew"
     dialog = replay(player)
     assert list(places(dialog.canvas.tokens)) == ["Ada"]
     shown = dialog.view.grab().toImage()
@@ -150,7 +152,8 @@ def test_playing_on_branches_and_both_lines_survive_saving(player, match, tmp_pa
     save(match, tmp_path / "game.tabletop")
     loaded = load(tmp_path / "game.tabletop")
     assert loaded.journal.leaves() == [original, branch]
-    assert lines_of_play(loaded)[branch].startswith("2. Leaves line 1 in round 1, phase 2.")
+    names = {line.key: line.name for line in listed(loaded)}
+    assert names[branch].startswith("2. Leaves line 1 in round 1, phase 2.")
 
     dialog = replay(player)
     first = dialog.lines.visualItemRect(dialog.lines.item(0)).center()

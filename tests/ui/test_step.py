@@ -1,5 +1,5 @@
-from tabletop.board.facts import Seated
 from tabletop.board.seats import Seat
+from tabletop.session.intents import SetSeats
 from tabletop.systems.step.actions import ACTIONS
 from tests.reports.test_paper import report_of
 from tests.support import scenario
@@ -59,7 +59,7 @@ def test_the_judge_revives_from_the_map(player):
 
 def test_the_bundled_scenario_is_played_to_its_end_and_reported(player, tmp_path):
     match = player.open("shrine")
-    player.model.settle(Seated("Robbers", Seat("rush")))
+    player.model.send(SetSeats({"Robbers": Seat("rush")}))
     while not match.state.ending:
         player.key("Return")
     assert match.state.ending.winner == "Robbers"

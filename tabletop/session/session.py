@@ -77,11 +77,17 @@ class Session:
         return self.match.journal.can_redo
 
     @property
+    def is_asking(self) -> bool:
+        return self.match.question is not None
+
+    @property
+    def awaited(self) -> str | None:
+        """The figure that must answer a question or be given an order before the game can go on."""
+        return self.match.question.who if self.match.question else self.match.declarer
+
+    @property
     def awaited_side(self) -> str | None:
-        """The side that must answer a question or give an order before the game can go on."""
-        match = self.match
-        who = match.question.who if match.question else match.declarer
-        return match.position[who].side if who else None
+        return self.match.position[who].side if (who := self.awaited) else None
 
     @property
     def warnings(self) -> list[str]:

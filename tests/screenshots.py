@@ -96,10 +96,8 @@ def editor(folder):
 def report_page(folder):
     match = open_match("depot", seed=4)
     match.play(phases=2, auto=True)
-    reader = Session(match).spectator(REFEREE)
-    save(
-        reader, compose(reader, reader.log.phases()[-1:]), out := Path(folder) / "report.pdf", "a4"
-    )
+    reader, out = Session(match).spectator(REFEREE), Path(folder) / "report.pdf"
+    save(reader, compose(reader, reader.log.phases()[-1:]), out, "a4")
     page = pypdfium2.PdfDocument(out)[0].render(scale=1.3, rev_byteorder=True, prefer_bgrx=True)
     image = QImage(
         bytes(page.buffer), page.width, page.height, page.stride, QImage.Format.Format_RGBX8888

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from tabletop.board.position import Explored
 from tabletop.drawing.frame import Frame
+from tabletop.drawing.ground import wall_thickness
 from tabletop.drawing.labels import canvas
 from tabletop.drawing.palette import faded, pen
 from tabletop.geometry.plane import Point
@@ -13,8 +14,6 @@ ON_SCREEN = "#12151b", 0.55
 """The colour of ground never seen, and its opacity over ground that is remembered."""
 ON_PAPER = "#74777d", 0.4
 """Paler, so that black walls and paths still show against it when printed without colour."""
-EDGE = 0.6
-"""Yards of outline, so that the walls that bound a view show in it."""
 
 
 def paint_fog(
@@ -33,7 +32,8 @@ def paint_fog(
     mask.fillRect(frame.rect, QColor(dark))
     for opacity, outlines in ((dim, explored.ever), (0.0, explored.now)):
         mask.setBrush(colour := faded(dark, opacity))
-        mask.setPen(pen(colour, EDGE * frame.scale))
+        # Wide enough to show the walls that bound a view, and no ground behind them.
+        mask.setPen(pen(colour, max(1.0, wall_thickness(frame) - 1.5)))
         for outline in outlines:
             mask.drawPolygon(frame.line(outline))
     mask.end()

@@ -52,6 +52,11 @@ STROKES = {
 }
 
 
+def wall_thickness(frame: Frame) -> float:
+    """In pixels."""
+    return min(7.0, max(1.0, frame.scale * 0.24))
+
+
 def paint_ground(
     painter: QPainter,
     frame: Frame,
@@ -198,7 +203,7 @@ def _solids(
 
 
 def _walls(painter: QPainter, frame: Frame, shapes: list[Shape], on_picture: bool) -> None:
-    thickness = min(7.0, max(1.0, frame.scale * 0.24))
+    thickness = wall_thickness(frame)
     lines: dict[tuple[str, bool], list[QLineF | QPolygonF]] = defaultdict(list)
     for wall, stroke, outline in shapes:
         lines[stroke, wall.kind == "solid"].append(outline)

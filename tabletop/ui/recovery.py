@@ -64,15 +64,16 @@ def when(generation: Generation) -> str:
 def _moment(session: Session) -> str:
     from tabletop.board.knowledge import REFEREE
 
-    view = session.spectator(REFEREE).view
-    question, moment = view.question, capital(view.turn.in_prose)
-    if view.position.ending:
+    referee = session.spectator(REFEREE)
+    # Not from the view, since an autosave must work when drawing one up is what has failed.
+    position = referee.log.position(with_attempt=False)
+    moment = capital(referee.system.presenter.turn(position).in_prose)
+    if position.ending:
         return f"{moment}, at the end"
-    who = question.who if question else view.draft and view.draft.figure
     # In fog, even a name could give something away to whoever starts the program.
-    if view.position.rules.fog or not who:
+    if position.rules.fog or not (who := session.awaited):
         return moment
-    return f"{moment}, {who} to {'answer' if question else 'declare'}"
+    return f"{moment}, {who} to {'answer' if session.is_asking else 'declare'}"
 
 
 class Recovery:

@@ -79,8 +79,7 @@ class TableModel(PlayModel):
         view, drafter = self.spectator.view, self._drafter
         if drafter.viewer == view.viewer:
             return view
-        theirs = drafter.view
-        return replace(view, draft=theirs.draft, offers=theirs.offers)
+        return replace(view, draft=drafter.view.draft)
 
     @property
     def known(self) -> AnyPosition:
@@ -154,14 +153,13 @@ class TableModel(PlayModel):
     def _sender_of(self, request: Request) -> Player:
         if isinstance(request, intents.Refereeing):
             return self.session.player(REFEREE)
-        is_preliminary = isinstance(request, Take) and request.spot is None
-        return self._drafter if is_preliminary or isinstance(request, Declare) else self._player
+        return self._drafter if isinstance(request, Declare) else self._player
 
     def offers_at(self, spot: Spot) -> tuple[Offer, ...]:
         return self._player.offers_at(spot)
 
     def form_for(self, take: Take) -> Form:
-        return self._sender_of(take).form(take.key, take.spot)
+        return self._player.form(take.key, take.spot)
 
     def carry_out(self, request: Request) -> None:
         if isinstance(request, intents.Drafting):

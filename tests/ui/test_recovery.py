@@ -270,7 +270,7 @@ def run(app):
     for _ in range(3):
         app.processEvents()
     (window,) = (w for w in app.topLevelWidgets() if isinstance(w, launch.Window))
-    print(window.table.model.match.seed, window.documents.notices.message.text())
+    print(window.table.model.session.match.seed, window.documents.notices.message.text())
 
 launch.QSettings = lambda: QSettings(sys.argv[1], QSettings.Format.IniFormat)
 launch.Application.exec = run

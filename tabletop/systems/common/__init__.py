@@ -1,1 +1,1 @@
-"""What rule systems share: a base class, and pieces for walking, seeing, odds and doctrines."""
+"""What the rule systems share: actions, walking, seeing, odds, rulings and doctrines' goals."""

@@ -18,7 +18,7 @@ class Outcome:
 
     hit: bool
     damage: int = 0
-    """After armour and defences."""
+    """The points of damage that get through armour and defences."""
     fells: bool = False
 
 
@@ -46,7 +46,7 @@ class Prospect:
         return sum((o.damage * share for o, share in self.outcomes.items()), Fraction())
 
     def as_json(self) -> dict[str, Any]:
-        """`wounds` is by points of damage."""
+        """The odds as the command line gives them. `wounds` is keyed by points of damage."""
         wounds: dict[int, Fraction] = defaultdict(Fraction)
         for outcome, share in self.outcomes.items():
             wounds[outcome.damage] += share

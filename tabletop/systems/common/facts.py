@@ -44,7 +44,7 @@ class Blocked(Fact[Any], stored_as="blocked"):
 class Adjusted(Fact[Any], stored_as="adjusted"):
     who: Who
     values: dict[str, bool | int | str | None]
-    """By the figure's fields."""
+    """The new values, by the names of the figure's fields."""
 
     def apply(self, state: AnyPosition) -> AnyPosition:
         return state.changed(self.who, **self.values)
@@ -69,7 +69,7 @@ class RulesSet(Fact[Any]):
 
 
 def joining_line(figure: Any) -> Line:
-    """From the figure or its sheet."""
+    """The log's line for a figure that joins the game. It takes the figure or its sheet."""
     text = f"{figure.name} joins {figure.side} at {place(figure.at)}."
     return Line(text, figure.name, (), "The referee", (Ring(figure.at),), "ruling")
 

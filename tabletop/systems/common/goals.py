@@ -8,14 +8,17 @@ from tabletop.geometry.plane import Point
 
 
 def objective_for(position: AnyPosition, figure: Figure) -> Point | None:
-    """Where to go for a zone that is open to its side: nowhere new, if it is there already."""
+    """The nearest objective open to a figure's side, or its own spot if it is already there."""
     zones = [each for each in position.objectives if each.zone and each.side in (None, figure.side)]
     spots = (figure.at if zone.holds(figure.at) else zone.centre for zone in zones)
     return min(spots, key=lambda spot: position.distance(figure, spot), default=None)
 
 
 def search_spot(position: AnyPosition, figure: Any, phases: int) -> Point:
-    """The side of the map across from its sheet's place, then a new part every so many phases."""
+    """Where a figure looks for enemies.
+
+    It first crosses the map, then tries a new part every so many phases.
+    """
     (width, height), (x, y) = position.terrain.size, figure.sheet.at
     if (sweep := (position.phase - 1) // phases) == 0:
         return width - x, (y + height / 2) / 2

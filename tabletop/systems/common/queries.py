@@ -18,7 +18,7 @@ class PointsQueries(Queries[P, O], ABC):
 
     @abstractmethod
     def prospect(self, position: P, orders: Sequence[O], attacker: str, target: str) -> Prospect:
-        """Given the written orders for the coming phase. Raises Refused if there is no attack."""
+        """The odds of an attack, given the written orders. Raises Refused if there is none."""
 
     def range_band(self, position: P, shooter: str, target: str) -> int:
         return 0

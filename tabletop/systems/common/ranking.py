@@ -8,13 +8,13 @@ Score = Callable[[str], int]
 
 
 def leaders(position: AnyPosition) -> dict[str, str]:
-    """For each side still in the fight, the figure whose player rolls for it."""
+    """The figure whose player rolls for each side that is still in the fight."""
     first = {figure.side: figure.name for figure in reversed(position.fighting())}
     return {side: first[side] for side in position.sides if side in first}
 
 
 def ranked(names: Sequence[str], roll: Score, score: Score | None = None) -> list[str]:
-    """The highest first, by a score or else by a roll. Those who tie roll, until none do."""
+    """The names from highest to lowest, by a score or else by a roll. Ties are rolled off."""
     if len(names) < 2:
         return list(names)
     scores = {name: (score or roll)(name) for name in names}

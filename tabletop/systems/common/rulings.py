@@ -27,11 +27,11 @@ class SheetRulings(Rulings[P], ABC):
 
     @abstractmethod
     def adjustable(self, position: P, name: str) -> Sequence[Field]:
-        """What the referee may edit, by the names of the figure's fields."""
+        """The boxes in which the referee edits a figure, keyed by the figure's fields."""
 
     @abstractmethod
     def recruiting(self, position: P) -> Sequence[Field]:
-        """What the referee fills in for a newcomer, by the names of the sheet's fields."""
+        """The boxes that the referee fills in for a newcomer, keyed by the sheet's fields."""
 
     def commands(self, position: P, name: str | None, at: Point) -> Sequence[Command]:
         if name is None:

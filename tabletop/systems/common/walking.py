@@ -38,7 +38,7 @@ def plotted(
 def towards(
     position: AnyPosition, name: str, goal: Point, allowance: float, short_by: float = 0.0
 ) -> tuple[Point, ...]:
-    """A doctrine's path round the walls, to end so far before the goal."""
+    """A path round the walls towards a goal, which ends `short_by` yards before it."""
     start = position[name].at
     way = heading_for(position.terrain, start, goal)
     spans = way.spans_near(goal, goal, short_by) if short_by else []
@@ -49,7 +49,7 @@ def towards(
 def spots_round(
     terrain: Terrain, centre: Point, near: Point, radius: float, step: int, taken: Sequence[Point]
 ) -> Iterator[Point]:
-    """Free ground on a circle, so many degrees apart, from the side that faces `near` outwards."""
+    """Free spots on a circle, `step` degrees apart, starting with those nearest to `near`."""
     turns = (0, *(way * turn for turn in range(step, 180, step) for way in (1, -1)), 180)
     angles = (math.radians(bearing(centre, near) + turn) for turn in turns)
     spots = ((centre[0] + radius * math.cos(a), centre[1] + radius * math.sin(a)) for a in angles)
@@ -84,7 +84,7 @@ def why_not_walk(
 def why_never_walk(
     position: AnyPosition, name: str, waypoints: Sequence[Point], allowance: float
 ) -> Iterator[str]:
-    """For a later phase's written order, whose start is not known yet."""
+    """The reasons why a later phase's written path cannot be walked, wherever it starts."""
     if waypoints:
         known = Path.through(waypoints[0], waypoints[1:])
         yield from why_not_along(position.terrain, survey(position.terrain, known))
@@ -115,7 +115,7 @@ def _doors(way: Survey, until: float) -> list[int]:
 
 
 def walk(referee: Referee[Any], name: str, waypoints: Iterable[Point]) -> Path:
-    """Shut doors on the way are opened. Returns the path that was walked."""
+    """Moves a figure, opening shut doors on the way, and returns the path that it walked."""
     position, waypoints = referee.state, tuple(waypoints)
     path = walked(position, name, waypoints)
     for number in _doors(surveyed(position, name, waypoints), path.length):
@@ -146,7 +146,7 @@ def cut_by_walls(
 def move_marks(
     position: AnyPosition, name: str, waypoints: Iterable[Point], allowance: float
 ) -> Iterator[Mark]:
-    """A move that is being plotted, with its length against the allowance."""
+    """The marks that show a move being plotted, with its length against the allowance."""
     waypoints, side = tuple(waypoints), position[name].side
     way, path = surveyed(position, name, waypoints), walked(position, name, waypoints)
     if not way.path.length:

@@ -1,4 +1,4 @@
-"""A figure's place in the order of actions: what it was told to do, or else a choice."""
+"""A figure's turn to act: it does as it was ordered, or its player is asked."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -19,7 +19,7 @@ from tabletop.systems.fantasy_trip.wrestling import grapple
 from tabletop.text import listed, percent
 
 MOST_TARGETS = 6
-"""The nearest, that an archer with no target is offered."""
+"""How many of the nearest enemies are offered to an archer with no target."""
 
 
 def act(referee: Umpire, name: str) -> None:
@@ -55,7 +55,7 @@ def _fight(referee: Umpire, order: TripOrder) -> None:
 
 
 def _as_ordered(referee: Umpire, order: TripOrder, target: str) -> bool:
-    """False if the order has lapsed."""
+    """Makes the attack that an order names. Returns False if the order has lapsed."""
     position, name = referee.state, order.figure
     attack = aiming.attack_by(position, order, target)
     if not attack.hands:
@@ -73,7 +73,7 @@ def _as_ordered(referee: Umpire, order: TripOrder, target: str) -> bool:
 
 
 def _open_attacks(position: Arena, order: TripOrder) -> dict[str, Attack]:
-    """For a figure whose order names no target, or one that it cannot attack."""
+    """The attacks open to a figure whose order names no target, or one that it cannot attack."""
     fighter, found = position[order.figure], dict[str, Attack]()
     for number, plan in enumerate(_plans(position, order)):
         is_ranged = aiming.attack_by(position, plan, "").manner in aiming.RANGED

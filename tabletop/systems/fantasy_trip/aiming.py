@@ -32,7 +32,7 @@ class Attack:
 
 
 def attack_by(position: Arena, order: TripOrder, target: str) -> Attack:
-    """What an order comes to, after any Counter. It has no hands if it leaves no attack."""
+    """The attack that an order leaves after any Counter. It has no hands if none is left."""
     fighter = position[order.figure]
     doing, held = fighter.doing, arms.items(position, fighter)
     manner: Manner = "close" if position.opponents(fighter) else "melee"
@@ -55,7 +55,7 @@ def attack_by(position: Arena, order: TripOrder, target: str) -> Attack:
 
 
 def why_not_fight(position: Arena, fighter: Fighter, is_shot: bool = False) -> Objection | None:
-    """What rules out any attack, and so any Counter."""
+    """What stops a figure from making any attack or Counter, if anything does."""
     name, moved = fighter.name, fighter.doing.moved
     if fighter.doing.is_felled or (position.is_floored(fighter)):
         return "On the ground", f"{name} is on the ground."
@@ -93,7 +93,7 @@ def why_not(position: Arena, attack: Attack) -> Objection | None:
 
 
 def guard(fighter: Fighter) -> str | None:
-    """Whether it defends or dodges."""
+    """The figure's action if it is defending or dodging, and otherwise None."""
     order = fighter.doing.order
     is_on_guard = order and ACTIONS[order.action].guard and not fighter.is_prone
     return order.action if order and is_on_guard else None
@@ -107,7 +107,10 @@ def dx_for(
     effort: Effort,
     hand: Hand,
 ) -> tuple[Modifier, ...]:
-    """A Counter has no manner unless it is in hand-to-hand, since its attacker faces it."""
+    """The modifiers that add up to the DX of one roll.
+
+    `manner` is None for a Counter, except in hand-to-hand.
+    """
     return stack(
         *arms.adjusted_dx(position, fighter),
         *(_vantage(position, fighter, target, manner) if manner else ()),
@@ -162,5 +165,5 @@ def blow_of(position: Arena, attack: Attack, hand: Hand) -> Blow:
 
 
 def expected_damage(position: Arena, attack: Attack) -> float:
-    """If it is not countered."""
+    """The average damage of an attack that is not countered."""
     return sum(odds_of(blow_of(position, attack, hand)).damage for hand in attack.hands)

@@ -55,7 +55,10 @@ def has_off_hand(position: Arena, fighter: Fighter) -> bool:
 
 
 def ready_shield(position: Arena, fighter: Fighter) -> Shield | None:
-    """It is slung while both hands are on a weapon, and useless in hand-to-hand."""
+    """The shield that a figure can use now.
+
+    It has none with both hands on a weapon, or in hand-to-hand.
+    """
     is_ready = has_off_hand(position, fighter) and not position.opponents(fighter)
     return position.rules.shields.get(fighter.shield) if is_ready else None
 
@@ -83,7 +86,7 @@ def shield_name(fighter: Fighter) -> str:
 
 
 def adjusted_dx(position: Arena, fighter: Fighter) -> tuple[Modifier, ...]:
-    """Before anything that depends on the target or on what the figure attempts."""
+    """The modifiers that add up to a figure's DX, before its target and its action are counted."""
     injury, armour = position.rules.injury, position.rules.armour.get(fighter.armour)
     shield = ready_shield(position, fighter)
     return stack(
@@ -96,7 +99,7 @@ def adjusted_dx(position: Arena, fighter: Fighter) -> tuple[Modifier, ...]:
 
 
 def strain(tables: Tables, fighter: Fighter, effort: Effort, hand: Hand) -> tuple[Modifier, ...]:
-    """What it costs one hand's rolls to do more than one thing in a turn."""
+    """The DX penalties on one hand's rolls for doing more than one thing in a turn."""
     two = tables.two_weapons
     trained = two.first if hand == "main" else two.second
     both = (trained if fighter.sheet.two_weapons else two.untrained) * bool(
@@ -118,7 +121,7 @@ def fighting_pace(position: Arena, fighter: Fighter) -> int:
 
 
 def why_not_shoot(position: Arena, fighter: Fighter) -> Objection | None:
-    """It has one last shot at an enemy who has only just come up."""
+    """What stops a figure from shooting. It has one last shot at an enemy who has just come up."""
     hexes, here = position.rules.hexes, position.hex_of(fighter)
     if position.phase <= fighter.loading_until:
         return "Reloading", f"{fighter.name} can shoot again in turn {fighter.loading_until + 1}."
@@ -150,7 +153,7 @@ def lost(
 
 
 def within_reach(position: Arena, fighter: Fighter) -> Lying | None:
-    """One of its own weapons, in its hex or the next."""
+    """A weapon of the figure's own that lies in its hex or the next, if there is one."""
     here, hexes = position.hex_of(fighter), position.rules.hexes
     return next((each for each in fighter.lying if apart(here, hexes.at(each.at)) <= 1), None)
 

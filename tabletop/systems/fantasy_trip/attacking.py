@@ -47,7 +47,7 @@ def _strike(referee: Umpire, attack: Attack, hand: Hand) -> None:
 
 
 def _keeps_hold(referee: Umpire, who: str, hand: Hand, item: arms.Item, result: Result) -> bool:
-    """A shield is strapped on, so only a weapon can be fumbled."""
+    """Applies any fumble, and returns whether the item is still held. A shield is strapped on."""
     if item.kind != "weapon" or (result != "drop" and result != "shatter"):
         return True
     referee.record(arms.lost(referee.state[who], hand, result, referee.state[who].at))

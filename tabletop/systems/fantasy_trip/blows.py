@@ -67,7 +67,7 @@ def clash(
     target: str = "",
     is_guarded: bool = False,
 ) -> Verdict:
-    """A Counter works if it succeeds by at least as much as the attack."""
+    """Rolls an attack and any Counter. The Counter works if it succeeds by at least as much."""
     rolled, result = attack.make(referee, "to hit")
     referee.record(Attacked(attack.who, target, attack.dx, is_guarded, rolled, result))
     if counter is None:
@@ -88,7 +88,7 @@ def roll_damage(referee: Referee[Any], who: str, damage: Damage) -> int:
 def harm(
     item: Item, stops: tuple[Modifier, ...], verdict: Verdict, rolled: int
 ) -> tuple[Modifier, ...]:
-    """Its total, if that is above nothing, is the hits that the target takes."""
+    """The modifiers that add up to the hits that the target takes. A total below 0 is none."""
     return stack(
         Modifier(rolled, f"{item.name} ({item.damage})"),
         Modifier(rolled * (TIMES[verdict.attack] - 1), f"{verdict.attack} damage"),
@@ -115,7 +115,10 @@ class Odds:
 
 
 def odds_of(blow: Blow, parry: Parry | None = None) -> Odds:
-    """Names and reasons are left off, so that most of what is asked has been worked out before."""
+    """The exact odds of a blow.
+
+    Names and reasons are left off, so that cached results can be shared.
+    """
     counter, cut = (_bare(parry.attempt), parry.item.cut) if parry else (None, 0)
     return _odds(_bare(blow.attempt), counter, cut, blow.item, (Modifier(total(blow.stops), ""),))
 
@@ -144,7 +147,7 @@ def _bare(attempt: Attempt) -> Attempt:
 
 @lru_cache(maxsize=4096)
 def _verdicts(attack: Attempt, counter: Attempt | None) -> dict[Verdict, Fraction]:
-    """For a cut of one point, and without what a fumble does."""
+    """The chance of each verdict, for a Counter that cuts one point and ignoring fumbles."""
     return odds(lambda referee: replace(clash(referee, attack, counter, 1), counter=None), None)
 
 

@@ -36,7 +36,7 @@ def order_of(fighter: Fighter) -> TripOrder:
 
 
 def why_no_counter(position: Arena, blow: Blow) -> str:
-    """Whatever is in the hands."""
+    """The reason why a blow cannot be countered, whatever its target holds, or ""."""
     fighter, attacker = position[blow.target], position[blow.attempt.who]
     name = fighter.name
     if not position.rules.options.counters:
@@ -70,7 +70,7 @@ def ways(position: Arena, blow: Blow) -> list[Way]:
 
 
 def _efforts(position: Arena, fighter: Fighter, hand: Hand) -> list[Effort]:
-    """The likely ones, and whichever the figure's order names."""
+    """The efforts with which a hand might counter: the likely ones, and any that was ordered."""
     doing, order, held = fighter.doing, order_of(fighter), arms.items(position, fighter)
     if doing.effort is not None:
         is_spent = hand in doing.countered + doing.emptied
@@ -86,7 +86,7 @@ def _efforts(position: Arena, fighter: Fighter, hand: Hand) -> list[Effort]:
 
 
 def as_ordered(position: Arena, blow: Blow, options: list[Way]) -> Way | None:
-    """A plain order to counter falls back on the shield, if no weapon can be used."""
+    """The Counter that the target's order asks for. A plain one falls back on the shield."""
     order = order_of(position[blow.target])
     if order.target not in (None, blow.attempt.who) and not is_attacking(order):
         return None
@@ -99,7 +99,7 @@ def as_ordered(position: Arena, blow: Blow, options: list[Way]) -> Way | None:
 
 
 def offer(referee: Umpire, attack: aiming.Attack, blow: Blow) -> Parry | None:
-    """After the attack is announced, and before it is rolled."""
+    """Asks the target whether to counter, after the attack is announced and before it is rolled."""
     position = referee.state
     if not (options := ways(position, blow)):
         return None
@@ -121,7 +121,7 @@ def _declaration(position: Arena, blow: Blow, way: Way) -> list[Committed | Coun
 
 
 def _errand(fighter: Fighter) -> str:
-    """What it is still to do in this turn, if that is no blow or shot."""
+    """The action that a figure has still to take this turn, if that is not a blow or a shot."""
     action, doing = order_of(fighter).action, fighter.doing
     is_to_come = doing.effort is None and not doing.has_acted
     return action if is_to_come and (ACTIONS[action].rule or action == "grapple") else ""

@@ -24,9 +24,9 @@ from tabletop.systems.fantasy_trip.state import Arena, Fighter
 
 TARGETS_WEIGHED = 3
 TURNS_SEARCHED = 3
-"""For which a figure that sees nobody keeps going to one place."""
+"""The turns for which a figure that sees nobody keeps heading for one place."""
 SURE_DX = 11
-"""What must be left of its DX, for a figure to try an Attack and Counter."""
+"""The least DX that must be left for a figure to try an Attack and Counter."""
 WOUNDED = 0.3
 """What a doctrine adds to the worth of an attack, for a target with no ST left."""
 
@@ -43,7 +43,7 @@ def doctrine(known: Arena, name: str, style: Doctrine) -> TripOrder:
 
 
 def _ideas(known: Arena, me: Fighter, base: TripOrder, style: Doctrine) -> Iterator[TripOrder]:
-    """The best first. One that turns out to be illegal is passed over."""
+    """The orders to try, best first. One that turns out to be illegal is passed over."""
     enemies, foes = by_distance(known, me, known.enemies(me)), known.opponents(me)
     is_alone = sum(other.side == me.side for other in known.fighting()) == 1
     if style != "rush" and is_alone and len(enemies) > 1 and me.st <= known.rules.injury.weak_at:
@@ -133,7 +133,7 @@ def _closing(
 
 
 def _has_dx_to_spare(known: Arena, order: TripOrder) -> bool:
-    """For an Attack and Counter, when an enemy who faces it has yet to strike."""
+    """Whether an Attack and Counter is worth its DX, since an enemy will engage the figure."""
     me = known[order.figure]
     if total(arms.adjusted_dx(known, me)) - known.rules.counter.with_attack < SURE_DX:
         return False

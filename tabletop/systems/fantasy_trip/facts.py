@@ -23,11 +23,11 @@ from tabletop.systems.fantasy_trip.state import Arena, Doing, Fighter, Lying
 from tabletop.systems.fantasy_trip.tables import Result, Tables
 
 Manner = Literal["melee", "close", "thrown", "missile", "bullet"]
-"""Close is hand-to-hand."""
+"""How an attack is made. "close" is hand-to-hand."""
 
 
 class Told(Fact[Arena]):
-    """It is for the log, and changes nothing."""
+    """A fact that is only for the log, and changes nothing."""
 
     def apply(self, state: Arena) -> Arena:
         return state
@@ -76,7 +76,7 @@ class InitiativeWon(Fact[Arena], stored_as="fantasy-trip.initiative-won"):
     winner: Side | None
     """None for a side that has not met the winner."""
     sides: tuple[Side, ...]
-    """In the order of moving."""
+    """The sides, in the order in which they move."""
     movers: tuple[Who, ...]
 
     def apply(self, state: Arena) -> Arena:
@@ -85,7 +85,7 @@ class InitiativeWon(Fact[Arena], stored_as="fantasy-trip.initiative-won"):
 
 @dataclass(frozen=True)
 class Waited(Fact[Arena], stored_as="fantasy-trip.waited"):
-    """It lets the rest of its side move first."""
+    """A figure let the rest of its side move first."""
 
     who: Who
     after: Who
@@ -109,7 +109,7 @@ class Ordered(Fact[Arena], stored_as="fantasy-trip.ordered"):
 class Stepped(Deed, Moved, stored_as="fantasy-trip.stepped"):
     cost: int
     why: Literal["move", "shift", "halt", "disengage"]
-    """A halt is a move that ends engaged."""
+    """The kind of move. A halt is a move that ends engaged."""
 
     def decide(self, state: Arena) -> Consequences:
         return {self.who: {"stance": "standing"}}
@@ -280,7 +280,7 @@ class Rose(Fact[Arena], stored_as="fantasy-trip.rose"):
 
 @dataclass(frozen=True)
 class Released(Fact[Arena], stored_as="fantasy-trip.released"):
-    """The referee has taken it out of hand-to-hand."""
+    """The referee took a figure out of hand-to-hand."""
 
     who: Who
 

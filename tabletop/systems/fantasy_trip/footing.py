@@ -28,7 +28,7 @@ def hexes_between(position: Arena, one: Fighter, other: Fighter) -> int:
 
 
 def adjoins(position: Arena, one: Hex, other: Hex) -> bool:
-    """They are neighbours, with no more than a low wall between them."""
+    """Whether two hexes are neighbours, with no more than a low wall between them."""
     step = exits(position.terrain, one).get(other) if apart(one, other) == 1 else None
     return step is not None and not step.doors
 
@@ -57,7 +57,7 @@ def by_distance(position: Arena, fighter: Fighter, others: Iterable[Fighter]) ->
 
 
 def best_facing(position: Arena, fighter: Fighter, target: Fighter | None = None) -> int | None:
-    """Towards the target or the nearest known enemy, with as little back to others as can be."""
+    """The facing towards the target or the nearest known enemy that least exposes the back."""
     if target is None:
         enemies = by_distance(position, fighter, position.enemies(fighter))
         target = next((e for e in enemies if is_known(position, fighter.side, e)), None)
@@ -75,7 +75,7 @@ def best_facing(position: Arena, fighter: Fighter, target: Fighter | None = None
 
 
 def first_facing(position: Arena, fighter: Fighter) -> int:
-    """With no enemy known, it faces the middle of the map."""
+    """The facing with which a figure starts: at an enemy, or else the middle of the map."""
     way = best_facing(position, fighter)
     middle = between((0, 0), position.terrain.size, 0.5)
     return hexside(bearing(fighter.at, middle)) if way is None else way

@@ -20,14 +20,14 @@ from tabletop.text import percent
 
 
 def at_the_start(position: Arena, name: str) -> Arena:
-    """With the figure's turn still to come, whether or not it is."""
+    """The position as it would be if the figure's turn were still to come."""
     if not position.is_playing:
         return facts.TurnBegan(position.phase + 1).apply(position)
     return position if position[name].doing == Doing() else position.changed(name, doing=Doing())
 
 
 def supposing(position: Arena, order: TripOrder) -> Arena:
-    """Once the order has been given, and its move made."""
+    """The position once an order has been given and its move made."""
     return Run(
         lambda referee: carry_out(referee, order, position), position, (), lambda *_: None
     ).state
@@ -41,7 +41,7 @@ def aimed_at(position: Arena, order: TripOrder, target: str) -> TripOrder:
 
 
 def prospect_of(position: Arena, attack: Attack) -> Prospect:
-    """Of its first blow, met by a Counter only if the target's order says so."""
+    """The odds of an attack's first blow. A Counter meets it only if the target's order says so."""
     blow, *others = (aiming.blow_of(position, attack, hand) for hand in attack.hands)
     way = countering.as_ordered(position, blow, countering.ways(position, blow))
     sums = {"adjusted DX": blow.attempt.dx}
@@ -64,7 +64,10 @@ def prospect_of(position: Arena, attack: Attack) -> Prospect:
 
 
 def assess(position: Arena, order: TripOrder, target: str) -> Assessment:
-    """In the position after the order's move."""
+    """The odds of an order against a target, for the panel.
+
+    The order's move must have been made.
+    """
     attack, title = aiming.attack_by(position, order, target), f"{order.figure} against {target}"
     if stop := aiming.why_not(position, attack):
         return Assessment(title, stop[0], notes=(stop[1],))
@@ -94,7 +97,10 @@ def _with_the_counter(position: Arena, blow: Blow, shown: Assessment) -> Assessm
 
 
 def prospect(position: Arena, orders: Iterable[TripOrder], attacker: str, target: str) -> Prospect:
-    """The written moves are made first, and the attacker's last. Raises Refused."""
+    """The odds of an attack after the written moves, the attacker's last.
+
+    Raises Refused if there is none.
+    """
     if position[attacker].side == position[target].side:
         raise Refused(f"{target} is on {attacker}’s own side.")
     position = position if position.is_playing else at_the_start(position, attacker)

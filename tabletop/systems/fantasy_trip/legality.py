@@ -20,7 +20,10 @@ NO_COUNTERS = "These house rules have no Counter."
 
 
 def meant(position: Arena, order: TripOrder) -> TripOrder:
-    """A target means an attack, with a bow a shot, and a step away from an enemy to disengage."""
+    """The order as it is meant.
+
+    A target means an attack, a bow makes it a shot, and a step away from an enemy is to disengage.
+    """
     fighter, is_plain = position[order.figure], order.off_hand == "none"
     if order.action == "hold" and order.target and is_plain:
         order = replace(order, action="attack")
@@ -55,7 +58,7 @@ def why_not_off_hand(position: Arena, order: TripOrder, use: Use) -> str:
 
 
 def _at_odds(position: Arena, order: TripOrder) -> Iterator[str]:
-    """What is wrong with an order wherever anyone stands."""
+    """The reasons why an order is wrong, wherever anyone stands."""
     fighter = position[order.figure]
     if order.target and position[order.target].side == fighter.side:
         yield f"{order.target} is on {fighter.name}’s own side."
@@ -69,7 +72,7 @@ def _at_odds(position: Arena, order: TripOrder) -> Iterator[str]:
 def _why_not_walk(
     position: Arena, order: TripOrder, start: Hex, limit: tuple[int, str]
 ) -> Iterator[str]:
-    """By the walls alone: other figures may cut a move short, but never forbid it."""
+    """The reasons why walls or distance forbid a move. Other figures only ever cut one short."""
     (most, when), terrain, hexes = limit, position.terrain, position.rules.hexes
     if not order.path or not all(map(terrain.holds, order.path)):
         return
@@ -81,7 +84,10 @@ def _why_not_walk(
 
 
 def objections(position: Arena, order: TripOrder) -> Iterator[str]:
-    """Of an order as it is meant. A target may be out of reach, since it may yet come closer."""
+    """The reasons to refuse an order, as it is meant.
+
+    A target out of reach is none, since it may yet come closer.
+    """
     fighter = position[order.figure]
     if not fighter.is_fighting:
         yield f"{fighter.name} is out of the fight."
@@ -116,7 +122,7 @@ def impossible(position: Arena, orders: Sequence[TripOrder]) -> Iterator[tuple[T
 
 
 def _never(position: Arena, written: TripOrder) -> Iterator[str]:
-    """In the opening position."""
+    """The reasons why a written order could never be legal, judged from the opening position."""
     fighter, rules, is_first = position[written.figure], position.rules, written.phase == 1
     order = meant(position, written) if is_first else written
     if order.action == "disengage":

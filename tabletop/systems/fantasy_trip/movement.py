@@ -32,7 +32,7 @@ def pace(position: Arena, order: TripOrder) -> tuple[int, str]:
 
 
 def limit(position: Arena, order: TripOrder) -> tuple[int, str]:
-    """As `pace`, for the figure as it stands."""
+    """The hexes that an order allows the figure where it now stands, and what limits them."""
     fighter, free = position[order.figure], pace(position, order)
     if fighter.is_prone:
         return 0, "from the ground"

@@ -55,5 +55,5 @@ class TripOrder(Order):
 
     @property
     def is_idle(self) -> bool:
-        """It does nothing but move, if that."""
+        """Whether the figure does nothing but move, if that."""
         return self.action in IDLE and self.off_hand == "none"

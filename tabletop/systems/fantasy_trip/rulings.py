@@ -44,7 +44,7 @@ def adjustable(position: Arena, name: str) -> tuple[Field, ...]:
 
 
 def check_edit(position: Arena, name: str, values: dict[str, Any]) -> None:
-    """Raises BadInput or Refused."""
+    """Raises BadInput or Refused if the referee's edit would leave an impossible figure."""
     kit = {field.key: values[field.key] for field in _kit_fields(position.rules)}
     check_kit(replace(position[name], **kit), position.rules)
     if values["condition"] == "up" and values["st"] <= 0:

@@ -24,7 +24,7 @@ ALSO_CALLED = {
 
 @dataclass(frozen=True, kw_only=True)
 class TripSheet(Sheet):
-    """Whatever is left out comes from the tables."""
+    """A figure as it is written down. Whatever is left out comes from the tables."""
 
     also_spelt: ClassVar[dict[str, str]] = {"strength": "st", "dexterity": "dx"}
 
@@ -37,7 +37,7 @@ class TripSheet(Sheet):
     second_weapon: str | None = None
     spare: str | None = None
     two_weapons: bool = False
-    """The talent."""
+    """Whether it has the Two Weapons talent."""
 
 
 def row(typed: str | None, table: Iterable[str], what: str) -> str:

@@ -31,13 +31,16 @@ class Doing:
     trail: Open[tuple[Point, ...]] = ()
     moved: Open[int] = 0
     effort: Open[Effort | None] = None
-    """Fixed at its first roll. Any action but an attack or a Counter leaves it no rolls."""
+    """Its rolls for the turn, fixed at the first.
+
+    Any action but an attack or a Counter leaves it none.
+    """
     attacked: Open[tuple[Hand, ...]] = ()
     countered: Open[tuple[Hand, ...]] = ()
     emptied: Open[tuple[Hand, ...]] = ()
     """Hands that have lost their weapon, and with it any roll that it had left."""
     has_acted: Open[bool] = False
-    """Its place in the order of actions has passed."""
+    """Whether its place in the order of actions has passed."""
     hits: Open[int] = 0
     is_felled: Open[bool] = False
 
@@ -81,7 +84,7 @@ class Arena(Position[Fighter]):
         return self.changed(name, doing=replace(self[name].doing, **deeds))  # type: ignore[arg-type]
 
     def opponents(self, fighter: Fighter) -> list[Fighter]:
-        """Those with whom it is in hand-to-hand."""
+        """The figures with which this one is in hand-to-hand."""
         others = (self[name] for name in fighter.wrestling if fighter.is_fighting)
         return [other for other in others if other.is_fighting]
 
@@ -89,7 +92,7 @@ class Arena(Position[Fighter]):
         return self[name].wrestling
 
     def is_floored(self, fighter: Fighter) -> bool:
-        """On the ground, and not in hand-to-hand."""
+        """Whether a figure is on the ground, and not in hand-to-hand."""
         return fighter.is_prone and not self.opponents(fighter)
 
 
@@ -97,7 +100,7 @@ Umpire = Referee[Arena]
 
 
 def enlist(sheet: TripSheet, tables: Tables) -> Fighter:
-    """Raises BadInput."""
+    """The fighter that a sheet describes. Raises BadInput if it does not fit the tables."""
     usual = tables.figure
     fighter = Fighter(
         **common_fields(sheet),
@@ -117,7 +120,7 @@ def enlist(sheet: TripSheet, tables: Tables) -> Fighter:
 
 
 def check_kit(fighter: Fighter, tables: Tables) -> None:
-    """Raises BadInput."""
+    """Raises BadInput if a fighter carries what the tables lack, or cannot hold it all."""
     carried = fighter.weapon, fighter.second_weapon, fighter.spare
     for names, table in (
         ((*carried, *(each.weapon for each in fighter.lying)), tables.weapons.keys()),

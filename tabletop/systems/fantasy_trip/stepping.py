@@ -23,7 +23,7 @@ def way_through(
     taken: frozenset[Hex] = frozenset(),
     halts: frozenset[Hex] = frozenset(),
 ) -> list[Hex]:
-    """Hex by hex, until a waypoint cannot be reached or it is longer than `most`."""
+    """The hexes through the waypoints, until one cannot be reached or there are over `most`."""
     terrain, way = position.terrain, [start]
     for goal in (position.rules.hexes.at(terrain.clamped(point)) for point in waypoints):
         if goal in exits(terrain, way[-1]):

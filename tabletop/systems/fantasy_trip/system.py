@@ -90,7 +90,10 @@ class TripRules(Rules[Arena, TripOrder]):
         return whats_next(position)
 
     def declare(self, referee: Umpire, order: TripOrder, known: Arena) -> None:
-        """An unseen enemy cuts the move short, and is no reason to refuse it."""
+        """Checks an order and makes its move.
+
+        An unseen enemy cuts the move short, and is no reason to refuse it.
+        """
         order = legality.meant(known, order)
         if reasons := list(legality.objections(known, order)):
             raise Refused(*reasons)
@@ -186,7 +189,10 @@ class TripRulings(SheetRulings[Arena]):
             referee.record(facts.Released(name))
 
     def change_rules(self, referee: Umpire, rules: Tables, changes: tuple[str, ...]) -> None:
-        """With a new size of hex, everyone steps to the nearest centre."""
+        """Plays on by other tables.
+
+        With a new size of hex, everyone steps to the nearest centre.
+        """
         for fighter in referee.state.figures.values():
             check_kit(fighter, rules)
         super().change_rules(referee, rules, changes)
@@ -200,7 +206,7 @@ class TripQueries(PointsQueries[Arena, TripOrder]):
     def path(
         self, position: Arena, orders: Sequence[TripOrder], mover: str, shooter: str
     ) -> dict[str, Any]:
-        """Measured from centre to centre, along the hexes that would be walked."""
+        """The measurements of a move, along the centres of the hexes that would be walked."""
         order = legality.meant(position, self.written(position, orders, mover))
         order = movement.plotted(position, order, order.path)
         return super().path(position, [replace(order, phase=order.phase or 1)], mover, shooter) | {

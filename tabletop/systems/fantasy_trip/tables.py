@@ -13,7 +13,7 @@ from tabletop.geometry.measures import Share
 from tabletop.text import loose, match, signed
 
 NONE = "none"
-"""An empty hand or belt, and no armour or shield."""
+"""The name for an empty hand or belt, and for no armour or shield."""
 Number = Annotated[int, Ge(0), Le(100)]
 Positive = Annotated[int, Ge(1), Le(100)]
 Count = Annotated[int, Ge(1), Le(10)]
@@ -32,7 +32,10 @@ class Damage:
 
 @lru_cache(maxsize=256)
 def parse_damage(text: str) -> Damage:
-    """Raises ValueError, which reading a table turns into BadInput."""
+    """The damage that text such as "2d-1" means.
+
+    Raises ValueError, which reading a table turns into BadInput.
+    """
     plain = re.sub(r"\s", "", text).lower().replace("−", "-").replace("–", "-")
     if not (found := re.fullmatch(r"([1-9]|10)d6?([+-][0-9]{1,2})?", plain)):
         raise ValueError(f"“{text[:40]}” is no damage. Write 1 to 10 dice as in 2d, 2d-1 or 1d+2")

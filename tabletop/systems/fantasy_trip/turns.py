@@ -40,7 +40,7 @@ def to_act(position: Arena) -> list[str]:
 
 
 def carry_out(referee: Umpire, order: TripOrder, known: Arena) -> None:
-    """The move is made at once, so that those who move later can answer it."""
+    """Records an order and makes its move at once, so that those who move later can answer it."""
     referee.record(facts.Ordered(order))
     if order.action == "surrender":
         referee.record(Withdrew(order.figure, "surrendered"))

@@ -10,7 +10,10 @@ from tabletop.systems.fantasy_trip.state import Arena, Umpire
 
 
 def grapple(referee: Umpire, who: str, target: str) -> bool:
-    """One who is on the ground, or taken from behind, cannot fend it off."""
+    """Tries a grapple, and returns whether it holds.
+
+    One on the ground or taken from behind cannot fend it off.
+    """
     position = referee.state
     holds = position[target].is_prone or aspect(position[target], position[who].at) == "rear"
     if not holds:

@@ -33,7 +33,10 @@ def closing_in(position: Encounter, fighter: Fighter, target: Fighter) -> tuple[
 def _spots_round(
     position: Encounter, fighter: Fighter, target: Fighter, distance: float
 ) -> list[Point]:
-    """Those with elbow room come first, so that miniatures do not hide each other."""
+    """The free spots round a target.
+
+    The roomiest come first, so that miniatures do not hide each other.
+    """
     others = [at for name, at in position.bases().items() if name != fighter.name]
     spots = spots_round(position.terrain, target.at, fighter.at, distance, ROUND_ABOUT, others)
     return sorted(
@@ -42,7 +45,7 @@ def _spots_round(
 
 
 def _ways_to(position: Encounter, fighter: Fighter, spot: Point) -> Iterator[tuple[Point, ...]]:
-    """The shortest, and then those that pass to each side of an enemy who stands on it."""
+    """The shortest path to a spot, then those that pass each side of an enemy in the way."""
     allowance, base = position.allowance(fighter), position.terrain.measures.base
     yield (direct := towards(position, fighter.name, spot, allowance))
     path = Path.through(fighter.at, direct)

@@ -25,7 +25,7 @@ def _opponents(position: Encounter, order: PetalOrder) -> tuple[Fighter, Fighter
 def needed(
     position: Encounter, fighter: Fighter, target: Fighter, is_shot: bool
 ) -> tuple[Modifier, ...]:
-    """What the d20 must reach."""
+    """The modifiers that add up to the number that the d20 must reach."""
     rules, table = position.rules, position.rules.hitting
     parts = [
         Modifier(-target.ac, f"AC {target.ac}"),
@@ -115,7 +115,10 @@ def cast_spell(referee: Umpire, order: PetalOrder) -> Outcome:
 
 
 def lift_spells(referee: Umpire, at_round_end: bool = False) -> None:
-    """Freeing one figure may free another, whom it had in its own control."""
+    """Ends each spell that no longer holds.
+
+    Freeing one figure may free another that it controlled.
+    """
     position = referee.state
     for figure in position.figures.values():
         if (spell := figure.enchantment) is None:

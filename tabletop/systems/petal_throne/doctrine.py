@@ -15,9 +15,9 @@ from tabletop.systems.petal_throne.state import Encounter, Fighter, PetalOrder
 from tabletop.systems.petal_throne.tables import FEET
 
 CANDIDATES = 4
-"""Only so many of the nearest enemies are weighed."""
+"""How many of the nearest enemies a figure considers."""
 ROUNDS_SEARCHED = 2
-"""For which a figure that sees nobody keeps going to one place."""
+"""The rounds for which a figure that sees nobody keeps heading for one place."""
 
 
 def doctrine(position: Encounter, name: str, style: Doctrine) -> PetalOrder:
@@ -36,7 +36,7 @@ def doctrine(position: Encounter, name: str, style: Doctrine) -> PetalOrder:
 def _deeds(
     position: Encounter, order: PetalOrder, enemies: list[Fighter], style: Doctrine
 ) -> Iterator[PetalOrder]:
-    """The best first: sleep and control for the strongest, and harm for the weakest."""
+    """The attacks to try, best first: sleep and control on the strongest, harm on the weakest."""
     fighter = position[order.figure]
     weakest_first = sorted(enemies, key=lambda enemy: enemy.hp)
     blows = [replace(order, action="strike", target=enemy.name) for enemy in weakest_first]

@@ -99,7 +99,7 @@ class Sighted(Fact[Encounter], stored_as="petal-throne.sighted"):
 @dataclass(frozen=True)
 class SetApart(Fact[Encounter], stored_as="petal-throne.set-apart"):
     spots: dict[Who, Point]
-    """Empty if the offer was declined."""
+    """The new place of each figure that is moved. Empty if the offer was declined."""
 
     def apply(self, state: Encounter) -> Encounter:
         moved = {name: replace(state[name], at=at) for name, at in self.spots.items()}
@@ -140,7 +140,7 @@ class StageBegan(Fact[Encounter], stored_as="petal-throne.stage-began"):
 
 @dataclass(frozen=True)
 class Halted(Fact[Encounter], stored_as="petal-throne.halted"):
-    """Its movement for the round is over."""
+    """A figure finished its movement for the round."""
 
     who: Who
     facing: float | None
@@ -159,7 +159,7 @@ class Finished(Fact[Encounter], stored_as="petal-throne.finished"):
 
 @dataclass(frozen=True)
 class Thwarted(Fact[Encounter], stored_as="petal-throne.thwarted"):
-    """Its action was no longer possible when its time came."""
+    """A figure's action was no longer possible when its time came."""
 
     order: PetalOrder
     reason: Reason | None
@@ -175,7 +175,7 @@ class Attacked(Fact[Encounter], stored_as="petal-throne.attacked"):
     target: Who
     weapon: str
     range: str | None
-    """None for a blow."""
+    """The range band of a shot. None for a blow."""
     needs: tuple[Modifier, ...]
     result: Result
 
@@ -202,7 +202,7 @@ class Wounded(Deed, stored_as="petal-throne.wounded"):
     by: Whoever
     damage: int
     sum: str
-    """Such as "d6+1, doubled"."""
+    """How the damage was worked out, such as "d6+1, times 2"."""
     hp: int
     outright: bool = False
 

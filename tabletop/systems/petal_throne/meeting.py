@@ -12,7 +12,7 @@ from tabletop.text import yards
 
 
 def roll_surprise(referee: Umpire) -> None:
-    """A low roll surprises the others, so that it is the good one."""
+    """Rolls for each party. A low roll is the good one: it surprises the others."""
     table = referee.state.rules.encounter
     note = f"{table.surprise} or less surprises the other party."
     rolls = tuple(
@@ -32,7 +32,7 @@ def sighting_dice(position: Encounter) -> Distance:
 
 
 def spoken(feet: float, tables: Tables) -> str:
-    """In the unit of the setting, and always in the map's."""
+    """A distance in words: in yards, and underground in feet as well."""
     on_the_map = f"{feet / FEET:.4g} yards"
     return f"{feet:g} feet ({yards(feet / FEET)})" if tables.is_underground else on_the_map
 
@@ -61,7 +61,7 @@ def roll_sighting(referee: Umpire) -> None:
 
 
 def roll_reaction(referee: Umpire) -> None:
-    """Surprisers act alone in the first round, and first in the second."""
+    """Rolls for the order of play. Surprisers act alone in round 1, and first in round 2."""
     position = referee.state
     rollers = leaders(position)
     ahead = [side for side in rollers if position.phase <= 2 and side in position.surprisers]

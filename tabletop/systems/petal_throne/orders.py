@@ -1,4 +1,4 @@
-"""From an order as it is given to a plan, and the reasons to refuse one."""
+"""What an order comes to when it is declared, and the reasons to refuse one."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,9 +16,9 @@ from tabletop.text import capital, match, pick
 class Rehearsal:
     plan: Plan
     before: Encounter
-    """With the friends who have their orders where those will take them."""
+    """The position with the friends who have orders standing where those will take them."""
     after: Encounter
-    """With this figure moved as well."""
+    """The same position, with this figure moved as well."""
     objections: tuple[str, ...]
     falls_short: str = ""
     """Why an attack has become only a move towards its target."""
@@ -35,7 +35,10 @@ def foreseen(position: Encounter, name: str) -> Encounter:
 
 
 def fitted(position: Encounter, order: PetalOrder) -> PetalOrder:
-    """With an attack made a blow or a shot, and a spell named, for a figure that has moved."""
+    """The order with "attack" made a blow or a shot, and its spell named.
+
+    The figure must have moved.
+    """
     fighter = position[order.figure]
     if order.action == "cast":
         known = position.kit(fighter).spells
@@ -51,7 +54,7 @@ def fitted(position: Encounter, order: PetalOrder) -> PetalOrder:
 
 
 def rehearsed(position: Encounter, order: PetalOrder) -> Rehearsal:
-    """A blow with no path takes the figure to its target, and an attack as near as it can get."""
+    """Tries an order out. A blow with no path closes in, and an attack gets as near as it can."""
     name, before = order.figure, foreseen(position, order.figure)
     fighter, target = before[name], before.figures.get(order.target or "")
     after = after_moving(before, name, order.path)
@@ -85,7 +88,7 @@ def _muddles(order: PetalOrder) -> Iterator[str]:
 
 
 def why_never(position: Encounter, order: PetalOrder) -> Iterator[str]:
-    """For a written order, from the opening position."""
+    """The reasons why a written order could never be legal, judged from the opening position."""
     fighter = position[order.figure]
     yield from _muddles(order)
     yield from _why_never_move(position, order)

@@ -84,7 +84,7 @@ def amend(position: Encounter, order: PetalOrder, gesture: Gesture) -> PetalOrde
 
 
 def _aimed(order: PetalOrder) -> PetalOrder:
-    """What a click on an enemy would make of the order."""
+    """The order that a click on an enemy would make of this one."""
     return order if order.action in AIMED else replace(order, action="attack")
 
 

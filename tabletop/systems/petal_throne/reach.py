@@ -18,7 +18,10 @@ def is_engaged(position: Encounter, fighter: Fighter) -> bool:
 
 
 def range_of(position: Encounter, shooter: Fighter, target: Fighter) -> int:
-    """An index of RANGES, or one more when out of range. It is 0 with no missile weapon."""
+    """A shot's band as an index of RANGES, or one more if out of range.
+
+    It is 0 with no missile weapon.
+    """
     if (name := position.kit(shooter).missile) is None:
         return 0
     missile, distance = position.rules.missiles[name], position.distance(shooter, target)
@@ -44,7 +47,7 @@ def why_no_spell(position: Encounter, fighter: Fighter, spell: str | None) -> st
 
 
 def why_too_far(position: Encounter, start: Point, target: Fighter) -> str:
-    """For a blow in the round in which the figure has come from `start`."""
+    """The reason why a figure that began the round at `start` is too far to strike, or ""."""
     near, distance = position.rules.encounter.near, position.distance(start, target)
     is_limited = position.is_free_round or position.rules.options.near_every_round
     if not is_limited or reaches(near, distance):

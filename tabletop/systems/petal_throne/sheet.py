@@ -29,7 +29,7 @@ class PetalSheet(Sheet):
 
 @dataclass(frozen=True)
 class Kit:
-    """Names as the tables spell them."""
+    """A figure's load, weapons and spells, named as the tables spell them."""
 
     load: str
     weapon: str
@@ -38,7 +38,7 @@ class Kit:
 
 
 def kit(sheet: PetalSheet, tables: Tables) -> Kit:
-    """Raises BadInput."""
+    """The kit that a sheet describes. Raises BadInput if the tables lack any of it."""
     usual = tables.figure
     weapon = pick(sheet.weapon or usual.weapon, [*tables.weapons, *tables.missiles], "weapon")
     missile = pick(sheet.missile or NONE, [*tables.missiles, NONE], "missile weapon")

@@ -10,7 +10,7 @@ from tabletop.geometry.plane import Point, heading
 from tabletop.systems.petal_throne.state import Encounter, Fighter
 
 SHARES = sorted((n / 20 for n in range(21)), key=lambda share: abs(share - 0.5))
-"""Of the slide, that one party may take. The most even comes first."""
+"""The shares of the slide that one party may take, the most even first."""
 
 
 def _pairs(position: Encounter, party: Collection[str]) -> list[tuple[Fighter, Fighter]]:
@@ -19,7 +19,7 @@ def _pairs(position: Encounter, party: Collection[str]) -> list[tuple[Fighter, F
 
 
 def gap(position: Encounter, party: Collection[str]) -> float:
-    """Between the nearest figures of these sides and of the rest."""
+    """The yards between the nearest figure of these sides and the nearest of the rest."""
     return min((position.distance(a, b) for a, b in _pairs(position, party)), default=0.0)
 
 

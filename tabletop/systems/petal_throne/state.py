@@ -21,7 +21,7 @@ Action = Literal["hold", "attack", "strike", "shoot", "cast", "flee", "surrender
 Stage = Literal["move", "magic", "missiles", "melee"]
 STAGES: tuple[Stage, ...] = "move", "magic", "missiles", "melee"
 Rolls = tuple[tuple[Side, int], ...]
-"""Each party, with what it rolled."""
+"""Each party's name, with what it rolled."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,12 +29,12 @@ class PetalOrder(ActionOrder):
     also_called: ClassVar[dict[str, str]] = {"move": "hold", "melee": "strike"}
 
     action: Action = "hold"
-    """To attack is to strike or to shoot, whichever suits."""
+    """What the figure does. To attack is to strike or to shoot, whichever suits."""
     spell: str | None = None
 
     @property
     def held(self) -> "PetalOrder":
-        """With only its move."""
+        """The same order with its move and no action."""
         return replace(self, action="hold", target=None, spell=None)
 
 
@@ -56,7 +56,10 @@ class Enchantment:
 
 @dataclass(frozen=True, kw_only=True)
 class Fighter(Figure):
-    """Its `side` is the one that it fights for now, and its sheet's is its own."""
+    """A figure in an encounter.
+
+    Its `side` is the one that it fights for now, and its sheet's is its own.
+    """
 
     sheet: Open[PetalSheet]
     level: Open[int]
@@ -73,7 +76,7 @@ class Fighter(Figure):
 
     @classmethod
     def enlisted(cls, sheet: PetalSheet, tables: Tables) -> "Fighter":
-        """Raises BadInput."""
+        """The fighter that a sheet describes. Raises BadInput if it does not fit the tables."""
         kit(sheet, tables)
         hp = sheet.hp or usual_hp(sheet, tables)
         return cls(
@@ -87,7 +90,7 @@ class Fighter(Figure):
 
     @property
     def is_present(self) -> bool:
-        """It can be attacked, whether awake or asleep."""
+        """Whether it can be attacked, awake or asleep."""
         return self.status == "up" and self.withdrawn is None
 
     @property
@@ -113,16 +116,16 @@ class Fighter(Figure):
 
 @dataclass(frozen=True, kw_only=True)
 class Encounter(Position[Fighter]):
-    """A phase is one round."""
+    """An encounter at one moment. Each phase is one round."""
 
     rules: Open[Tables] = field(repr=False)
     progress: Open[Literal["between", "surprise", "sighting", "reaction", "fighting"]] = "between"
     surprisers: Open[tuple[Side, ...]] = ()
     parties: Open[tuple[Side, ...]] = ()
-    """Those that act in this round, in order."""
+    """The parties that act in this round, in order."""
     reaction: Open[Rolls] = ()
     alternates: Open[bool] = False
-    """As the option stood when the round began."""
+    """Whether the parties alternate within each stage, as the option stood when the round began."""
     now: Open[tuple[Side, Stage] | None] = None
     """The party and the stage that were last begun."""
 

@@ -10,7 +10,7 @@ from tabletop.geometry.measures import Length, Size
 from tabletop.text import signed
 
 FEET = 3
-"""To a yard."""
+"""The feet in a yard."""
 D20, D100 = 20, 100
 
 Level = Annotated[int, Ge(1), Le(100)]
@@ -177,7 +177,7 @@ class Tables(Rulebook):
         return next(iter(self.magic.failure[level - 1 :]), 0)
 
     def allowance(self, load: str) -> float:
-        """Yards moved in a round."""
+        """The yards that a figure with this load may move in a round."""
         movement = self.movement
         inch = movement.inch_underground if self.is_underground else movement.inch_outdoors
         return self.loads[load] * inch / FEET

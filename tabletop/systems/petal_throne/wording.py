@@ -95,7 +95,7 @@ def words(fact: Fact[Any] | None, before: Encounter) -> Line | None:
 
 
 def _rolled(rolls: Rolls) -> str:
-    """A party that rolls again is the start of a roll-off."""
+    """The parties' rolls in words. A party that appears twice starts a roll-off."""
     throws: list[dict[str, int]] = [{}]
     for side, roll in rolls:
         throws += [{}] if side in throws[-1] else []

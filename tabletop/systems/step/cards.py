@@ -15,7 +15,7 @@ SCORES = "attack", "accuracy", "defense", "resistance"
 SAVES = "tough", "quick", "mind"
 SHORT = "ATT", "ACC", "DEF", "RES", "Tough", "Quick", "Mind"
 PROGRESS_RING = 1.4
-"""Times the radius of a base."""
+"""The radius of the ring that shows a spell's progress, as a multiple of a base's."""
 
 
 def card(position: Encounter, name: str) -> Card:

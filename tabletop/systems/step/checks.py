@@ -27,7 +27,7 @@ class Attempt:
     damage: int = 0
     against: Against = "defense"
     save: Save = "mind"
-    """What resisting adds."""
+    """The save that the target adds if it resists."""
 
 
 def offence(position: Encounter, hero: Hero, is_ranged: bool) -> tuple[Modifier, ...]:
@@ -77,7 +77,7 @@ def _defence(position: Encounter, attempt: Attempt) -> Iterator[Modifier]:
 
 
 def terms(position: Encounter, attempt: Attempt) -> tuple[Modifier, ...]:
-    """They add up to what the d100 must not exceed."""
+    """The modifiers that add up to the number that the d100 must not exceed."""
     checks = position.rules.checks
     against = (Modifier(-m.value, m.reason) for m in _defence(position, attempt))
     found = stack(Modifier(checks.base, "base"), *attempt.offence, *against)
@@ -142,7 +142,7 @@ def _ruling(referee: Judge, attempt: Attempt) -> Result | None:
 
 
 def befalls(referee: Judge, who: str, key: str, chance: int) -> bool:
-    """On a d100 at or under the chance."""
+    """Rolls a d100, and returns whether it is at or under the chance."""
     dice = Dice(who, f"to see if {key}", sides=100, note=f"It does on {chance} or less.")
     return bool(referee.learn(lambda face: face <= chance, dice))
 

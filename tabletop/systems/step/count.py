@@ -40,13 +40,16 @@ def whats_next(position: Encounter) -> Next:
 
 
 def _comes_late(hero: Hero) -> bool:
-    """What mends a figure waits for the attacks, so that none of them depends on the order."""
+    """Whether a figure's action mends someone.
+
+    It waits for the attacks, so none depends on the order.
+    """
     power = hero.plan and hero.power(hero.plan)
     return hero.action == "resist" or bool(power and power.effect in ("repair", "revive"))
 
 
 def call(referee: Judge) -> None:
-    """Declaring last is an advantage, so the sides take turns to begin."""
+    """Begins a count. Declaring last is an advantage, so the sides take turns to begin."""
     position = referee.state
     fighting = position.fighting()
     sides = [side for side in position.sides if any(hero.side == side for hero in fighting)]
@@ -72,7 +75,7 @@ def move(referee: Judge) -> None:
 
 
 def _stop_the_held(referee: Judge) -> None:
-    """The judge may have put a hold on a figure that had declared."""
+    """Cancels the order of any figure on which the judge put a hold after it declared."""
     position = referee.state
     for hero in position.fighting():
         if hero.plan and position.held_by(hero) and (reasons := objections(position, hero.plan)):

@@ -20,13 +20,13 @@ from tabletop.systems.step.sheet import Action, Power, StepOrder
 from tabletop.systems.step.state import Encounter, Hero
 
 MOST_RISK = 30
-"""Of a firearm's exploding, past which another weapon is drawn."""
+"""The percent chance of a firearm's exploding past which another weapon is drawn."""
 CLOSE = 3.0
 """Steps within which an enemy may strike in the next count."""
 INSIDE = 0.9
-"""Of a reach or a range: where to stand so as to be surely within it."""
+"""The share of a reach or a range at which to stand, so as to be surely within it."""
 SEARCHED = 0.6
-"""Of the map's length: how far a figure that sees nobody runs for one place."""
+"""The share of the map's length that a figure which sees nobody runs towards one place."""
 SIDESTEPS = 45, -45, 90, -90
 
 
@@ -51,7 +51,7 @@ class _Mind:
         )
 
     def spot_of(self, other: Hero) -> Point:
-        """Where it has declared that it will be."""
+        """Where another figure has declared that it will be."""
         return other.plan.path[-1] if other.plan and other.plan.path else other.at
 
     def gap(self, other: Hero) -> float:
@@ -85,7 +85,7 @@ class _Mind:
         return along(self.position, order, way.points[1:])
 
     def closing(self, order: StepOrder, other: Hero, reach: float) -> StepOrder:
-        """To a free spot that has the other within reach."""
+        """The order with a move to a free spot that has the other figure within reach."""
         position, hero, there = self.position, self.hero, self.spot_of(other)
         is_in_sight = position.sight(hero, other).is_detected
         if self.style == "hold" or (is_in_sight and not exceeds(self.gap(other), reach)):
@@ -102,7 +102,7 @@ class _Mind:
         return self.unblocked(self.going(order, next(free, there)))
 
     def unblocked(self, order: StepOrder) -> StepOrder:
-        """A friend in the way is stepped round."""
+        """The order with its path turned aside, if a friend stands in the way."""
         position, (x, y) = self.position, self.hero.at
         if not order.path or walked(position, order.figure, order.path).length > 0.1:
             return order
@@ -115,7 +115,7 @@ class _Mind:
         return order
 
     def goal(self) -> Point | None:
-        """With no enemy in sight: an objective, where one was last seen, or a search."""
+        """Where to go with no enemy in sight: an objective, a last sighting, or a search."""
         position, hero = self.position, self.hero
         if goal := objective_for(position, hero):
             return None if goal == hero.at else goal
@@ -186,7 +186,7 @@ class _Mind:
         return along(position, order, [(2 * x - fx, 2 * y - fy)])
 
     def biding(self, foe: Hero) -> Iterator[StepOrder]:
-        """It has no attack this count."""
+        """The orders to try for a figure that has no attack this count."""
         position, hero, weapon = self.position, self.hero, self.weapon
         ranges = [power.range for _, power in self.at_hand() if power.is_hostile]
         reach = max([*ranges, weapon.reach if weapon else 0])
@@ -214,5 +214,5 @@ class _Mind:
 
 
 def _worth(power: Power) -> float:
-    """In damage a count, to set beside a weapon's."""
+    """A power's worth in damage a count, to compare with a weapon's."""
     return (power.amount if power.effect == "damage" else 1) / power.counts

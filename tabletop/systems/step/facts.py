@@ -1,4 +1,4 @@
-"""What can happen in step."""
+"""What can happen in a STEP fight."""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -69,7 +69,10 @@ class CountCalled(Event, stored_as="step.count-called"):
 
 @dataclass(frozen=True)
 class LinedUp(Event, stored_as="step.lined-up"):
-    """Apart from the call, so that a side hears that without learning who is there."""
+    """The figures were put in order.
+
+    It is apart from the call, so that a side hears that without learning who is there.
+    """
 
     order: tuple[Who, ...]
 
@@ -126,9 +129,9 @@ class Turned(Event, stored_as="step.turned"):
 class Guarded(Event, stored_as="step.guarded"):
     who: Who
     target: Whoever | None
-    """None if the guard ends."""
+    """The figure that is guarded against. None if the guard ends."""
     reach: float = 0.0
-    """In yards."""
+    """The guard's reach, in yards."""
 
     def apply(self, state: Encounter) -> Encounter:
         return state.changed(self.who, guarding=self.target)
@@ -185,7 +188,7 @@ class ShotCalled(Event, stored_as="step.shot-called"):
 
 @dataclass(frozen=True)
 class Fired(Event, stored_as="step.fired"):
-    """A firearm that may explode."""
+    """A firearm that may explode was fired."""
 
     who: Who
     shots: int
@@ -230,7 +233,7 @@ class ArmourTried(Event, stored_as="step.armour-tried"):
 
 @dataclass(frozen=True)
 class FeatDone(Event, stored_as="step.feat-done"):
-    """One that is left to the judge."""
+    """A feat came off whose effect is left to the judge."""
 
     who: Who
     target: Whoever | None
@@ -243,7 +246,7 @@ class FeatDone(Event, stored_as="step.feat-done"):
 class Progressed(Event, stored_as="step.progressed"):
     who: Who
     progress: Progress | None
-    """None if it is given up."""
+    """How far the work has come. None if it is given up."""
 
     def apply(self, state: Encounter) -> Encounter:
         return state.changed(self.who, progress=self.progress)
@@ -257,7 +260,7 @@ class Used(Event, stored_as="step.used"):
     target: Who
     ep: int
     spent: int | None = None
-    """Of an item's charges, in all."""
+    """How many of an item's charges have now been spent. None for a spell or an ability."""
 
     def apply(self, state: Encounter) -> Encounter:
         old = state[self.who].spent

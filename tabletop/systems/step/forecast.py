@@ -18,7 +18,7 @@ from tabletop.text import counted
 
 
 def after_moves(position: Encounter, orders: Iterable[StepOrder], *others: str) -> Encounter:
-    """As these orders would leave it, with those that the others and any guards have declared."""
+    """The position after these orders' moves, and those of the `others` and of any guards."""
     moving = {order.figure: order for order in orders}
     for name, order in moving.items():
         position = position.changed(name, plan=order)
@@ -33,7 +33,7 @@ def after_moves(position: Encounter, orders: Iterable[StepOrder], *others: str) 
 
 
 def aimed_at(position: Encounter, order: StepOrder, target: str) -> StepOrder:
-    """Its spell, ability or item if that could harm the target, and otherwise its weapon."""
+    """The order turned on a target: with its power if that could harm it, or else its weapon."""
     hero = position[order.figure]
     power = hero.power(order)
     if order.action == "attack" or (power and powers.is_opposed(hero, power, position[target])):
@@ -42,7 +42,7 @@ def aimed_at(position: Encounter, order: StepOrder, target: str) -> StepOrder:
 
 
 def prospect(position: Encounter, order: StepOrder) -> Prospect | tuple[str, str]:
-    """As the figures stand, or else what stops it: in a few words, and in a sentence."""
+    """The odds of an order as the figures stand, or else what stops it, in brief and in full."""
     hero = position[order.figure]
     power, weapon = hero.power(order), position.weapon(hero)
     if held := position.held_by(hero):

@@ -16,7 +16,7 @@ from tabletop.systems.step.weapons import why_not_armed
 
 
 def candidates(position: Encounter, order: StepOrder) -> list[Hero]:
-    """Whom its action could be for, the nearest first."""
+    """The figures that an order's action could have as its target, the nearest first."""
     hero = position[order.figure]
     if power := hero.power(order):
         found = [h for h in position.figures.values() if not why_not_on(position, hero, power, h)]
@@ -68,7 +68,7 @@ def _picked(position: Encounter, order: StepOrder, name: str) -> StepOrder:
 
 
 def _pressed(position: Encounter, order: StepOrder, key: str) -> StepOrder:
-    """Pressing what is chosen unchooses it."""
+    """The order after a control is pressed. Pressing what is chosen unchooses it."""
     kind, _, value = key.partition(":")
     if kind == "overreach":
         return replace(order, overreach=not order.overreach)

@@ -27,7 +27,7 @@ def adjustable(position: Encounter, name: str) -> list[Field]:
 
 
 def consistent(position: Encounter, name: str, values: dict[str, Any]) -> dict[str, Any]:
-    """The dead have no HP, and the living have some. Raises Refused."""
+    """An edit's values, with HP and condition made to agree. Raises Refused if they cannot."""
     was_dead = position[name].status == "dead"
     if values["condition"] == "dead":
         if was_dead and values["hp"]:

@@ -28,7 +28,7 @@ class Weapon:
     type: Weight
     damage: int
     reach: float
-    """In steps: its range, if it is not for melee."""
+    """Its reach in steps, or its range if it is not for melee."""
     high_quality: bool = False
 
     @property
@@ -40,7 +40,7 @@ class Weapon:
         return self.kind == "firearm" and not self.high_quality
 
     def __str__(self) -> str:
-        """The plain weapons are named for their type alone."""
+        """Its name in a sentence. The plain weapons are named for their type alone."""
         return f"{self.name} weapon" if self.name in (self.type, "siege") else self.name
 
 
@@ -79,12 +79,12 @@ def _usual(base: str, tables: Tables) -> Weapon:
 
 
 def written_weapons(sheet: StepSheet, tables: Tables) -> tuple[str | Arm, ...]:
-    """The first starts in hand."""
+    """A sheet's weapons as they are written. The first starts in hand."""
     return sheet.weapon or tables.figure.weapon, *sheet.spare_weapons
 
 
 def armour_of(written: str | None, tables: Tables) -> Armour | None:
-    """A name from the table, or notation such as `AC +15(2) Defense`."""
+    """The armour meant by a name from the table, or by notation such as `AC +15(2) Defense`."""
     if not written or loose(written) == "none":
         return None
     known = any(loose(name) == loose(written) for name in tables.armour)

@@ -18,7 +18,10 @@ from tabletop.text import capital, pick
 
 
 def spelt_out(position: Encounter, order: StepOrder) -> StepOrder:
-    """With names as the sheet has them, and nothing that its action cannot use. Raises BadInput."""
+    """The order with its names as the sheet has them.
+
+    Raises BadInput if a part does not go with its action.
+    """
     hero, action, using = position[order.figure], order.action, order.using
     if order.call and action != "attack":
         raise BadInput("only an attack can be a called shot.")
@@ -42,7 +45,7 @@ def spelt_out(position: Encounter, order: StepOrder) -> StepOrder:
 
 
 def tidied(position: Encounter, order: StepOrder) -> StepOrder:
-    """A written order may spell its names loosely."""
+    """The order with its names as the sheet has them, or unchanged if they cannot be matched."""
     try:
         return spelt_out(position, order)
     except BadInput:
@@ -98,7 +101,7 @@ def _why_too_far(position: Encounter, order: StepOrder, target: Hero, reach: flo
 
 
 def declare(referee: Judge, order: StepOrder, known: Encounter) -> None:
-    """A refusal must give nothing away, so it depends only on what is known."""
+    """Records an order. A refusal must give nothing away, so it depends only on what is known."""
     position = referee.state
     if reasons := objections(known, order):
         raise Refused(*reasons)
@@ -110,7 +113,10 @@ def declare(referee: Judge, order: StepOrder, known: Encounter) -> None:
 
 
 def impossible(position: Encounter, orders: Sequence[StepOrder]) -> Iterator[tuple[StepOrder, str]]:
-    """The first count is known in full. Of a later one, only the sheets and the map are."""
+    """The written orders that could never be legal, with reasons.
+
+    After the first count, only the sheets and the map are known.
+    """
     for order in orders:
         if order.phase > 1:
             reasons = list(_never(position, order))

@@ -23,7 +23,7 @@ from tabletop.systems.step.weapons import drawn, why_not_armed
 
 
 def allowance(position: Encounter, order: StepOrder) -> float:
-    """In yards."""
+    """The yards that an order lets its figure move."""
     hero, runs = position[order.figure], order.action == "run"
     if position.held_by(hero):
         return 0.0
@@ -34,12 +34,15 @@ def allowance(position: Encounter, order: StepOrder) -> float:
 
 
 def _vault(position: Encounter) -> float:
-    """Without this, a climb would cost more than most figures could ever pay."""
+    """The yards allowed to a run that climbs.
+
+    Without this, most figures could never pay for a climb.
+    """
     return position.terrain.measures.climb_cost + position.yards(1)
 
 
 def along(position: Encounter, order: StepOrder, waypoints: Iterable[Point]) -> StepOrder:
-    """With as much of a path as its action allows."""
+    """The order with as much of a path as its action allows."""
     points, name = tuple(waypoints), order.figure
     usual = allowance(position, replace(order, path=()))
     if not points or not usual:
@@ -59,7 +62,7 @@ def why_not_guard(position: Encounter, hero: Hero) -> str:
 
 
 def guarded_reach(position: Encounter, hero: Hero) -> float:
-    """In yards, or 0 if it is not on guard."""
+    """The yards that a figure's guard reaches, or 0 if it is not on guard."""
     if hero.guarding is None or not hero.is_fighting or why_not_guard(position, hero):
         return 0.0
     weapon = position.weapon(hero)
@@ -67,7 +70,7 @@ def guarded_reach(position: Encounter, hero: Hero) -> float:
 
 
 def keeps_guard(position: Encounter, hero: Hero, order: StepOrder) -> bool:
-    """It stays where it is, with the same weapon readied."""
+    """Whether an order leaves a guard standing: in the same place, with the same weapon readied."""
     if order.path or order.action in ("attack", "surrender") or position.held_by(hero):
         return False
     weapon = position.weapon(hero)
@@ -95,7 +98,7 @@ def kept_off(position: Encounter, hero: Hero, path: Path) -> tuple[Path, Hero | 
 
 
 def move_all(referee: Judge, orders: list[StepOrder]) -> None:
-    """Guards go up first, so that they meet this count's moves."""
+    """Makes everyone's moves. Guards go up first, so that they meet this count's moves."""
     position = referee.state
     for order in orders:
         hero = position[order.figure]

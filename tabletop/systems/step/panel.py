@@ -87,7 +87,10 @@ def _calls(position: Encounter, hero: Hero, order: StepOrder) -> Item:
 
 
 def _targets(position: Encounter, order: StepOrder) -> Item:
-    """The only way to pick oneself, since a press on one's own figure begins a move."""
+    """The menu of targets.
+
+    It is the only way to pick oneself, since a press on one's own figure begins a move.
+    """
     entries = [
         Control(
             f"target:{each.name}", each.name, chosen=each.name == (order.target or order.figure)

@@ -27,7 +27,7 @@ def why_not_afford(hero: Hero, action: str, power: Power) -> str:
 
 
 def why_not_on(position: Encounter, hero: Hero, power: Power, target: Hero) -> str:
-    """Wherever the two may stand."""
+    """The reason why a power cannot be used on a target, wherever the two stand, or ""."""
     if power.is_hostile and target.side == hero.side:
         return f"{power.name} needs an enemy as its target."
     if not power.range and target.name != hero.name:
@@ -42,7 +42,7 @@ def why_not_on(position: Encounter, hero: Hero, power: Power, target: Hero) -> s
 
 
 def hindrance(position: Encounter, order: StepOrder, power: Power) -> tuple[str, str] | None:
-    """What stops it taking effect as the figures stand: in a few words, and in a sentence."""
+    """What stops a power taking effect as the figures stand, in brief and in full."""
     hero, target = position[order.figure], position[order.target or order.figure]
     if why := why_not_afford(hero, order.action, power):
         return "Cannot be used", why
@@ -74,7 +74,7 @@ def attempt_of(position: Encounter, order: StepOrder, power: Power) -> Attempt:
 
 
 def take_effect(referee: Judge, order: StepOrder, power: Power) -> Outcome:
-    """Nothing must hinder it."""
+    """Uses a spell, an ability or an item. `hindrance` must have found nothing."""
     position = referee.state
     hero, target = position[order.figure], position[order.target or order.figure]
     spent = hero.spent.get(power.name, 0) + 1 if order.action == "item" else None
@@ -117,7 +117,7 @@ def resist(referee: Judge, order: StepOrder) -> None:
 
 
 def drop_unsustained(referee: Judge) -> None:
-    """Before anything else in the count is resolved."""
+    """Ends the spells whose casters are not concentrating. It comes first in a count."""
     position = referee.state
     for hero in position.figures.values():
         for effect in hero.effects:
@@ -127,7 +127,7 @@ def drop_unsustained(referee: Judge) -> None:
 
 
 def expire(referee: Judge) -> None:
-    """At the end of the count."""
+    """Ends the effects that lapse at the end of the count."""
     position = referee.state
     for hero in position.figures.values():
         for effect in hero.effects:

@@ -58,7 +58,7 @@ def _assessment(position: Encounter, order: StepOrder) -> Assessment:
 
 
 def _reach(position: Encounter, hero: Hero, order: StepOrder) -> Iterator[Mark]:
-    """From where its move ends."""
+    """The ring that shows how far a figure reaches from where its move ends."""
     power, weapon = hero.power(order), position.weapon(hero)
     steps = power.range if power else weapon.reach if weapon and hero.readied else 0
     is_wanted = power or order.action in ("attack", "guard") or (weapon and weapon.is_melee)

@@ -9,7 +9,7 @@ from tabletop.systems.step.state import Encounter
 
 
 def again(position: Encounter, name: str) -> StepOrder | None:
-    """The same action from the spot."""
+    """The figure's last action, to be taken again without moving."""
     last = position[name].last
     if last is None or last.action in ("hold", "run"):
         return None
@@ -18,7 +18,10 @@ def again(position: Encounter, name: str) -> StepOrder | None:
 
 
 def carrying_on(position: Encounter, name: str) -> StepOrder | None:
-    """Nobody should lose a spell by an oversight, so it is the figure's first draft."""
+    """The order that keeps a spell going.
+
+    It is the first draft, so that none is lost by an oversight.
+    """
     hero = position[name]
     order = StepOrder(figure=name, phase=position.phase)
     if now := hero.progress:

@@ -69,7 +69,7 @@ class Power:
     amount: Points = 0
     score: Altered = "defense"
     range: Annotated[float, Ge(0), Le(5000)] = 1.0
-    """In steps. At 0 it works on its user alone."""
+    """Its range in steps. At 0 it works on its user alone."""
     against: Against = "resistance"
     save: Save = "mind"
     ep: Points = 0
@@ -95,7 +95,7 @@ class Item(Power):
 
 @dataclass(frozen=True, kw_only=True)
 class StepSheet(Sheet):
-    """Whatever is left out comes from the tables."""
+    """A figure as it is written down. Whatever is left out comes from the tables."""
 
     also_spelt: ClassVar[dict[str, str]] = {"defence": "defense"}
 
@@ -120,7 +120,7 @@ class StepSheet(Sheet):
     items: Annotated[tuple[Item, ...], MaxLen(MOST_ENTRIES)] = ()
     hp_lost: Points = 0
     hours_dead: Points | None = None
-    """If it starts dead."""
+    """The hours for which it has been dead, if it starts dead."""
 
     def powers(self, action: str) -> tuple[Power, ...]:
         return {"cast": self.spells, "ability": self.abilities, "item": self.items}.get(action, ())

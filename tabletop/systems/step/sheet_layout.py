@@ -45,7 +45,7 @@ IDLE_PARTS = {
     "repair": {"score", "against", "save", "amount", "lasts"},
     "other": {"score", "amount"},
 }
-"""By effect: what makes no difference to it."""
+"""The parts of a power that make no difference to each effect."""
 
 
 def sheet_layout(tables: Tables, sheet: StepSheet) -> list[SheetGroup]:

@@ -1,4 +1,4 @@
-"""A fight in step, at one moment."""
+"""A STEP fight at one moment."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ class Effect:
     by: Whoever | None = None
     needs_concentration: bool = False
     offence: int | None = None
-    """What it landed with, if it can be resisted."""
+    """The offensive score with which it landed, if it can be resisted."""
     save: Save = "mind"
 
 
@@ -56,13 +56,13 @@ class Hero(Figure):
     hand: Open[int] = 0
     """Which of its weapons it holds."""
     shots: Open[Mapping[int, int]] = field(default_factory=dict)
-    """By weapon: how often a firearm has been used."""
+    """How often each firearm has been used, by the weapon's number."""
     ruined: Open[tuple[int, ...]] = ()
     spent: Open[Mapping[str, int]] = field(default_factory=dict)
-    """Charges, by item."""
+    """The charges that have been spent, by item."""
     armour_broken: Open[bool] = False
     guarding: Open[Whoever | None] = None
-    """Its target. Empty in the view of a side that cannot see who that is."""
+    """The figure that it guards against. `UNSEEN` for a side that cannot see who that is."""
     progress: Open[Progress | None] = None
     sustaining: Open[str | None] = None
     effects: Open[tuple[Effect, ...]] = ()
@@ -70,7 +70,7 @@ class Hero(Figure):
     died_in: Open[int | None] = None
     # A count resolves together, so these two wait for its end.
     harm: Open[int] = 0
-    """Damage less healing."""
+    """The damage that it has taken in this count, less any healing."""
     armour_cracked: Open[bool] = False
     plan: Open[StepOrder | None] = None
     last: Own[StepOrder | None] = None
@@ -90,7 +90,7 @@ class Hero(Figure):
         return whole - self.spent.get(name, 0)
 
     def counts_done(self, order: StepOrder) -> int:
-        """Towards the spell, ability or item of this order."""
+        """The counts already spent on this order's spell, ability or item."""
         now = self.progress
         return now.done if now and (now.action, now.name) == (order.action, order.using) else 0
 
@@ -106,7 +106,7 @@ class Encounter(Position[Hero]):
         return int(getattr(self.rules.figure, key) if written is None else written)
 
     def pace(self, hero: Hero, running: bool = False) -> float:
-        """In steps."""
+        """The steps that a figure may move in a count."""
         move = self.rules.figure.move if hero.sheet.move is None else hero.sheet.move
         return move + running * self.rules.counts.run
 
@@ -126,7 +126,7 @@ class Encounter(Position[Hero]):
         return None if hero.hand in hero.ruined else weapon_of(written, self.rules)
 
     def armour(self, hero: Hero) -> Armour | None:
-        """Unless it is broken."""
+        """The armour that protects a figure. None if it is broken."""
         return None if hero.armour_broken else armour_of(hero.sheet.armour, self.rules)
 
     def risk(self, hero: Hero) -> int:
@@ -136,7 +136,7 @@ class Encounter(Position[Hero]):
         return min(100, (hero.shots.get(hero.hand, 0) + 1) * self.rules.firearm.risk)
 
     def hp_after(self, hero: Hero) -> int:
-        """As the count will leave it, so far."""
+        """The HP that a figure will have when the count ends, as things stand."""
         return max(0, min(self.number(hero, "hp"), hero.hp - hero.harm))
 
     def is_wounded(self, hero: Hero) -> bool:
@@ -144,7 +144,7 @@ class Encounter(Position[Hero]):
         return hero.status != "dead" and 100 * (whole - hero.hp) >= self.rules.wounds.share * whole
 
     def felt(self, hero: Hero) -> list[Effect]:
-        """Two effects of one name do not add up."""
+        """The effects that a figure feels now. Two of one name do not add up."""
         now = self.phase + (self.stage is None)
         return list({effect.name: effect for effect in hero.effects if effect.since < now}.values())
 
@@ -152,7 +152,7 @@ class Encounter(Position[Hero]):
         return next((effect for effect in self.felt(hero) if effect.kind == "hold"), None)
 
     def nearest_foe(self, hero: Hero) -> Hero | None:
-        """Of those whom its side can see."""
+        """The nearest enemy that the figure's side can see."""
         foes = sorted(self.enemies(hero), key=lambda foe: self.distance(foe, hero))
         return next((foe for foe in foes if is_known(self, hero.side, foe, by_sight=True)), None)
 
@@ -161,7 +161,7 @@ Judge = Referee[Encounter]
 
 
 def enlist(sheet: StepSheet, tables: Tables) -> Hero:
-    """Raises BadInput."""
+    """The figure that a sheet describes. Raises BadInput if it does not fit the tables."""
     weapons = [weapon_of(each, tables) for each in written_weapons(sheet, tables)]
     armour_of(sheet.armour, tables)
     for action, noun in NOUNS.items():

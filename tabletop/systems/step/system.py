@@ -138,7 +138,7 @@ class StepRulings(SheetRulings[Encounter]):
 
 class StepQueries(PointsQueries[Encounter, StepOrder]):
     def range_band(self, position: Encounter, shooter: str, target: str) -> int:
-        """0 is short, 1 medium, 2 long and 3 beyond."""
+        """The range to a target: 0 is short, 1 medium, 2 long and 3 beyond."""
         steps = position.steps(position[shooter], position[target])
         return sum(exceeds(steps, limit) for limit in position.rules.ranges.values())
 

@@ -21,7 +21,7 @@ Save = Literal["tough", "quick", "mind"]
 Against = Literal["defense", "resistance"]
 Covers = Literal["defense", "resistance", "both"]
 Altered = Literal["offence", "attack", "accuracy", "defense", "resistance"]
-"""Offence is Attack and Accuracy together."""
+"""A score that an effect may change. Offence is Attack and Accuracy together."""
 Lasting = Literal["hold", "weaken", "boost", "other"]
 
 

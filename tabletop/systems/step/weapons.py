@@ -48,7 +48,7 @@ def why_not_call(position: Encounter, hero: Hero) -> str:
 
 
 def may_be_at_a_thing(position: Encounter, order: StepOrder) -> bool:
-    """A feat that is left to the judge needs no figure as its target."""
+    """Whether an order needs no figure as its target, since its feat is left to the judge."""
     feat = position.rules.feats.get(order.call or "")
     return feat is not None and not feat.lasts
 
@@ -98,7 +98,7 @@ def attempt_of(position: Encounter, order: StepOrder, weapon: Weapon) -> Attempt
 
 
 def attack(referee: Judge, order: StepOrder, weapon: Weapon) -> Outcome:
-    """Nothing must hinder it."""
+    """Makes an attack with a weapon. `hindrance` must have found nothing."""
     position = referee.state
     hero, attempt = position[order.figure], attempt_of(position, order, weapon)
     stretches = overreaches(position, hero, position[attempt.target], weapon)
@@ -111,13 +111,13 @@ def attack(referee: Judge, order: StepOrder, weapon: Weapon) -> Outcome:
 
 
 def attack_a_thing(referee: Judge, order: StepOrder, weapon: Weapon) -> None:
-    """A called shot at a rope, say, which has no scores to check against."""
+    """Makes a called shot at a thing, such as a rope, which has no scores to check against."""
     if _let_fly(referee, order, weapon, stretches=False):
         referee.record(FeatDone(order.figure, None))
 
 
 def _let_fly(referee: Judge, order: StepOrder, weapon: Weapon, stretches: bool) -> bool:
-    """False if the weapon explodes."""
+    """Pays for an attack and unreadies the weapon. Returns False if it explodes."""
     hero = referee.state[order.figure]
     if order.call or stretches:
         left = hero.ep - referee.state.rules.called_shots.ep

@@ -14,7 +14,7 @@ from tabletop.systems.fantasy_trip.blows import odds_of
 from tabletop.systems.fantasy_trip.countering import order_of
 from tabletop.systems.fantasy_trip.footing import by_distance, close_enemies
 from tabletop.systems.fantasy_trip.orders import Effort, TripOrder
-from tabletop.systems.fantasy_trip.state import Arena, Umpire
+from tabletop.systems.fantasy_trip.state import Arena, Referee
 from tabletop.systems.fantasy_trip.wrestling import grapple
 from tabletop.text import listed, percent
 
@@ -22,7 +22,7 @@ MOST_TARGETS = 6
 """How many of the nearest enemies are offered to an archer with no target."""
 
 
-def act(referee: Umpire, name: str) -> None:
+def act(referee: Referee, name: str) -> None:
     position = referee.state
     fighter, order = position[name], order_of(position[name])
     action, is_fresh = ACTIONS[order.action], fighter.doing.effort is None
@@ -40,7 +40,7 @@ def act(referee: Umpire, name: str) -> None:
     referee.record(facts.Acted(name))
 
 
-def _fight(referee: Umpire, order: TripOrder) -> None:
+def _fight(referee: Referee, order: TripOrder) -> None:
     position = referee.state
     if order.target and is_attacking(order) and _as_ordered(referee, order, order.target):
         return
@@ -54,7 +54,7 @@ def _fight(referee: Umpire, order: TripOrder) -> None:
             attacking.make(referee, attack)
 
 
-def _as_ordered(referee: Umpire, order: TripOrder, target: str) -> bool:
+def _as_ordered(referee: Referee, order: TripOrder, target: str) -> bool:
     """Makes the attack that an order names. Returns False if the order has lapsed."""
     position, name = referee.state, order.figure
     attack = aiming.attack_by(position, order, target)
@@ -75,11 +75,11 @@ def _as_ordered(referee: Umpire, order: TripOrder, target: str) -> bool:
 def _open_attacks(position: Arena, order: TripOrder) -> dict[str, Attack]:
     """The attacks open to a figure whose order names no target, or one that it cannot attack."""
     fighter, found = position[order.figure], dict[str, Attack]()
-    for number, plan in enumerate(_plans(position, order)):
-        is_ranged = aiming.attack_by(position, plan, "").manner in aiming.RANGED
+    for number, variant in enumerate(_variants(position, order)):
+        is_ranged = aiming.attack_by(position, variant, "").manner in aiming.RANGED
         enemies = position.enemies(fighter) if is_ranged else close_enemies(position, fighter)
         nearest = by_distance(position, fighter, enemies)
-        attacks = (aiming.attack_by(position, plan, enemy.name) for enemy in nearest)
+        attacks = (aiming.attack_by(position, variant, enemy.name) for enemy in nearest)
         possible = (each for each in attacks if each.hands and not aiming.why_not(position, each))
         for attack in islice(possible, MOST_TARGETS):
             if attack not in found.values():
@@ -87,7 +87,7 @@ def _open_attacks(position: Arena, order: TripOrder) -> dict[str, Attack]:
     return found
 
 
-def _plans(position: Arena, order: TripOrder) -> Iterator[TripOrder]:
+def _variants(position: Arena, order: TripOrder) -> Iterator[TripOrder]:
     """The order itself, and what else a figure that has promised nothing might do."""
     fighter = position[order.figure]
     yield replace(order, action="hold") if ACTIONS[order.action].needs_target else order

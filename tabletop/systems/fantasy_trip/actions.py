@@ -9,7 +9,7 @@ from tabletop.systems.common.actions import ActionSpec, by_key
 from tabletop.systems.fantasy_trip import arms
 from tabletop.systems.fantasy_trip.footing import engagers
 from tabletop.systems.fantasy_trip.orders import TripOrder
-from tabletop.systems.fantasy_trip.state import Arena, Fighter, Umpire
+from tabletop.systems.fantasy_trip.state import Arena, Fighter, Referee
 from tabletop.systems.fantasy_trip.stepping import hexes_walked, step
 from tabletop.systems.fantasy_trip.tables import NONE
 from tabletop.systems.fantasy_trip.wrestling import struggle
@@ -70,7 +70,7 @@ def why_not_pick_up(fighter: Fighter) -> str:
     return f"{fighter.name} must stand on or next to a weapon of its own, to pick it up."
 
 
-def _pick_up(referee: Umpire, order: TripOrder) -> None:
+def _pick_up(referee: Referee, order: TripOrder) -> None:
     fighter = referee.state[order.figure]
     if (found := arms.within_reach(referee.state, fighter)) and not fighter.is_prone:
         referee.record(arms.picked_up(fighter, found))
@@ -82,7 +82,7 @@ def _one_hex(position: Arena, fighter: Fighter) -> int:
     return min(1, arms.allowance(position, fighter))
 
 
-def _disengage(referee: Umpire, order: TripOrder) -> None:
+def _disengage(referee: Referee, order: TripOrder) -> None:
     position, fighter = referee.state, referee.state[order.figure]
     if position.opponents(fighter):
         struggle(referee, fighter.name)

@@ -9,11 +9,11 @@ from tabletop.systems.fantasy_trip import aiming, arms, countering, facts
 from tabletop.systems.fantasy_trip.aiming import Attack
 from tabletop.systems.fantasy_trip.blows import clash, harm, roll_damage
 from tabletop.systems.fantasy_trip.orders import Hand
-from tabletop.systems.fantasy_trip.state import Umpire
+from tabletop.systems.fantasy_trip.state import Referee
 from tabletop.systems.fantasy_trip.tables import TIMES, Result
 
 
-def make(referee: Umpire, attack: Attack) -> None:
+def make(referee: Referee, attack: Attack) -> None:
     if referee.state[attack.who].doing.effort is None:
         referee.record(facts.Committed(attack.who, attack.effort))
     for hand in attack.hands:
@@ -21,7 +21,7 @@ def make(referee: Umpire, attack: Attack) -> None:
             _strike(referee, attack, hand)
 
 
-def _strike(referee: Umpire, attack: Attack, hand: Hand) -> None:
+def _strike(referee: Referee, attack: Attack, hand: Hand) -> None:
     position, who, target = referee.state, attack.who, attack.target
     blow = aiming.blow_of(position, attack, hand)
     attempt = blow.attempt
@@ -46,7 +46,7 @@ def _strike(referee: Umpire, attack: Attack, hand: Hand) -> None:
         referee.record(facts.Emptied(who, position.phase + turns))
 
 
-def _keeps_hold(referee: Umpire, who: str, hand: Hand, item: arms.Item, result: Result) -> bool:
+def _keeps_hold(referee: Referee, who: str, hand: Hand, item: arms.Item, result: Result) -> bool:
     """Applies any fumble, and returns whether the item is still held. A shield is strapped on."""
     if item.kind != "weapon" or (result != "drop" and result != "shatter"):
         return True
@@ -54,7 +54,7 @@ def _keeps_hold(referee: Umpire, who: str, hand: Hand, item: arms.Item, result: 
     return False
 
 
-def _wound(referee: Umpire, who: str, by: str, working: tuple[Modifier, ...]) -> None:
+def _wound(referee: Referee, who: str, by: str, working: tuple[Modifier, ...]) -> None:
     fighter, injury, hits = referee.state[who], referee.state.rules.injury, max(0, total(working))
     st, before = fighter.st - hits, fighter.doing.hits
     status: Status = "up" if st > 0 or not hits else "dead" if st <= injury.dead_at else "down"

@@ -11,7 +11,7 @@ from tabletop.systems.fantasy_trip.blows import Attempt, Blow, Odds, Parry, odds
 from tabletop.systems.fantasy_trip.facts import Committed, CounterDeclared
 from tabletop.systems.fantasy_trip.footing import aspect
 from tabletop.systems.fantasy_trip.orders import Effort, Hand, TripOrder
-from tabletop.systems.fantasy_trip.state import Arena, Fighter, Umpire
+from tabletop.systems.fantasy_trip.state import Arena, Fighter, Referee
 from tabletop.text import percent
 
 DECLINE = "no"
@@ -98,7 +98,7 @@ def as_ordered(position: Arena, blow: Blow, options: list[Way]) -> Way | None:
     return min(named, key=lambda way: way.parry.item.kind == "body", default=None)
 
 
-def offer(referee: Umpire, attack: aiming.Attack, blow: Blow) -> Parry | None:
+def offer(referee: Referee, attack: aiming.Attack, blow: Blow) -> Parry | None:
     """Asks the target whether to counter, after the attack is announced and before it is rolled."""
     position = referee.state
     if not (options := ways(position, blow)):

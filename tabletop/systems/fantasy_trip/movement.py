@@ -17,7 +17,7 @@ from tabletop.systems.fantasy_trip.footing import (
     facing,
 )
 from tabletop.systems.fantasy_trip.orders import IDLE, TripOrder
-from tabletop.systems.fantasy_trip.state import Arena, Fighter, Umpire
+from tabletop.systems.fantasy_trip.state import Arena, Fighter, Referee
 from tabletop.systems.fantasy_trip.stepping import hexes_walked, step
 
 
@@ -57,7 +57,7 @@ def left_behind(position: Arena, fighter: Fighter, end: Hex) -> list[Fighter]:
     return [e for e in engagers(position, fighter) if apart(position.hex_of(e), end) > 1]
 
 
-def move(referee: Umpire, order: TripOrder, known: Arena) -> None:
+def move(referee: Referee, order: TripOrder, known: Arena) -> None:
     """Makes an order's move, which was drawn up in the `known` position, and turns the figure.
 
     The step of a figure that disengages waits for its place in the order of actions.
@@ -72,7 +72,7 @@ def move(referee: Umpire, order: TripOrder, known: Arena) -> None:
         referee.record(Turned(fighter.name, way))
 
 
-def _move_by_the_known_map(referee: Umpire, order: TripOrder, known: Arena) -> None:
+def _move_by_the_known_map(referee: Referee, order: TripOrder, known: Arena) -> None:
     """Follows the hexes that the side planned, with no detour round a wall that it had not seen."""
     position, terrain = referee.state, referee.state.terrain
     planned = list(pairwise(walked(known, order)))

@@ -8,14 +8,14 @@ from tabletop.errors import Refused
 from tabletop.geometry.hexes import SIXTH
 from tabletop.systems.fantasy_trip import facts, footing
 from tabletop.systems.fantasy_trip.sheet import row
-from tabletop.systems.fantasy_trip.state import Arena, Umpire, check_kit
+from tabletop.systems.fantasy_trip.state import Arena, Referee, check_kit
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
 from tabletop.systems.protocol.display import Field
 from tabletop.systems.protocol.rulings import Command
 from tabletop.text import capital
 
 
-def turn(referee: Umpire, name: str, facing: int) -> None:
+def turn(referee: Referee, name: str, facing: int) -> None:
     referee.record(facts.Turned(name, facing, by_referee=True))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from tabletop.board.position import Figure, Position
-from tabletop.engine.referee import Referee
+from tabletop.engine.referee import Referee as EngineReferee
 from tabletop.errors import BadInput
 from tabletop.geometry.hexes import Hex, hexside
 from tabletop.geometry.plane import Point
@@ -96,7 +96,7 @@ class Arena(Position[Fighter]):
         return fighter.is_prone and not self.opponents(fighter)
 
 
-Umpire = Referee[Arena]
+Referee = EngineReferee[Arena]
 
 
 def enlist(sheet: TripSheet, tables: Tables) -> Fighter:

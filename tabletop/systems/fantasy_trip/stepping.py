@@ -12,7 +12,7 @@ from tabletop.geometry.plane import Point
 from tabletop.systems.fantasy_trip.facts import Stepped
 from tabletop.systems.fantasy_trip.footing import close_enemies, engagers, front
 from tabletop.systems.fantasy_trip.orders import TripOrder
-from tabletop.systems.fantasy_trip.state import Arena, Umpire
+from tabletop.systems.fantasy_trip.state import Arena, Referee
 
 
 def way_through(
@@ -57,7 +57,7 @@ def hexes_walked(position: Arena, order: TripOrder, most: int) -> list[Hex]:
     return way
 
 
-def step(referee: Umpire, order: TripOrder, way: list[Hex]) -> None:
+def step(referee: Referee, order: TripOrder, way: list[Hex]) -> None:
     """Moves a figure through these hexes, opening any shut doors on the way."""
     position, name = referee.state, order.figure
     terrain, fighter = position.terrain, position[name]

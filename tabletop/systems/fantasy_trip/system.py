@@ -34,7 +34,7 @@ from tabletop.systems.fantasy_trip.arms import fighting_pace
 from tabletop.systems.fantasy_trip.doctrine import doctrine
 from tabletop.systems.fantasy_trip.orders import TripOrder
 from tabletop.systems.fantasy_trip.sheet import TripSheet, sheet_layout
-from tabletop.systems.fantasy_trip.state import Arena, Fighter, Umpire, check_kit, enlist
+from tabletop.systems.fantasy_trip.state import Arena, Fighter, Referee, check_kit, enlist
 from tabletop.systems.fantasy_trip.tables import NONE, Tables
 from tabletop.systems.fantasy_trip.turns import STAGES, whats_next
 from tabletop.systems.protocol.authoring import Authoring
@@ -89,7 +89,7 @@ class TripRules(Rules[Arena, TripOrder]):
     def next(self, position: Arena) -> Next:
         return whats_next(position)
 
-    def declare(self, referee: Umpire, order: TripOrder, known: Arena) -> None:
+    def declare(self, referee: Referee, order: TripOrder, known: Arena) -> None:
         """Checks an order and makes its move.
 
         An unseen enemy cuts the move short, and is no reason to refuse it.
@@ -171,24 +171,24 @@ class TripRulings(SheetRulings[Arena]):
     def recruiting(self, position: Arena) -> Sequence[Field]:
         return rulings.recruiting(position)
 
-    def join(self, referee: Umpire, values: dict[str, Any], at: Point) -> None:
+    def join(self, referee: Referee, values: dict[str, Any], at: Point) -> None:
         super().join(referee, values, at)
         newcomer = list(referee.state.figures.values())[-1]
         rulings.turn(referee, newcomer.name, footing.first_facing(referee.state, newcomer))
 
-    def adjust(self, referee: Umpire, values: dict[str, Any], name: str) -> None:
+    def adjust(self, referee: Referee, values: dict[str, Any], name: str) -> None:
         rulings.check_edit(referee.state, name, values)
         super().adjust(referee, values, name)
         fighter = referee.state[name]
         if fighter.wrestling and not (fighter.is_prone and fighter.is_fighting):
             referee.record(facts.Released(name))
 
-    def relocate(self, referee: Umpire, name: str, at: Point) -> None:
+    def relocate(self, referee: Referee, name: str, at: Point) -> None:
         super().relocate(referee, name, at)
         if referee.state[name].wrestling:
             referee.record(facts.Released(name))
 
-    def change_rules(self, referee: Umpire, rules: Tables, changes: tuple[str, ...]) -> None:
+    def change_rules(self, referee: Referee, rules: Tables, changes: tuple[str, ...]) -> None:
         """Plays on by other tables.
 
         With a new size of hex, everyone steps to the nearest centre.

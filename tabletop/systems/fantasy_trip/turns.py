@@ -11,7 +11,7 @@ from tabletop.systems.fantasy_trip import facts, movement
 from tabletop.systems.fantasy_trip.acting import act
 from tabletop.systems.fantasy_trip.arms import adjusted_dx
 from tabletop.systems.fantasy_trip.orders import TripOrder
-from tabletop.systems.fantasy_trip.state import Arena, Umpire
+from tabletop.systems.fantasy_trip.state import Arena, Referee
 from tabletop.systems.protocol.rules import Next
 
 STAGES = "Initiative", "Movement", "Actions"
@@ -39,7 +39,7 @@ def to_act(position: Arena) -> list[str]:
     return [f.name for f in waiting if f.is_fighting and not f.doing.has_acted]
 
 
-def carry_out(referee: Umpire, order: TripOrder, known: Arena) -> None:
+def carry_out(referee: Referee, order: TripOrder, known: Arena) -> None:
     """Records an order and makes its move at once, so that those who move later can answer it."""
     referee.record(facts.Ordered(order))
     if order.action == "surrender":
@@ -48,7 +48,7 @@ def carry_out(referee: Umpire, order: TripOrder, known: Arena) -> None:
         movement.move(referee, order, known)
 
 
-def _begin(referee: Umpire) -> None:
+def _begin(referee: Referee) -> None:
     referee.record(facts.TurnBegan(referee.state.phase + 1))
     position = referee.state
     dx = {fighter.name: total(adjusted_dx(position, fighter)) for fighter in position.fighting()}
@@ -61,7 +61,7 @@ def _begin(referee: Umpire) -> None:
     referee.record(facts.Ranked(tuple((name, dx[name]) for name in order)))
 
 
-def _roll_initiative(referee: Umpire) -> None:
+def _roll_initiative(referee: Referee) -> None:
     position = referee.state
     rollers = leaders(position)
 
@@ -82,6 +82,6 @@ def _roll_initiative(referee: Umpire) -> None:
     referee.record(facts.InitiativeWon(winner, sides, tuple(movers)))
 
 
-def _end(referee: Umpire) -> None:
+def _end(referee: Referee) -> None:
     referee.record(facts.TurnEnded())
     judge(referee, referee.state.phase)

@@ -6,10 +6,10 @@ from tabletop.engine.dice import Dice, total
 from tabletop.engine.odds import odds
 from tabletop.systems.fantasy_trip import arms, facts
 from tabletop.systems.fantasy_trip.footing import aspect
-from tabletop.systems.fantasy_trip.state import Arena, Umpire
+from tabletop.systems.fantasy_trip.state import Arena, Referee
 
 
-def grapple(referee: Umpire, who: str, target: str) -> bool:
+def grapple(referee: Referee, who: str, target: str) -> bool:
     """Tries a grapple, and returns whether it holds.
 
     One on the ground or taken from behind cannot fend it off.
@@ -28,7 +28,7 @@ def grapple_chance(position: Arena, who: str, target: str) -> Fraction:
     return odds(lambda referee: grapple(referee, who, target), position).get(True, Fraction())
 
 
-def struggle(referee: Umpire, who: str) -> bool:
+def struggle(referee: Referee, who: str) -> bool:
     position = referee.state
     dx, count = arms.adjusted_dx(position, position[who]), position.rules.hand_to_hand.escape_dice
     dice = Dice(who, "to break free", count, 6, note=f"DX is {total(dx)}.")

@@ -12,7 +12,7 @@ from tabletop.systems.petal_throne import combat
 from tabletop.systems.petal_throne.combat import arm
 from tabletop.systems.petal_throne.facts import Thwarted
 from tabletop.systems.petal_throne.reach import why_no_missile, why_no_spell, why_too_far
-from tabletop.systems.petal_throne.state import Encounter, PetalOrder, Stage, Umpire
+from tabletop.systems.petal_throne.state import Encounter, PetalOrder, Referee, Stage
 from tabletop.systems.petal_throne.tables import FEET
 from tabletop.text import yards
 
@@ -63,7 +63,7 @@ def why_not_flee(position: Encounter, at: Point) -> str:
     return f"To flee, end the move within {yards(edge)} of the map’s edge."
 
 
-def _flee(referee: Umpire, order: PetalOrder) -> None:
+def _flee(referee: Referee, order: PetalOrder) -> None:
     if why_not_flee(referee.state, referee.state[order.figure].at):
         referee.record(Thwarted(order, Reason("It was stopped short of the edge.", order.figure)))
     else:

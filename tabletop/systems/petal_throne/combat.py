@@ -5,16 +5,16 @@ from tabletop.engine.dice import Dice, Modifier, stack, total
 from tabletop.systems.common.attacks import Outcome
 from tabletop.systems.petal_throne.facts import Attacked, Cast, Enchanted, Released, Result, Wounded
 from tabletop.systems.petal_throne.reach import RANGES, range_of
-from tabletop.systems.petal_throne.state import Enchantment, Encounter, Fighter, PetalOrder, Umpire
+from tabletop.systems.petal_throne.state import Enchantment, Encounter, Fighter, PetalOrder, Referee
 from tabletop.systems.petal_throne.tables import D20, D100, Damage, Spell
 from tabletop.text import counted
 
 
-def strike(referee: Umpire, order: PetalOrder) -> Outcome:
+def strike(referee: Referee, order: PetalOrder) -> Outcome:
     return _attack(referee, *_opponents(referee.state, order), is_shot=False)
 
 
-def shoot(referee: Umpire, order: PetalOrder) -> Outcome:
+def shoot(referee: Referee, order: PetalOrder) -> Outcome:
     return _attack(referee, *_opponents(referee.state, order), is_shot=True)
 
 
@@ -52,7 +52,7 @@ def arm(position: Encounter, fighter: Fighter, is_shot: bool) -> tuple[str, Dama
     return kit.weapon, rules.weapons[kit.weapon]
 
 
-def _attack(referee: Umpire, fighter: Fighter, target: Fighter, is_shot: bool) -> Outcome:
+def _attack(referee: Referee, fighter: Fighter, target: Fighter, is_shot: bool) -> Outcome:
     position, table = referee.state, referee.state.rules.hitting
     needs = needed(position, fighter, target, is_shot)
     weapon, damage = arm(position, fighter, is_shot)
@@ -71,7 +71,7 @@ def _attack(referee: Umpire, fighter: Fighter, target: Fighter, is_shot: bool) -
 
 
 def _wound(
-    referee: Umpire,
+    referee: Referee,
     fighter: Fighter,
     target: Fighter,
     damage: Damage,
@@ -94,7 +94,7 @@ def _wound(
     return Outcome(True, points, not hp)
 
 
-def cast_spell(referee: Umpire, order: PetalOrder) -> Outcome:
+def cast_spell(referee: Referee, order: PetalOrder) -> Outcome:
     position, name = referee.state, order.spell or ""
     caster, target = _opponents(position, order)
     spell, failure = position.rules.spells[name], position.rules.failure(caster.level)
@@ -114,7 +114,7 @@ def cast_spell(referee: Umpire, order: PetalOrder) -> Outcome:
     return Outcome(hit=True, fells=True)
 
 
-def lift_spells(referee: Umpire, at_round_end: bool = False) -> None:
+def lift_spells(referee: Referee, at_round_end: bool = False) -> None:
     """Ends each spell that no longer holds.
 
     Freeing one figure may free another that it controlled.

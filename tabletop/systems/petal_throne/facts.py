@@ -18,11 +18,11 @@ from tabletop.secrecy import (
 )
 from tabletop.systems.common.facts import Enlisted, Reason, RulesSet
 from tabletop.systems.petal_throne.state import (
+    Declaration,
     Enchantment,
     Encounter,
     Fighter,
     PetalOrder,
-    Plan,
     Rolls,
     Stage,
 )
@@ -122,7 +122,7 @@ class Ranked(Fact[Encounter], stored_as="petal-throne.ranked"):
 
 @dataclass(frozen=True)
 class Declared(Fact[Encounter], stored_as="petal-throne.declared"):
-    plan: Plan
+    plan: Declaration
 
     def apply(self, state: Encounter) -> Encounter:
         order = self.plan.order
@@ -165,8 +165,11 @@ class Thwarted(Fact[Encounter], stored_as="petal-throne.thwarted"):
     reason: Reason | None
 
     def apply(self, state: Encounter) -> Encounter:
-        plan = state[self.order.figure].plan
-        return state.changed(self.order.figure, plan=plan and replace(plan, order=plan.order.held))
+        declaration = state[self.order.figure].plan
+        return state.changed(
+            self.order.figure,
+            plan=declaration and replace(declaration, order=declaration.order.held),
+        )
 
 
 @dataclass(frozen=True)

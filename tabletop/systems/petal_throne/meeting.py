@@ -6,12 +6,12 @@ from tabletop.engine.referee import Choice, Option
 from tabletop.systems.common.ranking import leaders, ranked
 from tabletop.systems.petal_throne.facts import Ranked, SetApart, Sighted, SurpriseRolled
 from tabletop.systems.petal_throne.spacing import gap, set_apart
-from tabletop.systems.petal_throne.state import Encounter, Umpire
+from tabletop.systems.petal_throne.state import Encounter, Referee
 from tabletop.systems.petal_throne.tables import FEET, Distance, Tables
 from tabletop.text import yards
 
 
-def roll_surprise(referee: Umpire) -> None:
+def roll_surprise(referee: Referee) -> None:
     """Rolls for each party. A low roll is the good one: it surprises the others."""
     table = referee.state.rules.encounter
     note = f"{table.surprise} or less surprises the other party."
@@ -37,7 +37,7 @@ def spoken(feet: float, tables: Tables) -> str:
     return f"{feet:g} feet ({yards(feet / FEET)})" if tables.is_underground else on_the_map
 
 
-def roll_sighting(referee: Umpire) -> None:
+def roll_sighting(referee: Referee) -> None:
     position, table = referee.state, sighting_dice(referee.state)
     rollers = leaders(position)
     played = (name for side, name in rollers.items() if not position.seats[side].doctrine)
@@ -60,7 +60,7 @@ def roll_sighting(referee: Umpire) -> None:
     referee.record(SetApart(spots if answer == "set" else {}))
 
 
-def roll_reaction(referee: Umpire) -> None:
+def roll_reaction(referee: Referee) -> None:
     """Rolls for the order of play. Surprisers act alone in round 1, and first in round 2."""
     position = referee.state
     rollers = leaders(position)

@@ -8,13 +8,13 @@ from tabletop.systems.common.walking import why_never_walk, why_not_walk
 from tabletop.systems.petal_throne.actions import ACTIONS, AIMED, why_not, why_not_flee
 from tabletop.systems.petal_throne.closing import after_moving, closing_in
 from tabletop.systems.petal_throne.reach import in_reach, why_no_spell
-from tabletop.systems.petal_throne.state import Encounter, PetalOrder, Plan
+from tabletop.systems.petal_throne.state import Declaration, Encounter, PetalOrder
 from tabletop.text import capital, match, pick
 
 
 @dataclass(frozen=True)
 class Rehearsal:
-    plan: Plan
+    declaration: Declaration
     before: Encounter
     """The position with the friends who have orders standing where those will take them."""
     after: Encounter
@@ -77,7 +77,9 @@ def rehearsed(position: Encounter, order: PetalOrder) -> Rehearsal:
         objections.append(why[1])
     elif order.action not in AIMED and (reason := ACTIONS[order.action].objection(after, order)):
         objections.append(reason)
-    return Rehearsal(Plan(order, fighter.at, after[name].at), before, after, tuple(objections))
+    return Rehearsal(
+        Declaration(order, fighter.at, after[name].at), before, after, tuple(objections)
+    )
 
 
 def _muddles(order: PetalOrder) -> Iterator[str]:

@@ -33,7 +33,7 @@ SPELLS_IN_A_ROW = 2
 
 def controls(position: Encounter, order: PetalOrder) -> list[list[Control | Menu]]:
     trial = position.remember(rehearsed, order)
-    fighter, action = trial.after[order.figure], trial.plan.order.action
+    fighter, action = trial.after[order.figure], trial.declaration.order.action
     drawn = after_moving(trial.before, order.figure, order.path)
 
     def buttons(place: str) -> Iterator[Control]:
@@ -44,7 +44,7 @@ def controls(position: Encounter, order: PetalOrder) -> list[list[Control | Menu
                 yield each.control(drawn, pressed, action == key, why)
 
     rows: list[list[Control | Menu]] = [[*buttons("row"), Menu("More", tuple(buttons("more")))]]
-    if spells := tuple(_spell_controls(position, fighter, trial.plan.order)):
+    if spells := tuple(_spell_controls(position, fighter, trial.declaration.order)):
         rows.append(
             list(spells) if len(spells) <= SPELLS_IN_A_ROW else [Menu("Cast a spell", spells)]
         )
@@ -90,7 +90,7 @@ def _aimed(order: PetalOrder) -> PetalOrder:
 
 def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> Preview:
     trial = position.remember(rehearsed, order)
-    fighter, settled = position[order.figure], trial.plan.order
+    fighter, settled = position[order.figure], trial.declaration.order
     marks = list(move_marks(trial.before, fighter.name, settled.path, position.allowance(fighter)))
     pointed = position.figures.get(pointed_at or "")
     if pointed is None or pointed.side == fighter.side:
@@ -111,7 +111,7 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
     if target := position.figures.get(order.target or ""):
         marks.append(Ring(target.at, "bad"))
     return Preview(
-        f"{fighter.name} {intention(position, trial.plan)}.",
+        f"{fighter.name} {intention(position, trial.declaration)}.",
         tuple(marks),
         assessment,
         trial.objections,
@@ -122,7 +122,7 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
 def _assessment(
     trial: Rehearsal, there: Encounter, deed: PetalOrder, may_close_in: bool
 ) -> Assessment:
-    if (why := why_not(there, deed, trial.plan.start)) is None:
+    if (why := why_not(there, deed, trial.declaration.start)) is None:
         return _odds(there, deed)
     notes: tuple[str, ...] = () if why[1] in trial.objections else (why[1],)
     if may_close_in and deed.action == "strike":
@@ -150,7 +150,7 @@ def _odds(position: Encounter, deed: PetalOrder) -> Assessment:
 
 
 def _cautions(position: Encounter, trial: Rehearsal) -> Iterator[str]:
-    order = trial.plan.order
+    order = trial.declaration.order
     target = position.figures.get(order.target or "")
     if trial.falls_short:
         yield f"{order.figure} cannot strike this round, and only closes in."
@@ -176,9 +176,9 @@ def _may_be_woken(position: Encounter, order: PetalOrder) -> bool:
 
 def declared_marks(position: Encounter) -> Iterator[Mark]:
     for fighter in position.fighting() if position.progress == "fighting" else ():
-        if (plan := fighter.plan) is None or fighter.has_acted:
+        if (declaration := fighter.plan) is None or fighter.has_acted:
             continue
-        if plan.order.path and not fighter.has_moved:
-            yield Trail((plan.start, *plan.order.path), fighter.side)
-        if target := position.figures.get(plan.order.target or ""):
-            yield Ray(fighter.at if fighter.has_moved else plan.end, target.at, fighter.side)
+        if declaration.order.path and not fighter.has_moved:
+            yield Trail((declaration.start, *declaration.order.path), fighter.side)
+        if target := position.figures.get(declaration.order.target or ""):
+            yield Ray(fighter.at if fighter.has_moved else declaration.end, target.at, fighter.side)

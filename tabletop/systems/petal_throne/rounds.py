@@ -25,12 +25,12 @@ from tabletop.systems.petal_throne.meeting import roll_reaction, roll_sighting, 
 from tabletop.systems.petal_throne.reach import in_reach
 from tabletop.systems.petal_throne.state import (
     STAGES,
+    Declaration,
     Encounter,
     Fighter,
     PetalOrder,
-    Plan,
+    Referee,
     Stage,
-    Umpire,
 )
 from tabletop.systems.protocol.rules import Next
 from tabletop.text import capital, percent
@@ -62,7 +62,7 @@ def whats_next(position: Encounter) -> Next:
             return Next(stage, unordered[0].name)
         for figure in party:
             if figure.plan and _has_part(position, figure, figure.plan.order, stage):
-                step = partial(_take_part, name=figure.name, plan=figure.plan, stage=stage)
+                step = partial(_take_part, name=figure.name, declaration=figure.plan, stage=stage)
                 return Next(stage, figure.name, step)
     return Next(STAGES[-1], step=_end_round)
 
@@ -87,7 +87,7 @@ def _has_part(position: Encounter, figure: Fighter, order: PetalOrder, stage: St
     return ACTIONS[order.action].stage == stage
 
 
-def _begin_round(referee: Umpire) -> None:
+def _begin_round(referee: Referee) -> None:
     options = referee.state.rules.options
     if referee.state.phase:
         referee.record(RoundBegan("reaction", options.alternate))
@@ -97,7 +97,7 @@ def _begin_round(referee: Umpire) -> None:
         )
 
 
-def _end_round(referee: Umpire) -> None:
+def _end_round(referee: Referee) -> None:
     lift_spells(referee)
     judge(referee, referee.state.phase)
     if not referee.state.ending:
@@ -105,17 +105,17 @@ def _end_round(referee: Umpire) -> None:
     referee.record(RoundEnded())
 
 
-def _take_part(referee: Umpire, name: str, plan: Plan, stage: Stage) -> None:
+def _take_part(referee: Referee, name: str, declaration: Declaration, stage: Stage) -> None:
     if referee.state.now != (slot := (referee.state[name].side, stage)):
         referee.record(StageBegan(*slot))
     if stage == "move":
-        _move(referee, plan.order)
+        _move(referee, declaration.order)
     else:
-        _act(referee, plan, stage)
+        _act(referee, declaration, stage)
     lift_spells(referee)
 
 
-def _move(referee: Umpire, order: PetalOrder) -> None:
+def _move(referee: Referee, order: PetalOrder) -> None:
     name = order.figure
     allowance = referee.state.allowance(referee.state[name])
     waypoints, blocked = cut_by_walls(referee.state, name, order.path, allowance)
@@ -129,13 +129,13 @@ def _move(referee: Umpire, order: PetalOrder) -> None:
     referee.record(Halted(name, kept if order.facing is None else order.facing))
 
 
-def _act(referee: Umpire, plan: Plan, stage: Stage) -> None:
-    order, chosen = plan.order, None
+def _act(referee: Referee, declaration: Declaration, stage: Stage) -> None:
+    order, chosen = declaration.order, None
     if order.action == "hold":
-        chosen = _another_target(referee, replace(order, action="strike"), plan, "")
-    elif why := why_not(referee.state, order, plan.start):
+        chosen = _another_target(referee, replace(order, action="strike"), declaration, "")
+    elif why := why_not(referee.state, order, declaration.start):
         referee.record(Thwarted(order, Reason(why[1], order.target or order.figure)))
-        chosen = _another_target(referee, order, plan, why[1])
+        chosen = _another_target(referee, order, declaration, why[1])
     else:
         chosen = order
     if chosen:
@@ -144,7 +144,9 @@ def _act(referee: Umpire, plan: Plan, stage: Stage) -> None:
         referee.record(Finished(order.figure))
 
 
-def _another_target(referee: Umpire, order: PetalOrder, plan: Plan, why: str) -> PetalOrder | None:
+def _another_target(
+    referee: Referee, order: PetalOrder, declaration: Declaration, why: str
+) -> PetalOrder | None:
     """Asks the figure's player for a target. `why` says what was wrong with the one ordered."""
     if ACTIONS[order.action].objection(referee.state, order):
         return None
@@ -154,7 +156,9 @@ def _another_target(referee: Umpire, order: PetalOrder, plan: Plan, why: str) ->
         why = TARGET_UNSEEN
     enemies = sorted(position.enemies(fighter), key=lambda enemy: position.distance(enemy, fighter))
     tried = (replace(order, target=enemy.name) for enemy in enemies)
-    possible = [each for each in tried if not why_not(position, each, plan.start)][:MOST_CHOICES]
+    possible = [each for each in tried if not why_not(position, each, declaration.start)][
+        :MOST_CHOICES
+    ]
     if not possible:
         return None
     deed = f"cast {order.spell}" if order.action == "cast" else order.action

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
 from tabletop.board.position import Figure, Position
-from tabletop.engine.referee import Referee
+from tabletop.engine.referee import Referee as EngineReferee
 from tabletop.geometry.plane import Point
 from tabletop.secrecy import (
     Open,
@@ -39,7 +39,7 @@ class PetalOrder(ActionOrder):
 
 
 @dataclass(frozen=True)
-class Plan:
+class Declaration:
     order: PetalOrder
     start: Point
     end: Point
@@ -69,7 +69,7 @@ class Fighter(Figure):
     shots_fired: Open[int] = 0
     spells_cast: Open[tuple[str, ...]] = ()
     enchantment: Open[Enchantment | None] = None
-    plan: Open[Plan | None] = None
+    plan: Open[Declaration | None] = None
     last_order: Own[PetalOrder | None] = None
     has_moved: Open[bool] = False
     has_acted: Open[bool] = False
@@ -150,4 +150,4 @@ class Encounter(Position[Fighter]):
         return [spell for spell in self.kit(fighter).spells if self.uses_left(fighter, spell)]
 
 
-Umpire = Referee[Encounter]
+Referee = EngineReferee[Encounter]

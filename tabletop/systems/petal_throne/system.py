@@ -25,7 +25,7 @@ from tabletop.systems.petal_throne.orders import rehearsed, why_never
 from tabletop.systems.petal_throne.reach import range_of
 from tabletop.systems.petal_throne.rounds import REACTION, whats_next
 from tabletop.systems.petal_throne.sheet import NONE, PetalSheet, layout
-from tabletop.systems.petal_throne.state import STAGES, Encounter, Fighter, PetalOrder, Umpire
+from tabletop.systems.petal_throne.state import STAGES, Encounter, Fighter, PetalOrder, Referee
 from tabletop.systems.petal_throne.tables import Tables
 from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import (
@@ -74,11 +74,11 @@ class PetalRules(Rules[Encounter, PetalOrder]):
     def next(self, position: Encounter) -> Next:
         return position.remember(whats_next)
 
-    def declare(self, referee: Umpire, order: PetalOrder, known: Encounter) -> None:
+    def declare(self, referee: Referee, order: PetalOrder, known: Encounter) -> None:
         trial = rehearsed(known, order)
         if trial.objections:
             raise Refused(*trial.objections)
-        referee.record(Declared(trial.plan))
+        referee.record(Declared(trial.declaration))
 
     def takes_written_orders(self, position: Encounter, name: str) -> bool:
         return not position[name].is_controlled
@@ -144,7 +144,7 @@ class PetalRulings(SheetRulings[Encounter]):
         commands = list(super().commands(position, name, at))
         if name is not None and position[name].enchantment:
 
-            def release(referee: Umpire) -> None:
+            def release(referee: Referee) -> None:
                 referee.record(Released(name, "referee"))
                 combat.lift_spells(referee)
 
@@ -167,11 +167,11 @@ class PetalRulings(SheetRulings[Encounter]):
             Field("spells", "Spells", "", ("", *rules.spells), is_open=True),
         ]
 
-    def join(self, referee: Umpire, values: dict[str, Any], at: Point) -> None:
+    def join(self, referee: Referee, values: dict[str, Any], at: Point) -> None:
         spells = tuple(filter(None, map(str.strip, values["spells"].split(","))))
         super().join(referee, values | {"spells": spells}, at)
 
-    def adjust(self, referee: Umpire, values: dict[str, Any], name: str) -> None:
+    def adjust(self, referee: Referee, values: dict[str, Any], name: str) -> None:
         condition = values["condition"].replace("asleep", "up")
         if condition == "up" and not values["hp"]:
             raise Refused(f"Nobody stands with 0 HP. Give {name} some, or make it dead.")
@@ -192,7 +192,7 @@ class PetalQueries(PointsQueries[Encounter, PetalOrder]):
         trial = rehearsed(position, replace(order, action=action, target=target, path=path))
         if trial.objections or trial.falls_short:
             raise Refused(*(trial.objections or [f"Even after closing in: {trial.falls_short}"]))
-        return prospect(trial.after, trial.plan.order)
+        return prospect(trial.after, trial.declaration.order)
 
 
 class PetalAuthoring(Authoring[Encounter, PetalOrder]):

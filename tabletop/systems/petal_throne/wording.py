@@ -24,7 +24,7 @@ from tabletop.systems.petal_throne.facts import (
     Wounded,
 )
 from tabletop.systems.petal_throne.meeting import sighting_dice, spoken
-from tabletop.systems.petal_throne.state import Encounter, Plan, Rolls
+from tabletop.systems.petal_throne.state import Declaration, Encounter, Rolls
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Ring, Tag
 from tabletop.text import listed, yards
@@ -40,10 +40,10 @@ CAUSES = {
 }
 
 
-def intention(position: Encounter, plan: Plan, nobody: str = "a target") -> str:
+def intention(position: Encounter, declaration: Declaration, nobody: str = "a target") -> str:
     """What a figure will do, to follow its name. `nobody` stands for a missing target."""
-    order, action = plan.order, ACTIONS[plan.order.action]
-    length = Path.through(plan.start, order.path).length
+    order, action = declaration.order, ACTIONS[declaration.order.action]
+    length = Path.through(declaration.start, order.path).length
     parts = [f"move {yards(length)}"] if length else []
     if action.rule:
         parts.append(action.describe(position, replace(order, target=order.target or nobody)))
@@ -66,9 +66,9 @@ def words(fact: Fact[Any] | None, before: Encounter) -> Line | None:
             return Line(text, rule=_ranking_rule(before), kind="note")
         case StageBegan():
             return _heading(fact, before)
-        case Declared(plan):
-            text = f"{plan.order.figure} {intention(before, plan, 'someone unseen')}."
-            return Line(text, plan.order.figure, rule="Orders", kind="order")
+        case Declared(declaration):
+            text = f"{declaration.order.figure} {intention(before, declaration, 'someone unseen')}."
+            return Line(text, declaration.order.figure, rule="Orders", kind="order")
         case Thwarted(order, reason):
             text = f"{order.figure} cannot {order.action} as ordered. {reason_words(reason)}"
             return Line(text, order.figure, rule="Reactions")

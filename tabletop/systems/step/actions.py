@@ -11,7 +11,7 @@ from tabletop.systems.step.facts import Foiled, Progressed
 from tabletop.systems.step.moving import why_not_guard
 from tabletop.systems.step.powers import why_not_afford
 from tabletop.systems.step.sheet import Action, StepOrder
-from tabletop.systems.step.state import Encounter, Judge, Progress
+from tabletop.systems.step.state import Encounter, Progress, Referee
 from tabletop.systems.step.weapons import drawn, why_not_armed, why_not_call
 
 Group = Literal["main", "defence", "powers", "upkeep", "more", "none"]
@@ -66,7 +66,7 @@ def _reason(order: StepOrder, text: str) -> Reason:
     return Reason(text, order.target or order.figure)
 
 
-def _attack(referee: Judge, order: StepOrder) -> None:
+def _attack(referee: Referee, order: StepOrder) -> None:
     position = referee.state
     stopped = weapons.hindrance(position, order) if order.target else None
     if why := stopped[1] if stopped else why_not_act(position, order):
@@ -75,7 +75,7 @@ def _attack(referee: Judge, order: StepOrder) -> None:
         (weapons.attack if order.target else weapons.attack_a_thing)(referee, order, weapon)
 
 
-def _work_at(referee: Judge, order: StepOrder) -> None:
+def _work_at(referee: Referee, order: StepOrder) -> None:
     if (power := referee.state[order.figure].power(order)) is None:
         return
     done = referee.state[order.figure].counts_done(order) + 1

@@ -10,7 +10,7 @@ from tabletop.engine.referee import Choice, Option
 from tabletop.secrecy import UNSEEN, named
 from tabletop.systems.common.attacks import Outcome
 from tabletop.systems.step.facts import ArmourTried, Checked, Manner, Result
-from tabletop.systems.step.state import Encounter, Hero, Judge
+from tabletop.systems.step.state import Encounter, Hero, Referee
 from tabletop.systems.step.tables import Against, Armour, Save
 
 RULINGS: dict[str, Result] = {result: result for result in get_args(Result)}
@@ -86,7 +86,7 @@ def terms(position: Encounter, attempt: Attempt) -> tuple[Modifier, ...]:
     return stack(*found, Modifier(kept - total(found), f"to {limit}"))
 
 
-def check(referee: Judge, attempt: Attempt) -> Outcome:
+def check(referee: Referee, attempt: Attempt) -> Outcome:
     position = referee.state
     modifiers, armour = terms(position, attempt), protection(position, attempt)
     ruling = _ruling(referee, attempt) if position.rules.options.judge_rules else None
@@ -101,7 +101,7 @@ def check(referee: Judge, attempt: Attempt) -> Outcome:
     return Outcome(result != "miss", dealt - soaked, dealt - soaked >= target.hp)
 
 
-def _rolled(referee: Judge, attempt: Attempt, needed: int) -> Result:
+def _rolled(referee: Referee, attempt: Attempt, needed: int) -> Result:
     critical = min(needed, referee.state.rules.checks.critical)
     key = {
         "lasting": f"to keep {attempt.means} on {attempt.target}",
@@ -119,7 +119,7 @@ def _rolled(referee: Judge, attempt: Attempt, needed: int) -> Result:
     return referee.learn(reading, Dice(attempt.who, key, sides=100, note=note, wording=wording))
 
 
-def _ruling(referee: Judge, attempt: Attempt) -> Result | None:
+def _ruling(referee: Referee, attempt: Attempt) -> Result | None:
     position = referee.state
     # A doctrine would answer at once, so the question goes to a figure that has a player.
     has_doctrine = position.seats[position[attempt.who].side].doctrine
@@ -141,13 +141,13 @@ def _ruling(referee: Judge, attempt: Attempt) -> Result | None:
     return RULINGS.get(referee.choose(Choice(asked.name, "the judge’s ruling", prompt, options)))
 
 
-def befalls(referee: Judge, who: str, key: str, chance: int) -> bool:
+def befalls(referee: Referee, who: str, key: str, chance: int) -> bool:
     """Rolls a d100, and returns whether it is at or under the chance."""
     dice = Dice(who, f"to see if {key}", sides=100, note=f"It does on {chance} or less.")
     return bool(referee.learn(lambda face: face <= chance, dice))
 
 
-def _try_armour(referee: Judge, hero: Hero) -> None:
+def _try_armour(referee: Referee, hero: Hero) -> None:
     if hero.sheet.high_quality_armour:
         referee.record(ArmourTried(hero.name, "high quality"))
         return

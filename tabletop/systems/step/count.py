@@ -19,7 +19,7 @@ from tabletop.systems.step.facts import (
 from tabletop.systems.step.legality import objections
 from tabletop.systems.step.moving import move_all
 from tabletop.systems.step.sheet import StepOrder
-from tabletop.systems.step.state import Encounter, Hero, Judge
+from tabletop.systems.step.state import Encounter, Hero, Referee
 from tabletop.systems.step.wounds import tally
 
 STAGES = DECLARE, MOVE, ACT = "Declare", "Move", "Act"
@@ -48,7 +48,7 @@ def _comes_late(hero: Hero) -> bool:
     return hero.action == "resist" or bool(power and power.effect in ("repair", "revive"))
 
 
-def call(referee: Judge) -> None:
+def call(referee: Referee) -> None:
     """Begins a count. Declaring last is an advantage, so the sides take turns to begin."""
     position = referee.state
     fighting = position.fighting()
@@ -58,7 +58,7 @@ def call(referee: Judge) -> None:
     referee.record(LinedUp(tuple(hero.name for hero in fighting)))
 
 
-def move(referee: Judge) -> None:
+def move(referee: Referee) -> None:
     _stop_the_held(referee)
     position = referee.state
     heroes = (position[name] for name in position.order)
@@ -74,7 +74,7 @@ def move(referee: Judge) -> None:
     referee.record(MovesEnded())
 
 
-def _stop_the_held(referee: Judge) -> None:
+def _stop_the_held(referee: Referee) -> None:
     """Cancels the order of any figure on which the judge put a hold after it declared."""
     position = referee.state
     for hero in position.fighting():
@@ -83,13 +83,13 @@ def _stop_the_held(referee: Judge) -> None:
             referee.record(Declared(StepOrder(figure=hero.name, phase=position.phase), hero.quarry))
 
 
-def act(referee: Judge, name: str) -> None:
+def act(referee: Referee, name: str) -> None:
     order = referee.state[name].plan or StepOrder(figure=name)
     ACTIONS[order.action].carry_out(referee, order)
     referee.record(Acted(name))
 
 
-def close(referee: Judge) -> None:
+def close(referee: Referee) -> None:
     tally(referee)
     powers.expire(referee)
     referee.record(CountEnded())

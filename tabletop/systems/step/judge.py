@@ -7,7 +7,7 @@ from tabletop.errors import Refused
 from tabletop.systems.protocol.display import Field
 from tabletop.systems.protocol.rulings import Command, FormCommand
 from tabletop.systems.step.facts import Affected, Faded, Repaired
-from tabletop.systems.step.state import Effect, Encounter, Judge
+from tabletop.systems.step.state import Effect, Encounter, Referee
 from tabletop.systems.step.tables import Altered, Lasting
 from tabletop.systems.step.wounds import revive, why_not_revive
 
@@ -71,11 +71,11 @@ def rulings(position: Encounter, name: str) -> list[Command]:
     return commands
 
 
-def _record(referee: Judge, fact: Faded | Repaired) -> None:
+def _record(referee: Referee, fact: Faded | Repaired) -> None:
     referee.record(fact)
 
 
-def _revive(referee: Judge, name: str) -> None:
+def _revive(referee: Referee, name: str) -> None:
     if why := why_not_revive(referee.state, referee.state[name]):
         raise Refused(why)
     revive(referee, name)
@@ -92,7 +92,7 @@ def _effect_form(name: str) -> FormCommand:
     return FormCommand(f"An effect on {name}", fields, partial(_affect, name=name))
 
 
-def _affect(referee: Judge, values: dict[str, Any], name: str) -> None:
+def _affect(referee: Referee, values: dict[str, Any], name: str) -> None:
     position, called = referee.state, values["name"].strip()
     if not 0 < len(called) <= 200:
         raise Refused("An effect needs a name, of at most 200 letters.")

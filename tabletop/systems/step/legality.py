@@ -12,7 +12,7 @@ from tabletop.systems.step.facts import Declared
 from tabletop.systems.step.moving import allowance
 from tabletop.systems.step.powers import why_not_on
 from tabletop.systems.step.sheet import NOUNS, StepOrder
-from tabletop.systems.step.state import Encounter, Hero, Judge
+from tabletop.systems.step.state import Encounter, Hero, Referee
 from tabletop.systems.step.weapons import may_be_at_a_thing, steps_said
 from tabletop.text import capital, pick
 
@@ -100,7 +100,7 @@ def _why_too_far(position: Encounter, order: StepOrder, target: Hero, reach: flo
     return f"{target.name} is {steps_said(steps)} away, and cannot come within reach this count."
 
 
-def declare(referee: Judge, order: StepOrder, known: Encounter) -> None:
+def declare(referee: Referee, order: StepOrder, known: Encounter) -> None:
     """Records an order. A refusal must give nothing away, so it depends only on what is known."""
     position = referee.state
     if reasons := objections(known, order):

@@ -18,7 +18,7 @@ from tabletop.systems.common.walking import (
 )
 from tabletop.systems.step.facts import Foiled, Guarded, KeptOff, Obstructed, Turned
 from tabletop.systems.step.sheet import StepOrder
-from tabletop.systems.step.state import Encounter, Hero, Judge
+from tabletop.systems.step.state import Encounter, Hero, Referee
 from tabletop.systems.step.weapons import drawn, why_not_armed
 
 
@@ -97,7 +97,7 @@ def kept_off(position: Encounter, hero: Hero, path: Path) -> tuple[Path, Hero | 
     return path, stopper
 
 
-def move_all(referee: Judge, orders: list[StepOrder]) -> None:
+def move_all(referee: Referee, orders: list[StepOrder]) -> None:
     """Makes everyone's moves. Guards go up first, so that they meet this count's moves."""
     position = referee.state
     for order in orders:
@@ -128,7 +128,7 @@ def _is_clear(position: Encounter, order: StepOrder) -> bool:
     return not exceeds(whole.length, walked(position, order.figure, order.path).length)
 
 
-def _move(referee: Judge, order: StepOrder) -> None:
+def _move(referee: Referee, order: StepOrder) -> None:
     position, hero, blocked = referee.state, referee.state[order.figure], None
     if position.rules.fog:
         path, blocked = cut_by_walls(position, hero.name, order.path, allowance(position, order))
@@ -150,7 +150,7 @@ def _move(referee: Judge, order: StepOrder) -> None:
         referee.record(Turned(hero.name, order.facing))
 
 
-def _guard(referee: Judge, order: StepOrder) -> None:
+def _guard(referee: Referee, order: StepOrder) -> None:
     position = referee.state
     hero = position[order.figure]
     if why := why_not_guard(position, hero):

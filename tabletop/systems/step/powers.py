@@ -8,7 +8,7 @@ from tabletop.systems.common.attacks import Outcome
 from tabletop.systems.step.checks import Attempt, check, offence
 from tabletop.systems.step.facts import Affected, Faded, Healed, Repaired, Used
 from tabletop.systems.step.sheet import Power, StepOrder
-from tabletop.systems.step.state import Effect, Encounter, Hero, Judge
+from tabletop.systems.step.state import Effect, Encounter, Hero, Referee
 from tabletop.systems.step.tables import Lasting
 from tabletop.systems.step.weapons import steps_said
 from tabletop.systems.step.wounds import revive, why_not_revive
@@ -73,7 +73,7 @@ def attempt_of(position: Encounter, order: StepOrder, power: Power) -> Attempt:
     )
 
 
-def take_effect(referee: Judge, order: StepOrder, power: Power) -> Outcome:
+def take_effect(referee: Referee, order: StepOrder, power: Power) -> Outcome:
     """Uses a spell, an ability or an item. `hindrance` must have found nothing."""
     position = referee.state
     hero, target = position[order.figure], position[order.target or order.figure]
@@ -108,7 +108,7 @@ def resisting(hero: Hero, effect: Effect) -> Attempt | None:
     return Attempt(*who, "lasting", strength, against="resistance", save=effect.save)
 
 
-def resist(referee: Judge, order: StepOrder) -> None:
+def resist(referee: Referee, order: StepOrder) -> None:
     hero = referee.state[order.figure]
     for effect in hero.effects:
         attempt = resisting(hero, effect) if effect.since < referee.state.phase else None
@@ -116,7 +116,7 @@ def resist(referee: Judge, order: StepOrder) -> None:
             referee.record(Faded(hero.name, effect, "resisted"))
 
 
-def drop_unsustained(referee: Judge) -> None:
+def drop_unsustained(referee: Referee) -> None:
     """Ends the spells whose casters are not concentrating. It comes first in a count."""
     position = referee.state
     for hero in position.figures.values():
@@ -126,7 +126,7 @@ def drop_unsustained(referee: Judge) -> None:
                 referee.record(Faded(hero.name, effect, "concentration"))
 
 
-def expire(referee: Judge) -> None:
+def expire(referee: Referee) -> None:
     """Ends the effects that lapse at the end of the count."""
     position = referee.state
     for hero in position.figures.values():

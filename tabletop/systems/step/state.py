@@ -6,7 +6,7 @@ from typing import Literal
 
 from tabletop.board.knowledge import is_known
 from tabletop.board.position import Figure, Position
-from tabletop.engine.referee import Referee
+from tabletop.engine.referee import Referee as EngineReferee
 from tabletop.errors import BadInput
 from tabletop.geometry.plane import Point
 from tabletop.secrecy import (
@@ -157,7 +157,7 @@ class Encounter(Position[Hero]):
         return next((foe for foe in foes if is_known(self, hero.side, foe, by_sight=True)), None)
 
 
-Judge = Referee[Encounter]
+Referee = EngineReferee[Encounter]
 
 
 def enlist(sheet: StepSheet, tables: Tables) -> Hero:

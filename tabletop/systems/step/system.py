@@ -38,7 +38,7 @@ from tabletop.systems.step.kit import weapon_names
 from tabletop.systems.step.preview import preview
 from tabletop.systems.step.sheet import NOUNS, StepOrder, StepSheet
 from tabletop.systems.step.sheet_layout import sheet_layout
-from tabletop.systems.step.state import Encounter, Hero, Judge, enlist
+from tabletop.systems.step.state import Encounter, Hero, Referee, enlist
 from tabletop.systems.step.tables import Tables
 from tabletop.systems.step.wording import rumours, words
 
@@ -61,7 +61,7 @@ class StepRules(Rules[Encounter, StepOrder]):
     def next(self, position: Encounter) -> Next:
         return whats_next(position)
 
-    def declare(self, referee: Judge, order: StepOrder, known: Encounter) -> None:
+    def declare(self, referee: Referee, order: StepOrder, known: Encounter) -> None:
         legality.declare(referee, order, known)
 
     def enlist(self, sheet: StepSheet, rules: Tables) -> Hero:
@@ -129,7 +129,7 @@ class StepRulings(SheetRulings[Encounter]):
     def recruiting(self, position: Encounter) -> Sequence[Field]:
         return judge.recruiting(position, weapon_names(position.rules))
 
-    def adjust(self, referee: Judge, values: dict[str, Any], name: str) -> None:
+    def adjust(self, referee: Referee, values: dict[str, Any], name: str) -> None:
         was_dead = referee.state[name].status == "dead"
         super().adjust(referee, judge.consistent(referee.state, name, values), name)
         if referee.state[name].status == "dead" and not was_dead:

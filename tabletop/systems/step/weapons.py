@@ -7,7 +7,7 @@ from tabletop.systems.step.checks import Attempt, befalls, check, offence
 from tabletop.systems.step.facts import Affected, FeatDone, Fired, Readied, ShotCalled
 from tabletop.systems.step.kit import Weapon
 from tabletop.systems.step.sheet import StepOrder
-from tabletop.systems.step.state import Effect, Encounter, Hero, Judge
+from tabletop.systems.step.state import Effect, Encounter, Hero, Referee
 from tabletop.text import match
 
 
@@ -22,14 +22,14 @@ def drawn(position: Encounter, hero: Hero, order: StepOrder) -> int | None:
     return hero.hand if hero.hand in meant else next(iter(meant), None)
 
 
-def ready(referee: Judge, order: StepOrder) -> None:
+def ready(referee: Referee, order: StepOrder) -> None:
     hero = referee.state[order.figure]
     hand = drawn(referee.state, hero, order)
     if hand is not None and (hand != hero.hand or not hero.readied):
         referee.record(Readied(hero.name, hand, True, "ready"))
 
 
-def parry(referee: Judge, order: StepOrder) -> None:
+def parry(referee: Referee, order: StepOrder) -> None:
     hero = referee.state[order.figure]
     weapon = referee.state.weapon(hero)
     if weapon and hero.readied != (weapon.type == "light"):
@@ -97,7 +97,7 @@ def attempt_of(position: Encounter, order: StepOrder, weapon: Weapon) -> Attempt
     )
 
 
-def attack(referee: Judge, order: StepOrder, weapon: Weapon) -> Outcome:
+def attack(referee: Referee, order: StepOrder, weapon: Weapon) -> Outcome:
     """Makes an attack with a weapon. `hindrance` must have found nothing."""
     position = referee.state
     hero, attempt = position[order.figure], attempt_of(position, order, weapon)
@@ -110,13 +110,13 @@ def attack(referee: Judge, order: StepOrder, weapon: Weapon) -> Outcome:
     return outcome
 
 
-def attack_a_thing(referee: Judge, order: StepOrder, weapon: Weapon) -> None:
+def attack_a_thing(referee: Referee, order: StepOrder, weapon: Weapon) -> None:
     """Makes a called shot at a thing, such as a rope, which has no scores to check against."""
     if _let_fly(referee, order, weapon, stretches=False):
         referee.record(FeatDone(order.figure, None))
 
 
-def _let_fly(referee: Judge, order: StepOrder, weapon: Weapon, stretches: bool) -> bool:
+def _let_fly(referee: Referee, order: StepOrder, weapon: Weapon, stretches: bool) -> bool:
     """Pays for an attack and unreadies the weapon. Returns False if it explodes."""
     hero = referee.state[order.figure]
     if order.call or stretches:
@@ -126,14 +126,14 @@ def _let_fly(referee: Judge, order: StepOrder, weapon: Weapon, stretches: bool) 
     return not (weapon.may_explode and _explodes(referee, hero, weapon))
 
 
-def _explodes(referee: Judge, hero: Hero, weapon: Weapon) -> bool:
+def _explodes(referee: Referee, hero: Hero, weapon: Weapon) -> bool:
     risk, shots = referee.state.risk(hero), hero.shots.get(hero.hand, 0) + 1
     explodes = befalls(referee, hero.name, f"the {weapon} explodes", risk)
     referee.record(Fired(hero.name, shots, risk, explodes, weapon.damage * explodes))
     return explodes
 
 
-def _feat(referee: Judge, attempt: Attempt, name: str) -> None:
+def _feat(referee: Referee, attempt: Attempt, name: str) -> None:
     feats, now = referee.state.rules.feats, referee.state.phase
     # The house rules may have lost the feat since it was called.
     feat = feats.get(match(name, feats) or "")

@@ -4,11 +4,11 @@ from tabletop.board.placing import set_down
 from tabletop.errors import BadInput
 from tabletop.geometry.plane import Point
 from tabletop.systems.step.facts import Died, Revived, Tallied
-from tabletop.systems.step.state import Encounter, Hero, Judge
+from tabletop.systems.step.state import Encounter, Hero, Referee
 from tabletop.text import counted
 
 
-def tally(referee: Judge) -> None:
+def tally(referee: Referee) -> None:
     position = referee.state
     for hero in position.figures.values():
         hp = position.hp_after(hero)
@@ -35,7 +35,7 @@ def _room(position: Encounter, hero: Hero) -> Point | None:
         return None
 
 
-def revive(referee: Judge, name: str) -> None:
+def revive(referee: Referee, name: str) -> None:
     position = referee.state
     hero, revival = position[name], position.rules.revival
     hp, ep = min(revival.hp, position.number(hero, "hp")), hero.ep * revival.ep_share // 100

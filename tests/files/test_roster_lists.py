@@ -11,7 +11,7 @@ from tabletop.files.rosters import read_roster, write_roster
 from tabletop.files.rulebooks import rulebook
 from tabletop.files.scenario_writing import write_scenario
 from tabletop.systems.registry import SYSTEMS
-from tabletop.systems.step.sheet import Arm, Power
+from tabletop.systems.step.rules.sheet import Arm, Power
 
 STEP = SYSTEMS["step"]
 BOLT = Power("Bolt", "damage", 4, range=7.5)

@@ -1,6 +1,6 @@
 from tabletop.board.seats import Seat
 from tabletop.session.intents import SetSeats
-from tabletop.systems.step.actions import ACTIONS
+from tabletop.systems.step.rules.actions import ACTIONS
 from tests.reports.test_paper import report_of
 from tests.support import scenario
 from tests.systems.step.cast import BOLT, hero

@@ -2,10 +2,10 @@ from typing import get_args, get_type_hints
 
 import pytest
 
-from tabletop.systems.fantasy_trip.actions import ACTIONS as TRIP
-from tabletop.systems.petal_throne.actions import ACTIONS as PETAL
+from tabletop.systems.fantasy_trip.rules.actions import ACTIONS as TRIP
+from tabletop.systems.petal_throne.rules.actions import ACTIONS as PETAL
 from tabletop.systems.registry import SYSTEMS
-from tabletop.systems.step.actions import ACTIONS as STEP
+from tabletop.systems.step.rules.actions import ACTIONS as STEP
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from tabletop.board.facts import Veiled
 from tabletop.board.knowledge import Viewer
 from tabletop.systems.common.facts import Blocked
 from tabletop.systems.protocol.display import Plot
-from tabletop.systems.step.facts import Declared
+from tabletop.systems.step.rules.facts import Declared
 from tests.support import shoot, wall
 from tests.systems.fantasy_trip import support as trip
 from tests.systems.petal_throne import party as petal

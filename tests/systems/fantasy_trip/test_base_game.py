@@ -3,7 +3,7 @@ import pytest
 
 from tabletop.engine.dice import total
 from tabletop.errors import Refused
-from tabletop.systems.fantasy_trip import facts
+from tabletop.systems.fantasy_trip.rules import facts
 from tests.support import wall
 from tests.systems.fantasy_trip.support import Fight, at, attack, blue, duel, path, red
 

@@ -7,7 +7,7 @@ from tabletop.engine.dice import Dice, total
 from tabletop.engine.referee import Choice
 from tabletop.errors import Refused
 from tabletop.session.match import Match
-from tabletop.systems.fantasy_trip import facts
+from tabletop.systems.fantasy_trip.rules import facts
 from tests.support import scenario
 from tests.systems.fantasy_trip.support import (
     SHIELD,

@@ -9,8 +9,8 @@ import pytest
 
 from tabletop.engine.odds import odds
 from tabletop.errors import Refused
-from tabletop.systems.petal_throne.facts import Sighted
-from tabletop.systems.petal_throne.meeting import roll_surprise
+from tabletop.systems.petal_throne.rules.facts import Sighted
+from tabletop.systems.petal_throne.rules.meeting import roll_surprise
 from tests.support import shoot, walk, wall
 from tests.systems.petal_throne.party import DELVERS, KEEPERS, Fight, cast, fighter, strike
 

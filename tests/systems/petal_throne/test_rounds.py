@@ -6,7 +6,7 @@ import pytest
 
 from tabletop.board.facts import Moved
 from tabletop.errors import Refused
-from tabletop.systems.petal_throne.facts import Attacked, Cast
+from tabletop.systems.petal_throne.rules.facts import Attacked, Cast
 from tests.support import shoot, walk, wall
 from tests.systems.petal_throne.party import DELVERS, KEEPERS, Fight, cast, fighter, strike
 

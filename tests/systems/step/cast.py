@@ -3,7 +3,7 @@
 import pytest
 
 from tabletop.errors import Refused
-from tabletop.systems.step.facts import Checked
+from tabletop.systems.step.rules.facts import Checked
 from tests.support import Scripted
 
 HIT, MISS, CRITICAL = 6, 100, 1

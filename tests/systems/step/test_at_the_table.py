@@ -18,7 +18,7 @@ from tabletop.files.scenarios import read_scenario
 from tabletop.session.match import Match
 from tabletop.systems.protocol.display import Pick, Plot, Press
 from tabletop.systems.protocol.marks import Ray
-from tabletop.systems.step.actions import ACTIONS
+from tabletop.systems.step.rules.actions import ACTIONS
 from tests.support import scenario, wall
 from tests.systems.step.cast import (
     BOLT,

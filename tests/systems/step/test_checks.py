@@ -4,7 +4,7 @@ import pytest
 from icepool import d100
 
 from tabletop.errors import BadInput
-from tabletop.systems.step.tables import Armour
+from tabletop.systems.step.rules.tables import Armour
 from tests.systems.step.cast import (
     BOLT,
     CRITICAL,

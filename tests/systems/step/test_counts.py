@@ -2,7 +2,7 @@ from typing import get_args
 
 import pytest
 
-from tabletop.systems.step.sheet import Action, StepOrder
+from tabletop.systems.step.rules.orders import Action, StepOrder
 from tests.support import wall
 from tests.systems.step.cast import (
     CRITICAL,

@@ -1,0 +1,44 @@
+"""Where the game stands, and its cards, log and marks."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tabletop.engine.facts import Fact
+from tabletop.systems.common.facts import shared_words
+from tabletop.systems.common.turns import turn_from
+from tabletop.systems.petal_throne.interface import wording
+from tabletop.systems.petal_throne.interface.cards import card, declared_marks
+from tabletop.systems.petal_throne.rules.sequence import REACTION, whats_next
+from tabletop.systems.petal_throne.rules.state import STAGES, Encounter
+from tabletop.systems.protocol.display import Card, Line, Turn
+from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.presenter import Presenter
+
+
+class PetalPresenter(Presenter[Encounter]):
+    def rumours(self, fact: Fact[Any]) -> Iterable[Line]:
+        return wording.rumours(fact)
+
+    def turn(self, position: Encounter) -> Turn:
+        coming, note = position.remember(whats_next), ""
+        if coming.declarer:
+            note = f"move {position.allowance(position[coming.declarer]):.4g} yd and act"
+            note += " in the free round" if position.is_free_round else ""
+        return turn_from(
+            coming,
+            (REACTION, *STAGES),
+            position.phase,
+            note=note,
+            queue=position.order,
+            for_the_rest="The rest hold",
+            units=("Round",),
+        )
+
+    def card(self, position: Encounter, name: str) -> Card:
+        return card(position, name)
+
+    def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
+        return wording.words(fact, before) or shared_words(fact, before)
+
+    def marks(self, position: Encounter) -> Iterable[Mark]:
+        return list(declared_marks(position))

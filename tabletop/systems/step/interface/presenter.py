@@ -1,0 +1,42 @@
+"""Where the game stands, and its cards, log and marks."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tabletop.engine.facts import Fact
+from tabletop.systems.common.facts import shared_words
+from tabletop.systems.common.turns import turn_from
+from tabletop.systems.protocol.display import Card, Line, Turn
+from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.presenter import Presenter
+from tabletop.systems.step.interface import cards
+from tabletop.systems.step.interface.wording import rumours, words
+from tabletop.systems.step.rules.sequence import STAGES, whats_next
+from tabletop.systems.step.rules.state import Encounter
+
+
+class StepPresenter(Presenter[Encounter]):
+    def rumours(self, fact: Fact[Any]) -> Iterable[Line]:
+        return rumours(fact)
+
+    def turn(self, position: Encounter) -> Turn:
+        coming = whats_next(position)
+        is_held = coming.who and position.held_by(position[coming.who])
+        return turn_from(
+            coming,
+            STAGES,
+            position.phase,
+            note="only resist" if is_held else "move and act",
+            queue=position.order,
+            for_the_rest="The rest carry on",
+            units=("Count",),
+        )
+
+    def card(self, position: Encounter, name: str) -> Card:
+        return cards.card(position, name)
+
+    def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
+        return words(fact, before) or shared_words(fact, before)
+
+    def marks(self, position: Encounter) -> Iterable[Mark]:
+        return list(cards.marks(position))

@@ -1,0 +1,1 @@
+"""The rules, which can be read without the interface or the tactics."""

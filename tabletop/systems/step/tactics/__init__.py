@@ -1,0 +1,1 @@
+"""How figures act when nobody plays them."""

@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-import shapely
 from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
@@ -13,7 +12,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.labels import Label, canvas
 from tabletop.drawing.palette import INK, TONES, WHITE, emblem, faded, pen
-from tabletop.geometry.plane import Point, bearing
+from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.system import AnySystem
 
 LONGEST_NAME = 24
@@ -47,23 +46,20 @@ class Token:
 
 def tokens(system: AnySystem, position: AnyPosition) -> list[Token]:
     """The fallen come first, so that others are drawn over them."""
-    facings = _facings(position)
     return [
-        token_of(system, position, figure.name, facings.get(figure.name))
+        token_of(system, position, figure.name)
         for figure in sorted(position.figures.values(), key=lambda figure: figure.is_fighting)
         if figure.withdrawn != "left"
     ]
 
 
-def token_of(
-    system: AnySystem, position: AnyPosition, name: str, turned: float | None = None
-) -> Token:
+def token_of(system: AnySystem, position: AnyPosition, name: str) -> Token:
     figure, card = position[name], system.presenter.card(position, name)
     return Token(
         name,
         figure.side,
         figure.at,
-        facing(position, figure) if turned is None else turned,
+        facing(position, figure),
         figure.stance,
         figure.condition,
         card.wounds,
@@ -72,21 +68,6 @@ def token_of(
         figure.portrait,
         position.terrain.hexes is not None,
     )
-
-
-def _facings(position: AnyPosition) -> dict[str, float]:
-    """Of those who face their nearest enemy, found with an index and not by trying every pair."""
-    facings, fighting = {}, position.fighting()
-    for side in position.sides:
-        own = [f for f in position.figures.values() if f.side == side and f.facing is None]
-        enemies = [figure.at for figure in fighting if figure.side != side]
-        if own and enemies:
-            index = shapely.STRtree(shapely.get_parts(shapely.MultiPoint(enemies)))
-            pairs = index.query_nearest(shapely.points([figure.at for figure in own]))
-            # Of enemies equally near the first counts, as in the rules, so it is written last.
-            for number, enemy in sorted(pairs.T.tolist(), reverse=True):
-                facings[own[number].name] = bearing(own[number].at, enemies[enemy])
-    return facings
 
 
 def sprite(frame: Frame, token: Token) -> tuple[QPointF, QImage]:

@@ -7,6 +7,7 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_shade
 from tabletop.drawing.palette import WHITE, faded, pen
+from tabletop.drawing.tokens import token_of
 from tabletop.drawing.wash import paint_wash
 from tabletop.geometry.plane import Point
 from tabletop.geometry.vision import vision
@@ -22,7 +23,7 @@ class MapScene(Canvas):
         self.shades_unseen = True
         self._viewer: Point | None = None
         model.changed.connect(self.refresh)
-        model.playback.progressed.connect(self.refresh)
+        model.playback.progressed.connect(self._move_on)
         model.drafted.connect(self.update)
         self.refresh()
 
@@ -32,6 +33,17 @@ class MapScene(Canvas):
         is_shaded = self.shades_unseen and not position.explored
         self._viewer = position[draft.figure].at if draft and is_shaded else None
         self.display(model.system, position, model.view.map, self._viewer, model.wash)
+
+    def _move_on(self) -> None:
+        """Between two steps of a playback, only the figure that is moving is made anew."""
+        system, position = self.model.system, self.model.position
+        figures = [
+            token if position[token.name].at == token.at else token_of(system, position, token.name)
+            for token in self.tokens
+            if token.name in position.figures
+        ]
+        marks = system.presenter.marks(position)
+        self.arrange(position, self.battlemap, figures, marks, self._viewer, self.model.wash)
 
     def passing_marks(self) -> list[Mark]:
         return [*self.model.marks(), *self.tool_marks]

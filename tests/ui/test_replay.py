@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from tabletop.board.facing import facing
 from tabletop.board.facts import Moved
 from tabletop.drawing.tokens import tokens
 from tabletop.files.opening import open_match
@@ -98,7 +99,7 @@ def test_each_phase_runs_from_its_first_position_to_its_last(name):
         assert reel.tokens(0) == tokens(match.system, chapter.before)
         assert places(reel.tokens(reel.length - 0.01)) == places(reel.tokens(reel.length))
         facings = {token.name: token.facing for token in reel.tokens(reel.length)}
-        assert facings == {name: chapter.after.facing(chapter.after[name]) for name in facings}
+        assert facings == {name: facing(chapter.after, chapter.after[name]) for name in facings}
 
 
 def test_the_timeline_scrubs_through_the_game_without_changing_it(player, match):

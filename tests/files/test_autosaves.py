@@ -151,6 +151,7 @@ path = Path(sys.argv[1])
 game = saves.load(path)
 game.play(1)
 if os.getuid() == 0:
+    import filelock  # Lock imports it late, when the new user may be unable to read Python's files.
     os.setuid(65534)
 lock, about = locks.Lock(path), autosaves.About("game", "", "")
 keep = lambda game, path: sittings.Sitting(path.parent).keep(game, about)

@@ -12,6 +12,6 @@ def manual(page: str) -> Path:
 
 
 def _folder(name: str) -> Path:
-    """Inside the package once it is built, and beside it in a checkout."""
+    """The path of a bundled folder: inside the package once built, and beside it in a checkout."""
     package = Path(__file__).resolve().parent
     return package / name if (package / name).is_dir() else package.parent / name

@@ -10,7 +10,7 @@ class BadInput(TabletopError):
 
 
 class Refused(TabletopError):
-    """Understood, but against the rules. Nothing has changed."""
+    """A request that is understood, but against the rules. Nothing has changed."""
 
     def __init__(self, *reasons: str) -> None:
         super().__init__("\n".join(reasons))

@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 class Memo:
-    """It is emptied when full, and when it is sent to another process."""
+    """A cache of limited size. It is emptied when full, and when it is sent to another process."""
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -28,7 +28,11 @@ class Memo:
 
 
 def altered(original: T, **changes: Any) -> T:
-    """As `dataclasses.replace`, several times faster, for a class with no `__post_init__`."""
+    """A copy of a dataclass with some fields changed.
+
+    It is several times faster than `dataclasses.replace`, but only for a class that has no
+    `__post_init__`.
+    """
     fields = type(original).__dataclass_fields__  # type: ignore[attr-defined]
     if not changes.keys() <= fields.keys():
         raise TypeError(f"{type(original).__name__} has no field among {list(changes)}")

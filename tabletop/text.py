@@ -10,14 +10,17 @@ from functools import lru_cache
 from tabletop.errors import BadInput
 
 INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
-"""What comes unseen with text that is pasted from a web page."""
+"""The invisible characters that come with text pasted from a web page."""
 _PLAIN = str.maketrans("‘’‐–—", "''---", INVISIBLE)
 _LEFTWARD = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _LEFTWARD_RUN = re.compile(f"[{_LEFTWARD}]+(?:[ \u200c\u200d-]+[{_LEFTWARD}]+)*")
 
 
 def in_order(sentence: str) -> str:
-    """With marks that stop an Arabic or Hebrew name from turning round the numbers beside it."""
+    """The sentence with direction marks round any Arabic or Hebrew text.
+
+    They stop such a name from turning round the numbers beside it.
+    """
     return _LEFTWARD_RUN.sub("\u200e\\g<0>\u200e", sentence)
 
 
@@ -34,7 +37,7 @@ def signed(value: int) -> str:
 
 
 def percent(share: float | Fraction) -> str:
-    """A whole percentage that never rounds a possibility to 0% or a doubt to 100%."""
+    """A share as a whole percentage. It is 0% only if impossible, and 100% only if certain."""
     whole = round(share * 100)
     if whole == 0 and share > 1e-9:
         return "<1%"

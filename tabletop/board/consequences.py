@@ -20,11 +20,11 @@ class Consequential(Fact[P]):
     """A fact with consequences for figures. A system subclasses it to type their values."""
 
     consequences: Secret[Mapping[str, Any]] = field(default_factory=dict, kw_only=True, hash=False)
-    """By figure, and then by the figure's field: its new value."""
+    """The new values, by figure and then by the name of the figure's field."""
 
     @abstractmethod
     def decide(self, state: P) -> Mapping[str, Any]:
-        """The rule that gives the consequences. Changing it leaves old saves as they were."""
+        """The consequences under today's rules. Changing this leaves old saves as they were."""
 
     def decided(self, state: P) -> Self:
         return altered(self, consequences=self.decide(state))

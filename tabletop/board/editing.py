@@ -16,7 +16,7 @@ Kind = Literal["wall", "ground", "objective", "figure"]
 Item = tuple[Kind, int]
 """Something in a scenario, by its place in its list."""
 KINDS: tuple[Kind, ...] = ("figure", "wall", "objective", "ground")
-"""From the top down, as they lie on the map."""
+"""The kinds of piece, from the top layer of the map to the bottom."""
 ALONG = 0.05
 """Yards from a wall within which a door counts as laid along it."""
 
@@ -64,7 +64,7 @@ def mapped(kind: Kind, piece: Any, to: Callable[[Point], Point]) -> Any:
 def changed(
     scenario: AnyScenario, items: Collection[Item], change: Callable[[Kind, Any], Any]
 ) -> AnyScenario:
-    """A change that gives None removes the piece."""
+    """The scenario with `change` applied to each item. Returning None removes the piece."""
     for kind in {kind for kind, _ in items}:
         old = enumerate(pieces(scenario, kind))
         new = (change(kind, piece) if (kind, n) in items else piece for n, piece in old)
@@ -73,7 +73,10 @@ def changed(
 
 
 def rescaled(scenario: AnyScenario, factor: float) -> AnyScenario:
-    """The map and all that is on it, so that nothing slips off the picture. Heights stay."""
+    """The scenario with its map and all that is on it scaled by a factor.
+
+    Scaling them together keeps everything in its place on the picture. Heights do not change.
+    """
 
     def to(point: Point) -> Point:
         return point[0] * factor, point[1] * factor
@@ -91,7 +94,7 @@ def rescaled(scenario: AnyScenario, factor: float) -> AnyScenario:
 
 
 def fresh_name(wanted: str, taken: Collection[str]) -> str:
-    """A taken name gets the next free number: Guard, Guard 2, Guard 3."""
+    """The wanted name, with the next free number if it is taken: Guard, Guard 2, Guard 3."""
     stem, number, name = re.sub(r"\s+\d+$", "", wanted), 1, wanted
     while match(name, taken):
         number += 1

@@ -33,7 +33,7 @@ class Moved(Fact[Any], stored_as="moved"):
 
 @dataclass(frozen=True)
 class Placed(Moved, stored_as="placed"):
-    """By the referee."""
+    """The referee put a figure somewhere."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class WallChanged(Fact[Any], stored_as="wall-changed"):
     number: WallNumber
     wall: Wall
     who: Whoever | None = None
-    """None if it was the referee's doing."""
+    """The figure that changed the wall. None if the referee did."""
 
     def apply(self, state: P) -> P:
         return replace(state, terrain=state.terrain.changed(self.number, self.wall))
@@ -102,7 +102,7 @@ class Habituated(Fact[Any], stored_as="habituated"):
     who: Ours
     key: str
     habit: Habit | None
-    """None is to be asked again."""
+    """The standing answer to the question. None means that the player is asked again."""
     topic: str = field(compare=False)
     """What the question is about, in words."""
 
@@ -116,7 +116,7 @@ class Habituated(Fact[Any], stored_as="habituated"):
 @dataclass(frozen=True)
 class Veiled(Fact[Any], stored_as="veiled"):
     what: Secret[str | int]
-    """A figure's name, or a door's number."""
+    """What is hidden or revealed: a figure's name, or a door's number."""
     veil: Veil | None
 
     def apply(self, state: P) -> P:
@@ -141,11 +141,11 @@ class Surveyed(Fact[Any], stored_as="surveyed"):
 
 @dataclass(frozen=True)
 class Adopted(Fact[Any], stored_as="adopted"):
-    """A side's plan, whose orders then wait for their turns as written ones do."""
+    """A side adopted a plan, whose orders then wait for their turns as written ones do."""
 
     side: OurSide
     orders: tuple[tuple[int, str, str], ...]
-    """Each one's phase and figure, and the order as JSON, since its type is the system's."""
+    """Each order as its phase, its figure and its JSON. It is JSON as its type varies by system."""
 
     def apply(self, state: P) -> P:
         names = {name for _, name, _ in self.orders}

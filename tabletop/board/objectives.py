@@ -13,7 +13,7 @@ from tabletop.text import counted
 class Objective:
     goal: Literal["reach", "hold", "last"]
     side: str | None = None
-    """None if it is open to every side."""
+    """The side that can win by it. None if it is open to every side."""
     zone: tuple[Point, ...] = ()
     rounds: int = 1
     name: str = ""

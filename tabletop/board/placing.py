@@ -11,7 +11,7 @@ from tabletop.text import place
 
 
 def snapped(terrain: Terrain, at: Point) -> Point:
-    """The centre of its hex, on a map that has hexes."""
+    """The centre of the point's hex, or the point itself on a map without hexes."""
     return terrain.hexes.snapped(at) if terrain.hexes else at
 
 
@@ -22,7 +22,10 @@ def fits(terrain: Terrain, at: Point, others: Iterable[Point] = ()) -> bool:
 
 
 def set_down(terrain: Terrain, name: str, at: Point, others: Sequence[Point]) -> Point:
-    """The spot, or the nearest free one. Raises BadInput if it is off the map or there is none."""
+    """Where a figure put at a point ends up: there, or at the nearest free spot.
+
+    Raises BadInput if the point is off the map, or no spot is free.
+    """
     if not terrain.holds(at):
         width, height = terrain.size
         raise BadInput(

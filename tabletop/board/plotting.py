@@ -13,7 +13,7 @@ from tabletop.geometry.terrain import Terrain
 def plot(
     terrain: Terrain, start: Point, waypoints: Iterable[Point], allowance: float, may_climb: bool
 ) -> Path:
-    """Through the waypoints and round the walls between them, as far as the allowance goes."""
+    """The path through the waypoints and round the walls between, as far as the allowance goes."""
     path, left = Path((start,)), allowance
     for waypoint in waypoints:
         leg = terrain.remember(route, path.end, waypoint, left, may_climb)

@@ -42,7 +42,7 @@ class Sheet:
     stance: Stance = "standing"
     facing: float | None = None
     hidden: Secret[bool] = False
-    """From every other side, until the referee reveals it."""
+    """Whether the figure is hidden from every other side, until the referee reveals it."""
     portrait: str = field(default="", repr=False)
     """A small PNG, JPEG or WebP, in base64."""
 
@@ -57,7 +57,10 @@ class Order:
     """Waypoints after the figure's own position."""
     target: Who | None = None
     facing: float | None = None
-    """Degrees clockwise from +x. None keeps a set facing until the figure moves."""
+    """The direction to face, in degrees clockwise from +x.
+
+    None keeps a facing that was set earlier, until the figure moves.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +71,7 @@ class Rulebook:
 
     @cached_property
     def memo(self) -> Memo:
-        """For odds that hold wherever these rules do."""
+        """A cache for odds that hold in any position under these rules."""
         return Memo(4_000)
 
     @property
@@ -112,12 +115,12 @@ class Scenario(Generic[H, O, R]):
     objectives: tuple[Objective, ...] = ()
     seats: dict[str, Seat] = field(default_factory=dict)
     colours: dict[str, str] = field(default_factory=dict)
-    """As #rrggbb, for the sides that have chosen one."""
+    """The colour of each side that has chosen one, as #rrggbb."""
     map_file: str = ""
     """The full path of the map or picture, if it came from a file of its own."""
     description: str = ""
     warnings: tuple[str, ...] = ()
-    """What was repaired or left out on the way in."""
+    """What was repaired or left out when the scenario was read."""
     picture: bytes = field(default=b"", repr=False)
 
     def terrain(self) -> Terrain:

@@ -17,7 +17,7 @@ Habit = Literal["always", "never"]
 @dataclass(frozen=True)
 class Seat:
     doctrine: Doctrine | None = None
-    """None if a player gives its orders."""
+    """The doctrine that gives the side's orders. None if a player gives them."""
     dice: Literal["app", "real"] = "app"
 
 
@@ -25,9 +25,9 @@ class Seat:
 class Seats:
     sides: Mapping[Side, Seat] = field(default_factory=dict)
     habits: Pairs[tuple[Ours, str], Habit] = field(default_factory=dict)
-    """By figure and the question's key: the reactions about which nobody wants to be asked."""
+    """Standing answers to reactions, by figure and question key, so that nobody is asked."""
     topics: Pairs[tuple[Ours, str], str] = field(default_factory=dict, compare=False)
-    """By the same: what those questions are about, in words."""
+    """What each of those questions is about, in words, by the same keys as `habits`."""
 
     def __getitem__(self, side: str) -> Seat:
         return self.sides.get(side, Seat())

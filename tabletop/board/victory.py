@@ -9,7 +9,10 @@ from tabletop.text import counted
 
 
 def last_side_standing(position: AnyPosition) -> Ending | None:
-    """A scenario with a single side is an exercise, and nobody wins it."""
+    """The ending if at most one side is still fighting, and otherwise None.
+
+    A scenario with a single side is an exercise, and nobody wins it.
+    """
     left = {figure.side for figure in position.fighting()}
     if not left:
         return Ending(None, "Nobody is left fighting.")
@@ -19,7 +22,11 @@ def last_side_standing(position: AnyPosition) -> Ending | None:
 
 
 def judge(referee: Referee[Any], round_ended: int | None) -> None:
-    """`round_ended` is the round's number, if this was its last phase."""
+    """Record the end of the fight if an objective is met or at most one side is left.
+
+    It also records who holds each objective. `round_ended` is the round's number, if this was its
+    last phase.
+    """
     met = [
         ending
         for number in range(len(referee.state.objectives))

@@ -25,7 +25,7 @@ def total(modifiers: Iterable[Modifier]) -> int:
 
 
 def stack(base: Modifier, *others: Modifier) -> tuple[Modifier, ...]:
-    """A base and those modifiers that change it."""
+    """The base, followed by those of the other modifiers that are not zero."""
     return base, *(modifier for modifier in others if modifier.value)
 
 
@@ -39,16 +39,22 @@ def working(modifiers: tuple[Modifier, ...]) -> str:
 
 @dataclass(frozen=True)
 class Dice:
-    """With a target number a roll counts successes. Without one it adds up the faces."""
+    """A roll to be made: who rolls, what for, and which dice.
+
+    With a target number it counts successes. Without one it adds up the faces.
+    """
 
     who: Who
     key: str
-    """It seeds the roll and is stored with it, so it never changes. Reword with `wording`."""
+    """The roll's permanent name, which seeds it and is stored in saves.
+
+    It must never change. To reword it for players, set `wording`.
+    """
     count: int = 1
     sides: int = 10
     tn: int | None = None
     routine: bool = False
-    """The app rolls it even for players who use real dice."""
+    """Whether the app rolls it even for players who use real dice."""
     note: str = field(default="", compare=False)
     """What the player who rolls it should know."""
     wording: str = field(default="", compare=False)
@@ -67,14 +73,17 @@ class Dice:
         return _ways(self.count, self.sides, self.tn)
 
     def throw(self, seed: str) -> "Throw":
-        """The same seed gives the same first faces, however many dice there are."""
+        """Roll the dice from a seed.
+
+        The same seed gives the same first faces, however many dice there are.
+        """
         # Only random() is promised to give the same sequence in every version of Python.
         source = random.Random(seed)
         faces = tuple(1 + int(source.random() * self.sides) for _ in range(self.count))
         return Throw(self, self.value(faces), faces)
 
     def entered(self, text: str) -> "Throw":
-        """From the faces as a player types them, or just the result. Raises BadInput."""
+        """The throw that a player typed, as faces or as just the result. Raises BadInput."""
         words = re.findall(r"[^\s,;+]+", text)
         result = "the total" if self.tn is None else "the number of successes"
         wanted = "the face" if self.count == 1 else f"all {self.count} faces, or {result}"
@@ -115,9 +124,9 @@ class Throw:
     dice: Dice
     value: int
     faces: tuple[int, ...] = ()
-    """Empty if only the value was given."""
+    """The face that each die showed. Empty if only the value was given."""
     ruled: bool = False
-    """The referee has set it, in place of what came up."""
+    """Whether the referee set the value, in place of what came up."""
 
     @property
     def is_possible(self) -> bool:

@@ -9,15 +9,19 @@ from tabletop.engine.dice import Throw
 S = TypeVar("S")
 
 FACTS: dict[str, type["Fact[Any]"]] = {}
-"""By stored name. A name and its fields are in users' saves, so they are kept for good."""
+"""Every fact class, by the name under which it is stored.
+
+A name and its fields are in users' saves, so they are kept for good.
+"""
 
 
 class Fact(ABC, Generic[S]):
     stored_as: ClassVar[str]
     only_if_noticed: ClassVar[bool] = False
-    """A side is told of it only if it changes what the side knows, and never with its dice.
+    """Whether a side is told of this fact only when it changes what the side knows.
 
-    It is for facts that name nobody or everybody, whose mere occurrence might give a secret away.
+    The side is then never shown its dice. This is for facts that name nobody or everybody, whose
+    mere occurrence might give a secret away.
     """
 
     def __init_subclass__(cls, stored_as: str = "") -> None:
@@ -30,7 +34,10 @@ class Fact(ABC, Generic[S]):
     def apply(self, state: S) -> S: ...
 
     def decided(self, state: S) -> Self:
-        """The fact with what today's rules make of it. Called as it is recorded, never on load."""
+        """This fact with its consequences filled in by today's rules.
+
+        It is called when the fact is recorded, and never when a save is loaded.
+        """
         return self
 
     def supposed(self, state: S) -> S:

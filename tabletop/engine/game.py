@@ -1,4 +1,4 @@
-"""The driver, and the one gate through which a game changes."""
+"""Runs a game step by step. Every change to a game goes through here."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -22,7 +22,10 @@ S = TypeVar("S", bound=Phased)
 
 
 class Game(Generic[S]):
-    """The app rolls the dice and players make the choices, unless `reply` is overridden."""
+    """A game in progress: its journal, its next step and any open question.
+
+    The app rolls the dice and players make the choices, unless `reply` is overridden.
+    """
 
     def __init__(self, opening: S, next_step: Callable[[S], Rule[S] | None], seed: int) -> None:
         self.journal = Journal(opening)
@@ -33,7 +36,7 @@ class Game(Generic[S]):
 
     @property
     def state(self) -> S:
-        """As of the last finished step."""
+        """The state after the last finished step."""
         return self.journal.state
 
     @property
@@ -95,7 +98,7 @@ class Game(Generic[S]):
 
     @contextmanager
     def together(self, with_last: bool = False) -> Iterator[None]:
-        """Make all that happens inside one undo, or part of the last one."""
+        """Group the changes made in the block into one undo, or with `with_last` into the last."""
         if self._joining is not None:
             yield
             return
@@ -130,7 +133,10 @@ class Game(Generic[S]):
             self._joining = True
 
     def app_roll(self, question: Question, run: Run[S]) -> Throw | None:
-        """A roll depends on its place in the game alone, so that undoing buys no new one."""
+        """The app's own throw for a question, or None if the question is not a roll.
+
+        The throw depends only on its place in the game, so undoing does not give a new one.
+        """
         if not isinstance(question, Dice):
             return None
         journal, phase = self.journal, run.state.phase

@@ -1,4 +1,4 @@
-"""The only history: entries are added and never changed, and undo moves a cursor over them."""
+"""A game's history. Entries are added and never changed, and undo moves a cursor over them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,9 +16,9 @@ class Entry:
     records: tuple[Record, ...] = ()
     answers: tuple[Answer, ...] = ()
     waiting: bool = False
-    """The step is half done: it has these answers so far, and no records yet."""
+    """Whether the step is half done, with these answers so far and no records yet."""
     joined: bool = False
-    """It is undone together with its parent."""
+    """Whether it is undone together with its parent."""
     instead_of: int | None = None
     """Where the game had got to, if this entry went back to change a roll. Undo returns there."""
 
@@ -28,7 +28,10 @@ class Entry:
 
 
 class Journal(Generic[S]):
-    """Entries are known by their place in the list. Entry 0 is the opening state."""
+    """A tree of entries, the state after each, and a cursor on the current one.
+
+    Entries are known by their place in the list. Entry 0 is the opening state.
+    """
 
     def __init__(self, opening: S) -> None:
         self.entries = [Entry(-1)]
@@ -56,7 +59,7 @@ class Journal(Generic[S]):
         self.cursor = self._redone[entry.comes_after] = len(self.entries) - 1
 
     def back_from(self, number: int) -> Iterator[int]:
-        """An entry and its ancestors, without the opening."""
+        """The numbers of an entry and its ancestors, newest first, without the opening."""
         while number > 0:
             yield number
             number = self.entries[number].parent
@@ -72,7 +75,7 @@ class Journal(Generic[S]):
         return sorted(ends, key=self.line_starts().__getitem__)
 
     def line_starts(self) -> list[int]:
-        """For each entry, the one with which its line left an older line. The first has 0."""
+        """For each entry, the first entry of its branch of play: 0 for the original line."""
         starts, continued = [0], set[int]()
         for number, entry in enumerate(self.entries[1:], 1):
             starts.append(number if entry.parent in continued else starts[entry.parent])

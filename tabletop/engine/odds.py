@@ -1,4 +1,4 @@
-"""Exact odds, by running the rule that plays once for each thing that it could learn."""
+"""Exact odds, found by running the rule used in play once for each outcome of its rolls."""
 
 import math
 from collections import defaultdict
@@ -19,7 +19,7 @@ Policy = Callable[[Choice], str]
 
 
 def decline(choice: Choice) -> str:
-    """Every reaction that has not been ordered."""
+    """The default policy, which declines every reaction that has not been ordered."""
     return choice.default
 
 
@@ -78,7 +78,10 @@ def chance(results: Mapping[T, Fraction], holds: Callable[[T], object]) -> Fract
 
 
 class _Branch(Referee[S]):
-    """Follows one list of answers, then takes the first way at each fork and queues the rest."""
+    """A referee that plays out one branch of a rule's outcomes.
+
+    It follows one list of answers, then takes the first way at each fork and queues the rest.
+    """
 
     def __init__(
         self,

@@ -22,7 +22,7 @@ class Option:
     label: str
     note: str = ""
     scale: str = ""
-    """Options with the same one differ only by an amount, and are shown as a slider."""
+    """The name of a group of options that differ only by an amount, and are shown as a slider."""
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,18 @@ class Choice:
 
     who: Who
     key: str
-    """Stored answers and habits go by it, so it never changes. Reword with `wording`."""
+    """The question's permanent name, by which answers and habits are stored.
+
+    It must never change. To reword it for players, set `wording`.
+    """
     prompt: str
     options: tuple[Option, ...]
     ordered: str | None = None
     """The answer that the figure's order has given in advance, if any."""
     advice: str | None = None
-    """What a doctrine answers, if not the same."""
+    """What a doctrine answers, if that is not the default."""
     is_reaction: bool = False
-    """A player may settle it once and for all, with "always" or "never"."""
+    """Whether a player may settle it once and for all, with "always" or "never"."""
 
     best: str | None = None
     """What "always" answers, if not the second option."""
@@ -78,12 +81,15 @@ class Decision:
 
 
 class Referee(ABC, Generic[S]):
-    """A rule may be run many times over, so it must touch nothing but its referee."""
+    """What a rule uses to read the state, roll dice, ask for choices and record facts.
+
+    A rule may be run many times over, so it must touch nothing but its referee.
+    """
 
     @property
     @abstractmethod
     def state(self) -> S:
-        """With every fact recorded so far applied."""
+        """The state with every fact recorded so far applied."""
 
     @abstractmethod
     def record(self, fact: Fact[S]) -> None: ...

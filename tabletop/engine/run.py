@@ -22,7 +22,10 @@ class _Unanswered(Exception):
 
 
 class Run(Referee[S]):
-    """Uses the answers given before while they fit, and then asks the answerer."""
+    """A referee that runs a rule once, in play.
+
+    It uses the answers given before while they fit, and then asks the answerer.
+    """
 
     def __init__(
         self,

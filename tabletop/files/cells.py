@@ -17,14 +17,14 @@ TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1"), True) | dict.fromkeys(
 )
 NUMBER = re.compile(r"[+-]?([0-9]{1,20}([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
 THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
-"""To some people a decimal, and to others over a thousand."""
+"""Matches a number such as 1,500: a decimal to some people, and over a thousand to others."""
 GROUPED = re.compile(r"([+-]?[0-9]{1,3}([,.\s'])[0-9]{3}(?:\2[0-9]{3})*)(?!\2)([.,][0-9]+)")
-"""With a decimal mark as well, the mark between the thousands is in no doubt."""
+"""Matches a number such as 1,500.25, whose decimal mark leaves the thousands mark in no doubt."""
 WIDE = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")
 
 
 def cell_of(value: Any, kind: Any) -> str | float:
-    """The plainest text that reads back as the value, which is one from `spelling.typed`."""
+    """The plainest cell that reads back as the value. The value comes from `spelling.typed`."""
     if isinstance(value, int | float) and not isinstance(value, bool):
         return value
     plain = _plain(value)
@@ -44,7 +44,11 @@ def _plain(value: Any) -> str:
 
 
 def value_of(text: str, kind: Any) -> Any:
-    """Ready for `schema.read`, which explains whatever does not fit. Raises BadInput."""
+    """The value that a cell's text stands for, ready for `schema.read`.
+
+    Whatever does not fit the type is left for `schema.read` to explain. Raises BadInput if the text
+    is ambiguous or malformed.
+    """
     text, options = text.strip(), _options(kind)
     if options == [str]:
         return text
@@ -68,7 +72,10 @@ def value_of(text: str, kind: Any) -> Any:
 
 
 def _list(text: str, kind: Any) -> list[Any]:
-    """Entries that have keys of their own are parted by semicolons or line breaks alone."""
+    """The entries of a list typed in one cell.
+
+    Entries that have keys of their own are separated only by semicolons or line breaks.
+    """
     options = _options(kind)
     records: list[Any] = [option for option in options if dataclasses.is_dataclass(option)]
     has_keys = records and re.search("[:=]", text)
@@ -78,7 +85,7 @@ def _list(text: str, kind: Any) -> list[Any]:
 
 
 def _named(entry: str) -> str:
-    """An entry may begin with its name alone: `Firebolt, amount: 4`."""
+    """The entry with `name:` put in front if it begins with a bare name: `Firebolt, amount: 4`."""
     return entry if re.search("[:=]", entry.partition(",")[0]) else f"name: {entry}"
 
 

@@ -24,11 +24,14 @@ class Companions:
     def __init__(self, owner: Path) -> None:
         self.owner = owner
         self.names: dict[bytes, str] = {}
-        """The pictures that have a file already."""
+        """The file name of each picture that already has a file."""
         self.written: list[Path] = []
 
     def name(self, picture: bytes, label: str) -> str:
-        """Writes the picture if it must, and never over another file. Raises TabletopError."""
+        """The name of the picture's file, which is written now if there is none.
+
+        It never overwrites another file. Raises TabletopError.
+        """
         if picture not in self.names:
             self.names[picture] = self._file(picture, label).name
         return self.names[picture]
@@ -60,7 +63,10 @@ def _holds(path: Path, picture: bytes) -> bool:
 
 @contextmanager
 def beside(owner: Path) -> Iterator[Companions]:
-    """If the owner is not written after all, its new pictures are taken away again."""
+    """Yield the Companions of a file that is about to be written.
+
+    If the block fails, the pictures that it wrote are deleted again.
+    """
     companions = Companions(owner)
     try:
         yield companions

@@ -34,7 +34,7 @@ CAUSES = {
 
 @dataclass(frozen=True)
 class Origin:
-    """A file, as it was when we last read or wrote it."""
+    """A file's path, size and modification time, as of when we last read or wrote it."""
 
     path: str
     size: int
@@ -64,7 +64,7 @@ def about(place: object) -> Iterator[None]:
 
 
 def named_file(folder: Path, name: str) -> Path:
-    """The file that another file in this folder names, on whatever system that was written."""
+    """The path of a file that is named from this folder, with either kind of slash."""
     return folder / name.replace("\\", "/")
 
 
@@ -115,7 +115,7 @@ def _ascii_share(text: str) -> float:
 
 @contextmanager
 def writing(path: Path, mend: str = "Choose another place.") -> Iterator[None]:
-    """Puts what the system or SQLite says of a failed write in a user's words."""
+    """Turn an OS or SQLite error in the block into a TabletopError that gives the cause."""
     try:
         yield
     except (OSError, sqlite3.Error) as fault:
@@ -135,7 +135,7 @@ def _cause(fault: OSError | sqlite3.Error) -> str:
 
 @contextmanager
 def replacing(path: Path, backup: Path | None = None) -> Iterator[Path]:
-    """Gives a file to write, which takes the path's place only once it is whole and on the disk."""
+    """Yield a temporary file to write, which replaces `path` once it is whole and on the disk."""
     check_free(path)
     with writing(path), swapping(Path(os.path.realpath(path)), backup) as new:
         yield new
@@ -143,7 +143,10 @@ def replacing(path: Path, backup: Path | None = None) -> Iterator[Path]:
 
 @contextmanager
 def swapping(target: Path, backup: Path | None = None) -> Iterator[Path]:
-    """As `replacing`, for a caller who words the faults. Raises OSError."""
+    """Yield a temporary file that then replaces `target`.
+
+    Unlike `replacing`, it checks no lock and raises a bare OSError for the caller to word.
+    """
     # Renaming over a file asks nothing of the file itself, so these would pass unnoticed.
     if target.exists() and not target.is_file():
         raise OSError("it is a folder or a device")
@@ -174,7 +177,7 @@ def swapping(target: Path, backup: Path | None = None) -> Iterator[Path]:
 
 
 def _sweep(folder: Path) -> None:
-    """Away with what a crash in mid-save left behind, once nobody can still be writing it."""
+    """Delete scratch folders left by a crash in mid-save, once nobody can be using them."""
     with suppress(OSError):
         for scratch in folder.glob(f"{SCRATCH}{'?' * 8}"):
             is_ours = all(file.stem in ("new", "old") for file in scratch.iterdir())
@@ -183,6 +186,6 @@ def _sweep(folder: Path) -> None:
 
 
 def write_like(path: Path, text: str, like: bytes) -> None:
-    """With the line endings of the file that it takes the place of."""
+    """Write text to a file, with the line endings of `like`, the contents that it replaces."""
     with replacing(path) as new:
         new.write_text(text, encoding="utf-8", newline="\r\n" if b"\r" in like else "\n")

@@ -57,12 +57,15 @@ def difference(rules: Rulebook, base: Rulebook) -> Tables:
 
 
 def read_house_rules(path: Path, system: AnySystem) -> Rulebook:
-    """Raises BadInput."""
+    """The system's rulebook with the changes in a house-rules file applied. Raises BadInput."""
     return rulebook(system, *changes_in_file(path, system))
 
 
 def write_house_rules(path: Path, system: AnySystem, rules: Rulebook) -> None:
-    """An earlier file of house rules keeps its comments. Raises TabletopError."""
+    """Write how the rules differ from the defaults to a house-rules file.
+
+    An earlier file of house rules keeps its comments. Raises TabletopError.
+    """
     old = f'# House rules for Tabletop: what differs from the defaults.\nsystem = "{system.name}"\n'
     data = old.encode()
     if path.is_file() and path.stat().st_size:
@@ -79,7 +82,10 @@ def write_house_rules(path: Path, system: AnySystem, rules: Rulebook) -> None:
 def save_in_scenario(
     source: Path, system: AnySystem, rules: Rulebook, copy: Path | None = None
 ) -> None:
-    """Nothing is written unless it would load, with these rules. Raises TabletopError."""
+    """Write the rules into a scenario's file, or into a copy of it.
+
+    Nothing is written unless it would load, with these rules. Raises TabletopError.
+    """
     path = copy or source
     with about(source):
         data = read_bytes(source)
@@ -93,7 +99,10 @@ def save_in_scenario(
 
 
 def _anchored(text: str, folder: Path) -> str:
-    """So that a copy in another folder still finds the files that the scenario names."""
+    """The scenario's text with the paths of its map and house rules made absolute.
+
+    A copy in another folder then still finds them.
+    """
     document = tomlkit.parse(text)
     battlemap = document.get(match("map", document) or "map", {})
     for table, name in ((document, "house_rules"), (battlemap, "file")):
@@ -131,7 +140,10 @@ def _dropped(old: Tables, new: Tables) -> Iterator[str]:
 
 
 def _without_rules(text: str) -> str:
-    """Their comments move to the end, where the rules will be written afresh."""
+    """The text without its [options] and [rules] tables.
+
+    Their comments move to the end, where the rules will be written afresh.
+    """
     document = tomlkit.parse(text)
     for key in [key for key in document if match(key, ("options", "rules"))]:
         del document[key]
@@ -178,7 +190,10 @@ def _update(table: Any, at: Key, wanted: Tables, missing: dict[Key, Any]) -> Non
 
 
 def _insert(table: Any, key: Key, value: object) -> None:
-    """A table of plain values within a section, such as one weapon, goes on one line."""
+    """Set the value at a key, making any tables that are missing on the way.
+
+    A table of plain values within a section, such as one weapon, goes on one line.
+    """
     for depth, name in enumerate(key[:-1]):
         if (typed := match(name, table)) is None:
             is_last = depth == len(key) - 2

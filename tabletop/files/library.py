@@ -18,7 +18,7 @@ from tabletop.files.toml import parse_toml
 from tabletop.systems.protocol.system import AnySystem
 
 NOWHERE: dict[str, Any] = {"side": "Blue", "at": (0.0, 0.0)}
-"""A sheet needs these, and a figure only gets its own when it is put on a map."""
+"""A placeholder side and position, which a sheet needs until its figure is put on a map."""
 HEADING = "# Figures kept in Tabletop's editor.\n\n"
 
 
@@ -30,9 +30,10 @@ def templates(system: AnySystem) -> list[Sheet]:
 
 
 class Library:
-    """Each change reads the file first, so neither another window's work nor damage is lost.
+    """A user's own figures for one system, kept in a file.
 
-    Every method raises TabletopError.
+    Each change reads the file first, so it overwrites neither another window's work nor a damaged
+    file. Every method raises TabletopError.
     """
 
     def __init__(self, folder: Path, system: AnySystem) -> None:
@@ -47,7 +48,10 @@ class Library:
             ) from None
 
     def keep(self, sheets: Sequence[Sheet]) -> None:
-        """A different figure of the same name is kept too, under the next free number."""
+        """Add figures to the library.
+
+        A different figure of the same name is kept too, under the next free number.
+        """
         kept = self.sheets()
         for sheet in (replace(each, **NOWHERE, facing=None) for each in sheets):
             if sheet not in kept:

@@ -1,4 +1,4 @@
-"""LogEntry other copies of Tabletop that a file is in use.
+"""File locks, which tell other copies of Tabletop that a file is in use.
 
 The system lets go of such a lock when its process ends, however it ends, so none is ever stale.
 """
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _held: set[Path] = set()
-"""By this process."""
+"""The lock files that this process holds."""
 
 
 class InUse(TabletopError):
@@ -27,7 +27,10 @@ class InUse(TabletopError):
 
 class Lock:
     def __init__(self, path: Path) -> None:
-        """Raises InUse. Where no lock can be made, as in a read-only folder, it does without."""
+        """Lock a file until `release` is called. Raises InUse if it is already locked.
+
+        Where no lock can be made, as in a read-only folder, it does without.
+        """
         from filelock import FileLock, Timeout  # Slow to import, and most commands lock nothing.
 
         self._marker = marker = _marker_of(path)
@@ -47,7 +50,7 @@ class Lock:
 
 
 def is_in_use(path: Path) -> bool:
-    """By any process, this one included."""
+    """Whether any process, this one included, has the file locked."""
     try:
         if os.path.lexists(_marker_of(path)):
             Lock(path).release()
@@ -57,13 +60,13 @@ def is_in_use(path: Path) -> bool:
 
 
 def check_free(path: Path) -> None:
-    """Raises InUse if another process has it."""
+    """Raise InUse if another process has the file locked."""
     if _marker_of(path) not in _held and is_in_use(path):
         raise InUse(path)
 
 
 def _marker_of(path: Path) -> Path:
-    """A file of its own, because saving puts a new file in the path's place."""
+    """The path of a file's lock file. It is separate because saving replaces the file itself."""
     real = Path(os.path.realpath(path))
     return real.parent / f".{real.name}.lock"
 

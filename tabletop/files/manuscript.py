@@ -24,7 +24,7 @@ TOKEN = re.compile(
 )
 MOST_COMPARISONS = 100_000
 Meaning = Callable[[Any], Table]
-"""From a table as it was typed to the same table as we would write it."""
+"""A function from a table as it was typed to the same table as we would write it."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def comments(text: str) -> list[str]:
 
 
 def with_comments_of(old: str, new: str) -> str:
-    """Comments that have lost their place go to the end."""
+    """The new text, with any comments of the old text that it lacks added at the end."""
     kept = {comment.rstrip() for comment in comments(new)}
     return new + "".join(f"{each}\n" for each in comments(old) if each.rstrip() not in kept)
 
@@ -98,7 +98,7 @@ class Manuscript:
         self.blocks = blocks + placed[len(self.blocks)]
 
     def rewrite(self, names: Collection[str], edit: Callable[[str], str]) -> None:
-        """Have the top-level keys and the tables of these names edited as a text of their own."""
+        """Pass the top-level keys and the named tables to `edit` as one text; keep its result."""
         head, *rest = self.blocks
         chosen = [block for block in rest if block.name in names]
         others = [block for block in rest if block.name not in names]
@@ -109,7 +109,7 @@ class Manuscript:
 
 
 def _headers(text: str) -> Iterator[int]:
-    """Where each line starts that opens a table, as those within a string or a list do not."""
+    """The offset of each line that opens a table. Brackets in a string or a list do not count."""
     depth = 0
     for token in TOKEN.finditer(text):
         if token[0] == "[" and not depth:
@@ -157,7 +157,7 @@ def _fingerprint(value: object) -> str:
 
 
 def _paired(old: Sequence[Table], new: Sequence[Table]) -> dict[int, int]:
-    """For each new table that has one, the old table that it was."""
+    """The index of the old table that each new table came from, for those that have one."""
     same = defaultdict(list)
     for number, table in reversed(list(enumerate(old))):
         same[_fingerprint(table)].append(number)
@@ -211,7 +211,10 @@ def _update(table: Any, old: Table, new: Table, spellings: Mapping[str, str]) ->
 
 
 def _keeps_order(old: object, new: object) -> bool:
-    """Whether editing key by key would do. In some tables, a later key overrides an earlier."""
+    """Whether both are tables, and editing the old one key by key gives the new one's order.
+
+    Order matters because in some tables a later key overrides an earlier.
+    """
     if not isinstance(old, dict) or not isinstance(new, dict):
         return False
     return [key for key in old | new if key in new] == list(new)

@@ -16,7 +16,7 @@ def is_picture(data: bytes) -> bool:
 
 
 def pixels(data: bytes) -> tuple[int, int]:
-    """Its width and height, from its header alone."""
+    """A picture's width and height, read from its header alone. Raises BadInput."""
     if not is_picture(data):
         raise BadInput("the picture is not a PNG, JPEG or WebP. Export it as one of those.")
     check_pixels(data)
@@ -26,7 +26,10 @@ def pixels(data: bytes) -> tuple[int, int]:
 
 
 def check_pixels(data: bytes) -> None:
-    """Against the limit alone, so that a damaged picture does not cost a saved game."""
+    """Raise BadInput if a picture has too many pixels.
+
+    Nothing else is checked, so that a damaged picture does not cost a saved game.
+    """
     width, height = _size(data) if is_picture(data) else (0, 0)
     if width * height > MAX_PIXELS:
         raise BadInput(

@@ -13,7 +13,7 @@ MAX_PORTRAIT = 2 * 2**20
 
 
 def read_portrait(path: Path) -> str:
-    """Raises BadInput."""
+    """The picture in a portrait's file, in base64. Raises BadInput."""
     with about(path):
         data = read_bytes(path, MAX_PORTRAIT + 1)
         if len(data) > MAX_PORTRAIT:
@@ -23,7 +23,7 @@ def read_portrait(path: Path) -> str:
 
 
 def with_portrait(sheet: Sheet, folder: Path) -> Sheet:
-    """With the picture itself in place of its name. Raises BadInput."""
+    """The sheet with its portrait's file name replaced by the picture itself. Raises BadInput."""
     if not sheet.portrait:
         return sheet
     with about("portrait"):

@@ -35,7 +35,7 @@ class Roster:
 
 
 def read_roster(path: Path, system: AnySystem, rules: Rulebook) -> Roster:
-    """Raises BadInput."""
+    """The figures in a CSV or xlsx file, checked against the rules. Raises BadInput."""
     reader = _Reader(system.sheet, path.parent)
     with about(path):
         with pages(path) as found:
@@ -46,7 +46,10 @@ def read_roster(path: Path, system: AnySystem, rules: Rulebook) -> Roster:
 
 
 def write_roster(sheets: Sequence[Sheet], path: Path) -> None:
-    """As xlsx if the name ends so, else CSV. Portraits go beside it. Raises TabletopError."""
+    """Write figures to a spreadsheet: xlsx if the name ends so, and otherwise CSV.
+
+    Portraits are written beside it. Raises TabletopError.
+    """
     kinds = _kinds(type(sheets[0]) if sheets else Sheet)
     with beside(path) as companions:
         tables = [typed(companions.with_portrait_named(sheet)) for sheet in sheets]
@@ -177,7 +180,10 @@ class _Reader:
 
 
 def _top(page: Page, faults: list[BadInput]) -> Iterator[Row]:
-    """A fault only ends the search here, since the page may not be the roster's."""
+    """The first rows of a page, among which to look for the headings.
+
+    An error is added to `faults` and not raised, since the page may not be the roster's.
+    """
     try:
         yield from islice(page(), MOST_TITLE_ROWS + 1)
     except BadInput as fault:
@@ -190,7 +196,11 @@ def _is_total(cells: dict[str | None, str]) -> bool:
 
 
 def _misspelling_of(heading: str, keys: list[str]) -> str | None:
-    """Keys are short, so that many a word is near one: “remarks” is no slip for “perks”."""
+    """The key of which a heading is probably a misspelling, if any.
+
+    The match is strict, as keys are short and many words are near one: “remarks” is no slip for
+    “perks”.
+    """
     return next(iter(get_close_matches(loose(heading), keys, n=1, cutoff=0.75)), None)
 
 
@@ -203,7 +213,10 @@ def _rows(numbers: list[int]) -> str:
 def _check_playable(
     sheets: tuple[Sheet, ...], numbers: list[int], system: AnySystem, rules: Rulebook
 ) -> None:
-    """All at once, because one figure may name another."""
+    """Raise BadInput, naming the row, if the rules refuse a figure.
+
+    The figures are checked together, because one may name another.
+    """
     field = Battlemap((MAX_SIDE, MAX_SIDE))
     try:
         system.rules.opening(

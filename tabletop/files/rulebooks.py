@@ -27,7 +27,7 @@ def default_tables(system: AnySystem) -> dict[str, Any]:
 
 
 def rulebook(system: AnySystem, *changes: object) -> Rulebook:
-    """Raises BadInput."""
+    """The system's default rulebook with each set of changes applied in turn. Raises BadInput."""
     return read(system.rulebook, reduce(merged, changes, default_tables(system)))
 
 

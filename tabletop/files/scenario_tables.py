@@ -67,7 +67,10 @@ def _corners(ring: tuple[Point, ...]) -> tuple[Point, ...]:
 def map_entry(
     scenario: AnyScenario, old: MapEntry, companions: Companions
 ) -> tuple[MapEntry, tuple[Wall, ...]]:
-    """The [map], as near to `old` as it can be, and the walls that it does not bring with it."""
+    """The [map] table to write, and the walls that its file does not supply.
+
+    The table stays as near to `old` as it can.
+    """
     battlemap, folder = scenario.map, companions.owner.parent
     usual = FIVE_FEET if scenario.map_file or scenario.picture else 1.0
     square = None if battlemap.square == usual and old.square != usual else battlemap.square
@@ -89,7 +92,10 @@ def map_entry(
 def _linked(
     scenario: AnyScenario, entry: MapEntry, old: MapEntry, folder: Path
 ) -> tuple[MapEntry, tuple[Wall, ...]] | None:
-    """None if the file now holds another picture. Raises BadInput if it cannot be read."""
+    """The [map] table that refers to the map's own file, and the walls that the file lacks.
+
+    None if the file now holds another picture. Raises BadInput if it cannot be read.
+    """
     battlemap = scenario.map
     whole = replace(entry, size=None, object_height=old.object_height)
     imported = map_of(whole, folder, scenario.rules.geometry)

@@ -53,9 +53,10 @@ from tabletop.text import match
 
 
 def write_scenario(scenario: AnyScenario, path: Path, original: Path | None = None) -> None:
-    """`original` is the TOML whose comments, order and spelling are to be kept.
+    """Write a scenario to a TOML file.
 
-    Nothing is written unless it would load. Raises TabletopError.
+    `original` is the file whose comments, order and spelling are to be kept. Nothing is written
+    unless it would load. Raises TabletopError.
     """
     if scenario.map_file and path.resolve() == Path(scenario.map_file).resolve():
         raise BadInput(f"{path} is the map itself. Choose another name, ending in .toml.")
@@ -78,7 +79,11 @@ def write_scenario(scenario: AnyScenario, path: Path, original: Path | None = No
 
 
 def _original(path: Path | None) -> tuple[bytes, str]:
-    """That it has gone or been broken since it was opened is no reason to lose the user's work."""
+    """The bytes of the file that was opened, and as much of its text as can be reused.
+
+    A broken file gives only its comments, and a missing one nothing. Neither is an error, since the
+    user's work must still be saved.
+    """
     if path:
         with suppress(BadInput):
             data = read_bytes(path)
@@ -101,7 +106,7 @@ def _old_map(document: Table) -> MapEntry:
 
 
 def _note_portraits(document: Table, home: Path, companions: Companions) -> None:
-    """So that a portrait which has a file is not given a second one."""
+    """Tell `companions` which portraits already have files, so that none is written twice."""
     figures, folder = document.get(match("figure", document) or "figure"), companions.owner.parent
     for figure in figures if isinstance(figures, list) else []:
         if isinstance(figure, dict) and (key := match("portrait", figure)):
@@ -143,7 +148,10 @@ class _Draft:
         }
 
     def over(self, text: str, home: Path) -> str:
-        """`home` is the folder from which the text names other files."""
+        """The text, edited to describe this scenario.
+
+        `home` is the folder from which the text names other files.
+        """
         document, manuscript = keyed(parse_toml(text.encode()), KEYS), Manuscript(text)
         manuscript.set_top(*self._top(document, home))
         manuscript.set_table("map", typed(_old_map(document)), typed(self.map))
@@ -198,7 +206,10 @@ class _Draft:
         return side_table(match(entry.name, self.sides) or entry.name, entry.seat, entry.colour)
 
     def _on_its_hex(self, sheet: Any) -> Any:
-        """Any place in a hex means its centre. That is cut short, so as never to leave the map."""
+        """The sheet moved to the centre of its hex, on a map that has hexes.
+
+        The coordinates are rounded down, so as never to leave the map.
+        """
         if (hexes := self.scenario.rules.hexes) is None:
             return sheet
         return replace(sheet, at=tuple(int(v * 100 + 1e-6) / 100 for v in hexes.snapped(sheet.at)))

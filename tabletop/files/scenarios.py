@@ -97,13 +97,16 @@ class SideEntry:
 
     @property
     def seat(self) -> Seat | None:
-        """A colour alone gives no seat."""
+        """Who plays the side and rolls its dice. None if the entry gives only a colour."""
         is_seated = self.doctrine or self.dice or not self.colour
         return Seat(self.doctrine, self.dice or "app") if is_seated else None
 
 
 def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenario:
-    """`folder` is where the files that it names are looked for. Raises BadInput."""
+    """The checked scenario that a parsed TOML document describes.
+
+    `folder` is where the files that it names are looked for. Raises BadInput.
+    """
     _check_format(typed)
     document = keyed(typed, KEYS)
 
@@ -188,7 +191,10 @@ def scenario_of_map(data: bytes, title: str, path: Path | None = None) -> AnySce
 
 
 def _check_format(typed: dict[str, Any]) -> None:
-    """This comes first, because a newer format may have keys that this one lacks."""
+    """Raise BadInput if the format is not one that this version reads.
+
+    This comes first, because a newer format may have keys that this one lacks.
+    """
     with about("format"):
         version = read(int, typed.get(match("format", typed) or "format", FORMAT))
         if version < 1:
@@ -213,7 +219,7 @@ def _entries(document: dict[str, Any], key: str, reader: Callable[[Any], T]) -> 
 
 
 def _segments_typed(entries: object) -> int:
-    """A quick count, so that too many walls are refused before each point is checked."""
+    """A quick count of wall segments, so that too many are refused before each point is checked."""
     tables = [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
     lines = (table.get(match("points", table)) for table in tables)
     return sum(len(points) - 1 for points in lines if isinstance(points, list))

@@ -1,4 +1,4 @@
-"""From what a person typed to a checked dataclass, with errors that name the place and the mend.
+"""Turns what a person typed into a checked dataclass. Errors say where and what to fix.
 
 Keys and named values are evened out here first, and pydantic then checks the ranges.
 """
@@ -43,14 +43,14 @@ def fields_of(kind: Any) -> dict[str, Any]:
 
 
 def unwrapped(kind: Any) -> Any:
-    """Without its limits, and without None as an alternative."""
+    """The type without its limits, and without None as an alternative."""
     options = [option for option in get_args(kind) if option is not type(None)]
     is_optional = get_origin(kind) in (Union, types.UnionType) and len(options) == 1
     return unwrapped(options[0]) if is_optional or get_origin(kind) is Annotated else kind
 
 
 def kind_at(kind: Any, key: Key) -> Any:
-    """None if there is no such key."""
+    """The type of the value at a key within a type, or None if there is no such key."""
     for name in key:
         table = unwrapped(kind)
         if get_origin(table) is dict:
@@ -67,7 +67,7 @@ def takes_any_name(kind: Any) -> bool:
 
 
 def read(kind: type[T], typed: object) -> T:
-    """Raises BadInput."""
+    """What a person typed, checked and converted to the given type. Raises BadInput."""
     return cast(T, _read(kind, typed))
 
 
@@ -85,7 +85,10 @@ def keyed(typed: object, known: Mapping[str, str] | list[str]) -> dict[str, Any]
 
 
 def merged(defaults: dict[str, Any], changes: object) -> dict[str, Any]:
-    """Tables are merged key by key, at any depth. Anything else is replaced."""
+    """The defaults with the changes laid over them.
+
+    Tables are merged key by key, at any depth. Anything else is replaced.
+    """
     if not isinstance(changes, dict):
         raise BadInput(f"it should be a table of keys and values, not {_shown(changes)}.")
     _check_distinct(changes)
@@ -107,7 +110,10 @@ def _check_distinct(keys: Iterable[str]) -> None:
 
 
 def _as_meant(typed: Any, *kinds: Any) -> Any:
-    """Quotes put round a number or a truth value, or left off a name such as 7, change nothing."""
+    """The value converted to a wanted type, if only its quotes were wrong.
+
+    Quotes put round a number or a truth value, or left off a name such as 7, change nothing.
+    """
     wanted = {_bare(kind) for kind in kinds}
     if isinstance(typed, str):
         if wanted & {int, float} and NUMERAL.fullmatch(typed.strip()):

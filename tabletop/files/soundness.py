@@ -1,4 +1,4 @@
-"""Whether an altered save still makes sense, so that damage is not met in the middle of play.
+"""Checks that an altered save still makes sense, so that damage is not met in mid-play.
 
 Past a limit these raise BadInput. Any other error means damage. They must pass whatever play can
 produce, since to refuse a good save is to lose a game.
@@ -20,7 +20,7 @@ from tabletop.geometry.walls import Wall
 from tabletop.session.match import Match
 
 FARTHEST = 1e10
-"""In yards. An imported wall may run far off its map."""
+"""The largest coordinate allowed, in yards. An imported wall may run far off its map."""
 MOST_DICE = 10_000
 
 
@@ -45,7 +45,10 @@ def check_scenario(scenario: AnyScenario) -> None:
 
 
 def check_game(match: Match) -> None:
-    """Every entry is put into words, and the present position is shown as the window will ask."""
+    """Try out a loaded game, so that any damage raises an error now.
+
+    Every entry is put into words, and the present position is shown as the window will ask.
+    """
     journal, cursor = match.journal, match.journal.cursor
     opening = [(name, figure.side, figure.at) for name, figure in journal.states[0].figures.items()]
     _require(opening == [(s.name, s.side, s.at) for s in match.scenario.figures], "the opening")

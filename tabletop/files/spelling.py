@@ -12,7 +12,7 @@ COMMA = tomlkit.ws(", ")
 
 
 def typed(value: Any) -> Any:
-    """As plain tables and lists, with no key that has its default, and 4 for 4.0."""
+    """The value as plain tables and lists, with no key that has its default, and 4 for 4.0."""
     if dataclasses.is_dataclass(value):
         return {
             field.name: typed(getattr(value, field.name))
@@ -34,12 +34,12 @@ def _default(field: dataclasses.Field[Any]) -> object:
 
 
 def spelt(value: Any) -> str:
-    """As TOML, on one line."""
+    """The value as TOML, on one line."""
     return _inline(value).as_string()
 
 
 def toml_value(value: Any) -> Item:
-    """The value as a tomlkit item, with a long list at an item a line."""
+    """The value as a tomlkit item. A long list has one item on each line."""
     item = _inline(value)
     if isinstance(item, Array) and len(item.as_string()) > LINE:
         item.multiline(True)
@@ -47,7 +47,7 @@ def toml_value(value: Any) -> Item:
 
 
 def lines(table: Table) -> str:
-    """As TOML, at a key a line."""
+    """The table as TOML, with one key on each line."""
     return "".join(
         f"{tomlkit.key(key).as_string()} = {toml_value(value).as_string()}\n"
         for key, value in table.items()

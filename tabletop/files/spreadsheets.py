@@ -17,19 +17,25 @@ from tabletop.files.disk import MAX_BYTES, decode, read_bytes, replacing
 from tabletop.text import INVISIBLE
 
 Row = tuple[int, list[str]]
-"""Its number as a spreadsheet shows it, and its cells."""
+"""A row's number as a spreadsheet shows it, and its cells."""
 Page = Callable[[], Iterator[Row]]
-"""Gives the rows that are not empty."""
+"""A function that yields the rows of one sheet that are not empty."""
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
-"""What a spreadsheet would work out. Apostrophes count, so that ours can be told from a name's."""
+"""Matches the start of a cell that a spreadsheet would take for a formula.
+
+Leading apostrophes match too, so that the one we add can be told from a name's own.
+"""
 FENCE = re.compile(r"^```\w*$")
-"""What comes with a table that is pasted from Markdown."""
+"""Matches the code fence that comes with a table pasted from Markdown."""
 MAX_ROWS = 2**20
 
 
 @contextmanager
 def pages(path: Path) -> Iterator[list[tuple[str, Page]]]:
-    """A workbook's sheets by name, or a text as each separator would cut it. Raises BadInput."""
+    """Yield a file's named pages: a workbook's sheets, or a text as each separator would split it.
+
+    Raises BadInput.
+    """
     data = read_bytes(path)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadInput("it is an old or a locked Excel file. Save it as plain .xlsx or as CSV.")
@@ -118,7 +124,7 @@ def _text(cell: Any, written: Any) -> str:
 
 
 def write_rows(rows: Sequence[Sequence[str | float]], path: Path) -> None:
-    """As xlsx if the name ends so, and otherwise as CSV. Raises TabletopError."""
+    """Write rows as xlsx if the name ends so, and otherwise as CSV. Raises TabletopError."""
     with replacing(path) as new:
         (_write_workbook if path.suffix.lower() == ".xlsx" else _write_text)(rows, new)
 

@@ -17,7 +17,7 @@ STRAIGHT = str.maketrans("“”„", '"""')
 
 
 def parse_toml(data: bytes) -> dict[str, Any]:
-    """Raises BadInput."""
+    """The tables in a TOML file, allowing for common slips of typing. Raises BadInput."""
     return _parsed(data)[1]
 
 
@@ -44,7 +44,7 @@ def _parsed(data: bytes) -> tuple[str, dict[str, Any]]:
 
 
 def _retyped(line: str) -> str:
-    """Without what pasting does to a line, and with Python's True and False as TOML's."""
+    """The line with the marks of pasting undone, and Python's True and False spelt as in TOML."""
     if line.startswith("```"):
         return ""
     line = line.translate(PASTED)

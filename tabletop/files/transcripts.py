@@ -44,9 +44,15 @@ CREATE TABLE journal (id INTEGER PRIMARY KEY, parent INTEGER NOT NULL, records T
 CREATE TABLE seal (scenario INTEGER NOT NULL, journal INTEGER NOT NULL);
 INSERT INTO seal VALUES (0, 0);
 """
-"""The seal is two checksums. A save may lack it, and is then checked as one that was altered."""
+"""The SQL that makes an empty save.
+
+The seal is two checksums. A save may lack it, and is then checked as one that was altered.
+"""
 LATEST = "CREATE TABLE IF NOT EXISTS latest (cursor INTEGER, about TEXT, scenario TEXT)"
-"""Only in an autosave. It overrides `game`, whose row cannot be changed without its picture."""
+"""The SQL for the `latest` table, which only an autosave has.
+
+It overrides `game`, whose row cannot be changed without rewriting its picture.
+"""
 ANSWERS, THROWS = tuple[Answer, ...], tuple[Throw, ...]
 RECORD_KEYS = "fact", "with", "throws"
 UNKNOWN_KEY = "unexpected_keyword_argument", "extra_forbidden"
@@ -56,14 +62,17 @@ Subject = Match | AnyScenario
 DECODER = json.JSONDecoder(
     parse_constant={"Infinity": math.inf, "-Infinity": -math.inf}.__getitem__
 )
-"""It refuses NaN."""
+"""A JSON decoder that accepts infinities and refuses NaN."""
 
 _transcripts: weakref.WeakKeyDictionary[Match, sqlite3.Connection] = weakref.WeakKeyDictionary()
 """For each game, a save in memory that lacks only the row of `game`."""
 
 
 def write(subject: Subject, path: Path) -> None:
-    """To a new file that nothing reads yet. A scenario is written as a game not yet begun."""
+    """Write a game or a scenario as a save, to a new file that nothing reads yet.
+
+    A scenario is written as a game not yet begun.
+    """
     if isinstance(subject, Match):
         _write(_transcript(subject), path, subject, subject.seed, subject.journal.cursor)
     else:
@@ -72,7 +81,10 @@ def write(subject: Subject, path: Path) -> None:
 
 
 def bring_up_to_date(database: sqlite3.Connection, subject: Subject, about: str) -> None:
-    """An autosave of the same game, or of a scenario with the same picture."""
+    """Update an autosave in place.
+
+    It must be of the same game, or of a scenario with the same picture.
+    """
     if isinstance(subject, Match):
         later = "SELECT * FROM journal WHERE id > ? ORDER BY id"
         _insert(database, _transcript(subject).execute(later, (_last(database),)))
@@ -131,7 +143,10 @@ def _blank() -> sqlite3.Connection:
 
 
 def _transcript(match: Match, rows: Iterable[Row] = ()) -> sqlite3.Connection:
-    """`rows` are those from which the game was read."""
+    """The game's in-memory save, brought up to date with its journal.
+
+    `rows` are those from which the game was read.
+    """
     if match not in _transcripts:
         _transcripts[match] = _blank()
         weakref.finalize(match, _transcripts[match].close)
@@ -160,7 +175,10 @@ def _last(database: sqlite3.Connection) -> int:
 
 
 def read_game(database: sqlite3.Connection, version: int) -> Match:
-    """Raises BadInput if it is too new or too big, and anything at all if it is damaged."""
+    """The game in a save's database.
+
+    Raises BadInput if it is too new or too big, and anything at all if it is damaged.
+    """
     kinds = dict(database.execute("SELECT lower(name), type FROM sqlite_master"))
     if "view" in kinds.values():
         raise ValueError("a view may never end")
@@ -223,7 +241,7 @@ class _Unknown(ValueError):
 
 @contextmanager
 def _if_unknown(is_intact: bool) -> Iterator[None]:
-    """An unknown name comes from a newer Tabletop if the save is intact, and is damage if not."""
+    """Blame an unknown name on a newer Tabletop if the save is intact, and on damage if not."""
     try:
         yield
     except _Unknown as name:
@@ -255,7 +273,10 @@ def _check_known(names: Iterable[str], known: Container[str]) -> None:
 
 @contextmanager
 def _as_damage() -> Iterator[None]:
-    """Advice on mending a scenario is of no use for a save, which nobody typed."""
+    """Turn BadInput in the block into ValueError, which counts as damage.
+
+    Advice on mending a scenario is of no use for a save, which nobody typed.
+    """
     try:
         yield
     except BadInput as fault:
@@ -263,7 +284,7 @@ def _as_damage() -> Iterator[None]:
 
 
 def _parsed(text: str) -> Any:
-    """Half of a character, which could never be printed, becomes a question mark."""
+    """The value in a JSON text. A lone surrogate, which cannot be printed, becomes “?”."""
     document = DECODER.decode(text)
     if "\\ud" in text or "\\uD" in text:
         return json.loads(json.dumps(document, ensure_ascii=False).encode(errors="replace"))
@@ -277,7 +298,7 @@ def _system(name: str) -> AnySystem:
 
 
 def _with_tables(stored: Json, system: AnySystem) -> Json:
-    """In a scenario or a fact with rule tables, those newer than the save take their defaults."""
+    """A stored scenario or fact, with defaults filled in for rule tables newer than the save."""
     if "rules" not in stored:
         return stored
     with _as_damage():

@@ -21,9 +21,12 @@ FIVE_FEET = 5 / 3
 MAX_SEGMENTS = 100_000
 MAX_SIDE = 5_000
 WELD = 0.02
-"""In squares. Exporters leave gaps of a few thousandths, and a slit drawn on purpose is wider."""
+"""The widest gap between walls that is closed on import, in squares.
+
+Exporters leave gaps of a few thousandths, and a slit drawn on purpose is wider.
+"""
 PIXELS_PER_SQUARE = 100
-"""Assumed for a bare picture whose size is not given."""
+"""The scale assumed for a bare picture whose size is not given."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,10 @@ def check_limits(size: Point, segments: int) -> None:
 
 
 def read_map(data: bytes, square: float = FIVE_FEET, object_height: float | None = None) -> Import:
-    """`square` is in yards. Raises BadInput."""
+    """The map in a Universal VTT file or a bare picture.
+
+    `square` is the side of a grid square in yards. Raises BadInput.
+    """
     if is_picture(data):
         width, height = (side / PIXELS_PER_SQUARE * square for side in pixels(data))
         warning = f"The picture has no scale, so {PIXELS_PER_SQUARE} pixels are taken as a square."
@@ -122,7 +128,10 @@ def _point(value: Any, what: str) -> Point:
 def _objects(
     outlines: list[tuple[Point, ...]], walls: list[Wall], square: float, height: float | None
 ) -> list[Wall]:
-    """A closed outline is a solid, unless it is a room: some exporters put every wall here."""
+    """The walls that a file's object outlines stand for.
+
+    A closed outline is a solid, unless it is a room: some exporters put every wall here.
+    """
 
     def index(lines: Iterable[tuple[Point, ...]]) -> shapely.STRtree:
         return shapely.STRtree([shapely.LineString(line) for line in lines if len(line) > 1])

@@ -16,14 +16,14 @@ from tabletop.memo import Memo
 
 SECTORS = 2048
 FAR = 25.0
-"""Yards. Nearer than this, the exact query is as quick."""
+"""The yards below which the proof is skipped, since the exact query is as quick."""
 PLACES_KEPT = 1000
 
 
 def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0) -> bool:
     """Whether a figure at one point is surely hidden from anywhere within `spread` of another.
 
-    False proves nothing. The work is kept by the first point, so that should be the steadier.
+    False proves nothing. The work is cached by `at`, so pass the point that moves less as `at`.
     """
     distance = math.dist(at, other)
     if distance - spread < FAR:
@@ -41,7 +41,7 @@ def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0
 def open_to(
     terrain: Terrain, ours: tuple[Point, ...], theirs: tuple[Point, ...]
 ) -> list[list[int]]:
-    """For each of theirs, the numbers of those of ours that may see it, the nearest first."""
+    """For each point in `theirs`, the indices of those in `ours` that may see it, nearest first."""
     return [
         sorted(
             (n for n, at in enumerate(ours) if not is_walled_off(terrain, at, other)),

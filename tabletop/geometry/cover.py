@@ -29,7 +29,7 @@ class Cover:
     hidden: float
     grade: Grade
     locations: tuple[int, ...]
-    """The d10 faces that are hidden."""
+    """The hit locations that are hidden, as d10 faces."""
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ def _leaning_eyes(terrain: Terrain, shooter: Body, target: Body) -> list[Eye]:
 def bystanders(
     terrain: Terrain, eye: Eye, target: Body, others: Mapping[str, Body]
 ) -> tuple[Bystander, ...]:
-    """Those in sight who each hide enough of the target, the nearest to the eye first."""
+    """The other figures in sight who hide enough of the target to count, nearest the eye first."""
     measures = terrain.measures
     found = []
     for name, body in others.items():

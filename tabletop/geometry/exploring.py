@@ -18,11 +18,11 @@ from tabletop.geometry.vision import vision
 from tabletop.geometry.walls import Wall
 
 CELL = 0.5
-"""Yards, at most."""
+"""The greatest length of a cell, in yards."""
 MOST_CELLS = 4096
-"""In one segment, since an imported wall may run far off its map."""
+"""The most cells in one segment. There is a limit as an imported wall may run far off its map."""
 SMALL = 3.0
-"""Yards across, up to which a glance at a solid shows what it is."""
+"""The width in yards up to which seeing any part of a solid reveals all of it."""
 TOUCH = 0.004
 """Yards by which the ground in view is widened, to take in the walls that bound it."""
 
@@ -35,11 +35,14 @@ class Outlook:
 
     ground: Outline
     cells: dict[int, int]
-    """By wall number."""
+    """The cells in view, as a bit set for each wall number."""
 
 
 def outlook(terrain: Terrain, at: Point) -> Outlook:
-    """A wall is taken to be seen for one cell beyond what shows, as it would be by leaning."""
+    """The ground and the stretches of wall that are in view from a point.
+
+    A wall is taken to be seen for one cell beyond what shows, as it would be by leaning.
+    """
     shape = shapely.simplify(shapely.Polygon(vision(terrain, at)), 2e-3, preserve_topology=False)
     if not isinstance(shape, shapely.Polygon) or shape.is_empty:
         return Outlook((), {})
@@ -71,17 +74,20 @@ def outlook(terrain: Terrain, at: Point) -> Outlook:
 
 
 def _is_in_view(terrain: Terrain, at: Point, spot: Point) -> bool:
-    """The ray stops just short, or the wall would hide itself."""
+    """Whether a spot on a wall can be seen from a point.
+
+    The ray stops just short, or the wall would hide itself.
+    """
     tall = terrain.measures.stances["standing"].height
     return sees(terrain, (*at, tall), (*between(at, spot, 0.99999), tall))
 
 
 class _Segments:
-    """Every segment of every wall, open doors too."""
+    """A spatial index of every segment of every wall, open doors included."""
 
     def __init__(self, terrain: Terrain) -> None:
         self.places: list[tuple[int, int, int]] = []
-        """Of each: its wall, the number of its first cell, and how many it has."""
+        """For each segment: its wall, the number of its first cell, and how many cells it has."""
         lines = []
         for number, wall in enumerate(terrain.walls):
             start = 0

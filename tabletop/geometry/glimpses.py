@@ -21,19 +21,25 @@ STEP = 0.1
 
 @dataclass(frozen=True)
 class Sightline:
-    """Between the mover and the other, at the heights of one's eye and the other's head."""
+    """A line of sight between a mover and a figure that stands still.
+
+    It runs between the heights of one's eye and the other's head.
+    """
 
     other: Point
     mover_height: float
     other_height: float
     sees: Callable[[Point], bool]
-    """The exact answer, with the mover at a point."""
+    """The exact test of whether the line is clear, with the mover at a given point."""
 
 
 def first_glimpse(
     terrain: Terrain, path: Path, line: Sightline, spans: Iterable[Span], seen_before: bool
 ) -> float | None:
-    """The first place, within the spans, at which unseen or outside them turns to seen."""
+    """How far along the path sight is first gained within the spans, or None if it never is.
+
+    Entering a span while in sight counts as gaining it.
+    """
     for start, end in spans:
         last, was_seen = start, seen_before and start <= 0
         for distance, seen in _samples(terrain, path, line, start, end):

@@ -13,16 +13,19 @@ from tabletop.geometry.plane import TOLERANCE, Point, crossing, distance_to
 from tabletop.geometry.terrain import Terrain
 
 CLEARANCE = 0.15
-"""Of a hex, between its centre and any wall. A whole base would close passages drawn on squares."""
+"""The least gap between an open hex's centre and any wall, as a share of a hex.
+
+Asking for a whole base would close passages drawn on squares.
+"""
 MOST_SEARCHED = 2500
-"""Hexes, after which a search settles for the nearest that it has found."""
+"""How many hexes a search tries before it settles for the nearest that it has found."""
 
 
 @dataclass(frozen=True)
 class Step:
     cost: int = 1
     doors: tuple[int, ...] = ()
-    """The shut ones on the way, by their numbers."""
+    """The wall numbers of the shut doors on the way."""
 
 
 def grid(terrain: Terrain) -> Hexes:

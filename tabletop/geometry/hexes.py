@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from tabletop.geometry.plane import TOLERANCE, Point
 
 Hex = tuple[int, int]
-"""Steps to the right along a row, and steps down and to the right across the rows."""
+"""A hex's coordinates: steps right along a row, and steps down and right across the rows."""
 STEPS: tuple[Hex, ...] = ((1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1))
-"""To each neighbour, clockwise from +x."""
+"""The offset to each neighbour, clockwise from +x."""
 SIXTH = 60
 ROW = math.sqrt(3) / 2
 
@@ -35,12 +35,12 @@ def ring(around: Hex, radius: int) -> Iterator[Hex]:
 
 
 def hexside(degrees: float) -> int:
-    """The nearest direction in which a hex has a side. Midway between two it is the later."""
+    """The nearest direction in which a hex has a side, in degrees. A tie goes clockwise."""
     return math.floor(degrees / SIXTH + 0.5 + TOLERANCE) % 6 * SIXTH
 
 
 def off_facing(facing: float, bearing: float) -> int:
-    """Sides of a hex from the one faced to the one on a bearing: 0 is ahead and 3 behind.
+    """How many hex sides a bearing is from the side faced: 0 is ahead and 3 behind.
 
     A bearing through a corner counts for the side nearer the front.
     """
@@ -70,13 +70,16 @@ class Hexes:
         return self.centre(self.at(point))
 
     def corners(self, of: Hex) -> tuple[Point, ...]:
-        """Clockwise. The side that faces +x runs from the first to the second."""
+        """A hex's six corners, clockwise. The side facing +x runs from the first to the second."""
         (x, y), reach = self.centre(of), self.size / math.sqrt(3)
         angles = (math.radians(SIXTH * n - 30) for n in range(6))
         return tuple((x + reach * math.cos(a), y + reach * math.sin(a)) for a in angles)
 
     def nudged(self, point: Point, by: Point) -> Point:
-        """The next centre for an arrow key. Up and down zigzag, and so keep to a column."""
+        """The centre of the hex to which an arrow key moves a point.
+
+        Up and down zigzag, and so keep to a column.
+        """
         q, r = self.at(point)
         across, down = ((value > 0) - (value < 0) for value in by)
         return self.centre((q + across + r // 2 - (r + down) // 2, r + down))

@@ -21,7 +21,7 @@ STEEPEST = 1e3
 COLUMNS = 7
 ROWS = 10
 BEARINGS = 8
-"""A step to one side is taken in the nearest of so many directions."""
+"""How many directions a step to one side is rounded to."""
 
 
 def _panes(terrain: Terrain) -> Floats:
@@ -63,7 +63,7 @@ class Horizon:
         return np.searchsorted(self._keys, _keys(ray, distance), "right") - 1, distance
 
     def in_view(self, height: float, found: tuple[Indices, Floats]) -> tuple[Floats, Floats]:
-        """The lowest and highest that can be seen at those points, from this height."""
+        """The lowest and highest heights in view at the points found, for an eye at `height`."""
         (wall, distance), is_raised = found, self._bottom > 0
         rising = np.where(is_raised, -STEEPEST, (self._top - height) / self._depth)
         falling = np.where(is_raised, (height - self._bottom) / self._depth, -STEEPEST)
@@ -96,12 +96,12 @@ def _stepped(origin: Point, bearing: int, yards: float) -> Point:
 
 
 def _spread(count: int) -> Floats:
-    """The middles of so many equal parts of 0 to 1."""
+    """The midpoints of `count` equal parts of the range 0 to 1."""
     return (np.arange(count) + 0.5) / count
 
 
 class Lookout:
-    """One figure that stays where it is."""
+    """Approximate cover between one stationary figure and many points, in both directions."""
 
     def __init__(self, terrain: Terrain, body: Body) -> None:
         self._terrain, self._body = terrain, body

@@ -1,4 +1,4 @@
-"""The shape of `resources/rules/geometry.toml`."""
+"""The sizes and thresholds that geometry uses, as read from `resources/rules/geometry.toml`."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -14,7 +14,7 @@ from tabletop.geometry.shadows import Body, Eye, Silhouette
 from tabletop.geometry.terrain import Pane, Terrain
 
 STEP = 0.05
-"""Half of the shortest stretch of changed cover that must be found."""
+"""The yards between samples: half the shortest stretch of changed cover that must be found."""
 PRECISION = 0.001
 BATCH = 100
 

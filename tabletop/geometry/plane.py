@@ -7,7 +7,10 @@ Point = tuple[float, float]
 Span = tuple[float, float]
 
 TOLERANCE = 1e-6
-"""So that a value exactly on a threshold reaches it, however the scene is turned or shifted."""
+"""The slack allowed in comparisons.
+
+With it, a value exactly on a threshold reaches it, however the scene is turned or shifted.
+"""
 
 
 def reaches(value: float, threshold: float) -> bool:
@@ -29,7 +32,7 @@ def heading(a: Point, b: Point) -> Point:
 
 
 def bearing(a: Point, b: Point) -> float:
-    """Degrees clockwise from +x."""
+    """The direction from a to b, in degrees clockwise from +x."""
     return math.degrees(math.atan2(b[1] - a[1], b[0] - a[0])) % 360
 
 
@@ -59,7 +62,10 @@ def distance_to(point: Point, a: Point, b: Point) -> float:
 
 
 def crossing(a: Point, b: Point, p: Point, q: Point) -> float | None:
-    """The share of ab at which it meets pq, ends included. Parallel segments never meet."""
+    """How far along ab it meets pq, from 0 to 1, or None if they do not meet.
+
+    Their ends are included. Parallel segments never meet.
+    """
     dx, dy, ex, ey = b[0] - a[0], b[1] - a[1], q[0] - p[0], q[1] - p[1]
     turn = dx * ey - dy * ex
     if abs(turn) <= 1e-9 * math.hypot(dx, dy) * math.hypot(ex, ey):

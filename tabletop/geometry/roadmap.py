@@ -12,7 +12,7 @@ from tabletop.geometry.vision import Floats, Indices
 
 
 def are_free(terrain: Terrain, spots: Floats, others: Floats) -> npt.NDArray[np.bool_]:
-    """As `landing.is_free` for each spot, and on the map."""
+    """Whether each spot is on the map and free for a base, as `landing.is_free` would judge."""
     measures, points = terrain.measures, shapely.points(spots)
     free = np.array(((spots >= 0) & (spots <= terrain.size)).all(1), dtype=bool)
     free[terrain.barriers.tree.query(points, "dwithin", measures.radius)[0]] = False
@@ -24,7 +24,11 @@ def are_free(terrain: Terrain, spots: Floats, others: Floats) -> npt.NDArray[np.
 
 
 class Roadmap:
-    """Spots within `link` of each other are joined where a base can pass, and others by those."""
+    """The cheapest walks between every pair of spots.
+
+    Spots within `link` of each other are joined directly where a base can pass. Other pairs are
+    joined through those links.
+    """
 
     def __init__(self, terrain: Terrain, spots: Floats, link: float, may_climb: bool) -> None:
         count = len(spots)
@@ -32,7 +36,7 @@ class Roadmap:
         one, other = np.nonzero(np.triu(self.direct <= link, 1))
         lines = np.asarray(shapely.linestrings(np.stack([spots[one], spots[other]], axis=1)))
         self.cost = np.full((count, count), np.inf, dtype=np.float32)
-        """Yards of a move, with its doors and climbs."""
+        """The cost in yards of the walk between each pair of spots, with its doors and climbs."""
         lengths = self.direct[one, other] + _tolls(terrain, lines, may_climb)
         self.cost[one, other] = self.cost[other, one] = lengths
         np.fill_diagonal(self.cost, 0)
@@ -44,7 +48,7 @@ class Roadmap:
             np.copyto(self._next, self._next[:, via, None].copy(), where=is_shorter)
 
     def along(self, starts: Indices, ends: Indices) -> Iterator[Indices]:
-        """Where each of many walks has got to, hop by hop. Those that have arrived stay."""
+        """The spot that each of many walks has reached after each hop. Finished walks stay put."""
         while (starts != ends).any():
             starts = self._next[starts, ends].astype(np.intp)
             yield starts

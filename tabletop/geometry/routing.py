@@ -19,7 +19,7 @@ Passing = Literal["nothing", "doors", "doors and low walls"]
 Window = tuple[float, float, float, float]
 Vectors = npt.NDArray[np.float64]
 CELL = 4.0
-"""Windows on the map are rounded out to this, so that nearby searches share their work."""
+"""The yards to which a search's window is rounded out, so that nearby searches share their work."""
 LOOK_AHEAD = 40.0
 """Yards within which a figure that nobody plays steers round walls."""
 

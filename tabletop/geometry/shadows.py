@@ -22,7 +22,7 @@ from tabletop.geometry.terrain import Pane
 
 Eye = tuple[float, float, float]
 NEAREST = 1e-6
-"""Nothing nearer to the eye is projected, since it would divide by zero."""
+"""The least distance from the eye at which anything is projected, to avoid dividing by zero."""
 SPECK = 1e-9
 
 
@@ -53,7 +53,10 @@ class Silhouette:
 
     @cached_property
     def shadows(self) -> list[Shadow]:
-        """All of them. Those after one that hides everything are cast only if asked for."""
+        """Every shadow on the body.
+
+        Those after one that hides everything are not cast until this is asked for.
+        """
         is_cut_short = self._cast and self._cast[-1].area > 1 - SPECK
         return list(_cast(*self._scene)) if is_cut_short else self._cast
 
@@ -121,7 +124,10 @@ def _polygons(shadows: list[Shadow]) -> list[BaseGeometry]:
 
 
 def _covers(outer: Shadow, inner: Shadow) -> bool:
-    """Both are convex, so it does if every corner is on the inner side of every edge."""
+    """Whether one shadow contains the other.
+
+    Both are convex, so it does if every inner corner is inside every outer edge.
+    """
     x1, y1 = outer.outline[-1]
     for x2, y2 in outer.outline:
         for x, y in inner.outline:

@@ -38,7 +38,7 @@ class PaneIndex:
         return [self.panes[i] for i in self.tree.query(shape, "intersects").tolist()]
 
     def around(self, corners: Sequence[Point]) -> list[Pane]:
-        """At least the panes that touch the polygon with these corners."""
+        """The panes that touch the polygon with these corners, and perhaps a few that do not."""
         found = self.tree.query(shapely.linestrings(corners))
         # Testing the true shape costs more than the caller pays to dismiss a few dozen panes.
         if len(found) > FEW:
@@ -50,7 +50,10 @@ class PaneIndex:
 
 
 class Terrain:
-    """Never changes, so answers can be remembered. Opening a door makes another Terrain."""
+    """A map's size and walls, with spatial indexes and cached answers.
+
+    It never changes, so the answers stay true. Opening a door makes another Terrain.
+    """
 
     def __init__(
         self, size: Point, walls: Sequence[Wall], measures: Measures, hexes: Hexes | None = None
@@ -63,12 +66,12 @@ class Terrain:
         self._memo = Memo(MEMO_SIZE)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process is sent the walls, and works out its own answers."""
+        """Pickle only the constructor's arguments. Another process works out its own answers."""
         return Terrain, (self.size, self.walls, self.measures, self.hexes)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
-        """As JSON it is likewise the list of what it is made from."""
+        """Tell pydantic to write and read a Terrain as the list of its constructor's arguments."""
         from pydantic_core import core_schema
 
         parts = handler.generate_schema(tuple[Point, tuple[Wall, ...], Measures, Hexes | None])
@@ -92,7 +95,7 @@ class Terrain:
 
     @cached_property
     def screens(self) -> PaneIndex:
-        """What blocks sight."""
+        """The index of the panes that block sight."""
         panes = []
         for number, wall in enumerate(self.walls):
             if wall.open or wall.blocks == "movement":
@@ -107,7 +110,7 @@ class Terrain:
 
     @cached_property
     def barriers(self) -> PaneIndex:
-        """What blocks movement."""
+        """The index of the panes that block movement."""
         return PaneIndex(
             [
                 Pane(a, b, wall.bottom, wall.top, number)

@@ -42,15 +42,19 @@ def vision(terrain: Terrain, at: Point) -> list[Point]:
 
 
 def runs(first: Indices, counts: Indices, around: int) -> tuple[Indices, Indices]:
-    """Each wall's number beside each place in its run, on a circle of so many places."""
+    """Runs of consecutive places on a circle, expanded into arrays of wall numbers and places.
+
+    Wall n covers `counts[n]` places from `first[n]`, and the circle has `around` places.
+    """
     starts = np.repeat(counts.cumsum() - counts - first, counts)
     return np.repeat(np.arange(len(counts)), counts), (np.arange(counts.sum()) - starts) % around
 
 
 def _may_show(ends: Floats, angles: Floats) -> Indices:
-    """Most walls lie wholly behind others, and a coarse horizon finds them cheaply.
+    """The indices of the walls that may be in view.
 
-    Nothing shows in a sector beyond the far end of a wall that spans the whole of it.
+    Most walls lie wholly behind others, and a coarse horizon finds them cheaply. Nothing shows in a
+    sector beyond the far end of a wall that spans the whole of it.
     """
     first, last = np.floor(angles * (SECTORS / math.tau)).astype(np.intp).T
     wall, sector = runs(first, (last - first) % SECTORS + 1, SECTORS)
@@ -63,7 +67,10 @@ def _may_show(ends: Floats, angles: Floats) -> Indices:
 
 
 def _tall_walls(terrain: Terrain) -> Floats:
-    """Their segments, inside a frame, split where they cross so that each crossing is a corner."""
+    """The segments of the walls that hide a standing figure, and of a frame round the map.
+
+    They are split where they cross, so that each crossing is a corner.
+    """
     tall = terrain.measures.stances["standing"].height
     width, height = terrain.size
     lines = [pane[:2] for pane in terrain.screens.panes if pane.bottom <= 0 and pane.top >= tall]

@@ -17,12 +17,15 @@ Blocks = Literal["both", "sight", "movement"]
 
 @dataclass(frozen=True)
 class Wall:
-    """A polyline of no thickness. A solid's outline ends on its first point."""
+    """A wall, solid, door or window, as a polyline of no thickness.
+
+    A solid's outline ends on its first point.
+    """
 
     points: tuple[Point, ...]
     kind: WallKind = "wall"
     height: float | None = None
-    """None is full height, with no top."""
+    """The height of its top, in yards. None is full height, with no top."""
     bottom: float = 0.0
     open: bool = False
     blocks: Blocks = "both"

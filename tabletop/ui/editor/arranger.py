@@ -41,7 +41,7 @@ class Arranger:
         self._copied: list[tuple[Kind, Any]] = []
 
     def add(self, new: Sequence[tuple[Kind, Any]], to: AnyScenario | None = None) -> None:
-        """And select them."""
+        """Add pieces to the scenario, and select them."""
         scenario, added = to or self._workshop.scenario, list[Item]()
         for kind, piece in new:
             old = pieces(scenario, kind)
@@ -55,7 +55,10 @@ class Arranger:
         self._map(lambda p: (round(p[0] + by[0], 6), round(p[1] + by[1], 6)), topic)
 
     def nudge(self, by: Point) -> None:
-        """Figures on hexes go a whole hex, or they would snap straight back."""
+        """Move the selection by one press of an arrow key.
+
+        Figures on hexes go a whole hex, or they would snap straight back.
+        """
         workshop = self._workshop
         if (hexes := workshop.position.terrain.hexes) and (figures := workshop.selected("figure")):
             at = workshop.scenario.figures[figures[0]].at
@@ -64,7 +67,10 @@ class Arranger:
         self.move(by, "nudging")
 
     def turn(self, degrees: float) -> None:
-        """Figures on hexes, with nothing else selected, each face the next side."""
+        """Turn the selection about its centre.
+
+        Figures on hexes, with nothing else selected, each face the next side.
+        """
         workshop = self._workshop
         if workshop.position.terrain.hexes and {k for k, _ in workshop.selection} == {"figure"}:
             self._face(math.copysign(SIXTH, degrees))
@@ -97,7 +103,10 @@ class Arranger:
         ]
 
     def paste(self) -> None:
-        """Each copy lands a little further on, towards the middle of the map."""
+        """Add the copied pieces.
+
+        Each copy lands a little further on, towards the middle of the map.
+        """
         points = [p for kind, piece in self._copied for p in outline_of(kind, piece)]
         if not points:
             return

@@ -24,13 +24,13 @@ from tabletop.ui.widgets import caption, tooltip
 
 
 def squeezable(widget: QWidget) -> None:
-    """It takes the width that there is, so that no long name can widen the panel."""
+    """Make a widget take whatever width there is, so that no long name can widen the panel."""
     widget.setSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
 
 
 class DropDown(QComboBox):
     entered = Signal(str)
-    """By the user, and never by `offer`."""
+    """Emitted when the user picks or types a value, and never by `offer`."""
 
     def __init__(self, is_open: bool) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class DropDown(QComboBox):
             line.setText(text)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the panel must not change whatever passes under the pointer."""
+        """Ignore the wheel, so that scrolling the panel changes no box under the pointer."""
         event.ignore()
 
 
@@ -95,7 +95,10 @@ class Box(QWidget):
         row.addWidget(self.editor)
 
     def display(self, field: SheetField, value: Any, *, typed_here: bool, afresh: bool) -> None:
-        """What is being typed stays as typed, unless something else has changed the value."""
+        """Show a value in the box.
+
+        What is being typed stays as typed, unless something else has changed the value.
+        """
         is_same = value == self._value and self.editor.hasFocus()
         keeps = not afresh and (typed_here or is_same)
         self.field, self._value, editor = field, value, self.editor

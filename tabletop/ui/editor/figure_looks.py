@@ -66,7 +66,10 @@ def portrait_icon(portrait: str) -> QIcon:
 
 
 def on_side(workshop: Workshop, typed: str) -> AnyScenario:
-    """A whole side that takes a new name keeps its colour, seat and objectives."""
+    """The scenario with the selected figures moved to the side that was typed.
+
+    A whole side that takes a new name keeps its colour, seat and objectives.
+    """
     scenario, numbers = workshop.scenario, workshop.selected("figure")
     staying = [sheet.side for n, sheet in enumerate(scenario.figures) if n not in numbers]
     side: str = read(Name, typed)
@@ -149,7 +152,7 @@ class Looks(QWidget):
             self._typing = False
 
     def _set_colour(self, colour: str) -> None:
-        """Pressing the chosen one again gives the choice back to the program."""
+        """Give the selected side a colour. Choosing the same one again restores the default."""
         scenario = self._workshop.scenario
         side = scenario.figures[self._workshop.selected("figure")[0]].side
         colours = scenario.colours | {side: colour}

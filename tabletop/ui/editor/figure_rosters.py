@@ -21,7 +21,7 @@ SPACING = 1.5
 
 
 def formed_up(scenario: AnyScenario, sheets: Sequence[Sheet]) -> list[Sheet]:
-    """In ranks, with the sides spread round the middle of the map."""
+    """The sheets placed in ranks, with the sides spread round the middle of the map."""
     sides = list(dict.fromkeys(loose(sheet.side) for sheet in (*scenario.figures, *sheets)))
     (width, height), result = scenario.map.size, list(sheets)
     for turn, side in enumerate(sides):

@@ -27,7 +27,7 @@ PLACE = (
 
 
 def form_grid(owner: QWidget) -> QGridLayout:
-    """Two pairs of a label and a box to a row, lined up with every other such grid."""
+    """A grid for two labelled boxes to a row, lined up with every other such grid."""
     grid = QGridLayout(owner)
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setSpacing(4)
@@ -45,7 +45,7 @@ def fault_label() -> QLabel:
 
 
 class SheetForm(QWidget):
-    """`below_name` is put between the name and the rest."""
+    """The form that edits the selected figure. `below_name` goes between its name and the rest."""
 
     def __init__(self, workshop: Workshop, below_name: QWidget) -> None:
         super().__init__()

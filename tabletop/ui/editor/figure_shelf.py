@@ -26,7 +26,7 @@ COLUMNS, MOST_ROWS = 3, 4
 
 
 class Tiles(QListWidget):
-    """Names in columns, and no taller than they need."""
+    """A list that shows names in columns, and is no taller than they need."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Between the boxes of a sheet and the sheet itself."""
+"""Converts between what a sheet's boxes show and the sheet's own values."""
 
 import re
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ def _hint(sheet: Sheet, key: str) -> Any:
 
 
 def _whole_kind(sheet: Sheet, field: SheetField) -> Any:
-    """Of the key's value, or of one entry of it."""
+    """The type of the value at the field's key, or of one entry if the field is in a list."""
     kind = _hint(sheet, field.key)
     return kind if field.entry is None else get_args(unwrapped(kind))[0]
 
@@ -31,7 +31,7 @@ def _record_in(sheet: Sheet, field: SheetField) -> Any:
 
 
 def kind_of(sheet: Sheet, field: SheetField) -> Any:
-    """With its limits, and with None if it may be left out."""
+    """The type of a field's value, with its limits, and with None if it may be left out."""
     if not field.part:
         return _whole_kind(sheet, field)
     record = _record_in(sheet, field)
@@ -63,7 +63,10 @@ def shown(value: Any) -> str:
 
 
 def with_value(sheet: Sheet, layout: Sequence[SheetField], field: SheetField, typed: Any) -> Sheet:
-    """Nothing typed means the default. Raises BadInput."""
+    """The sheet with one field set to what was typed.
+
+    Nothing typed means the default. Raises BadInput.
+    """
     kind = kind_of(sheet, field)
     if isinstance(typed, str):
         typed = _meant(typed.strip(), unwrapped(kind))
@@ -85,7 +88,7 @@ def _with_whole(sheet: Sheet, field: SheetField, typed: Any) -> Sheet:
 
 
 def with_entries(sheet: Sheet, key: str, entries: Sequence[Any]) -> Sheet:
-    """Raises BadInput if there are too many."""
+    """The sheet with the list at `key` replaced. Raises BadInput if there are too many entries."""
     return replace(sheet, **{key: read(_hint(sheet, key), spelling.typed(tuple(entries)))})
 
 

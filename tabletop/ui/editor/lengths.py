@@ -11,7 +11,10 @@ UNITS |= dict.fromkeys(("m", "metre", "meter"), 1 / 0.9144)
 
 
 def number(text: str, units: dict[str, float] | None = None, least: float = 0.01) -> float:
-    """Raises BadInput."""
+    """The number that was typed, converted by its unit if there are `units`.
+
+    Raises BadInput if it is not a number, or is below `least`.
+    """
     found = re.fullmatch(r"(-?\d{1,6}(?:[.,]\d+)?|[.,]\d+)\s*([a-z']*?)s?", text.strip().lower())
     if not found or found[2] not in (units or {"": 1}):
         raise BadInput(
@@ -24,7 +27,7 @@ def number(text: str, units: dict[str, float] | None = None, least: float = 0.01
 
 
 def length(text: str, least: float = 0.01) -> float:
-    """In yards. Raises BadInput."""
+    """A typed length such as “30 ft”, in yards. Raises BadInput."""
     return number(text, UNITS, least)
 
 
@@ -35,7 +38,7 @@ def shown(yards: float) -> str:
 
 
 def height(text: str, measures: Measures) -> float | None:
-    """None is full height. Raises BadInput."""
+    """A typed height or its name, in yards, or None for full height. Raises BadInput."""
     if name := match(text, [*measures.heights, "full"]):
         return measures.heights.get(name)
     return length(text)

@@ -16,7 +16,10 @@ from tabletop.ui.widgets import clear, label, say
 
 class LiveForm(QWidget):
     def __init__(self, apply: Callable[[str, Any], object]) -> None:
-        """`apply` takes a key and its new value, and may raise TabletopError."""
+        """Make an empty form that calls `apply` with a key and its new value on each edit.
+
+        `apply` may raise TabletopError, whose message the form shows.
+        """
         super().__init__()
         self._apply = apply
         self._fields: dict[str, Field] = {}
@@ -26,7 +29,10 @@ class LiveForm(QWidget):
         self.fault = label(role="bad")
 
     def display(self, fields: Sequence[Field]) -> None:
-        """Widgets are kept if only the values differ, so that the focus stays where it is."""
+        """Show these fields.
+
+        Widgets are kept if only the values differ, so that the focus stays where it is.
+        """
         old, self._fields = self._fields, {field.key: field for field in fields}
         if [replace(f, value="") for f in old.values()] != [replace(f, value="") for f in fields]:
             self._build(fields)

@@ -73,7 +73,7 @@ class MapTab(QWidget):
         self.form.editors["line"].setFocus()
 
     def use_map(self, path: Path) -> None:
-        """It takes the place of the old map and its terrain. The figures stay, if they can."""
+        """Replace the map and its terrain with those in a file. The figures stay, if they can."""
         workshop = self._workshop
         try:
             new = open_session(path).scenario

@@ -10,7 +10,10 @@ from tabletop.ui.widgets import entry
 
 
 def editor_menu(tool: EditTool, pointer: Pointer, parent: QWidget) -> QMenu:
-    """What is under the pointer is selected first, so that the menu is about it."""
+    """The context menu for the place under the pointer.
+
+    What is under the pointer is selected first, so that the menu is about it.
+    """
     menu, workshop, arranger = QMenu(parent), tool.workshop, tool.arranger
     if tool.is_drawing:
         entry(menu, "Finish drawing", tool.done)

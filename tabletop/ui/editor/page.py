@@ -226,7 +226,10 @@ class EditorPage(QWidget):
         self.view.always_adds = self.adding.isChecked()
 
     def _open_menu(self, pointer: Pointer, at: QPoint) -> None:
-        """A right-click ends a drawing at once. A finger has no keys to mend or cancel it with."""
+        """Open the context menu, or on a right-click finish the drawing that is under way.
+
+        A long press opens the menu even then, as a finger has no keys to mend or cancel with.
+        """
         if self._tool.is_drawing and not pointer.is_finger:
             self._tool.done()
             return

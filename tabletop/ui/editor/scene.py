@@ -82,7 +82,10 @@ class EditorScene(Canvas):
         ]
 
     def handles(self) -> list[tuple[Point, int, bool]]:
-        """Of the one selected outline: its corners, and each side's middle to make a new one."""
+        """The drag handles of the one selected outline, as (point, index, is a midpoint).
+
+        There is one at each corner, and one in the middle of each side to make a new corner.
+        """
         selection = list(self.workshop.selection)
         if len(selection) != 1 or selection[0][0] == "figure":
             return []
@@ -92,7 +95,11 @@ class EditorScene(Canvas):
         return corners + middles if len(points) <= MOST_HANDLES else []
 
     def snapped(self, pointer: Pointer, onto_walls: bool = False) -> Point:
-        """To a wall's corner, to a wall if asked, or to a near half-square or corner of a hex."""
+        """The pointer's position, snapped to what is near it.
+
+        That is a wall's corner, a wall if `onto_walls`, or a half-square or a hex's centre or
+        corner.
+        """
         terrain, battlemap, at = self.position.terrain, self.battlemap, pointer.at
         number = terrain.nearest_wall(at, pointer.grip) if self.snaps_to_walls else None
         if number is not None:

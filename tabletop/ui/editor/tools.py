@@ -30,10 +30,10 @@ class EditTool(Tool):
         return False
 
     def done(self) -> None:
-        """Enter, a double click or a right click."""
+        """Finish the drawing, on Enter, a double click or a right click."""
 
     def step_back(self) -> bool:
-        """Whether there was a point to take back."""
+        """Take back the last point drawn. False if there was none."""
         return False
 
     def abort(self) -> None:
@@ -96,7 +96,7 @@ class SelectTool(EditTool):
         self._commit = lambda: self.arranger.reshape(item, points)
 
     def _move(self, held: Item, first: Pointer, pointer: Pointer) -> None:
-        """It is the corner nearest to the grip that snaps."""
+        """Preview dragging the selection. The corner nearest to where it was grabbed snaps."""
         scenario = self.workshop.scenario
         x, y = min(outline(scenario, held), key=lambda point: math.dist(point, first.at))
         free = x + pointer.at[0] - first.at[0], y + pointer.at[1] - first.at[1]
@@ -110,7 +110,10 @@ class SelectTool(EditTool):
 
 
 class DrawTool(EditTool):
-    """Clicks give the corners. One drag gives a straight line, or a rectangle if it is an area."""
+    """The tool that draws walls, zones and objectives.
+
+    Clicks give the corners. One drag gives a straight line, or a rectangle if it is an area.
+    """
 
     def __init__(
         self, scene: EditorScene, arranger: Arranger, kind: Kind, blank: Callable[[], Any]
@@ -186,7 +189,7 @@ class DrawTool(EditTool):
 
 
 class StampTool(EditTool):
-    """Each click sets down a copy of a ready piece, or of the chosen figure."""
+    """The tool that sets down a copy of a ready piece, or of the chosen figure, at each click."""
 
     hint = "Click the map to set one down, and again for another."
 

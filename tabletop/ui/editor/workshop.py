@@ -22,9 +22,9 @@ from tabletop.text import match
 
 class Workshop(QObject):
     changed = Signal()
-    """The scenario, or the selection."""
+    """Emitted when the scenario or the selection changes."""
     said = Signal(str)
-    """Something for the user to read."""
+    """Emitted with a message for the user to read."""
 
     def __init__(self, scenario: AnyScenario, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -34,7 +34,7 @@ class Workshop(QObject):
         self.stamp: Sheet | None = None
         """The figure that a click with the figure tool copies onto the map."""
         self.played: tuple[Order, ...] = ()
-        """The orders given when it was last tried out."""
+        """The orders that were given when the scenario was last played from the editor."""
         self._last_topic = ""
 
     @property
@@ -46,7 +46,11 @@ class Workshop(QObject):
         return SYSTEMS[self.scenario.system]
 
     def change_system(self, system: AnySystem) -> None:
-        """The map stays, and of each figure what all sheets share. Raises TabletopError."""
+        """Switch the scenario to another rule system.
+
+        The map stays, and each figure keeps the fields that all systems share. Raises
+        TabletopError.
+        """
         old = self.scenario
         if system is self.system:
             return
@@ -63,9 +67,10 @@ class Workshop(QObject):
     def change(
         self, scenario: AnyScenario, topic: str = "", select: Iterable[Item] | None = None
     ) -> None:
-        """Raises TabletopError, and changes nothing, if the scenario could not be played.
+        """Replace the scenario, as a step that can be undone.
 
-        Changes in a row with the same topic, such as typing a name, are undone together.
+        Raises TabletopError, and changes nothing, if the scenario could not be played. Changes in a
+        row with the same topic, such as typing a name, are undone together.
         """
         check_limits(scenario.map.size, sum(len(wall.points) - 1 for wall in scenario.map.walls))
         if len(scenario.figures) > MAX_FIGURES:
@@ -81,7 +86,7 @@ class Workshop(QObject):
     def attempt(
         self, scenario: AnyScenario, topic: str = "", select: Iterable[Item] | None = None
     ) -> None:
-        """As `change`, but a refusal is said and not raised."""
+        """Replace the scenario as `change` does, but report a refusal through `said`."""
         try:
             self.change(scenario, topic, select)
         except TabletopError as fault:
@@ -118,7 +123,7 @@ class Workshop(QObject):
         self._show(self.system.rules.opening(self.scenario), self.selection)
 
     def add_figures(self, sheets: Sequence[Sheet]) -> None:
-        """With names of their own, and selected. Raises TabletopError."""
+        """Add figures and select them. A taken name gets a number. Raises TabletopError."""
         scenario = self.scenario
         (width, height), figures = scenario.map.size, list(scenario.figures)
         for sheet in sheets:
@@ -131,7 +136,7 @@ class Workshop(QObject):
         self.change(replace(scenario, figures=tuple(figures)), select=new)
 
     def replace_figure(self, number: int, sheet: Sheet, topic: str = "") -> None:
-        """Orders follow a change of name. Raises TabletopError."""
+        """Replace one figure's sheet. Orders follow a change of name. Raises TabletopError."""
         scenario = self.scenario
         others = [other for n, other in enumerate(scenario.figures) if n != number]
         if match(sheet.name, [other.name for other in others]):
@@ -159,7 +164,7 @@ class Workshop(QObject):
         return self.system.authoring.renamed(replace(scenario, orders=orders), old, new)
 
     def _settled(self, scenario: AnyScenario) -> AnyScenario:
-        """With every base on free ground, and nothing said of a side that has no figures."""
+        """The scenario with every base on free ground, and no mention of a side without figures."""
         terrain, spots = scenario.terrain(), list[Point]()
         old = {sheet.name: sheet.at for sheet in self.scenario.figures}
         placed = {}

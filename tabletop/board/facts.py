@@ -79,6 +79,8 @@ class Ended(Fact[Any], stored_as="ended"):
 
 @dataclass(frozen=True)
 class Holding(Fact[Any], stored_as="holding"):
+    """Which side holds an objective, and for how many rounds in a row it has."""
+
     objective: int
     side: str | None
     rounds: int
@@ -89,6 +91,8 @@ class Holding(Fact[Any], stored_as="holding"):
 
 @dataclass(frozen=True)
 class Seated(Fact[Any], stored_as="seated"):
+    """Who gives a side's orders, or who rolls its dice, was changed."""
+
     side: Side
     seat: Seat
 
@@ -99,6 +103,8 @@ class Seated(Fact[Any], stored_as="seated"):
 
 @dataclass(frozen=True)
 class Habituated(Fact[Any], stored_as="habituated"):
+    """A figure's standing answer to a reaction was set or cleared."""
+
     who: Ours
     key: str
     habit: Habit | None
@@ -115,6 +121,8 @@ class Habituated(Fact[Any], stored_as="habituated"):
 
 @dataclass(frozen=True)
 class Veiled(Fact[Any], stored_as="veiled"):
+    """The referee hid or revealed a figure or a door, or took that ruling back."""
+
     what: Secret[str | int]
     """What is hidden or revealed: a figure's name, or a door's number."""
     veil: Veil | None

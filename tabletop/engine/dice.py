@@ -16,6 +16,8 @@ from tabletop.text import counted, signed
 
 @dataclass(frozen=True)
 class Modifier:
+    """One term of a sum, with the reason for it."""
+
     value: int
     reason: str
 
@@ -121,6 +123,8 @@ def _ways(count: int, sides: int, tn: int | None) -> dict[int, int]:
 
 @dataclass(frozen=True)
 class Throw:
+    """What came up when dice were rolled."""
+
     dice: Dice
     value: int
     faces: tuple[int, ...] = ()

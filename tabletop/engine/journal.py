@@ -12,6 +12,8 @@ S = TypeVar("S")
 
 @dataclass(frozen=True)
 class Entry:
+    """One step or command in the history, with its facts and the answers it was given."""
+
     parent: int
     records: tuple[Record, ...] = ()
     answers: tuple[Answer, ...] = ()

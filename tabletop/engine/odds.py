@@ -71,6 +71,7 @@ def endings(
 
 
 def chance(results: Mapping[T, Fraction], holds: Callable[[T], object]) -> Fraction:
+    """The total chance of the results for which `holds` is true."""
     shares = [share for result, share in results.items() if holds(result)]
     # Adding fractions one by one reduces each sum, which is several times slower.
     whole = math.lcm(*(share.denominator for share in shares))

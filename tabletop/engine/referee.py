@@ -68,6 +68,8 @@ class Choice:
 
 @dataclass(frozen=True)
 class Decision:
+    """The option that was picked for a choice."""
+
     choice: Choice
     key: str
 

@@ -14,6 +14,7 @@ Answer = Throw | Decision
 
 
 def asked(answer: Answer) -> Question:
+    """The question that an answer replies to."""
     return answer.dice if isinstance(answer, Throw) else answer.choice
 
 

@@ -21,6 +21,8 @@ def relative(file: Path, folder: Path) -> str:
 
 
 class Companions:
+    """The picture files that go beside `owner`, a scenario or a roster being written."""
+
     def __init__(self, owner: Path) -> None:
         self.owner = owner
         self.names: dict[bytes, str] = {}

@@ -47,6 +47,8 @@ def with_comments_of(old: str, new: str) -> str:
 
 
 class Manuscript:
+    """A TOML text held as blocks, one for each table, which are edited separately."""
+
     def __init__(self, text: str) -> None:
         self.blocks = _blocks(text if text.endswith("\n") or not text else text + "\n")
 

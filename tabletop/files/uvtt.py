@@ -31,6 +31,8 @@ PIXELS_PER_SQUARE = 100
 
 @dataclass(frozen=True)
 class Import:
+    """A map as it was read, with its picture and what was repaired or assumed."""
+
     map: Battlemap
     picture: bytes = b""
     warnings: tuple[str, ...] = ()

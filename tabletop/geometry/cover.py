@@ -52,11 +52,13 @@ class View:
 
 
 def behind_walls(terrain: Terrain, eye: Eye, target: Body) -> Silhouette:
+    """What the walls hide of a target from an eye."""
     left, right, *_ = _front(eye, target, terrain.measures)
     return Silhouette(eye, target, terrain.screens.around([eye[:2], left, right]), terrain.measures)
 
 
 def behind_body(measures: Measures, eye: Eye, target: Body, other: Body) -> Silhouette:
+    """What another body hides of a target from an eye."""
     return Silhouette(eye, target, [_front(eye, other, measures)], measures)
 
 

@@ -30,6 +30,8 @@ def _panes(terrain: Terrain) -> Floats:
 
 
 class Horizon:
+    """The walls that each ray from one point meets, sorted by distance."""
+
     def __init__(self, panes: Floats, origin: Point) -> None:
         self._origin = np.array(origin)
         a, b = panes[:, 0:2] - origin, panes[:, 2:4] - origin

@@ -73,6 +73,7 @@ def _in_line(eye: Eye, spots: list[Point], panes: list[Pane], width: float) -> l
 
 
 def bisect(holds: Callable[[float], bool], low: float, high: float) -> tuple[float, float]:
+    """Two close values between `low` and `high`, between which `holds` turns false."""
     while high - low > PRECISION:
         middle = (low + high) / 2
         low, high = (middle, high) if holds(middle) else (low, middle)

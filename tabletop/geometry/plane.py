@@ -14,10 +14,12 @@ With it, a value exactly on a threshold reaches it, however the scene is turned 
 
 
 def reaches(value: float, threshold: float) -> bool:
+    """Whether a value is at least the threshold, allowing for rounding."""
     return value >= threshold - TOLERANCE
 
 
 def exceeds(value: float, threshold: float) -> bool:
+    """Whether a value is above the threshold by more than rounding."""
     return value > threshold + TOLERANCE
 
 

@@ -30,6 +30,8 @@ class Hurdle:
 
 @dataclass(frozen=True)
 class Survey:
+    """A path, with the doors and climbs on it and the wall that stops it, if any."""
+
     path: Path
     hurdles: tuple[Hurdle, ...] = ()
     stop: tuple[float, int] | None = None

@@ -61,6 +61,8 @@ class DropDown(QComboBox):
 
 
 class Box(QWidget):
+    """The input for one field of a sheet, in whichever widget suits its type."""
+
     entered = Signal(object)
 
     def __init__(self, field: SheetField, kind: Any) -> None:

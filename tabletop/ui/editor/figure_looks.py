@@ -88,6 +88,8 @@ def on_side(workshop: Workshop, typed: str) -> AnyScenario:
 
 
 class Looks(QWidget):
+    """The controls for the selected figures' side, colour and portrait."""
+
     def __init__(self, workshop: Workshop) -> None:
         super().__init__()
         self._workshop, self._typing = workshop, False

@@ -54,6 +54,8 @@ class Tiles(QListWidget):
 
 
 class Shelf(QWidget):
+    """The list of templates and library figures from which to choose one to put down."""
+
     chosen = Signal()
 
     def __init__(self, workshop: Workshop, folder: Path) -> None:

@@ -21,6 +21,8 @@ from tabletop.text import match
 
 
 class Workshop(QObject):
+    """The editor's model: the scenario, its undo history and the selection."""
+
     changed = Signal()
     """Emitted when the scenario or the selection changes."""
     said = Signal(str)

@@ -32,6 +32,7 @@ from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
 from tabletop.files.rosters import read_roster, write_roster
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tests.files.samples import line, png, portal, uvtt
 from tests.support import FIXTURES
 
@@ -228,7 +229,7 @@ def show(match, window):
     """On the real window, and again after an undo."""
     from PySide6.QtCore import QCoreApplication, QEvent
 
-    window.documents.adopt(match, None)
+    window.documents.adopt(Session(match), None)
     QCoreApplication.processEvents()
     window.grab()
     window.history.undo()

@@ -30,7 +30,7 @@ def open_from_the_finder(app):
     app.sendEvent(app, QFileOpenEvent(sys.argv[1]))
     app.processEvents()
     (window,) = (w for w in app.topLevelWidgets() if isinstance(w, launch.Window))
-    print(window.documents.path.name, window.table.session.match.seed)
+    print(window.documents.path.name, window.table.model.session.match.seed)
 
 launch.QSettings = lambda: QSettings(sys.argv[2], QSettings.Format.IniFormat)
 launch.Application.exec = open_from_the_finder

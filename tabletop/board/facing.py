@@ -1,5 +1,6 @@
 """Which way a figure faces when nobody has turned it."""
 
+import math
 from typing import Any
 
 from tabletop.board.knowledge import known_enemies
@@ -14,19 +15,23 @@ def facing(position: AnyPosition, figure: Any) -> float:
     return default_facing(position, figure) if fixed is None else fixed
 
 
+def nearest_in_sight(position: AnyPosition, figure: Any, others: list[Any]) -> Any:
+    """The nearest of these that the figure detects, or None."""
+    terrain, at = position.terrain, figure.at
+    for other in sorted(others, key=lambda other: math.dist(at, other.at)):
+        if not is_walled_off(terrain, at, other.at) and position.sight(figure, other).is_detected:
+            return other
+    return None
+
+
 def default_facing(position: AnyPosition, figure: Any) -> float:
     """Towards the nearest enemy that the figure sees, or else that its side knows of.
 
     With neither it stays as it was, which at the start is towards the middle of the map.
     """
     terrain = position.terrain
-    enemies = [
-        enemy
-        for enemy in position.enemies(figure)
-        if not position.is_hidden(enemy.name) and not is_walled_off(terrain, figure.at, enemy.at)
-    ]
-    enemies.sort(key=lambda enemy: position.distance(figure, enemy))
-    nearest = next((e for e in enemies if position.sight(figure, e).is_detected), None) or min(
+    enemies = [e for e in position.enemies(figure) if not position.is_hidden(e.name)]
+    nearest = nearest_in_sight(position, figure, enemies) or min(
         known_enemies(position, figure),
         key=lambda enemy: position.distance(figure, enemy),
         default=None,

@@ -146,6 +146,8 @@ class Session:
             return question
         if viewer.side and not viewer.plays(self.match.position[question.who].side):
             return None
+        if isinstance(question, Dice):  # Its key seeds it, and may hold a name that is not shown.
+            question = replace(question, key=question.purpose)
         return self.match.side_log(viewer).memory().knows.of(question)
 
     def _declarer_for(self, viewer: Viewer) -> str | None:

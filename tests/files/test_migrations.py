@@ -130,7 +130,9 @@ def test_changed_formulas_leave_the_opening_figures_alone(tmp_path, monkeypatch)
     game = Scripted(figure("Ada", (5, 5), health=5), figure("Bo", (25, 5)))
     saves.save(game, path := tmp_path / "game.tabletop")
     opening = game.journal.states[0]
-    monkeypatch.setattr(type(game.system), "opening", lambda *_: opening.changed("Ada", health=1))
+    monkeypatch.setattr(
+        type(game.system.rules), "opening", lambda *_: opening.changed("Ada", health=1)
+    )
     assert saves.load(path).journal.states[0]["Ada"].health == 5
 
 

@@ -59,7 +59,7 @@ def complain(text: str) -> None:
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication, QMessageBox
 
-    from tabletop.ui.display import has_display
+    from tabletop.ui.app.display import has_display
 
     if not has_display():
         return

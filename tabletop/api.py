@@ -44,16 +44,16 @@ def play(
     game: Game, *, phases: int | None = None, auto: bool = False, save: File | None = None
 ) -> dict[str, Any]:
     """Play on by the written orders, and say what has happened since the start."""
-    from tabletop.files import saves
+    from tabletop.files.saves import store
 
     match = game._session.match
     if phases is not None and phases < 0:
         raise BadInput(f"phases is {phases}, and it must be at least 0.")
     if save is not None:
-        saves.check_place(Path(save))
+        store.check_place(Path(save))
     match.play(phases, auto)
     if save is not None:
-        saves.save(match, Path(save))
+        store.save(match, Path(save))
     return match.summary()
 
 

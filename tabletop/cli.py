@@ -61,11 +61,11 @@ def _say(answer: dict[str, Any], as_json: bool, lines: Iterable[str]) -> None:
 @app.command(hidden=True)
 def window(file: Annotated[str | None, typer.Argument()] = None, seed: Seed = None) -> None:
     """Open the window."""
-    from tabletop.files.examples import FIRST_EXAMPLE
-    from tabletop.ui.display import has_display
+    from tabletop.files.scenarios.examples import FIRST_EXAMPLE
+    from tabletop.ui.app.display import has_display
 
     if has_display():
-        from tabletop.ui.launch import launch
+        from tabletop.ui.app.launch import launch
 
         raise typer.Exit(launch(file, seed))
     print(f"There is no display for the window, so {file or 'the example'} is played here.\n")
@@ -76,7 +76,7 @@ def window(file: Annotated[str | None, typer.Argument()] = None, seed: Seed = No
 @app.command()
 def examples(as_json: Json = False) -> None:
     """List the bundled scenarios."""
-    from tabletop.files.examples import examples as bundled
+    from tabletop.files.scenarios.examples import examples as bundled
 
     found = [{"name": e.name, "system": e.system, "title": e.title} for e in bundled()]
     _say(
@@ -177,10 +177,10 @@ def play(
     as_json: Json = False,
 ) -> None:
     """Play the written orders."""
-    from tabletop.files import saves
+    from tabletop.files.saves import store
 
     if save:
-        saves.check_place(save)
+        store.check_place(save)
     if report:
         from tabletop.reports.formats import check_name
 
@@ -191,7 +191,7 @@ def play(
         match = session.match
         match.play(phases, auto)
     if save:
-        saves.save(match, save)
+        store.save(match, save)
     if report:
         api.report(api.Game(match), report, paper=paper.value)
     answer, lines = match.summary(), []

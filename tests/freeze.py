@@ -14,10 +14,10 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from tabletop.files import saves
-from tabletop.files.migrations import FORMAT
 from tabletop.files.opening import open_match
-from tabletop.files.scenario_writing import write_scenario
+from tabletop.files.saves import store
+from tabletop.files.saves.migrations import FORMAT
+from tabletop.files.scenarios.writing import write_scenario
 from tabletop.geometry.terrain import Terrain
 from tests import stored_schema
 from tests.support import FIXTURES
@@ -86,8 +86,8 @@ def freeze(match, name, folder):
     scenario = noted(open_match(toml).scenario)
     del scenario["map_file"]  # A full path, which differs from one checkout to the next.
     with tempfile.TemporaryDirectory() as scratch:
-        saves.save(match, save := Path(scratch) / "game.tabletop")
-        document = record(saves.load(save)) | {"scenario file": scenario}
+        store.save(match, save := Path(scratch) / "game.tabletop")
+        document = record(store.load(save)) | {"scenario file": scenario}
         (folder / f"{name}.tabletop.xz").write_bytes(lzma.compress(save.read_bytes()))
     (folder / f"{name}.json.xz").write_bytes(lzma.compress(json.dumps(document).encode()))
 

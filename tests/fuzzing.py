@@ -27,10 +27,10 @@ import tomlkit
 
 from tabletop.bundled import resource
 from tabletop.errors import BadInput, Refused
-from tabletop.files import saves
-from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
-from tabletop.files.rosters import read_roster, write_roster
+from tabletop.files.rosters.roster import read_roster, write_roster
+from tabletop.files.saves import store
+from tabletop.files.scenarios.examples import examples
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tests.files.samples import line, png, portal, uvtt
@@ -73,7 +73,7 @@ def sound(kind):
                     match = Match(fogged(match.scenario), 1)
                 match.play(3, auto=True)
                 match.begin_phase()
-                saves.save(match, path := Path(folder, f"{example.name}.tabletop"))
+                store.save(match, path := Path(folder, f"{example.name}.tabletop"))
                 found.append(path.read_bytes())
             elif example.system == "ballad":
                 for path in (Path(folder, "roster.csv"), Path(folder, "roster.xlsx")):
@@ -218,8 +218,8 @@ def use(kind, found, folder):
         return
     json.dumps(found.summary(), ensure_ascii=False, allow_nan=False).encode()
     Path(folder, "again.tabletop").unlink(missing_ok=True)
-    saves.save(found, Path(folder, "again.tabletop"))
-    assert saves.load(Path(folder, "again.tabletop")).summary() == found.summary()
+    store.save(found, Path(folder, "again.tabletop"))
+    assert store.load(Path(folder, "again.tabletop")).summary() == found.summary()
     if kind == "scenario":
         with suppress(Refused):
             found.play(1, auto=True)
@@ -243,7 +243,7 @@ def run(kind, seeds, folder):
     from PySide6.QtCore import QSettings, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 
-    from tabletop.ui.window import Window
+    from tabletop.ui.app.window import Window
 
     def overdue(*_):
         raise TimeoutError

@@ -23,7 +23,7 @@ from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.board.seats import Seat
 from tabletop.bundled import manual
 from tabletop.errors import TabletopError
-from tabletop.files import saves
+from tabletop.files.saves import store
 from tabletop.session.intents import Place, Resolve, Spot, Take
 from tabletop.session.session import Session
 from tests.players import random_value, take_turn
@@ -176,8 +176,8 @@ def check_history(match, path):
 
     before = shown(match)
     path.unlink(missing_ok=True)
-    saves.save(match, path)
-    loaded = saves.load(path)
+    store.save(match, path)
+    loaded = store.load(path)
     assert shown(loaded) == before, "saving and loading changed the game"
     for game in (match, loaded):
         cursor = game.journal.cursor

@@ -25,10 +25,10 @@ from PySide6.QtWidgets import QApplication
 from tabletop.board.facts import Seated
 from tabletop.board.seats import Seat
 from tabletop.engine.dice import Dice
-from tabletop.files import saves
 from tabletop.files.opening import open_match
+from tabletop.files.saves import store
 from tabletop.systems.protocol.display import Pick
-from tabletop.ui.documents import Documents
+from tabletop.ui.app.documents import Documents
 from tests.ui.conftest import Player
 
 SERIES = 5
@@ -137,7 +137,7 @@ class Series:
         for side in match.state.sides:
             match.note(Seated(side, Seat(dice="real")))
         match.begin_phase()
-        saves.save(match, folder / "game.tabletop")
+        store.save(match, folder / "game.tabletop")
         self.in_autosave, self.in_file = {NOTHING}, {game_print(match)}
 
     def hear(self, line):

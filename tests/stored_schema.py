@@ -23,9 +23,9 @@ from typing_extensions import is_typeddict
 from tabletop.board.scenario import Rulebook
 from tabletop.engine.facts import FACTS
 from tabletop.engine.run import Answer
-from tabletop.files import transcripts
-from tabletop.files.autosaves import About
-from tabletop.files.rulebooks import default_tables
+from tabletop.files.saves import format
+from tabletop.files.saves.autosave import About
+from tabletop.files.scenarios.rulebooks import default_tables
 from tabletop.systems.registry import SYSTEMS
 from tests.support import FIXTURES
 
@@ -45,7 +45,7 @@ def roots():
     """Returns each stored type by the name that its paths start with."""
     found = {"answer": Answer, "autosave": About}
     for system in systems():
-        found[f"{system.name} scenario"] = transcripts.scenario_type(system)
+        found[f"{system.name} scenario"] = format.scenario_type(system)
         found[f"{system.name} opening figure"] = system.rules.figure
     facts = {name: kind for name, kind in FACTS.items() if kind.__module__.startswith("tabletop")}
     return found | {f"fact {name}": kind for name, kind in facts.items()}
@@ -58,9 +58,9 @@ def schema():
         found |= described(name, kind)
     for system in systems():
         found |= {f"{system.name} key {key}": {"is": ["key"]} for key in keys(system)}
-    found |= {f"record.{key}": {"is": ["key"]} for key in transcripts.RECORD_KEYS}
+    found |= {f"record.{key}": {"is": ["key"]} for key in format.RECORD_KEYS}
     with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript(transcripts.SCHEMA + transcripts.LATEST)
+        database.executescript(format.SCHEMA + format.LATEST)
         for (table,) in database.execute("SELECT name FROM sqlite_master").fetchall():
             columns = database.execute("SELECT name FROM pragma_table_info(?)", [table])
             found[f"table {table}"] = {"is": [", ".join(name for (name,) in columns)]}

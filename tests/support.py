@@ -7,7 +7,7 @@ import pytest
 
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Choice, Decision
-from tabletop.files.scenarios import read_scenario
+from tabletop.files.scenarios.reading import read_scenario
 from tabletop.files.schema import read
 from tabletop.session.match import Match
 

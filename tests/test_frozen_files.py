@@ -2,11 +2,11 @@
 
 import pytest
 
-from tabletop.files import autosaves
-from tabletop.files.house_rules import read_house_rules
-from tabletop.files.library import Library
 from tabletop.files.opening import open_match
-from tabletop.files.rosters import read_roster
+from tabletop.files.rosters.library import Library
+from tabletop.files.rosters.roster import read_roster
+from tabletop.files.saves import autosave
+from tabletop.files.scenarios.house_rules import read_house_rules
 from tests.frozen import FORMAT_1, differences, recorded, unpacked
 
 WRITTEN = FORMAT_1 / "written"
@@ -51,8 +51,8 @@ def test_an_interrupted_autosave_is_offered_and_every_generation_opens(kind, tmp
     frozen = recorded(home / f"{kind}.json.xz")
     for packed in (home / frozen["folder"]).iterdir():
         unpacked(packed, tmp_path / frozen["folder"])
-    (generations,) = autosaves.listed(tmp_path)
-    assert autosaves.is_interrupted(tmp_path / frozen["folder"])
+    (generations,) = autosave.listed(tmp_path)
+    assert autosave.is_interrupted(tmp_path / frozen["folder"])
     assert len(generations) > 1
     for old, generation in zip(frozen["generations"], generations, strict=True):
         match = generation.load()

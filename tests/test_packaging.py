@@ -14,8 +14,8 @@ import pytest
 from PySide6.QtGui import QImageReader
 from PySide6.QtWidgets import QMessageBox
 
-from tabletop.files import saves
 from tabletop.files.opening import open_match
+from tabletop.files.saves import store
 
 ROOT = Path(__file__).parents[1]
 
@@ -24,7 +24,7 @@ FINDER = """
 import sys
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QFileOpenEvent
-from tabletop.ui import launch
+from tabletop.ui.app import launch
 
 def open_from_the_finder(app):
     app.sendEvent(app, QFileOpenEvent(sys.argv[1]))
@@ -40,7 +40,7 @@ launch.launch(None, None)
 
 def test_a_file_from_the_finder_is_laid_on_the_table(tmp_path):
     game = tmp_path / "Friday night.tabletop"
-    saves.save(open_match("depot", 41), game)
+    store.save(open_match("depot", 41), game)
     command = [sys.executable, "-c", FINDER, game, tmp_path / "settings.ini"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stdout) == (0, "Friday night.tabletop 41\n"), done.stderr
@@ -103,7 +103,7 @@ def test_the_desktop_entry_is_valid(registered, tmp_path):
 @needs("gio", "update-mime-database", "update-desktop-database")
 @pytest.mark.parametrize("name", ["Friday night.tabletop", "no suffix"])
 def test_the_desktop_opens_a_save_with_the_program(registered, tmp_path, name):
-    saves.save(open_match("depot", 1), tmp_path / name)
+    store.save(open_match("depot", 1), tmp_path / name)
     subprocess.run(["gio", "open", tmp_path / name], check=True, timeout=60)
     said, deadline = registered.with_suffix(".said"), time.monotonic() + 30
     while not said.exists() and time.monotonic() < deadline:
@@ -135,7 +135,7 @@ def test_windows_is_given_a_command_that_survives_spaces(script):
 def test_a_bad_file_opened_from_the_desktop_is_explained_in_a_box(
     qapp, script, tmp_path, monkeypatch, has_streams
 ):
-    (bad := tmp_path / "cut.tabletop").write_bytes(saves.MAGIC)
+    (bad := tmp_path / "cut.tabletop").write_bytes(store.MAGIC)
     shown = []
     monkeypatch.setattr(QMessageBox, "exec", lambda box: shown.append(box.text()))
     with monkeypatch.context() as windowed, pytest.raises(SystemExit, match="2"):

@@ -4,7 +4,7 @@ import pytest
 
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.registry import SYSTEMS
-from tabletop.ui.commands import MENUS, _editing
+from tabletop.ui.app.menus import MENUS, _editing
 from tests.harness import Kind, play
 from tests.kinds import KINDS
 from tests.support import scenario

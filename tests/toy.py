@@ -16,7 +16,7 @@ from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Choice, Option
 from tabletop.errors import Refused
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.secrecy import (
     Open,
     Who,

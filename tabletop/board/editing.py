@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from tabletop.board.scenario import AnyScenario
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall, repaired
 from tabletop.text import match

@@ -5,8 +5,8 @@ from typing import Any
 
 from tabletop.board.knowledge import known_enemies
 from tabletop.board.position import AnyPosition
-from tabletop.geometry.blinds import is_walled_off
 from tabletop.geometry.plane import bearing
+from tabletop.geometry.sight.quick_reject import is_walled_off
 
 
 def facing(position: AnyPosition, figure: Any) -> float:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from tabletop.board.position import AnyPosition, Ending, Veil, Withdrawal
 from tabletop.board.seats import Habit, Seat
 from tabletop.engine.facts import Fact
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.secrecy import (

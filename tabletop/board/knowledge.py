@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from tabletop.board.position import AnyPosition, Figure
-from tabletop.geometry.blinds import is_walled_off
 from tabletop.geometry.plane import Point
+from tabletop.geometry.sight.quick_reject import is_walled_off
 from tabletop.memo import altered
 from tabletop.secrecy import Acquaintance
 

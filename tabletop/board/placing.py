@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from tabletop.errors import BadInput
-from tabletop.geometry.hex_routes import is_open, nearest_open
-from tabletop.geometry.landing import is_free, nearest_free
+from tabletop.geometry.movement.hex_routes import is_open, nearest_open
+from tabletop.geometry.movement.landing import is_free, nearest_free
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.text import place

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable
 
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.movement.routing import route
 from tabletop.geometry.plane import Point
-from tabletop.geometry.routing import route
-from tabletop.geometry.survey import survey
 from tabletop.geometry.terrain import Terrain
 
 

@@ -11,7 +11,7 @@ from tabletop.board.seats import Seats
 from tabletop.board.sight import Sight
 from tabletop.geometry.measures import Posture
 from tabletop.geometry.plane import Point
-from tabletop.geometry.shadows import Body, Eye
+from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground
 from tabletop.memo import Memo, altered

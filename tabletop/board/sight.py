@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tabletop.geometry.blinds import is_walled_off
-from tabletop.geometry.cover import Cover, View, look
-from tabletop.geometry.shadows import Body, Eye
+from tabletop.geometry.sight.cover import Cover, View, look
+from tabletop.geometry.sight.quick_reject import is_walled_off
+from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
 

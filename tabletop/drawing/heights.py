@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.labels import canvas
 from tabletop.drawing.palette import INK, TIMBER_EDGE, pen
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import between
 from tabletop.geometry.terrain import Terrain
 

@@ -13,7 +13,7 @@ from tabletop.drawing.heights import height_boxes
 from tabletop.drawing.labels import Label, Plate, arrange, paint_plates, plates
 from tabletop.drawing.marks import paint_compass, paint_over, paint_under, tags
 from tabletop.drawing.tokens import Token, sprite
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.protocol.marks import Arrow, Compass, Ghost, Mark, Pause, Trail

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 
 from tabletop.errors import BadInput
-from tabletop.files import saves
 from tabletop.files.disk import SAVE_SUFFIX, about, read_bytes
-from tabletop.files.examples import examples
-from tabletop.files.pictures import is_picture
-from tabletop.files.scenarios import read_scenario, scenario_of_map
-from tabletop.files.toml import parse_toml
+from tabletop.files.maps.pictures import is_picture
+from tabletop.files.saves import store
+from tabletop.files.scenarios.examples import examples
+from tabletop.files.scenarios.reading import read_scenario, scenario_of_map
+from tabletop.files.toml.parsing import parse_toml
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.text import listed, match
@@ -35,10 +35,10 @@ def locate(source: str | Path) -> Path:
 def is_save(path: Path) -> bool:
     """By its bytes. Its name counts only when they are too damaged to tell."""
     try:
-        start = read_bytes(path, len(saves.MAGIC))
+        start = read_bytes(path, len(store.MAGIC))
     except BadInput:
         start = b""
-    return start == saves.MAGIC or (path.suffix.lower() == SAVE_SUFFIX and path.is_file())
+    return start == store.MAGIC or (path.suffix.lower() == SAVE_SUFFIX and path.is_file())
 
 
 def open_match(source: str | Path, seed: int | None = None) -> Match:
@@ -46,7 +46,7 @@ def open_match(source: str | Path, seed: int | None = None) -> Match:
     path = locate(source)
     with about(source):
         if is_save(path):
-            game = saves.load(path)
+            game = store.load(path)
             game.seed = game.seed if seed is None else seed
             return game
         # A file's name need not be valid text.

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QSizeF, QUrl
 from PySide6.QtGui import QPagedPaintDevice, QTextDocument
 
-from tabletop.drawing.wash import band_colours
+from tabletop.drawing.heatmap import band_colours
+from tabletop.planning.heatmap import Wash
 from tabletop.planning.sandbox import Sandbox
-from tabletop.planning.washes import Wash
 from tabletop.planning.wording import cell, route_marks, route_words, under_fire
 from tabletop.reports.content import Table
-from tabletop.reports.hypertext import template
+from tabletop.reports.html import template
 from tabletop.reports.layout import blank
 from tabletop.reports.maps import backdrop_of, phase_map
 from tabletop.reports.paper import print_document

@@ -8,7 +8,7 @@ from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument, QTextFormat
 
 from tabletop.drawing.frame import font
 from tabletop.reports.content import Report
-from tabletop.reports.hypertext import for_paper
+from tabletop.reports.html import for_paper
 from tabletop.reports.maps import backdrop_of, phase_map
 from tabletop.session.session import Spectator
 

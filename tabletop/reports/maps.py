@@ -11,13 +11,13 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.fog import ON_PAPER, paint_fog
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.ground import paint_ground, paint_scale
+from tabletop.drawing.heatmap import paint_wash
 from tabletop.drawing.labels import Label, canvas
 from tabletop.drawing.palette import INK, WHITE, colours_of, emblem, faded, pen
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
-from tabletop.drawing.wash import paint_wash
 from tabletop.geometry.plane import Point
-from tabletop.planning.washes import Wash
+from tabletop.planning.heatmap import Wash
 from tabletop.reports.scope import out_of_sight, turns
 from tabletop.session.log import PhaseLog
 from tabletop.session.session import Spectator

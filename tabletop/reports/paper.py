@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from tabletop.files.disk import replacing
 from tabletop.reports.content import Report, compose
 from tabletop.reports.formats import check_name
-from tabletop.reports.hypertext import web_page
+from tabletop.reports.html import web_page
 from tabletop.reports.layout import lay_out
 from tabletop.reports.markdown import markdown
 from tabletop.reports.printing import Span, need_fonts, paint_pages, pdf, room

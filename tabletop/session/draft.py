@@ -7,7 +7,7 @@ from functools import cached_property
 from tabletop.board.placing import snapped
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_WAYPOINTS, Order
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, distance_to
 from tabletop.session.intents import Drafting, Face, PointAt, Repeat, Restart
 from tabletop.session.view import DraftView

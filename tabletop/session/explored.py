@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import shapely
 
 from tabletop.board.position import AnyPosition, Explored
-from tabletop.geometry.exploring import Outline, outlook, seen_parts
 from tabletop.geometry.plane import Point
+from tabletop.geometry.sight.exploring import Outline, outlook, seen_parts
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.memo import altered

@@ -11,7 +11,7 @@ from tabletop.board.position import AnyPosition, Figure
 from tabletop.engine.dice import Throw
 from tabletop.engine.facts import Fact, Record
 from tabletop.engine.game import Game
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.memo import altered
 from tabletop.secrecy import Acquaintance
 from tabletop.session.log import Happening, Log, LogEntry, happenings

@@ -21,7 +21,7 @@ from tabletop.board.facts import (
 from tabletop.board.position import AnyPosition
 from tabletop.engine.dice import Throw
 from tabletop.engine.facts import Fact
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.walls import Wall
 from tabletop.secrecy import named
 from tabletop.systems.protocol.display import Line

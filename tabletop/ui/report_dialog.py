@@ -28,8 +28,8 @@ from tabletop.reports.scope import chosen, opening_turn, played, reader_for
 from tabletop.reports.true_scale import INCH, print_map, tiling
 from tabletop.session.session import Session, Spectator
 from tabletop.text import counted
-from tabletop.ui.file_dialogs import ask_where
-from tabletop.ui.widgets import button, label, say
+from tabletop.ui.common.file_dialogs import ask_where
+from tabletop.ui.common.widgets import button, label, say
 
 REPORT, CARDS, SHEETS, MAP = "Turn report", "Figure cards", "Order sheets", "Map at true scale"
 BRIEFING = "Briefing sheet"

@@ -14,12 +14,12 @@ import numpy as np
 import shapely
 
 from tabletop.board.plotting import plot
-from tabletop.geometry.cover import behind_walls, look
-from tabletop.geometry.pauses import cover_changes
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.pauses import cover_changes
 from tabletop.geometry.plane import beside, heading
-from tabletop.geometry.shadows import Body
-from tabletop.geometry.survey import survey
-from tabletop.geometry.vision import vision
+from tabletop.geometry.sight.cover import behind_walls, look
+from tabletop.geometry.sight.silhouette import Body
+from tabletop.geometry.sight.visible_area import vision
 from tests.benchmarks.scenes import away, free_pair, scattered
 from tests.geometry.raycaster import WIDTH, hidden_share
 

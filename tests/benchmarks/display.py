@@ -26,12 +26,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
 from tabletop.board.scenario import Battlemap
-from tabletop.geometry.landing import is_free
+from tabletop.geometry.movement.landing import is_free
+from tabletop.geometry.sight.visible_area import vision
 from tabletop.geometry.terrain import Terrain
-from tabletop.geometry.vision import vision
 from tabletop.session.match import Match
 from tabletop.session.session import Session
-from tabletop.ui.window import Window
+from tabletop.ui.app.window import Window
 from tests.benchmarks.scenes import MEASURES, free_spot, scattered
 from tests.support import figure, scenario
 

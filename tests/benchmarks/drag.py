@@ -18,11 +18,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
 from tabletop.board.scenario import Battlemap
-from tabletop.geometry.landing import is_free
+from tabletop.geometry.movement.landing import is_free
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Pick
-from tabletop.ui.window import Window
+from tabletop.ui.app.window import Window
 from tests.benchmarks.scenes import away, scattered
 from tests.support import figure, scenario
 

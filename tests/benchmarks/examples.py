@@ -7,8 +7,8 @@ from functools import partial
 
 import numpy as np
 
-from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
+from tabletop.files.scenarios.examples import examples
 
 GAMES = 40
 

@@ -10,9 +10,9 @@ import icepool
 import numpy as np
 
 from tabletop.files.opening import open_match
-from tabletop.geometry.landing import is_free
+from tabletop.geometry.movement.landing import is_free
+from tabletop.planning.heatmap import centres
 from tabletop.planning.simulation import Simulation, Trial, cores
-from tabletop.planning.washes import centres
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.forecast import forecast
 from tabletop.systems.ballad.rules.sighting import terms_now

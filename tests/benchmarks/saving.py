@@ -12,10 +12,10 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from tabletop.files import saves
-from tabletop.files.autosaves import About
+from tabletop.files.saves import store
+from tabletop.files.saves.autosave import About
+from tabletop.files.saves.autosave_writing import Sitting
 from tabletop.files.schema import read
-from tabletop.files.sittings import Sitting
 from tabletop.session.match import Match
 from tests.support import figure, scenario, walk
 
@@ -66,11 +66,11 @@ def main(folder):
         sittings[rounds].keep(match, ABOUT)
     for turn in range(SAVES):
         for rounds, match in games.items():
-            timed("save", rounds, saves.save, match, paths[rounds])
+            timed("save", rounds, store.save, match, paths[rounds])
             timed("copy", rounds, copy, paths[rounds])
             if turn < LOADS:
                 gc.collect()  # Or one load pays for clearing away the last.
-                timed("load", rounds, saves.load, paths[rounds])
+                timed("load", rounds, store.load, paths[rounds])
     rows["Journal entries"] = [len(games[rounds].journal.entries) for rounds in ROUNDS]
     rows["File, kB"] = [paths[rounds].stat().st_size / 1000 for rounds in ROUNDS]
     for _ in range(ANSWERS):

@@ -21,7 +21,7 @@ from tabletop.board.knowledge import Viewer
 from tabletop.board.seats import Seat
 from tabletop.session.match import Match
 from tabletop.session.session import Session
-from tabletop.ui.window import Window
+from tabletop.ui.app.window import Window
 from tests.benchmarks.saving import patrol
 from tests.benchmarks.scenes import free_spot, scattered
 from tests.support import figure, scenario

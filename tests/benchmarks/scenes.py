@@ -3,8 +3,8 @@
 import math
 import random
 
-from tabletop.files.rulebooks import rulebook
-from tabletop.geometry.landing import is_free
+from tabletop.files.scenarios.rulebooks import rulebook
+from tabletop.geometry.movement.landing import is_free
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall

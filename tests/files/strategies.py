@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tabletop.board.objectives import Objective
 from tabletop.board.scenario import Battlemap
 from tabletop.board.seats import Seat
-from tabletop.files.rulebooks import rulebook
-from tabletop.files.scenarios import blank_scenario
+from tabletop.files.scenarios.reading import blank_scenario
+from tabletop.files.scenarios.rulebooks import rulebook
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.systems.ballad.rules.sheet import BalladSheet, CustomGun
 from tabletop.systems.registry import SYSTEMS

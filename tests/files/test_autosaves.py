@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from tabletop.errors import TabletopError
-from tabletop.files import autosaves, saves, sittings
-from tabletop.files.autosaves import About, generations
 from tabletop.files.locks import InUse, Lock
 from tabletop.files.opening import open_match
-from tabletop.files.sittings import Sitting
+from tabletop.files.saves import autosave, autosave_writing, store
+from tabletop.files.saves.autosave import About, generations
+from tabletop.files.saves.autosave_writing import Sitting
 from tabletop.session.match import Match
 from tests.files.samples import full_disk, png, posix_only
 
@@ -83,7 +83,7 @@ def test_it_starts_afresh_if_its_file_is_taken_away_or_damaged(game, tmp_path, h
     go_on(game)
     sitting.keep(game, ABOUT)
     assert history(generations(sitting.folder)[0].load()) == history(game)
-    assert autosaves.is_live(sitting.folder)
+    assert autosave.is_live(sitting.folder)
 
 
 def test_old_sittings_go_but_not_a_live_or_interrupted_one_nor_other_files(game, tmp_path):
@@ -96,14 +96,14 @@ def test_old_sittings_go_but_not_a_live_or_interrupted_one_nor_other_files(game,
         sitting = Sitting(tmp_path)
         sitting.keep(game, ABOUT)
         sitting.end()
-    left = autosaves.sittings(tmp_path)
+    left = autosave.sittings(tmp_path)
     assert len(left) == 22 and {live.folder, crashed.folder, sitting.folder} <= set(left)
-    assert list(filter(autosaves.is_interrupted, left)) == [crashed.folder]
+    assert list(filter(autosave.is_interrupted, left)) == [crashed.folder]
     assert (tmp_path / "mine").is_dir()
 
 
 def test_the_folder_is_bounded_in_bytes(game, tmp_path, monkeypatch):
-    monkeypatch.setattr(sittings, "MOST_BYTES", 150_000)
+    monkeypatch.setattr(autosave_writing, "MOST_BYTES", 150_000)
     for _ in range(10):
         sitting = Sitting(tmp_path)
         sitting.keep(game, ABOUT)
@@ -133,10 +133,10 @@ os._exit(0)"""
 def test_a_full_disk_leaves_the_save_and_the_autosave_as_they_were(game, tmp_path):
     sitting, path, before = Sitting(tmp_path), tmp_path / "game.tabletop", history(game)
     sitting.keep(game, ABOUT)
-    saves.save(game, path)
+    store.save(game, path)
     game.play(4, auto=True)
     with full_disk(path.stat().st_size + 8192):
-        for write in (lambda: sitting.keep(game, ABOUT), lambda: saves.save(game, path)):
+        for write in (lambda: sitting.keep(game, ABOUT), lambda: store.save(game, path)):
             with pytest.raises(TabletopError, match="the disk is full"):
                 write()
     assert history(open_match(path)) == history(generations(sitting.folder)[0].load()) == before
@@ -146,26 +146,27 @@ def test_a_full_disk_leaves_the_save_and_the_autosave_as_they_were(game, tmp_pat
 
 READ_ONLY = """import os, sys
 from pathlib import Path
-from tabletop.files import autosaves, locks, saves, sittings
+from tabletop.files import locks
+from tabletop.files.saves import autosave, autosave_writing, store
 path = Path(sys.argv[1])
-game = saves.load(path)
+game = store.load(path)
 game.play(1)
 if os.getuid() == 0:
     import filelock  # Lock imports it late, when the new user may be unable to read Python's files.
     os.setuid(65534)
-lock, about = locks.Lock(path), autosaves.About("game", "", "")
-keep = lambda game, path: sittings.Sitting(path.parent).keep(game, about)
-for write in saves.save, keep:
+lock, about = locks.Lock(path), autosave.About("game", "", "")
+keep = lambda game, path: autosave_writing.Sitting(path.parent).keep(game, about)
+for write in store.save, keep:
     try:
         write(game, path)
-    except saves.TabletopError as fault:
+    except store.TabletopError as fault:
         print(fault)"""
 
 
 @posix_only
 def test_a_read_only_folder_is_named_as_the_cause(game):
     with tempfile.TemporaryDirectory() as folder:
-        saves.save(game, path := Path(folder, "game.tabletop"))
+        store.save(game, path := Path(folder, "game.tabletop"))
         path.chmod(0o666)
         path.parent.chmod(0o555)
         done = python(READ_ONLY, path)
@@ -174,7 +175,7 @@ def test_a_read_only_folder_is_named_as_the_cause(game):
 
 
 def test_another_process_may_not_save_over_an_open_file_until_it_is_let_go(game, tmp_path):
-    saves.save(game, path := tmp_path / "game.tabletop")
+    store.save(game, path := tmp_path / "game.tabletop")
     play = "from tabletop.cli import main; main()", "play", "depot", "--save", path
     lock = Lock(path)
     with pytest.raises(InUse):

@@ -3,15 +3,15 @@ import tomllib
 import pytest
 
 from tabletop.errors import BadInput
-from tabletop.files.examples import examples
-from tabletop.files.house_rules import (
+from tabletop.files.opening import open_match
+from tabletop.files.scenarios.examples import examples
+from tabletop.files.scenarios.house_rules import (
     difference,
     read_house_rules,
     save_in_scenario,
     write_house_rules,
 )
-from tabletop.files.opening import open_match
-from tabletop.files.rulebooks import rulebook
+from tabletop.files.scenarios.rulebooks import rulebook
 from tabletop.systems.registry import SYSTEMS
 
 BALLAD = SYSTEMS["ballad"]

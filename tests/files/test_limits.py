@@ -64,7 +64,7 @@ import json, resource, sys
 from pathlib import Path
 from tabletop.errors import BadInput
 from tabletop.files.opening import open_match
-from tabletop.files.rosters import read_roster
+from tabletop.files.rosters.roster import read_roster
 import openpyxl
 
 game = open_match("duel")

@@ -10,13 +10,13 @@ import pytest
 
 from tabletop.board.consequences import Consequential
 from tabletop.engine.facts import FACTS
-from tabletop.files import autosaves, migrations, saves
-from tabletop.files.format_1.opening import opening_figures
-from tabletop.files.migrations import FORMAT
 from tabletop.files.opening import open_match
+from tabletop.files.saves import autosave, migrations, store
+from tabletop.files.saves.autosave_writing import Sitting
+from tabletop.files.saves.format import scenario_type
+from tabletop.files.saves.format_1.opening import opening_figures
+from tabletop.files.saves.migrations import FORMAT
 from tabletop.files.schema import adapter
-from tabletop.files.sittings import Sitting
-from tabletop.files.transcripts import scenario_type
 from tabletop.systems.ballad.rules.facts import Fired
 from tabletop.systems.registry import SYSTEMS
 from tests.files.samples import complaint
@@ -32,7 +32,7 @@ def released(name, folder):
 
 
 def current(name, folder):
-    saves.save(saves.load(released(name, folder)), path := folder / "current.tabletop")
+    store.save(store.load(released(name, folder)), path := folder / "current.tabletop")
     return path
 
 
@@ -47,10 +47,10 @@ def history(match):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_migrated_game_is_saved_in_the_current_format_beside_its_old_copy(name, tmp_path):
-    old = saves.load(path := released(name, tmp_path))
-    saves.save(old, path)
-    assert (version(path), version(saves.backup_of(path))) == (FORMAT, 1)
-    assert history(saves.load(path)) == history(saves.load(saves.backup_of(path))) == history(old)
+    old = store.load(path := released(name, tmp_path))
+    store.save(old, path)
+    assert (version(path), version(store.backup_of(path))) == (FORMAT, 1)
+    assert history(store.load(path)) == history(store.load(store.backup_of(path))) == history(old)
     path.write_bytes(path.read_bytes()[:5000])
     assert "last good copy" in complaint(path)
 
@@ -59,13 +59,13 @@ def test_an_autosave_of_format_1_is_carried_on_in_the_current_format(tmp_path):
     folder = recorded(FORMAT_1 / "autosaves" / "game.json.xz")["folder"]
     for packed in (FORMAT_1 / "autosaves" / folder).iterdir():
         unpacked(packed, tmp_path / folder)
-    old = autosaves.generations(tmp_path / folder)[0]
+    old = autosave.generations(tmp_path / folder)[0]
     match, sitting = old.load(), Sitting(tmp_path, tmp_path / folder)
     for _ in range(2):
         match.play(1, auto=True)
         sitting.keep(match, old.about)
     sitting.end()
-    new = autosaves.generations(tmp_path / folder)[0]
+    new = autosave.generations(tmp_path / folder)[0]
     assert (version(new.path), version(old.path)) == (FORMAT, 1)
     assert history(new.load()) == history(match)
 
@@ -77,7 +77,7 @@ def test_a_later_migration_runs_after_the_earlier_ones(tmp_path, monkeypatch):
     path = released("step", tmp_path)
     monkeypatch.setitem(migrations.MIGRATIONS, FORMAT, to_next_format)
     monkeypatch.setattr(migrations, "FORMAT", FORMAT + 1)
-    loaded = saves.load(path).scenario
+    loaded = store.load(path).scenario
     assert loaded.title == f"{len(loaded.figures)} figures"
 
 
@@ -103,23 +103,23 @@ def test_loading_runs_no_rule(name, saved, tmp_path, monkeypatch):
     def a_rule(*_):
         pytest.fail("a rule was run")
 
-    before = saves.load(path := saved(name, tmp_path)).journal.states
+    before = store.load(path := saved(name, tmp_path)).journal.states
     for kind in FACTS.values():
         monkeypatch.setattr(kind, "decided", a_rule)
         if issubclass(kind, Consequential):
             monkeypatch.setattr(kind, "decide", a_rule)
     for method in ("opening", "enlist", "step", "turn"):
         monkeypatch.setattr(type(SYSTEMS[name]), method, a_rule, raising=False)
-    assert saves.load(path).journal.states == before
+    assert store.load(path).journal.states == before
 
 
 def test_a_changed_rule_leaves_the_history_alone_and_governs_what_follows(tmp_path, monkeypatch):
     game = Scripted(figure("Ada", (5, 5), adr=9), figure("Bo", (25, 5)))
     game.phase(Ada={"action": "aim", "target": "Bo"})
     game.phase(0, Ada=shoot("Bo"))
-    saves.save(game, path := tmp_path / "game.tabletop")
+    store.save(game, path := tmp_path / "game.tabletop")
     monkeypatch.setattr(Fired, "decide", lambda fact, state: {"Ada": {"debt": 3, "spent": True}})
-    loaded = saves.load(path)
+    loaded = store.load(path)
     ada = loaded.state["Ada"]
     assert (ada.aim, ada.debt, ada.acted, ada.exposure.was_heard) == (None, 0, 2, True)
     game.phase(0, Ada=shoot("Bo"))
@@ -128,12 +128,12 @@ def test_a_changed_rule_leaves_the_history_alone_and_governs_what_follows(tmp_pa
 
 def test_changed_formulas_leave_the_opening_figures_alone(tmp_path, monkeypatch):
     game = Scripted(figure("Ada", (5, 5), health=5), figure("Bo", (25, 5)))
-    saves.save(game, path := tmp_path / "game.tabletop")
+    store.save(game, path := tmp_path / "game.tabletop")
     opening = game.journal.states[0]
     monkeypatch.setattr(
         type(game.system.rules), "opening", lambda *_: opening.changed("Ada", health=1)
     )
-    assert saves.load(path).journal.states[0]["Ada"].health == 5
+    assert store.load(path).journal.states[0]["Ada"].health == 5
 
 
 # Strict reading

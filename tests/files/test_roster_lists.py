@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from tabletop.errors import BadInput
-from tabletop.files.library import templates
 from tabletop.files.opening import open_match
-from tabletop.files.rosters import read_roster, write_roster
-from tabletop.files.rulebooks import rulebook
-from tabletop.files.scenario_writing import write_scenario
+from tabletop.files.rosters.library import templates
+from tabletop.files.rosters.roster import read_roster, write_roster
+from tabletop.files.scenarios.rulebooks import rulebook
+from tabletop.files.scenarios.writing import write_scenario
 from tabletop.systems.registry import SYSTEMS
 from tabletop.systems.step.rules.sheet import Arm, Power
 

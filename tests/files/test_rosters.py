@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from tabletop.errors import BadInput
-from tabletop.files.rosters import Roster, read_roster, write_roster
+from tabletop.files.rosters.roster import Roster, read_roster, write_roster
 from tabletop.systems.ballad.rules.sheet import BalladSheet, CustomGun, stats
 from tests.files.samples import write
 from tests.files.strategies import BALLAD, RULES, squads

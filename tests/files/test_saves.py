@@ -8,10 +8,11 @@ import pytest
 
 from tabletop.engine.dice import Throw
 from tabletop.errors import TabletopError
-from tabletop.files import rulebooks, saves, transcripts
-from tabletop.files.examples import examples
-from tabletop.files.migrations import FORMAT
 from tabletop.files.opening import is_save, open_match
+from tabletop.files.saves import store
+from tabletop.files.saves.migrations import FORMAT
+from tabletop.files.scenarios import rulebooks
+from tabletop.files.scenarios.examples import examples
 from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
 from tests.support import EXAMPLES
 
@@ -25,12 +26,12 @@ def game(tmp_path):
 
 @pytest.fixture
 def path(tmp_path, game):
-    saves.save(game, path := tmp_path / "game #1 100%.tabletop")
+    store.save(game, path := tmp_path / "game #1 100%.tabletop")
     return path
 
 
 def reopened(game, folder):
-    saves.save(game, folder / "copy.tabletop")
+    store.save(game, folder / "copy.tabletop")
     return open_match(folder / "copy.tabletop")
 
 
@@ -54,7 +55,7 @@ def test_a_save_holds_the_picture_and_tables_and_needs_no_other_file(tmp_path):
 def test_a_later_change_to_the_tables_leaves_a_save_alone(game, path, monkeypatch):
     tables = rulebooks.default_tables(game.system)
     tables["shooting"]["base_rs"] = 9
-    monkeypatch.setattr(transcripts, "default_tables", lambda system: tables)
+    monkeypatch.setattr("tabletop.files.saves.format.default_tables", lambda system: tables)
     assert open_match(path).scenario.rules.shooting.base_rs == 4
 
 
@@ -122,12 +123,12 @@ def test_a_save_is_known_by_its_bytes(game, path, tmp_path):
 
 @pytest.mark.parametrize("share", [0, 0.0005, 0.004, 0.5, 0.9999])
 def test_a_cut_off_save_offers_the_last_good_copy(game, path, share):
-    saves.save(game, path)
+    store.save(game, path)
     write(path, path.read_bytes()[: int(path.stat().st_size * share)])
-    with pytest.raises(saves.Damaged, match=r"cut off.*last good copy") as damage:
+    with pytest.raises(store.Damaged, match=r"cut off.*last good copy") as damage:
         open_match(path)
     # Saving over the damaged file must not put it in the good copy's place.
-    saves.save(game, path)
+    store.save(game, path)
     assert open_match(damage.value.backup).summary() == game.summary()
 
 
@@ -164,12 +165,12 @@ def test_a_failed_save_leaves_the_folder_as_it_was(game, path, tmp_path, monkeyp
     def full(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    saves.save(game, path)
+    store.save(game, path)
     before = {file: file.read_bytes() for file in tmp_path.iterdir()}
     game.play(1)
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(TabletopError, match="could not be written: the disk is full"):
-        saves.save(game, path)
+        store.save(game, path)
     assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
@@ -177,30 +178,30 @@ def test_a_failed_save_leaves_the_folder_as_it_was(game, path, tmp_path, monkeyp
 def test_saving_never_overwrites_what_is_not_a_save(game, path, tmp_path, name):
     notes = write(tmp_path / name, "My notes")
     with pytest.raises(TabletopError, match="not a saved game"):
-        saves.save(game, path if "previous" in name else notes)
+        store.save(game, path if "previous" in name else notes)
     assert notes.read_text() == "My notes"
 
 
 def test_saving_never_overwrites_another_programs_database(game, tmp_path):
     execute(tmp_path / "books.db", "CREATE TABLE books (title)")
     with pytest.raises(TabletopError, match="not a saved game"):
-        saves.save(game, tmp_path / "books.db")
+        store.save(game, tmp_path / "books.db")
 
 
 def test_saving_never_overwrites_a_newer_format(game, path):
     execute(path, f"PRAGMA user_version = {FORMAT + 1}")
     before = path.read_bytes()
     with pytest.raises(TabletopError, match="newer Tabletop"):
-        saves.save(game, path)
+        store.save(game, path)
     assert path.read_bytes() == before
 
 
 def test_a_save_that_would_not_load_never_becomes_the_good_copy(game, path):
-    saves.save(game, path)
+    store.save(game, path)
     execute(path, "UPDATE journal SET records = '['")
     assert "last good copy" in complaint(path)
-    saves.save(game, path)
-    assert open_match(saves.backup_of(path)).summary() == game.summary()
+    store.save(game, path)
+    assert open_match(store.backup_of(path)).summary() == game.summary()
 
 
 def test_a_damaged_picture_does_not_cost_the_game(game, path):
@@ -217,7 +218,7 @@ def test_a_bug_in_the_wording_does_not_cost_the_game(game, path, monkeypatch):
 def test_what_play_produces_passes_the_checks_for_an_altered_save(name, tmp_path):
     game = open_match(name, seed=4)
     game.play(3, auto=True)
-    saves.save(game, path := tmp_path / "game.tabletop")
+    store.save(game, path := tmp_path / "game.tabletop")
     execute(path, "DROP TABLE seal")
     assert open_match(path).summary() == game.summary()
 

@@ -8,12 +8,12 @@ from hypothesis import HealthCheck, given, settings
 
 from tabletop.board import editing
 from tabletop.errors import BadInput
-from tabletop.files import saves
-from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
-from tabletop.files.scenario_writing import write_scenario
-from tabletop.files.scenarios import blank_scenario
-from tabletop.files.toml import parse_toml
+from tabletop.files.saves import store
+from tabletop.files.scenarios.examples import examples
+from tabletop.files.scenarios.reading import blank_scenario
+from tabletop.files.scenarios.writing import write_scenario
+from tabletop.files.toml.parsing import parse_toml
 from tabletop.geometry.walls import Wall
 from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
 from tests.files.strategies import PORTRAITS, RULES, scenarios
@@ -269,7 +269,7 @@ def test_a_bad_portrait_or_side_is_refused(tmp_path, dressed, name, content, mes
 
 def test_a_saved_game_needs_none_of_those_files(tmp_path, dressed, tavern):
     game = open_match(dressed)
-    saves.save(game, path := tmp_path / "g.tabletop")
+    store.save(game, path := tmp_path / "g.tabletop")
     for file in (dressed, tavern, tmp_path / "ada.png", tmp_path / "ours.toml"):
         file.unlink()
     assert open_match(path).scenario == replace(game.scenario, map_file="")

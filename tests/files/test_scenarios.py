@@ -6,7 +6,7 @@ import pytest
 
 from tabletop.errors import TabletopError
 from tabletop.files.opening import open_match
-from tabletop.files.scenarios import read_scenario
+from tabletop.files.scenarios.reading import read_scenario
 from tests.files.samples import DUEL, changed, complaint, uvtt, write
 
 

@@ -3,7 +3,7 @@ import tomllib
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tabletop.files.spelling import lines
+from tabletop.files.toml.dumping import lines
 
 WORDS = st.text(st.characters(codec="utf-8"), max_size=8) | st.just("\x1b\x7f\\\"'\r\n")
 VALUES = st.recursive(

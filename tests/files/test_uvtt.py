@@ -7,9 +7,9 @@ import shapely
 from pytest import approx
 
 from tabletop.board.commands import change_wall
+from tabletop.files.maps.pictures import pixels
+from tabletop.files.maps.uvtt import read_map
 from tabletop.files.opening import open_match
-from tabletop.files.pictures import pixels
-from tabletop.files.uvtt import read_map
 from tests.files.samples import complaint, line, picture, png, portal, uvtt, write
 from tests.support import REAL_MAPS, needs_real_maps
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import shapely
 
-from tabletop.geometry.paths import Path
-from tabletop.geometry.shadows import Body
+from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
 from tests.benchmarks.scenes import MEASURES, away

@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from tabletop.geometry.blinds import is_walled_off
-from tabletop.geometry.cover import look
+from tabletop.geometry.sight.cover import look
+from tabletop.geometry.sight.quick_reject import is_walled_off
 from tests.benchmarks.scenes import away, free_pair, scattered
 from tests.geometry.scenes import STANCES, TURNS, Turn, body, field, wall
 

@@ -6,8 +6,8 @@ import pytest
 import shapely
 from pytest import approx
 
-from tabletop.geometry.cover import bystanders, look, sees
 from tabletop.geometry.plane import bearing
+from tabletop.geometry.sight.cover import bystanders, look, sees
 from tests.geometry.raycaster import blocked, hidden_share
 from tests.geometry.scenes import Turn, across, body, crate, duel, eye_of, field, wall
 

@@ -6,9 +6,9 @@ import random
 import pytest
 import shapely
 
-from tabletop.geometry.cover import sees
-from tabletop.geometry.exploring import CELL, outlook, seen_parts
 from tabletop.geometry.plane import between
+from tabletop.geometry.sight.cover import sees
+from tabletop.geometry.sight.exploring import CELL, outlook, seen_parts
 from tabletop.geometry.walls import Wall
 from tests.support import scenario
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tabletop.geometry.cover import behind_walls, look
-from tabletop.geometry.glimpses import STEP, Sightline, first_glimpse, in_arc
+from tabletop.geometry.sight.along_path import STEP, Sightline, first_glimpse, in_arc
+from tabletop.geometry.sight.cover import behind_walls, look
 from tests.geometry.scenes import STANCES, across, any_wall, body, field, path, spot, wall
 
 SCAN = 0.025

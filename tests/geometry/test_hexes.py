@@ -8,8 +8,8 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tabletop.geometry.hex_routes import cost, exits, find_way, is_open, nearest_open
 from tabletop.geometry.hexes import Hexes, apart, hexside, neighbours, off_facing, ring
+from tabletop.geometry.movement.hex_routes import cost, exits, find_way, is_open, nearest_open
 from tabletop.geometry.plane import bearing
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall

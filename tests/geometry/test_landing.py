@@ -5,8 +5,8 @@ import numpy as np
 import shapely
 from pytest import approx
 
-from tabletop.geometry.landing import first_touch, is_free, last_free, nearest_free
-from tabletop.geometry.survey import survey
+from tabletop.geometry.movement.landing import first_touch, is_free, last_free, nearest_free
+from tabletop.geometry.movement.path_cost import survey
 from tests.benchmarks.scenes import away, free_spot
 from tests.geometry.scenes import across, clearance, clutter, crate, field, path, spot
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from tabletop.geometry.paths import segments
+from tabletop.geometry.movement.paths import segments
 from tests.geometry.scenes import MEASURES, path
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from tabletop.geometry.cover import behind_walls
-from tabletop.geometry.pauses import cover_changes, leaves_ring
+from tabletop.geometry.movement.pauses import cover_changes, leaves_ring
+from tabletop.geometry.sight.cover import behind_walls
 from tests.benchmarks.scenes import away
 from tests.geometry.scenes import body, duel, eye_of, field, path, spot, wall
 

@@ -7,8 +7,8 @@ import shapely
 from pytest import approx
 
 from tabletop.board.plotting import plot
-from tabletop.geometry.routing import route
-from tabletop.geometry.survey import survey
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.routing import route
 from tests.benchmarks.scenes import away, free_spot
 from tests.geometry.scenes import Turn, across, clearance, clutter, crate, field, spot, wall
 

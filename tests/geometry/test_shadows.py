@@ -3,8 +3,8 @@ import random
 import pytest
 from pytest import approx
 
-from tabletop.geometry.cover import behind_walls, look
-from tabletop.geometry.shadows import Body
+from tabletop.geometry.sight.cover import behind_walls, look
+from tabletop.geometry.sight.silhouette import Body
 from tests.benchmarks.scenes import free_pair, scattered
 from tests.geometry.raycaster import hidden_cells, hidden_share
 from tests.geometry.scenes import MEASURES, STANCES, across, body, crate, duel, eye_of, field, wall

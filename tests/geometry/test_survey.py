@@ -3,7 +3,7 @@ import random
 import pytest
 from pytest import approx
 
-from tabletop.geometry.survey import survey
+from tabletop.geometry.movement.path_cost import survey
 from tests.benchmarks.scenes import free_spot
 from tests.geometry.scenes import Turn, across, clutter, crate, field, path, spot, wall
 

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from tabletop.geometry.cover import look
+from tabletop.geometry.sight.cover import look
 from tests.geometry.scenes import across, body, crate, field, wall
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import shapely
 
-from tabletop.geometry.vision import vision
+from tabletop.geometry.sight.visible_area import vision
 from tests.geometry.raycaster import blocked
 from tests.geometry.scenes import across, clutter, crate, field, spot, wall
 

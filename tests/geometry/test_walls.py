@@ -2,7 +2,7 @@ import pytest
 import shapely
 from pytest import approx
 
-from tabletop.geometry.cover import look, sees
+from tabletop.geometry.sight.cover import look, sees
 from tabletop.geometry.walls import outlines, repaired, welded
 from tests.geometry.scenes import body, field, wall
 

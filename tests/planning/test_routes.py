@@ -5,7 +5,7 @@ import pytest
 
 from tabletop.errors import Refused
 from tabletop.files.opening import open_match
-from tabletop.geometry.paths import segments
+from tabletop.geometry.movement.paths import segments
 from tabletop.session.match import Match
 from tests.planning.brute_force import compare
 from tests.planning.scenes import crossing, planned

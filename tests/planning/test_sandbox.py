@@ -1,9 +1,9 @@
 import pytest
 
 from tabletop.board.knowledge import Viewer
-from tabletop.files import saves
-from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
+from tabletop.files.saves import store
+from tabletop.files.scenarios.examples import examples
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.simulation import fight
 from tabletop.planning.wording import cell
@@ -88,8 +88,8 @@ def test_an_adopted_route_waits_for_its_phases_in_a_save_and_is_told_to_nobody_e
     route = match.system.tactics.routes(sandbox.base, "Ada", (35, 5))[0]
     orders = tuple(sandbox.with_route("Ada", route).adoptable())
     Session(match).player(Viewer("Crew")).send(Adopt("Crew", orders))
-    saves.save(match, tmp_path / "game.tabletop")
-    loaded = saves.load(tmp_path / "game.tabletop")
+    store.save(match, tmp_path / "game.tabletop")
+    loaded = store.load(tmp_path / "game.tabletop")
     loaded.play(3)
     assert loaded.state["Ada"].at == (35, 5)
     logs = (loaded.log_for(Viewer(side)).phases()[0].lines for side in ("Crew", "Wardens"))

@@ -3,12 +3,12 @@ import random
 import numpy as np
 import pytest
 
-from tabletop.geometry.cover import look
-from tabletop.geometry.horizon import Lookout
-from tabletop.geometry.landing import is_free
-from tabletop.geometry.roadmap import Roadmap, are_free
-from tabletop.geometry.shadows import Body
-from tabletop.planning.washes import fallen, shaded
+from tabletop.geometry.movement.distance_table import Roadmap, are_free
+from tabletop.geometry.movement.landing import is_free
+from tabletop.geometry.sight.cover import look
+from tabletop.geometry.sight.cover_field import Lookout
+from tabletop.geometry.sight.silhouette import Body
+from tabletop.planning.heatmap import fallen, shaded
 from tests.benchmarks.scenes import free_spot, scattered
 from tests.planning.scenes import crossing, planned
 from tests.support import figure, wall

@@ -4,8 +4,8 @@ import multiprocessing
 import pytest
 
 from tabletop.errors import Refused, TabletopError
-from tabletop.files.examples import examples
 from tabletop.files.opening import open_match
+from tabletop.files.scenarios.examples import examples
 from tabletop.planning.simulation import Simulation, Trial, fight
 from tabletop.planning.tally import Tally, wilson
 from tabletop.session.match import Match

@@ -9,8 +9,8 @@ from tabletop.board.facing import facing
 from tabletop.board.facts import Surveyed, Veiled, WallChanged
 from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
 from tabletop.errors import Refused
-from tabletop.files import saves
 from tabletop.files.opening import open_match
+from tabletop.files.saves import store
 from tabletop.session.intents import Declare, PointAt, Resolve, Spot, Take
 from tabletop.session.match import Match
 from tabletop.session.session import Session
@@ -75,8 +75,8 @@ def test_an_enemy_is_remembered_where_it_was_last_seen():
 def test_undo_takes_back_what_was_seen_and_a_save_keeps_it(tmp_path):
     match = corridor({"figure": "Bo", "path": [[25, 12]], "stance": "sprinting"})
     match.play()
-    saves.save(match, tmp_path / "game.tabletop")
-    assert shown(saves.load(tmp_path / "game.tabletop")) == shown(match)
+    store.save(match, tmp_path / "game.tabletop")
+    assert shown(store.load(tmp_path / "game.tabletop")) == shown(match)
     while match.journal.can_undo:
         match.journal.undo()
     assert known(match)["Bo"].at == (25, 2) and not known(match).last_seen

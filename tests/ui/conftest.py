@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from tabletop.files.opening import open_match
 from tabletop.session.match import Match
 from tabletop.session.session import Session
-from tabletop.ui.window import Window
+from tabletop.ui.app.window import Window
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 

@@ -6,7 +6,7 @@ import pytest
 
 from tabletop.board.knowledge import REFEREE
 from tabletop.engine.odds import odds
-from tabletop.files import saves
+from tabletop.files.saves import store
 from tabletop.reports.paper import write_report
 from tabletop.systems.registry import SYSTEMS
 from tests.reports.test_paper import pages
@@ -44,7 +44,7 @@ def test_it_is_played_in_the_window_with_a_choice_in_the_side_panel(player, matc
 def test_it_is_saved_and_undone_at_an_open_question(player, match, tmp_path):
     throw_until_asked(player)
     question = match.question
-    saves.save(match, tmp_path / "game.tabletop")
+    store.save(match, tmp_path / "game.tabletop")
     loaded = player.open(str(tmp_path / "game.tabletop"))
     assert loaded.question == question
     player.press("Take it")

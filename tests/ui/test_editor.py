@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tabletop.files.opening import locate, open_match
-from tabletop.files.scenario_writing import write_scenario
+from tabletop.files.scenarios.writing import write_scenario
 from tabletop.systems.protocol.marks import Tag
 from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tests.support import REAL_MAPS, needs_real_maps

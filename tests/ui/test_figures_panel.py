@@ -7,13 +7,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QScrollArea
 
-from tabletop.files.library import Library, templates
+from tabletop.files.rosters.library import Library, templates
 from tabletop.systems.registry import SYSTEMS
+from tabletop.ui.common.theme import apply_theme
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.figure_rosters import formed_up
 from tabletop.ui.editor.figures import FiguresPanel
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.house_rules import ScenarioRulesDialog
-from tabletop.ui.theme import apply_theme
+from tabletop.ui.house_rules.dialog import ScenarioRulesDialog
 from tests.support import scenario
 from tests.toy import SNOWBALLS
 

@@ -7,8 +7,8 @@ import shapely
 
 from tabletop.board.knowledge import Viewer
 from tabletop.drawing.palette import SIDE_COLOURS
-from tabletop.ui.session import PlayModel
-from tabletop.ui.strip import Strip
+from tabletop.ui.models.view_model import PlayModel
+from tabletop.ui.panels.strip import Strip
 from tests.support import figure, scenario, wall
 
 CASES = Path(__file__).parents[1] / "fixtures" / "cases"

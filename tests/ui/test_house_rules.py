@@ -3,10 +3,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox, QScrollArea
 
-from tabletop.files import saves
-from tabletop.files.house_rules import leaves, plain
 from tabletop.files.opening import open_match
-from tabletop.ui.house_rules import HouseRulesDialog
+from tabletop.files.saves import store
+from tabletop.files.scenarios.house_rules import leaves, plain
+from tabletop.ui.house_rules.dialog import HouseRulesDialog
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 DAMAGE = ("weapons", "rifle", "damage")
@@ -173,7 +173,7 @@ def test_an_example_is_saved_as_a_copy_which_later_saves_go_to(editor, tmp_path)
 
 
 def test_a_saved_game_has_no_scenario_to_save_in(player, tmp_path):
-    saves.save(open_match("depot"), tmp_path / "game.tabletop")
+    store.save(open_match("depot"), tmp_path / "game.tabletop")
     assert not Editor(player, str(tmp_path / "game.tabletop")).can("Save with the scenario")
 
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tabletop.systems.protocol.marks import Arrow
-from tabletop.ui.controls import SliderRow
+from tabletop.ui.panels.controls import SliderRow
 from tests.reports.test_paper import report_of
 from tests.support import figure, scenario
 

@@ -3,10 +3,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tabletop.ui.mishaps import MOST_BYTES, Mishaps
+from tabletop.ui.app.crash_handler import MOST_BYTES, Mishaps
 
 CRASH = """import os, pathlib, sys
-from tabletop.ui.mishaps import Mishaps
+from tabletop.ui.app.crash_handler import Mishaps
 Mishaps(pathlib.Path(sys.argv[1])).watch()
 os.chdir(sys.argv[1])
 sys.excepthook(ValueError, ValueError("100% of Zoë"), None)

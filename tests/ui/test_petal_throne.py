@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from tabletop.board.knowledge import REFEREE
-from tabletop.files.house_rules import leaves, plain
-from tabletop.files.library import templates
-from tabletop.files.rosters import read_roster
+from tabletop.files.rosters.library import templates
+from tabletop.files.rosters.roster import read_roster
+from tabletop.files.scenarios.house_rules import leaves, plain
 from tabletop.reports.paper import write_report
 from tabletop.ui.editor.figure_rosters import formed_up
 from tests.reports.test_paper import pages

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox
 
-from tabletop.files.examples import examples
+from tabletop.files.scenarios.examples import examples
 from tabletop.reports.briefing import Briefing, print_briefing
 from tabletop.reports.printing import pdf
 from tabletop.systems.protocol.marks import Ray

@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLabel, QToolButton
 
 from tabletop.board.facts import Seated
 from tabletop.board.seats import Seat
-from tabletop.files import autosaves, saves
 from tabletop.files.opening import open_match
-from tabletop.ui.mishaps import Mishaps
-from tabletop.ui.notices import Notice
+from tabletop.files.saves import autosave, store
+from tabletop.ui.app.crash_handler import Mishaps
+from tabletop.ui.app.notices import Notice
 from tests.files.samples import DUEL, changed, full_disk, png, posix_only, write
 from tests.support import EXAMPLES
 from tests.ui.conftest import Player
@@ -52,7 +52,7 @@ def path(tmp_path):
     """A save in which the first shot will ask for real dice."""
     match = open_match(EXAMPLES / "low-wall.toml", 1)
     match.note(Seated("Crew", Seat(dice="real")))
-    saves.save(match, path := tmp_path / "game.tabletop")
+    store.save(match, path := tmp_path / "game.tabletop")
     return path
 
 
@@ -78,7 +78,7 @@ def to_a_question(player):
 
 
 def generations(player):
-    return autosaves.listed(player.window.documents.recovery.home)[0]
+    return autosave.listed(player.window.documents.recovery.home)[0]
 
 
 def test_after_a_crash_it_resumes_at_the_very_question_and_saves_to_its_file(player, crash, path):
@@ -99,7 +99,7 @@ def test_a_resumed_game_is_not_saved_over_a_file_that_has_changed_since(player, 
     player.open(str(path))
     player.key("Return")
     after = crash()
-    saves.save(open_match("depot"), path)
+    store.save(open_match("depot"), path)
     after.press("Resume")
     assert after.window.documents.session and after.window.documents.path is None
 
@@ -263,7 +263,7 @@ def test_an_exception_saves_the_game_and_names_the_log(player, tmp_path, monkeyp
 
 LAUNCH = """import sys
 from PySide6.QtCore import QSettings, QTimer
-from tabletop.ui import launch
+from tabletop.ui.app import launch
 
 def run(app):
     QTimer.singleShot(0, lambda: 1 / 0)

@@ -5,8 +5,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from tabletop.systems.protocol.marks import Tag, Zone
-from tabletop.ui.manual import Manual
-from tabletop.ui.sides import SidesDialog
+from tabletop.ui.app.manual import Manual
+from tabletop.ui.table.sides import SidesDialog
 from tests.support import figure, scenario, wall
 
 

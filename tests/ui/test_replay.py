@@ -8,16 +8,16 @@ from tabletop.board.facing import facing
 from tabletop.board.facts import Moved
 from tabletop.drawing.tokens import tokens
 from tabletop.files.opening import open_match
-from tabletop.files.saves import load, save
-from tabletop.geometry.paths import Path
+from tabletop.files.saves.store import load, save
+from tabletop.geometry.movement.paths import Path
 from tabletop.session.lines_of_play import listed
 from tabletop.session.log import LogEntry, PhaseLog
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Pause, Ray
-from tabletop.ui.replay import ReplayDialog
-from tabletop.ui.replay_reel import Reel
+from tabletop.ui.replay.dialog import ReplayDialog
+from tabletop.ui.replay.retiming import Reel
 from tests.support import figure, scenario, wall
 
 

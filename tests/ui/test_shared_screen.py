@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 import tabletop
 from tabletop.session.match import Match
-from tabletop.ui.player_setup import PlayerSetup
+from tabletop.ui.players.setup import PlayerSetup
 from tests.hiding import SECRETS, behind_a_wall
 from tests.support import figure, scenario
 

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tabletop.files.library import Library
+from tabletop.files.rosters.library import Library
 from tabletop.systems.step.rules.sheet import Arm, Power
 from tests.systems.step.cast import BOLT, SNARE, hero
 from tests.ui.test_figures_panel import Desk

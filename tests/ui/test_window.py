@@ -8,8 +8,8 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMessageBox
 
-from tabletop.files import saves
 from tabletop.files.opening import open_match
+from tabletop.files.saves import store
 from tests.support import EXAMPLES, figure, scenario
 
 NO_KEYS = Qt.KeyboardModifier.NoModifier
@@ -59,7 +59,7 @@ def test_a_game_saved_in_mid_phase_opens_where_it_was(player, tmp_path):
 
 def test_a_failed_load_leaves_the_game_and_its_file_alone(player, tmp_path):
     good, bad, heard = tmp_path / "good.tabletop", tmp_path / "bad.toml", []
-    saves.save(open_match("depot"), good)
+    store.save(open_match("depot"), good)
     bad.write_text("[map]\nsise = [30, 20]")
     match = player.open(str(good))
     player.when_asked(reply_with("Ok", heard))
@@ -72,8 +72,8 @@ def test_a_failed_load_leaves_the_game_and_its_file_alone(player, tmp_path):
 
 def test_a_cut_off_save_offers_the_last_good_copy(player, tmp_path):
     path, match, heard = tmp_path / "game.tabletop", open_match("depot"), []
-    saves.save(match, path)
-    saves.save(match, path)
+    store.save(match, path)
+    store.save(match, path)
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     player.when_asked(reply_with("Open", heard))
     player.window.documents.open(str(path))
@@ -171,7 +171,7 @@ import sys
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 import tabletop.cli
-from tabletop.ui.launch import Window
+from tabletop.ui.app.launch import Window
 app = QApplication([])
 window = Window(QSettings({str(tmp_path / "settings.ini")!r}, QSettings.Format.IniFormat))
 print(sorted({{"numpy", "pydantic", "qtawesome", "tabletop.engine"}} & sys.modules.keys()))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from tabletop.errors import Refused
-from tabletop.geometry.paths import Path, segments
+from tabletop.geometry.movement.paths import Path, segments
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.seeing import in_the_way
 from tabletop.systems.protocol.queries import Queries

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tabletop.board.position import AnyPosition, Figure
-from tabletop.geometry.cover import Bystander, bystanders
+from tabletop.geometry.sight.cover import Bystander, bystanders
 
 
 def in_the_way(position: AnyPosition, viewer: Figure, target: Figure) -> Sequence[Bystander]:

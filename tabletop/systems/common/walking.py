@@ -9,11 +9,11 @@ from tabletop.board.facts import Moved, WallChanged
 from tabletop.board.plotting import plot
 from tabletop.board.position import AnyPosition
 from tabletop.engine.referee import Referee
-from tabletop.geometry.landing import first_touch, is_free, last_free
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import first_touch, is_free, last_free
+from tabletop.geometry.movement.path_cost import SLACK, Survey, survey
+from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.movement.routing import heading_for
 from tabletop.geometry.plane import Point, bearing, exceeds
-from tabletop.geometry.routing import heading_for
-from tabletop.geometry.survey import SLACK, Survey, survey
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.common.facts import Blocked
 from tabletop.systems.protocol.marks import Ghost, Mark, Tag, Trail

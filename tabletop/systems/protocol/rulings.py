@@ -8,7 +8,7 @@ from tabletop.board.facts import Placed
 from tabletop.board.placing import set_down
 from tabletop.engine.referee import Referee, Rule
 from tabletop.errors import Refused
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.display import Field
 from tabletop.systems.protocol.rules import P

@@ -12,9 +12,9 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order, Stance
 from tabletop.board.seats import Doctrine
 from tabletop.errors import Refused
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
-from tabletop.geometry.vision import Floats
+from tabletop.geometry.sight.visible_area import Floats
 from tabletop.systems.protocol.display import Pick, Preview
 from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.protocol.rules import Rules

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 from tabletop.files.schema import unwrapped
 from tabletop.systems.protocol.display import SheetField
 from tabletop.text import match
+from tabletop.ui.common.widgets import caption, tooltip
 from tabletop.ui.editor.figure_values import shown
-from tabletop.ui.widgets import caption, tooltip
 
 
 def squeezable(widget: QWidget) -> None:

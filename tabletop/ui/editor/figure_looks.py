@@ -14,14 +14,14 @@ from tabletop.board.scenario import AnyScenario, Name
 from tabletop.drawing.palette import SIDE_COLOURS
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.disk import about, read_bytes
-from tabletop.files.pictures import pixels
+from tabletop.files.maps.pictures import pixels
 from tabletop.files.schema import read
 from tabletop.text import match
+from tabletop.ui.common.file_dialogs import ask_which
+from tabletop.ui.common.widgets import button, label, say
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.figure_boxes import DropDown, squeezable
 from tabletop.ui.editor.figure_sheet import fault_label, form_grid
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.file_dialogs import ask_which
-from tabletop.ui.widgets import button, label, say
 
 PORTRAIT = 128
 COLOURS = dict(

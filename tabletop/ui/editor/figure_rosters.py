@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
 from tabletop.board.scenario import AnyScenario, Sheet
 from tabletop.errors import TabletopError
-from tabletop.files.rosters import read_roster, write_roster
+from tabletop.files.rosters.roster import read_roster, write_roster
 from tabletop.text import counted, loose
+from tabletop.ui.common.file_dialogs import ask_where, ask_which
+from tabletop.ui.common.widgets import button, tooltip
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.figure_boxes import squeezable
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.file_dialogs import ask_where, ask_which
-from tabletop.ui.widgets import button, tooltip
 
 SPACING = 1.5
 

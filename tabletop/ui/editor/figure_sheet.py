@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QToolButton, QVB
 from tabletop.errors import TabletopError
 from tabletop.systems.protocol.display import SheetField, SheetGroup
 from tabletop.text import capital
+from tabletop.ui.common.theme import text_size
+from tabletop.ui.common.widgets import button, caption, clear, label, say, tooltip
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.figure_boxes import Box, squeezable
 from tabletop.ui.editor.figure_values import kind_of, value_of, with_entries, with_value
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.theme import text_size
-from tabletop.ui.widgets import button, caption, clear, label, say, tooltip
 
 NAME = SheetField("name", "Name")
 PLACE = (

@@ -11,16 +11,16 @@ from PySide6.QtWidgets import QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLa
 
 from tabletop.board.scenario import Sheet
 from tabletop.errors import TabletopError
-from tabletop.files import spelling
-from tabletop.files.library import NOWHERE, Library, templates
+from tabletop.files.rosters.library import NOWHERE, Library, templates
+from tabletop.files.toml import dumping
 from tabletop.text import capital, counted
+from tabletop.ui.common.theme import ACCENT, text_size
+from tabletop.ui.common.widgets import button, label, say, tooltip
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.figure_boxes import DropDown, squeezable
 from tabletop.ui.editor.figure_looks import portrait_icon, sides_on_offer
 from tabletop.ui.editor.figure_sheet import fault_label
 from tabletop.ui.editor.figure_values import shown
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.theme import ACCENT, text_size
-from tabletop.ui.widgets import button, label, say, tooltip
 
 COLUMNS, MOST_ROWS = 3, 4
 
@@ -174,6 +174,6 @@ def _summary(sheet: Sheet) -> list[str]:
 
     return [
         f"{capital(key.replace('_', ' '))}: {words(value)}"
-        for key, value in spelling.typed(sheet).items()
+        for key, value in dumping.typed(sheet).items()
         if key not in ("name", "portrait", *NOWHERE)
     ]

@@ -6,9 +6,9 @@ from dataclasses import is_dataclass, replace
 from typing import Any, get_args, get_origin
 
 from tabletop.board.scenario import Sheet
-from tabletop.files import spelling
-from tabletop.files.house_rules import plain
+from tabletop.files.scenarios.house_rules import plain
 from tabletop.files.schema import fields_of, read, unwrapped
+from tabletop.files.toml import dumping
 from tabletop.systems.protocol.display import SheetField
 from tabletop.text import match
 
@@ -89,7 +89,7 @@ def _with_whole(sheet: Sheet, field: SheetField, typed: Any) -> Sheet:
 
 def with_entries(sheet: Sheet, key: str, entries: Sequence[Any]) -> Sheet:
     """The sheet with the list at `key` replaced. Raises BadInput if there are too many entries."""
-    return replace(sheet, **{key: read(_hint(sheet, key), spelling.typed(tuple(entries)))})
+    return replace(sheet, **{key: read(_hint(sheet, key), dumping.typed(tuple(entries)))})
 
 
 def _meant(text: str, kind: Any) -> Any:
@@ -123,5 +123,5 @@ def order_words(order: Any) -> str:
         text = " ".join(map(shown, value.values())) if isinstance(value, dict) else shown(value)
         return f"{key.replace('_', ' ')} {text}"
 
-    said = [words(k, v) for k, v in spelling.typed(order).items() if k not in ("figure", "phase")]
+    said = [words(k, v) for k, v in dumping.typed(order).items() if k not in ("figure", "phase")]
     return f"Phase {order.phase}: {', '.join(said) or 'hold'}"

@@ -9,14 +9,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from tabletop.text import counted
+from tabletop.ui.common.widgets import button, clear, label, say
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.figure_boxes import squeezable
 from tabletop.ui.editor.figure_looks import Looks
 from tabletop.ui.editor.figure_rosters import RosterButtons
 from tabletop.ui.editor.figure_sheet import SheetForm
 from tabletop.ui.editor.figure_shelf import Shelf
 from tabletop.ui.editor.figure_values import order_words
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.widgets import button, clear, label, say
 
 HINT = "Choose a figure above, then click the map to put it down. Select one to see its sheet."
 

@@ -13,9 +13,9 @@ from tabletop.systems.protocol.display import Field
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import counted
+from tabletop.ui.common.widgets import button, label, say
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.live_form import LiveForm
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.widgets import button, label, say
 
 PLAYER = "a player"
 HOW_TO_ORDER = "To write orders, play the scenario, give them, and come back with Ctrl+E."
@@ -105,7 +105,7 @@ class GameTab(QWidget):
         workshop.attempt(replace(workshop.scenario, orders=tuple(orders)))
 
     def _house_rules(self) -> None:
-        from tabletop.ui.house_rules import ScenarioRulesDialog
+        from tabletop.ui.house_rules.dialog import ScenarioRulesDialog
 
         dialog = ScenarioRulesDialog(self._workshop, self.window())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from tabletop.errors import TabletopError
 from tabletop.systems.protocol.display import Field
-from tabletop.ui.form_panel import editor
-from tabletop.ui.widgets import clear, label, say
+from tabletop.ui.common.widgets import clear, label, say
+from tabletop.ui.panels.form import editor
 
 
 class LiveForm(QWidget):

@@ -11,15 +11,15 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from tabletop.board.editing import rescaled
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.opening import open_session
-from tabletop.files.scenarios import UNTITLED
+from tabletop.files.scenarios.reading import UNTITLED
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.display import Field
 from tabletop.text import counted
+from tabletop.ui.common.file_dialogs import ask_which
+from tabletop.ui.common.widgets import button, label
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.lengths import length, number, shown
 from tabletop.ui.editor.live_form import LiveForm
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.file_dialogs import ask_which
-from tabletop.ui.widgets import button, label
 
 MAPS = "*.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
 

@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
 
+from tabletop.ui.canvas.pointer import Pointer
+from tabletop.ui.common.widgets import entry
 from tabletop.ui.editor.tools import EditTool
-from tabletop.ui.pointer import Pointer
-from tabletop.ui.widgets import entry
 
 
 def editor_menu(tool: EditTool, pointer: Pointer, parent: QWidget) -> QMenu:

@@ -23,21 +23,21 @@ from tabletop.board.objectives import Objective
 from tabletop.files.opening import is_save
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Ground, Wall
-from tabletop.ui.banner import Banner
-from tabletop.ui.canvas_view import CanvasView
-from tabletop.ui.editor.arranger import Arranger
+from tabletop.ui.canvas.pointer import Pointer
+from tabletop.ui.canvas.view import CanvasView
+from tabletop.ui.common.banner import Banner
+from tabletop.ui.common.theme import icon, text_size
+from tabletop.ui.common.widgets import button, label
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.figures import FiguresPanel
 from tabletop.ui.editor.game_tab import GameTab
 from tabletop.ui.editor.lengths import height
 from tabletop.ui.editor.map_tab import MapTab
 from tabletop.ui.editor.menu import editor_menu
 from tabletop.ui.editor.scene import EditorScene
+from tabletop.ui.editor.selection import Arranger
 from tabletop.ui.editor.terrain_tab import TerrainTab
 from tabletop.ui.editor.tools import DrawTool, EditTool, ProbeTool, ScaleTool, SelectTool, StampTool
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.pointer import Pointer
-from tabletop.ui.theme import icon, text_size
-from tabletop.ui.widgets import button, label
 
 MAP, TERRAIN, FIGURES, GAME = range(4)
 ROSTERS = ".csv", ".tsv", ".txt", ".xlsx"

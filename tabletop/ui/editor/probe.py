@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Stance
-from tabletop.geometry.cover import look
 from tabletop.geometry.plane import Point, between
+from tabletop.geometry.sight.cover import look
 from tabletop.systems.protocol.marks import Ghost, Mark, Ray, Tag
 from tabletop.text import percent, yards
 

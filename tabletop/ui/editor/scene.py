@@ -14,13 +14,13 @@ from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_grid
 from tabletop.drawing.palette import INK, WHITE, faded, pen
 from tabletop.errors import TabletopError
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, between, nearest_on
 from tabletop.systems.protocol.marks import Mark
-from tabletop.ui.canvas import Canvas
+from tabletop.ui.canvas.pointer import Pointer
+from tabletop.ui.canvas.scene import Canvas
+from tabletop.ui.editor.document import Workshop
 from tabletop.ui.editor.probe import Probe
-from tabletop.ui.editor.workshop import Workshop
-from tabletop.ui.pointer import Pointer
 
 SELECTED = "#00b4ff"
 MOST_HANDLES = 120

@@ -15,11 +15,11 @@ from tabletop.errors import BadInput
 from tabletop.geometry.walls import Blocks, Wall, WallKind, repaired
 from tabletop.systems.protocol.display import Field
 from tabletop.text import counted
-from tabletop.ui.editor.arranger import Arranger
+from tabletop.ui.common.widgets import button, label, say
 from tabletop.ui.editor.lengths import height, height_name, length, number, shown
 from tabletop.ui.editor.live_form import LiveForm
 from tabletop.ui.editor.scene import EditorScene
-from tabletop.ui.widgets import button, label, say
+from tabletop.ui.editor.selection import Arranger
 
 ANY_SIDE, STOPS = "any side", "stops shots"
 NOUNS: dict[Kind, str] = {"wall": "wall", "ground": "zone", "objective": "objective"}

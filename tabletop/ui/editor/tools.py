@@ -10,9 +10,9 @@ from tabletop.errors import TabletopError
 from tabletop.geometry.plane import Point, between
 from tabletop.systems.protocol.marks import Ray, Tag
 from tabletop.text import yards
-from tabletop.ui.editor.arranger import Arranger, mended
+from tabletop.ui.canvas.pointer import Pointer, Tool
 from tabletop.ui.editor.scene import EditorScene
-from tabletop.ui.pointer import Pointer, Tool
+from tabletop.ui.editor.selection import Arranger, mended
 
 
 def rectangle(a: Point, b: Point) -> list[Point]:

@@ -12,10 +12,10 @@ from tabletop.planning.sandbox import Comparison
 from tabletop.systems.protocol.display import Slice
 from tabletop.systems.protocol.tactics import Alternative
 from tabletop.text import percent
+from tabletop.ui.common.theme import text_size, theme_of
+from tabletop.ui.common.widgets import button, label, tooltip
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab
-from tabletop.ui.theme import text_size, theme_of
-from tabletop.ui.widgets import button, label, tooltip
 
 LEFT, CENTRE = Qt.AlignmentFlag.AlignVCenter, Qt.AlignmentFlag.AlignCenter
 

@@ -6,15 +6,15 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from tabletop.board.scenario import Stance
 from tabletop.errors import TabletopError
-from tabletop.geometry.landing import is_free
-from tabletop.planning.washes import shaded
+from tabletop.geometry.movement.landing import is_free
+from tabletop.planning.heatmap import shaded
 from tabletop.systems.protocol.marks import Ghost, Tag
 from tabletop.systems.protocol.tactics import Shading
 from tabletop.text import percent, place
+from tabletop.ui.canvas.pointer import Pointer
+from tabletop.ui.common.widgets import label
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab, choice, offer
-from tabletop.ui.pointer import Pointer
-from tabletop.ui.widgets import label
 
 DANGER, OPENINGS, NOTHING = "the danger", "the shot at", "nothing"
 STANCES: tuple[Stance, ...] = get_args(Stance)

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
-from tabletop.drawing.wash import band_colours
-from tabletop.planning.washes import Wash
+from tabletop.drawing.heatmap import band_colours
+from tabletop.planning.heatmap import Wash
+from tabletop.ui.common.widgets import clear, label
 from tabletop.ui.plan.planner import Planner
-from tabletop.ui.widgets import clear, label
 
 
 class Legend(QWidget):

@@ -10,10 +10,10 @@ from tabletop.drawing.palette import faded
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import cell
 from tabletop.systems.protocol.display import Pick, Preview
+from tabletop.ui.common.theme import ACCENT, text_size
+from tabletop.ui.common.widgets import label, tooltip
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab, choice, offer
-from tabletop.ui.theme import ACCENT, text_size
-from tabletop.ui.widgets import label, tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole

@@ -3,14 +3,14 @@
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from tabletop.planning.wording import under_fire
-from tabletop.ui.assessment import AssessmentView
-from tabletop.ui.controls import Controls
-from tabletop.ui.form_panel import FormPanel
+from tabletop.ui.common.theme import text_size
+from tabletop.ui.common.widgets import button, label, say, scrolling
+from tabletop.ui.panels.assessment import AssessmentView
+from tabletop.ui.panels.controls import Controls
+from tabletop.ui.panels.form import FormPanel
 from tabletop.ui.plan.legend import Legend
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import choice, offer
-from tabletop.ui.theme import text_size
-from tabletop.ui.widgets import button, label, say, scrolling
 
 HOW_TO = (
     "Drag any figure, of any side, to try a move, and click an enemy to target it. "

@@ -11,8 +11,8 @@ from tabletop.board.scenario import Order
 from tabletop.drawing.palette import Colours
 from tabletop.engine.journal import Entry, Journal
 from tabletop.errors import Refused, TabletopError
+from tabletop.planning.heatmap import Wash
 from tabletop.planning.sandbox import Sandbox
-from tabletop.planning.washes import Wash
 from tabletop.planning.wording import route_marks
 from tabletop.session import offers
 from tabletop.session.draft import Draft
@@ -21,7 +21,7 @@ from tabletop.session.session import Spectator
 from tabletop.session.view import AnyView
 from tabletop.systems.protocol.display import Form, Offer
 from tabletop.systems.protocol.marks import Mark
-from tabletop.ui.session import PlayModel
+from tabletop.ui.models.view_model import PlayModel
 
 SETTLING = 250
 """Milliseconds for which a draft must rest to become part of the plan."""

@@ -12,9 +12,9 @@ from tabletop.planning.wording import route_marks, route_words
 from tabletop.systems.protocol.marks import Tag, Trail
 from tabletop.systems.protocol.tactics import Route
 from tabletop.text import percent
+from tabletop.ui.common.widgets import button, label
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab
-from tabletop.ui.widgets import button, label
 
 ABOUT = "It supposes that every known enemy who can act shoots at the figure, and does not move."
 

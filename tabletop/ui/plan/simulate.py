@@ -23,15 +23,15 @@ from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import TabletopError
 from tabletop.files.opening import open_match
 from tabletop.geometry.plane import Point
+from tabletop.planning.heatmap import fallen
 from tabletop.planning.simulation import MAX_RUNS, Simulation, Trial
-from tabletop.planning.washes import fallen
 from tabletop.reports.content import Table
 from tabletop.session.session import Session
-from tabletop.ui.file_dialogs import ask_which
+from tabletop.ui.common.file_dialogs import ask_which
+from tabletop.ui.common.theme import text_size
+from tabletop.ui.common.widgets import button, label, say
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab, choice
-from tabletop.ui.theme import text_size
-from tabletop.ui.widgets import button, label, say
 
 PLAN, GAME, START, FILE, NONE = (
     "This plan",

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.plan.planner import Planner
-from tabletop.ui.pointer import Pointer
 
 
 class Tab(QWidget):

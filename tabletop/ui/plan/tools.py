@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.display import Pick
+from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.plan.planner import Planner
-from tabletop.ui.pointer import Pointer
-from tabletop.ui.scene import MapScene
-from tabletop.ui.tools import OrderTool
+from tabletop.ui.table.scene import MapScene
+from tabletop.ui.table.tools import OrderTool
 
 
 class PlanTool(OrderTool):

@@ -20,9 +20,11 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.reports.briefing import Briefing
 from tabletop.session.intents import Adopt
 from tabletop.text import counted, listed
-from tabletop.ui.banner import Banner
-from tabletop.ui.map_menu import map_menu
-from tabletop.ui.map_view import MapView
+from tabletop.ui.canvas.pointer import Pointer
+from tabletop.ui.common.banner import Banner
+from tabletop.ui.common.theme import icon, text_size
+from tabletop.ui.common.widgets import button, label
+from tabletop.ui.models.table_model import TableModel
 from tabletop.ui.plan.compare import CompareTab
 from tabletop.ui.plan.danger import DangerTab
 from tabletop.ui.plan.matrix import MatrixTab
@@ -32,12 +34,10 @@ from tabletop.ui.plan.route import RouteTab
 from tabletop.ui.plan.simulate import SimulateTab
 from tabletop.ui.plan.tab import Tab, choice
 from tabletop.ui.plan.tools import PlanTool
-from tabletop.ui.pointer import Pointer
 from tabletop.ui.report_dialog import ReportDialog
-from tabletop.ui.table_model import TableModel
-from tabletop.ui.theme import icon, text_size
-from tabletop.ui.tools import RefereeTool, RulerTool
-from tabletop.ui.widgets import button, label
+from tabletop.ui.table.map_menu import map_menu
+from tabletop.ui.table.map_view import MapView
+from tabletop.ui.table.tools import RefereeTool, RulerTool
 
 
 class PlanWindow(QDialog):

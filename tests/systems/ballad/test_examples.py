@@ -4,7 +4,7 @@ import tomllib
 
 import pytest
 
-from tabletop.files.scenarios import read_scenario
+from tabletop.files.scenarios.reading import read_scenario
 from tabletop.session.match import Match
 from tests.support import EXAMPLES, REAL_MAPS, needs_real_maps
 

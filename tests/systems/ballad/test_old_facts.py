@@ -2,7 +2,7 @@
 
 import pytest
 
-from tabletop.files.format_1.ballad import complete_ballad_facts
+from tabletop.files.saves.format_1.ballad import complete_ballad_facts
 
 
 def migrated(name, **fields):

@@ -7,10 +7,10 @@ import pytest
 
 from tabletop.board.knowledge import Viewer
 from tabletop.errors import BadInput, Refused
-from tabletop.files import saves
 from tabletop.files.opening import open_match
-from tabletop.files.rosters import read_roster, write_roster
-from tabletop.files.rulebooks import rulebook
+from tabletop.files.rosters.roster import read_roster, write_roster
+from tabletop.files.saves import store
+from tabletop.files.scenarios.rulebooks import rulebook
 from tabletop.session.match import Match
 from tabletop.systems.protocol.display import Pick, Plot, Press
 from tabletop.systems.protocol.marks import Ray
@@ -178,7 +178,7 @@ def test_the_scenario_and_the_save_of_format_1_open_whole():
     match = open_match(FIXTURES / "format-1" / "fantasy-trip.toml", 1)
     match.play()
     assert not match.scenario.warnings and match.state.phase == 2
-    saved = saves.load(FIXTURES / "format-1" / "fantasy-trip.tabletop")
+    saved = store.load(FIXTURES / "format-1" / "fantasy-trip.tabletop")
     assert (saved.question.who, saved.question.purpose) == ("Bo", "to counter")
     assert not saved.misfits()
     saved.play(auto=True)

@@ -12,9 +12,9 @@ from tabletop.board.knowledge import Viewer
 from tabletop.board.seats import Seat
 from tabletop.bundled import manual
 from tabletop.errors import Refused
-from tabletop.files.library import templates
 from tabletop.files.opening import open_match
-from tabletop.files.scenarios import read_scenario
+from tabletop.files.rosters.library import templates
+from tabletop.files.scenarios.reading import read_scenario
 from tabletop.session.match import Match
 from tabletop.systems.protocol.display import Pick, Plot, Press
 from tabletop.systems.protocol.marks import Ray

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import odds as odds_of
-from tabletop.geometry.cover import View, behind_walls
+from tabletop.geometry.sight.cover import View, behind_walls
 from tabletop.systems.ballad.rules.engaging import awaited, escapes
 from tabletop.systems.ballad.rules.forecast import Forecast
 from tabletop.systems.ballad.rules.rolls import adr_test

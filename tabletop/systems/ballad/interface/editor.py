@@ -6,8 +6,8 @@ from functools import partial
 from typing import Any, get_args
 
 from tabletop.board.plotting import plot
-from tabletop.geometry.landing import first_touch
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import first_touch
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, bearing
 from tabletop.systems.ballad.interface.melee import editor as bout_editor
 from tabletop.systems.ballad.interface.melee import preview as bout_preview

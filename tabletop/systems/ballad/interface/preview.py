@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tabletop.geometry.paths import segments
+from tabletop.geometry.movement.paths import segments
 from tabletop.geometry.plane import between, exceeds
 from tabletop.systems.ballad.interface.assessments import assess_chase, assess_grab, assess_shot
 from tabletop.systems.ballad.interface.phrases import intent, line_of_fire, order_zone

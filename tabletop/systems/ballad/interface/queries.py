@@ -10,7 +10,7 @@ from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
 from tabletop.engine.odds import chance, odds
 from tabletop.errors import Refused
-from tabletop.geometry.paths import segments
+from tabletop.geometry.movement.paths import segments
 from tabletop.geometry.plane import distance_to
 from tabletop.systems.ballad.interface.melee import wording as bout_wording
 from tabletop.systems.ballad.interface.melee.queries import blow

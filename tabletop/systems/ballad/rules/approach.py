@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from tabletop.geometry.landing import is_free
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import is_free
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.movement.routing import route
 from tabletop.geometry.plane import TOLERANCE, Point, bearing, beside, heading
-from tabletop.geometry.routing import route
-from tabletop.geometry.survey import survey
 from tabletop.systems.ballad.rules.blocking import taken_spots
 from tabletop.systems.ballad.rules.limits import are_adjacent
 from tabletop.systems.ballad.rules.state import Fighter, Firefight

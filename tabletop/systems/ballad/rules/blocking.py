@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from tabletop.geometry.landing import first_touch, last_free, nearest_free
+from tabletop.geometry.movement.landing import first_touch, last_free, nearest_free
+from tabletop.geometry.movement.path_cost import SLACK, contacts, survey
 from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.geometry.survey import SLACK, contacts, survey
 from tabletop.systems.ballad.rules.limits import within_half_mob
 from tabletop.systems.ballad.rules.sighting import wall_label
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Swap

@@ -1,9 +1,9 @@
 """What a target's own move adds to the RS: Moving Target, and Active Defense."""
 
 from tabletop.engine.dice import Dice, Modifier
-from tabletop.geometry.cover import behind_walls
-from tabletop.geometry.paths import Path, Segments, segments
+from tabletop.geometry.movement.paths import Path, Segments, segments
 from tabletop.geometry.plane import reaches
+from tabletop.geometry.sight.cover import behind_walls
 from tabletop.systems.ballad.rules.blocking import course, intended_landing
 from tabletop.systems.ballad.rules.facts import Defended, Zigzagged
 from tabletop.systems.ballad.rules.limits import within_half_mob, within_third_of_mob

@@ -5,7 +5,7 @@ import math
 import shapely
 
 from tabletop.engine.dice import Dice
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import TOLERANCE
 from tabletop.systems.ballad.rules.approach import approach
 from tabletop.systems.ballad.rules.facts import (

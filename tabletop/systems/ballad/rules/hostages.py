@@ -5,9 +5,9 @@ import math
 from tabletop.board.facing import facing
 from tabletop.engine.odds import odds
 from tabletop.engine.referee import Option
-from tabletop.geometry.landing import nearest_free
-from tabletop.geometry.paths import Path
-from tabletop.geometry.survey import survey
+from tabletop.geometry.movement.landing import nearest_free
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.paths import Path
 from tabletop.systems.ballad.rules.blocking import taken_spots
 from tabletop.systems.ballad.rules.facts import Displaced, Grabbed, HeldAction, Released
 from tabletop.systems.ballad.rules.limits import are_adjacent

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.errors import Refused
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.blocking import why_no_swap
 from tabletop.systems.ballad.rules.facts import Declared

@@ -1,7 +1,7 @@
 """How far a figure may move, and when it may act."""
 
 from tabletop.engine.dice import Modifier
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Fighter, Firefight
 from tabletop.systems.ballad.rules.tables import PHASES, Tables

@@ -5,10 +5,10 @@ from dataclasses import replace
 from tabletop.board.commands import in_the_way
 from tabletop.board.facts import Withdrew
 from tabletop.board.scenario import Stance
-from tabletop.geometry.landing import last_free
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import last_free
+from tabletop.geometry.movement.path_cost import SLACK
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.geometry.survey import SLACK
 from tabletop.systems.ballad.rules.blocking import Course, course, taken_spots, why_no_swap
 from tabletop.systems.ballad.rules.facts import (
     Advanced,

@@ -2,8 +2,8 @@
 
 from tabletop.board.facing import default_facing
 from tabletop.board.scenario import Stance
-from tabletop.geometry.landing import first_touch
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import first_touch
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import exceeds, merged, reaches
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.actions import ACTIONS

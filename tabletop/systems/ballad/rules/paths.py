@@ -1,9 +1,9 @@
 """What a declared path meets and costs: doors, climbs and the edge of the map."""
 
 from tabletop.board.scenario import Stance
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.path_cost import Survey, survey
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import reaches
-from tabletop.geometry.survey import Survey, survey
 from tabletop.systems.ballad.rules.state import (
     Chore,
     Declaration,

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tabletop.geometry.cover import behind_walls
 from tabletop.geometry.measures import Grade, Posture
-from tabletop.geometry.paths import Path
-from tabletop.geometry.pauses import cover_changes, leaves_ring
+from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.movement.pauses import cover_changes, leaves_ring
 from tabletop.geometry.plane import Point, exceeds
+from tabletop.geometry.sight.cover import behind_walls
 from tabletop.systems.ballad.rules.blocking import Course
 from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shot, posture

@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any, get_args
 
 from tabletop.errors import Refused
-from tabletop.geometry.landing import nearest_free
 from tabletop.geometry.measures import Grade
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import nearest_free
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, distance_to
 from tabletop.systems.ballad.rules.blocking import taken_spots
 from tabletop.systems.ballad.rules.facts import Displaced, Edited, Joined, Overruled, RulesChanged

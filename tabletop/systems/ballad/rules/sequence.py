@@ -13,7 +13,7 @@ from tabletop.board.victory import judge, last_side_standing
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.errors import BadInput, Refused
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.systems.ballad.rules import legality
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.engaging import awaited, close_in

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from tabletop.engine.dice import Dice, Modifier, stack, total
-from tabletop.geometry.cover import behind_body
 from tabletop.geometry.plane import exceeds
-from tabletop.geometry.shadows import Silhouette
+from tabletop.geometry.sight.cover import behind_body
+from tabletop.geometry.sight.silhouette import Silhouette
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.rules.blocking import intended_landing
 from tabletop.systems.ballad.rules.called_shots import call_cost, is_behind_wall, location

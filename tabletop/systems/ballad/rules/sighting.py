@@ -4,10 +4,10 @@ import math
 
 from tabletop.board.facing import facing
 from tabletop.board.sight import Sight
-from tabletop.geometry.cover import Bystander, Cover, bystanders
 from tabletop.geometry.measures import Grade, Measures, Posture
 from tabletop.geometry.plane import TOLERANCE, bearing, distance_to, reaches
-from tabletop.geometry.shadows import Body, Eye
+from tabletop.geometry.sight.cover import Bystander, Cover, bystanders
+from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.state import (

@@ -9,11 +9,11 @@ from tabletop.board.position import Figure, Position
 from tabletop.board.scenario import Order, Spot, Stance
 from tabletop.engine.dice import Modifier
 from tabletop.engine.referee import Referee as EngineReferee
-from tabletop.geometry.cover import Bystander, Cover
 from tabletop.geometry.measures import Grade, Posture
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
-from tabletop.geometry.shadows import Body, Eye
+from tabletop.geometry.sight.cover import Bystander, Cover
+from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.memo import altered
 from tabletop.plain import Pairs
 from tabletop.secrecy import (

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from tabletop.geometry.blinds import is_walled_off
-from tabletop.geometry.cover import behind_walls, look
-from tabletop.geometry.glimpses import Sightline, first_glimpse, in_arc
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, Span
-from tabletop.geometry.shadows import Body
+from tabletop.geometry.sight.along_path import Sightline, first_glimpse, in_arc
+from tabletop.geometry.sight.cover import behind_walls, look
+from tabletop.geometry.sight.quick_reject import is_walled_off
+from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.rules.limits import may_react, why_no_gun
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture

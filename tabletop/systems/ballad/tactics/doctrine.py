@@ -8,11 +8,11 @@ from itertools import islice
 import shapely
 
 from tabletop.board.seats import Doctrine
-from tabletop.geometry.cover import behind_walls, look
-from tabletop.geometry.landing import is_free
+from tabletop.geometry.movement.landing import is_free
+from tabletop.geometry.movement.routing import heading_for
 from tabletop.geometry.plane import Point, bearing, between, heading, nearest_on
-from tabletop.geometry.routing import heading_for
-from tabletop.geometry.shadows import Body
+from tabletop.geometry.sight.cover import behind_walls, look
+from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
 from tabletop.systems.ballad.interface.editor import plotted

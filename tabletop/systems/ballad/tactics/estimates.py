@@ -10,11 +10,11 @@ import numpy as np
 from tabletop.board.scenario import Stance
 from tabletop.engine.dice import Dice
 from tabletop.geometry.measures import Posture
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.distance_table import Roadmap, are_free
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, beside, heading
-from tabletop.geometry.roadmap import Roadmap, are_free
+from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.geometry.terrain import Terrain
-from tabletop.geometry.vision import Floats, Indices
 from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.reactions import covering_penalty
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, posture

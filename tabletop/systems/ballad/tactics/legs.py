@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from tabletop.geometry.paths import Path, segments
-from tabletop.geometry.pauses import bisect
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.paths import Path, segments
+from tabletop.geometry.movement.pauses import bisect
 from tabletop.geometry.plane import Point, beside, between, heading
-from tabletop.geometry.survey import survey
 from tabletop.systems.ballad.interface.phrases import intent
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.forecast import supposing

@@ -13,13 +13,13 @@ import numpy as np
 
 from tabletop.board.scenario import Stance
 from tabletop.errors import Refused
-from tabletop.geometry.landing import nearest_free
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import nearest_free
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.movement.routing import route
 from tabletop.geometry.plane import Point
-from tabletop.geometry.routing import route
-from tabletop.geometry.survey import survey
+from tabletop.geometry.sight.visible_area import Floats
 from tabletop.geometry.terrain import Terrain
-from tabletop.geometry.vision import Floats
 from tabletop.geometry.walls import Wall
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.forecast import supposing

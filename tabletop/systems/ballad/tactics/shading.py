@@ -9,10 +9,10 @@ import numpy as np
 from tabletop.board.scenario import Stance
 from tabletop.engine.dice import Dice, Modifier, total
 from tabletop.errors import Refused
-from tabletop.geometry.horizon import Lookout
 from tabletop.geometry.measures import Grade, Measures
 from tabletop.geometry.plane import TOLERANCE, Point
-from tabletop.geometry.vision import Floats, Indices
+from tabletop.geometry.sight.cover_field import Lookout
+from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.systems.ballad.rules.forecast import forecast, supposing
 from tabletop.systems.ballad.rules.limits import why_no_gun
 from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at

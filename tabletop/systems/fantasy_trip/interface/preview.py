@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.engine.odds import odds
-from tabletop.geometry.hex_routes import cost
+from tabletop.geometry.movement.hex_routes import cost
 from tabletop.systems.fantasy_trip.interface.wording import order_words
 from tabletop.systems.fantasy_trip.rules import aiming, countering, forecast, movement
 from tabletop.systems.fantasy_trip.rules.actions import is_attacking

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from tabletop.board.knowledge import is_known
-from tabletop.geometry.hex_routes import exits
 from tabletop.geometry.hexes import SIXTH, Hex, apart, hexside, neighbours, off_facing
+from tabletop.geometry.movement.hex_routes import exits
 from tabletop.geometry.plane import Point, bearing, between
 from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter
 

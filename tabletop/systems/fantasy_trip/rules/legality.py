@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tabletop.geometry.hex_routes import cost, is_open
 from tabletop.geometry.hexes import Hex, apart
+from tabletop.geometry.movement.hex_routes import cost, is_open
 from tabletop.systems.common.walking import why_off_the_map
 from tabletop.systems.fantasy_trip.rules import arms, movement
 from tabletop.systems.fantasy_trip.rules.actions import ACTIONS, is_attacking, why_not_pick_up

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
-from tabletop.geometry.hex_routes import exits, is_open
 from tabletop.geometry.hexes import Hex, apart, hexside
+from tabletop.geometry.movement.hex_routes import exits, is_open
 from tabletop.geometry.plane import Point, bearing
 from tabletop.systems.common.facts import Blocked
 from tabletop.systems.fantasy_trip.rules.actions import ACTIONS

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from tabletop.board.facts import WallChanged
-from tabletop.geometry.hex_routes import cost, exits, find_way, is_open
 from tabletop.geometry.hexes import Hex
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.hex_routes import cost, exits, find_way, is_open
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.systems.fantasy_trip.rules.facts import Stepped
 from tabletop.systems.fantasy_trip.rules.footing import close_enemies, engagers, front

@@ -6,7 +6,7 @@ from typing import Any
 
 from tabletop.engine.dice import total, working
 from tabletop.engine.facts import Fact
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.systems.common.facts import reason_words
 from tabletop.systems.petal_throne.rules.actions import ACTIONS
 from tabletop.systems.petal_throne.rules.facts import (

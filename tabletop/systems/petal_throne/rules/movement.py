@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from tabletop.geometry.landing import first_touch
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import first_touch
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, beside, heading
 from tabletop.systems.common.walking import (
     UNNOTICED,

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from itertools import product
 
-from tabletop.geometry.landing import is_free
+from tabletop.geometry.movement.landing import is_free
 from tabletop.geometry.plane import Point, heading
 from tabletop.systems.petal_throne.rules.state import Encounter, Fighter
 

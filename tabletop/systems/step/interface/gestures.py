@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.protocol.display import Gesture, Pick, Plot, Press
 from tabletop.systems.step.rules.actions import AIMED

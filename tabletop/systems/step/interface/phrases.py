@@ -1,6 +1,6 @@
 """Words for orders and effects that the panel, the cards and the log share."""
 
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.systems.step.rules.actions import ACTIONS
 from tabletop.systems.step.rules.orders import StepOrder
 from tabletop.systems.step.rules.sheet import Power

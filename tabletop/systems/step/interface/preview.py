@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.walking import move_marks
 from tabletop.systems.protocol.display import Assessment, Preview

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tabletop.errors import BadInput, Refused
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.common.walking import why_never_walk, why_not_walk
 from tabletop.systems.step.rules.actions import ACTIONS, AIMED, why_not_act

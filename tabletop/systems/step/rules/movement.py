@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from tabletop.geometry.landing import first_touch
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import first_touch
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.systems.common.facts import Reason
 from tabletop.systems.common.walking import (

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.board.seats import Doctrine
+from tabletop.geometry.movement.routing import heading_for
 from tabletop.geometry.plane import Point, bearing, exceeds
-from tabletop.geometry.routing import heading_for
 from tabletop.systems.common.goals import objective_for, search_spot
 from tabletop.systems.common.walking import spots_round, walked
 from tabletop.systems.protocol.tactics import Tactics

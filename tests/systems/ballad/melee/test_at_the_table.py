@@ -12,8 +12,8 @@ import pytest
 
 from tabletop.bundled import manual
 from tabletop.engine.referee import Decision
-from tabletop.files.saves import load, save
-from tabletop.files.scenarios import read_scenario
+from tabletop.files.saves.store import load, save
+from tabletop.files.scenarios.reading import read_scenario
 from tabletop.session.match import Match
 from tabletop.systems.ballad.interface.melee import wording
 from tabletop.systems.ballad.rules.melee.forecast import blow_odds

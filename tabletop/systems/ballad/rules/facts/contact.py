@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.secrecy import (
     Who,
 )

@@ -5,7 +5,7 @@ from typing import Literal
 
 from tabletop.board.facts import Moved
 from tabletop.board.scenario import Stance
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.memo import altered

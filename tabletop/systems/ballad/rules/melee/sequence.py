@@ -7,10 +7,10 @@ from itertools import combinations
 
 from tabletop.engine.dice import Modifier, stack
 from tabletop.engine.referee import Rule
-from tabletop.geometry.landing import is_free
-from tabletop.geometry.paths import Path
+from tabletop.geometry.movement.landing import is_free
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import reaches
-from tabletop.geometry.survey import survey
 from tabletop.systems.ballad.rules.limits import are_adjacent
 from tabletop.systems.ballad.rules.melee.blows import evade_unopposed
 from tabletop.systems.ballad.rules.melee.bout import (

@@ -1,0 +1,1 @@
+"""Maps and pictures that were made elsewhere."""

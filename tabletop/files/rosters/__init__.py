@@ -1,0 +1,1 @@
+"""Figures kept outside a scenario: rosters in spreadsheets, and the library."""

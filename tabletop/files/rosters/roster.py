@@ -1,0 +1,229 @@
+"""A list of figures in a spreadsheet: a row for each figure, and a column for each key."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from tabletop.board.editing import fresh_name
+from tabletop.board.scenario import MAX_FIGURES, Battlemap, Coordinate, Rulebook, Scenario, Sheet
+from tabletop.errors import BadInput
+from tabletop.files.disk import about
+from tabletop.files.maps.companions import beside
+from tabletop.files.maps.portraits import with_portrait
+from tabletop.files.maps.uvtt import MAX_SIDE
+from tabletop.files.rosters.cells import THOUSANDS, cell_of, value_of
+from tabletop.files.rosters.spreadsheets import Page, Row, pages, write_rows
+from tabletop.files.schema import fields_of, read
+from tabletop.files.toml.dumping import typed
+from tabletop.systems.protocol.system import AnySystem
+from tabletop.text import counted, listed, loose, match
+
+DEFAULT_SIDE = "Side 1"
+MOST_TITLE_ROWS = 50
+
+
+@dataclass(frozen=True)
+class Roster:
+    sheets: tuple[Sheet, ...]
+    placed: bool
+    """Whether it gave x and y. If not, every figure is at (0, 0)."""
+    notes: tuple[str, ...]
+    """What was assumed or left out."""
+
+
+def read_roster(path: Path, system: AnySystem, rules: Rulebook) -> Roster:
+    """The figures in a CSV or xlsx file, checked against the rules. Raises BadInput."""
+    reader = _Reader(system.sheet, path.parent)
+    with about(path):
+        with pages(path) as found:
+            header, rows = reader.table(found)
+        roster = reader.roster(header, rows)
+        _check_playable(roster.sheets, [number for number, _ in rows], system, rules)
+    return roster
+
+
+def write_roster(sheets: Sequence[Sheet], path: Path) -> None:
+    """Write figures to a spreadsheet: xlsx if the name ends so, and otherwise CSV.
+
+    Portraits are written beside it. Raises TabletopError.
+    """
+    kinds = _kinds(type(sheets[0]) if sheets else Sheet)
+    with beside(path) as companions:
+        tables = [typed(companions.with_portrait_named(sheet)) for sheet in sheets]
+        for table in tables:
+            table["x"], table["y"] = table.pop("at")
+        used = {key for table in tables for key in table}
+        keys = list(dict.fromkeys(["name", "side", "x", "y", *filter(used.__contains__, kinds)]))
+        rows = [[cell_of(t[key], kinds[key]) if key in t else "" for key in keys] for t in tables]
+        write_rows([keys, *rows], path)
+
+
+def _kinds(sheet: Any) -> dict[str, Any]:
+    return fields_of(sheet) | {"x": Coordinate, "y": Coordinate}
+
+
+class _Reader:
+    def __init__(self, sheet: type[Sheet], folder: Path) -> None:
+        self.sheet, self.folder, self.kinds = sheet, folder, _kinds(sheet)
+        spellings = {key: key for key in self.kinds} | getattr(sheet, "also_spelt", {})
+        self.keys: dict[str, str] = {loose(spelling): key for spelling, key in spellings.items()}
+        self.notes: list[str] = []
+
+    def table(self, found: list[tuple[str, Page]]) -> tuple[Row, list[Row]]:
+        """The header that names the most keys, and the figures' rows under it."""
+        faults: list[BadInput] = []
+        tops = [(name, page, list(_top(page, faults))) for name, page in found]
+        headers = [(self._known(row), n, row) for n, (*_, top) in enumerate(tops) for row in top]
+        known, chosen, header = max(headers, key=lambda each: each[0], default=(0, 0, (0, [])))
+        if not known:
+            raise next(iter(faults), None) or BadInput(
+                "no row near the top has a column headed “name”. "
+                "Add a row of headings, such as name, side, x, y."
+            )
+        _, page, top = tops[chosen]
+        self.notes += [
+            f"Only one sheet is read, so “{name}” was left out."
+            for number, (name, _, rows) in enumerate(tops)
+            if name and rows and number != chosen
+        ]
+        self.notes += [
+            f"Row {number} is above the headings, and was left out: {' '.join(cells).strip()[:60]}"
+            for number, cells in top
+            if number < header[0]
+        ]
+        below = (row for row in page() if row[0] > header[0] and row[1] != header[1])
+        rows = list(islice(below, MAX_FIGURES + 1))
+        if len(rows) > MAX_FIGURES:
+            raise BadInput(
+                f"row {rows[-1][0]}: there are too many figures, and the limit is {MAX_FIGURES}. "
+                "Remove some."
+            )
+        if not rows:
+            raise BadInput(f"there are no figures under the headings in row {header[0]}. Add some.")
+        return header, rows
+
+    def _known(self, row: Row) -> int:
+        keys = {self.keys.get(loose(cell)) for cell in row[1] if len(cell) < 100} - {None}
+        return len(keys) if "name" in keys else 0
+
+    def roster(self, header: Row, rows: list[Row]) -> Roster:
+        with about(f"row {header[0]}"):
+            columns = self._columns(header[1], rows)
+        sheets: list[Sheet] = []
+        sideless, unplaced = [], []
+        if len(rows) > 1 and _is_total(dict(zip(columns, rows[-1][1], strict=False))):
+            self.notes.append(f"Row {rows[-1][0]} is a total, and was left out.")
+            rows = rows[:-1]
+        for number, cells in rows:
+            with about(f"row {number}"):
+                values = self._values(number, cells, columns)
+                sideless += [] if "side" in values else [number]
+                unplaced += [] if "at" in values else [number]
+                sheet = read(self.sheet, {"side": DEFAULT_SIDE, "at": [0, 0]} | values)
+                sheets.append(self._among(with_portrait(sheet, self.folder), sheets, number))
+        if sideless:
+            self.notes.append(f"No side is given in {_rows(sideless)}, so it is {DEFAULT_SIDE}.")
+        if unplaced and len(unplaced) < len(rows):
+            self.notes.append(f"No x and y are given in {_rows(unplaced)}, so none were used.")
+            sheets = [replace(sheet, at=(0.0, 0.0)) for sheet in sheets]
+        return Roster(tuple(sheets), not unplaced, tuple(self.notes))
+
+    def _columns(self, headings: list[str], rows: list[Row]) -> list[str | None]:
+        """The key of each column up to the last heading, or None for one that is left out."""
+        columns = [self.keys.get(loose(heading)) for heading in headings]
+        while not headings[len(columns) - 1]:
+            columns.pop()
+        absent = [spelling for spelling, key in self.keys.items() if key not in columns]
+        for number, (heading, key) in enumerate(zip(headings, columns, strict=False)):
+            if key:
+                if columns.count(key) > 1:
+                    raise BadInput(f"the column “{key}” is given twice. Remove one.")
+            elif heading and (meant := _misspelling_of(heading, absent)):
+                raise BadInput(
+                    f"there is no column “{heading}”. Did you mean “{meant}”? Rename or remove it."
+                )
+            elif heading:
+                self.notes.append(f"A figure has no “{heading[:40]}”, so that column was left out.")
+            elif any(any(cells[number : number + 1]) for _, cells in rows):
+                self.notes.append(f"Column {number + 1} has no heading, and was left out.")
+        return columns
+
+    def _values(self, number: int, cells: list[str], columns: list[str | None]) -> dict[str, Any]:
+        if extra := next(filter(None, cells[len(columns) :]), None):
+            raise BadInput(
+                f"“{extra[:40]}” is under no heading. Give its column one, "
+                "or put quotes round any cell that holds a comma."
+            )
+        values = {}
+        for key, cell in zip(columns, cells, strict=False):
+            if key and cell:
+                with about(key):
+                    values[key] = value_of(cell, self.kinds[key])
+                    read(self.kinds[key], values[key])
+                if THOUSANDS.fullmatch(cell) and values[key] != cell:
+                    self.notes.append(f"Row {number}: {key} “{cell}” was taken as {values[key]}.")
+        if spot := [values.pop(key) for key in ("x", "y") if key in values]:
+            if len(spot) < 2 or "at" in values:
+                raise BadInput("its place needs both x and y, and no “at” beside them.")
+            values["at"] = spot
+        return values
+
+    def _among(self, sheet: Sheet, others: list[Sheet], number: int) -> Sheet:
+        name = fresh_name(sheet.name, {other.name for other in others})
+        if name != sheet.name:
+            self.notes.append(f"Row {number}: there is another {sheet.name}, so this is {name}.")
+        side = match(sheet.side, (other.side for other in others)) or sheet.side
+        return replace(sheet, name=name, side=side)
+
+
+def _top(page: Page, faults: list[BadInput]) -> Iterator[Row]:
+    """The first rows of a page, among which to look for the headings.
+
+    An error is added to `faults` and not raised, since the page may not be the roster's.
+    """
+    try:
+        yield from islice(page(), MOST_TITLE_ROWS + 1)
+    except BadInput as fault:
+        faults.append(fault)
+
+
+def _is_total(cells: dict[str | None, str]) -> bool:
+    label = loose(cells.get("name", "")).rstrip(":")
+    return label in ("total", "totals", "grand total") and not cells.get("side")
+
+
+def _misspelling_of(heading: str, keys: list[str]) -> str | None:
+    """The key of which a heading is probably a misspelling, if any.
+
+    The match is strict, as keys are short and many words are near one: “remarks” is no slip for
+    “perks”.
+    """
+    return next(iter(get_close_matches(loose(heading), keys, n=1, cutoff=0.75)), None)
+
+
+def _rows(numbers: list[int]) -> str:
+    if len(numbers) > 5:
+        return f"{counted(len(numbers), 'row')}, from row {numbers[0]}"
+    return f"row{'s' * (len(numbers) > 1)} {listed(map(str, numbers))}"
+
+
+def _check_playable(
+    sheets: tuple[Sheet, ...], numbers: list[int], system: AnySystem, rules: Rulebook
+) -> None:
+    """Raise BadInput, naming the row, if the rules refuse a figure.
+
+    The figures are checked together, because one may name another.
+    """
+    field = Battlemap((MAX_SIDE, MAX_SIDE))
+    try:
+        system.rules.opening(
+            Scenario(title="", system=system.name, map=field, rules=rules, figures=sheets)
+        )
+    except BadInput as fault:
+        for number, sheet in zip(numbers, sheets, strict=False):
+            if str(fault).startswith(f"figure {sheet.name}:"):
+                raise BadInput(f"row {number}: {fault}") from None
+        raise

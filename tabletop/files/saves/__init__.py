@@ -1,0 +1,1 @@
+"""Saved games and autosaves: their format, its migrations, and storing them safely."""

@@ -1,0 +1,165 @@
+"""A saved game: one SQLite file that holds the scenario, its opening figures and the journal.
+
+It holds facts and never replays rules, so that mending a rule cannot rewrite an old game.
+"""
+
+import gc
+import os
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from tabletop.errors import BadInput, TabletopError
+from tabletop.files.disk import MAX_BYTES, SAVE_SUFFIX, Origin, read_bytes, replacing
+from tabletop.files.locks import check_free
+from tabletop.files.saves import format
+from tabletop.files.saves.format import APPLICATION_ID
+from tabletop.files.saves.migrations import FORMAT
+from tabletop.session.match import Match
+from tabletop.session.session import Session
+
+MAGIC = b"SQLite format 3\0"
+_is_whole: dict[Path, tuple[Origin | None, bool]] = {}
+"""What writing or loading has shown of a file. Loading finds damage that SQLite's check misses."""
+
+
+class Damaged(BadInput):
+    def __init__(self, path: Path) -> None:
+        backup = backup_of(path)
+        self.backup = backup if _loads(backup) else None
+        mend = (
+            f"The last good copy is {backup}." if self.backup else "No earlier copy is beside it."
+        )
+        super().__init__(f"the saved game is cut off or damaged. {mend}")
+
+
+def backup_of(path: Path) -> Path:
+    return path.with_name(f"{path.stem}.previous{path.suffix}")
+
+
+def check_place(path: Path) -> Path | None:
+    """Raises TabletopError if it is in use, or saving would destroy anything but a saved game.
+
+    Gives the place to which the save that is there now would go.
+    """
+    check_free(path)
+    backup = backup_of(path) if is_whole(path) else None
+    if backup and (version := int.from_bytes(_header(path)[60:64], signed=True)) > FORMAT:
+        raise TabletopError(
+            f"{path} is a game in format {version}, from a newer Tabletop. Choose another name."
+        )
+    for taken in filter(None, (path, backup)):
+        if not _is_ours_to_replace(taken):
+            raise TabletopError(
+                f"{taken} is not a saved game, and saving would overwrite it. "
+                f"Choose another name, ending in {SAVE_SUFFIX}."
+            )
+    return backup
+
+
+def _header(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(72)
+
+
+def _is_ours_to_replace(path: Path) -> bool:
+    """It is absent, empty or a save, however early that was cut off."""
+    try:
+        if not path.is_file():
+            return not path.exists()
+        header = _header(path)
+    except OSError:
+        return False
+    return MAGIC.startswith(header[:16]) and APPLICATION_ID.to_bytes(4).startswith(header[68:])
+
+
+def save(match: Match, path: Path) -> None:
+    """What the path held before, if it was a whole save, is kept beside it."""
+    with replacing(path, check_place(path)) as new:
+        format.write(match, new)
+        if new.stat().st_size > MAX_BYTES:
+            raise TabletopError(f"{path} would pass the limit of 256 MB. Use a smaller picture.")
+    _note(path, is_whole=True)
+
+
+def save_session(session: Session, path: Path) -> None:
+    save(session.match, path)
+
+
+def load(path: Path) -> Match:
+    """Raises BadInput."""
+    try:
+        return _read(path)
+    except BadInput:
+        raise
+    except MemoryError:
+        raise BadInput("there is not enough memory to open it. Close other programs.") from None
+    except Exception as fault:  # Damage surfaces from SQLite, a fact or its wording, as anything.
+        _note(path, is_whole=False)
+        raise Damaged(path) from fault
+
+
+def _note(path: Path, is_whole: bool) -> None:
+    _is_whole[path.absolute()] = Origin.of(path), is_whole
+
+
+def _loads(path: Path) -> bool:
+    with suppress(Exception):
+        return bool(_read(path))
+    return False
+
+
+def _read(path: Path) -> Match:
+    with suppress(OSError):
+        if not path.stat().st_size:
+            raise ValueError("it is empty")
+    read_bytes(path, 1)  # SQLite would call a file that is too big or locked away damaged.
+    with closing(connect(path)) as database:
+        if _is_cut_off(database, path):
+            raise ValueError("it is cut off")
+        if _pragma(database, "application_id") != APPLICATION_ID:
+            raise BadInput("it is a database, but not a saved game of Tabletop’s.")
+        if (version := _pragma(database, "user_version")) > FORMAT:
+            raise BadInput(
+                f"it is in format {version}, and this Tabletop reads up to {FORMAT}. "
+                "Update Tabletop."
+            )
+        # All that is made here is kept, and searching it for garbage grows faster than the game.
+        was_collecting = gc.isenabled()
+        gc.disable()
+        try:
+            return format.read_game(database, version)
+        finally:
+            if was_collecting:
+                gc.enable()
+
+
+def is_whole(path: Path) -> bool:
+    origin, verdict = _is_whole.get(path.absolute(), (None, False))
+    if origin and origin == Origin.of(path):
+        return verdict
+    try:
+        with closing(connect(path)) as database:
+            ours = _pragma(database, "application_id") == APPLICATION_ID
+            sound = ours and _pragma(database, "quick_check") == "ok"
+            return bool(sound and not _is_cut_off(database, path))
+    except (sqlite3.Error, OSError, ValueError):
+        return False
+
+
+def _is_cut_off(database: sqlite3.Connection, path: Path) -> bool:
+    """SQLite fills a short last page with zeros, and says nothing."""
+    size = _pragma(database, "page_count") * _pragma(database, "page_size")
+    return not 0 < size <= path.stat().st_size
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """For reading. It writes only to take back a transaction that a crash has left half done."""
+    is_half_done = os.path.lexists(f"{path}-journal") and _is_ours_to_replace(path)
+    mode = "rw" if is_half_done else "ro&immutable=1"
+    return sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True)
+
+
+def _pragma(database: sqlite3.Connection, name: str) -> Any:
+    return database.execute(f"PRAGMA {name}").fetchone()[0]

@@ -1,0 +1,351 @@
+"""From a scenario as it is written to one that is checked and ready to play."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
+
+from annotated_types import Ge, Gt, Le, MinLen
+
+from tabletop.board.objectives import Objective
+from tabletop.board.placing import set_down, snapped
+from tabletop.board.scenario import (
+    MAX_FIGURES,
+    AnyScenario,
+    Battlemap,
+    Order,
+    Scenario,
+    Sheet,
+    Spot,
+)
+from tabletop.board.seats import Doctrine, Seat
+from tabletop.errors import BadInput
+from tabletop.files.disk import about, named_file, read_bytes
+from tabletop.files.maps.pictures import is_picture
+from tabletop.files.maps.portraits import with_portrait
+from tabletop.files.maps.uvtt import FIVE_FEET, Import, check_limits, read_map, rescaled
+from tabletop.files.scenarios.rulebooks import RULE_KEYS, rulebook, rules_of
+from tabletop.files.schema import keyed, read
+from tabletop.geometry.measures import Measures
+from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.walls import Blocks, Ground, Wall, WallKind, outlines, repaired
+from tabletop.systems.protocol.system import AnySystem
+from tabletop.systems.registry import DEFAULT, SYSTEMS
+from tabletop.text import match, pick, place
+
+FORMAT = 1
+UNTITLED = "Untitled"
+KEYS = [
+    *("format", "title", "description", "system", "map"),
+    *("wall", "ground", "figure", "order", "objective", "side", "house_rules", *RULE_KEYS),
+]
+T = TypeVar("T")
+Height = str | Annotated[float, Gt(0), Le(1000)]
+Side = Annotated[float, Ge(1)]
+
+
+@dataclass(frozen=True)
+class MapEntry:
+    size: tuple[Side, Side] | None = None
+    file: str | None = None
+    square: Annotated[float, Ge(0.01), Le(1000)] | None = None
+    object_height: Height = "full"
+    walls: bool = True
+    grid_origin: Spot = (0.0, 0.0)
+
+
+@dataclass(frozen=True)
+class WallEntry:
+    points: Annotated[tuple[Spot, ...], MinLen(2)]
+    height: Height = "full"
+    bottom: str | Annotated[float, Ge(0), Le(1000)] = 0.0
+    closed: bool = False
+    door: bool = False
+    window: bool = False
+    open: bool = False
+    blocks: Blocks = "both"
+    armour: Annotated[int, Ge(0), Le(100)] | None = None
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class GroundEntry:
+    points: Annotated[tuple[Spot, ...], MinLen(3)]
+    tn: Annotated[int, Ge(1), Le(10)]
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class ObjectiveEntry:
+    goal: Literal["reach", "hold", "last"]
+    side: str | None = None
+    points: Annotated[tuple[Spot, ...], MinLen(3)] | None = None
+    rounds: Annotated[int, Ge(1), Le(1000)] = 1
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class SideEntry:
+    also_spelt: ClassVar[dict[str, str]] = {"color": "colour"}
+
+    name: str
+    doctrine: Doctrine | None = None
+    dice: Literal["app", "real"] | None = None
+    colour: str | None = None
+
+    @property
+    def seat(self) -> Seat | None:
+        """Who plays the side and rolls its dice. None if the entry gives only a colour."""
+        is_seated = self.doctrine or self.dice or not self.colour
+        return Seat(self.doctrine, self.dice or "app") if is_seated else None
+
+
+def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenario:
+    """The checked scenario that a parsed TOML document describes.
+
+    `folder` is where the files that it names are looked for. Raises BadInput.
+    """
+    _check_format(typed)
+    document = keyed(typed, KEYS)
+
+    def value(key: str, kind: type[T], default: T) -> T:
+        with about(key):
+            return read(kind, document.get(key, default))
+
+    system = SYSTEMS[pick(value("system", str, DEFAULT), SYSTEMS, "system")]
+    if document.keys() & RULE_KEYS and document.keys() <= {"system", *RULE_KEYS}:
+        raise BadInput(
+            "it has rules and no [map]. Open a scenario, and load this in Play > House rules."
+        )
+    rules = rules_of(document, system, folder)
+    with about("[map]"):
+        source = read(MapEntry, document.get("map", {}))
+        imported = map_of(source, folder, rules.geometry)
+    battlemap = replace(imported.map, grid_origin=source.grid_origin)
+    warnings = list(imported.warnings)
+    check_limits(battlemap.size, _segments_typed(document.get("wall")))
+    drawn = _entries(
+        document, "wall", lambda entry: walls_of(read(WallEntry, entry), rules.geometry)
+    )
+    zones = _entries(document, "ground", lambda entry: ground_of(read(GroundEntry, entry)))
+    warnings += [
+        f"Wall {number} crosses itself, and was split into {len(parts)} solids."
+        for number, parts in enumerate(drawn, 1)
+        if len(parts) > 1
+    ]
+    walls = (*battlemap.walls, *(wall for parts in drawn for wall in parts))
+    check_limits(battlemap.size, sum(len(wall.points) - 1 for wall in walls))
+    battlemap = replace(battlemap, walls=walls, ground=tuple(z for parts in zones for z in parts))
+    sheets = _sheets(document, system, folder)
+    terrain = rules.terrain(battlemap.size, walls)
+    placed = list(_placed(sheets, terrain))
+    warnings += [
+        f"{old.name} overlapped a wall or a figure, and was moved to {place(new.at)}."
+        for old, new in zip(sheets, placed, strict=True)
+        if math.dist(snapped(terrain, old.at), new.at)
+    ]
+    sides = list(dict.fromkeys(sheet.side for sheet in sheets))
+    objectives = _entries(
+        document, "objective", lambda e: objective_of(read(ObjectiveEntry, e), sides)
+    )
+    seats, colours = _sides(document, sides)
+    scenario = Scenario(
+        objectives=tuple(objectives),
+        seats=seats,
+        colours=colours,
+        map_file=str(named_file(folder, source.file).resolve()) if source.file else "",
+        title=value("title", str, "") or title,
+        description=value("description", str, ""),
+        system=system.name,
+        map=battlemap,
+        picture=imported.picture,
+        rules=rules,
+        figures=tuple(placed),
+        orders=_orders(document, system, [sheet.name for sheet in sheets]),
+    )
+    return replace(
+        scenario, warnings=(*warnings, *system.authoring.warnings(system.rules.opening(scenario)))
+    )
+
+
+def blank_scenario(title: str = UNTITLED) -> AnyScenario:
+    return Scenario(
+        title=title, system=DEFAULT, map=Battlemap((40.0, 25.0)), rules=rulebook(SYSTEMS[DEFAULT])
+    )
+
+
+def scenario_of_map(data: bytes, title: str, path: Path | None = None) -> AnyScenario:
+    """A map alone, with no figures on it."""
+    imported = read_map(data)
+    return Scenario(
+        title=title,
+        system=DEFAULT,
+        map=imported.map,
+        picture=imported.picture,
+        rules=rulebook(SYSTEMS[DEFAULT]),
+        warnings=imported.warnings,
+        map_file=str(path.resolve()) if path else "",
+    )
+
+
+def _check_format(typed: dict[str, Any]) -> None:
+    """Raise BadInput if the format is not one that this version reads.
+
+    This comes first, because a newer format may have keys that this one lacks.
+    """
+    with about("format"):
+        version = read(int, typed.get(match("format", typed) or "format", FORMAT))
+        if version < 1:
+            raise BadInput(f"there is no format {version}. Write format = {FORMAT}.")
+    if version > FORMAT:
+        raise BadInput(
+            f"it is in format {version}, and this Tabletop reads up to {FORMAT}. Update Tabletop."
+        )
+
+
+def _entries(document: dict[str, Any], key: str, reader: Callable[[Any], T]) -> list[T]:
+    entries = document.get(key, [])
+    if not isinstance(entries, list):
+        raise BadInput(f"start each {key} with [[{key}]], in double brackets.")
+    found = []
+    for number, entry in enumerate(entries, 1):
+        names = entry if isinstance(entry, dict) else {}
+        name = names.get(match("name", names) or match("figure", names))
+        with about(f"[[{key}]] {number}" + (f" ({str(name)[:40]})" if name else "")):
+            found.append(reader(entry))
+    return found
+
+
+def _segments_typed(entries: object) -> int:
+    """A quick count of wall segments, so that too many are refused before each point is checked."""
+    tables = [e for e in entries if isinstance(e, dict)] if isinstance(entries, list) else []
+    lines = (table.get(match("points", table)) for table in tables)
+    return sum(len(points) - 1 for points in lines if isinstance(points, list))
+
+
+def _height(height: str | float, measures: Measures) -> float | None:
+    if not isinstance(height, str):
+        return height
+    return measures.heights.get(pick(height, [*measures.heights, "full"], "height"))
+
+
+def map_of(entry: MapEntry, folder: Path, measures: Measures) -> Import:
+    if entry.file is None:
+        if entry.size is None:
+            raise BadInput('it needs size = [width, height] in yards, or file = "a map\'s file".')
+        return Import(Battlemap(entry.size, square=entry.square or 1.0))
+    path = named_file(folder, entry.file)
+    with about(path):
+        data = read_bytes(path)
+        imported = read_map(data, entry.square or FIVE_FEET, _height(entry.object_height, measures))
+    if not entry.walls and not is_picture(data):
+        imported = Import(replace(imported.map, walls=()), imported.picture)
+    if entry.size is None:
+        return imported
+    if entry.walls and not is_picture(data):
+        raise BadInput("a Universal VTT file has a size of its own. Remove size, and set square.")
+    return rescaled(imported, entry.size)
+
+
+def walls_of(entry: WallEntry, measures: Measures) -> list[Wall]:
+    flags: dict[WallKind, bool] = {
+        "solid": entry.closed,
+        "door": entry.door,
+        "window": entry.window,
+    }
+    kind, *others = [kind for kind, chosen in flags.items() if chosen] or ["wall"]
+    if others:
+        raise BadInput("it can be only one of closed, door and window.")
+    if entry.open and kind != "door":
+        raise BadInput("only a door can be open. Add door = true.")
+    height, bottom = _height(entry.height, measures), _height(entry.bottom, measures)
+    if bottom is None or (height is not None and bottom >= height):
+        raise BadInput("its bottom must be lower than its height.")
+    wall = Wall(
+        entry.points, kind, height, bottom, entry.open, entry.blocks, entry.armour, entry.name
+    )
+    if not (parts := repaired(wall)):
+        raise BadInput("its points are all the same. Give it two that differ.")
+    return parts
+
+
+def ground_of(entry: GroundEntry) -> list[Ground]:
+    if not (rings := outlines(entry.points)):
+        raise BadInput("its points enclose nothing. Give it three that are not in a line.")
+    return [Ground(ring, entry.tn, entry.name) for ring in rings]
+
+
+def objective_of(entry: ObjectiveEntry, sides: list[str]) -> Objective:
+    side = None if entry.side is None else pick(entry.side, sides, "side")
+    rings = outlines(entry.points or ())
+    if entry.goal == "last" and (side is None or entry.points):
+        raise BadInput("to last is one side’s goal, and has no zone. Give it side and rounds.")
+    if entry.goal != "last" and len(rings) != 1:
+        raise BadInput("it needs points that enclose one zone, and do not cross.")
+    return Objective(entry.goal, side, rings[0] if rings else (), entry.rounds, entry.name)
+
+
+def _sides(document: dict[str, Any], sides: list[str]) -> tuple[dict[str, Seat], dict[str, str]]:
+    seats: dict[str, Seat] = {}
+    colours: dict[str, str] = {}
+
+    def side(typed: object) -> None:
+        entry = read(SideEntry, typed)
+        name = pick(entry.name, sides, "side")
+        if name in seats or name in colours:
+            raise BadInput("that side already has a [[side]]. Join the two.")
+        if entry.seat:
+            seats[name] = entry.seat
+        if entry.colour is not None:
+            if not re.fullmatch("#[0-9a-fA-F]{6}", entry.colour):
+                raise BadInput(
+                    f'colour: “{entry.colour[:40]}” is no colour. Write it as "#rrggbb".'
+                )
+            colours[name] = entry.colour.lower()
+
+    _entries(document, "side", side)
+    return seats, colours
+
+
+def _sheets(document: dict[str, Any], system: AnySystem, folder: Path) -> list[Sheet]:
+    if isinstance(entries := document.get("figure"), list) and len(entries) > MAX_FIGURES:
+        raise BadInput(
+            f"it has {len(entries):,} figures, and the limit is {MAX_FIGURES}. Remove some."
+        )
+    names: list[str] = []
+    sides: list[str] = []
+
+    def sheet(entry: object) -> Sheet:
+        found = with_portrait(read(system.sheet, entry), folder)
+        if match(found.name, names):
+            raise BadInput("another figure has that name. Give each its own.")
+        names.append(found.name)
+        if (side := match(found.side, sides)) is None:
+            sides.append(side := found.side)
+        return replace(found, side=side)
+
+    return _entries(document, "figure", sheet)
+
+
+def _placed(sheets: list[Sheet], terrain: Terrain) -> Iterator[Sheet]:
+    spots: list[Spot] = []
+    for sheet in sheets:
+        spots.append(set_down(terrain, sheet.name, sheet.at, spots))
+        yield replace(sheet, at=spots[-1])
+
+
+def _orders(document: dict[str, Any], system: AnySystem, names: list[str]) -> tuple[Order, ...]:
+    given: set[tuple[str, int]] = set()
+
+    def order(entry: object) -> Order:
+        found: Order = read(system.order, entry)
+        figure = pick(found.figure, names, "figure")
+        if (figure, found.phase) in given:
+            raise BadInput(f"{figure} already has an order for phase {found.phase}. Join the two.")
+        given.add((figure, found.phase))
+        target = None if found.target is None else pick(found.target, names, "figure")
+        return replace(found, figure=figure, target=target)
+
+    return tuple(_entries(document, "order", order))

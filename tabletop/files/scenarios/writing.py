@@ -1,0 +1,244 @@
+"""Writing a scenario as TOML, into the text that it was opened from if there is one."""
+
+import base64
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from tomlkit.exceptions import TOMLKitError
+
+from tabletop.board.scenario import AnyScenario
+from tabletop.errors import BadInput
+from tabletop.files.disk import (
+    MAX_BYTES,
+    about,
+    decode,
+    named_file,
+    read_bytes,
+    write_like,
+)
+from tabletop.files.maps.companions import Companions, beside, relative
+from tabletop.files.maps.portraits import read_portrait
+from tabletop.files.scenarios.house_rules import with_rules
+from tabletop.files.scenarios.reading import (
+    FORMAT,
+    KEYS,
+    GroundEntry,
+    MapEntry,
+    ObjectiveEntry,
+    SideEntry,
+    WallEntry,
+    ground_of,
+    objective_of,
+    read_scenario,
+    walls_of,
+)
+from tabletop.files.scenarios.rulebooks import RULE_KEYS, rules_of
+from tabletop.files.scenarios.tables import (
+    ground_table,
+    map_entry,
+    objective_table,
+    side_table,
+    wall_table,
+)
+from tabletop.files.schema import keyed, read
+from tabletop.files.toml.dumping import Table, typed
+from tabletop.files.toml.editing import Manuscript, Meaning, with_comments_of
+from tabletop.files.toml.parsing import parse_toml, strict_toml
+from tabletop.systems.registry import DEFAULT, SYSTEMS
+from tabletop.text import match
+
+
+def write_scenario(scenario: AnyScenario, path: Path, original: Path | None = None) -> None:
+    """Write a scenario to a TOML file.
+
+    `original` is the file whose comments, order and spelling are to be kept. Nothing is written
+    unless it would load. Raises TabletopError.
+    """
+    if scenario.map_file and path.resolve() == Path(scenario.map_file).resolve():
+        raise BadInput(f"{path} is the map itself. Choose another name, ending in .toml.")
+    data, text = _original(original)
+    home = (original or path).parent
+    with beside(path) as companions:
+        document = parse_toml(text.encode())
+        _note_portraits(document, home, companions)
+        with about(f"{path.name} would not open again, so nothing was saved"):
+            draft = _Draft(scenario, companions, _old_map(document))
+            result = draft.over(f"format = {FORMAT}\n", path.parent)
+            meant = _read_back(result, path)
+        if text:
+            result = with_comments_of(text, result)
+            # Should a rare layout defeat the editing, the fresh text stands, with every comment.
+            with suppress(TOMLKitError, BadInput, LookupError, TypeError, ValueError):
+                edited = draft.over(text, home)
+                result = edited if _read_back(edited, path) == meant else result
+        write_like(path, result, like=data)
+
+
+def _original(path: Path | None) -> tuple[bytes, str]:
+    """The bytes of the file that was opened, and as much of its text as can be reused.
+
+    A broken file gives only its comments, and a missing one nothing. Neither is an error, since the
+    user's work must still be saved.
+    """
+    if path:
+        with suppress(BadInput):
+            data = read_bytes(path)
+            with suppress(BadInput):
+                return data, strict_toml(data)
+            return data, "".join(re.findall(r"(?m)^#.*\n", decode(data)))
+    return b"", ""
+
+
+def _read_back(text: str, path: Path) -> AnyScenario:
+    if len(data := text.encode()) > MAX_BYTES:
+        raise BadInput("it is too big, and the limit is 256 MB.")
+    return replace(read_scenario(parse_toml(data), path.parent, path.stem), warnings=())
+
+
+def _old_map(document: Table) -> MapEntry:
+    with suppress(BadInput):
+        return read(MapEntry, document.get(match("map", document) or "map", {}))
+    return MapEntry()
+
+
+def _note_portraits(document: Table, home: Path, companions: Companions) -> None:
+    """Tell `companions` which portraits already have files, so that none is written twice."""
+    figures, folder = document.get(match("figure", document) or "figure"), companions.owner.parent
+    for figure in figures if isinstance(figures, list) else []:
+        if isinstance(figure, dict) and (key := match("portrait", figure)):
+            with suppress(BadInput):
+                name = read(str, figure[key])
+                picture = base64.b64decode(read_portrait(named_file(home, name)))
+                companions.names.setdefault(picture, _moved(name, home, folder))
+
+
+def _moved(name: str, home: Path, folder: Path) -> str:
+    """What a file that was named from `home` is called from `folder`."""
+    return name if home.resolve() == folder.resolve() else relative(named_file(home, name), folder)
+
+
+class _Draft:
+    """A scenario's tables, ready to be laid over a text."""
+
+    def __init__(self, scenario: AnyScenario, companions: Companions, old_map: MapEntry) -> None:
+        self.scenario, self.path = scenario, companions.owner
+        self.system = SYSTEMS[scenario.system]
+        self.names = [sheet.name for sheet in scenario.figures]
+        self.sides = list(dict.fromkeys(sheet.side for sheet in scenario.figures))
+        self.map, walls = map_entry(scenario, old_map, companions)
+        seats, colours = scenario.seats, scenario.colours
+        self.lists: dict[str, list[Table]] = {
+            "wall": [wall_table(wall, scenario.rules.geometry) for wall in walls],
+            "ground": [ground_table(zone) for zone in scenario.map.ground],
+            "objective": [objective_table(each) for each in scenario.objectives],
+            "side": [
+                side_table(side, seats.get(side), colours.get(side))
+                for side in self.sides
+                if side in seats or side in colours
+            ],
+            "figure": [
+                typed(self._on_its_hex(companions.with_portrait_named(each)))
+                for each in scenario.figures
+            ],
+            "order": [typed(order) for order in scenario.orders],
+        }
+
+    def over(self, text: str, home: Path) -> str:
+        """The text, edited to describe this scenario.
+
+        `home` is the folder from which the text names other files.
+        """
+        document, manuscript = keyed(parse_toml(text.encode()), KEYS), Manuscript(text)
+        manuscript.set_top(*self._top(document, home))
+        manuscript.set_table("map", typed(_old_map(document)), typed(self.map))
+        self._set_lists(manuscript, document)
+        folder, rules = self.path.parent, self.scenario.rules
+        with suppress(BadInput):
+            edited = keyed(parse_toml(str(manuscript).encode()), KEYS)
+            if rules_of(edited, self.system, folder) == rules:
+                return str(manuscript)
+        manuscript.rewrite(RULE_KEYS, lambda part: with_rules(part, self.system, rules, folder))
+        return str(manuscript)
+
+    def _top(self, document: Table, home: Path) -> tuple[Table, Table]:
+        scenario = self.scenario
+        keys = ("title", "description", "system", "house_rules")
+        old = {key: read(str, document[key]) for key in keys if key in document}
+        new = {"title": scenario.title}
+        if "map" in document:
+            old.setdefault("title", self.path.stem)
+        if scenario.description:
+            new["description"] = scenario.description
+        if match(old.get("system", DEFAULT), [scenario.system]):
+            old.pop("system", None)
+        else:
+            new["system"] = scenario.system
+        if old.get("house_rules"):
+            new["house_rules"] = _moved(old["house_rules"], home, self.path.parent)
+        return old, new
+
+    def _set_lists(self, manuscript: Manuscript, document: Table) -> None:
+        readers: dict[str, tuple[Any, Callable[[Any], Table]]] = {
+            "wall": (WallEntry, self._wall),
+            "ground": (GroundEntry, lambda entry: ground_table(_single(ground_of(entry)))),
+            "objective": (ObjectiveEntry, lambda e: objective_table(objective_of(e, self.sides))),
+            "side": (SideEntry, self._side),
+            "figure": (self.system.sheet, self._figure),
+            "order": (self.system.order, self._order),
+        }
+        for name, (kind, table) in readers.items():
+            new, meaning = self.lists[name], _meaning(kind, table)
+            if name == "side":
+                # Their order means nothing, so the user's is kept.
+                places = {meaning(e)["name"]: n for n, e in enumerate(document.get(name, []))}
+                new = sorted(new, key=lambda side: places.get(side["name"], len(places)))
+            manuscript.set_list(name, new, meaning, getattr(kind, "also_spelt", {}))
+
+    def _wall(self, entry: WallEntry) -> Table:
+        measures = self.scenario.rules.geometry
+        return wall_table(_single(walls_of(entry, measures)), measures)
+
+    def _side(self, entry: SideEntry) -> Table:
+        return side_table(match(entry.name, self.sides) or entry.name, entry.seat, entry.colour)
+
+    def _on_its_hex(self, sheet: Any) -> Any:
+        """The sheet moved to the centre of its hex, on a map that has hexes.
+
+        The coordinates are rounded down, so as never to leave the map.
+        """
+        if (hexes := self.scenario.rules.hexes) is None:
+            return sheet
+        return replace(sheet, at=tuple(int(v * 100 + 1e-6) / 100 for v in hexes.snapped(sheet.at)))
+
+    def _figure(self, sheet: Any) -> Table:
+        sheet = self._on_its_hex(sheet)
+        side = match(sheet.side, self.sides)
+        # A side takes its spelling from its first figure, which must therefore have it exactly.
+        first = next((each.name for each in self.scenario.figures if each.side == side), None)
+        return dict(typed(sheet if first in (None, sheet.name) else replace(sheet, side=side)))
+
+    def _order(self, order: Any) -> Table:
+        figure = match(order.figure, self.names) or order.figure
+        target = order.target and (match(order.target, self.names) or order.target)
+        return dict(typed(replace(order, figure=figure, target=target)))
+
+
+def _meaning(kind: Any, table: Callable[[Any], Table]) -> Meaning:
+    def meaning(written: Any) -> Table:
+        entry = read(kind, written)
+        try:
+            return table(entry)
+        except BadInput:  # It names what is gone, such as a side, and will be written over.
+            return dict(typed(entry))
+
+    return meaning
+
+
+def _single(parts: list[Any]) -> Any:
+    if len(parts) > 1:
+        raise BadInput("its outline was split, and each part needs a table of its own.")
+    return parts[0]

@@ -1,0 +1,1 @@
+"""Where a base can go: paths, their cost, routes round walls, pauses and landings."""

@@ -1,0 +1,116 @@
+"""Where along a path a mover and someone who stands still first come into sight.
+
+Whole stretches are settled at once where one wall hides all of them or none could hide any. The
+rest is tried a step at a time, so a glimpse shorter than a step may be missed.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise, product
+
+import shapely
+
+from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.movement.pauses import bisect
+from tabletop.geometry.plane import Point, Span, heading, merged, where_positive
+from tabletop.geometry.terrain import Pane, Terrain
+
+STEP = 0.1
+
+
+@dataclass(frozen=True)
+class Sightline:
+    """A line of sight between a mover and a figure that stands still.
+
+    It runs between the heights of one's eye and the other's head.
+    """
+
+    other: Point
+    mover_height: float
+    other_height: float
+    sees: Callable[[Point], bool]
+    """The exact test of whether the line is clear, with the mover at a given point."""
+
+
+def first_glimpse(
+    terrain: Terrain, path: Path, line: Sightline, spans: Iterable[Span], seen_before: bool
+) -> float | None:
+    """How far along the path sight is first gained within the spans, or None if it never is.
+
+    Entering a span while in sight counts as gaining it.
+    """
+    for start, end in spans:
+        last, was_seen = start, seen_before and start <= 0
+        for distance, seen in _samples(terrain, path, line, start, end):
+            if seen and not was_seen:
+                return bisect(lambda at: not line.sees(path.at(at)), last, distance)[1]
+            last, was_seen = distance, seen
+    return None
+
+
+def in_arc(path: Path, apex: Point, facing: float, width: float) -> list[Span]:
+    """The stretches of a path inside an arc of at most 180 degrees."""
+    edges = [
+        (math.cos(angle), math.sin(angle))
+        for angle in map(math.radians, (facing - width / 2 + 90, facing + width / 2 - 90))
+    ]
+
+    def depths(point: Point) -> list[float]:
+        return [(point[0] - apex[0]) * x + (point[1] - apex[1]) * y + 1e-7 for x, y in edges]
+
+    if not path.length:
+        return [(0.0, 0.0)] if min(depths(path.start)) >= 0 else []
+    return merged(
+        (offset + span[0] * length, offset + span[1] * length)
+        for a, b, offset, length in path.legs()
+        if (span := where_positive(*zip(depths(a), depths(b), strict=True)))
+    )
+
+
+def _samples(
+    terrain: Terrain, path: Path, line: Sightline, start: float, end: float
+) -> Iterator[tuple[float, bool]]:
+    yield start, line.sees(path.at(start))
+    corners = [start, *(at for at in path.milestones if start < at < end), end]
+    stretches = list(pairwise(corners))[::-1]
+    margin = max(terrain.measures.lean, terrain.measures.body_width / 2)
+    hull = shapely.convex_hull(shapely.multipoints([line.other, *path.part(start, end).points]))
+    low = min(line.mover_height, line.other_height) * 0.9
+    panes = [pane for pane in terrain.screens.near(hull, margin) if pane.top >= low]
+    tree = shapely.STRtree(shapely.linestrings([pane[:2] for pane in panes]) if panes else [])
+    while stretches:
+        first, last = stretches.pop()
+        a, b = path.at(first), path.at(last)
+        sweep = shapely.convex_hull(shapely.linestrings([line.other, a, b]))
+        near = [panes[n] for n in tree.query(sweep, "dwithin", margin).tolist()]
+        if not near or last - first <= STEP:
+            yield last, line.sees(b)
+        elif any(_hides(pane, a, b, line, margin) for pane in near):
+            yield last, False
+        else:
+            middle = (first + last) / 2
+            stretches += [(middle, last), (first, middle)]
+
+
+def _hides(pane: Pane, a: Point, b: Point, line: Sightline, margin: float) -> bool:
+    """Whether the pane stops every ray between the stretch ab and the other, with room to lean."""
+    if pane.bottom > 0:
+        return False
+    (dx, dy), length = heading(pane.a, pane.b), math.dist(pane.a, pane.b)
+
+    def local(point: Point) -> Point:
+        x, y = point[0] - pane.a[0], point[1] - pane.a[1]
+        return x * dx + y * dy, y * dx - x * dy
+
+    along, off = local(line.other)
+    for their_along, their_off in (local(a), local(b)):
+        if their_off * off >= 0 or min(abs(off), abs(their_off)) <= margin:
+            return False
+        for ours, theirs in product((-margin, margin), repeat=2):
+            share = (abs(off) + ours) / (abs(off) + ours + abs(their_off) + theirs)
+            height = line.other_height + (line.mover_height - line.other_height) * share
+            crosses = along + (their_along - along) * share
+            if height > pane.top or not margin <= crosses <= length - margin:
+                return False
+    return True

@@ -1,0 +1,123 @@
+"""Which stretches of wall are in view from a point, and the walls that those stretches make.
+
+Each segment of a wall is cut into equal cells. A set of them is an integer with a bit for each,
+counted along the whole wall, so what was seen never depends on rounding or on a wall out of view.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+import numpy as np
+import shapely
+
+from tabletop.geometry.plane import Point, between
+from tabletop.geometry.sight.cover import sees
+from tabletop.geometry.sight.visible_area import vision
+from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.walls import Wall
+
+CELL = 0.5
+"""The greatest length of a cell, in yards."""
+MOST_CELLS = 4096
+"""The most cells in one segment. There is a limit as an imported wall may run far off its map."""
+SMALL = 3.0
+"""The width in yards up to which seeing any part of a solid reveals all of it."""
+TOUCH = 0.004
+"""Yards by which the ground in view is widened, to take in the walls that bound it."""
+
+Outline = tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """All that is in view from one point."""
+
+    ground: Outline
+    cells: dict[int, int]
+    """The cells in view, as a bit set for each wall number."""
+
+
+def outlook(terrain: Terrain, at: Point) -> Outlook:
+    """The ground and the stretches of wall that are in view from a point.
+
+    A wall is taken to be seen for one cell beyond what shows, as it would be by leaning.
+    """
+    shape = shapely.simplify(shapely.Polygon(vision(terrain, at)), 2e-3, preserve_topology=False)
+    if not isinstance(shape, shapely.Polygon) or shape.is_empty:
+        return Outlook((), {})
+    corners = shapely.get_coordinates(shapely.normalize(shape).exterior).round(2) + 0.0
+    ground = tuple(dict.fromkeys((x, y) for x, y in corners.tolist()))
+    segments, wide = terrain.remember(_Segments), shape.buffer(TOUCH, join_style="bevel")
+    met = segments.tree.query(wide, "intersects")
+    parts, owners = shapely.get_parts(
+        shapely.intersection(segments.tree.geometries[met], wide), return_index=True
+    )
+    lines = segments.tree.geometries[met[owners]]
+    shows = shapely.length(parts) >= shapely.length(lines) * 0.999
+    # Part of a segment may be only the stub of a wall that runs off behind another.
+    for doubt in np.flatnonzero(~shows & (shapely.length(parts) > 2 * TOUCH)):
+        shows[doubt] = _is_in_view(terrain, at, parts[doubt].centroid.coords[0])
+    ends = [
+        shapely.line_locate_point(
+            lines[shows], shapely.get_point(parts[shows], end), normalized=True
+        )
+        for end in (0, -1)
+    ]
+    cells: dict[int, int] = {}
+    for segment, one, other in zip(met[owners][shows].tolist(), *ends, strict=True):
+        wall, start, count = segments.places[segment]
+        first, last = (min(count - 1, int(share * count)) for share in sorted((one, other)))
+        first, last = max(0, first - 1), min(count - 1, last + 1)
+        cells[wall] = cells.get(wall, 0) | ((2 << last - first) - 1) << start + first
+    return Outlook(ground, cells)
+
+
+def _is_in_view(terrain: Terrain, at: Point, spot: Point) -> bool:
+    """Whether a spot on a wall can be seen from a point.
+
+    The ray stops just short, or the wall would hide itself.
+    """
+    tall = terrain.measures.stances["standing"].height
+    return sees(terrain, (*at, tall), (*between(at, spot, 0.99999), tall))
+
+
+class _Segments:
+    """A spatial index of every segment of every wall, open doors included."""
+
+    def __init__(self, terrain: Terrain) -> None:
+        self.places: list[tuple[int, int, int]] = []
+        """For each segment: its wall, the number of its first cell, and how many cells it has."""
+        lines = []
+        for number, wall in enumerate(terrain.walls):
+            start = 0
+            for a, b in wall.segments():
+                self.places.append((number, start, count := _cells(a, b)))
+                lines.append((a, b))
+                start += count
+        self.tree = shapely.STRtree(shapely.linestrings(lines) if lines else [])
+
+
+def _cells(a: Point, b: Point) -> int:
+    return min(MOST_CELLS, max(1, math.ceil(math.dist(a, b) / CELL)))
+
+
+def seen_parts(wall: Wall, cells: int) -> tuple[Wall, ...]:
+    """The wall itself if all of it has been seen, and otherwise each stretch that has."""
+    counts = [_cells(a, b) for a, b in wall.segments()]
+    across = max(max(axis) - min(axis) for axis in zip(*wall.points, strict=True))
+    is_one_thing = wall.kind in ("door", "window") or (wall.kind == "solid" and across <= SMALL)
+    if is_one_thing or cells.bit_count() == sum(counts):
+        return (wall,)
+    bits, stretches = format(cells, f"0{sum(counts)}b")[::-1], list[list[Point]]()
+    start = 0
+    for (a, b), count in zip(wall.segments(), counts, strict=True):
+        done = 0
+        for bit, run in groupby(bits[start : start + count]):
+            first, done = done, done + len(list(run))
+            if bit == "1":
+                if first or not start or bits[start - 1] == "0":
+                    stretches.append([between(a, b, first / count)])
+                stretches[-1].append(b if done == count else between(a, b, done / count))
+        start += count
+    return tuple(replace(wall, points=tuple(points), kind="wall") for points in stretches)

@@ -1,0 +1,81 @@
+"""A quick proof that two distant figures cannot see each other. It only spares exact queries.
+
+Every ray between two figures, leaning or not, runs inside a narrow strip. A wall that is taller
+than anyone, and crosses the whole strip between the two, stops them all.
+"""
+
+import math
+from array import array
+
+import numpy as np
+
+from tabletop.geometry.plane import Point
+from tabletop.geometry.sight.visible_area import runs
+from tabletop.geometry.terrain import Terrain
+from tabletop.memo import Memo
+
+SECTORS = 2048
+FAR = 25.0
+"""The yards below which the proof is skipped, since the exact query is as quick."""
+PLACES_KEPT = 1000
+
+
+def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0) -> bool:
+    """Whether a figure at one point is surely hidden from anywhere within `spread` of another.
+
+    False proves nothing. The work is cached by `at`, so pass the point that moves less as `at`.
+    """
+    distance = math.dist(at, other)
+    if distance - spread < FAR:
+        return False
+    blinds = terrain.remember(_Blinds)
+    depths = blinds.kept.recall(at, blinds.depths, at)
+    angle, half = math.atan2(other[1] - at[1], other[0] - at[0]), math.asin(spread / distance)
+    first = math.floor((angle - half) * SECTORS / math.tau) % SECTORS
+    count = math.floor((angle + half) * SECTORS / math.tau - first) % SECTORS + 1
+    wrapped = max(0, first + count - SECTORS)
+    depth = max(depths[first : first + count] + depths[:wrapped])
+    return depth < distance - spread - blinds.margin
+
+
+def open_to(
+    terrain: Terrain, ours: tuple[Point, ...], theirs: tuple[Point, ...]
+) -> list[list[int]]:
+    """For each point in `theirs`, the indices of those in `ours` that may see it, nearest first."""
+    return [
+        sorted(
+            (n for n, at in enumerate(ours) if not is_walled_off(terrain, at, other)),
+            key=lambda n: math.dist(ours[n], other),
+        )
+        for other in theirs
+    ]
+
+
+class _Blinds:
+    def __init__(self, terrain: Terrain) -> None:
+        measures = terrain.measures
+        tall = max(max(each.height, each.eye) for each in measures.stances.values())
+        lines = [
+            pane[:2] for pane in terrain.screens.panes if pane.bottom <= 0 and pane.top >= tall
+        ]
+        self._ends = np.array(lines, dtype=float).reshape(-1, 2, 2) @ np.array([1, 1j])
+        self.margin = max(measures.lean, measures.body_width / 2) + 0.01
+        """Half the strip's width."""
+        self.kept = Memo(PLACES_KEPT)
+
+    def depths(self, at: Point) -> "array[float]":
+        """By sector, the distance within which some wall has crossed every strip from the point."""
+        a, b = (self._ends - complex(*at)).T
+        turn = np.angle(b * a.conj())
+        a, b = np.where(turn < 0, b, a), np.where(turn < 0, a, b)
+        to_a, to_b = np.abs(a), np.abs(b)
+        # No point of a wall is nearer than this, and one that may touch the figure is left out.
+        is_clear = (to_a + to_b - np.abs(b - a)) / 2 > self.margin
+        start, turn, to_a, to_b = (each[is_clear] for each in (np.angle(a), abs(turn), to_a, to_b))
+        scale = SECTORS / math.tau
+        first = np.ceil((start + np.arcsin(self.margin / to_a)) * scale).astype(np.intp)
+        end = np.floor((start + turn - np.arcsin(self.margin / to_b)) * scale).astype(np.intp)
+        wall, sector = runs(first, (end - first).clip(0), SECTORS)
+        depths = np.full(SECTORS, np.inf)
+        np.minimum.at(depths, sector, np.maximum(to_a, to_b)[wall])
+        return array("f", depths.astype(np.float32).tobytes())

@@ -1,0 +1,343 @@
+"""Opening and saving, recent files, and not losing unsaved play."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal, SignalInstance
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from tabletop.bundled import resource
+from tabletop.errors import TabletopError
+from tabletop.files.disk import SAVE_SUFFIX, Origin
+from tabletop.files.locks import InUse, Lock
+from tabletop.files.saves.autosave import About
+from tabletop.ui.app.notices import Notice, Notices
+from tabletop.ui.app.recovery import Recovery, autosave_folder, when
+from tabletop.ui.common.file_dialogs import ask_where, ask_which
+
+if TYPE_CHECKING:
+    from tabletop.board.scenario import AnyScenario, Order
+    from tabletop.files.saves import store
+    from tabletop.session.session import Session
+    from tabletop.ui.editor.document import Workshop
+
+
+Button = QMessageBox.StandardButton
+OPENABLE = "*.tabletop *.toml *.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
+NEVER = -1
+"""In place of the entry at which something was last saved."""
+
+
+class Documents(QObject):
+    opened = Signal()
+    editing = Signal()
+    saved = Signal()
+
+    def __init__(self, window: QWidget, settings: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._settings = window, settings
+        self.session: Session | None = None
+        self.path: Path | None = None
+        """Where Save writes. Only ever a saved game that was read or written whole."""
+        self.scenario_file: Path | None = None
+        """What the game was opened from, unless that was a saved game or a bare map."""
+        self.workshop: Workshop | None = None
+        """The scenario being edited. It is kept while a game of it is tried out."""
+        self._kept = self._kept_edit = 0
+        self._locks: list[Lock] = []
+        self.notices = Notices(window)
+        self.recovery = Recovery(self, autosave_folder(settings))
+
+    @property
+    def recent(self) -> list[str]:
+        stored = self._settings.value("recent", [], list)
+        return [path for path in stored if Path(path).is_file()] if isinstance(stored, list) else []
+
+    @property
+    def is_modified(self) -> bool:
+        return self._game_is_modified or self._scenario_is_modified
+
+    @property
+    def _game_is_modified(self) -> bool:
+        return self.session is not None and self.session.revision != self._kept
+
+    @property
+    def _scenario_is_modified(self) -> bool:
+        return self.workshop is not None and self.workshop.revision != self._kept_edit
+
+    def browse(self) -> None:
+        folder = str(Path(self.recent[0]).parent) if self.recent else ""
+        if source := ask_which(self._window, "Open", folder, f"Games and maps ({OPENABLE})"):
+            self.open(source)
+
+    def open(self, source: str) -> None:
+        """If it cannot be opened, the game on the table stays as it is."""
+        from tabletop.files.opening import open_session
+        from tabletop.files.saves import store
+
+        if not self.may_close():
+            return
+        try:
+            if generation := self.recovery.at(Path(source)):
+                self.recovery.restore(generation)
+            else:
+                self.adopt(open_session(source), source)
+        except store.Damaged as fault:
+            self._offer_good_copy(fault, Path(source))
+        except TabletopError as fault:
+            self.ask(str(fault))
+
+    def _offer_good_copy(self, fault: store.Damaged, path: Path) -> None:
+        from tabletop.files.opening import open_session
+
+        choices, backup = Button.Open | Button.Cancel, fault.backup
+        autosave = self.recovery.last_of(path)
+        if autosave and not (backup and backup.stat().st_mtime > autosave.written):
+            text = f"{path}: the saved game is cut off or damaged."
+            more = f"Open its autosave from {when(autosave)}? {autosave.about.moment}."
+            if self.ask(text, choices, more) == Button.Open:
+                self.recovery.restore(autosave)
+        elif self.ask(str(fault), choices if backup else Button.Ok) == Button.Open and backup:
+            self.adopt(open_session(backup), None)
+            self._kept = NEVER
+            self.saved.emit()
+
+    def adopt(self, session: Session, source: str | None) -> None:
+        """A map with nobody on it goes to the editor."""
+        from tabletop.board.knowledge import REFEREE
+        from tabletop.files.opening import is_save, locate
+
+        path = locate(source) if source else None
+        session.begin()
+        game_file = path if path and is_save(path) else None
+        is_scenario = path and (session.scenario.figures or path.suffix.lower() == ".toml")
+        self._start(game_file, path.resolve() if path and is_scenario and not game_file else None)
+        if path and not path.resolve().is_relative_to(resource()):
+            self._remember(path)
+        self.recovery.offer()
+        if session.spectator(REFEREE).view.position.figures:
+            self._lay(session, session.revision)
+        else:
+            self._edit(session.scenario)
+
+    def take_back(
+        self, session: Session, about: About, sitting: Path | None, is_whole: bool
+    ) -> None:
+        """From an autosave. `sitting` is given if it is carried on after a crash.
+
+        Save then goes to the user's file again, unless that has changed or a step has been lost.
+        """
+        from tabletop.ui.editor.document import Workshop
+
+        origins = (about.game_file, about.scenario_file) if sitting and is_whole else (None, None)
+        game_file, scenario_file = (each.if_unchanged if each else None for each in origins)
+        self._start(game_file, scenario_file, sitting)
+        if about.kind != "game":
+            self.workshop = Workshop(replace(session.scenario, warnings=()), self)
+            self._kept_edit = NEVER
+        if about.kind == "scenario":
+            self._edit(session.scenario)
+        else:
+            session.begin()
+            self._lay(session, NEVER)
+
+    def _start(
+        self, game_file: Path | None, scenario_file: Path | None, sitting: Path | None = None
+    ) -> None:
+        self.session = self.workshop = None
+        self.path, self.scenario_file = game_file, scenario_file
+        self.recovery.begin(sitting)
+        self.recovery.origins = {file: Origin.of(file) for file in (game_file, scenario_file)}
+        self.notices.withdraw("file")
+
+    def _lay(self, session: Session, kept: int) -> None:
+        self.session, self._kept = session, kept
+        self._show(self.opened)
+
+    def _show(self, news: SignalInstance) -> None:
+        self._hold_files()
+        news.emit()
+        self.notices.show_latest()
+        self.autosave()
+
+    def autosave(self) -> None:
+        self.recovery.autosave()
+
+    def _hold_files(self) -> None:
+        """Lock what Save would write to. If another window has it, this one has a copy."""
+        edited = self.scenario_file if self.workshop else None
+        wanted = [f for f in (self.path, edited) if f and not f.is_relative_to(resource())]
+        self._let_go(but=wanted)
+        for file in wanted:
+            try:
+                self._hold(file)
+            except InUse:
+                if file is self.path:
+                    self.path = None
+                else:
+                    self.scenario_file = None
+                text = (
+                    f"{file.name} is open in another Tabletop window, so this is a copy. "
+                    "Saving it will ask for a new name."
+                )
+                self.notices.post("file", Notice(text))
+
+    def _hold(self, file: Path) -> None:
+        if not any(lock.is_on(file) for lock in self._locks):
+            self._locks.append(Lock(file))
+
+    def _let_go(self, but: Sequence[Path] = ()) -> None:
+        for lock in [lock for lock in self._locks if not any(map(lock.is_on, but))]:
+            self._locks.remove(lock)
+            lock.release()
+
+    def close(self) -> bool:
+        if may := self.leave():
+            self.session = self.workshop = self.path = self.scenario_file = None
+            self.notices.withdraw("file")
+            self.notices.withdraw("resume")
+        return may
+
+    def leave(self) -> bool:
+        """As `close`, but the page may go on showing what was open until the window has gone."""
+        if may := self.may_close():
+            self.recovery.end()
+            self._let_go()
+        return may
+
+    def new_scenario(self) -> None:
+        from tabletop.files.scenarios.reading import blank_scenario
+
+        if self.close():
+            self._edit(blank_scenario())
+
+    def edit_scenario(self) -> None:
+        """That of the game on the table, as it was before play."""
+        from tabletop.board.knowledge import REFEREE
+
+        if (session := self.session) is None:
+            return
+        is_safe_playtest = self.workshop is not None and self.recovery.autosave()
+        if is_safe_playtest or self._may_leave_game("Its orders go to the editor either way."):
+            referee = session.spectator(REFEREE)
+            told = (referee.system.rules.order_in(e.fact) for e in referee.log.entries() if e.fact)
+            self._edit(session.scenario, {(o.phase, o.figure): o for o in told if o}.values())
+
+    def _edit(self, scenario: AnyScenario, played: Iterable[Order] = ()) -> None:
+        from tabletop.ui.editor.document import Workshop
+
+        if self.workshop is None:
+            self.workshop, self._kept_edit = Workshop(scenario, self), 0
+            self.recovery.begin()
+        self.workshop.played = tuple(played)
+        self.session = self.path = None
+        self._show(self.editing)
+
+    def play_scenario(self) -> None:
+        from tabletop.session.session import Session
+
+        if (workshop := self.workshop) is None:
+            return
+        if workshop.scenario.figures:
+            warnings = tuple(workshop.system.authoring.warnings(workshop.position))
+            session = Session.of(replace(workshop.scenario, warnings=warnings))
+            session.begin()
+            self._lay(session, session.revision)
+        else:
+            workshop.said.emit("Put some figures on the map first.")
+
+    def adopt_copy(self, scenario_file: Path) -> None:
+        self.scenario_file = scenario_file
+        self._note_saved(scenario_file)
+
+    def save(self) -> bool:
+        if self.session is None:
+            return self._save_scenario(ask=False)
+        return self._write(self.path) if self.path else self.save_as()
+
+    def save_as(self) -> bool:
+        if self.session is None:
+            return self._save_scenario(ask=True)
+        name = self.session.scenario.title.replace("/", " ") + SAVE_SUFFIX
+        path = ask_where(self._window, "Save the game", self.path or Path(name), "Saved games")
+        return path is not None and self._write(path)
+
+    def _save_scenario(self, ask: bool) -> bool:
+        from tabletop.files.scenarios.reading import UNTITLED
+        from tabletop.files.scenarios.writing import write_scenario
+
+        if (workshop := self.workshop) is None:
+            return False
+        path = original = self.scenario_file
+        if ask or path is None or path.is_relative_to(resource()):
+            name = Path(workshop.scenario.title.replace("/", " ") + ".toml")
+            path = ask_where(self._window, "Save the scenario", name, "Scenarios")
+        if path is None:
+            return False
+        scenario = workshop.scenario
+        if scenario.title == UNTITLED:
+            scenario = replace(scenario, title=path.stem)
+        if not self._write_to(path, partial(write_scenario, scenario, path, original)):
+            return False
+        if scenario != workshop.scenario:
+            workshop.attempt(scenario)
+        self._kept_edit = workshop.revision
+        self.adopt_copy(path.resolve())
+        return True
+
+    def may_close(self) -> bool:
+        save = partial(self._save_scenario, ask=False)
+        return self._may_leave_game() and (
+            not self._scenario_is_modified or self._may_drop("scenario", save)
+        )
+
+    def _may_leave_game(self, more: str = "") -> bool:
+        return not self._game_is_modified or self._may_drop("game", self.save, more)
+
+    def _may_drop(self, what: str, save: Callable[[], bool], more: str = "") -> bool:
+        choices = Button.Save | Button.Discard | Button.Cancel
+        answer = self.ask(f"Save this {what} first?", choices, more)
+        return save() if answer == Button.Save else answer == Button.Discard
+
+    def _write(self, path: Path) -> bool:
+        from tabletop.files.saves import store
+
+        assert self.session is not None
+        if written := self._write_to(path, partial(store.save_session, self.session, path)):
+            self.path, self._kept = path, self.session.revision
+            self._note_saved(path)
+        return written
+
+    def _write_to(self, path: Path, write: Callable[[], None]) -> bool:
+        try:
+            self._hold(path)
+            write()
+        except TabletopError as fault:
+            self._hold_files()
+            self.ask(
+                str(fault), more="Nothing was changed on the disk, and your work is still open."
+            )
+            return False
+        return True
+
+    def _note_saved(self, path: Path) -> None:
+        self.recovery.origins[path] = Origin.of(path)
+        self.notices.withdraw("file")
+        self._remember(path)
+        self._show(self.saved)
+
+    def _remember(self, path: Path) -> None:
+        self._settings.setValue(
+            "recent", list(dict.fromkeys([str(path.resolve()), *self.recent]))[:8]
+        )
+
+    def ask(self, text: str, buttons: Button = Button.Ok, more: str = "") -> Button:
+        box = QMessageBox(QMessageBox.Icon.Warning, "Tabletop", "", buttons, self._window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(f"{text}\n\n{more}" if more else text)
+        return Button(box.exec())

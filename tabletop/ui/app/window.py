@@ -1,0 +1,284 @@
+"""The main window: its menus, its preferences, and the page that it shows."""
+
+from __future__ import annotations
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from PySide6.QtCore import QByteArray, QSettings, QSize, QStandardPaths, Qt, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from tabletop.errors import TabletopError
+from tabletop.ui.app.documents import Documents
+from tabletop.ui.app.manual import Manual
+from tabletop.ui.app.menus import AUTOSAVES, MENUS, RECENT, Command
+from tabletop.ui.app.welcome import Welcome
+from tabletop.ui.common.theme import apply_theme, icon
+from tabletop.ui.common.widgets import entry
+
+if TYPE_CHECKING:
+    from tabletop.ui.canvas.view import CanvasView
+    from tabletop.ui.editor.document import Workshop
+    from tabletop.ui.editor.page import EditorPage
+    from tabletop.ui.models.table_model import TableModel
+    from tabletop.ui.players.window import PlayerWindow
+    from tabletop.ui.table.page import TablePage
+
+
+PREFERENCES: dict[str, Any] = {
+    "scheme": "system",
+    "text": 13,
+    "speed": 1.0,
+    "shade": True,
+    "guided": False,
+}
+RAIL = [
+    "cursor-default",
+    "ruler",
+    "gavel",
+    "map-marker-path",
+    "account-multiple",
+    "fit-to-screen",
+    "undo",
+    "redo",
+    "content-save",
+    "printer",
+]
+MOST_WARNINGS = 5
+
+
+class Window(QMainWindow):
+    def __init__(self, settings: QSettings) -> None:
+        super().__init__()
+        self._settings = settings
+        self.documents: Documents = Documents(self, settings)
+        self.documents.opened.connect(self._lay_table)
+        self.documents.editing.connect(self._lay_editor)
+        self.documents.saved.connect(self._update_commands)
+        self._actions: dict[Command, QAction] = {}
+        self._build_menus()
+        self.setAcceptDrops(True)
+        self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1440, 900)))
+        if isinstance(geometry := settings.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._restyle()
+        self.welcome()
+
+    @property
+    def table(self) -> TablePage:
+        return cast("TablePage", self.centralWidget())
+
+    @property
+    def editor(self) -> EditorPage:
+        return cast("EditorPage", self.centralWidget())
+
+    @property
+    def view(self) -> CanvasView:
+        return self.table.view if self.documents.session else self.editor.view
+
+    @property
+    def history(self) -> TableModel | Workshop | None:
+        return self.table.model if self.documents.session else self.documents.workshop
+
+    def preference(self, name: str) -> Any:
+        default = PREFERENCES[name]
+        return self._settings.value(name, default, type(default))
+
+    def prefer(self, name: str, value: object) -> None:
+        self._settings.setValue(name, value)
+        self._restyle()
+
+    def welcome(self) -> None:
+        if not self.documents.close():
+            return
+        page = Welcome(self.documents.recent, self.documents.recovery)
+        page.chosen.connect(self.documents.open)
+        page.browse.connect(self.documents.browse)
+        page.build.connect(self.documents.new_scenario)
+        self.setCentralWidget(page)
+        self.documents.notices.show_latest()
+        self._update_commands()
+
+    def report(self) -> None:
+        from tabletop.ui.report_dialog import ReportDialog
+
+        try:
+            dialog = ReportDialog(self.table.model.session, self, self.table.model.viewer.side)
+        except TabletopError as fault:
+            self.table.notice.tell(str(fault))
+            return
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def replay(self) -> None:
+        from tabletop.ui.replay.dialog import ReplayDialog
+
+        dialog = ReplayDialog(self.table.model, self.table.backdrop, self)
+        dialog.rewind_wanted.connect(self.table.model.send)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def plan(self) -> None:
+        from tabletop.ui.plan.window import PlanWindow
+
+        dialog = PlanWindow(self.table.model, self.table.backdrop, self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.adopted.connect(self.table.notice.tell)
+        dialog.open()
+
+    def show_players(self) -> PlayerWindow:
+        """It belongs to the table's page, and closes with it."""
+        from tabletop.ui.players.window import PlayerWindow
+
+        page = self.table
+        if (players := page.findChild(PlayerWindow)) is None:
+            players = PlayerWindow(page.model.players, page.backdrop, page)
+            players.shown.connect(page.model.use_second_screen)
+            players.show()
+        return players
+
+    def set_up_players(self) -> None:
+        from tabletop.ui.players.setup import PlayerSetup
+
+        page = self.table
+        setup = page.findChild(PlayerSetup) or PlayerSetup(
+            page.model, self.show_players(), page.view, self._settings, page
+        )
+        setup.show()
+
+    def read(self, page: str, heading: str = "") -> None:
+        manual = self.findChild(Manual) or Manual(self)
+        manual.turn_to(page, heading)
+
+    def house_rules(self) -> None:
+        from tabletop.ui.house_rules.dialog import HouseRulesDialog
+
+        dialog = HouseRulesDialog(self.table.model, self.documents, self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def _build_menus(self) -> None:
+        for title, commands in MENUS.items():
+            menu = self.menuBar().addMenu(title)
+            for command in commands:
+                if command is None:
+                    menu.addSeparator()
+                elif command is RECENT:
+                    recent = menu.addMenu(command.text)
+                    recent.aboutToShow.connect(partial(self._list_recent, recent))
+                elif command is AUTOSAVES:
+                    kept = menu.addMenu(command.text)
+                    kept.aboutToShow.connect(partial(self.documents.recovery.list_in, kept))
+                else:
+                    self._actions[command] = action = menu.addAction(command.text)
+                    action.setShortcuts(command.shortcuts())
+                    action.setCheckable(command.checked is not None)
+                    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+                    action.setToolTip(action.iconText() + (f" ({keys})" if keys else ""))
+                    action.triggered.connect(lambda _=False, command=command: self._run(command))
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self.documents.recent:
+            entry(menu, path, partial(self.documents.open, path))
+        if menu.isEmpty():
+            menu.addAction("Nothing yet").setEnabled(False)
+
+    def _run(self, command: Command) -> None:
+        command.run(self)
+        self._update_commands()
+
+    def _update_commands(self) -> None:
+        for command, action in self._actions.items():
+            action.setEnabled(command.enabled(self))
+            action.setChecked(bool(command.checked and command.checked(self)))
+        subject = self.documents.session or self.documents.workshop
+        self.setWindowTitle(f"{subject.scenario.title}[*] – Tabletop" if subject else "Tabletop[*]")
+        self.setWindowModified(self.documents.is_modified)
+
+    def _restyle(self) -> None:
+        apply_theme(self, self.preference("scheme"), self.preference("text"))
+        if self.documents.session:
+            page = self.table
+            for command, action in self._actions.items():
+                if command.icon:
+                    action.setIcon(icon(self, command.icon))
+                    action.setIconVisibleInMenu(False)
+            page.model.playback.speed = self.preference("speed")
+            page.view.map_scene.shades_unseen = self.preference("shade")
+            page.restyle()
+        elif self.documents.workshop:
+            self.editor.restyle()
+
+    def _lay_table(self) -> None:
+        from tabletop.board.knowledge import REFEREE
+        from tabletop.drawing.backdrop import Backdrop
+        from tabletop.ui.table.page import TablePage
+
+        session = self.documents.session
+        assert session is not None
+        warnings, backdrop, scenario = session.warnings, None, session.scenario
+        position = session.spectator(REFEREE).view.position
+        if not self.documents.path and not position.rules.fog:
+            warnings += scenario.warnings
+        # One that has a zone is written on the map.
+        warnings += [f"Objective. {each}." for each in position.objectives if not each.zone]
+        try:
+            backdrop = Backdrop(scenario.picture) if scenario.picture else None
+        except TabletopError as fault:
+            warnings.insert(0, str(fault))
+        icons = {command.icon: action for command, action in self._actions.items()}
+        page = TablePage(session, backdrop, [icons[icon] for icon in RAIL])
+        self.setCentralWidget(page)
+        page.model.changed.connect(self.documents.autosave)
+        page.model.changed.connect(self._update_commands)
+        page.panel.report_wanted.connect(self.report)
+        page.log.rule_wanted.connect(partial(self.read, scenario.system))
+        page.guide.dismissed.connect(lambda: self._settings.setValue("guided", True))
+        self._restyle()
+        page.view.setFocus()
+        more = [f"…and {len(warnings) - MOST_WARNINGS} more."] if warnings[MOST_WARNINGS:] else []
+        page.notice.tell("\n".join([*warnings[:MOST_WARNINGS], *more]))
+        if not self.preference("guided") and page.model.draft:
+            page.guide.begin()
+        # The view has its size only once the page has been laid out.
+        QTimer.singleShot(0, page, page.view.fit_figures)
+        QTimer.singleShot(0, page, page.guide.place)
+
+    def _lay_editor(self) -> None:
+        from tabletop.ui.editor.page import EditorPage
+
+        workshop = self.documents.workshop
+        assert workshop is not None
+        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+        page = EditorPage(workshop, Path(str(self._settings.value("library", folder))))
+        self.setCentralWidget(page)
+        # The workshop outlives this page while its scenario is tried out.
+        for slot in (self.documents.autosave, self._update_commands):
+            workshop.changed.connect(slot, Qt.ConnectionType.UniqueConnection)
+        page.play_wanted.connect(self.documents.play_scenario)
+        self._restyle()
+        self._update_commands()
+        page.view.setFocus()
+
+    def _take(self, path: str) -> None:
+        """In the editor, a dropped map or roster goes into the scenario."""
+        is_editing = self.documents.workshop and not self.documents.session
+        if not (is_editing and self.editor.take(Path(path))):
+            self.documents.open(path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        path = next(url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile())
+        event.acceptProposedAction()
+        # Later, so that a question about saving does not hold up the program dragged from.
+        QTimer.singleShot(0, self, partial(self._take, path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.documents.leave())
+        self._settings.setValue("geometry", self.saveGeometry())

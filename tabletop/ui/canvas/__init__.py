@@ -1,0 +1,1 @@
+"""A map that can be zoomed, panned and pointed at, for play and for the editor."""

@@ -1,0 +1,195 @@
+"""The scenario being edited, its history and its selection. Every editor widget shows this."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from tabletop.board.editing import KINDS, Item, changed, fresh_name, pieces
+from tabletop.board.placing import set_down
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Order, Sheet
+from tabletop.engine.journal import Entry, Journal
+from tabletop.errors import BadInput, TabletopError
+from tabletop.files.maps.uvtt import check_limits
+from tabletop.files.scenarios.rulebooks import rulebook
+from tabletop.geometry.plane import Point
+from tabletop.systems.protocol.system import AnySystem
+from tabletop.systems.registry import SYSTEMS
+from tabletop.text import match
+
+
+class Workshop(QObject):
+    """The editor's model: the scenario, its undo history and the selection."""
+
+    changed = Signal()
+    """Emitted when the scenario or the selection changes."""
+    said = Signal(str)
+    """Emitted with a message for the user to read."""
+
+    def __init__(self, scenario: AnyScenario, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.journal = Journal(scenario)
+        self.position: AnyPosition = self.system.rules.opening(scenario)
+        self.selection: frozenset[Item] = frozenset()
+        self.stamp: Sheet | None = None
+        """The figure that a click with the figure tool copies onto the map."""
+        self.played: tuple[Order, ...] = ()
+        """The orders that were given when the scenario was last played from the editor."""
+        self._last_topic = ""
+
+    @property
+    def scenario(self) -> AnyScenario:
+        return self.journal.state
+
+    @property
+    def system(self) -> AnySystem:
+        return SYSTEMS[self.scenario.system]
+
+    def change_system(self, system: AnySystem) -> None:
+        """Switch the scenario to another rule system.
+
+        The map stays, and each figure keeps the fields that all systems share. Raises
+        TabletopError.
+        """
+        old = self.scenario
+        if system is self.system:
+            return
+        shared = [field.name for field in fields(Sheet)]
+        figures = tuple(system.sheet(**{k: getattr(s, k) for k in shared}) for s in old.figures)
+        rules = replace(rulebook(system), geometry=old.rules.geometry)
+        self.change(replace(old, system=system.name, rules=rules, figures=figures, orders=()))
+        if old.figures:
+            self.said.emit(
+                f"The figures now have the default sheet of {system.title}. Undo brings back "
+                "their old sheets, the written orders and the house rules."
+            )
+
+    def change(
+        self, scenario: AnyScenario, topic: str = "", select: Iterable[Item] | None = None
+    ) -> None:
+        """Replace the scenario, as a step that can be undone.
+
+        Raises TabletopError, and changes nothing, if the scenario could not be played. Changes in a
+        row with the same topic, such as typing a name, are undone together.
+        """
+        check_limits(scenario.map.size, sum(len(wall.points) - 1 for wall in scenario.map.walls))
+        if len(scenario.figures) > MAX_FIGURES:
+            raise BadInput(f"The limit is {MAX_FIGURES} figures.")
+        scenario = self._settled(scenario)
+        position = SYSTEMS[scenario.system].rules.opening(scenario)
+        if scenario != self.scenario:
+            joined = bool(topic) and topic == self._last_topic
+            self.journal.append(Entry(self.journal.cursor, joined=joined), scenario)
+            self._last_topic = topic
+        self._show(position, self.selection if select is None else select)
+
+    def attempt(
+        self, scenario: AnyScenario, topic: str = "", select: Iterable[Item] | None = None
+    ) -> None:
+        """Replace the scenario as `change` does, but report a refusal through `said`."""
+        try:
+            self.change(scenario, topic, select)
+        except TabletopError as fault:
+            self.said.emit(str(fault))
+            self.changed.emit()
+
+    def select(self, items: Iterable[Item]) -> None:
+        self._last_topic = ""
+        self._show(self.position, items)
+
+    def selected(self, kind: str) -> list[int]:
+        return sorted(number for each, number in self.selection if each == kind)
+
+    @property
+    def revision(self) -> int:
+        return self.journal.cursor
+
+    @property
+    def can_undo(self) -> bool:
+        return self.journal.can_undo
+
+    @property
+    def can_redo(self) -> bool:
+        return self.journal.can_redo
+
+    def undo(self) -> None:
+        self.journal.undo()
+        self._last_topic = ""
+        self._show(self.system.rules.opening(self.scenario), self.selection)
+
+    def redo(self) -> None:
+        self.journal.redo()
+        self._last_topic = ""
+        self._show(self.system.rules.opening(self.scenario), self.selection)
+
+    def add_figures(self, sheets: Sequence[Sheet]) -> None:
+        """Add figures and select them. A taken name gets a number. Raises TabletopError."""
+        scenario = self.scenario
+        (width, height), figures = scenario.map.size, list(scenario.figures)
+        for sheet in sheets:
+            x, y = sheet.at
+            name = fresh_name(sheet.name, [other.name for other in figures])
+            side = match(sheet.side, [other.side for other in figures]) or sheet.side
+            at = min(width, max(0.0, x)), min(height, max(0.0, y))
+            figures.append(replace(sheet, name=name, side=side, at=at))
+        new: list[Item] = [("figure", n) for n in range(len(scenario.figures), len(figures))]
+        self.change(replace(scenario, figures=tuple(figures)), select=new)
+
+    def replace_figure(self, number: int, sheet: Sheet, topic: str = "") -> None:
+        """Replace one figure's sheet. Orders follow a change of name. Raises TabletopError."""
+        scenario = self.scenario
+        others = [other for n, other in enumerate(scenario.figures) if n != number]
+        if match(sheet.name, [other.name for other in others]):
+            raise BadInput(f"There is already a figure called {sheet.name}.")
+        sheet = replace(sheet, side=match(sheet.side, [o.side for o in others]) or sheet.side)
+        renamed = self._renamed(
+            changed(scenario, [("figure", number)], lambda *_: sheet),
+            scenario.figures[number].name,
+            sheet.name,
+        )
+        self.change(renamed, topic)
+
+    def delete(self) -> None:
+        scenario = changed(self.scenario, self.selection, lambda *_: None)
+        for number in self.selected("figure"):
+            scenario = self._renamed(scenario, self.scenario.figures[number].name, None)
+        self.attempt(scenario, select=())
+
+    def _renamed(self, scenario: AnyScenario, old: str, new: str | None) -> AnyScenario:
+        def follow(order: Any) -> Any:
+            names = {key: new for key in ("figure", "target") if getattr(order, key) == old}
+            return None if names and new is None else replace(order, **names)
+
+        orders = tuple(filter(None, map(follow, scenario.orders)))
+        return self.system.authoring.renamed(replace(scenario, orders=orders), old, new)
+
+    def _settled(self, scenario: AnyScenario) -> AnyScenario:
+        """The scenario with every base on free ground, and no mention of a side without figures."""
+        terrain, spots = scenario.terrain(), list[Point]()
+        old = {sheet.name: sheet.at for sheet in self.scenario.figures}
+        placed = {}
+        # Those that have not been moved keep their places, and the others make room.
+        for sheet in sorted(scenario.figures, key=lambda sheet: old.get(sheet.name) != sheet.at):
+            spots.append(set_down(terrain, sheet.name, sheet.at, spots))
+            placed[sheet.name] = replace(sheet, at=spots[-1])
+        sides = {sheet.side for sheet in scenario.figures}
+        return replace(
+            scenario,
+            figures=tuple(placed[sheet.name] for sheet in scenario.figures),
+            seats={side: seat for side, seat in scenario.seats.items() if side in sides},
+            colours={side: colour for side, colour in scenario.colours.items() if side in sides},
+            objectives=tuple(
+                each if each.side in sides else replace(each, side=None)
+                for each in scenario.objectives
+                if each.zone or each.side in sides
+            ),
+            warnings=(),
+        )
+
+    def _show(self, position: AnyPosition, selection: Iterable[Item]) -> None:
+        counts = {kind: len(pieces(self.scenario, kind)) for kind in KINDS}
+        self.position = position
+        self.selection = frozenset(item for item in selection if item[1] < counts[item[0]])
+        self.changed.emit()

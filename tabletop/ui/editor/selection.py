@@ -1,0 +1,141 @@
+"""Moving, turning, copying and reshaping whatever is selected."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from tabletop.board.editing import (
+    KINDS,
+    Item,
+    Kind,
+    changed,
+    fresh_name,
+    mapped,
+    outline,
+    outline_of,
+    pieces,
+    reshaped,
+    with_pieces,
+)
+from tabletop.board.facing import facing
+from tabletop.board.scenario import AnyScenario
+from tabletop.geometry.hexes import SIXTH, hexside
+from tabletop.geometry.plane import Point
+from tabletop.geometry.walls import outlines, repaired
+from tabletop.ui.editor.document import Workshop
+
+COPY_OFFSET = 1.5
+
+
+def mended(kind: Kind, piece: Any, points: Sequence[Point]) -> list[Any]:
+    """The piece with these points: two pieces if they cross, and none if they make nothing."""
+    if kind == "wall":
+        return repaired(replace(piece, points=tuple(points)))
+    return [reshaped(kind, piece, ring) for ring in outlines(points)]
+
+
+class Arranger:
+    def __init__(self, workshop: Workshop) -> None:
+        self._workshop = workshop
+        self._copied: list[tuple[Kind, Any]] = []
+
+    def add(self, new: Sequence[tuple[Kind, Any]], to: AnyScenario | None = None) -> None:
+        """Add pieces to the scenario, and select them."""
+        scenario, added = to or self._workshop.scenario, list[Item]()
+        for kind, piece in new:
+            old = pieces(scenario, kind)
+            if kind == "figure":
+                piece = replace(piece, name=fresh_name(piece.name, [sheet.name for sheet in old]))
+            added.append((kind, len(old)))
+            scenario = with_pieces(scenario, kind, [*old, piece])
+        self._workshop.attempt(scenario, select=added)
+
+    def move(self, by: Point, topic: str = "") -> None:
+        self._map(lambda p: (round(p[0] + by[0], 6), round(p[1] + by[1], 6)), topic)
+
+    def nudge(self, by: Point) -> None:
+        """Move the selection by one press of an arrow key.
+
+        Figures on hexes go a whole hex, or they would snap straight back.
+        """
+        workshop = self._workshop
+        if (hexes := workshop.position.terrain.hexes) and (figures := workshop.selected("figure")):
+            at = workshop.scenario.figures[figures[0]].at
+            x, y = hexes.nudged(at, by)
+            by = x - at[0], y - at[1]
+        self.move(by, "nudging")
+
+    def turn(self, degrees: float) -> None:
+        """Turn the selection about its centre.
+
+        Figures on hexes, with nothing else selected, each face the next side.
+        """
+        workshop = self._workshop
+        if workshop.position.terrain.hexes and {k for k, _ in workshop.selection} == {"figure"}:
+            self._face(math.copysign(SIXTH, degrees))
+            return
+        points = [
+            point for item in workshop.selection for point in outline(workshop.scenario, item)
+        ]
+        if not points:
+            return
+        cx, cy = (sum(axis) / len(axis) for axis in zip(*set(points), strict=True))
+        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+
+        def turned(point: Point) -> Point:
+            x, y = point[0] - cx, point[1] - cy
+            return round(cx + x * cos - y * sin, 6), round(cy + x * sin + y * cos, 6)
+
+        self._map(turned, "turning")
+
+    def reshape(self, item: Item, points: Sequence[Point]) -> None:
+        workshop, (kind, number) = self._workshop, item
+        old = pieces(workshop.scenario, kind)
+        if parts := mended(kind, old[number], points):
+            new = [*old[:number], parts[0], *old[number + 1 :], *parts[1:]]
+            workshop.attempt(with_pieces(workshop.scenario, kind, new))
+
+    def copy(self) -> None:
+        workshop = self._workshop
+        self._copied = [
+            (k, pieces(workshop.scenario, k)[n]) for k in KINDS for n in workshop.selected(k)
+        ]
+
+    def paste(self) -> None:
+        """Add the copied pieces.
+
+        Each copy lands a little further on, towards the middle of the map.
+        """
+        points = [p for kind, piece in self._copied for p in outline_of(kind, piece)]
+        if not points:
+            return
+        size = self._workshop.scenario.map.size
+        dx, dy = (math.copysign(COPY_OFFSET, size[i] / 2 - points[0][i]) for i in (0, 1))
+        self._copied = [
+            (k, mapped(k, piece, lambda p: (p[0] + dx, p[1] + dy))) for k, piece in self._copied
+        ]
+        self.add(self._copied)
+
+    def duplicate(self) -> None:
+        self.copy()
+        self.paste()
+
+    def select_walls(self, *kinds: str) -> None:
+        walls = enumerate(self._workshop.scenario.map.walls)
+        self._workshop.select(("wall", n) for n, wall in walls if not kinds or wall.kind in kinds)
+
+    def _face(self, by: float) -> None:
+        workshop, position = self._workshop, self._workshop.position
+
+        def turned(_: Kind, sheet: Any) -> Any:
+            return replace(
+                sheet, facing=float(hexside(facing(position, position[sheet.name]) + by))
+            )
+
+        workshop.attempt(changed(workshop.scenario, workshop.selection, turned), "turning")
+
+    def _map(self, to: Callable[[Point], Point], topic: str) -> None:
+        workshop = self._workshop
+        moved = changed(workshop.scenario, workshop.selection, lambda kind, p: mapped(kind, p, to))
+        workshop.attempt(moved, topic)

@@ -1,0 +1,1 @@
+"""The dialog in which a group changes the rules' numbers and options."""

@@ -1,0 +1,1 @@
+"""The panels round the map: the order, the question, the odds, the strip and the log."""

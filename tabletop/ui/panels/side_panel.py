@@ -1,0 +1,136 @@
+"""The side panel: the order being given or the question being asked, and the primary button."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QSizePolicy, QVBoxLayout
+
+from tabletop.engine.dice import Dice
+from tabletop.ui.common.widgets import button, caption, clear, label, say, scrolling, tooltip
+from tabletop.ui.models.table_model import TableModel
+from tabletop.ui.panels.assessment import AssessmentView
+from tabletop.ui.panels.controls import Controls
+from tabletop.ui.panels.form import FormPanel
+from tabletop.ui.panels.offers import offer_button
+from tabletop.ui.panels.question import QuestionPanel
+
+HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
+
+
+class SidePanel(QFrame):
+    report_wanted = Signal()
+
+    def __init__(self, model: TableModel) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self._model = model
+        self.name, self.state = label(role="title"), label(role="dim")
+        self.controls, self.questions = Controls(model), QuestionPanel(model)
+        self.forms, self.offers = FormPanel(model), QVBoxLayout()
+        self.summary, self.hint = label(), label(role="dim")
+        self.objections, self.cautions = label(role="bad"), label(role="warning")
+        self.assessment = AssessmentView(model)
+        self.again = button("Same again", model.same_again, "Repeat this figure’s last order.")
+        self.rest_hold = button(
+            "Everyone else holds",
+            model.everyone_else_holds,
+            "Declare this order. Those still to declare hold, unless they have written orders.",
+        )
+        self.one_step = button("One step at a time", partial(model.resolve, one_step=True))
+        self.primary = button("", self.go_on)
+        self.primary.setObjectName("primary")
+        self.primary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._lay_out()
+        model.changed.connect(self._show_turn)
+        model.drafted.connect(self._show_draft)
+        self._show_turn()
+        self._show_draft()
+
+    def _lay_out(self) -> None:
+        scroller = scrolling(
+            self.controls,
+            self.forms,
+            self.questions,
+            self.summary,
+            self.objections,
+            self.cautions,
+            self.hint,
+            self.assessment,
+        )
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        others = QHBoxLayout()
+        for each in (self.again, self.rest_hold, self.one_step):
+            others.addWidget(each)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(12, 8, 12, 10)
+        column.setSpacing(5)
+        for part in (self.name, self.state):
+            column.addWidget(part)
+        column.addWidget(scroller, 1)
+        column.addLayout(self.offers)
+        column.addLayout(others)
+        column.addWidget(self.primary)
+
+    @property
+    def wants_typing(self) -> bool:
+        return bool(self._model.form) or isinstance(self._model.question, Dice)
+
+    def go_on(self) -> None:
+        self._next()[1]()
+
+    def _next(self) -> tuple[str, Callable[[], object]]:
+        model = self._model
+        if model.playback.is_playing:
+            return "Skip", model.playback.skip
+        if model.form:
+            return "Apply", self.forms.submit
+        if model.question:
+            return self.questions.primary, self.questions.submit
+        if model.position.ending:
+            return "Print the report", self.report_wanted.emit
+        return ("Declare", model.declare) if model.draft else ("Resolve", model.resolve)
+
+    def _show_turn(self) -> None:
+        model = self._model
+        position, name = model.position, model.awaited
+        if model.form:
+            heading, state = "The referee", ""
+        elif name is not None:
+            heading, state = name, model.system.presenter.card(position, name).summary
+        elif position.ending:
+            heading, state = position.ending.result, position.ending.reason
+        else:
+            heading, state = model.view.title, model.view.description
+        self.name.setText(heading)
+        say(self.state, state)
+        self.forms.refresh()
+        self.questions.refresh()
+        is_drafting = model.draft is not None and not model.form
+        self.controls.setVisible(is_drafting)
+        clear(self.offers)
+        for offer in model.view.offers if is_drafting else ():
+            self.offers.addWidget(offer_button(model, offer))
+        self.again.setVisible(is_drafting and bool(model.draft and model.draft.can_repeat))
+        self.rest_hold.setVisible(is_drafting)
+        self.rest_hold.setText(model.turn.for_the_rest)
+        self.one_step.setVisible(self._next()[0] == "Resolve")
+        self.primary.setText(f"{caption(self._next()[0])}   (Enter)")
+
+    def _show_draft(self) -> None:
+        preview = None if self._model.form else self._model.preview
+        objections = preview.objections if preview else ()
+        self.controls.refresh()
+        say(self.objections, "\n".join(objections))
+        say(self.cautions, "\n".join(preview.cautions if preview else ()))
+        if line := self._model.playback.line:
+            say(self.summary, line.text)
+            say(self.hint, "\n".join(line.details))
+        else:
+            say(self.summary, preview.summary if preview else "")
+            how_to = preview and (preview.asks_for or ("" if preview.assessment else HOW_TO))
+            say(self.hint, how_to or ("Esc starts the order again." if objections else ""))
+        self.assessment.display(preview.assessment if preview else None)
+        for each in (self.primary, self.rest_hold):
+            each.setEnabled(not objections)
+        self.primary.setToolTip(tooltip(*objections))

@@ -1,0 +1,203 @@
+"""Looking back over the game, and going back to play it another way."""
+
+from PySide6.QtCore import QAbstractAnimation, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QDialog,
+    QFrame,
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from tabletop.drawing.backdrop import Backdrop
+from tabletop.session.intents import GoToLine, GoToPhase
+from tabletop.session.log import PhaseLog
+from tabletop.ui.canvas.scene import Canvas
+from tabletop.ui.canvas.view import CanvasView
+from tabletop.ui.common.theme import text_size, theme_of
+from tabletop.ui.common.widgets import button, label
+from tabletop.ui.models.view_model import ViewModel
+from tabletop.ui.replay.retiming import Reel
+from tabletop.ui.replay.timeline import STEPS, Timeline
+
+LEAF = Qt.ItemDataRole.UserRole
+
+
+class ReplayDialog(QDialog):
+    rewind_wanted = Signal(object)
+    """With the request that would take the game there."""
+
+    def __init__(self, model: ViewModel, backdrop: Backdrop | None, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Replay")
+        self._model = model
+        self._chapters: list[PhaseLog] = []
+        self._reel: Reel | None = None
+        self.canvas, self.view = Canvas(backdrop, self), CanvasView()
+        self.view.setScene(self.canvas)
+        self.title = label(role="title", wrap=False)
+        self.log, self.lines = _list("What happened in this phase"), _list("Lines of play")
+        self.timeline = Timeline()
+        self._clock = QVariantAnimation(self)
+        self._play = button("Replay this phase", self._play_or_pause, "Everyone moves at once.")
+        self._earlier = button("Previous phase", lambda: self._turn(-1))
+        self._later = button("Next phase", lambda: self._turn(1))
+        hint = "From the start of this phase. The game so far is kept as a line of play."
+        self._branch = button("Play on from here", self._play_on, hint)
+        self._return = button("Go to this line", self._go_to_line)
+        self._branching = QWidget()
+        self._lay_out()
+        self._clock.valueChanged.connect(self._tick)
+        self._clock.stateChanged.connect(self._name_play_button)
+        self.timeline.valueChanged.connect(self._show)
+        self.timeline.actionTriggered.connect(self._clock.stop)
+        self.log.itemClicked.connect(self._seek)
+        self.lines.itemDoubleClicked.connect(self._go_to_line)
+        self.finished.connect(self._clock.stop)
+        model.changed.connect(self._read)
+        self._read()
+        self.resize(parent.window().size() * 0.92)
+        self.timeline.setFocus()
+
+    def _lay_out(self) -> None:
+        lines = QVBoxLayout(self._branching)
+        lines.setContentsMargins(0, 0, 0, 0)
+        for widget in (label("Lines of play", "heading"), self.lines, self._return):
+            lines.addWidget(widget)
+        self.lines.setFixedHeight(text_size() * 7)
+        panel = QFrame()
+        panel.setObjectName("panel")
+        panel.setFixedWidth(text_size() * 27)
+        side = QVBoxLayout(panel)
+        side.addWidget(self.title)
+        side.addWidget(self.log, 1)
+        side.addWidget(self._branching)
+        middle, buttons = QHBoxLayout(), QHBoxLayout()
+        middle.addWidget(self.view, 1)
+        middle.addWidget(panel)
+        self._play.setObjectName("primary")
+        self._play.setMinimumWidth(text_size() * 15)
+        close = button("Close", self.reject)
+        for widget in (self._earlier, self._play, self._later):
+            buttons.addWidget(widget)
+        buttons.addStretch()
+        buttons.addWidget(self._branch)
+        buttons.addWidget(close)
+        column = QVBoxLayout(self)
+        column.addLayout(middle, 1)
+        column.addWidget(self.timeline)
+        column.addLayout(buttons)
+        self._play.setDefault(True)
+
+    @property
+    def _number(self) -> int:
+        """Of the chapter that is shown."""
+        return self.timeline.value() // STEPS
+
+    def _read(self) -> None:
+        model = self._model
+        self._clock.stop()
+        self._chapters, self._reel = model.log.phases(), None
+        # A side keeps its colour though none of it was in sight when the phase began.
+        self.canvas.colours = model.colours
+        # The lines of play and their endings are the referee's knowledge.
+        for widget in (self._branch, self._branching):
+            widget.setVisible(model.viewer.is_referee)
+        self._list_lines()
+        for widget in (self._play, self._branch, self.timeline):
+            widget.setEnabled(bool(self._chapters))
+        self.timeline.span(self._chapters)
+        self._show()
+
+    def _list_lines(self) -> None:
+        self.lines.clear()
+        for line in self._model.spectator.lines_of_play():
+            item = QListWidgetItem(line.name, self.lines)
+            item.setData(LEAF, line.key)
+            if line.is_current:
+                self.lines.setCurrentItem(item)
+
+    def _show(self) -> None:
+        system, battlemap = self._model.system, self._model.view.map
+        self._earlier.setEnabled(self._number > 0)
+        self._later.setEnabled(self._number < len(self._chapters) - 1)
+        if not self._chapters:
+            self.title.setText("Nothing has happened yet")
+            self.log.clear()
+            self.canvas.display(system, self._model.position, battlemap)
+            return
+        chapter = self._chapters[self._number]
+        if self._reel is None or self._reel.chapter is not chapter:
+            self._reel = Reel(system, chapter)
+            self.title.setText(chapter.title)
+            self.log.clear()
+            self.log.addItems([line.text for line in chapter.lines])
+        reel, theme = self._reel, theme_of(self)
+        time = reel.length * (self.timeline.value() % STEPS / (STEPS - 1))
+        self.canvas.arrange(reel.ground(time), battlemap, reel.tokens(time), reel.marks(time))
+        for row, line in enumerate(chapter.lines):
+            is_told = reel.time_of(line) <= time
+            ink = theme.ink(line.tone) if is_told else QColor(theme.dim)
+            self.log.item(row).setForeground(ink)
+        told = [(at, row) for row, at in enumerate(map(reel.time_of, chapter.lines)) if at <= time]
+        if told and not self.log.underMouse():
+            self.log.scrollToItem(self.log.item(max(told)[1]))
+
+    def _turn(self, by: int) -> None:
+        self._clock.stop()
+        self.timeline.setValue((self._number + by) * STEPS)
+
+    def _seek(self, item: QListWidgetItem) -> None:
+        if reel := self._reel:
+            self._clock.stop()
+            # A moment later, when a shot has reached its mark.
+            time = reel.time_of(reel.chapter.lines[self.log.row(item)]) + 0.3
+            self.timeline.setValue(self._number * STEPS + int(time / reel.length * (STEPS - 1)))
+
+    @property
+    def _is_playing(self) -> bool:
+        return self._clock.state() == QAbstractAnimation.State.Running
+
+    def _play_or_pause(self) -> None:
+        if self._is_playing or self._reel is None:
+            self._clock.stop()
+            return
+        first, speed = self._number * STEPS, self._model.playback.speed or 1.0
+        self._clock.setStartValue(first)
+        self._clock.setEndValue(first + STEPS - 1)
+        self._clock.setDuration(max(1, round(1000 * self._reel.length / speed)))
+        self.timeline.setValue(first)
+        self._clock.start()
+
+    def _tick(self, value: int) -> None:
+        # An animation also reports a value while its ends are being set.
+        if self._is_playing:
+            self.timeline.setValue(value)
+
+    def _name_play_button(self) -> None:
+        self._play.setText("Stop" if self._is_playing else "Replay this phase")
+
+    def _play_on(self) -> None:
+        phase = self._chapters[self._number].before.phase
+        self.rewind_wanted.emit(GoToPhase(phase))
+        self.accept()
+
+    def _go_to_line(self) -> None:
+        if item := self.lines.currentItem():
+            self.rewind_wanted.emit(GoToLine(item.data(LEAF)))
+            self.timeline.setValue(self.timeline.maximum())
+
+
+def _list(name: str) -> QListWidget:
+    made = QListWidget()
+    made.setAccessibleName(name)
+    made.setObjectName("sheet")
+    made.setWordWrap(True)
+    made.setSpacing(2)
+    made.setTextElideMode(Qt.TextElideMode.ElideNone)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    return made

@@ -1,0 +1,52 @@
+"""The slider that runs through a game, with its phases named beneath it."""
+
+import re
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QSlider
+
+from tabletop.session.log import PhaseLog
+from tabletop.ui.common.theme import text_size, theme_of
+
+STEPS = 1000
+"""To each phase."""
+INSET = 7
+"""Half the handle's width, by which its travel stops short of each end."""
+
+
+class Timeline(QSlider):
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._chapters: list[PhaseLog] = []
+        self.setAccessibleName("Timeline")
+        self.setSingleStep(STEPS // 20)
+        self.setPageStep(STEPS)
+        self.setMinimumHeight(2 * text_size() + 24)
+
+    def span(self, chapters: list[PhaseLog]) -> None:
+        self._chapters = chapters
+        self.setMaximum(max(0, len(chapters) * STEPS - 1))
+        self.update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Anywhere on it will do, since a finger cannot find the handle."""
+        share = (event.position().x() - INSET) / (self.width() - 2 * INSET)
+        self.setSliderPosition(round(share * self.maximum()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        width = (self.width() - 2 * INSET) / max(1, len(self._chapters))
+        top = self.height() / 2 + 8
+        with QPainter(self) as painter:
+            painter.setPen(theme_of(self).dim)
+            for number, chapter in enumerate(self._chapters):
+                box = QRectF(INSET + number * width, top, width, self.height() - top)
+                painter.drawLine(box.topLeft(), box.bottomLeft())
+                for name in (chapter.title, ".".join(re.findall("[0-9]+", chapter.title))):
+                    if self.fontMetrics().horizontalAdvance(name) + 6 < width:
+                        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
+                        break

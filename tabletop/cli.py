@@ -195,9 +195,9 @@ def play(
     if report:
         api.report(api.Game(match), report, paper=paper.value)
     answer, lines = match.summary(), []
-    for chapter in match.log.phases():
-        moment = match.system.presenter.turn(chapter.before).in_prose
-        lines += [capital(moment), *(f"  {line.text}" for line in chapter.lines)]
+    for phase_log in match.log.phases():
+        moment = match.system.presenter.turn(phase_log.before).in_prose
+        lines += [capital(moment), *(f"  {line.text}" for line in phase_log.lines)]
     lines += [
         f"{f['name']} ({f['side']}): {f['status']} at {place(f['at'])}" for f in answer["figures"]
     ]

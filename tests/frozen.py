@@ -12,7 +12,7 @@ import math
 from tests.support import FIXTURES
 
 FORMAT_1 = FIXTURES / "format-1"
-RENAMED = {"sight": "explored", "all_sides": "sides_met"}
+RENAMED = {"sight": "explored", "all_sides": "sides_met", "order": "turn_order"}
 """Fields of a position that are not stored, and have been renamed since they were frozen."""
 MISSING = "<no such field>"
 
@@ -78,4 +78,8 @@ def _parts(frozen, live):
             yield "", digits, live.hex()
         case _:
             for name, old in frozen.items():
-                yield f".{name}", old, getattr(live, RENAMED.get(name, name), MISSING)
+                yield f".{name}", old, getattr(live, _name_now(name, frozen), MISSING)
+
+
+def _name_now(name, frozen):
+    return RENAMED.get(name, name) if "figures" in frozen else name

@@ -187,7 +187,7 @@ def check_history(match, path):
 
 
 def check_rules_are_in_the_manual(match):
-    rules = {line.rule for chapter in match.log.phases() for line in chapter.lines} - {""}
+    rules = {line.rule for phase_log in match.log.phases() for line in phase_log.lines} - {""}
     for page, _, heading in (rule.rpartition("#") for rule in rules):
         text = manual(page or match.system.name)
         if manual(match.system.name).exists():

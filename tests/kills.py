@@ -48,7 +48,7 @@ def game_print(match):
 def fingerprint(documents):
     if documents.session:
         return game_print(documents.session.match)
-    scenario = documents.workshop.scenario
+    scenario = documents.document.scenario
     return digest([(sheet.name, *map(float, sheet.at)) for sheet in scenario.figures])
 
 
@@ -79,9 +79,9 @@ def play(player, rng, tell):
 
 
 def edit(player, rng, tell):
-    workshop = player.window.documents.workshop
-    workshop.select([("figure", rng.randrange(len(workshop.scenario.figures)))])
-    is_crowded = len(workshop.scenario.figures) > 4
+    document = player.window.documents.document
+    document.select([("figure", rng.randrange(len(document.scenario.figures)))])
+    is_crowded = len(document.scenario.figures) > 4
     player.key(rng.choice(["Up", "Left", "Right", "Delete" if is_crowded else "Control+D"]))
 
 
@@ -114,7 +114,7 @@ def live(folder, kind, rng, pipe):
     tell("started", "")
     with suppress(StopIteration):
         player.press("Resume")
-    if documents.session or documents.workshop:
+    if documents.session or documents.document:
         tell("resumed", fingerprint(documents))
     else:
         tell("resumed", NOTHING)

@@ -28,9 +28,9 @@ def transcript(name):
     text = []
     for side in (None, *match.state.sides):
         text += [f"# {side or 'The referee'}", ""]
-        for chapter in match.log_for(Viewer(side, by_sight=True) if side else REFEREE).phases():
-            text.append(f"## {chapter.title}")
-            for line in chapter.lines:
+        for phase_log in match.log_for(Viewer(side, by_sight=True) if side else REFEREE).phases():
+            text.append(f"## {phase_log.title}")
+            for line in phase_log.lines:
                 text.append(line.text)
                 if side is None:
                     text += [f"    {detail}" for detail in line.details]

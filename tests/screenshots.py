@@ -89,7 +89,7 @@ def editor(folder):
     player = stage.show(open_match("depot"))
     player.window.documents.edit_scenario()
     QTest.qWait(50)
-    player.click(player.window.documents.workshop.scenario.figures[0].at)
+    player.click(player.window.documents.document.scenario.figures[0].at)
     stage.keep("editor")
 
 

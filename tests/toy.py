@@ -44,7 +44,7 @@ class Began(Fact, stored_as="toy.began"):
     def apply(self, state):
         fresh = {name: replace(c, plan=None, done=False) for name, c in state.figures.items()}
         order = tuple(sorted(child.name for child in state.fighting()))
-        return replace(state, phase=state.phase + 1, figures=fresh, order=order)
+        return replace(state, phase=state.phase + 1, figures=fresh, turn_order=order)
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ class SnowballRules(Rules):
     def next(self, position):
         if position.ending:
             return Next()
-        children = [position[name] for name in position.order]
+        children = [position[name] for name in position.turn_order]
         if planning := [child.name for child in children if child.plan is None]:
             return Next("Plan", planning[0])
         if throwing := [child.name for child in children if not child.done]:

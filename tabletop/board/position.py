@@ -110,7 +110,7 @@ class Position(Generic[F]):
     seats: Open[Seats] = field(default_factory=Seats)
     phase: Open[int] = 0
     """Counted on across rounds. It is 0 before play."""
-    order: Open[tuple[Who, ...]] = ()
+    turn_order: Open[tuple[Who, ...]] = ()
     """The phase's turns, as they resolve."""
     ending: Open[Ending | None] = None
 

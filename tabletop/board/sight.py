@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tabletop.geometry.sight.cover import Cover, View, look
+from tabletop.geometry.sight.cover import Cover, Look, look
 from tabletop.geometry.sight.quick_reject import is_walled_off
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
@@ -23,19 +23,19 @@ class Sight:
     def is_detected(self) -> bool:
         if is_walled_off(self.terrain, self.viewer.at, self.target.at):
             return False
-        return not self.terrain.walls or self.view.grade != "full"
+        return not self.terrain.walls or self.look.grade != "full"
 
     @property
-    def view(self) -> View:
+    def look(self) -> Look:
         """From the viewer's best eye, which may lean."""
-        return self.terrain.remember(_best_view, self.viewer, self.target, self.exposed_eyes)
+        return self.terrain.remember(_best_look, self.viewer, self.target, self.exposed_eyes)
 
     @property
     def cover(self) -> Cover:
-        return self.view.cover
+        return self.look.cover
 
 
-def _best_view(terrain: Terrain, viewer: Body, target: Body, eyes: tuple[Eye, ...]) -> View:
+def _best_look(terrain: Terrain, viewer: Body, target: Body, eyes: tuple[Eye, ...]) -> Look:
     for x, y, height in eyes:
         seen = look(terrain, viewer, altered(target, eye=height), (x, y))
         if seen.grade != "full":

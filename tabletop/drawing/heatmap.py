@@ -4,20 +4,22 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from tabletop.drawing.frame import Frame
-from tabletop.planning.heatmap import Wash
+from tabletop.planning.heatmap import Heatmap
 
 BAD = ("#fff3a8", "#fed46b", "#fd9f3c", "#ef5a28", "#bd1026", "#62001e")
 GOOD = ("#e9f8b4", "#b2e2a8", "#6cc5b6", "#2a9bc0", "#225ea8", "#10206a")
 OPACITY = 0.62
 
 
-def band_colours(wash: Wash) -> tuple[str, ...]:
-    return GOOD if wash.is_good else BAD
+def band_colours(heatmap: Heatmap) -> tuple[str, ...]:
+    return GOOD if heatmap.is_good else BAD
 
 
-def paint_wash(painter: QPainter, frame: Frame, wash: Wash) -> None:
-    colours = np.array([0, *(QColor(name).rgba() for name in band_colours(wash))], dtype=np.uint32)
-    pixels = np.ascontiguousarray(colours[wash.bands])
+def paint_heatmap(painter: QPainter, frame: Frame, heatmap: Heatmap) -> None:
+    colours = np.array(
+        [0, *(QColor(name).rgba() for name in band_colours(heatmap))], dtype=np.uint32
+    )
+    pixels = np.ascontiguousarray(colours[heatmap.bands])
     rows, columns = pixels.shape
     image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32)
     painter.save()
@@ -25,5 +27,5 @@ def paint_wash(painter: QPainter, frame: Frame, wash: Wash) -> None:
     # So that walls stay as dark as they were.
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)
     painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-    painter.drawImage(frame.area(wash.size), image)
+    painter.drawImage(frame.area(heatmap.size), image)
     painter.restore()

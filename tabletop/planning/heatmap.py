@@ -20,7 +20,7 @@ FALL_CELL = 1.0
 
 
 @dataclass(frozen=True, eq=False)
-class Wash:
+class Heatmap:
     legend: str
     size: Point
     """Of the ground that it covers, from the map's corner."""
@@ -43,17 +43,17 @@ def centres(size: Point, cells: int = CELLS) -> Floats:
     return np.stack(np.meshgrid(*axes), axis=-1)
 
 
-def shaded(shading: Shading, size: Point, is_good: bool = False) -> Wash:
+def shaded(shading: Shading, size: Point, is_good: bool = False) -> Heatmap:
     points = centres(size)
     chances = shading.roughly(points.reshape(-1, 2)).reshape(points.shape[:2])
-    return Wash(shading.legend, size, np.digitize(chances, CHANCES), CHANCES, is_good)
+    return Heatmap(shading.legend, size, np.digitize(chances, CHANCES), CHANCES, is_good)
 
 
-def fallen(places: Sequence[Point], runs: int, size: Point) -> Wash:
+def fallen(places: Sequence[Point], runs: int, size: Point) -> Heatmap:
     side = max(FALL_CELL, math.sqrt(size[0] * size[1] / CELLS))
     across, down = (math.ceil(length / side) for length in size)
     covered = across * side, down * side
     xs, ys = np.array(places).reshape(-1, 2).T
     counts = np.histogram2d(ys, xs, (down, across), [(0, covered[1]), (0, covered[0])])[0]
     bands = np.digitize(counts / max(1, runs), FALLS).clip(counts > 0)
-    return Wash("How often in a fight someone falls there", covered, bands, FALLS)
+    return Heatmap("How often in a fight someone falls there", covered, bands, FALLS)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSizeF, QUrl
 from PySide6.QtGui import QPagedPaintDevice, QTextDocument
 
 from tabletop.drawing.heatmap import band_colours
-from tabletop.planning.heatmap import Wash
+from tabletop.planning.heatmap import Heatmap
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import cell, route_marks, route_words, under_fire
 from tabletop.reports.content import Table
@@ -29,20 +29,24 @@ class Briefing:
     reader: Spectator
     """The one that the sandbox was made from."""
     sandbox: Sandbox
-    wash: Wash | None = None
+    heatmap: Heatmap | None = None
     simulation: Table | None = None
 
 
 def print_briefing(briefing: Briefing, device: QPagedPaintDevice, span: Span = None) -> None:
     reader = briefing.reader
-    (width, height), sandbox, wash = room(device.pageLayout()), briefing.sandbox, briefing.wash
+    (width, height), sandbox, heatmap = (
+        room(device.pageLayout()),
+        briefing.sandbox,
+        briefing.heatmap,
+    )
     image = phase_map(
         reader,
         _as_a_phase(sandbox),
         backdrop_of(reader),
         width - 2,
         round(height * MAP_SHARE),
-        wash,
+        heatmap,
     )
     tables = [("Orders", _orders(sandbox)), *_routes(sandbox), *_matrices(sandbox)]
     tables += [("Simulated", briefing.simulation)] if briefing.simulation else []
@@ -53,8 +57,8 @@ def print_briefing(briefing: Briefing, device: QPagedPaintDevice, span: Span = N
             side=sandbox.side,
             subject=f"{reader.view.title} · {sandbox.system.presenter.turn(sandbox.base).title}",
             width=width - 2,
-            wash=wash,
-            bands=wash and zip(band_colours(wash), wash.labels(), strict=True),
+            heatmap=heatmap,
+            bands=heatmap and zip(band_colours(heatmap), heatmap.labels(), strict=True),
             tables=[(heading, table) for heading, table in tables if table.rows],
         )
     )
@@ -84,7 +88,7 @@ def _as_a_phase(sandbox: Sandbox) -> PhaseLog:
 
 def _orders(sandbox: Sandbox) -> Table:
     rows, position = [], sandbox.position
-    for name in position.order:
+    for name in position.turn_order:
         side = position[name].side
         if not position[name].is_fighting or (side != sandbox.side and name not in sandbox.orders):
             continue

@@ -30,7 +30,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Page:
-    chapter: PhaseLog
+    phase_log: PhaseLog
     orders: Table
     passages: list[Passage]
     figures: Table
@@ -51,25 +51,25 @@ class Report:
     closing: Closing | None
 
 
-def compose(reader: Spectator, chapters: Sequence[PhaseLog], whole_game: bool = False) -> Report:
+def compose(reader: Spectator, phase_logs: Sequence[PhaseLog], whole_game: bool = False) -> Report:
     """The report of some phases, which must come from the reader's own log."""
     side = reader.viewer.side
     title = reader.view.title + (f", as {side} saw it" if side else "")
     # One phase of an unfinished game is summed up by its own table of figures.
-    closes = whole_game and (len(chapters) > 1 or chapters[-1].after.ending)
-    pages = [_page(reader.system, chapter) for chapter in chapters]
-    return Report(title, pages, _closing(reader, chapters) if closes else None)
+    closes = whole_game and (len(phase_logs) > 1 or phase_logs[-1].after.ending)
+    pages = [_page(reader.system, phase_log) for phase_log in phase_logs]
+    return Report(title, pages, _closing(reader, phase_logs) if closes else None)
 
 
-def _page(system: AnySystem, chapter: PhaseLog) -> Page:
-    figures = _figures(system, chapter.after)
-    return Page(chapter, _orders(system, chapter), _passages(chapter), figures)
+def _page(system: AnySystem, phase_log: PhaseLog) -> Page:
+    figures = _figures(system, phase_log.after)
+    return Page(phase_log, _orders(system, phase_log), _passages(phase_log), figures)
 
 
-def _orders(system: AnySystem, chapter: PhaseLog) -> Table:
-    position, numbers = chapter.after, turns(chapter)
-    known = {**chapter.before.figures, **position.last_seen, **position.figures}
-    given = {line.who: line.text for line in chapter.lines if line.kind == "order" and line.who}
+def _orders(system: AnySystem, phase_log: PhaseLog) -> Table:
+    position, numbers = phase_log.after, turns(phase_log)
+    known = {**phase_log.before.figures, **position.last_seen, **position.figures}
+    given = {line.who: line.text for line in phase_log.lines if line.kind == "order" and line.who}
     rows = [
         [
             str(numbers.get(name, "")),
@@ -83,9 +83,9 @@ def _orders(system: AnySystem, chapter: PhaseLog) -> Table:
     return Table(["Turn", "Figure", "Side", "Rank", "Order"], rows if given else [])
 
 
-def _passages(chapter: PhaseLog) -> list[Passage]:
+def _passages(phase_log: PhaseLog) -> list[Passage]:
     passages = [Passage(None, [])]
-    for line in chapter.lines:
+    for line in phase_log.lines:
         if line.kind in ("order", "note"):
             continue
         if line.is_heading:
@@ -114,11 +114,11 @@ def _last_seen(figure: Figure) -> str:
     return f"last seen at {place(figure.at)}{condition}"
 
 
-def _closing(reader: Spectator, chapters: Sequence[PhaseLog]) -> Closing:
-    last = chapters[-1].after
-    units = [unit.lower() for unit in opening_turn(reader, chapters[-1]).units]
-    within = f" in {counted(chapters[-1].round, units[0])}" if units[1:] else ""
-    remarks = [f"Length: {counted(len(chapters), units[-1])}{within}."]
+def _closing(reader: Spectator, phase_logs: Sequence[PhaseLog]) -> Closing:
+    last = phase_logs[-1].after
+    units = [unit.lower() for unit in opening_turn(reader, phase_logs[-1]).units]
+    within = f" in {counted(phase_logs[-1].round, units[0])}" if units[1:] else ""
+    remarks = [f"Length: {counted(len(phase_logs), units[-1])}{within}."]
     for side in last.sides:
         own = [figure for figure in last.figures.values() if figure.side == side]
         fates = [FATES.get(figure.condition, figure.condition) for figure in own]
@@ -130,7 +130,7 @@ def _closing(reader: Spectator, chapters: Sequence[PhaseLog]) -> Closing:
     for figure in by_side(last):
         card = reader.system.presenter.card(last, figure.name)
         wounds = card.wounds_in_words or str(card.wounds or "none")
-        rows.append([figure.name, figure.side, _fate(reader, figure, chapters), wounds])
+        rows.append([figure.name, figure.side, _fate(reader, figure, phase_logs), wounds])
     rows += [[f.name, f.side, capital(_last_seen(f)), "not known"] for f in out_of_sight(last)]
     table = Table(["Figure", "Side", "Fate", "Wounds"], rows)
     if last.ending:
@@ -138,11 +138,11 @@ def _closing(reader: Spectator, chapters: Sequence[PhaseLog]) -> Closing:
     return Closing("Summary so far", "The fight is not over.", remarks, table)
 
 
-def _fate(reader: Spectator, figure: Figure, chapters: Sequence[PhaseLog]) -> str:
+def _fate(reader: Spectator, figure: Figure, phase_logs: Sequence[PhaseLog]) -> str:
     """With the time, if the figure was in view when it happened."""
     fate = capital(FATES.get(figure.condition, figure.condition))
-    for chapter in reversed([] if figure.is_fighting else chapters):
-        before, after = (p.figures.get(figure.name) for p in (chapter.before, chapter.after))
+    for phase_log in reversed([] if figure.is_fighting else phase_logs):
+        before, after = (p.figures.get(figure.name) for p in (phase_log.before, phase_log.after))
         if before and after and before.condition != after.condition == figure.condition:
-            return f"{fate} in {opening_turn(reader, chapter).in_prose}"
+            return f"{fate} in {opening_turn(reader, phase_log).in_prose}"
     return fate

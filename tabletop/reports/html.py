@@ -27,7 +27,7 @@ def web_page(reader: Spectator, report: Report) -> str:
     # A painted map is many times smaller as a JPEG, and a drawn one is sharper as a PNG.
     kind = "jpeg" if backdrop else "png"
     maps = [
-        _embedded(phase_map(reader, p.chapter, backdrop, *MAP_SIZE), kind) for p in report.pages
+        _embedded(phase_map(reader, p.phase_log, backdrop, *MAP_SIZE), kind) for p in report.pages
     ]
     return _render(report, maps, MAP_SIZE[0], web=True)
 

@@ -35,7 +35,7 @@ def lay_out(
             shared = height - KEY_ROOM - _height(replace(report, pages=[page]), width)
             spare = shared if shared >= 1.5 * least else spare
         tall = min(spare, most) if spare >= least else _long_phase_map(spare, height)
-        image = phase_map(reader, page.chapter, backdrop, width - 2, round(tall))
+        image = phase_map(reader, page.phase_log, backdrop, width - 2, round(tall))
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"map:{number}"), image)
     document.setHtml(for_paper(report, width - 2))
     document.setPageSize(QSizeF(width, height))
@@ -54,7 +54,7 @@ def _long_phase_map(spare: float, height: int) -> float:
 
 def _break_pages(document: QTextDocument, report: Report, height: int) -> dict[int, str]:
     """Qt cannot keep a heading with what follows. Returns the page on which each part starts."""
-    starts = {0: report.pages[0].chapter.title}
+    starts = {0: report.pages[0].phase_log.title}
     for block, mark in list(_headings(document)):
         page, down = divmod(_top(document, block), height)
         is_split = mark == "summary" and page < document.pageCount() - 1
@@ -66,7 +66,7 @@ def _break_pages(document: QTextDocument, report: Report, height: int) -> dict[i
             if mark == "summary" and report.closing:
                 starts[int(page)] = report.closing.title
         if mark.startswith("phase-"):
-            starts[int(page)] = report.pages[int(mark.removeprefix("phase-"))].chapter.title
+            starts[int(page)] = report.pages[int(mark.removeprefix("phase-"))].phase_log.title
     return starts
 
 

@@ -11,13 +11,13 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.fog import ON_PAPER, paint_fog
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.ground import paint_ground, paint_scale
-from tabletop.drawing.heatmap import paint_wash
+from tabletop.drawing.heatmap import paint_heatmap
 from tabletop.drawing.labels import Label, canvas
 from tabletop.drawing.palette import INK, WHITE, colours_of, emblem, faded, pen
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
 from tabletop.geometry.plane import Point
-from tabletop.planning.heatmap import Wash
+from tabletop.planning.heatmap import Heatmap
 from tabletop.reports.scope import out_of_sight, turns
 from tabletop.session.log import PhaseLog
 from tabletop.session.session import Spectator
@@ -61,15 +61,15 @@ def paint_known_ground(
 
 def phase_map(
     reader: Spectator,
-    chapter: PhaseLog,
+    phase_log: PhaseLog,
     backdrop: Backdrop | None,
     width: int,
     height: int,
-    wash: Wash | None = None,
+    heatmap: Heatmap | None = None,
 ) -> QImage:
-    position, marks = chapter.after, _marks(chapter)
+    position, marks = phase_log.after, _marks(phase_log)
     figures = tokens(reader.system, position)
-    frame = _frame(reader, chapter, marks, width, height)
+    frame = _frame(reader, phase_log, marks, width, height)
     unseen = out_of_sight(position)
     key = _key(frame, figures, marks, unseen, has_fog=position.explored is not None)
     image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1 if key else 0) + 4, DENSITY)
@@ -77,9 +77,9 @@ def phase_map(
     painter.setClipRect(frame.rect)
     painter.fillRect(frame.rect, QColor("#f0f0f0"))
     paint_known_ground(painter, frame, reader.view.map, position, backdrop)
-    if wash:
-        paint_wash(painter, frame, wash)
-    numbers = turns(chapter)
+    if heatmap:
+        paint_heatmap(painter, frame, heatmap)
+    numbers = turns(phase_log)
     names = [
         replace(token, actions=(0, 0)).label(numbers.get(token.name)) for token in reversed(figures)
     ]
@@ -112,11 +112,11 @@ def _paint_ghost(painter: QPainter, frame: Frame, ghost: Token) -> None:
     painter.drawPath(emblem(frame.side_number(ghost.side), centre, frame.radius * 0.55))
 
 
-def _marks(chapter: PhaseLog) -> list[Mark]:
+def _marks(phase_log: PhaseLog) -> list[Mark]:
     """What was done, and not what was only declared."""
-    marks = list(objective_marks(chapter.after.objectives))
-    moved, numbers = set(), turns(chapter)
-    for line in chapter.lines:
+    marks = list(objective_marks(phase_log.after.objectives))
+    moved, numbers = set(), turns(phase_log)
+    for line in phase_log.lines:
         for mark in line.marks:
             if isinstance(mark, Zone):
                 marks += [] if mark in marks else [mark]
@@ -139,14 +139,14 @@ def _marks(chapter: PhaseLog) -> list[Mark]:
 
 
 def _frame(
-    reader: Spectator, chapter: PhaseLog, marks: list[Mark], width: int, height: int
+    reader: Spectator, phase_log: PhaseLog, marks: list[Mark], width: int, height: int
 ) -> Frame:
-    position, size = chapter.after, reader.view.map.size
+    position, size = phase_log.after, reader.view.map.size
     points: list[Point] = [point for m in marks if isinstance(m, Trail) for point in m.points]
     points += [point for m in marks if isinstance(m, Ray | Arrow) for point in (m.start, m.end)]
     points = points or [figure.at for figure in position.figures.values()] or [(0, 0), size]
     points += [figure.at for figure in out_of_sight(position)]
-    points += [f.at for f in position.figures.values() if f.name not in chapter.before.figures]
+    points += [f.at for f in position.figures.values() if f.name not in phase_log.before.figures]
     spans = [(min(axis) - MARGIN, max(axis) + MARGIN) for axis in zip(*points, strict=True)]
     room = width, height
     scale = min(

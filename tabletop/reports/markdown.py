@@ -9,7 +9,7 @@ from tabletop.systems.protocol.display import Line
 def markdown(report: Report) -> str:
     blocks = [f"# {_text(report.title)}"]
     for page in report.pages:
-        blocks.append(f"## {page.chapter.title}")
+        blocks.append(f"## {page.phase_log.title}")
         if page.orders.rows:
             blocks += ["### Orders", _table(page.orders)]
         blocks += [

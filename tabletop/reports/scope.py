@@ -26,26 +26,26 @@ def reader_for(session: Session, side: str | None) -> Spectator:
 
 def played(reader: Spectator) -> list[PhaseLog]:
     """The phases in which anything has been done, as far as the reader knows."""
-    chapters = reader.log.phases()
-    if chapters and all(line.kind == "note" for line in chapters[-1].lines):
-        chapters.pop()
-    return chapters
+    phase_logs = reader.log.phases()
+    if phase_logs and all(line.kind == "note" for line in phase_logs[-1].lines):
+        phase_logs.pop()
+    return phase_logs
 
 
 def chosen(reader: Spectator, round: int | None = None) -> list[PhaseLog]:
     """The phases of one round, or of them all. Raises BadInput if there is nothing to report."""
-    chapters = played(reader)
-    if not chapters:
+    phase_logs = played(reader)
+    if not phase_logs:
         raise BadInput("There is nothing to report yet. Play a phase first.")
-    if round is not None and not 1 <= round <= chapters[-1].round:
-        so_far = counted(chapters[-1].round, "round")
+    if round is not None and not 1 <= round <= phase_logs[-1].round:
+        so_far = counted(phase_logs[-1].round, "round")
         raise BadInput(f"There is no round {round} to report: the game has had {so_far}.")
-    return [chapter for chapter in chapters if round in (None, chapter.round)]
+    return [phase_log for phase_log in phase_logs if round in (None, phase_log.round)]
 
 
-def opening_turn(reader: Spectator, chapter: PhaseLog) -> Turn:
+def opening_turn(reader: Spectator, phase_log: PhaseLog) -> Turn:
     """Where the game stood as a phase began, which names the phase."""
-    return reader.system.presenter.turn(chapter.before)
+    return reader.system.presenter.turn(phase_log.before)
 
 
 def by_side(position: AnyPosition) -> list[Figure]:
@@ -57,8 +57,8 @@ def out_of_sight(position: AnyPosition) -> list[Figure]:
     return [figure for name, figure in position.last_seen.items() if name not in position.figures]
 
 
-def turns(chapter: PhaseLog) -> dict[str, int]:
+def turns(phase_log: PhaseLog) -> dict[str, int]:
     """Numbered without gaps, since a gap would give away a figure that was not seen."""
-    ordered = {line.who for line in chapter.lines if line.kind == "order"}
-    known = (n for n in chapter.after.order if n in chapter.after.figures or n in ordered)
+    ordered = {line.who for line in phase_log.lines if line.kind == "order"}
+    known = (n for n in phase_log.after.turn_order if n in phase_log.after.figures or n in ordered)
     return {name: number for number, name in enumerate(known, 1)}

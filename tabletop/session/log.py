@@ -117,7 +117,7 @@ class Log:
         return self._system.presenter.words(fact, before) or board_words(fact, before)
 
     def has_lines(self, number: int) -> bool:
-        return any(telling.line for telling in self._of(number))
+        return any(entry.line for entry in self._of(number))
 
     def _of(self, number: int) -> list[LogEntry]:
         if number not in self._told:
@@ -132,28 +132,28 @@ class Log:
         entries = self._current()
         begun = len(self._openings) if told is None else bisect_left(self._openings, told)
         start = self._openings[begun - last] if last and begun > last else 0
-        chapters: list[PhaseLog] = []
+        phase_logs: list[PhaseLog] = []
         early: list[Line] = []
-        for telling in entries[start:told]:
-            if telling.after.phase != telling.before.phase:
-                turn = self._system.presenter.turn(telling.after)
-                chapters.append(
+        for entry in entries[start:told]:
+            if entry.after.phase != entry.before.phase:
+                turn = self._system.presenter.turn(entry.after)
+                phase_logs.append(
                     PhaseLog(
                         turn.round,
                         turn.phase,
-                        telling.after,
-                        telling.after,
+                        entry.after,
+                        entry.after,
                         early,
                         title=turn.title,
                     )
                 )
                 early = []
-            if chapters:
-                chapters[-1].after = telling.after
-                chapters[-1].entries.append(telling)
-            if telling.line:
-                (chapters[-1].lines if chapters else early).append(telling.line)
-        return chapters
+            if phase_logs:
+                phase_logs[-1].after = entry.after
+                phase_logs[-1].entries.append(entry)
+            if entry.line:
+                (phase_logs[-1].lines if phase_logs else early).append(entry.line)
+        return phase_logs
 
     def pages(self) -> tuple[LogPage, ...]:
         """The lines alone. Any from before the first phase are on its page."""

@@ -310,13 +310,15 @@ class Match(Game[AnyPosition]):
             "seed": self.seed,
             "phases": [
                 {
-                    "round": chapter.round,
-                    "phase": chapter.phase,
-                    "order": list(chapter.after.order),
-                    "log": [line.text for line in chapter.lines],
-                    **self.system.queries.about_phase([(t.fact, t.after) for t in chapter.entries]),
+                    "round": phase_log.round,
+                    "phase": phase_log.phase,
+                    "order": list(phase_log.after.turn_order),
+                    "log": [line.text for line in phase_log.lines],
+                    **self.system.queries.about_phase(
+                        [(t.fact, t.after) for t in phase_log.entries]
+                    ),
                 }
-                for chapter in self.log.phases()
+                for phase_log in self.log.phases()
             ],
             "figures": [
                 {

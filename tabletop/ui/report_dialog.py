@@ -128,12 +128,12 @@ class ReportDialog(QDialog):
         return self.format.currentText() if self.what.currentText() == REPORT else "PDF"
 
     def _list_scopes(self) -> None:
-        chapters, before = played(self._reader), self.scope.currentText()
+        phase_logs, before = played(self._reader), self.scope.currentText()
         scopes: dict[str, tuple[int | None, int | None]] = {}
-        for chapter in chapters:
+        for phase_log in phase_logs:
             scopes["The whole game"] = None, None
-            scopes[opening_turn(self._reader, chapter).parts[0]] = chapter.round, None
-            scopes[chapter.title] = chapter.round, chapter.phase
+            scopes[opening_turn(self._reader, phase_log).parts[0]] = phase_log.round, None
+            scopes[phase_log.title] = phase_log.round, phase_log.phase
         self._scopes = list(scopes.values())
         self.scope.blockSignals(True)
         self.scope.clear()
@@ -144,8 +144,8 @@ class ReportDialog(QDialog):
 
     def _report(self) -> Report:
         round, phase = self._scopes[self.scope.currentIndex()] if self._scopes else (None, None)
-        chapters = [c for c in chosen(self._reader, round) if phase in (None, c.phase)]
-        return compose(self._reader, chapters, whole_game=round is None)
+        phase_logs = [c for c in chosen(self._reader, round) if phase in (None, c.phase)]
+        return compose(self._reader, phase_logs, whole_game=round is None)
 
     def _name_the_format(self) -> None:
         self._saving.setText(f"Save as {self._format}…")

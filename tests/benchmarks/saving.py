@@ -14,7 +14,7 @@ from pathlib import Path
 
 from tabletop.files.saves import store
 from tabletop.files.saves.autosave import About
-from tabletop.files.saves.autosave_writing import Sitting
+from tabletop.files.saves.autosave_writing import AutosaveSession
 from tabletop.files.schema import read
 from tabletop.session.match import Match
 from tests.support import figure, scenario, walk
@@ -54,7 +54,7 @@ def copy(path):
 def main(folder):
     games = {rounds: patrol(rounds) for rounds in ROUNDS}
     paths = {rounds: folder / f"{rounds}.tabletop" for rounds in ROUNDS}
-    sittings = {rounds: Sitting(folder / f"autosaves-{rounds}") for rounds in ROUNDS}
+    sittings = {rounds: AutosaveSession(folder / f"autosaves-{rounds}") for rounds in ROUNDS}
     times, rows = defaultdict(list), {}
 
     def timed(name, rounds, work, *arguments):

@@ -13,7 +13,7 @@ from tabletop.files.locks import InUse, Lock
 from tabletop.files.opening import open_match
 from tabletop.files.saves import autosave, autosave_writing, store
 from tabletop.files.saves.autosave import About, generations
-from tabletop.files.saves.autosave_writing import Sitting
+from tabletop.files.saves.autosave_writing import AutosaveSession
 from tabletop.session.match import Match
 from tests.files.samples import full_disk, png, posix_only
 
@@ -45,7 +45,7 @@ def python(script, *arguments, **more):
 
 
 def test_each_answer_and_each_undo_is_in_the_newest_of_a_few_generations(game, tmp_path):
-    sitting, seen = Sitting(tmp_path), []
+    sitting, seen = AutosaveSession(tmp_path), []
     for turn in range(70):
         game.journal.undo() if turn % 9 == 8 else go_on(game)
         sitting.keep(game, ABOUT)
@@ -58,7 +58,7 @@ def test_each_answer_and_each_undo_is_in_the_newest_of_a_few_generations(game, t
 
 def test_an_answer_does_not_write_the_picture_again(game, tmp_path):
     game = Match(replace(game.scenario, picture=png(10, 10) + os.urandom(2_000_000)), 1)
-    sitting = Sitting(tmp_path)
+    sitting = AutosaveSession(tmp_path)
     sitting.keep(game, ABOUT)
     (first,) = generations(sitting.folder)
     before = first.path.read_bytes()
@@ -72,7 +72,7 @@ def test_an_answer_does_not_write_the_picture_again(game, tmp_path):
 
 @pytest.mark.parametrize("harm", ["folder", "file", "bytes"])
 def test_it_starts_afresh_if_its_file_is_taken_away_or_damaged(game, tmp_path, harm):
-    sitting = Sitting(tmp_path / "home")
+    sitting = AutosaveSession(tmp_path / "home")
     sitting.keep(game, ABOUT)
     path = generations(sitting.folder)[0].path
     {
@@ -87,13 +87,13 @@ def test_it_starts_afresh_if_its_file_is_taken_away_or_damaged(game, tmp_path, h
 
 
 def test_old_sittings_go_but_not_a_live_or_interrupted_one_nor_other_files(game, tmp_path):
-    live, crashed = Sitting(tmp_path), Sitting(tmp_path)
+    live, crashed = AutosaveSession(tmp_path), AutosaveSession(tmp_path)
     for sitting in (live, crashed):
         sitting.keep(game, ABOUT)
     crashed._lock.release()
     (tmp_path / "mine").mkdir()
     for _ in range(25):
-        sitting = Sitting(tmp_path)
+        sitting = AutosaveSession(tmp_path)
         sitting.keep(game, ABOUT)
         sitting.end()
     left = autosave.sittings(tmp_path)
@@ -105,7 +105,7 @@ def test_old_sittings_go_but_not_a_live_or_interrupted_one_nor_other_files(game,
 def test_the_folder_is_bounded_in_bytes(game, tmp_path, monkeypatch):
     monkeypatch.setattr(autosave_writing, "MOST_BYTES", 150_000)
     for _ in range(10):
-        sitting = Sitting(tmp_path)
+        sitting = AutosaveSession(tmp_path)
         sitting.keep(game, ABOUT)
         sitting.end()
     sizes = [file.stat().st_size for file in tmp_path.glob("*/*.tabletop")]
@@ -114,7 +114,7 @@ def test_the_folder_is_bounded_in_bytes(game, tmp_path, monkeypatch):
 
 
 def test_a_transaction_that_a_crash_left_half_written_is_taken_back(game, tmp_path):
-    sitting = Sitting(tmp_path)
+    sitting = AutosaveSession(tmp_path)
     sitting.keep(game, ABOUT)
     path = generations(sitting.folder)[0].path
     before = path.read_bytes()
@@ -131,7 +131,7 @@ os._exit(0)"""
 
 @posix_only
 def test_a_full_disk_leaves_the_save_and_the_autosave_as_they_were(game, tmp_path):
-    sitting, path, before = Sitting(tmp_path), tmp_path / "game.tabletop", history(game)
+    sitting, path, before = AutosaveSession(tmp_path), tmp_path / "game.tabletop", history(game)
     sitting.keep(game, ABOUT)
     store.save(game, path)
     game.play(4, auto=True)
@@ -155,7 +155,7 @@ if os.getuid() == 0:
     import filelock  # Lock imports it late, when the new user may be unable to read Python's files.
     os.setuid(65534)
 lock, about = locks.Lock(path), autosave.About("game", "", "")
-keep = lambda game, path: autosave_writing.Sitting(path.parent).keep(game, about)
+keep = lambda game, path: autosave_writing.AutosaveSession(path.parent).keep(game, about)
 for write in store.save, keep:
     try:
         write(game, path)

@@ -12,7 +12,7 @@ from tabletop.board.consequences import Consequential
 from tabletop.engine.facts import FACTS
 from tabletop.files.opening import open_match
 from tabletop.files.saves import autosave, migrations, store
-from tabletop.files.saves.autosave_writing import Sitting
+from tabletop.files.saves.autosave_writing import AutosaveSession
 from tabletop.files.saves.format import scenario_type
 from tabletop.files.saves.format_1.opening import opening_figures
 from tabletop.files.saves.migrations import FORMAT
@@ -60,7 +60,7 @@ def test_an_autosave_of_format_1_is_carried_on_in_the_current_format(tmp_path):
     for packed in (FORMAT_1 / "autosaves" / folder).iterdir():
         unpacked(packed, tmp_path / folder)
     old = autosave.generations(tmp_path / folder)[0]
-    match, sitting = old.load(), Sitting(tmp_path, tmp_path / folder)
+    match, sitting = old.load(), AutosaveSession(tmp_path, tmp_path / folder)
     for _ in range(2):
         match.play(1, auto=True)
         sitting.keep(match, old.about)

@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from tabletop.geometry.movement.distance_table import Roadmap, are_free
+from tabletop.geometry.movement.distance_table import DistanceTable, are_free
 from tabletop.geometry.movement.landing import is_free
 from tabletop.geometry.sight.cover import look
 from tabletop.geometry.sight.cover_field import Lookout
@@ -50,17 +50,17 @@ def test_shading_mostly_agrees_with_the_exact_chance(seed):
 def test_ground_behind_a_wall_is_clear_and_open_ground_is_banded():
     figures = figure("Ada", (18, 2)), figure("Bo", (2, 5))
     tactics, position = planned(*figures, walls=[wall((10, 0), (10, 10))], size=(20, 10))
-    wash = shaded(tactics.danger(position, "Ada", "standing"), (20, 10))
-    middle = wash.bands[len(wash.bands) // 2]
+    heatmap = shaded(tactics.danger(position, "Ada", "standing"), (20, 10))
+    middle = heatmap.bands[len(heatmap.bands) // 2]
     assert set(middle[len(middle) // 2 + 2 :]) == {0}
-    assert wash.labels()[middle[len(middle) // 4] - 1] == "50–75%"
+    assert heatmap.labels()[middle[len(middle) // 4] - 1] == "50–75%"
 
 
 def test_falls_are_counted_where_they_happen():
-    wash = fallen([(2.5, 1.5)] * 60 + [(7.2, 3.9)], runs=100, size=(10, 5))
+    heatmap = fallen([(2.5, 1.5)] * 60 + [(7.2, 3.9)], runs=100, size=(10, 5))
     assert {
-        (row, column): wash.labels()[wash.bands[row, column] - 1]
-        for row, column in np.argwhere(wash.bands)
+        (row, column): heatmap.labels()[heatmap.bands[row, column] - 1]
+        for row, column in np.argwhere(heatmap.bands)
     } == {
         (1, 2): "over 50%",
         (3, 7): "1–3%",
@@ -75,7 +75,7 @@ def test_a_roadmap_pays_for_doors_and_climbs_and_goes_round_walls():
     ]
     terrain = planned(figure("Ada", (1, 1)), walls=walls)[1].terrain
     spots = np.array([(4, 1), (6, 1), (4, 5), (6, 5), (4, 9), (6, 9), (5, 11.5)], dtype=float)
-    cost = Roadmap(terrain, spots, 3, True).cost
+    cost = DistanceTable(terrain, spots, 3, True).cost
     assert [cost[0, 1], cost[2, 3], cost[4, 5]] == pytest.approx([3, 4, 2 * 7.25**0.5])
     tried = np.array([(5.2, 9), (3, 3), (1.5, 1), (-1, 3)])
     assert are_free(terrain, tried, np.array([(1, 1)])).tolist() == [False, True, False, False]

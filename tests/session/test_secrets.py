@@ -200,7 +200,7 @@ def test_nothing_shows_when_the_referee_adds_an_unseen_figure():
     before = shown(session.match)
     values = {"name": "Dov", "side": "Others", "adr": 8}
     session.player(REFEREE).send(Take(("join",), Spot((30, 15)), values))
-    assert "Dov" in session.match.state.order
+    assert "Dov" in session.match.state.turn_order
     after = view(session.match)
     assert view_to_json(replace(after, draft=None, offers=())) == view_to_json(
         replace(view_from_json(before), draft=None, offers=())

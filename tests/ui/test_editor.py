@@ -35,13 +35,13 @@ def picture(tmp_path):
 
 
 def walls(editor):
-    return editor.workshop.scenario.map.walls
+    return editor.document.scenario.map.walls
 
 
 def test_from_a_bare_picture_to_a_played_first_phase(player, editor, tmp_path):
     drop(player, picture(tmp_path))
     enter(player, editor.map_tab.form, "squares", "18")
-    assert editor.workshop.scenario.map.size == pytest.approx((30, 20))
+    assert editor.document.scenario.map.size == pytest.approx((30, 20))
     player.press("Wall")
     player.drag((15, 5), (15, 15))
     editor.terrain_tab.form.editors["height"].setFocus()
@@ -66,14 +66,14 @@ def test_from_a_bare_picture_to_a_played_first_phase(player, editor, tmp_path):
 
 def test_the_scale_is_set_by_two_clicks_or_by_the_length_of_a_square(player, editor, tmp_path):
     drop(player, picture(tmp_path))
-    width = editor.workshop.scenario.map.size[0]
+    width = editor.document.scenario.map.size[0]
     player.press("Set the scale")
     player.click((width / 4, 5))
     player.click((width / 2, 5))
     enter(player, editor.map_tab.form, "line", "30 ft")
-    assert editor.workshop.scenario.map.size[0] == pytest.approx(40, rel=0.01)
+    assert editor.document.scenario.map.size[0] == pytest.approx(40, rel=0.01)
     enter(player, editor.map_tab.form, "square", "10 ft")
-    assert editor.workshop.scenario.map.size[0] == pytest.approx(80, rel=0.01)
+    assert editor.document.scenario.map.size[0] == pytest.approx(80, rel=0.01)
     enter(player, editor.map_tab.form, "square", "ten")
     assert "is not a length" in editor.map_tab.form.fault.text()
     enter(player, editor.map_tab.form, "squares", "9000")
@@ -115,7 +115,7 @@ def test_a_piece_is_moved_reshaped_copied_deleted_and_it_all_undoes(player, edit
     assert set(walls(editor)[0].points) == {(10, 5), (14, 5), (16, 11), (10, 9)}
     player.key("Control+D")
     player.drag((1, 1), (30, 20))
-    assert len(editor.workshop.selection) == 2
+    assert len(editor.document.selection) == 2
     player.key("Delete")
     assert walls(editor) == ()
     player.key("Control+Z", "Control+Z", "Control+Z", "Control+Z")
@@ -152,7 +152,7 @@ def test_a_squad_is_duplicated_with_new_names(player, editor):
     player.key("Escape")
     player.drag((2, 2), (8, 9))
     player.key("Control+D")
-    assert len({sheet.name for sheet in editor.workshop.scenario.figures}) == 4
+    assert len({sheet.name for sheet in editor.document.scenario.figures}) == 4
 
 
 def test_saving_a_hand_written_scenario_keeps_its_comments(player, tmp_path):
@@ -214,13 +214,13 @@ def test_a_scenario_changes_its_rule_system_and_undo_changes_it_back(player, nam
     box = editor.game_tab.system_form.editors["system"]
     for _ in range(box.findText(system.title)):
         QTest.keyClick(box, Qt.Key.Key_Down)
-    changed = editor.workshop.scenario
+    changed = editor.document.scenario
     assert [(type(f), f.name) for f in changed.figures] == [
         (system.sheet, f.name) for f in before.figures
     ]
-    assert isinstance(editor.workshop.stamp, system.sheet)
+    assert isinstance(editor.document.stamp, system.sheet)
     write_scenario(changed, tmp_path / "new.toml", locate("duel"))
     assert open_match(tmp_path / "new.toml").scenario.figures == changed.figures
     player.key(*["Control+Z"] * box.currentIndex())
-    assert editor.workshop.scenario.figures == before.figures
-    assert isinstance(editor.workshop.stamp, SYSTEMS[DEFAULT].sheet)
+    assert editor.document.scenario.figures == before.figures
+    assert isinstance(editor.document.stamp, SYSTEMS[DEFAULT].sheet)

@@ -66,9 +66,9 @@ def test_in_the_editor_a_figure_snaps_nudges_and_turns_by_hexes(player):
     blue_first(player, blue(), red(where=(11, 4)))
     player.key("Control+E")
     player.qtbot.wait(10)
-    workshop, (x, y) = player.window.editor.workshop, at(3, 6)
+    document, (x, y) = player.window.editor.document, at(3, 6)
     player.drag("Ada", (x + 0.3, y + 0.2))
-    assert workshop.scenario.figures[0].at == pytest.approx((x, y))
+    assert document.scenario.figures[0].at == pytest.approx((x, y))
     player.key("Right", "R")
-    assert workshop.scenario.figures[0].at == pytest.approx(at(4, 6))
-    assert workshop.scenario.figures[0].facing == 60
+    assert document.scenario.figures[0].at == pytest.approx(at(4, 6))
+    assert document.scenario.figures[0].facing == 60

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, 
 from tabletop.files.rosters.library import Library, templates
 from tabletop.systems.registry import SYSTEMS
 from tabletop.ui.common.theme import apply_theme
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_rosters import formed_up
 from tabletop.ui.editor.figures import FiguresPanel
 from tabletop.ui.house_rules.dialog import ScenarioRulesDialog
@@ -27,11 +27,11 @@ class Desk:
     """The panel alone in its scroll area, with the first figure selected."""
 
     def __init__(self, qtbot, library, *figures, **more):
-        self.workshop, self.said = Workshop(scenario(*figures, **more)), []
-        self.workshop.said.connect(self.said.append)
+        self.document, self.said = Document(scenario(*figures, **more)), []
+        self.document.said.connect(self.said.append)
         self.qtbot, self.area = qtbot, QScrollArea()
         apply_theme(self.area, "light", 14)
-        self.panel = FiguresPanel(self.workshop, library)
+        self.panel = FiguresPanel(self.document, library)
         self.area.setWidgetResizable(True)
         self.area.setWidget(self.panel)
         self.area.resize(320, 560)
@@ -43,10 +43,10 @@ class Desk:
 
     @property
     def figures(self):
-        return self.workshop.scenario.figures
+        return self.document.scenario.figures
 
     def select(self, *numbers):
-        self.workshop.select(("figure", number) for number in numbers)
+        self.document.select(("figure", number) for number in numbers)
         QApplication.processEvents()
 
     def box(self, name):
@@ -146,7 +146,7 @@ def test_typing_keeps_the_focus_and_the_cursor_and_is_one_undo(desk):
     QTest.keyClicks(line, "Dr ")
     assert (desk.figures[0].name, line.cursorPosition()) == ("Dr Ada Vance", 3)
     assert line.hasFocus()
-    desk.workshop.undo()
+    desk.document.undo()
     assert (desk.figures[0].name, line.text()) == ("Ada", "Ada")
 
 
@@ -170,11 +170,11 @@ def test_tab_goes_down_the_sheet(desk):
     ],
 )
 def test_a_bad_value_shows_its_reason_and_changes_nothing(desk, name, typed, reason):
-    before = desk.workshop.scenario
+    before = desk.document.scenario
     desk.type(name, typed)
     assert reason in desk.fault(name)
     assert desk.panel.sheet.boxes[name].text() == typed
-    assert desk.workshop.scenario == before
+    assert desk.document.scenario == before
     desk.select(1)
     assert desk.fault(name) == ""
 
@@ -238,10 +238,10 @@ def test_stance_facing_and_place(desk):
 def test_a_renamed_side_keeps_its_colour(desk):
     desk.press("Green")
     desk.type(desk.panel.looks.side, "The Owls")
-    assert desk.workshop.scenario.colours == {"The Owls": "#1d8a5b"}
-    assert desk.workshop.stamp.side == "The Owls"
+    assert desk.document.scenario.colours == {"The Owls": "#1d8a5b"}
+    assert desk.document.stamp.side == "The Owls"
     desk.press("Green")
-    assert desk.workshop.scenario.colours == {}
+    assert desk.document.scenario.colours == {}
 
 
 def test_several_figures_change_side_at_once(desk):
@@ -273,20 +273,20 @@ def test_written_orders_are_listed_as_text_and_removed(desk_of):
     (words,) = [each for each in desk.panel.findChildren(QLabel) if "<b>Bo" in each.text()]
     assert words.textFormat() == Qt.TextFormat.PlainText
     desk.press("Remove the order for phase 1")
-    assert [order.phase for order in desk.workshop.scenario.orders] == [2]
+    assert [order.phase for order in desk.document.scenario.orders] == [2]
 
 
 def test_a_template_becomes_the_stamp_on_the_chosen_side(desk_of, qtbot):
     desk = desk_of()
-    assert (desk.workshop.stamp.name, desk.workshop.stamp.side) == ("Rifleman", "Blue")
+    assert (desk.document.stamp.name, desk.document.stamp.side) == ("Rifleman", "Blue")
     QTest.keyClick(desk.panel.shelf.side, Qt.Key.Key_Down)
     with qtbot.waitSignal(desk.panel.stamp_chosen):
         desk.take(1)
-    assert (desk.workshop.stamp.name, desk.workshop.stamp.side) == ("Gunhand", "Red")
+    assert (desk.document.stamp.name, desk.document.stamp.side) == ("Gunhand", "Red")
 
 
 def test_every_template_can_be_put_down(desk):
-    desk.workshop.add_figures(formed_up(desk.workshop.scenario, templates(desk.workshop.system)))
+    desk.document.add_figures(formed_up(desk.document.scenario, templates(desk.document.system)))
     assert len(desk.figures) == 9
 
 
@@ -298,7 +298,7 @@ def test_the_library_outlasts_the_scenario_and_forgets_its_enemies(desk_of):
     second = desk_of(CY)
     assert second.panel.shelf.tiles.count() == 7
     second.take(6)
-    stamp, ada = second.workshop.stamp, first.figures[0]
+    stamp, ada = second.document.stamp, first.figures[0]
     assert (stamp.adr, stamp.weapon, stamp.armour) == (7, ada.weapon, armour)
     assert (stamp.side, stamp.engaged) == ("Guards", ())
     second.press("Remove entry")
@@ -322,7 +322,7 @@ def test_a_roster_forms_up_by_sides_as_one_undo(desk_of, tmp_path):
     desk.press("Import roster", path)
     assert [sheet.at[0] < 30 for sheet in desk.figures] == [True, False, True, False]
     assert desk.said[-1].startswith("Added 4 figures")
-    desk.workshop.undo()
+    desk.document.undo()
     assert desk.figures == ()
     desk.panel.import_roster(tmp_path / "missing.csv")
     assert "no such file" in desk.said[-1]
@@ -340,13 +340,13 @@ def test_another_system_gets_a_sheet_and_a_stamp(desk_of, monkeypatch):
     monkeypatch.setitem(SYSTEMS, "snowballs", SNOWBALLS)
     desk = desk_of(ADA, BO, system="snowballs")
     desk.type("name", "Ann")
-    desk.workshop.add_figures(formed_up(desk.workshop.scenario, [desk.workshop.stamp]))
+    desk.document.add_figures(formed_up(desk.document.scenario, [desk.document.stamp]))
     assert [sheet.name for sheet in desk.figures] == ["Ann", "Bo", "Figure"]
     assert set(desk.panel.sheet.boxes) == {"name", "stance", "facing", "at", "hidden"}
 
 
 def test_house_rules_change_the_scenario_and_the_sheets_defaults(desk):
-    dialog = ScenarioRulesDialog(desk.workshop, desk.area)
+    dialog = ScenarioRulesDialog(desk.document, desk.area)
     dialog.show()
     while ("figure", "mob") not in dialog.page.cells:
         QTest.keyClick(dialog.sections, Qt.Key.Key_Down)
@@ -356,5 +356,5 @@ def test_house_rules_change_the_scenario_and_the_sheets_defaults(desk):
     QTest.mouseClick(dialog.findChild(QAbstractButton, "primary"), LEFT)
     assert not dialog.isVisible()
     assert desk.box("mob").placeholderText() == "9"
-    desk.workshop.undo()
-    assert desk.workshop.scenario.rules.figure.mob == 6
+    desk.document.undo()
+    assert desk.document.scenario.rules.figure.mob == 6

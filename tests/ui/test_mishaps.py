@@ -3,11 +3,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tabletop.ui.app.crash_handler import MOST_BYTES, Mishaps
+from tabletop.ui.app.crash_handler import MOST_BYTES, CrashHandler
 
 CRASH = """import os, pathlib, sys
-from tabletop.ui.app.crash_handler import Mishaps
-Mishaps(pathlib.Path(sys.argv[1])).watch()
+from tabletop.ui.app.crash_handler import CrashHandler
+CrashHandler(pathlib.Path(sys.argv[1])).watch()
 os.chdir(sys.argv[1])
 sys.excepthook(ValueError, ValueError("100% of Zoë"), None)
 os.abort()"""
@@ -24,6 +24,6 @@ def test_a_full_log_is_set_aside_and_the_new_one_takes_exceptions_and_crashes(tm
 
 def test_a_log_that_cannot_be_written_goes_to_a_temporary_folder(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    Mishaps(tmp_path / "absent").handle(ValueError, ValueError("lost"), None)
+    CrashHandler(tmp_path / "absent").handle(ValueError, ValueError("lost"), None)
     (log,) = tmp_path.glob("tabletop-*/tabletop.log")
     assert "ValueError: lost" in log.read_text() and f"The log is {log}" in capsys.readouterr().err

@@ -104,8 +104,8 @@ def test_a_figure_is_made_in_the_editor(qtbot, tmp_path):
     assert "at least 1" in desk.fault("ac")
     desk.pick("Spells", "sleep")
     assert (desk.figures[0].level, desk.figures[0].spells) == (6, ("sleep",))
-    desk.workshop.add_figures(formed_up(desk.workshop.scenario, templates(desk.workshop.system)))
-    assert desk.workshop.position["Champion"].hp == 25
+    desk.document.add_figures(formed_up(desk.document.scenario, templates(desk.document.system)))
+    assert desk.document.position["Champion"].hp == 25
 
 
 def test_a_roster_gives_levels_and_spells(player, tmp_path):

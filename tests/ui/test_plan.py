@@ -114,7 +114,7 @@ def test_two_variants_are_simulated_while_the_window_stays_live(plan):
     plan.drag("Ada", (5, 7))
     assert plan.planner.draft.order.path and tab.simulation.is_running
     plan.press("Cancel")
-    assert not tab.simulation.is_running and plan.planner.wash.bands.any()
+    assert not tab.simulation.is_running and plan.planner.heatmap.bands.any()
     assert tab.results.headings == ["", "This plan", "The scenario from its start"]
 
 
@@ -125,7 +125,7 @@ def test_the_briefing_prints_orders_odds_and_names_as_text(player, tmp_path):
     plan.open_tab("Danger map")
     with pdf(tmp_path / "plan.pdf", "Plan", "a4") as writer:
         planner = plan.planner
-        print_briefing(Briefing(planner.spectator, planner.sandbox, planner.wash), writer)
+        print_briefing(Briefing(planner.spectator, planner.sandbox, planner.heatmap), writer)
     (page,) = pypdfium2.PdfDocument(tmp_path / "plan.pdf")
     text = " ".join(page.get_textpage().get_text_range().split())
     for words in ("Briefing for Crew", "<b>Ada</b> will shoot at Bo", "50% to strike", "over 75%"):

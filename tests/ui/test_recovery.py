@@ -10,7 +10,7 @@ from tabletop.board.facts import Seated
 from tabletop.board.seats import Seat
 from tabletop.files.opening import open_match
 from tabletop.files.saves import autosave, store
-from tabletop.ui.app.crash_handler import Mishaps
+from tabletop.ui.app.crash_handler import CrashHandler
 from tabletop.ui.app.notices import Notice
 from tests.files.samples import DUEL, changed, full_disk, png, posix_only, write
 from tests.support import EXAMPLES
@@ -66,7 +66,7 @@ def words(player):
 
 
 def names(player):
-    return [sheet.name for sheet in player.window.documents.workshop.scenario.figures]
+    return [sheet.name for sheet in player.window.documents.document.scenario.figures]
 
 
 def to_a_question(player):
@@ -170,7 +170,7 @@ def test_a_playtest_comes_back_with_its_scenario_and_leaves_without_a_question(p
     after.press("Resume")
     assert after.log() == player.log()
     after.key("Control+E")
-    assert names(after) == kept and len(after.window.editor.workshop.played[0].path) == 1
+    assert names(after) == kept and len(after.window.editor.document.played[0].path) == 1
     assert after.window.isWindowModified()
 
 
@@ -248,9 +248,9 @@ def test_a_missing_picture_is_named_and_an_autosave_does_without_the_file(player
 @pytest.mark.qt_no_exception_capture
 def test_an_exception_saves_the_game_and_names_the_log(player, tmp_path, monkeypatch):
     match = player.open("depot")
-    mishaps = Mishaps(tmp_path)
-    mishaps.documents = player.window.documents
-    monkeypatch.setattr(sys, "excepthook", mishaps.handle)
+    crash_handler = CrashHandler(tmp_path)
+    crash_handler.documents = player.window.documents
+    monkeypatch.setattr(sys, "excepthook", crash_handler.handle)
     # After the order is taken, and before the window would have autosaved it.
     monkeypatch.setattr(player.model, "refresh", lambda: 1 / 0)
     player.key("Return")
@@ -258,7 +258,7 @@ def test_an_exception_saves_the_game_and_names_the_log(player, tmp_path, monkeyp
     assert "is saved" in notice(player) and str(tmp_path / "tabletop.log") in notice(player)
     assert "ZeroDivisionError" in (tmp_path / "tabletop.log").read_text()
     (newest,) = player.window.documents.recovery.home.glob("*/*.tabletop")
-    assert open_match(newest).declarer == match.declarer != match.state.order[-1]
+    assert open_match(newest).declarer == match.declarer != match.state.turn_order[-1]
 
 
 LAUNCH = """import sys

@@ -17,7 +17,7 @@ from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Pause, Ray
 from tabletop.ui.replay.dialog import ReplayDialog
-from tabletop.ui.replay.retiming import Reel
+from tabletop.ui.replay.retiming import RetimedPhase
 from tests.support import figure, scenario, wall
 
 
@@ -52,62 +52,64 @@ def reel_of(*happenings):
     entries = [LogEntry(None, position, position, None)]
     for each in happenings:
         if isinstance(each, Moved):
-            telling = LogEntry(each, position, each.apply(position), None)
+            entry = LogEntry(each, position, each.apply(position), None)
         else:
             line, change = each if isinstance(each, tuple) else (each, lambda same: same)
-            telling = LogEntry(None, position, change(position), line)
-        entries.append(telling)
-        position = telling.after
-    return Reel(match.system, PhaseLog(1, 1, match.state, position, [], entries))
+            entry = LogEntry(None, position, change(position), line)
+        entries.append(entry)
+        position = entry.after
+    return RetimedPhase(match.system, PhaseLog(1, 1, match.state, position, [], entries))
 
 
 def test_figures_that_moved_in_turn_move_at_once():
-    reel = reel_of(Moved("Ada", Path(((0, 5), (0, 11)))), Moved("Bo", Path(((20, 5), (20, 11)))))
-    at = places(reel.tokens(0.7))
+    retimed = reel_of(Moved("Ada", Path(((0, 5), (0, 11)))), Moved("Bo", Path(((20, 5), (20, 11)))))
+    at = places(retimed.tokens(0.7))
     assert at["Ada"][1] == at["Bo"][1] == pytest.approx(8)
 
 
 def test_a_runner_waits_at_its_pause_and_falls_only_after_the_shot():
     shot = Line("Bo shoots.", "Bo", marks=(Ray((20, 5), (0, 11), "Wardens", "fired"),))
-    reel = reel_of(
+    retimed = reel_of(
         Moved("Ada", Path(((0, 5), (0, 11)))),
         Line("Ada pauses.", "Ada", marks=(Pause((0, 11)),)),
         shot,
         (Line("Ada falls.", "Ada"), lambda position: position.changed("Ada", status="down")),
     )
-    during = reel.time_of(shot) + 0.3
-    ada = next(token for token in reel.tokens(during) if token.name == "Ada")
+    during = retimed.time_of(shot) + 0.3
+    ada = next(token for token in retimed.tokens(during) if token.name == "Ada")
     assert (ada.at, ada.condition) == ((0, 11), "up")
-    assert shot.marks[0] in reel.marks(during) and shot.marks[0] not in reel.marks(0.5)
-    assert reel.tokens(reel.length - 0.01)[0].condition == "down"
+    assert shot.marks[0] in retimed.marks(during) and shot.marks[0] not in retimed.marks(0.5)
+    assert retimed.tokens(retimed.length - 0.01)[0].condition == "down"
 
 
 def test_a_figure_that_goes_out_of_sight_leaves_the_replay():
     def hide(position):
         return replace(position, figures={"Ada": position["Ada"]})
 
-    reel = reel_of(Moved("Bo", Path(((20, 5), (20, 11)))), (None, hide))
-    assert "Bo" in places(reel.tokens(0.7))
-    assert "Bo" not in places(reel.tokens(reel.length - 0.01))
+    retimed = reel_of(Moved("Bo", Path(((20, 5), (20, 11)))), (None, hide))
+    assert "Bo" in places(retimed.tokens(0.7))
+    assert "Bo" not in places(retimed.tokens(retimed.length - 0.01))
 
 
 @pytest.mark.parametrize("name", ["depot", "brawl"])
 def test_each_phase_runs_from_its_first_position_to_its_last(name):
     match = played(name)
-    for chapter in match.log.phases():
-        reel = Reel(match.system, chapter)
-        assert reel.tokens(0) == tokens(match.system, chapter.before)
-        assert places(reel.tokens(reel.length - 0.01)) == places(reel.tokens(reel.length))
-        facings = {token.name: token.facing for token in reel.tokens(reel.length)}
-        assert facings == {name: facing(chapter.after, chapter.after[name]) for name in facings}
+    for phase_log in match.log.phases():
+        retimed = RetimedPhase(match.system, phase_log)
+        assert retimed.tokens(0) == tokens(match.system, phase_log.before)
+        assert places(retimed.tokens(retimed.length - 0.01)) == places(
+            retimed.tokens(retimed.length)
+        )
+        facings = {token.name: token.facing for token in retimed.tokens(retimed.length)}
+        assert facings == {name: facing(phase_log.after, phase_log.after[name]) for name in facings}
 
 
 def test_the_timeline_scrubs_through_the_game_without_changing_it(player, match):
-    dialog, cursor, chapters = replay(player), match.journal.cursor, match.log.phases()
+    dialog, cursor, phase_logs = replay(player), match.journal.cursor, match.log.phases()
     QTest.keyClick(dialog.timeline, Qt.Key.Key_PageUp)
-    assert dialog.title.text() == chapters[1].title
-    assert dialog.log.item(dialog.log.count() - 1).text() == chapters[1].lines[-1].text
-    assert places(dialog.canvas.tokens) == places(tokens(match.system, chapters[1].before))
+    assert dialog.title.text() == phase_logs[1].title
+    assert dialog.log.item(dialog.log.count() - 1).text() == phase_logs[1].lines[-1].text
+    assert places(dialog.canvas.tokens) == places(tokens(match.system, phase_logs[1].before))
     QTest.keyClick(dialog.timeline, Qt.Key.Key_End)
     assert dialog.canvas.tokens == tokens(match.system, match.state)
     assert match.journal.cursor == cursor

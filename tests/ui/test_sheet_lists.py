@@ -34,8 +34,8 @@ def test_an_entry_is_added_filled_in_and_undone(desk):
     assert (
         "spells.2.amount" not in desk.panel.sheet.boxes and desk.box("spells.2.effect").hasFocus()
     )
-    while desk.workshop.journal.can_undo:
-        desk.workshop.undo()
+    while desk.document.journal.can_undo:
+        desk.document.undo()
     assert len(desk.figures[0].spells) == 2 and "spells.2.name" not in desk.panel.sheet.boxes
 
 
@@ -69,4 +69,4 @@ def test_an_entry_that_is_only_a_name_stays_one_until_it_is_changed(desk):
 
 def test_the_library_keeps_the_entries(desk, tmp_path):
     desk.press("Keep in my library")
-    assert Library(tmp_path, desk.workshop.system).sheets()[0].spells == desk.figures[0].spells
+    assert Library(tmp_path, desk.document.system).sheets()[0].spells == desk.figures[0].spells

@@ -96,7 +96,7 @@ def test_a_second_finger_abandons_the_wall_being_dragged(player, hand, editor):
     hand.touch("move press", (10, 5), (15, 10))
     hand.touch("move release", (10, 5), (15, 10))
     hand.touch("release", (10, 5))
-    assert not editor.workshop.scenario.map.walls and not editor.view.tool.is_drawing
+    assert not editor.document.scenario.map.walls and not editor.view.tool.is_drawing
 
 
 def test_a_locked_view_stays_where_it_is(player, hand, mover):
@@ -126,7 +126,7 @@ def test_a_wall_is_drawn_mended_and_finished_without_keys(player, hand, editor):
     hand.hold((15, 5), "Take back the last corner")
     hand.hold((15, 5), "Finish drawing")
     hand.tap((20, 5), (25, 5), (25, 5))
-    assert [len(wall.points) for wall in editor.workshop.scenario.map.walls] == [3, 2]
+    assert [len(wall.points) for wall in editor.document.scenario.map.walls] == [3, 2]
 
 
 def test_several_walls_are_selected_and_deleted_without_keys(player, hand, editor):
@@ -138,4 +138,4 @@ def test_several_walls_are_selected_and_deleted_without_keys(player, hand, edito
     player.press("Add to the selection")
     hand.tap((8, 10))
     hand.hold((8, 10), "Delete")
-    assert [wall.points[0] for wall in editor.workshop.scenario.map.walls] == [(5, 15)]
+    assert [wall.points[0] for wall in editor.document.scenario.map.walls] == [(5, 15)]

@@ -37,7 +37,7 @@ CHANGES, BYTES_A_CHANGE, SECONDS = 10, 50_000, 600
 the copying, but never for longer than so many seconds."""
 
 
-class Sitting:
+class AutosaveSession:
     """Nothing is on the disk until the first `keep`."""
 
     def __init__(self, home: Path, folder: Path | None = None) -> None:

@@ -85,7 +85,7 @@ def _check_entry(entry: Entry) -> None:
 
 def _check_position(match: Match, position: AnyPosition) -> None:
     who = match.system.presenter.turn(position).who
-    _require({*position.order, *filter(None, [who])} <= position.figures.keys(), "the turns")
+    _require({*position.turn_order, *filter(None, [who])} <= position.figures.keys(), "the turns")
 
 
 def _check_wall(wall: Wall) -> None:

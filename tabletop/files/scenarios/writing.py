@@ -46,7 +46,7 @@ from tabletop.files.scenarios.tables import (
 )
 from tabletop.files.schema import keyed, read
 from tabletop.files.toml.dumping import Table, typed
-from tabletop.files.toml.editing import Manuscript, Meaning, with_comments_of
+from tabletop.files.toml.editing import EditableToml, Meaning, with_comments_of
 from tabletop.files.toml.parsing import parse_toml, strict_toml
 from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tabletop.text import match
@@ -152,7 +152,7 @@ class _Draft:
 
         `home` is the folder from which the text names other files.
         """
-        document, manuscript = keyed(parse_toml(text.encode()), KEYS), Manuscript(text)
+        document, manuscript = keyed(parse_toml(text.encode()), KEYS), EditableToml(text)
         manuscript.set_top(*self._top(document, home))
         manuscript.set_table("map", typed(_old_map(document)), typed(self.map))
         self._set_lists(manuscript, document)
@@ -181,7 +181,7 @@ class _Draft:
             new["house_rules"] = _moved(old["house_rules"], home, self.path.parent)
         return old, new
 
-    def _set_lists(self, manuscript: Manuscript, document: Table) -> None:
+    def _set_lists(self, manuscript: EditableToml, document: Table) -> None:
         readers: dict[str, tuple[Any, Callable[[Any], Table]]] = {
             "wall": (WallEntry, self._wall),
             "ground": (GroundEntry, lambda entry: ground_table(_single(ground_of(entry)))),

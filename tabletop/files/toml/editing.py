@@ -46,7 +46,7 @@ def with_comments_of(old: str, new: str) -> str:
     return new + "".join(f"{each}\n" for each in comments(old) if each.rstrip() not in kept)
 
 
-class Manuscript:
+class EditableToml:
     """A TOML text held as blocks, one for each table, which are edited separately."""
 
     def __init__(self, text: str) -> None:

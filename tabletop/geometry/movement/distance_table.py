@@ -23,7 +23,7 @@ def are_free(terrain: Terrain, spots: Floats, others: Floats) -> npt.NDArray[np.
     return free
 
 
-class Roadmap:
+class DistanceTable:
     """The cheapest walks between every pair of spots.
 
     Spots within `link` of each other are joined directly where a base can pass. Other pairs are

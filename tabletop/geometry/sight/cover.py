@@ -39,7 +39,7 @@ class Bystander:
 
 
 @dataclass(frozen=True)
-class View:
+class Look:
     """The best look that a shooter can get at a target."""
 
     eye: Eye
@@ -78,7 +78,7 @@ def sees(terrain: Terrain, eye: Eye, point: Eye) -> bool:
     return True
 
 
-def look(terrain: Terrain, shooter: Body, target: Body, firing_from: Point | None = None) -> View:
+def look(terrain: Terrain, shooter: Body, target: Body, firing_from: Point | None = None) -> Look:
     """The view from the shooter's best eye.
 
     `firing_from` is where the target has put its own eye to fire or aim. Whoever sees that eye
@@ -93,16 +93,16 @@ def look(terrain: Terrain, shooter: Body, target: Body, firing_from: Point | Non
         answering = [view for view in views if sees(terrain, view.eye, (*firing_from, target.eye))]
         if answering:
             best = _clearest(answering)
-            return View(best.eye, best.silhouette, "eight-tenths")
+            return Look(best.eye, best.silhouette, "eight-tenths")
     return best
 
 
-def _view(terrain: Terrain, eye: Eye, target: Body) -> View:
+def _view(terrain: Terrain, eye: Eye, target: Body) -> Look:
     silhouette = behind_walls(terrain, eye, target)
-    return View(eye, silhouette, silhouette.grade)
+    return Look(eye, silhouette, silhouette.grade)
 
 
-def _clearest(views: list[View]) -> View:
+def _clearest(views: list[Look]) -> Look:
     best = views[0]
     for view in views[1:]:
         if exceeds(best.silhouette.hidden, view.silhouette.hidden):
@@ -140,6 +140,6 @@ def bystanders(
         if not reaches(silhouette.hidden, measures.bystander_share):
             continue
         if behind_walls(terrain, eye, body).grade != "full":
-            cover = View(eye, silhouette, silhouette.grade).cover
+            cover = Look(eye, silhouette, silhouette.grade).cover
             found.append((math.dist(eye[:2], body.at), Bystander(name, cover)))
     return tuple(bystander for _, bystander in sorted(found, key=lambda pair: pair[0]))

@@ -29,7 +29,7 @@ def _panes(terrain: Terrain) -> Floats:
     return np.array(rows, dtype=float).reshape(-1, 7)
 
 
-class Horizon:
+class CoverField:
     """The walls that each ray from one point meets, sorted by distance."""
 
     def __init__(self, panes: Floats, origin: Point) -> None:
@@ -108,7 +108,7 @@ class Lookout:
     def __init__(self, terrain: Terrain, body: Body) -> None:
         self._terrain, self._body = terrain, body
         self._panes = terrain.remember(_panes)
-        self._horizon = cache(partial(Horizon, self._panes))
+        self._horizon = cache(partial(CoverField, self._panes))
 
     def hidden(self, points: Floats, heights: list[float]) -> Floats:
         """For each height, the share of a body at each point that is hidden from its best eye."""
@@ -117,7 +117,7 @@ class Lookout:
         near = terrain.screens.near(shapely.Point(at), terrain.measures.lean_reach)
         if not near:
             return best
-        cornered = Horizon(self._panes[np.isin(self._panes[:, 6], [p.wall for p in near])], at)
+        cornered = CoverField(self._panes[np.isin(self._panes[:, 6], [p.wall for p in near])], at)
         may_lean = self._hidden_from(cornered, at, points, heights) > 0
         bearings = _across(at, points)[1] % (BEARINGS // 2)
         for bearing in range(BEARINGS):
@@ -129,7 +129,7 @@ class Lookout:
         return best
 
     def _hidden_from(
-        self, horizon: Horizon, at: Point, points: Floats, heights: list[float]
+        self, horizon: CoverField, at: Point, points: Floats, heights: list[float]
     ) -> Floats:
         offsets = (_spread(COLUMNS) - 0.5) * self._terrain.measures.body_width
         columns = points + offsets[:, None, None] * _across(at, points)[0]

@@ -28,14 +28,14 @@ def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0
     distance = math.dist(at, other)
     if distance - spread < FAR:
         return False
-    blinds = terrain.remember(_Blinds)
-    depths = blinds.kept.recall(at, blinds.depths, at)
+    tall_walls = terrain.remember(_TallWalls)
+    depths = tall_walls.kept.recall(at, tall_walls.depths, at)
     angle, half = math.atan2(other[1] - at[1], other[0] - at[0]), math.asin(spread / distance)
     first = math.floor((angle - half) * SECTORS / math.tau) % SECTORS
     count = math.floor((angle + half) * SECTORS / math.tau - first) % SECTORS + 1
     wrapped = max(0, first + count - SECTORS)
     depth = max(depths[first : first + count] + depths[:wrapped])
-    return depth < distance - spread - blinds.margin
+    return depth < distance - spread - tall_walls.margin
 
 
 def open_to(
@@ -51,7 +51,7 @@ def open_to(
     ]
 
 
-class _Blinds:
+class _TallWalls:
     def __init__(self, terrain: Terrain) -> None:
         measures = terrain.measures
         tall = max(max(each.height, each.eye) for each in measures.stances.values())

@@ -25,7 +25,7 @@ class PointsQueries(Queries[P, O], ABC):
 
     def sight(self, position: P, shooter: str, target: str) -> dict[str, Any]:
         pair = position[shooter], position[target]
-        seen = position.sight(*pair).view
+        seen = position.sight(*pair).look
         return {
             "distance": position.distance(*pair),
             "range_band": self.range_band(position, shooter, target),

@@ -10,4 +10,4 @@ def in_the_way(position: AnyPosition, viewer: Figure, target: Figure) -> Sequenc
     names = (name for name in position.bases() if name not in (viewer.name, target.name))
     others = {name: position.body_of(position[name]) for name in names}
     sight = position.sight(viewer, target)
-    return bystanders(position.terrain, sight.view.eye, sight.target, others)
+    return bystanders(position.terrain, sight.look.eye, sight.target, others)

@@ -34,7 +34,7 @@ class _LogFile(RotatingFileHandler):
         raise
 
 
-class Mishaps:
+class CrashHandler:
     def __init__(self, folder: Path) -> None:
         self.log = folder / "tabletop.log"
         self.documents: Documents | None = None
@@ -79,7 +79,7 @@ class Mishaps:
 
     def _tell(self, report: str, log: Path | None, is_safe: bool) -> None:
         documents, words = self.documents, ["Something went wrong in Tabletop."]
-        if documents and (documents.session or documents.workshop):
+        if documents and (documents.session or documents.document):
             words.append(
                 "Your work is saved, and you can carry on."
                 if is_safe

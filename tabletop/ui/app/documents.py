@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from tabletop.board.scenario import AnyScenario, Order
     from tabletop.files.saves import store
     from tabletop.session.session import Session
-    from tabletop.ui.editor.document import Workshop
+    from tabletop.ui.editor.document import Document
 
 
 Button = QMessageBox.StandardButton
@@ -46,7 +46,7 @@ class Documents(QObject):
         """Where Save writes. Only ever a saved game that was read or written whole."""
         self.scenario_file: Path | None = None
         """What the game was opened from, unless that was a saved game or a bare map."""
-        self.workshop: Workshop | None = None
+        self.document: Document | None = None
         """The scenario being edited. It is kept while a game of it is tried out."""
         self._kept = self._kept_edit = 0
         self._locks: list[Lock] = []
@@ -68,7 +68,7 @@ class Documents(QObject):
 
     @property
     def _scenario_is_modified(self) -> bool:
-        return self.workshop is not None and self.workshop.revision != self._kept_edit
+        return self.document is not None and self.document.revision != self._kept_edit
 
     def browse(self) -> None:
         folder = str(Path(self.recent[0]).parent) if self.recent else ""
@@ -132,13 +132,13 @@ class Documents(QObject):
 
         Save then goes to the user's file again, unless that has changed or a step has been lost.
         """
-        from tabletop.ui.editor.document import Workshop
+        from tabletop.ui.editor.document import Document
 
         origins = (about.game_file, about.scenario_file) if sitting and is_whole else (None, None)
         game_file, scenario_file = (each.if_unchanged if each else None for each in origins)
         self._start(game_file, scenario_file, sitting)
         if about.kind != "game":
-            self.workshop = Workshop(replace(session.scenario, warnings=()), self)
+            self.document = Document(replace(session.scenario, warnings=()), self)
             self._kept_edit = NEVER
         if about.kind == "scenario":
             self._edit(session.scenario)
@@ -149,7 +149,7 @@ class Documents(QObject):
     def _start(
         self, game_file: Path | None, scenario_file: Path | None, sitting: Path | None = None
     ) -> None:
-        self.session = self.workshop = None
+        self.session = self.document = None
         self.path, self.scenario_file = game_file, scenario_file
         self.recovery.begin(sitting)
         self.recovery.origins = {file: Origin.of(file) for file in (game_file, scenario_file)}
@@ -170,7 +170,7 @@ class Documents(QObject):
 
     def _hold_files(self) -> None:
         """Lock what Save would write to. If another window has it, this one has a copy."""
-        edited = self.scenario_file if self.workshop else None
+        edited = self.scenario_file if self.document else None
         wanted = [f for f in (self.path, edited) if f and not f.is_relative_to(resource())]
         self._let_go(but=wanted)
         for file in wanted:
@@ -198,7 +198,7 @@ class Documents(QObject):
 
     def close(self) -> bool:
         if may := self.leave():
-            self.session = self.workshop = self.path = self.scenario_file = None
+            self.session = self.document = self.path = self.scenario_file = None
             self.notices.withdraw("file")
             self.notices.withdraw("resume")
         return may
@@ -222,34 +222,34 @@ class Documents(QObject):
 
         if (session := self.session) is None:
             return
-        is_safe_playtest = self.workshop is not None and self.recovery.autosave()
+        is_safe_playtest = self.document is not None and self.recovery.autosave()
         if is_safe_playtest or self._may_leave_game("Its orders go to the editor either way."):
             referee = session.spectator(REFEREE)
             told = (referee.system.rules.order_in(e.fact) for e in referee.log.entries() if e.fact)
             self._edit(session.scenario, {(o.phase, o.figure): o for o in told if o}.values())
 
     def _edit(self, scenario: AnyScenario, played: Iterable[Order] = ()) -> None:
-        from tabletop.ui.editor.document import Workshop
+        from tabletop.ui.editor.document import Document
 
-        if self.workshop is None:
-            self.workshop, self._kept_edit = Workshop(scenario, self), 0
+        if self.document is None:
+            self.document, self._kept_edit = Document(scenario, self), 0
             self.recovery.begin()
-        self.workshop.played = tuple(played)
+        self.document.played = tuple(played)
         self.session = self.path = None
         self._show(self.editing)
 
     def play_scenario(self) -> None:
         from tabletop.session.session import Session
 
-        if (workshop := self.workshop) is None:
+        if (document := self.document) is None:
             return
-        if workshop.scenario.figures:
-            warnings = tuple(workshop.system.authoring.warnings(workshop.position))
-            session = Session.of(replace(workshop.scenario, warnings=warnings))
+        if document.scenario.figures:
+            warnings = tuple(document.system.authoring.warnings(document.position))
+            session = Session.of(replace(document.scenario, warnings=warnings))
             session.begin()
             self._lay(session, session.revision)
         else:
-            workshop.said.emit("Put some figures on the map first.")
+            document.said.emit("Put some figures on the map first.")
 
     def adopt_copy(self, scenario_file: Path) -> None:
         self.scenario_file = scenario_file
@@ -271,22 +271,22 @@ class Documents(QObject):
         from tabletop.files.scenarios.reading import UNTITLED
         from tabletop.files.scenarios.writing import write_scenario
 
-        if (workshop := self.workshop) is None:
+        if (document := self.document) is None:
             return False
         path = original = self.scenario_file
         if ask or path is None or path.is_relative_to(resource()):
-            name = Path(workshop.scenario.title.replace("/", " ") + ".toml")
+            name = Path(document.scenario.title.replace("/", " ") + ".toml")
             path = ask_where(self._window, "Save the scenario", name, "Scenarios")
         if path is None:
             return False
-        scenario = workshop.scenario
+        scenario = document.scenario
         if scenario.title == UNTITLED:
             scenario = replace(scenario, title=path.stem)
         if not self._write_to(path, partial(write_scenario, scenario, path, original)):
             return False
-        if scenario != workshop.scenario:
-            workshop.attempt(scenario)
-        self._kept_edit = workshop.revision
+        if scenario != document.scenario:
+            document.attempt(scenario)
+        self._kept_edit = document.revision
         self.adopt_copy(path.resolve())
         return True
 

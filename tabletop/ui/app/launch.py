@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from tabletop.bundled import resource
 from tabletop.files.saves.autosave import last_of
-from tabletop.ui.app.crash_handler import Mishaps
+from tabletop.ui.app.crash_handler import CrashHandler
 from tabletop.ui.app.recovery import autosave_folder, data_folder
 from tabletop.ui.app.window import Window
 
@@ -57,10 +57,10 @@ def launch(file: str | None, seed: int | None) -> int:
     app.setDesktopFileName("tabletop")
     app.setWindowIcon(QIcon(str(resource("icons", "tabletop.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    mishaps = Mishaps(data_folder(settings))
-    mishaps.watch()
+    crash_handler = CrashHandler(data_folder(settings))
+    crash_handler.watch()
     window = Window(settings)
-    mishaps.documents = documents = window.documents
+    crash_handler.documents = documents = window.documents
     # Queued, so that a question about saving does not hold up the Finder.
     app.file_handed.connect(documents.open, Qt.ConnectionType.QueuedConnection)
     window.show()
@@ -70,5 +70,5 @@ def launch(file: str | None, seed: int | None) -> int:
         elif file:
             documents.open(file)
     except Exception as fault:  # The event loop, which would catch it, has not begun.
-        mishaps.handle(type(fault), fault, fault.__traceback__)
+        crash_handler.handle(type(fault), fault, fault.__traceback__)
     return app.exec()

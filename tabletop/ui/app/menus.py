@@ -11,7 +11,7 @@ from PySide6.QtGui import QKeySequence
 if TYPE_CHECKING:
     from tabletop.ui.app.documents import Documents
     from tabletop.ui.canvas.view import CanvasView
-    from tabletop.ui.editor.document import Workshop
+    from tabletop.ui.editor.document import Document
     from tabletop.ui.editor.page import EditorPage
     from tabletop.ui.models.table_model import TableModel
     from tabletop.ui.table.page import TablePage
@@ -31,7 +31,7 @@ class Commanded(Protocol):
     @property
     def view(self) -> CanvasView: ...
     @property
-    def history(self) -> TableModel | Workshop | None: ...
+    def history(self) -> TableModel | Document | None: ...
     def preference(self, name: str) -> Any: ...
     def prefer(self, name: str, value: object) -> None: ...
     def welcome(self) -> None: ...
@@ -49,7 +49,7 @@ def _in_play(window: Commanded) -> bool:
 
 
 def _editing(window: Commanded) -> bool:
-    return window.documents.workshop is not None and not _in_play(window)
+    return window.documents.document is not None and not _in_play(window)
 
 
 def _on_a_map(window: Commanded) -> bool:
@@ -139,14 +139,16 @@ MENUS: dict[str, list[Command | None]] = {
             icon="redo",
         ),
         None,
-        Command("&Copy", lambda w: w.editor.arranger.copy(), (Key.Copy,), _editing),
-        Command("&Paste", lambda w: w.editor.arranger.paste(), (Key.Paste,), _editing),
-        Command("D&uplicate", lambda w: w.editor.arranger.duplicate(), ("Ctrl+D",), _editing),
-        Command("&Turn", lambda w: w.editor.arranger.turn(15), ("R",), _editing),
+        Command("&Copy", lambda w: w.editor.selection_editor.copy(), (Key.Copy,), _editing),
+        Command("&Paste", lambda w: w.editor.selection_editor.paste(), (Key.Paste,), _editing),
+        Command(
+            "D&uplicate", lambda w: w.editor.selection_editor.duplicate(), ("Ctrl+D",), _editing
+        ),
+        Command("&Turn", lambda w: w.editor.selection_editor.turn(15), ("R",), _editing),
         Command("&Delete", lambda w: w.editor.delete(), ("Del", "Backspace"), _editing),
         Command(
             "Select &all walls",
-            lambda w: w.editor.arranger.select_walls(),
+            lambda w: w.editor.selection_editor.select_walls(),
             (Key.SelectAll,),
             _editing,
         ),

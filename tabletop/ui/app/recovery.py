@@ -19,16 +19,16 @@ from tabletop.ui.app.notices import Notice, Notices
 from tabletop.ui.common.widgets import caption, entry
 
 if TYPE_CHECKING:
-    from tabletop.files.saves.autosave_writing import Sitting
+    from tabletop.files.saves.autosave_writing import AutosaveSession
     from tabletop.session.session import Session
-    from tabletop.ui.editor.document import Workshop
+    from tabletop.ui.editor.document import Document
 
 
 class OpenWork(Protocol):
     """What is open in the window, and the ways to put something else there."""
 
     session: Session | None
-    workshop: Workshop | None
+    document: Document | None
     path: Path | None
     scenario_file: Path | None
     notices: Notices
@@ -79,17 +79,17 @@ def _moment(session: Session) -> str:
 class Recovery:
     def __init__(self, documents: OpenWork, home: Path) -> None:
         self._documents, self.home = documents, home
-        self._sitting: Sitting | None = None
+        self._sitting: AutosaveSession | None = None
         self._kept: object = None
         self.origins: dict[Path | None, Origin | None] = {}
         """The user's files, as they were when last read or written."""
         self._is_failing = self._has_offered = False
 
     def begin(self, carried_on: Path | None = None) -> None:
-        from tabletop.files.saves.autosave_writing import Sitting
+        from tabletop.files.saves.autosave_writing import AutosaveSession
 
         self.end()
-        self._sitting = Sitting(self.home, carried_on)
+        self._sitting = AutosaveSession(self.home, carried_on)
 
     def end(self) -> None:
         if self._sitting:
@@ -101,7 +101,7 @@ class Recovery:
     def autosave(self) -> bool:
         """Whether what is open is now safe. A failure is told once, until one succeeds again."""
         documents, sitting = self._documents, self._sitting
-        if sitting is None or (shown := documents.session or documents.workshop) is None:
+        if sitting is None or (shown := documents.session or documents.document) is None:
             return False
         files = self.origins.get(documents.path), self.origins.get(documents.scenario_file)
         state = shown, shown.revision, files
@@ -110,7 +110,7 @@ class Recovery:
             return not self._is_failing
         scenario = shown.scenario
         if session := documents.session:
-            about = partial(About, "playtest" if documents.workshop else "game")
+            about = partial(About, "playtest" if documents.document else "game")
             moment = _moment(session)
         else:
             about = partial(About, "scenario")

@@ -20,7 +20,7 @@ from tabletop.ui.common.widgets import entry
 
 if TYPE_CHECKING:
     from tabletop.ui.canvas.view import CanvasView
-    from tabletop.ui.editor.document import Workshop
+    from tabletop.ui.editor.document import Document
     from tabletop.ui.editor.page import EditorPage
     from tabletop.ui.models.table_model import TableModel
     from tabletop.ui.players.window import PlayerWindow
@@ -79,8 +79,8 @@ class Window(QMainWindow):
         return self.table.view if self.documents.session else self.editor.view
 
     @property
-    def history(self) -> TableModel | Workshop | None:
-        return self.table.model if self.documents.session else self.documents.workshop
+    def history(self) -> TableModel | Document | None:
+        return self.table.model if self.documents.session else self.documents.document
 
     def preference(self, name: str) -> Any:
         default = PREFERENCES[name]
@@ -194,7 +194,7 @@ class Window(QMainWindow):
         for command, action in self._actions.items():
             action.setEnabled(command.enabled(self))
             action.setChecked(bool(command.checked and command.checked(self)))
-        subject = self.documents.session or self.documents.workshop
+        subject = self.documents.session or self.documents.document
         self.setWindowTitle(f"{subject.scenario.title}[*] – Tabletop" if subject else "Tabletop[*]")
         self.setWindowModified(self.documents.is_modified)
 
@@ -209,7 +209,7 @@ class Window(QMainWindow):
             page.model.playback.speed = self.preference("speed")
             page.view.map_scene.shades_unseen = self.preference("shade")
             page.restyle()
-        elif self.documents.workshop:
+        elif self.documents.document:
             self.editor.restyle()
 
     def _lay_table(self) -> None:
@@ -250,14 +250,14 @@ class Window(QMainWindow):
     def _lay_editor(self) -> None:
         from tabletop.ui.editor.page import EditorPage
 
-        workshop = self.documents.workshop
-        assert workshop is not None
+        document = self.documents.document
+        assert document is not None
         folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-        page = EditorPage(workshop, Path(str(self._settings.value("library", folder))))
+        page = EditorPage(document, Path(str(self._settings.value("library", folder))))
         self.setCentralWidget(page)
-        # The workshop outlives this page while its scenario is tried out.
+        # The document outlives this page while its scenario is tried out.
         for slot in (self.documents.autosave, self._update_commands):
-            workshop.changed.connect(slot, Qt.ConnectionType.UniqueConnection)
+            document.changed.connect(slot, Qt.ConnectionType.UniqueConnection)
         page.play_wanted.connect(self.documents.play_scenario)
         self._restyle()
         self._update_commands()
@@ -265,7 +265,7 @@ class Window(QMainWindow):
 
     def _take(self, path: str) -> None:
         """In the editor, a dropped map or roster goes into the scenario."""
-        is_editing = self.documents.workshop and not self.documents.session
+        is_editing = self.documents.document and not self.documents.session
         if not (is_editing and self.editor.take(Path(path))):
             self.documents.open(path)
 

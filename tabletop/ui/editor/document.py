@@ -20,7 +20,7 @@ from tabletop.systems.registry import SYSTEMS
 from tabletop.text import match
 
 
-class Workshop(QObject):
+class Document(QObject):
     """The editor's model: the scenario, its undo history and the selection."""
 
     changed = Signal()

@@ -19,7 +19,7 @@ from tabletop.files.schema import read
 from tabletop.text import match
 from tabletop.ui.common.file_dialogs import ask_which
 from tabletop.ui.common.widgets import button, label, say
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_boxes import DropDown, squeezable
 from tabletop.ui.editor.figure_sheet import fault_label, form_grid
 
@@ -65,12 +65,12 @@ def portrait_icon(portrait: str) -> QIcon:
     return QIcon(picture)
 
 
-def on_side(workshop: Workshop, typed: str) -> AnyScenario:
+def on_side(document: Document, typed: str) -> AnyScenario:
     """The scenario with the selected figures moved to the side that was typed.
 
     A whole side that takes a new name keeps its colour, seat and objectives.
     """
-    scenario, numbers = workshop.scenario, workshop.selected("figure")
+    scenario, numbers = document.scenario, document.selected("figure")
     staying = [sheet.side for n, sheet in enumerate(scenario.figures) if n not in numbers]
     side: str = read(Name, typed)
     side, old = match(side, staying) or side, scenario.figures[numbers[0]].side
@@ -90,9 +90,9 @@ def on_side(workshop: Workshop, typed: str) -> AnyScenario:
 class Looks(QWidget):
     """The controls for the selected figures' side, colour and portrait."""
 
-    def __init__(self, workshop: Workshop) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self._workshop, self._typing = workshop, False
+        self._document, self._typing = document, False
         self._shown: object = None
         self.side, self.fault = DropDown(is_open=True), fault_label()
         self.side.setAccessibleName("Side")
@@ -123,7 +123,7 @@ class Looks(QWidget):
         grid.addLayout(pictures, 3, 1, 1, 3)
 
     def refresh(self) -> None:
-        scenario, numbers = self._workshop.scenario, self._workshop.selected("figure")
+        scenario, numbers = self._document.scenario, self._document.selected("figure")
         sheets = [scenario.figures[number] for number in numbers]
         self.setVisible(bool(sheets))
         sides = {sheet.side for sheet in sheets}
@@ -146,7 +146,7 @@ class Looks(QWidget):
     def _set_side(self, typed: str) -> None:
         self._typing = True
         try:
-            self._workshop.change(on_side(self._workshop, typed), topic="figure side")
+            self._document.change(on_side(self._document, typed), topic="figure side")
             say(self.fault, "")
         except TabletopError as fault:
             say(self.fault, f"Side: {fault}")
@@ -155,23 +155,23 @@ class Looks(QWidget):
 
     def _set_colour(self, colour: str) -> None:
         """Give the selected side a colour. Choosing the same one again restores the default."""
-        scenario = self._workshop.scenario
-        side = scenario.figures[self._workshop.selected("figure")[0]].side
+        scenario = self._document.scenario
+        side = scenario.figures[self._document.selected("figure")[0]].side
         colours = scenario.colours | {side: colour}
         if colours == scenario.colours:
             del colours[side]
-        self._workshop.attempt(replace(scenario, colours=colours))
+        self._document.attempt(replace(scenario, colours=colours))
 
     def _choose_portrait(self) -> None:
         if name := ask_which(self, "Choose a portrait", "", "Pictures (*.png *.jpg *.jpeg *.webp)"):
             try:
                 self._set_portrait(portrait_from(Path(name)))
             except TabletopError as fault:
-                self._workshop.said.emit(str(fault))
+                self._document.said.emit(str(fault))
 
     def _set_portrait(self, portrait: str) -> None:
-        workshop = self._workshop
-        items = [item for item in workshop.selection if item[0] == "figure"]
-        workshop.attempt(
-            changed(workshop.scenario, items, lambda _, s: replace(s, portrait=portrait))
+        document = self._document
+        items = [item for item in document.selection if item[0] == "figure"]
+        document.attempt(
+            changed(document.scenario, items, lambda _, s: replace(s, portrait=portrait))
         )

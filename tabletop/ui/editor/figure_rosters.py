@@ -14,7 +14,7 @@ from tabletop.files.rosters.roster import read_roster, write_roster
 from tabletop.text import counted, loose
 from tabletop.ui.common.file_dialogs import ask_where, ask_which
 from tabletop.ui.common.widgets import button, tooltip
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_boxes import squeezable
 
 SPACING = 1.5
@@ -37,9 +37,9 @@ def formed_up(scenario: AnyScenario, sheets: Sequence[Sheet]) -> list[Sheet]:
 
 
 class RosterButtons(QWidget):
-    def __init__(self, workshop: Workshop) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self._workshop = workshop
+        self._document = document
         self._export = QPushButton("Export roster…")
         self._export.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         formats = QMenu(self._export)
@@ -55,32 +55,32 @@ class RosterButtons(QWidget):
             row.addWidget(each)
 
     def refresh(self) -> None:
-        has_some = bool(self._workshop.scenario.figures)
+        has_some = bool(self._document.scenario.figures)
         self._export.setEnabled(has_some)
         self._export.setToolTip(tooltip("" if has_some else "There are no figures yet."))
 
     def import_roster(self, path: Path) -> None:
-        workshop, scenario = self._workshop, self._workshop.scenario
+        document, scenario = self._document, self._document.scenario
         try:
-            roster = read_roster(path, workshop.system, scenario.rules)
-            workshop.add_figures(
+            roster = read_roster(path, document.system, scenario.rules)
+            document.add_figures(
                 roster.sheets if roster.placed else formed_up(scenario, roster.sheets)
             )
         except TabletopError as fault:
-            workshop.said.emit(str(fault))
+            document.said.emit(str(fault))
             return
         added = f"Added {counted(len(roster.sheets), 'figure')} from {path.name}."
-        workshop.said.emit(" ".join([added, *roster.notes]))
+        document.said.emit(" ".join([added, *roster.notes]))
 
     def _ask_import(self) -> None:
         if name := ask_which(self, "Import a roster", "", "Rosters (*.csv *.tsv *.txt *.xlsx)"):
             self.import_roster(Path(name))
 
     def _ask_export(self, suggested: str) -> None:
-        figures = self._workshop.scenario.figures
+        figures = self._document.scenario.figures
         if path := ask_where(self, "Export the roster", Path(suggested), "Rosters"):
             try:
                 write_roster(figures, path)
-                self._workshop.said.emit(f"Wrote {counted(len(figures), 'figure')} to {path}.")
+                self._document.said.emit(f"Wrote {counted(len(figures), 'figure')} to {path}.")
             except TabletopError as fault:
-                self._workshop.said.emit(str(fault))
+                self._document.said.emit(str(fault))

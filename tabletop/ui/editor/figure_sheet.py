@@ -13,7 +13,7 @@ from tabletop.systems.protocol.display import SheetField, SheetGroup
 from tabletop.text import capital
 from tabletop.ui.common.theme import text_size
 from tabletop.ui.common.widgets import button, caption, clear, label, say, tooltip
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_boxes import Box, squeezable
 from tabletop.ui.editor.figure_values import kind_of, value_of, with_entries, with_value
 
@@ -47,9 +47,9 @@ def fault_label() -> QLabel:
 class SheetForm(QWidget):
     """The form that edits the selected figure. `below_name` goes between its name and the rest."""
 
-    def __init__(self, workshop: Workshop, below_name: QWidget) -> None:
+    def __init__(self, document: Document, below_name: QWidget) -> None:
         super().__init__()
-        self._workshop = workshop
+        self._document = document
         self.boxes: dict[str, Box] = {}
         self.faults: dict[str, QLabel] = {}
         self._opened: set[str] = set()
@@ -65,16 +65,16 @@ class SheetForm(QWidget):
         self._below_name = below_name
 
     def refresh(self) -> None:
-        workshop, selected = self._workshop, self._workshop.selected("figure")
+        document, selected = self._document, self._document.selected("figure")
         number = selected[0] if len(selected) == 1 else None
         afresh, self._number = number != self._number, number
         if number is not None:
-            sheet = workshop.scenario.figures[number]
-            own = workshop.system.authoring.sheet_layout(workshop.scenario, sheet)
+            sheet = document.scenario.figures[number]
+            own = document.system.authoring.sheet_layout(document.scenario, sheet)
             place = SheetGroup("Stance, facing and place", PLACE)
             groups = [SheetGroup("", (NAME,)), *own, place]
             fields = {_name(field): field for group in groups for field in group.fields}
-            if (shape := [workshop.system.name, *fields]) != self._shape:
+            if (shape := [document.system.name, *fields]) != self._shape:
                 focused = next((n for n, box in self.boxes.items() if box.editor.hasFocus()), "")
                 self._shape = shape
                 self._build(groups, sheet)
@@ -163,18 +163,18 @@ class SheetForm(QWidget):
     def _change_list(self, key: str, removed: int | None = None) -> None:
         if (number := self._number) is None:
             return
-        workshop, sheet = self._workshop, self._workshop.scenario.figures[number]
+        document, sheet = self._document, self._document.scenario.figures[number]
         entries = [each for n, each in enumerate(getattr(sheet, key)) if n != removed]
         if removed is None:
             lists = (
                 group.entries
-                for group in workshop.system.authoring.sheet_layout(workshop.scenario, sheet)
+                for group in document.system.authoring.sheet_layout(document.scenario, sheet)
             )
             entries.append(next(each.new for each in lists if each and each.key == key))
         try:
-            workshop.replace_figure(number, with_entries(sheet, key, entries))
+            document.replace_figure(number, with_entries(sheet, key, entries))
         except TabletopError as fault:
-            workshop.said.emit(capital(f"{key.replace('_', ' ')}: {fault}"))
+            document.said.emit(capital(f"{key.replace('_', ' ')}: {fault}"))
 
     def _grid(self, fields: Sequence[SheetField], sheet: Any) -> QWidget:
         body = QWidget()
@@ -198,11 +198,11 @@ class SheetForm(QWidget):
         if (number := self._number) is None:
             return
         field, layout = self.boxes[name].field, [box.field for box in self.boxes.values()]
-        sheet, reason = self._workshop.scenario.figures[number], ""
+        sheet, reason = self._document.scenario.figures[number], ""
         self._typing = name
         try:
             new = with_value(sheet, layout, field, typed)
-            self._workshop.replace_figure(number, new, topic=f"figure {number} {name}")
+            self._document.replace_figure(number, new, topic=f"figure {number} {name}")
         except TabletopError as fault:
             reason = f"{field.label}: {str(fault).removeprefix(f'figure {sheet.name}: ')}"
             # A tick or a closed list goes back to what the sheet has.

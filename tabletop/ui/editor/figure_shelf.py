@@ -16,7 +16,7 @@ from tabletop.files.toml import dumping
 from tabletop.text import capital, counted
 from tabletop.ui.common.theme import ACCENT, text_size
 from tabletop.ui.common.widgets import button, label, say, tooltip
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_boxes import DropDown, squeezable
 from tabletop.ui.editor.figure_looks import portrait_icon, sides_on_offer
 from tabletop.ui.editor.figure_sheet import fault_label
@@ -58,9 +58,9 @@ class Shelf(QWidget):
 
     chosen = Signal()
 
-    def __init__(self, workshop: Workshop, folder: Path) -> None:
+    def __init__(self, document: Document, folder: Path) -> None:
         super().__init__()
-        self._workshop, self._folder = workshop, folder
+        self._document, self._folder = document, folder
         self._sheets: list[Sheet] = []
         self._followed: object = None
         self.tiles, self.side, self.fault = Tiles(), DropDown(is_open=True), fault_label()
@@ -80,21 +80,21 @@ class Shelf(QWidget):
         column.addWidget(self.tiles)
         column.addWidget(self.fault)
         column.addLayout(buttons)
-        self.side.offer([], sides_on_offer(workshop.scenario)[0])
+        self.side.offer([], sides_on_offer(document.scenario)[0])
         self._stock()
         self.tiles.currentRowChanged.connect(self._choose)
         self.tiles.itemClicked.connect(self._choose)
         self.side.entered.connect(self._set_stamp)
 
     def _stock(self) -> None:
-        self._system = system = self._workshop.system
+        self._system = system = self._document.system
         self._library, self._templates = Library(self._folder, system), templates(system)
         self._load(0)
 
     def refresh(self) -> None:
-        if self._system is not self._workshop.system:
+        if self._system is not self._document.system:
             self._stock()
-        scenario, numbers = self._workshop.scenario, self._workshop.selected("figure")
+        scenario, numbers = self._document.scenario, self._document.selected("figure")
         following = (numbers, scenario.figures[numbers[0]].side) if numbers else None
         is_new, self._followed = following != self._followed, following
         if following and is_new:
@@ -134,7 +134,7 @@ class Shelf(QWidget):
 
     def _set_stamp(self) -> None:
         row, side = self.tiles.currentRow(), self.side.currentText().strip()[:200]
-        self._workshop.stamp = replace(self._sheets[row], side=side or NOWHERE["side"])
+        self._document.stamp = replace(self._sheets[row], side=side or NOWHERE["side"])
         is_own = row >= len(self._templates)
         self._remove.setEnabled(is_own)
         self._remove.setToolTip(
@@ -145,18 +145,18 @@ class Shelf(QWidget):
 
     def _attempt(self, change: Callable[[], str]) -> None:
         try:
-            self._workshop.said.emit(change())
+            self._document.said.emit(change())
         except TabletopError as fault:
-            self._workshop.said.emit(str(fault))
+            self._document.said.emit(str(fault))
         self._load(self.tiles.currentRow())
 
     def _keep_selected(self) -> str:
-        workshop, scenario = self._workshop, self._workshop.scenario
-        figures = tuple(scenario.figures[number] for number in workshop.selected("figure"))
+        document, scenario = self._document, self._document.scenario
+        figures = tuple(scenario.figures[number] for number in document.selected("figure"))
         alone = replace(scenario, figures=figures, orders=())
         # Whoever a sheet mentions will not be in the next scenario.
         for other in scenario.figures:
-            alone = workshop.system.authoring.renamed(alone, other.name, None)
+            alone = document.system.authoring.renamed(alone, other.name, None)
         self._library.keep(alone.figures)
         return f"Kept {counted(len(figures), 'figure')} in your library."
 

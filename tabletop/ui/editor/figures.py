@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from tabletop.text import counted
 from tabletop.ui.common.widgets import button, clear, label, say
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_boxes import squeezable
 from tabletop.ui.editor.figure_looks import Looks
 from tabletop.ui.editor.figure_rosters import RosterButtons
@@ -23,14 +23,14 @@ HINT = "Choose a figure above, then click the map to put it down. Select one to 
 
 class FiguresPanel(QWidget):
     stamp_chosen = Signal()
-    """The user has picked a figure to put down, and it is in `workshop.stamp`."""
+    """The user has picked a figure to put down, and it is in `document.stamp`."""
 
-    def __init__(self, workshop: Workshop, library: Path) -> None:
+    def __init__(self, document: Document, library: Path) -> None:
         super().__init__()
-        self._workshop = workshop
-        self.shelf, self._rosters = Shelf(workshop, library), RosterButtons(workshop)
-        self.looks = Looks(workshop)
-        self.sheet = SheetForm(workshop, self.looks)
+        self._document = document
+        self.shelf, self._rosters = Shelf(document, library), RosterButtons(document)
+        self.looks = Looks(document)
+        self.sheet = SheetForm(document, self.looks)
         self.heading, self._hint = label(role="heading"), label(role="dim")
         self._orders, column = QVBoxLayout(), QVBoxLayout(self)
         self._listed: list[Any] = []
@@ -44,14 +44,14 @@ class FiguresPanel(QWidget):
         column.addLayout(self._orders)
         column.addStretch(1)
         self.shelf.chosen.connect(self.stamp_chosen)
-        workshop.changed.connect(self.refresh)
+        document.changed.connect(self.refresh)
         self.refresh()
 
     def import_roster(self, path: Path) -> None:
         self._rosters.import_roster(path)
 
     def refresh(self) -> None:
-        scenario, numbers = self._workshop.scenario, self._workshop.selected("figure")
+        scenario, numbers = self._document.scenario, self._document.selected("figure")
         say(self.heading, f"{counted(len(numbers), 'figure')} selected" if numbers else "")
         say(self._hint, "" if numbers else HINT)
         for part in (self.shelf, self._rosters, self.looks, self.sheet):
@@ -76,6 +76,6 @@ class FiguresPanel(QWidget):
             self._orders.addLayout(row)
 
     def _remove_order(self, order: Any) -> None:
-        scenario = self._workshop.scenario
+        scenario = self._document.scenario
         orders = tuple(each for each in scenario.orders if each != order)
-        self._workshop.attempt(replace(scenario, orders=orders))
+        self._document.attempt(replace(scenario, orders=orders))

@@ -14,7 +14,7 @@ from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import counted
 from tabletop.ui.common.widgets import button, label, say
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.live_form import LiveForm
 
 PLAYER = "a player"
@@ -26,9 +26,9 @@ def _systems() -> dict[str, AnySystem]:
 
 
 class GameTab(QWidget):
-    def __init__(self, workshop: Workshop) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self._workshop = workshop
+        self._document = document
         self.form, self.system_form = LiveForm(self._apply), LiveForm(self._choose_system)
         self.orders, self.warnings = label(role="dim"), label(role="warning")
         self._keep = button("Keep the orders just played", lambda: self._set_orders(keep=True))
@@ -45,17 +45,17 @@ class GameTab(QWidget):
         ):
             column.addWidget(widget)
         column.addStretch(1)
-        workshop.changed.connect(self.refresh)
+        document.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        workshop, scenario = self._workshop, self._workshop.scenario
+        document, scenario = self._document, self._document.scenario
         fields = [
             Field("title", "Title", scenario.title),
             Field("description", "Description", scenario.description),
         ]
-        for side in workshop.position.sides:
-            seat, short = workshop.position.seats[side], side[:12]
+        for side in document.position.sides:
+            seat, short = document.position.seats[side], side[:12]
             lasts = (o.rounds for o in scenario.objectives if (o.goal, o.side) == ("last", side))
             fields += [
                 Field(
@@ -68,18 +68,18 @@ class GameTab(QWidget):
                 Field(f"last:{side}", f"{short}: rounds to last (0: none)", next(lasts, 0)),
             ]
         self.form.display(fields)
-        system = Field("system", "Rules", workshop.system.title, tuple(_systems()))
+        system = Field("system", "Rules", document.system.title, tuple(_systems()))
         self.system_form.display([system])
         self.orders.setText(f"{counted(len(scenario.orders), 'written order')}. {HOW_TO_ORDER}")
-        self._keep.setVisible(bool(workshop.played))
+        self._keep.setVisible(bool(document.played))
         self._drop.setVisible(bool(scenario.orders))
-        say(self.warnings, "\n".join(workshop.system.authoring.warnings(workshop.position)))
+        say(self.warnings, "\n".join(document.system.authoring.warnings(document.position)))
 
     def _choose_system(self, key: str, title: str) -> None:
-        self._workshop.change_system(_systems()[title])
+        self._document.change_system(_systems()[title])
 
     def _apply(self, key: str, value: Any) -> None:
-        scenario, (what, _, side) = self._workshop.scenario, key.partition(":")
+        scenario, (what, _, side) = self._document.scenario, key.partition(":")
         seat = scenario.seats.get(side, Seat())
         if what == "title" and not value.strip():
             raise BadInput("A scenario needs a title.")
@@ -96,17 +96,17 @@ class GameTab(QWidget):
         seats = {
             name: each for name, each in (scenario.seats | {side: seat}).items() if each != Seat()
         }
-        self._workshop.change(replace(scenario, seats=seats))
+        self._document.change(replace(scenario, seats=seats))
 
     def _set_orders(self, keep: bool) -> None:
-        workshop, names = self._workshop, {None, *self._workshop.position.figures}
-        played = (order for order in workshop.played if isinstance(order, workshop.system.order))
+        document, names = self._document, {None, *self._document.position.figures}
+        played = (order for order in document.played if isinstance(order, document.system.order))
         orders = (o for o in played if keep and {o.figure, o.target} <= names)
-        workshop.attempt(replace(workshop.scenario, orders=tuple(orders)))
+        document.attempt(replace(document.scenario, orders=tuple(orders)))
 
     def _house_rules(self) -> None:
         from tabletop.ui.house_rules.dialog import ScenarioRulesDialog
 
-        dialog = ScenarioRulesDialog(self._workshop, self.window())
+        dialog = ScenarioRulesDialog(self._document, self.window())
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()

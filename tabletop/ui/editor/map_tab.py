@@ -17,7 +17,7 @@ from tabletop.systems.protocol.display import Field
 from tabletop.text import counted
 from tabletop.ui.common.file_dialogs import ask_which
 from tabletop.ui.common.widgets import button, label
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.lengths import length, number, shown
 from tabletop.ui.editor.live_form import LiveForm
 
@@ -28,9 +28,9 @@ class MapTab(QWidget):
     measuring = Signal()
     resized = Signal()
 
-    def __init__(self, workshop: Workshop) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self._workshop = workshop
+        self._document = document
         self._line: tuple[Point, Point] | None = None
         self.form, self.summary = LiveForm(self._apply), label(role="dim")
         self._measure = button("Set the scale by two clicks", self.measuring.emit)
@@ -40,11 +40,11 @@ class MapTab(QWidget):
         for widget in (self._measure, self.form, self.summary):
             column.addWidget(widget)
         column.addStretch(1)
-        workshop.changed.connect(self.refresh)
+        document.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        scenario = self._workshop.scenario
+        scenario = self._document.scenario
         battlemap, (width, height) = scenario.map, scenario.map.size
         fields = [Field("line", "That line is", "")] if self._line else []
         fields.append(Field("square", "A square is", shown(battlemap.square)))
@@ -74,26 +74,26 @@ class MapTab(QWidget):
 
     def use_map(self, path: Path) -> None:
         """Replace the map and its terrain with those in a file. The figures stay, if they can."""
-        workshop = self._workshop
+        document = self._document
         try:
             new = open_session(path).scenario
             width, height = new.map.size
             figures = (
                 replace(s, at=(min(s.at[0], width), min(s.at[1], height)))
-                for s in workshop.scenario.figures
+                for s in document.scenario.figures
             )
-            title = new.title if workshop.scenario.title == UNTITLED else workshop.scenario.title
+            title = new.title if document.scenario.title == UNTITLED else document.scenario.title
             taken: dict[str, Any] = {
                 key: getattr(new, key) for key in ("map", "picture", "map_file")
             }
-            workshop.change(
-                replace(workshop.scenario, title=title, figures=tuple(figures), **taken), select=()
+            document.change(
+                replace(document.scenario, title=title, figures=tuple(figures), **taken), select=()
             )
         except TabletopError as fault:
-            workshop.said.emit(str(fault))
+            document.said.emit(str(fault))
             return
         self.resized.emit()
-        workshop.said.emit(
+        document.said.emit(
             "\n".join(
                 [f"{path.name} is read, with {counted(len(new.map.walls), 'wall')}.", *new.warnings]
             )
@@ -104,7 +104,7 @@ class MapTab(QWidget):
             self.use_map(Path(path))
 
     def _apply(self, key: str, text: str) -> None:
-        scenario, line = self._workshop.scenario, self._line
+        scenario, line = self._document.scenario, self._line
         old = scenario.map
         if key in ("x", "y"):
             shift, (x, y) = length(text, least=-1000), old.grid_origin
@@ -129,7 +129,7 @@ class MapTab(QWidget):
             raise BadInput("That would make the map less than a yard across.")
         self._line = None
         try:
-            self._workshop.change(replace(scenario, map=new))
+            self._document.change(replace(scenario, map=new))
         except TabletopError:
             self._line = line
             raise

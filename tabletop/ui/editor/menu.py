@@ -14,22 +14,22 @@ def editor_menu(tool: EditTool, pointer: Pointer, parent: QWidget) -> QMenu:
 
     What is under the pointer is selected first, so that the menu is about it.
     """
-    menu, workshop, arranger = QMenu(parent), tool.workshop, tool.arranger
+    menu, document, selection_editor = QMenu(parent), tool.document, tool.selection_editor
     if tool.is_drawing:
         entry(menu, "Finish drawing", tool.done)
         entry(menu, "Take back the last corner", tool.step_back)
         entry(menu, "Cancel drawing", tool.abort)
         return menu
-    if (item := tool.scene.item_at(pointer)) and item not in workshop.selection:
-        workshop.select({item} | (workshop.selection if pointer.adds else frozenset()))
+    if (item := tool.scene.item_at(pointer)) and item not in document.selection:
+        document.select({item} | (document.selection if pointer.adds else frozenset()))
     for text, chosen in (
-        ("Duplicate", arranger.duplicate),
-        ("Turn clockwise", partial(arranger.turn, 15)),
-        ("Turn anticlockwise", partial(arranger.turn, -15)),
-        ("Delete", workshop.delete),
-        ("Select nothing", partial(workshop.select, ())),
+        ("Duplicate", selection_editor.duplicate),
+        ("Turn clockwise", partial(selection_editor.turn, 15)),
+        ("Turn anticlockwise", partial(selection_editor.turn, -15)),
+        ("Delete", document.delete),
+        ("Select nothing", partial(document.select, ())),
     ):
-        entry(menu, text, chosen).setEnabled(bool(workshop.selection))
+        entry(menu, text, chosen).setEnabled(bool(document.selection))
     if (probe := tool.scene.probe).ends:
 
         def clear_probe() -> None:

@@ -28,14 +28,14 @@ from tabletop.ui.canvas.view import CanvasView
 from tabletop.ui.common.banner import Banner
 from tabletop.ui.common.theme import icon, text_size
 from tabletop.ui.common.widgets import button, label
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figures import FiguresPanel
 from tabletop.ui.editor.game_tab import GameTab
 from tabletop.ui.editor.lengths import height
 from tabletop.ui.editor.map_tab import MapTab
 from tabletop.ui.editor.menu import editor_menu
 from tabletop.ui.editor.scene import EditorScene
-from tabletop.ui.editor.selection import Arranger
+from tabletop.ui.editor.selection import SelectionEditor
 from tabletop.ui.editor.terrain_tab import TerrainTab
 from tabletop.ui.editor.tools import DrawTool, EditTool, ProbeTool, ScaleTool, SelectTool, StampTool
 
@@ -44,48 +44,51 @@ ROSTERS = ".csv", ".tsv", ".txt", ".xlsx"
 
 
 class EditorView(CanvasView):
-    def __init__(self, arranger: Arranger) -> None:
+    def __init__(self, selection_editor: SelectionEditor) -> None:
         super().__init__()
-        self._arranger = arranger
+        self._selection_editor = selection_editor
 
     def nudge(self, by: Point) -> None:
-        self._arranger.nudge((by[0] / 2, by[1] / 2))
+        self._selection_editor.nudge((by[0] / 2, by[1] / 2))
 
 
 class EditorPage(QWidget):
     play_wanted = Signal()
 
-    def __init__(self, workshop: Workshop, library: Path) -> None:
+    def __init__(self, document: Document, library: Path) -> None:
         super().__init__()
-        self.workshop, self.arranger = workshop, Arranger(workshop)
-        self.view = EditorView(self.arranger)
+        self.document, self.selection_editor = document, SelectionEditor(document)
+        self.view = EditorView(self.selection_editor)
         self.notice = Banner(self.view, "Close", at_top=True)
-        workshop.said.connect(self.notice.tell)
-        self.scene = EditorScene(workshop, self)
+        document.said.connect(self.notice.tell)
+        self.scene = EditorScene(document, self)
         self.view.setScene(self.scene)
-        self.map_tab, self.terrain_tab = MapTab(workshop), TerrainTab(self.scene, self.arranger)
-        self.figures, self.game_tab = FiguresPanel(workshop, library), GameTab(workshop)
+        self.map_tab, self.terrain_tab = (
+            MapTab(document),
+            TerrainTab(self.scene, self.selection_editor),
+        )
+        self.figures, self.game_tab = FiguresPanel(document, library), GameTab(document)
         self.hint, self.tabs, self.rail = label(wrap=False), QTabWidget(), QToolBar()
         self.panel = QFrame()
         self.adding = button("Add to the selection", self._switch_adding, "As if Shift were held.")
         self.adding.setCheckable(True)
         self._tools: dict[str, QAction] = {}
-        self._selection, self._cursor = workshop.selection, workshop.journal.cursor
+        self._selection, self._cursor = document.selection, document.journal.cursor
         self._add_tools()
         self._lay_out()
         self.map_tab.measuring.connect(
-            lambda: self._use(ScaleTool(self.scene, self.arranger, self.map_tab.measured))
+            lambda: self._use(ScaleTool(self.scene, self.selection_editor, self.map_tab.measured))
         )
         self.map_tab.resized.connect(self._refit)
         self.terrain_tab.piece_chosen.connect(self._stamp_piece)
         self.figures.stamp_chosen.connect(self._tools["Figure"].trigger)
         self.view.menu_wanted.connect(self._open_menu)
         self.tabs.currentChanged.connect(self._show_grid)
-        workshop.changed.connect(self._follow)
+        document.changed.connect(self._follow)
         self._tools["Select"].trigger()
-        self.tabs.setCurrentIndex(FIGURES if workshop.scenario.figures else MAP)
+        self.tabs.setCurrentIndex(FIGURES if document.scenario.figures else MAP)
         self._show_grid()
-        self.notice.tell("\n".join(workshop.scenario.warnings[:5]))
+        self.notice.tell("\n".join(document.scenario.warnings[:5]))
 
     @property
     def _tool(self) -> EditTool:
@@ -93,20 +96,20 @@ class EditorPage(QWidget):
         return self.view.tool
 
     def _add_tools(self) -> None:
-        both = self.scene, self.arranger
+        both = self.scene, self.selection_editor
 
         def draw(kind: Kind, blank: Callable[[], Any]) -> Callable[[], EditTool]:
             return partial(DrawTool, *both, kind, blank)
 
         def tall() -> float | None:
-            return height(self.terrain_tab.new_height, self.workshop.scenario.rules.geometry)
+            return height(self.terrain_tab.new_height, self.document.scenario.rules.geometry)
 
         tools: list[tuple[str, str, Callable[[], EditTool], int | None]] = [
             ("Select", "cursor-default", partial(SelectTool, *both), None),
             (
                 "Figure",
                 "account-plus",
-                partial(StampTool, *both, "figure", lambda: self.workshop.stamp),
+                partial(StampTool, *both, "figure", lambda: self.document.stamp),
                 FIGURES,
             ),
             ("Wall", "wall", draw("wall", lambda: Wall((), height=tall())), TERRAIN),
@@ -195,7 +198,7 @@ class EditorPage(QWidget):
 
     def delete(self) -> None:
         if not self._tool.step_back():
-            self.workshop.delete()
+            self.document.delete()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -204,7 +207,7 @@ class EditorPage(QWidget):
             if isinstance(self._tool, ProbeTool):
                 self.scene.probe.ends = None
             elif isinstance(self._tool, SelectTool):
-                self.workshop.select(())
+                self.document.select(())
             self.notice.hide()
             self._tools["Select"].trigger()
         else:
@@ -238,7 +241,7 @@ class EditorPage(QWidget):
         menu.popup(at)
 
     def _stamp_piece(self, wall: Wall) -> None:
-        self._use(StampTool(self.scene, self.arranger, "wall", lambda: wall))
+        self._use(StampTool(self.scene, self.selection_editor, "wall", lambda: wall))
 
     def _refit(self) -> None:
         self._tools["Select"].trigger()
@@ -250,9 +253,9 @@ class EditorPage(QWidget):
 
     def _follow(self) -> None:
         """Bring up the tab for what has been selected, and clear a message that is out of date."""
-        workshop = self.workshop
-        if workshop.selection and workshop.selection != self._selection:
-            self.tabs.setCurrentIndex(FIGURES if workshop.selected("figure") else TERRAIN)
-        if workshop.journal.cursor != self._cursor:
+        document = self.document
+        if document.selection and document.selection != self._selection:
+            self.tabs.setCurrentIndex(FIGURES if document.selected("figure") else TERRAIN)
+        if document.journal.cursor != self._cursor:
             self.notice.hide()
-        self._selection, self._cursor = workshop.selection, workshop.journal.cursor
+        self._selection, self._cursor = document.selection, document.journal.cursor

@@ -19,7 +19,7 @@ from tabletop.geometry.plane import Point, between, nearest_on
 from tabletop.systems.protocol.marks import Mark
 from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.canvas.scene import Canvas
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.probe import Probe
 
 SELECTED = "#00b4ff"
@@ -27,27 +27,27 @@ MOST_HANDLES = 120
 
 
 class EditorScene(Canvas):
-    def __init__(self, workshop: Workshop, parent: QObject) -> None:
+    def __init__(self, document: Document, parent: QObject) -> None:
         super().__init__(None, parent)
-        self.workshop = workshop
+        self.document = document
         self.probe = Probe()
         self.shows_grid = False
         self.snaps_to_grid = self.snaps_to_walls = True
         self.sketches: Sequence[Sequence[Point]] = ()
         """Outlines that a tool is about to make."""
         self._picture = b""
-        workshop.changed.connect(self.refresh)
+        document.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        workshop, scenario = self.workshop, self.workshop.scenario
+        document, scenario = self.document, self.document.scenario
         if scenario.picture is not self._picture:
             self._picture, self.backdrop = scenario.picture, None
             try:
                 self.backdrop = Backdrop(scenario.picture) if scenario.picture else None
             except TabletopError as fault:
-                workshop.said.emit(str(fault))
-        self.display(workshop.system, workshop.position, scenario.map, self.shows_grid)
+                document.said.emit(str(fault))
+        self.display(document.system, document.position, scenario.map, self.shows_grid)
 
     def sketch(self, *outlines: Sequence[Point], marks: Sequence[Mark] = ()) -> None:
         self.sketches, self.tool_marks = outlines, list(marks)
@@ -59,7 +59,7 @@ class EditorScene(Canvas):
     # What is where
 
     def item_at(self, pointer: Pointer) -> Item | None:
-        scenario, spot = self.workshop.scenario, shapely.Point(pointer.at)
+        scenario, spot = self.document.scenario, shapely.Point(pointer.at)
         if pointer.figure:
             return "figure", [sheet.name for sheet in scenario.figures].index(pointer.figure)
         if (wall := self.position.terrain.nearest_wall(pointer.at, pointer.grip)) is not None:
@@ -73,7 +73,7 @@ class EditorScene(Canvas):
         return None
 
     def items_in(self, a: Point, b: Point) -> list[Item]:
-        box, scenario = shapely.box(*a, *b), self.workshop.scenario
+        box, scenario = shapely.box(*a, *b), self.document.scenario
         return [
             (kind, number)
             for kind in KINDS
@@ -86,10 +86,10 @@ class EditorScene(Canvas):
 
         There is one at each corner, and one in the middle of each side to make a new corner.
         """
-        selection = list(self.workshop.selection)
+        selection = list(self.document.selection)
         if len(selection) != 1 or selection[0][0] == "figure":
             return []
-        points = outline(self.workshop.scenario, selection[0])
+        points = outline(self.document.scenario, selection[0])
         middles = [(between(a, b, 0.5), n, True) for n, (a, b) in enumerate(pairwise(points), 1)]
         corners = [(point, number, False) for number, point in enumerate(points)]
         return corners + middles if len(points) <= MOST_HANDLES else []
@@ -135,8 +135,8 @@ class EditorScene(Canvas):
     def paint_under(self, painter: QPainter, frame: Frame) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(pen(faded(SELECTED, 0.7), 5))
-        for item in self.workshop.selection:
-            _trace(painter, frame, outline(self.workshop.scenario, item))
+        for item in self.document.selection:
+            _trace(painter, frame, outline(self.document.scenario, item))
 
     def paint_over(self, painter: QPainter, frame: Frame) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -23,7 +23,7 @@ from tabletop.board.scenario import AnyScenario
 from tabletop.geometry.hexes import SIXTH, hexside
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import outlines, repaired
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 
 COPY_OFFSET = 1.5
 
@@ -35,21 +35,21 @@ def mended(kind: Kind, piece: Any, points: Sequence[Point]) -> list[Any]:
     return [reshaped(kind, piece, ring) for ring in outlines(points)]
 
 
-class Arranger:
-    def __init__(self, workshop: Workshop) -> None:
-        self._workshop = workshop
+class SelectionEditor:
+    def __init__(self, document: Document) -> None:
+        self._document = document
         self._copied: list[tuple[Kind, Any]] = []
 
     def add(self, new: Sequence[tuple[Kind, Any]], to: AnyScenario | None = None) -> None:
         """Add pieces to the scenario, and select them."""
-        scenario, added = to or self._workshop.scenario, list[Item]()
+        scenario, added = to or self._document.scenario, list[Item]()
         for kind, piece in new:
             old = pieces(scenario, kind)
             if kind == "figure":
                 piece = replace(piece, name=fresh_name(piece.name, [sheet.name for sheet in old]))
             added.append((kind, len(old)))
             scenario = with_pieces(scenario, kind, [*old, piece])
-        self._workshop.attempt(scenario, select=added)
+        self._document.attempt(scenario, select=added)
 
     def move(self, by: Point, topic: str = "") -> None:
         self._map(lambda p: (round(p[0] + by[0], 6), round(p[1] + by[1], 6)), topic)
@@ -59,9 +59,9 @@ class Arranger:
 
         Figures on hexes go a whole hex, or they would snap straight back.
         """
-        workshop = self._workshop
-        if (hexes := workshop.position.terrain.hexes) and (figures := workshop.selected("figure")):
-            at = workshop.scenario.figures[figures[0]].at
+        document = self._document
+        if (hexes := document.position.terrain.hexes) and (figures := document.selected("figure")):
+            at = document.scenario.figures[figures[0]].at
             x, y = hexes.nudged(at, by)
             by = x - at[0], y - at[1]
         self.move(by, "nudging")
@@ -71,12 +71,12 @@ class Arranger:
 
         Figures on hexes, with nothing else selected, each face the next side.
         """
-        workshop = self._workshop
-        if workshop.position.terrain.hexes and {k for k, _ in workshop.selection} == {"figure"}:
+        document = self._document
+        if document.position.terrain.hexes and {k for k, _ in document.selection} == {"figure"}:
             self._face(math.copysign(SIXTH, degrees))
             return
         points = [
-            point for item in workshop.selection for point in outline(workshop.scenario, item)
+            point for item in document.selection for point in outline(document.scenario, item)
         ]
         if not points:
             return
@@ -90,16 +90,16 @@ class Arranger:
         self._map(turned, "turning")
 
     def reshape(self, item: Item, points: Sequence[Point]) -> None:
-        workshop, (kind, number) = self._workshop, item
-        old = pieces(workshop.scenario, kind)
+        document, (kind, number) = self._document, item
+        old = pieces(document.scenario, kind)
         if parts := mended(kind, old[number], points):
             new = [*old[:number], parts[0], *old[number + 1 :], *parts[1:]]
-            workshop.attempt(with_pieces(workshop.scenario, kind, new))
+            document.attempt(with_pieces(document.scenario, kind, new))
 
     def copy(self) -> None:
-        workshop = self._workshop
+        document = self._document
         self._copied = [
-            (k, pieces(workshop.scenario, k)[n]) for k in KINDS for n in workshop.selected(k)
+            (k, pieces(document.scenario, k)[n]) for k in KINDS for n in document.selected(k)
         ]
 
     def paste(self) -> None:
@@ -110,7 +110,7 @@ class Arranger:
         points = [p for kind, piece in self._copied for p in outline_of(kind, piece)]
         if not points:
             return
-        size = self._workshop.scenario.map.size
+        size = self._document.scenario.map.size
         dx, dy = (math.copysign(COPY_OFFSET, size[i] / 2 - points[0][i]) for i in (0, 1))
         self._copied = [
             (k, mapped(k, piece, lambda p: (p[0] + dx, p[1] + dy))) for k, piece in self._copied
@@ -122,20 +122,20 @@ class Arranger:
         self.paste()
 
     def select_walls(self, *kinds: str) -> None:
-        walls = enumerate(self._workshop.scenario.map.walls)
-        self._workshop.select(("wall", n) for n, wall in walls if not kinds or wall.kind in kinds)
+        walls = enumerate(self._document.scenario.map.walls)
+        self._document.select(("wall", n) for n, wall in walls if not kinds or wall.kind in kinds)
 
     def _face(self, by: float) -> None:
-        workshop, position = self._workshop, self._workshop.position
+        document, position = self._document, self._document.position
 
         def turned(_: Kind, sheet: Any) -> Any:
             return replace(
                 sheet, facing=float(hexside(facing(position, position[sheet.name]) + by))
             )
 
-        workshop.attempt(changed(workshop.scenario, workshop.selection, turned), "turning")
+        document.attempt(changed(document.scenario, document.selection, turned), "turning")
 
     def _map(self, to: Callable[[Point], Point], topic: str) -> None:
-        workshop = self._workshop
-        moved = changed(workshop.scenario, workshop.selection, lambda kind, p: mapped(kind, p, to))
-        workshop.attempt(moved, topic)
+        document = self._document
+        moved = changed(document.scenario, document.selection, lambda kind, p: mapped(kind, p, to))
+        document.attempt(moved, topic)

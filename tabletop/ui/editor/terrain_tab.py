@@ -19,7 +19,7 @@ from tabletop.ui.common.widgets import button, label, say
 from tabletop.ui.editor.lengths import height, height_name, length, number, shown
 from tabletop.ui.editor.live_form import LiveForm
 from tabletop.ui.editor.scene import EditorScene
-from tabletop.ui.editor.selection import Arranger
+from tabletop.ui.editor.selection import SelectionEditor
 
 ANY_SIDE, STOPS = "any side", "stops shots"
 NOUNS: dict[Kind, str] = {"wall": "wall", "ground": "zone", "objective": "objective"}
@@ -28,9 +28,9 @@ NOUNS: dict[Kind, str] = {"wall": "wall", "ground": "zone", "objective": "object
 class TerrainTab(QWidget):
     piece_chosen = Signal(object)
 
-    def __init__(self, scene: EditorScene, arranger: Arranger) -> None:
+    def __init__(self, scene: EditorScene, selection_editor: SelectionEditor) -> None:
         super().__init__()
-        self._scene, self._workshop = scene, scene.workshop
+        self._scene, self._document = scene, scene.document
         self.new_height = "full"
         self.heading = label(role="heading")
         self.form, self.settings = LiveForm(self._change), LiveForm(self._prefer)
@@ -43,7 +43,7 @@ class TerrainTab(QWidget):
         for n, (text, kind) in enumerate(
             [("Select all walls", "wall"), ("Select all objects", "solid")]
         ):
-            selectors.addWidget(button(text, partial(arranger.select_walls, kind)), 0, n)
+            selectors.addWidget(button(text, partial(selection_editor.select_walls, kind)), 0, n)
         column = QVBoxLayout(self)
         column.addWidget(label("Ready pieces", "heading"))
         column.addLayout(palette)
@@ -53,17 +53,17 @@ class TerrainTab(QWidget):
         column.addWidget(label("Drawing and probing", "heading"))
         column.addWidget(self.settings)
         column.addStretch(1)
-        self._workshop.changed.connect(self.refresh)
+        self._document.changed.connect(self.refresh)
         self.refresh()
 
     def _kind(self) -> Kind | None:
-        return next((kind for kind in NOUNS if self._workshop.selected(kind)), None)
+        return next((kind for kind in NOUNS if self._document.selected(kind)), None)
 
     def refresh(self) -> None:
-        workshop, scene, kind = self._workshop, self._scene, self._kind()
-        heights = ("full", *workshop.scenario.rules.geometry.heights)
+        document, scene, kind = self._document, self._scene, self._kind()
+        heights = ("full", *document.scenario.rules.geometry.heights)
         chosen = (
-            [pieces(workshop.scenario, kind)[n] for n in workshop.selected(kind)] if kind else []
+            [pieces(document.scenario, kind)[n] for n in document.selected(kind)] if kind else []
         )
         say(self.heading, f"{counted(len(chosen), NOUNS[kind])} selected" if kind else "")
         each = [self._fields(kind, piece, heights) for piece in chosen] if kind else []
@@ -98,11 +98,11 @@ class TerrainTab(QWidget):
                     "side",
                     "For",
                     piece.side or ANY_SIDE,
-                    (ANY_SIDE, *self._workshop.position.sides),
+                    (ANY_SIDE, *self._document.position.sides),
                 ),
                 Field("rounds", "Rounds to hold it", piece.rounds, limits=(1, 100)),
             ]
-        measures = self._workshop.scenario.rules.geometry
+        measures = self._document.scenario.rules.geometry
         armour = STOPS if piece.armour is None else str(piece.armour)
         return [
             Field("height", "Height", height_name(piece.height, measures), heights, is_open=True),
@@ -115,9 +115,9 @@ class TerrainTab(QWidget):
         ]
 
     def _change(self, key: str, value: Any) -> None:
-        workshop, kind = self._workshop, self._kind()
+        document, kind = self._document, self._kind()
         if key == "height":
-            value = height(value, workshop.scenario.rules.geometry)
+            value = height(value, document.scenario.rules.geometry)
         elif key == "bottom":
             value = length(value, least=0)
         elif key == "armour":
@@ -129,8 +129,8 @@ class TerrainTab(QWidget):
             piece = replace(piece, **{key: value})
             return _checked(piece) if kind == "wall" else piece
 
-        items = {item for item in workshop.selection if item[0] == kind}
-        workshop.change(changed(workshop.scenario, items, change))
+        items = {item for item in document.selection if item[0] == kind}
+        document.change(changed(document.scenario, items, change))
 
     def _prefer(self, key: str, value: Any) -> None:
         if key == "height":
@@ -141,7 +141,7 @@ class TerrainTab(QWidget):
         self.refresh()
 
     def _choose(self, name: str, piece: dict[str, Any]) -> None:
-        tall = height(piece["height"], self._workshop.scenario.rules.geometry)
+        tall = height(piece["height"], self._document.scenario.rules.geometry)
         points = tuple((x, y) for x, y in piece["points"])
         (wall,) = repaired(
             Wall(points, "solid" if piece.get("closed") else "wall", tall, name=name)

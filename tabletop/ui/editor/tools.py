@@ -12,7 +12,7 @@ from tabletop.systems.protocol.marks import Ray, Tag
 from tabletop.text import yards
 from tabletop.ui.canvas.pointer import Pointer, Tool
 from tabletop.ui.editor.scene import EditorScene
-from tabletop.ui.editor.selection import Arranger, mended
+from tabletop.ui.editor.selection import SelectionEditor, mended
 
 
 def rectangle(a: Point, b: Point) -> list[Point]:
@@ -22,8 +22,8 @@ def rectangle(a: Point, b: Point) -> list[Point]:
 class EditTool(Tool):
     hint = ""
 
-    def __init__(self, scene: EditorScene, arranger: Arranger) -> None:
-        self.scene, self.workshop, self.arranger = scene, scene.workshop, arranger
+    def __init__(self, scene: EditorScene, selection_editor: SelectionEditor) -> None:
+        self.scene, self.document, self.selection_editor = scene, scene.document, selection_editor
 
     @property
     def is_drawing(self) -> bool:
@@ -48,28 +48,28 @@ class SelectTool(EditTool):
     _commit: Callable[[], None] | None = None
 
     def start(self, pointer: Pointer) -> None:
-        selection = self.workshop.selection
+        selection = self.document.selection
         near = (
             h for h in self.scene.handles() if math.dist(h[0], pointer.at) <= pointer.grip * 0.6
         )
         self._from, self._commit, self._handle = pointer, None, next(near, None)
         self._held = None if self._handle else self.scene.item_at(pointer)
         if self._held and pointer.adds:
-            self.workshop.select(selection ^ {self._held})
+            self.document.select(selection ^ {self._held})
         elif not (self._handle or pointer.adds or self._held in selection):
-            self.workshop.select(filter(None, [self._held]))
+            self.document.select(filter(None, [self._held]))
 
     def update(self, pointer: Pointer) -> None:
         if (first := self._from) is None:
             return
         if self._handle:
             self._reshape(self._handle, self.scene.snapped(pointer))
-        elif self._held in self.workshop.selection and self._held:
+        elif self._held in self.document.selection and self._held:
             self._move(self._held, first, pointer)
         else:
-            kept = self.workshop.selection if first.adds else frozenset()
+            kept = self.document.selection if first.adds else frozenset()
             self.scene.sketch(rectangle(first.at, pointer.at))
-            self._commit = lambda: self.workshop.select(
+            self._commit = lambda: self.document.select(
                 kept | {*self.scene.items_in(first.at, pointer.at)}
             )
 
@@ -79,34 +79,34 @@ class SelectTool(EditTool):
         if commit:
             commit()
         elif held and not pointer.adds:
-            self.workshop.select([held])
+            self.document.select([held])
 
     def abort(self) -> None:
         self._from = self._commit = self._held = None
         super().abort()
 
     def _reshape(self, handle: tuple[Point, int, bool], to: Point) -> None:
-        (item,), (old, number, is_middle) = self.workshop.selection, handle
-        points = list(outline(self.workshop.scenario, item))
+        (item,), (old, number, is_middle) = self.document.selection, handle
+        points = list(outline(self.document.scenario, item))
         if is_middle:
             points.insert(number, to)
         else:
             points = [to if point == old else point for point in points]
         self.scene.sketch(points)
-        self._commit = lambda: self.arranger.reshape(item, points)
+        self._commit = lambda: self.selection_editor.reshape(item, points)
 
     def _move(self, held: Item, first: Pointer, pointer: Pointer) -> None:
         """Preview dragging the selection. The corner nearest to where it was grabbed snaps."""
-        scenario = self.workshop.scenario
+        scenario = self.document.scenario
         x, y = min(outline(scenario, held), key=lambda point: math.dist(point, first.at))
         free = x + pointer.at[0] - first.at[0], y + pointer.at[1] - first.at[1]
         to = self.scene.snapped(replace(pointer, at=free))
-        if held[0] == "figure" and (hexes := self.workshop.position.terrain.hexes):
+        if held[0] == "figure" and (hexes := self.document.position.terrain.hexes):
             to = hexes.snapped(free)
         dx, dy = to[0] - x, to[1] - y
-        shapes = (outline(scenario, item) for item in self.workshop.selection)
+        shapes = (outline(scenario, item) for item in self.document.selection)
         self.scene.sketch(*([(px + dx, py + dy) for px, py in shape] for shape in shapes))
-        self._commit = lambda: self.arranger.move((dx, dy))
+        self._commit = lambda: self.selection_editor.move((dx, dy))
 
 
 class DrawTool(EditTool):
@@ -116,9 +116,13 @@ class DrawTool(EditTool):
     """
 
     def __init__(
-        self, scene: EditorScene, arranger: Arranger, kind: Kind, blank: Callable[[], Any]
+        self,
+        scene: EditorScene,
+        selection_editor: SelectionEditor,
+        kind: Kind,
+        blank: Callable[[], Any],
     ) -> None:
-        super().__init__(scene, arranger)
+        super().__init__(scene, selection_editor)
         self._kind, self._blank, self._points = kind, blank, list[Point]()
         self._dragged_to: Point | None = None
         form = blank().kind if kind == "wall" else "solid"
@@ -157,13 +161,13 @@ class DrawTool(EditTool):
         self.done()
 
     def done(self) -> None:
-        points, scenario = self._points, self.workshop.scenario
+        points, scenario = self._points, self.document.scenario
         self.abort()
         parts = mended(self._kind, self._blank(), points) if len(points) > 1 + self._is_area else []
         if parts and self._is_opening:
             scenario = with_pieces(scenario, "wall", cut_for(scenario.map.walls, parts[0]))
         if parts:
-            self.arranger.add([(self._kind, part) for part in parts], scenario)
+            self.selection_editor.add([(self._kind, part) for part in parts], scenario)
 
     def step_back(self) -> bool:
         had_points, self._points = bool(self._points), self._points[:-1]
@@ -194,9 +198,13 @@ class StampTool(EditTool):
     hint = "Click the map to set one down, and again for another."
 
     def __init__(
-        self, scene: EditorScene, arranger: Arranger, kind: Kind, sample: Callable[[], Any]
+        self,
+        scene: EditorScene,
+        selection_editor: SelectionEditor,
+        kind: Kind,
+        sample: Callable[[], Any],
     ) -> None:
-        super().__init__(scene, arranger)
+        super().__init__(scene, selection_editor)
         self._kind, self._sample = kind, sample
 
     def hover(self, pointer: Pointer) -> None:
@@ -206,12 +214,12 @@ class StampTool(EditTool):
     def start(self, pointer: Pointer) -> None:
         piece = self._placed(pointer)
         if piece and self._kind != "figure":
-            self.arranger.add([(self._kind, piece)])
+            self.selection_editor.add([(self._kind, piece)])
         elif piece:
             try:
-                self.workshop.add_figures([piece])
+                self.document.add_figures([piece])
             except TabletopError as fault:
-                self.workshop.said.emit(str(fault))
+                self.document.said.emit(str(fault))
 
     def _placed(self, pointer: Pointer) -> Any:
         sample, (x, y) = self._sample(), self.scene.snapped(pointer)
@@ -246,9 +254,12 @@ class ScaleTool(EditTool):
     hint = "Click both ends of something whose length you know. Then type that length."
 
     def __init__(
-        self, scene: EditorScene, arranger: Arranger, measured: Callable[[Point, Point], None]
+        self,
+        scene: EditorScene,
+        selection_editor: SelectionEditor,
+        measured: Callable[[Point, Point], None],
     ) -> None:
-        super().__init__(scene, arranger)
+        super().__init__(scene, selection_editor)
         self._measured = measured
         self._from: Point | None = None
 

@@ -34,7 +34,7 @@ from tabletop.ui.app.documents import Button, Documents
 from tabletop.ui.common.file_dialogs import ask_where, ask_which
 from tabletop.ui.common.theme import ACCENT, text_size
 from tabletop.ui.common.widgets import button, label, say, tooltip
-from tabletop.ui.editor.document import Workshop
+from tabletop.ui.editor.document import Document
 from tabletop.ui.house_rules.draft import RulesDraft
 from tabletop.ui.house_rules.outline import title
 from tabletop.ui.house_rules.page import SectionPage
@@ -254,15 +254,15 @@ class HouseRulesDialog(RulesDialog):
 class ScenarioRulesDialog(RulesDialog):
     """For the scenario in the editor, which saves its rules along with the rest."""
 
-    def __init__(self, workshop: Workshop, parent: QWidget) -> None:
-        self._workshop = workshop
-        super().__init__(workshop.system, "scenario", parent)
+    def __init__(self, document: Document, parent: QWidget) -> None:
+        self._document = document
+        super().__init__(document.system, "scenario", parent)
 
     @property
     def _in_use(self) -> Rulebook:
-        rules: Rulebook = self._workshop.scenario.rules
+        rules: Rulebook = self._document.scenario.rules
         return rules
 
     def _use_them(self) -> None:
-        self._workshop.change(replace(self._workshop.scenario, rules=self._draft.rules()))
+        self._document.change(replace(self._document.scenario, rules=self._draft.rules()))
         self.accept()

@@ -47,14 +47,14 @@ class Playback(QObject):
             self._next()
 
     def position(self) -> AnyPosition:
-        telling = self._telling
-        if not isinstance(fact := telling.fact, Moved) or fact.who not in telling.before.figures:
-            return telling.after
-        return telling.before.changed(fact.who, at=fact.path.at(fact.path.length * self._share))
+        entry = self._entry
+        if not isinstance(fact := entry.fact, Moved) or fact.who not in entry.before.figures:
+            return entry.after
+        return entry.before.changed(fact.who, at=fact.path.at(fact.path.length * self._share))
 
     @property
     def line(self) -> Line | None:
-        return self._telling.line if self.is_playing else None
+        return self._entry.line if self.is_playing else None
 
     def marks(self) -> list[Mark]:
         line, flown = self.line, min(1.0, self._share * 3)
@@ -66,7 +66,7 @@ class Playback(QObject):
         ]
 
     @property
-    def _telling(self) -> LogEntry:
+    def _entry(self) -> LogEntry:
         return self._entries[(self.told or 0) - self._start - 1]
 
     @property
@@ -80,7 +80,7 @@ class Playback(QObject):
         shown = (n for n, t in later if t.line and t.line.marks and t.line.kind != "order")
         self.told = next(shown, None) if self.speed else None
         if self.told is not None:
-            fact = self._telling.fact
+            fact = self._entry.fact
             seconds = (
                 min(1.5, 0.2 + fact.path.length / YARDS_A_SECOND)
                 if isinstance(fact, Moved)

@@ -14,7 +14,7 @@ from tabletop.engine.referee import Choice
 from tabletop.engine.run import Question
 from tabletop.errors import TabletopError
 from tabletop.geometry.plane import Point
-from tabletop.planning.heatmap import Wash
+from tabletop.planning.heatmap import Heatmap
 from tabletop.session.intents import PointAt, Request, Restart, Spot, Take
 from tabletop.session.log import Log
 from tabletop.session.session import Spectator
@@ -45,7 +45,7 @@ class ViewModel(QObject):
         self.playback = Playback(self)
         self.playback.stepped.connect(self.refresh)
         self.highlighted: Line | None = None
-        self.wash: Wash | None = None
+        self.heatmap: Heatmap | None = None
         """Shading laid over the ground."""
 
     def look(self) -> AnyView:

@@ -17,7 +17,7 @@ def as_one_number(typed: str) -> str:
     return "100" if typed.strip() in ("00", "000") else typed
 
 
-class PercentilePad(QWidget):
+class D100Pad(QWidget):
     rolled = Signal(int)
 
     def __init__(self) -> None:

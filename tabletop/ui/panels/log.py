@@ -79,8 +79,8 @@ class LogPanel(QTreeWidget):
         # Rows are dropped ten phases at a time, since dropping any lays them all out again.
         shown = self._more + PHASES_SHOWN + phase % PHASES_SHOWN
         rows += [EARLIER] * (phase > shown)
-        for chapter in model.log.phases(model.playback.told, shown):
-            rows += [chapter.title, *chapter.lines]
+        for phase_log in model.log.phases(model.playback.told, shown):
+            rows += [phase_log.title, *phase_log.lines]
         pairs = enumerate(zip(rows, self._rows, strict=False))
         same = next(
             (n for n, (a, b) in pairs if a is not b and a != b), min(len(rows), len(self._rows))

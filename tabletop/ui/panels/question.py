@@ -24,7 +24,7 @@ from tabletop.errors import BadInput
 from tabletop.session.intents import Choose, Roll, SetHabit
 from tabletop.ui.common.widgets import button, caption, clear, label, say
 from tabletop.ui.models.view_model import PlayModel
-from tabletop.ui.panels.d100_pad import PercentilePad, as_one_number
+from tabletop.ui.panels.d100_pad import D100Pad, as_one_number
 
 HISTORY_KEYS = QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo
 MOST_BUTTONS = 30
@@ -157,7 +157,7 @@ class QuestionPanel(QWidget):
         """False if there are too many for buttons. Of successes, the likely few are enough."""
         send, results = self._model.send, list(dice.ways())
         if _is_percentile(dice):
-            self._column.addWidget(pad := PercentilePad())
+            self._column.addWidget(pad := D100Pad())
             pad.rolled.connect(lambda value: send(Roll(value, (value,))))
             return True
         if len(results) > MOST_BUTTONS and not dice.tn:

@@ -91,7 +91,7 @@ class Cards(QWidget):
         self.setMinimumHeight(round(text_size() * 3.7))
 
     def boxes(self) -> dict[str, QRectF]:
-        turn, order = self._model.turn, self._model.position.order
+        turn, order = self._model.turn, self._model.position.turn_order
         names = turn.queue or (order[::-1] if turn.declaring else order)
         size = text_size()
         edge = 0 if len(names) * size * NARROWEST <= self.width() else size * EDGE

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from tabletop.drawing.heatmap import band_colours
-from tabletop.planning.heatmap import Wash
+from tabletop.planning.heatmap import Heatmap
 from tabletop.ui.common.widgets import clear, label
 from tabletop.ui.plan.planner import Planner
 
@@ -13,7 +13,7 @@ class Legend(QWidget):
     def __init__(self, planner: Planner) -> None:
         super().__init__()
         self._planner = planner
-        self._shown: Wash | None = None
+        self._shown: Heatmap | None = None
         self.words, self._bands = label(), QHBoxLayout()
         self._bands.setSpacing(0)
         column = QVBoxLayout(self)
@@ -25,16 +25,16 @@ class Legend(QWidget):
         self.hide()
 
     def _refresh(self) -> None:
-        if (wash := self._planner.wash) is self._shown:
+        if (heatmap := self._planner.heatmap) is self._shown:
             return
-        self._shown = wash
-        self.setVisible(wash is not None)
+        self._shown = heatmap
+        self.setVisible(heatmap is not None)
         clear(self._bands)
-        if wash:
-            self.words.setText(wash.legend)
-            for number, words in enumerate(wash.labels()):
+        if heatmap:
+            self.words.setText(heatmap.legend)
+            for number, words in enumerate(heatmap.labels()):
                 band = label(words.replace("under ", "<").replace("over ", ">"), wrap=False)
-                paper, ink = band_colours(wash)[number], "white" if number > 3 else "black"
+                paper, ink = band_colours(heatmap)[number], "white" if number > 3 else "black"
                 band.setStyleSheet(f"background: {paper}; color: {ink}; font-size: 10px;")
                 band.setMinimumHeight(18)
                 band.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -11,7 +11,7 @@ from tabletop.board.scenario import Order
 from tabletop.drawing.palette import Colours
 from tabletop.engine.journal import Entry, Journal
 from tabletop.errors import Refused, TabletopError
-from tabletop.planning.heatmap import Wash
+from tabletop.planning.heatmap import Heatmap
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import route_marks
 from tabletop.session import offers
@@ -98,8 +98,8 @@ class Planner(PlayModel):
         self.lit = marks
         self.drafted.emit()
 
-    def shade(self, wash: Wash | None) -> None:
-        self.wash = wash
+    def shade(self, heatmap: Heatmap | None) -> None:
+        self.heatmap = heatmap
         self.changed.emit()
 
     # Requests

@@ -155,7 +155,7 @@ class PlanWindow(QDialog):
         self.tool.wants_a_place = self.route.go_to if tab is self.route else None
         planner.light([])
         # Shading stays under the other tabs, for as long as it is true.
-        if planner.wash and self._shaded != (planner.known, planner.figure):
+        if planner.heatmap and self._shaded != (planner.known, planner.figure):
             planner.shade(None)
         self._shaded = planner.known, planner.figure
         tab.refresh()
@@ -190,7 +190,9 @@ class PlanWindow(QDialog):
     def _print(self) -> None:
         planner = self.planner
         planner.keep()
-        briefing = Briefing(planner.spectator, planner.sandbox, planner.wash, self.simulate.results)
+        briefing = Briefing(
+            planner.spectator, planner.sandbox, planner.heatmap, self.simulate.results
+        )
         dialog = ReportDialog(self._table.session, self, planner.sandbox.side, briefing)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()

@@ -20,7 +20,7 @@ from tabletop.ui.canvas.view import CanvasView
 from tabletop.ui.common.theme import text_size, theme_of
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.view_model import ViewModel
-from tabletop.ui.replay.retiming import Reel
+from tabletop.ui.replay.retiming import RetimedPhase
 from tabletop.ui.replay.timeline import STEPS, Timeline
 
 LEAF = Qt.ItemDataRole.UserRole
@@ -34,8 +34,8 @@ class ReplayDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Replay")
         self._model = model
-        self._chapters: list[PhaseLog] = []
-        self._reel: Reel | None = None
+        self._phase_logs: list[PhaseLog] = []
+        self._retimed: RetimedPhase | None = None
         self.canvas, self.view = Canvas(backdrop, self), CanvasView()
         self.view.setScene(self.canvas)
         self.title = label(role="title", wrap=False)
@@ -94,13 +94,13 @@ class ReplayDialog(QDialog):
 
     @property
     def _number(self) -> int:
-        """Of the chapter that is shown."""
+        """Of the phase that is shown."""
         return self.timeline.value() // STEPS
 
     def _read(self) -> None:
         model = self._model
         self._clock.stop()
-        self._chapters, self._reel = model.log.phases(), None
+        self._phase_logs, self._retimed = model.log.phases(), None
         # A side keeps its colour though none of it was in sight when the phase began.
         self.canvas.colours = model.colours
         # The lines of play and their endings are the referee's knowledge.
@@ -108,8 +108,8 @@ class ReplayDialog(QDialog):
             widget.setVisible(model.viewer.is_referee)
         self._list_lines()
         for widget in (self._play, self._branch, self.timeline):
-            widget.setEnabled(bool(self._chapters))
-        self.timeline.span(self._chapters)
+            widget.setEnabled(bool(self._phase_logs))
+        self.timeline.span(self._phase_logs)
         self._show()
 
     def _list_lines(self) -> None:
@@ -123,26 +123,30 @@ class ReplayDialog(QDialog):
     def _show(self) -> None:
         system, battlemap = self._model.system, self._model.view.map
         self._earlier.setEnabled(self._number > 0)
-        self._later.setEnabled(self._number < len(self._chapters) - 1)
-        if not self._chapters:
+        self._later.setEnabled(self._number < len(self._phase_logs) - 1)
+        if not self._phase_logs:
             self.title.setText("Nothing has happened yet")
             self.log.clear()
             self.canvas.display(system, self._model.position, battlemap)
             return
-        chapter = self._chapters[self._number]
-        if self._reel is None or self._reel.chapter is not chapter:
-            self._reel = Reel(system, chapter)
-            self.title.setText(chapter.title)
+        phase_log = self._phase_logs[self._number]
+        if self._retimed is None or self._retimed.phase_log is not phase_log:
+            self._retimed = RetimedPhase(system, phase_log)
+            self.title.setText(phase_log.title)
             self.log.clear()
-            self.log.addItems([line.text for line in chapter.lines])
-        reel, theme = self._reel, theme_of(self)
-        time = reel.length * (self.timeline.value() % STEPS / (STEPS - 1))
-        self.canvas.arrange(reel.ground(time), battlemap, reel.tokens(time), reel.marks(time))
-        for row, line in enumerate(chapter.lines):
-            is_told = reel.time_of(line) <= time
+            self.log.addItems([line.text for line in phase_log.lines])
+        retimed, theme = self._retimed, theme_of(self)
+        time = retimed.length * (self.timeline.value() % STEPS / (STEPS - 1))
+        self.canvas.arrange(
+            retimed.ground(time), battlemap, retimed.tokens(time), retimed.marks(time)
+        )
+        for row, line in enumerate(phase_log.lines):
+            is_told = retimed.time_of(line) <= time
             ink = theme.ink(line.tone) if is_told else QColor(theme.dim)
             self.log.item(row).setForeground(ink)
-        told = [(at, row) for row, at in enumerate(map(reel.time_of, chapter.lines)) if at <= time]
+        told = [
+            (at, row) for row, at in enumerate(map(retimed.time_of, phase_log.lines)) if at <= time
+        ]
         if told and not self.log.underMouse():
             self.log.scrollToItem(self.log.item(max(told)[1]))
 
@@ -151,24 +155,24 @@ class ReplayDialog(QDialog):
         self.timeline.setValue((self._number + by) * STEPS)
 
     def _seek(self, item: QListWidgetItem) -> None:
-        if reel := self._reel:
+        if retimed := self._retimed:
             self._clock.stop()
             # A moment later, when a shot has reached its mark.
-            time = reel.time_of(reel.chapter.lines[self.log.row(item)]) + 0.3
-            self.timeline.setValue(self._number * STEPS + int(time / reel.length * (STEPS - 1)))
+            time = retimed.time_of(retimed.phase_log.lines[self.log.row(item)]) + 0.3
+            self.timeline.setValue(self._number * STEPS + int(time / retimed.length * (STEPS - 1)))
 
     @property
     def _is_playing(self) -> bool:
         return self._clock.state() == QAbstractAnimation.State.Running
 
     def _play_or_pause(self) -> None:
-        if self._is_playing or self._reel is None:
+        if self._is_playing or self._retimed is None:
             self._clock.stop()
             return
         first, speed = self._number * STEPS, self._model.playback.speed or 1.0
         self._clock.setStartValue(first)
         self._clock.setEndValue(first + STEPS - 1)
-        self._clock.setDuration(max(1, round(1000 * self._reel.length / speed)))
+        self._clock.setDuration(max(1, round(1000 * self._retimed.length / speed)))
         self.timeline.setValue(first)
         self._clock.start()
 
@@ -181,7 +185,7 @@ class ReplayDialog(QDialog):
         self._play.setText("Stop" if self._is_playing else "Replay this phase")
 
     def _play_on(self) -> None:
-        phase = self._chapters[self._number].before.phase
+        phase = self._phase_logs[self._number].before.phase
         self.rewind_wanted.emit(GoToPhase(phase))
         self.accept()
 

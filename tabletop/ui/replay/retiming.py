@@ -29,26 +29,26 @@ class Leg:
         return self.start + self.path.length / YARDS_A_SECOND
 
 
-class Reel:
+class RetimedPhase:
     """Times are seconds from the start of the phase.
 
     Each figure has its own clock, and sets off at once. An event waits until all whom it concerns
     have got to it, and holds them there, so nobody is hit before reaching the place of the hit.
     """
 
-    def __init__(self, system: AnySystem, chapter: PhaseLog) -> None:
-        self._system, self.chapter = system, chapter
+    def __init__(self, system: AnySystem, phase_log: PhaseLog) -> None:
+        self._system, self.phase_log = system, phase_log
         self._looks: dict[str, list[tuple[float, Token | None]]] = defaultdict(list)
         self._legs: dict[str, list[Leg]] = defaultdict(list)
         self._clocks: dict[str, float] = defaultdict(lambda: LEAD_IN)
         self._flashes: list[tuple[float, Mark]] = []
-        self._grounds = [(0.0, chapter.before)]
+        self._grounds = [(0.0, phase_log.before)]
         self._told: dict[int, float] = {}
-        for token in tokens(system, chapter.before):
+        for token in tokens(system, phase_log.before):
             self._looks[token.name].append((0.0, token))
-        # The first telling is the one that led to `chapter.before`.
-        for telling in chapter.entries[1:]:
-            self._add(telling)
+        # The first entry is the one that led to `phase_log.before`.
+        for entry in phase_log.entries[1:]:
+            self._add(entry)
         self.length = self._latest + BEAT
 
     def time_of(self, line: Line) -> float:
@@ -60,7 +60,7 @@ class Reel:
 
     def tokens(self, time: float) -> list[Token]:
         if time >= self.length:
-            return tokens(self._system, self.chapter.after)
+            return tokens(self._system, self.phase_log.after)
         found = []
         for name, looks in self._looks.items():
             if token := next((look for since, look in reversed(looks) if since <= time), None):
@@ -87,23 +87,23 @@ class Reel:
     def _latest(self) -> float:
         return max(self._clocks.values(), default=LEAD_IN)
 
-    def _add(self, telling: LogEntry) -> None:
-        before, after, line = telling.before.figures, telling.after.figures, telling.line
+    def _add(self, entry: LogEntry) -> None:
+        before, after, line = entry.before.figures, entry.after.figures, entry.line
         changed = [name for name in {**before, **after} if before.get(name) != after.get(name)]
-        mover = telling.fact.who if isinstance(telling.fact, Moved) else None
-        if isinstance(telling.fact, Moved):
-            told = self._walk(telling.fact)
-            now = self._clocks[telling.fact.who]
+        mover = entry.fact.who if isinstance(entry.fact, Moved) else None
+        if isinstance(entry.fact, Moved):
+            told = self._walk(entry.fact)
+            now = self._clocks[entry.fact.who]
         else:
-            told, now = self._happen(telling, changed)
+            told, now = self._happen(entry, changed)
         if line:
             self._told[id(line)] = told
-        old, new = telling.before, telling.after
+        old, new = entry.before, entry.after
         if new.terrain is not old.terrain or new.explored != old.explored:
-            self._grounds.append((max(now, self._grounds[-1][0]), telling.after))
+            self._grounds.append((max(now, self._grounds[-1][0]), entry.after))
         for name in changed:
             is_there = name in after and after[name].withdrawn != "left"
-            token = token_of(self._system, telling.after, name) if is_there else None
+            token = token_of(self._system, entry.after, name) if is_there else None
             if name not in before or name not in after:
                 # It came into sight, or went out of it, through what has just happened.
                 self._clocks[name] = max(now, self._clocks[name])
@@ -121,9 +121,9 @@ class Reel:
         self._clocks[move.who] = max(clock, leg.end)
         return leg.start
 
-    def _happen(self, telling: LogEntry, changed: list[str]) -> tuple[float, float]:
+    def _happen(self, entry: LogEntry, changed: list[str]) -> tuple[float, float]:
         """When it begins and ends."""
-        line, figures = telling.line, telling.before.figures
+        line, figures = entry.line, entry.before.figures
         if line is None or line.kind == "order":
             now = max((self._clocks[name] for name in changed), default=LEAD_IN)
             return LEAD_IN, now

@@ -18,15 +18,15 @@ INSET = 7
 class Timeline(QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._chapters: list[PhaseLog] = []
+        self._phase_logs: list[PhaseLog] = []
         self.setAccessibleName("Timeline")
         self.setSingleStep(STEPS // 20)
         self.setPageStep(STEPS)
         self.setMinimumHeight(2 * text_size() + 24)
 
-    def span(self, chapters: list[PhaseLog]) -> None:
-        self._chapters = chapters
-        self.setMaximum(max(0, len(chapters) * STEPS - 1))
+    def span(self, phase_logs: list[PhaseLog]) -> None:
+        self._phase_logs = phase_logs
+        self.setMaximum(max(0, len(phase_logs) * STEPS - 1))
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -39,14 +39,14 @@ class Timeline(QSlider):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        width = (self.width() - 2 * INSET) / max(1, len(self._chapters))
+        width = (self.width() - 2 * INSET) / max(1, len(self._phase_logs))
         top = self.height() / 2 + 8
         with QPainter(self) as painter:
             painter.setPen(theme_of(self).dim)
-            for number, chapter in enumerate(self._chapters):
+            for number, phase_log in enumerate(self._phase_logs):
                 box = QRectF(INSET + number * width, top, width, self.height() - top)
                 painter.drawLine(box.topLeft(), box.bottomLeft())
-                for name in (chapter.title, ".".join(re.findall("[0-9]+", chapter.title))):
+                for name in (phase_log.title, ".".join(re.findall("[0-9]+", phase_log.title))):
                     if self.fontMetrics().horizontalAdvance(name) + 6 < width:
                         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, name)
                         break

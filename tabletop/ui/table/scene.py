@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_shade
-from tabletop.drawing.heatmap import paint_wash
+from tabletop.drawing.heatmap import paint_heatmap
 from tabletop.drawing.palette import WHITE, faded, pen
 from tabletop.drawing.tokens import token_of
 from tabletop.geometry.plane import Point
@@ -32,7 +32,7 @@ class MapScene(Canvas):
         position, draft, self.colours = model.position, model.draft, model.colours
         is_shaded = self.shades_unseen and not position.explored
         self._viewer = position[draft.figure].at if draft and is_shaded else None
-        self.display(model.system, position, model.view.map, self._viewer, model.wash)
+        self.display(model.system, position, model.view.map, self._viewer, model.heatmap)
 
     def _move_on(self) -> None:
         """Between two steps of a playback, only the figure that is moving is made anew."""
@@ -43,14 +43,14 @@ class MapScene(Canvas):
             if token.name in position.figures
         ]
         marks = system.presenter.marks(position)
-        self.arrange(position, self.battlemap, figures, marks, self._viewer, self.model.wash)
+        self.arrange(position, self.battlemap, figures, marks, self._viewer, self.model.heatmap)
 
     def passing_marks(self) -> list[Mark]:
         return [*self.model.marks(), *self.tool_marks]
 
     def paint_on_ground(self, painter: QPainter, frame: Frame) -> None:
-        if self.model.wash:
-            paint_wash(painter, frame, self.model.wash)
+        if self.model.heatmap:
+            paint_heatmap(painter, frame, self.model.heatmap)
         if self._viewer:
             seen = self.position.terrain.remember(vision, self._viewer)
             paint_shade(painter, frame, self.battlemap.size, seen)

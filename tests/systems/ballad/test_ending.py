@@ -87,7 +87,7 @@ def test_a_figure_that_has_surrendered_has_no_turn_and_cannot_be_shot_at():
     assert "stays where it is" in refusal(game, "Bo", **walk((15, 12)), **SURRENDER)
     game.phase(Bo=SURRENDER)
     assert "out of the fight" in refusal(game, "Ada", **shoot("Bo"))
-    assert game.state.order == ("Ada", "Dov")
+    assert game.state.turn_order == ("Ada", "Dov")
 
 
 def test_if_everyone_surrenders_nobody_wins():

@@ -73,7 +73,7 @@ def test_a_hostage_loses_its_declared_shot_and_has_no_turn():
     game = Scripted(*standoff())
     game.phase(*WINS, Bo=GRAB, Cyr=shoot("Bo"))
     game.begin_phase()
-    assert (shots(game), game.state.order) == ([], ("Ada", "Bo"))
+    assert (shots(game), game.state.turn_order) == ([], ("Ada", "Bo"))
 
 
 @pytest.mark.parametrize("face", [LEFT_LEG, CHEST])

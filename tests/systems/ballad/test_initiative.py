@@ -31,7 +31,7 @@ def buy(game, name, points):
 def test_each_point_of_initiative_counts_as_one_of_adr_for_the_order(points, first):
     game = Scripted(ada(), bo())
     buy(game, "Bo", points)
-    assert game.state.order[0] == first
+    assert game.state.turn_order[0] == first
 
 
 def test_buying_up_to_a_tie_rolls_off():
@@ -45,7 +45,7 @@ def test_the_price_comes_off_the_next_pool_only_however_late_that_is():
     buy(game, "Bo", 3)
     game.phase()
     game.phase(MISS, Bo=shoot("Ada"))
-    assert game.state.order == ("Ada", "Bo")
+    assert game.state.turn_order == ("Ada", "Bo")
     game.phase(MISS, Bo=shoot("Ada"))
     assert [total(fact.pool) for fact in game.facts(Fired)] == [4, 10]
 
@@ -54,7 +54,7 @@ def test_a_purchase_can_be_changed_until_the_first_order():
     game = Scripted(ada(), bo())
     buy(game, "Bo", 3)
     buy(game, "Bo", 0)
-    assert (game["Bo"].debt, game.state.order) == (0, ("Ada", "Bo"))
+    assert (game["Bo"].debt, game.state.turn_order) == (0, ("Ada", "Bo"))
     assert "Bo buys no initiative after all." in game.text()
     order(game, "Bo")
     with pytest.raises(Refused, match="before the first order"):

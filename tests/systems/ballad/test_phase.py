@@ -47,14 +47,14 @@ def test_ties_roll_off_before_declaring_and_only_those_still_tied_roll_again():
     cast = ada(adr=8), bo(adr=8), figure("Cyr", (5, 20)), figure("Dov", (15, 20), adr=7)
     game = Loaded(scenario(*cast))
     game.begin_phase()
-    assert game.state.order == ("Cyr", "Bo", "Ada", "Dov")
+    assert game.state.turn_order == ("Cyr", "Bo", "Ada", "Dov")
     assert not any(faces.values())
 
 
 def test_ties_roll_off_afresh_in_each_phase():
     game = Scripted(ada(adr=8), bo(adr=8))
     game.play(20)
-    assert {c.after.order for c in game.log.phases()} == {("Ada", "Bo"), ("Bo", "Ada")}
+    assert {c.after.turn_order for c in game.log.phases()} == {("Ada", "Bo"), ("Bo", "Ada")}
 
 
 @pytest.mark.parametrize(

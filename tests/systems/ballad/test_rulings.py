@@ -137,7 +137,7 @@ def test_a_revived_figure_makes_room_for_itself_and_has_a_turn():
     game.begin_phase()
     edit(game, "Bo", condition="up", **{"wound 0": 0})
     assert math.dist(game["Bo"].at, game["Dov"].at) >= 0.8 - 1e-6
-    assert game.state.order == ("Ada", "Bo", "Dov")
+    assert game.state.turn_order == ("Ada", "Bo", "Dov")
 
 
 def test_a_moved_figure_drops_its_own_move_and_the_shots_at_it_stand():
@@ -172,7 +172,7 @@ def test_a_figure_that_joins_during_declarations_has_a_turn():
     order(game, "Bo")
     join(game, name=" Zed ", side="wardens", adr=11, weapon="rifle")
     game.phase(MISS, Zed=shoot("Ada"))
-    assert (game.state.order, game["Zed"].ammo) == (("Ada", "Zed", "Bo"), 4)
+    assert (game.state.turn_order, game["Zed"].ammo) == (("Ada", "Zed", "Bo"), 4)
     assert "Zed joins Wardens at (20.0, 20.0)." in game.text()
 
 
@@ -182,9 +182,9 @@ def test_a_figure_that_joins_once_turns_have_begun_waits_for_the_next_phase():
     game.step()
     join(game, name="Zed", side="Raiders")
     game.resolve()
-    assert game.state.order == ("Ada", "Bo")
+    assert game.state.turn_order == ("Ada", "Bo")
     game.begin_phase()
-    assert game.state.order == ("Ada", "Bo", "Zed")
+    assert game.state.turn_order == ("Ada", "Bo", "Zed")
 
 
 @pytest.mark.parametrize(("name", "why"), [("ada", "already a figure"), (" ", "needs a name")])

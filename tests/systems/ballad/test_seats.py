@@ -62,7 +62,7 @@ def test_undo_takes_back_one_entry():
 
 def test_the_app_rolls_off_ties_even_for_real_dice():
     game = duel(adr=12)
-    assert (game.question, len(game.state.order)) == (None, 2)
+    assert (game.question, len(game.state.turn_order)) == (None, 2)
 
 
 def test_a_side_takes_up_real_dice_in_mid_game_and_the_other_side_does_not():

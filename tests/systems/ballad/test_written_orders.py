@@ -92,7 +92,7 @@ def test_a_shot_that_hangs_on_a_roll_off_is_fired_or_lapses(stance, walls, his_o
         game = Match(tied, seed)
         game.play()
         kinds = [type(t.fact) for t in game.log.entries() if isinstance(t.fact, Fired | Lapsed)]
-        seen.add((game.state.order[0], *kinds))
+        seen.add((game.state.turn_order[0], *kinds))
     assert seen == {("Ada", Fired), ("Bo", Lapsed)}
 
 

@@ -40,7 +40,7 @@ def test_actions_go_from_the_highest_adjusted_dx_down():
     fight = Fight(
         blue(dx=15, armour="plate"), red(dx=12), red("Dee", (9, 9), dx=12, shield="large")
     )
-    assert fight.state.order == ("Bo", "Dee", "Ada")
+    assert fight.state.turn_order == ("Bo", "Dee", "Ada")
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,7 @@ def test_a_party_is_never_told_the_name_of_a_figure_that_it_has_not_seen():
     game = Fight(*figures, walls=SCREEN, options={"fog": True, "surprise": True, "sighting": True})
     game.round(3, 4, 5, *KEEPERS, Bo=walk((35, 5)))
     log = game.log_for(Viewer("Delvers"))
-    lines = [line for chapter in log.phases() for line in chapter.lines]
+    lines = [line for phase_log in log.phases() for line in phase_log.lines]
     assert "Reaction time: Delvers 1, Keepers 6." in " ".join(line.text for line in lines)
     assert not re.search(r"\bBo\b", repr(lines) + repr(log.position()))
 
@@ -183,8 +183,8 @@ def test_a_newcomer_acts_from_the_next_round():
         spells="Sleep, bolt",
     )
     assert game.state.spells_left(game["Cyr"]) == ["sleep", "bolt"]
-    assert "Cyr" not in game.round().state.order
-    assert "Cyr" in game.round(*DELVERS).state.order
+    assert "Cyr" not in game.round().state.turn_order
+    assert "Cyr" in game.round(*DELVERS).state.turn_order
 
 
 def test_a_change_to_the_order_of_play_waits_for_the_next_round():

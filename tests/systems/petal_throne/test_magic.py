@@ -63,8 +63,8 @@ def test_sleep_outlasts_its_round_by_three():
     game = duel().round(*DELVERS, Ada=cast("sleep", "Bo"))
     for _ in range(3):
         assert game["Bo"].condition == "asleep"
-        assert "Bo" not in game.round(*DELVERS).state.order
-    assert "Bo" in game.round(*DELVERS).state.order
+        assert "Bo" not in game.round(*DELVERS).state.turn_order
+    assert "Bo" in game.round(*DELVERS).state.turn_order
 
 
 def test_a_wound_wakes_a_sleeper_who_acts_from_the_next_round():

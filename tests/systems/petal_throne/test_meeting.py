@@ -53,7 +53,7 @@ def test_the_surpriser_has_a_free_round_then_acts_first_and_only_then_is_reactio
     assert [dice.who for dice in game.asked] == ["Bo", "Bo", "Ada", "Ada"]
     assert (game["Ada"].hp, game["Bo"].hp) == (7, 6)
     game.round(*DELVERS)
-    assert game.state.order == ("Ada", "Bo")
+    assert game.state.turn_order == ("Ada", "Bo")
 
 
 def test_the_free_round_serves_to_cast_shoot_flee_or_form_ranks():
@@ -78,17 +78,17 @@ def test_by_option_every_blow_needs_a_near_start():
 
 def test_the_higher_reaction_roll_acts_first_ties_roll_again_and_each_round_rolls_afresh():
     game = meeting().round(1, 1, 4, 4, 2, 2, 3, 5)
-    assert game.state.order == ("Bo", "Ada")
+    assert game.state.turn_order == ("Bo", "Ada")
     assert "Delvers 4, Keepers 4; again, Delvers 2, Keepers 2; again" in game.text()
-    assert game.round(2, 1).state.order == ("Ada", "Bo")
-    assert game.round(*KEEPERS).state.order == ("Bo", "Ada")
+    assert game.round(2, 1).state.turn_order == ("Ada", "Bo")
+    assert game.round(*KEEPERS).state.turn_order == ("Bo", "Ada")
 
 
 def test_of_three_parties_the_surprisers_roll_among_themselves_and_so_do_the_tied():
     game = meeting(5, fighter("Cyr", 40, side="Beasts")).round(1, 5, 2, 3, 4)
-    assert game.state.order == ("Cyr", "Ada")
-    assert game.round(6, 1).state.order == ("Ada", "Cyr", "Bo")
-    assert game.round(3, 5, 3, 1, 2).state.order == ("Bo", "Cyr", "Ada")
+    assert game.state.turn_order == ("Cyr", "Ada")
+    assert game.round(6, 1).state.turn_order == ("Ada", "Cyr", "Bo")
+    assert game.round(3, 5, 3, 1, 2).state.turn_order == ("Bo", "Cyr", "Ada")
 
 
 @pytest.mark.parametrize(

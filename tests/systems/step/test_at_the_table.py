@@ -183,7 +183,7 @@ def test_a_sides_view_never_names_a_hidden_enemy():
     game.phase(HIT, Bo=use("cast", "Ada"))
     game.begin_phase()
     log = game.log_for(Viewer("Crew"))
-    told = [line.text for chapter in log.phases() for line in chapter.lines]
+    told = [line.text for phase_log in log.phases() for line in phase_log.lines]
     assert "Someone unseen hits Ada." in told
     assert not re.search(r"\bBo\b", f"{told} {log.position()!r}")
     assert "held" in game.system.presenter.card(log.position(), "Ada").note

@@ -20,10 +20,10 @@ from tests.systems.step.cast import (
 
 def test_the_judge_calls_each_count_and_the_sides_take_turns_to_declare_first():
     game = Fight(hero("Ada", 5), hero("Bo", 10), hero("Cy", 15))
-    assert (game.turn.title, game.state.order) == ("Count 1", ("Ada", "Cy", "Bo"))
+    assert (game.turn.title, game.state.turn_order) == ("Count 1", ("Ada", "Cy", "Bo"))
     game.phase()
     game.begin_phase()
-    assert (game.turn.title, game.state.order) == ("Count 2", ("Bo", "Ada", "Cy"))
+    assert (game.turn.title, game.state.turn_order) == ("Count 2", ("Bo", "Ada", "Cy"))
     assert game.text() == "The judge calls “Step!”"
 
 

@@ -37,7 +37,7 @@ def test_at_no_hp_a_figure_dies_and_revival_gives_1_hp_and_half_its_ep():
     game.phase(Dov=use("cast", "Bo"))
     assert (game["Bo"].status, game["Bo"].hp, game["Bo"].ep) == ("up", 1, 3)
     game.begin_phase()
-    assert "Bo" in game.state.order
+    assert "Bo" in game.state.turn_order
 
 
 def with_a_body(hours):

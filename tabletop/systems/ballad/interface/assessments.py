@@ -7,7 +7,7 @@ from itertools import groupby
 
 from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import odds as odds_of
-from tabletop.geometry.sight.cover import View, behind_walls
+from tabletop.geometry.sight.cover import Look, behind_walls
 from tabletop.systems.ballad.rules.engaging import awaited, escapes
 from tabletop.systems.ballad.rules.forecast import Forecast
 from tabletop.systems.ballad.rules.rolls import adr_test
@@ -35,7 +35,7 @@ def assess_shot(
     if target.plan.moves:
         body = position.body(target.plan.path.end, posture(target.plan.last_stance, False))
         silhouette = behind_walls(position.terrain, shot.eye, body)
-        later = View(shot.eye, silhouette, silhouette.grade).cover
+        later = Look(shot.eye, silhouette, silhouette.grade).cover
         charts.append(Chart(f"on landing: {cover_words(later.grade)}", later.locations))
     struck = odds.struck(target.name)
     rows = (

@@ -150,7 +150,9 @@ def _turn_orders(
     names = [other.name for other in tied[: MOST_TIED + 1]]
     for shuffled in permutations(names):
         places = dict(zip(names, shuffled, strict=True))
-        yield replace(position, order=tuple(places.get(name, name) for name in position.order))
+        yield replace(
+            position, turn_order=tuple(places.get(name, name) for name in position.turn_order)
+        )
 
 
 def _declared(
@@ -165,7 +167,7 @@ def _declared(
     if reason := why_no_gun(position, position[attacker]):
         raise Refused(reason)
     orders = [order for order in orders if order.phase == position.phase]
-    for name in reversed(position.order):
+    for name in reversed(position.turn_order):
         given, order = position[name].declared, _order_of(position, orders, name)
         if name == attacker:
             call = order.call if order.target == target else None

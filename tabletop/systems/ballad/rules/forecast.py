@@ -54,8 +54,8 @@ def supposing(position: Firefight, plan: Declaration) -> Firefight:
 
 def forecast(position: Firefight, shot: Shot) -> Forecast:
     """The exact odds of a shot. The shooter's declaration must be in the position."""
-    is_in_turn = shot.kind in ("declared", "suppressive") and shot.shooter in position.order
-    earlier = position.order[: position.order.index(shot.shooter)] if is_in_turn else ()
+    is_in_turn = shot.kind in ("declared", "suppressive") and shot.shooter in position.turn_order
+    earlier = position.turn_order[: position.turn_order.index(shot.shooter)] if is_in_turn else ()
     willing = [name for name in earlier if "taking a bullet" in position[name].plan.order.react]
     for name in (shot.target, *willing, *(bystander.name for bystander in shot.bystanders)):
         if name in earlier and position[name].plan.progress == "waiting":

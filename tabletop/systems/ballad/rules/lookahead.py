@@ -34,7 +34,7 @@ def _begun(position: Firefight, orders: Sequence[BalladOrder] = ()) -> Firefight
         debt = position[order.figure].debt + order.initiative * position.rules.initiative.price
         position = Bought(order.figure, order.initiative, debt).apply(position)
     ranked = sorted(position.fighting(), key=lambda fighter: -fighter.initiative)
-    return replace(position, order=tuple(fighter.name for fighter in ranked), melee=None)
+    return replace(position, turn_order=tuple(fighter.name for fighter in ranked), melee=None)
 
 
 def next_phase(position: Firefight) -> Firefight:
@@ -67,7 +67,7 @@ def with_orders(position: Firefight, orders: Iterable[BalladOrder]) -> Firefight
     One that would be refused is left out.
     """
     given = {order.figure: order for order in orders}
-    for name in reversed(position.order):
+    for name in reversed(position.turn_order):
         if name in given and position[name].is_fighting:
             plan = draw_up(position, given[name])
             position = position if objections(position, plan) else supposing(position, plan)

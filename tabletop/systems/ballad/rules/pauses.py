@@ -73,8 +73,8 @@ def pause_to_change(
     for gunner in gunners_ahead(position, mover):
         if spot == mover.at and is_in_beaten_zone(position, gunner, mover):
             viewer = firing_body(position, gunner)
-            grade = position.sight(viewer, body).view.grade
-            if grade != position.sight(viewer, mover).view.grade:
+            grade = position.sight(viewer, body).look.grade
+            if grade != position.sight(viewer, mover).look.grade:
                 return Pause(at, gunner.name, _cover_ahead(grade), "Suppressive Fire")
     return None
 

@@ -172,7 +172,7 @@ def _rank_again(referee: Referee) -> None:
     is_declaring = all(
         f.plan.progress == "waiting" or f.plan.order.action == "fight" for f in position.in_order()
     )
-    is_missing = any(fighter.name not in position.order for fighter in position.fighting())
+    is_missing = any(fighter.name not in position.turn_order for fighter in position.fighting())
     if is_missing and is_declaring and not position.between_phases:
         rank(referee)
 

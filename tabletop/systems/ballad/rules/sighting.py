@@ -25,7 +25,7 @@ from tabletop.text import listed, yards
 def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighter) -> Shot:
     """The terms of a shot, from where the figures stand at this moment."""
     sight = position.sight(position.body(shooter.at, stance), target)
-    terrain, body, seen = position.terrain, sight.target, sight.view
+    terrain, body, seen = position.terrain, sight.target, sight.look
     cover, walls = terrain.remember(
         _cover, sight.viewer, body, sight.exposed_eyes, position.secret_doors
     )
@@ -92,7 +92,7 @@ def _cover(
     firing_eyes: tuple[Eye, ...],
     secret_doors: frozenset[int],
 ) -> tuple[Cover, tuple[Obstruction, ...]]:
-    seen = Sight(terrain, viewer, target, firing_eyes).view
+    seen = Sight(terrain, viewer, target, firing_eyes).look
     cover, obstructions = seen.cover, []
     for face in cover.locations if cover.grade != "full" else ():
         numbers = list(seen.silhouette.walls_over(face))

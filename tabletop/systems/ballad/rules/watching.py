@@ -150,7 +150,7 @@ def interruptions(
     """
     if not mover.plan.moves or until < mover.plan.gone:
         return []
-    turns = {name: number for number, name in enumerate(position.order)}
+    turns = {name: number for number, name in enumerate(position.turn_order)}
     found = _interruptions(
         position, mover, mover.plan.path.part(mover.plan.gone, until), already_seen
     )

@@ -43,9 +43,9 @@ class BalladTactics(Tactics):
             for name, f in position.figures.items()
         }
         # Enemies who are only remembered have no turn yet.
-        names = dict.fromkeys([*position.order, *(f.name for f in position.fighting())])
+        names = dict.fromkeys([*position.turn_order, *(f.name for f in position.fighting())])
         order = sorted(names, key=lambda name: -position[name].initiative)
-        return replace(position, figures=figures, order=tuple(order)), given
+        return replace(position, figures=figures, turn_order=tuple(order)), given
 
     def supposing(self, position: Firefight, orders: Sequence[BalladOrder]) -> Firefight:
         return with_orders(position, orders)

@@ -10,7 +10,7 @@ import numpy as np
 from tabletop.board.scenario import Stance
 from tabletop.engine.dice import Dice
 from tabletop.geometry.measures import Posture
-from tabletop.geometry.movement.distance_table import Roadmap, are_free
+from tabletop.geometry.movement.distance_table import DistanceTable, are_free
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, beside, heading
 from tabletop.geometry.sight.visible_area import Floats, Indices
@@ -62,7 +62,7 @@ class Estimates:
         self._watchers: dict[tuple[str, Point, Stance], _Watcher] = {}
         reach = allowance(position.rules, self._mover, BalladOrder(figure=name, stance="sprinting"))
         self.spots, spacing = self._choose_spots(ahead, obstacles, shortest, reach)
-        roadmap = Roadmap(obstacles, self.spots, 2.6 * spacing, True)
+        roadmap = DistanceTable(obstacles, self.spots, 2.6 * spacing, True)
         self.ends, self.starts = np.nonzero(roadmap.cost <= reach)
         self.cost: Floats = roadmap.cost[self.starts, self.ends].astype(float)
         self.direct = roadmap.direct[self.starts, self.ends]

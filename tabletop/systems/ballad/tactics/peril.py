@@ -51,8 +51,10 @@ def risk(position: Firefight, order: BalladOrder) -> Fraction:
     Every enemy yet to declare is taken to shoot at the figure or, not seeing it, to wait for it.
     """
     name = order.figure
-    position = replace(position.changed(name, declared=None), order=losing_ties(position, name))
-    for other in reversed(position.order):
+    position = replace(
+        position.changed(name, declared=None), turn_order=losing_ties(position, name)
+    )
+    for other in reversed(position.turn_order):
         enemy = position[other]
         if other == name:
             position = supposing(position, draw_up(position, order))
@@ -65,11 +67,11 @@ def risk(position: Firefight, order: BalladOrder) -> Fraction:
 def losing_ties(position: Firefight, name: str) -> tuple[str, ...]:
     """The turn order, with the figure last among those with whom it has not yet rolled off."""
     me = position[name]
-    ties = [n for n in position.order if position[n].initiative == me.initiative]
+    ties = [n for n in position.turn_order if position[n].initiative == me.initiative]
     if me.tiebreak or name not in ties:
-        return position.order
-    order = [other for other in position.order if other != name]
-    order.insert(position.order.index(ties[-1]), name)
+        return position.turn_order
+    order = [other for other in position.turn_order if other != name]
+    order.insert(position.turn_order.index(ties[-1]), name)
     return tuple(order)
 
 
@@ -87,7 +89,7 @@ def _declared(position: Firefight, name: str) -> list[Threat]:
             after = enters_beaten_zone(position, gunner, target, target.plan.path)
         then = _having_gone(position, name, after).changed(gunner.name, stance=gunner.plan.stance)
         threats.append(Threat(terms_now(then, then[gunner.name], then[name], "suppressive"), after))
-    return sorted(threats, key=lambda threat: position.order.index(threat.shot.shooter))
+    return sorted(threats, key=lambda threat: position.turn_order.index(threat.shot.shooter))
 
 
 def _covering(position: Firefight, name: str) -> Iterator[Threat]:

@@ -132,7 +132,7 @@ def _vantage(
         yield Modifier(bonus, f"from the {quarter}")
     if manner not in RANGED:
         return
-    away, seen = hexes_between(position, fighter, target), position.sight(fighter, target).view
+    away, seen = hexes_between(position, fighter, target), position.sight(fighter, target).look
     if manner == "thrown":
         yield Modifier(-math.ceil(away / table.thrown_band), "range")
     else:

@@ -66,7 +66,7 @@ class Ranked(Fact[Arena], stored_as="fantasy-trip.ranked"):
     by_dx: tuple[tuple[Who, int], ...]
 
     def apply(self, state: Arena) -> Arena:
-        return replace(state, order=tuple(name for name, _ in self.by_dx))
+        return replace(state, turn_order=tuple(name for name, _ in self.by_dx))
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def to_move(position: Arena) -> list[str]:
 
 
 def to_act(position: Arena) -> list[str]:
-    waiting = (position[name] for name in position.order if position.is_playing)
+    waiting = (position[name] for name in position.turn_order if position.is_playing)
     return [f.name for f in waiting if f.is_fighting and not f.doing.has_acted]
 
 

@@ -29,7 +29,7 @@ class PetalPresenter(Presenter[Encounter]):
             (REACTION, *STAGES),
             position.phase,
             note=note,
-            queue=position.order,
+            queue=position.turn_order,
             for_the_rest="The rest hold",
             units=("Round",),
         )

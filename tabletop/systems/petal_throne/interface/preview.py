@@ -97,7 +97,7 @@ def _cautions(position: Encounter, trial: Rehearsal) -> Iterator[str]:
         yield f"A friend is to attack {target.name}, and a wound wakes a sleeper."
     elif target.is_controlled and target.sheet.side == position[order.figure].side:
         yield f"{target.name} is of this party, and fights it only under a spell."
-    elif position.alternates and target.name in position.order and not target.has_moved:
+    elif position.alternates and target.name in position.turn_order and not target.has_moved:
         yield f"{target.name} has yet to move."
 
 

@@ -176,7 +176,7 @@ def _wound(fact: Wounded, before: Encounter) -> Line:
 def _lost_action(before: Encounter, name: str) -> str:
     figure = before[name]
     is_to_come = figure.plan is None or before.alternates
-    loses = name in before.order and figure.is_fighting and not figure.has_acted and is_to_come
+    loses = name in before.turn_order and figure.is_fighting and not figure.has_acted and is_to_come
     return ", and loses this round’s action" if loses else ""
 
 

@@ -43,7 +43,7 @@ def needed(
         step = table.per_band if rules.options.range_shifts == "band" else 1
         band = RANGES[range_of(position, fighter, target)]
         parts.append(Modifier(step * getattr(rules.shifts, band), f"{band} range"))
-        if rules.shifts.cover and position.sight(fighter, target).view.grade != "none":
+        if rules.shifts.cover and position.sight(fighter, target).look.grade != "none":
             parts.append(Modifier(step * rules.shifts.cover, "cover"))
     raw = table.start + total(parts)
     parts.append(Modifier(max(0, table.least - raw), f"never under {table.least}"))

@@ -62,7 +62,7 @@ class RoundBegan(Fact[Encounter], stored_as="petal-throne.round-began"):
             state,
             phase=state.phase + 1,
             figures=fresh,
-            order=tuple(figure.name for figure in state.fighting()),
+            turn_order=tuple(figure.name for figure in state.fighting()),
             progress=self.first,
             alternates=self.alternates,
             parties=(),
@@ -116,7 +116,11 @@ class Ranked(Fact[Encounter], stored_as="petal-throne.ranked"):
 
     def apply(self, state: Encounter) -> Encounter:
         return replace(
-            state, parties=self.parties, reaction=self.rolls, order=self.order, progress="fighting"
+            state,
+            parties=self.parties,
+            reaction=self.rolls,
+            turn_order=self.order,
+            progress="fighting",
         )
 
 

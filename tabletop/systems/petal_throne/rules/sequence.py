@@ -59,7 +59,7 @@ def whats_next(position: Encounter) -> Next:
         return Next(REACTION, step=_opening_roll(position))
     slots = schedule(position)
     waiting = [
-        f for name in position.order if (f := position[name]).is_fighting and not f.has_acted
+        f for name in position.turn_order if (f := position[name]).is_fighting and not f.has_acted
     ]
     for side, stage in slots[slots.index(position.now) if position.now else 0 :]:
         party = [figure for figure in waiting if figure.side == side]

@@ -27,7 +27,7 @@ class StepPresenter(Presenter[Encounter]):
             STAGES,
             position.phase,
             note="only resist" if is_held else "move and act",
-            queue=position.order,
+            queue=position.turn_order,
             for_the_rest="The rest carry on",
             units=("Count",),
         )

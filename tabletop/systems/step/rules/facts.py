@@ -64,7 +64,7 @@ class CountCalled(Event, stored_as="step.count-called"):
     count: int
 
     def apply(self, state: Encounter) -> Encounter:
-        return replace(state, phase=self.count, stage="declare", order=())
+        return replace(state, phase=self.count, stage="declare", turn_order=())
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class LinedUp(Event, stored_as="step.lined-up"):
     order: tuple[Who, ...]
 
     def apply(self, state: Encounter) -> Encounter:
-        return replace(state, order=self.order)
+        return replace(state, turn_order=self.order)
 
 
 @dataclass(frozen=True)

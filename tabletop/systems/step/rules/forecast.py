@@ -27,7 +27,7 @@ def after_moves(position: Encounter, orders: Iterable[StepOrder], *others: str) 
     for hero in position.fighting():
         if hero.plan and (hero.name in others or hero.action == "guard" or hero.guarding):
             moving[hero.name] = hero.plan
-    places = {name: place for place, name in enumerate(position.order)}
+    places = {name: place for place, name in enumerate(position.turn_order)}
     in_turn = sorted(moving.values(), key=lambda order: places.get(order.figure, 0))
     return Run(partial(move_all, orders=in_turn), position, (), lambda *_: None).state
 

@@ -34,7 +34,7 @@ def whats_next(position: Encounter) -> Next:
         return Next()
     if position.stage is None:
         return Next(step=call)
-    present = [hero for name in position.order if (hero := position[name]).is_fighting]
+    present = [hero for name in position.turn_order if (hero := position[name]).is_fighting]
     if position.stage == "declare":
         waited_for = next((hero.name for hero in present if hero.plan is None), None)
         return Next(DECLARE, waited_for) if waited_for else Next(MOVE, step=move)
@@ -65,7 +65,7 @@ def call(referee: Referee) -> None:
 def move(referee: Referee) -> None:
     _stop_the_held(referee)
     position = referee.state
-    heroes = (position[name] for name in position.order)
+    heroes = (position[name] for name in position.turn_order)
     orders = [hero.plan for hero in heroes if hero.plan and hero.is_fighting]
     for order in orders:
         hero = position[order.figure]

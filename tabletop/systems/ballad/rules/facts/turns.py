@@ -35,7 +35,12 @@ class PhaseBegan(Event, stored_as="ballad.phase-began"):
             for name, figure in state.figures.items()
         }
         return altered(
-            state, phase=self.phase, figures=figures, order=(), between_phases=False, rulings={}
+            state,
+            phase=self.phase,
+            figures=figures,
+            turn_order=(),
+            between_phases=False,
+            rulings={},
         )
 
 
@@ -48,7 +53,7 @@ class Ranked(Event, stored_as="ballad.ranked"):
 
     def apply(self, state: Firefight) -> Firefight:
         rolled = {name: altered(state[name], tiebreak=t) for name, t in self.tiebreaks.items()}
-        return altered(state, order=self.order, figures={**state.figures, **rolled})
+        return altered(state, turn_order=self.order, figures={**state.figures, **rolled})
 
 
 @dataclass(frozen=True)

@@ -54,7 +54,7 @@ def copy(path):
 def main(folder):
     games = {rounds: patrol(rounds) for rounds in ROUNDS}
     paths = {rounds: folder / f"{rounds}.tabletop" for rounds in ROUNDS}
-    sittings = {rounds: AutosaveSession(folder / f"autosaves-{rounds}") for rounds in ROUNDS}
+    sessions = {rounds: AutosaveSession(folder / f"autosaves-{rounds}") for rounds in ROUNDS}
     times, rows = defaultdict(list), {}
 
     def timed(name, rounds, work, *arguments):
@@ -63,7 +63,7 @@ def main(folder):
         times[name, rounds].append(1000 * (time.perf_counter() - start))
 
     for rounds, match in games.items():
-        sittings[rounds].keep(match, ABOUT)
+        sessions[rounds].keep(match, ABOUT)
     for turn in range(SAVES):
         for rounds, match in games.items():
             timed("save", rounds, store.save, match, paths[rounds])
@@ -78,7 +78,7 @@ def main(folder):
             # Undone again, so that each game stays in its round.
             cursor = match.journal.cursor
             answer(match)
-            timed("autosave", rounds, sittings[rounds].keep, match, ABOUT)
+            timed("autosave", rounds, sessions[rounds].keep, match, ABOUT)
             match.journal.go_to(cursor)
     for label, name, average in [
         ("Autosave, median ms", "autosave", statistics.median),

@@ -96,7 +96,7 @@ def test_old_sittings_go_but_not_a_live_or_interrupted_one_nor_other_files(game,
         sitting = AutosaveSession(tmp_path)
         sitting.keep(game, ABOUT)
         sitting.end()
-    left = autosave.sittings(tmp_path)
+    left = autosave.sessions(tmp_path)
     assert len(left) == 22 and {live.folder, crashed.folder, sitting.folder} <= set(left)
     assert list(filter(autosave.is_interrupted, left)) == [crashed.folder]
     assert (tmp_path / "mine").is_dir()

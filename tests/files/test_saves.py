@@ -210,7 +210,7 @@ def test_a_damaged_picture_does_not_cost_the_game(game, path):
 
 
 def test_a_bug_in_the_wording_does_not_cost_the_game(game, path, monkeypatch):
-    monkeypatch.setattr(type(game.system), "words", lambda *_: 1 / 0)
+    monkeypatch.setattr(type(game.system.presenter), "words", lambda *_: 1 / 0)
     assert open_match(path).journal.entries == game.journal.entries
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 UNFINISHED = "unfinished"
 """A file that is in a sitting's folder until the sitting is ended, and is locked while it lasts."""
-SITTING_NAME = "[0-9]" * 8 + "-" + "[0-9]" * 6 + "-" + "[0-9a-f]" * 6
+SESSION_NAME = "[0-9]" * 8 + "-" + "[0-9]" * 6 + "-" + "[0-9a-f]" * 6
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def generations(sitting: Path) -> list[Generation]:
     return found
 
 
-def sittings(home: Path) -> list[Path]:
+def sessions(home: Path) -> list[Path]:
     """The one last played first."""
 
     def last_written(sitting: Path) -> float:
@@ -96,13 +96,13 @@ def sittings(home: Path) -> list[Path]:
         return 0
 
     with suppress(OSError):
-        return sorted(home.glob(SITTING_NAME), key=lambda s: (last_written(s), s), reverse=True)
+        return sorted(home.glob(SESSION_NAME), key=lambda s: (last_written(s), s), reverse=True)
     return []
 
 
 def listed(home: Path, own: Path | None = None) -> list[list[Generation]]:
     """By sitting, without those that are still being written, other than one's own."""
-    readable = (sitting for sitting in sittings(home) if sitting == own or not is_live(sitting))
+    readable = (sitting for sitting in sessions(home) if sitting == own or not is_live(sitting))
     return list(filter(None, map(generations, readable)))
 
 

@@ -22,7 +22,7 @@ from tabletop.files.saves.autosave import (
     is_interrupted,
     is_live,
     number_of,
-    sittings,
+    sessions,
 )
 from tabletop.files.saves.format import Subject
 from tabletop.session.match import Match
@@ -30,7 +30,7 @@ from tabletop.session.session import Session
 
 GENERATIONS = 5
 """Kept in a sitting, of its games and again of its scenario."""
-SITTINGS = 20
+SESSIONS = 20
 MOST_BYTES = 2**30
 CHANGES, BYTES_A_CHANGE, SECONDS = 10, 50_000, 600
 """A generation lasts so many changes. A big one lasts more, so that each pays the same share of
@@ -131,12 +131,12 @@ def _remove(file: Path) -> None:
 
 
 def _prune(home: Path) -> None:
-    """Older generations go before whole sittings do, and an interrupted sitting goes last."""
-    idle = [sitting for sitting in sittings(home) if not is_live(sitting)]
+    """Older generations go before whole sessions do, and an interrupted sitting goes last."""
+    idle = [sitting for sitting in sessions(home) if not is_live(sitting)]
     idle.sort(key=lambda sitting: not (is_interrupted(sitting) and files_in(sitting)))
-    for sitting in idle[SITTINGS:]:
+    for sitting in idle[SESSIONS:]:
         shutil.rmtree(sitting)
-    kept = [files_in(sitting) for sitting in idle[:SITTINGS]]
+    kept = [files_in(sitting) for sitting in idle[:SESSIONS]]
     by_worth = [f for files in kept for f in files[:1]] + [f for files in kept for f in files[1:]]
     total = 0
     for file in by_worth:

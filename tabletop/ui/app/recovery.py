@@ -130,8 +130,8 @@ class Recovery:
 
     def interrupted(self) -> list[Generation]:
         """The newest generation of each sitting that a crash cut short."""
-        sittings = filter(autosave.is_interrupted, autosave.sittings(self.home))
-        return [newest for sitting in sittings for newest in autosave.generations(sitting)[:1]]
+        sessions = filter(autosave.is_interrupted, autosave.sessions(self.home))
+        return [newest for sitting in sessions for newest in autosave.generations(sitting)[:1]]
 
     def offer(self) -> None:
         """Once, for whoever opens a file without passing through the welcome page or heeding it."""

@@ -41,6 +41,7 @@ class Melee:
     change_target_cost: Count
     double_attack_cost: Count
     block_and_strike_cost: Count
+    melee_shoot_cost: Count
     quick_defense_cost: Count
     reach_cost: Count
     linked_within: Length

@@ -1,0 +1,30 @@
+"""Letting long work say how far it has got, and be cancelled, without knowing who is watching."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Watcher = Callable[[str, float], object]
+"""Is told what is being done, and the share of it that is finished. It may raise Cancelled."""
+
+_watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+class Cancelled(Exception):
+    """The user has stopped the work."""
+
+
+def report(doing: str, share: float = 0.0) -> None:
+    """Say how far the work has got. Raises Cancelled if it should stop."""
+    if watcher := _watcher.get():
+        watcher(doing, share)
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    """Send the reports of the work that this thread does inside it to a watcher."""
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)

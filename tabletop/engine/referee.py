@@ -23,6 +23,8 @@ class Option:
     note: str = ""
     scale: str = ""
     """The name of a group of options that differ only by an amount, and are shown as a slider."""
+    figure: Who | None = None
+    """The figure that it stands for, so that a click on that figure can pick it."""
 
 
 @dataclass(frozen=True)

@@ -156,7 +156,9 @@ def _pick(referee: Referee, fighter: Fighter, candidates: Sequence[Fighter]) -> 
             len(targeters(position, o)),
         ),
     )
-    options = tuple(Option(other.name, other.name, note(other)) for other in candidates)
+    options = tuple(
+        Option(other.name, other.name, note(other), figure=other.name) for other in candidates
+    )
     prompt = f"Whom does {fighter.name} target?"
     return position[referee.choose(Choice(fighter.name, "target", prompt, options, best.name))]
 
@@ -189,8 +191,8 @@ def _offer_to_seize(referee: Referee, fighter: Fighter) -> None:
         return
     note = f"{old} then has initiative, if still targeting {fighter.name}."
     options = (
-        Option("", f"Stay on {old}"),
-        *(Option(n, f"Turn on {n}, with initiative", note) for n in names),
+        Option("", f"Stay on {old}", figure=old),
+        *(Option(n, f"Turn on {n}, with initiative", note, figure=n) for n in names),
     )
     prompt = f"{fighter.name} has beaten an attack from the side. Seize that initiative?"
     advice = None if fighter.duel.initiative else names[0]

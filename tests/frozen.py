@@ -14,6 +14,8 @@ from tests.support import FIXTURES
 FORMAT_1 = FIXTURES / "format-1"
 RENAMED = {"sight": "explored", "all_sides": "sides_met", "order": "turn_order"}
 """Fields of a position that are not stored, and have been renamed since they were frozen."""
+GROWING = ("rules.armour",)
+"""Rule tables that have gained rows, which an old game takes from the defaults."""
 MISSING = "<no such field>"
 
 
@@ -54,7 +56,7 @@ def differences(frozen, live, where="", alike=None):
         return [f"{where} is now None"]
     found = [
         line
-        for name, old, new in _parts(frozen, live)
+        for name, old, new in _parts(frozen, live, where)
         for line in differences(old, new, where + name, alike)
     ]
     if not found:
@@ -62,7 +64,7 @@ def differences(frozen, live, where="", alike=None):
     return found
 
 
-def _parts(frozen, live):
+def _parts(frozen, live, where):
     match frozen:
         case list():
             yield "’s length", len(frozen), len(live)
@@ -70,6 +72,8 @@ def _parts(frozen, live):
                 yield f"[{number}]", old, new
         case {"mapping": items}:
             now = {str(key): value for key, value in live.items()}
+            if where.endswith(GROWING):
+                now = {key: value for key, value in now.items() if key in items}
             yield "’s keys", str(list(items)), str(list(now))
             yield from ((f"[{key}]", old, now[key]) for key, old in items.items() if key in now)
         case {"set": members}:

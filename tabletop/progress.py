@@ -1,9 +1,11 @@
 """Letting long work say how far it has got, and be cancelled, without knowing who is watching."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
+T = TypeVar("T")
 Watcher = Callable[[str, float], object]
 """Is told what is being done, and the share of it that is finished. It may raise Cancelled."""
 
@@ -18,6 +20,13 @@ def report(doing: str, share: float = 0.0) -> None:
     """Say how far the work has got. Raises Cancelled if it should stop."""
     if watcher := _watcher.get():
         watcher(doing, share)
+
+
+def each(doing: str, items: Sequence[T]) -> Iterator[T]:
+    """The items, with a report before every few hundred. Raises Cancelled."""
+    for start in range(0, len(items), 500):
+        report(doing, start / len(items))
+        yield from items[start : start + 500]
 
 
 @contextmanager

@@ -1,15 +1,14 @@
 """Changes to a scenario, each giving a new one."""
 
-import math
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import accumulate, chain
 from typing import Any, Literal
 
 from tabletop.board.scenario import AnyScenario
-from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.openings import fitted_parts
 from tabletop.geometry.plane import Point
-from tabletop.geometry.walls import Wall, repaired
 from tabletop.text import match
 
 Kind = Literal["wall", "ground", "objective", "figure"]
@@ -17,8 +16,6 @@ Item = tuple[Kind, int]
 """Something in a scenario, by its place in its list."""
 KINDS: tuple[Kind, ...] = ("figure", "wall", "objective", "ground")
 """The kinds of piece, from the top layer of the map to the bottom."""
-ALONG = 0.05
-"""Yards from a wall within which a door counts as laid along it."""
 
 
 def pieces(scenario: AnyScenario, kind: Kind) -> tuple[Any, ...]:
@@ -102,20 +99,16 @@ def fresh_name(wanted: str, taken: Collection[str]) -> str:
     return name
 
 
-def cut_for(walls: Iterable[Wall], opening: Wall) -> list[Wall]:
-    """The walls with a gap left wherever a door or window has been laid along one of them."""
-    ends, kept = (opening.points[0], opening.points[-1]), []
-    for wall in walls:
-        path = Path(wall.points)
-        spans = path.spans_near(*ends, ALONG) if wall.kind == "wall" else []
-        start, end = next((span for span in spans if span[1] - span[0] > 6 * ALONG), (None, 0.0))
-        if start is None:
-            kept.append(wall)
-            continue
-        first, last = sorted(ends, key=lambda point: math.dist(point, path.at(start)))
-        before = (*path.part(0, start).points[:-1], first)
-        after = (last, *path.part(end, path.length).points[1:])
-        kept += [
-            part for points in (before, after) for part in repaired(replace(wall, points=points))
-        ]
-    return kept
+def with_openings_fitted(
+    scenario: AnyScenario, items: Iterable[Item]
+) -> tuple[AnyScenario, list[Item]]:
+    """The scenario with a gap for each door and window, and what has become of the items."""
+    parts = fitted_parts(scenario.map.walls)
+    starts = list(accumulate(map(len, parts), initial=0))
+    found: list[Item] = []
+    for kind, number in items:
+        if kind != "wall":
+            found.append((kind, number))
+        elif number < len(parts):
+            found += [(kind, n) for n in range(starts[number], starts[number + 1])]
+    return with_pieces(scenario, "wall", chain.from_iterable(parts)), found

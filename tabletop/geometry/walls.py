@@ -2,11 +2,13 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
+import numpy as np
+import numpy.typing as npt
 import shapely
 
 from tabletop.geometry.plane import TOLERANCE, Point, nearest_on, without_repeats
@@ -52,6 +54,14 @@ class Ground:
     points: tuple[Point, ...]
     tn: int
     name: str = ""
+
+
+def lines_of(polylines: Iterable[Sequence[Point]]) -> npt.NDArray[np.object_]:
+    """A shapely line for each polyline, made in one call because that is many times faster."""
+    if not (rows := list(polylines)):
+        return np.empty(0, object)
+    numbers = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
+    return np.asarray(shapely.linestrings([p for row in rows for p in row], indices=numbers))
 
 
 def outlines(points: Sequence[Point]) -> list[tuple[Point, ...]]:

@@ -93,7 +93,7 @@ def test_an_outline_that_stops_just_short_is_a_solid_whose_height_can_be_changed
 def test_a_room_listed_among_the_objects_stays_hollow():
     room = line((1, 1), (8, 1), (8, 8), (1, 8), (1, 1))
     found = walls(uvtt(objects_line_of_sight=[room], portals=[portal((3, 1), (4, 1))]))
-    assert sorted(wall.kind for wall in found) == ["door", "wall"]
+    assert sorted(wall.kind for wall in found) == ["door", "wall", "wall"]
 
 
 @pytest.mark.parametrize(

@@ -105,6 +105,27 @@ def test_a_door_laid_along_a_wall_makes_its_own_gap(player, editor):
     ]
 
 
+def test_a_wall_drawn_through_a_door_leaves_it_a_gap(player, editor):
+    player.press("Door")
+    player.drag((9, 5), (11, 5))
+    player.press("Wall")
+    player.drag((5, 5), (15, 5))
+    assert [wall.points for wall in walls(editor)[1:]] == [((5, 5), (9, 5)), ((11, 5), (15, 5))]
+
+
+def test_a_door_moved_onto_a_wall_cuts_it_and_stays_selected(player, editor):
+    player.press("Wall")
+    player.drag((5, 5), (15, 5))
+    player.press("Door")
+    player.drag((8, 9), (12, 9))
+    player.key("Escape")
+    player.drag((9, 9), (9, 5))
+    assert [wall.kind for wall in walls(editor)] == ["wall", "wall", "door"]
+    assert editor.document.selection == {("wall", 2)}
+    player.key("Control+Z")
+    assert walls(editor)[0].points == ((5, 5), (15, 5))
+
+
 def test_a_piece_is_moved_reshaped_copied_deleted_and_it_all_undoes(player, editor):
     player.press("Solid")
     player.drag((5, 5), (9, 9))

@@ -13,6 +13,7 @@ from tabletop.board.scenario import Battlemap
 from tabletop.errors import BadInput
 from tabletop.files.disk import about, decode
 from tabletop.files.maps.pictures import is_picture, pixels
+from tabletop.geometry.openings import fitted
 from tabletop.geometry.plane import Point, without_repeats
 from tabletop.geometry.walls import Wall, WallKind, repaired, welded
 from tabletop.text import counted
@@ -164,7 +165,9 @@ def _mended(walls: list[Wall], size: Point, square: float) -> tuple[list[Wall], 
         ("Left out {} wholly outside the map.", len(whole) - len(near), "wall"),
         ("Closed {} between walls that nearly met.", welds, "gap"),
     ]
-    return joined, tuple(text.format(counted(n, noun)) for text, n, noun in repairs if n)
+    return list(fitted(joined)), tuple(
+        text.format(counted(n, noun)) for text, n, noun in repairs if n
+    )
 
 
 def _picture(document: dict[str, Any]) -> bytes:

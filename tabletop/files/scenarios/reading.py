@@ -29,6 +29,7 @@ from tabletop.files.maps.uvtt import FIVE_FEET, Import, check_limits, read_map, 
 from tabletop.files.scenarios.rulebooks import RULE_KEYS, rulebook, rules_of
 from tabletop.files.schema import keyed, read
 from tabletop.geometry.measures import Measures
+from tabletop.geometry.openings import fitted
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Blocks, Ground, Wall, WallKind, outlines, repaired
 from tabletop.systems.protocol.system import AnySystem
@@ -136,6 +137,7 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
         if len(parts) > 1
     ]
     walls = (*battlemap.walls, *(wall for parts in drawn for wall in parts))
+    walls = fitted(walls) if drawn else walls
     check_limits(battlemap.size, sum(len(wall.points) - 1 for wall in walls))
     battlemap = replace(battlemap, walls=walls, ground=tuple(z for parts in zones for z in parts))
     sheets = _sheets(document, system, folder)

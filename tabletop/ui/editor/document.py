@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from tabletop.board.editing import KINDS, Item, changed, fresh_name, pieces
+from tabletop.board.editing import KINDS, Item, changed, fresh_name, pieces, with_openings_fitted
 from tabletop.board.placing import set_down
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Order, Sheet
@@ -74,6 +74,9 @@ class Document(QObject):
         Raises TabletopError, and changes nothing, if the scenario could not be played. Changes in a
         row with the same topic, such as typing a name, are undone together.
         """
+        select = self.selection if select is None else select
+        if scenario.map.walls != self.scenario.map.walls:
+            scenario, select = with_openings_fitted(scenario, select)
         check_limits(scenario.map.size, sum(len(wall.points) - 1 for wall in scenario.map.walls))
         if len(scenario.figures) > MAX_FIGURES:
             raise BadInput(f"The limit is {MAX_FIGURES} figures.")
@@ -83,7 +86,7 @@ class Document(QObject):
             joined = bool(topic) and topic == self._last_topic
             self.journal.append(Entry(self.journal.cursor, joined=joined), scenario)
             self._last_topic = topic
-        self._show(position, self.selection if select is None else select)
+        self._show(position, select)
 
     def attempt(
         self, scenario: AnyScenario, topic: str = "", select: Iterable[Item] | None = None

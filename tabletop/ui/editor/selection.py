@@ -19,7 +19,6 @@ from tabletop.board.editing import (
     with_pieces,
 )
 from tabletop.board.facing import facing
-from tabletop.board.scenario import AnyScenario
 from tabletop.geometry.hexes import SIXTH, hexside
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import outlines, repaired
@@ -40,9 +39,9 @@ class SelectionEditor:
         self._document = document
         self._copied: list[tuple[Kind, Any]] = []
 
-    def add(self, new: Sequence[tuple[Kind, Any]], to: AnyScenario | None = None) -> None:
+    def add(self, new: Sequence[tuple[Kind, Any]]) -> None:
         """Add pieces to the scenario, and select them."""
-        scenario, added = to or self._document.scenario, list[Item]()
+        scenario, added = self._document.scenario, list[Item]()
         for kind, piece in new:
             old = pieces(scenario, kind)
             if kind == "figure":

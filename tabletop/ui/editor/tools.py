@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tabletop.board.editing import Item, Kind, cut_for, mapped, outline, outline_of, with_pieces
+from tabletop.board.editing import Item, Kind, mapped, outline, outline_of
 from tabletop.errors import TabletopError
 from tabletop.geometry.plane import Point, between
 from tabletop.systems.protocol.marks import Ray, Tag
@@ -161,13 +161,11 @@ class DrawTool(EditTool):
         self.done()
 
     def done(self) -> None:
-        points, scenario = self._points, self.document.scenario
+        points = self._points
         self.abort()
         parts = mended(self._kind, self._blank(), points) if len(points) > 1 + self._is_area else []
-        if parts and self._is_opening:
-            scenario = with_pieces(scenario, "wall", cut_for(scenario.map.walls, parts[0]))
         if parts:
-            self.selection_editor.add([(self._kind, part) for part in parts], scenario)
+            self.selection_editor.add([(self._kind, part) for part in parts])
 
     def step_back(self) -> bool:
         had_points, self._points = bool(self._points), self._points[:-1]

@@ -198,8 +198,9 @@ class Position(Generic[F]):
         return ()
 
     def body(self, at: Point, posture: Posture) -> Body:
-        stature = self.terrain.measures.stances[posture]
-        return Body(at, stature.height, stature.eye)
+        stances = self.terrain.measures.stances
+        risen = stances["standing"].height if posture == "crouched-moving" else None
+        return Body(at, stances[posture].height, stances[posture].eye, risen)
 
 
 AnyPosition = Position[Any]

@@ -110,7 +110,7 @@ def test_a_hidden_shooter_can_be_shot_back_once_it_fires(turn, walls):
     assert (back.grade, len(back.locations)) == ("eight-tenths", 8)
 
 
-def test_whoever_fires_can_be_shot_back_by_any_eye_that_sees_its_eye():
+def test_whoever_fires_can_be_shot_back_by_whoever_it_could_shoot():
     exposed = 0
     for seed in range(400):
         terrain, shooter, target = duel(seed)
@@ -123,10 +123,8 @@ def test_whoever_fires_can_be_shot_back_by_any_eye_that_sees_its_eye():
         if plain != "full":
             assert back == plain, seed
             continue
-        eyes = eyes_allowed(terrain.walls, target, shooter)
-        is_seen = any(not blocked(terrain.walls, eye, *shot.eye) for eye in eyes)
-        assert back == ("eight-tenths" if is_seen else "full"), seed
-        exposed += is_seen
+        assert back == "eight-tenths", seed
+        exposed += 1
     assert exposed > 20
 
 

@@ -81,8 +81,8 @@ def sees(terrain: Terrain, eye: Eye, point: Eye) -> bool:
 def look(terrain: Terrain, shooter: Body, target: Body, firing_from: Point | None = None) -> Look:
     """The view from the shooter's best eye.
 
-    `firing_from` is where the target has put its own eye to fire or aim. Whoever sees that eye
-    can shoot back, however little else shows.
+    `firing_from` is where the target has put its own eye to fire or aim. Whoever sees that eye,
+    or could be shot from it, can shoot back, however little else shows.
     """
     centre = (*shooter.at, shooter.eye)
     views = [_view(terrain, centre, target)]
@@ -90,7 +90,10 @@ def look(terrain: Terrain, shooter: Body, target: Body, firing_from: Point | Non
         views += [_view(terrain, eye, target) for eye in _leaning_eyes(terrain, shooter, target)]
     best = _clearest(views)
     if best.grade == "full" and firing_from is not None:
-        answering = [view for view in views if sees(terrain, view.eye, (*firing_from, target.eye))]
+        theirs = (*firing_from, target.eye)
+        answering = [view for view in views if sees(terrain, view.eye, theirs)]
+        if not answering and behind_walls(terrain, theirs, shooter).grade != "full":
+            answering = views
         if answering:
             best = _clearest(answering)
             return Look(best.eye, best.silhouette, "eight-tenths")

@@ -17,7 +17,14 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.measures import Grade, Location, Measures
-from tabletop.geometry.plane import Point, heading, where_positive
+from tabletop.geometry.plane import (
+    Point,
+    crossing,
+    distance_to,
+    heading,
+    nearest_on,
+    where_positive,
+)
 from tabletop.geometry.terrain import Pane
 
 Eye = tuple[float, float, float]
@@ -31,6 +38,8 @@ class Body:
     at: Point
     height: float
     eye: float
+    risen: float | None = None
+    """The height at which it is measured unless it is wholly hidden, as a moving crouch is."""
 
 
 class Shadow(NamedTuple):
@@ -44,7 +53,13 @@ class Silhouette:
 
     def __init__(self, eye: Eye, body: Body, panes: Iterable[Pane], measures: Measures) -> None:
         self.measures = measures
-        self._scene = eye, body, measures.body_width, tuple(panes)
+        self._measure(eye, body, panes := tuple(panes))
+        if body.risen and self._cast and self.grade != "full":
+            vars(self).pop("hidden", None)
+            self._measure(eye, Body(body.at, body.risen, body.eye), panes)
+
+    def _measure(self, eye: Eye, body: Body, panes: tuple[Pane, ...]) -> None:
+        self._scene = eye, body, self.measures.body_width, panes
         self._cast: list[Shadow] = []
         for shadow in _cast(*self._scene):
             self._cast.append(shadow)
@@ -103,6 +118,18 @@ class Silhouette:
 
     def locations(self, grade: Grade) -> tuple[int, ...]:
         return () if grade == "none" else self.measures.hides(grade, self.shares)
+
+    def depth_of(self, wall: int) -> float:
+        """The yards along the line of fire from the eye to a wall that casts a shadow."""
+        eye, target = self._scene[0][:2], self._scene[1].at
+
+        def depth(pane: Pane) -> float:
+            if (share := crossing(eye, target, pane.a, pane.b)) is not None:
+                return share * math.dist(eye, target)
+            end = min((pane.a, pane.b), key=lambda end: distance_to(end, eye, target))
+            return math.dist(eye, nearest_on(end, eye, target))
+
+        return min(depth(shadow.pane) for shadow in self.shadows if shadow.pane.wall == wall)
 
     def walls_over(self, face: int) -> tuple[int, ...]:
         """The walls that a shot at a hidden location meets: those that do most of the hiding."""

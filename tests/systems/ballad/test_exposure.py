@@ -38,7 +38,7 @@ def test_the_exposure_lasts_through_the_next_phase_and_no_longer():
     assert not allows(game, "Ada", **shoot("Bo"))
 
 
-@pytest.mark.parametrize("then", [walk((15, 10.2)), {"end_stance": "crouched"}])
+@pytest.mark.parametrize("then", [walk((15, 11)), {"end_stance": "crouched"}])
 def test_moving_off_or_ducking_after_the_shot_ends_the_exposure(then):
     game = Scripted(ada(), bo(adr=14), walls=slit(1.8))
     game.phase(MISS, Bo=shoot("Ada", **then))

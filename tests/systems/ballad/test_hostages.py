@@ -33,8 +33,8 @@ WINS, TIES = (3, 2), (2, 2)
 
 
 def standoff(gap=1.2, **his):
-    """Cyr, of Ada's side, is within Bo's reach."""
-    return ada(proficiency=14), bo(), extra("Cyr", (15, 10 + gap), **his)
+    """Cyr, of Ada's side, is within Bo's reach and has his back to him."""
+    return ada(proficiency=14), bo(), extra("Cyr", (15, 10 + gap), facing=90, **his)
 
 
 def holding(**his):
@@ -65,7 +65,7 @@ def test_the_victim_must_be_adjacent(gap, allowed):
 
 def test_a_quicker_victim_pauses_for_the_grab_and_goes_on_if_it_fails():
     game = Scripted(*standoff(adr=14))
-    game.phase(*TIES, Bo=GRAB, Cyr=run((15, 16)))
+    game.phase(*TIES, Bo=GRAB, Cyr=run((15, 16), facing=90))
     assert ([fact.who for fact in game.facts(Paused)], game["Cyr"].at) == (["Cyr"], (15, 16))
 
 
@@ -94,7 +94,7 @@ def test_the_vitals_neck_and_head_show_past_a_hostage():
 def test_a_hostage_shields_the_front_half_and_is_turned_with_its_holder(facing, bystanders):
     game = holding()
     game.phase(MISS, Ada=shoot("Bo"), Bo={"facing": facing})
-    game.phase(MISS, Ada=shoot("Bo"))
+    game.phase(MISS, *TIES, Ada=shoot("Bo"))
     assert [each.name for each in game["Ada"].plan.shot.bystanders] == bystanders
     assert game["Cyr"].at == pytest.approx((15, 10.8), abs=0.05)
 

@@ -167,7 +167,6 @@ def test_the_suspended_finish_in_turn_order():
     ("his_order", "waits_at"),
     [
         ({"stance": "crouched"}, (15, 10)),
-        (walk((15, 11), stance="crouched"), (15, 10)),
         (walk((15, 11), end_stance="prone"), (15, 11)),
     ],
 )
@@ -176,6 +175,12 @@ def test_a_change_of_stance_that_alters_cover_waits_for_the_shot(his_order, wait
     game.phase(MISS, Ada=shoot("Bo"), Bo=his_order)
     assert pauses(game) == [waits_at]
     assert sequence(game, Paused, Fired, ChangedStance) == [Paused, Fired, ChangedStance]
+
+
+def test_creeping_behind_a_half_wall_is_no_better_than_standing_there_so_does_not_wait():
+    game = chase(walls=[half_wall()])
+    game.phase(MISS, Ada=shoot("Bo"), Bo=walk((15, 11), stance="crouched"))
+    assert pauses(game) == []
 
 
 def test_a_change_of_stance_in_the_open_does_not_wait():

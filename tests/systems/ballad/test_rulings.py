@@ -160,7 +160,7 @@ def test_a_move_finds_free_ground_stays_on_the_map_and_can_be_undone():
 
 
 def test_a_moved_holder_keeps_its_hostage_in_front():
-    game = Scripted(ada(), bo(), extra("Cyr", (15, 11)))
+    game = Scripted(ada(), bo(), extra("Cyr", (15, 11), facing=90))
     game.phase("yes", Bo={"action": "take hostage", "target": "Cyr"})
     game.begin_phase()
     move(game, "Bo", (30, 10))

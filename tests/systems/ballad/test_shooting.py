@@ -226,11 +226,11 @@ def test_aim_gives_two_dice_a_phase_up_to_its_limit(weapon, proficiency, bonuses
 @pytest.mark.parametrize(
     ("rolls", "orders", "left"),
     [
-        ((), {}, 2),
-        ((), {"Ada": {"stance": "crouched"}}, 2),
-        ((), {"Bo": walk((15, 13))}, 2),
-        (hit(0, BELLY), {"Bo": shoot("Ada")}, 2),
-        (hit(1, LEFT_ARM), {"Bo": shoot("Ada")}, 0),
+        ((), {}, 0),
+        ((), {"Ada": aim("Bo", stance="crouched")}, 4),
+        ((), {"Ada": aim("Bo"), "Bo": walk((15, 13))}, 4),
+        (hit(0, BELLY), {"Ada": aim("Bo"), "Bo": shoot("Ada")}, 4),
+        (hit(1, LEFT_ARM), {"Ada": aim("Bo"), "Bo": shoot("Ada")}, 0),
         ((), {"Ada": walk((5, 10.1))}, 0),
         ((), {"Ada": aim("Bo", **walk((5, 10.1)))}, 0),
         ((), {"Ada": {"action": "reload"}}, 0),

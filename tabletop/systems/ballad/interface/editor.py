@@ -21,7 +21,7 @@ from tabletop.systems.ballad.rules.legality import (
     passing_objections,
     stance_objections,
 )
-from tabletop.systems.ballad.rules.limits import allowance
+from tabletop.systems.ballad.rules.limits import allowance, why_no_initiative
 from tabletop.systems.ballad.rules.melee.state import Manoeuvres
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import buy_initiative, is_opening
@@ -140,7 +140,10 @@ def preliminaries(position: Firefight, sides: Sequence[str]) -> list[Command]:
 
     buyers = tuple(
         Command(
-            f.name, f.name, commands=tuple(purchase(f.name, n) for n in range(initiative.most + 1))
+            f.name,
+            f.name,
+            commands=tuple(purchase(f.name, n) for n in range(initiative.most + 1)),
+            objection=why_no_initiative(position, f) or "",
         )
         for f in position.in_order()
         if initiative.most and not position.foes(f) and not position.seats[f.side].doctrine

@@ -6,7 +6,10 @@ from itertools import groupby
 from tabletop.systems.ballad.rules.aiming import best_pool
 from tabletop.systems.ballad.rules.facts import PhaseBegan
 from tabletop.systems.ballad.rules.forecast import supposing
-from tabletop.systems.ballad.rules.legality import lasting_objections, objections
+from tabletop.systems.ballad.rules.legality import (
+    lasting_objections,
+    passing_objections,
+)
 from tabletop.systems.ballad.rules.lookahead import carried_out
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import why_not_in_melee
@@ -84,4 +87,5 @@ def _objections(position: Firefight, order: BalladOrder) -> tuple[list[str], Dec
         ammo = fighter.gun.rounds - 1 if order.action == "reload" else fighter.gun.rounds
         position = position.changed(fighter.name, ammo=ammo)
     plan = draw_up(position, order)
-    return list((objections if first else lasting_objections)(position, plan)), plan
+    passing = passing_objections(position, plan) if first else ()
+    return [*lasting_objections(position, plan), *passing], plan

@@ -13,7 +13,7 @@ from tabletop.systems.ballad.rules.aiming import aim, reload
 from tabletop.systems.ballad.rules.called_shots import why_no_call
 from tabletop.systems.ballad.rules.engaging import awaited
 from tabletop.systems.ballad.rules.facts import Released, SetOut
-from tabletop.systems.ballad.rules.hostages import grab, why_no_grab
+from tabletop.systems.ballad.rules.hostages import grab, why_no_grab, why_on_guard
 from tabletop.systems.ballad.rules.limits import are_adjacent, too_far
 from tabletop.systems.ballad.rules.paths import is_at_edge
 from tabletop.systems.ballad.rules.reactions import suppress
@@ -55,6 +55,8 @@ class BalladAction(ActionSpec[Firefight, Declaration]):
     """Returns the reason why it does not go with the order's move."""
     why_not_at: TargetCheck = _no_reason
     """Returns the reason why it cannot be taken at this target."""
+    why_it_lapses: TargetCheck = _no_reason
+    """As `why_not_at`, for a reason that does not make a scenario unplayable."""
     why_not_now: Callable[[Fighter], str | None] = _no_reason
     """Returns a reason that depends on how the fight has gone, so is not checked before play."""
 
@@ -262,6 +264,7 @@ ACTIONS = by_key(
         targets="figure",
         why_not=_why_not_itself,
         why_not_at=_naming_the_target(why_no_grab),
+        why_it_lapses=_naming_the_target(why_on_guard),
         why_not_now=_why_hands_are_full,
         rule=_at_the_target(grab),
     ),

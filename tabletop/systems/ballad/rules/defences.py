@@ -44,9 +44,9 @@ def _active_defense(referee: Referee, shot: Shot) -> Modifier:
 
 
 def counted_path(position: Firefight, mover: Fighter) -> Path:
-    """The declared path, cut short at any known blocker."""
+    """The declared path as far as its intended landing, whether or not the move has been made."""
     plan = mover.plan
-    return plan.path.part(0, course(position, mover).reach if plan.reach is None else plan.reach)
+    return plan.path.part(0, plan.gone if plan.progress == "done" else course(position, mover).end)
 
 
 def evasive_segments(position: Firefight, shot: Shot) -> Segments | None:

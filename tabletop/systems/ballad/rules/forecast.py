@@ -14,15 +14,10 @@ from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import chance, odds
 from tabletop.systems.ballad.rules.defences import defence
 from tabletop.systems.ballad.rules.facts import Declared
+from tabletop.systems.ballad.rules.flight import in_the_bout, in_the_line, whereabouts
 from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
-from tabletop.systems.ballad.rules.shooting import (
-    Result,
-    missile_pool,
-    required,
-    shoot,
-    whereabouts,
-)
-from tabletop.systems.ballad.rules.state import Declaration, Firefight, Referee, Shot
+from tabletop.systems.ballad.rules.shooting import Result, missile_pool, required, shoot
+from tabletop.systems.ballad.rules.state import Declaration, Firefight, Obstruction, Referee, Shot
 
 
 @dataclass(frozen=True)
@@ -92,8 +87,10 @@ def _gist(position: Firefight, shot: Shot) -> Hashable:
     )
     at_risk = (position[n] for n in (shot.target, *shot.melee, *(b.name for b in shot.bystanders)))
     bodies = tuple((f.name, f.takes_room, f.stats.tou, *f.stats.armour.items()) for f in at_risk)
-    aim = shot.call, shot.call and shot.shares, shot.cover.locations, shot.walls, shot.hostage
-    return position[shot.shooter].gun, aim, in_the_way, bodies
+    aim = shot.target, shot.call, shot.call and shot.shares, shot.cover.locations, shot.hostage
+    met = in_the_line(position, shot)
+    line = tuple((t.face, t.armour) if isinstance(t, Obstruction) else t for t in met)
+    return position[shot.shooter].gun, aim, in_the_way, bodies, line, *in_the_bout(position, shot)
 
 
 def averaged(forecasts: Iterable[Forecast]) -> Forecast:

@@ -9,13 +9,15 @@ from tabletop.geometry.movement.landing import nearest_free
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.paths import Path
 from tabletop.systems.ballad.rules.blocking import taken_spots
-from tabletop.systems.ballad.rules.facts import Displaced, Grabbed, HeldAction, Released
+from tabletop.systems.ballad.rules.facts import Displaced, Grabbed, HeldAction, Released, Struggled
 from tabletop.systems.ballad.rules.limits import are_adjacent
 from tabletop.systems.ballad.rules.questions import Way, ask, name_for
 from tabletop.systems.ballad.rules.rolls import adr_test
+from tabletop.systems.ballad.rules.sighting import is_in_front
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.text import capital, percent
 
+BARE_HANDS = "fists"
 NUDGE = 0.001
 """Yards by which a hostage may be off its place without being hauled back to it."""
 
@@ -34,9 +36,28 @@ def why_no_grab(position: Firefight, taker: Fighter, victim: Fighter) -> str | N
     return None
 
 
+def why_on_guard(position: Firefight, taker: Fighter, victim: Fighter) -> str | None:
+    """Why an armed enemy cannot be grabbed from there, in words that follow its name."""
+    stats = victim.stats
+    is_armed = stats.gun or stats.melee_weapon != BARE_HANDS or stats.second_weapon
+    is_enemy = victim.is_fighting and victim.side != taker.side
+    if is_armed and is_enemy and is_in_front(position, victim, taker.at):
+        return "is armed, and can be grabbed only from behind."
+    return None
+
+
+def let_hostages_struggle(referee: Referee) -> None:
+    """At the end of a round, each unwilling hostage tries an ADR test to break free."""
+    for holder in referee.state.fighting():
+        hostage = referee.state[holder.hostage] if holder.hostage else None
+        if hostage and hostage.side != holder.side and not hostage.had_surrendered:
+            is_free = adr_test(referee, hostage.name, holder.name)
+            referee.record(Struggled(hostage.name, holder.name, is_free))
+
+
 def grab(referee: Referee, name: str, target: str) -> None:
     position, taker, victim = referee.state, referee.state[name], referee.state[target]
-    if reason := why_no_grab(position, taker, victim):
+    if reason := why_no_grab(position, taker, victim) or why_on_guard(position, taker, victim):
         referee.record(HeldAction(name, reason, target))
         return
 

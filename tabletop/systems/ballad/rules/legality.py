@@ -71,7 +71,15 @@ def _on_the_true_map(
 
 
 def objections(position: Firefight, plan: Declaration) -> list[str]:
-    return [*lasting_objections(position, plan), *passing_objections(position, plan)]
+    found = [*lasting_objections(position, plan), *passing_objections(position, plan)]
+    return found or list(lapsing_objections(position, plan))
+
+
+def lapsing_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
+    """The objections for which a written order only lapses, since older scenarios may hold one."""
+    target = position.figures.get(plan.order.target or "")
+    if target and (reason := ACTIONS[plan.order.action].why_it_lapses(position, plan, target)):
+        yield reason
 
 
 def lasting_objections(position: Firefight, plan: Declaration) -> Iterator[str]:

@@ -92,6 +92,8 @@ def why_no_gun(position: Firefight, fighter: Fighter) -> str | None:
         return f"{fighter.name} has no gun."
     if 2 - position.useless(fighter, "arm") < fighter.gun.hands:
         return f"{fighter.name} cannot use the {fighter.stats.gun_name} with a useless arm."
+    if fighter.hostage and 1 - position.useless(fighter, "arm") < fighter.gun.hands:
+        return f"{fighter.name} cannot use the {fighter.stats.gun_name} while holding a hostage."
     return None
 
 
@@ -109,3 +111,10 @@ def too_far(position: Firefight, plan: Declaration) -> str | None:
             f"and {order.figure} may go {yards(limit)} {how}."
         )
     return None
+
+
+def why_no_initiative(position: Firefight, fighter: Fighter) -> str | None:
+    """Why the figure cannot buy initiative, if it still owes dice from an earlier phase."""
+    owed = fighter.debt - fighter.bought * position.rules.initiative.price
+    dice = counted(owed, "die", "dice")
+    return f"{fighter.name} still owes {dice}, and can buy no initiative." if owed > 0 else None

@@ -10,6 +10,7 @@ from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.facts import Bought, PhaseBegan
 from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.legality import objections
+from tabletop.systems.ballad.rules.limits import why_no_initiative
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Firefight, Swap
 from tabletop.systems.ballad.rules.tables import PHASES
@@ -31,6 +32,8 @@ def _begun(position: Firefight, orders: Sequence[BalladOrder] = ()) -> Firefight
     phase = position.phase + 1
     position = PhaseBegan(phase, phase % PHASES == 1).apply(position)
     for order in (order for order in orders if order.phase == phase and order.initiative):
+        if why_no_initiative(position, position[order.figure]):
+            continue
         debt = position[order.figure].debt + order.initiative * position.rules.initiative.price
         position = Bought(order.figure, order.initiative, debt).apply(position)
     ranked = sorted(position.fighting(), key=lambda fighter: -fighter.initiative)

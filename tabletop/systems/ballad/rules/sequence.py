@@ -29,9 +29,11 @@ from tabletop.systems.ballad.rules.facts import (
     Ranked,
     TookBack,
     TurnBegan,
+    Unbought,
 )
-from tabletop.systems.ballad.rules.hostages import broken_hold
+from tabletop.systems.ballad.rules.hostages import broken_hold, let_hostages_struggle
 from tabletop.systems.ballad.rules.legality import action_objections
+from tabletop.systems.ballad.rules.limits import why_no_action, why_no_initiative
 from tabletop.systems.ballad.rules.melee import manoeuvres
 from tabletop.systems.ballad.rules.melee import sequence as melee
 from tabletop.systems.ballad.rules.melee.facts import Wished
@@ -150,6 +152,8 @@ def buy_initiative(referee: Referee, name: str, points: int) -> None:
         raise Refused("Initiative is bought before the first order of a phase.")
     if not 0 <= points <= initiative.most:
         raise Refused(f"A figure may buy at most {initiative.most} points of initiative.")
+    if points and (reason := why_no_initiative(referee.state, fighter)):
+        raise Refused(reason)
     reopen(referee)
     debt = max(0, fighter.debt + (points - fighter.bought) * initiative.price)
     referee.record(Bought(name, points, debt))
@@ -208,6 +212,7 @@ def end_phase(referee: Referee) -> None:
         for fighter in referee.state.in_order():
             if fighter.is_fighting and fighter.bleeding:
                 bleed(referee, fighter.name)
+        let_hostages_struggle(referee)
     referee.record(PhaseEnded())
     judge(referee, referee.state.round if referee.state.phase_of_round == PHASES else None)
     if (position := referee.state).ending:
@@ -219,6 +224,10 @@ def end_phase(referee: Referee) -> None:
             target, viewer = ahead[fighter.aim.target], ahead.body(fighter.at, fighter.stance)
             if not (target.is_fighting and ahead.sight(viewer, target).is_detected):
                 referee.record(LostAim(fighter.name))
+            elif not (fighter.last_plan and fighter.last_plan.spent) and not why_no_action(
+                position, position[fighter.name]
+            ):
+                referee.record(LostAim(fighter.name, "idle"))
 
 
 class BalladRules(Rules[Firefight, BalladOrder]):
@@ -258,6 +267,8 @@ class BalladRules(Rules[Firefight, BalladOrder]):
         for order in orders:
             if referee.state.foes(referee.state[order.figure]):
                 fight_on(referee, order)
+            elif order.initiative and why_no_initiative(referee.state, referee.state[order.figure]):
+                referee.record(Unbought(order.figure, referee.state[order.figure].debt))
             elif 0 < order.initiative <= referee.state.rules.initiative.most:
                 buy_initiative(referee, order.figure, order.initiative)
 

@@ -2,9 +2,9 @@
 
 from tabletop.geometry.plane import reaches
 from tabletop.systems.ballad.rules.facts import Volunteered
+from tabletop.systems.ballad.rules.flight import screen
 from tabletop.systems.ballad.rules.limits import within_half_mob, within_third_of_mob
 from tabletop.systems.ballad.rules.rolls import adr_test
-from tabletop.systems.ballad.rules.shooting import screen
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shield, Shot
 
 

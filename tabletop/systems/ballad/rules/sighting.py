@@ -5,7 +5,7 @@ import math
 from tabletop.board.facing import facing
 from tabletop.board.sight import Sight
 from tabletop.geometry.measures import Grade, Measures, Posture
-from tabletop.geometry.plane import TOLERANCE, bearing, distance_to, reaches
+from tabletop.geometry.plane import TOLERANCE, Point, bearing, distance_to, reaches
 from tabletop.geometry.sight.cover import Bystander, Cover, bystanders
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
@@ -29,7 +29,9 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     cover, walls = terrain.remember(
         _cover, sight.viewer, body, sight.exposed_eyes, position.secret_doors
     )
-    hostage = _hostage_in_front(position, shooter, target)
+    hostage = (
+        target.hostage if target.hostage and is_in_front(position, target, shooter.at) else None
+    )
     others = {
         other.name: position.body_of(other)
         for other in position.figures.values()
@@ -60,11 +62,10 @@ def terms_now(position: Firefight, shooter: Fighter, target: Fighter, kind: Shot
     return altered(shot, kind=kind)
 
 
-def _hostage_in_front(position: Firefight, shooter: Fighter, holder: Fighter) -> str | None:
-    if holder.hostage is None:
-        return None
-    off_centre = (bearing(holder.at, shooter.at) - facing(position, holder) + 180) % 360 - 180
-    return holder.hostage if reaches(90, abs(off_centre)) else None
+def is_in_front(position: Firefight, figure: Fighter, spot: Point) -> bool:
+    """Whether a spot is in the half of the map that a figure faces."""
+    off_centre = (bearing(figure.at, spot) - facing(position, figure) + 180) % 360 - 180
+    return reaches(90, abs(off_centre))
 
 
 def _as_ruled(measures: Measures, grade: Grade) -> Cover:
@@ -76,8 +77,11 @@ def _as_ruled(measures: Measures, grade: Grade) -> Cover:
 def overruled(measures: Measures, shot: Shot, ruling: Ruling) -> Shot:
     shot = altered(shot, ruling=ruling)
     if ruling.cover:
-        faces, known = measures.hides(ruling.cover, shot.shares), {w.face: w for w in shot.walls}
-        walls = tuple(known.get(face, Obstruction(face, "cover", None)) for face in faces)
+        faces, measured = measures.hides(ruling.cover, shot.shares), {w.face for w in shot.walls}
+        walls = (
+            *(wall for wall in shot.walls if wall.face in faces),
+            *(Obstruction(face, "cover", None) for face in faces if face not in measured),
+        )
         shot = altered(shot, cover=Cover(shot.cover.hidden, ruling.cover, faces), walls=walls)
     in_the_line = {bystander.name: bystander for bystander in shot.bystanders}
     for name, grade in ruling.bystanders.items():
@@ -95,13 +99,12 @@ def _cover(
     seen = Sight(terrain, viewer, target, firing_eyes).look
     cover, obstructions = seen.cover, []
     for face in cover.locations if cover.grade != "full" else ():
-        numbers = list(seen.silhouette.walls_over(face))
-        walls = [terrain.walls[number] for number in numbers]
-        soft = [wall.armour for wall in walls if wall.armour is not None]
-        label = listed(dict.fromkeys(wall_label(terrain, secret_doors, n) for n in numbers))
-        obstructions.append(
-            Obstruction(face, label, sum(soft) if len(soft) == len(walls) else None)
-        )
+        for number in seen.silhouette.walls_over(face):
+            label, depth = (
+                wall_label(terrain, secret_doors, number),
+                seen.silhouette.depth_of(number),
+            )
+            obstructions.append(Obstruction(face, label, terrain.walls[number].armour, depth))
     return cover, tuple(obstructions)
 
 

@@ -99,6 +99,8 @@ class Obstruction:
     face: int
     label: str
     armour: int | None
+    depth: float | None = None
+    """Yards from the shooter's eye. None is just in front of the target."""
 
 
 @dataclass(frozen=True)
@@ -244,7 +246,10 @@ class Exposure:
     phase: int
     eye: Point
     has_moved: bool = False
+    """Whether it has since gone far enough from there to be out of harm's way."""
     was_heard: bool = False
+    stood: Point | None = None
+    """Where its base then was."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -385,6 +390,8 @@ class Firefight(Position[Fighter]):
         if exposure and exposure.phase >= self.phase - 1 and not exposure.has_moved:
             bodies = self.body(figure.at, figure.stance), self.body_of(figure)
             eyes += [(*exposure.eye, body.eye) for body in bodies]
+        elif exposure and exposure.phase == self.phase:
+            eyes.append((*figure.at, self.body_of(figure).eye))
         return tuple(dict.fromkeys(eyes))
 
     def seen_with(self, name: str) -> list[str]:

@@ -94,6 +94,7 @@ class Shooting:
     cover_rs: dict[Literal["half", "three-quarters", "eight-tenths"], Number]
     melee_rs: Number
     stray_margin: Number
+    exposed_within: Length
 
 
 @dataclass(frozen=True)

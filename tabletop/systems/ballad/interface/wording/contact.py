@@ -48,3 +48,9 @@ def _grabbed(fact: facts.Grabbed, before: Firefight) -> Line:
 def _released(fact: facts.Released, before: Firefight) -> Line:
     text = f"{fact.who} {'releases' if fact.by_choice else 'loses hold of'} {fact.victim}."
     return about(before, fact.victim, text, "Hostages")
+
+
+@words.register
+def _struggled(fact: facts.Struggled, before: Firefight) -> Line:
+    deed = "breaks free of" if fact.is_free else "cannot break free of"
+    return about(before, fact.who, f"{fact.who} {deed} {fact.holder}.", "Hostages")

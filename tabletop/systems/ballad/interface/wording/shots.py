@@ -27,7 +27,8 @@ def _aimed(fact: facts.Aimed, before: Firefight) -> Line:
 
 @words.register
 def _lost_aim(fact: facts.LostAim, before: Firefight) -> Line:
-    return Line(f"{fact.who} loses the target, and the aim with it.", fact.who, (), "Aiming")
+    text = {"sight": "loses the target, and the aim with it", "idle": "lets the aim go"}[fact.why]
+    return Line(f"{fact.who} {text}.", fact.who, (), "Aiming")
 
 
 @words.register

@@ -68,3 +68,9 @@ def _held_action(fact: facts.HeldAction, before: Firefight) -> Line | None:
 def _took_back(fact: facts.TookBack, before: Firefight) -> Line | None:
     text = f"{listed(fact.names)} will declare again."
     return Line(text, rule="Orders", kind="note") if fact.names else None
+
+
+@words.register
+def _unbought(fact: facts.Unbought, before: Firefight) -> Line:
+    text = f"{fact.who} still owes {counted(fact.debt, 'die', 'dice')}, so buys no initiative."
+    return Line(text, fact.who, rule="Bought initiative", tone="warning")

@@ -9,6 +9,7 @@ from tabletop.systems.ballad.rules.facts.contact import (
     Released,
     Replotted,
     SetOut,
+    Struggled,
 )
 from tabletop.systems.ballad.rules.facts.moves import (
     Advanced,
@@ -42,6 +43,7 @@ from tabletop.systems.ballad.rules.facts.turns import (
     Ranked,
     TookBack,
     TurnBegan,
+    Unbought,
 )
 from tabletop.systems.ballad.rules.facts.wounds import Bandaged, Bled, Wounded
 
@@ -85,10 +87,12 @@ __all__ = [
     "SetOut",
     "Strayed",
     "StruckWall",
+    "Struggled",
     "Suppressing",
     "SwapTried",
     "TookBack",
     "TurnBegan",
+    "Unbought",
     "Volunteered",
     "Wounded",
     "Zigzagged",

@@ -100,3 +100,17 @@ class Released(Deed, stored_as="ballad.released"):
         state = super().apply(state)
         withdrawn = "surrendered" if state[self.victim].had_surrendered else None
         return state.changed(self.who, hostage=None).changed(self.victim, withdrawn=withdrawn)
+
+
+@dataclass(frozen=True)
+class Struggled(Event, stored_as="ballad.struggled"):
+    """A hostage tried to break free."""
+
+    who: Who
+    holder: Who
+    is_free: bool
+
+    def apply(self, state: Firefight) -> Firefight:
+        if not self.is_free:
+            return state
+        return state.changed(self.holder, hostage=None).changed(self.who, withdrawn=None)

@@ -6,7 +6,7 @@ from typing import Literal
 from tabletop.board.facts import Moved
 from tabletop.board.scenario import Stance
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import Point
+from tabletop.geometry.plane import Point, reaches
 from tabletop.geometry.walls import Wall
 from tabletop.memo import altered
 from tabletop.secrecy import (
@@ -26,6 +26,10 @@ class Shifted(Deed, Moved):  # type: ignore[misc]
 
     def decide(self, state: Firefight) -> Consequences:
         exposure = state[self.who].exposure
+        if exposure and not exposure.has_moved:
+            gone = state.distance(exposure.stood or exposure.eye, self.path.end)
+            if not reaches(gone, state.rules.shooting.exposed_within):
+                return {self.who: {"aim": None}}
         # Enemies remember where a shot came from. They need never learn where it only aimed from.
         heard = altered(exposure, has_moved=True) if exposure and exposure.was_heard else None
         return {self.who: {"aim": None, "exposure": heard}}

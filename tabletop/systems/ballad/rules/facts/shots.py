@@ -8,7 +8,14 @@ from tabletop.secrecy import (
     Who,
     Whoever,
 )
-from tabletop.systems.ballad.rules.facts.base import Consequences, Deed, Event, Remark, spend
+from tabletop.systems.ballad.rules.facts.base import (
+    Consequences,
+    Deed,
+    Event,
+    Remark,
+    Values,
+    spend,
+)
 from tabletop.systems.ballad.rules.state import (
     Aim,
     Exposure,
@@ -25,13 +32,18 @@ class Aimed(Deed, stored_as="ballad.aimed"):
 
     def decide(self, state: Firefight) -> Consequences:
         shot = self.shot
-        aim, exposure = Aim(shot.target, self.phases), Exposure(state.phase, shot.eye[:2])
+        aim, exposure = (
+            Aim(shot.target, self.phases),
+            Exposure(state.phase, shot.eye[:2], stood=shot.origin),
+        )
         return {shot.shooter: spend(state, shot.shooter) | {"aim": aim, "exposure": exposure}}
 
 
 @dataclass(frozen=True)
 class LostAim(Event, stored_as="ballad.lost-aim"):
     who: Who
+    why: Literal["sight", "idle"] = "sight"
+    """Idle is a phase in which it could have gone on aiming, and did not."""
 
     def apply(self, state: Firefight) -> Firefight:
         return state.changed(self.who, aim=None)
@@ -87,8 +99,10 @@ class Fired(Deed, stored_as="ballad.fired"):
 
     def decide(self, state: Firefight) -> Consequences:
         who = self.shot.shooter
-        exposure = Exposure(state.phase, self.shot.eye[:2], was_heard=True)
-        return {who: spend(state, who) | {"loading": 0, "stun": 0, "debt": 0, "exposure": exposure}}
+        exposure = Exposure(state.phase, self.shot.eye[:2], was_heard=True, stood=self.shot.origin)
+        unpaid = min(state[who].debt, max(0, -total(self.pool)))
+        values: Values = {"loading": 0, "stun": 0, "debt": unpaid, "exposure": exposure}
+        return {who: spend(state, who) | values}
 
     def apply(self, state: Firefight) -> Firefight:
         return super().apply(state).changed(self.shot.shooter, ammo=self.ammo)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from tabletop.memo import altered
 from tabletop.secrecy import (
+    Ours,
     Secret,
     StandIn,
     Who,
@@ -106,3 +107,11 @@ class HeldAction(Remark, stored_as="ballad.held-action"):
 class PhaseEnded(Event, stored_as="ballad.phase-ended"):
     def apply(self, state: Firefight) -> Firefight:
         return altered(state, between_phases=True)
+
+
+@dataclass(frozen=True)
+class Unbought(Remark, stored_as="ballad.unbought"):
+    """A written order's purchase of initiative lapsed, since the figure still owed dice."""
+
+    who: Ours
+    debt: int

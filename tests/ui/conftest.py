@@ -148,6 +148,12 @@ class Player:
         return item
 
 
+@pytest.fixture(autouse=True)
+def no_progress_dialog(monkeypatch):
+    """On a busy machine it would appear for small work, and be taken for a question."""
+    monkeypatch.setattr("tabletop.ui.common.background.DELAY", 600)
+
+
 @pytest.fixture
 def player(qtbot, tmp_path):
     settings = QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat)

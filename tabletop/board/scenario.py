@@ -97,6 +97,8 @@ class Battlemap:
     """Yards to a square of the grid."""
     grid_origin: Point = (0.0, 0.0)
     """Where two of the grid's lines cross."""
+    upright: bool = False
+    """Whether the picture is turned as its EXIF tag says, or else shown as it is stored."""
 
 
 H = TypeVar("H", bound=Sheet)

@@ -10,19 +10,20 @@ MEGABYTES = 2100
 
 
 class Backdrop:
-    def __init__(self, data: bytes) -> None:
-        """Raises BadInput if the picture cannot be decoded."""
+    def __init__(self, data: bytes, upright: bool = False) -> None:
+        """Decode a picture, turned by its EXIF tag if `upright`. Raises BadInput."""
         QImageReader.setAllocationLimit(MEGABYTES)
         buffer = QBuffer()
         buffer.setData(QByteArray(data))
         reader = QImageReader(buffer)
+        reader.setAutoTransform(upright)
         image = reader.read()
         if image.isNull():
             raise BadInput(f"The map’s picture cannot be shown: {reader.errorString()}.")
         self._levels: list[QImage] = [image]
 
     def paint(self, painter: QPainter, target: QRectF, density: float) -> None:
-        """Stretched over the whole map, so that the walls meet it in every corner."""
+        """Paint it stretched over the whole map, so that the walls meet it in every corner."""
         wanted, level = target.width() * density, 0
         while self._levels[level].width() >= 2 * max(wanted, 64):
             level += 1

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import lru_cache
 
-from PySide6.QtCore import QByteArray, QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
 from tabletop.board.facing import facing
@@ -12,6 +12,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.labels import Label, canvas
 from tabletop.drawing.palette import INK, TONES, WHITE, emblem, faded, pen
+from tabletop.drawing.portraits import square_portrait
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.system import AnySystem
 
@@ -144,7 +145,7 @@ def _miniature(
 @lru_cache(maxsize=512)
 def _face(portrait: str, pixels: int) -> QImage:
     """Kept apart from the miniature, which is made again whenever the figure turns."""
-    face = QImage.fromData(QByteArray.fromBase64(portrait.encode()))
+    face = square_portrait(portrait)
     fills = Qt.AspectRatioMode.KeepAspectRatioByExpanding
     smooth = Qt.TransformationMode.SmoothTransformation
     return face if face.isNull() else face.scaled(pixels, pixels, fills, smooth)

@@ -2,12 +2,13 @@
 
 import math
 
-from PySide6.QtCore import QByteArray, QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPainter
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPagedPaintDevice, QPainter
 
 from tabletop.board.position import Figure
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.palette import WHITE, colours_of, emblem, pen
+from tabletop.drawing.portraits import square_portrait
 from tabletop.errors import BadInput
 from tabletop.reports.printing import (
     BLACK,
@@ -84,15 +85,13 @@ def _head(painter: QPainter, frame: Frame, box: QRectF, figure: Figure, card: Ca
 def _portrait(painter: QPainter, frame: Frame, corner: QPointF, figure: Figure) -> None:
     """With no picture, the side's emblem stands in."""
     box = QRectF(corner.x(), corner.y(), PORTRAIT, PORTRAIT)
-    face = QImage.fromData(QByteArray.fromBase64(figure.portrait.encode()))
+    face = square_portrait(figure.portrait)
     if face.isNull():
         painter.fillRect(box, frame.colour(figure.side))
         shape = emblem(frame.side_number(figure.side), box.center(), PORTRAIT * 0.3)
         painter.fillPath(shape, QColor(WHITE))
     else:
-        edge = min(face.width(), face.height())
-        middle = QRectF((face.width() - edge) / 2, (face.height() - edge) / 2, edge, edge)
-        painter.drawImage(box, face, middle)
+        painter.drawImage(box, face)
     _outline(painter, box, RULED)
 
 

@@ -43,7 +43,7 @@ MARGIN = 3.0
 
 
 def backdrop_of(reader: Spectator) -> Backdrop | None:
-    return Backdrop(reader.picture) if reader.picture else None
+    return Backdrop(reader.picture, reader.view.map.upright) if reader.picture else None
 
 
 def paint_known_ground(

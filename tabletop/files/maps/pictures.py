@@ -1,10 +1,12 @@
 """A map's picture, known by its bytes and never by its file's name."""
 
 import struct
+from dataclasses import replace
 from io import BytesIO
 
 import imagesize
 
+from tabletop.board.scenario import Battlemap
 from tabletop.errors import BadInput
 
 MAX_PIXELS = 256_000_000
@@ -37,9 +39,20 @@ def check_pixels(data: bytes) -> None:
         )
 
 
-def _size(data: bytes) -> tuple[int, int]:
+def turned_upright(battlemap: Battlemap, data: bytes) -> Battlemap:
+    """The map that was read from these bytes, turned by their EXIF tag if they are a picture."""
+    if not is_picture(data):
+        return battlemap
+    width, height = battlemap.size
+    is_on_its_side = _size(data, upright=True) != _size(data)
+    return replace(
+        battlemap, size=(height, width) if is_on_its_side else (width, height), upright=True
+    )
+
+
+def _size(data: bytes, upright: bool = False) -> tuple[int, int]:
     try:
-        width, height = imagesize.get(BytesIO(data), exif_rotation=False)
+        width, height = imagesize.get(BytesIO(data), exif_rotation=upright)
     except (ValueError, struct.error):
         return 0, 0
     return int(width), int(height)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from tabletop.errors import BadInput
+from tabletop.files.lengths import THOUSANDS
 from tabletop.files.schema import fields_of, kind_at, read, unwrapped
 from tabletop.files.toml.dumping import spelt
 from tabletop.text import loose, match
@@ -16,8 +17,6 @@ TRUTHS = dict.fromkeys(("yes", "y", "true", "x", "1"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
 NUMBER = re.compile(r"[+-]?([0-9]{1,20}([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,3})?")
-THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}")
-"""Matches a number such as 1,500: a decimal to some people, and over a thousand to others."""
 GROUPED = re.compile(r"([+-]?[0-9]{1,3}([,.\s'])[0-9]{3}(?:\2[0-9]{3})*)(?!\2)([.,][0-9]+)")
 """Matches a number such as 1,500.25, whose decimal mark leaves the thousands mark in no doubt."""
 WIDE = str.maketrans("０１２３４５６７８９．，－−", "0123456789.,--")

@@ -11,10 +11,11 @@ from tabletop.board.editing import fresh_name
 from tabletop.board.scenario import MAX_FIGURES, Battlemap, Coordinate, Rulebook, Scenario, Sheet
 from tabletop.errors import BadInput
 from tabletop.files.disk import about
+from tabletop.files.lengths import THOUSANDS
 from tabletop.files.maps.companions import beside
 from tabletop.files.maps.portraits import with_portrait
 from tabletop.files.maps.uvtt import MAX_SIDE
-from tabletop.files.rosters.cells import THOUSANDS, cell_of, value_of
+from tabletop.files.rosters.cells import cell_of, value_of
 from tabletop.files.rosters.spreadsheets import Page, Row, pages, write_rows
 from tabletop.files.schema import fields_of, read
 from tabletop.files.toml.dumping import typed

@@ -23,7 +23,8 @@ from tabletop.board.scenario import (
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
 from tabletop.files.disk import about, named_file, read_bytes
-from tabletop.files.maps.pictures import is_picture
+from tabletop.files.lengths import length
+from tabletop.files.maps.pictures import is_picture, turned_upright
 from tabletop.files.maps.portraits import with_portrait
 from tabletop.files.maps.uvtt import FIVE_FEET, Import, check_limits, read_map, rescaled
 from tabletop.files.scenarios.rulebooks import RULE_KEYS, rulebook, rules_of
@@ -55,6 +56,7 @@ class MapEntry:
     object_height: Height = "full"
     walls: bool = True
     grid_origin: Spot = (0.0, 0.0)
+    upright: bool = False
 
 
 @dataclass(frozen=True)
@@ -184,7 +186,7 @@ def scenario_of_map(data: bytes, title: str, path: Path | None = None) -> AnySce
     return Scenario(
         title=title,
         system=DEFAULT,
-        map=imported.map,
+        map=turned_upright(imported.map, data),
         picture=imported.picture,
         rules=rulebook(SYSTEMS[DEFAULT]),
         warnings=imported.warnings,
@@ -230,6 +232,10 @@ def _segments_typed(entries: object) -> int:
 def _height(height: str | float, measures: Measures) -> float | None:
     if not isinstance(height, str):
         return height
+    if re.match(r"[.,]?\d", height) and not match(height, measures.heights):
+        if (yards := length(height, least=0)) > 1000:
+            raise BadInput(f"“{height}” is too high, and the limit is 1000 yards.")
+        return yards
     return measures.heights.get(pick(height, [*measures.heights, "full"], "height"))
 
 
@@ -242,6 +248,8 @@ def map_of(entry: MapEntry, folder: Path, measures: Measures) -> Import:
     with about(path):
         data = read_bytes(path)
         imported = read_map(data, entry.square or FIVE_FEET, _height(entry.object_height, measures))
+    if entry.upright:
+        imported = replace(imported, map=turned_upright(imported.map, data))
     if not entry.walls and not is_picture(data):
         imported = Import(replace(imported.map, walls=()), imported.picture)
     if entry.size is None:

@@ -74,7 +74,9 @@ def map_entry(
     battlemap, folder = scenario.map, companions.owner.parent
     usual = FIVE_FEET if scenario.map_file or scenario.picture else 1.0
     square = None if battlemap.square == usual and old.square != usual else battlemap.square
-    entry = MapEntry(battlemap.size, square=square, grid_origin=battlemap.grid_origin)
+    entry = MapEntry(
+        battlemap.size, square=square, grid_origin=battlemap.grid_origin, upright=battlemap.upright
+    )
     if scenario.map_file:
         file = Path(scenario.map_file)
         is_named = old.file and named_file(folder, old.file).resolve() == file.resolve()

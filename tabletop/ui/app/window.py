@@ -226,7 +226,9 @@ class Window(QMainWindow):
         # One that has a zone is written on the map.
         warnings += [f"Objective. {each}." for each in position.objectives if not each.zone]
         try:
-            backdrop = Backdrop(scenario.picture) if scenario.picture else None
+            backdrop = (
+                Backdrop(scenario.picture, scenario.map.upright) if scenario.picture else None
+            )
         except TabletopError as fault:
             warnings.insert(0, str(fault))
         icons = {command.icon: action for command, action in self._actions.items()}

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QByteArray, QRect, QSize, Qt
-from PySide6.QtGui import QIcon, QImageReader, QPixmap
+from PySide6.QtCore import QBuffer, QSize, Qt
+from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from tabletop.board.editing import changed
 from tabletop.board.scenario import AnyScenario, Name
 from tabletop.drawing.palette import SIDE_COLOURS
+from tabletop.drawing.portraits import square_portrait
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.disk import about, read_bytes
 from tabletop.files.maps.pictures import pixels
@@ -39,30 +40,21 @@ def sides_on_offer(scenario: AnyScenario) -> list[str]:
 
 
 def portrait_from(path: Path) -> str:
-    """The middle square of a picture, small and in base64. Raises BadInput."""
+    """A picture as a portrait: upright, square, small and in base64. Raises BadInput."""
     with about(path.name):
         data = read_bytes(path)
         pixels(data)
-        source = QBuffer()
-        source.setData(QByteArray(data))
-        reader = QImageReader(source)
-        reader.setAutoTransform(True)
-        if (image := reader.read()).isNull():
+        if (square := square_portrait(base64.b64encode(data).decode())).isNull():
             raise BadInput("the picture is damaged or too large. Export it again, smaller.")
-    edge = min(image.width(), image.height())
-    square = image.copy(
-        QRect((image.width() - edge) // 2, (image.height() - edge) // 2, edge, edge)
-    )
-    small = square.scaledToWidth(min(edge, PORTRAIT), Qt.TransformationMode.SmoothTransformation)
+    edge = min(square.width(), PORTRAIT)
+    small = square.scaledToWidth(edge, Qt.TransformationMode.SmoothTransformation)
     out = QBuffer()
     small.save(out, "PNG" if small.hasAlphaChannel() else "JPEG", 90)  # type: ignore[call-overload]
     return base64.b64encode(out.data().data()).decode()
 
 
 def portrait_icon(portrait: str) -> QIcon:
-    picture = QPixmap()
-    picture.loadFromData(QByteArray.fromBase64(portrait.encode()))
-    return QIcon(picture)
+    return QIcon(QPixmap.fromImage(square_portrait(portrait)))
 
 
 def on_side(document: Document, typed: str) -> AnyScenario:

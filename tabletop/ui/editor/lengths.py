@@ -1,34 +1,8 @@
-"""Lengths and heights as people type them."""
+"""Lengths and heights as the editor's boxes show them."""
 
-import re
-
-from tabletop.errors import BadInput
+from tabletop.files.lengths import length
 from tabletop.geometry.measures import Measures
 from tabletop.text import match
-
-UNITS = {"": 1.0, "yd": 1.0, "yard": 1.0, "ft": 1 / 3, "foot": 1 / 3, "feet": 1 / 3, "'": 1 / 3}
-UNITS |= dict.fromkeys(("m", "metre", "meter"), 1 / 0.9144)
-
-
-def number(text: str, units: dict[str, float] | None = None, least: float = 0.01) -> float:
-    """The number that was typed, converted by its unit if there are `units`.
-
-    Raises BadInput if it is not a number, or is below `least`.
-    """
-    found = re.fullmatch(r"(-?\d{1,6}(?:[.,]\d+)?|[.,]\d+)\s*([a-z']*?)s?", text.strip().lower())
-    if not found or found[2] not in (units or {"": 1}):
-        raise BadInput(
-            f"“{text}” is not a {'length, such as 12, 30 ft or 10 m' if units else 'number'}."
-        )
-    value = float(found[1].replace(",", ".")) * (units or {"": 1})[found[2]]
-    if value < least:
-        raise BadInput(f"“{text}” is too small.")
-    return value
-
-
-def length(text: str, least: float = 0.01) -> float:
-    """A typed length such as “30 ft”, in yards. Raises BadInput."""
-    return number(text, UNITS, least)
 
 
 def shown(yards: float) -> str:

@@ -10,15 +10,18 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from tabletop.board.editing import rescaled
 from tabletop.errors import BadInput, TabletopError
+from tabletop.files.lengths import length, number
 from tabletop.files.opening import open_session
 from tabletop.files.scenarios.reading import UNTITLED
 from tabletop.geometry.plane import Point
+from tabletop.progress import Cancelled
 from tabletop.systems.protocol.display import Field
 from tabletop.text import counted
+from tabletop.ui.common.background import run_in_background
 from tabletop.ui.common.file_dialogs import ask_which
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.editor.document import Document
-from tabletop.ui.editor.lengths import length, number, shown
+from tabletop.ui.editor.lengths import shown
 from tabletop.ui.editor.live_form import LiveForm
 
 MAPS = "*.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
@@ -76,7 +79,9 @@ class MapTab(QWidget):
         """Replace the map and its terrain with those in a file. The figures stay, if they can."""
         document = self._document
         try:
-            new = open_session(path).scenario
+            new = run_in_background(
+                self, f"Opening {path.name}", lambda: open_session(path)
+            ).scenario
             width, height = new.map.size
             figures = (
                 replace(s, at=(min(s.at[0], width), min(s.at[1], height)))
@@ -89,6 +94,8 @@ class MapTab(QWidget):
             document.change(
                 replace(document.scenario, title=title, figures=tuple(figures), **taken), select=()
             )
+        except Cancelled:
+            return
         except TabletopError as fault:
             document.said.emit(str(fault))
             return

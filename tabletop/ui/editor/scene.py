@@ -35,16 +35,18 @@ class EditorScene(Canvas):
         self.snaps_to_grid = self.snaps_to_walls = True
         self.sketches: Sequence[Sequence[Point]] = ()
         """Outlines that a tool is about to make."""
-        self._picture = b""
+        self._picture = b"", False
         document.changed.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
         document, scenario = self.document, self.document.scenario
-        if scenario.picture is not self._picture:
-            self._picture, self.backdrop = scenario.picture, None
+        if (picture := (scenario.picture, scenario.map.upright)) != self._picture:
+            self._picture, self.backdrop = picture, None
             try:
-                self.backdrop = Backdrop(scenario.picture) if scenario.picture else None
+                self.backdrop = (
+                    Backdrop(scenario.picture, scenario.map.upright) if scenario.picture else None
+                )
             except TabletopError as fault:
                 document.said.emit(str(fault))
         self.display(document.system, document.position, scenario.map, self.shows_grid)

@@ -12,11 +12,12 @@ from tabletop.board.editing import Kind, changed, pieces
 from tabletop.board.scenario import Stance
 from tabletop.bundled import resource
 from tabletop.errors import BadInput
+from tabletop.files.lengths import length, number
 from tabletop.geometry.walls import Blocks, Wall, WallKind, repaired
 from tabletop.systems.protocol.display import Field
 from tabletop.text import counted
 from tabletop.ui.common.widgets import button, label, say
-from tabletop.ui.editor.lengths import height, height_name, length, number, shown
+from tabletop.ui.editor.lengths import height, height_name, shown
 from tabletop.ui.editor.live_form import LiveForm
 from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.selection import SelectionEditor

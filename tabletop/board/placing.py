@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from tabletop.errors import BadInput
-from tabletop.geometry.movement.hex_routes import is_open, nearest_open
-from tabletop.geometry.movement.landing import is_free, nearest_free
+from tabletop.geometry.movement.hex_routes import OpenHexes, is_open
+from tabletop.geometry.movement.landing import FreeGround, is_free
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.text import place
@@ -26,13 +26,29 @@ def set_down(terrain: Terrain, name: str, at: Point, others: Sequence[Point]) ->
 
     Raises BadInput if the point is off the map, or no spot is free.
     """
-    if not terrain.holds(at):
-        width, height = terrain.size
-        raise BadInput(
-            f"{name} is at {place(at)}, off the map. "
-            f"Keep x from 0 to {width:g} and y from 0 to {height:g}."
-        )
-    spot = (nearest_open if terrain.hexes else nearest_free)(terrain, at, others)
-    if spot is None:
-        raise BadInput(f"there is no free ground for {name} near {place(at)}. Make some room.")
-    return spot
+    return Crowd(terrain, others).set_down(name, at)
+
+
+class Crowd:
+    """Figures set down one after another, quickly even if they were all put at one point."""
+
+    def __init__(self, terrain: Terrain, others: Iterable[Point] = ()) -> None:
+        self._terrain, self._spots = terrain, list(others)
+        self._around: dict[Point, FreeGround | OpenHexes] = {}
+
+    def set_down(self, name: str, at: Point) -> Point:
+        """As the function `set_down`, with the earlier figures as the others."""
+        terrain = self._terrain
+        if not terrain.holds(at):
+            width, height = terrain.size
+            raise BadInput(
+                f"{name} is at {place(at)}, off the map. "
+                f"Keep x from 0 to {width:g} and y from 0 to {height:g}."
+            )
+        if at not in self._around:
+            self._around[at] = (OpenHexes if terrain.hexes else FreeGround)(terrain, at)
+        spot = self._around[at].nearest(self._spots)
+        if spot is None:
+            raise BadInput(f"there is no free ground for {name} near {place(at)}. Make some room.")
+        self._spots.append(spot)
+        return spot

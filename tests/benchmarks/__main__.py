@@ -11,7 +11,7 @@ from pathlib import Path
 from tests.benchmarks.comparison import side_by_side
 
 ROOT = Path(__file__).resolve().parents[2]
-TIMED = ["cover", "drag", "display", "planner", "scale", "saving"]
+TIMED = ["cover", "drag", "display", "planner", "routing", "scale", "saving"]
 NAMES = [*TIMED, "examples"]
 QUICK = {
     "planner": "b.FIGHTS, b.SAMPLED = 40, 100; b.main()",

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tabletop.geometry.hexes import Hexes, apart, hexside, neighbours, off_facing, ring
-from tabletop.geometry.movement.hex_routes import cost, exits, find_way, is_open, nearest_open
+from tabletop.geometry.movement.hex_routes import OpenHexes, cost, exits, find_way, is_open
 from tabletop.geometry.plane import bearing
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
@@ -24,6 +24,10 @@ walls = st.lists(
     st.tuples(on_the_map, on_the_map).filter(lambda ends: math.dist(*ends) > 0.1).map(Wall),
     max_size=4,
 )
+
+
+def nearest_open(terrain, at, others):
+    return OpenHexes(terrain, at).nearest(others)
 
 
 def field(*walls):

@@ -5,6 +5,7 @@ import numpy as np
 import shapely
 from pytest import approx
 
+from tabletop.board.placing import Crowd
 from tabletop.geometry.movement.landing import first_touch, is_free, last_free, nearest_free
 from tabletop.geometry.movement.path_cost import survey
 from tests.benchmarks.scenes import away, free_spot
@@ -93,3 +94,13 @@ def test_the_nearest_free_point_is_free_and_none_in_plain_reach_is_nearer():
             rival = away(rng, at, max(0, math.dist(at, found) - 0.01) * rng.uniform(0.7, 1))
             if found != at and terrain.holds(rival) and room_at(rival, terrain, others) > 0:
                 assert clearance(shapely.LineString([at, rival]), terrain.walls) == 0, case
+
+
+def test_a_crowd_on_one_spot_takes_the_nearest_free_ground_one_by_one():
+    terrain, spots = clutter(random.Random(4)), []
+    crowd = Crowd(terrain)
+    for number in range(40):
+        at, afresh = crowd.set_down("A", (10, 10)), nearest_free(terrain, (10, 10), spots)
+        assert is_free(terrain, at, spots), number
+        assert math.dist(at, (10, 10)) == approx(math.dist(afresh, (10, 10)), abs=1e-6), number
+        spots.append(at)

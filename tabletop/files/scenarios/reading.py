@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from annotated_types import Ge, Gt, Le, MinLen
 
 from tabletop.board.objectives import Objective
-from tabletop.board.placing import set_down, snapped
+from tabletop.board.placing import Crowd, snapped
 from tabletop.board.scenario import (
     MAX_FIGURES,
     AnyScenario,
@@ -340,10 +340,9 @@ def _sheets(document: dict[str, Any], system: AnySystem, folder: Path) -> list[S
 
 
 def _placed(sheets: list[Sheet], terrain: Terrain) -> Iterator[Sheet]:
-    spots: list[Spot] = []
+    crowd = Crowd(terrain)
     for sheet in sheets:
-        spots.append(set_down(terrain, sheet.name, sheet.at, spots))
-        yield replace(sheet, at=spots[-1])
+        yield replace(sheet, at=crowd.set_down(sheet.name, sheet.at))
 
 
 def _orders(document: dict[str, Any], system: AnySystem, names: list[str]) -> tuple[Order, ...]:

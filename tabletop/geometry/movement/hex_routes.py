@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -113,18 +113,38 @@ def find_way(
     return way[::-1]
 
 
-def nearest_open(terrain: Terrain, at: Point, others: Iterable[Point]) -> Point | None:
-    """The nearest centre that is open and empty, on the same side of the walls if one is close."""
-    hexes = grid(terrain)
-    home, taken = hexes.at(at), {hexes.at(other) for other in others}
-    found: list[Point] = []
-    for radius in range(2 * math.ceil(max(terrain.size) / hexes.size) + 2):
-        had_some = bool(found)
-        free = (h for h in ring(home, radius) if h not in taken and is_open(terrain, h))
-        found = sorted([*found, *map(hexes.centre, free)], key=lambda spot: math.dist(spot, at))
-        clear = (s for s in found if not terrain.barriers.touching(shapely.LineString([at, s])))
-        if spot := next(clear, None):
-            return spot
-        if had_some:
-            break
-    return next(iter(found), None)
+class OpenHexes:
+    """The open hexes round one point, kept up as a crowd gathers there."""
+
+    def __init__(self, terrain: Terrain, at: Point) -> None:
+        self._terrain, self._at = terrain, at
+        self._taken: set[Hex] = set()
+        self._counted = self._full_rings = 0
+        self._is_clear: dict[Point, bool] = {}
+
+    def nearest(self, others: Sequence[Point]) -> Point | None:
+        """The nearest centre that is open and empty, on the same side of the walls if one is close.
+
+        From one call to the next, `others` may only be added to.
+        """
+        terrain, at, hexes = self._terrain, self._at, grid(self._terrain)
+        self._taken.update(map(hexes.at, others[self._counted :]))
+        self._counted = len(others)
+        found: list[Point] = []
+        for radius in range(self._full_rings, 2 * math.ceil(max(terrain.size) / hexes.size) + 2):
+            if not (had_some := bool(found)):
+                self._full_rings = radius
+            around = ring(hexes.at(at), radius)
+            free = (h for h in around if h not in self._taken and is_open(terrain, h))
+            found = sorted([*found, *map(hexes.centre, free)], key=lambda spot: math.dist(spot, at))
+            if spot := next(filter(self._is_on_this_side, found), None):
+                return spot
+            if had_some:
+                break
+        return next(iter(found), None)
+
+    def _is_on_this_side(self, spot: Point) -> bool:
+        if spot not in self._is_clear:
+            line = shapely.LineString([self._at, spot])
+            self._is_clear[spot] = not self._terrain.barriers.touching(line)
+        return self._is_clear[spot]

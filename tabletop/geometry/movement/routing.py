@@ -1,27 +1,30 @@
-"""The shortest way round walls: A* over the corners of the ground that a base cannot enter."""
+"""The way to a goal: round the walls, or else through doors and over low walls."""
 
-import heapq
 import math
+from collections.abc import Callable
 from typing import Literal
 
-import numpy as np
-import numpy.typing as npt
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from tabletop.geometry.movement.landing import keep_out
+from tabletop.geometry.movement.corner_graph import CornerGraph, Window
+from tabletop.geometry.movement.landing import is_free
 from tabletop.geometry.movement.path_cost import Survey, survey
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import TOLERANCE, Point, reaches
 from tabletop.geometry.terrain import Terrain
 
 Passing = Literal["nothing", "doors", "doors and low walls"]
-Window = tuple[float, float, float, float]
-Vectors = npt.NDArray[np.float64]
+Search = Callable[[Terrain, Window, Passing, frozenset[int], Point, Point], Path]
+"""Finds a way in a window. The set holds low walls that are to be gone round even so."""
 CELL = 4.0
 """The yards to which a search's window is rounded out, so that nearby searches share their work."""
 LOOK_AHEAD = 40.0
 """Yards within which a figure that nobody plays steers round walls."""
+MARGIN = 1.5
+"""Yards to each side of the straight line within which a single search first looks for walls."""
+MOST_SHUNNED = 6
+"""How many low walls a way is steered off, one by one, because it brushed them without crossing."""
 
 
 def route(
@@ -32,6 +35,18 @@ def route(
     A way round is preferred while it fits the allowance; then the cheapest, through doors and
     over low walls. Only walls in reach of the allowance are steered round.
     """
+    return _route(terrain, start, goal, allowance, may_climb, _among_all)
+
+
+def heading_for(terrain: Terrain, start: Point, goal: Point, may_climb: bool = True) -> Path:
+    """A doctrine's way to a goal that may be many moves off."""
+    allowance = min(3 * math.dist(start, goal), LOOK_AHEAD)
+    return _route(terrain, start, goal, allowance, may_climb, _among_those_met)
+
+
+def _route(
+    terrain: Terrain, start: Point, goal: Point, allowance: float, may_climb: bool, search: Search
+) -> Path:
     width, height = terrain.size
     goal = terrain.clamped(goal)
     straight = survey(terrain, Path.through(start, [goal]), may_climb)
@@ -46,11 +61,22 @@ def route(
     )
     found = [straight]
     for passing in terrain.remember(_ways_to_pass, window, may_climb):
-        way = terrain.remember(_Graph, window, passing).way(start, goal)
+        way = search(terrain, window, passing, frozenset(), start, goal)
         tried = survey(terrain, way, may_climb)
         if not tried.stop and reaches(allowance, tried.cost) and math.dist(way.end, goal) < 0.5:
             return way
         found.append(tried)
+
+    # A low wall is crossed or kept clear of, so one that is only brushed has to be gone round.
+    shunned = frozenset[int]()
+    is_missed = all(each.stop or each.path.end != goal for each in found)
+    if is_missed and reaches(allowance, straight.path.length) and is_free(terrain, goal):
+        while (stop := found[-1].stop) and stop[0] < allowance and len(shunned) < MOST_SHUNNED:
+            if stop[1] in shunned or not _is_passed(terrain, stop[1], passing):
+                break
+            shunned |= {stop[1]}
+            way = search(terrain, window, passing, shunned, start, goal)
+            found.append(survey(terrain, way, may_climb))
 
     def badness(tried: Survey) -> float:
         stopped_early = tried.stop is not None and tried.stop[0] < allowance
@@ -61,13 +87,9 @@ def route(
     return min(found, key=badness).path
 
 
-def heading_for(terrain: Terrain, start: Point, goal: Point, may_climb: bool = True) -> Path:
-    """A doctrine's way to a goal that may be many moves off."""
-    return route(terrain, start, goal, min(3 * math.dist(start, goal), LOOK_AHEAD), may_climb)
-
-
 def _ways_to_pass(terrain: Terrain, window: Window, may_climb: bool) -> list[Passing]:
-    walls = [terrain.walls[pane.wall] for pane in terrain.barriers.touching(shapely.box(*window))]
+    numbers = {pane.wall for pane in terrain.barriers.touching(shapely.box(*window))}
+    walls = [terrain.walls[number] for number in numbers]
     ways: list[Passing] = ["nothing"]
     if any(wall.kind == "door" for wall in walls):
         ways.append("doors")
@@ -76,108 +98,63 @@ def _ways_to_pass(terrain: Terrain, window: Window, may_climb: bool) -> list[Pas
     return ways
 
 
-class _Graph:
-    """The corners in one window of the map. Their sight lines are found as they are needed."""
-
-    def __init__(self, terrain: Terrain, window: Window, passing: Passing) -> None:
-        def is_passed(number: int) -> bool:
-            wall = terrain.walls[number]
-            if wall.kind == "door":
-                return passing != "nothing"
-            return passing == "doors and low walls" and terrain.is_climbable(wall)
-
-        area = shapely.box(*window)
-        self._radius = terrain.measures.radius - TOLERANCE
-        near = terrain.barriers.near(area, terrain.measures.base)
-        panes = [pane for pane in near if not is_passed(pane.wall)]
-        free = area - keep_out(terrain, panes, area, 2)
-        self._lines = shapely.MultiLineString([pane[:2] for pane in panes])
-        self._rooms = shapely.get_parts(shapely.orient_polygons(free))
-        shapely.prepare([self._lines, *self._rooms])
-        corners = [np.empty((0, 3, 2))]
-        for ring in shapely.get_rings(self._rooms):
-            here = shapely.get_coordinates(ring)[:-1]
-            before, after = np.roll(here, 1, axis=0) - here, np.roll(here, -1, axis=0) - here
-            # Free ground is on the left of each ring, so only right turns jut out into it.
-            corners.append(np.stack([here, before, after], axis=1)[_cross(before, after) > 0])
-        self._at, self._before, self._after = np.concatenate(corners).transpose(1, 0, 2)
-        self._points: list[Point] = [(x, y) for x, y in self._at.tolist()]
-        self._links: dict[tuple[Point, int], list[int]] = {}
-
-    def way(self, start: Point, goal: Point) -> Path:
-        goal = self._reachable(start, goal)
-        if len(self._links) > len(self._points) + 200:
-            self._links.clear()
-        came: dict[int, int] = {}
-        queue = [(0.0, 0.0, -1, -1)]
-        while queue:
-            _, gone, corner, before = heapq.heappop(queue)
-            if corner in came:
-                continue
-            came[corner] = before
-            here = start if corner < 0 else self._points[corner]
-            if self._is_straight(here, goal):
-                way = [goal]
-                while corner >= 0:
-                    way.append(self._points[corner])
-                    corner = came[corner]
-                return Path.through(start, reversed(way))
-            for onward in self._seen_from(here, corner):
-                if onward not in came:
-                    further = gone + math.dist(here, self._points[onward])
-                    estimate = further + math.dist(self._points[onward], goal)
-                    heapq.heappush(queue, (estimate, further, onward, corner))
-        return Path.through(start, [goal])
-
-    def _reachable(self, start: Point, goal: Point) -> Point:
-        """The goal, or the nearest point to it in the same room as the start."""
-        if not len(self._rooms):
-            return goal
-        room = self._room(start)
-        if shapely.intersects_xy(room, *goal):
-            return goal
-        x, y = shapely.shortest_line(room, shapely.Point(goal)).coords[0]
-        # The padding is a little wider than a base, so the goal itself may still be free.
-        is_near = math.dist((x, y), goal) < self._radius
-        return goal if is_near and self._is_straight((x, y), goal) else (x, y)
-
-    def _room(self, point: Point) -> BaseGeometry:
-        inside = self._rooms[shapely.intersects_xy(self._rooms, *point)]
-        rooms = inside if len(inside) else self._rooms
-        room: BaseGeometry = rooms[shapely.distance(rooms, shapely.Point(point)).argmin()]
-        return room
-
-    def _seen_from(self, point: Point, corner: int) -> list[int]:
-        """The corners that a taut string could bend round next, from a corner or the start."""
-        if (point, corner) not in self._links:
-            lines = self._at - point
-            taut = _is_tangent(lines, self._before, self._after)
-            if corner >= 0:
-                taut &= _is_tangent(lines, self._before[corner], self._after[corner])
-            elif not shapely.intersects_xy(self._rooms, *point).any():
-                # A base that touches a wall is inside the padding, whose corners are not taut.
-                taut[:] = True
-            ends = np.flatnonzero(taut)
-            self._links[point, corner] = ends[self._is_clear(point, self._at[ends])].tolist()
-        return self._links[point, corner]
-
-    def _is_straight(self, a: Point, b: Point) -> bool:
-        line = shapely.LineString([a, b])
-        return not (self._lines.intersects(line) or self._lines.dwithin(line, self._radius))
-
-    def _is_clear(self, point: Point, ends: Vectors) -> npt.NDArray[np.bool_]:
-        pairs = np.empty((len(ends), 2, 2))
-        pairs[:, 0], pairs[:, 1] = point, ends
-        lines = np.asarray(shapely.linestrings(pairs))
-        # Most lines cross a wall outright, which is much the cheaper test.
-        clear = ~shapely.intersects(self._lines, lines)
-        clear[clear] = ~shapely.dwithin(self._lines, lines[clear], self._radius)
-        return clear
+def _is_passed(terrain: Terrain, number: int, passing: Passing) -> bool:
+    wall = terrain.walls[number]
+    if wall.kind == "door":
+        return passing != "nothing"
+    return passing == "doors and low walls" and terrain.is_climbable(wall)
 
 
-def _is_tangent(lines: Vectors, before: Vectors, after: Vectors) -> npt.NDArray[np.bool_]:
-    return _cross(lines, before) * _cross(lines, after) >= -1e-9
+def _obstacles(
+    terrain: Terrain, passing: Passing, shunned: frozenset[int], shape: BaseGeometry, within: float
+) -> list[int]:
+    """The numbers of the panes near a shape that have to be gone round."""
+    barriers = terrain.barriers
+    near = {
+        n: barriers.panes[n].wall for n in barriers.tree.query(shape, "dwithin", within).tolist()
+    }
+    passed = {wall for wall in {*near.values()} - shunned if _is_passed(terrain, wall, passing)}
+    return [pane for pane, wall in near.items() if wall not in passed]
 
 
-def _cross(a: Vectors, b: Vectors) -> Vectors:
-    return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+def _graph(
+    terrain: Terrain, window: Window, passing: Passing, shunned: frozenset[int]
+) -> CornerGraph:
+    panes = _obstacles(terrain, passing, shunned, shapely.box(*window), terrain.measures.base)
+    return CornerGraph(terrain, window, panes)
+
+
+def _among_all(
+    terrain: Terrain,
+    window: Window,
+    passing: Passing,
+    shunned: frozenset[int],
+    start: Point,
+    goal: Point,
+) -> Path:
+    """The way by a graph of the whole window, which is kept for the next frame of a drag."""
+    return terrain.remember(_graph, window, passing, shunned).way(start, goal)
+
+
+def _among_those_met(
+    terrain: Terrain,
+    window: Window,
+    passing: Passing,
+    shunned: frozenset[int],
+    start: Point,
+    goal: Point,
+) -> Path:
+    """The way by a graph of only the walls near it, which is quicker for a single search.
+
+    The shortest way round some of the walls, if it meets no other, is the shortest round them all.
+    """
+    radius = terrain.measures.radius - TOLERANCE
+    # A goal outside the window is made for by the nearest point of its edge.
+    end = shapely.shortest_line(shapely.box(*window), shapely.Point(goal)).coords[0]
+    line, margin, panes = Path.through(start, [end]).shape, MARGIN + radius, set[int]()
+    while True:
+        panes.update(_obstacles(terrain, passing, shunned, line, margin))
+        way = CornerGraph(terrain, window, sorted(panes)).way(start, goal)
+        line, margin = way.shape, 1.5 * margin
+        if panes.issuperset(_obstacles(terrain, passing, shunned, line, radius)):
+            return way

@@ -7,14 +7,13 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from tabletop.board.editing import KINDS, Item, changed, fresh_name, pieces, with_openings_fitted
-from tabletop.board.placing import set_down
+from tabletop.board.placing import Crowd
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Order, Sheet
 from tabletop.engine.journal import Entry, Journal
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.maps.uvtt import check_limits
 from tabletop.files.scenarios.rulebooks import rulebook
-from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import match
@@ -170,13 +169,12 @@ class Document(QObject):
 
     def _settled(self, scenario: AnyScenario) -> AnyScenario:
         """The scenario with every base on free ground, and no mention of a side without figures."""
-        terrain, spots = scenario.terrain(), list[Point]()
+        crowd = Crowd(scenario.terrain())
         old = {sheet.name: sheet.at for sheet in self.scenario.figures}
         placed = {}
         # Those that have not been moved keep their places, and the others make room.
         for sheet in sorted(scenario.figures, key=lambda sheet: old.get(sheet.name) != sheet.at):
-            spots.append(set_down(terrain, sheet.name, sheet.at, spots))
-            placed[sheet.name] = replace(sheet, at=spots[-1])
+            placed[sheet.name] = replace(sheet, at=crowd.set_down(sheet.name, sheet.at))
         sides = {sheet.side for sheet in scenario.figures}
         return replace(
             scenario,

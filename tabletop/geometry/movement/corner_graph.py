@@ -28,9 +28,7 @@ class CornerGraph:
         barriers, radius = terrain.barriers, terrain.measures.radius
         self._area = area = shapely.box(*window)
         self._radius = radius - TOLERANCE
-        lines = shapely.MultiLineString()
-        if panes:
-            lines = shapely.multilinestrings(barriers.tree.geometries[panes])
+        lines = shapely.GeometryCollection(list(barriers.tree.geometries[panes]))
         self._lines = shapely.line_merge(lines)
         solids = solids_of(terrain, {barriers.panes[pane].wall for pane in panes}, area)
         free = area - shapely.union_all([*padded_walls(self._lines, radius, area), *solids])

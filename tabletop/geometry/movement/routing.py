@@ -1,7 +1,7 @@
 """The way to a goal: round the walls, or else through doors and over low walls."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Literal
 
 import shapely
@@ -9,7 +9,7 @@ from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.movement.corner_graph import CornerGraph, Window
 from tabletop.geometry.movement.landing import is_free
-from tabletop.geometry.movement.path_cost import Survey, survey
+from tabletop.geometry.movement.path_cost import Survey, contacts, survey
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import TOLERANCE, Point, reaches
 from tabletop.geometry.terrain import Terrain
@@ -23,6 +23,8 @@ LOOK_AHEAD = 40.0
 """Yards within which a figure that nobody plays steers round walls."""
 MARGIN = 1.5
 """Yards to each side of the straight line within which a single search first looks for walls."""
+FOOTHOLD = 0.01
+"""How far onto a low solid a way is bent, so that it climbs it."""
 MOST_SHUNNED = 6
 """How many low walls a way is steered off, one by one, because it brushed them without crossing."""
 
@@ -67,16 +69,12 @@ def _route(
             return way
         found.append(tried)
 
-    # A low wall is crossed or kept clear of, so one that is only brushed has to be gone round.
-    shunned = frozenset[int]()
     is_missed = all(each.stop or each.path.end != goal for each in found)
-    if is_missed and reaches(allowance, straight.path.length) and is_free(terrain, goal):
-        while (stop := found[-1].stop) and stop[0] < allowance and len(shunned) < MOST_SHUNNED:
-            if stop[1] in shunned or not _is_passed(terrain, stop[1], passing):
-                break
-            shunned |= {stop[1]}
-            way = search(terrain, window, passing, shunned, start, goal)
-            found.append(survey(terrain, way, may_climb))
+    is_in_reach = reaches(allowance, straight.path.length) and is_free(terrain, goal)
+    if is_missed and is_in_reach and passing == "doors and low walls":
+        found += _mended(
+            terrain, tried, lambda shunned: search(terrain, window, passing, shunned, start, goal)
+        )
 
     def badness(tried: Survey) -> float:
         stopped_early = tried.stop is not None and tried.stop[0] < allowance
@@ -85,6 +83,50 @@ def _route(
         return tried.cost + 4 * reach * math.dist(end, goal)
 
     return min(found, key=badness).path
+
+
+def _mended(
+    terrain: Terrain, tried: Survey, search: Callable[[frozenset[int]], Path]
+) -> Iterator[Survey]:
+    """Other ways to the end of one that brushes low walls, which must be crossed or kept clear of.
+
+    Each such wall is gone round if it can be, and otherwise the way is bent to go over it.
+    """
+    shunned, end = frozenset[int](), tried.path.end
+    while tried.stop and len(shunned) < MOST_SHUNNED:
+        if over := _bent_over(terrain, tried):
+            yield over
+        if (wall := tried.stop[1]) in shunned or not terrain.is_climbable(terrain.walls[wall]):
+            return
+        shunned |= {wall}
+        yield (tried := survey(terrain, search(shunned)))
+        if tried.path.end != end:
+            return
+
+
+def _bent_over(terrain: Terrain, tried: Survey) -> Survey | None:
+    """The way, bent to climb each low wall that it brushes, or None if there is no room to."""
+    for _ in range(MOST_SHUNNED):
+        if tried.stop is None:
+            break
+        path, (first, number) = tried.path, tried.stop
+        wall = terrain.walls[number]
+        last = next(end for _, end in contacts(terrain, path)[number] if end >= first)
+        top: BaseGeometry = shapely.LineString(wall.points)
+        if wall.kind == "solid":
+            top = shapely.Polygon(wall.points).buffer(-FOOTHOLD).boundary
+        beside = top & path.part(first, last).shape.buffer(terrain.measures.base)
+        before, after = path.part(0, first).points, path.part(last, path.length).points
+        ways = (
+            survey(terrain, Path.through(path.start, [*before, (x, y), *after]))
+            for x, y in shapely.get_coordinates(beside.segmentize(terrain.measures.radius)).tolist()
+        )
+        left = path.length - last + TOLERANCE
+        past = [way for way in ways if not way.stop or way.path.length - way.stop[0] <= left]
+        if not past:
+            return None
+        tried = min(past, key=lambda way: way.cost)
+    return None if tried.stop else tried
 
 
 def _ways_to_pass(terrain: Terrain, window: Window, may_climb: bool) -> list[Passing]:
@@ -150,8 +192,8 @@ def _among_those_met(
     """
     radius = terrain.measures.radius - TOLERANCE
     # A goal outside the window is made for by the nearest point of its edge.
-    end = shapely.shortest_line(shapely.box(*window), shapely.Point(goal)).coords[0]
-    line, margin, panes = Path.through(start, [end]).shape, MARGIN + radius, set[int]()
+    x, y = shapely.shortest_line(shapely.box(*window), shapely.Point(goal)).coords[0]
+    line, margin, panes = Path.through(start, [(x, y)]).shape, MARGIN + radius, set[int]()
     while True:
         panes.update(_obstacles(terrain, passing, shunned, line, margin))
         way = CornerGraph(terrain, window, sorted(panes)).way(start, goal)

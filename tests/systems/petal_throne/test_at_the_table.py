@@ -207,9 +207,9 @@ def test_the_bundled_scenario_is_fought_to_a_finish(seed):
 def test_to_move_is_to_hold_and_melee_is_a_blow():
     game = Fight(fighter("Ada", 5), fighter("Bo", 10))
     game.round(
-        *DELVERS, 1, Ada=walk((9, 10), action="move"), Bo={"action": "Melee", "target": "Ada"}
+        *DELVERS, 1, Ada=walk((8, 10), action="move"), Bo={"action": "Melee", "target": "Ada"}
     )
-    assert game["Ada"].at == (9, 10)
+    assert game["Ada"].at == (8, 10)
     assert "Bo strikes at Ada" in game.text()
 
 

@@ -8,7 +8,7 @@ from tabletop.systems.petal_throne.interface.wording import intention
 from tabletop.systems.petal_throne.rules.actions import AIMED, why_not
 from tabletop.systems.petal_throne.rules.forecast import prospect
 from tabletop.systems.petal_throne.rules.legality import Rehearsal, fitted, rehearsed
-from tabletop.systems.petal_throne.rules.movement import after_moving
+from tabletop.systems.petal_throne.rules.movement import after_moving, intercepted
 from tabletop.systems.petal_throne.rules.orders import PetalOrder
 from tabletop.systems.petal_throne.rules.state import Encounter
 from tabletop.systems.protocol.display import Assessment, Preview, Slice
@@ -24,7 +24,9 @@ def aimed(order: PetalOrder) -> PetalOrder:
 def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> Preview:
     trial = position.remember(rehearsed, order)
     fighter, settled = position[order.figure], trial.declaration.order
-    marks = list(move_marks(trial.before, fighter.name, settled.path, position.allowance(fighter)))
+    way, stopper = intercepted(trial.before, fighter.name, settled.path)
+    stops = [f"{fighter.name} will stop on coming within reach of {stopper}."] if stopper else []
+    marks = list(move_marks(trial.before, fighter.name, way, position.allowance(fighter)))
     pointed = position.figures.get(pointed_at or "")
     if pointed is None or pointed.side == fighter.side:
         pointed = position.figures.get(order.target or "")
@@ -48,7 +50,7 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
         tuple(marks),
         assessment,
         trial.objections,
-        tuple(_cautions(position, trial)),
+        (*stops, *_cautions(position, trial)),
     )
 
 

@@ -14,6 +14,7 @@ from tabletop.systems.petal_throne.rules.facts import (
     Cast,
     Declared,
     Enchanted,
+    Intercepted,
     Ranked,
     Released,
     SetApart,
@@ -69,6 +70,9 @@ def words(fact: Fact[Any] | None, before: Encounter) -> Line | None:
         case Declared(declaration):
             text = f"{declaration.order.figure} {intention(before, declaration, 'someone unseen')}."
             return Line(text, declaration.order.figure, rule="Orders", kind="order")
+        case Intercepted(who, enemy):
+            text = f"{who} stops, within reach of {enemy}."
+            return Line(text, who, rule="Moving", marks=(Ring(before[enemy].at),))
         case Thwarted(order, reason):
             text = f"{order.figure} cannot {order.action} as ordered. {reason_words(reason)}"
             return Line(text, order.figure, rule="Reactions")

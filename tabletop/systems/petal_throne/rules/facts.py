@@ -143,6 +143,17 @@ class StageBegan(Fact[Encounter], stored_as="petal-throne.stage-began"):
 
 
 @dataclass(frozen=True)
+class Intercepted(Fact[Encounter], stored_as="petal-throne.intercepted"):
+    """A figure's move ended early, within an enemy's reach."""
+
+    who: Who
+    enemy: Who
+
+    def apply(self, state: Encounter) -> Encounter:
+        return state
+
+
+@dataclass(frozen=True)
 class Halted(Fact[Encounter], stored_as="petal-throne.halted"):
     """A figure finished its movement for the round."""
 

@@ -95,7 +95,9 @@ def _has_part(position: Encounter, figure: Fighter, order: PetalOrder, stage: St
 def _begin_round(referee: Referee) -> None:
     options = referee.state.rules.options
     if referee.state.phase:
-        referee.record(RoundBegan("reaction", options.alternate))
+        # A surpriser acts first in the first regular round, so it does all four stages first.
+        is_surprisers = referee.state.phase == 1 and bool(referee.state.surprisers)
+        referee.record(RoundBegan("reaction", options.alternate and not is_surprisers))
     else:
         referee.record(
             RoundBegan("surprise" if options.surprise else "sighting", options.alternate)
@@ -161,6 +163,7 @@ def _another_target(
             f"{capital(deed)} {key}",
             f"{percent(p.hit)} to {'work' if order.action == 'cast' else 'hit'}, and "
             f"{percent(p.down)} to put {p.target} out of the fight.",
+            figure=p.target,
         )
         for key, p in prospects.items()
     ]

@@ -1,6 +1,8 @@
 import pytest
 
+from tabletop.files.opening import open_match
 from tabletop.systems.protocol.marks import Zone
+from tests.support import CASES
 from tests.systems.step.cast import (
     DODGE,
     HIT,
@@ -36,9 +38,10 @@ def test_it_is_up_in_time_whoever_declares_first():
 
 
 @pytest.mark.parametrize(
-    ("order", "lasts"), [({}, True), (DODGE, True), (to(9.9), False), (PARRY, False)]
+    ("order", "lasts"),
+    [({}, True), (guard(), True), (DODGE, False), (READY, False), (to(9.9), False), (PARRY, False)],
 )
-def test_it_lasts_until_the_guard_moves_or_is_unreadied(order, lasts):
+def test_it_lasts_while_the_guard_stays_still_and_does_nothing_else(order, lasts):
     game = duel(PIKE, gap=3)
     game.phase(Ada=guard())
     game.phase(Ada=order, Bo=run_to(11))
@@ -52,10 +55,27 @@ def test_attacking_gives_it_up():
     assert (game["Bo"].at, game["Bo"].hp) == ((11, 10), 5)
 
 
-def test_an_equal_weapon_must_overreach_a_guard():
+def test_an_equal_weapon_cannot_overreach_a_guard():
     game = duel(gap=2)
+    game.phase(Ada=guard(), Bo=attack("Ada", **to(11)))
+    assert game["Bo"].at == pytest.approx((11.6, 10), abs=1e-3)
+    assert (game["Bo"].ep, game["Ada"].hp) == (10, 10)
+
+
+def test_a_longer_weapon_strikes_over_a_guard():
+    game = duel(bo=PIKE, gap=2)
     game.phase(HIT, Ada=guard(), Bo=attack("Ada", **to(11)))
-    assert game["Bo"].ep == 6
+    assert game["Bo"].at == pytest.approx((11.1, 10), abs=1e-3)
+    assert (game["Bo"].ep, game["Ada"].hp) == (10, 5)
+
+
+@pytest.mark.parametrize(
+    ("case", "phases", "x"), [("step-free-guard", 2, 11.3), ("step-guard-overreached", 1, 11.6)]
+)
+def test_written_orders_meet_the_same_guard(case, phases, x):
+    game = open_match(str(CASES / f"{case}.toml"), 1)
+    game.play(phases)
+    assert game.position["Bo"].at[0] == pytest.approx(x, abs=1e-3)
 
 
 def test_whoever_is_inside_may_leave_but_come_no_nearer():

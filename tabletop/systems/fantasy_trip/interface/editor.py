@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import cast, get_args
 
 from tabletop.engine.dice import total
-from tabletop.geometry.hexes import SIXTH, hexside
+from tabletop.geometry.hexes import SIXTH, apart, hexside
 from tabletop.systems.common.orders import repeated
 from tabletop.systems.fantasy_trip.interface.preview import preview
 from tabletop.systems.fantasy_trip.rules import arms, facts, forecast, movement, sequence
 from tabletop.systems.fantasy_trip.rules.actions import ACTIONS, Group, is_attacking
 from tabletop.systems.fantasy_trip.rules.footing import (
     best_facing,
+    engagers,
     facing,
 )
 from tabletop.systems.fantasy_trip.rules.legality import (
@@ -93,12 +94,39 @@ def _with_off_hand(order: TripOrder, use: Use) -> TripOrder:
     return order if is_attacking(order) else replace(order, target=None)
 
 
+def _picked(position: Arena, order: TripOrder, name: str) -> TripOrder:
+    """The order after a click on an enemy. If an attack cannot reach, it may be just a move."""
+    still = replace(order, path=())
+    if order.target in position.figures and _closing_in(position, still) == order:
+        order = still
+    attack = _closing_in(position, forecast.aimed_at(position, order, name))
+    if order.path or not attack.path or is_attacking(order) or _gets_there(position, attack):
+        return attack
+    move = movement.plotted(position, still, [position[name].at])
+    return move if len(move.path) > len(attack.path) else attack
+
+
+def _closing_in(position: Arena, order: TripOrder) -> TripOrder:
+    """A melee attack with a move towards its target, unless it has a move or needs none."""
+    fighter = position[order.figure]
+    is_melee = order.action in ("attack", "attack and counter")
+    if order.path or not (is_melee and order.target) or _gets_there(position, order):
+        return order
+    closer = movement.plotted(position, order, [position[order.target].at])
+    return order if engagers(position, fighter) and not _gets_there(position, closer) else closer
+
+
+def _gets_there(position: Arena, order: TripOrder) -> bool:
+    target = position.hex_of(position[order.target or order.figure])
+    return apart(movement.walked(position, order)[-1], target) <= 1
+
+
 def amend(position: Arena, order: TripOrder, gesture: Gesture) -> TripOrder:
     match gesture:
         case Plot(waypoints):
             return movement.plotted(position, meant(position, replace(order, path=())), waypoints)
         case Pick(name) if position[name] in position.enemies(position[order.figure]):
-            return forecast.aimed_at(position, order, name)
+            return _picked(position, order, name)
         case Press("left" | "right" | "face" as key):
             after = forecast.supposing(position, meant(position, order))
             fighter = after[order.figure]

@@ -115,7 +115,8 @@ def _choice(position: Arena, order: TripOrder, attacks: dict[str, Attack]) -> Ch
         label = f"{'Shoot' if attack.manner in aiming.RANGED else 'Attack'} {attack.target}"
         label += " with both hands" * (len(blows) > 1)
         label += ", keep a Counter" * (fighter.doing.effort is None and attack.effort.main == 2)
-        options.append(Option(key, label, f"Hits {chances}, for {worth[key]:.1f} on average."))
+        note = f"Hits {chances}, for {worth[key]:.1f} on average."
+        options.append(Option(key, label, note, figure=attack.target))
     return Choice(
         fighter.name,
         "attacking",

@@ -7,8 +7,8 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.protocol.display import Gesture, Pick, Plot, Press
 from tabletop.systems.step.rules.actions import AIMED
-from tabletop.systems.step.rules.legality import tidied
-from tabletop.systems.step.rules.movement import allowance, along
+from tabletop.systems.step.rules.legality import objections, tidied
+from tabletop.systems.step.rules.movement import allowance, along, closing_in
 from tabletop.systems.step.rules.orders import Action, StepOrder
 from tabletop.systems.step.rules.powers import why_not_on
 from tabletop.systems.step.rules.state import Encounter, Hero
@@ -60,11 +60,30 @@ def _picked(position: Encounter, order: StepOrder, name: str) -> StepOrder:
         return replace(order, target=name)
     if other.side == hero.side or not other.is_fighting:
         return order
+    if order.action == "attack":
+        return _approaching(position, replace(_unmoved(position, order), target=name), other)
     if order.action in AIMED:
         return replace(order, target=name)
     if position.weapons(hero) and why_not_armed(position, hero):
-        return _doing(order, "ready")
-    return replace(_doing(order, "attack"), target=name)
+        return _approaching(position, _doing(order, "ready"), other)
+    attack = _approaching(position, replace(_doing(order, "attack"), target=name), other)
+    if attack.path and not order.path and objections(position, attack):
+        return _approaching(position, _doing(order, "run"), other)
+    return attack
+
+
+def _approaching(position: Encounter, order: StepOrder, target: Hero) -> StepOrder:
+    """The order with a move towards melee reach of the target, unless it has a move already."""
+    weapon = position.weapon(position[order.figure])
+    if order.path or not (weapon and weapon.is_melee):
+        return order
+    return closing_in(position, order, target, weapon.reach)
+
+
+def _unmoved(position: Encounter, order: StepOrder) -> StepOrder:
+    """The order without its move, if that only closes in on its target."""
+    still, target = replace(order, path=()), position.figures.get(order.target or "")
+    return still if target and _approaching(position, still, target) == order else order
 
 
 def _pressed(position: Encounter, order: StepOrder, key: str) -> StepOrder:

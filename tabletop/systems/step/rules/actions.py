@@ -154,7 +154,7 @@ ACTIONS = by_key(
     StepAction(
         "guard",
         shortcut="U",
-        hint="Keeps one enemy out of the weapon’s reach until the guard moves.",
+        hint="Keeps one enemy at bay, until the guard moves or does anything else.",
         targets="enemy",
         why_not=lambda position, order: why_not_guard(position, position[order.figure]),
         words=lambda _, order: f"guard against {order.target}" if order.target else "guard",

@@ -12,6 +12,7 @@ from tabletop.systems.common.walking import (
     cut_by_walls,
     plotted,
     surveyed,
+    towards,
     walk,
     walked,
     why_not_walk,
@@ -19,7 +20,7 @@ from tabletop.systems.common.walking import (
 from tabletop.systems.step.rules.facts import Foiled, Guarded, KeptOff, Obstructed, Turned
 from tabletop.systems.step.rules.orders import StepOrder
 from tabletop.systems.step.rules.state import Encounter, Hero, Referee
-from tabletop.systems.step.rules.weapons import drawn, why_not_armed
+from tabletop.systems.step.rules.weapons import why_not_armed
 
 
 def allowance(position: Encounter, order: StepOrder) -> float:
@@ -70,13 +71,8 @@ def guarded_reach(position: Encounter, hero: Hero) -> float:
 
 
 def keeps_guard(position: Encounter, hero: Hero, order: StepOrder) -> bool:
-    """Whether an order leaves a guard standing: in the same place, with the same weapon readied."""
-    if order.path or order.action in ("attack", "surrender") or position.held_by(hero):
-        return False
-    weapon = position.weapon(hero)
-    if order.action == "parry":
-        return weapon is not None and weapon.type == "light"
-    return order.action != "ready" or drawn(position, hero, order) == hero.hand
+    """Whether an order leaves a guard standing: it stays still, and does nothing else."""
+    return order.action in ("guard", "hold") and not (order.path or position.held_by(hero))
 
 
 def guards_against(position: Encounter, hero: Hero) -> list[Hero]:
@@ -85,12 +81,36 @@ def guards_against(position: Encounter, hero: Hero) -> list[Hero]:
     return [guard for guard in guards if guarded_reach(position, guard)]
 
 
+def arms_length(position: Encounter, guard: Hero, hero: Hero) -> float:
+    """The yards at which a guard keeps a figure.
+
+    That is too far to reach even by overreaching, unless the figure's weapon is the longer.
+    """
+    kept, weapon, reach = (
+        guarded_reach(position, guard),
+        position.weapon(hero),
+        position.rules.reach,
+    )
+    if weapon and weapon.is_melee and not exceeds(position.yards(weapon.reach), kept):
+        kept = max(kept, position.yards(weapon.reach + reach.overreach))
+    return kept + position.yards(reach.guard_gap)
+
+
+def closing_in(position: Encounter, order: StepOrder, target: Hero, steps: float) -> StepOrder:
+    """The order with a move towards where the target is bound, ending so many steps short."""
+    goal = target.bound_for
+    if not exceeds(position.steps(position[order.figure], goal), steps):
+        return order
+    most = allowance(position, order)
+    return replace(order, path=towards(position, order.figure, goal, most, position.yards(steps)))
+
+
 def kept_off(position: Encounter, hero: Hero, path: Path) -> tuple[Path, Hero | None]:
     """As much of a path as guards allow, and the guard who stops it."""
     stopper = None
     for guard in guards_against(position, hero):
-        outside = guarded_reach(position, guard) + position.yards(position.rules.reach.guard_gap)
-        # Whoever is already within the reach may come no nearer.
+        outside = arms_length(position, guard, hero)
+        # Whoever is already nearer than that may come no nearer.
         stop = first_touch(path, guard.at, min(outside, position.distance(hero, guard)))
         if stop is not None and position.sight(guard, replace(hero, at=path.at(stop))).is_detected:
             path, stopper = path.part(0, stop if stop > UNNOTICED / 10 else 0.0), guard

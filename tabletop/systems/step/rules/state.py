@@ -83,6 +83,11 @@ class Hero(Figure):
     def action(self) -> Action:
         return self.plan.action if self.plan else "hold"
 
+    @property
+    def bound_for(self) -> Point:
+        """Where it has declared that it will be."""
+        return self.plan.path[-1] if self.plan and self.plan.path else self.at
+
     def power(self, order: StepOrder) -> Power | None:
         return next((p for p in self.sheet.powers(order.action) if p.name == order.using), None)
 

@@ -52,12 +52,8 @@ class _Mind:
             using=using or None,
         )
 
-    def spot_of(self, other: Hero) -> Point:
-        """Where another figure has declared that it will be."""
-        return other.plan.path[-1] if other.plan and other.plan.path else other.at
-
     def gap(self, other: Hero) -> float:
-        return self.position.steps(self.hero, self.spot_of(other))
+        return self.position.steps(self.hero, other.bound_for)
 
     def ideas(self) -> Iterator[StepOrder]:
         if self.position.held_by(self.hero):
@@ -88,13 +84,13 @@ class _Mind:
 
     def closing(self, order: StepOrder, other: Hero, reach: float) -> StepOrder:
         """The order with a move to a free spot that has the other figure within reach."""
-        position, hero, there = self.position, self.hero, self.spot_of(other)
+        position, hero, there = self.position, self.hero, other.bound_for
         is_in_sight = position.sight(hero, other).is_detected
         if self.style == "hold" or (is_in_sight and not exceeds(self.gap(other), reach)):
             return order
         radius = position.yards(INSIDE * (reach if is_in_sight else min(reach, 1)))
         radius = max(radius, position.terrain.measures.base + 0.01)
-        taken = [self.spot_of(each) for each in position.fighting() if each is not hero]
+        taken = [each.bound_for for each in position.fighting() if each is not hero]
         ring = spots_round(position.terrain, there, hero.at, radius, 45, taken)
         free = (
             at
@@ -184,7 +180,7 @@ class _Mind:
         order = replace(self.order("attack", foe), overreach=self.style == "rush" or is_barred)
         if weapon.is_melee or exceeds(self.gap(foe), position.rules.reach.nearest_shot):
             return self.closing(order, foe, weapon.reach)
-        (x, y), (fx, fy) = hero.at, self.spot_of(foe)
+        (x, y), (fx, fy) = hero.at, foe.bound_for
         return along(position, order, [(2 * x - fx, 2 * y - fy)])
 
     def biding(self, foe: Hero) -> Iterator[StepOrder]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tabletop.systems.ballad.interface.melee.presenter import is_in_a_bout
+from tabletop.systems.ballad.interface.melee.presenter import is_in_a_bout, standing
 from tabletop.systems.ballad.interface.phrases import TAKES_STANCE, gait
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.limits import actions
+from tabletop.systems.ballad.rules.melee.manoeuvres import why_no_shot
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.protocol.display import Card
 from tabletop.text import capital, counted, listed
@@ -35,6 +36,8 @@ def card(position: Firefight, name: str) -> Card:
         gun = " and ".join(
             filter(None, [stats.melee_weapon, stats.second_weapon, "shield" * fighter.sheet.shield])
         )
+    if in_bout and not why_no_shot(position, fighter):
+        gun += f", {stats.gun_name} {fighter.ammo}/{fighter.gun.rounds}"
     is_dueling = position.melee is not None and name in position.melee.fighters
     if is_dueling and fighter.is_fighting:
         gun += f" · {fighter.duel.pool}/{fighter.duel.full_pool} CP"
@@ -91,11 +94,7 @@ def _kit(fighter: Fighter) -> Iterator[str]:
 
 def _in_melee(position: Firefight, fighter: Fighter, made: Card) -> Card:
     duel, is_current = fighter.duel, is_in_a_bout(position, fighter)
-    doing = "engaged"
-    if is_current and not duel.is_new and duel.paused:
-        doing = "paused"
-    elif is_current and duel.target:
-        doing = f"initiative over {duel.target}" if duel.initiative else f"facing {duel.target}"
+    doing = standing(position, fighter)
     columns = tuple(
         (k, f"{v}, {doing}" if k == "State" else "" if k == "Actions left" else v)
         for k, v in made.columns

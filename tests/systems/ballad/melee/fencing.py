@@ -8,7 +8,7 @@ import math
 
 import pytest
 
-from tabletop.engine.dice import Dice
+from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Choice, Decision
 from tabletop.errors import Refused
 from tabletop.systems.ballad.rules.facts import Wounded
@@ -27,7 +27,7 @@ def fencer(name, at=None, **sheet):
     place = NAMES.index(name)
     angle, adr = math.tau * place / len(NAMES), sheet.get("adr", 9 - place)
     at = at or (20 + 1.4 * math.cos(angle), 20 + 1.4 * math.sin(angle))
-    usual = {"adr": adr, "school": POOL - adr, "melee_weapon": "arming sword"}
+    usual = {"adr": adr, "school": POOL - adr, "melee_weapon": "arming sword", "weapon": "none"}
     return figure(name, at, **usual | sheet)
 
 
@@ -35,10 +35,12 @@ class Fight(Scripted):
     """Choices are answered as `will` has set them, or by default, but with no Quick Defense."""
 
     def __init__(self, *figures, **more):
-        self.answers, self.choices, self.rolled = {}, [], []
+        self.answers, self.choices, self.rolled, self.idle = {}, [], [], set()
         super().__init__(*figures, **more)
 
     def reply(self, question, run):
+        if isinstance(question, Dice) and self._is_for_an_idle_swing(question):
+            return Throw(question, 0)
         if not isinstance(question, Choice):
             self.rolled += [] if question.routine else [question]
             return super().reply(question, run)
@@ -48,6 +50,11 @@ class Fight(Scripted):
         key = waiting.pop(0) if waiting else usual
         assert key in [option.key for option in question.options], f"{key!r}: {question!r}"
         return Decision(question, key)
+
+    def _is_for_an_idle_swing(self, dice):
+        if dice.key == "Reflex for the first blow":
+            return bool(self.idle & {dice.who, self[dice.who].duel.target})
+        return dice.key == "to swing" and dice.who in self.idle
 
     def will(self, name, topic, *keys):
         self.answers.setdefault((name, topic), []).extend(keys)
@@ -72,6 +79,12 @@ class Fight(Scripted):
         return self.go_on(*rolls)
 
     def say(self, name, wanted=()):
+        """With nothing wanted, an Aggressive fighter swings with one die, which fails."""
+        duel = self[name].duel
+        self.idle.discard(name)
+        if wanted == () and duel.orientation == RED and duel.target:
+            wanted = swing(duel.target, 1)
+            self.idle.add(name)
         self.declare(BalladOrder(figure=name, manoeuvres=manoeuvres(wanted)))
 
     def wait_for(self, name):

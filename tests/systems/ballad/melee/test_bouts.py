@@ -109,8 +109,8 @@ def test_a_fighter_whose_foe_is_shot_down_has_no_round_and_is_free_next_phase():
 
 
 def test_a_sword_wound_comes_off_a_later_shot():
-    game = duel(bo={"proficiency": 12}).exchange(3, Ada=swing("Bo", 3))
-    game.exchange(1, Bo=flee("Ada", 2))
+    game = duel(bo={"proficiency": 12, "weapon": "pistol"}).exchange(3, Ada=swing("Bo", 3))
+    game.will("Bo", "stepping out", "leave").exchange(1, Bo=flee("Ada", 2))
     game.phase(0, Bo=shoot("Ada"))
     assert game.dice()[-1] == ("Bo", 12 - (5 - 2), 6)
 
@@ -239,7 +239,7 @@ def test_a_written_target_gives_way_to_the_rule_for_the_cautious():
 
 @pytest.mark.parametrize(("later", "target"), [({}, "Bo"), ({"target": "Dov"}, "Dov")])
 def test_an_order_to_engage_carries_its_wishes_into_the_bout_unless_replaced(later, target):
-    tough = {"tou": 30}
+    tough = {"tou": 15}
     phase = played(
         [
             fencer("Ada", (25, 21), **tough),

@@ -131,7 +131,7 @@ def test_evading_ones_own_target_loses_initiative_unless_it_wins_by_enough(defen
 
 
 def test_a_full_evasion_of_the_only_foe_steps_two_yards_out_of_the_bout():
-    game = duel()
+    game = duel().will("Bo", "stepping out", "leave")
     start = game["Bo"].at
     game.exchange(1, 2, Ada=swing("Bo", 3), Bo=flee("Ada", 4))
     assert (game["Ada"].engaged, game["Bo"].engaged) == ((), ())
@@ -144,13 +144,13 @@ def test_a_full_evasion_of_the_only_foe_steps_two_yards_out_of_the_bout():
 
 def test_breaking_away_does_not_pass_through_a_wall():
     game = duel({"at": (20, 20)}, {"at": (21, 20)}, walls=[wall((22, 10), (22, 30))])
-    game.exchange(1, 2, Ada=swing("Bo", 3), Bo=flee("Ada", 4))
+    game.will("Bo", "stepping out", "leave").exchange(1, 2, Ada=swing("Bo", 3), Bo=flee("Ada", 4))
     assert game["Bo"].at[0] < 22 and game["Bo"].engaged == ()
 
 
 @pytest.mark.parametrize(("successes", "foes"), [(1, ()), (0, ("Bo",))])
 def test_an_unopposed_full_evasion_needs_one_success(successes, foes):
-    game = duel().exchange(successes, Ada=flee("Bo", 2))
+    game = duel().will("Ada", "stepping out", "leave").exchange(successes, Ada=flee("Bo", 2))
     assert (game["Ada"].engaged, game.leaders) == (foes, set())
 
 
@@ -164,7 +164,7 @@ def test_a_tied_full_evasion_does_not_get_away():
     [(2, {}, set()), (1, {"Ada": "Bo", "Bo": "Ada", "Dov": "Ada"}, {"Ada", "Bo"})],
 )
 def test_getting_away_takes_a_full_evasion_of_every_targeter(against_dov, targets, paused):
-    game = flanked(leader="Bo")
+    game = flanked(leader="Bo").will("Ada", "stepping out", "leave")
     guards = [flee("Bo", 4), flee("Dov", 4)]
     game.exchange(1, 2, 1, against_dov, Bo=swing("Ada", 3), Dov=swing("Ada", 3), Ada=guards)
     assert (game.targets, game.paused) == (targets, paused)
@@ -320,7 +320,7 @@ def test_a_quick_void_beside_a_blow_that_tells_does_not_cost_initiative():
     assert game.exchange(1, 1, 1, Ada=swing("Bo", 3), Bo=swing("Ada", 3)).leaders == {"Ada"}
 
 
-def test_the_shorter_weapon_pays_for_reach_until_it_wounds_and_then_the_longer_until_it_does():
+def test_the_shorter_weapon_pays_for_reach_until_it_lands_and_then_the_longer_until_it_does():
     game = duel({"melee_weapon": "short sword", "grit": 9}, {"melee_weapon": "spear", "grit": 9})
 
     def prices():
@@ -331,9 +331,10 @@ def test_the_shorter_weapon_pays_for_reach_until_it_wounds_and_then_the_longer_u
         return ada, bo
 
     assert prices() == (3, 0)
-    game.exchange(1, Ada=swing("Bo", 1))
+    game.exchange(1, 1, Ada=swing("Bo", 1), Bo=parry("Ada", 1))
     assert prices() == (3, 0)
-    game.exchange(2, Ada=swing("Bo", 2)).round()
+    game.exchange(1, Ada=swing("Bo", 1)).round()
+    assert game.wounds == [("Bo", "chest", 0)]
     assert prices() == (0, 3)
     game.exchange(1, 1, Ada=swing("Bo", 1), Bo=thrust("Ada", 1))
     assert prices() == (3, 0)

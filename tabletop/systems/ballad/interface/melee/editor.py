@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import Any
 
 from tabletop.engine.dice import total
-from tabletop.systems.ballad.interface.melee.suggestion import best_attack
-from tabletop.systems.ballad.rules.melee.bout import attackers, opponents, partner, targeters
+from tabletop.systems.ballad.interface.melee.suggestion import best_attack, full_evasion
+from tabletop.systems.ballad.interface.melee.wording import noun, verb
+from tabletop.systems.ballad.rules.melee.bout import opponents, partner, targeters
 from tabletop.systems.ballad.rules.melee.manoeuvres import costs, dice_for, unlawful
-from tabletop.systems.ballad.rules.melee.state import ATTACKS, Kind, Manoeuvres, Move
+from tabletop.systems.ballad.rules.melee.state import ATTACKS, STROKES, Kind, Manoeuvres, Move
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.protocol.display import Control, Menu, Slider
 from tabletop.text import capital, counted
@@ -56,8 +57,15 @@ def controls(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> list[
     attacks, target = wanted.attacks, wanted.change_target or fighter.duel.target
     first = attacks[0] if attacks else None
     kinds = (
-        control(f"attack:{k}", k.title(), bool(first and first.kind == k), tn(Move(k, "", 1)), key)
-        for k, key in zip(ATTACKS, "SR", strict=True)
+        control(
+            f"attack:{blow.kind}",
+            verb(blow).title(),
+            bool(first and first.kind == blow.kind),
+            f"{blow.kind.title()}, {tn(blow)}",
+            key,
+        )
+        for blow, key in zip((Move(kind, "", 1) for kind in ATTACKS), "SRG", strict=True)
+        if blow.kind in STROKES or fighter.stats.gun
     )
     rows: list[Row] = [[*kinds, *([zones(0, first)] if first else [])]]
     if first:
@@ -65,7 +73,7 @@ def controls(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> list[
     for blow in attacks[1:]:
         kinds = (
             control(f"second kind:{k}", k.title(), blow.kind == k, tn(Move(k, "", 1), True))
-            for k in ATTACKS
+            for k in STROKES
         )
         rows += [[*kinds, zones(1, blow)], slider(blow, f"Then {blow.against}")]
     foe = partner(position, fighter)
@@ -91,7 +99,7 @@ def controls(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> list[
             for kind in DEFENCES
         )
         threat = (
-            f"{coming.kind}, {counted(coming.dice, 'die', 'dice')}" if coming else "yet to declare"
+            f"{noun(coming)}, {counted(coming.dice, 'die', 'dice')}" if coming else "yet to declare"
         )
         rows.append(
             [
@@ -124,7 +132,7 @@ def controls(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> list[
         "steal:", "Steal", wanted.steal, "Steal Initiative: it costs the foe’s PER.", "I"
     )
     flee = control(
-        "flee:", "Full Evasion", flees, "Won against every targeter, it leaves the bout.", "U"
+        "flee:", "Full Evasion", flees, "Won against every targeter, it may leave the bout.", "U"
     )
     return [*rows, [steal, flee, Menu("More", more)]]
 
@@ -141,32 +149,32 @@ def pressed(position: Firefight, fighter: Fighter, wanted: Manoeuvres, key: str)
     Whatever is pressed gets its dice, and the other manoeuvres give way.
     """
     name, _, value = key.partition(":")
-    verb, *words = name.split(" ", 2)
-    if verb == "surrender":
+    deed, *words = name.split(" ", 2)
+    if deed == "surrender":
         return Manoeuvres(surrender=not wanted.surrender)
-    if verb == "flee":
+    if deed == "flee":
         return _fitted(position, fighter, _fleeing(position, fighter, wanted))
-    if verb == "speed":
+    if deed == "speed":
         return _fitted(position, fighter, replace(wanted, speed=int(value)))
-    if verb == "dice":
+    if deed == "dice":
         moves, number = list(wanted.moves), int(words[0])
         most = fighter.stats.mob if moves[number].kind == "full evasion" else int(value)
         moves[number] = replace(moves[number], dice=max(1, min(most, int(value))))
         return _fitted(position, fighter, replace(wanted, moves=tuple(moves)), last=number)
     wanted = replace(
-        wanted, surrender=False, moves=tuple(m for m in wanted.moves if m.kind != "full evasion")
+        wanted,
+        surrender=False,
+        step_out=False,
+        moves=tuple(m for m in wanted.moves if m.kind != "full evasion"),
     )
-    change = _defending if verb == "defend" else _attacking
+    change = _defending if deed == "defend" else _attacking
     return _fitted(position, fighter, change(position, fighter, wanted, name, value))
 
 
 def _fleeing(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> Manoeuvres:
     if any(move.kind == "full evasion" for move in wanted.moves):
         return Manoeuvres()
-    foes = [foe.name for foe in (*targeters(position, fighter), *attackers(position, fighter))]
-    names = dict.fromkeys(foes or [fighter.duel.target or opponents(position, fighter)[0].name])
-    dice = max(1, min(fighter.stats.mob, fighter.duel.pool // len(names)))
-    return Manoeuvres(tuple(Move("full evasion", name, dice) for name in names))
+    return full_evasion(position, fighter)
 
 
 def _defending(
@@ -221,6 +229,10 @@ def _attacking(
         attacks = attacks[:1] + (
             [] if is_on else [best_attack(position, fighter, position[value], half, True)]
         )
+    if len(attacks) > 1 and attacks[0].kind not in STROKES:
+        # A shot is no part of a Double Attack, so whichever was pressed takes the other's place.
+        stroke = best_attack(position, fighter, target, attacks[0].dice, kinds=STROKES)
+        attacks = [stroke, attacks[1]] if name == "second" else attacks[:1]
     guards = [guard for guard in guards if guard.against != target.name or guard.kind == "block"]
     guards = [guard for guard in guards if len(attacks) < 2 or guard.kind not in ("parry", "block")]
     return replace(wanted, moves=(*attacks, *guards))

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from tabletop.systems.ballad.interface.melee.wording import arrows
 from tabletop.systems.ballad.rules.melee.bout import target_of
+from tabletop.systems.ballad.rules.melee.initiative import is_undecided
 from tabletop.systems.ballad.rules.melee.sequence import declarer
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.protocol.marks import Arrow, Mark, Pause
@@ -12,6 +13,20 @@ from tabletop.systems.protocol.marks import Arrow, Mark, Pause
 def is_in_a_bout(position: Firefight, fighter: Fighter) -> bool:
     """Whether the fighter is in a bout that has been fought in this phase or the last."""
     return bool(position.foes(fighter)) and fighter.duel.fought >= position.phase - 1
+
+
+def standing(position: Firefight, fighter: Fighter) -> str:
+    """An engaged fighter's place in its bout, in a few words for its card."""
+    duel = fighter.duel
+    if not is_in_a_bout(position, fighter):
+        return "engaged"
+    if duel.paused and not duel.is_new:
+        return "paused"
+    if is_undecided(position, fighter):
+        return f"undecided with {duel.target}"
+    if duel.target:
+        return f"initiative over {duel.target}" if duel.initiative else f"facing {duel.target}"
+    return "engaged"
 
 
 def marks(position: Firefight) -> Iterator[Mark]:

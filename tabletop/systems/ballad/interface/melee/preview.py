@@ -7,7 +7,7 @@ from fractions import Fraction
 from tabletop.engine.dice import total
 from tabletop.engine.odds import odds
 from tabletop.systems.ballad.interface.melee.suggestion import suggestion
-from tabletop.systems.ballad.interface.melee.wording import manoeuvre_words
+from tabletop.systems.ballad.interface.melee.wording import manoeuvre_words, noun
 from tabletop.systems.ballad.rules.melee.bout import attackers, partner
 from tabletop.systems.ballad.rules.melee.forecast import blow_odds
 from tabletop.systems.ballad.rules.melee.manoeuvres import costs, declared, objections, unlawful
@@ -61,7 +61,7 @@ def _assess(position: Firefight, fighter: Fighter, rows: list[Row]) -> Assessmen
         return _in_order(whole, fighter.name, (*_race(position, fighter), *rows), notes)
     chances = [blow_odds(position, name, number) for name, number, _ in blows]
     others = [
-        Row(f"{name}’s {blow.kind} wounds {blow.against}", percent(chance.wounds))
+        Row(f"{name}’s {noun(blow)} wounds {blow.against}", percent(chance.wounds))
         for (name, _, blow), chance in zip(blows[1:], chances[1:], strict=True)
     ]
     (name, _, blow), lead = blows[0], chances[0]
@@ -74,7 +74,7 @@ def _assess(position: Firefight, fighter: Fighter, rows: list[Row]) -> Assessmen
     if len(blows) > 1:
         notes.append("With so many dice, each blow is reckoned as if no other had landed.")
     headline = f"{percent(lead.wounds)} to {'wound' if name == fighter.name else 'be wounded'}"
-    assessment = Assessment(f"{name}’s {blow.kind} at {blow.against}", headline, bar)
+    assessment = Assessment(f"{name}’s {noun(blow)} at {blow.against}", headline, bar)
     return replace(assessment, rows=(*others, *_race(position, fighter), *rows), notes=tuple(notes))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from tabletop.engine.odds import chance, odds
 from tabletop.errors import Refused
 from tabletop.systems.ballad.interface.melee.suggestion import suggestion
+from tabletop.systems.ballad.interface.melee.wording import verb
 from tabletop.systems.ballad.rules.melee.blows import defence_to, land_blow, roll_blow
 from tabletop.systems.ballad.rules.melee.manoeuvres import declared, dice_for
 from tabletop.systems.ballad.rules.melee.sequence import combat_pool
@@ -32,7 +33,7 @@ def blow(position: Firefight, attacker: str, target: str) -> dict[str, Any]:
 
     results, move = odds(result, position), position[attacker].duel.manoeuvres.attacks[number]
     dice = dice_for(position, position[attacker], move, bool(number))
-    rolls = [("attack", f"dice to {move.kind} at the {move.zone}", dice)]
+    rolls = [("attack", f"dice to {verb(move)} at the {move.zone}", dice)]
     if guard := defence_to(position, position[attacker], number):
         saves = dice_for(position, position[target], guard)
         rolls.append(("defence", f"dice {saves.purpose}", saves))

@@ -7,7 +7,8 @@ from typing import Any
 from tabletop.engine.dice import total, working
 from tabletop.engine.facts import Fact
 from tabletop.systems.ballad.rules.melee import facts
-from tabletop.systems.ballad.rules.melee.bout import current, fighters, target_of
+from tabletop.systems.ballad.rules.melee.bout import current, fighters, partner, target_of
+from tabletop.systems.ballad.rules.melee.initiative import is_undecided
 from tabletop.systems.ballad.rules.melee.state import ATTACKS, Manoeuvres, Move
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.protocol.display import Line
@@ -27,9 +28,19 @@ def _dice(number: int) -> str:
     return counted(number, "die", "dice")
 
 
+def verb(blow: Move) -> str:
+    """The word for making an attack, as in "to swing"."""
+    return blow.kind.removeprefix("melee ")
+
+
+def noun(blow: Move) -> str:
+    """The word for an attack, as in "Ada’s swing"."""
+    return "shot" if blow.kind == "melee shoot" else blow.kind
+
+
 def _move_words(move: Move) -> str:
     if move.kind in ATTACKS:
-        return f"{move.kind} at {move.against}’s {move.zone} with {_dice(move.dice)}"
+        return f"{verb(move)} at {move.against}’s {move.zone} with {_dice(move.dice)}"
     return f"{DEFENDS[move.kind].format(move.against)} with {_dice(move.dice)}"
 
 
@@ -44,12 +55,8 @@ def manoeuvre_words(wanted: Manoeuvres) -> str:
 
 def arrows(position: Firefight, fighter: Fighter) -> Iterator[Mark]:
     if target := target_of(position, fighter):
-        yield Arrow(
-            fighter.at,
-            target.at,
-            fighter.side,
-            "initiative" if fighter.duel.initiative else "target",
-        )
+        has_it = fighter.duel.initiative and not is_undecided(position, fighter)
+        yield Arrow(fighter.at, target.at, fighter.side, "initiative" if has_it else "target")
     for other in (position[name] for name in fighter.duel.seizable):
         if other.is_fighting:
             yield Arrow(fighter.at, other.at, fighter.side, "seizable")
@@ -195,11 +202,17 @@ def _clashed(fact: facts.Clashed, before: Firefight) -> Line:
     met = f"{clash.saves} for the {clash.defence.title()}" if clash.defence else "no defence"
     result = f"lands with BS {clash.margin}" if clash.margin > 0 else "fails"
     score = counted(clash.successes, "success", "successes")
-    text = f"{clash.attacker}’s {blow.kind} at {blow.against} {result}: {score} against {met}."
+    text = f"{clash.attacker}’s {noun(blow)} at {blow.against} {result}: {score} against {met}."
     text += f" {blow.against} pays to take initiative." if clash.is_paid_for else ""
     attacker = before[clash.attacker]
     marks = (Arrow(attacker.at, before[blow.against].at, attacker.side, "blow"),)
     return Line(text, clash.attacker, (), "melee#Blows", marks)
+
+
+@words.register
+def _discharged(fact: facts.Discharged, before: Firefight) -> Line:
+    gun, left = before[fact.who].stats.gun_name, counted(fact.ammo, "round")
+    return _line(before, fact.who, f"{fact.who} fires the {gun}, leaving {left}.", "Manoeuvres")
 
 
 @words.register
@@ -210,6 +223,12 @@ def _shaken(fact: facts.Shaken, before: Firefight) -> Line:
 @words.register
 def _evaded(fact: facts.Evaded, before: Firefight) -> Line:
     text = f"{fact.who} {'evades' if fact.works else 'fails to evade'} {fact.foe}, unopposed."
+    return _line(before, fact.who, text, "Manoeuvres")
+
+
+@words.register
+def _stayed_in(fact: facts.StayedIn, before: Firefight) -> Line:
+    text = f"{fact.who} shakes off every foe, and stays in the bout with no target."
     return _line(before, fact.who, text, "Manoeuvres")
 
 
@@ -230,6 +249,8 @@ def _exchange_ended(fact: facts.ExchangeEnded, before: Firefight) -> Line | None
             continue
         if duel.initiative and not old.initiative:
             news.append(f"{name} takes initiative over {duel.target}")
+        elif duel.initiative and (foe := partner(before, before[name])) and foe.duel.initiative:
+            news.append(f"{name} keeps initiative over {foe.name}")
         if duel.seizable:
             news.append(f"{name} may seize initiative from {listed(duel.seizable, 'or')}")
         if duel.paused and not old.paused and before.foes(before[name]):

@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from tabletop.engine.dice import Modifier
 from tabletop.engine.referee import Choice, Option
+from tabletop.systems.ballad.rules import wounds
 from tabletop.systems.ballad.rules.melee.bout import current, going_on, with_duel
-from tabletop.systems.ballad.rules.melee.facts import Bout, Clashed, Evaded, Shaken
-from tabletop.systems.ballad.rules.melee.manoeuvres import dice_for, weapon
+from tabletop.systems.ballad.rules.melee.facts import Bout, Clashed, Discharged, Evaded, Shaken
+from tabletop.systems.ballad.rules.melee.manoeuvres import dice_for, reach_of, weapon
 from tabletop.systems.ballad.rules.melee.state import ATTACKS, Clash, Move
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.wounds import Blow, wound
@@ -59,6 +60,8 @@ def land_blow(referee: Referee, clash: Clash, second: bool) -> Blow | None:
         return None
     position, blow = referee.state, clash.blow
     attacker, arm = position[clash.attacker], weapon(position, position[clash.attacker], second)
+    if blow.kind == "melee shoot" and attacker.stats.gun:
+        return wounds.strike(referee, blow.against, blow.zone, attacker.gun, clash.margin)
     bonus, deals = (
         (arm.swing, arm.swing_deals) if blow.kind == "swing" else (arm.thrust, arm.thrust_deals)
     )
@@ -80,12 +83,15 @@ def strike(referee: Referee, names: tuple[str, ...]) -> None:
     for name in names:
         for number, blow in enumerate(referee.state[name].duel.manoeuvres.attacks):
             if blow.dice and referee.state[blow.against].is_fighting:
+                if blow.kind == "melee shoot":
+                    referee.record(Discharged(name, max(0, referee.state[name].ammo - 1)))
                 clashes.append((clash := roll_blow(referee, name, number), bool(number)))
                 note_clash(referee, clash)
     for clash, second in clashes:
         landed = land_blow(referee, clash, second)
-        if landed and landed.level:
+        if landed:
             _close_or_open_the_range(referee, clash, second)
+        if landed and landed.level:
             _shake(referee, referee.state[landed.who])
 
 
@@ -93,7 +99,7 @@ def _close_or_open_the_range(referee: Referee, clash: Clash, second: bool) -> No
     position = referee.state
     attacker, victim = position[clash.attacker], position[clash.blow.against]
     duels = with_duel(victim, inside=tuple(n for n in victim.duel.inside if n != attacker.name))
-    if weapon(position, attacker, second).reach < weapon(position, victim).reach:
+    if reach_of(position, attacker, clash.blow.kind, second) < weapon(position, victim).reach:
         duels |= with_duel(
             attacker, inside=tuple(dict.fromkeys((*attacker.duel.inside, victim.name)))
         )

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tabletop.board.facts import Moved
-from tabletop.engine.dice import Modifier
+from tabletop.engine.dice import Modifier, total
 from tabletop.engine.facts import Fact
 from tabletop.secrecy import (
     Who,
 )
 from tabletop.systems.ballad.rules.facts import Consequences, Deed
 from tabletop.systems.ballad.rules.melee.state import Clash, Duel, Guard, Kind, Round
-from tabletop.systems.ballad.rules.state import Declaration, Firefight
+from tabletop.systems.ballad.rules.state import Declaration, Exposure, Firefight
 
 How = Literal["chose", "targeted back", "seized"]
 
@@ -51,7 +51,11 @@ class RoundBegan(Deed, Bout, stored_as="melee.round-began"):
     pools: dict[Who, tuple[Modifier, ...]]
 
     def decide(self, state: Firefight) -> Consequences:
-        return {name: {"stun": 0, "debt": 0} for name in self.pools}
+        # What a pool cannot pay for bought initiative is still owed.
+        return {
+            name: {"stun": 0, "debt": min(state[name].debt, max(0, -total(pool)))}
+            for name, pool in self.pools.items()
+        }
 
     def apply(self, state: Firefight) -> Firefight:
         return Bout.apply(self, super().apply(state))
@@ -129,6 +133,18 @@ class Clashed(Bout, stored_as="melee.clashed"):
 
 
 @dataclass(frozen=True)
+class Discharged(Deed, stored_as="melee.discharged"):
+    """The round that a Melee Shoot spends."""
+
+    who: Who
+    ammo: int
+
+    def decide(self, state: Firefight) -> Consequences:
+        heard = Exposure(state.phase, state[self.who].at, was_heard=True)
+        return {self.who: {"ammo": self.ammo, "loading": 0, "exposure": heard}}
+
+
+@dataclass(frozen=True)
 class Shaken(Bout, stored_as="melee.shaken"):
     who: Who
     lost: int
@@ -142,6 +158,13 @@ class Evaded(Bout, stored_as="melee.evaded"):
     who: Who
     foe: Who
     works: bool
+
+
+@dataclass(frozen=True)
+class StayedIn(Bout, stored_as="melee.stayed-in"):
+    """A fighter has evaded every targeter, and does not step out."""
+
+    who: Who
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,17 @@ def _beats(ours: str | None, theirs: str | None) -> bool:
     return ours == "aggressive" or (ours == "cautious" and theirs in ("defensive", None))
 
 
+def is_undecided(position: Firefight, fighter: Fighter) -> bool:
+    """Whether a fighter's initiative has yet to be settled by orientations, or by a contest."""
+    now, target = position.melee, target_of(position, fighter)
+    if now is None or target is None or now.stage in ("declare", "resolve"):
+        return False
+    if target.duel.target is None:
+        return now.stage == "target" and target.duel.orientation is not None
+    is_mutual = target.duel.target == fighter.name
+    return is_mutual and bool(fighter.duel.orientation or target.duel.orientation)
+
+
 def set_ladder(referee: Referee) -> None:
     """Settle initiative, and from that the order of declaring."""
     duels = tidied(referee.state, duels_of(referee.state))
@@ -135,6 +146,14 @@ def has_evaded(position: Firefight, fighter: Fighter, foe: Fighter) -> bool:
     return opposed or (fighter.name, foe.name, True) in current(position).evasions
 
 
+def _was_hit_first(position: Firefight, fighter: Fighter, foe: Fighter) -> bool:
+    now, pair = current(position), {fighter.name, foe.name}
+    if any(set(both) == pair for both in now.together):
+        return False
+    first = next((c.attacker for c in now.clashes if {c.attacker, c.blow.against} == pair), None)
+    return first == foe.name and any(c.margin > 0 for c in _blows(position, foe, fighter))
+
+
 def keeps_or_takes(position: Firefight, fighter: Fighter, foe: Fighter) -> bool:
     """Whether it has initiative after an exchange with a foe who targets it back."""
     ours, theirs = fighter.duel.manoeuvres, foe.duel.manoeuvres
@@ -149,6 +168,8 @@ def keeps_or_takes(position: Firefight, fighter: Fighter, foe: Fighter) -> bool:
     if not fighter.duel.initiative or (evades and not ours.attacks):
         return False
     dealt, met = _blows(position, fighter, foe), _blows(position, foe, fighter)
+    if foe.duel.initiative and _was_hit_first(position, fighter, foe):
+        return False
     if ours.attacks and not (ours.steal or theirs.steal):
         return any(clash.successes >= 1 and clash.margin >= 0 for clash in dealt)
     # One who held its hand, or has won the contest in a steal, needs no blow of its own to tell.

@@ -3,21 +3,23 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from tabletop.board.facts import Withdrew
+from tabletop.board.facts import Lapsed, Withdrew
 from tabletop.engine.dice import Dice, Modifier, total
 from tabletop.errors import Refused
 from tabletop.systems.ballad.rules.melee.bout import (
     attackers,
+    current,
     has_room,
     link,
     opponents,
     partner,
+    target_of,
     targeters,
     with_duel,
 )
 from tabletop.systems.ballad.rules.melee.facts import Manoeuvred
 from tabletop.systems.ballad.rules.melee.initiative import duels_of, tidied
-from tabletop.systems.ballad.rules.melee.state import ATTACKS, Manoeuvres, Move
+from tabletop.systems.ballad.rules.melee.state import ATTACKS, Kind, Manoeuvres, Move
 from tabletop.systems.ballad.rules.melee.tables import Weapon
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.tables import MAX_POOL
@@ -42,11 +44,28 @@ def _has_a_free_hand(position: Firefight, fighter: Fighter) -> bool:
     return weapon(position, fighter).hands < hands(position, fighter)
 
 
+def why_no_shot(position: Firefight, fighter: Fighter) -> str:
+    """The reason why a fighter's gun is no use in a melee, or "" if it is."""
+    if fighter.stats.gun is None:
+        return f"{fighter.name} has no gun."
+    if fighter.gun.hands > 1:
+        return f"Melee Shoot takes a one-handed gun, and the {fighter.stats.gun_name} needs two."
+    return "" if fighter.ammo else f"{fighter.name}’s {fighter.stats.gun_name} is empty."
+
+
+def reach_of(position: Firefight, fighter: Fighter, kind: Kind, second: bool = False) -> int:
+    """The reach of an attack. A gun must be brought as close as a fist."""
+    if kind == "melee shoot":
+        return position.rules.melee_weapons["fists"].reach
+    return weapon(position, fighter, second).reach
+
+
 def dice_for(position: Firefight, fighter: Fighter, move: Move, second: bool = False) -> Dice:
     melee, arm = position.rules.melee, weapon(position, fighter, second)
     tn = {
         "swing": arm.swing_tn,
         "thrust": arm.thrust_tn,
+        "melee shoot": fighter.stats.gun.tn if fighter.stats.gun else arm.thrust_tn,
         "parry": arm.defence_tn,
         "block": melee.shield_tn,
         "void": melee.void_tn,
@@ -57,16 +76,17 @@ def dice_for(position: Firefight, fighter: Fighter, move: Move, second: bool = F
     bonus = melee.stance_dice * (favours if move.kind in ATTACKS else -favours)
     dice = move.dice + bonus if move.dice else 0
     most = fighter.stats.mob if move.kind == "full evasion" else MAX_POOL
-    key = f"for a {move.kind.title()}" if "evasion" in move.kind else f"to {move.kind}"
+    key = f"for a {move.kind.title()}" if " " in move.kind else f"to {move.kind}"
     return Dice(fighter.name, key, max(0, min(most, dice)), tn=tn, note=f"Against {move.against}.")
 
 
-def reach_cost(position: Firefight, fighter: Fighter, foe: Fighter, second: bool = False) -> int:
+def reach_cost(position: Firefight, fighter: Fighter, blow: Move, second: bool = False) -> int:
     """The CP that a difference in reach costs a blow.
 
-    The shorter weapon pays until it wounds. Then the longer pays, until it wounds in turn.
+    The shorter weapon pays until it lands a blow. Then the longer pays, until it lands one.
     """
-    longer_by = weapon(position, fighter, second).reach - weapon(position, foe).reach
+    foe = position[blow.against]
+    longer_by = reach_of(position, fighter, blow.kind, second) - weapon(position, foe).reach
     pays = fighter.name in foe.duel.inside if longer_by > 0 else foe.name not in fighter.duel.inside
     return abs(longer_by) * position.rules.melee.reach_cost * pays
 
@@ -76,8 +96,9 @@ def costs(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> tuple[Mo
     melee, attacks = position.rules.melee, wanted.attacks
     foe = position.figures.get(wanted.change_target or fighter.duel.target or "")
     blocks = any(move.kind == "block" for move in wanted.moves)
+    shoots = any(blow.kind == "melee shoot" for blow in attacks)
     reach = sum(
-        reach_cost(position, fighter, position[blow.against], bool(number))
+        reach_cost(position, fighter, blow, bool(number))
         for number, blow in enumerate(attacks)
         if blow.against in position.figures
     )
@@ -88,6 +109,7 @@ def costs(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> tuple[Mo
         Modifier(wanted.speed, "speed"),
         Modifier(melee.double_attack_cost * (len(attacks) > 1), "Double Attack"),
         Modifier(melee.block_and_strike_cost * bool(attacks and blocks), "Block and Strike"),
+        Modifier(melee.melee_shoot_cost * shoots, "Melee Shoot"),
         Modifier(reach, "reach"),
     ]
     return tuple(item for item in items if item.value)
@@ -105,10 +127,18 @@ def declared(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> Manoe
     return Manoeuvred(fighter.name, paid, duels=duels)
 
 
+def written_manoeuvres(position: Firefight, fighter: Fighter) -> Manoeuvres | None:
+    """The manoeuvres that the scenario gives a fighter. They are for the first exchange only."""
+    return fighter.plan.order.manoeuvres if current(position).exchange == 1 else None
+
+
 def declare(referee: Referee, name: str, wanted: Manoeuvres) -> None:
     position, fighter = referee.state, referee.state[name]
     if reasons := objections(position, fighter, wanted):
         raise Refused(*reasons)
+    written = written_manoeuvres(position, fighter)
+    if written and (reasons := objections(position, fighter, written)):
+        referee.record(Lapsed(name, tuple(reasons)))
     if wanted.surrender:
         referee.record(Withdrew(name, "surrendered"))
         return
@@ -122,7 +152,17 @@ def objections(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> lis
         reasons.append("Each manoeuvre needs at least one die.")
     if (price := total(costs(position, fighter, wanted))) > fighter.duel.pool:
         reasons.append(f"That takes {price} CP, and {fighter.name} has {fighter.duel.pool}.")
+    if not (reasons or wanted.attacks or wanted.surrender) and _must_attack(position, fighter):
+        reasons.append("An Aggressive fighter must attack if it can.")
     return reasons
+
+
+def _must_attack(position: Firefight, fighter: Fighter) -> bool:
+    target = target_of(position, fighter)
+    if fighter.duel.orientation != "aggressive" or target is None:
+        return False
+    least = (Manoeuvres((Move(kind, target.name, 1),)) for kind in ATTACKS)
+    return any(not objections(position, fighter, wanted) for wanted in least)
 
 
 def unlawful(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> list[str]:
@@ -176,6 +216,10 @@ def _on_attacks(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> It
         )
     if odd := [blow.zone for blow in attacks if blow.zone not in position.rules.body]:
         yield f"“{odd[0]}” is not a hit location."
+    if any(blow.kind == "melee shoot" for blow in attacks):
+        yield from filter(None, [why_no_shot(position, fighter)])
+        if len(attacks) > 1:
+            yield "A Melee Shoot is no part of a Double Attack."
     if len(attacks) > 2:
         yield "A Double Attack is two blows, and no more."
     elif len(attacks) == 2:

@@ -90,7 +90,8 @@ def _contest(referee: Referee, fighter: Fighter, foe: Fighter) -> None:
         referee.record(Contested("first blow", fighter.name, foe.name, None, round=both))
         return
     loser = foe if winner is fighter else fighter
-    duels = with_duel(winner, initiative=True) | with_duel(loser, initiative=False)
+    # The slower of two who both hold initiative loses it only if the quicker's blow lands.
+    duels = with_duel(winner, initiative=True) | with_duel(loser, initiative=not is_steal)
     after = _to_the_front(now, settled, winner.name)
     referee.record(
         Contested(

@@ -132,8 +132,9 @@ def _quick_defense(referee: Referee, name: str, attacker: str, number: int) -> N
         ),
     )
     best = min(risks, key=risks.__getitem__)
+    verb = blow.kind.removeprefix("melee ")
     prompt = (
-        f"{attacker} {blow.kind}s at {name}, unforeseen, with {counted(blow.dice, 'die', 'dice')}. "
+        f"{attacker} {verb}s at {name}, unforeseen, with {counted(blow.dice, 'die', 'dice')}. "
         f"Make a Quick Defense, for {cost} CP more?"
     )
     ordered = best if bare - risks[best] >= WORTH_IT else None

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import combinations
 
 from tabletop.engine.dice import Modifier, stack
-from tabletop.engine.referee import Rule
+from tabletop.engine.referee import Choice, Option, Rule
 from tabletop.geometry.movement.landing import is_free
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.paths import Path
@@ -27,6 +27,7 @@ from tabletop.systems.ballad.rules.melee.facts import (
     ExchangeEnded,
     RoundBegan,
     RoundEnded,
+    StayedIn,
     SteppedOut,
 )
 from tabletop.systems.ballad.rules.melee.initiative import (
@@ -65,7 +66,8 @@ def whats_next(position: Firefight) -> tuple[str | None, Rule[Firefight] | None]
         # With no dice there is nothing to decide, but for surrender at the start of a round.
         is_spent = now.exchange == 2 and not position[name].duel.pool
         return name, partial(declare, name=name, wanted=Manoeuvres()) if is_spent else None
-    return (now.queue[0], resolve_next) if now.queue else (None, end_exchange)
+    due = next((name for name in now.queue if position[name].is_fighting), None)
+    return due, resolve_next if due else end_exchange
 
 
 def declarer(position: Firefight) -> str | None:
@@ -160,15 +162,26 @@ def end_exchange(referee: Referee) -> None:
     for fighter in fighters(referee.state):
         evade_unopposed(referee, fighter.name)
     position = referee.state
-    leavers = [fighter.name for fighter in fighters(position) if _gets_away(position, fighter)]
-    duels = after_exchange(position)
+    free = [fighter.name for fighter in fighters(position) if _gets_away(position, fighter)]
+    leavers = [name for name in free if _chooses_to_leave(referee, position[name])]
+    duels = {
+        name: replace(
+            duel,
+            target=None if name in free or duel.target in free else duel.target,
+            seizable=tuple(foe for foe in duel.seizable if foe not in free),
+        )
+        for name, duel in after_exchange(position).items()
+    }
     staying = with_pauses(
         position, {name: duel for name, duel in duels.items() if name not in leavers}
     )
     gone = {name: Duel(fought=position.phase) for name in leavers}
-    for name in leavers:
-        _disengage(referee, name)
-        _step_out(referee, name)
+    for name in free:
+        if name in leavers:
+            _disengage(referee, name)
+            _step_out(referee, name)
+        else:
+            referee.record(StayedIn(name))
     second = Round(tuple(staying), exchange=2, stage="target")
     referee.record(
         ExchangeEnded(
@@ -193,6 +206,16 @@ def _gets_away(position: Firefight, fighter: Fighter) -> bool:
     foes = targeters(position, fighter) or ([target] if target else [])
     evades = any(move.kind == "full evasion" for move in fighter.duel.manoeuvres.moves)
     return evades and all(has_evaded(position, fighter, foe) for foe in foes)
+
+
+def _chooses_to_leave(referee: Referee, fighter: Fighter) -> bool:
+    options = (
+        Option("stay", "Stay in the bout", "It pauses, and may pick any target next round."),
+        Option("leave", "Step out", "It is no longer engaged, and takes orders next phase."),
+    )
+    prompt = f"{fighter.name} has evaded every foe. Stay in the bout, or step out?"
+    wished = "leave" if fighter.duel.manoeuvres.step_out else "stay"
+    return referee.choose(Choice(fighter.name, "stepping out", prompt, options, wished)) == "leave"
 
 
 def _step_out(referee: Referee, name: str) -> None:

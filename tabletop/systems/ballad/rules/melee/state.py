@@ -12,12 +12,15 @@ from tabletop.secrecy import (
 
 Orientation = Literal["aggressive", "cautious", "defensive"]
 Guard = Literal["neutral", "aggressive", "defensive"]
-Kind = Literal["swing", "thrust", "parry", "block", "void", "partial evasion", "full evasion"]
+Kind = Literal[
+    "swing", "thrust", "melee shoot", "parry", "block", "void", "partial evasion", "full evasion"
+]
 Perk = Literal["sentinel", "lesser sentinel", "free targeting"]
 Stage = Literal["orient", "target", "thread", "ladder", "declare", "resolve"]
 Count = Annotated[int, Ge(0), Le(100)]
 
-ATTACKS: tuple[Kind, ...] = ("swing", "thrust")
+STROKES: tuple[Kind, ...] = ("swing", "thrust")
+ATTACKS: tuple[Kind, ...] = (*STROKES, "melee shoot")
 EVASIONS: tuple[Kind, ...] = ("void", "partial evasion", "full evasion")
 
 
@@ -40,6 +43,8 @@ class Manoeuvres:
     speed: Count = 0
     """CP added to a contest for the first blow."""
     surrender: bool = False
+    step_out: bool = False
+    """Whether it would leave the bout, if its Full Evasion is won against every targeter."""
 
     @property
     def attacks(self) -> list[Move]:

@@ -9,12 +9,14 @@ nearest tuple or mapping loses that item. If there is neither, the side knows no
 """
 
 import dataclasses
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
 from types import NoneType, UnionType
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from tabletop.memo import Memo
 
 T = TypeVar("T")
 
@@ -83,10 +85,51 @@ class Acquaintance:
         found = _record(value, self, False, given)
         return None if found is _UNKNOWN else found
 
+    def of_figure(self, figure: T) -> T | None:
+        """As `of`, but the result is kept for as long as those whom it mentions are known alike.
+
+        Most figures are the same object from one position to the next.
+        """
+        kept: _Kept[T] = _figures.recall((id(figure), self.side), _Kept, figure)
+        is_alike = all(self.figures.get(name) == side for name, side in kept.asked.items())
+        if not (kept.asked and is_alike and kept.walls is self.walls):
+            asking = _Asking(self.figures)
+            known = dataclasses.replace(self, figures=asking).of(figure)
+            kept.known, kept.asked, kept.walls = known, asking.asked, self.walls
+        return kept.known
+
     def is_ours(self, name: str) -> bool:
         return self.side is not None and self.figures.get(name) == self.side
 
 
+@dataclass
+class _Kept(Generic[T]):
+    figure: T
+    """Held so that its id is not used again."""
+    known: T | None = None
+    asked: dict[str, str | None] = dataclasses.field(default_factory=dict)
+    """The names that were looked up in building `known`, with the side that was found for each."""
+    walls: Mapping[int, int] | None = None
+
+
+class _Asking(Mapping[str, str]):
+    """Known figures, noting which of them are looked up."""
+
+    def __init__(self, figures: Mapping[str, str]) -> None:
+        self._figures, self.asked = figures, dict[str, str | None]()
+
+    def __getitem__(self, name: str) -> str:
+        self.asked[name] = self._figures.get(name)
+        return self._figures[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._figures)
+
+    def __len__(self) -> int:
+        return len(self._figures)
+
+
+_figures = Memo(4000)
 _UNKNOWN: Any = object()
 _Teller = Callable[[Any, Acquaintance, bool], Any]
 """From a value to what is known of it. The flag says whether it is a figure's of that side."""

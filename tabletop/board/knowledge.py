@@ -72,20 +72,27 @@ class Sightings:
         figures = {name: figure.side for name, figure in now.figures.items() if name in names}
         return Sightings(self.viewer, now, witnesses, figures)
 
-    def _witnesses(self, now: AnyPosition) -> dict[str, str]:
+    def _witnesses(self, now: AnyPosition) -> Mapping[str, str]:
         before, side = self.position, self.viewer.side
         is_like = before and before.terrain is now.terrain and before.veils is now.veils
         same = before.figures if before and is_like and before.rules is now.rules else {}
-        changed = {name for name, figure in now.figures.items() if same.get(name) is not figure}
+        changed = {
+            name
+            for name, figure in now.figures.items()
+            if (old := same.get(name)) is not figure
+            if not (before and old) or before.appearance(old) != now.appearance(figure)
+        }
+        if not changed and len(same) == len(now.figures):
+            return self.witnesses
         ours = [figure for figure in now.fighting() if figure.side == side]
         moved, found = [figure for figure in ours if figure.name in changed], {}
         for name, enemy in now.figures.items():
             if enemy.side == side or name in now.veils:
                 continue
-            old = self.witnesses.get(name)
-            if old and name not in changed and old not in changed:
-                found[name] = old
-            elif lookers := ours if old or name in changed else moved:
+            last = self.witnesses.get(name)
+            if last and last in now.figures and name not in changed and last not in changed:
+                found[name] = last
+            elif lookers := ours if last or name in changed else moved:
                 found[name] = witness(now, lookers, enemy) or ""
         return {name: looker for name, looker in found.items() if looker}
 
@@ -148,7 +155,7 @@ def _sightings(position: AnyPosition, side: str) -> Sightings:
 def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
     """A position built from what is known of the true one, with these fields as given."""
     if "figures" not in given:
-        given["figures"] = {name: knows.of(position[name]) for name in knows.figures}
+        given["figures"] = {name: knows.of_figure(position[name]) for name in knows.figures}
     noises = position.heard_by(knows.side) if knows.side else ()
     heard = tuple(sorted({position.terrain.clamped(_roughly(at)) for at in noises}))
     usual = {"terrain": position.terrain, "sides_met": tuple(knows.sides), "heard": heard}

@@ -189,6 +189,10 @@ class Position(Generic[F]):
         """Where the figure has put its eye to attack, and so can be attacked."""
         return ()
 
+    def appearance(self, figure: F) -> Hashable:
+        """All that sight reads of a figure. While that holds, it sees and is seen as before."""
+        return self.body_of(figure), self.exposed_eyes(figure), figure.is_fighting, figure.side
+
     def seen_with(self, name: str) -> Iterable[str]:
         """The figures that are known to whoever knows this one."""
         return ()

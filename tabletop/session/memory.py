@@ -77,7 +77,7 @@ class Memory:
         is_like = (knows.figures, knows.walls) == (self.knows.figures, self.knows.walls)
         same, old = before.figures if before and is_like else {}, self.position.figures
         return {
-            name: old[name] if same.get(name) is now[name] else knows.of(now[name])
+            name: old[name] if same.get(name) is now[name] else knows.of_figure(now[name])
             for name in knows.figures
         }
 

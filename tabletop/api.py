@@ -1,6 +1,7 @@
 """The functions behind `import tabletop`. The answers are the command line's JSON, as dicts."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -15,19 +16,21 @@ File = str | os.PathLike[str]
 
 
 class Game:
-    """What `load` returns. Pass it to the other functions: it has nothing of its own to offer."""
+    """An open game, as `load` returns it. Pass it to the other functions: it has no methods."""
 
-    def __init__(self, match: "Match") -> None:
+    def __init__(self, match: "Match", inputs: Sequence[Path] = ()) -> None:
         from tabletop.session.session import Session
 
-        self._session = Session(match)
+        self._session, self._inputs = Session(match), inputs
 
 
 def load(file: File, *, seed: int | None = None) -> Game:
     """Open a scenario, a saved game, a map or a bundled example by its name."""
+    from tabletop.files.disk import noting_inputs
     from tabletop.files.opening import open_match
 
-    return Game(open_match(os.fspath(file), seed))
+    with noting_inputs() as inputs:
+        return Game(open_match(os.fspath(file), seed), inputs)
 
 
 def measure(game: Game, shooter: str, target: str) -> dict[str, Any]:
@@ -66,7 +69,9 @@ def report(
     paper: Literal["a4", "letter"] = "a4",
 ) -> None:
     """Write the game so far, or one round, as .pdf, .html or .md. `side` keeps to what it saw."""
+    from tabletop.files.disk import check_output
     from tabletop.reports.paper import write_report
     from tabletop.reports.scope import reader_for
 
+    check_output(Path(out), game._inputs)
     write_report(reader_for(game._session, side), Path(out), round, paper)

@@ -1,5 +1,6 @@
 """The command line. Its commands, flags and JSON are kept working in every later release."""
 
+import io
 import json
 import re
 import sys
@@ -40,12 +41,18 @@ Sheet = Annotated[Paper, typer.Option(case_sensitive=False)]
 
 
 @contextmanager
-def _opened(file: str, seed: int | None = None) -> Iterator["Session"]:
-    """Errors inside name the file, as those in reading it do."""
-    from tabletop.files.opening import open_match
-    from tabletop.session.session import Session
+def _opened(file: str, seed: int | None = None, output: Path | None = None) -> Iterator["Session"]:
+    """Yield the file's game. Errors in the block are given the file's name.
 
-    session = Session(open_match(file, seed))
+    The `output` to be made from it is checked first.
+    """
+    from tabletop.files.disk import check_output, noting_inputs
+    from tabletop.files.opening import open_session
+
+    with noting_inputs() as inputs:
+        session = open_session(file, seed)
+    if output:
+        check_output(output, inputs)
     try:
         yield session
     except Refused as refusal:
@@ -86,15 +93,24 @@ def examples(as_json: Json = False) -> None:
 
 @app.command()
 def check(file: File, as_json: Json = False) -> None:
-    """Read a scenario, a saved game or a map, and say what is in it and what is amiss."""
-    with _opened(file) as session:
-        match = session.match
-        match.check_orders()
+    """Read a scenario, a saved game, a map or a roster, and say what it holds and what is amiss."""
+    from tabletop.files.rosters.roster import roster_alone
+    from tabletop.session.match import Match
+
+    roster = None
+    try:
+        with _opened(file) as session:
+            match = session.match
+            match.check_orders()
+    except BadInput:
+        if (roster := roster_alone(Path(file))) is None:
+            raise
+        match = Match(roster)
     scenario, walls = match.scenario, match.state.terrain.walls
     answer: dict[str, Any] = {
         "title": scenario.title,
         "system": scenario.system,
-        "size": list(scenario.map.size),
+        "size": [0, 0] if roster else list(scenario.map.size),
         "segments": sum(len(w.points) - 1 for w in walls if w.kind in ("wall", "solid")),
         "doors": sum(wall.kind == "door" for wall in walls),
         "windows": sum(wall.kind == "window" for wall in walls),
@@ -106,9 +122,10 @@ def check(file: File, as_json: Json = False) -> None:
     lines = [
         "{}: {:.4g} × {:.4g} yd".format(scenario.title, *scenario.map.size),
         ", ".join([*counts, counted(len(answer["figures"]), "figure")]),
-        *(f"Warning: {warning}" for warning in answer["warnings"]),
     ]
-    _say(answer, as_json, lines)
+    if roster:
+        lines = [f"{roster.title}: {counted(len(roster.figures), 'figure')} for {roster.system}"]
+    _say(answer, as_json, [*lines, *(f"Warning: {warning}" for warning in answer["warnings"])])
 
 
 @app.command()
@@ -177,6 +194,7 @@ def play(
     as_json: Json = False,
 ) -> None:
     """Play the written orders."""
+    from tabletop.files.disk import real
     from tabletop.files.saves import store
 
     if save:
@@ -185,15 +203,16 @@ def play(
         from tabletop.reports.formats import check_name
 
         check_name(report)
-    if save and report and save.resolve() == report.resolve():
-        raise BadInput(f"--save and --report both name {save}. Give each its own file.")
-    with _opened(file, seed) as session:
+    if save and report and real(report) in (real(save), real(store.backup_of(save))):
+        raise BadInput(f"--save and --report both name {report}. Give each its own file.")
+    with _opened(file, seed, report) as session:
         match = session.match
         match.play(phases, auto)
-    if save:
-        store.save(match, save)
+    # The save comes last, so that a command that has failed can be run again.
     if report:
         api.report(api.Game(match), report, paper=paper.value)
+    if save:
+        store.save(match, save)
     answer, lines = match.summary(), []
     for phase_log in match.log.phases():
         moment = match.system.presenter.turn(phase_log.before).in_prose
@@ -221,7 +240,7 @@ def report(
     from tabletop.reports.scope import chosen, reader_for
 
     check_name(out)
-    with _opened(file, seed) as session:
+    with _opened(file, seed, out) as session:
         match, reader = session.match, reader_for(session, side)
         if not match.state.phase:
             match.play()
@@ -287,7 +306,7 @@ def simulate(
 
 
 def _with_command(arguments: list[str]) -> list[str]:
-    """Whatever does not start with a command is for the window."""
+    """The arguments, with `window` put first if they do not start with a command."""
     commands = [c.callback.__name__ for c in app.registered_commands if c.callback]
     first = arguments[0] if arguments else ""
     if first in (*commands, "-h", "--help"):
@@ -306,8 +325,11 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="replace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would give a file or a pipe its old code page, which has no minus sign.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="replace")
     try:
         app(_with_command(arguments), prog_name="tabletop")
     except TabletopError as fault:

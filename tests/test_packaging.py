@@ -14,6 +14,7 @@ import pytest
 from PySide6.QtGui import QImageReader
 from PySide6.QtWidgets import QMessageBox
 
+from tabletop.files.disk import SAVE_MAGIC
 from tabletop.files.opening import open_match
 from tabletop.files.saves import store
 
@@ -135,7 +136,7 @@ def test_windows_is_given_a_command_that_survives_spaces(script):
 def test_a_bad_file_opened_from_the_desktop_is_explained_in_a_box(
     qapp, script, tmp_path, monkeypatch, has_streams
 ):
-    (bad := tmp_path / "cut.tabletop").write_bytes(store.MAGIC)
+    (bad := tmp_path / "cut.tabletop").write_bytes(SAVE_MAGIC)
     shown = []
     monkeypatch.setattr(QMessageBox, "exec", lambda box: shown.append(box.text()))
     with monkeypatch.context() as windowed, pytest.raises(SystemExit, match="2"):

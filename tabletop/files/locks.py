@@ -4,6 +4,8 @@ The system lets go of such a lock when its process ends, however it ends, so non
 """
 
 import os
+import stat
+import sys
 import weakref
 from contextlib import suppress
 from pathlib import Path
@@ -40,6 +42,7 @@ class Lock:
             if marker.parent.is_dir():  # Or filelock would make it.
                 lock.acquire(blocking=False)
                 _held.add(marker)
+                _hide(marker)
         except OSError as fault:
             if isinstance(fault, Timeout) or _is_held_by_another_user(marker):
                 raise InUse(path) from None
@@ -69,6 +72,14 @@ def _marker_of(path: Path) -> Path:
     """The path of a file's lock file. It is separate because saving replaces the file itself."""
     real = Path(os.path.realpath(path))
     return real.parent / f".{real.name}.lock"
+
+
+def _hide(marker: Path) -> None:
+    """Hide a lock file on Windows, where a leading dot does not."""
+    if sys.platform == "win32":
+        import ctypes
+
+        ctypes.windll.kernel32.SetFileAttributesW(str(marker), stat.FILE_ATTRIBUTE_HIDDEN)
 
 
 def _is_held_by_another_user(marker: Path) -> bool:

@@ -1,10 +1,12 @@
 """Opening whatever a user names: a scenario, a saved game, a map, a picture or an example."""
 
+import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from tabletop.errors import BadInput
-from tabletop.files.disk import SAVE_SUFFIX, about, read_bytes
+from tabletop.files.disk import SAVE_MAGIC, SAVE_SUFFIX, about, encoding_notes, read_bytes
 from tabletop.files.maps.pictures import is_picture
 from tabletop.files.saves import store
 from tabletop.files.scenarios.examples import examples
@@ -27,7 +29,7 @@ def locate(source: str | Path) -> Path:
     bundled = {example.name: example.path for example in examples()}
     if name := match(str(source), bundled):
         return bundled[name]
-    if path.is_dir():
+    if os.path.lexists(path):
         return path
     raise BadInput(f"{source}: there is no such file. The examples are {listed(bundled)}.")
 
@@ -35,10 +37,10 @@ def locate(source: str | Path) -> Path:
 def is_save(path: Path) -> bool:
     """By its bytes. Its name counts only when they are too damaged to tell."""
     try:
-        start = read_bytes(path, len(store.MAGIC))
+        start = read_bytes(path, len(SAVE_MAGIC))
     except BadInput:
         start = b""
-    return start == store.MAGIC or (path.suffix.lower() == SAVE_SUFFIX and path.is_file())
+    return start == SAVE_MAGIC or (path.suffix.lower() == SAVE_SUFFIX and path.is_file())
 
 
 def open_match(source: str | Path, seed: int | None = None) -> Match:
@@ -54,7 +56,8 @@ def open_match(source: str | Path, seed: int | None = None) -> Match:
         is_json = re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", data)
         if is_picture(data) or is_json or path.suffix.lower() in MAP_SUFFIXES:
             return Match(scenario_of_map(data, title, path), seed)
-        return Match(read_scenario(parse_toml(data), path.parent, title), seed)
+        scenario = read_scenario(parse_toml(data), path.parent, title)
+        return Match(replace(scenario, warnings=encoding_notes(data) + scenario.warnings), seed)
 
 
 def open_session(source: str | Path, seed: int | None = None) -> Session:

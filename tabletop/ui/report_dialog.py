@@ -1,8 +1,5 @@
 """Choosing a printout, with its preview, and printing or saving it."""
 
-import re
-from pathlib import Path
-
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QPagedPaintDevice
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
@@ -28,7 +25,7 @@ from tabletop.reports.scope import chosen, opening_turn, played, reader_for
 from tabletop.reports.true_scale import INCH, print_map, tiling
 from tabletop.session.session import Session, Spectator
 from tabletop.text import counted
-from tabletop.ui.common.file_dialogs import ask_where
+from tabletop.ui.common.file_dialogs import ask_where, file_name
 from tabletop.ui.common.widgets import button, label, say
 
 REPORT, CARDS, SHEETS, MAP = "Turn report", "Figure cards", "Order sheets", "Map at true scale"
@@ -225,7 +222,7 @@ class ReportDialog(QDialog):
         view = self._reader.view
         parts = view.title, view.viewer.side, "" if what == REPORT else what.lower()
         title = ", ".join(filter(None, parts))
-        suggested = Path(re.sub(r'[/\\:*?"<>|]', " ", title) + FORMATS[self._format])
+        suggested = file_name(title, FORMATS[self._format])
         if not (out := ask_where(self, f"Save the {what.lower()}", suggested, self._format)):
             return
         try:

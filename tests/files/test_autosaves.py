@@ -45,59 +45,59 @@ def python(script, *arguments, **more):
 
 
 def test_each_answer_and_each_undo_is_in_the_newest_of_a_few_generations(game, tmp_path):
-    sitting, seen = AutosaveSession(tmp_path), []
+    writer, seen = AutosaveSession(tmp_path), []
     for turn in range(70):
         game.journal.undo() if turn % 9 == 8 else go_on(game)
-        sitting.keep(game, ABOUT)
+        writer.keep(game, ABOUT)
         seen.append(history(game))
         if turn % 4 == 0:
-            assert history(generations(sitting.folder)[0].load()) == seen[-1]
-    ages = [seen.index(history(open_match(each.path))) for each in generations(sitting.folder)]
+            assert history(generations(writer.folder)[0].load()) == seen[-1]
+    ages = [seen.index(history(open_match(each.path))) for each in generations(writer.folder)]
     assert len(set(ages)) == 5 and ages == sorted(ages, reverse=True)
 
 
 def test_an_answer_does_not_write_the_picture_again(game, tmp_path):
     game = Match(replace(game.scenario, picture=png(10, 10) + os.urandom(2_000_000)), 1)
-    sitting = AutosaveSession(tmp_path)
-    sitting.keep(game, ABOUT)
-    (first,) = generations(sitting.folder)
+    writer = AutosaveSession(tmp_path)
+    writer.keep(game, ABOUT)
+    (first,) = generations(writer.folder)
     before = first.path.read_bytes()
     for _ in range(20):
         go_on(game)
-        sitting.keep(game, ABOUT)
-    (same,) = generations(sitting.folder)
+        writer.keep(game, ABOUT)
+    (same,) = generations(writer.folder)
     assert same.path.read_bytes()[100_000:1_900_000] == before[100_000:1_900_000]
     assert (history(same.load()), same.load().scenario) == (history(game), game.scenario)
 
 
 @pytest.mark.parametrize("harm", ["folder", "file", "bytes"])
 def test_it_starts_afresh_if_its_file_is_taken_away_or_damaged(game, tmp_path, harm):
-    sitting = AutosaveSession(tmp_path / "home")
-    sitting.keep(game, ABOUT)
-    path = generations(sitting.folder)[0].path
+    writer = AutosaveSession(tmp_path / "home")
+    writer.keep(game, ABOUT)
+    path = generations(writer.folder)[0].path
     {
         "folder": lambda: shutil.rmtree(tmp_path / "home"),
         "file": path.unlink,
         "bytes": lambda: path.write_bytes(path.read_bytes()[:5000]),
     }[harm]()
     go_on(game)
-    sitting.keep(game, ABOUT)
-    assert history(generations(sitting.folder)[0].load()) == history(game)
-    assert autosave.is_live(sitting.folder)
+    writer.keep(game, ABOUT)
+    assert history(generations(writer.folder)[0].load()) == history(game)
+    assert autosave.is_live(writer.folder)
 
 
-def test_old_sittings_go_but_not_a_live_or_interrupted_one_nor_other_files(game, tmp_path):
+def test_old_autosave_sessions_go_but_not_a_live_or_interrupted_one_nor_other_files(game, tmp_path):
     live, crashed = AutosaveSession(tmp_path), AutosaveSession(tmp_path)
-    for sitting in (live, crashed):
-        sitting.keep(game, ABOUT)
+    for writer in (live, crashed):
+        writer.keep(game, ABOUT)
     crashed._lock.release()
     (tmp_path / "mine").mkdir()
     for _ in range(25):
-        sitting = AutosaveSession(tmp_path)
-        sitting.keep(game, ABOUT)
-        sitting.end()
+        writer = AutosaveSession(tmp_path)
+        writer.keep(game, ABOUT)
+        writer.end()
     left = autosave.sessions(tmp_path)
-    assert len(left) == 22 and {live.folder, crashed.folder, sitting.folder} <= set(left)
+    assert len(left) == 22 and {live.folder, crashed.folder, writer.folder} <= set(left)
     assert list(filter(autosave.is_interrupted, left)) == [crashed.folder]
     assert (tmp_path / "mine").is_dir()
 
@@ -105,18 +105,18 @@ def test_old_sittings_go_but_not_a_live_or_interrupted_one_nor_other_files(game,
 def test_the_folder_is_bounded_in_bytes(game, tmp_path, monkeypatch):
     monkeypatch.setattr(autosave_writing, "MOST_BYTES", 150_000)
     for _ in range(10):
-        sitting = AutosaveSession(tmp_path)
-        sitting.keep(game, ABOUT)
-        sitting.end()
+        writer = AutosaveSession(tmp_path)
+        writer.keep(game, ABOUT)
+        writer.end()
     sizes = [file.stat().st_size for file in tmp_path.glob("*/*.tabletop")]
     assert 1 < len(sizes) < 10 and sum(sizes) <= 150_000 + max(sizes)
-    assert generations(sitting.folder)
+    assert generations(writer.folder)
 
 
 def test_a_transaction_that_a_crash_left_half_written_is_taken_back(game, tmp_path):
-    sitting = AutosaveSession(tmp_path)
-    sitting.keep(game, ABOUT)
-    path = generations(sitting.folder)[0].path
+    writer = AutosaveSession(tmp_path)
+    writer.keep(game, ABOUT)
+    path = generations(writer.folder)[0].path
     before = path.read_bytes()
     # With so small a cache, SQLite writes into the file before the transaction ends.
     script = """import os, sqlite3, sys
@@ -131,17 +131,17 @@ os._exit(0)"""
 
 @posix_only
 def test_a_full_disk_leaves_the_save_and_the_autosave_as_they_were(game, tmp_path):
-    sitting, path, before = AutosaveSession(tmp_path), tmp_path / "game.tabletop", history(game)
-    sitting.keep(game, ABOUT)
+    writer, path, before = AutosaveSession(tmp_path), tmp_path / "game.tabletop", history(game)
+    writer.keep(game, ABOUT)
     store.save(game, path)
     game.play(4, auto=True)
     with full_disk(path.stat().st_size + 8192):
-        for write in (lambda: sitting.keep(game, ABOUT), lambda: store.save(game, path)):
+        for write in (lambda: writer.keep(game, ABOUT), lambda: store.save(game, path)):
             with pytest.raises(TabletopError, match="the disk is full"):
                 write()
-    assert history(open_match(path)) == history(generations(sitting.folder)[0].load()) == before
-    sitting.keep(game, ABOUT)
-    assert history(generations(sitting.folder)[0].load()) == history(game)
+    assert history(open_match(path)) == history(generations(writer.folder)[0].load()) == before
+    writer.keep(game, ABOUT)
+    assert history(generations(writer.folder)[0].load()) == history(game)
 
 
 READ_ONLY = """import os, sys

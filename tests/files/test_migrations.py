@@ -60,11 +60,11 @@ def test_an_autosave_of_format_1_is_carried_on_in_the_current_format(tmp_path):
     for packed in (FORMAT_1 / "autosaves" / folder).iterdir():
         unpacked(packed, tmp_path / folder)
     old = autosave.generations(tmp_path / folder)[0]
-    match, sitting = old.load(), AutosaveSession(tmp_path, tmp_path / folder)
+    match, writer = old.load(), AutosaveSession(tmp_path, tmp_path / folder)
     for _ in range(2):
         match.play(1, auto=True)
-        sitting.keep(match, old.about)
-    sitting.end()
+        writer.keep(match, old.about)
+    writer.end()
     new = autosave.generations(tmp_path / folder)[0]
     assert (version(new.path), version(old.path)) == (FORMAT, 1)
     assert history(new.load()) == history(match)

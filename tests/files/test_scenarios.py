@@ -1,6 +1,7 @@
 import re
 import tomllib
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 
@@ -45,7 +46,9 @@ def test_a_figure_needs_only_a_name_a_side_and_a_place(tmp_path):
 @pytest.mark.parametrize("ending", ["\r\n", "\r"])
 def test_encodings_and_line_endings_change_nothing(read, encoding, ending):
     text = DUEL.replace("Ada", "Zoë")
-    assert read(text.replace("\n", ending).encode(encoding)) == read(text)
+    found = read(text.replace("\n", ending).encode(encoding))
+    assert ["Windows-1252" in note for note in found.warnings] == [True] * (encoding == "cp1252")
+    assert replace(found, warnings=()) == read(text)
 
 
 TYPED = {

@@ -10,14 +10,14 @@ from itertools import count
 from pathlib import Path
 
 from tabletop.board.scenario import Sheet
-from tabletop.files.disk import replacing
+from tabletop.files.disk import real, replacing
 
 
 def relative(file: Path, folder: Path) -> str:
     try:
-        return Path(os.path.relpath(file.resolve(), folder.resolve())).as_posix()
+        return Path(os.path.relpath(real(file), real(folder))).as_posix()
     except ValueError:  # On Windows, no relative path leads to another drive.
-        return file.resolve().as_posix()
+        return real(file).as_posix()
 
 
 class Companions:

@@ -11,10 +11,11 @@ from tabletop.board.editing import fresh_name
 from tabletop.board.scenario import Sheet
 from tabletop.bundled import resource
 from tabletop.errors import BadInput, TabletopError
-from tabletop.files.disk import about, read_bytes, replacing
+from tabletop.files.disk import about, read_bytes, write_like
 from tabletop.files.schema import keyed, read
 from tabletop.files.toml.dumping import typed
-from tabletop.files.toml.parsing import parse_toml
+from tabletop.files.toml.editing import with_comments_of
+from tabletop.files.toml.parsing import parse_toml, strict_toml
 from tabletop.systems.protocol.system import AnySystem
 
 NOWHERE: dict[str, Any] = {"side": "Blue", "at": (0.0, 0.0)}
@@ -73,8 +74,9 @@ class Library:
             raise TabletopError(
                 f"{self.path.parent} could not be made: {fault.strerror}."
             ) from None
-        with replacing(self.path) as new:
-            new.write_text(HEADING + tomlkit.dumps({"figure": entries}), encoding="utf-8")
+        old = read_bytes(self.path) if self.path.exists() else b""
+        text = with_comments_of(strict_toml(old), HEADING + tomlkit.dumps({"figure": entries}))
+        write_like(self.path, text, like=old)
 
 
 def _read(path: Path, system: AnySystem) -> list[Sheet]:

@@ -1,29 +1,54 @@
 """A list of figures in a spreadsheet: a row for each figure, and a column for each key."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
 from tabletop.board.editing import fresh_name
-from tabletop.board.scenario import MAX_FIGURES, Battlemap, Coordinate, Rulebook, Scenario, Sheet
+from tabletop.board.scenario import (
+    MAX_FIGURES,
+    AnyScenario,
+    Battlemap,
+    Coordinate,
+    Rulebook,
+    Scenario,
+    Sheet,
+)
 from tabletop.errors import BadInput
-from tabletop.files.disk import about
+from tabletop.files.disk import about, encoding_notes, read_bytes
 from tabletop.files.lengths import THOUSANDS
 from tabletop.files.maps.companions import beside
 from tabletop.files.maps.portraits import with_portrait
 from tabletop.files.maps.uvtt import MAX_SIDE
 from tabletop.files.rosters.cells import cell_of, value_of
-from tabletop.files.rosters.spreadsheets import Page, Row, pages, write_rows
+from tabletop.files.rosters.spreadsheets import Page, Row, is_workbook, pages, write_rows
+from tabletop.files.scenarios.rulebooks import rulebook
 from tabletop.files.schema import fields_of, read
 from tabletop.files.toml.dumping import typed
 from tabletop.systems.protocol.system import AnySystem
+from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tabletop.text import counted, listed, loose, match
 
 DEFAULT_SIDE = "Side 1"
 MOST_TITLE_ROWS = 50
+SUFFIXES = ".csv", ".tsv", ".xlsx"
+SYNONYMS = {
+    **dict.fromkeys(("team", "faction"), "side"),
+    **dict.fromkeys(("character", "figure"), "name"),
+    "mobility": "mob",
+    "adroitness": "adr",
+    "toughness": "tou",
+    "endurance": "end",
+    "agility": "agi",
+    "perception": "per",
+    "willpower": "wil",
+    "wits": "wit",
+}
+"""Other headings for a key. Each counts only where the key has no column of its own."""
 
 
 @dataclass(frozen=True)
@@ -39,11 +64,43 @@ def read_roster(path: Path, system: AnySystem, rules: Rulebook) -> Roster:
     """The figures in a CSV or xlsx file, checked against the rules. Raises BadInput."""
     reader = _Reader(system.sheet, path.parent)
     with about(path):
-        with pages(path) as found:
+        data = read_bytes(path)
+        with pages(data) as found:
             header, rows = reader.table(found)
+        reader.notes += () if is_workbook(data) else encoding_notes(data)
         roster = reader.roster(header, rows)
         _check_playable(roster.sheets, [number for number, _ in rows], system, rules)
     return roster
+
+
+def roster_alone(path: Path) -> AnyScenario | None:
+    """A roster's figures on an empty field, or None if the file is no roster. Raises BadInput.
+
+    A roster names no system, so it is read by the one that knows most of its headings.
+    """
+    known = dict.fromkeys([DEFAULT, *SYSTEMS], 0)
+    with suppress(BadInput), pages(read_bytes(path)) as found:
+        rows = [row for _, page in found for row in _top(page, [])]
+        for name in known:
+            reader = _Reader(SYSTEMS[name].sheet, path.parent)
+            known[name] = max(map(reader.known, rows), default=0)
+    most, faults = max(known.values()), []
+    if not most and path.suffix.lower() not in SUFFIXES:
+        return None
+    for system in (SYSTEMS[name] for name in known if known[name] == most):
+        try:
+            roster = read_roster(path, system, rules := rulebook(system))
+        except BadInput as fault:
+            faults.append(fault)
+        else:
+            scenario = _on_a_field(roster.sheets, system, rules)
+            return replace(scenario, title=path.stem, warnings=roster.notes)
+    raise faults[0]
+
+
+def _on_a_field(sheets: tuple[Sheet, ...], system: AnySystem, rules: Rulebook) -> AnyScenario:
+    field = Battlemap((MAX_SIDE, MAX_SIDE))
+    return Scenario(title="", system=system.name, map=field, rules=rules, figures=sheets)
 
 
 def write_roster(sheets: Sequence[Sheet], path: Path) -> None:
@@ -77,7 +134,7 @@ class _Reader:
         """The header that names the most keys, and the figures' rows under it."""
         faults: list[BadInput] = []
         tops = [(name, page, list(_top(page, faults))) for name, page in found]
-        headers = [(self._known(row), n, row) for n, (*_, top) in enumerate(tops) for row in top]
+        headers = [(self.known(row), n, row) for n, (*_, top) in enumerate(tops) for row in top]
         known, chosen, header = max(headers, key=lambda each: each[0], default=(0, 0, (0, [])))
         if not known:
             raise next(iter(faults), None) or BadInput(
@@ -106,9 +163,18 @@ class _Reader:
             raise BadInput(f"there are no figures under the headings in row {header[0]}. Add some.")
         return header, rows
 
-    def _known(self, row: Row) -> int:
-        keys = {self.keys.get(loose(cell)) for cell in row[1] if len(cell) < 100} - {None}
+    def known(self, row: Row) -> int:
+        """How many keys a row would name as headings. It is 0 unless one is the name."""
+        keys = set(self._keys_of(row[1])) - {None}
         return len(keys) if "name" in keys else 0
+
+    def _keys_of(self, headings: list[str]) -> list[str | None]:
+        spellings = [loose(heading) if len(heading) < 100 else "" for heading in headings]
+        keys = [self.keys.get(spelling) for spelling in spellings]
+        for number, spelling in enumerate(spellings):
+            if not keys[number] and (key := SYNONYMS.get(spelling)) in self.kinds:
+                keys[number] = None if key in keys else key
+        return keys
 
     def roster(self, header: Row, rows: list[Row]) -> Roster:
         with about(f"row {header[0]}"):
@@ -118,6 +184,8 @@ class _Reader:
         if len(rows) > 1 and _is_total(dict(zip(columns, rows[-1][1], strict=False))):
             self.notes.append(f"Row {rows[-1][0]} is a total, and was left out.")
             rows = rows[:-1]
+        if "side" in columns:
+            rows = self._with_sides(rows, columns.index("side"))
         for number, cells in rows:
             with about(f"row {number}"):
                 values = self._values(number, cells, columns)
@@ -132,9 +200,26 @@ class _Reader:
             sheets = [replace(sheet, at=(0.0, 0.0)) for sheet in sheets]
         return Roster(tuple(sheets), not unplaced, tuple(self.notes))
 
+    def _with_sides(self, rows: list[Row], column: int) -> list[Row]:
+        """The rows with each side carried down, if each is written once, at the top of its group.
+
+        That is how a cell that was merged over rows comes out in CSV.
+        """
+        sides = ["".join(cells[column : column + 1]) for _, cells in rows]
+        given = [loose(side) for side in sides if side]
+        if all(sides) or not sides[0] or len(set(given)) < len(given):
+            return rows
+        blank = [number for (number, _), side in zip(rows, sides, strict=True) if not side]
+        self.notes.append(f"No side is given in {_rows(blank)}, so it is that of the row above.")
+        filled: Iterator[str] = accumulate(sides, lambda above, side: side or above)
+        return [
+            (number, [*(cells + [""] * column)[:column], side, *cells[column + 1 :]])
+            for (number, cells), side in zip(rows, filled, strict=True)
+        ]
+
     def _columns(self, headings: list[str], rows: list[Row]) -> list[str | None]:
         """The key of each column up to the last heading, or None for one that is left out."""
-        columns = [self.keys.get(loose(heading)) for heading in headings]
+        columns = self._keys_of(headings)
         while not headings[len(columns) - 1]:
             columns.pop()
         absent = [spelling for spelling, key in self.keys.items() if key not in columns]
@@ -218,11 +303,8 @@ def _check_playable(
 
     The figures are checked together, because one may name another.
     """
-    field = Battlemap((MAX_SIDE, MAX_SIDE))
     try:
-        system.rules.opening(
-            Scenario(title="", system=system.name, map=field, rules=rules, figures=sheets)
-        )
+        system.rules.opening(_on_a_field(sheets, system, rules))
     except BadInput as fault:
         for number, sheet in zip(numbers, sheets, strict=False):
             if str(fault).startswith(f"figure {sheet.name}:"):

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop.errors import BadInput
-from tabletop.files.disk import MAX_BYTES, decode, read_bytes, replacing
+from tabletop.files.disk import AS_UTF_8, MAX_BYTES, decode, replacing
 from tabletop.text import INVISIBLE
 
 Row = tuple[int, list[str]]
@@ -27,23 +27,30 @@ Leading apostrophes match too, so that the one we add can be told from a name's 
 """
 FENCE = re.compile(r"^```\w*$")
 """Matches the code fence that comes with a table pasted from Markdown."""
+RULE = re.compile(r":?-+:?|")
+"""Matches a cell of the line under a Markdown table's headings."""
+BOLD = re.compile(r"^\*\*(.+)\*\*$")
+MERGED = re.compile(rb"""mergeCell\s+ref=["']([A-Z]{1,3})([0-9]{1,7}):[A-Z]{1,3}([0-9]{1,7})""")
 MAX_ROWS = 2**20
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
 @contextmanager
-def pages(path: Path) -> Iterator[list[tuple[str, Page]]]:
+def pages(data: bytes) -> Iterator[list[tuple[str, Page]]]:
     """Yield a file's named pages: a workbook's sheets, or a text as each separator would split it.
 
     Raises BadInput.
     """
-    data = read_bytes(path)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadInput("it is an old or a locked Excel file. Save it as plain .xlsx or as CSV.")
-    if not data.startswith(b"PK\x03\x04"):
+    if not is_workbook(data):
         try:
             text = decode(data)
         except BadInput:
-            raise BadInput("it is neither CSV nor xlsx. Save it as one of those.") from None
+            raise BadInput(f"it is neither xlsx nor CSV in Unicode. {AS_UTF_8}") from None
         yield [("", partial(_text_rows, text, separator)) for separator in ",;\t|"]
         return
     with warnings.catch_warnings():
@@ -64,6 +71,9 @@ def _text_rows(text: str, separator: str) -> Iterator[Row]:
             if number > MAX_ROWS:
                 raise BadInput(f"it has over {MAX_ROWS:,} rows. Remove the empty ones.")
             cells = [_trimmed(cell) for cell in row]
+            if separator == "|":
+                is_rule = all(map(RULE.fullmatch, cells))
+                cells = [] if is_rule else [BOLD.sub(r"\1", cell) for cell in cells]
             if any(cells):
                 yield number, [c[1:] if c[:1] == "'" and FORMULA.match(c) else c for c in cells]
     except csv.Error as fault:
@@ -105,12 +115,35 @@ def _sheet_rows(values: Any, formulas: Any) -> Iterator[Row]:
     values.reset_dimensions()
     formulas.reset_dimensions()
     with _unpacking():
+        merges = _merges(values)
+        spanning: dict[int, tuple[int, str]] = {}
         for number, (row, written) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
             if number > MAX_ROWS:
                 raise BadInput(f"it has over {MAX_ROWS:,} rows. Remove the empty ones.")
             cells = [_text(*pair) for pair in zip(row, written, strict=True)]
+            for column, last in merges.get(number, ()):
+                spanning[column] = last, "".join(cells[column : column + 1])
+            spanning = {column: span for column, span in spanning.items() if span[0] >= number}
             if any(cells):
+                for column, (_, text) in spanning.items():
+                    cells += [""] * (column + 1 - len(cells))
+                    cells[column] = text
                 yield number, cells
+
+
+def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """The column and last row of each merged cell, by its first row.
+
+    openpyxl reports these only for a sheet that it has loaded whole, which no limit could stop.
+    """
+    from openpyxl.utils import column_index_from_string
+
+    merges: dict[int, list[tuple[int, int]]] = {}
+    with sheet._get_source() as source:
+        for found in MERGED.finditer(source.read()):
+            column = column_index_from_string(found[1].decode()) - 1
+            merges.setdefault(int(found[2]), []).append((column, int(found[3])))
+    return merges
 
 
 def _text(cell: Any, written: Any) -> str:

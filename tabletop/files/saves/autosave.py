@@ -1,6 +1,7 @@
-"""Autosaves: a folder for each sitting at a game or a scenario, and in it a few generations.
+"""Finding and reading autosaves.
 
-A generation is a whole saved game.
+An autosave session lasts while one game or scenario is open. It has a folder, which holds its last
+few generations. Each generation is a whole saved game.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from tabletop.files.disk import SAVE_SUFFIX, Origin
+from tabletop.files.disk import SAVE_SUFFIX, Origin, real
 from tabletop.files.locks import is_in_use
 
 if TYPE_CHECKING:
@@ -22,12 +23,14 @@ if TYPE_CHECKING:
 
 
 UNFINISHED = "unfinished"
-"""A file that is in a sitting's folder until the sitting is ended, and is locked while it lasts."""
+"""The name of a file that stays in a session's folder, locked, until the session is ended."""
 SESSION_NAME = "[0-9]" * 8 + "-" + "[0-9]" * 6 + "-" + "[0-9a-f]" * 6
 
 
 @dataclass(frozen=True)
 class About:
+    """What an autosave holds, as the menus describe it, and the files that it came from."""
+
     kind: Literal["game", "playtest", "scenario"]
     title: str
     moment: str
@@ -44,7 +47,7 @@ class Generation:
     written: float
 
     @property
-    def sitting(self) -> Path:
+    def folder(self) -> Path:
         return self.path.parent
 
     @property
@@ -53,10 +56,10 @@ class Generation:
 
     @property
     def is_newest(self) -> bool:
-        return files_in(self.sitting)[:1] == [self.path]
+        return files_in(self.folder)[:1] == [self.path]
 
     def load(self) -> Match:
-        """A scenario comes as a game that has not begun. Raises BadInput."""
+        """The autosaved game. A scenario comes as a game that has not begun. Raises BadInput."""
         from tabletop.files.saves import store
 
         match = store.load(self.path)
@@ -64,19 +67,19 @@ class Generation:
         return match
 
     def open(self) -> Session:
-        """As `load`, for a host that plays through the gate."""
+        """The autosaved game, in a Session. Raises BadInput."""
         from tabletop.session.session import Session
 
         return Session(self.load())
 
 
-def generations(sitting: Path) -> list[Generation]:
-    """The newest first, without those that are too damaged to say what they are."""
+def generations(folder: Path) -> list[Generation]:
+    """A session's generations, newest first, without any too damaged to say what they are."""
     from tabletop.files.saves import store
     from tabletop.plain import adapter
 
     found = []
-    for path in files_in(sitting):
+    for path in files_in(folder):
         with (
             suppress(sqlite3.Error, OSError, ValueError, TypeError),
             closing(store.connect(path)) as database,
@@ -88,11 +91,11 @@ def generations(sitting: Path) -> list[Generation]:
 
 
 def sessions(home: Path) -> list[Path]:
-    """The one last played first."""
+    """The folders of all autosave sessions, with the one last written first."""
 
-    def last_written(sitting: Path) -> float:
+    def last_written(folder: Path) -> float:
         with suppress(OSError):
-            return max((file.stat().st_mtime for file in files_in(sitting)), default=0)
+            return max((file.stat().st_mtime for file in files_in(folder)), default=0)
         return 0
 
     with suppress(OSError):
@@ -101,39 +104,39 @@ def sessions(home: Path) -> list[Path]:
 
 
 def listed(home: Path, own: Path | None = None) -> list[list[Generation]]:
-    """By sitting, without those that are still being written, other than one's own."""
-    readable = (sitting for sitting in sessions(home) if sitting == own or not is_live(sitting))
+    """Each session's generations. Sessions that are open in other windows are left out."""
+    readable = (folder for folder in sessions(home) if folder == own or not is_live(folder))
     return list(filter(None, map(generations, readable)))
 
 
 def last_of(path: Path, home: Path, own: Path | None = None) -> Generation | None:
     """The newest autosave of the game that was kept in this file."""
-    real, every = str(path.resolve()), chain.from_iterable(listed(home, own))
-    return next((g for g in every if g.about.game_file and g.about.game_file.path == real), None)
+    full, every = str(real(path)), chain.from_iterable(listed(home, own))
+    return next((g for g in every if g.about.game_file and g.about.game_file.path == full), None)
 
 
-def is_live(sitting: Path) -> bool:
-    return is_in_use(sitting / UNFINISHED)
+def is_live(folder: Path) -> bool:
+    """Whether a running program is still writing this session."""
+    return is_in_use(folder / UNFINISHED)
 
 
-def is_interrupted(sitting: Path) -> bool:
-    """Its program ended without ending it."""
+def is_interrupted(folder: Path) -> bool:
+    """Whether a crash cut this session short."""
     with suppress(OSError):
-        return (sitting / UNFINISHED).exists() and not is_live(sitting)
+        return (folder / UNFINISHED).exists() and not is_live(folder)
     return False
 
 
-def dismiss(sitting: Path) -> None:
+def dismiss(folder: Path) -> None:
+    """Stop offering to resume this session. Its generations stay."""
     with suppress(OSError):
-        (sitting / UNFINISHED).unlink()
+        (folder / UNFINISHED).unlink()
 
 
-def files_in(sitting: Path, kind: str = "*") -> list[Path]:
-    """The newest first."""
+def files_in(folder: Path, kind: str = "*") -> list[Path]:
+    """The files of a session's generations, newest first."""
     with suppress(OSError):
-        return sorted(filter(number_of, sitting.glob(f"*-{kind}{SAVE_SUFFIX}")), key=number_of)[
-            ::-1
-        ]
+        return sorted(filter(number_of, folder.glob(f"*-{kind}{SAVE_SUFFIX}")), key=number_of)[::-1]
     return []
 
 

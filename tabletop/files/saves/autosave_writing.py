@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tabletop.board.editing import KINDS, pieces
 from tabletop.board.scenario import Scenario
-from tabletop.files.disk import SAVE_SUFFIX, swapping, writing
+from tabletop.files.disk import SAVE_SUFFIX, database_uri, swapping, writing
 from tabletop.files.locks import Lock
 from tabletop.files.saves import format
 from tabletop.files.saves.autosave import (
@@ -29,19 +29,20 @@ from tabletop.session.match import Match
 from tabletop.session.session import Session
 
 GENERATIONS = 5
-"""Kept in a sitting, of its games and again of its scenario."""
+"""How many generations of its game a session keeps. It keeps as many of its scenario."""
 SESSIONS = 20
 MOST_BYTES = 2**30
 CHANGES, BYTES_A_CHANGE, SECONDS = 10, 50_000, 600
-"""A generation lasts so many changes. A big one lasts more, so that each pays the same share of
-the copying, but never for longer than so many seconds."""
+"""When a new generation begins: after CHANGES changes, or SECONDS at most.
+
+A big file is slow to copy, so it lasts one change for every BYTES_A_CHANGE if that is more."""
 
 
 class AutosaveSession:
-    """Nothing is on the disk until the first `keep`."""
+    """The autosaves of one open game or scenario. Nothing is written until the first `keep`."""
 
     def __init__(self, home: Path, folder: Path | None = None) -> None:
-        """Given the folder of an interrupted sitting, it carries that one on."""
+        """Start a session, or carry on the interrupted one whose `folder` is given."""
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(3)}"
         self.home, self.folder = home, folder or home / name
         self._lock: Lock | None = None
@@ -50,7 +51,7 @@ class AutosaveSession:
         self._changes, self._begun = 0, 0.0
 
     def keep(self, work: Subject | Session, about: About) -> None:
-        """Raises TabletopError, and leaves every generation as it was."""
+        """Autosave the work. A failure raises TabletopError, and harms no generation."""
         subject = work.match if isinstance(work, Session) else work
         # Each stands in for the other: the file may be gone, or the disk too full for a second.
         ways = [self._extend] if self._can_extend(subject) else []
@@ -65,7 +66,7 @@ class AutosaveSession:
         self._subject = subject
 
     def end(self) -> None:
-        """Its generations stay, but it will not be offered as interrupted."""
+        """End the session. Its generations stay, but it will not be offered as interrupted."""
         if self._lock:
             dismiss(self.folder)
             self._lock.release()
@@ -91,8 +92,9 @@ class AutosaveSession:
 
     def _extend(self, subject: Subject, about: About) -> None:
         assert self._file is not None
-        uri = f"{self._file.absolute().as_uri()}?mode=rw"
+        uri = database_uri(self._file.absolute(), "rw")
         with closing(sqlite3.connect(uri, uri=True, timeout=0.2)) as database, database:
+            database.execute("PRAGMA fullfsync = ON")
             database.execute("BEGIN")
             format.bring_up_to_date(database, subject, json.dumps(asdict(about)))
         self._changes += 1
@@ -131,12 +133,12 @@ def _remove(file: Path) -> None:
 
 
 def _prune(home: Path) -> None:
-    """Older generations go before whole sessions do, and an interrupted sitting goes last."""
-    idle = [sitting for sitting in sessions(home) if not is_live(sitting)]
-    idle.sort(key=lambda sitting: not (is_interrupted(sitting) and files_in(sitting)))
-    for sitting in idle[SESSIONS:]:
-        shutil.rmtree(sitting)
-    kept = [files_in(sitting) for sitting in idle[:SESSIONS]]
+    """Delete autosaves past the limits: old generations first, and interrupted sessions last."""
+    idle = [folder for folder in sessions(home) if not is_live(folder)]
+    idle.sort(key=lambda folder: not (is_interrupted(folder) and files_in(folder)))
+    for folder in idle[SESSIONS:]:
+        shutil.rmtree(folder)
+    kept = [files_in(folder) for folder in idle[:SESSIONS]]
     by_worth = [f for files in kept for f in files[:1]] + [f for files in kept for f in files[1:]]
     total = 0
     for file in by_worth:

@@ -26,7 +26,7 @@ class RawSave:
     """False for the editor's autosave of a scenario, which has no opening position."""
 
     def records(self) -> Iterator[Json]:
-        """Each has the `fact`'s stored name, its fields under `with`, and its `throws`."""
+        """Every record: its `fact`'s stored name, the fields under `with`, and its `throws`."""
         return (record for entry in self.entries for record in entry["records"])
 
     def facts(self, name: str) -> Iterator[Json]:
@@ -60,7 +60,7 @@ def _to_format_2(save: RawSave) -> None:
 MIGRATIONS: dict[int, Callable[[RawSave], None]] = {
     1: _to_format_2,
 }
-"""By the format that each one reads."""
+"""The migrations, by the format that each one reads."""
 FORMAT = max(MIGRATIONS) + 1
 """The format that is written."""
 

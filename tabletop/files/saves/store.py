@@ -11,7 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from tabletop.errors import BadInput, TabletopError
-from tabletop.files.disk import MAX_BYTES, SAVE_SUFFIX, Origin, read_bytes, replacing
+from tabletop.files.disk import (
+    MAX_BYTES,
+    SAVE_MAGIC,
+    SAVE_SUFFIX,
+    Origin,
+    about,
+    check_writable,
+    database_uri,
+    read_bytes,
+    real,
+    swapping,
+    unreadable,
+    writing,
+)
 from tabletop.files.locks import check_free
 from tabletop.files.saves import format
 from tabletop.files.saves.format import APPLICATION_ID
@@ -19,9 +32,13 @@ from tabletop.files.saves.migrations import FORMAT
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 
-MAGIC = b"SQLite format 3\0"
+NOT_DAMAGE = {
+    *(sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM, sqlite3.SQLITE_READONLY),
+    *(sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_IOERR),
+}
+"""SQLite's errors that are about reaching a file, and say nothing of what is in it."""
 _is_whole: dict[Path, tuple[Origin | None, bool]] = {}
-"""What writing or loading has shown of a file. Loading finds damage that SQLite's check misses."""
+"""Whether each file was whole when last written or loaded, which finds more than SQLite's check."""
 
 
 class Damaged(BadInput):
@@ -39,12 +56,13 @@ def backup_of(path: Path) -> Path:
 
 
 def check_place(path: Path) -> Path | None:
-    """Raises TabletopError if it is in use, or saving would destroy anything but a saved game.
+    """Where the save that is at this path now would be kept, if there is a whole one.
 
-    Gives the place to which the save that is there now would go.
+    Raises TabletopError if saving here would fail, or destroy anything but a saved game.
     """
     check_free(path)
-    backup = backup_of(path) if is_whole(path) else None
+    with about(path):
+        backup = backup_of(path) if is_whole(path) else None
     if backup and (version := int.from_bytes(_header(path)[60:64], signed=True)) > FORMAT:
         raise TabletopError(
             f"{path} is a game in format {version}, from a newer Tabletop. Choose another name."
@@ -55,6 +73,7 @@ def check_place(path: Path) -> Path | None:
                 f"{taken} is not a saved game, and saving would overwrite it. "
                 f"Choose another name, ending in {SAVE_SUFFIX}."
             )
+    check_writable(path)
     return backup
 
 
@@ -64,19 +83,20 @@ def _header(path: Path) -> bytes:
 
 
 def _is_ours_to_replace(path: Path) -> bool:
-    """It is absent, empty or a save, however early that was cut off."""
+    """Whether the file is absent, empty or a save, however early that was cut off."""
     try:
         if not path.is_file():
             return not path.exists()
         header = _header(path)
     except OSError:
         return False
-    return MAGIC.startswith(header[:16]) and APPLICATION_ID.to_bytes(4).startswith(header[68:])
+    return SAVE_MAGIC.startswith(header[:16]) and APPLICATION_ID.to_bytes(4).startswith(header[68:])
 
 
 def save(match: Match, path: Path) -> None:
-    """What the path held before, if it was a whole save, is kept beside it."""
-    with replacing(path, check_place(path)) as new:
+    """Write a game to a file. A whole save that was there is kept beside it."""
+    backup = check_place(path)
+    with writing(path), swapping(real(path), backup) as new:
         format.write(match, new)
         if new.stat().st_size > MAX_BYTES:
             raise TabletopError(f"{path} would pass the limit of 256 MB. Use a smaller picture.")
@@ -88,7 +108,7 @@ def save_session(session: Session, path: Path) -> None:
 
 
 def load(path: Path) -> Match:
-    """Raises BadInput."""
+    """The game in a save. Raises BadInput, which is Damaged only if the file itself is."""
     try:
         return _read(path)
     except BadInput:
@@ -96,8 +116,16 @@ def load(path: Path) -> Match:
     except MemoryError:
         raise BadInput("there is not enough memory to open it. Close other programs.") from None
     except Exception as fault:  # Damage surfaces from SQLite, a fact or its wording, as anything.
+        _check_reached(fault, path)
         _note(path, is_whole=False)
         raise Damaged(path) from fault
+
+
+def _check_reached(fault: Exception, path: Path) -> None:
+    """Raise BadInput with the true cause, if an error kept us from reading the file at all."""
+    is_refusal = getattr(fault, "sqlite_errorcode", 0) & 0xFF in NOT_DAMAGE
+    if isinstance(fault, OSError) or (isinstance(fault, sqlite3.Error) and is_refusal):
+        raise unreadable(fault, path) from None
 
 
 def _note(path: Path, is_whole: bool) -> None:
@@ -136,6 +164,7 @@ def _read(path: Path) -> Match:
 
 
 def is_whole(path: Path) -> bool:
+    """Whether the file is an undamaged save. Raises BadInput if it is there and cannot be read."""
     origin, verdict = _is_whole.get(path.absolute(), (None, False))
     if origin and origin == Origin.of(path):
         return verdict
@@ -144,21 +173,23 @@ def is_whole(path: Path) -> bool:
             ours = _pragma(database, "application_id") == APPLICATION_ID
             sound = ours and _pragma(database, "quick_check") == "ok"
             return bool(sound and not _is_cut_off(database, path))
-    except (sqlite3.Error, OSError, ValueError):
+    except (sqlite3.Error, OSError, ValueError) as fault:
+        if Origin.of(path) and path.is_file():
+            _check_reached(fault, path)
         return False
 
 
 def _is_cut_off(database: sqlite3.Connection, path: Path) -> bool:
-    """SQLite fills a short last page with zeros, and says nothing."""
+    """Whether the file lacks its end. SQLite would fill a short last page with zeros."""
     size = _pragma(database, "page_count") * _pragma(database, "page_size")
     return not 0 < size <= path.stat().st_size
 
 
 def connect(path: Path) -> sqlite3.Connection:
-    """For reading. It writes only to take back a transaction that a crash has left half done."""
+    """Open a save for reading. It is written only to undo what a crash left half done."""
     is_half_done = os.path.lexists(f"{path}-journal") and _is_ours_to_replace(path)
     mode = "rw" if is_half_done else "ro&immutable=1"
-    return sqlite3.connect(f"{path.absolute().as_uri()}?mode={mode}", uri=True)
+    return sqlite3.connect(database_uri(path.absolute(), mode), uri=True)
 
 
 def _pragma(database: sqlite3.Connection, name: str) -> Any:

@@ -12,7 +12,15 @@ from tomlkit.items import InlineTable
 
 from tabletop.board.scenario import Rulebook
 from tabletop.errors import BadInput
-from tabletop.files.disk import about, read_bytes, write_like
+from tabletop.files.disk import (
+    about,
+    check_output,
+    named_file,
+    noting_inputs,
+    read_bytes,
+    real,
+    write_like,
+)
 from tabletop.files.scenarios.reading import read_scenario
 from tabletop.files.scenarios.rulebooks import (
     RULE_KEYS,
@@ -99,21 +107,26 @@ def save_in_scenario(
         if path.parent != source.parent:
             text = _anchored(text, source.parent)
         text = with_rules(text, system, rules, path.parent)
-    with about(f"{path.name} would not open with these rules, so nothing was saved"):
+    with (
+        about(f"{path.name} would not open with these rules, so nothing was saved"),
+        noting_inputs() as named,
+    ):
         read_scenario(parse_toml(text.encode()), path.parent, path.stem)
+    check_output(path, named)
     write_like(path, text, like=data)
 
 
 def _anchored(text: str, folder: Path) -> str:
-    """The scenario's text with the paths of its map and house rules made absolute.
+    """The scenario's text with the paths of its map, portraits and house rules made absolute.
 
     A copy in another folder then still finds them.
     """
     document = tomlkit.parse(text)
     battlemap = document.get(match("map", document) or "map", {})
-    for table, name in ((document, "house_rules"), (battlemap, "file")):
-        if key := match(name, table):
-            table[key] = (folder / table[key]).resolve().as_posix()
+    portraits = [(each, "portrait") for each in document.get(match("figure", document) or "", [])]
+    for table, name in ((document, "house_rules"), (battlemap, "file"), *portraits):
+        if (key := match(name, table)) and table[key]:
+            table[key] = real(named_file(folder, table[key])).as_posix()
     return document.as_string()
 
 

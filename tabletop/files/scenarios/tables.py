@@ -8,7 +8,7 @@ from tabletop.board.objectives import Objective
 from tabletop.board.scenario import AnyScenario
 from tabletop.board.seats import Seat
 from tabletop.errors import BadInput
-from tabletop.files.disk import named_file, read_bytes
+from tabletop.files.disk import named_file, read_bytes, real
 from tabletop.files.maps.companions import Companions, relative
 from tabletop.files.maps.pictures import is_picture
 from tabletop.files.maps.uvtt import FIVE_FEET
@@ -79,7 +79,7 @@ def map_entry(
     )
     if scenario.map_file:
         file = Path(scenario.map_file)
-        is_named = old.file and named_file(folder, old.file).resolve() == file.resolve()
+        is_named = old.file and real(named_file(folder, old.file)) == real(file)
         linked = replace(entry, file=old.file if is_named else relative(file, folder))
         with suppress(BadInput):
             if found := _linked(scenario, linked, old, folder):

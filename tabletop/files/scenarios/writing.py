@@ -15,9 +15,12 @@ from tabletop.errors import BadInput
 from tabletop.files.disk import (
     MAX_BYTES,
     about,
+    check_output,
     decode,
     named_file,
+    noting_inputs,
     read_bytes,
+    real,
     write_like,
 )
 from tabletop.files.maps.companions import Companions, beside, relative
@@ -58,7 +61,7 @@ def write_scenario(scenario: AnyScenario, path: Path, original: Path | None = No
     `original` is the file whose comments, order and spelling are to be kept. Nothing is written
     unless it would load. Raises TabletopError.
     """
-    if scenario.map_file and path.resolve() == Path(scenario.map_file).resolve():
+    if scenario.map_file and real(path) == real(Path(scenario.map_file)):
         raise BadInput(f"{path} is the map itself. Choose another name, ending in .toml.")
     data, text = _original(original)
     home = (original or path).parent
@@ -68,7 +71,9 @@ def write_scenario(scenario: AnyScenario, path: Path, original: Path | None = No
         with about(f"{path.name} would not open again, so nothing was saved"):
             draft = _Draft(scenario, companions, _old_map(document))
             result = draft.over(f"format = {FORMAT}\n", path.parent)
-            meant = _read_back(result, path)
+            with noting_inputs() as named:
+                meant = _read_back(result, path)
+        check_output(path, named)
         if text:
             result = with_comments_of(text, result)
             # Should a rare layout defeat the editing, the fresh text stands, with every comment.
@@ -118,7 +123,7 @@ def _note_portraits(document: Table, home: Path, companions: Companions) -> None
 
 def _moved(name: str, home: Path, folder: Path) -> str:
     """What a file that was named from `home` is called from `folder`."""
-    return name if home.resolve() == folder.resolve() else relative(named_file(home, name), folder)
+    return name if real(home) == real(folder) else relative(named_file(home, name), folder)
 
 
 class _Draft:
@@ -152,17 +157,17 @@ class _Draft:
 
         `home` is the folder from which the text names other files.
         """
-        document, manuscript = keyed(parse_toml(text.encode()), KEYS), EditableToml(text)
-        manuscript.set_top(*self._top(document, home))
-        manuscript.set_table("map", typed(_old_map(document)), typed(self.map))
-        self._set_lists(manuscript, document)
+        document, editable = keyed(parse_toml(text.encode()), KEYS), EditableToml(text)
+        editable.set_top(*self._top(document, home))
+        editable.set_table("map", typed(_old_map(document)), typed(self.map))
+        self._set_lists(editable, document)
         folder, rules = self.path.parent, self.scenario.rules
         with suppress(BadInput):
-            edited = keyed(parse_toml(str(manuscript).encode()), KEYS)
+            edited = keyed(parse_toml(str(editable).encode()), KEYS)
             if rules_of(edited, self.system, folder) == rules:
-                return str(manuscript)
-        manuscript.rewrite(RULE_KEYS, lambda part: with_rules(part, self.system, rules, folder))
-        return str(manuscript)
+                return str(editable)
+        editable.rewrite(RULE_KEYS, lambda part: with_rules(part, self.system, rules, folder))
+        return str(editable)
 
     def _top(self, document: Table, home: Path) -> tuple[Table, Table]:
         scenario = self.scenario
@@ -181,7 +186,7 @@ class _Draft:
             new["house_rules"] = _moved(old["house_rules"], home, self.path.parent)
         return old, new
 
-    def _set_lists(self, manuscript: EditableToml, document: Table) -> None:
+    def _set_lists(self, editable: EditableToml, document: Table) -> None:
         readers: dict[str, tuple[Any, Callable[[Any], Table]]] = {
             "wall": (WallEntry, self._wall),
             "ground": (GroundEntry, lambda entry: ground_table(_single(ground_of(entry)))),
@@ -196,7 +201,7 @@ class _Draft:
                 # Their order means nothing, so the user's is kept.
                 places = {meaning(e)["name"]: n for n, e in enumerate(document.get(name, []))}
                 new = sorted(new, key=lambda side: places.get(side["name"], len(places)))
-            manuscript.set_list(name, new, meaning, getattr(kind, "also_spelt", {}))
+            editable.set_list(name, new, meaning, getattr(kind, "also_spelt", {}))
 
     def _wall(self, entry: WallEntry) -> Table:
         measures = self.scenario.rules.geometry

@@ -30,7 +30,7 @@ def _parsed(data: bytes) -> tuple[str, dict[str, Any]]:
     # To TOML, [[Figure]] and [[figure]] are two lists, and their order would be lost.
     text = HEADER.sub(lambda found: found[0].lower(), decode(data))
     # In "maps\tavern.png", TOML would see a tab.
-    text = FILE_NAME.sub(lambda found: re.sub(r"\\(?!u[0-9a-fA-F]{4})\\?", "/", found[0]), text)
+    text = FILE_NAME.sub(_with_slashes, text)
     try:
         try:
             return text, tomllib.loads(text)
@@ -41,6 +41,12 @@ def _parsed(data: bytes) -> tuple[str, dict[str, Any]]:
         raise _explained(fault, text) from None
     except (RecursionError, ValueError):
         raise BadInput("it is not a scenario: a value is too long or nested too deeply.") from None
+
+
+def _with_slashes(line: re.Match[str]) -> str:
+    """A file's name with / for each backslash or pair of them. A network share keeps both."""
+    shared = re.sub(r"""(["“])\\\\(?=[^\\/]+(/|\\(?!\\)))""", r"\1//", line[0])
+    return re.sub(r"\\(?!u[0-9a-fA-F]{4})\\?", "/", shared)
 
 
 def _retyped(line: str) -> str:

@@ -13,12 +13,14 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 
 from tabletop.bundled import resource
 from tabletop.errors import TabletopError
-from tabletop.files.disk import SAVE_SUFFIX, Origin
+from tabletop.files.disk import SAVE_SUFFIX, Origin, keep_copy, real
 from tabletop.files.locks import InUse, Lock
 from tabletop.files.saves.autosave import About
+from tabletop.progress import Cancelled
 from tabletop.ui.app.notices import Notice, Notices
 from tabletop.ui.app.recovery import Recovery, autosave_folder, when
-from tabletop.ui.common.file_dialogs import ask_where, ask_which
+from tabletop.ui.common.background import run_in_background
+from tabletop.ui.common.file_dialogs import ask_where, ask_which, file_name
 
 if TYPE_CHECKING:
     from tabletop.board.scenario import AnyScenario, Order
@@ -29,8 +31,9 @@ if TYPE_CHECKING:
 
 Button = QMessageBox.StandardButton
 OPENABLE = "*.tabletop *.toml *.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
+OTHER_VERSION = "other version"
 NEVER = -1
-"""In place of the entry at which something was last saved."""
+"""The revision that stands for the last save, when there has been none."""
 
 
 class Documents(QObject):
@@ -43,13 +46,15 @@ class Documents(QObject):
         self._window, self._settings = window, settings
         self.session: Session | None = None
         self.path: Path | None = None
-        """Where Save writes. Only ever a saved game that was read or written whole."""
+        """The saved game that Save writes to. It was whole when it was last read or written."""
         self.scenario_file: Path | None = None
         """What the game was opened from, unless that was a saved game or a bare map."""
         self.document: Document | None = None
         """The scenario being edited. It is kept while a game of it is tried out."""
         self._kept = self._kept_edit = 0
         self._locks: list[Lock] = []
+        self._with_rules: Origin | None = None
+        """The scenario's file, as it was once a game's house rules had been saved in it."""
         self.notices = Notices(window)
         self.recovery = Recovery(self, autosave_folder(settings))
 
@@ -76,8 +81,7 @@ class Documents(QObject):
             self.open(source)
 
     def open(self, source: str) -> None:
-        """If it cannot be opened, the game on the table stays as it is."""
-        from tabletop.files.opening import open_session
+        """Open a file or an example. After an error or Cancel, what was open stays as it is."""
         from tabletop.files.saves import store
 
         if not self.may_close():
@@ -86,15 +90,13 @@ class Documents(QObject):
             if generation := self.recovery.at(Path(source)):
                 self.recovery.restore(generation)
             else:
-                self.adopt(open_session(source), source)
+                self._open_file(source)
         except store.Damaged as fault:
             self._offer_good_copy(fault, Path(source))
         except TabletopError as fault:
             self.ask(str(fault))
 
     def _offer_good_copy(self, fault: store.Damaged, path: Path) -> None:
-        from tabletop.files.opening import open_session
-
         choices, backup = Button.Open | Button.Cancel, fault.backup
         autosave = self.recovery.last_of(path)
         if autosave and not (backup and backup.stat().st_mtime > autosave.written):
@@ -103,12 +105,24 @@ class Documents(QObject):
             if self.ask(text, choices, more) == Button.Open:
                 self.recovery.restore(autosave)
         elif self.ask(str(fault), choices if backup else Button.Ok) == Button.Open and backup:
-            self.adopt(open_session(backup), None)
+            self._open_file(str(backup), is_copy=True)
+
+    def _open_file(self, source: str, is_copy: bool = False) -> None:
+        """Read a file off the drawing thread, and show it. A copy counts as not yet saved."""
+        from tabletop.files.opening import open_session
+
+        title = f"Opening {Path(source).name}"
+        try:
+            session = run_in_background(self._window, title, partial(open_session, source))
+        except Cancelled:
+            return
+        self.adopt(session, None if is_copy else source)
+        if is_copy:
             self._kept = NEVER
             self.saved.emit()
 
     def adopt(self, session: Session, source: str | None) -> None:
-        """A map with nobody on it goes to the editor."""
+        """Show a game that was read from `source`. A map with nobody on it goes to the editor."""
         from tabletop.board.knowledge import REFEREE
         from tabletop.files.opening import is_save, locate
 
@@ -116,8 +130,8 @@ class Documents(QObject):
         session.begin()
         game_file = path if path and is_save(path) else None
         is_scenario = path and (session.scenario.figures or path.suffix.lower() == ".toml")
-        self._start(game_file, path.resolve() if path and is_scenario and not game_file else None)
-        if path and not path.resolve().is_relative_to(resource()):
+        self._start(game_file, real(path) if path and is_scenario and not game_file else None)
+        if path and not real(path).is_relative_to(resource()):
             self._remember(path)
         self.recovery.offer()
         if session.spectator(REFEREE).view.position.figures:
@@ -126,17 +140,17 @@ class Documents(QObject):
             self._edit(session.scenario)
 
     def take_back(
-        self, session: Session, about: About, sitting: Path | None, is_whole: bool
+        self, session: Session, about: About, folder: Path | None, is_whole: bool
     ) -> None:
-        """From an autosave. `sitting` is given if it is carried on after a crash.
+        """Show the work from an autosave. `folder` is given if its session resumes after a crash.
 
         Save then goes to the user's file again, unless that has changed or a step has been lost.
         """
         from tabletop.ui.editor.document import Document
 
-        origins = (about.game_file, about.scenario_file) if sitting and is_whole else (None, None)
+        origins = (about.game_file, about.scenario_file) if folder and is_whole else (None, None)
         game_file, scenario_file = (each.if_unchanged if each else None for each in origins)
-        self._start(game_file, scenario_file, sitting)
+        self._start(game_file, scenario_file, folder)
         if about.kind != "game":
             self.document = Document(replace(session.scenario, warnings=()), self)
             self._kept_edit = NEVER
@@ -147,11 +161,11 @@ class Documents(QObject):
             self._lay(session, NEVER)
 
     def _start(
-        self, game_file: Path | None, scenario_file: Path | None, sitting: Path | None = None
+        self, game_file: Path | None, scenario_file: Path | None, folder: Path | None = None
     ) -> None:
         self.session = self.document = None
         self.path, self.scenario_file = game_file, scenario_file
-        self.recovery.begin(sitting)
+        self.recovery.begin(folder)
         self.recovery.origins = {file: Origin.of(file) for file in (game_file, scenario_file)}
         self.notices.withdraw("file")
 
@@ -201,10 +215,11 @@ class Documents(QObject):
             self.session = self.document = self.path = self.scenario_file = None
             self.notices.withdraw("file")
             self.notices.withdraw("resume")
+            self.notices.withdraw("copy")
         return may
 
     def leave(self) -> bool:
-        """As `close`, but the page may go on showing what was open until the window has gone."""
+        """Release the open files, if the user agrees. The page may go on showing them."""
         if may := self.may_close():
             self.recovery.end()
             self._let_go()
@@ -217,7 +232,7 @@ class Documents(QObject):
             self._edit(blank_scenario())
 
     def edit_scenario(self) -> None:
-        """That of the game on the table, as it was before play."""
+        """Edit the scenario of the game on the table, as it was before play."""
         from tabletop.board.knowledge import REFEREE
 
         if (session := self.session) is None:
@@ -263,8 +278,8 @@ class Documents(QObject):
     def save_as(self) -> bool:
         if self.session is None:
             return self._save_scenario(ask=True)
-        name = self.session.scenario.title.replace("/", " ") + SAVE_SUFFIX
-        path = ask_where(self._window, "Save the game", self.path or Path(name), "Saved games")
+        name = file_name(self.session.scenario.title, SAVE_SUFFIX)
+        path = ask_where(self._window, "Save the game", self.path or name, "Saved games")
         return path is not None and self._write(path)
 
     def _save_scenario(self, ask: bool) -> bool:
@@ -275,7 +290,7 @@ class Documents(QObject):
             return False
         path = original = self.scenario_file
         if ask or path is None or path.is_relative_to(resource()):
-            name = Path(document.scenario.title.replace("/", " ") + ".toml")
+            name = file_name(document.scenario.title, ".toml")
             path = ask_where(self._window, "Save the scenario", name, "Scenarios")
         if path is None:
             return False
@@ -287,7 +302,7 @@ class Documents(QObject):
         if scenario != document.scenario:
             document.attempt(scenario)
         self._kept_edit = document.revision
-        self.adopt_copy(path.resolve())
+        self.adopt_copy(real(path))
         return True
 
     def may_close(self) -> bool:
@@ -314,16 +329,52 @@ class Documents(QObject):
         return written
 
     def _write_to(self, path: Path, write: Callable[[], None]) -> bool:
+        copy = None
+        if self._has_changed(path) and not self._may_replace(path):
+            return False
         try:
             self._hold(path)
+            copy = keep_copy(path, OTHER_VERSION) if self._has_changed(path) else None
             write()
         except TabletopError as fault:
+            if copy:
+                copy.unlink(missing_ok=True)
             self._hold_files()
             self.ask(
                 str(fault), more="Nothing was changed on the disk, and your work is still open."
             )
             return False
+        self._tell_of(copy)
         return True
+
+    def save_rules(self, write: Callable[[], None]) -> bool:
+        """Have `write` put house rules in the scenario's file. False if the user declines."""
+        path = self.scenario_file
+        assert path is not None
+        if Origin.of(path) != self._with_rules and self._has_changed(path):
+            if not self._may_replace(path):
+                return False
+            self._tell_of(keep_copy(path, OTHER_VERSION))
+        write()
+        # Its origin stays as it was, since the editor's scenario lacks these rules.
+        self._with_rules = Origin.of(path)
+        return True
+
+    def _has_changed(self, path: Path) -> bool:
+        """Whether a file that was opened or saved here has been written by something else since."""
+        if (now := Origin.of(path)) is None:
+            return False
+        known = [each for each in self.recovery.origins.values() if each and each.path == now.path]
+        return bool(known) and now not in known
+
+    def _may_replace(self, path: Path) -> bool:
+        text = f"{path.name} has changed on the disk since it was opened here."
+        more = f"Save anyway? The version on the disk will be kept beside it, as “{OTHER_VERSION}”."
+        return self.ask(text, Button.Save | Button.Cancel, more) == Button.Save
+
+    def _tell_of(self, copy: Path | None) -> None:
+        if copy:
+            self.notices.post("copy", Notice(f"The version that was on the disk is in {copy}."))
 
     def _note_saved(self, path: Path) -> None:
         self.recovery.origins[path] = Origin.of(path)
@@ -332,9 +383,7 @@ class Documents(QObject):
         self._show(self.saved)
 
     def _remember(self, path: Path) -> None:
-        self._settings.setValue(
-            "recent", list(dict.fromkeys([str(path.resolve()), *self.recent]))[:8]
-        )
+        self._settings.setValue("recent", list(dict.fromkeys([str(real(path)), *self.recent]))[:8])
 
     def ask(self, text: str, buttons: Button = Button.Ok, more: str = "") -> Button:
         box = QMessageBox(QMessageBox.Icon.Warning, "Tabletop", "", buttons, self._window)

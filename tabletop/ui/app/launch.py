@@ -5,6 +5,7 @@ The welcome page needs no engine, so the modules that show it import that only w
 
 import signal
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,9 +15,11 @@ from PySide6.QtWidgets import QApplication
 
 from tabletop.bundled import resource
 from tabletop.files.saves.autosave import last_of
+from tabletop.progress import Cancelled
 from tabletop.ui.app.crash_handler import CrashHandler
 from tabletop.ui.app.recovery import autosave_folder, data_folder
 from tabletop.ui.app.window import Window
+from tabletop.ui.common.background import run_in_background
 
 if TYPE_CHECKING:
     from tabletop.session.session import Session
@@ -26,7 +29,7 @@ class Application(QApplication):
     file_handed = Signal(str)
 
     def event(self, event: QEvent) -> bool:
-        """The Finder hands over a file as an event, where other desktops give an argument."""
+        """Take a file from the Finder, which sends an event where others give an argument."""
         if isinstance(event, QFileOpenEvent) and event.file():
             self.file_handed.emit(event.file())
             return True
@@ -34,12 +37,14 @@ class Application(QApplication):
 
 
 def _read(file: str, seed: int | None, settings: QSettings) -> "Session | None":
-    """None if it is damaged, and the window has a good copy to offer."""
+    """The file's game. None if it is damaged and the window has a good copy to offer."""
     from tabletop.files.opening import open_session
     from tabletop.files.saves.store import Damaged
 
     try:
-        return open_session(file, seed)
+        return run_in_background(
+            None, f"Opening {Path(file).name}", partial(open_session, file, seed)
+        )
     except Damaged as fault:
         if not (fault.backup or last_of(Path(file), autosave_folder(settings))):
             raise
@@ -47,16 +52,22 @@ def _read(file: str, seed: int | None, settings: QSettings) -> "Session | None":
 
 
 def launch(file: str | None, seed: int | None) -> int:
-    """Raises BadInput before any window opens if the file cannot be read and has no good copy."""
+    """Run the application, and return its exit status.
+
+    Raises BadInput before the window opens if the file cannot be read and has no good copy.
+    """
     Application.setApplicationName("Tabletop")
     Application.setOrganizationName("Tabletop")
     settings = QSettings()
-    session = _read(file, seed, settings) if file else None
     # macOS repeats the arguments as files to open, and Qt drops only those it has been shown.
     app = Application(["tabletop", *(sys.orig_argv[1:] if sys.platform == "darwin" else [])])
     app.setDesktopFileName("tabletop")
     app.setWindowIcon(QIcon(str(resource("icons", "tabletop.svg"))))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        session = _read(file, seed, settings) if file else None
+    except Cancelled:
+        file = session = None
     crash_handler = CrashHandler(data_folder(settings))
     crash_handler.watch()
     window = Window(settings)

@@ -19,7 +19,7 @@ class Notice:
 
 
 class Notices(Banner):
-    """The latest is shown, and closing it brings back the one before."""
+    """A banner that shows the latest notice. Closing it brings back the one before."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window, "Close", at_top=False)
@@ -50,7 +50,7 @@ class Notices(Banner):
         self.tell(notice.text)
 
     def place(self) -> None:
-        """Under the map, clear of the side panel and its primary button."""
+        """Put it under the map, clear of the side panel and its primary button."""
         room = self._over.size()
         width = min(text_size() * 60, max(300, room.width() - text_size() * 27 - 70))
         height = self.heightForWidth(width)

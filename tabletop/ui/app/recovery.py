@@ -11,7 +11,7 @@ from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QMenu
 
 from tabletop.errors import BadInput, TabletopError
-from tabletop.files.disk import Origin
+from tabletop.files.disk import Origin, real
 from tabletop.files.saves import autosave
 from tabletop.files.saves.autosave import About, Generation
 from tabletop.text import capital, counted
@@ -39,12 +39,12 @@ class OpenWork(Protocol):
     def may_close(self) -> bool: ...
     def ask(self, text: str) -> object: ...
     def take_back(
-        self, session: Session, about: About, sitting: Path | None, is_whole: bool
+        self, session: Session, about: About, folder: Path | None, is_whole: bool
     ) -> None: ...
 
 
 def data_folder(settings: QSettings) -> Path:
-    """Settings that are given a file of their own keep everything else beside it."""
+    """The folder for autosaves and the log. Settings in an INI file have it beside them."""
     if settings.format() == QSettings.Format.IniFormat:
         return Path(settings.fileName()).parent
     place = QStandardPaths.StandardLocation.AppLocalDataLocation
@@ -79,7 +79,7 @@ def _moment(session: Session) -> str:
 class Recovery:
     def __init__(self, documents: OpenWork, home: Path) -> None:
         self._documents, self.home = documents, home
-        self._sitting: AutosaveSession | None = None
+        self._autosaves: AutosaveSession | None = None
         self._kept: object = None
         self.origins: dict[Path | None, Origin | None] = {}
         """The user's files, as they were when last read or written."""
@@ -89,19 +89,19 @@ class Recovery:
         from tabletop.files.saves.autosave_writing import AutosaveSession
 
         self.end()
-        self._sitting = AutosaveSession(self.home, carried_on)
+        self._autosaves = AutosaveSession(self.home, carried_on)
 
     def end(self) -> None:
-        if self._sitting:
-            self._sitting.end()
-        self._sitting = self._kept = None
+        if self._autosaves:
+            self._autosaves.end()
+        self._autosaves = self._kept = None
         self._is_failing = False
         self._documents.notices.withdraw("autosave")
 
     def autosave(self) -> bool:
-        """Whether what is open is now safe. A failure is told once, until one succeeds again."""
-        documents, sitting = self._documents, self._sitting
-        if sitting is None or (shown := documents.session or documents.document) is None:
+        """Autosave what is open, and say whether it is now safe. Failures in a row get one note."""
+        documents, autosaves = self._documents, self._autosaves
+        if autosaves is None or (shown := documents.session or documents.document) is None:
             return False
         files = self.origins.get(documents.path), self.origins.get(documents.scenario_file)
         state = shown, shown.revision, files
@@ -117,7 +117,7 @@ class Recovery:
             moment = f"In the editor, with {counted(len(scenario.figures), 'figure')}"
         try:
             subject = documents.session or scenario
-            sitting.keep(subject, about(scenario.title, moment, *files, scenario.map_file))
+            autosaves.keep(subject, about(scenario.title, moment, *files, scenario.map_file))
         except TabletopError as fault:
             if not self._is_failing:
                 text = f"Autosave has stopped, and will keep trying. {fault}"
@@ -129,12 +129,12 @@ class Recovery:
         return True
 
     def interrupted(self) -> list[Generation]:
-        """The newest generation of each sitting that a crash cut short."""
+        """The newest generation of each autosave session that a crash cut short."""
         sessions = filter(autosave.is_interrupted, autosave.sessions(self.home))
-        return [newest for sitting in sessions for newest in autosave.generations(sitting)[:1]]
+        return [newest for folder in sessions for newest in autosave.generations(folder)[:1]]
 
     def offer(self) -> None:
-        """Once, for whoever opens a file without passing through the welcome page or heeding it."""
+        """Offer once to resume after a crash, for whoever did not see that on the welcome page."""
         has_offered, self._has_offered = self._has_offered, True
         for newest in [] if has_offered else self.interrupted()[:1]:
             text = (
@@ -149,14 +149,14 @@ class Recovery:
 
     @property
     def _own(self) -> Path | None:
-        return self._sitting.folder if self._sitting else None
+        return self._autosaves.folder if self._autosaves else None
 
     def at(self, path: Path) -> Generation | None:
         """The generation that this file is, if it is one."""
-        real = path.resolve()
-        is_ours = real.parent.parent == self.home.resolve()
-        beside = autosave.generations(self.home / real.parent.name) if is_ours else []
-        return next((each for each in beside if each.path.name == real.name), None)
+        full = real(path)
+        is_ours = full.parent.parent == real(self.home)
+        beside = autosave.generations(self.home / full.parent.name) if is_ours else []
+        return next((each for each in beside if each.path.name == full.name), None)
 
     def list_in(self, menu: QMenu) -> None:
         menu.clear()
@@ -175,13 +175,13 @@ class Recovery:
             self.restore(wanted)
 
     def restore(self, wanted: Generation) -> None:
-        """If it is damaged, the one before it stands in."""
+        """Open an autosave, or the newest whole one before it if it is damaged."""
         from tabletop.files.saves.store import Damaged
 
-        documents, sitting = self._documents, wanted.sitting
-        generations = autosave.generations(sitting)
+        documents, folder = self._documents, wanted.folder
+        generations = autosave.generations(folder)
         so_far = [each for each in generations if each.number <= wanted.number]
-        is_last = so_far == generations and autosave.is_interrupted(sitting)
+        is_last = so_far == generations and autosave.is_interrupted(folder)
         complaint = "it is damaged or gone, and there is no whole one before it."
         for generation in so_far:
             try:
@@ -194,7 +194,7 @@ class Recovery:
             is_whole = generation.path == wanted.path and (generation.is_newest or not is_last)
             documents.notices.withdraw("resume")
             # Only the very last state may be saved over the user's file without asking where.
-            documents.take_back(session, generation.about, sitting if is_last else None, is_whole)
+            documents.take_back(session, generation.about, folder if is_last else None, is_whole)
             if not is_whole:
                 text = f"That autosave is damaged, so this is the one from {when(generation)}."
                 documents.notices.post("file", Notice(text))

@@ -51,7 +51,7 @@ def _in_twos(widgets: Sequence[QWidget]) -> QGridLayout:
 
 def _offer(recovery: Recovery, newest: Generation, is_primary: bool) -> QFrame:
     def decline() -> None:
-        dismiss(newest.sitting)
+        dismiss(newest.folder)
         card.hide()
 
     resume = button("Resume", partial(recovery.resume, newest))

@@ -1,6 +1,7 @@
 """Asking for a file to open, or for a place to save."""
 
-from pathlib import Path
+import re
+from pathlib import Path, PureWindowsPath
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
@@ -26,6 +27,13 @@ def _file_dialog(parent: QWidget, title: str, start: str, kinds: str) -> QFileDi
             tool.setIconSize(QSize(20, 20))
             tool.setStyleSheet("padding: 2px;")
     return dialog
+
+
+def file_name(title: str, suffix: str) -> Path:
+    """A name for a file with this title, which every system allows."""
+    stem = " ".join(re.sub(r'[/\\:*?"<>|\0-\x1f]', " ", title).split())[:60].strip(". ")
+    name = (stem or "Untitled") + suffix
+    return Path(f"_{name}" if PureWindowsPath(name).is_reserved() else name)
 
 
 def ask_where(parent: QWidget, title: str, suggested: Path, kind: str) -> Path | None:

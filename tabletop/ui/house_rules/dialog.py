@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize
@@ -245,9 +246,12 @@ class HouseRulesDialog(RulesDialog):
             copy = ask_where(self, "Save a copy of this example", Path(source.name), "Scenarios")
             if copy is None:
                 return
-        save_in_scenario(source, self._system, self._draft.rules(), copy)
+        write = partial(save_in_scenario, source, self._system, self._draft.rules(), copy)
         if copy:
+            write()
             self._documents.adopt_copy(copy)
+        elif not self._documents.save_rules(write):
+            return
         self._saved(copy or source)
 
 

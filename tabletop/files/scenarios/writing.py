@@ -65,21 +65,20 @@ def write_scenario(scenario: AnyScenario, path: Path, original: Path | None = No
         raise BadInput(f"{path} is the map itself. Choose another name, ending in .toml.")
     data, text = _original(original)
     home = (original or path).parent
-    with beside(path) as companions:
+    with beside(path) as companions, noting_inputs() as named:
         document = parse_toml(text.encode())
         _note_portraits(document, home, companions)
         with about(f"{path.name} would not open again, so nothing was saved"):
             draft = _Draft(scenario, companions, _old_map(document))
             result = draft.over(f"format = {FORMAT}\n", path.parent)
-            with noting_inputs() as named:
-                meant = _read_back(result, path)
-        check_output(path, named)
+            meant = _read_back(result, path)
         if text:
             result = with_comments_of(text, result)
             # Should a rare layout defeat the editing, the fresh text stands, with every comment.
             with suppress(TOMLKitError, BadInput, LookupError, TypeError, ValueError):
                 edited = draft.over(text, home)
                 result = edited if _read_back(edited, path) == meant else result
+        check_output(path, named)
         write_like(path, result, like=data)
 
 

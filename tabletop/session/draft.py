@@ -42,13 +42,14 @@ class Draft:
     @cached_property
     def view(self) -> DraftView[Order]:
         editor, position, order = self.system.editor, self.position, self.order
+        preview = editor.preview(position, order, self.pointed_at)
         return DraftView(
             order,
             self.waypoints,
             self._handles(),
             self.pointed_at,
             tuple(map(tuple, editor.controls(position, order))),
-            editor.preview(position, order, self.pointed_at),
+            replace(preview, cautions=(*self._cautions(), *preview.cautions)),
             can_repeat=position.remember(editor.again, order.figure) is not None,
         )
 
@@ -76,6 +77,14 @@ class Draft:
         if position is self.position:
             return self
         return replace(self, position=position).after(PointAt(self.pointed_at))
+
+    def _cautions(self) -> tuple[str, ...]:
+        """The warnings that hold in every system."""
+        figure, target = self.position[self.order.figure], self.order.target
+        other = self.position.figures.get(target or "")
+        if other and other.side != figure.side and self.position.is_hidden(other.name):
+            return (f"{target} is hidden from {figure.side}. Right-click {target} to reveal it.",)
+        return ()
 
     def _pointing_at(self, name: str | None) -> "Draft":
         if name == self.pointed_at:

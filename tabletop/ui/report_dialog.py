@@ -152,8 +152,7 @@ class ReportDialog(QDialog):
         for box, kind in ((self.scope, REPORT), (self.format, REPORT), (self.scale, MAP)):
             self._form.setRowVisible(box, what == kind)
         self._name_the_format()
-        self._printer.setPageLayout(page_layout(self.paper.currentText()))
-        say(self.note, "")
+        say(self.note, self._set_paper())
         say(self.extent, "")
         self._go_on.hide()
         try:
@@ -167,6 +166,16 @@ class ReportDialog(QDialog):
         self._offer(not waits)
         if self.isVisible() and not waits:
             self.preview.updatePreview()
+
+    def _set_paper(self) -> str:
+        """Give the printer the chosen paper. Returns a warning if it refuses that layout."""
+        layout = page_layout(paper := self.paper.currentText())
+        if self._printer.setPageLayout(layout):
+            return ""
+        if self._printer.setPageSize(layout.pageSize()):
+            return "The printer keeps its own margins, so a saved PDF may differ from this preview."
+        used = self._printer.pageLayout().pageSize().name()
+        return f"The printer does not take {paper}, and will use {used}. A saved PDF is on {paper}."
 
     def _count_pages(self) -> int:
         size, millimetres = self._reader.view.map.size, self.scale.value()

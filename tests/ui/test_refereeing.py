@@ -104,9 +104,10 @@ def test_covering_and_suppressive_fire_are_placed_with_a_click(player):
     assert match.state["Ada"].ammo == 25
 
 
-def test_a_click_on_an_ally_swaps_with_it(player):
+def test_a_swap_is_chosen_under_more(player):
     match = duel(player, others=[figure("Cyr", (8, 10), adr=10)])
-    player.click("Cyr")
+    player.press("More")
+    player.choose("Swap with Cyr")
     player.key("E", "Return")
     while match.question:
         player.key("Return")

@@ -5,6 +5,7 @@ from PySide6.QtGui import QImage, QTextBlock, QTextCursor
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
 from tabletop.bundled import manual
+from tabletop.ui.common.keys import keep_bare_keys
 from tabletop.ui.common.theme import text_size
 
 
@@ -23,6 +24,7 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Tabletop manual")
+        keep_bare_keys(self)
         self.contents, self.text = QListWidget(), _Page()
         self._headings: list[QTextBlock] = []
         self.contents.setFixedWidth(text_size() * 17)

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 Key = QKeySequence.StandardKey
 
 
-class Commanded(Protocol):
-    """What the commands need of the main window."""
+class MenuHost(Protocol):
+    """What the menus need of the main window."""
 
     documents: Documents
 
@@ -44,43 +44,49 @@ class Commanded(Protocol):
     def close(self) -> bool: ...
 
 
-def _in_play(window: Commanded) -> bool:
+def _in_play(window: MenuHost) -> bool:
     return window.documents.session is not None
 
 
-def _editing(window: Commanded) -> bool:
+def _editing(window: MenuHost) -> bool:
     return window.documents.document is not None and not _in_play(window)
 
 
-def _on_a_map(window: Commanded) -> bool:
+def _on_a_map(window: MenuHost) -> bool:
     return _in_play(window) or _editing(window)
 
 
-def _unveiled(window: Commanded) -> bool:
+def _unveiled(window: MenuHost) -> bool:
     return _in_play(window) and not window.table.model.is_curtained
 
 
-def _refereeing(window: Commanded) -> bool:
+def _refereeing(window: MenuHost) -> bool:
     return _in_play(window) and window.table.model.viewer.is_referee
 
 
-def _drafting(window: Commanded) -> bool:
-    return _unveiled(window) and window.table.model.draft is not None
+def _playable(window: MenuHost) -> bool:
+    return _unveiled(window) and not window.table.model.form
 
 
-def _always(window: Commanded) -> bool:
+def _drafting(window: MenuHost) -> bool:
+    return _playable(window) and window.table.model.draft is not None
+
+
+def _always(window: MenuHost) -> bool:
     return True
 
 
 @dataclass(frozen=True)
-class Command:
+class MenuItem:
     text: str
-    run: Callable[[Commanded], object]
+    run: Callable[[MenuHost], object]
     keys: tuple[str | Key, ...] = ()
-    enabled: Callable[[Commanded], bool] = _in_play
-    checked: Callable[[Commanded], bool] | None = None
+    enabled: Callable[[MenuHost], bool] = _in_play
+    checked: Callable[[MenuHost], bool] | None = None
     icon: str = ""
-    """One with an icon is also on the tool rail."""
+    """The name of its icon. An item that has one is also on the tool rail."""
+    repeats: bool = True
+    """Whether holding its key down runs it again and again."""
 
     def shortcuts(self) -> list[QKeySequence]:
         typed = [QKeySequence(key) for key in self.keys if isinstance(key, str)]
@@ -88,14 +94,14 @@ class Command:
         return typed + [sequence for bindings in standard for sequence in bindings]
 
 
-def _setting(text: str, name: str, value: object) -> Command:
-    return Command(
+def _setting(text: str, name: str, value: object) -> MenuItem:
+    return MenuItem(
         text, lambda w: w.prefer(name, value), (), _always, lambda w: w.preference(name) == value
     )
 
 
-def _tool(text: str, name: str, key: str, icon: str) -> Command:
-    return Command(
+def _tool(text: str, name: str, key: str, icon: str) -> MenuItem:
+    return MenuItem(
         text,
         lambda w: w.table.use(name),
         (key,),
@@ -105,33 +111,35 @@ def _tool(text: str, name: str, key: str, icon: str) -> Command:
     )
 
 
-RECENT = Command("Open &recent", lambda w: None, enabled=_always)
-AUTOSAVES = Command("Open an a&utosave", lambda w: None, enabled=_always)
-MENUS: dict[str, list[Command | None]] = {
+RECENT = MenuItem("Open &recent", lambda w: None, enabled=_always)
+AUTOSAVES = MenuItem("Open an a&utosave", lambda w: None, enabled=_always)
+MENUS: dict[str, list[MenuItem | None]] = {
     "&File": [
-        Command("&New game…", lambda w: w.welcome(), (Key.New,), _always),
-        Command("&Build a scenario", lambda w: w.documents.new_scenario(), ("Ctrl+B",), _always),
-        Command("&Open…", lambda w: w.documents.browse(), (Key.Open,), _always),
+        MenuItem("&New game…", lambda w: w.welcome(), (Key.New,), _always),
+        MenuItem("&Build a scenario", lambda w: w.documents.new_scenario(), ("Ctrl+B",), _always),
+        MenuItem("&Open…", lambda w: w.documents.browse(), (Key.Open,), _always),
         RECENT,
         AUTOSAVES,
         None,
-        Command("&Save", lambda w: w.documents.save(), (Key.Save,), _on_a_map, icon="content-save"),
-        Command("Save &as…", lambda w: w.documents.save_as(), ("Ctrl+Shift+S",), _on_a_map),
-        Command(
+        MenuItem(
+            "&Save", lambda w: w.documents.save(), (Key.Save,), _on_a_map, icon="content-save"
+        ),
+        MenuItem("Save &as…", lambda w: w.documents.save_as(), ("Ctrl+Shift+S",), _on_a_map),
+        MenuItem(
             "&Print the report…", lambda w: w.report(), (Key.Print,), _unveiled, icon="printer"
         ),
         None,
-        Command("&Quit", lambda w: w.close(), ("Ctrl+Q",), _always),
+        MenuItem("&Quit", lambda w: w.close(), ("Ctrl+Q",), _always),
     ],
     "&Edit": [
-        Command(
+        MenuItem(
             "&Undo",
             lambda w: w.history and w.history.undo(),
             (Key.Undo,),
             lambda w: bool(w.history and w.history.can_undo),
             icon="undo",
         ),
-        Command(
+        MenuItem(
             "&Redo",
             lambda w: w.history and w.history.redo(),
             (Key.Redo,),
@@ -139,63 +147,66 @@ MENUS: dict[str, list[Command | None]] = {
             icon="redo",
         ),
         None,
-        Command("&Copy", lambda w: w.editor.selection_editor.copy(), (Key.Copy,), _editing),
-        Command("&Paste", lambda w: w.editor.selection_editor.paste(), (Key.Paste,), _editing),
-        Command(
+        MenuItem("&Copy", lambda w: w.editor.selection_editor.copy(), (Key.Copy,), _editing),
+        MenuItem("&Paste", lambda w: w.editor.selection_editor.paste(), (Key.Paste,), _editing),
+        MenuItem(
             "D&uplicate", lambda w: w.editor.selection_editor.duplicate(), ("Ctrl+D",), _editing
         ),
-        Command("&Turn", lambda w: w.editor.selection_editor.turn(15), ("R",), _editing),
-        Command("&Delete", lambda w: w.editor.delete(), ("Del", "Backspace"), _editing),
-        Command(
+        MenuItem("&Turn", lambda w: w.editor.selection_editor.turn(15), ("R",), _editing),
+        MenuItem("&Delete", lambda w: w.editor.delete(), ("Del", "Backspace"), _editing),
+        MenuItem(
             "Select &all walls",
             lambda w: w.editor.selection_editor.select_walls(),
             (Key.SelectAll,),
             _editing,
         ),
         None,
-        Command("&Edit this game’s scenario", lambda w: w.documents.edit_scenario(), ("Ctrl+E",)),
-        Command("P&lay this scenario", lambda w: w.documents.play_scenario(), ("F5",), _editing),
+        MenuItem("&Edit this game’s scenario", lambda w: w.documents.edit_scenario(), ("Ctrl+E",)),
+        MenuItem("P&lay this scenario", lambda w: w.documents.play_scenario(), ("F5",), _editing),
     ],
     "&Play": [
-        Command("&Go on", lambda w: w.table.go_on(), ("Return", "Enter")),
-        Command("One &step", lambda w: w.table.model.resolve(one_step=True), ("N",), _unveiled),
+        MenuItem("&Go on", lambda w: w.table.go_on(), ("Return", "Enter"), repeats=False),
+        MenuItem("One &step", lambda w: w.table.model.resolve(one_step=True), ("N",), _playable),
         None,
-        Command("Next &target", lambda w: w.table.next_target(), ("T",), _drafting),
-        Command("&Pin the waypoint", lambda w: w.table.pin_waypoint(), ("W",), _drafting),
-        Command(
+        MenuItem("Next &target", lambda w: w.table.next_target(), ("T",), _drafting),
+        MenuItem("&Pin the waypoint", lambda w: w.table.pin_waypoint(), ("W",), _drafting),
+        MenuItem(
             "&Drop the waypoint", lambda w: w.table.model.drop_waypoint(), ("Backspace",), _drafting
         ),
-        Command("&Cancel the order", lambda w: w.table.cancel(), ("Esc",)),
-        Command("Same &again", lambda w: w.table.model.same_again(), ("G",), _drafting),
-        Command(
+        MenuItem("&Cancel the order", lambda w: w.table.cancel(), ("Esc",), repeats=False),
+        MenuItem(
+            "Same &again", lambda w: w.table.model.same_again(), ("G",), _drafting, repeats=False
+        ),
+        MenuItem(
             "&Everyone else holds",
             lambda w: w.table.model.everyone_else_holds(),
             ("E",),
             _drafting,
+            repeats=False,
         ),
         None,
-        Command("Sides and d&ice…", lambda w: w.table.choose_sides(), icon="account-multiple"),
-        Command("P&lan…", lambda w: w.plan(), ("P",), _unveiled, icon="map-marker-path"),
-        Command("Repla&y…", lambda w: w.replay(), ("Ctrl+R",), _unveiled),
-        Command("&House rules…", lambda w: w.house_rules()),
-        Command("Call it a dra&w", lambda w: w.table.call_a_draw()),
+        MenuItem("Sides and d&ice…", lambda w: w.table.choose_sides(), icon="account-multiple"),
+        MenuItem("P&lan…", lambda w: w.plan(), ("P",), _unveiled, icon="map-marker-path"),
+        MenuItem("Repla&y…", lambda w: w.replay(), ("Ctrl+R",), _unveiled),
+        MenuItem("&House rules…", lambda w: w.house_rules()),
+        MenuItem("Call it a dra&w", lambda w: w.table.call_a_draw()),
     ],
     "&View": [
         _tool("Give &orders", "orders", "V", "cursor-default"),
         _tool("&Measure", "ruler", "M", "ruler"),
         _tool("Move any figure, as &referee", "referee", "X", "gavel"),
         None,
-        Command("&Fit the map", lambda w: w.view.fit(), ("F",), _on_a_map, icon="fit-to-screen"),
-        Command("Zoom &in", lambda w: w.view.zoom(1.25), ("+", "="), _on_a_map),
-        Command("Zoom o&ut", lambda w: w.view.zoom(0.8), ("-",), _on_a_map),
-        Command(
+        MenuItem("&Fit the map", lambda w: w.view.fit(), ("F",), _on_a_map, icon="fit-to-screen"),
+        MenuItem("Zoom &in", lambda w: w.view.zoom(1.25), ("+", "="), _on_a_map),
+        MenuItem("Zoom o&ut", lambda w: w.view.zoom(0.8), ("-",), _on_a_map),
+        MenuItem(
             "&Shade unseen ground",
             lambda w: w.prefer("shade", not w.preference("shade")),
             checked=lambda w: bool(w.preference("shade")),
         ),
         None,
-        Command("Players’ &window…", lambda w: w.set_up_players()),
-        Command(
+        MenuItem("Players’ &window…", lambda w: w.set_up_players()),
+        MenuItem(
             "See everything, as the referee",
             lambda w: w.table.model.referee(not w.table.model.is_refereed),
             enabled=lambda w: _in_play(w) and w.table.model.position.rules.fog,
@@ -215,11 +226,11 @@ MENUS: dict[str, list[Command | None]] = {
         _setting("Largest text", "text", 18),
     ],
     "&Help": [
-        Command("&Rules", lambda w: w.read(w.table.model.system.name), ("F1",)),
-        Command("&Playing in the window", lambda w: w.read("playing"), enabled=_always),
-        Command("&Building a scenario", lambda w: w.read("editor"), enabled=_always),
-        Command("P&lanning", lambda w: w.read("planning"), enabled=_always),
-        Command("Fog and the players’ &window", lambda w: w.read("table"), enabled=_always),
-        Command("&Guide me through a phase", lambda w: w.table.guide.begin()),
+        MenuItem("&Rules", lambda w: w.read(w.table.model.system.name), ("F1",)),
+        MenuItem("&Playing in the window", lambda w: w.read("playing"), enabled=_always),
+        MenuItem("&Building a scenario", lambda w: w.read("editor"), enabled=_always),
+        MenuItem("P&lanning", lambda w: w.read("planning"), enabled=_always),
+        MenuItem("Fog and the players’ &window", lambda w: w.read("table"), enabled=_always),
+        MenuItem("&Guide me through a phase", lambda w: w.table.guide.begin()),
     ],
 }

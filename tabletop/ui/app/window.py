@@ -7,14 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from PySide6.QtCore import QByteArray, QSettings, QSize, QStandardPaths, Qt, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from tabletop.errors import TabletopError
 from tabletop.ui.app.documents import Documents
 from tabletop.ui.app.manual import Manual
-from tabletop.ui.app.menus import AUTOSAVES, MENUS, RECENT, Command
+from tabletop.ui.app.menus import AUTOSAVES, MENUS, RECENT, MenuItem
 from tabletop.ui.app.welcome import Welcome
+from tabletop.ui.common.keys import with_shortcut
 from tabletop.ui.common.theme import apply_theme, icon
 from tabletop.ui.common.widgets import entry
 
@@ -56,13 +57,14 @@ class Window(QMainWindow):
         self.documents: Documents = Documents(self, settings)
         self.documents.opened.connect(self._lay_table)
         self.documents.editing.connect(self._lay_editor)
-        self.documents.saved.connect(self._update_commands)
-        self._actions: dict[Command, QAction] = {}
+        self.documents.saved.connect(self._update_menus)
+        self._actions: dict[MenuItem, QAction] = {}
         self._build_menus()
         self.setAcceptDrops(True)
         self.resize((self.screen().availableSize() - QSize(16, 48)).boundedTo(QSize(1440, 900)))
         if isinstance(geometry := settings.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self._restyle()
         self.welcome()
 
@@ -99,7 +101,7 @@ class Window(QMainWindow):
         page.build.connect(self.documents.new_scenario)
         self.setCentralWidget(page)
         self.documents.notices.show_latest()
-        self._update_commands()
+        self._update_menus()
 
     def report(self) -> None:
         from tabletop.ui.report_dialog import ReportDialog
@@ -129,7 +131,7 @@ class Window(QMainWindow):
         dialog.open()
 
     def show_players(self) -> PlayerWindow:
-        """It belongs to the table's page, and closes with it."""
+        """The players' window, opened if need be. It closes with the table's page."""
         from tabletop.ui.players.window import PlayerWindow
 
         page = self.table
@@ -160,24 +162,24 @@ class Window(QMainWindow):
         dialog.open()
 
     def _build_menus(self) -> None:
-        for title, commands in MENUS.items():
+        for title, items in MENUS.items():
             menu = self.menuBar().addMenu(title)
-            for command in commands:
-                if command is None:
+            for item in items:
+                if item is None:
                     menu.addSeparator()
-                elif command is RECENT:
-                    recent = menu.addMenu(command.text)
+                elif item is RECENT:
+                    recent = menu.addMenu(item.text)
                     recent.aboutToShow.connect(partial(self._list_recent, recent))
-                elif command is AUTOSAVES:
-                    kept = menu.addMenu(command.text)
+                elif item is AUTOSAVES:
+                    kept = menu.addMenu(item.text)
                     kept.aboutToShow.connect(partial(self.documents.recovery.list_in, kept))
                 else:
-                    self._actions[command] = action = menu.addAction(command.text)
-                    action.setShortcuts(command.shortcuts())
-                    action.setCheckable(command.checked is not None)
-                    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-                    action.setToolTip(action.iconText() + (f" ({keys})" if keys else ""))
-                    action.triggered.connect(lambda _=False, command=command: self._run(command))
+                    self._actions[item] = action = menu.addAction(item.text)
+                    action.setShortcuts(item.shortcuts())
+                    action.setAutoRepeat(item.repeats)
+                    action.setCheckable(item.checked is not None)
+                    action.setToolTip(with_shortcut(action))
+                    action.triggered.connect(lambda _=False, item=item: self._run(item))
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
@@ -186,14 +188,14 @@ class Window(QMainWindow):
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
 
-    def _run(self, command: Command) -> None:
-        command.run(self)
-        self._update_commands()
+    def _run(self, item: MenuItem) -> None:
+        item.run(self)
+        self._update_menus()
 
-    def _update_commands(self) -> None:
-        for command, action in self._actions.items():
-            action.setEnabled(command.enabled(self))
-            action.setChecked(bool(command.checked and command.checked(self)))
+    def _update_menus(self) -> None:
+        for item, action in self._actions.items():
+            action.setEnabled(item.enabled(self))
+            action.setChecked(bool(item.checked and item.checked(self)))
         subject = self.documents.session or self.documents.document
         self.setWindowTitle(f"{subject.scenario.title}[*] – Tabletop" if subject else "Tabletop[*]")
         self.setWindowModified(self.documents.is_modified)
@@ -202,9 +204,9 @@ class Window(QMainWindow):
         apply_theme(self, self.preference("scheme"), self.preference("text"))
         if self.documents.session:
             page = self.table
-            for command, action in self._actions.items():
-                if command.icon:
-                    action.setIcon(icon(self, command.icon))
+            for item, action in self._actions.items():
+                if item.icon:
+                    action.setIcon(icon(self, item.icon))
                     action.setIconVisibleInMenu(False)
             page.model.playback.speed = self.preference("speed")
             page.view.map_scene.shades_unseen = self.preference("shade")
@@ -231,11 +233,11 @@ class Window(QMainWindow):
             )
         except TabletopError as fault:
             warnings.insert(0, str(fault))
-        icons = {command.icon: action for command, action in self._actions.items()}
+        icons = {item.icon: action for item, action in self._actions.items()}
         page = TablePage(session, backdrop, [icons[icon] for icon in RAIL])
         self.setCentralWidget(page)
         page.model.changed.connect(self.documents.autosave)
-        page.model.changed.connect(self._update_commands)
+        page.model.changed.connect(self._update_menus)
         page.panel.report_wanted.connect(self.report)
         page.log.rule_wanted.connect(partial(self.read, scenario.system))
         page.guide.dismissed.connect(lambda: self._settings.setValue("guided", True))
@@ -258,11 +260,11 @@ class Window(QMainWindow):
         page = EditorPage(document, Path(str(self._settings.value("library", folder))))
         self.setCentralWidget(page)
         # The document outlives this page while its scenario is tried out.
-        for slot in (self.documents.autosave, self._update_commands):
+        for slot in (self.documents.autosave, self._update_menus):
             document.changed.connect(slot, Qt.ConnectionType.UniqueConnection)
         page.play_wanted.connect(self.documents.play_scenario)
         self._restyle()
-        self._update_commands()
+        self._update_menus()
         page.view.setFocus()
 
     def _take(self, path: str) -> None:

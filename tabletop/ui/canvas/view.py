@@ -10,6 +10,7 @@ from PySide6.QtGui import (
     QInputDevice,
     QKeyEvent,
     QMouseEvent,
+    QNativeGestureEvent,
     QPainter,
     QResizeEvent,
     QTouchEvent,
@@ -155,7 +156,17 @@ class CanvasView(QGraphicsView):
             self._fingers.feel(event)
             event.accept()
             return True
+        if isinstance(event, QNativeGestureEvent):
+            self._follow_gesture(event)
+            event.accept()
+            return True
         return super().viewportEvent(event)
+
+    def _follow_gesture(self, event: QNativeGestureEvent) -> None:
+        if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom(1 + event.value(), event.position())
+        elif event.gestureType() == Qt.NativeGestureType.PanNativeGesture:
+            self._pan(event.delta())
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
         """A ring, wide enough to show round a fingertip, says that a press has become long."""
@@ -175,7 +186,18 @@ class CanvasView(QGraphicsView):
             self.fit()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), event.position())
+        """Zoom for a wheel, and pan for a trackpad. Windows sends a pinch as Ctrl and a wheel."""
+        turned, pixels = event.angleDelta(), event.pixelDelta()
+        # On macOS a wheel has a pixelDelta too, but no phases.
+        is_trackpad = (
+            event.phase() != Qt.ScrollPhase.NoScrollPhase
+            or event.deviceType() == QInputDevice.DeviceType.TouchPad
+        )
+        is_pinch = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if (is_trackpad or turned.x()) and not is_pinch:
+            self._pan(QPointF(turned) / 2 if pixels.isNull() else QPointF(pixels))
+        else:
+            self.zoom(1.0015 ** turned.y(), event.position())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_left = event.button() == Qt.MouseButton.LeftButton

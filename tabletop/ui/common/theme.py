@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
@@ -41,11 +43,22 @@ def theme_of(widget: QWidget) -> Theme:
     return DARK if QApplication.palette(widget).window().color().lightness() < 128 else LIGHT
 
 
-def icon(widget: QWidget, name: str) -> QIcon:
+@cache
+def _icon_font() -> Any:
+    """The one font of icons that is used, loaded for this process alone.
+
+    Unless it is told the folder, QtAwesome installs all its fonts into a Windows account.
+    """
     import qtawesome
 
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    font, names = (next(folder.glob(f"materialdesignicons6-*.{end}")) for end in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font.name, names.name, str(folder)))
+
+
+def icon(widget: QWidget, name: str) -> QIcon:
     colours = {"color": theme_of(widget).text, "color_on": "white", "color_disabled": "#7c8490"}
-    made: QIcon = qtawesome.icon(f"mdi6.{name}", **colours)
+    made: QIcon = _icon_font().icon(f"mdi6.{name}", **colours)
     return made
 
 
@@ -54,7 +67,7 @@ def text_size() -> int:
 
 
 def apply_theme(window: QWidget, scheme: str, size: int) -> None:
-    """`scheme` is light, dark or system."""
+    """Set the colours and the size of text. `scheme` is light, dark or system."""
     if scheme == "system":
         is_light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
         scheme = "light" if is_light else "dark"

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtWidgets import QLabel, QLayout, QMenu, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 
@@ -34,8 +34,27 @@ def caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
+class _Button(QPushButton):
+    """A button that drops a click which began on another button, or under another caption."""
+
+    _pressed_as: str | None = None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_as = self.text()
+        super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._pressed_as == self.text():
+            super().mouseDoubleClickEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed_as != self.text():
+            self.setDown(False)
+        super().mouseReleaseEvent(event)
+
+
 def button(text: str, pressed: Callable[[], object], hint: str = "") -> QPushButton:
-    made = QPushButton(caption(text))
+    made = _Button(caption(text))
     made.setToolTip(tooltip(hint))
     # A click leaves the keyboard with the map.
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import qtawesome
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPalette, QWheelEvent
 from PySide6.QtWidgets import (
@@ -19,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from tabletop.errors import BadInput
 from tabletop.files.schema import Key
-from tabletop.ui.common.theme import ACCENT, text_size, theme_of
+from tabletop.ui.common.theme import ACCENT, icon, text_size, theme_of
 from tabletop.ui.common.widgets import button, caption, label, tooltip
 from tabletop.ui.house_rules.draft import RulesDraft
 from tabletop.ui.house_rules.outline import MEASURING, SOURCES, heading, shown, title
@@ -246,11 +245,11 @@ class SectionPage(QWidget):
         self.rows_changed.emit()
 
 
-def _icon_button(icon: str, text: str) -> QToolButton:
+def _icon_button(picture: str, text: str) -> QToolButton:
     made = QToolButton()
     made.setText(caption(text))
     made.setToolTip(tooltip(text))
-    made.setIcon(qtawesome.icon(f"mdi6.{icon}", color=theme_of(made).text))
+    made.setIcon(icon(made, picture))
     made.setStyleSheet("QToolButton { background: transparent; padding: 0; }")
     made.setFixedSize(20, 20)
     # So that columns stay still as arrows come and go.

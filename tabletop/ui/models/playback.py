@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QAbstractAnimation, QObject, QVariantAnimation, Signal
+from PySide6.QtCore import QAbstractAnimation, QObject, QTimer, QVariantAnimation, Signal
 
 from tabletop.board.facts import Moved
 from tabletop.board.position import AnyPosition
@@ -12,6 +12,8 @@ from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Mark, Ray
 
 YARDS_A_SECOND = 11
+REACTION_TIME = 500
+"""Milliseconds that a person may take to notice that the animation has ended."""
 
 
 class Playback(QObject):
@@ -31,13 +33,20 @@ class Playback(QObject):
         self._clock.setStartValue(0.0)
         self._clock.setEndValue(1.0)
         self._clock.valueChanged.connect(self.progressed)
-        self._clock.finished.connect(self._next)
+        self._clock.finished.connect(self._run_on)
+        self._just_ended = QTimer(self, singleShot=True, interval=REACTION_TIME)
 
     @property
     def is_playing(self) -> bool:
         return self.told is not None
 
+    @property
+    def has_just_ended(self) -> bool:
+        """Whether it ran out so lately that a press now was probably meant to skip it."""
+        return self._just_ended.isActive()
+
     def play(self, log: Log, start: int) -> None:
+        self._just_ended.stop()
         self._entries, self._start, self.told = log.entries(start), start, start
         self._next()
 
@@ -72,6 +81,11 @@ class Playback(QObject):
     @property
     def _share(self) -> float:
         return self._clock.currentTime() / self._clock.duration()
+
+    def _run_on(self) -> None:
+        self._next()
+        if not self.is_playing:
+            self._just_ended.start()
 
     def _next(self) -> None:
         if self._clock.state() != QAbstractAnimation.State.Stopped:

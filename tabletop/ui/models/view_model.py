@@ -15,11 +15,11 @@ from tabletop.engine.run import Question
 from tabletop.errors import TabletopError
 from tabletop.geometry.plane import Point
 from tabletop.planning.heatmap import Heatmap
-from tabletop.session.intents import PointAt, Request, Restart, Spot, Take
+from tabletop.session.intents import Choose, PointAt, Request, Restart, Spot, Take
 from tabletop.session.log import Log
 from tabletop.session.session import Spectator
 from tabletop.session.view import AnyView, DraftView
-from tabletop.systems.protocol.display import Form, Line, Offer, Plot, Preview, Turn
+from tabletop.systems.protocol.display import Form, Line, Offer, Pick, Plot, Preview, Turn
 from tabletop.systems.protocol.marks import Mark, Ray, Ring
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.ui.models.playback import Playback
@@ -142,6 +142,8 @@ class PlayModel(ViewModel):
         self.form: Form | None = None
         self._filling: Take | None = None
         """The offer that the open form is for."""
+        self.inspected: str | None = None
+        """The figure whose sheet is shown."""
 
     def carry_out(self, request: Request) -> None:
         """Answer a request and refresh. Raises TabletopError if it is refused."""
@@ -160,7 +162,7 @@ class PlayModel(ViewModel):
         return self.position
 
     def refresh(self) -> None:
-        self.form = self._filling = None
+        self.form = self._filling = self.inspected = None
         super().refresh()
 
     def send(self, request: Request) -> None:
@@ -169,6 +171,26 @@ class PlayModel(ViewModel):
             self.carry_out(request)
         except TabletopError as fault:
             self.refused.emit(str(fault))
+
+    def click(self, name: str) -> None:
+        """Answer the open choice with a figure, or amend the order, or else show its sheet."""
+        options = self.question.options if isinstance(self.question, Choice) else ()
+        answers = [option.key for option in options if option.figure == name]
+        if self.form:
+            self.inspect(name)
+        elif len(answers) == 1:
+            self.send(Choose(answers[0]))
+        elif before := self.draft:
+            self.send(Pick(name))
+            self.inspect(name if self.draft and self.draft.order == before.order else None)
+        else:
+            self.inspect(name)
+
+    def inspect(self, name: str | None) -> None:
+        """Show a figure's sheet or, with None, put it away."""
+        if name != self.inspected:
+            self.inspected = name
+            self.drafted.emit()
 
     def plot(self, waypoints: Iterable[Point]) -> None:
         self.send(Plot(tuple(waypoints)))
@@ -182,14 +204,17 @@ class PlayModel(ViewModel):
             self.send(PointAt(name))
 
     def cancel(self) -> None:
-        """Close the form or, if none is open, begin the order again."""
+        """Close the form or the sheet, or skip the animation, or else begin the order again."""
         if self.form:
             self._show_form(None, None)
-            return
-        self.playback.skip()
-        self.highlight(None)
-        if self.draft:
-            self.send(Restart())
+        elif self.inspected:
+            self.inspect(None)
+        elif self.playback.is_playing or self.playback.has_just_ended:
+            self.playback.skip()
+        else:
+            self.highlight(None)
+            if self.draft:
+                self.send(Restart())
 
     def take(self, offer: Offer, spot: Spot | None = None) -> None:
         """Take up an offer, or open its form."""

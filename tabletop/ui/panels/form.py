@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 
 from tabletop.errors import TabletopError
 from tabletop.systems.protocol.display import Field, Form
+from tabletop.ui.common.keys import keep_bare_keys
 from tabletop.ui.common.widgets import button, clear, label, say
 from tabletop.ui.models.view_model import PlayModel
 
@@ -44,6 +45,7 @@ class FormPanel(QWidget):
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        keep_bare_keys(self, but=(Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape))
 
     def refresh(self) -> None:
         form = self._model.form

@@ -177,6 +177,7 @@ class QuestionPanel(QWidget):
             throw = dice.entered(as_one_number(typed) if _is_percentile(dice) else typed)
         except BadInput as fault:
             say(self.fault, str(fault))
-            self.faces.selectAll()
+            self.faces.setFocus()
+            self.faces.end(False)
         else:
             self._model.send(Roll(throw.value, throw.faces))

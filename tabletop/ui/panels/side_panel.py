@@ -14,6 +14,7 @@ from tabletop.ui.panels.controls import Controls
 from tabletop.ui.panels.form import FormPanel
 from tabletop.ui.panels.offers import offer_button
 from tabletop.ui.panels.question import QuestionPanel
+from tabletop.ui.panels.sheet import SheetPanel
 
 HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
 
@@ -30,7 +31,7 @@ class SidePanel(QFrame):
         self.forms, self.offers = FormPanel(model), QVBoxLayout()
         self.summary, self.hint = label(), label(role="dim")
         self.objections, self.cautions = label(role="bad"), label(role="warning")
-        self.assessment = AssessmentView(model)
+        self.sheet, self.assessment = SheetPanel(model), AssessmentView(model)
         self.again = button("Same again", model.same_again, "Repeat this figure’s last order.")
         self.rest_hold = button(
             "Everyone else holds",
@@ -55,6 +56,7 @@ class SidePanel(QFrame):
             self.summary,
             self.objections,
             self.cautions,
+            self.sheet,
             self.hint,
             self.assessment,
         )
@@ -77,7 +79,8 @@ class SidePanel(QFrame):
         return bool(self._model.form) or isinstance(self._model.question, Dice)
 
     def go_on(self) -> None:
-        self._next()[1]()
+        if not self._model.playback.has_just_ended:
+            self._next()[1]()
 
     def _next(self) -> tuple[str, Callable[[], object]]:
         model = self._model

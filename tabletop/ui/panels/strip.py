@@ -13,6 +13,8 @@ from tabletop.ui.models.view_model import ViewModel
 
 NARROWEST, EDGE = 7.6, 1.7
 """A card, and the count of those that do not fit, in heights of text."""
+NOTCH = 120
+"""One step of a mouse wheel, in eighths of a degree."""
 
 
 class Strip(QWidget):
@@ -82,6 +84,7 @@ class Cards(QWidget):
         """The first card shown, once the row has been scrolled by hand."""
         self._beyond = 0, 0
         """How many cards do not fit, on the left and on the right."""
+        self._turned = 0
         self.setMouseTracking(True)
         model.changed.connect(self._scroll_home)
         self._scroll_home()
@@ -179,7 +182,11 @@ class Cards(QWidget):
             self._scroll(len(self.boxes()) * (1 if event.position().x() > self.width() / 2 else -1))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._scroll(1 if event.angleDelta().y() < 0 else -1)
+        # A trackpad sends a notch of the wheel as many small steps.
+        self._turned -= event.angleDelta().x() + event.angleDelta().y()
+        cards = int(self._turned / NOTCH)
+        self._turned -= cards * NOTCH
+        self._scroll(cards)
 
     def _scroll(self, cards: int) -> None:
         self.boxes()

@@ -8,6 +8,7 @@ from tabletop.ui.common.widgets import button, label, say, scrolling
 from tabletop.ui.panels.assessment import AssessmentView
 from tabletop.ui.panels.controls import Controls
 from tabletop.ui.panels.form import FormPanel
+from tabletop.ui.panels.sheet import SheetPanel
 from tabletop.ui.plan.legend import Legend
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import choice, offer
@@ -30,6 +31,7 @@ class PlanPanel(QFrame):
         self.apply = button("Apply", self.forms.submit)
         self.summary, self.objections, self.hint = label(), label(role="bad"), label(role="dim")
         self.peril, self.assessment = label(role="warning"), AssessmentView(planner)
+        self.cautions, self.sheet = label(role="warning"), SheetPanel(planner)
         self.legend = Legend(planner)
         scroller = scrolling(
             self.controls,
@@ -37,7 +39,9 @@ class PlanPanel(QFrame):
             self.apply,
             self.summary,
             self.objections,
+            self.cautions,
             self.peril,
+            self.sheet,
             self.hint,
             self.assessment,
         )
@@ -76,5 +80,6 @@ class PlanPanel(QFrame):
         self.controls.refresh()
         say(self.summary, preview.summary if preview else "")
         say(self.objections, "\n".join(preview.objections if preview else ()))
+        say(self.cautions, "\n".join(preview.cautions if preview else ()))
         say(self.hint, (preview.asks_for or HOW_TO * (not preview.assessment)) if preview else "")
         self.assessment.display(preview.assessment if preview else None)

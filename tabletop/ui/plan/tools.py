@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from tabletop.geometry.plane import Point
-from tabletop.systems.protocol.display import Pick
 from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.table.scene import MapScene
@@ -45,16 +44,21 @@ class PlanTool(OrderTool):
     def finish(self, pointer: Pointer) -> None:
         planner, pressed, self._pressed = self._planner, self._pressed, None
         super().finish(pointer)
-        if pressed and pressed.figure and planner.figure:
-            is_ally = planner.known[pressed.figure].side == planner.known[planner.figure].side
-            # At the table a click on an ally is a swap, which is far less often wanted here.
-            if is_ally and not (planner.draft and planner.draft.order.target):
-                planner.choose(pressed.figure)
-            else:
-                planner.send(Pick(pressed.figure))
+        if pressed and pressed.figure:
+            self._click(pressed.figure)
         elif pressed and self.wants_a_place:
             self.wants_a_place(pointer.at)
         planner.keep()
+
+    def _click(self, name: str) -> None:
+        """Treat a click as the table does, and take up an ally whose sheet it shows."""
+        planner = self._planner
+        planner.click(name)
+        figures = planner.known.figures
+        current, clicked = figures.get(planner.figure or ""), figures.get(name)
+        if planner.inspected == name and current and clicked and current.side == clicked.side:
+            planner.choose(name)
+            planner.inspect(name)
 
     def double_click(self, pointer: Pointer) -> None:
         planner = self._planner

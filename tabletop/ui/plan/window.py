@@ -22,6 +22,7 @@ from tabletop.session.intents import Adopt
 from tabletop.text import counted, listed
 from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.common.banner import Banner
+from tabletop.ui.common.keys import with_shortcut
 from tabletop.ui.common.theme import icon, text_size
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.table_model import TableModel
@@ -127,19 +128,22 @@ class PlanWindow(QDialog):
         rail = QToolBar(orientation=Qt.Orientation.Vertical, iconSize=QSize(24, 24))
         rail.setStyleSheet("QToolBar { border: none; spacing: 6px; }")
         view, planner, tools = self.view, self.planner, QActionGroup(self)
-        entries: list[tuple[str, str, str, Callable[[], object]]] = [
+        entries: list[tuple[str, str, str | QKeySequence.StandardKey, Callable[[], object]]] = [
             ("cursor-default", "Try orders", "V", lambda: view.take(self.tool)),
             ("ruler", "Measure", "M", lambda: view.use(RulerTool)),
             ("cursor-move", "Put any figure anywhere", "X", lambda: view.use(RefereeTool)),
             ("fit-to-screen", "Fit the map", "F", view.fit),
-            ("undo", "Undo", "Ctrl+Z", planner.undo),
-            ("redo", "Redo", "Ctrl+Shift+Z", planner.redo),
+            ("undo", "Undo", QKeySequence.StandardKey.Undo, planner.undo),
+            ("redo", "Redo", QKeySequence.StandardKey.Redo, planner.redo),
             ("restore", "Start again", "", lambda: planner.start_again(planner.sandbox.side)),
         ]
         for number, (picture, words, keys, act) in enumerate(entries):
             action = QAction(icon(self, picture), words, self)
-            action.setShortcut(QKeySequence(keys))
-            action.setToolTip(f"{words} ({keys})" if keys else words)
+            if isinstance(keys, str):
+                action.setShortcut(QKeySequence(keys))
+            else:
+                action.setShortcuts(keys)
+            action.setToolTip(with_shortcut(action))
             action.triggered.connect(lambda _=False, act=act: act())
             if number < 3:
                 action.setCheckable(True)
@@ -204,6 +208,8 @@ class PlanWindow(QDialog):
             planner.cancel()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             (self.panel.forms.submit if planner.form else planner.keep)()
+        elif planner.form:
+            event.ignore()
         elif key == Qt.Key.Key_Backspace:
             planner.drop_waypoint()
         else:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, Q
 
 from tabletop.geometry.plane import Point
 from tabletop.ui.canvas.view import CanvasView
+from tabletop.ui.common.keys import keep_bare_keys
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.table_model import TableModel
 from tabletop.ui.players.window import PlayerWindow
@@ -26,6 +27,7 @@ class PlayerSetup(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Players’ window")
+        keep_bare_keys(self)
         self._players, self._mine, self._settings = players, mine, settings
         self._key = f"players/views/{table.view.title.encode().hex()[:200]}"
         self.screens, self.side, self.mode = QComboBox(), QComboBox(), QComboBox()
@@ -57,6 +59,7 @@ class PlayerSetup(QDialog):
         form.addRow(buttons)
         self.side.currentTextChanged.connect(table.show_players)
         self.mode.currentIndexChanged.connect(self._apply)
+        players.windowHandle().screenChanged.connect(self._apply)
         self._apply()
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.geometry.plane import Point
+from tabletop.ui.common.keys import keep_bare_keys
 from tabletop.ui.common.theme import text_size
 from tabletop.ui.models.view_model import ViewModel
 from tabletop.ui.panels.log import LogPanel
@@ -20,6 +21,7 @@ class PlayerWindow(QWidget):
     def __init__(self, model: ViewModel, backdrop: Backdrop | None, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Tabletop: the players’ window")
+        keep_bare_keys(self)
         self.model = model
         self.strip, self.view = Strip(model), FollowingView(model, backdrop)
         self.log = LogPanel(model)
@@ -39,6 +41,8 @@ class PlayerWindow(QWidget):
         column.addLayout(row, 1)
         self.view.viewport().installEventFilter(self)
         self.resize(1280, 720)
+        # It has no owner, so it would otherwise keep the app running.
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
 
     def follow(self) -> None:
         self._locked, self.view.is_locked = None, False
@@ -59,6 +63,8 @@ class PlayerWindow(QWidget):
             self.lock(*self._locked)
 
     def showEvent(self, event: QShowEvent) -> None:
+        # A window that has an owner is minimised with it.
+        self.windowHandle().setTransientParent(None)  # type: ignore[arg-type]
         if not event.spontaneous():
             self.shown.emit(True)
 

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QToolBar, QVBoxLay
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.session.intents import CallADraw
 from tabletop.session.session import Session
-from tabletop.systems.protocol.display import Pick
 from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.common.banner import Banner
 from tabletop.ui.common.theme import text_size
@@ -79,10 +78,10 @@ class TablePage(QWidget):
         self.model.changed.emit()
 
     def go_on(self) -> None:
-        if self.model.is_curtained:
-            self.model.lift_curtain()
-        else:
+        if not self.model.is_curtained:
             self.panel.go_on()
+        elif not self.model.playback.has_just_ended:
+            self.model.lift_curtain()
 
     def cancel(self) -> None:
         self.notice.hide()
@@ -125,15 +124,18 @@ class TablePage(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         panel, key = self.panel, event.text()
-        if self.model.is_curtained or not (
-            panel.questions.press_key(key) or panel.controls.press_key(key)
+        is_covered = self.model.is_curtained or self.model.form
+        if (
+            is_covered
+            or (event.isAutoRepeat() and self.model.question)
+            or not (panel.questions.press_key(key) or panel.controls.press_key(key))
         ):
             event.ignore()
 
     def _pick(self, name: str) -> None:
         if figure := self.model.position.figures.get(name):
             self.view.reveal(figure.at)
-            self.model.send(Pick(name))
+            self.model.click(name)
 
     def _moved_on(self) -> None:
         if self._moment != (moment := self.model.session.revision):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
 
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.session.intents import SetSeats
+from tabletop.ui.common.keys import keep_bare_keys
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.table_model import TableModel
 
@@ -20,6 +21,7 @@ class SidesDialog(QDialog):
     def __init__(self, model: TableModel, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Sides and dice")
+        keep_bare_keys(self)
         self._model = model
         self.boxes: dict[str, tuple[QComboBox, QComboBox]] = {}
         grid = QGridLayout(self)

@@ -6,7 +6,7 @@ from tabletop.board.placing import snapped
 from tabletop.geometry.hexes import apart, hexside
 from tabletop.geometry.plane import Point, bearing, between
 from tabletop.session.intents import Face, Place
-from tabletop.systems.protocol.display import Indicate, Pick
+from tabletop.systems.protocol.display import Indicate
 from tabletop.systems.protocol.marks import Compass, Ghost, Ray, Tag
 from tabletop.text import counted, yards
 from tabletop.ui.canvas.pointer import Pointer, Tool
@@ -30,10 +30,14 @@ class OrderTool(PlayTool):
     _pivot: Point | None = None
     """The middle of the compass, while one of its arrows is held."""
     _waypoints: tuple[Point, ...] = ()
+    _clicked: str | None = None
+    """The figure whose order it is, from a press on it until that becomes a drag."""
 
     def start(self, pointer: Pointer) -> None:
         self.abort()
-        if (draft := self.model.draft) is None:
+        if (draft := self.model.draft) is None or self.model.form:
+            if pointer.figure:
+                self.model.click(pointer.figure)
             return
         self._waypoints = handles = draft.handles
         near = [
@@ -45,11 +49,11 @@ class OrderTool(PlayTool):
         elif near and not (pointer.figure and self.model.position[pointer.figure].takes_room):
             self._dragged = near[-1]
         elif pointer.figure == draft.figure:
-            self._dragged, self._waypoints = 0, ()
+            self._dragged, self._waypoints, self._clicked = 0, (), draft.figure
         elif pointer.figure is not None and (
             self.model.position[pointer.figure].takes_room or draft.order.target
         ):
-            self.model.send(Pick(pointer.figure))
+            self.model.click(pointer.figure)
         elif self.model.preview and self.model.preview.asks_for:
             self._indicating = True
             self.update(pointer)
@@ -67,6 +71,7 @@ class OrderTool(PlayTool):
         return None
 
     def update(self, pointer: Pointer) -> None:
+        self._clicked = None
         if self._pivot:
             self.model.send(Face(hexside(bearing(self._pivot, pointer.at))))
         if self._indicating:
@@ -75,13 +80,16 @@ class OrderTool(PlayTool):
             return
         before, after = self._waypoints[: self._dragged], self._waypoints[self._dragged + 1 :]
         home = pointer.figure == draft.figure and not before and not after
+        self.model.inspect(None)
         self.model.plot(() if home else (*before, pointer.at, *after))
 
     def finish(self, pointer: Pointer) -> None:
+        if self._clicked:
+            self.model.inspect(self._clicked)
         self.abort()
 
     def abort(self) -> None:
-        self._dragged, self._indicating, self._pivot = None, False, None
+        self._dragged, self._indicating, self._pivot, self._clicked = None, False, None, None
 
 
 class RulerTool(PlayTool):

@@ -1,5 +1,6 @@
 """The order panel: its controls, and what each gesture does to the order being drafted."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -95,8 +96,23 @@ def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]
             for name, (shortcut, hint) in MODES.items()
         ],
         [*actions("first row"), Menu("Call", tuple(_calls(position, order)))],
-        [*actions("second row"), Menu("More", (*afterwards, *actions("menu")))],
+        [
+            *actions("second row"),
+            Menu("More", (*afterwards, *actions("menu"), *_swaps(position, order))),
+        ],
     ]
+
+
+def _swaps(position: Firefight, order: BalladOrder) -> Iterator[Control]:
+    """A control for each ally that is near enough to swap with."""
+    fighter = position[order.figure]
+    reach = allowance(position.rules, fighter, order) + position.terrain.measures.base
+    hint = f"It costs {yards(position.rules.movement.swap)} of the move."
+    for ally in position.fighting():
+        is_near = ally.name != fighter.name and math.dist(fighter.at, ally.at) <= reach
+        chosen = ally.name in order.swap
+        if chosen or (is_near and ally.side == fighter.side and order.action not in CLOSING):
+            yield Control(f"swap:{ally.name}", f"Swap with {ally.name}", hint, chosen)
 
 
 def _calls(position: Firefight, order: BalladOrder) -> Iterator[Control]:
@@ -200,11 +216,8 @@ def _picked(position: Firefight, order: BalladOrder, name: str) -> BalladOrder:
         return replace(order, action="hold", target=None, call=None)
     if action.targets == "figure":
         return replace(order, target=name)
-    if name == fighter.name or not other.is_fighting:
+    if other.side == fighter.side or not other.is_fighting:
         return order
-    if other.side == fighter.side:
-        others = tuple(ally for ally in order.swap if ally != name)
-        return replace(order, swap=others if name in order.swap else (*others, name))
     if action.targets == "enemy":
         return replace(order, target=name)
     return replace(order, action="shoot" if fighter.stats.gun else "charge", target=name)
@@ -221,6 +234,9 @@ def _pressed(position: Firefight, order: BalladOrder, key: str) -> BalladOrder:
         changes[field] = (
             None if order.door else _door_in_reach(position, order, position[order.figure].at)
         )
+    elif field == "swap":
+        others = tuple(ally for ally in order.swap if ally != value)
+        changes[field] = others if value in order.swap else (*others, value)
     elif field == "action":
         return _with_action(order, "hold" if order.action == value else value)
     elif field in ("end_stance", "call"):

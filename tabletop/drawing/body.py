@@ -13,7 +13,7 @@ NARROWED = {"head": 0.27, "neck": 0.33, "groin": 0.2}
 
 
 def parts(measures: Measures, box: QRectF) -> dict[int, QRectF]:
-    """By d10 face."""
+    """The rectangle of each hit location, by its face of the d10."""
     found = {}
     for name, part in measures.locations.items():
         (left, right), (low, high) = part.across, part.up

@@ -13,7 +13,7 @@ from tabletop.geometry.plane import Point
 ON_SCREEN = "#12151b", 0.55
 """The colour of ground never seen, and its opacity over ground that is remembered."""
 ON_PAPER = "#74777d", 0.4
-"""Paler, so that black walls and paths still show against it when printed without colour."""
+"""The same two values for paper, paler so that black walls and paths still show."""
 
 
 def paint_fog(

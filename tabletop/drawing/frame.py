@@ -23,7 +23,7 @@ class Frame:
     text: int = 13
     """The height of a label's letters, in pixels."""
     density: float = 1.0
-    """Real pixels to each of these."""
+    """The device's pixels to each of the frame's."""
     on_paper: bool = False
 
     def to(self, point: Point) -> QPointF:
@@ -53,7 +53,7 @@ class Frame:
 
     @cached_property
     def radius(self) -> float:
-        """Of a miniature. When zoomed far out it is drawn larger than life, to be seen."""
+        """A miniature's radius in pixels. Far out it is drawn larger than life, to be seen."""
         return max(
             self.base_radius * self.scale,
             min(self.text * 0.92, 2.5 * self.base_radius * self.scale),

@@ -14,7 +14,7 @@ SMALLEST = 9
 
 
 def paint_hexes(painter: QPainter, frame: Frame, terrain: Terrain, *strokes: QPen) -> None:
-    """Each side is drawn once, so that a faint line is equally faint everywhere."""
+    """Paint the hex grid. Each side is drawn once, so that it is equally faint everywhere."""
     area = frame.area(terrain.size) & frame.rect
     if (hexes := terrain.hexes) is None or hexes.size * frame.scale < SMALLEST or area.isEmpty():
         return

@@ -22,7 +22,7 @@ class Label:
     at: Point
     text: str
     colour: str | None = None
-    """Of its background. None is a name's plain plate."""
+    """The colour of its background. None is a name's plain plate."""
     note: str = ""
     pips: tuple[int, int] = (0, 0)
 
@@ -41,7 +41,7 @@ def canvas(width: float, height: float, density: float) -> tuple[QImage, QPainte
 def paint_pips(
     painter: QPainter, left: QPointF, size: float, pips: tuple[int, int], ink: QColor
 ) -> None:
-    """A full one for each Action left, and an empty one for each spent."""
+    """Paint a full dot for each Action left, and an empty one for each spent."""
     painter.setPen(pen(ink, 1))
     for n in range(pips[1]):
         painter.setBrush(ink if n < pips[0] else Qt.BrushStyle.NoBrush)
@@ -51,7 +51,7 @@ def paint_pips(
 def arrange(
     frame: Frame, labels: Iterable[Label], taken: list[QRectF], avoided: Sequence[QRectF] = ()
 ) -> Iterator[tuple[Label, QRectF, QImage]]:
-    """Earlier labels get the better places. Each place is added to `taken`.
+    """Find each label a place, and add it to `taken`. Earlier labels get the better ones.
 
     A label for which there is no room at all is left out: zooming in makes room. What is
     `avoided` is covered only if the label would otherwise have to go further off.

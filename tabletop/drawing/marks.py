@@ -24,7 +24,7 @@ from tabletop.systems.protocol.marks import (
 
 
 def paint_under(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
-    """The marks that lie on the ground, under the miniatures."""
+    """Paint the marks that lie on the ground, under the miniatures."""
     for mark in marks:
         match mark:
             case Zone():
@@ -74,7 +74,7 @@ def _zone(painter: QPainter, frame: Frame, zone: Zone) -> None:
 
 
 def _arrow(painter: QPainter, frame: Frame, arrow: Arrow) -> None:
-    """It keeps to its own side of the line, so that two fighters' arrows lie apart."""
+    """Paint an arrow to one side of its line, so that two fighters' arrows lie apart."""
     line, colour = QLineF(frame.to(arrow.start), frame.to(arrow.end)), frame.colour(arrow.side)
     if arrow.style == "engaged" or line.length() < 2 * frame.radius + 8:
         _stroke(painter, QPolygonF([line.p1(), line.p2()]), pen(faded(INK, 0.7), 2, 1, 1))
@@ -113,7 +113,7 @@ def _trail(painter: QPainter, frame: Frame, trail: Trail) -> None:
 
 
 def _stroke(painter: QPainter, line: QPolygonF, stroke: QPen) -> None:
-    """On a pale band, so that it shows on any picture."""
+    """Paint a line on a pale band, so that it shows on any picture."""
     band = pen(faded(WHITE, 0.6), stroke.widthF() + 2.2)
     band.setCapStyle(Qt.PenCapStyle.FlatCap)
     for each in (band, stroke):
@@ -149,7 +149,10 @@ def _ray(painter: QPainter, frame: Frame, ray: Ray) -> None:
 
 
 def paint_compass(painter: QPainter, frame: Frame, compass: Compass) -> None:
-    """The arrow that is faced is large and dark, and the two other front ones are filled."""
+    """Paint the six arrows.
+
+    The one faced is large and dark, and the other front ones are filled.
+    """
     colour, unit = frame.colour(compass.side), min(9.0, max(4.0, compass.size * frame.scale / 8))
     for number, spot in enumerate(compass.arrows):
         off = off_facing(compass.facing, number * SIXTH)

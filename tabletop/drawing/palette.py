@@ -73,7 +73,7 @@ def faded(colour: QColor | str, opacity: float) -> QColor:
 
 
 def pen(colour: QColor | str, width: float, *dashes: float) -> QPen:
-    """Dashes and gaps are in pen widths."""
+    """A pen of this colour and width. Dashes and gaps are in pen widths."""
     made = QPen(QColor(colour), width)
     made.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     made.setCapStyle(Qt.PenCapStyle.FlatCap if dashes else Qt.PenCapStyle.RoundCap)

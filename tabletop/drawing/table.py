@@ -19,7 +19,7 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.systems.protocol.marks import Arrow, Compass, Ghost, Mark, Pause, Trail
 
 MOST_AVOIDED = 100
-"""Among more marks and figures than this there is no keeping off them, and trying would be slow."""
+"""The most marks and figures that labels keep off. With more, trying would be slow."""
 
 
 def paint_table(
@@ -30,7 +30,7 @@ def paint_table(
     marks: Sequence[Mark],
     terrain: Terrain | None = None,
 ) -> list[QRectF]:
-    """Returns where the labels went. Names keep off the terrain's marks of height, if they can."""
+    """Paint the figures, marks and labels. Returns where the labels went."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     arrows = (m for m in marks if isinstance(m, Arrow) and m.style != "blow")
     kept_clear = tuple(between(arrow.start, arrow.end, 0.5) for arrow in arrows)
@@ -77,7 +77,7 @@ def _layer(
     kept_clear: tuple[Point, ...],
     terrain: Terrain | None,
 ) -> _Layer:
-    """Names take no notice of paths, so that they stay put while a path is dragged."""
+    """The figures and their names, ready to paint. Names ignore paths, to stay put in a drag."""
     edge = 2 * frame.radius + 4
     view = frame.rect.adjusted(-edge, -edge, edge, edge)
     shown = [token for token in tokens if view.contains(frame.to(token.at))]
@@ -97,6 +97,6 @@ def _square(frame: Frame, at: Point, half: float) -> QRectF:
 
 
 def _beside(frame: Frame, pause: Pause) -> Pause:
-    """At the corner of the miniature that is waiting there."""
+    """The pause sign moved to the corner of the miniature that is waiting there."""
     offset = frame.radius / frame.scale
     return Pause((pause.at[0] - offset, pause.at[1] + offset))

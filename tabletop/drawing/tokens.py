@@ -32,7 +32,7 @@ class Token:
     note: str = ""
     portrait: str = ""
     has_front: bool = False
-    """It stands on a hex, three of whose sides are its front."""
+    """Whether it stands on a hex, three of whose sides are its front."""
 
     def label(self, number: int | None = None) -> Label:
         name = self.name if len(self.name) <= LONGEST_NAME else self.name[: LONGEST_NAME - 1] + "…"
@@ -46,7 +46,7 @@ class Token:
 
 
 def tokens(system: AnySystem, position: AnyPosition) -> list[Token]:
-    """The fallen come first, so that others are drawn over them."""
+    """A token for each figure. The fallen come first, so that others are drawn over them."""
     return [
         token_of(system, position, figure.name)
         for figure in sorted(position.figures.values(), key=lambda figure: figure.is_fighting)
@@ -164,7 +164,7 @@ def _portrait(painter: QPainter, face: QImage, radius: float, density: float) ->
 
 
 def _front(painter: QPainter, colour: str, radius: float, facing: int) -> None:
-    """A dark crescent across the front, which comes to a point straight ahead."""
+    """Paint a dark crescent across the front, which comes to a point straight ahead."""
     shape = QPainterPath(QPointF(0, -1.12 * radius))
     shape.quadTo(QPointF(1.05, -1.3) * radius, QPointF(1.58, 0) * radius)
     shape.quadTo(QPointF(1.05, 1.3) * radius, QPointF(0, 1.12) * radius)
@@ -179,7 +179,7 @@ def _front(painter: QPainter, colour: str, radius: float, facing: int) -> None:
 def _facing_and_stance(
     painter: QPainter, colour: str, radius: float, facing: int, stance: str
 ) -> None:
-    """A nose shows the facing. The crouched sit in a broken ring, and the prone lie full length."""
+    """Paint a nose for the facing, with a broken ring if crouched or a long shape if prone."""
     painter.save()
     painter.rotate(facing)
     painter.setPen(pen(faded(WHITE, 0.9), 1))

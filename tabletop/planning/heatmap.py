@@ -13,19 +13,19 @@ from tabletop.systems.protocol.tactics import Shading
 
 CELLS = 10_000
 CHANCES = (0.005, 0.05, 0.15, 0.3, 0.5, 0.75)
-"""Where each band starts. Less than the first is left clear."""
+"""The chance at which each band starts. Less than the first is left clear."""
 FALLS = (0.001, 0.01, 0.03, 0.1, 0.25, 0.5)
 FALL_CELL = 1.0
-"""Yards."""
+"""The side of a cell in the map of where figures fall, in yards."""
 
 
 @dataclass(frozen=True, eq=False)
 class Heatmap:
     legend: str
     size: Point
-    """Of the ground that it covers, from the map's corner."""
+    """The size of the ground that it covers, from the map's corner."""
     bands: Indices
-    """By row and column. 0 is clear."""
+    """The band of each cell, by row and column. 0 is clear."""
     starts: tuple[float, ...]
     is_good: bool = False
 
@@ -36,7 +36,7 @@ class Heatmap:
 
 
 def centres(size: Point, cells: int = CELLS) -> Floats:
-    """Of about that many square cells, by row and column."""
+    """The centres of about that many square cells, by row and column."""
     side = math.sqrt(size[0] * size[1] / cells)
     counts = [max(1, round(length / side)) for length in size]
     axes = ((np.arange(n) + 0.5) * length / n for n, length in zip(counts, size, strict=True))

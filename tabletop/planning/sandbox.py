@@ -34,13 +34,13 @@ class Comparison:
 class Sandbox:
     system: AnySystem
     side: str
-    """Whose knowledge it is built from."""
+    """The side whose knowledge it is built from."""
     real: AnyPosition
-    """As that side knows it, before anything was tried."""
+    """The position as that side knows it, before anything was tried."""
     given: frozenset[str]
     """The figures whose orders have been declared in the game."""
     base: AnyPosition
-    """With figures moved or edited, and no order given."""
+    """The position with figures moved or edited, and no order given."""
     orders: Mapping[str, Order]
     routes: Mapping[str, Route]
     written: tuple[Order, ...]
@@ -48,7 +48,7 @@ class Sandbox:
 
     @classmethod
     def of(cls, spectator: Spectator) -> "Sandbox":
-        """What a side's spectator knows, with enemies standing where they were last seen."""
+        """A sandbox of what a side knows, with enemies standing where they were last seen."""
         system, side, written = spectator.system, spectator.viewer.side, spectator.view.orders
         assert side is not None
         known = with_remembered(spectator.log.position(with_attempt=False))
@@ -66,7 +66,7 @@ class Sandbox:
         return position
 
     def before(self, name: str) -> AnyPosition:
-        """With every order but this figure's."""
+        """The position with every order given but this figure's."""
         return self.with_order(name, None).position if name in self.orders else self.position
 
     def order_of(self, name: str) -> Order:
@@ -85,7 +85,7 @@ class Sandbox:
         )
 
     def commands_at(self, spot: Spot) -> list[Command]:
-        """The referee's, without those that only settle who sees or answers what."""
+        """The referee's commands at a spot, but for those about who sees or answers what."""
         commands = commands_at(self.system, self.base, spot, is_referee=True)
         return [
             command
@@ -94,7 +94,7 @@ class Sandbox:
         ]
 
     def after(self, command: Rule[AnyPosition]) -> "Sandbox":
-        """One of the referee's commands. Raises TabletopError if it is refused."""
+        """The sandbox after a referee's command. Raises TabletopError if it is refused."""
         base, tried = Run(command, self.base, (), _any_roll).state, self
         for name, order in self.orders.items():
             if base[name].at != self.base[name].at and order.path:
@@ -102,7 +102,7 @@ class Sandbox:
         return replace(tried, base=base)
 
     def all_orders(self) -> list[Order]:
-        """This phase's, and the later legs of routes."""
+        """This phase's orders, and the later legs of routes."""
         now = [replace(order, phase=self.base.phase) for order in self.orders.values()]
         return [*now, *(leg.order for route in self.routes.values() for leg in route.legs[1:])]
 
@@ -150,5 +150,5 @@ class Sandbox:
 
 
 def _any_roll(question: Question, run: Run[AnyPosition]) -> Throw | None:
-    """A newcomer may have to roll off a tie."""
+    """An answer to any roll, since a figure that is added may have to roll off a tie."""
     return question.throw(str(len(run.answers))) if isinstance(question, Dice) else None

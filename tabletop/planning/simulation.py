@@ -33,13 +33,13 @@ class Trial:
 
     system: str
     position: AnyPosition
-    """From which each fight starts."""
+    """The position from which each fight starts."""
     orders: tuple[Order, ...]
     """Written orders. Of two for one figure and phase, the later counts."""
 
     @classmethod
     def of(cls, match: Match) -> "Trial":
-        """Raises Refused if a written order could never be legal."""
+        """The trial of a match. Raises Refused if a written order could never be legal."""
         match.check_orders()
         return cls(match.system.name, match.state, match.scenario.orders)
 
@@ -49,7 +49,7 @@ class Trial:
 
     @cached_property
     def scenario(self) -> AnyScenario:
-        """The orders alone, since the position holds the figures and the walls."""
+        """A scenario of the orders alone, since the position holds the figures and the walls."""
         grid = Battlemap(size=self.position.terrain.size)
         return Scenario(
             system=self.system, title="", map=grid, rules=self.position.rules, orders=self.orders
@@ -57,7 +57,10 @@ class Trial:
 
 
 def fight(trial: Trial, seed: int, number: int) -> Fight:
-    """Its dice depend on the seed and its number alone, and so not on which core plays it."""
+    """Play one fight.
+
+    Its dice depend on the seed and its number, and not on which core plays it.
+    """
     match = Match(trial.scenario, seed * MAX_RUNS + number, trial.position)
     first = match.state.phase - (match.turn.stage is not None)
     match.play_on(first + LAST_AUTO_PHASE, auto=True)
@@ -72,7 +75,7 @@ def fight(trial: Trial, seed: int, number: int) -> Fight:
 
 @lru_cache(maxsize=2)
 def _unpacked(packed: bytes) -> Trial:
-    """Once for each worker, so that its terrain remembers answers from fight to fight."""
+    """A trial, unpickled once for each worker so that its terrain remembers its answers."""
     trial: Trial = pickle.loads(packed)
     return trial
 
@@ -86,7 +89,7 @@ def cores() -> int:
 
 
 class Simulation:
-    """Starts at once, in other processes. Variants meet the same dice, to compare well."""
+    """Fights being played in other processes. Variants meet the same dice, to compare well."""
 
     def __init__(
         self, trials: Sequence[Trial], runs: int, seed: int, jobs: int | None = None
@@ -146,7 +149,7 @@ class Simulation:
 
 @contextmanager
 def _holding_back_ctrl_c() -> Iterator[None]:
-    """Workers inherit this, and so print no traceback if it comes while they are starting."""
+    """Block Ctrl+C, so that workers started meanwhile print no traceback if it comes."""
     if sys.platform == "win32":
         yield
         return
@@ -158,7 +161,7 @@ def _holding_back_ctrl_c() -> Iterator[None]:
 
 
 def _be_a_worker() -> None:
-    """Ctrl+C is for the parent, and a worker does not outlive a parent that is killed."""
+    """Set a worker up to leave Ctrl+C to its parent, and to end if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if parent := multiprocessing.parent_process():
 

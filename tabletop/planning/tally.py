@@ -19,7 +19,7 @@ class Fight:
     winner: str | None
     phases: int
     fallen: tuple[tuple[str, Point], ...]
-    """Those who went down or died in it, and where."""
+    """The figures that went down or died in the fight, and where."""
 
 
 def wilson(count: int, runs: int) -> tuple[float, float]:
@@ -55,7 +55,7 @@ class Tally:
         return count / self.runs if self.runs else 0.0
 
     def casualties(self, side: str) -> float:
-        """In a fight, on average."""
+        """A side's average casualties in a fight."""
         return self.share(sum(n for name, n in self.falls.items() if self._side_of[name] == side))
 
     def length(self, quantile: float) -> int:
@@ -63,7 +63,7 @@ class Tally:
         return lengths[min(len(lengths) - 1, int(quantile * len(lengths)))] if lengths else 0
 
     def rows(self) -> list[tuple[str, str]]:
-        """In words. A range after a share of wins is its 95% interval."""
+        """The results in words. A range after a share of wins is its 95% interval."""
 
         def wins(side: str | None) -> str:
             low, high = wilson(self.wins[side], self.runs)

@@ -29,7 +29,7 @@ def under_fire(sandbox: Sandbox, name: str) -> str:
 
 
 def route_words(route: Route) -> list[str]:
-    """The whole of it, and then each phase."""
+    """A sentence for the whole route, and then one for each phase."""
     length = f"{yards(route.path.length)} in {counted(len(route.legs), 'phase')}"
     legs = (f"{capital(leg.words)}: {percent(leg.risk)}" for leg in route.legs)
     return [f"Struck {percent(route.risk)} of the time. {length}.", *legs]

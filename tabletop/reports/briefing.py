@@ -27,7 +27,7 @@ TARGETS_ACROSS = 5
 @dataclass(frozen=True)
 class Briefing:
     reader: Spectator
-    """The one that the sandbox was made from."""
+    """The spectator that the sandbox was made from."""
     sandbox: Sandbox
     heatmap: Heatmap | None = None
     simulation: Table | None = None
@@ -68,7 +68,7 @@ def print_briefing(briefing: Briefing, device: QPagedPaintDevice, span: Span = N
 
 
 def _as_a_phase(sandbox: Sandbox) -> PhaseLog:
-    """So that it is drawn as a report's map is, with everyone in view."""
+    """The plan as a phase's log with everyone in view, to be drawn as a report's map is."""
     position = sandbox.position
     marks: list[Mark] = []
     for name in sandbox.orders:

@@ -31,7 +31,7 @@ PORTRAIT = 44
 
 
 def print_cards(reader: Spectator, device: QPagedPaintDevice, span: Span = None) -> None:
-    """A side gets its own figures only, since a card shows more than an enemy can see."""
+    """Print the figures' cards. A side gets only its own, since a card shows secrets."""
     position = reader.view.position
     figures = [figure for figure in by_side(position) if reader.viewer.plays(figure.side)]
     if not figures:
@@ -83,7 +83,7 @@ def _head(painter: QPainter, frame: Frame, box: QRectF, figure: Figure, card: Ca
 
 
 def _portrait(painter: QPainter, frame: Frame, corner: QPointF, figure: Figure) -> None:
-    """With no picture, the side's emblem stands in."""
+    """Paint a figure's portrait or, if it has none, its side's emblem."""
     box = QRectF(corner.x(), corner.y(), PORTRAIT, PORTRAIT)
     face = square_portrait(figure.portrait)
     if face.isNull():

@@ -139,7 +139,7 @@ def _closing(reader: Spectator, phase_logs: Sequence[PhaseLog]) -> Closing:
 
 
 def _fate(reader: Spectator, figure: Figure, phase_logs: Sequence[PhaseLog]) -> str:
-    """With the time, if the figure was in view when it happened."""
+    """What became of a figure, with the time if it was in view when that happened."""
     fate = capital(FATES.get(figure.condition, figure.condition))
     for phase_log in reversed([] if figure.is_fighting else phase_logs):
         before, after = (p.figures.get(figure.name) for p in (phase_log.before, phase_log.after))

@@ -17,7 +17,7 @@ MAP_SIZE = 720, 400
 
 
 def for_paper(report: Report, map_width: int = 0) -> str:
-    """The nth phase's map is the image `map:n`. A width of 0 leaves the maps out."""
+    """The report as HTML for printing. The nth map is the image `map:n`; width 0 omits maps."""
     maps = [f"map:{n}" for n in range(len(report.pages))] if map_width else []
     return _render(report, maps, map_width, web=False)
 
@@ -56,5 +56,5 @@ def template(name: str) -> Template:
 
 
 def _finished(value: object) -> object:
-    """Markup is a kind of str, and must stay so."""
+    """A value made ready for the template. Markup is a kind of str, and must stay markup."""
     return in_order(value) if type(value) is str else value

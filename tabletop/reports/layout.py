@@ -16,9 +16,9 @@ KEY_ROOM = 60
 MAP_SHARES = 0.17, 0.42
 """The least and the most of a page that its map takes."""
 LONG_SHARES = 0.34, 0.6
-"""The same for a phase of several pages, whose map is more crowded."""
+"""The least and the most of a page for the map of a long phase, which is more crowded."""
 KEEP = 64
-"""A heading nearer than this to the foot of a page goes over to the next."""
+"""Pixels from the foot of a page within which a heading goes over to the next."""
 
 
 def lay_out(
@@ -45,7 +45,7 @@ def lay_out(
 
 
 def _long_phase_map(spare: float, height: int) -> float:
-    """As tall as the fewest pages allow, which avoids a last page of one or two rows."""
+    """The height of a long phase's map: as tall as the fewest pages allow."""
     least, most = (share * height for share in LONG_SHARES)
     while spare < least:
         spare += height - KEEP
@@ -53,7 +53,7 @@ def _long_phase_map(spare: float, height: int) -> float:
 
 
 def _break_pages(document: QTextDocument, report: Report, height: int) -> dict[int, str]:
-    """Qt cannot keep a heading with what follows. Returns the page on which each part starts."""
+    """Break pages so that headings stay with their text. Returns where each part starts."""
     starts = {0: report.pages[0].phase_log.title}
     for block, mark in list(_headings(document)):
         page, down = divmod(_top(document, block), height)
@@ -71,7 +71,7 @@ def _break_pages(document: QTextDocument, report: Report, height: int) -> dict[i
 
 
 def _headings(document: QTextDocument) -> Iterator[tuple[QTextBlock, str]]:
-    """The template marks each with a named anchor."""
+    """The document's headings, which the template marks with named anchors."""
     block = document.begin()
     while block.isValid():
         if block.length() > 1 and (names := block.begin().fragment().charFormat().anchorNames()):
@@ -80,7 +80,7 @@ def _headings(document: QTextDocument) -> Iterator[tuple[QTextBlock, str]]:
 
 
 def _top(document: QTextDocument, block: QTextBlock) -> float:
-    """Of its first line, which may have gone over to the page after the block's own top."""
+    """The top of a block's first line, which may be on the page after the block's own top."""
     # Qt lays out lazily, and crashes if asked for a line that it has not reached.
     document.pageCount()
     top = document.documentLayout().blockBoundingRect(block).top()

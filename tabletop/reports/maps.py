@@ -37,7 +37,7 @@ DENSITY = 2.5
 TEXT = 10
 KEY_ROW = 20
 SMALL_MAP = 25
-"""Yards a side, under which it is fought hand to hand and so is drawn larger."""
+"""The side in yards under which a map is drawn larger, for fights hand to hand."""
 MARGIN = 3.0
 """Yards shown round the action."""
 
@@ -53,7 +53,7 @@ def paint_known_ground(
     position: AnyPosition,
     backdrop: Backdrop | None,
 ) -> None:
-    """The ground with the walls and zones of a position, under its fog if it has any."""
+    """Paint the ground with a position's walls and zones, under its fog if it has any."""
     paint_ground(painter, frame, replace(grid, ground=position.ground), position.terrain, backdrop)
     if position.explored:
         paint_fog(painter, frame, grid.size, position.explored, ON_PAPER)
@@ -103,7 +103,7 @@ def _ghost(figure: Figure) -> Token:
 
 
 def _paint_ghost(painter: QPainter, frame: Frame, ghost: Token) -> None:
-    """Hollow, with its side's emblem, so that it is not taken for the start of a path."""
+    """Paint a ghost, hollow and with its emblem so that it is not taken for a path's start."""
     centre, colour = frame.to(ghost.at), frame.colour(ghost.side)
     painter.setPen(pen(colour, 1.4, 1, 1))
     painter.setBrush(QColor(WHITE))
@@ -113,7 +113,7 @@ def _paint_ghost(painter: QPainter, frame: Frame, ghost: Token) -> None:
 
 
 def _marks(phase_log: PhaseLog) -> list[Mark]:
-    """What was done, and not what was only declared."""
+    """The marks of what was done in a phase, leaving out what was only declared."""
     marks = list(objective_marks(phase_log.after.objectives))
     moved, numbers = set(), turns(phase_log)
     for line in phase_log.lines:
@@ -165,7 +165,7 @@ def _frame(
 
 
 Key = list[tuple[float, int, str, Token | Mark | QColor]]
-"""Each entry's left edge, row, words and sample."""
+"""A map's key: each entry's left edge, row, words and sample."""
 
 
 def _key(

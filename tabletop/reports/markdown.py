@@ -24,7 +24,7 @@ def markdown(report: Report) -> str:
 
 
 def _text(words: str) -> str:
-    """Escaped, so that a name can start no link, tag, emphasis, list or table cell."""
+    """The words escaped, so that a name can start no link, tag, emphasis, list or table cell."""
     escaped = re.sub(r"[\\`*_\[\]<>|~&#$]", r"\\\g<0>", " ".join(words.split()))
     return re.sub(r"^(\d+(?=[.)](?: |$))|(?=[-+]))", r"\1\\", escaped)
 

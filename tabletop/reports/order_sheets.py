@@ -9,12 +9,12 @@ from tabletop.reports.printing import GREY, RIGHT, Span, paint_pages, room, writ
 from tabletop.session.session import Spectator
 
 COLUMNS = {"Figure": 0.2, "Move": 0.28, "Action": 0.17, "Target": 0.15, "Notes": 0.2}
-"""Each with its share of the width."""
+"""The columns' headings, each with its share of the width."""
 TITLE, HEADINGS, ROW, GAP = 30, 18, 32, 18
 
 
 def print_order_sheets(reader: Spectator, device: QPagedPaintDevice, span: Span = None) -> None:
-    """No two sides share a page. A small side gets several phases to the page."""
+    """Print the order sheets. No two sides share a page, and a small side gets several phases."""
     position, (width, height) = reader.view.position, room(device.pageLayout())
     most = (height - TITLE - HEADINGS) // ROW
     sheets = []

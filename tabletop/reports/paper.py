@@ -30,7 +30,7 @@ def write_report(reader: Spectator, out: Path, round: int | None = None, paper: 
 
 
 def save(reader: Spectator, report: Report, out: Path, paper: str) -> None:
-    """In the format that the name ends in."""
+    """Write a report to a file, in the format that its name ends in."""
     check_name(out)
     if out.suffix.lower() == ".pdf":
         with pdf(out, report.title, paper) as writer:

@@ -25,7 +25,7 @@ from tabletop.text import pick
 
 PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 DPI = 96
-"""The layout's own pixels, whatever the printer's or the screen's."""
+"""The layout's pixels to the inch, whatever the printer's or the screen's."""
 FOOTER = 22
 BLACK, GREY, RULED = "#000000", "#444444", "#999999"
 LEFT, CENTRE, RIGHT = (
@@ -44,7 +44,7 @@ def page_layout(paper: str) -> QPageLayout:
 
 
 def room(layout: QPageLayout) -> tuple[int, int]:
-    """Inside the margins and above the footer."""
+    """The width and height inside the margins and above the footer, in pixels."""
     area = layout.paintRectPixels(DPI)
     return area.width(), area.height() - FOOTER
 
@@ -75,7 +75,7 @@ def pdf(out: Path, title: str, paper: str) -> Iterator[QPdfWriter]:
 def paint_pages(
     device: QPagedPaintDevice, count: int, span: Span, paint: Callable[[QPainter, int], str]
 ) -> None:
-    """`paint` draws a page, counted from 0, and returns the words for its footer."""
+    """Paint the pages. `paint` draws one, counted from 0, and returns its footer's words."""
     need_fonts()
     width, height = room(device.pageLayout())
     first, last = span or (1, count)
@@ -107,7 +107,7 @@ def write(
     align: Qt.AlignmentFlag = LEFT,
     colour: str = BLACK,
 ) -> None:
-    """One line, made smaller and in the end cut short if it would not fit."""
+    """Write one line, made smaller and in the end cut short if it would not fit."""
     text = " ".join(text.split())
     while size > 8 and QFontMetricsF(font(size, bold)).horizontalAdvance(text) > box.width() - 2:
         size -= 1

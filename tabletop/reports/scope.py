@@ -58,7 +58,7 @@ def out_of_sight(position: AnyPosition) -> list[Figure]:
 
 
 def turns(phase_log: PhaseLog) -> dict[str, int]:
-    """Numbered without gaps, since a gap would give away a figure that was not seen."""
+    """Each figure's place in the turn order. A gap would give away a figure that was not seen."""
     ordered = {line.who for line in phase_log.lines if line.kind == "order"}
     known = (n for n in phase_log.after.turn_order if n in phase_log.after.figures or n in ordered)
     return {name: number for number, name in enumerate(known, 1)}

@@ -31,7 +31,7 @@ from tabletop.session.view import AnyView
 from tabletop.systems.protocol.marks import objective_marks
 
 INCH = 25.4
-"""In millimetres."""
+"""An inch, in millimetres."""
 MM = DPI / INCH
 OVERLAP = 10 * MM
 LEGEND = 46
@@ -56,7 +56,7 @@ class Tiling:
 
 
 def tiling(size: Point, layout: QPageLayout, millimetres: float = INCH) -> Tiling:
-    """With a yard so many millimetres long. Raises BadInput if that takes too many pages."""
+    """How a map divides into pages at this length of a yard. Raises BadInput for too many."""
     width, height = room(layout)
     scale, tile = millimetres * MM, (width - 1.0, height - LEGEND - 1.0)
     across, down = (
@@ -71,7 +71,7 @@ def tiling(size: Point, layout: QPageLayout, millimetres: float = INCH) -> Tilin
 
 
 def page_label(column: int, row: int) -> str:
-    """As in a spreadsheet: A1 at the top left, and AA1 after Z1."""
+    """A page's label, as in a spreadsheet: A1 at the top left, and AA1 after Z1."""
     letters, left = "", column + 1
     while left:
         left, letter = divmod(left - 1, 26)
@@ -125,7 +125,7 @@ def _ground(painter: QPainter, frame: Frame, view: AnyView, backdrop: Backdrop |
 
 
 def _overlaps(painter: QPainter, tiles: Tiling, shown: QRectF, column: int, row: int) -> None:
-    """The next page's edge goes on the dashed line, with its crosses on this one's."""
+    """Paint the dashed lines and crosses by which the next pages are lined up."""
     right, bottom = tiles.tile[0] - OVERLAP, tiles.tile[1] - OVERLAP
     seams, crosses = [], []
     along = [QPointF(shown.width() * share, shown.height() * share) for share in (0.2, 0.8)]
@@ -171,7 +171,7 @@ def _legend(painter: QPainter, tiles: Tiling, column: int, row: int) -> None:
 
 
 def _ruler(painter: QPainter, left: float, y: float) -> None:
-    """Inches above the line, and centimetres below."""
+    """Paint a ruler, with inches above the line and centimetres below."""
     for step, count, way, unit in ((DPI, 3, -1, "in"), (10 * MM, 7, 1, "cm")):
         middle = y + way * 13 - 5
         for number in range(count + 1):

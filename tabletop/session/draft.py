@@ -17,11 +17,11 @@ from tabletop.systems.protocol.system import AnySystem
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """It keeps the points that were picked, so that a new stance can reach further along them."""
+    """An order being drawn up. It keeps the picked points, for a new stance to reach further."""
 
     system: AnySystem
     position: AnyPosition
-    """As whoever draws the order up knows it."""
+    """The position as it is known to whoever draws the order up."""
     wanted: Order
     picked: tuple[Point, ...]
     pointed_at: str | None = None
@@ -54,7 +54,10 @@ class Draft:
         )
 
     def after(self, gesture: Drafting) -> "Draft":
-        """A gesture at a figure that is not in the position changes nothing."""
+        """The draft after a gesture.
+
+        One at a figure that is not in the position changes nothing.
+        """
         system, position, name = self.system, self.position, self.wanted.figure
         match gesture:
             case Plot(waypoints):

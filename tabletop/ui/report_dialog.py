@@ -31,7 +31,7 @@ from tabletop.ui.common.widgets import button, label, say
 REPORT, CARDS, SHEETS, MAP = "Turn report", "Figure cards", "Order sheets", "Map at true scale"
 BRIEFING = "Briefing sheet"
 MANY_PAGES = 40
-"""A map of more pages than this is not drawn until that has been asked for."""
+"""The most pages of a map that are drawn without being asked for."""
 
 
 class ReportDialog(QDialog):
@@ -50,7 +50,7 @@ class ReportDialog(QDialog):
         sides = () if side else reader.view.position.sides
         self._readers = [reader, *(reader_for(session, each) for each in sides)]
         self._scopes: list[tuple[int | None, int | None]] = []
-        """The round and the phase of each. None is all of them."""
+        """The round and the phase of each entry in the Of box. None is all of them."""
         self._printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         self.preview = QPrintPreviewWidget(self._printer)
         self.preview.paintRequested.connect(self._paint)

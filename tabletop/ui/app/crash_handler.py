@@ -24,7 +24,7 @@ ENTRY = logging.Formatter("\n%(asctime)s, %(message)s", "%Y-%m-%d %H:%M:%S")
 
 
 class _LogFile(RotatingFileHandler):
-    """The log and one older one. Raises OSError, so that the user is never sent to an empty log."""
+    """The log file, with one older copy. Raises OSError, so nobody is sent to an empty log."""
 
     def __init__(self, path: Path, most_bytes: int = 0) -> None:
         super().__init__(path, "a", most_bytes, 1, encoding="utf-8", errors="backslashreplace")
@@ -38,11 +38,11 @@ class CrashHandler:
     def __init__(self, folder: Path) -> None:
         self.log = folder / "tabletop.log"
         self.documents: Documents | None = None
-        """Set once there is a window."""
+        """What is open in the window. None until there is a window."""
         self._seen: set[str] = set()
 
     def watch(self) -> None:
-        """For the rest of the process. A crash inside Qt leaves its trace in the log too."""
+        """Handle every uncaught exception from now on, and log crashes inside Qt too."""
         sys.excepthook = self.handle
         with suppress(OSError):
             self.log.parent.mkdir(parents=True, exist_ok=True)

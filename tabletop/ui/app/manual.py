@@ -11,7 +11,7 @@ from tabletop.ui.common.theme import text_size
 
 class _Page(QTextBrowser):
     def loadResource(self, kind: int, name: QUrl | str) -> object:
-        """A picture is read from beside the pages, and made as wide as the text."""
+        """Load a picture from beside the pages, made as wide as the text."""
         image = QImage(str(manual("").parent / QUrl(name).path()))
         density = self.devicePixelRatioF()
         width = round(text_size() * 48 * density)
@@ -38,7 +38,7 @@ class Manual(QDialog):
         self.resize(min(parent.width(), text_size() * 72), parent.height() - 60)
 
     def turn_to(self, page: str, heading: str = "") -> None:
-        """A heading may name another page first, as in "melee#Pauses"."""
+        """Show a page at a heading, which may name another page, as in "melee#Pauses"."""
         other, _, heading = heading.rpartition("#")
         path = manual(other or page)
         self.text.setMarkdown(path.read_text(encoding="utf-8") if path.is_file() else "No page.")

@@ -268,7 +268,7 @@ class Window(QMainWindow):
         page.view.setFocus()
 
     def _take(self, path: str) -> None:
-        """In the editor, a dropped map or roster goes into the scenario."""
+        """Open a dropped file. In the editor, a map or a roster goes into the scenario."""
         is_editing = self.documents.document and not self.documents.session
         if not (is_editing and self.editor.take(Path(path))):
             self.documents.open(path)

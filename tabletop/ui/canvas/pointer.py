@@ -9,7 +9,7 @@ from tabletop.geometry.plane import Point
 class Pointer:
     at: Point
     figure: str | None
-    """The one under it that is still fighting, or failing that any."""
+    """The figure under the pointer. One that is still fighting comes before one that has fallen."""
     grip: float
     """How near, in yards, counts as being on a handle."""
     adds: bool = False
@@ -29,6 +29,9 @@ class Tool:
     def finish(self, pointer: Pointer) -> None: ...
 
     def double_click(self, pointer: Pointer) -> None:
-        """Its first click has been acted on, and a second would often take that back."""
+        """Handle a double click.
+
+        Its first click has been acted on, so by default nothing is done.
+        """
 
     def abort(self) -> None: ...

@@ -24,7 +24,7 @@ from tabletop.ui.common.theme import text_size
 
 
 class LayerItem(QGraphicsItem):
-    """Covers the whole scene, and paints in pixels so that lines and labels keep their size."""
+    """A layer that covers the scene. It paints in pixels, so lines and labels keep their size."""
 
     def __init__(self, scene: "Canvas", painting: Painting) -> None:
         super().__init__()
@@ -40,7 +40,7 @@ class LayerItem(QGraphicsItem):
 
 
 class Canvas(QGraphicsScene):
-    """Its coordinates are yards."""
+    """A scene of the ground, the figures and their marks. Its coordinates are yards."""
 
     position: AnyPosition
     battlemap: Battlemap
@@ -49,7 +49,7 @@ class Canvas(QGraphicsScene):
         super().__init__(parent)
         self.backdrop = backdrop
         self.colours: Colours = ()
-        """In place of those that the position would give its sides."""
+        """The sides' colours, in place of those that the position would give them."""
         self.tool_marks: list[Mark] = []
         self.tokens: list[Token] = []
         self.label_boxes: list[QRectF] = []
@@ -66,7 +66,7 @@ class Canvas(QGraphicsScene):
     def display(
         self, system: AnySystem, position: AnyPosition, battlemap: Battlemap, *also: object
     ) -> None:
-        """`also` is whatever else the ground's painting depends on."""
+        """Show a position. `also` is whatever else the ground's painting depends on."""
         self.arrange(
             position, battlemap, tokens(system, position), system.presenter.marks(position), *also
         )
@@ -138,7 +138,7 @@ class Canvas(QGraphicsScene):
         paint_ground(painter, frame, known, self.position.terrain, self.backdrop)
 
     def paint_on_ground(self, painter: QPainter, frame: Frame) -> None:
-        """Whatever lies between the ground and the fog."""
+        """Paint whatever lies between the ground and the fog."""
 
     def paint_under(self, painter: QPainter, frame: Frame) -> None: ...
 

@@ -30,7 +30,7 @@ class Surface(Protocol):
 
 
 class Fingers(QObject):
-    """The tool hears of a finger only once it moves or lifts.
+    """The handler of touches on a map. The tool hears of a finger only once it moves or lifts.
 
     Until then it may be the start of a pinch or a long press, and neither must leave a waypoint.
     """
@@ -116,7 +116,7 @@ class Fingers(QObject):
         tool.hover(pointer)
 
     def _pinch(self, pair: dict[int, QPointF]) -> None:
-        """Measured from where it began, so that rounding cannot make the map creep."""
+        """Pan and zoom to two fingers, measured from where they began so the map cannot creep."""
         is_new, self._pair = pair.keys() != self._pair.keys(), pair
         if len(pair) < 2:
             return

@@ -33,9 +33,9 @@ ARROWS = {
     Qt.Key.Key_Down: (0, 1),
 }
 CLOSEST = 240.0
-"""Pixels to the yard."""
+"""The closest zoom, in pixels to the yard."""
 MOUSE_GRIP, FINGER_GRIP = 11, 24
-"""Pixels."""
+"""How near to a handle the mouse and a finger must be, in pixels."""
 
 
 def around(spots: Sequence[Point], margin: float) -> QRectF:
@@ -51,7 +51,7 @@ class CanvasView(QGraphicsView):
         super().__init__()
         self.tool = Tool()
         self.is_locked = False
-        """Nothing zooms or pans it, so that real miniatures can stand on the screen."""
+        """Whether zooming and panning are off, so real miniatures can stand on the screen."""
         self.always_adds = False
         self._fingers = Fingers(self)
         self._fingers.menu_wanted.connect(self.menu_wanted)
@@ -82,7 +82,7 @@ class CanvasView(QGraphicsView):
         self.tool = tool
 
     def nudge(self, by: Point) -> None:
-        """An arrow key has been pressed."""
+        """Handle an arrow key, given as a step in yards."""
 
     # Where things are
 
@@ -116,7 +116,7 @@ class CanvasView(QGraphicsView):
         self._is_fitted = False
 
     def zoom(self, factor: float, pixel: QPointF | None = None) -> None:
-        """The ground under the pixel stays under it."""
+        """Zoom by a factor, keeping the ground under the pixel where it is."""
         pixel = QRectF(self.viewport().rect()).center() if pixel is None else pixel
         self.place(self.pointer(pixel).at, pixel, self.frame.scale * factor)
 
@@ -169,7 +169,7 @@ class CanvasView(QGraphicsView):
             self._pan(event.delta())
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
-        """A ring, wide enough to show round a fingertip, says that a press has become long."""
+        """Draw a ring round a fingertip whose press has become long."""
         super().drawForeground(painter, rect)
         if (pixel := self._fingers.held_at) is not None:
             painter.save()

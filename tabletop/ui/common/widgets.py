@@ -18,19 +18,19 @@ def label(text: str = "", role: str = "", wrap: bool = True) -> QLabel:
 
 
 def say(target: QLabel, text: str) -> None:
-    """An empty label takes no room."""
+    """Set a label's text, and hide the label if that is empty."""
     target.setText(text)
     target.setVisible(bool(text))
 
 
 def tooltip(*lines: str) -> str:
-    """Qt guesses whether a tooltip is markup, so it is always given escaped markup."""
+    """Lines as a tooltip. They are escaped, since Qt guesses whether a tooltip is markup."""
     shown = [html.escape(line) for line in lines if line]
     return f"<qt>{'<br>'.join(shown)}</qt>" if shown else ""
 
 
 def caption(text: str) -> str:
-    """For a button or a menu, where & would mark a shortcut."""
+    """Text escaped for a button or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
 
 

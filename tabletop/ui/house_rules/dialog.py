@@ -49,7 +49,7 @@ NO_SCENARIO = "This game has no scenario file. Use the rules in this game, then 
 
 
 class RulesDialog(QDialog):
-    """A subclass says whose rules these are, and how they are put to use."""
+    """The dialog that edits rules. A subclass says whose they are, and how they are applied."""
 
     def __init__(self, system: AnySystem, owner: str, parent: QWidget) -> None:
         super().__init__(parent)
@@ -182,7 +182,7 @@ class RulesDialog(QDialog):
         return Path()
 
     def _more_buttons(self) -> list[tuple[QPushButton, Callable[[], str]]]:
-        """Each with the way to ask why it cannot be pressed."""
+        """The extra buttons, each with a function that says why it cannot be pressed."""
         return []
 
     def _load_file(self) -> None:
@@ -212,7 +212,7 @@ class RulesDialog(QDialog):
 
 
 class HouseRulesDialog(RulesDialog):
-    """For the game on the table."""
+    """The house rules dialog for the game on the table."""
 
     def __init__(self, model: TableModel, documents: Documents, parent: QWidget) -> None:
         self._model, self._documents = model, documents
@@ -256,7 +256,7 @@ class HouseRulesDialog(RulesDialog):
 
 
 class ScenarioRulesDialog(RulesDialog):
-    """For the scenario in the editor, which saves its rules along with the rest."""
+    """The house rules dialog for the scenario in the editor, which saves them with the rest."""
 
     def __init__(self, document: Document, parent: QWidget) -> None:
         self._document = document

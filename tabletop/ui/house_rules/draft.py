@@ -25,7 +25,7 @@ class RulesDraft:
         self.faults: dict[Key, str] = {}
 
     def rules(self) -> Rulebook:
-        """Raises BadInput."""
+        """The rulebook as edited. Raises BadInput."""
         if self.faults:
             raise BadInput("\n".join(list(self.faults.values())[-3:]))
         return read(self._kind, nested(self.values))
@@ -43,7 +43,10 @@ class RulesDraft:
         return key not in self.defaults or self.values[key] != self.defaults[key]
 
     def choices(self, key: Key) -> list[str]:
-        """For a named value. Text whose default names a row, as of weapons, offers those rows."""
+        """The names that a value may take.
+
+        One that names a row, such as a weapon, offers the rows.
+        """
         if get_origin(kind := self.kind(key)) is Literal:
             return list(get_args(kind))
         if kind is str:
@@ -54,7 +57,7 @@ class RulesDraft:
         return []
 
     def enter(self, key: Key, typed: object) -> None:
-        """A bad value is kept as it was typed, with its reason in `faults`."""
+        """Set a value from typed text. A bad one is kept as typed, with its reason in `faults`."""
         self.values[key] = typed
         self.faults.pop(key, None)
         if isinstance(typed, str) and get_origin(self.kind(key)) is tuple:
@@ -79,7 +82,7 @@ class RulesDraft:
         self.faults.pop(key, None)
 
     def takes_rows(self, table: Key) -> bool:
-        """Found by trying, since a rulebook may insist on certain rows, as it does on locations."""
+        """Whether rows can be added to a table. Found by trying, since a rulebook may refuse."""
         rows = [key for key in self.defaults if key[: len(table)] == table]
         if not rows or not takes_any_name(self.kind(table)):
             return False
@@ -91,7 +94,7 @@ class RulesDraft:
         return True
 
     def add_row(self, like: Key, name: str) -> None:
-        """Raises BadInput."""
+        """Add a named row, as a copy of another. Raises BadInput."""
         with about("The new row’s name"):
             name = read(Name, name)
             if old := match(name, self.names(like[:-1])):
@@ -105,7 +108,7 @@ class RulesDraft:
             self.faults.pop(key, None)
 
     def sentences(self, before: Rulebook) -> tuple[str, ...]:
-        """Each change from `before`, for the log."""
+        """A sentence for each change from `before`, for the log."""
         old, told = dict(leaves(plain(before))), []
         for key in old | self.values:
             row = key[: len(self.outline.section(key)) + 1]

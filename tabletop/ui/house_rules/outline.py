@@ -31,7 +31,7 @@ ABBREVIATIONS = {
     "tou",
 }
 ATTRIBUTES = {"end", "per"}
-"""Ordinary words within a longer name, and abbreviations alone."""
+"""Attributes that are abbreviations when alone, and ordinary words within a longer name."""
 MEASURING = ("geometry",)
 
 
@@ -64,7 +64,7 @@ class Outline:
                 self._read(item.value, key)
 
     def note(self, key: Key) -> Note:
-        """A value without a comment has the source of the row or table that holds it."""
+        """The note on a value. One without a comment has the source of its row or table."""
         return self._notes.get(key) or Note(self.note(key[:-1]).source if key else "ours")
 
     def section(self, key: Key) -> Key:
@@ -72,7 +72,7 @@ class Outline:
         return next((holder for holder in holders if holder in self._headers), key[:-1][:1])
 
     def sections(self, keys: list[Key]) -> list[Key]:
-        """In the order of the system's file, and then the map's."""
+        """The sections, in the order of the system's file and then of the map's."""
         found = dict.fromkeys(map(self.section, keys))
         return sorted(found, key=lambda key: (key[:1] == MEASURING, self._order.get(key, 0)))
 

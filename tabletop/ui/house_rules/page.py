@@ -28,7 +28,7 @@ HEIGHTS = (*MEASURING, "heights")
 
 class DropDown(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the page must not change a rule that passes under the pointer."""
+        """Ignore the wheel, so that scrolling the page changes no rule under the pointer."""
         event.ignore()
 
 
@@ -190,7 +190,7 @@ class SectionPage(QWidget):
         return cell
 
     def _source(self, key: Key) -> QWidget:
-        """A row that the group has added can also be removed here."""
+        """The widget that names a row's source, with a button to remove a row that was added."""
         draft, holder = self._draft, QWidget()
         is_new = not any(each in draft.defaults for each in draft.under(key))
         source = draft.outline.note(key).source
@@ -212,7 +212,7 @@ class SectionPage(QWidget):
         return holder
 
     def _credit(self, key: Key) -> None:
-        """A changed value is no longer its source's, so the source's own is given."""
+        """Show a value's source and, if it has been changed, the source's own value."""
         draft = self._draft
         was = f" (was {shown(draft.defaults[key])})" if draft.is_changed(key) else ""
         self.sources[key].setText(SOURCES[draft.outline.note(key).source] + was)

@@ -18,13 +18,13 @@ REACTION_TIME = 500
 
 class Playback(QObject):
     stepped = Signal()
-    """It has come to another fact, or to its end."""
+    """Emitted when the playback comes to another fact, or to its end."""
     progressed = Signal()
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.speed = 1.0
-        """0 shows nothing."""
+        """How fast it plays, as a multiple of normal speed. At 0 nothing is shown."""
         self.told: int | None = None
         """How many of the log's entries have been shown, while it plays."""
         self._entries: list[LogEntry] = []

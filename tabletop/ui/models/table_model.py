@@ -21,7 +21,7 @@ PLAYED_BACK = intents.Resolve | intents.Choose | intents.Roll | intents.SetHabit
 
 
 class TableModel(PlayModel):
-    """It holds the session, as the host."""
+    """The main window's model. It is the host, and so holds the session."""
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(session.spectator(REFEREE), parent)
@@ -39,7 +39,7 @@ class TableModel(PlayModel):
 
     @property
     def true_position(self) -> AnyPosition:
-        """The referee's, for the seats and the rules, whichever side has the screen."""
+        """The referee's position, whichever side has the screen. For the seats and the rules."""
         position: AnyPosition = self.session.spectator(REFEREE).log.position()
         return position
 
@@ -49,7 +49,7 @@ class TableModel(PlayModel):
         return ViewModel(self.session.spectator(self._players_viewer), self)
 
     def use_second_screen(self, is_shown: bool) -> None:
-        """With a screen for the players, the other is the referee's."""
+        """Note that the players' window has opened or closed. With it, this is the referee's."""
         self._has_second_screen = is_shown
         self._refresh_players()
         self.referee(sees_all=is_shown)
@@ -66,7 +66,7 @@ class TableModel(PlayModel):
         self.refresh()
 
     def lift_curtain(self) -> None:
-        """The side is shown what it has seen happen since it last looked."""
+        """Lift the curtain, and play back what the side has seen since it last looked."""
         self.is_curtained = False
         self.playback.play(self.log, self._caught_up.get(self.viewer, self.log.count))
 
@@ -86,9 +86,9 @@ class TableModel(PlayModel):
         return self._drafter.log.position()
 
     def settled_colours(self) -> Colours:
-        """Both screens agree. On one screen, the curtain names every side that has players.
+        """The colours that stay fixed, so that both screens and every hand-over agree.
 
-        So those can keep their colours from one hand-over to the next, and give nothing away.
+        On one screen the curtain names every side that has players, so these give nothing away.
         """
         if self._has_second_screen and self.viewer.is_referee:
             return colours_of(self.session.spectator(self._players_viewer).log.position())
@@ -109,7 +109,7 @@ class TableModel(PlayModel):
         return Viewer([*chosen, *self._played_sides, *true.sides][0])
 
     def _hand_over(self) -> None:
-        """In fog, one screen shows the view of whichever side is being asked."""
+        """Switch to the view of the side that is being asked, when one screen is shared in fog."""
         true, shown = self.true_position, self.spectator.viewer
         if self.is_refereed or not true.rules.fog or true.ending:
             viewer = REFEREE
@@ -122,7 +122,7 @@ class TableModel(PlayModel):
             self.is_curtained = not viewer.is_referee
 
     def _refresh_players(self, told: int | None = None) -> None:
-        """With `told`, their window plays back what has happened since that much of their log."""
+        """Update the players' window. With `told`, play back their log from that entry."""
         if not self._has_second_screen:
             return
         players, viewer = self.players, self._players_viewer
@@ -143,7 +143,7 @@ class TableModel(PlayModel):
 
     @property
     def _drafter(self) -> Player:
-        """The side in the players' window draws up its own orders, by what it knows."""
+        """The player who draws up the order: the side in the players' window, if it is theirs."""
         if self._has_second_screen:
             theirs = self._players_viewer
             if theirs.side and theirs.side == self.session.awaited_side:
@@ -227,14 +227,14 @@ class TableModel(PlayModel):
         self.send(Declare())
 
     def same_again(self) -> None:
-        """If it is no longer legal, it is left as the draft, with the reasons."""
+        """Declare the figure's last order again. One that is now illegal is left as the draft."""
         if self.draft and self.draft.can_repeat:
             self.send(intents.Repeat())
             if self.preview and not self.preview.objections:
                 self.declare()
 
     def everyone_else_holds(self) -> None:
-        """The draft is declared first. Written orders and doctrines are kept."""
+        """Declare the draft, and have the rest hold. Written orders and doctrines are kept."""
         self.send(Declare(rest_hold=True))
 
     def resolve(self, one_step: bool = False) -> None:

@@ -32,9 +32,9 @@ class ViewModel(QObject):
     """
 
     changed = Signal()
-    """The position that is shown, or whose turn it is."""
+    """Emitted when the position that is shown changes, or whose turn it is."""
     drafted = Signal()
-    """The order being drafted, or what is pointed at."""
+    """Emitted when the draft changes, or what is pointed at or inspected."""
 
     def __init__(self, spectator: Spectator, parent: QObject) -> None:
         super().__init__(parent)
@@ -64,7 +64,7 @@ class ViewModel(QObject):
         self.drafted.emit()
 
     def refresh_draft(self) -> None:
-        """The same, when only the draft has changed."""
+        """Show the draft as it now stands, when nothing else has changed."""
         self.view = self.look()
         self.drafted.emit()
 
@@ -90,7 +90,7 @@ class ViewModel(QObject):
 
     @property
     def turn(self) -> Turn:
-        """It names only figures that are in `position`, though a line may tell of one that left."""
+        """The turn to show. It names only figures that are in `position`."""
         turn, position = self.view.turn, self.position
         if line := self.playback.line:
             turn = replace(self.system.presenter.turn(position), who=line.who, declaring=False)
@@ -153,7 +153,7 @@ class PlayModel(ViewModel):
         raise NotImplementedError
 
     def form_for(self, take: Take) -> Form:
-        """Raises TabletopError if there is no such offer."""
+        """The form of an offer. Raises TabletopError if there is no such offer."""
         raise NotImplementedError
 
     @property

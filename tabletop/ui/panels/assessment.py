@@ -14,7 +14,7 @@ from tabletop.ui.models.view_model import PlayModel
 
 
 class AssessmentView(QWidget):
-    """Painted whole, since it changes with every frame of a drag."""
+    """The odds of an attack, with its charts. It is painted whole, to keep up with a drag."""
 
     def __init__(self, model: PlayModel) -> None:
         super().__init__()
@@ -54,7 +54,7 @@ class AssessmentView(QWidget):
             self._lay_out(painter)
 
     def _lay_out(self, painter: QPainter | None) -> float:
-        """Paints if it is given a painter, and returns the height either way."""
+        """The height that the assessment needs. Given a painter, it also paints it."""
         self.hotspots = {}
         if (shown := self.assessment) is None:
             return 0

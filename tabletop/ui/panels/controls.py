@@ -40,7 +40,7 @@ class SliderRow(QWidget):
 
 
 class Controls(QWidget):
-    """Widgets are kept while the rows keep their shape, so that a slider outlives its own drag."""
+    """The order panel's controls. Widgets are reused, so that a slider outlives its own drag."""
 
     def __init__(self, model: PlayModel) -> None:
         super().__init__()
@@ -69,7 +69,7 @@ class Controls(QWidget):
                 widget.setChecked(_is_lit(item))
 
     def press_key(self, text: str) -> bool:
-        """Whether the key is some control's shortcut."""
+        """Press the control that has this shortcut. Returns whether there is one."""
         sliders = [item for item in self._items if isinstance(item, Slider)]
         if text in NUDGES and NUDGES[text][0] < len(sliders):
             slider = sliders[NUDGES[text][0]]

@@ -11,7 +11,7 @@ DICE = (("Click the tens:", 10, "02"), ("And the units. 00 with 0 is 100:", 1, "
 
 
 def as_one_number(typed: str) -> str:
-    """The two faces, as in `40 7` or `4 7`, and `00` for 100. Anything else is left as it is."""
+    """A typed d100 as one number: `40 7` and `4 7` give 47, and `00` gives 100."""
     if both := re.fullmatch(r"\s*([0-9])0?[\s,;+]+([0-9])\s*", typed):
         typed = both[1] + both[2]
     return "100" if typed.strip() in ("00", "000") else typed

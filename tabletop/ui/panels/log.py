@@ -21,12 +21,12 @@ from tabletop.ui.common.widgets import caption, entry
 from tabletop.ui.models.view_model import ViewModel
 
 PHASES_SHOWN = 10
-"""At least. Replay and the report have them all."""
+"""The fewest phases that the log shows. Replay and the report have them all."""
 EARLIER = Line("Click for earlier phases…", kind="note")
 
 
 class _Wrapping(QStyledItemDelegate):
-    """A tree asks for a row's height without saying how wide the row is."""
+    """A delegate that wraps a row's text to the tree's width, which Qt does not pass to it."""
 
     def __init__(self, tree: QTreeWidget) -> None:
         super().__init__(tree)
@@ -48,7 +48,7 @@ class _Wrapping(QStyledItemDelegate):
 class LogPanel(QTreeWidget):
     rule_wanted = Signal(str)
     overruled = Signal(object)
-    """With an `Overrule` to send. Only the referee's log offers one."""
+    """Emitted with an `Overrule` to send. Only the referee's log offers one."""
 
     def __init__(self, model: ViewModel) -> None:
         super().__init__()
@@ -56,7 +56,7 @@ class LogPanel(QTreeWidget):
         self._rows: list[Line | str] = []
         self._more = 0
         self._follows = True
-        """It stays at the end, whatever changes its size, until the reader goes elsewhere."""
+        """Whether the log stays scrolled to its end. It does until the reader goes elsewhere."""
         self.setHeaderHidden(True)
         self.setWordWrap(True)
         self.setItemDelegate(_Wrapping(self))

@@ -39,7 +39,7 @@ def _is_percentile(dice: Dice) -> bool:
 
 
 class FacesBox(QLineEdit):
-    """While it is empty, Undo and Redo are the game's."""
+    """The box in which dice are typed. While it is empty, Undo and Redo are the game's."""
 
     def event(self, event: QEvent) -> bool:
         is_chord = isinstance(event, QKeyEvent) and any(map(event.matches, HISTORY_KEYS))
@@ -74,7 +74,7 @@ class QuestionPanel(QWidget):
             self._ask_roll(question)
 
     def press_key(self, text: str) -> bool:
-        """A choice's options are numbered from 1."""
+        """Answer with the option of this number, counted from 1. Returns whether there is one."""
         if answer := self._numbered.get(text):
             answer()
         return answer is not None
@@ -105,7 +105,7 @@ class QuestionPanel(QWidget):
                 row.addWidget(button(f"{habit.title()} do it", settle, f"{hint} {again}"))
 
     def _add_option(self, choice: Choice, amounts: list[Option], number: int) -> None:
-        """A button and its note. A slider picks between options that differ only by an amount."""
+        """Add an option's button and note, with a slider if it comes in several amounts."""
         slider, note = QSlider(Qt.Orientation.Horizontal), label(role="dim")
         slider.setRange(0, len(amounts) - 1)
         slider.setPageStep(1)
@@ -154,7 +154,7 @@ class QuestionPanel(QWidget):
         self.primary, self.submit = "Enter the roll", partial(self._enter, dice)
 
     def _add_results(self, dice: Dice) -> bool:
-        """False if there are too many for buttons. Of successes, the likely few are enough."""
+        """Add a button for each result. Returns False, and adds none, if there are too many."""
         send, results = self._model.send, list(dice.ways())
         if _is_percentile(dice):
             self._column.addWidget(pad := D100Pad())

@@ -12,7 +12,7 @@ from tabletop.ui.common.widgets import label, tooltip
 from tabletop.ui.models.view_model import ViewModel
 
 NARROWEST, EDGE = 7.6, 1.7
-"""A card, and the count of those that do not fit, in heights of text."""
+"""The least width of a card, and the width of the count at each end, in heights of text."""
 NOTCH = 120
 """One step of a mouse wheel, in eighths of a degree."""
 
@@ -71,7 +71,7 @@ class Strip(QWidget):
 
 
 class Cards(QWidget):
-    """In the order of declaring, and then of resolving. The wheel or a click at an end scrolls."""
+    """The row of figures' cards, in turn order. The wheel or a click at an end scrolls it."""
 
     chosen = Signal(str)
     pointed_at = Signal(object)

@@ -39,7 +39,7 @@ class Charts(QWidget):
         self.update()
 
     def box(self, number: int) -> QRectF:
-        """Row −1 is the headings."""
+        """The rectangle of a row. Row −1 is the headings."""
         height = text_size() * 1.9
         return QRectF(0, (number + 1) * height, self.width(), height)
 

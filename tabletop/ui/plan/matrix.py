@@ -20,7 +20,7 @@ Role = Qt.ItemDataRole
 
 
 class Matrix(QAbstractTableModel):
-    """A cell is worked out when it is first shown."""
+    """The table of each figure's odds against each enemy. A cell is worked out when first shown."""
 
     def __init__(self, sandbox: Sandbox, side: str) -> None:
         super().__init__()

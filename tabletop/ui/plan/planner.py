@@ -29,7 +29,7 @@ SETTLING = 250
 
 class Planner(PlayModel):
     replanned = Signal()
-    """The sandbox, or the chosen figure."""
+    """Emitted when the sandbox changes, or the chosen figure."""
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class Planner(PlayModel):
         return self.history.state
 
     def look(self) -> AnyView:
-        """The sandbox, in which whoever plans may do all that a referee may."""
+        """A view of the sandbox, in which whoever plans may do all that a referee may."""
         sandbox, draft = self.sandbox, self._draft
         return replace(
             self.spectator.view,
@@ -84,7 +84,7 @@ class Planner(PlayModel):
         self.replanned.emit()
 
     def names(self) -> list[str]:
-        """Those who can be given an order, the planning side first."""
+        """The figures that can be given an order, the planning side first."""
         position, tactics = self.sandbox.base, self.system.tactics
         names = (name for name in position.figures if tactics.may_be_ordered(position, name))
         return sorted(names, key=lambda name: position[name].side != self.sandbox.side)

@@ -42,11 +42,11 @@ PLAN, GAME, START, FILE, NONE = (
 )
 DOCTRINES: tuple[Doctrine, ...] = get_args(Doctrine)
 POLL = 100
-"""Milliseconds."""
+"""Milliseconds between looks at a running simulation."""
 
 
 class Variant:
-    """Where its fights start, and the doctrine that each side follows."""
+    """The settings of one variant: where its fights start, and each side's doctrine."""
 
     def __init__(
         self, planner: Planner, session: Session | None, name: str, sources: list[str]

@@ -10,7 +10,7 @@ from tabletop.ui.plan.planner import Planner
 
 
 class Tab(QWidget):
-    """Only the open one is refreshed, since most have a good deal to work out."""
+    """A tab under the plan's map. Only the open one is refreshed, since that can be slow."""
 
     title: str
 
@@ -24,7 +24,7 @@ class Tab(QWidget):
 
 
 def offer(box: QComboBox, items: Iterable[str], current: str | None = None) -> None:
-    """Quietly, and keeping its choice if that is still there."""
+    """Fill a box without emitting signals, keeping its choice if that is still there."""
     wanted, before = list(items), current or box.currentText()
     with QSignalBlocker(box):
         if wanted != [box.itemText(n) for n in range(box.count())]:

@@ -10,7 +10,7 @@ from tabletop.ui.table.tools import OrderTool
 
 
 class PlanTool(OrderTool):
-    """As at the table, but a drag or a double click on any figure takes that one up.
+    """The table's order tool, except that a drag or a double click takes any figure up.
 
     While `wants_a_place` is set, a click on the ground is given to it.
     """

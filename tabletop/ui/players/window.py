@@ -16,7 +16,7 @@ from tabletop.ui.table.map_view import FollowingView
 
 class PlayerWindow(QWidget):
     shown = Signal(bool)
-    """It has been opened, or closed."""
+    """Emitted with True when the window opens, and with False when it closes."""
 
     def __init__(self, model: ViewModel, backdrop: Backdrop | None, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
@@ -49,7 +49,7 @@ class PlayerWindow(QWidget):
         self.view.fit_figures()
 
     def lock(self, centre: Point, scale: float) -> None:
-        """`scale` is in pixels to the yard."""
+        """Lock the map at a centre and a scale, in pixels to the yard."""
         self._locked = centre, scale
         self.view.hold(centre, scale)
 

@@ -28,7 +28,7 @@ LEAF = Qt.ItemDataRole.UserRole
 
 class ReplayDialog(QDialog):
     rewind_wanted = Signal(object)
-    """With the request that would take the game there."""
+    """Emitted with the request that would take the game to the chosen point."""
 
     def __init__(self, model: ViewModel, backdrop: Backdrop | None, parent: QWidget) -> None:
         super().__init__(parent)
@@ -94,7 +94,7 @@ class ReplayDialog(QDialog):
 
     @property
     def _number(self) -> int:
-        """Of the phase that is shown."""
+        """The number of the phase that is shown."""
         return self.timeline.value() // STEPS
 
     def _read(self) -> None:

@@ -30,7 +30,7 @@ class Leg:
 
 
 class RetimedPhase:
-    """Times are seconds from the start of the phase.
+    """A phase timed so that everyone moves at once. Times are seconds from its start.
 
     Each figure has its own clock, and sets off at once. An event waits until all whom it concerns
     have got to it, and holds them there, so nobody is hit before reaching the place of the hit.
@@ -122,7 +122,7 @@ class RetimedPhase:
         return leg.start
 
     def _happen(self, entry: LogEntry, changed: list[str]) -> tuple[float, float]:
-        """When it begins and ends."""
+        """Schedule an entry of the log. Returns when it begins and ends."""
         line, figures = entry.line, entry.before.figures
         if line is None or line.kind == "order":
             now = max((self._clocks[name] for name in changed), default=LEAD_IN)

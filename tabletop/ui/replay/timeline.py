@@ -10,7 +10,7 @@ from tabletop.session.log import PhaseLog
 from tabletop.ui.common.theme import text_size, theme_of
 
 STEPS = 1000
-"""To each phase."""
+"""The slider's steps to each phase."""
 INSET = 7
 """Half the handle's width, by which its travel stops short of each end."""
 
@@ -30,7 +30,7 @@ class Timeline(QSlider):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        """Anywhere on it will do, since a finger cannot find the handle."""
+        """Jump to the spot that is pressed, since a finger cannot find the handle."""
         share = (event.position().x() - INSET) / (self.width() - 2 * INSET)
         self.setSliderPosition(round(share * self.maximum()))
 

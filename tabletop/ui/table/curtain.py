@@ -33,7 +33,7 @@ class Curtain(QWidget):
         return False
 
     def focusNextPrevChild(self, next: bool) -> bool:
-        """Tab must not reach the controls behind it."""
+        """Keep the focus here, so that Tab cannot reach the controls behind the curtain."""
         return True
 
     def _draw(self) -> None:

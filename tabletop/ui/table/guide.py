@@ -6,7 +6,7 @@ from tabletop.ui.table.map_view import MapView
 
 
 class Guide(Banner):
-    """It says what to do next, from what has been done so far."""
+    """A banner that says what to do next, from what has been done so far."""
 
     def __init__(self, model: ViewModel, over: MapView) -> None:
         super().__init__(over, "End the guide", at_top=False)
@@ -22,7 +22,7 @@ class Guide(Banner):
         self._advise()
 
     def place(self) -> None:
-        """At the foot of the map, unless the figure that it speaks of is there."""
+        """Put the banner at the foot of the map, or at the top if its figure is at the foot."""
         if name := self._model.awaited:
             y = self._view.frame.to(self._model.position[name].at).y()
             self.at_top = y > self._view.height() * 0.7

@@ -15,7 +15,7 @@ from tabletop.ui.panels.offers import add_offers
 
 
 def map_menu(model: PlayModel, pointer: Pointer, parent: QWidget) -> QMenu:
-    """The draft's own entries, and then whatever is on offer at that spot."""
+    """The menu for a spot on the map: the draft's own entries, then what is on offer there."""
     menu = QMenu(parent)
     if draft := model.draft:
         if draft.handles:

@@ -14,7 +14,7 @@ from tabletop.ui.table.tools import OrderTool, PlayTool
 
 
 class FollowingView(CanvasView):
-    """It only shows the game."""
+    """A view of the map that follows the action, and takes no orders."""
 
     def __init__(self, model: ViewModel, backdrop: Backdrop | None) -> None:
         super().__init__()
@@ -25,7 +25,7 @@ class FollowingView(CanvasView):
         model.changed.connect(self._follow)
 
     def fit_figures(self) -> None:
-        """Or the whole map, if the figures are large enough to play with at that."""
+        """Zoom to the figures, or to the whole map if they are large enough at that scale."""
         self.fit()
         spots = [token.at for token in self.map_scene.tokens]
         if spots and self.frame.scale < 13:
@@ -34,7 +34,7 @@ class FollowingView(CanvasView):
         self._follow()
 
     def hold(self, centre: Point, scale: float) -> None:
-        """Lock it there. The same two numbers always give the same pixels."""
+        """Lock the view at a centre and a scale, which always give the same pixels."""
         self.is_locked, self._is_fitted, self._before_close_up = True, False, None
         self.setTransform(QTransform.fromScale(scale, scale))
         self.centerOn(*centre)
@@ -72,7 +72,7 @@ class FollowingView(CanvasView):
 
 
 class MapView(FollowingView):
-    """It has the tools with which orders are given."""
+    """A view of the map with the tools that give orders."""
 
     model: PlayModel
 
@@ -84,7 +84,7 @@ class MapView(FollowingView):
         self.take(tool(self.map_scene, self.model))
 
     def nudge(self, by: Point) -> None:
-        """It moves the end of the path or, just after a waypoint is pinned, starts a new leg."""
+        """Move the end of the path or, just after a waypoint is pinned, start a new leg."""
         if draft := self.model.draft:
             x, y = (self.model.position[draft.figure].at, *draft.order.path)[-1]
             is_pinned = draft.waypoints[-2:-1] == draft.waypoints[-1:]

@@ -104,7 +104,7 @@ class TablePage(QWidget):
         sides.show()
 
     def pin_waypoint(self) -> None:
-        """The arrow keys then go on from here with another leg."""
+        """Fix the end of the path as a waypoint, so that the arrow keys begin another leg."""
         if draft := self.model.draft:
             self.model.plot((*draft.handles, *draft.handles[-1:]))
 

@@ -35,7 +35,7 @@ class MapScene(Canvas):
         self.display(model.system, position, model.view.map, self._viewer, model.heatmap)
 
     def _move_on(self) -> None:
-        """Between two steps of a playback, only the figure that is moving is made anew."""
+        """Redraw between two steps of a playback, remaking only the figure that is moving."""
         system, position = self.model.system, self.model.position
         figures = [
             token if position[token.name].at == token.at else token_of(system, position, token.name)

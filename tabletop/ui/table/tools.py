@@ -23,7 +23,7 @@ class PlayTool(Tool):
 
 
 class OrderTool(PlayTool):
-    """Drag the figure to plot, click the ground to add a waypoint, click a figure to pick it."""
+    """The tool that gives orders: a drag plots, and a click adds a waypoint or picks a figure."""
 
     _dragged: int | None = None
     _indicating = False
@@ -62,7 +62,7 @@ class OrderTool(PlayTool):
             self.update(pointer)
 
     def _compass_under(self, pointer: Pointer) -> Compass | None:
-        """However far out the view is zoomed, most of each hex is left for other gestures."""
+        """The compass with an arrow under the pointer. Most of a hex is left for other gestures."""
         for mark in self.model.preview.marks if self.model.preview else ():
             if isinstance(mark, Compass) and pointer.figure is None:
                 grip = min(pointer.grip, mark.size / 5)
@@ -118,7 +118,7 @@ class RulerTool(PlayTool):
 
 
 class RefereeTool(PlayTool):
-    """Drag any figure anywhere."""
+    """The tool that drags any figure anywhere."""
 
     _held: str | None = None
 

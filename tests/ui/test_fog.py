@@ -57,6 +57,7 @@ def watch_a_phase(player, match, models):
             break
         player.key("Return")
         player.qtbot.waitUntil(lambda: not any(each.playback.is_playing for each in models))
+        player.qtbot.waitUntil(lambda: not player.model.playback.has_just_ended)
     assert match.state.phase != phase
     return shown
 

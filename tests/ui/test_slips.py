@@ -123,10 +123,12 @@ def test_a_far_ally_shows_its_sheet_and_leaves_the_order(player, how):
 def test_a_sheet_lists_wounds_and_esc_puts_it_away_before_it_cancels_the_order(player):
     duel(player, others=[figure("Cyr", (15, 4), adr=10)])
     player.right_click("Cyr", "Edit Cyr")
-    type_into(player.table.panel.forms.editors["wounds"], "chest 1")
+    editors = player.table.panel.forms.editors
+    QTest.keyClicks(editors["location"], "chest")
+    type_into(editors["level"], "1")
     player.key("Return", "1")
     player.click("Cyr")
-    assert "Wound to the" in player.table.panel.sheet.text.text()
+    assert "Wound to the chest, level 1" in player.table.panel.sheet.text.text()
     player.key("Escape")
     assert not player.table.panel.sheet.isVisible() and player.order.stance == "prone"
 

@@ -15,7 +15,7 @@ from tabletop.geometry.walls import Wall
 
 def in_the_way(terrain: Terrain, wall: Wall, bases: Iterable[tuple[str, Point]]) -> list[str]:
     """The names of those whose bases a wall would cut through."""
-    alone = Terrain(terrain.size, [wall], terrain.measures, terrain.hexes)
+    alone = terrain.with_walls([wall])
     return [name for name, at in bases if not fits(alone, at)]
 
 

@@ -12,6 +12,7 @@ from tabletop.board.seats import Seat
 from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point
+from tabletop.geometry.relief import FLAT, Platform, Relief, Stairs
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.memo import Memo
@@ -84,8 +85,8 @@ class Rulebook:
         """The grid that is drawn and that figures snap to. With none they stand anywhere."""
         return None
 
-    def terrain(self, size: Point, walls: Sequence[Wall]) -> Terrain:
-        return Terrain(size, walls, self.geometry, self.hexes)
+    def terrain(self, size: Point, walls: Sequence[Wall], relief: Relief = FLAT) -> Terrain:
+        return Terrain(size, walls, self.geometry, self.hexes, relief)
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,13 @@ class Battlemap:
     """Yards to a square of the grid."""
     grid_origin: Point = (0.0, 0.0)
     """Where two of the grid's lines cross."""
+    platforms: tuple[Platform, ...] = ()
+    stairs: tuple[Stairs, ...] = ()
+
+    @cached_property
+    def relief(self) -> Relief:
+        return Relief(self.platforms, self.stairs)
+
     upright: bool = False
     """Whether the picture is turned as its EXIF tag says, or else shown as it is stored."""
 
@@ -126,7 +134,7 @@ class Scenario(Generic[H, O, R]):
     picture: bytes = field(default=b"", repr=False)
 
     def terrain(self) -> Terrain:
-        return self.rules.terrain(self.map.size, self.map.walls)
+        return self.rules.terrain(self.map.size, self.map.walls, self.map.relief)
 
 
 AnyScenario = Scenario[Any, Any, Any]

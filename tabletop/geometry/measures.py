@@ -56,6 +56,12 @@ class Measures:
     climb_cost: Length
     sill: Size
     lintel: Size
+    step_height: Length
+    drop_height: Length
+    drop_cost: Length
+    stairs_cost: Length
+    ladder_cost: Length
+    adjacent_levels: Length
     heights: dict[str, Size]
     stances: dict[Posture, Stature]
     cover: dict[Grade, CoverClass]

@@ -11,6 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point, distance_to, reaches
+from tabletop.geometry.relief import FLAT, Relief
 from tabletop.geometry.walls import Wall
 from tabletop.memo import Memo
 
@@ -56,25 +57,33 @@ class Terrain:
     """
 
     def __init__(
-        self, size: Point, walls: Sequence[Wall], measures: Measures, hexes: Hexes | None = None
+        self,
+        size: Point,
+        walls: Sequence[Wall],
+        measures: Measures,
+        hexes: Hexes | None = None,
+        relief: Relief = FLAT,
     ) -> None:
         self.size = size
         self.walls = tuple(walls)
         self.measures = measures
         self.hexes = hexes
         """The grid on whose centres figures stand, if there is one."""
+        self.relief = relief
         self._memo = Memo(MEMO_SIZE)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the constructor's arguments. Another process works out its own answers."""
-        return Terrain, (self.size, self.walls, self.measures, self.hexes)
+        return Terrain, (self.size, self.walls, self.measures, self.hexes, self.relief)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
         """Tell pydantic to write and read a Terrain as the list of its constructor's arguments."""
         from pydantic_core import core_schema
 
-        parts = handler.generate_schema(tuple[Point, tuple[Wall, ...], Measures, Hexes | None])
+        parts = handler.generate_schema(
+            tuple[Point, tuple[Wall, ...], Measures, Hexes | None, Relief]
+        )
         writing = core_schema.plain_serializer_function_ser_schema(
             lambda terrain: terrain.__reduce__()[1], return_schema=parts
         )
@@ -91,7 +100,11 @@ class Terrain:
 
     def _with(self, number: int, wall: Wall) -> "Terrain":
         walls = [*self.walls[:number], wall, *self.walls[number + 1 :]]
-        return Terrain(self.size, walls, self.measures, self.hexes)
+        return self.with_walls(walls)
+
+    def with_walls(self, walls: Sequence[Wall]) -> "Terrain":
+        """The same ground with other walls on it."""
+        return Terrain(self.size, walls, self.measures, self.hexes, self.relief)
 
     @cached_property
     def screens(self) -> PaneIndex:

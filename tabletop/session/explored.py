@@ -106,4 +106,4 @@ def _as_it_looks(wall: Wall, is_secret_door: bool) -> Wall:
 
 def _disguised(terrain: Terrain, secret_doors: frozenset[int]) -> Terrain:
     walls = [_as_it_looks(wall, n in secret_doors) for n, wall in enumerate(terrain.walls)]
-    return Terrain(terrain.size, walls, terrain.measures, terrain.hexes)
+    return terrain.with_walls(walls)

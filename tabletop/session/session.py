@@ -130,7 +130,8 @@ class Session:
 
     @cached_property
     def _grid(self) -> Battlemap:
-        return replace(self.match.scenario.map, walls=(), ground=())
+        whole = self.match.scenario.map
+        return Battlemap(whole.size, square=whole.square, grid_origin=whole.grid_origin)
 
     def _moment(self, viewer: Viewer) -> str:
         match = self.match

@@ -143,7 +143,7 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     check_limits(battlemap.size, sum(len(wall.points) - 1 for wall in walls))
     battlemap = replace(battlemap, walls=walls, ground=tuple(z for parts in zones for z in parts))
     sheets = _sheets(document, system, folder)
-    terrain = rules.terrain(battlemap.size, walls)
+    terrain = rules.terrain(battlemap.size, walls, battlemap.relief)
     placed = list(_placed(sheets, terrain))
     warnings += [
         f"{old.name} overlapped a wall or a figure, and was moved to {place(new.at)}."

@@ -64,7 +64,7 @@ class RulesSet(Fact[Any]):
     changes: tuple[str, ...]
 
     def apply(self, state: AnyPosition) -> AnyPosition:
-        terrain = self.rules.terrain(state.terrain.size, state.terrain.walls)
+        terrain = self.rules.terrain(state.terrain.size, state.terrain.walls, state.terrain.relief)
         return replace(state, rules=self.rules, terrain=terrain)
 
 

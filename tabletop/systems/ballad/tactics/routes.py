@@ -90,7 +90,7 @@ def _with_enemies(position: Firefight, name: str) -> Terrain:
         radius = min(half / math.cos(math.pi / 9), math.dist(enemy.at, mover.at) - half - 1e-3)
         if radius > 0:
             pillars.append(Wall(arc(enemy.at, radius)[::4], blocks="movement"))
-    return Terrain(terrain.size, [*terrain.walls, *pillars], terrain.measures)
+    return terrain.with_walls([*terrain.walls, *pillars])
 
 
 def _shortest_way(terrain: Terrain, start: Point, goal: Point, may_climb: bool) -> Path:

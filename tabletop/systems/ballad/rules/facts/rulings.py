@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from tabletop.board.position import Status, Withdrawal
 from tabletop.board.scenario import Stance
-from tabletop.geometry.terrain import Terrain
 from tabletop.secrecy import Who
 from tabletop.systems.ballad.rules.facts.base import Consequences, Deed, Event
 from tabletop.systems.ballad.rules.sheet import Stats
@@ -39,7 +38,7 @@ class RulesChanged(Deed, stored_as="ballad.rules-changed"):
 
     def apply(self, state: Firefight) -> Firefight:
         figures = {name: replace(f, stats=self.stats[name]) for name, f in state.figures.items()}
-        terrain = Terrain(state.terrain.size, state.terrain.walls, self.rules.geometry)
+        terrain = self.rules.terrain(state.terrain.size, state.terrain.walls, state.terrain.relief)
         return super().apply(replace(state, rules=self.rules, figures=figures, terrain=terrain))
 
 

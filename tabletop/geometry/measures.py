@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from annotated_types import Ge, Gt, Le
 
@@ -13,6 +13,8 @@ Size = Annotated[float, Ge(0.01), Le(100)]
 Share = Annotated[float, Ge(0), Le(1)]
 Posture = Literal["standing", "crouched", "crouched-moving", "prone"]
 Grade = Literal["none", "half", "three-quarters", "eight-tenths", "full"]
+GRADES: tuple[Grade, ...] = get_args(Grade)
+"""The classes of cover, from the least to the best."""
 
 
 @dataclass(frozen=True)

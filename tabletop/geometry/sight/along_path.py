@@ -11,12 +11,15 @@ from itertools import pairwise, product
 
 import shapely
 
+from tabletop.geometry.measures import GRADES, Grade
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.movement.pauses import bisect
-from tabletop.geometry.plane import Point, Span, heading, merged, where_positive
+from tabletop.geometry.plane import Point, Span, heading, merged, reaches, where_positive
 from tabletop.geometry.terrain import Pane, Terrain
 
 STEP = 0.1
+STRIDE = 0.25
+"""Yards between the places at which a mover's class of cover is tried."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,47 @@ def first_glimpse(
                 return bisect(lambda at: not line.sees(path.at(at)), last, distance)[1]
             last, was_seen = distance, seen
     return None
+
+
+def least_cover(
+    path: Path, spans: Iterable[Span], grade_at: Callable[[Point], Grade]
+) -> tuple[Grade, float] | None:
+    """The least cover that a mover has within the spans, and how far along it first has it.
+
+    None if it is never seen.
+    """
+    least: Grade = "full"
+    bracket = 0.0, 0.0
+    for before, here in _strides(path, spans):
+        if GRADES.index(grade := grade_at(path.at(here))) < GRADES.index(least):
+            least, bracket = grade, (before, here)
+            if least == "none":
+                break
+    if least == "full":
+        return None
+    return least, bisect(lambda at: grade_at(path.at(at)) != least, *bracket)[1]
+
+
+def is_seen_for(
+    path: Path, spans: Iterable[Span], grade_at: Callable[[Point], Grade], yards: float
+) -> bool:
+    """Whether a mover goes at least so far in sight, within the spans."""
+    was_seen, gone = False, 0.0
+    for before, here in _strides(path, spans):
+        is_seen = grade_at(path.at(here)) != "full"
+        gone += (here - before) * (was_seen and is_seen)
+        if reaches(gone, yards):
+            return True
+        was_seen = is_seen
+    return False
+
+
+def _strides(path: Path, spans: Iterable[Span]) -> Iterator[Span]:
+    """The spans in short pieces that end at every corner. Each span opens with an empty one."""
+    for start, end in spans:
+        steps = (start + n * STRIDE for n in range(math.ceil((end - start) / STRIDE)))
+        corners = (at for at in path.milestones if start < at < end)
+        yield from pairwise([start, *sorted({start, *steps, *corners, end})])
 
 
 def in_arc(path: Path, apex: Point, facing: float, width: float) -> list[Span]:

@@ -110,3 +110,10 @@ def test_it_is_no_choice_so_a_written_order_need_not_ask_for_it():
         *figures, walls=walls, order=[written(n, **o) for n, o in DIVES.items()], script=[2, 5]
     )
     assert "misses: 5 successes against RS 6" in game.text()
+
+
+def test_a_shuffle_behind_the_same_cover_earns_nothing():
+    figures, walls = dash(0)
+    orders = [written("Ada", **shoot("Bo")), written("Bo", **run((15, 10.01)))]
+    game = Match(scenario(*figures, walls=walls, order=orders))
+    assert game.odds("Ada", "Bo")["hit"] == pytest.approx(at_least(4, 10))

@@ -1,12 +1,15 @@
 import pytest
 
+from tabletop.files.scenarios.reading import load_scenario
+from tabletop.systems.ballad.tactics.peril import risk
+from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.engine.dice import total
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import (
     Fired,
     Met,
 )
-from tests.support import Scripted, run, scenario, walk, wall
+from tests.support import CASES, Scripted, run, scenario, shoot, walk, wall
 from tests.systems.ballad.cast import (
     HEAD,
     MISS,
@@ -37,12 +40,12 @@ def offers(game):
     return [who for who, topic in topics(game) if topic == "covering fire"]
 
 
-def test_a_mover_is_shot_where_it_first_shows_at_two_dice_less_and_goes_on():
+def test_a_mover_is_shot_where_it_first_has_least_cover_at_two_dice_less_and_goes_on():
     game = ambush()
     game.phase(MISS, Ada=COVERS, Bo=CROSSES)
     (fired,) = game.facts(Fired)
-    # More than 5% of a body 0.6 wide shows when its centre is 0.27 short of the shadow's edge.
-    assert (fired.shot.body.at, fired.shot.cover.grade) == (near((15, 11.73)), "eight-tenths")
+    # Under half of it is hidden once its centre is past the shadow's edge.
+    assert (fired.shot.body.at, fired.shot.cover.grade) == (near((15, 12)), "none")
     assert (total(fired.pool), game["Ada"].acted, game["Bo"].at) == (8, 1, (15, 16))
     assert "Bo comes into Ada’s sights.\nAda fires at Bo and misses" in game.text()
 
@@ -53,10 +56,14 @@ def test_a_mover_in_the_open_is_shot_where_it_enters_the_arc():
     assert game.facts(Fired)[0].shot.body.at == near((10, 15))
 
 
-@pytest.mark.parametrize("facing", [0, 180], ids=["seen all along", "outside the arc"])
-def test_a_mover_that_does_not_come_into_the_sights_draws_no_fire(facing):
+@pytest.mark.parametrize(
+    ("hers", "his"),
+    [({}, CROSSES), ({**COVERS, "facing": 180}, CROSSES), (COVERS, walk((15, 10.9)))],
+    ids=["seen all along by an implied watcher", "outside the arc", "under a yard"],
+)
+def test_a_mover_that_does_not_come_into_the_sights_draws_no_fire(hers, his):
     game = Scripted(ada(), bo())
-    game.phase(Ada={**COVERS, "facing": facing}, Bo=CROSSES)
+    game.phase(Ada=hers, Bo=his)
     assert (game.facts(Met), game["Ada"].acted) == ([], 0)
 
 
@@ -68,7 +75,7 @@ def test_a_felled_mover_stays_where_it_was_shot():
 
 def test_standing_up_to_move_draws_fire_on_the_spot():
     game = Scripted(ada(), bo(stance="crouched"), walls=[half_wall()])
-    game.phase(MISS, Ada=COVERS, Bo=walk((15, 14), stance="standing"))
+    game.phase(MISS, Ada=COVERS, Bo=walk((15, 11), stance="standing"))
     assert game.facts(Fired)[0].shot.body.at == (15, 10)
 
 
@@ -141,3 +148,58 @@ def test_a_written_order_fires_if_it_declares_or_accepts_covering_fire(her_order
     game = Match(scenario(ada((5, 12)), bo((15, 9)), walls=[corner()], order=orders), seed=1)
     game.play()
     assert game.state["Ada"].ammo == 8 - fires
+
+
+@pytest.mark.parametrize("case", ["charge", "pop-up"])
+def test_a_declared_watcher_fires_on_a_charge_and_on_a_pop_up(case):
+    game = Match(load_scenario(CASES / f"covering-fire-ignores-{case}.toml"), seed=1)
+    game.play()
+    assert game.state["Bo"].ammo == 7
+
+
+def test_a_watcher_waits_through_a_door_for_the_clear_shot():
+    walls = [wall((10, 0), (10, 9)), wall((10, 9), (10, 11), door=True), wall((10, 11), (10, 40))]
+    game = Scripted(ada(), bo((12, 13)), walls=walls)
+    game.phase(MISS, Ada=COVERS, Bo=run((11, 10), (8, 10)))
+    assert game.facts(Fired)[0].shot.cover.grade == "none"
+
+
+def pop_up():
+    return Scripted(ada(), bo(stance="crouched"), walls=[half_wall()])
+
+
+POPS_UP = shoot("Ada", stance="standing")
+
+
+@pytest.mark.parametrize(("test", "first"), [((3, 2), "Ada"), ((2, 2), "Bo")])
+def test_one_who_rises_to_act_is_shot_first_only_if_the_watcher_wins_an_adr_test(test, first):
+    game = pop_up()
+    game.phase(*test, MISS, MISS, Ada=COVERS, Bo=POPS_UP)
+    assert (len(shots(game)), shots(game)[0][0]) == (2, first)
+
+
+def test_one_who_is_felled_as_it_rises_never_fires():
+    game = pop_up()
+    game.phase(3, 2, *hit(3, HEAD), Ada=COVERS, Bo=POPS_UP)
+    assert shots(game) == [("Ada", "Bo")]
+
+
+def test_a_side_is_asked_once_with_each_watchers_odds_and_spares_a_fallen_mover():
+    game = ambush(extra("Cyr", (5, 14)))
+    game.phase("shoot Bo", *hit(3, HEAD), Bo=CROSSES)
+    note = game.asked[0].options[1].note
+    # 4 or more of 8 coins is 163 in 256.
+    assert "Cyr, 64% to strike" in note and "Ada, 64% to strike" in note
+    assert (shots(game), game["Ada"].acted) == ([("Cyr", "Bo")], 0)
+    assert "Ada holds fire: Bo has fallen." in game.text()
+
+
+def test_a_side_may_let_one_watcher_fire_alone():
+    game = ambush(extra("Cyr", (5, 14)))
+    game.phase("only Ada", MISS, Bo=CROSSES)
+    assert (shots(game), offers(game)) == ([("Ada", "Bo")], [])
+
+
+def test_the_planners_risk_is_that_of_the_shot_in_the_open():
+    order = BalladOrder(figure="Bo", path=((15, 16),))
+    assert risk(ambush().state, order) == 163 / 256

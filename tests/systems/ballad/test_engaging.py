@@ -129,9 +129,38 @@ def test_the_shots_of_others_come_before_contact_and_are_not_into_melee():
     assert "Ada must first face the fire of Dov." in game.text()
 
 
-def test_the_target_fires_if_its_turn_comes_during_the_wait():
-    game = closed(*skirmish(), script=[MISS, MISS], Ada=engage(), Bo=shoot("Ada"), Dov=shoot("Ada"))
-    assert shots(game) == [("Bo", "Ada"), ("Dov", "Ada")]
+def test_a_slower_target_waits_with_the_engager_and_loses_its_shot():
+    game = closed(*skirmish(), script=[MISS], Ada=engage(), Bo=shoot("Ada"), Dov=shoot("Ada"))
+    assert shots(game) == [("Dov", "Ada")]
+
+
+def test_the_target_fires_if_the_engager_is_stopped():
+    game = Scripted(*skirmish())
+    game.phase(*hit(4, LEFT_LEG), MISS, Ada=engage(), Bo=shoot("Ada"), Dov=shoot("Ada"))
+    assert shots(game) == [("Dov", "Ada"), ("Bo", "Ada")]
+
+
+def test_two_engagers_do_not_wait_for_ever_for_each_others_targets():
+    game = Scripted(*skirmish(), extra("Cyr", (9, 20), adr=11))
+    game.phase(MISS, Ada=engage(), Cyr=engage("Dov"), Bo=shoot("Cyr"), Dov=shoot("Ada"))
+    assert (game["Ada"].engaged, game["Cyr"].engaged) == (("Bo",), ("Dov",))
+
+
+def test_reach_is_measured_round_a_wall():
+    game = closed(
+        ada(mob=6),
+        bo((11, 10), adr=14, mob=12),
+        walls=[wall((0, 11), (11, 11))],
+        Ada=engage(),
+        Bo=walk((11.6, 10.6), (11.6, 11.6), (2, 11.6)),
+    )
+    assert "Bo pauses for Ada’s Engage" in game.text()
+    assert game["Ada"].plan.path.length <= 6 + 1e-5
+
+
+def test_a_sprint_that_ends_in_reach_has_no_contest():
+    game = closed(ada(), bo((11, 10), adr=14), Ada=engage(), Bo=sprint((11.05, 10)))
+    assert game.asked == []
 
 
 @pytest.mark.parametrize("wound", [hit(3, HEAD), hit(4, LEFT_LEG)], ids=["down", "lamed"])

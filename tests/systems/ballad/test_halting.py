@@ -13,6 +13,7 @@ from tests.systems.ballad.cast import (
     bo,
     by_reason,
     corner,
+    extra,
     near,
     played,
     shots,
@@ -84,10 +85,11 @@ def test_a_hasty_mover_neither_halts_nor_shoots_at_an_enemy_that_it_did_not_fore
     assert topics(game) == []
 
 
-def test_covering_fire_comes_before_the_halt():
+def test_a_mover_that_halts_is_shot_there_before_it_acts():
     game = game_of()
-    game.phase(MISS, "halt", Ada={"action": "covering fire", "facing": 0}, Bo=ON)
-    assert (shots(game), len(game.facts(Halted))) == ([("Ada", "Bo")], 1)
+    game.phase("shoot Ada", MISS, MISS, Ada={"action": "covering fire", "facing": 0}, Bo=ON)
+    assert (shots(game), len(game.facts(Halted))) == ([("Ada", "Bo"), ("Bo", "Ada")], 1)
+    assert game.facts(Fired)[0].shot.body.at == near(SEES_HER)
 
 
 def test_a_written_order_halts_only_if_it_says_so():
@@ -147,3 +149,26 @@ def test_nobody_reacts_to_a_figure_that_the_referee_hides():
         return {choice.topic for choice in game.declined if choice.who == "Bo"}
 
     assert offered(False) == {"halting", "opportunity"} and not offered(True)
+
+
+def test_a_door_opened_on_three_enemies_raises_one_question_with_the_best_shot_first():
+    walls = [wall((30, 0), (30, 9)), wall((30, 9), (30, 11), door=True), wall((30, 11), (30, 40))]
+    others = extra("Cyr", (15, 12), facing=180), extra("Eli", (26, 7), facing=180)
+    game = Scripted(ada(facing=180), bo((32, 10), weapon="pistol"), *others, walls=walls)
+    game.phase(Bo=walk((28, 10)))
+    (question,) = [choice for choice in game.declined if choice.topic == "halting"]
+    shooting = [option.key for option in question.options if option.key.startswith("shoot")]
+    assert shooting == ["shoot Eli", "shoot Cyr", "shoot Ada"]
+
+
+def test_a_mover_that_goes_on_is_asked_again_only_after_a_yard():
+    game = Scripted(*patrol(), extra("Cyr", (3, 11.5), facing=180), walls=[corner()])
+    game.phase("no", "halt", Bo=ON)
+    assert game["Bo"].at == near((15, SEES_HER[1] + 1))
+
+
+@pytest.mark.parametrize(("x", "ammo"), [(14.5, 8), (30, 0)], ids=["into cover", "in the open"])
+def test_ducking_into_better_cover_allows_a_reload(x, ammo):
+    orders = [written("Bo", stance="crouched", react=["opportunity"])]
+    walls = [wall((x, 8), (x, 12), height="half")]
+    assert played(ada(), bo(ammo=0), walls=walls, order=orders)["Bo"].ammo == ammo

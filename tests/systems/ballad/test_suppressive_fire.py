@@ -3,7 +3,7 @@ import pytest
 from tabletop.systems.ballad.rules.facts import (
     Fired,
 )
-from tests.support import Scripted, walk
+from tests.support import Scripted, shoot, walk, wall
 from tests.systems.ballad.cast import (
     HEAD,
     MISS,
@@ -12,6 +12,7 @@ from tests.systems.ballad.cast import (
     allows,
     at_least,
     bo,
+    by_reason,
     extra,
     half_wall,
     hit,
@@ -30,12 +31,12 @@ def gunner(**sheet):
     return ada(**{"weapon": SPRAYER, "proficiency": 11, **sheet})
 
 
-def test_everyone_in_the_circle_is_shot_once_at_half_the_pool_for_five_rounds():
+def test_everyone_in_the_circle_is_shot_once_at_two_dice_less_for_five_rounds():
     others = extra("Cyr", (15, 12)), extra("Dov", (15, 7.9))
     game = played(gunner(), bo(), *others, order=[written("Ada", **BURST)], script=[MISS, MISS])
     assert shots(game) == [("Ada", "Bo"), ("Ada", "Cyr")]
     assert ([dice.count for dice in game.asked], game["Ada"].ammo, game["Ada"].acted) == (
-        [5, 5],
+        [9, 9],
         25,
         1,
     )
@@ -79,7 +80,30 @@ def test_a_gunner_who_has_been_engaged_stops_firing():
     assert shots(game) == []
 
 
-def test_the_odds_are_those_of_half_the_pool_and_no_aim():
+def test_the_odds_are_those_of_two_dice_less_and_no_aim():
     game = Scripted(gunner(), bo(), order=[written("Ada", 2, **BURST)])
     game.phase(Ada=aim("Bo"))
-    assert game.odds("Ada", "Bo")["hit"] == pytest.approx(at_least(4, 5))
+    assert game.odds("Ada", "Bo")["hit"] == pytest.approx(at_least(4, 9))
+
+
+def test_a_pin_costs_two_dice_once_until_the_end_of_the_next_phase():
+    game = Scripted(gunner(), bo(), extra("Cyr", (5, 14), adr=11, weapon=SPRAYER))
+    game.phase(MISS, MISS, MISS, Ada=BURST, Cyr=BURST, Bo=shoot("Ada"))
+    assert "pinned" in game.system.presenter.card(game.state, "Bo").summary
+    game.phase(MISS, Bo=shoot("Ada"))
+    game.phase(MISS, Bo=shoot("Ada"))
+    pools = [by_reason(fact.pool) for fact in game.facts(Fired) if fact.shot.shooter == "Bo"]
+    assert [pool.get("pinned") for pool in pools] == [-2, -2, None]
+
+
+@pytest.mark.parametrize(("proficiency", "is_pinned"), [(6, True), (5, False)])
+def test_a_ducked_figure_is_pinned_by_a_burst_that_could_hit(proficiency, is_pinned):
+    game = Scripted(gunner(proficiency=proficiency), bo(stance="crouched"), walls=[half_wall()])
+    game.phase(Ada=BURST)
+    assert bool(game["Bo"].pin) == is_pinned
+
+
+@pytest.mark.parametrize(("x", "ammo"), [(13.5, 25), (10, 30)], ids=["sees cover", "sees nothing"])
+def test_a_written_burst_at_an_unseen_circle_lapses(x, ammo):
+    game = played(gunner(), bo(), walls=[wall((x, 0), (x, 40))], order=[written("Ada", **BURST)])
+    assert (game["Ada"].ammo, "can see neither" in game.text()) == (ammo, ammo == 30)

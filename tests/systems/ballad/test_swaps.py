@@ -45,16 +45,23 @@ def test_a_swap_counts_towards_the_movement_penalty_in_the_odds():
     assert Match(scenario(*line_up(), order=orders)).odds("Ada", "Bo")["pool"] == 6
 
 
-BUSY = pytest.mark.parametrize(
-    ("his_order", "why"), [(aim("Bo"), "declared an Action"), (walk((1, 13)), "moving too")]
-)
-
-
-@BUSY
-def test_an_ally_that_acts_or_moves_cannot_be_named(his_order, why):
+def test_an_ally_that_acts_cannot_be_named():
     game = Scripted(*line_up())
-    order(game, "Cyr", **his_order)
-    assert why in refusal(game, "Ada", **walk((5, 13), swap=["Cyr"]))
+    order(game, "Cyr", **aim("Bo"))
+    assert "declared an Action" in refusal(game, "Ada", **walk((5, 13), swap=["Cyr"]))
+
+
+@pytest.mark.parametrize(("goal", "end"), [((1, 13), (1, 13)), ((5, 19), (5, 18.2))])
+def test_a_swapped_ally_heads_for_the_same_landing_as_far_as_it_may(goal, end):
+    game = Scripted(*line_up())
+    game.phase(Ada=walk((5, 13), swap=["Cyr"]), Cyr=walk(goal))
+    assert (game["Ada"].at, game["Cyr"].at) == (near((5, 13)), near(end))
+
+
+def test_a_swap_fails_if_the_ally_has_already_gone():
+    game = Scripted(*line_up(adr=14))
+    game.phase(Ada=walk((5, 13), swap=["Cyr"]), Cyr=walk((1, 13)))
+    assert game["Cyr"].at == (1, 13) and "Cyr has moved away." in game.text()
 
 
 def test_a_swap_fails_if_the_ally_declares_an_action_afterwards():

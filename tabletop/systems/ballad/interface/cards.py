@@ -10,7 +10,7 @@ from tabletop.systems.ballad.rules.limits import actions
 from tabletop.systems.ballad.rules.melee.manoeuvres import why_no_shot
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.protocol.display import Card
-from tabletop.text import capital, counted, listed
+from tabletop.text import capital, counted, listed, signed
 
 
 def card(position: Firefight, name: str) -> Card:
@@ -25,6 +25,8 @@ def card(position: Firefight, name: str) -> Card:
         effects.append(f"health {fighter.health}/{stats.health}")
     if fighter.aim:
         effects.append(f"aiming at {fighter.aim.target} ({counted(fighter.aim.phases, 'phase')})")
+    if fighter.pin:
+        effects.append(f"pinned ({signed(-fighter.pin.dice)} dice)")
     if fighter.debt:
         effects.append(f"owes {fighter.debt} dice")
     if fighter.hostage:

@@ -1,5 +1,6 @@
 """Showing orders on the map and in the panel, before they are given and until they resolve."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,18 +10,20 @@ from tabletop.systems.ballad.interface.assessments import assess_chase, assess_g
 from tabletop.systems.ballad.interface.phrases import intent, line_of_fire, order_zone
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
+from tabletop.systems.ballad.rules.ambushes import foreseen_ambushes
 from tabletop.systems.ballad.rules.blocking import Course, course
 from tabletop.systems.ballad.rules.forecast import Forecast, forecast, supposing
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.limits import allowance, movement_penalty, why_no_gun
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.pauses import first_pause, shots_at
-from tabletop.systems.ballad.rules.sighting import cover_words, terms_now
+from tabletop.systems.ballad.rules.sighting import cover_words
 from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Fighter, Firefight, Shot
+from tabletop.systems.ballad.rules.suppression import burst_at, ducked_in_circle, pins
 from tabletop.systems.ballad.rules.watching import in_beaten_zone
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.marks import Ghost, Mark, Pause, Ring, Tag, Trail
-from tabletop.text import percent, signed, yards
+from tabletop.text import listed, percent, signed, yards
 
 
 def declared_marks(position: Firefight) -> Iterator[Mark]:
@@ -50,7 +53,7 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
     threats = shots_at(supposed, fighter)
     threat = next((shot for shot in threats if shot.shooter == other), next(iter(threats), None))
     marks = [*order_zone(supposed, fighter, plan), *_move_marks(supposed, fighter, threat, other)]
-    marks += _burst_marks(supposed, fighter)
+    marks += [*_burst_marks(supposed, fighter), *_ambush_marks(supposed, fighter)]
     assessment = None
     if (plan.closes or order.action == "take hostage") and order.target in position.figures:
         assessment = (assess_chase if plan.closes else assess_grab)(supposed, fighter)
@@ -86,11 +89,28 @@ def sights(position: Firefight, plan: Declaration, target: str) -> tuple[Assessm
 
 def _burst_marks(position: Firefight, gunner: Fighter) -> Iterator[Mark]:
     if gunner.plan.order.at and gunner.stats.gun:
-        standing = position.changed(gunner.name, stance=gunner.plan.stance)
-        for victim in in_beaten_zone(position, gunner):
-            shot = terms_now(standing, standing[gunner.name], victim, "suppressive")
-            risk = percent(forecast(standing, shot).struck(victim.name))
-            yield Tag(victim.at, f"{risk} struck", "bad" if victim.side == gunner.side else "good")
+        seen = in_beaten_zone(position, gunner)
+        for victim in (*seen, *ducked_in_circle(position, gunner)):
+            shot, effects = burst_at(position, gunner.name, victim.name), []
+            if victim in seen:
+                effects.append(f"{percent(forecast(position, shot).struck(victim.name))} struck")
+            if pins(position, shot):
+                effects.append("pinned")
+            if effects:
+                yield Tag(
+                    victim.at, ", ".join(effects), "bad" if victim.side == gunner.side else "good"
+                )
+
+
+def _ambush_marks(position: Firefight, fighter: Fighter) -> Iterator[Mark]:
+    """The places where the order would draw Covering Fire from those who have declared."""
+    plan, places = fighter.plan, defaultdict(list)
+    acts = ACTIONS[plan.order.action].is_spent_in_its_turn and not plan.closes
+    for ambush in foreseen_ambushes(position, fighter, acts):
+        places[round(ambush.at)].append(ambush)
+    for group in places.values():
+        names = listed(ambush.watcher for ambush in group)
+        yield Tag(plan.path.at(group[0].at), f"Covering Fire from {names}", "bad")
 
 
 def _cautions(position: Firefight, fighter: Fighter) -> Iterator[str]:

@@ -16,9 +16,10 @@ from tabletop.systems.ballad.rules.facts import Released, SetOut
 from tabletop.systems.ballad.rules.hostages import grab, why_no_grab, why_on_guard
 from tabletop.systems.ballad.rules.limits import are_adjacent, too_far
 from tabletop.systems.ballad.rules.paths import is_at_edge
-from tabletop.systems.ballad.rules.reactions import suppress
+from tabletop.systems.ballad.rules.reactions import take_cover_if_wished
 from tabletop.systems.ballad.rules.shooting import shoot
 from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Referee, Shot
+from tabletop.systems.ballad.rules.suppression import suppress, why_no_circle
 from tabletop.systems.ballad.rules.wounds import first_aid, why_no_aid
 from tabletop.systems.common.actions import ActionSpec, by_key
 from tabletop.text import yards
@@ -59,6 +60,8 @@ class BalladAction(ActionSpec[Firefight, Declaration]):
     """As `why_not_at`, for a reason that does not make a scenario unplayable."""
     why_not_now: Callable[[Fighter], str | None] = _no_reason
     """Returns a reason that depends on how the fight has gone, so is not checked before play."""
+    why_lapses: Callable[[Firefight, Declaration], str | None] = _no_reason
+    """Returns a reason for which a written order lapses in play, and is not refused before it."""
 
     @property
     def is_spent_in_its_turn(self) -> bool:
@@ -162,7 +165,7 @@ ACTIONS = by_key(
         is_sighted=True,
         why_not=_why_no_rounds,
         why_not_at=_why_no_sight,
-        rule=lambda referee, plan: shoot(referee, _shot(plan)),
+        rule=lambda referee, plan: shoot(referee, take_cover_if_wished(referee, _shot(plan))),
     ),
     BalladAction(
         "aim",
@@ -193,7 +196,7 @@ ACTIONS = by_key(
         "covering fire",
         label="Cover",
         shortcut="O",
-        hint="Watch an arc, and shoot whoever moves into sight in it.",
+        hint="Watch an arc, and shoot whoever moves or rises in it.",
         place="second row",
         asks_for="Click the ground to turn the arc.",
         words="give Covering Fire",
@@ -207,7 +210,7 @@ ACTIONS = by_key(
         "suppressive fire",
         label="Suppress",
         shortcut="U",
-        hint="Shoot once at everyone who is in a circle, or enters it.",
+        hint="Shoot once at everyone in a circle, and pin them, even those who duck.",
         place="menu",
         asks_for="Click the ground to place the circle.",
         words="lay Suppressive Fire",
@@ -216,6 +219,7 @@ ACTIONS = by_key(
         targets="place",
         needs_gun=True,
         why_not=_why_no_burst,
+        why_lapses=why_no_circle,
         rule=lambda referee, plan: suppress(referee, plan.order.figure),
     ),
     BalladAction(

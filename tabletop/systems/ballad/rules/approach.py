@@ -6,14 +6,19 @@ from collections.abc import Iterator
 from tabletop.geometry.movement.landing import is_free
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.movement.pauses import bisect
 from tabletop.geometry.movement.routing import route
-from tabletop.geometry.plane import TOLERANCE, Point, bearing, beside, heading
+from tabletop.geometry.plane import TOLERANCE, Point, bearing, beside, exceeds, heading
+from tabletop.memo import altered
 from tabletop.systems.ballad.rules.blocking import taken_spots
-from tabletop.systems.ballad.rules.limits import are_adjacent
+from tabletop.systems.ballad.rules.limits import allowance, are_adjacent
+from tabletop.systems.ballad.rules.paths import surveyed
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 
 TURNS = 0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180
 """Degrees round the target at which a place is looked for, from the side of arrival."""
+SHORTEST_STEP, LONGEST_STEP = 0.1, 0.5
+"""Yards between the places at which an engager's reach is tried. They shorten near its edge."""
 
 
 def approach(position: Firefight, engager: Fighter, target: Fighter, so_far: Path) -> Path | None:
@@ -22,7 +27,7 @@ def approach(position: Firefight, engager: Fighter, target: Fighter, so_far: Pat
     None if there is no way.
     """
     terrain = position.terrain
-    others = [target.at, *taken_spots(position, engager).values()]
+    others = list((taken_spots(position, engager) | {target.name: target.at}).values())
 
     def will_do(spot: Point) -> bool:
         is_clear = terrain.holds(spot) and is_free(terrain, spot, others)
@@ -30,7 +35,7 @@ def approach(position: Firefight, engager: Fighter, target: Fighter, so_far: Pat
 
     if are_adjacent(position, so_far.end, target.at) and (not so_far.length or will_do(so_far.end)):
         return so_far
-    foes = [enemy.at for enemy in position.enemies(engager) if enemy is not target]
+    foes = [enemy.at for enemy in position.enemies(engager) if enemy.name != target.name]
     search = 2 * position.distance(so_far.end, target) + engager.stats.mob
     for goal in filter(will_do, _spots(position, so_far.end, target.at, search)):
         leg = _round_bodies(position, terrain.remember(route, so_far.end, goal, search, True), foes)
@@ -38,6 +43,34 @@ def approach(position: Firefight, engager: Fighter, target: Fighter, so_far: Pat
         if will_do(path.end) and terrain.remember(survey, path, True).stop is None:
             return path
     return None
+
+
+def reach_to_spare(position: Firefight, engager: Fighter, target: Fighter, at: Point) -> float:
+    """The yards that an engager would have left on coming to its target at a place.
+
+    It is below 0 if the place is out of reach.
+    """
+    limit = allowance(position.rules, engager, engager.plan.order)
+    if exceeds(position.distance(engager, at), limit + position.rules.movement.adjacent):
+        return -math.inf
+    path = approach(position, engager, altered(target, at=at), Path((engager.at,)))
+    return limit + TOLERANCE - surveyed(position, path, "standing").cost if path else -math.inf
+
+
+def leaves_reach(
+    position: Firefight, engager: Fighter, target: Fighter, path: Path
+) -> float | None:
+    """How far a target can go along a path and still be in an engager's reach, if not all of it."""
+
+    def spare(distance: float) -> float:
+        return reach_to_spare(position, engager, target, path.at(distance))
+
+    last = here = 0.0
+    while (left := spare(here)) >= 0:
+        if here >= path.length:
+            return None
+        last, here = here, min(path.length, here + min(max(left, SHORTEST_STEP), LONGEST_STEP))
+    return bisect(lambda distance: spare(distance) >= 0, last, here)[0]
 
 
 def _round_bodies(position: Firefight, leg: Path, bodies: list[Point]) -> Path:

@@ -84,9 +84,15 @@ def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[f
 
 
 def taken_spots(position: Firefight, mover: Fighter) -> dict[str, Point]:
-    """Where the other bases are, or have been promised a place."""
+    """Where the other bases are, or have been promised a place.
+
+    An engager's target is promised none, since contact will end its move.
+    """
+    quarry = mover.plan.order.target if mover.plan.closes else None
     return {
-        other.name: (other.declared and not other.declared.stopped and other.declared.landing)
+        other.name: (
+            other.name != quarry and (plan := other.declared) and not plan.stopped and plan.landing
+        )
         or other.at
         for other in position.figures.values()
         if other.takes_room and other.name not in (mover.name, mover.hostage)
@@ -108,7 +114,7 @@ def landing(
             terrain = terrain.changed(chore.wall, opened)
     others = taken_spots(position, mover)
     for swap in () if mover.plan.stopped else mover.plan.chores:
-        if isinstance(swap, Swap) and not why_no_swap(position, swap.ally):
+        if isinstance(swap, Swap) and not why_swap_fails(position, mover, swap):
             others.pop(swap.ally, None)
     spots = list(others.values())
     end = last_free(terrain, path, spots)
@@ -130,9 +136,16 @@ def why_no_swap(position: Firefight, name: str) -> str | None:
     ally = position[name]
     if not ally.is_fighting or position.foes(ally) or ally.hostage:
         return f"{name} is in no state to swap."
-    if ally.plan.acts:
-        return f"{name} has declared an Action."
-    return f"{name} is moving too." if ally.plan.moves else None
+    return f"{name} has declared an Action." if ally.plan.acts else None
+
+
+def why_swap_fails(position: Firefight, mover: Fighter, swap: Swap) -> str | None:
+    """Why a declared swap cannot be made, now that others may have moved."""
+    path, base = mover.plan.path, position.terrain.measures.base
+    near, ally = path.part(max(0.0, swap.at - base), swap.at + base), position[swap.ally]
+    if not near.spans_near(ally.at, ally.at, base + 2 * SLACK):
+        return f"{ally.name} has moved away."
+    return why_no_swap(position, ally.name)
 
 
 def intended_landing(position: Firefight, mover: Fighter) -> Point:

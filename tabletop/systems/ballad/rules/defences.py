@@ -1,6 +1,7 @@
 """What a target's own move adds to the RS: Moving Target, and Active Defense."""
 
 from tabletop.engine.dice import Dice, Modifier
+from tabletop.geometry.measures import GRADES, Grade
 from tabletop.geometry.movement.paths import Path, Segments, segments
 from tabletop.geometry.plane import reaches
 from tabletop.geometry.sight.cover import behind_walls
@@ -29,7 +30,12 @@ def dives_for_cover(position: Firefight, shot: Shot) -> bool:
     if not (is_in_time and is_short and plan.is_hasty and plan.moves and not plan.acts):
         return False
     body = position.body(intended_landing(position, target), posture(plan.last_stance, True))
-    return behind_walls(position.terrain, shot.eye, body).grade != "none"
+    return betters(behind_walls(position.terrain, shot.eye, body).grade, shot)
+
+
+def betters(grade: Grade, shot: Shot) -> bool:
+    """Whether this class of cover is better than the one that the shot was declared with."""
+    return GRADES.index(grade) > max(map(GRADES.index, (shot.cover.grade, shot.measured)))
 
 
 def _active_defense(referee: Referee, shot: Shot) -> Modifier:

@@ -6,8 +6,9 @@ import shapely
 
 from tabletop.engine.dice import Dice
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import TOLERANCE
-from tabletop.systems.ballad.rules.approach import approach
+from tabletop.geometry.plane import TOLERANCE, exceeds
+from tabletop.systems.ballad.rules.approach import approach, reach_to_spare
+from tabletop.systems.ballad.rules.blocking import intended_landing
 from tabletop.systems.ballad.rules.facts import (
     Engaged,
     FellShort,
@@ -16,9 +17,9 @@ from tabletop.systems.ballad.rules.facts import (
     Raced,
     Replotted,
 )
-from tabletop.systems.ballad.rules.limits import are_adjacent
+from tabletop.systems.ballad.rules.limits import allowance, are_adjacent
 from tabletop.systems.ballad.rules.movement import move
-from tabletop.systems.ballad.rules.paths import doors_on
+from tabletop.systems.ballad.rules.paths import doors_on, surveyed
 from tabletop.systems.ballad.rules.pauses import gunners_ahead, shots_at
 from tabletop.systems.ballad.rules.rolls import wins
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
@@ -44,6 +45,9 @@ def escapes(referee: Referee, engager: str, target: str) -> bool:
     position = referee.state
     plan, theirs = position[engager].plan, position[target].plan
     if not theirs.sprints or not theirs.moves or theirs.stopped:
+        return False
+    landing = intended_landing(position, position[target])
+    if reach_to_spare(position, position[engager], position[target], landing) >= 0:
         return False
     covered = plan.cost / (2 if plan.order.action == "charge" else 1)
     needed = max(0, position.rules.engaging.escape - math.ceil(covered - TOLERANCE))
@@ -73,13 +77,16 @@ def close_in(referee: Referee, name: str) -> None:
 
 def _make_contact(referee: Referee, name: str, target: Fighter) -> None:
     position, engager = referee.state, referee.state[name]
-    declared = engager.plan.path
+    declared, limit = engager.plan.path, allowance(position.rules, engager, engager.plan.order)
     still_leads_there = are_adjacent(position, declared.end, target.at)
-    path = approach(
-        position, engager, target, declared if still_leads_there else Path((engager.at,))
-    )
-    if path and path != declared:
-        referee.record(Replotted(name, path, tuple(doors_on(position, path, "standing"))))
+    path = approach(position, engager, target, declared) if still_leads_there else None
+    if path is None or exceeds(surveyed(position, path, "standing").cost, limit):
+        path = approach(position, engager, target, Path((engager.at,))) or declared
+    if exceeds((way := surveyed(position, path, "standing")).cost, limit):
+        path = way.within(limit)
+    doors, cost = doors_on(position, path, "standing"), surveyed(position, path, "standing").cost
+    if path != declared:
+        referee.record(Replotted(name, path, tuple(doors), cost))
     move(referee, name)
     position, engager, target = referee.state, referee.state[name], referee.state[target.name]
     if engager.is_fighting and target.is_fighting:

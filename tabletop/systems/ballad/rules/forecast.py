@@ -18,6 +18,7 @@ from tabletop.systems.ballad.rules.flight import in_the_bout, in_the_line, where
 from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
 from tabletop.systems.ballad.rules.shooting import Result, missile_pool, required, shoot
 from tabletop.systems.ballad.rules.state import Declaration, Firefight, Obstruction, Referee, Shot
+from tabletop.systems.ballad.rules.taking_cover import stance_ordered, take_cover
 
 
 @dataclass(frozen=True)
@@ -56,19 +57,21 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
         if name in earlier and position[name].plan.progress == "waiting":
             position = position.replanned(name, progress="moving")
 
+    ducks = stance_ordered(position, shot)
+
     def fire(referee: Referee) -> Result:
         terms = shot
         for friend in (position[name] for name in willing):
             if could_shield(position, friend, terms):
                 terms = volunteer(referee, friend.name, terms, may_make_certain(friend))
-        return shoot(referee, terms)
+        return shoot(referee, take_cover(referee, terms, ducks) if ducks else terms)
 
     bonuses = odds(lambda referee: defence(referee, shot), position)
     maybe = {bonus: share for bonus, share in bonuses.items() if bonus.value}
     pool, needed = missile_pool(position, shot), required(position, shot)
     if shot.cover.grade == "full":
         results = {Result(False): Fraction(1)}
-    elif willing or shot.shields:
+    elif willing or ducks or shot.shields:
         results = odds(fire, position)
     else:
         rolls = total(pool), total(needed), tuple((b.value, share) for b, share in maybe.items())

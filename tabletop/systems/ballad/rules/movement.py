@@ -8,8 +8,11 @@ from tabletop.board.scenario import Stance
 from tabletop.geometry.movement.landing import last_free
 from tabletop.geometry.movement.path_cost import SLACK
 from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.movement.routing import route
 from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.systems.ballad.rules.blocking import Course, course, taken_spots, why_no_swap
+from tabletop.systems.ballad.rules.ambushes import ambushes, watched_by
+from tabletop.systems.ballad.rules.blocking import Course, course, taken_spots, why_swap_fails
+from tabletop.systems.ballad.rules.covering_fire import keep_in_sights
 from tabletop.systems.ballad.rules.facts import (
     Advanced,
     ChangedStance,
@@ -17,10 +20,12 @@ from tabletop.systems.ballad.rules.facts import (
     DoorTried,
     Landed,
     Paused,
+    Replotted,
     SwapTried,
 )
 from tabletop.systems.ballad.rules.hostages import drag_along
-from tabletop.systems.ballad.rules.paths import is_at_edge
+from tabletop.systems.ballad.rules.limits import allowance
+from tabletop.systems.ballad.rules.paths import cost_so_far, doors_on, is_at_edge, surveyed
 from tabletop.systems.ballad.rules.pauses import (
     Pause,
     pause_on_the_way,
@@ -32,8 +37,8 @@ from tabletop.systems.ballad.rules.reactions import (
     offer_an_opportunity,
     offer_to_take_a_bullet,
 )
-from tabletop.systems.ballad.rules.state import Chore, Referee, Swap
-from tabletop.systems.ballad.rules.watching import interruptions, watched_by
+from tabletop.systems.ballad.rules.state import Chore, Fighter, Referee, Swap
+from tabletop.systems.ballad.rules.watching import interruptions
 
 
 def move(referee: Referee, name: str) -> None:
@@ -100,14 +105,15 @@ def _comes_to(way: Course, chore: Chore | Swap) -> bool:
 
 
 def _gets_through(referee: Referee, name: str, until: float, seen: set[str]) -> bool:
-    """Deal with each interruption on the way. False if one of them ends or shortens the move."""
-    path = referee.state[name].plan.path
-    for interruption in interruptions(referee.state, referee.state[name], until, seen):
+    """Deal with each interruption on the way. False if what is left must be looked at afresh."""
+    position, mover = referee.state, referee.state[name]
+    waiting = ambushes(position, mover, seen)
+    for interruption in interruptions(position, mover, until, waiting):
         _walk(referee, name, max(interruption.at, referee.state[name].plan.gone))
-        interrupt(referee, name, interruption)
-        plan = referee.state[name].plan
-        if plan.stopped or plan.path != path:
+        interrupt(referee, name, interruption, waiting)
+        if referee.state[name].plan.stopped or interruption.kind == "unforeseen":
             return False
+    keep_in_sights(referee, name, waiting, until)
     return True
 
 
@@ -142,7 +148,32 @@ def _try_swap(referee: Referee, name: str, swap: Swap) -> None:
     position, mover, ally = referee.state, referee.state[name], referee.state[swap.ally]
     behind = mover.plan.path.part(0, mover.plan.gone)
     free = last_free(position.terrain, behind, list(taken_spots(position, mover).values()))
-    refusal = why_no_swap(position, ally.name) or ("There is no room." if free is None else None)
+    refusal = why_swap_fails(position, mover, swap) or (
+        "There is no room." if free is None else None
+    )
     referee.record(SwapTried(name, ally.name, refusal))
     if free is not None and refusal is None:
         referee.record(Displaced(ally.name, Path.through(ally.at, [behind.at(free)]), name, "swap"))
+        if ally.plan.moves and ally.plan.progress != "done" and not ally.plan.stopped:
+            _plot_afresh(referee, ally)
+
+
+def _plot_afresh(referee: Referee, ally: Fighter) -> None:
+    """Plot a swapped ally's move from its new place to the same landing, as far as it may go.
+
+    `ally` is the figure as it was before the swap.
+    """
+    position, plan, terrain = referee.state, ally.plan, referee.state.terrain
+    used = cost_so_far(position, plan) if plan.gone else 0.0
+    left = max(0.0, allowance(position.rules, ally, plan.order) - used)
+    start, may_climb = position[ally.name].at, plan.stance != "prone"
+    way = terrain.remember(route, start, plan.path.end, 2 * left + plan.path.length, may_climb)
+    path = surveyed(position, way, plan.stance).within(left)
+    doors, cost = doors_on(position, path, plan.stance), surveyed(position, path, plan.stance).cost
+    # A door that it meant to work from its landing is still worked, if it gets there with enough.
+    for door in plan.doors:
+        is_there = reaches(door.at, plan.path.length) and path.end == plan.path.end
+        if is_there and reaches(left, cost + terrain.measures.door_cost):
+            doors.append(replace(door, at=path.length))
+            cost += terrain.measures.door_cost
+    referee.record(Replotted(ally.name, path, tuple(doors), used + cost))

@@ -49,7 +49,15 @@ def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
     facing = default_facing(position, fighter) if order.facing is None else order.facing
     chores.sort(key=lambda chore: chore.at)
     return Declaration(
-        order, stance, path, cost, tuple(chores), shot, facing=facing, acts=action.spends
+        order,
+        stance,
+        path,
+        cost,
+        tuple(chores),
+        shot,
+        facing=facing,
+        acts=action.spends,
+        first_stance=fighter.stance,
     )
 
 

@@ -8,8 +8,8 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.movement.pauses import cover_changes, leaves_ring
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.geometry.sight.cover import behind_walls
+from tabletop.systems.ballad.rules.approach import leaves_reach
 from tabletop.systems.ballad.rules.blocking import Course
-from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shot, posture
 from tabletop.systems.ballad.rules.watching import (
     enters_beaten_zone,
@@ -112,9 +112,11 @@ def _for_others(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Pau
             if (enters := enters_beaten_zone(position, other, mover, rest)) is not None:
                 yield Pause(gone + enters, other.name, "the beaten zone here", "Suppressive Fire")
         elif plan.order.target == mover.name and (plan.closes or action == "take hostage"):
-            reach = position.rules.movement.adjacent
-            reach += allowance(position.rules, other, plan.order) if plan.closes else 0
-            if (leaves := leaves_ring(rest, other.at, 0, reach)) is not None:
+            if plan.closes:
+                leaves = leaves_reach(position, other, mover, rest)
+            else:
+                leaves = leaves_ring(rest, other.at, 0, position.rules.movement.adjacent)
+            if leaves is not None:
                 attack = action.title() if plan.closes else "grab"
                 yield Pause(gone + leaves, other.name, "the edge of its reach ahead", attack)
 

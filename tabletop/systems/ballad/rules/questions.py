@@ -43,7 +43,8 @@ def ask(
     no: Way,
     ways: Sequence[Way],
     about: str | None = None,
-) -> None:
+) -> object:
+    """Put the question, take the way that is chosen, and return what its rule returns."""
     order = referee.state[who].plan.order
     ways = sorted(ways, key=lambda way: -way.worth)
     best = ways[0].option.key
@@ -58,7 +59,7 @@ def ask(
         about=about,
     )
     chosen = referee.choose(choice)
-    next(way for way in (no, *ways) if way.option.key == chosen).take(referee)
+    return next(way for way in (no, *ways) if way.option.key == chosen).take(referee)
 
 
 def declining(label: str, note: str = "") -> Way:

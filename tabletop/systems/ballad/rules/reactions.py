@@ -1,18 +1,24 @@
 """The choices that come up while a figure moves, each with the odds of its answers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from tabletop.systems.ballad.rules.rolls import adr_test
+from tabletop.board.knowledge import is_known
 from tabletop.engine.dice import Modifier
 from tabletop.engine.odds import chance, odds
 from tabletop.engine.referee import Option
+from tabletop.geometry.measures import GRADES
 from tabletop.geometry.plane import reaches
+from tabletop.geometry.sight.silhouette import Body
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.aiming import aim, reload
+from tabletop.systems.ballad.rules.ambushes import Ambush, eyes
+from tabletop.systems.ballad.rules.covering_fire import keep_in_sights, spring, spring_on_halting
 from tabletop.systems.ballad.rules.defences import dives_for_cover
-from tabletop.systems.ballad.rules.facts import Halted, HeldAction, Met, Suppressing
+from tabletop.systems.ballad.rules.facts import Halted, Met, Noted
 from tabletop.systems.ballad.rules.forecast import forecast
 from tabletop.systems.ballad.rules.limits import may_react
 from tabletop.systems.ballad.rules.paths import cost_so_far
@@ -20,12 +26,15 @@ from tabletop.systems.ballad.rules.pauses import shots_at, shots_to_come
 from tabletop.systems.ballad.rules.questions import Way, ask, declining, known_by, name_for
 from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
 from tabletop.systems.ballad.rules.shooting import Result, shoot
-from tabletop.systems.ballad.rules.sighting import shot_words, terms_now
+from tabletop.systems.ballad.rules.sighting import cover_words, shot_words, terms_now
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shot
-from tabletop.systems.ballad.rules.watching import Interruption, eyes, in_beaten_zone, is_covering
-from tabletop.text import percent
+from tabletop.systems.ballad.rules.suppression import spray
+from tabletop.systems.ballad.rules.taking_cover import if_in_time, take_cover, ways_to_duck
+from tabletop.systems.ballad.rules.watching import Interruption, unforeseen
+from tabletop.text import capital, listed, percent
 
 MOST_TARGETS = 6
+MOST_AIMED_AT = 3
 
 
 def _firing(position: Firefight, shot: Shot, label: str) -> list[Way]:
@@ -46,68 +55,67 @@ def _reloading(fighter: Fighter, label: str) -> list[Way]:
     return [Way(option, partial(reload, name=fighter.name), Fraction(not fighter.ammo))]
 
 
-def interrupt(referee: Referee, name: str, interruption: Interruption) -> None:
+def interrupt(
+    referee: Referee, name: str, interruption: Interruption, waiting: Sequence[Ambush]
+) -> None:
     """Play out one interruption of a move. The mover must already stand at the place."""
-    position, other = referee.state, referee.state[interruption.other]
-    if interruption.kind == "suppressive":
-        if other.is_fighting:
-            _spray(referee, other.name, name)
-    elif interruption.kind == "unforeseen":
-        if other.is_fighting and not position.is_hidden(other.name):
-            _offer_a_halt(referee, name, other.name)
-    elif is_covering(position, other) and not position.is_hidden(name):
-        _offer_covering_fire(referee, other.name, name)
-
-
-def covering_penalty(position: Firefight) -> Modifier:
-    return Modifier(-position.rules.reactions.covering_penalty, "Covering Fire")
-
-
-def covering_shot(position: Firefight, watcher: str, mover: str) -> Shot:
-    shot = terms_now(position, position[watcher], position[mover], "covering")
-    return replace(shot, penalty=covering_penalty(position))
-
-
-def _offer_covering_fire(referee: Referee, watcher: str, mover: str) -> None:
-    referee.record(Met(mover, "covering", watcher))
-    position = referee.state
-    shot = covering_shot(position, watcher, mover)
-    if shot.cover.grade == "full":
+    other = referee.state[interruption.other]
+    if interruption.kind == "covering":
+        spring(referee, name, other.name, waiting)
         return
-    is_implied = position[watcher].plan.order.action != "covering fire"
-    if is_implied and not (shot.melee or forecast(position, shot).hit):
-        return
-    held = HeldAction(watcher, "is let pass.", mover)
-    no = Way(Option("no", "Hold fire", "The Action is kept."), lambda referee: referee.record(held))
-    prompt = f"{mover} comes into {watcher}’s sights. Give Covering Fire?"
-    if ways := _firing(position, shot, "Fire"):
-        ask(referee, watcher, "covering fire", prompt, no, ways, mover)
+    if interruption.kind == "unforeseen":
+        keep_in_sights(referee, name, waiting, referee.state[name].plan.gone)
+    if other.is_fighting and interruption.kind == "unforeseen":
+        _offer_a_halt(referee, name, other.name, waiting)
+    elif other.is_fighting:
+        spray(referee, other.name, name)
 
 
-def _offer_a_halt(referee: Referee, name: str, enemy: str) -> None:
-    referee.record(Met(name, "unforeseen", enemy))
-    plan = referee.state[name].plan
+def _offer_a_halt(referee: Referee, name: str, first: str, waiting: Sequence[Ambush]) -> None:
+    """Ask once about all the unforeseen enemies that the mover now sees."""
+    position, mover = referee.state, referee.state[name]
+    plan, viewer = mover.plan, eyes(position, mover)
+    seen = [
+        enemy.name
+        for enemy in sorted(unforeseen(position, mover), key=partial(position.distance, mover))
+        if enemy.name == first or position.sight(viewer, enemy).is_detected
+    ]
+    new = [enemy for enemy in seen if ("unforeseen", enemy) not in plan.met]
+    for enemy in new:
+        referee.record(Met(name, "unforeseen", enemy, plan.gone))
     if not (left := plan.path.length - plan.gone) > 0.05:
         return
     halted = Halted(name, cost_so_far(referee.state, plan))
     position = halted.apply(referee.state)
-    mover = position[name]
-    ways = [Way(Option("halt", "Halt"), lambda referee: None)]
-    if may_react(position, mover):
-        shot = terms_now(position, mover, position[enemy], "sudden")
-        if shot.cover.grade != "full" and enemy in known_by(position, name).figures:
-            ways += _firing(position, shot, f"Halt and shoot {enemy}") if mover.ammo else []
-            ways.append(Way(Option("aim", f"Halt and aim at {enemy}"), partial(aim, shot=shot)))
-        ways += _reloading(mover, "Halt and reload")
+    stop = Way(Option("halt", "Halt"), lambda referee: None)
 
     def halt_and(way: Way, referee: Referee) -> None:
         referee.record(halted)
-        way.take(referee)
+        spring_on_halting(referee, name, waiting)
+        mover = referee.state[name]
+        if may_react(referee.state, mover) and not mover.plan.stopped:
+            way.take(referee)
 
+    ways = [stop, *_actions_on_halting(position, position[name], seen)]
     ways = [replace(way, take=partial(halt_and, way)) for way in ways]
     no = declining("Go on", f"{left:.1f} yd of the move are left.")
-    prompt = f"{name} comes upon {name_for(position, name, enemy)}. Halt?"
-    ask(referee, name, "halting", prompt, no, ways, enemy)
+    names = dict.fromkeys(name_for(position, name, enemy) for enemy in new)
+    ask(referee, name, "halting", f"{name} comes upon {listed(names)}. Halt?", no, ways, new[0])
+
+
+def _actions_on_halting(position: Firefight, mover: Fighter, seen: list[str]) -> list[Way]:
+    if not may_react(position, mover):
+        return []
+    known = known_by(position, mover.name).figures
+    shots = [terms_now(position, mover, position[e], "sudden") for e in seen if e in known]
+    shots = [shot for shot in shots if shot.cover.grade != "full"][:MOST_TARGETS]
+    firing = {s.target: _firing(position, s, f"Halt and shoot {s.target}")[0] for s in shots}
+    shots.sort(key=lambda shot: -firing[shot.target].worth)
+    ways = list(firing.values()) if mover.ammo else []
+    for shot in shots[:MOST_AIMED_AT]:
+        key = "aim" if shot is shots[0] else f"aim {shot.target}"
+        ways.append(Way(Option(key, f"Halt and aim at {shot.target}"), partial(aim, shot=shot)))
+    return ways + _reloading(mover, "Halt and reload")
 
 
 def offer_an_opportunity(referee: Referee, name: str) -> None:
@@ -116,29 +124,88 @@ def offer_an_opportunity(referee: Referee, name: str) -> None:
     A reload alone is offered only once the gun is half empty.
     """
     position, mover = referee.state, referee.state[name]
-    plan, reactions = mover.plan, position.rules.reactions
-    has_moved = plan.moves and reaches(plan.gone, reactions.opportunity_from) and not plan.stopped
-    if not (has_moved and may_react(position, mover)) or plan.defended:
+    plan = mover.plan
+    has_shifted = plan.moves or mover.stance != (plan.first_stance or mover.stance)
+    if not (has_shifted and may_react(position, mover)) or plan.stopped or plan.defended:
         return
     if any(dives_for_cover(position, shot) for shot in shots_at(position, mover)):
         return
+    has_moved = plan.moves and reaches(plan.gone, position.rules.reactions.opportunity_from)
+    ways = _snap_shots(position, mover) if has_moved and mover.ammo else []
+    is_low = mover.ammo <= mover.gun.rounds / 2
+    if ways or (is_low and (has_moved or _has_gained_cover(position, mover))):
+        ways += _reloading(mover, "Reload")
+    if ways:
+        prompt = (
+            f"{name} has {'landed' if has_moved else 'ducked'} with an Action to spare. Use it?"
+        )
+        ask(referee, name, "opportunity", prompt, declining("Keep the Action"), ways)
+
+
+def _snap_shots(position: Firefight, mover: Fighter) -> list[Way]:
+    plan, price = mover.plan, position.rules.reactions.opportunity_penalty
     ways: list[Way] = []
     for enemy in sorted(position.enemies(mover), key=partial(position.distance, mover)):
-        is_overruled = (name, enemy.name) in position.rulings
+        is_overruled = (mover.name, enemy.name) in position.rulings
         if not (is_overruled or position.sight(eyes(position, mover), enemy).is_detected):
             continue
         foreseen = enemy.name not in plan.unseen
-        if mover.ammo and len(ways) < MOST_TARGETS and (foreseen or plan.order.mode == "cautious"):
-            penalty = Modifier(-reactions.opportunity_penalty * foreseen, "not declared")
+        if len(ways) < MOST_TARGETS and (foreseen or plan.order.mode == "cautious"):
+            penalty = Modifier(-price * foreseen, "not declared")
             shot = replace(terms_now(position, mover, enemy, "sudden"), penalty=penalty)
             if shot.cover.grade != "full":
                 ways += _firing(position, shot, f"Shoot {enemy.name}")
-    ways = [way for way in ways if way.worth]
-    if ways or mover.ammo <= mover.gun.rounds / 2:
-        ways += _reloading(mover, "Reload")
-    if ways:
-        prompt = f"{name} has landed with an Action to spare. Use it?"
-        ask(referee, name, "opportunity", prompt, declining("Keep the Action"), ways)
+    return [way for way in ways if way.worth]
+
+
+def _has_gained_cover(position: Firefight, mover: Fighter) -> bool:
+    """Whether its cover from some enemy that its side knows of is better than when it declared.
+
+    In fog, one that was in sight before it ducked counts too.
+    """
+    plan = mover.plan
+    start = altered(mover, at=plan.path.start, stance=plan.first_stance or plan.stance)
+    before, now = position.body(start.at, start.stance), eyes(position, mover)
+
+    def cover(enemy: Fighter, body: Body) -> int:
+        return GRADES.index(position.sight(eyes(position, enemy), body).look.grade)
+
+    return any(
+        cover(enemy, now) > cover(enemy, before)
+        for enemy in position.enemies(mover)
+        if is_known(position, mover.side, enemy)
+        or (not position.is_hidden(enemy.name) and position.sight(before, enemy).is_detected)
+    )
+
+
+def take_cover_if_wished(referee: Referee, shot: Shot) -> Shot:
+    """Offer a declared shot's target the chance to take cover, and return the shot's terms."""
+    position, name = referee.state, shot.target
+    if not (stances := ways_to_duck(position, shot)):
+        return shot
+    known = known_by(position, name)
+    known = known.replanned(name, order=altered(known[name].plan.order, react=()))
+    seen = known[shot.shooter].plan.shot if shot.shooter in known.figures else None
+    risk = forecast(known, seen).struck(name) if seen else None
+    ways = []
+    for stance, grade in stances.items():
+        note, worth = (
+            f"It spends the Action, and gives {cover_words(grade)} afterwards.",
+            Fraction(1),
+        )
+        if seen and risk is not None:
+            won = odds(lambda referee: adr_test(referee, name, shot.shooter), known).get(True, 0)
+            worth = won * (risk - forecast(known, if_in_time(known, seen, stance)).struck(name))
+            note = f"{percent(risk - worth)} to be struck. {note}"
+        option = Option(stance, "Crouch" if stance == "crouched" else "Drop prone", note)
+        ways.append(Way(option, partial(take_cover, shot=shot, stance=stance), worth))
+    referee.record(Noted(name, "under fire", shot.shooter))
+    note = "The Action is kept." if risk is None else f"{percent(risk)} to be struck."
+    no = Way(Option("no", "Stay up", note), lambda referee: shot)
+    prompt = f"{capital(name_for(position, name, shot.shooter))} fires at {name}. Take cover?"
+    terms = ask(referee, name, "take cover", prompt, no, ways, shot.shooter if seen else None)
+    assert isinstance(terms, Shot)
+    return terms
 
 
 def offer_to_take_a_bullet(referee: Referee, name: str) -> None:
@@ -178,21 +245,3 @@ def _offer_to_shield(referee: Referee, name: str, shot: Shot) -> None:
 
 def _strikes(name: str) -> Callable[[Result], bool]:
     return lambda result: any(blow.who == name for blow in result.blows)
-
-
-def suppress(referee: Referee, name: str) -> None:
-    gunner = referee.state[name]
-    victims: Iterable[Fighter] = in_beaten_zone(referee.state, gunner)
-    referee.record(Suppressing(name, gunner.ammo - referee.state.rules.suppression.rounds))
-    for victim in victims:
-        if referee.state[victim.name].takes_room:
-            _spray(referee, name, victim.name)
-
-
-def _spray(referee: Referee, gunner: str, victim: str) -> None:
-    if referee.state[victim].declared:
-        referee.record(Met(victim, "suppressive", gunner))
-    position = referee.state
-    shot = terms_now(position, position[gunner], position[victim], "suppressive")
-    if shot.cover.grade != "full":
-        shoot(referee, shot)

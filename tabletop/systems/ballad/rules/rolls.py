@@ -24,8 +24,9 @@ def adr_test(referee: Referee, who: str, against: str) -> bool:
 
 
 def hurt(fighter: Fighter) -> tuple[Modifier, ...]:
-    """What wounds and bought initiative take off a pool."""
+    """What wounds, a pin and bought initiative take off a pool."""
     losses = {"bought initiative": fighter.debt, "stun": fighter.stun, "pain": fighter.pain}
+    losses["pinned"] = fighter.pin.dice if fighter.pin else 0
     return tuple(Modifier(-dice, reason) for reason, dice in losses.items())
 
 

@@ -16,6 +16,7 @@ from tabletop.errors import BadInput, Refused
 from tabletop.geometry.movement.paths import Path
 from tabletop.systems.ballad.rules import legality
 from tabletop.systems.ballad.rules.actions import ACTIONS
+from tabletop.systems.ballad.rules.covering_fire import under_watch
 from tabletop.systems.ballad.rules.engaging import awaited, close_in
 from tabletop.systems.ballad.rules.facts import (
     Bought,
@@ -70,11 +71,17 @@ def whats_next(position: Firefight) -> Next:
     plans = [(fighter, fighter.declared) for fighter in fighters if fighter.declared]
     if released := broken_hold(position):
         return Next("Resolve", released.who, lambda referee: referee.record(released))
+    # An engager's target gains no turn from the wait for other figures' shots.
+    hunted = {p.order.target for _, p in plans if p.progress == "closing" and not p.stopped}
     for fighter, plan in plans:
         if plan.progress == "closing" and not awaited(position, fighter):
             return Next("Resolve", fighter.name, partial(close_in, name=fighter.name))
         if plan.progress == "moving":
             return Next("Resolve", fighter.name, partial(move, name=fighter.name))
+        if plan.progress == "waiting" and fighter.is_fighting and fighter.name not in hunted:
+            return Next("Resolve", fighter.name, partial(take_action, name=fighter.name))
+    # Two engagers may each be waiting for the shot of the other's target.
+    for fighter, plan in plans:
         if plan.progress == "waiting" and fighter.is_fighting:
             return Next("Resolve", fighter.name, partial(take_action, name=fighter.name))
     for fighter, plan in plans:
@@ -191,8 +198,20 @@ def take_action(referee: Referee, name: str) -> None:
         referee.record(held)
         if plan.closes:
             referee.record(Landed(name, 0.0))
+    elif action.is_spent_in_its_turn and not plan.closes:
+        under_watch(referee, name, partial(_act_if_able, name=name))
     else:
         action.carry_out(referee, plan)
+
+
+def _act_if_able(referee: Referee, name: str, was_shot_at: bool) -> None:
+    fighter = referee.state[name]
+    if not fighter.is_fighting:
+        return
+    if was_shot_at and (held := _overtaken(referee.state, fighter)):
+        referee.record(held)
+    else:
+        ACTIONS[fighter.plan.order.action].carry_out(referee, fighter.plan)
 
 
 def _overtaken(position: Firefight, fighter: Fighter) -> HeldAction | None:

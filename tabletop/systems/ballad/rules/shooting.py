@@ -41,7 +41,7 @@ def missile_pool(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
     )
     if shot.kind != "suppressive":
         return pool
-    return stack(*pool, Modifier(dice_in(pool) // 2 - dice_in(pool), "half for Suppressive Fire"))
+    return stack(*pool, Modifier(-rules.suppression.penalty, "Suppressive Fire"))
 
 
 def required(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:

@@ -60,7 +60,9 @@ Call = Literal[
     "neck",
     "head",
 ]
-Reaction = Literal["covering fire", "halting", "opportunity", "taking a bullet", "yielding"]
+Reaction = Literal[
+    "covering fire", "halting", "opportunity", "take cover", "taking a bullet", "yielding"
+]
 Progress = Literal["waiting", "moving", "closing", "paused", "done"]
 ShotKind = Literal["declared", "covering", "suppressive", "sudden"]
 PHASES_HEARD = 6
@@ -197,6 +199,10 @@ class Declaration:
     defended: Open[bool] = False
     wished_target: Own[Who | None] = None
     """Whom an engaged figure's written order would have it target."""
+    first_stance: Open[Stance | None] = None
+    """The stance that the figure had when it declared."""
+    looked_at: float | None = None
+    """How far along its path it last came upon unforeseen enemies."""
 
     @property
     def doors(self) -> list[Chore]:
@@ -220,6 +226,16 @@ class Declaration:
         return self.order.mode == "hasty" and self.stance == "standing" and not self.stopped
 
     @property
+    def is_steady(self) -> bool:
+        """Whether it is still or Cautious."""
+        return self.order.mode == "cautious" or not self.cost
+
+    @property
+    def is_unoccupied(self) -> bool:
+        """Whether it has taken no Action, and has declared none but to watch."""
+        return not self.spent and (not self.acts or self.order.action == "covering fire")
+
+    @property
     def last_stance(self) -> Stance:
         return self.order.end_stance or self.stance
 
@@ -237,6 +253,14 @@ class Wound:
 class Aim:
     target: Who
     phases: int
+
+
+@dataclass(frozen=True)
+class Pin:
+    """The dice that Suppressive Fire takes off a figure's pools, until the end of a phase."""
+
+    dice: int
+    until: int
 
 
 @dataclass(frozen=True)
@@ -266,6 +290,7 @@ class Fighter(Figure):
     wounds: Open[tuple[Wound, ...]] = ()
     aim: Open[Aim | None] = None
     exposure: Open[Exposure | None] = None
+    pin: Open[Pin | None] = None
     bought: Open[int] = 0
     """The points of initiative that it has bought for this phase."""
     debt: Open[int] = 0
@@ -305,6 +330,10 @@ class Fighter(Figure):
     @property
     def last_facing(self) -> float | None:
         return self.last_plan.facing if self.last_plan else None
+
+    def pin_in(self, phase: int) -> Pin | None:
+        """Its pin, if that lasts into this phase."""
+        return self.pin if self.pin and self.pin.until >= phase else None
 
     def at_rest(self) -> Self:
         return altered(self, declared=None, acted=0, aim=None, hostage=None, engaged=())

@@ -112,6 +112,8 @@ class Reactions:
     covering_penalty: Number
     opportunity_from: Length
     opportunity_penalty: Number
+    plain_view: Length
+    halt_again: Length
     defense_reach: Length
     defense_tn: Face
 
@@ -120,6 +122,8 @@ class Reactions:
 class Suppression:
     rounds: Rounds
     radius: Size
+    penalty: Number
+    pin: Number
 
 
 @dataclass(frozen=True)

@@ -15,8 +15,8 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, beside, heading
 from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.geometry.terrain import Terrain
+from tabletop.systems.ballad.rules.covering_fire import covering_penalty
 from tabletop.systems.ballad.rules.limits import allowance
-from tabletop.systems.ballad.rules.reactions import covering_penalty
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, posture
 from tabletop.systems.ballad.tactics.shading import FULL, Marksman, grades, lookout
 
@@ -207,15 +207,17 @@ class _Watcher:
             is_short = (moves.cost > 0) & (
                 moves.cost <= min(rules.reactions.defense_reach, mob / 2)
             )
-            dives = is_short & (self._grades[posture(gait.end, True)][moves.ends] > 0)
+            dives = is_short & (
+                self._grades[posture(gait.end, True)][moves.ends] > grade[moves.starts]
+            )
             saved = (chances - self._defended(declared, grade)[moves.starts]) * dives
             chances -= saved * np.where(moves.cost <= mob // 3, 1, 0.5)
-        is_glimpsed = (going != FULL)[moves.starts] & (moves.cost > 0)
-        for spots in moves.passes:
-            is_glimpsed |= (going != FULL)[spots] & (moves.cost > 0)
-        # A mover first shows as a sliver, unless it has stood up into view.
-        sliver = np.where(going != FULL, going, FULL - 1)
-        late = shot(covering, sliver, moves.starts) * is_glimpsed
+        # A watcher shoots where the mover has the least cover.
+        barest = moves.starts
+        for spots in (*moves.passes, moves.ends):
+            barest = np.where(going[spots] < going[barest], spots, barest)
+        is_glimpsed = (going != FULL)[barest] & (moves.cost > 0)
+        late = shot(covering, np.minimum(going, FULL - 1), barest) * is_glimpsed
         return np.where((grade != FULL)[moves.starts], chances, late)
 
     def _defended(self, by: Marksman, grade: Indices) -> Floats:

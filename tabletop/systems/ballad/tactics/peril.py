@@ -6,21 +6,22 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from tabletop.geometry.plane import bearing
+from tabletop.systems.ballad.rules.actions import ACTIONS
+from tabletop.systems.ballad.rules.ambushes import foreseen_ambushes, having_gone
 from tabletop.systems.ballad.rules.blocking import course
-from tabletop.systems.ballad.rules.facts import Advanced, Wounded
+from tabletop.systems.ballad.rules.covering_fire import covering_shot
+from tabletop.systems.ballad.rules.facts import Noted, Wounded
 from tabletop.systems.ballad.rules.forecast import forecast, supposing
 from tabletop.systems.ballad.rules.limits import why_no_action, why_no_gun
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.pauses import gunners_ahead, shots_at
-from tabletop.systems.ballad.rules.reactions import covering_shot
 from tabletop.systems.ballad.rules.sighting import terms_now
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Shot, Wound
+from tabletop.systems.ballad.rules.state import BalladOrder, Chore, Fighter, Firefight, Shot, Wound
+from tabletop.systems.ballad.rules.taking_cover import stance_ordered
 from tabletop.systems.ballad.rules.watching import (
     comes_into_sight,
     enters_beaten_zone,
-    interruptions,
     is_in_beaten_zone,
-    watched_by,
 )
 from tabletop.systems.ballad.rules.wounds import Blow, harm, is_felling
 from tabletop.systems.protocol.tactics import Peril
@@ -31,6 +32,8 @@ class Threat:
     shot: Shot
     after: float | None = None
     """How far along its path the target will be, if the shot waits for that."""
+    doors: tuple[Chore, ...] = ()
+    """The doors that it will have worked by then."""
 
 
 def peril(position: Firefight, name: str) -> Peril:
@@ -94,29 +97,26 @@ def _declared(position: Firefight, name: str) -> list[Threat]:
 
 def _covering(position: Firefight, name: str) -> Iterator[Threat]:
     mover = position[name]
-    if not mover.plan.moves:
+    acts = ACTIONS[mover.plan.order.action].is_spent_in_its_turn and not mover.plan.closes
+    if not (mover.plan.moves or acts):
         return
     path = mover.plan.path.part(0, course(position, mover).end)
     for enemy in position.enemies(mover):
-        is_free = not enemy.declared and could_fire(position, enemy)
-        if is_free and (at := comes_into_sight(position, enemy, mover, path)) is not None:
-            facing = bearing(enemy.at, path.at(at))
+        if not enemy.declared and could_fire(position, enemy):
+            at = comes_into_sight(position, enemy, mover, path)
+            facing = bearing(enemy.at, path.at(at or 0.0))
             order = BalladOrder(figure=enemy.name, action="covering fire", facing=facing)
             position = supposing(position, draw_up(position, order))
-    seen = watched_by(position, mover)
-    for met in interruptions(position, mover, path.length, seen):
-        if met.kind == "covering":
-            yield Threat(
-                covering_shot(_having_gone(position, name, met.at), met.other, name), met.at
-            )
+    for ambush in foreseen_ambushes(position, mover, acts):
+        then = having_gone(position, name, ambush.at, ambush.doors)
+        if (shot := covering_shot(then, ambush.watcher, name)).cover.grade != "full":
+            yield Threat(shot, ambush.at, ambush.doors)
 
 
-def _having_gone(position: Firefight, name: str, after: float | None) -> Firefight:
-    if after is None:
-        return position
-    plan = position[name].plan
-    position = position.changed(name, stance=plan.stance).replanned(name, progress="moving")
-    return Advanced(name, plan.path.part(0, after), after).supposed(position)
+def _having_gone(
+    position: Firefight, name: str, after: float | None, doors: tuple[Chore, ...] = ()
+) -> Firefight:
+    return position if after is None else having_gone(position, name, after, doors)
 
 
 def _chances(
@@ -134,6 +134,8 @@ def _chances(
                 is_struck = was_struck or any(blow.who == name for blow in blows)
                 is_over = is_struck and not to_the_end
                 after = before if is_over else _wounded(before, blows)
+                if stance_ordered(before, threat.shot):
+                    after = Noted(name, "under fire", threat.shot.shooter).apply(after)
                 key = None if is_over else (is_struck, _gist(after, later))
                 samples.setdefault(key, (after, is_struck))
                 shares[key] += share * part
@@ -151,7 +153,7 @@ def _blows(position: Firefight, threat: Threat) -> dict[tuple[Blow, ...], Fracti
     ):
         return {(): Fraction(1)}
     found: dict[tuple[Blow, ...], Fraction] = defaultdict(Fraction)
-    then = _having_gone(position, shot.target, threat.after)
+    then = _having_gone(position, shot.target, threat.after, threat.doors)
     for result, share in forecast(then, shot).results.items():
         found[result.blows] += share
     return found

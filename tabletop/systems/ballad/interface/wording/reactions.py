@@ -1,11 +1,14 @@
 """The log's words for reactions to a move."""
 
+from tabletop.secrecy import named
+from tabletop.systems.ballad.interface.phrases import TAKES_STANCE
 from tabletop.systems.ballad.interface.wording.base import about, words
 from tabletop.systems.ballad.rules import facts
+from tabletop.systems.ballad.rules.sighting import cover_words
 from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Ray
-from tabletop.text import listed
+from tabletop.text import listed, signed
 
 
 @words.register
@@ -32,3 +35,29 @@ def _volunteered(fact: facts.Volunteered, before: Firefight) -> Line:
     text = f"{shield.name} steps in, and will take {fact.shooter}’s bullet {odds}."
     hidden = listed(map(before.terrain.measures.location, shield.locations))
     return about(before, shield.name, text, "Taking a bullet", f"That covers the {hidden}.")
+
+
+@words.register
+def _drew(fact: facts.Drew, before: Firefight) -> Line:
+    winner, loser = (fact.watcher, fact.other) if fact.is_first else (fact.other, fact.watcher)
+    detail = "A watcher must win an ADR test to fire before a figure that comes out of cover."
+    return about(before, winner, f"{winner} is quicker than {loser}.", "Covering Fire", detail)
+
+
+@words.register
+def _pinned(fact: facts.Pinned, before: Firefight) -> Line:
+    text = (
+        f"{fact.who} is pinned by {named(fact.gunner)}: "
+        f"{signed(-fact.pin.dice)} dice until the end of the next phase."
+    )
+    return about(before, fact.who, text, "Suppressive Fire")
+
+
+@words.register
+def _took_cover(fact: facts.TookCover, before: Firefight) -> Line:
+    how = "in time" if fact.is_in_time else "too late"
+    text = (
+        f"{fact.who} {TAKES_STANCE[fact.stance]} to take cover from {named(fact.shooter)}, {how}: "
+        f"the shot meets {cover_words(fact.grade)}."
+    )
+    return about(before, fact.who, text, "Take Cover", "It spends the Action, and ends any move.")

@@ -20,7 +20,15 @@ from tabletop.systems.ballad.rules.facts.moves import (
     Paused,
     SwapTried,
 )
-from tabletop.systems.ballad.rules.facts.reactions import Halted, Met, Volunteered
+from tabletop.systems.ballad.rules.facts.reactions import (
+    Drew,
+    Halted,
+    Met,
+    Noted,
+    Pinned,
+    TookCover,
+    Volunteered,
+)
 from tabletop.systems.ballad.rules.facts.rulings import Edited, Joined, Overruled, RulesChanged
 from tabletop.systems.ballad.rules.facts.shots import (
     Aimed,
@@ -60,6 +68,7 @@ __all__ = [
     "Defended",
     "Displaced",
     "DoorTried",
+    "Drew",
     "Edited",
     "Engaged",
     "Event",
@@ -73,10 +82,12 @@ __all__ = [
     "Landed",
     "LostAim",
     "Met",
+    "Noted",
     "Overruled",
     "Paused",
     "PhaseBegan",
     "PhaseEnded",
+    "Pinned",
     "Raced",
     "Ranked",
     "Released",
@@ -91,6 +102,7 @@ __all__ = [
     "Suppressing",
     "SwapTried",
     "TookBack",
+    "TookCover",
     "TurnBegan",
     "Unbought",
     "Volunteered",

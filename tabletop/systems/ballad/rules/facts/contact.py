@@ -39,8 +39,12 @@ class Replotted(Event, stored_as="ballad.replotted"):
     who: Who
     path: Path
     chores: tuple[Chore, ...]
+    cost: float | None = None
+    """What the whole move now costs, with any part of it that is already made."""
 
     def apply(self, state: Firefight) -> Firefight:
+        if self.cost is not None:
+            state = state.replanned(self.who, cost=self.cost, looked_at=None)
         return state.replanned(self.who, path=self.path, chores=self.chores, gone=0)
 
 

@@ -30,6 +30,7 @@ class PhaseBegan(Event, stored_as="ballad.phase-began"):
                 acted=0 if self.new_round else figure.acted,
                 tiebreak=(),
                 bought=0,
+                pin=figure.pin_in(self.phase),
                 declared=None,
                 last_plan=figure.declared,
             )
@@ -106,6 +107,9 @@ class HeldAction(Remark, stored_as="ballad.held-action"):
 @dataclass(frozen=True)
 class PhaseEnded(Event, stored_as="ballad.phase-ended"):
     def apply(self, state: Firefight) -> Firefight:
+        for figure in state.figures.values():
+            if figure.pin:
+                state = state.changed(figure.name, pin=figure.pin_in(state.phase + 1))
         return altered(state, between_phases=True)
 
 

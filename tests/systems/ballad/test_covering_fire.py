@@ -1,14 +1,16 @@
+import tomllib
+
 import pytest
 
-from tabletop.files.scenarios.reading import load_scenario
-from tabletop.systems.ballad.tactics.peril import risk
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.engine.dice import total
+from tabletop.files.scenarios.reading import read_scenario
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import (
     Fired,
     Met,
 )
+from tabletop.systems.ballad.rules.state import BalladOrder
+from tabletop.systems.ballad.tactics.peril import risk
 from tests.support import CASES, Scripted, run, scenario, shoot, walk, wall
 from tests.systems.ballad.cast import (
     HEAD,
@@ -152,7 +154,16 @@ def test_a_written_order_fires_if_it_declares_or_accepts_covering_fire(her_order
 
 @pytest.mark.parametrize("case", ["charge", "pop-up"])
 def test_a_declared_watcher_fires_on_a_charge_and_on_a_pop_up(case):
-    game = Match(load_scenario(CASES / f"covering-fire-ignores-{case}.toml"), seed=1)
+    game = Match(
+        read_scenario(
+            tomllib.loads(
+                (CASES / f"covering-fire-ignores-{case}.toml").read_text(encoding="utf-8")
+            ),
+            CASES,
+            case,
+        ),
+        seed=1,
+    )
     game.play()
     assert game.state["Bo"].ammo == 7
 
@@ -186,8 +197,8 @@ def test_one_who_is_felled_as_it_rises_never_fires():
 
 def test_a_side_is_asked_once_with_each_watchers_odds_and_spares_a_fallen_mover():
     game = ambush(extra("Cyr", (5, 14)))
-    game.phase("shoot Bo", *hit(3, HEAD), Bo=CROSSES)
-    note = game.asked[0].options[1].note
+    game.phase("no", "shoot Bo", *hit(3, HEAD), Bo=CROSSES)
+    note = game.asked[1].options[1].note
     # 4 or more of 8 coins is 163 in 256.
     assert "Cyr, 64% to strike" in note and "Ada, 64% to strike" in note
     assert (shots(game), game["Ada"].acted) == ([("Cyr", "Bo")], 0)
@@ -196,7 +207,7 @@ def test_a_side_is_asked_once_with_each_watchers_odds_and_spares_a_fallen_mover(
 
 def test_a_side_may_let_one_watcher_fire_alone():
     game = ambush(extra("Cyr", (5, 14)))
-    game.phase("only Ada", MISS, Bo=CROSSES)
+    game.phase("no", "only Ada", MISS, Bo=CROSSES)
     assert (shots(game), offers(game)) == ([("Ada", "Bo")], [])
 
 

@@ -56,12 +56,10 @@ class BalladAction(ActionSpec[Firefight, Declaration]):
     """Returns the reason why it does not go with the order's move."""
     why_not_at: TargetCheck = _no_reason
     """Returns the reason why it cannot be taken at this target."""
-    why_it_lapses: TargetCheck = _no_reason
+    why_it_lapses: Callable[[Firefight, Declaration], str | None] = _no_reason
     """As `why_not_at`, for a reason that does not make a scenario unplayable."""
     why_not_now: Callable[[Fighter], str | None] = _no_reason
     """Returns a reason that depends on how the fight has gone, so is not checked before play."""
-    why_lapses: Callable[[Firefight, Declaration], str | None] = _no_reason
-    """Returns a reason for which a written order lapses in play, and is not refused before it."""
 
     @property
     def is_spent_in_its_turn(self) -> bool:
@@ -109,6 +107,11 @@ def _naming_the_target(why_not: Callable[[Firefight, Fighter, Fighter], str | No
         return words and f"{target.name} {words}"
 
     return check
+
+
+def _why_grab_lapses(position: Firefight, plan: Declaration) -> str | None:
+    target = position.figures.get(plan.order.target or "")
+    return _naming_the_target(why_on_guard)(position, plan, target) if target else None
 
 
 def _why_hands_are_full(fighter: Fighter) -> str | None:
@@ -219,7 +222,7 @@ ACTIONS = by_key(
         targets="place",
         needs_gun=True,
         why_not=_why_no_burst,
-        why_lapses=why_no_circle,
+        why_it_lapses=why_no_circle,
         rule=lambda referee, plan: suppress(referee, plan.order.figure),
     ),
     BalladAction(
@@ -268,7 +271,7 @@ ACTIONS = by_key(
         targets="figure",
         why_not=_why_not_itself,
         why_not_at=_naming_the_target(why_no_grab),
-        why_it_lapses=_naming_the_target(why_on_guard),
+        why_it_lapses=_why_grab_lapses,
         why_not_now=_why_hands_are_full,
         rule=_at_the_target(grab),
     ),

@@ -77,8 +77,7 @@ def objections(position: Firefight, plan: Declaration) -> list[str]:
 
 def lapsing_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
     """The objections for which a written order only lapses, since older scenarios may hold one."""
-    target = position.figures.get(plan.order.target or "")
-    if target and (reason := ACTIONS[plan.order.action].why_it_lapses(position, plan, target)):
+    if reason := ACTIONS[plan.order.action].why_it_lapses(position, plan):
         yield reason
 
 

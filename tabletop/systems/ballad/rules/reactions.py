@@ -5,7 +5,6 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.board.knowledge import is_known
 from tabletop.engine.dice import Modifier
 from tabletop.engine.odds import chance, odds
@@ -24,6 +23,7 @@ from tabletop.systems.ballad.rules.limits import may_react
 from tabletop.systems.ballad.rules.paths import cost_so_far
 from tabletop.systems.ballad.rules.pauses import shots_at, shots_to_come
 from tabletop.systems.ballad.rules.questions import Way, ask, declining, known_by, name_for
+from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
 from tabletop.systems.ballad.rules.shooting import Result, shoot
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words, terms_now

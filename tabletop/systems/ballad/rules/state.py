@@ -231,11 +231,6 @@ class Declaration:
         return self.order.mode == "cautious" or not self.cost
 
     @property
-    def is_unoccupied(self) -> bool:
-        """Whether it has taken no Action, and has declared none but to watch."""
-        return not self.spent and (not self.acts or self.order.action == "covering fire")
-
-    @property
     def last_stance(self) -> Stance:
         return self.order.end_stance or self.stance
 

@@ -171,7 +171,7 @@ def test_a_declared_watcher_fires_on_a_charge_and_on_a_pop_up(case):
 def test_a_watcher_waits_through_a_door_for_the_clear_shot():
     walls = [wall((10, 0), (10, 9)), wall((10, 9), (10, 11), door=True), wall((10, 11), (10, 40))]
     game = Scripted(ada(), bo((12, 13)), walls=walls)
-    game.phase(MISS, Ada=COVERS, Bo=run((11, 10), (8, 10)))
+    game.phase(MISS, Ada=COVERS, Bo=walk((11, 10), (8, 10)))
     assert game.facts(Fired)[0].shot.cover.grade == "none"
 
 

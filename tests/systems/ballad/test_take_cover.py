@@ -39,7 +39,7 @@ def test_it_spends_the_action_ends_the_move_and_betters_the_cover_if_in_time(tes
 def test_who_is_asked(sheet, his, walls, times):
     game = Scripted(ada(), bo(**sheet), extra("Cyr", (5, 12), adr=11), walls=walls)
     game.phase(MISS, MISS, Ada=shoot("Bo"), Cyr=shoot("Bo"), Bo=his)
-    assert topics(game).count(("Bo", "take cover")) == times
+    assert topics(game).count(("Bo", "taking cover")) == times
 
 
 def test_the_odds_count_it_if_the_order_accepts_it():

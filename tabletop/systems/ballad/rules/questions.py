@@ -57,6 +57,7 @@ def ask(
         advice=best if ways[0].worth >= WORTH_A_ROUND else no.option.key,
         is_reaction=key != order.action,
         about=about,
+        wording="taking cover" if key == "take cover" else "",
     )
     chosen = referee.choose(choice)
     return next(way for way in (no, *ways) if way.option.key == chosen).take(referee)

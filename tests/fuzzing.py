@@ -33,8 +33,8 @@ from tabletop.files.saves import store
 from tabletop.files.scenarios.examples import examples
 from tabletop.session.match import Match
 from tabletop.session.session import Session
-from tests.files.samples import line, png, portal, uvtt
-from tests.support import FIXTURES
+from tests.files.samples import foundry, line, png, portal, uvtt, watabou
+from tests.support import CASES, FIXTURES
 
 KINDS = ["scenario", "save", "map", "roster"]
 NUMBERS = [0, -1, 1, 2, 7, 101, 5001, 10**6, 10**12, 2**63, 10**400, 0.5, 1e-9, 1e-320, -1e308]
@@ -50,6 +50,8 @@ def sound(kind):
     """Whole files of a kind."""
     if kind == "scenario":
         paths = [*resource("scenarios").glob("*.toml"), *FIXTURES.glob("*/*.toml")]
+        # Some of the cases name files beside them, which a copy would not find.
+        paths = [path for path in paths if path.parent != CASES]
         texts = [path.read_bytes() for path in sorted(paths)]
         tables = tomllib.loads(resource("rules", "ballad.toml").read_text(encoding="utf-8"))
         tables["geometry"] = tomllib.loads(resource("rules", "geometry.toml").read_text("utf-8"))
@@ -63,7 +65,7 @@ def sound(kind):
         room = uvtt(*walls, picture=png(20, 20), portals=doors, objects_line_of_sight=[crate])
         jpeg = b"\xff\xd8\xff\xe0\0\4ab\xff\xc0\0\x0b\x08\0\x40\0\x40\1\1\x11\0"
         webp = b"RIFF\x16\0\0\0WEBPVP8X\x0a\0\0\0\0\0\0\0\x3f\0\0\x3f\0\0"
-        return [room] * 6 + [png(300, 200), jpeg, webp]
+        return [room] * 4 + [*scenes(), dungeon(), dungeon(), png(300, 200), jpeg, webp]
     found = [path.read_bytes() for path in sorted(FIXTURES.glob("*/*.tabletop")) if kind == "save"]
     with tempfile.TemporaryDirectory() as folder:
         for example in examples():
@@ -80,6 +82,25 @@ def sound(kind):
                     write_roster(match.scenario.figures, path)
                     found.append(path.read_bytes())
     return found
+
+
+def scenes():
+    """Foundry scenes of each generation."""
+    heights = {"wall-height": {"top": 4, "bottom": 0}, "wallHeight": {"wallHeightTop": 3}}
+    walls = [
+        {"c": [400, 300, 900, 300], "move": 20, "sight": 10, "dir": 1, "flags": heights},
+        {"c": [500, 300, 600, 300], "move": 1, "sense": 1, "door": 2, "ds": 2},
+        {"c": [700, 300, 800, 300], "sight": 30, "levels": ["ground"]},
+    ]
+    lights = [{"x": 500, "y": 500, "dim": 8, "config": {"bright": 3, "dim": 6}}]
+    more = {"picture": "maps/inn.png", "lights": lights, "shiftX": 10, "gridType": 2}
+    return [foundry(*walls, version=version, **more) for version in (9, 12, 14)]
+
+
+def dungeon():
+    doors = [(3, 1, 1, 0, 1), (1, 3, 0, 1, 6), (-1, 1, -1, 0, 3)]
+    rooms = (0, 0, 3, 3), (4, -1, 5, 5, True), (0, 4, 3, 2)
+    return watabou(*rooms, doors=doors, columns=line((1, 1)), water=line((6, 1)), notes=[{}])
 
 
 def fogged(scenario):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
+import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
 
@@ -19,7 +20,7 @@ from tabletop.drawing.hexes import paint_hexes
 from tabletop.drawing.palette import INK, TIMBER_EDGE, WHITE, faded, pen
 from tabletop.geometry.plane import Point, reaches
 from tabletop.geometry.terrain import Terrain
-from tabletop.geometry.walls import Wall
+from tabletop.geometry.walls import Wall, lines_of
 
 SAND, TIMBER, STONE = "#e9e4d6", "#c2a56f", "#8d929a"
 
@@ -157,14 +158,16 @@ def _zones(painter: QPainter, frame: Frame, battlemap: Battlemap) -> None:
 
 def _shapes(terrain: Terrain) -> tuple[list[Shape], npt.NDArray[np.float64]]:
     """With the left, top, right and bottom of each."""
-    shapes, bounds = [], []
+    shapes = []
     for wall in terrain.walls:
-        corners = [QPointF(*point) for point in wall.points]
-        outline = QLineF(corners[0], corners[1]) if len(corners) == 2 else QPolygonF(corners)
+        points = wall.points
+        outline = (
+            QLineF(*points[0], *points[1])
+            if len(points) == 2
+            else QPolygonF([QPointF(*point) for point in points])
+        )
         shapes.append(Shape(wall, _stroke(terrain, wall), outline))
-        xs, ys = zip(*wall.points, strict=True)
-        bounds.append((min(xs), min(ys), max(xs), max(ys)))
-    return shapes, np.array(bounds).reshape(-1, 4)
+    return shapes, shapely.bounds(lines_of(wall.points for wall in terrain.walls))
 
 
 def _in_view(frame: Frame, terrain: Terrain) -> list[Shape]:

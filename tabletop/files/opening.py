@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tabletop.errors import BadInput
 from tabletop.files.disk import SAVE_MAGIC, SAVE_SUFFIX, about, encoding_notes, read_bytes
+from tabletop.files.maps.other_kinds import refuse_other_kind
 from tabletop.files.maps.pictures import is_picture
 from tabletop.files.saves import store
 from tabletop.files.scenarios.examples import examples
@@ -53,6 +54,7 @@ def open_match(source: str | Path, seed: int | None = None) -> Match:
             return game
         # A file's name need not be valid text.
         data, title = read_bytes(path), path.stem.encode(errors="replace").decode()
+        refuse_other_kind(data)
         is_json = re.match(rb"[\s\0\xef\xbb\xbf\xfe\xff]*\{", data)
         if is_picture(data) or is_json or path.suffix.lower() in MAP_SUFFIXES:
             return Match(scenario_of_map(data, title, path), seed)

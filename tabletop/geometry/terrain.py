@@ -12,7 +12,7 @@ from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point, distance_to, reaches
 from tabletop.geometry.relief import FLAT, Relief
-from tabletop.geometry.walls import Wall
+from tabletop.geometry.walls import Wall, lines_of
 from tabletop.memo import Memo
 
 T = TypeVar("T")
@@ -135,7 +135,7 @@ class Terrain:
 
     @cached_property
     def _outlines(self) -> shapely.STRtree:
-        return shapely.STRtree([shapely.LineString(wall.points) for wall in self.walls])
+        return shapely.STRtree(lines_of(wall.points for wall in self.walls))
 
     @cached_property
     def _solids(self) -> tuple[list[int], shapely.STRtree]:

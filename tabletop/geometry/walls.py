@@ -11,13 +11,15 @@ import numpy as np
 import numpy.typing as npt
 import shapely
 
+from tabletop import progress
 from tabletop.geometry.plane import TOLERANCE, Point, nearest_on, without_repeats
 
 WallKind = Literal["wall", "solid", "door", "window"]
 Blocks = Literal["both", "sight", "movement"]
+JOINING = "Joining walls"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Wall:
     """A wall, solid, door or window, as a polyline of no thickness.
 
@@ -84,7 +86,7 @@ def repaired(wall: Wall) -> list[Wall]:
     if len(points) < 2:
         return []
     if wall.kind != "solid":
-        return [replace(wall, points=points)]
+        return [wall if points == wall.points else replace(wall, points=points)]
     solids = [replace(wall, points=ring) for ring in outlines(points)]
     return solids or [replace(wall, points=points, kind="wall")]
 
@@ -95,14 +97,18 @@ def welded(walls: Sequence[Wall], gap: float) -> tuple[list[Wall], int]:
     pieces = [(w, i) for w, line in enumerate(lines) for i in range(len(line) - 1)]
     if not pieces:
         return list(walls), 0
-    tree = shapely.STRtree(shapely.linestrings([lines[w][i : i + 2] for w, i in pieces]))
+    segments = np.array([ends for wall in walls for ends in wall.segments()])
+    tree = shapely.STRtree(np.asarray(shapely.linestrings(segments)))
+    loose = _loose_ends(walls, segments, tree, 2 * gap)
     welds: set[frozenset[Point]] = set()
     bridges: dict[tuple[int, int], list[Point]] = defaultdict(list)
-    for number, line in enumerate(lines):
+    for number, line in enumerate(progress.each(JOINING, lines)):
         if line[0] == line[-1]:
             continue
         for end, own in ((0, 0), (-1, len(line) - 2)):
             at = line[end]
+            if at == walls[number].points[end] and at not in loose:
+                continue
             # Twice the gap, because a neighbour may itself have moved since the tree was built.
             near = (pieces[i] for i in tree.query(shapely.Point(at), "dwithin", 2 * gap))
             spots = [
@@ -123,11 +129,26 @@ def welded(walls: Sequence[Wall], gap: float) -> tuple[list[Wall], int]:
                 else:
                     for w, e in [(number, end), *corner]:
                         lines[w][e] = spot
-    moved = [
-        replace(wall, points=(*bridges[n, 0], *lines[n], *bridges[n, -1]))
-        for n, wall in enumerate(walls)
-    ]
-    return [piece for wall in moved for piece in repaired(wall)], len(welds)
+    found = []
+    for n, wall in enumerate(progress.each(JOINING, walls)):
+        points = (*bridges.get((n, 0), ()), *lines[n], *bridges.get((n, -1), ()))
+        found += [wall] if points == wall.points else repaired(replace(wall, points=points))
+    return found, len(welds)
+
+
+def _loose_ends(
+    walls: Sequence[Wall], segments: npt.NDArray[np.float64], tree: shapely.STRtree, reach: float
+) -> set[Point]:
+    """The ends of walls that are near a segment which does not end there too."""
+    ends = list({wall.points[end] for wall in walls for end in (0, -1)})
+    loose: set[Point] = set()
+    for start in range(0, len(ends), 200):
+        progress.report(JOINING, start / len(ends))
+        spots = np.array(ends[start : start + 200])
+        which, near = tree.query(shapely.points(spots), "dwithin", reach)
+        is_corner = (segments[near] == spots[which, None]).all(axis=2).any(axis=1)
+        loose.update(ends[start + n] for n in np.unique(which[~is_corner]).tolist())
+    return loose
 
 
 def _is_far_along(line: Sequence[Point], own: int, other: int, gap: float) -> bool:

@@ -102,6 +102,26 @@ def uvtt(*walls, size=(10, 10), origin=(0, 0), picture=b"", **more):
     return json.dumps({k: v for k, v in (document | more).items() if v is not None}).encode()
 
 
+def foundry(*walls, version=12, picture=None, units="yd", distance=1, **more):
+    """A scene of 10 by 6 squares of 100 pixels. Its padding is 300 pixels by 200."""
+    scene = {"name": "Inn", "width": 1000, "height": 600, "padding": 0.25, "walls": list(walls)}
+    if version < 10:
+        scene |= {"img": picture, "grid": 100, "gridDistance": distance, "gridUnits": units}
+    else:
+        scene["grid"] = {"type": 1, "size": 100, "distance": distance, "units": units}
+        background = {"background": {"src": picture}}
+        scene |= background if version < 14 else {"levels": [{"_id": "ground", **background}]}
+    return json.dumps(scene | more).encode()
+
+
+def watabou(*rects, doors=(), **more):
+    """Each rect is x, y, w, h and perhaps True for a rotunda. Each door is x, y, dx, dy, type."""
+    cells = [(x, y, 1, 1) for x, y, *_ in doors]
+    rooms = [dict(zip([*"xywh", "rotunda"], each, strict=False)) for each in (*rects, *cells)]
+    ways = [{"x": x, "y": y, "dir": {"x": dx, "y": dy}, "type": t} for x, y, dx, dy, t in doors]
+    return json.dumps({"version": "1.2.4", "rects": rooms, "doors": ways, **more}).encode()
+
+
 def png(width, height):
     """Black, at one bit a pixel, so that a huge one is quick to make."""
 

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from tabletop.files.opening import open_match
-from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
+from tests.files.samples import DUEL, changed, complaint, foundry, png, uvtt, watabou, write
 
 
 def crowd(count):
@@ -30,6 +30,16 @@ PAST = {
     "imported side": (lambda: uvtt(size=(3001, 10)), "5,000 a side"),
     "segments": (lambda: DUEL + f"[[wall]]\npoints = {zigzag(1001)}\n" * 100, "100,000"),
     "imported segments": (lambda: uvtt(zigzag(100_002)), "100,000"),
+    "scene's side": (lambda: foundry(width=500_100), "5,000 a side"),
+    "scene's walls": (lambda: foundry(*[{"c": [0, 0, 9, 9], "move": 20}] * 100_001), "100,000"),
+    "dungeon's side": (lambda: watabou((0, 0, 3, 3), (3000, 0, 3, 3)), "5,000 a side"),
+    "dungeon's rooms": (lambda: watabou(*[(0, 0, 1, 1)] * 25_001), "100,000"),
+    "dungeon's crossings": (
+        lambda: watabou(
+            *(r for n in range(0, 2000, 2) for r in [(n, 0, 1, 2000), (0, n, 2000, 1)])
+        ),
+        "100,000",
+    ),
     "figures": (lambda: crowd(501), "500"),
     "waypoints": (lambda: DUEL + f"path = {zigzag(1001)}", "1,000"),
     "pool": (lambda: changed("proficiency = 9", "proficiency = 101"), "100"),

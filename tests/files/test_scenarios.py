@@ -184,7 +184,7 @@ def test_a_fault_is_placed_and_explained(refusal, old, new, words):
 
 
 def test_a_file_that_is_not_text_is_explained(refusal):
-    assert "not a text file" in refusal(b"PK\3\4\0\0\x81\xff")
+    assert "not a text file" in refusal(b"\1\2\3\4\0\0\x81\xff")
 
 
 def test_any_value_in_any_place_is_read_or_refused_and_never_crashes(tmp_path):

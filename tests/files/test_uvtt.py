@@ -1,17 +1,21 @@
 """Maps made elsewhere. A square is one yard here, unless a test says otherwise."""
 
 import json
+import math
+from itertools import pairwise
 
 import pytest
 import shapely
 from pytest import approx
 
+from tabletop import progress
 from tabletop.board.commands import change_wall
+from tabletop.files.maps.imports import Light
 from tabletop.files.maps.pictures import pixels
-from tabletop.files.maps.uvtt import read_map
+from tabletop.files.maps.reading import read_map
 from tabletop.files.opening import open_match
 from tests.files.samples import complaint, line, picture, png, portal, uvtt, write
-from tests.support import REAL_MAPS, needs_real_maps
+from tests.support import CASES, REAL_MAPS, needs_real_maps
 
 WALL = [(1, 1), (2, 1)]
 
@@ -62,8 +66,9 @@ def test_a_map_loads_without_the_keys_that_it_can_spare(key):
         (uvtt(picture=b"GIF89a" + bytes(30)), "PNG, JPEG or WebP"),
         (uvtt(image=7), "picture is damaged"),
         (uvtt(WALL)[:90], "not a whole Universal VTT file"),
-        (b"<html>Not found</html>", "line 1, column 1"),
-        (b"[]", "“resolution” is missing"),
+        (b"<html>Not found</html>", "it is a web page"),
+        (b"Not found", "line 1, column 1"),
+        (b"[]", "no kind of map"),
         (b"", "the file is empty"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -163,6 +168,68 @@ def test_near_misses_are_welded_and_slits_are_kept(tmp_path, gap, sealed):
 def test_both_halves_of_a_bow_tie_are_kept():
     found = walls(uvtt(objects_line_of_sight=[line((0, 0), (2, 2), (2, 0), (0, 2), (0, 0))]))
     assert [(w.kind, shapely.Polygon(w.points).area) for w in found] == [("solid", 1)] * 2
+
+
+def test_a_picture_that_is_only_named_is_taken_from_beside_the_map(tmp_path):
+    path = write(tmp_path / "hall.uvtt", (CASES / "image-path.uvtt").read_bytes())
+    alone = open_match(path).scenario
+    assert (len(alone.map.walls), alone.picture) == (1, b"")
+    assert "“hall.jpg” beside the map" in alone.warnings[0]
+    write(tmp_path / "hall.jpg", b"GIF89a")
+    assert "not a PNG" in open_match(path).scenario.warnings[0]
+    write(tmp_path / "hall.jpg", png(4, 4))
+    together = open_match(path).scenario
+    assert (together.picture, together.warnings) == (png(4, 4), ())
+
+
+def test_a_map_cannot_take_a_picture_from_outside_its_folder(tmp_path):
+    private = write(tmp_path / "private.png", png(4, 4))
+    (tmp_path / "maps").mkdir()
+    for name in (str(private), "../private.png", "%2E%2E/private.png"):
+        assert not read_map(uvtt(image=name), folder=tmp_path / "maps").picture
+
+
+def test_lights_are_read_and_a_bad_one_costs_only_a_note():
+    lights = [{"position": {"x": 3, "y": 4}, "range": 6}, {"range": "far"}]
+    found = read_map(uvtt(origin=(1, 1), lights=lights), 2.0)
+    assert found.lights == (Light((4, 6), 6),)
+    assert found.warnings == ("Left out 1 unusable light.", "Left out 1 light.")
+
+
+@pytest.mark.parametrize("form", ["polyline", "segments", "object"])
+@pytest.mark.parametrize("radius", [0.3, 4])
+def test_a_fine_curve_is_simplified_by_a_hundredth_of_a_yard_at_most(form, radius):
+    turns = [n % 1000 * math.tau / 1000 for n in range(1001)]
+    ring = [(5 + radius * math.cos(turn), 5 + radius * math.sin(turn)) for turn in turns]
+    data = {
+        "polyline": uvtt(ring),
+        "segments": uvtt(*sorted(pairwise(ring))),
+        "object": uvtt(objects_line_of_sight=[line(*ring)]),
+    }
+    (wall,) = walls(data[form])
+    assert len(wall.points) < 100 and wall.points[0] == wall.points[-1]
+    assert shapely.LineString(wall.points).hausdorff_distance(shapely.LineString(ring)) <= 0.01
+
+
+def test_a_wall_that_met_a_curve_still_meets_it():
+    arc = [(1 + n / 100, 5 - 0.009 * math.sin(n * math.pi / 400)) for n in range(401)]
+    curve, spur = (shapely.LineString(w.points) for w in walls(uvtt(arc, [(3, 1), arc[200]])))
+    assert len(curve.coords) < 5 and curve.distance(spur) < 1e-9
+
+
+def test_each_stage_of_an_import_can_be_cancelled():
+    data = uvtt(*([(n / 200, 1), (n / 200, 2)] for n in range(1200)), portals=[portal(*WALL)])
+    stages = []
+    with progress.watched_by(lambda doing, share: share and stages.append(doing)):
+        read_map(data)
+    assert {"Reading the walls", "Simplifying curves", "Joining walls"} <= set(stages)
+
+    def cancel(doing, share):
+        if share:
+            raise progress.Cancelled
+
+    with progress.watched_by(cancel), pytest.raises(progress.Cancelled):
+        read_map(data)
 
 
 @needs_real_maps

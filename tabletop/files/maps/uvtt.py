@@ -1,85 +1,66 @@
-"""Maps made elsewhere: Universal VTT files, and bare pictures."""
+"""Universal VTT maps, as Dungeondraft, Dungeon Alchemist and others export them."""
 
 import base64
-import json
 import math
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import shapely
 
-from tabletop.board.scenario import Battlemap
+from tabletop import progress
 from tabletop.errors import BadInput
-from tabletop.files.disk import about, decode
-from tabletop.files.maps.pictures import is_picture, pixels
-from tabletop.geometry.openings import fitted
+from tabletop.files.disk import about
+from tabletop.files.maps.imports import (
+    READING,
+    WELD,
+    Import,
+    Light,
+    as_list,
+    as_number,
+    as_point,
+    check_limits,
+    count,
+    left_out,
+    mended,
+    picture_beside,
+)
+from tabletop.files.maps.pictures import pixels
 from tabletop.geometry.plane import Point, without_repeats
-from tabletop.geometry.walls import Wall, WallKind, repaired, welded
-from tabletop.text import counted
-
-FIVE_FEET = 5 / 3
-MAX_SEGMENTS = 100_000
-MAX_SIDE = 5_000
-WELD = 0.02
-"""The widest gap between walls that is closed on import, in squares.
-
-Exporters leave gaps of a few thousandths, and a slit drawn on purpose is wider.
-"""
-PIXELS_PER_SQUARE = 100
-"""The scale assumed for a bare picture whose size is not given."""
+from tabletop.geometry.walls import Wall, WallKind, lines_of
 
 
-@dataclass(frozen=True)
-class Import:
-    """A map as it was read, with its picture and what was repaired or assumed."""
-
-    map: Battlemap
-    picture: bytes = b""
-    warnings: tuple[str, ...] = ()
-
-
-def check_limits(size: Point, segments: int) -> None:
-    if max(size) > MAX_SIDE:
-        raise BadInput(
-            f"the map is {size[0]:,g} × {size[1]:,g} yards, and the limit is 5,000 a side. "
-            "Make it smaller."
-        )
-    if segments > MAX_SEGMENTS:
-        raise BadInput(f"it has {segments:,} wall segments, and the limit is 100,000. Remove some.")
-
-
-def read_map(data: bytes, square: float = FIVE_FEET, object_height: float | None = None) -> Import:
-    """The map in a Universal VTT file or a bare picture.
-
-    `square` is the side of a grid square in yards. Raises BadInput.
-    """
-    if is_picture(data):
-        width, height = (side / PIXELS_PER_SQUARE * square for side in pixels(data))
-        warning = f"The picture has no scale, so {PIXELS_PER_SQUARE} pixels are taken as a square."
-        check_limits((width, height), 0)
-        return Import(Battlemap((width, height), square=square), data, (warning,))
-    document = _parse(data)
+def read_uvtt(
+    document: dict[str, Any], square: float, object_height: float | None, folder: Path | None
+) -> Import:
+    """The map in a parsed file, whose walls are taken out of it to save memory. Raises BadInput."""
     resolution = _field(document, "resolution")
     with about("resolution"):
-        squares = _point(_field(resolution, "map_size"), "map_size")
-        origin = _point(resolution.get("map_origin") or {"x": 0, "y": 0}, "map_origin")
+        squares = as_point(_field(resolution, "map_size"), "map_size")
+        origin = as_point(resolution.get("map_origin") or {"x": 0, "y": 0}, "map_origin")
         if min(squares) <= 0:
             raise BadInput("map_size must be more than 0 squares each way. Export the map again.")
     size = squares[0] * square, squares[1] * square
 
+    def placed(point: Any, key: str) -> Point:
+        x, y = as_point(point, key)
+        return (x - origin[0]) * square, (y - origin[1]) * square
+
     def lines(key: str, rows: list[Any]) -> list[tuple[Point, ...]]:
-        points = ([_point(point, key) for point in _list(row, key)] for row in rows)
-        return [
-            without_repeats(((x - origin[0]) * square, (y - origin[1]) * square) for x, y in row)
-            for row in points
+        found = [
+            without_repeats([placed(point, key) for point in as_list(row, key)])
+            for row in progress.each(READING, rows)
         ]
+        rows.clear()
+        return found
 
     plain, objects, portals = (
-        _list(document.get(key) or [], key)
+        as_list(document.get(key) or [], key)
         for key in ("line_of_sight", "objects_line_of_sight", "portals")
     )
-    segments = sum(max(0, len(_list(row, "a wall")) - 1) for row in plain + objects)
+    segments = sum(max(0, len(as_list(row, "a wall")) - 1) for row in plain + objects)
     check_limits(size, segments + len(portals))
     walls = [Wall(points) for points in lines("line_of_sight", plain)]
     with about("portals"):
@@ -88,44 +69,21 @@ def read_map(data: bytes, square: float = FIVE_FEET, object_height: float | None
         kind: WallKind = "window" if str(portal.get("closed")).lower() in ("false", "0") else "door"
         walls.append(Wall(points, kind))
     walls += _objects(lines("objects_line_of_sight", objects), walls, square, object_height)
-    walls, warnings = _mended(walls, size, square)
-    return Import(Battlemap(size, tuple(walls), square=square), _picture(document), warnings)
-
-
-def _parse(data: bytes) -> Any:
-    try:
-        return json.loads(decode(data))
-    except json.JSONDecodeError as fault:
-        raise BadInput(
-            f"line {fault.lineno}, column {fault.colno}: it is not a whole Universal VTT file "
-            f"({fault.msg}). Export it again."
-        ) from None
-    except (RecursionError, ValueError):
-        raise BadInput("it is not a Universal VTT file. Export it again.") from None
+    lights, lamps = [], count(document.get("lights"))
+    for light in document["lights"] if lamps else []:
+        with suppress(BadInput):
+            reach = as_number(_field(light, "range"), "range", least=0.001)
+            lights.append(Light(placed(_field(light, "position"), "lights"), reach / 2 * square))
+    battlemap, repairs = mended(walls, size, square)
+    picture, missing = _picture(document.get("image") or "", folder)
+    unusable = left_out([(lamps - len(lights), "unusable light")])
+    return Import(battlemap, picture, missing + repairs + unusable, tuple(lights))
 
 
 def _field(table: Any, key: str) -> Any:
     if not isinstance(table, dict) or table.get(key) is None:
         raise BadInput(f"the field “{key}” is missing. Export the map again as Universal VTT.")
     return table[key]
-
-
-def _list(value: Any, what: str) -> list[Any]:
-    if not isinstance(value, list):
-        raise BadInput(f"{what} should be a list. Export the map again as Universal VTT.")
-    return value
-
-
-def _point(value: Any, what: str) -> Point:
-    try:
-        x, y = float(value["x"]), float(value["y"])
-    except (KeyError, TypeError, ValueError, OverflowError):
-        x = y = math.nan
-    if not (abs(x) < 1e6 and abs(y) < 1e6):
-        raise BadInput(
-            f"{what} has a point without a usable x and y: {str(value)[:60]}. Export it again."
-        )
-    return x, y
 
 
 def _objects(
@@ -137,12 +95,14 @@ def _objects(
     """
 
     def index(lines: Iterable[tuple[Point, ...]]) -> shapely.STRtree:
-        return shapely.STRtree([shapely.LineString(line) for line in lines if len(line) > 1])
+        return shapely.STRtree(lines_of(line for line in lines if len(line) > 1))
 
+    if not outlines:
+        return []
     doors = index(wall.points for wall in walls if wall.kind != "wall")
     inside = index([*outlines, *(wall.points for wall in walls)])
     objects = []
-    for points in outlines:
+    for points in progress.each(READING, outlines):
         if len(points) < 4 or math.dist(points[0], points[-1]) > 5 * WELD * square:
             objects.append(Wall(points, height=height))
             continue
@@ -155,33 +115,16 @@ def _objects(
     return objects
 
 
-def _mended(walls: list[Wall], size: Point, square: float) -> tuple[list[Wall], tuple[str, ...]]:
-    whole = [piece for wall in walls for piece in repaired(wall)]
-    frame = shapely.box(0, 0, *size).buffer(square / 2, join_style="mitre")
-    near = [wall for wall in whole if frame.intersects(shapely.LineString(wall.points))]
-    joined, welds = welded(near, WELD * square)
-    repairs = [
-        ("Left out {} of no length.", sum(len(wall.points) < 2 for wall in walls), "wall"),
-        ("Left out {} wholly outside the map.", len(whole) - len(near), "wall"),
-        ("Closed {} between walls that nearly met.", welds, "gap"),
-    ]
-    return list(fitted(joined)), tuple(
-        text.format(counted(n, noun)) for text, n, noun in repairs if n
-    )
-
-
-def _picture(document: dict[str, Any]) -> bytes:
+def _picture(image: Any, folder: Path | None) -> tuple[bytes, tuple[str, ...]]:
+    """The picture that the file holds or names, or else a note of why there is none."""
+    # Base64 has no dots.
+    if isinstance(image, str) and len(image) < 1000 and re.search(r"\.\w", image):
+        return picture_beside(image, folder)
     with about("image"):
         try:
-            text = (document.get("image") or "").rpartition("base64,")[2].strip()
-            picture = base64.b64decode(text + "==")
+            picture = base64.b64decode(image.rpartition("base64,")[2].strip() + "==")
         except (AttributeError, ValueError):
             raise BadInput("the picture is damaged. Export the map again.") from None
         if picture:
             pixels(picture)
-    return picture
-
-
-def rescaled(imported: Import, size: Point) -> Import:
-    """A bare picture, stretched over a size that the scenario gives."""
-    return Import(replace(imported.map, size=size), imported.picture)
+    return picture, ()

@@ -22,8 +22,8 @@ from tabletop.errors import BadInput
 from tabletop.files.disk import about, encoding_notes, read_bytes
 from tabletop.files.lengths import THOUSANDS
 from tabletop.files.maps.companions import beside
+from tabletop.files.maps.imports import MAX_SIDE
 from tabletop.files.maps.portraits import with_portrait
-from tabletop.files.maps.uvtt import MAX_SIDE
 from tabletop.files.rosters.cells import cell_of, value_of
 from tabletop.files.rosters.spreadsheets import Page, Row, is_workbook, pages, write_rows
 from tabletop.files.scenarios.rulebooks import rulebook

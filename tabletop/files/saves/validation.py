@@ -14,7 +14,7 @@ from tabletop.board.scenario import MAX_FIGURES, AnyScenario
 from tabletop.engine.dice import Throw
 from tabletop.engine.journal import Entry
 from tabletop.errors import BadInput
-from tabletop.files.maps.uvtt import MAX_SIDE, check_limits
+from tabletop.files.maps.imports import MAX_SIDE, check_limits
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.session.match import Match

@@ -24,9 +24,10 @@ from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
 from tabletop.files.disk import about, named_file, read_bytes
 from tabletop.files.lengths import length
+from tabletop.files.maps.imports import Import, check_limits
 from tabletop.files.maps.pictures import is_picture, turned_upright
 from tabletop.files.maps.portraits import with_portrait
-from tabletop.files.maps.uvtt import FIVE_FEET, Import, check_limits, read_map, rescaled
+from tabletop.files.maps.reading import read_map
 from tabletop.files.scenarios.rulebooks import RULE_KEYS, rulebook, rules_of
 from tabletop.files.schema import keyed, read
 from tabletop.geometry.measures import Measures
@@ -182,7 +183,7 @@ def blank_scenario(title: str = UNTITLED) -> AnyScenario:
 
 def scenario_of_map(data: bytes, title: str, path: Path | None = None) -> AnyScenario:
     """A map alone, with no figures on it."""
-    imported = read_map(data)
+    imported = read_map(data, folder=path.parent if path else None)
     return Scenario(
         title=title,
         system=DEFAULT,
@@ -247,7 +248,7 @@ def map_of(entry: MapEntry, folder: Path, measures: Measures) -> Import:
     path = named_file(folder, entry.file)
     with about(path):
         data = read_bytes(path)
-        imported = read_map(data, entry.square or FIVE_FEET, _height(entry.object_height, measures))
+        imported = read_map(data, entry.square, _height(entry.object_height, measures), path.parent)
     if entry.upright:
         imported = replace(imported, map=turned_upright(imported.map, data))
     if not entry.walls and not is_picture(data):
@@ -255,8 +256,8 @@ def map_of(entry: MapEntry, folder: Path, measures: Measures) -> Import:
     if entry.size is None:
         return imported
     if entry.walls and not is_picture(data):
-        raise BadInput("a Universal VTT file has a size of its own. Remove size, and set square.")
-    return rescaled(imported, entry.size)
+        raise BadInput("that map has a size of its own. Remove size, and set square.")
+    return Import(replace(imported.map, size=entry.size), imported.picture)
 
 
 def walls_of(entry: WallEntry, measures: Measures) -> list[Wall]:

@@ -10,8 +10,8 @@ from tabletop.board.seats import Seat
 from tabletop.errors import BadInput
 from tabletop.files.disk import named_file, read_bytes, real
 from tabletop.files.maps.companions import Companions, relative
+from tabletop.files.maps.imports import FIVE_FEET
 from tabletop.files.maps.pictures import is_picture
-from tabletop.files.maps.uvtt import FIVE_FEET
 from tabletop.files.scenarios.reading import (
     GroundEntry,
     MapEntry,
@@ -101,6 +101,8 @@ def _linked(
     battlemap = scenario.map
     whole = replace(entry, size=None, object_height=old.object_height)
     imported = map_of(whole, folder, scenario.rules.geometry)
+    if imported.map.square != battlemap.square and entry.square is None:
+        return _linked(scenario, replace(entry, square=battlemap.square), old, folder)
     if imported.picture != scenario.picture:
         return None
     if is_picture(read_bytes(Path(scenario.map_file), 16)):

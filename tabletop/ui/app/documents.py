@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 
 Button = QMessageBox.StandardButton
-OPENABLE = "*.tabletop *.toml *.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
+OPENABLE = "*.tabletop *.toml *.dd2vtt *.df2vtt *.uvtt *.json *.png *.jpg *.jpeg *.webp"
 OTHER_VERSION = "other version"
 NEVER = -1
 """The revision that stands for the last save, when there has been none."""

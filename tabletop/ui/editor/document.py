@@ -12,7 +12,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Order, Sheet
 from tabletop.engine.journal import Entry, Journal
 from tabletop.errors import BadInput, TabletopError
-from tabletop.files.maps.uvtt import check_limits
+from tabletop.files.maps.imports import check_limits
 from tabletop.files.scenarios.rulebooks import rulebook
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS

@@ -24,7 +24,7 @@ from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.lengths import shown
 from tabletop.ui.editor.live_form import LiveForm
 
-MAPS = "*.dd2vtt *.df2vtt *.uvtt *.png *.jpg *.jpeg *.webp"
+MAPS = "*.dd2vtt *.df2vtt *.uvtt *.json *.png *.jpg *.jpeg *.webp"
 
 
 class MapTab(QWidget):

@@ -20,8 +20,8 @@ figure = [{ name = "A", side = "1", at = [2, 2.5] }, { name = "B", side = "2", a
 
 
 def floor(found):
-    (outline,) = (wall for wall in found.map.walls if wall.kind == "wall")
-    return shapely.Polygon(outline.points)
+    outline, *islands = (wall.points for wall in found.map.walls if wall.kind == "wall")
+    return shapely.Polygon(outline, islands)
 
 
 def test_the_walls_are_the_outline_of_the_rooms():
@@ -71,7 +71,7 @@ def test_the_picture_tells_rock_from_floor_and_water():
 
 
 @needs_real_maps
-@pytest.mark.parametrize(("name", "area", "doors"), [("house", 61, 5), ("tomb", 236, 6)])
+@pytest.mark.parametrize(("name", "area", "doors"), [("house", 61, 5), ("tomb", 231, 6)])
 def test_real_dungeons(name, area, doors):
     found = read_map((REAL_MAPS / f"watabou-{name}.json").read_bytes(), 1.0)
     assert floor(found).area == area

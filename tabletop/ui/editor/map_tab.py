@@ -39,7 +39,7 @@ class MapTab(QWidget):
         self._measure = button("Set the scale by two clicks", self.measuring.emit)
         column = QVBoxLayout(self)
         column.addWidget(button("Use a map or a picture…", self._browse))
-        column.addWidget(label("Or drop a Universal VTT file or any picture on the window.", "dim"))
+        column.addWidget(label("Or drop a map or any picture on the window.", "dim"))
         for widget in (self._measure, self.form, self.summary):
             column.addWidget(widget)
         column.addStretch(1)

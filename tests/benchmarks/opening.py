@@ -18,13 +18,18 @@ import os, resource, sys, time
 from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
-from tabletop.files.opening import open_session
-from tabletop.ui.app.window import Window
+try:
+    from tabletop.ui.app.window import Window
+except ImportError:  # The first release had it here.
+    from tabletop.ui.window import Window
 app, path = QApplication([]), Path(sys.argv[1])
 window = Window(QSettings(str(path.with_name("settings.ini")), QSettings.Format.IniFormat))
 window.prefer("guided", True)
 window.show()
-window.documents.adopt(open_session(path), path)
+window.documents.open(str(path))
+while window.documents.document is None:
+    app.processEvents()
+    time.sleep(0.05)
 app.processEvents()
 window.grab()
 print(time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, flush=True)

@@ -89,3 +89,19 @@ def test_a_bundled_bout_is_played_to_its_end_and_reported(player, tmp_path, name
         player.key("Return")
     assert match.state.ending.winner
     assert "First exchange. Initiative:" in report_of(match, tmp_path)[0]
+
+
+def test_a_pistol_is_fired_in_a_melee(player):
+    ada = figure("Ada", (10, 10), adr=6, school=6, engaged=["Bo"], melee_weapon="knife")
+    bo = figure("Bo", (11.5, 10), adr=5, school=7, weapon="rifle", melee_weapon="mace")
+    match = player.open(scenario(ada, bo, size=(30, 20)))
+    player.key("Return", "1", "2", "S")
+    assert player.order.manoeuvres.attacks[0].kind == "swing"
+    player.key("G")
+    assert player.button("Shoot").isChecked()
+    assert player.table.panel.assessment.assessment.title == "Ada’s shot at Bo"
+    player.key("Return")
+    assert "one-handed" in player.button("Shoot").toolTip()
+    player.key("Return")
+    assert "Ada fires the pistol, leaving 7 rounds." in player.log()
+    assert match.state["Ada"].ammo == 7

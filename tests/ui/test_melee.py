@@ -97,11 +97,11 @@ def test_a_pistol_is_fired_in_a_melee(player):
     match = player.open(scenario(ada, bo, size=(30, 20)))
     player.key("Return", "1", "2", "S")
     assert player.order.manoeuvres.attacks[0].kind == "swing"
-    player.key("G")
+    player.key("O")
     assert player.button("Shoot").isChecked()
     assert player.table.panel.assessment.assessment.title == "Ada’s shot at Bo"
     player.key("Return")
     assert "one-handed" in player.button("Shoot").toolTip()
-    player.key("Return")
+    player.key("Return", "Return")
     assert "Ada fires the pistol, leaving 7 rounds." in player.log()
     assert match.state["Ada"].ammo == 7

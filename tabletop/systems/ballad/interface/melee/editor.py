@@ -64,7 +64,7 @@ def controls(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> list[
             f"{blow.kind.title()}, {tn(blow)}",
             key,
         )
-        for blow, key in zip((Move(kind, "", 1) for kind in ATTACKS), "SRG", strict=True)
+        for blow, key in zip((Move(kind, "", 1) for kind in ATTACKS), "SRO", strict=True)
         if blow.kind in STROKES or fighter.stats.gun
     )
     rows: list[Row] = [[*kinds, *([zones(0, first)] if first else [])]]

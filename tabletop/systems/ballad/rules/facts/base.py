@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 from tabletop.board.consequences import Consequential
 from tabletop.board.position import Status
 from tabletop.board.scenario import Stance
+from tabletop.engine.dice import Modifier, total
 from tabletop.engine.facts import Fact
 from tabletop.memo import altered
 from tabletop.secrecy import (
@@ -68,3 +69,8 @@ def spend(state: Firefight, who: str) -> Values:
     """
     figure = state[who]
     return {"acted": figure.acted + (not figure.plan.spent), "aim": None, "spent": True}
+
+
+def still_owed(state: Firefight, who: str, pool: tuple[Modifier, ...]) -> int:
+    """The dice for bought initiative that a pool is too small to pay."""
+    return min(state[who].debt, max(0, -total(pool)))

@@ -15,6 +15,7 @@ from tabletop.systems.ballad.rules.facts.base import (
     Remark,
     Values,
     spend,
+    still_owed,
 )
 from tabletop.systems.ballad.rules.state import (
     Aim,
@@ -100,7 +101,7 @@ class Fired(Deed, stored_as="ballad.fired"):
     def decide(self, state: Firefight) -> Consequences:
         who = self.shot.shooter
         exposure = Exposure(state.phase, self.shot.eye[:2], was_heard=True, stood=self.shot.origin)
-        unpaid = min(state[who].debt, max(0, -total(self.pool)))
+        unpaid = still_owed(state, who, self.pool)
         values: Values = {"loading": 0, "stun": 0, "debt": unpaid, "exposure": exposure}
         return {who: spend(state, who) | values}
 

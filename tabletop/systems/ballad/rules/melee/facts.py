@@ -4,12 +4,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tabletop.board.facts import Moved
-from tabletop.engine.dice import Modifier, total
+from tabletop.engine.dice import Modifier
 from tabletop.engine.facts import Fact
 from tabletop.secrecy import (
     Who,
 )
 from tabletop.systems.ballad.rules.facts import Consequences, Deed
+from tabletop.systems.ballad.rules.facts.base import still_owed
 from tabletop.systems.ballad.rules.melee.state import Clash, Duel, Guard, Kind, Round
 from tabletop.systems.ballad.rules.state import Declaration, Exposure, Firefight
 
@@ -51,9 +52,8 @@ class RoundBegan(Deed, Bout, stored_as="melee.round-began"):
     pools: dict[Who, tuple[Modifier, ...]]
 
     def decide(self, state: Firefight) -> Consequences:
-        # What a pool cannot pay for bought initiative is still owed.
         return {
-            name: {"stun": 0, "debt": min(state[name].debt, max(0, -total(pool)))}
+            name: {"stun": 0, "debt": still_owed(state, name, pool)}
             for name, pool in self.pools.items()
         }
 

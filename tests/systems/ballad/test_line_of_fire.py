@@ -1,5 +1,6 @@
 """Where bullets go among walls and bodies, and that the odds are those of play."""
 
+import math
 import random
 from collections import defaultdict
 from dataclasses import replace
@@ -248,3 +249,28 @@ def test_whoever_fires_and_stays_where_it_is_can_be_shot_back(seed):
         tried += 1
         game.declare(game.system.order(figure="Bo", action="shoot", target="Ada"), REFEREE)
         assert game["Bo"].plan.shot.cover.grade != "full"
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_shuffle_that_changes_no_terms_never_improves_a_figures_odds(seed):
+    """Bo shuffles, with or without an Action, as Ada fires at him and he at her."""
+    rng = random.Random(seed)
+    x, stance = rng.uniform(8, 20), rng.choice(["standing", "standing", "crouched"])
+    ends = (x - 0.5, rng.choice([5, 9.9, 10.1])), (x - 0.5, 15)
+    walls = [wall(*ends, height=rng.choice(["low", "half", "three-quarters"]))]
+    figures = figure("Ada", (5, 10), proficiency=9), figure("Bo", (x, 10), adr=rng.choice([4, 12]))
+    angle, length = rng.uniform(-math.pi / 2, math.pi / 2), rng.uniform(0.001, 0.099)
+    shuffle = {"path": [[x + length * math.cos(angle), 10 + length * math.sin(angle)]]}
+    shuffle["mode"] = rng.choice(["hasty", "hasty", "cautious"])
+
+    def odds(attacker, target, **move):
+        orders = [{"figure": "Bo", "stance": stance, **move}]
+        return Match(scenario(*figures, walls=walls, order=orders), 1).odds(attacker, target)
+
+    still, moved = odds("Ada", "Bo"), odds("Ada", "Bo", **shuffle)
+    assert moved["cover"] == still["cover"]
+    there = Match(scenario(figures[0], figures[1] | {"at": shuffle["path"][0]}, walls=walls), 1)
+    finds_cover = there.sight("Ada", "Bo")["cover"] != still["cover"]
+    assert finds_cover or moved["struck"]["Bo"] >= still["struck"]["Bo"] > 0
+    still, moved = odds("Bo", "Ada"), odds("Bo", "Ada", **shuffle)
+    assert moved["cover"] != still["cover"] or moved["struck"]["Ada"] <= still["struck"]["Ada"]

@@ -9,6 +9,7 @@ from tabletop.board.objectives import Objective
 from tabletop.board.scenario import AnyScenario, Rulebook, Stance
 from tabletop.board.seats import Seats
 from tabletop.board.sight import Sight
+from tabletop.geometry.lamps import Lamp, Light
 from tabletop.geometry.measures import Posture
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.silhouette import Body, Eye
@@ -35,6 +36,9 @@ class Figure:
     facing: Open[float | None] = None
     status: Open[Status] = "up"
     withdrawn: Open[Withdrawal | None] = None
+    lamp: Open[float] = 0.0
+    """The radius of the lamp that it carries, or 0 for none."""
+    lamp_on: Open[bool] = True
     portrait: Open[str] = field(default="", repr=False)
 
     @property
@@ -99,6 +103,10 @@ class Position(Generic[F]):
     rules: Open[Rulebook] = field(repr=False)
     figures: Open[Mapping[Who, F]]
     ground: Open[tuple[Ground, ...]] = ()
+    light: Open[Light] = "lit"
+    """Wherever no lamp shines."""
+    lamps: tuple[Lamp, ...] = ()
+    """The fixed ones. A side's position has those that it knows."""
     objectives: Open[tuple[Objective, ...]] = ()
     holdings: Open[Mapping[int, tuple[str | None, int]]] = field(default_factory=dict)
     """By objective: the side that holds it, and for how many rounds."""
@@ -131,6 +139,8 @@ class Position(Generic[F]):
             rules=scenario.rules,
             figures={figure.name: figure for figure in figures},
             ground=scenario.map.ground,
+            light=scenario.map.light,
+            lamps=scenario.map.lamps,
             objectives=scenario.objectives,
             colours=scenario.colours,
             seats=Seats(scenario.seats),

@@ -10,6 +10,7 @@ from annotated_types import Ge, Le, MaxLen, MinLen
 from tabletop.board.objectives import Objective
 from tabletop.board.seats import Seat
 from tabletop.geometry.hexes import Hexes
+from tabletop.geometry.lamps import MAX_RADIUS, Lamp, Light
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point
 from tabletop.geometry.relief import FLAT, Platform, Relief, Stairs
@@ -44,6 +45,8 @@ class Sheet:
     facing: float | None = None
     hidden: Secret[bool] = False
     """Whether the figure is hidden from every other side, until the referee reveals it."""
+    lamp: Annotated[float, Ge(0), Le(MAX_RADIUS)] = 0.0
+    """The radius of the lamp that it carries, or 0 for none."""
     portrait: str = field(default="", repr=False)
     """A small PNG, JPEG or WebP, in base64."""
 
@@ -100,6 +103,9 @@ class Battlemap:
     """Where two of the grid's lines cross."""
     platforms: tuple[Platform, ...] = ()
     stairs: tuple[Stairs, ...] = ()
+    light: Light = "lit"
+    """Wherever no lamp shines."""
+    lamps: tuple[Lamp, ...] = ()
 
     @cached_property
     def relief(self) -> Relief:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, get_args
 
 from annotated_types import Ge, Gt, Le
 
+from tabletop.geometry.lamps import LIGHTS, Light
 from tabletop.geometry.plane import reaches
 
 Length = Annotated[float, Ge(0), Le(100)]
@@ -27,6 +28,14 @@ class Stature:
 class CoverClass:
     share: Annotated[float, Gt(0), Le(1)]
     locations: Annotated[int, Ge(0), Le(10)]
+
+
+@dataclass(frozen=True)
+class Gloom:
+    """What a stage of light short of lit does to whoever looks at a figure in it."""
+
+    seen_within: Annotated[float, Ge(0), Le(10_000)]
+    pool_lost: Share
 
 
 @dataclass(frozen=True)
@@ -64,16 +73,21 @@ class Measures:
     stairs_cost: Length
     ladder_cost: Length
     adjacent_levels: Length
+    lamp_height: Size
+    lamp_reach: Length
     heights: dict[str, Size]
     stances: dict[Posture, Stature]
     cover: dict[Grade, CoverClass]
     locations: dict[str, Location]
+    light: dict[Light, Gloom]
 
     def __post_init__(self) -> None:
         if sorted(part.face for part in self.locations.values()) != list(range(1, 11)):
             raise ValueError("the locations must take the faces 1 to 10, one each")
         if "none" in self.cover:
             raise ValueError("cover “none” is whatever lies below the lowest class")
+        if set(self.light) != set(LIGHTS[1:]):
+            raise ValueError("light has the stages dim, dark and black, since lit limits nothing")
         shares = [cover.share for cover in self.cover.values()]
         if shares != sorted(shares):
             raise ValueError("the shares of the cover classes must rise from half to full")

@@ -144,7 +144,7 @@ def _miniature(
 
 @lru_cache(maxsize=512)
 def _face(portrait: str, pixels: int) -> QImage:
-    """Kept apart from the miniature, which is made again whenever the figure turns."""
+    """A portrait as an image, cached apart from the miniature, which is remade as it turns."""
     face = square_portrait(portrait)
     fills = Qt.AspectRatioMode.KeepAspectRatioByExpanding
     smooth = Qt.TransformationMode.SmoothTransformation

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableView, QVBoxLayout
 
 from tabletop.drawing.palette import faded
@@ -22,12 +22,18 @@ Role = Qt.ItemDataRole
 class Matrix(QAbstractTableModel):
     """The table of each figure's odds against each enemy. A cell is worked out when first shown."""
 
-    def __init__(self, sandbox: Sandbox, side: str) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.attackers: list[str] = []
+        self.targets: list[str] = []
+
+    def fill(self, sandbox: Sandbox, side: str) -> None:
+        self.beginResetModel()
         everyone = sandbox.position.fighting()
         self.attackers = [figure.name for figure in everyone if figure.side == side]
         self.targets = [figure.name for figure in everyone if figure.side != side]
         self._attack = cache(sandbox.attack)
+        self.endResetModel()
 
     def attack(self, index: Index) -> Preview:
         return self._attack(self.attackers[index.row()], self.targets[index.column()])
@@ -62,6 +68,10 @@ class MatrixTab(Tab):
     def __init__(self, planner: Planner) -> None:
         super().__init__(planner)
         self.side, self.table = choice("Attackers"), QTableView()
+        # One model for good, since replacing a view's model leaves its selection model dangling.
+        self.matrix = Matrix(self)
+        self.table.setModel(self.matrix)
+        self.table.selectionModel().currentChanged.connect(self._light_up)
         self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.horizontalHeader().setMinimumSectionSize(text_size() * 15)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -82,9 +92,8 @@ class MatrixTab(Tab):
         sandbox = self.planner.sandbox
         sides = dict.fromkeys([sandbox.side, *(f.side for f in sandbox.position.fighting())])
         offer(self.side, sides, sandbox.side if sandbox.side != self._side else None)
-        self._side, self.matrix = sandbox.side, Matrix(sandbox, self.side.currentText())
-        self.table.setModel(self.matrix)
-        self.table.selectionModel().currentChanged.connect(self._light_up)
+        self._side = sandbox.side
+        self.matrix.fill(sandbox, self.side.currentText())
         self.planner.light([])
 
     def _light_up(self, index: Index) -> None:

@@ -14,6 +14,7 @@ from tabletop.files.rosters.roster import write_roster
 from tabletop.files.saves import store
 from tabletop.files.scenarios.house_rules import save_in_scenario, write_house_rules
 from tabletop.files.scenarios.writing import write_scenario
+from tabletop.progress import Cancelled, watched_by
 from tabletop.systems.registry import SYSTEMS
 from tests.files.samples import DUEL, posix_only, write
 from tests.support import CASES
@@ -106,6 +107,17 @@ def test_a_scenario_with_portraits_is_copied_to_another_folder():
     original = open_match(CASES / "portraits.toml").scenario
     save_in_scenario(CASES / "portraits.toml", BALLAD, original.rules, Path("copy.toml"))
     assert open_match("copy.toml").scenario.figures == original.figures
+
+
+def test_a_cancelled_load_is_not_called_damage(game):
+    def cancel(doing, share):
+        raise Cancelled
+
+    game.play(1)
+    store.save(game, path := Path("g.tabletop"))
+    with pytest.raises(Cancelled), watched_by(cancel):
+        store.load(path)
+    assert store.is_whole(path)
 
 
 @posix_only

@@ -30,6 +30,7 @@ def clean(tmp_path):
 @pytest.mark.parametrize(
     "text",
     [
+        CLEAN.replace("Bo,Red", "Bo,red."),
         CLEAN.replace("name,side,mob", "Character,Team,Mobility"),
         "| **Name** | Side | MOB |\n|:--|---|--:|\n|Ada|Red|5|\n|Bo|Red|6|\n|Cy|Blue|7|\n",
     ],

@@ -261,7 +261,8 @@ class _Reader:
         name = fresh_name(sheet.name, {other.name for other in others})
         if name != sheet.name:
             self.notes.append(f"Row {number}: there is another {sheet.name}, so this is {name}.")
-        side = match(sheet.side, (other.side for other in others)) or sheet.side
+        sides = {other.side.rstrip("."): other.side for other in others}
+        side = sides.get(match(sheet.side.rstrip("."), sides) or "", sheet.side)
         return replace(sheet, name=name, side=side)
 
 

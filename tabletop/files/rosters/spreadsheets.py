@@ -123,8 +123,8 @@ def _sheet_rows(values: Any, formulas: Any) -> Iterator[Row]:
             cells = [_text(*pair) for pair in zip(row, written, strict=True)]
             for column, last in merges.get(number, ()):
                 spanning[column] = last, "".join(cells[column : column + 1])
-            spanning = {column: span for column, span in spanning.items() if span[0] >= number}
             if any(cells):
+                spanning = {column: span for column, span in spanning.items() if span[0] >= number}
                 for column, (_, text) in spanning.items():
                     cells += [""] * (column + 1 - len(cells))
                     cells[column] = text

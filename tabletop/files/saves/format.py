@@ -13,6 +13,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from tabletop import progress
 from tabletop.board.facts import Adopted
 from tabletop.board.position import Figure
 from tabletop.board.scenario import AnyScenario, Scenario, Sheet
@@ -197,6 +198,7 @@ def read_game(database: sqlite3.Connection, version: int) -> Match:
         migrate(save, version)
         match = _opened(save, system, picture, int(seed), is_intact)
         for stored, (*_, waiting, joined, back) in zip(save.entries, rows, strict=True):
+            progress.report("Reading the game", len(match.journal.entries) / (len(rows) + 1))
             records = tuple(_record(record, system) for record in stored["records"])
             answers = _strictly(ANSWERS, stored["answers"]) if stored["answers"] else ()
             entry = Entry(stored["parent"], records, answers, bool(waiting), bool(joined), back)

@@ -29,6 +29,7 @@ from tabletop.files.locks import check_free
 from tabletop.files.saves import format
 from tabletop.files.saves.format import APPLICATION_ID
 from tabletop.files.saves.migrations import FORMAT
+from tabletop.progress import Cancelled
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 
@@ -111,7 +112,7 @@ def load(path: Path) -> Match:
     """The game in a save. Raises BadInput, which is Damaged only if the file itself is."""
     try:
         return _read(path)
-    except BadInput:
+    except (BadInput, Cancelled):
         raise
     except MemoryError:
         raise BadInput("there is not enough memory to open it. Close other programs.") from None

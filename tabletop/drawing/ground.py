@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 import numpy as np
 import numpy.typing as npt
-import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
 
@@ -20,7 +19,7 @@ from tabletop.drawing.hexes import paint_hexes
 from tabletop.drawing.palette import INK, TIMBER_EDGE, WHITE, faded, pen
 from tabletop.geometry.plane import Point, reaches
 from tabletop.geometry.terrain import Terrain
-from tabletop.geometry.walls import Wall, lines_of
+from tabletop.geometry.walls import Wall, bounds_of
 
 SAND, TIMBER, STONE = "#e9e4d6", "#c2a56f", "#8d929a"
 
@@ -167,7 +166,7 @@ def _shapes(terrain: Terrain) -> tuple[list[Shape], npt.NDArray[np.float64]]:
             else QPolygonF([QPointF(*point) for point in points])
         )
         shapes.append(Shape(wall, _stroke(terrain, wall), outline))
-    return shapes, shapely.bounds(lines_of(wall.points for wall in terrain.walls))
+    return shapes, bounds_of(terrain.walls)
 
 
 def _in_view(frame: Frame, terrain: Terrain) -> list[Shape]:

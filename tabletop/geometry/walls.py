@@ -66,6 +66,15 @@ def lines_of(polylines: Iterable[Sequence[Point]]) -> npt.NDArray[np.object_]:
     return np.asarray(shapely.linestrings([p for row in rows for p in row], indices=numbers))
 
 
+def bounds_of(walls: Sequence[Wall]) -> npt.NDArray[np.float64]:
+    """A row for each wall: its left, top, right and bottom."""
+    if not walls:
+        return np.empty((0, 4))
+    points = np.array([point for wall in walls for point in wall.points], float)
+    starts = np.cumsum([0, *(len(wall.points) for wall in walls[:-1])])
+    return np.hstack([np.minimum.reduceat(points, starts), np.maximum.reduceat(points, starts)])
+
+
 def outlines(points: Sequence[Point]) -> list[tuple[Point, ...]]:
     """The closed rings that an outline encloses: two for a bow-tie, none for a flat one."""
     points = without_repeats(points)

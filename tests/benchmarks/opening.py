@@ -27,9 +27,6 @@ window = Window(QSettings(str(path.with_name("settings.ini")), QSettings.Format.
 window.prefer("guided", True)
 window.show()
 window.documents.open(str(path))
-while window.documents.document is None:
-    app.processEvents()
-    time.sleep(0.05)
 app.processEvents()
 window.grab()
 print(time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024, flush=True)

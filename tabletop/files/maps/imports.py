@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 from urllib.parse import unquote
 
+import numpy as np
 import shapely
 
 from tabletop import progress
@@ -18,7 +19,7 @@ from tabletop.files.maps.pictures import check_pixels, pixels
 from tabletop.geometry.curves import simplified
 from tabletop.geometry.openings import fitted
 from tabletop.geometry.plane import Point
-from tabletop.geometry.walls import Wall, lines_of, repaired, welded
+from tabletop.geometry.walls import Wall, bounds_of, repaired, welded
 from tabletop.text import counted, listed
 
 FIVE_FEET = 5 / 3
@@ -123,8 +124,10 @@ def mended(walls: Sequence[Wall], size: Point, square: float) -> tuple[Battlemap
     """The map that imported walls make once they are repaired, and notes of the repairs."""
     whole = [piece for wall in progress.each(READING, walls) for piece in repaired(wall)]
     frame = shapely.box(0, 0, *size).buffer(square / 2, join_style="mitre")
-    shapely.prepare(frame)
-    is_near = shapely.intersects(frame, lines_of(wall.points for wall in whole)).tolist()
+    bounds = bounds_of(whole)
+    is_near = [bool(each) for each in np.all((bounds >= 0) & (bounds <= (*size, *size)), axis=1)]
+    for number, wall in enumerate(progress.each(READING, whole)):
+        is_near[number] = is_near[number] or frame.intersects(shapely.LineString(wall.points))
     near = list(dict.fromkeys(wall for wall, kept in zip(whole, is_near, strict=True) if kept))
     joined, welds = welded(simplified(near), WELD * square)
     final = fitted(joined)

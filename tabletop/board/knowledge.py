@@ -84,10 +84,10 @@ class Sightings:
         }
         if not changed and len(same) == len(now.figures):
             return self.witnesses
-        ours = [figure for figure in now.fighting() if figure.side == side]
+        ours, team = now.friends(side), now.allegiances.team(side)
         moved, found = [figure for figure in ours if figure.name in changed], {}
         for name, enemy in now.figures.items():
-            if enemy.side == side or name in now.veils:
+            if enemy.side in team or name in now.veils:
                 continue
             last = self.witnesses.get(name)
             if last and last in now.figures and name not in changed and last not in changed:
@@ -107,8 +107,8 @@ class Sightings:
 def _without_looking(
     position: AnyPosition, side: str | None, figure: Figure, needs_sight: bool
 ) -> bool:
-    """A side knows its own, the referee's word comes next, and without fog the rest are known."""
-    if figure.side == side:
+    """A side knows its own and its allies. Then the referee's word holds, and then the fog."""
+    if figure.side in position.allegiances.team(side):
         return True
     veil = position.veils.get(figure.name)
     return veil == "revealed" if veil else not needs_sight
@@ -125,7 +125,7 @@ def witness(position: AnyPosition, lookers: Sequence[Figure], target: Figure) ->
 def is_known(position: AnyPosition, side: str, figure: Figure, by_sight: bool = False) -> bool:
     """Whether a side knows where one figure is. It is quicker than `known_to` for just one."""
     needs_sight = by_sight or position.rules.fog
-    ours = [each for each in position.fighting() if each.side == side] if needs_sight else []
+    ours = position.friends(side) if needs_sight else []
     return any(
         _without_looking(position, side, each, needs_sight)
         or (each.name not in position.veils and witness(position, ours, each) is not None)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Self, TypeVar
 
+from tabletop.board.allegiances import Allegiances
 from tabletop.board.objectives import Objective
 from tabletop.board.scenario import AnyScenario, Rulebook, Stance
 from tabletop.board.seats import Seats
@@ -24,7 +25,7 @@ from tabletop.secrecy import (
 )
 
 Status = Literal["up", "down", "dead"]
-Withdrawal = Literal["surrendered", "left", "held"]
+Withdrawal = Literal["surrendered", "left", "held", "captive"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,10 @@ class Figure:
     @property
     def is_fighting(self) -> bool:
         return self.status == "up" and self.withdrawn is None
+
+    @property
+    def is_captive(self) -> bool:
+        return self.withdrawn == "captive"
 
     @property
     def takes_room(self) -> bool:
@@ -110,6 +115,7 @@ class Position(Generic[F]):
     objectives: Open[tuple[Objective, ...]] = ()
     holdings: Open[Mapping[int, tuple[str | None, int]]] = field(default_factory=dict)
     """By objective: the side that holds it, and for how many rounds."""
+    allegiances: Open[Allegiances] = field(default_factory=Allegiances)
     colours: Open[Mapping[Side, str]] = field(default_factory=dict)
     veils: Mapping[str, Veil] = field(default_factory=dict)
     secret_doors: frozenset[int] = frozenset()
@@ -142,6 +148,7 @@ class Position(Generic[F]):
             light=scenario.map.light,
             lamps=scenario.map.lamps,
             objectives=scenario.objectives,
+            allegiances=scenario.allegiances,
             colours=scenario.colours,
             seats=Seats(scenario.seats),
             veils={sheet.name: "hidden" for sheet in scenario.figures if sheet.hidden},
@@ -168,8 +175,33 @@ class Position(Generic[F]):
     def bases(self) -> dict[str, Point]:
         return {name: figure.at for name, figure in self.figures.items() if figure.takes_room}
 
+    # Friend and foe. Rules ask these, of figures or of sides' names, and never compare sides.
+
+    def is_neutral(self, who: Figure | str) -> bool:
+        """Whether it is nobody's enemy. A captive is neutral, whatever its side."""
+        if isinstance(who, str):
+            return who in self.allegiances.neutral
+        return who.is_captive or who.side in self.allegiances.neutral
+
+    def are_allies(self, one: Figure | str, other: Figure | str) -> bool:
+        """Whether the two are of one side, or of allied sides."""
+        return _side_of(other) in self.allegiances.team(_side_of(one))
+
+    def is_enemy(self, one: Figure | str, other: Figure | str) -> bool:
+        """Whether the two are opposed, even if one of them has fallen."""
+        return not (self.are_allies(one, other) or self.is_neutral(one) or self.is_neutral(other))
+
+    def friends(self, who: Figure | str | None) -> list[F]:
+        """Those of a side and its allies who are fighting. A figure is among its own friends."""
+        team = self.allegiances.team(who.side if isinstance(who, Figure) else who)
+        return [other for other in self.fighting() if other.side in team]
+
     def enemies(self, figure: Figure) -> list[F]:
-        return [other for other in self.fighting() if other.side != figure.side]
+        """Those opposed to a figure who are fighting."""
+        if self.is_neutral(figure):
+            return []
+        spared = self.allegiances.team(figure.side) + self.allegiances.neutral
+        return [other for other in self.fighting() if other.side not in spared]
 
     def is_hidden(self, name: str) -> bool:
         """By the referee, from all other sides."""
@@ -218,3 +250,7 @@ class Position(Generic[F]):
 
 
 AnyPosition = Position[Any]
+
+
+def _side_of(who: Figure | str) -> str:
+    return who if isinstance(who, str) else who.side

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from annotated_types import Ge, Le, MaxLen, MinLen
 
+from tabletop.board.allegiances import Allegiances
 from tabletop.board.objectives import Objective
 from tabletop.board.seats import Seat
 from tabletop.geometry.hexes import Hexes
@@ -130,6 +131,7 @@ class Scenario(Generic[H, O, R]):
     orders: tuple[O, ...] = ()
     objectives: tuple[Objective, ...] = ()
     seats: dict[str, Seat] = field(default_factory=dict)
+    allegiances: Allegiances = field(default_factory=Allegiances)
     colours: dict[str, str] = field(default_factory=dict)
     """The colour of each side that has chosen one, as #rrggbb."""
     map_file: str = ""

@@ -39,7 +39,7 @@ class Memory:
         if now is self.sightings.position and not isinstance(fact, Surveyed):
             return self
         sightings, old = self.sightings.after(now), self.position
-        ours = [figure for figure in now.fighting() if figure.side == self.knows.side]
+        ours = now.friends(self.knows.side)
         ground = KnownMap.whole(now)
         if self.map.explored:
             eyes = tuple(figure.at for figure in ours)
@@ -66,7 +66,7 @@ class Memory:
     def _passed(self, now: AnyPosition, fact: Fact[Any] | None) -> list[Point]:
         if isinstance(fact, Surveyed):
             return [fact.at]
-        if isinstance(fact, Moved) and now[fact.who].side == self.knows.side:
+        if isinstance(fact, Moved) and now[fact.who].side in now.allegiances.team(self.knows.side):
             strides = range(1, math.ceil(fact.path.length / STRIDE))
             return [fact.path.at(STRIDE * stride) for stride in strides]
         return []

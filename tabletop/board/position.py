@@ -1,6 +1,5 @@
 """The state of a game at one moment. Each system adds its own fields to both classes."""
 
-import math
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Self, TypeVar
@@ -210,11 +209,15 @@ class Position(Generic[F]):
     # Measuring. Rules ask these, and never the geometry, for distance and for sight.
 
     def distance(self, one: Figure | Point, other: Figure | Point) -> float:
-        """The yards between two figures or places, centre to centre."""
-        return math.dist(
+        """The yards between two figures or places, from base to base, height included."""
+        return self.terrain.relief.distance(
             one.at if isinstance(one, Figure) else one,
             other.at if isinstance(other, Figure) else other,
         )
+
+    def elevation(self, where: Figure | Point) -> float:
+        """How high a figure stands, or would stand at a place."""
+        return self.terrain.relief.elevation(where.at if isinstance(where, Figure) else where)
 
     def sight(self, viewer: F | Body, target: F | Body) -> Sight:
         """What one figure sees of another. Either may be given as a body that it might take."""

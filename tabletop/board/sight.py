@@ -23,7 +23,8 @@ class Sight:
     def is_detected(self) -> bool:
         if is_walled_off(self.terrain, self.viewer.at, self.target.at):
             return False
-        return not self.terrain.walls or self.look.grade != "full"
+        is_bare = not self.terrain.walls and self.terrain.relief.is_flat
+        return is_bare or self.look.grade != "full"
 
     @property
     def look(self) -> Look:
@@ -37,7 +38,8 @@ class Sight:
 
 def _best_look(terrain: Terrain, viewer: Body, target: Body, eyes: tuple[Eye, ...]) -> Look:
     for x, y, height in eyes:
-        seen = look(terrain, viewer, altered(target, eye=height), (x, y))
+        over_base = height - terrain.relief.elevation(target.at)
+        seen = look(terrain, viewer, altered(target, eye=over_base), (x, y))
         if seen.grade != "full":
             return seen
     return look(terrain, viewer, target)

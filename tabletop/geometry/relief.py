@@ -10,12 +10,27 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+import numpy.typing as npt
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from tabletop.geometry.plane import Point, beside, between, heading
+from tabletop.geometry.plane import (
+    TOLERANCE,
+    Point,
+    beside,
+    between,
+    crossing,
+    distance_to,
+    heading,
+    nearest_on,
+)
 
 ASIDE = 1e-4
 """Yards to either side of an edge at which its two levels are read."""
+ALONG = 0.1
+"""Yards by which a wall may miss an edge and still run along it, as a roof is drawn by hand."""
+ASKEW = 0.1
+"""The sine of the greatest angle between an edge and a wall that runs along it."""
 STAIR_WIDTH = 1.0
 """Yards. A figure whose centre is within half of this from their line is on the stairs."""
 
@@ -64,6 +79,17 @@ class Edge(NamedTuple):
     """The number of the platform that makes it."""
 
 
+class Footing(NamedTuple):
+    """A straight stretch of wall that stands at one level."""
+
+    a: Point
+    b: Point
+    level: float
+    """What its height is measured from: along an edge, the higher side."""
+    ground: float
+    """The level right under it, which is lower if it stands just outside an edge."""
+
+
 @dataclass(frozen=True)
 class Relief:
     """A later platform lies over an earlier one. Ground that is on none is at level 0."""
@@ -85,7 +111,22 @@ class Relief:
         """The number of the uppermost platform that has the point on it or on its outline."""
         if self.is_flat:
             return None
-        return max(self._tops.query(shapely.Point(point), "intersects").tolist(), default=None)
+        # Most points are near no platform, and comparing boxes is quicker than asking the tree.
+        x, y = point
+        for number, left, top, right, bottom in self._boxes:
+            is_near = left <= x <= right and top <= y <= bottom
+            if is_near and shapely.intersects_xy(self._tops.geometries[number], x, y):
+                return number
+        return None
+
+    @cached_property
+    def _boxes(self) -> list[tuple[int, float, float, float, float]]:
+        """Each platform's number and bounds, the uppermost first."""
+        return [(n, *shape.bounds) for n, shape in enumerate(self._tops.geometries)][::-1]
+
+    @cached_property
+    def highest(self) -> float:
+        return max([0.0, *(platform.height for platform in self.platforms)])
 
     def level(self, point: Point) -> float:
         """The height of the ground at a point, whether or not there are stairs."""
@@ -98,6 +139,84 @@ class Relief:
             if (share := stairs.share(point)) is not None:
                 return first + (last - first) * share
         return self.level(point)
+
+    def elevations(self, points: npt.NDArray[np.float64]) -> npt.NDArray[np.float64]:
+        """The elevation at each of many points."""
+        if self.is_flat:
+            return np.zeros(len(points))
+        return np.array([self.elevation((x, y)) for x, y in points.tolist()])
+
+    def distance(self, one: Point, other: Point) -> float:
+        """The straight line between the bases of figures at two points, height included."""
+        if self.is_flat:
+            return math.dist(one, other)
+        return math.dist((*one, self.elevation(one)), (*other, self.elevation(other)))
+
+    def highest_between(self, a: Point, b: Point) -> float:
+        """A height that neither the ground nor any stairs exceed on the way from a to b."""
+        if self.is_flat:
+            return 0.0
+        line = shapely.LineString([a, b])
+        flights = (
+            max(levels)
+            for stairs, levels in zip(self.stairs, self.stair_levels, strict=True)
+            if shapely.dwithin(line, shapely.LineString(stairs.points), STAIR_WIDTH)
+        )
+        return max([self.level(a), *(e.high for e in self._edges_near(a, b, ASIDE)), *flights])
+
+    def section(self, a: Point, b: Point) -> list[tuple[float, float, float]]:
+        """The ground from a to b, as level stretches: two shares of the way, and the level."""
+        met = (crossing(a, b, edge.a, edge.b) for edge in self._edges_near(a, b, ASIDE))
+        cuts = sorted({0.0, 1.0, *(share for share in met if share and 0 < share < 1)})
+        return [(s, e, self.level(between(a, b, (s + e) / 2))) for s, e in pairwise(cuts)]
+
+    def footings(self, a: Point, b: Point) -> list[Footing]:
+        """A segment of a wall, cut wherever the level that it stands at changes."""
+        if self.is_flat:
+            return [Footing(a, b, 0.0, 0.0)]
+        (dx, dy), length = heading(a, b), math.dist(a, b)
+        cuts, alongside = {0.0, 1.0}, []
+        for edge in self._edges_near(a, b, ALONG):
+            cuts.add(crossing(a, b, edge.a, edge.b) or 0.0)
+            ex, ey = heading(edge.a, edge.b)
+            if length and abs(dx * ey - dy * ex) <= ASKEW:
+                alongside.append(edge)
+                cuts |= {math.dist(a, nearest_on(end, a, b)) / length for end in edge[:2]}
+        found: list[Footing] = []
+        for first, last in pairwise(sorted(cuts)):
+            if (last - first) * length < TOLERANCE:
+                continue
+            start, end = found[-1].b if found else a, between(a, b, last)
+            middle = between(start, end, 0.5)
+            ground = max(self.level(beside(middle, (dx, dy), side)) for side in (-ASIDE, ASIDE))
+            beside_it = (
+                edge.high
+                for edge in alongside
+                if max(distance_to(at, edge.a, edge.b) for at in (start, end)) <= ALONG + TOLERANCE
+            )
+            level = max([ground, *beside_it])
+            if found and found[-1][2:] == (level, ground):
+                start = found.pop().a
+            found.append(Footing(start, end, level, ground))
+        return [*found[:-1], found[-1]._replace(b=b)] if found else []
+
+    def _edges_near(self, a: Point, b: Point, distance: float) -> list[Edge]:
+        near = self._edge_lines.query(shapely.linestrings([a, b]), "dwithin", distance)
+        return [self.edges[n] for n in near.tolist()]
+
+    @cached_property
+    def _edge_lines(self) -> shapely.STRtree:
+        return shapely.STRtree([shapely.LineString(edge[:2]) for edge in self.edges])
+
+    @cached_property
+    def open_tops(self) -> tuple[BaseGeometry, ...]:
+        """For each platform, the part of it that no later one lies over."""
+        shapes = self._tops.geometries
+        overlaps = (self._tops.query(shape, "intersects") for shape in shapes)
+        return tuple(
+            shapes[number].difference(shapely.union_all(shapes[others[others > number]]))
+            for number, others in enumerate(overlaps)
+        )
 
     @cached_property
     def stair_levels(self) -> tuple[tuple[float, float], ...]:

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point, distance_to, reaches
-from tabletop.geometry.relief import FLAT, Relief
+from tabletop.geometry.relief import FLAT, Footing, Relief
 from tabletop.geometry.walls import Wall, lines_of
 from tabletop.memo import Memo
 
@@ -28,6 +28,14 @@ class Pane(NamedTuple):
     bottom: float
     top: float
     wall: int = -1
+    """Its number, for `Terrain.obstacle`."""
+    ground: float = 0.0
+    """The level under it."""
+
+    @property
+    def is_grounded(self) -> bool:
+        """Whether nothing can be seen under it."""
+        return self.bottom <= self.ground
 
 
 class PaneIndex:
@@ -108,18 +116,40 @@ class Terrain:
 
     @cached_property
     def screens(self) -> PaneIndex:
-        """The index of the panes that block sight."""
-        panes = []
+        """The index of the panes that block sight, the edges of platforms among them."""
+        panes = [
+            Pane(a, b, low, high, len(self.walls) + platform, low)
+            for a, b, low, high, platform in self.relief.edges
+        ]
         for number, wall in enumerate(self.walls):
             if wall.open or wall.blocks == "movement":
                 continue
             bands = [(wall.bottom, wall.top)]
             if wall.kind == "window":
                 bands = [(wall.bottom, self.solid_top(wall)), (self.measures.lintel, wall.top)]
-            for bottom, top in bands:
-                if top > bottom:
-                    panes += [Pane(a, b, bottom, top, number) for a, b in wall.segments()]
+            footings = self.footings(wall)
+            panes += [
+                Pane(a, b, level + bottom if bottom > 0 else ground, level + top, number, ground)
+                for bottom, top in bands
+                if top > bottom
+                for a, b, level, ground in footings
+            ]
         return PaneIndex(panes)
+
+    def footings(self, wall: Wall) -> list[Footing]:
+        """The stretches of a wall that rise above the ground, each with its level.
+
+        A full wall along or under a raised platform ends at its top, so it has none there.
+        """
+        found = (each for a, b in wall.segments() for each in self.relief.footings(a, b))
+        return [each for each in found if wall.height is not None or each.level <= 0]
+
+    def obstacle(self, number: int) -> Wall:
+        """The wall that a pane is part of. Platforms are numbered on from the last wall."""
+        if number < len(self.walls):
+            return self.walls[number]
+        platform = self.relief.platforms[number - len(self.walls)]
+        return Wall(platform.points, height=platform.height, name=platform.label)
 
     @cached_property
     def barriers(self) -> PaneIndex:

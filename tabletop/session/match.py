@@ -325,6 +325,7 @@ class Match(Game[AnyPosition]):
                     "name": figure.name,
                     "side": figure.side,
                     "at": list(figure.at),
+                    "elevation": self.state.elevation(figure),
                     "status": figure.status,
                     "withdrawn": figure.withdrawn,
                 }

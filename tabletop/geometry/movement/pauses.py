@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -10,7 +11,9 @@ import shapely
 from tabletop.geometry.measures import Grade
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import TOLERANCE, Point, merged
-from tabletop.geometry.sight.silhouette import Body, Eye, Silhouette
+from tabletop.geometry.relief import FLAT, Relief
+from tabletop.geometry.sight.cover import behind_panes
+from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Pane, Terrain
 
 STEP = 0.05
@@ -19,8 +22,12 @@ PRECISION = 0.001
 BATCH = 100
 
 
-def leaves_ring(path: Path, centre: Point, inner: float, outer: float) -> float | None:
+def leaves_ring(
+    path: Path, centre: Point, inner: float, outer: float, relief: Relief = FLAT
+) -> float | None:
     """How far the path runs before it is nearer than `inner`, or as far as `outer`."""
+    if not relief.is_flat:
+        return _leaves_shell(path, centre, inner, outer, relief)
     if not inner - TOLERANCE <= math.dist(path.start, centre) < outer - TOLERANCE:
         return 0.0
     within = merged(path.spans_near(centre, centre, outer - 2 * TOLERANCE))
@@ -28,6 +35,25 @@ def leaves_ring(path: Path, centre: Point, inner: float, outer: float) -> float 
     if inner > 0:
         exits += [start for start, _ in path.spans_near(centre, centre, inner - TOLERANCE)]
     return max(0.0, min(exits) - 4 * TOLERANCE) if exits else None
+
+
+def _leaves_shell(
+    path: Path, centre: Point, inner: float, outer: float, relief: Relief
+) -> float | None:
+    """The same with height in the distance, which jumps at an edge and so is tried in steps."""
+
+    def is_within(gone: float) -> bool:
+        return inner - TOLERANCE <= relief.distance(path.at(gone), centre) < outer - TOLERANCE
+
+    for last, stop in pairwise([0.0, *_stops(path)]):
+        if not is_within(stop):
+            return bisect(is_within, last, stop)[0]
+    return None
+
+
+def _stops(path: Path) -> list[float]:
+    """The places to try. Corners are among them: a path may dip into cover just where it turns."""
+    return sorted({*np.arange(0, path.length, STEP).tolist(), *path.milestones})
 
 
 def cover_changes(
@@ -39,15 +65,14 @@ def cover_changes(
 
     def grade(distance: float, among: list[Pane] = panes) -> Grade:
         moved = replace(body, at=path.at(distance))
-        return Silhouette(eye, moved, among, terrain.measures).grade
+        return behind_panes(terrain, eye, moved, among).grade
 
-    # Corners are tried too: a path may dip into cover just at the point where it turns.
-    stops = sorted({*np.arange(0, path.length, STEP).tolist(), *path.milestones})
+    stops, may_sink = _stops(path), bool(terrain.relief.stairs)
     for first in range(0, len(stops), BATCH):
         batch = stops[first : first + BATCH]
         in_line = _in_line(eye, [path.at(s) for s in batch], panes, terrain.measures.body_width)
         for number, (stop, among) in enumerate(zip(batch, in_line, strict=True), first):
-            if (grade(stop, among) if among else "none") != declared:
+            if (grade(stop, among) if among or may_sink else "none") != declared:
                 last = stops[max(0, number - 1)]
                 last, changed = bisect(lambda s: grade(s) == declared, last, stop)
                 return last, grade(changed)

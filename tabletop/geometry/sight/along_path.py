@@ -6,7 +6,7 @@ rest is tried a step at a time, so a glimpse shorter than a step may be missed.
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
 import shapely
@@ -26,7 +26,7 @@ STRIDE = 0.25
 class Sightline:
     """A line of sight between a mover and a figure that stands still.
 
-    It runs between the heights of one's eye and the other's head.
+    It runs between the heights of one's eye and the other's head, each above its own base.
     """
 
     other: Point
@@ -120,7 +120,9 @@ def _samples(
     stretches = list(pairwise(corners))[::-1]
     margin = max(terrain.measures.lean, terrain.measures.body_width / 2)
     hull = shapely.convex_hull(shapely.multipoints([line.other, *path.part(start, end).points]))
-    low = min(line.mover_height, line.other_height) * 0.9
+    relief = terrain.relief
+    low = min(line.mover_height, line.other_height) * 0.9 if relief.is_flat else -math.inf
+    other_height = line.other_height + max(relief.level(line.other), relief.elevation(line.other))
     panes = [pane for pane in terrain.screens.near(hull, margin) if pane.top >= low]
     tree = shapely.STRtree(shapely.linestrings([pane[:2] for pane in panes]) if panes else [])
     while stretches:
@@ -130,7 +132,10 @@ def _samples(
         near = [panes[n] for n in tree.query(sweep, "dwithin", margin).tolist()]
         if not near or last - first <= STEP:
             yield last, line.sees(b)
-        elif any(_hides(pane, a, b, line, margin) for pane in near):
+            continue
+        mover_height = line.mover_height + relief.highest_between(a, b)
+        highest = replace(line, mover_height=mover_height, other_height=other_height)
+        if any(_hides(pane, a, b, highest, margin) for pane in near):
             yield last, False
         else:
             middle = (first + last) / 2
@@ -139,7 +144,7 @@ def _samples(
 
 def _hides(pane: Pane, a: Point, b: Point, line: Sightline, margin: float) -> bool:
     """Whether the pane stops every ray between the stretch ab and the other, with room to lean."""
-    if pane.bottom > 0:
+    if not pane.is_grounded:
         return False
     (dx, dy), length = heading(pane.a, pane.b), math.dist(pane.a, pane.b)
 

@@ -11,6 +11,7 @@ from tabletop.geometry.plane import (
     TOLERANCE,
     Point,
     beside,
+    between,
     crossing,
     distance_to,
     exceeds,
@@ -22,6 +23,9 @@ from tabletop.geometry.terrain import Pane, Terrain
 from tabletop.secrecy import (
     Who,
 )
+
+PEEP = 0.01
+"""The least height of an eye over the ground, which stairs that cut into a platform run under."""
 
 
 @dataclass(frozen=True)
@@ -51,20 +55,65 @@ class Look:
         return Cover(self.silhouette.hidden, self.grade, self.silhouette.locations(self.grade))
 
 
+def eye_at(terrain: Terrain, at: Point, height: float) -> Eye:
+    """Where the eye is of a figure that stands at a point, with its eye so far above its base."""
+    relief = terrain.relief
+    raised = relief.elevation(at) + height
+    return (*at, max(raised, relief.level(at) + PEEP) if relief.stairs else raised)
+
+
 def behind_walls(terrain: Terrain, eye: Eye, target: Body) -> Silhouette:
-    """What the walls hide of a target from an eye."""
-    left, right, *_ = _front(eye, target, terrain.measures)
-    return Silhouette(eye, target, terrain.screens.around([eye[:2], left, right]), terrain.measures)
+    """What the walls and the ground hide of a target from an eye."""
+    sides = _sides(eye, target, terrain.measures)
+    return behind_panes(terrain, eye, target, terrain.screens.around([eye[:2], *sides]))
 
 
-def behind_body(measures: Measures, eye: Eye, target: Body, other: Body) -> Silhouette:
+def behind_panes(terrain: Terrain, eye: Eye, target: Body, panes: list[Pane]) -> Silhouette:
+    """The same as `behind_walls`, for a caller that has already found the panes that may matter."""
+    if terrain.relief.is_flat:
+        return Silhouette(eye, target, panes, terrain.measures)
+    base = terrain.relief.elevation(target.at)
+    sunk = _ground_over(terrain, eye, target, base, panes)
+    return Silhouette(eye, target, panes + sunk, terrain.measures, base)
+
+
+def _ground_over(
+    terrain: Terrain, eye: Eye, target: Body, base: float, panes: list[Pane]
+) -> list[Pane]:
+    """Panes just before whatever part of a body is below the ground, as in a stairwell.
+
+    Any other ray that a platform's top stops also crosses one of its edges.
+    """
+    relief, walls = terrain.relief, len(terrain.walls)
+    edges = [pane for pane in panes if pane.wall >= walls and pane.top > base]
+    is_sunk = bool(relief.stairs) and exceeds(relief.level(target.at), base)
+    half = terrain.measures.body_width / 2
+    if not is_sunk and all(distance_to(target.at, e.a, e.b) > half for e in edges):
+        return []
+    left, right = (between(s, eye[:2], TOLERANCE) for s in _sides(eye, target, terrain.measures))
+    found = []
+    for start, end, level in relief.section(left, right):
+        if exceeds(level, base):
+            a, b = between(left, right, start), between(left, right, end)
+            over = relief.platform_at(between(a, b, 0.5))
+            if over is None:
+                # The open ground is over a body only beside a trench, which takes the blame.
+                over = min(relief.edges, key=lambda e: distance_to(target.at, e.a, e.b)).platform
+            found.append(Pane(a, b, base - 1, level, walls + over, base))
+    return found
+
+
+def behind_body(terrain: Terrain, eye: Eye, target: Body, other: Body) -> Silhouette:
     """What another body hides of a target from an eye."""
-    return Silhouette(eye, target, [_front(eye, other, measures)], measures)
+    measures, elevation = terrain.measures, terrain.relief.elevation
+    base = elevation(other.at)
+    front = Pane(*_sides(eye, other, measures), base, base + other.height)
+    return Silhouette(eye, target, [front], measures, elevation(target.at))
 
 
-def _front(eye: Eye, body: Body, measures: Measures) -> Pane:
+def _sides(eye: Eye, body: Body, measures: Measures) -> tuple[Point, Point]:
     line, half = heading(eye[:2], body.at), measures.body_width / 2
-    return Pane(beside(body.at, line, -half), beside(body.at, line, half), 0.0, body.height)
+    return beside(body.at, line, -half), beside(body.at, line, half)
 
 
 def sees(terrain: Terrain, eye: Eye, point: Eye) -> bool:
@@ -84,13 +133,13 @@ def look(terrain: Terrain, shooter: Body, target: Body, firing_from: Point | Non
     `firing_from` is where the target has put its own eye to fire or aim. Whoever sees that eye,
     or could be shot from it, can shoot back, however little else shows.
     """
-    centre = (*shooter.at, shooter.eye)
+    centre = eye_at(terrain, shooter.at, shooter.eye)
     views = [_view(terrain, centre, target)]
     if _may_lean(terrain, shooter.at, views[0].silhouette):
-        views += [_view(terrain, eye, target) for eye in _leaning_eyes(terrain, shooter, target)]
+        views += [_view(terrain, eye, target) for eye in _leaning_eyes(terrain, centre, target)]
     best = _clearest(views)
     if best.grade == "full" and firing_from is not None:
-        theirs = (*firing_from, target.eye)
+        theirs = (*firing_from, eye_at(terrain, target.at, target.eye)[2])
         answering = [view for view in views if sees(terrain, view.eye, theirs)]
         if not answering and behind_walls(terrain, theirs, shooter).grade != "full":
             answering = views
@@ -116,7 +165,7 @@ def _clearest(views: list[Look]) -> Look:
 def _may_lean(terrain: Terrain, at: Point, silhouette: Silhouette) -> bool:
     def distance(pane: Pane) -> float:
         # A crate hides with its far edge, but it is the near edge that one stands by.
-        if terrain.walls[pane.wall].kind == "solid":
+        if terrain.obstacle(pane.wall).kind == "solid":
             return terrain.distance(at, pane.wall)
         return distance_to(at, pane.a, pane.b)
 
@@ -124,10 +173,10 @@ def _may_lean(terrain: Terrain, at: Point, silhouette: Silhouette) -> bool:
     return any(reaches(reach, distance(shadow.pane)) for shadow in silhouette.shadows)
 
 
-def _leaning_eyes(terrain: Terrain, shooter: Body, target: Body) -> list[Eye]:
-    line, lean = heading(shooter.at, target.at), terrain.measures.lean
-    eyes = [(*beside(shooter.at, line, offset), shooter.eye) for offset in (-lean, lean)]
-    return [eye for eye in eyes if sees(terrain, (*shooter.at, shooter.eye), eye)]
+def _leaning_eyes(terrain: Terrain, centre: Eye, target: Body) -> list[Eye]:
+    line, lean = heading(centre[:2], target.at), terrain.measures.lean
+    eyes = [(*beside(centre[:2], line, offset), centre[2]) for offset in (-lean, lean)]
+    return [eye for eye in eyes if sees(terrain, centre, eye)]
 
 
 def bystanders(
@@ -139,7 +188,7 @@ def bystanders(
     for name, body in others.items():
         if distance_to(body.at, eye[:2], target.at) > measures.body_width:
             continue
-        silhouette = behind_body(measures, eye, target, body)
+        silhouette = behind_body(terrain, eye, target, body)
         if not reaches(silhouette.hidden, measures.bystander_share):
             continue
         if behind_walls(terrain, eye, body).grade != "full":

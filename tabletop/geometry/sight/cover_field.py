@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from tabletop.geometry.plane import Point
-from tabletop.geometry.sight.cover import sees
+from tabletop.geometry.sight.cover import eye_at, sees
 from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.sight.visible_area import Floats, Indices, runs
 from tabletop.geometry.terrain import Terrain
@@ -25,7 +25,10 @@ BEARINGS = 8
 
 
 def _panes(terrain: Terrain) -> Floats:
-    rows = [(*p.a, *p.b, p.bottom, min(p.top, 1e6), p.wall) for p in terrain.screens.panes]
+    rows = [
+        (*p.a, *p.b, -math.inf if p.is_grounded else p.bottom, min(p.top, 1e6), p.wall)
+        for p in terrain.screens.panes
+    ]
     return np.array(rows, dtype=float).reshape(-1, 7)
 
 
@@ -66,7 +69,7 @@ class CoverField:
 
     def in_view(self, height: float, found: tuple[Indices, Floats]) -> tuple[Floats, Floats]:
         """The lowest and highest heights in view at the points found, for an eye at `height`."""
-        (wall, distance), is_raised = found, self._bottom > 0
+        (wall, distance), is_raised = found, self._bottom > -np.inf
         rising = np.where(is_raised, -STEEPEST, (self._top - height) / self._depth)
         falling = np.where(is_raised, (height - self._bottom) / self._depth, -STEEPEST)
         # Lifting each ray above the last lets one running maximum serve them all.
@@ -107,33 +110,37 @@ class Lookout:
 
     def __init__(self, terrain: Terrain, body: Body) -> None:
         self._terrain, self._body = terrain, body
+        self._eye = eye_at(terrain, body.at, body.eye)[2]
         self._panes = terrain.remember(_panes)
         self._horizon = cache(partial(CoverField, self._panes))
 
     def hidden(self, points: Floats, heights: list[float]) -> Floats:
         """For each height, the share of a body at each point that is hidden from its best eye."""
-        terrain, (at, eye) = self._terrain, (self._body.at, self._body.eye)
-        best = self._hidden_from(self._horizon(at), at, points, heights)
+        terrain, (at, eye) = self._terrain, (self._body.at, self._eye)
+        bases = terrain.relief.elevations(points)
+        best = self._hidden_from(self._horizon(at), at, points, bases, heights)
         near = terrain.screens.near(shapely.Point(at), terrain.measures.lean_reach)
         if not near:
             return best
         cornered = CoverField(self._panes[np.isin(self._panes[:, 6], [p.wall for p in near])], at)
-        may_lean = self._hidden_from(cornered, at, points, heights) > 0
+        may_lean = self._hidden_from(cornered, at, points, bases, heights) > 0
         bearings = _across(at, points)[1] % (BEARINGS // 2)
         for bearing in range(BEARINGS):
             leant = _stepped(at, bearing, terrain.measures.lean)
             those = np.flatnonzero(may_lean.any(0) & (bearings == bearing % (BEARINGS // 2)))
             if len(those) and sees(terrain, (*at, eye), (*leant, eye)):
-                shares = self._hidden_from(self._horizon(leant), leant, points[those], heights)
+                shares = self._hidden_from(
+                    self._horizon(leant), leant, points[those], bases[those], heights
+                )
                 best[:, those] = np.minimum(best[:, those], np.where(may_lean[:, those], shares, 1))
         return best
 
     def _hidden_from(
-        self, horizon: CoverField, at: Point, points: Floats, heights: list[float]
+        self, horizon: CoverField, at: Point, points: Floats, bases: Floats, heights: list[float]
     ) -> Floats:
         offsets = (_spread(COLUMNS) - 0.5) * self._terrain.measures.body_width
         columns = points + offsets[:, None, None] * _across(at, points)[0]
-        low, high = horizon.in_view(self._body.eye, horizon.find(columns))
+        low, high = (z - bases for z in horizon.in_view(self._eye, horizon.find(columns)))
         shown = [(high.clip(0, h) - low.clip(0, h)).clip(0).mean(0) / h for h in heights]
         return 1.0 - np.array(shown, dtype=np.float64)
 
@@ -141,7 +148,8 @@ class Lookout:
         """The share of this figure that is hidden from the best eye of one at each point."""
         terrain, measures = self._terrain, self._terrain.measures
         units, bearings = _across(self._body.at, points)
-        best = self._own_share(points, bearings, eye)
+        levels = terrain.relief.elevations(points) + eye
+        best = self._own_share(points, bearings, levels)
         point, pane = terrain.screens.tree.query(
             shapely.points(points), "dwithin", measures.lean_reach
         )
@@ -150,11 +158,14 @@ class Lookout:
         cornered = point[shapely.intersects(views, terrain.screens.tree.geometries[pane])]
         those = np.intersect1d(cornered, np.flatnonzero(best > 0))
         for lean in (-measures.lean, measures.lean):
-            leant = self._own_share(points[those] + lean * units[those], bearings[those], eye)
+            leant = self._own_share(
+                points[those] + lean * units[those], bearings[those], levels[those]
+            )
             best[those] = np.minimum(best[those], leant)
         return best
 
-    def _own_share(self, eyes: Floats, bearings: Indices, eye: float) -> Floats:
+    def _own_share(self, eyes: Floats, bearings: Indices, levels: Floats) -> Floats:
+        base = self._terrain.relief.elevation(self._body.at)
         body, columns = self._body, 5
         shown = np.zeros(len(eyes))
         for bearing in range(BEARINGS // 2):
@@ -162,7 +173,7 @@ class Lookout:
             for offset in (_spread(columns) - 0.5) * self._terrain.measures.body_width:
                 horizon = self._horizon(_stepped(body.at, bearing, offset))
                 found = horizon.find(eyes[those])
-                for height in _spread(ROWS) * body.height:
+                for height in base + _spread(ROWS) * body.height:
                     low, high = horizon.in_view(height, found)
-                    shown[those] += (low <= eye) & (eye <= high)
+                    shown[those] += (low <= levels[those]) & (levels[those] <= high)
         return 1 - shown / (columns * ROWS)

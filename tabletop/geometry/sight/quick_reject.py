@@ -1,7 +1,7 @@
 """A quick proof that two distant figures cannot see each other. It only spares exact queries.
 
 Every ray between two figures, leaning or not, runs inside a narrow strip. A wall that is taller
-than anyone, and crosses the whole strip between the two, stops them all.
+than anyone on the highest platform, and crosses the whole strip between the two, stops them all.
 """
 
 import math
@@ -55,9 +55,8 @@ class _TallWalls:
     def __init__(self, terrain: Terrain) -> None:
         measures = terrain.measures
         tall = max(max(each.height, each.eye) for each in measures.stances.values())
-        lines = [
-            pane[:2] for pane in terrain.screens.panes if pane.bottom <= 0 and pane.top >= tall
-        ]
+        tall += terrain.relief.highest
+        lines = [p[:2] for p in terrain.screens.panes if p.is_grounded and p.top >= tall]
         self._ends = np.array(lines, dtype=float).reshape(-1, 2, 2) @ np.array([1, 1j])
         self.margin = max(measures.lean, measures.body_width / 2) + 0.01
         """Half the strip's width."""

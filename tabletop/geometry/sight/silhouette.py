@@ -28,6 +28,7 @@ from tabletop.geometry.plane import (
 from tabletop.geometry.terrain import Pane
 
 Eye = tuple[float, float, float]
+"""A point in space. Its height is above the map's level 0."""
 NEAREST = 1e-6
 """The least distance from the eye at which anything is projected, to avoid dividing by zero."""
 SPECK = 1e-9
@@ -35,6 +36,8 @@ SPECK = 1e-9
 
 @dataclass(frozen=True)
 class Body:
+    """A figure's shape. Its heights are above its own base, whose elevation the terrain gives."""
+
     at: Point
     height: float
     eye: float
@@ -49,17 +52,21 @@ class Shadow(NamedTuple):
 
 
 class Silhouette:
-    """What a set of panes hides of one body from one eye."""
+    """What a set of panes hides of one body from one eye. `base` is the body's elevation."""
 
-    def __init__(self, eye: Eye, body: Body, panes: Iterable[Pane], measures: Measures) -> None:
-        self.measures = measures
+    def __init__(
+        self, eye: Eye, body: Body, panes: Iterable[Pane], measures: Measures, base: float = 0.0
+    ) -> None:
+        self.measures, self.base = measures, base
         self._measure(eye, body, panes := tuple(panes))
         if body.risen and self._cast and self.grade != "full":
             vars(self).pop("hidden", None)
             self._measure(eye, Body(body.at, body.risen, body.eye), panes)
 
     def _measure(self, eye: Eye, body: Body, panes: tuple[Pane, ...]) -> None:
-        self._scene = eye, body, self.measures.body_width, panes
+        self.height = body.height
+        """The height at which the body is measured."""
+        self._scene = eye, body, self.base, self.measures.body_width, panes
         self._cast: list[Shadow] = []
         for shadow in _cast(*self._scene):
             self._cast.append(shadow)
@@ -168,8 +175,11 @@ def _box(part: Location) -> BaseGeometry:
     return shapely.box(part.across[0], part.up[0], part.across[1], part.up[1])
 
 
-def _cast(eye: Eye, body: Body, width: float, panes: Iterable[Pane]) -> Iterator[Shadow]:
+def _cast(
+    eye: Eye, body: Body, base: float, width: float, panes: Iterable[Pane]
+) -> Iterator[Shadow]:
     ex, ey, ez = eye
+    over_base = ez - base
     distance = math.dist((ex, ey), body.at)
     if distance < NEAREST:
         return
@@ -177,7 +187,7 @@ def _cast(eye: Eye, body: Body, width: float, panes: Iterable[Pane]) -> Iterator
     half = width / 2
     spread = half / distance
     for pane in panes:
-        (ax, ay), (bx, by), bottom, top, _ = pane
+        (ax, ay), (bx, by), bottom, top, _, _ = pane
         # t is depth along the line of sight, and s the offset to its right.
         t1, s1 = (ax - ex) * dx + (ay - ey) * dy, (ay - ey) * dx - (ax - ex) * dy
         t2, s2 = (bx - ex) * dx + (by - ey) * dy, (by - ey) * dx - (bx - ex) * dy
@@ -195,8 +205,8 @@ def _cast(eye: Eye, body: Body, width: float, panes: Iterable[Pane]) -> Iterator
         for share in inside:
             scale = distance / (t1 + (t2 - t1) * share)
             across = 0.5 + (s1 + (s2 - s1) * share) * scale / width
-            low = (ez + (bottom - ez) * scale) / body.height
-            high = (ez + (top - ez) * scale) / body.height
+            low = (over_base + (bottom - ez) * scale) / body.height
+            high = (over_base + (top - ez) * scale) / body.height
             ends.append((min(1.0, max(0.0, across)), low, high))
         # Left to right, so that every outline runs anticlockwise.
         (u1, low1, high1), (u2, low2, high2) = sorted(ends)

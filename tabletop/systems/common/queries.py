@@ -31,6 +31,7 @@ class PointsQueries(Queries[P, O], ABC):
             "range_band": self.range_band(position, shooter, target),
             "hidden": seen.cover.hidden,
             "cover": seen.grade,
+            "locations": [position.terrain.measures.location(n) for n in seen.cover.locations],
             "bystanders": [
                 {"name": b.name, "hidden": b.cover.hidden, "cover": b.cover.grade}
                 for b in in_the_way(position, *pair)

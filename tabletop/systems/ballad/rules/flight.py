@@ -183,7 +183,7 @@ def _is_hit(referee: Referee, shot: Shot, name: str, part: str) -> bool:
 
 def screen(position: Firefight, shot: Shot, other: Fighter) -> Silhouette:
     """What a figure will hide of the target from its intended landing."""
-    return behind_body(position.terrain.measures, shot.eye, shot.body, _on_landing(position, other))
+    return behind_body(position.terrain, shot.eye, shot.body, _on_landing(position, other))
 
 
 def _on_landing(position: Firefight, other: Fighter) -> Body:

@@ -93,11 +93,11 @@ def pause_on_the_way(position: Firefight, mover: Fighter, until: float) -> Pause
 
 
 def _for_shots(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Pause]:
-    plan = mover.plan
+    plan, relief = mover.plan, position.terrain.relief
     body = position.body(rest.start, posture(plan.stance, True))
     for shot in shots_at(position, mover):
         band = position[shot.shooter].gun.band
-        leaves = leaves_ring(rest, shot.origin, shot.band * band, (shot.band + 1) * band)
+        leaves = leaves_ring(rest, shot.origin, shot.band * band, (shot.band + 1) * band, relief)
         if leaves is not None:
             yield Pause(plan.gone + leaves, shot.shooter, "another range band ahead")
         if change := position.terrain.remember(cover_changes, shot.eye, body, rest, shot.measured):
@@ -115,7 +115,8 @@ def _for_others(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Pau
             if plan.closes:
                 leaves = leaves_reach(position, other, mover, rest)
             else:
-                leaves = leaves_ring(rest, other.at, 0, position.rules.movement.adjacent)
+                reach = position.rules.movement.adjacent
+                leaves = leaves_ring(rest, other.at, 0, reach, position.terrain.relief)
             if leaves is not None:
                 attack = action.title() if plan.closes else "grab"
                 yield Pause(gone + leaves, other.name, "the edge of its reach ahead", attack)

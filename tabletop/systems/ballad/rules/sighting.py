@@ -104,13 +104,13 @@ def _cover(
                 wall_label(terrain, secret_doors, number),
                 seen.silhouette.depth_of(number),
             )
-            obstructions.append(Obstruction(face, label, terrain.walls[number].armour, depth))
+            obstructions.append(Obstruction(face, label, terrain.obstacle(number).armour, depth))
     return cover, tuple(obstructions)
 
 
 def wall_label(terrain: Terrain, secret_doors: frozenset[int], number: int) -> str:
     """What the log calls a wall. A secret door is a wall for as long as it is shut."""
-    wall = terrain.walls[number]
+    wall = terrain.obstacle(number)
     return "wall" if number in secret_doors and not wall.open else wall.label
 
 

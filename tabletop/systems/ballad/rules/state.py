@@ -12,7 +12,7 @@ from tabletop.engine.referee import Referee as EngineReferee
 from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
-from tabletop.geometry.sight.cover import Bystander, Cover
+from tabletop.geometry.sight.cover import Bystander, Cover, eye_at
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.memo import altered
 from tabletop.plain import Pairs
@@ -413,9 +413,9 @@ class Firefight(Position[Fighter]):
         eyes = [shot.eye] if shot and shot.origin == figure.at else []
         if exposure and exposure.phase >= self.phase - 1 and not exposure.has_moved:
             bodies = self.body(figure.at, figure.stance), self.body_of(figure)
-            eyes += [(*exposure.eye, body.eye) for body in bodies]
+            eyes += [(*exposure.eye, eye_at(self.terrain, body.at, body.eye)[2]) for body in bodies]
         elif exposure and exposure.phase == self.phase:
-            eyes.append((*figure.at, self.body_of(figure).eye))
+            eyes.append(eye_at(self.terrain, figure.at, self.body_of(figure).eye))
         return tuple(dict.fromkeys(eyes))
 
     def seen_with(self, name: str) -> list[str]:

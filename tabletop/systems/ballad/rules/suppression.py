@@ -3,7 +3,7 @@
 from tabletop.engine.dice import total
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import between, nearest_on
-from tabletop.geometry.sight.cover import sees
+from tabletop.geometry.sight.cover import eye_at, sees
 from tabletop.systems.ballad.rules.facts import Met, Pinned, Suppressing
 from tabletop.systems.ballad.rules.rolls import dice_in
 from tabletop.systems.ballad.rules.shooting import missile_pool, required, shoot
@@ -27,13 +27,14 @@ def why_no_circle(position: Firefight, plan: Declaration) -> str | None:
     if centre is None or position.sight(viewer, position.body(centre, "standing")).is_detected:
         return None
     radius = position.rules.suppression.radius
+    eye = eye_at(terrain, gunner.at, viewer.eye)
     for pane in terrain.screens.near(Path((centre,)).shape, radius):
         edge = Path.through(pane.a, [pane.b])
         ends = (edge.at(at) for span in edge.spans_near(centre, centre, radius) for at in span)
         for spot in (nearest_on(centre, pane.a, pane.b), *ends):
-            height = min(max(viewer.eye, pane.bottom), pane.top)
+            height = min(max(eye[2], pane.bottom), pane.top)
             # Just short of the wall, which would otherwise hide itself.
-            if sees(terrain, (*gunner.at, viewer.eye), (*between(gunner.at, spot, 0.999), height)):
+            if sees(terrain, eye, (*between(gunner.at, spot, 0.999), height)):
                 return None
     return f"{gunner.name} can see neither the centre of the circle nor any cover in it."
 

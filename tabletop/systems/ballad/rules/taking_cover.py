@@ -53,7 +53,10 @@ def if_in_time(position: Firefight, shot: Shot, stance: Stance) -> Shot:
     better = overruled(terrain.measures, shot, Ruling(cover=grade))
     # What is newly hidden is behind the wall that it ducks under, which a bullet may go through.
     number = next(number for face in range(1, 11) for number in ducked.walls_over(face))
-    label, armour = wall_label(terrain, position.secret_doors, number), terrain.walls[number].armour
+    label, armour = (
+        wall_label(terrain, position.secret_doors, number),
+        terrain.obstacle(number).armour,
+    )
     walls = (w if w in shot.walls else altered(w, label=label, armour=armour) for w in better.walls)
     return altered(better, ruling=shot.ruling, walls=tuple(walls))
 

@@ -1,5 +1,6 @@
 """What interrupts a move, and where: a watcher's shot, a beaten zone or an unforeseen enemy."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -7,7 +8,7 @@ from typing import Literal
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, reaches
 from tabletop.geometry.sight.along_path import Sightline, first_glimpse
-from tabletop.geometry.sight.cover import behind_walls
+from tabletop.geometry.sight.cover import behind_walls, eye_at
 from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.rules.ambushes import Ambush, eyes, not_walled_off, seen_from
@@ -37,7 +38,7 @@ def _comes_upon(terrain: Terrain, mover: Body, enemy: Body, path: Path) -> float
     """How far along a path the mover first sees an enemy. Nobody leans while walking."""
 
     def sees(at: Point) -> bool:
-        return behind_walls(terrain, (*at, mover.eye), enemy).grade != "full"
+        return behind_walls(terrain, eye_at(terrain, at, mover.eye), enemy).grade != "full"
 
     line = Sightline(enemy.at, mover.eye, enemy.height, sees)
     return first_glimpse(terrain, path, line, [(0, path.length)], False)
@@ -65,7 +66,7 @@ def enters_beaten_zone(
 
 def is_in_circle(position: Firefight, gunner: Fighter, other: Fighter) -> bool:
     centre, radius = gunner.plan.order.at, position.rules.suppression.radius + EDGE
-    if centre is None or position.distance(other, centre) > radius:
+    if centre is None or math.dist(other.at, centre) > radius:
         return False
     return other.takes_room and other.name not in (gunner.name, gunner.hostage)
 

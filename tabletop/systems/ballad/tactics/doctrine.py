@@ -11,7 +11,7 @@ from tabletop.board.seats import Doctrine
 from tabletop.geometry.movement.landing import is_free
 from tabletop.geometry.movement.routing import heading_for
 from tabletop.geometry.plane import Point, bearing, between, heading, nearest_on
-from tabletop.geometry.sight.cover import behind_walls, look
+from tabletop.geometry.sight.cover import behind_walls, eye_at, look
 from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
@@ -152,7 +152,10 @@ def _covered_spots(terrain: Terrain, me: Body, enemy: Body, seen: Body, reach: i
     """
 
     def is_covered(at: Point) -> bool:
-        return behind_walls(terrain, (*enemy.at, enemy.eye), altered(me, at=at)).grade != "none"
+        return (
+            behind_walls(terrain, eye_at(terrain, enemy.at, enemy.eye), altered(me, at=at)).grade
+            != "none"
+        )
 
     if is_covered(me.at):
         return []

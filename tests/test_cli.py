@@ -51,7 +51,7 @@ def test_check_a_scenario(ask):
     answer = ask("check", "duel.toml")
     keys = "size", "segments", "doors", "windows", "warnings"
     assert [answer[key] for key in keys] == [[30, 20], 1, 0, 0, []]
-    ada = {"name": "Ada", "side": "Crew", "at": [4, 10], "status": "up"}
+    ada = {"name": "Ada", "side": "Crew", "at": [4, 10], "elevation": 0, "status": "up"}
     assert answer["figures"][0].items() >= ada.items()
 
 

@@ -113,16 +113,16 @@ class Relief:
             return None
         # Most points are near no platform, and comparing boxes is quicker than asking the tree.
         x, y = point
-        for number, left, top, right, bottom in self._boxes:
+        for number, (left, top, right, bottom) in self._boxes:
             is_near = left <= x <= right and top <= y <= bottom
             if is_near and shapely.intersects_xy(self._tops.geometries[number], x, y):
                 return number
         return None
 
     @cached_property
-    def _boxes(self) -> list[tuple[int, float, float, float, float]]:
+    def _boxes(self) -> list[tuple[int, list[float]]]:
         """Each platform's number and bounds, the uppermost first."""
-        return [(n, *shape.bounds) for n, shape in enumerate(self._tops.geometries)][::-1]
+        return list(enumerate(shapely.bounds(self._tops.geometries).tolist()))[::-1]
 
     @cached_property
     def highest(self) -> float:

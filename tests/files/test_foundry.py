@@ -6,10 +6,11 @@ import pytest
 from pytest import approx
 
 from tabletop.board import editing
-from tabletop.files.maps.imports import Light, SpecialDoor
+from tabletop.files.maps.imports import SpecialDoor
 from tabletop.files.maps.reading import read_map
 from tabletop.files.opening import open_match
 from tabletop.files.scenarios.writing import write_scenario
+from tabletop.geometry.lamps import Lamp
 from tests.files.samples import complaint, foundry, png, write
 
 WALL = {"c": [400, 300, 700, 300]}
@@ -106,7 +107,7 @@ def test_lights_locks_and_secrets_are_in_the_result():
         {"x": 300, "y": 200, "dim": 8},
     ]
     found = read_map(foundry(WALL | {"door": 2, "ds": 2}, lights=lights))
-    assert found.lights == (Light((2, 3), 3), Light((0, 0), 4))
+    assert found.lights == (Lamp((2, 3), 3), Lamp((0, 0), 4))
     assert found.special_doors == (SpecialDoor((2.5, 1), locked=True, secret=True),)
 
 

@@ -10,10 +10,10 @@ from pytest import approx
 
 from tabletop import progress
 from tabletop.board.commands import change_wall
-from tabletop.files.maps.imports import Light
 from tabletop.files.maps.pictures import pixels
 from tabletop.files.maps.reading import read_map
 from tabletop.files.opening import open_match
+from tabletop.geometry.lamps import Lamp
 from tests.files.samples import complaint, line, picture, png, portal, uvtt, write
 from tests.support import CASES, REAL_MAPS, needs_real_maps
 
@@ -192,8 +192,8 @@ def test_a_map_cannot_take_a_picture_from_outside_its_folder(tmp_path):
 def test_lights_are_read_and_a_bad_one_costs_only_a_note():
     lights = [{"position": {"x": 3, "y": 4}, "range": 6}, {"range": "far"}]
     found = read_map(uvtt(origin=(1, 1), lights=lights), 2.0)
-    assert found.lights == (Light((4, 6), 6),)
-    assert found.warnings == ("Left out 1 unusable light.", "Left out 1 light.")
+    assert found.map.lamps == (Lamp((4, 6), 6),)
+    assert found.warnings == ("Left out 1 unusable light.",)
 
 
 @pytest.mark.parametrize("form", ["polyline", "segments", "object"])

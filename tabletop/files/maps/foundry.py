@@ -13,7 +13,6 @@ from tabletop.files.maps.imports import (
     FIVE_FEET,
     READING,
     Import,
-    Light,
     SpecialDoor,
     as_list,
     as_number,
@@ -26,6 +25,7 @@ from tabletop.files.maps.imports import (
     picture_beside,
 )
 from tabletop.files.maps.pictures import pixels
+from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.walls import Blocks, Wall, WallKind
 
@@ -211,7 +211,7 @@ def _heights(flags: dict[str, Any], scale: Scale) -> tuple[float, float]:
 
 def _lights(
     scene: dict[str, Any], level: dict[str, Any], scale: Scale, unit: float
-) -> tuple[Light, ...]:
+) -> tuple[Lamp, ...]:
     """The lights that shine on a level. `unit` is the yards to one of the grid's units."""
     lights = []
     for row in map(as_table, scene["lights"] if count(scene.get("lights")) else []):
@@ -220,7 +220,7 @@ def _lights(
             radius = _code(config, "bright", 0) or _code(config, "dim", 0) / 2
             is_off = row.get("hidden") or config.get("negative")
             if radius > 0 and not is_off and _is_on(level, row):
-                lights.append(Light(scale.point(row.get("x"), row.get("y"), "x"), radius * unit))
+                lights.append(Lamp(scale.point(row.get("x"), row.get("y"), "x"), radius * unit))
     return tuple(lights)
 
 

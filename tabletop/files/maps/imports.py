@@ -17,6 +17,7 @@ from tabletop.errors import BadInput
 from tabletop.files.disk import about, read_bytes
 from tabletop.files.maps.pictures import check_pixels, pixels
 from tabletop.geometry.curves import simplified
+from tabletop.geometry.lamps import MAX_LAMPS, Lamp
 from tabletop.geometry.openings import fitted
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall, bounds_of, repaired, welded
@@ -31,13 +32,6 @@ WELD = 0.02
 Exporters leave gaps of a few thousandths, and a slit drawn on purpose is wider.
 """
 READING = "Reading the walls"
-
-
-@dataclass(frozen=True)
-class Light:
-    at: Point
-    radius: float
-    """Yards of bright light."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +50,8 @@ class Import:
     map: Battlemap
     picture: bytes = b""
     warnings: tuple[str, ...] = ()
-    lights: tuple[Light, ...] = ()
+    lights: tuple[Lamp, ...] = ()
+    """As the file has them. `read_map` puts those that can be used on the map."""
     special_doors: tuple[SpecialDoor, ...] = ()
 
 
@@ -118,6 +113,16 @@ def left_out(counts: Iterable[tuple[int, str]]) -> tuple[str, ...]:
     """One note of the things that were left out, each a number and a noun, if there are any."""
     things = [counted(number, noun) for number, noun in counts if number]
     return (f"Left out {listed(things)}.",) if things else ()
+
+
+def shines_on(lamp: Lamp, size: Point) -> bool:
+    """Whether a lamp is near enough to a map of this size to light any of it."""
+    x, y = (max(-at, at - side, 0) for at, side in zip(lamp.at, size, strict=True))
+    return math.hypot(x, y) <= 2 * lamp.radius
+
+
+def excess_lights(number: int) -> tuple[str, ...]:
+    return notes((f"Left out {{}} of the map’s, as the limit is {MAX_LAMPS:,}.", number, "light"))
 
 
 def mended(walls: Sequence[Wall], size: Point, square: float) -> tuple[Battlemap, tuple[str, ...]]:

@@ -9,11 +9,19 @@ from tabletop import progress
 from tabletop.board.scenario import Battlemap
 from tabletop.errors import BadInput
 from tabletop.files.maps.foundry import read_foundry
-from tabletop.files.maps.imports import FIVE_FEET, Import, check_limits, left_out, notes
+from tabletop.files.maps.imports import (
+    FIVE_FEET,
+    Import,
+    check_limits,
+    excess_lights,
+    notes,
+    shines_on,
+)
 from tabletop.files.maps.other_kinds import EXPORT_A_MAP, refuse_other_json, refuse_other_kind
 from tabletop.files.maps.pictures import is_picture, pixels
 from tabletop.files.maps.uvtt import read_uvtt
 from tabletop.files.maps.watabou import read_watabou
+from tabletop.geometry.lamps import MAX_LAMPS, MAX_RADIUS
 
 PIXELS_PER_SQUARE = 100
 """The scale assumed for a bare picture whose size is not given."""
@@ -45,7 +53,18 @@ def read_map(
     else:
         refuse_other_json(document)
         raise BadInput(f"it is JSON, but no kind of map that Tabletop reads. {EXPORT_A_MAP}")
-    return replace(found, warnings=(*found.warnings, *_unused(found)))
+    return _with_lamps(replace(found, warnings=(*found.warnings, *_unused(found))))
+
+
+def _with_lamps(found: Import) -> Import:
+    """The import with its lights on its map, which stays lit, and notes of those left out."""
+    size = found.map.size
+    usable = [each for each in found.lights if each.radius <= MAX_RADIUS and shines_on(each, size)]
+    lamps = tuple(usable[:MAX_LAMPS])
+    unusable = len(found.lights) - len(usable)
+    warnings = notes(("Left out {} far off the map or too large.", unusable, "light"))
+    warnings += excess_lights(len(usable) - len(lamps))
+    return replace(found, map=replace(found.map, lamps=lamps), warnings=found.warnings + warnings)
 
 
 def _bare_picture(data: bytes, square: float) -> Import:
@@ -70,7 +89,7 @@ def _parse(data: bytes) -> Any:
 def _unused(found: Import) -> tuple[str, ...]:
     """Notes of what was read, but has no place in a scenario."""
     doors = found.special_doors
-    return left_out([(len(found.lights), "light")]) + notes(
+    return notes(
         ("Left out the locks of {}.", sum(door.locked for door in doors), "locked door"),
         ("Everyone can see and use {}.", sum(door.secret for door in doors), "secret door"),
     )

@@ -17,7 +17,6 @@ from tabletop.files.maps.imports import (
     READING,
     WELD,
     Import,
-    Light,
     as_list,
     as_number,
     as_point,
@@ -28,6 +27,7 @@ from tabletop.files.maps.imports import (
     picture_beside,
 )
 from tabletop.files.maps.pictures import pixels
+from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import Point, without_repeats
 from tabletop.geometry.walls import Wall, WallKind, lines_of
 
@@ -73,7 +73,7 @@ def read_uvtt(
     for light in document["lights"] if lamps else []:
         with suppress(BadInput):
             reach = as_number(_field(light, "range"), "range", least=0.001)
-            lights.append(Light(placed(_field(light, "position"), "lights"), reach / 2 * square))
+            lights.append(Lamp(placed(_field(light, "position"), "lights"), reach / 2 * square))
     battlemap, repairs = mended(walls, size, square)
     picture, missing = _picture(document.get("image") or "", folder)
     unusable = left_out([(lamps - len(lights), "unusable light")])

@@ -15,6 +15,7 @@ from tabletop.engine.dice import Throw
 from tabletop.engine.journal import Entry
 from tabletop.errors import BadInput
 from tabletop.files.maps.imports import MAX_SIDE, check_limits
+from tabletop.files.scenarios.pieces import check_pieces
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.session.match import Match
@@ -39,6 +40,9 @@ def check_scenario(scenario: AnyScenario) -> None:
     zones = [each.zone for each in scenario.objectives if each.zone or each.goal != "last"]
     for zone in (*zones, *(ground.points for ground in battlemap.ground)):
         _check_points(zone, fewest=3)
+    for platform in battlemap.platforms:
+        _check_points(platform.points, fewest=3)
+    check_pieces(battlemap)
     _require(len(names) == len(scenario.figures), "the figures")
     _require(all({o.figure, o.target or o.figure} <= names for o in scenario.orders), "the orders")
     _require(all(re.fullmatch("#[0-9a-fA-F]{6}", c) for c in scenario.colours.values()), "a colour")

@@ -24,16 +24,18 @@ from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
 from tabletop.files.disk import about, named_file, read_bytes
 from tabletop.files.lengths import length
-from tabletop.files.maps.imports import Import, check_limits
+from tabletop.files.maps.imports import Import, check_limits, excess_lights
 from tabletop.files.maps.pictures import is_picture, turned_upright
 from tabletop.files.maps.portraits import with_portrait
 from tabletop.files.maps.reading import read_map
+from tabletop.files.scenarios.pieces import LISTINGS
 from tabletop.files.scenarios.rulebooks import RULE_KEYS, rulebook, rules_of
 from tabletop.files.schema import keyed, read
+from tabletop.geometry.lamps import MAX_LAMPS, Light
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.openings import fitted
 from tabletop.geometry.terrain import Terrain
-from tabletop.geometry.walls import Blocks, Ground, Wall, WallKind, outlines, repaired
+from tabletop.geometry.walls import Blocks, Wall, WallKind, outlines, repaired
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tabletop.text import match, pick, place
@@ -42,7 +44,7 @@ FORMAT = 1
 UNTITLED = "Untitled"
 KEYS = [
     *("format", "title", "description", "system", "map"),
-    *("wall", "ground", "figure", "order", "objective", "side", "house_rules", *RULE_KEYS),
+    *("wall", *LISTINGS, "figure", "order", "objective", "side", "house_rules", *RULE_KEYS),
 ]
 T = TypeVar("T")
 Height = str | Annotated[float, Gt(0), Le(1000)]
@@ -58,6 +60,8 @@ class MapEntry:
     walls: bool = True
     grid_origin: Spot = (0.0, 0.0)
     upright: bool = False
+    light: Light = "lit"
+    lights: bool = True
 
 
 @dataclass(frozen=True)
@@ -71,13 +75,6 @@ class WallEntry:
     open: bool = False
     blocks: Blocks = "both"
     armour: Annotated[int, Ge(0), Le(100)] | None = None
-    name: str = ""
-
-
-@dataclass(frozen=True)
-class GroundEntry:
-    points: Annotated[tuple[Spot, ...], MinLen(3)]
-    tn: Annotated[int, Ge(1), Le(10)]
     name: str = ""
 
 
@@ -127,13 +124,16 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     with about("[map]"):
         source = read(MapEntry, document.get("map", {}))
         imported = map_of(source, folder, rules.geometry)
-    battlemap = replace(imported.map, grid_origin=source.grid_origin)
+    battlemap = replace(imported.map, grid_origin=source.grid_origin, light=source.light)
     warnings = list(imported.warnings)
     check_limits(battlemap.size, _segments_typed(document.get("wall")))
     drawn = _entries(
         document, "wall", lambda entry: walls_of(read(WallEntry, entry), rules.geometry)
     )
-    zones = _entries(document, "ground", lambda entry: ground_of(read(GroundEntry, entry)))
+    for key in LISTINGS:
+        battlemap = _with_pieces(document, key, battlemap)
+    excess = max(0, len(battlemap.lamps) - MAX_LAMPS)
+    warnings += excess_lights(excess)
     warnings += [
         f"Wall {number} crosses itself, and was split into {len(parts)} solids."
         for number, parts in enumerate(drawn, 1)
@@ -142,7 +142,7 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     walls = (*battlemap.walls, *(wall for parts in drawn for wall in parts))
     walls = fitted(walls) if drawn else walls
     check_limits(battlemap.size, sum(len(wall.points) - 1 for wall in walls))
-    battlemap = replace(battlemap, walls=walls, ground=tuple(z for parts in zones for z in parts))
+    battlemap = replace(battlemap, walls=walls, lamps=battlemap.lamps[excess:])
     sheets = _sheets(document, system, folder)
     terrain = rules.terrain(battlemap.size, walls, battlemap.relief)
     placed = list(_placed(sheets, terrain))
@@ -253,6 +253,8 @@ def map_of(entry: MapEntry, folder: Path, measures: Measures) -> Import:
         imported = replace(imported, map=turned_upright(imported.map, data))
     if not entry.walls and not is_picture(data):
         imported = Import(replace(imported.map, walls=()), imported.picture)
+    if not entry.lights or entry.size not in (None, imported.map.size):
+        imported = replace(imported, map=replace(imported.map, lamps=()))
     if entry.size is None:
         return imported
     if entry.walls and not is_picture(data):
@@ -282,10 +284,21 @@ def walls_of(entry: WallEntry, measures: Measures) -> list[Wall]:
     return parts
 
 
-def ground_of(entry: GroundEntry) -> list[Ground]:
-    if not (rings := outlines(entry.points)):
-        raise BadInput("its points enclose nothing. Give it three that are not in a line.")
-    return [Ground(ring, entry.tn, entry.name) for ring in rings]
+def _with_pieces(document: dict[str, Any], key: str, battlemap: Battlemap) -> Battlemap:
+    """The map with the pieces of one list added, after any that its own file brought."""
+    listing = LISTINGS[key]
+
+    def pieces(entry: object) -> list[Any]:
+        found = listing.pieces_of(read(listing.entry, entry))
+        for piece in found:
+            listing.check(piece, battlemap)
+        return found
+
+    if isinstance(entries := document.get(key), list):
+        listing.check_count(len(entries))
+    typed = (piece for found in _entries(document, key, pieces) for piece in found)
+    both: Any = (*getattr(battlemap, listing.field), *typed)
+    return replace(battlemap, **{listing.field: both})
 
 
 def objective_of(entry: ObjectiveEntry, sides: list[str]) -> Objective:

@@ -3,17 +3,18 @@
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from tabletop.board.objectives import Objective
-from tabletop.board.scenario import AnyScenario
+from tabletop.board.scenario import AnyScenario, Battlemap
 from tabletop.board.seats import Seat
 from tabletop.errors import BadInput
 from tabletop.files.disk import named_file, read_bytes, real
 from tabletop.files.maps.companions import Companions, relative
 from tabletop.files.maps.imports import FIVE_FEET
 from tabletop.files.maps.pictures import is_picture
+from tabletop.files.scenarios.pieces import Listing, corners
 from tabletop.files.scenarios.reading import (
-    GroundEntry,
     MapEntry,
     ObjectiveEntry,
     SideEntry,
@@ -22,14 +23,13 @@ from tabletop.files.scenarios.reading import (
 )
 from tabletop.files.toml.dumping import Table, typed
 from tabletop.geometry.measures import Measures
-from tabletop.geometry.plane import Point
-from tabletop.geometry.walls import Ground, Wall
+from tabletop.geometry.walls import Wall
 
 
 def wall_table(wall: Wall, measures: Measures) -> Table:
     names = {yards: name for name, yards in reversed(measures.heights.items())}
     entry = WallEntry(
-        points=_corners(wall.points) if wall.kind == "solid" else wall.points,
+        points=corners(wall.points) if wall.kind == "solid" else wall.points,
         height="full" if wall.height is None else names.get(wall.height, wall.height),
         bottom=names.get(wall.bottom, wall.bottom),
         closed=wall.kind == "solid",
@@ -43,12 +43,12 @@ def wall_table(wall: Wall, measures: Measures) -> Table:
     return dict(typed(entry))
 
 
-def ground_table(zone: Ground) -> Table:
-    return dict(typed(GroundEntry(_corners(zone.points), zone.tn, zone.name)))
+def piece_table(listing: Listing, piece: object) -> Table:
+    return dict(typed(listing.entry_of(piece)))
 
 
 def objective_table(aim: Objective) -> Table:
-    points = _corners(aim.zone) or None
+    points = corners(aim.zone) or None
     return dict(typed(ObjectiveEntry(aim.goal, aim.side, points, aim.rounds, aim.name)))
 
 
@@ -60,14 +60,10 @@ def side_table(name: str, seat: Seat | None, colour: str | None) -> Table:
     return dict(typed(entry))
 
 
-def _corners(ring: tuple[Point, ...]) -> tuple[Point, ...]:
-    return ring[:-1] if len(ring) > 3 and ring[0] == ring[-1] else ring
-
-
 def map_entry(
     scenario: AnyScenario, old: MapEntry, companions: Companions
-) -> tuple[MapEntry, tuple[Wall, ...]]:
-    """The [map] table to write, and the walls that its file does not supply.
+) -> tuple[MapEntry, Battlemap]:
+    """The [map] table to write, and the map without the walls and lamps that its file supplies.
 
     The table stays as near to `old` as it can.
     """
@@ -75,7 +71,11 @@ def map_entry(
     usual = FIVE_FEET if scenario.map_file or scenario.picture else 1.0
     square = None if battlemap.square == usual and old.square != usual else battlemap.square
     entry = MapEntry(
-        battlemap.size, square=square, grid_origin=battlemap.grid_origin, upright=battlemap.upright
+        battlemap.size,
+        square=square,
+        grid_origin=battlemap.grid_origin,
+        upright=battlemap.upright,
+        light=battlemap.light,
     )
     if scenario.map_file:
         file = Path(scenario.map_file)
@@ -85,16 +85,14 @@ def map_entry(
             if found := _linked(scenario, linked, old, folder):
                 return found
     if scenario.picture:
-        return replace(entry, file=companions.name(scenario.picture, "map")), battlemap.walls
-    return replace(
-        entry, square=battlemap.square if battlemap.square != 1 else None
-    ), battlemap.walls
+        return replace(entry, file=companions.name(scenario.picture, "map")), battlemap
+    return replace(entry, square=battlemap.square if battlemap.square != 1 else None), battlemap
 
 
 def _linked(
     scenario: AnyScenario, entry: MapEntry, old: MapEntry, folder: Path
-) -> tuple[MapEntry, tuple[Wall, ...]] | None:
-    """The [map] table that refers to the map's own file, and the walls that the file lacks.
+) -> tuple[MapEntry, Battlemap] | None:
+    """The [map] table that refers to the map's own file, and as much of the map as the file lacks.
 
     None if the file now holds another picture. Raises BadInput if it cannot be read.
     """
@@ -107,10 +105,15 @@ def _linked(
         return None
     if is_picture(read_bytes(Path(scenario.map_file), 16)):
         is_implied = old.file and old.size is None and imported.map.size == battlemap.size
-        return whole if is_implied else entry, battlemap.walls
-    brought = imported.map.walls
+        return whole if is_implied else entry, battlemap
     if imported.map.size != battlemap.size:
-        return replace(entry, walls=False), battlemap.walls
-    if battlemap.walls[: len(brought)] != brought or (not old.walls and old.file == entry.file):
-        return replace(whole, walls=False), battlemap.walls
-    return whole, battlemap.walls[len(brought) :]
+        return replace(entry, walls=False), battlemap
+    rest = battlemap
+    for key, field in (("walls", "walls"), ("lights", "lamps")):
+        brought, held = getattr(imported.map, field), getattr(battlemap, field)
+        if held[: len(brought)] != brought or (not getattr(old, key) and old.file == entry.file):
+            refused: dict[str, Any] = {key: False}
+            whole = replace(whole, **refused)
+        else:
+            rest = replace(rest, **{field: held[len(brought) :]})
+    return whole, rest

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,24 +27,23 @@ from tabletop.files.disk import (
 from tabletop.files.maps.companions import Companions, beside, relative
 from tabletop.files.maps.portraits import read_portrait
 from tabletop.files.scenarios.house_rules import with_rules
+from tabletop.files.scenarios.pieces import LISTINGS, Listing
 from tabletop.files.scenarios.reading import (
     FORMAT,
     KEYS,
-    GroundEntry,
     MapEntry,
     ObjectiveEntry,
     SideEntry,
     WallEntry,
-    ground_of,
     objective_of,
     read_scenario,
     walls_of,
 )
 from tabletop.files.scenarios.rulebooks import RULE_KEYS, rules_of
 from tabletop.files.scenarios.tables import (
-    ground_table,
     map_entry,
     objective_table,
+    piece_table,
     side_table,
     wall_table,
 )
@@ -133,11 +133,14 @@ class _Draft:
         self.system = SYSTEMS[scenario.system]
         self.names = [sheet.name for sheet in scenario.figures]
         self.sides = list(dict.fromkeys(sheet.side for sheet in scenario.figures))
-        self.map, walls = map_entry(scenario, old_map, companions)
+        self.map, drawn = map_entry(scenario, old_map, companions)
         seats, colours = scenario.seats, scenario.colours
         self.lists: dict[str, list[Table]] = {
-            "wall": [wall_table(wall, scenario.rules.geometry) for wall in walls],
-            "ground": [ground_table(zone) for zone in scenario.map.ground],
+            "wall": [wall_table(wall, scenario.rules.geometry) for wall in drawn.walls],
+            **{
+                key: [piece_table(listing, piece) for piece in getattr(drawn, listing.field)]
+                for key, listing in LISTINGS.items()
+            },
             "objective": [objective_table(each) for each in scenario.objectives],
             "side": [
                 side_table(side, seats.get(side), colours.get(side))
@@ -188,7 +191,7 @@ class _Draft:
     def _set_lists(self, editable: EditableToml, document: Table) -> None:
         readers: dict[str, tuple[Any, Callable[[Any], Table]]] = {
             "wall": (WallEntry, self._wall),
-            "ground": (GroundEntry, lambda entry: ground_table(_single(ground_of(entry)))),
+            **{key: (each.entry, partial(_piece, each)) for key, each in LISTINGS.items()},
             "objective": (ObjectiveEntry, lambda e: objective_table(objective_of(e, self.sides))),
             "side": (SideEntry, self._side),
             "figure": (self.system.sheet, self._figure),
@@ -240,6 +243,10 @@ def _meaning(kind: Any, table: Callable[[Any], Table]) -> Meaning:
             return dict(typed(entry))
 
     return meaning
+
+
+def _piece(listing: Listing, entry: Any) -> Table:
+    return piece_table(listing, _single(listing.pieces_of(entry)))
 
 
 def _single(parts: list[Any]) -> Any:

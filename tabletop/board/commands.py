@@ -1,9 +1,10 @@
 """What the players may do to the board between steps, under any rule system."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Literal
 
-from tabletop.board.facts import Ended, WallChanged
+from tabletop.board.facts import Ended, Veiled, WallAdded, WallChanged
 from tabletop.board.placing import fits
 from tabletop.board.position import AnyPosition, Ending
 from tabletop.engine.referee import Referee
@@ -11,6 +12,15 @@ from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
+from tabletop.text import pick
+
+DoorDeed = Literal["open", "shut", "lock", "unlock", "reveal"]
+DOOR_CHANGES = {
+    "open": {"open": True, "locked": False},
+    "shut": {"open": False},
+    "lock": {"open": False, "locked": True},
+    "unlock": {"locked": False},
+}
 
 
 def in_the_way(terrain: Terrain, wall: Wall, bases: Iterable[tuple[str, Point]]) -> list[str]:
@@ -25,6 +35,49 @@ def change_wall(referee: Referee[AnyPosition], number: int, **changes: object) -
     if names := in_the_way(position.terrain, wall, position.bases().items()):
         raise Refused(f"{names[0]} is standing in the way.")
     referee.record(WallChanged(number, wall))
+
+
+def add_wall(referee: Referee[AnyPosition], wall: Wall) -> int:
+    """Puts up a wall, and returns its number. Raises Refused if it cuts through a base."""
+    position = referee.state
+    if names := in_the_way(position.terrain, wall, position.bases().items()):
+        raise Refused(f"{names[0]} is standing in the way.")
+    referee.record(WallAdded(wall))
+    return len(position.terrain.walls)
+
+
+def removed(wall: Wall) -> Wall:
+    """What keeps a removed wall's number in the list. It blocks nothing and is not drawn."""
+    return Wall(wall.points, open=True)
+
+
+def remove_wall(referee: Referee[AnyPosition], number: int) -> None:
+    referee.record(WallChanged(number, removed(referee.state.terrain.walls[number])))
+
+
+def door_name(walls: Sequence[Wall], typed: str) -> str:
+    """A door's name as the map spells it. Raises BadInput, which suggests the nearest."""
+    return pick(typed, dict.fromkeys(w.name for w in walls if w.kind == "door" and w.name), "door")
+
+
+def work_door(referee: Referee[AnyPosition], name: str, deed: DoorDeed) -> None:
+    """Opens, shuts, locks, unlocks or reveals every door of a name. It never refuses.
+
+    A door in which a figure stands stays open.
+    """
+    for number, door in enumerate(referee.state.terrain.walls):
+        position = referee.state
+        if door.kind != "door" or door.name != name:
+            continue
+        if deed == "reveal":
+            if number in position.secret_doors:
+                referee.record(Veiled(number, None))
+            continue
+        new = replace(door, **DOOR_CHANGES[deed])  # type: ignore[arg-type]
+        is_shutting = door.open and not new.open
+        is_jammed = is_shutting and in_the_way(position.terrain, new, position.bases().items())
+        if new != door and not is_jammed:
+            referee.record(WallChanged(number, new))
 
 
 def call_a_draw(referee: Referee[AnyPosition]) -> None:

@@ -50,6 +50,19 @@ class WallChanged(Fact[Any], stored_as="wall-changed"):
 
 
 @dataclass(frozen=True)
+class WallAdded(Fact[Any], stored_as="wall-added"):
+    """A wall was put up in play. It takes the next number."""
+
+    only_if_noticed = True
+
+    wall: Secret[Wall]
+    """A side is shown only as much of it as it sees."""
+
+    def apply(self, state: P) -> P:
+        return replace(state, terrain=state.terrain.changed(len(state.terrain.walls), self.wall))
+
+
+@dataclass(frozen=True)
 class Withdrew(Fact[Any], stored_as="withdrew"):
     who: Who
     how: Withdrawal

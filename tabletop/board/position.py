@@ -19,6 +19,7 @@ from tabletop.memo import Memo, altered
 from tabletop.plain import Pairs
 from tabletop.secrecy import (
     Open,
+    Own,
     Side,
     Who,
 )
@@ -39,6 +40,10 @@ class Figure:
     lamp: Open[float] = 0.0
     """The radius of the lamp that it carries, or 0 for none."""
     lamp_on: Open[bool] = True
+    kit: Own[tuple[str, ...]] = ()
+    """The items that it carries now."""
+    notes: str = ""
+    """The referee's private notes."""
     portrait: Open[str] = field(default="", repr=False)
 
     @property
@@ -150,6 +155,7 @@ class Position(Generic[F]):
             allegiances=scenario.allegiances,
             colours=scenario.colours,
             seats=Seats(scenario.seats),
+            secret_doors=frozenset(n for n, wall in enumerate(scenario.map.walls) if wall.secret),
             veils={sheet.name: "hidden" for sheet in scenario.figures if sheet.hidden},
         )
 

@@ -26,6 +26,7 @@ from tabletop.secrecy import (
 )
 
 MAX_FIGURES = 500
+MAX_KIT = 100
 MAX_WAYPOINTS = 1_000
 
 Stance = Literal["standing", "crouched", "prone"]
@@ -48,6 +49,10 @@ class Sheet:
     """Whether the figure is hidden from every other side, until the referee reveals it."""
     lamp: Annotated[float, Ge(0), Le(MAX_RADIUS)] = 0.0
     """The radius of the lamp that it carries, or 0 for none."""
+    kit: Own[Annotated[tuple[Name, ...], MaxLen(MAX_KIT)]] = ()
+    """The items that it carries, such as "vault door key". Two of a kind are listed twice."""
+    notes: Secret[str] = ""
+    """The referee's private notes."""
     portrait: str = field(default="", repr=False)
     """A small PNG, JPEG or WebP, in base64."""
 

@@ -157,8 +157,8 @@ def _zones(painter: QPainter, frame: Frame, battlemap: Battlemap) -> None:
 
 def _shapes(terrain: Terrain) -> tuple[list[Shape], npt.NDArray[np.float64]]:
     """With the left, top, right and bottom of each."""
-    shapes = []
-    for wall in terrain.walls:
+    shapes, walls = [], [wall for wall in terrain.walls if not wall.is_gone]
+    for wall in walls:
         points = wall.points
         outline = (
             QLineF(*points[0], *points[1])
@@ -166,7 +166,7 @@ def _shapes(terrain: Terrain) -> tuple[list[Shape], npt.NDArray[np.float64]]:
             else QPolygonF([QPointF(*point) for point in points])
         )
         shapes.append(Shape(wall, _stroke(terrain, wall), outline))
-    return shapes, bounds_of(terrain.walls)
+    return shapes, bounds_of(walls)
 
 
 def _in_view(frame: Frame, terrain: Terrain) -> list[Shape]:

@@ -29,7 +29,7 @@ def _marks(terrain: Terrain) -> tuple[list[Mark], npt.NDArray[np.float64]]:
     names = {height: MARKS.get(name, name) for name, height in terrain.measures.heights.items()}
     marks, rows = [], []
     for wall in terrain.walls:
-        if wall.height is None or wall.kind == "door":
+        if wall.height is None or wall.kind == "door" or wall.is_gone:
             continue
         if wall.kind == "solid":
             at = [(min(axis) + max(axis)) / 2 for axis in zip(*wall.points, strict=True)]

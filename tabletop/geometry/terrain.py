@@ -104,6 +104,7 @@ class Terrain:
         return self._memo.recall((question, arguments), question, self, *arguments)
 
     def changed(self, number: int, wall: Wall) -> "Terrain":
+        """With a wall in place of another, or added if its number is the next."""
         return self.remember(Terrain._with, number, wall)
 
     def _with(self, number: int, wall: Wall) -> "Terrain":
@@ -206,7 +207,8 @@ class Terrain:
     def nearest_wall(self, point: Point, within: float, kind: str | None = None) -> int | None:
         """The number of the wall nearest to a point, or of the solid that it is in."""
         near = self._outlines.query(shapely.Point(point), "dwithin", within + 1).tolist()
-        numbers = [n for n in near if kind in (None, self.walls[n].kind)]
+        there = (n for n in near if not self.walls[n].is_gone)
+        numbers = [n for n in there if kind in (None, self.walls[n].kind)]
         distance, number = min(
             ((self.distance(point, n), n) for n in numbers), default=(math.inf, None)
         )

@@ -36,6 +36,25 @@ class Wall:
     armour: int | None = None
     """What it adds to the armour of someone shot through it. None stops the shot."""
     name: str = ""
+    locked: bool = False
+    secret: bool = False
+    """Whether a door starts secret. In play, the position's `secret_doors` says which are."""
+    rs: int | None = None
+    """The successes that it takes to force a locked door. None leaves that to the rules."""
+
+    @property
+    def is_gone(self) -> bool:
+        """Whether it was removed in play. It stays in the list, so that no number changes."""
+        return self.open and self.kind != "door"
+
+    @property
+    def can_be_opened(self) -> bool:
+        return self.kind == "door" and not self.locked
+
+    @property
+    def middle(self) -> Point:
+        x, y = shapely.LineString(self.points).interpolate(0.5, normalized=True).coords[0]
+        return x, y
 
     @property
     def top(self) -> float:

@@ -15,13 +15,13 @@ from tabletop.board.facts import (
     Seated,
     Surveyed,
     Veiled,
+    WallAdded,
     WallChanged,
     Withdrew,
 )
 from tabletop.board.position import AnyPosition
 from tabletop.engine.dice import Throw
 from tabletop.engine.facts import Fact
-from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.walls import Wall
 from tabletop.secrecy import named
 from tabletop.systems.protocol.display import Line
@@ -38,12 +38,14 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             trail = Trail(path.points, before[who].side, "walked")
             return Line(f"{who} moves {yards(path.length)}.", who, marks=(trail,))
         case WallChanged(number, wall, who):
-            outline = Path(wall.points)
-            middle = outline.at(outline.length / 2)
+            middle = wall.middle
             change = _wall_change(before.terrain.walls[number], wall, f"at {place(middle)}")
             if who is None:
                 return Line(f"The referee {change}.", marks=(Ring(middle),), kind="ruling")
             return Line(f"{capital(named(who))} {change}.", who or None, marks=(Ring(middle),))
+        case WallAdded(wall):
+            text = f"The referee adds the {wall.label} at {place(wall.middle)}."
+            return Line(text, marks=(Ring(wall.middle),), kind="ruling")
         case Withdrew(who, how):
             text = f"{who} surrenders." if how == "surrendered" else f"{who} leaves the field."
             return Line(text, who, marks=(Ring(before[who].at),), tone="warning")
@@ -80,10 +82,16 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
 
 def _wall_change(old: Wall, new: Wall, where: str) -> str:
     thing = f"the {old.label} {where}"
+    if new.is_gone:
+        return f"removes {thing}"
     if new.kind != old.kind:
         return f"makes {thing} a {new.kind}"
     if new.open != old.open:
         return f"{'opens' if new.open else 'shuts'} {thing}"
+    if new.locked != old.locked:
+        return f"{'locks' if new.locked else 'unlocks'} {thing}"
+    if new.height == old.height:
+        return f"changes {thing}"
     return f"makes {thing} {'full height' if new.height is None else yards(new.height) + ' high'}"
 
 

@@ -7,7 +7,7 @@ produce, since to refuse a good save is to lose a game.
 import re
 from collections.abc import Iterable
 
-from tabletop.board.facts import Moved, WallChanged
+from tabletop.board.facts import Moved, WallAdded, WallChanged
 from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_FIGURES, AnyScenario
@@ -83,7 +83,7 @@ def _check_entry(entry: Entry) -> None:
     for record in entry.records:
         if isinstance(record.fact, Moved):
             _check_points(record.fact.path.points, within=2 * MAX_SIDE)
-        elif isinstance(record.fact, WallChanged):
+        elif isinstance(record.fact, WallAdded | WallChanged):
             _check_wall(record.fact.wall)
 
 

@@ -73,6 +73,9 @@ class WallEntry:
     door: bool = False
     window: bool = False
     open: bool = False
+    locked: bool = False
+    secret: bool = False
+    rs: Annotated[int, Ge(1), Le(100)] | None = None
     blocks: Blocks = "both"
     armour: Annotated[int, Ge(0), Le(100)] | None = None
     name: str = ""
@@ -273,12 +276,17 @@ def walls_of(entry: WallEntry, measures: Measures) -> list[Wall]:
         raise BadInput("it can be only one of closed, door and window.")
     if entry.open and kind != "door":
         raise BadInput("only a door can be open. Add door = true.")
+    if (entry.locked or entry.secret or entry.rs) and kind != "door":
+        raise BadInput("only a door can be locked or secret, or have an rs. Add door = true.")
+    if entry.locked and entry.open:
+        raise BadInput("a door cannot be both open and locked. Remove one.")
     height, bottom = _height(entry.height, measures), _height(entry.bottom, measures)
     if bottom is None or (height is not None and bottom >= height):
         raise BadInput("its bottom must be lower than its height.")
     wall = Wall(
         entry.points, kind, height, bottom, entry.open, entry.blocks, entry.armour, entry.name
     )
+    wall = replace(wall, locked=entry.locked, secret=entry.secret, rs=entry.rs)
     if not (parts := repaired(wall)):
         raise BadInput("its points are all the same. Give it two that differ.")
     return parts

@@ -4,7 +4,7 @@ from typing import Any
 
 from tabletop.board.scenario import Sheet
 
-COMMON_FIELDS = "name", "side", "at", "stance", "facing", "lamp", "portrait"
+COMMON_FIELDS = "name", "side", "at", "stance", "facing", "lamp", "kit", "notes", "portrait"
 
 
 def common_fields(sheet: Sheet) -> dict[str, Any]:

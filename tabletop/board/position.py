@@ -55,6 +55,11 @@ class Figure:
         return self.withdrawn == "captive"
 
     @property
+    def is_aware(self) -> bool:
+        """False for a guard that has noticed nothing yet, in a system that has such."""
+        return True
+
+    @property
     def takes_room(self) -> bool:
         return self.status == "up" and self.withdrawn != "left"
 

@@ -75,6 +75,13 @@ class Rules(ABC, Generic[P, O]):
         """The order to do nothing."""
         return self.order(figure=name, phase=position.phase)
 
+    def alert(self, referee: Referee[P], side: str) -> None:
+        """Make all of a side's figures aware."""
+        return
+
+    def has_raised_alarm(self, position: P, side: str) -> bool:
+        return False
+
     def order_in(self, fact: Fact[Any] | None) -> O | None:
         """The order that a fact records, so that it can be kept as a written one."""
         return None

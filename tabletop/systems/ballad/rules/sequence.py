@@ -14,7 +14,7 @@ from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.movement.paths import Path
-from tabletop.systems.ballad.rules import legality
+from tabletop.systems.ballad.rules import awareness, legality
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.covering_fire import under_watch
 from tabletop.systems.ballad.rules.engaging import awaited, close_in
@@ -290,6 +290,12 @@ class BalladRules(Rules[Firefight, BalladOrder]):
                 referee.record(Unbought(order.figure, referee.state[order.figure].debt))
             elif 0 < order.initiative <= referee.state.rules.initiative.most:
                 buy_initiative(referee, order.figure, order.initiative)
+
+    def alert(self, referee: Referee, side: str) -> None:
+        awareness.alert(referee, side)
+
+    def has_raised_alarm(self, position: Firefight, side: str) -> bool:
+        return side in position.alarms
 
     def order_in(self, fact: Fact[Any] | None) -> BalladOrder | None:
         order = fact.plan.order if isinstance(fact, Declared) else None

@@ -295,6 +295,9 @@ class Fighter(Figure):
     """Whether it had surrendered before it was taken hostage."""
     engaged: Open[tuple[Who, ...]] = ()
     duel: Open[Duel] = field(default_factory=Duel)
+    unaware: Open[bool] = False
+    aware_from: Open[int | None] = None
+    """Once it has noticed something: its first phase aware, at whose end it raises the alarm."""
     tiebreak: tuple[int, ...] = ()
     declared: Open[Declaration | None] = None
     last_plan: Own[Declaration | None] = None
@@ -316,6 +319,10 @@ class Fighter(Figure):
         return self.declared or Declaration(
             BalladOrder(figure=self.name), self.stance, Path((self.at,))
         )
+
+    @property
+    def is_aware(self) -> bool:
+        return not self.unaware
 
     @property
     def fixed_facing(self) -> float | None:
@@ -363,6 +370,8 @@ class Firefight(Position[Fighter]):
     melee: Open[Round | None] = None
     """The round of the bout that is being fought at this moment, if any."""
     rulings: Open[Pairs[tuple[Who, Who], Ruling]] = field(default_factory=dict)
+    alarms: tuple[str, ...] = ()
+    """The sides that have raised the alarm."""
 
     @property
     def round(self) -> int:

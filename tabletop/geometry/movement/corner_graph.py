@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import numpy.typing as npt
@@ -22,16 +22,19 @@ class CornerGraph:
     """The corners in one window of the map. Their sight lines are found as they are needed.
 
     `panes` are the numbers of the barriers to steer round. All others are ignored.
+    `holes` are further areas to leave out of the free ground.
     """
 
-    def __init__(self, terrain: Terrain, window: Window, panes: list[int]) -> None:
+    def __init__(
+        self, terrain: Terrain, window: Window, panes: list[int], holes: Sequence[BaseGeometry] = ()
+    ) -> None:
         barriers, radius = terrain.barriers, terrain.measures.radius
         self._area = area = shapely.box(*window)
         self._radius = radius - TOLERANCE
         lines = shapely.GeometryCollection(list(barriers.tree.geometries[panes]))
         self._lines = shapely.line_merge(lines)
         solids = solids_of(terrain, {barriers.panes[pane].wall for pane in panes}, area)
-        free = area - shapely.union_all([*padded_walls(self._lines, radius, area), *solids])
+        free = area - shapely.union_all([*padded_walls(self._lines, radius, area), *solids, *holes])
         self._rooms = shapely.get_parts(shapely.orient_polygons(free))
         shapely.prepare([self._lines, *self._rooms])
         corners = [np.empty((0, 3, 2))]
@@ -87,10 +90,10 @@ class CornerGraph:
         return self._clear[a, b]
 
     def _reachable(self, start: Point, goal: Point) -> Point:
-        """The goal, or the nearest point to it in the same room as the start."""
+        """The goal, or the nearest point to it in a room that can be reached."""
         if not len(self._rooms):
             return goal
-        room = self._room(start)
+        room = self._last_room(start, goal)
         if shapely.intersects_xy(room, *goal):
             return goal
         step = shapely.shortest_line(room, shapely.Point(goal))
@@ -101,6 +104,10 @@ class CornerGraph:
             is_here = self._room(goal) is room and not self._lines.intersects(step)
             return goal if is_here else (x, y)
         return x, y
+
+    def _last_room(self, start: Point, goal: Point) -> BaseGeometry:
+        """The room in which a way ends. With no links between rooms, it is where it starts."""
+        return self._room(start)
 
     def _room(self, point: Point) -> BaseGeometry:
         """The room that a point is in, or can step into from the padding."""

@@ -6,6 +6,10 @@ import numpy as np
 import numpy.typing as npt
 import shapely
 
+from tabletop.geometry.movement.levels import breaks
+from tabletop.geometry.movement.obstacles import footprint, obstacles
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import TOLERANCE
 from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.geometry.terrain import Terrain
@@ -13,7 +17,7 @@ from tabletop.geometry.terrain import Terrain
 
 def are_free(terrain: Terrain, spots: Floats, others: Floats) -> npt.NDArray[np.bool_]:
     """Whether each spot is on the map and free for a base, as `landing.is_free` would judge."""
-    measures, points = terrain.measures, shapely.points(spots)
+    terrain, measures, points = obstacles(terrain), terrain.measures, shapely.points(spots)
     free = np.array(((spots >= 0) & (spots <= terrain.size)).all(1), dtype=bool)
     free[terrain.barriers.tree.query(points, "dwithin", measures.radius)[0]] = False
     for solid in terrain.solids(shapely.box(*spots.min(0), *spots.max(0))).values():
@@ -36,9 +40,15 @@ class DistanceTable:
         one, other = np.nonzero(np.triu(self.direct <= link, 1))
         lines = np.asarray(shapely.linestrings(np.stack([spots[one], spots[other]], axis=1)))
         self.cost = np.full((count, count), np.inf, dtype=np.float32)
-        """The cost in yards of the walk between each pair of spots, with its doors and climbs."""
-        lengths = self.direct[one, other] + _tolls(terrain, lines, may_climb)
+        """The cost in yards of the walk from each spot to each other, with its doors and climbs."""
+        lengths = self.direct[one, other] + _tolls(obstacles(terrain), lines, may_climb)
         self.cost[one, other] = self.cost[other, one] = lengths
+        # A line that changes level is priced in each direction, since a drop goes only one way.
+        for line in _uneven(terrain, lines):
+            for start, end in ((one[line], other[line]), (other[line], one[line])):
+                a, b = ((x, y) for x, y in spots[[start, end]].tolist())
+                way = survey(terrain, Path.through(a, [b]), may_climb)
+                self.cost[start, end] = np.inf if way.stop else way.cost
         np.fill_diagonal(self.cost, 0)
         self._next = np.tile(np.arange(count, dtype=np.int16), (count, 1))
         for via in range(count):
@@ -52,6 +62,15 @@ class DistanceTable:
         while (starts != ends).any():
             starts = self._next[starts, ends].astype(np.intp)
             yield starts
+
+
+def _uneven(terrain: Terrain, lines: npt.NDArray[np.object_]) -> list[int]:
+    """The numbers of the lines that cross an edge, or are on stairs."""
+    if terrain.relief.is_flat:
+        return []
+    crossing = breaks(terrain).tree.query(lines, "intersects")[0]
+    flights = shapely.STRtree([footprint(stairs) for stairs in terrain.relief.stairs])
+    return sorted({*crossing.tolist(), *flights.query(lines, "intersects")[0].tolist()})
 
 
 def _tolls(terrain: Terrain, lines: npt.NDArray[np.object_], may_climb: bool) -> Floats:

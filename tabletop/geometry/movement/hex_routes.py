@@ -9,7 +9,11 @@ from itertools import pairwise
 import shapely
 
 from tabletop.geometry.hexes import Hex, Hexes, apart, neighbours, ring
-from tabletop.geometry.plane import TOLERANCE, Point, crossing, distance_to
+from tabletop.geometry.movement.levels import cost_of_rise, profile
+from tabletop.geometry.movement.obstacles import obstacles
+from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.plane import TOLERANCE, Point, between, crossing, distance_to, exceeds
+from tabletop.geometry.relief import Stairs
 from tabletop.geometry.terrain import Terrain
 
 CLEARANCE = 0.15
@@ -17,6 +21,8 @@ CLEARANCE = 0.15
 
 Asking for a whole base would close passages drawn on squares.
 """
+ON_STAIRS = 0.6
+"""How near to a flight's line a hex's centre is, as a share of a hex, if the flight crosses it."""
 MOST_SEARCHED = 2500
 """How many hexes a search tries before it settles for the nearest that it has found."""
 
@@ -26,6 +32,9 @@ class Step:
     cost: int = 1
     doors: tuple[int, ...] = ()
     """The wall numbers of the shut doors on the way."""
+    rise: float = 0.0
+    """The yards gone up by stairs, a climb or a drop. Below 0 on the way down."""
+    stairs: Stairs | None = None
 
 
 def grid(terrain: Terrain) -> Hexes:
@@ -35,7 +44,7 @@ def grid(terrain: Terrain) -> Hexes:
 
 def is_open(terrain: Terrain, hex_: Hex) -> bool:
     """Whether a figure can stand there, if nobody else does."""
-    return terrain.remember(_is_open, hex_)
+    return obstacles(terrain).remember(_is_open, hex_)
 
 
 def _is_open(terrain: Terrain, hex_: Hex) -> bool:
@@ -54,7 +63,8 @@ def exits(terrain: Terrain, hex_: Hex) -> Mapping[Hex, Step]:
 def _exits(terrain: Terrain, hex_: Hex) -> dict[Hex, Step]:
     hexes, measures = grid(terrain), terrain.measures
     start, found = hexes.centre(hex_), {}
-    panes = terrain.barriers.near(shapely.Point(start), (1 + CLEARANCE) * hexes.size)
+    near = obstacles(terrain).barriers.near(shapely.Point(start), (1 + CLEARANCE) * hexes.size)
+    panes = [pane for pane in near if pane.wall < len(terrain.walls)]
     for other in neighbours(hex_):
         end = hexes.centre(other)
         # A wall through a centre is paid for on the way in, and not again on the way out.
@@ -64,11 +74,39 @@ def _exits(terrain: Terrain, hex_: Hex) -> dict[Hex, Step]:
         doors = tuple(sorted(n for n in crossed | close if terrain.walls[n].kind == "door"))
         others = (terrain.walls[n] for n in (crossed | close).difference(doors))
         if terrain.holds(end) and all(terrain.is_climbable(wall) for wall in others):
+            is_over_wall = bool(crossed.difference(doors))
+            if (change := _change_of_level(terrain, start, end, is_over_wall)) is None:
+                continue
+            yards, rise, stairs = change
             doors = tuple(n for n in doors if n in crossed)
-            yards = measures.door_cost * len(doors)
-            yards += measures.climb_cost * bool(crossed.difference(doors))
-            found[other] = Step(1 + math.ceil(yards / hexes.size - TOLERANCE), doors)
+            yards += measures.door_cost * len(doors)
+            yards += measures.climb_cost * is_over_wall
+            found[other] = Step(1 + math.ceil(yards / hexes.size - TOLERANCE), doors, rise, stairs)
     return found
+
+
+def _change_of_level(
+    terrain: Terrain, start: Point, end: Point, is_over_wall: bool
+) -> tuple[float, float, Stairs | None] | None:
+    """The extra yards, the rise and the stairs of a step between centres. None if it is barred.
+
+    Centres seldom lie on a flight, so it joins all the hexes that its line runs through.
+    """
+    relief, measures = terrain.relief, terrain.measures
+    if relief.is_flat:
+        return 0.0, 0.0, None
+    rise, near = relief.elevation(end) - relief.elevation(start), ON_STAIRS * grid(terrain).size
+    for stairs in relief.stairs if exceeds(abs(rise), 0) else ():
+        spare = near / math.dist(*stairs.points)
+        line = between(*stairs.points, -spare), between(*stairs.points, 1 + spare)
+        if max(distance_to(start, *line), distance_to(end, *line)) <= near:
+            return cost_of_rise(measures, stairs, rise), rise, stairs
+    _, ledges = profile(terrain, Path((start, end)))
+    ways = [ledge.manner for ledge in ledges]
+    if "barred" in ways or ("climb" in ways and is_over_wall):
+        return None
+    yards = measures.climb_cost * ways.count("climb") + measures.drop_cost * ways.count("drop")
+    return yards, sum(ledge.rise for ledge in ledges), None
 
 
 def cost(terrain: Terrain, way: Iterable[Hex]) -> int:
@@ -146,5 +184,5 @@ class OpenHexes:
     def _is_on_this_side(self, spot: Point) -> bool:
         if spot not in self._is_clear:
             line = shapely.LineString([self._at, spot])
-            self._is_clear[spot] = not self._terrain.barriers.touching(line)
+            self._is_clear[spot] = not obstacles(self._terrain).barriers.touching(line)
         return self._is_clear[spot]

@@ -1,4 +1,4 @@
-"""Where a base can stand: clear of walls, and of other bases."""
+"""Where a base can stand: clear of walls and edges, and of other bases."""
 
 import math
 from collections.abc import Collection, Iterable, Sequence
@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.padding import Vectors, padded
 from tabletop.geometry.movement.path_cost import SLACK, contacts
 from tabletop.geometry.movement.paths import Path
@@ -21,7 +22,7 @@ FEW = 12
 
 
 def is_free(terrain: Terrain, at: Point, others: Iterable[Point] = ()) -> bool:
-    measures, point = terrain.measures, shapely.Point(at)
+    terrain, measures, point = obstacles(terrain), terrain.measures, shapely.Point(at)
     return not (
         any(exceeds(measures.base, math.dist(at, other)) for other in others)
         or terrain.barriers.near(point, measures.radius - TOLERANCE)
@@ -64,7 +65,8 @@ class FreeGround:
     """The free ground round one point, kept up as a crowd gathers there."""
 
     def __init__(self, terrain: Terrain, at: Point) -> None:
-        self._terrain, self._at = terrain, terrain.clamped(at)
+        self._terrain, self._at = obstacles(terrain), terrain.clamped(at)
+        self._relief = terrain.relief
         self._reach = 2 * terrain.measures.base
         self._free: BaseGeometry | None = None
         self._dividers = shapely.MultiLineString()
@@ -84,11 +86,17 @@ class FreeGround:
                 fallback = fallback or (batch.item(0, 0), batch.item(0, 1))
                 lines = shapely.linestrings(np.stack(np.broadcast_arrays(at, batch), axis=1))
                 for x, y in batch[~shapely.intersects(self._dividers, lines)].tolist():
-                    return x, y
+                    if self._is_a_step_away((x, y)):
+                        return x, y
             if fallback and self._reach > 16 * base:
                 break
             self._reach, self._free = 2 * self._reach, None
         return fallback
+
+    def _is_a_step_away(self, spot: Point) -> bool:
+        """Whether a spot is at much the same height, so that nobody is nudged off a ladder."""
+        rise = self._relief.elevation(spot) - self._relief.elevation(self._at)
+        return not exceeds(abs(rise), self._terrain.measures.step_height)
 
     def _without(self, others: Sequence[Point]) -> BaseGeometry:
         """The ground within reach that neither walls nor these bases take."""

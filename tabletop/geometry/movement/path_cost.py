@@ -1,12 +1,16 @@
-"""What walls do to a path: where they stop it, and what doors and climbs add to its cost."""
+"""What walls and heights do to a path: where they stop it, and what they add to its cost."""
 
 import math
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
 import shapely
 
+from tabletop.geometry.movement.levels import Ledge, Slope, profile
+from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import TOLERANCE, Span, crossing, exceeds, merged
 from tabletop.geometry.terrain import Terrain
@@ -15,11 +19,13 @@ SLACK = 1e-4
 """How far short of an obstacle a path is stopped, so that it is clear when measured again."""
 OVER = TOLERANCE / 10
 """How far past a climb a path must go. Less than the tolerance, so the base may end touching."""
+SILL = 0.4
+"""A low wall that is crossed within this of an edge is that edge's parapet."""
 
 
 @dataclass(frozen=True)
 class Hurdle:
-    """A wall to climb or a door to open, between two places on the path."""
+    """A wall to climb, an edge to get over or a door to open, between two places on the path."""
 
     start: float
     end: float
@@ -35,27 +41,50 @@ class Survey:
     path: Path
     hurdles: tuple[Hurdle, ...] = ()
     stop: tuple[float, int] | None = None
-    """Where the base first meets a wall that it cannot pass, and that wall's number."""
+    """Where the base first meets a wall that it cannot pass, and that wall's number.
+
+    The numbers, like those of the hurdles, are among the terrain's `obstacles`.
+    """
+    slopes: tuple[Slope, ...] = ()
 
     @property
     def cost(self) -> float:
-        return self.path.length + sum(hurdle.cost for hurdle in self.hurdles)
+        return self._effort(self.path.length) + sum(hurdle.cost for hurdle in self.hurdles)
+
+    @property
+    def takes_ladder(self) -> bool:
+        return any(slope.stairs.ladder for slope in self.slopes)
+
+    def _effort(self, distance: float) -> float:
+        """What the path costs up to a place, without its hurdles."""
+        return distance + sum(
+            slope.cost * min(1.0, (distance - slope.start) / (slope.end - slope.start))
+            for slope in self.slopes
+            if distance > slope.start
+        )
+
+    def _reach(self, effort: float) -> float:
+        """The place at which the path has cost so much, without its hurdles."""
+        if not self.slopes:
+            return effort
+        places = [0, *(at for s in self.slopes for at in (s.start, s.end)), self.path.length]
+        return float(np.interp(effort, list(map(self._effort, places)), places))
 
     def within(self, allowance: float) -> Path:
         """As much of the path as can be walked for the allowance, never ending in mid-climb."""
         limit = self.path.length if self.stop is None else self.stop[0] - SLACK
         for hurdle in self.hurdles:
-            if hurdle.start >= min(limit, allowance):
+            if hurdle.start >= min(limit, self._reach(allowance)):
                 break
             needed = hurdle.start if hurdle.is_door else hurdle.end
-            if exceeds(needed + hurdle.cost, allowance) or exceeds(needed, limit):
+            if exceeds(self._effort(needed) + hurdle.cost, allowance) or exceeds(needed, limit):
                 limit = hurdle.start - SLACK
                 allowance = math.inf
                 break
             allowance -= hurdle.cost
-        end = min(limit, allowance)
+        end = min(limit, self._reach(allowance))
         # A door just behind a low wall can use up what the climb was counting on.
-        for hurdle in self.hurdles:
+        for hurdle in reversed(self.hurdles):
             if not hurdle.is_door and hurdle.start < end < hurdle.end + 2 * OVER:
                 end = hurdle.start - SLACK
         return self.path.part(0, max(0.0, end))
@@ -63,7 +92,7 @@ class Survey:
 
 def contacts(terrain: Terrain, path: Path) -> dict[int, list[Span]]:
     """For each wall that blocks movement, the stretches on which the base overlaps it."""
-    radius = terrain.measures.radius - TOLERANCE
+    terrain, radius = obstacles(terrain), terrain.measures.radius - TOLERANCE
     spans: dict[int, list[Span]] = defaultdict(list)
     for pane in terrain.barriers.near(path.shape, radius):
         spans[pane.wall] += path.spans_near(pane.a, pane.b, radius)
@@ -74,13 +103,17 @@ def contacts(terrain: Terrain, path: Path) -> dict[int, list[Span]]:
 
 
 def survey(terrain: Terrain, path: Path, may_climb: bool = True) -> Survey:
-    measures = terrain.measures
+    measures, plan = terrain.measures, obstacles(terrain)
+    slopes, ledges = profile(terrain, path)
     hurdles: list[Hurdle] = []
     stops: list[tuple[float, int]] = []
+    edges: dict[int, list[Span]] = {}
     low: dict[int, list[Span]] = {}
     for number, spans in contacts(terrain, path).items():
-        wall = terrain.walls[number]
-        if wall.kind == "door":
+        wall = plan.walls[number]
+        if number >= len(terrain.walls):
+            edges[number] = spans
+        elif wall.kind == "door":
             hurdles.append(Hurdle(*spans[0], number, measures.door_cost, is_door=True))
         elif may_climb and terrain.is_climbable(wall):
             low[number] = spans
@@ -90,13 +123,36 @@ def survey(terrain: Terrain, path: Path, may_climb: bool = True) -> Survey:
     for start, end in merged(span for spans in low.values() for span in spans):
         # Two walls that join at the crossing are one climb.
         over = {round(at, 3): number for at, number in climbs if start <= at <= end}
-        if over and end + OVER < path.length:
+        # A low wall on top of a ledge is too high from below.
+        is_raised = any(up.rise > 0 and abs(up.at - at) < SILL for up in ledges for at in over)
+        if over and end + OVER < path.length and not is_raised:
             wall_number = next(iter(over.values()))
             hurdles.append(Hurdle(start, end, wall_number, measures.climb_cost * len(over)))
         else:
             touched = (n for n, spans in low.items() if any(s == start for s, _ in spans))
             stops.append((start, next(touched)))
-    return Survey(path, tuple(sorted(hurdles, key=lambda h: h.start)), min(stops, default=None))
+    for start, end, number, met in _edges_met(edges, ledges):
+        ways = {ledge.manner for ledge in met}
+        is_over = bool(met) and end + OVER < path.length
+        if is_over and "barred" not in ways and (may_climb or "climb" not in ways):
+            costs = (measures.climb_cost if up.rise > 0 else measures.drop_cost for up in met)
+            hurdles.append(Hurdle(start, end, number, sum(costs)))
+        else:
+            stops.append((start, number))
+    hurdles.sort(key=lambda hurdle: hurdle.start)
+    return Survey(path, tuple(hurdles), min(stops, default=None), tuple(slopes))
+
+
+def _edges_met(
+    edges: dict[int, list[Span]], ledges: list[Ledge]
+) -> Iterator[tuple[float, float, int, list[Ledge]]]:
+    """Each stretch on which the base is over an edge, that edge, and the ledges crossed there."""
+    spans = [(*span, number) for number, found in edges.items() for span in found]
+    spans += [(ledge.at, ledge.at, ledge.obstacle) for ledge in ledges]
+    for start, end in merged(span[:2] for span in spans):
+        met = [ledge for ledge in ledges if start <= ledge.at <= end]
+        touched = next(number for first, _, number in spans if first == start)
+        yield start, end, met[0].obstacle if met else touched, met
 
 
 def _crossings(terrain: Terrain, path: Path, wall: int) -> list[float]:

@@ -1,7 +1,8 @@
-"""The way to a goal: round the walls, or else through doors and over low walls."""
+"""The way to a goal: round the walls, by stairs, or else through doors and over low walls."""
 
 import math
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Literal
 
 import shapely
@@ -9,9 +10,11 @@ from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.movement.corner_graph import CornerGraph, Window
 from tabletop.geometry.movement.landing import is_free
+from tabletop.geometry.movement.level_graph import LevelGraph
+from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.path_cost import Survey, contacts, survey
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import TOLERANCE, Point, reaches
+from tabletop.geometry.plane import TOLERANCE, Point, exceeds, reaches
 from tabletop.geometry.terrain import Terrain
 
 Passing = Literal["nothing", "doors", "doors and low walls"]
@@ -21,6 +24,8 @@ CELL = 4.0
 """The yards to which a search's window is rounded out, so that nearby searches share their work."""
 LOOK_AHEAD = 40.0
 """Yards within which a figure that nobody plays steers round walls."""
+TO_STAIRS = 24.0
+"""Yards within which stairs to another level are looked for, however short the move."""
 MARGIN = 1.5
 """Yards to each side of the straight line within which a single search first looks for walls."""
 FOOTHOLD = 0.01
@@ -52,9 +57,14 @@ def _route(
     width, height = terrain.size
     goal = terrain.clamped(goal)
     straight = survey(terrain, Path.through(start, [goal]), may_climb)
-    if straight.stop is None and not straight.hurdles:
+    if straight.stop is None and not straight.hurdles and not straight.slopes:
         return straight.path
     reach = min(allowance, max(width, height)) + CELL
+    if not terrain.relief.is_flat:
+        search = partial(_among_levels, may_climb)
+        rise = terrain.relief.elevation(goal) - terrain.relief.elevation(start)
+        if exceeds(abs(rise), terrain.measures.step_height):
+            reach = max(reach, TO_STAIRS)
     window = (
         max(0.0, math.floor((start[0] - reach) / CELL) * CELL),
         max(0.0, math.floor((start[1] - reach) / CELL) * CELL),
@@ -93,7 +103,7 @@ def _mended(
     Each such wall is gone round if it can be, and otherwise the way is bent to go over it.
     """
     shunned, end = frozenset[int](), tried.path.end
-    while tried.stop and len(shunned) < MOST_SHUNNED:
+    while tried.stop and tried.stop[1] < len(terrain.walls) and len(shunned) < MOST_SHUNNED:
         if over := _bent_over(terrain, tried):
             yield over
         if (wall := tried.stop[1]) in shunned or not terrain.is_climbable(terrain.walls[wall]):
@@ -110,6 +120,8 @@ def _bent_over(terrain: Terrain, tried: Survey) -> Survey | None:
         if tried.stop is None:
             break
         path, (first, number) = tried.path, tried.stop
+        if number >= len(terrain.walls):
+            return None
         wall = terrain.walls[number]
         last = next(end for _, end in contacts(terrain, path)[number] if end >= first)
         top: BaseGeometry = shapely.LineString(wall.points)
@@ -141,6 +153,8 @@ def _ways_to_pass(terrain: Terrain, window: Window, may_climb: bool) -> list[Pas
 
 
 def _is_passed(terrain: Terrain, number: int, passing: Passing) -> bool:
+    if number >= len(terrain.walls):
+        return False
     wall = terrain.walls[number]
     if wall.kind == "door":
         return passing != "nothing"
@@ -151,7 +165,7 @@ def _obstacles(
     terrain: Terrain, passing: Passing, shunned: frozenset[int], shape: BaseGeometry, within: float
 ) -> list[int]:
     """The numbers of the panes near a shape that have to be gone round."""
-    barriers = terrain.barriers
+    barriers = obstacles(terrain).barriers
     near = {
         n: barriers.panes[n].wall for n in barriers.tree.query(shape, "dwithin", within).tolist()
     }
@@ -176,6 +190,26 @@ def _among_all(
 ) -> Path:
     """The way by a graph of the whole window, which is kept for the next frame of a drag."""
     return terrain.remember(_graph, window, passing, shunned).way(start, goal)
+
+
+def _level_graph(
+    terrain: Terrain, window: Window, passing: Passing, shunned: frozenset[int], may_climb: bool
+) -> LevelGraph:
+    panes = _obstacles(terrain, passing, shunned, shapely.box(*window), terrain.measures.base)
+    return LevelGraph(terrain, window, panes, may_climb)
+
+
+def _among_levels(
+    may_climb: bool,
+    terrain: Terrain,
+    window: Window,
+    passing: Passing,
+    shunned: frozenset[int],
+    start: Point,
+    goal: Point,
+) -> Path:
+    """The way on uneven ground. It takes the whole window, since stairs may be anywhere in it."""
+    return terrain.remember(_level_graph, window, passing, shunned, may_climb).way(start, goal)
 
 
 def _among_those_met(

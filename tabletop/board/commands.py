@@ -25,7 +25,7 @@ DOOR_CHANGES = {
 
 def in_the_way(terrain: Terrain, wall: Wall, bases: Iterable[tuple[str, Point]]) -> list[str]:
     """The names of those whose bases a wall would cut through."""
-    alone = terrain.with_walls([wall])
+    alone = Terrain(terrain.size, [wall], terrain.measures, terrain.hexes)
     return [name for name, at in bases if not fits(alone, at)]
 
 

@@ -1,4 +1,4 @@
-"""Moving on uneven ground: what steps, climbs, drops, stairs and ladders cost, and who finds them."""
+"""Moving on uneven ground: what steps, climbs, drops, stairs and ladders cost."""
 
 import math
 import random

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.padding import Vectors, padded
 from tabletop.geometry.movement.path_cost import SLACK, contacts
@@ -66,7 +67,7 @@ class FreeGround:
 
     def __init__(self, terrain: Terrain, at: Point) -> None:
         self._terrain, self._at = obstacles(terrain), terrain.clamped(at)
-        self._relief = terrain.relief
+        self._uneven = terrain
         self._reach = 2 * terrain.measures.base
         self._free: BaseGeometry | None = None
         self._dividers = shapely.MultiLineString()
@@ -86,17 +87,13 @@ class FreeGround:
                 fallback = fallback or (batch.item(0, 0), batch.item(0, 1))
                 lines = shapely.linestrings(np.stack(np.broadcast_arrays(at, batch), axis=1))
                 for x, y in batch[~shapely.intersects(self._dividers, lines)].tolist():
-                    if self._is_a_step_away((x, y)):
+                    # Nobody is nudged off the side of a high flight, or up onto it.
+                    if are_level(self._uneven, at, (x, y)):
                         return x, y
             if fallback and self._reach > 16 * base:
                 break
             self._reach, self._free = 2 * self._reach, None
         return fallback
-
-    def _is_a_step_away(self, spot: Point) -> bool:
-        """Whether a spot is at much the same height, so that nobody is nudged off a ladder."""
-        rise = self._relief.elevation(spot) - self._relief.elevation(self._at)
-        return not exceeds(abs(rise), self._terrain.measures.step_height)
 
     def _without(self, others: Sequence[Point]) -> BaseGeometry:
         """The ground within reach that neither walls nor these bases take."""

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.movement.corner_graph import CornerGraph, Window
 from tabletop.geometry.movement.levels import manner
-from tabletop.geometry.movement.obstacles import edge_of, footprint, obstacles
+from tabletop.geometry.movement.obstacles import footprint, obstacles
 from tabletop.geometry.movement.padding import Vectors
 from tabletop.geometry.movement.path_cost import SLACK, Survey, survey
 from tabletop.geometry.movement.paths import Path
@@ -52,8 +52,8 @@ class LevelGraph(CornerGraph):
         self._next_rooms: dict[int, set[int]] = defaultdict(set)
         self._exits = {stairs: self._add_flight(stairs) for stairs in flights}
         for pane in (self._plan.barriers.panes[number] for number in panes):
-            edge = edge_of(terrain, pane.wall)
-            if edge and manner(terrain.measures, edge.low - edge.high) == "drop":
+            is_edge = pane.wall >= len(terrain.walls)
+            if is_edge and manner(terrain.measures, pane.bottom - pane.top) == "drop":
                 self._add_ledge(pane)
         ends = np.array(list(self._numbers)).reshape(-1, 2)
         # The end of a link has no sides, so a way may turn there in any direction.

@@ -7,7 +7,7 @@ from typing import Literal
 import shapely
 
 from tabletop.geometry.measures import Measures
-from tabletop.geometry.movement.obstacles import flight_number, footprint
+from tabletop.geometry.movement.obstacles import edge_panes, flight_number, footprint
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import TOLERANCE, Point, crossing, distance_to, exceeds, reaches
 from tabletop.geometry.relief import Relief, Stairs
@@ -68,8 +68,7 @@ def breaks(terrain: Terrain) -> PaneIndex:
 
 
 def _breaks(terrain: Terrain) -> PaneIndex:
-    edges = enumerate(terrain.relief.edges, len(terrain.walls))
-    panes = [Pane(edge.a, edge.b, edge.low, edge.high, number) for number, edge in edges]
+    panes = edge_panes(terrain)
     for number, stairs in enumerate(terrain.relief.stairs):
         corners = [(x, y) for x, y in shapely.get_coordinates(footprint(stairs)).tolist()]
         panes += [Pane(a, b, 0, 0, flight_number(terrain, number)) for a, b in pairwise(corners)]

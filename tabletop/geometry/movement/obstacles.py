@@ -8,7 +8,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.plane import exceeds
-from tabletop.geometry.relief import ASIDE, STAIR_WIDTH, Edge, Stairs
+from tabletop.geometry.relief import ALONG, ASIDE, STAIR_WIDTH, Stairs
 from tabletop.geometry.terrain import Pane, PaneIndex, Terrain
 from tabletop.geometry.walls import Wall
 
@@ -16,20 +16,22 @@ from tabletop.geometry.walls import Wall
 def obstacles(terrain: Terrain) -> Terrain:
     """The terrain in plan, with each edge as a wall. Flat terrain is returned as it is.
 
-    The map's walls keep their numbers. The edges follow them, and then the flights of stairs.
+    The map's walls keep their numbers. The platforms follow them, and then the flights of stairs.
     """
     return terrain if terrain.relief.is_flat else terrain.remember(_Plan)
 
 
-def edge_of(terrain: Terrain, number: int) -> Edge | None:
-    """The edge that has a number among the obstacles, if it is an edge's."""
-    edges, first = terrain.relief.edges, len(terrain.walls)
-    return edges[number - first] if first <= number < first + len(edges) else None
+def edge_panes(terrain: Terrain) -> list[Pane]:
+    """Every edge, from its lower level to its higher, with its number among the obstacles."""
+    return [
+        Pane(a, b, low, high, len(terrain.walls) + platform)
+        for a, b, low, high, platform in terrain.relief.edges
+    ]
 
 
 def flight_number(terrain: Terrain, flight: int) -> int:
     """The number among the obstacles of a flight of stairs or a ladder."""
-    return len(terrain.walls) + len(terrain.relief.edges) + flight
+    return len(terrain.walls) + len(terrain.relief.platforms) + flight
 
 
 def footprint(stairs: Stairs) -> BaseGeometry:
@@ -40,10 +42,7 @@ def footprint(stairs: Stairs) -> BaseGeometry:
 class _Plan(Terrain):
     def __init__(self, terrain: Terrain) -> None:
         relief, self._uneven = terrain.relief, terrain
-        edges = [
-            Wall((a, b), height=high - low, name=f"edge of the {relief.platforms[maker].label}")
-            for a, b, low, high, maker in relief.edges
-        ]
+        edges = [Wall(each.points, name=f"edge of the {each.label}") for each in relief.platforms]
         sides = [Wall(each.points, name=f"side of the {each.label}") for each in relief.stairs]
         walls = [*terrain.walls, *edges, *sides]
         super().__init__(terrain.size, walls, terrain.measures, terrain.hexes)
@@ -55,11 +54,16 @@ class _Plan(Terrain):
         Stairs cut a gap in an edge and in its parapet.
         """
         terrain = self._uneven
-        panes = [part for pane in terrain.barriers.panes for part in self._above_ground(pane)]
+        panes = [
+            Pane(a, b, wall.bottom, wall.top, number)
+            for number, wall in enumerate(terrain.walls)
+            if terrain.bars_the_way(wall)
+            for a, b, *_ in terrain.footings(wall)
+        ]
         panes += [
-            Pane(edge.a, edge.b, 0.0, edge.high - edge.low, number)
-            for number, edge in enumerate(terrain.relief.edges, len(terrain.walls))
-            if exceeds(edge.high - edge.low, self.measures.step_height)
+            edge
+            for edge in edge_panes(terrain)
+            if exceeds(edge.top - edge.bottom, self.measures.step_height)
         ]
         whole, gaps = PaneIndex(panes), dict[int, BaseGeometry]()
         for flight in map(footprint, terrain.relief.stairs):
@@ -86,25 +90,15 @@ class _Plan(Terrain):
 
     @cached_property
     def _raised(self) -> BaseGeometry:
-        """The ground that is above level 0, where a wall of full height ends underfoot."""
-        area: BaseGeometry = shapely.Polygon()
-        for platform in self._uneven.relief.platforms:
-            top = shapely.Polygon(platform.points)
-            area = area | top if platform.height > 0 else area - top
-        area = area.buffer(ASIDE, join_style="mitre")
-        shapely.prepare(area)
-        return area
-
-    def _above_ground(self, pane: Pane) -> Iterator[Pane]:
-        is_full = self.walls[pane.wall].height is None
-        if is_full and self._raised.intersects(shapely.LineString(pane[:2])):
-            yield from _without(pane, self._raised)
-        else:
-            yield pane
+        """The ground on which a solid of full height ends underfoot."""
+        relief = self._uneven.relief
+        tops = zip(relief.open_tops, relief.platforms, strict=True)
+        area = shapely.union_all([top for top, platform in tops if platform.height > 0])
+        return area.buffer(ALONG, join_style="mitre")
 
     def _is_passed(self, pane: Pane, flight: BaseGeometry) -> bool:
         """Whether a pane that a flight meets is an edge, or a parapet along one."""
-        if edge_of(self._uneven, pane.wall):
+        if pane.wall >= len(self._uneven.walls):
             return True
         wall, met = self.walls[pane.wall], shapely.LineString(pane[:2]) & flight
         edges = shapely.MultiLineString([edge[:2] for edge in self._uneven.relief.edges])

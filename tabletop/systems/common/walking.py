@@ -10,6 +10,7 @@ from tabletop.board.plotting import plot
 from tabletop.board.position import AnyPosition
 from tabletop.engine.referee import Referee
 from tabletop.geometry.movement.landing import first_touch, is_free, last_free
+from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.path_cost import SLACK, Survey, survey
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.movement.routing import heading_for
@@ -66,7 +67,7 @@ def why_not_along(terrain: Terrain, surveyed: Survey) -> Iterator[str]:
     if surveyed.stop:
         distance, number = surveyed.stop
         yield (
-            f"The {terrain.walls[number].label} blocks the path at "
+            f"The {obstacles(terrain).walls[number].label} blocks the path at "
             f"{place(surveyed.path.at(distance))}: a base needs "
             f"{yards(terrain.measures.radius)} of room to each side."
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tabletop.geometry.movement.landing import first_touch, last_free, nearest_free
+from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.path_cost import SLACK, contacts, survey
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.ballad.rules.limits import within_half_mob
@@ -50,12 +51,12 @@ def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[flo
     stops = [
         (start, number)
         for number, spans in terrain.remember(contacts, plan.path).items()
-        if terrain.walls[number].kind == "door" and number not in expected
+        if obstacles(terrain).walls[number].kind == "door" and number not in expected
         for start, _ in spans
     ]
     for distance, number in [*stops, *([surveyed.stop] if surveyed.stop else [])]:
         if distance >= plan.gone - SLACK:
-            label = wall_label(terrain, position.secret_doors, number)
+            label = wall_label(obstacles(terrain), position.secret_doors, number)
             yield max(plan.gone, distance - SLACK), f"the {label}"
 
 

@@ -66,8 +66,8 @@ def try_commands(scratch: Path) -> None:
 
 def try_window(scratch: Path) -> None:
     print("Trying the window", flush=True)
-    folders = dict.fromkeys(["HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], str(scratch))
-    environment = {**os.environ, **folders, "QT_QPA_PLATFORM": "offscreen"}
+    settings = str(scratch / "settings.ini")
+    environment = {**os.environ, "TABLETOP_SETTINGS": settings, "QT_QPA_PLATFORM": "offscreen"}
     command = [str(PROGRAM), "g.tabletop"]
     try:
         done = subprocess.run(

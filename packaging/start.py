@@ -104,6 +104,13 @@ def install_system_packages(bundling: bool = False) -> None:
     run(*install)
 
 
+def requirements(extra: str | None) -> list[str]:
+    import tomllib  # An old Python has none.
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [*project["dependencies"], *project["optional-dependencies"].get(extra, [])]
+
+
 def install_python_packages(extra: str | None) -> None:
     """A stamp remembers what was installed, so that later starts need no network."""
     recipe = CONSTRAINTS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
@@ -113,9 +120,8 @@ def install_python_packages(extra: str | None) -> None:
         return
     say(f"Installing Tabletop’s packages in {VENV}. This takes a minute or two, once.")
     run(sys.executable, "-m", "venv", VENV)
-    project = f"{ROOT}[{extra}]" if extra else ROOT
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    run(*pip, "--constraint", CONSTRAINTS, "--editable", project)
+    run(*pip, "--constraint", CONSTRAINTS, *requirements(extra))
     for done in {stamp, VENV / "installed"}:
         done.write_text(wanted)
 
@@ -126,6 +132,9 @@ def main(arguments: list[str]) -> int:
     extra = arguments[0] if arguments[:1] in (["test"], ["bundle"]) else None
     install_system_packages(bundling=extra == "bundle")
     install_python_packages(extra)
+    # Not an editable install: Python misreads its .pth file under C:\José, and skips it once iCloud
+    # has marked it hidden.
+    os.environ["PYTHONPATH"] = str(ROOT)
     if extra == "bundle":
         return subprocess.call([str(PYTHON), str(ROOT / "packaging" / "bundle.py")])
     if extra == "test":

@@ -7,11 +7,12 @@ import subprocess
 import sys
 import time
 import tomllib
+import venv
 from importlib.metadata import PathDistribution, distribution
 from pathlib import Path
 
 import pytest
-from PySide6.QtGui import QImageReader
+from PySide6.QtGui import QFontDatabase, QImageReader
 from PySide6.QtWidgets import QMessageBox
 
 from tabletop.files.disk import SAVE_MAGIC
@@ -23,7 +24,6 @@ ROOT = Path(__file__).parents[1]
 # In a process of its own, since launching makes the one application that a process may have.
 FINDER = """
 import sys
-from PySide6.QtCore import QSettings
 from PySide6.QtGui import QFileOpenEvent
 from tabletop.ui.app import launch
 
@@ -33,18 +33,23 @@ def open_from_the_finder(app):
     (window,) = (w for w in app.topLevelWidgets() if isinstance(w, launch.Window))
     print(window.documents.path.name, window.table.model.session.match.seed)
 
-launch.QSettings = lambda: QSettings(sys.argv[2], QSettings.Format.IniFormat)
 launch.Application.exec = open_from_the_finder
 launch.launch(None, None)
 """
 
 
-def test_a_file_from_the_finder_is_laid_on_the_table(tmp_path):
+def test_a_file_from_the_finder_is_laid_on_the_table(tmp_path, monkeypatch):
+    monkeypatch.setenv("TABLETOP_SETTINGS", str(tmp_path / "settings.ini"))
     game = tmp_path / "Friday night.tabletop"
     store.save(open_match("depot", 41), game)
-    command = [sys.executable, "-c", FINDER, game, tmp_path / "settings.ini"]
+    command = [sys.executable, "-c", FINDER, game]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=120)
     assert (done.returncode, done.stdout) == (0, "Friday night.tabletop 41\n"), done.stderr
+    assert "Friday night.tabletop" in (tmp_path / "settings.ini").read_text("utf-8")
+
+
+def test_the_tests_have_fonts_off_screen(qapp):
+    assert QFontDatabase.families()
 
 
 @pytest.fixture
@@ -182,3 +187,29 @@ def test_the_starter_asks_for_what_pyinstaller_needs_on_debian(monkeypatch):
     monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(sys, "base_prefix", "/usr")
     assert {"binutils", "libxcb-cursor0", f"libpython3.{sys.version_info.minor}"} <= set(missing())
+
+
+def test_the_starter_runs_a_checkout_that_was_never_installed(tmp_path, monkeypatch, capfd):
+    checkout = tmp_path / "José Álvarez"
+    shutil.copytree(ROOT / "packaging", checkout / "packaging")
+    shutil.copy(ROOT / "pyproject.toml", checkout)
+    (checkout / "tabletop").mkdir()
+    (checkout / "tabletop" / "__main__.py").write_text("import sys; print(*sys.argv[1:])")
+    venv.create(checkout / ".venv", symlinks=os.name != "nt")
+    main, ran = runpy.run_path(str(checkout / "packaging" / "start.py"))["main"], []
+    monkeypatch.setitem(main.__globals__, "missing_packages", list)
+    monkeypatch.setitem(main.__globals__, "run", lambda *words: ran.extend(map(str, words)))
+    monkeypatch.setenv("PYTHONPATH", "")
+    assert (main(["play", "depot"]), capfd.readouterr().out.strip()) == (0, "play depot")
+    assert "--editable" not in ran and any(word.startswith("shapely") for word in ran)
+
+
+def test_the_bundles_trial_leaves_the_users_settings_alone(script, tmp_path, monkeypatch):
+    def open_window(command, env, timeout, **_):
+        given.append(Path(env["TABLETOP_SETTINGS"]).parent)
+        raise subprocess.TimeoutExpired(command, timeout)
+
+    given, bundle = [], script("bundle")
+    monkeypatch.setattr(subprocess, "run", open_window)
+    bundle.try_window(tmp_path)
+    assert given == [tmp_path]

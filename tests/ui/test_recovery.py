@@ -261,8 +261,8 @@ def test_an_exception_saves_the_game_and_names_the_log(player, tmp_path, monkeyp
     assert open_match(newest).declarer == match.declarer != match.state.turn_order[-1]
 
 
-LAUNCH = """import sys
-from PySide6.QtCore import QSettings, QTimer
+LAUNCH = """
+from PySide6.QtCore import QTimer
 from tabletop.ui.app import launch
 
 def run(app):
@@ -272,13 +272,13 @@ def run(app):
     (window,) = (w for w in app.topLevelWidgets() if isinstance(w, launch.Window))
     print(window.table.model.session.match.seed, window.documents.notices.message.text())
 
-launch.QSettings = lambda: QSettings(sys.argv[1], QSettings.Format.IniFormat)
 launch.Application.exec = run
 launch.launch("depot", 41)"""
 
 
-def test_the_launched_program_outlives_an_exception(tmp_path):
-    command, root = [sys.executable, "-c", LAUNCH, tmp_path / "s.ini"], Path(__file__).parents[2]
+def test_the_launched_program_outlives_an_exception(tmp_path, monkeypatch):
+    monkeypatch.setenv("TABLETOP_SETTINGS", str(tmp_path / "settings.ini"))
+    command, root = [sys.executable, "-c", LAUNCH], Path(__file__).parents[2]
     done = subprocess.run(command, cwd=root, capture_output=True, text=True, timeout=120)
     assert done.stdout.startswith("41 Something went wrong"), done.stderr
     assert "ZeroDivisionError" in (tmp_path / "tabletop.log").read_text()

@@ -3,6 +3,7 @@
 The welcome page needs no engine, so the modules that show it import that only where they use it.
 """
 
+import os
 import signal
 import sys
 from functools import partial
@@ -58,7 +59,8 @@ def launch(file: str | None, seed: int | None) -> int:
     """
     Application.setApplicationName("Tabletop")
     Application.setOrganizationName("Tabletop")
-    settings = QSettings()
+    named = os.environ.get("TABLETOP_SETTINGS")
+    settings = QSettings(named, QSettings.Format.IniFormat) if named else QSettings()
     # macOS repeats the arguments as files to open, and Qt drops only those it has been shown.
     app = Application(["tabletop", *(sys.orig_argv[1:] if sys.platform == "darwin" else [])])
     app.setDesktopFileName("tabletop")

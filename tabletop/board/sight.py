@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tabletop.geometry.sight.cover import Cover, Look, look
+from tabletop.geometry.sight.profile import Profile, profile
 from tabletop.geometry.sight.quick_reject import is_walled_off
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
@@ -34,6 +35,13 @@ class Sight:
     @property
     def cover(self) -> Cover:
         return self.look.cover
+
+    @property
+    def profile(self) -> Profile | None:
+        """The line of sight from the side. None on a map without height."""
+        if self.terrain.relief.is_flat:
+            return None
+        return profile(self.terrain, self.viewer.at, self.look.eye, self.target)
 
 
 def _best_look(terrain: Terrain, viewer: Body, target: Body, eyes: tuple[Eye, ...]) -> Look:

@@ -142,15 +142,25 @@ class Relief:
 
     def elevations(self, points: npt.NDArray[np.float64]) -> npt.NDArray[np.float64]:
         """The elevation at each of many points."""
-        if self.is_flat:
-            return np.zeros(len(points))
-        return np.array([self.elevation((x, y)) for x, y in points.tolist()])
+        found, (x, y) = np.zeros(len(points)), points.T
+        for platform, top in zip(self.platforms, self._tops.geometries, strict=True):
+            found[shapely.intersects_xy(top, x, y)] = platform.height
+        for stairs in self.stairs:
+            middle, reach = between(*stairs.points, 0.5), math.dist(*stairs.points) + STAIR_WIDTH
+            for near in np.flatnonzero(np.hypot(*(points - middle).T) <= reach / 2):
+                found[near] = self.elevation((x[near], y[near]))
+        return found
 
     def distance(self, one: Point, other: Point) -> float:
         """The straight line between the bases of figures at two points, height included."""
         if self.is_flat:
             return math.dist(one, other)
         return math.dist((*one, self.elevation(one)), (*other, self.elevation(other)))
+
+    def distances(self, points: npt.NDArray[np.float64], other: Point) -> npt.NDArray[np.float64]:
+        """The `distance` from each of many points to one other."""
+        rises = self.elevations(points) - self.elevation(other)
+        return np.asarray(np.hypot(np.hypot(*(points - other).T), rises))
 
     def highest_between(self, a: Point, b: Point) -> float:
         """A height that neither the ground nor any stairs exceed on the way from a to b."""
@@ -217,6 +227,11 @@ class Relief:
             shapes[number].difference(shapely.union_all(shapes[others[others > number]]))
             for number, others in enumerate(overlaps)
         )
+
+    def platforms_touching(self, shape: BaseGeometry) -> set[int]:
+        """The numbers of the platforms whose open tops a shape touches."""
+        near = self._tops.query(shape, "intersects").tolist()
+        return {number for number in near if shape.intersects(self.open_tops[number])}
 
     @cached_property
     def stair_levels(self) -> tuple[tuple[float, float], ...]:

@@ -7,7 +7,8 @@ import shapely
 
 from tabletop.board.position import AnyPosition, Explored
 from tabletop.geometry.plane import Point
-from tabletop.geometry.sight.exploring import Outline, outlook, seen_parts
+from tabletop.geometry.relief import Relief
+from tabletop.geometry.sight.exploring import Outline, Outlook, outlook, seen_parts
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.memo import altered
@@ -23,7 +24,7 @@ class _SeenWall:
 
 @dataclass(frozen=True)
 class KnownMap:
-    """Ground that has not been explored is taken to be open."""
+    """Ground that has not been explored is taken to be open and level."""
 
     terrain: Terrain
     ground: tuple[Ground, ...] = ()
@@ -33,6 +34,8 @@ class KnownMap:
     """None without fog."""
     _walls: Mapping[int, _SeenWall] = field(default_factory=dict)
     _outlines: frozenset[Outline] = frozenset()
+    _platforms: frozenset[int] = frozenset()
+    _stairs: frozenset[int] = frozenset()
     _looked_at: object = None
     """All that the last look depended on."""
 
@@ -66,17 +69,51 @@ class KnownMap:
             cells |= old.cells if old else 0
             if not old or cells != old.cells or wall != old.wall:
                 changed[number] = _SeenWall(wall, cells, seen_parts(wall, cells))
-        new = [g for g in dict.fromkeys(e.ground for e in outlooks) if g not in self._outlines]
-        now = tuple(real.remember(outlook, at).ground for at in eyes)
+        pieces = dict.fromkeys(piece for each in outlooks for piece in each.ground)
+        new = [piece for piece in pieces if piece not in self._outlines]
+        now = tuple(piece for at in eyes for piece in real.remember(outlook, at).ground)
         known = altered(
             self,
             ground=self._zones(position, new),
             explored=Explored(now, (*(self.explored or Explored()).ever, *new)),
             _outlines=self._outlines.union(new),
             _looked_at=looked_at,
-        )
+        )._with_relief(position, outlooks)
         is_alike = (self.terrain.measures, self.terrain.hexes) == (real.measures, real.hexes)
         return known if is_alike and not changed else known._with_walls(position, changed)
+
+    def under(self, position: AnyPosition, spots: Iterable[Point]) -> "KnownMap":
+        """Knowing also what the figures at these spots stand on, however little of them shows."""
+        relief = position.terrain.relief
+        if relief.is_flat or self.explored is None:
+            return self
+        spots = tuple(spots)
+        platforms = frozenset(n for n in map(relief.platform_at, spots) if n is not None)
+        stairs = frozenset(
+            number
+            for number, flight in enumerate(relief.stairs)
+            if any(flight.share(spot) is not None for spot in spots)
+        )
+        return self._with_relief(position, [Outlook((), {}, platforms, stairs)])
+
+    def _with_relief(self, position: AnyPosition, outlooks: list[Outlook]) -> "KnownMap":
+        """A platform is known whole at a glance, and so are stairs, with what they lead to."""
+        real = position.terrain.relief
+        stairs = self._stairs.union(*(each.stairs for each in outlooks))
+        ends = (
+            real.platform_at(end) for n in stairs - self._stairs for end in real.stairs[n].points
+        )
+        platforms = self._platforms.union(
+            (n for n in ends if n is not None), *(each.platforms for each in outlooks)
+        )
+        if (platforms, stairs) == (self._platforms, self._stairs):
+            return self
+        relief = Relief(
+            tuple(real.platforms[n] for n in sorted(platforms)),
+            tuple(real.stairs[n] for n in sorted(stairs)),
+        )
+        terrain = position.rules.terrain(self.terrain.size, self.terrain.walls, relief)
+        return altered(self, terrain=terrain, _platforms=platforms, _stairs=stairs)
 
     def _zones(self, position: AnyPosition, outlines: list[Outline]) -> tuple[Ground, ...]:
         """A zone is known whole once any of it has been in view."""
@@ -95,7 +132,7 @@ class KnownMap:
             if seen[number].parts[0] is seen[number].wall:
                 numbers[number] = len(walls)
             walls += seen[number].parts
-        terrain = position.rules.terrain(position.terrain.size, walls)
+        terrain = position.rules.terrain(position.terrain.size, walls, self.terrain.relief)
         return altered(self, terrain=terrain, numbers=numbers, _walls=seen)
 
 

@@ -45,6 +45,7 @@ class Memory:
             eyes = tuple(figure.at for figure in ours)
             ground = self.map.seen_from(now, eyes, self._passed(now, fact))
         knows = altered(sightings.acquaintance(self.knows.sides), walls=ground.numbers)
+        ground = ground.under(now, (now[name].at for name in knows.figures))
         figures = self._figures(now, knows)
         lost = {**old.last_seen, **old.figures} if sightings.viewer.needs_sight(now) else {}
         if lost and isinstance(fact, Moved) and fact.who not in figures:

@@ -17,9 +17,11 @@ from tabletop.board.plotting import plot
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.pauses import cover_changes
 from tabletop.geometry.plane import beside, heading
-from tabletop.geometry.sight.cover import behind_walls, look
+from tabletop.geometry.relief import Platform, Relief
+from tabletop.geometry.sight.cover import behind_walls, eye_at, look
 from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.sight.visible_area import vision
+from tabletop.geometry.terrain import Terrain
 from tests.benchmarks.scenes import away, free_pair, scattered
 from tests.geometry.raycaster import WIDTH, hidden_share
 
@@ -95,6 +97,30 @@ def cover():
     print(f"20,000 walls take {many / few:.2f} times as long as 2,000 (target: at most 3)")
 
 
+def with_platforms(terrain, count=100):
+    """The same walls among roofs, terraces and trenches, 4 to 12 yards a side."""
+    rng, platforms = random.Random(4), []
+    for _ in range(count):
+        x, y = (rng.uniform(0, side) for side in terrain.size)
+        right, bottom = x + rng.uniform(4, 12), y + rng.uniform(4, 12)
+        corners = (x, y), (right, y), (right, bottom), (x, bottom)
+        platforms.append(Platform(corners, rng.choice([-1.5, 1, 2, 3.5, 6])))
+    return Terrain(terrain.size, terrain.walls, terrain.measures, relief=Relief(tuple(platforms)))
+
+
+def from_the_ground(terrain, eye, body):
+    return exact(terrain, eye_at(terrain, eye[:2], eye[2]), body)
+
+
+def heights():
+    flat = scattered(2_000)
+    raised, cases = with_platforms(flat), sightings(flat)
+    for title, query in (("Cover", from_the_ground), ("With leaning and locations", leaning)):
+        level, high = race((query, flat, cases), (query, raised, cases))
+        print(f"{title}, among 100 platforms: {high:.3f} ms")
+        print(f"  {high / level:.2f} times flat ground (target: at most 2), {level:.3f} ms")
+
+
 def drags(allowance, count=20, frames=30):
     """A pointer wanders round a figure that one enemy has in its sights."""
     terrain, rng = scattered(2_000), random.Random(3)
@@ -128,5 +154,6 @@ def drags(allowance, count=20, frames=30):
 
 if __name__ == "__main__":
     cover()
+    heights()
     for yards in (6, 12, 20):
         drags(yards)

@@ -13,9 +13,11 @@ from tabletop.geometry.relief import Platform, Relief, Stairs
 from tabletop.geometry.sight.along_path import Sightline, first_glimpse
 from tabletop.geometry.sight.cover import behind_walls, bystanders, eye_at, look
 from tabletop.geometry.sight.cover_field import Lookout
+from tabletop.geometry.sight.exploring import outlook
 from tabletop.geometry.sight.quick_reject import is_walled_off
+from tabletop.geometry.sight.visible_area import vision
 from tabletop.geometry.terrain import Terrain
-from tests.geometry.raycaster import ground, hidden_share
+from tests.geometry.raycaster import blocked, ground, hidden_share
 from tests.geometry.scenes import MEASURES, STANCES, Turn, across, any_wall, body, path, spot, wall
 
 
@@ -145,3 +147,31 @@ def test_the_cover_field_follows_the_rulings(seed):
     ours = [look(terrain, body(at), still).cover.hidden for at in points]
     assert np.abs(lookout.hidden(np.array(points), [2.0])[0] - theirs).mean() < 0.05
     assert np.abs(lookout.hidden_from(np.array(points), 1.8) - ours).mean() < 0.05
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_ground_in_view_is_where_a_standing_figures_head_would_show(seed):
+    rng, terrain = hills(seed)
+    platforms = terrain.relief.platforms
+    terrain = land(platforms, *(w for w in terrain.walls if w.kind != "window" and not w.bottom))
+    at, (x, y) = spot(rng), np.array([spot(rng) for _ in range(400)]).T
+    eye = (*at, ground(platforms, *at) + 1.8)
+    shows = ~blocked(terrain.walls, eye, x, y, ground(platforms, x, y) + 1.9, platforms)
+    shaded = ground([Platform(vision(terrain, at), 1)], x, y)
+    explored = ground([Platform(piece, 1) for piece in outlook(terrain, at).ground], x, y)
+    assert np.count_nonzero(shaded != shows) <= 1
+    assert np.count_nonzero(explored != shows) <= 2
+
+
+def test_the_side_view_has_the_rulings_numbers():
+    terrain = land([ROOF], across(9, height=0.6), across(6, height=0.6, name="parapet"))
+    side = Sight(terrain, body((12, 10)), body((5, 10))).profile
+    assert (side.length, side.eye, side.target_base, side.target_top) == (7, 1.8, 4, 6)
+    assert side.ground == ((0, 0), (6, 0), (6, 4), (7, 4))
+    assert [(u.label, u.along, u.bottom, u.top, u.hidden) for u in side.uprights] == [
+        ("wall", 3, 0, 0.6, 0),
+        ("roof", 6, 0, 4, pytest.approx(2.2 / 12)),
+        ("parapet", 6, 4, 4.6, pytest.approx(0.35)),
+    ]
+    assert side.blocker.label == "parapet"
+    assert Sight(land([]), body((12, 10)), body((5, 10))).profile is None

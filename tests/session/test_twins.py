@@ -14,6 +14,7 @@ import pytest
 from tabletop.board.knowledge import Viewer
 from tabletop.engine.dice import Dice
 from tabletop.errors import Refused
+from tabletop.geometry.relief import Platform, Stairs
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.session.intents import Choose, Declare, Resolve, Restart, Roll
 from tabletop.session.session import Session
@@ -68,6 +69,16 @@ def more_walls(scenario):
     old = scenario.map
     return replace(
         scenario, map=replace(old, walls=(*walls, *old.walls), ground=(mud, *old.ground))
+    )
+
+
+def a_platform(scenario):
+    """It comes first, with its stairs, in a corner of the cellar."""
+    old, x = scenario.map, scenario.map.size[0] - 2
+    loft = Platform(((x, 0.0), (x + 2, 0.0), (x + 2, 2.0), (x, 2.0)), 3.0, "loft")
+    stairs = Stairs(((x + 1, 3.0), (x + 1, 1.0)))
+    return replace(
+        scenario, map=replace(old, platforms=(loft, *old.platforms), stairs=(stairs, *old.stairs))
     )
 
 
@@ -149,7 +160,7 @@ def compared(kind, secret, seed):
     return min(len(first), len(second))
 
 
-@pytest.mark.parametrize("secret", [elsewhere, another_sheet, absent, more_walls])
+@pytest.mark.parametrize("secret", [elsewhere, another_sheet, absent, more_walls, a_platform])
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_secret_changes_nothing_in_a_sides_view(kind, secret):
     assert sum(compared(kind, secret, seed) for seed in range(3)) > MOST_VIEWS

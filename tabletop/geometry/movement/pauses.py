@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import shapely
@@ -26,7 +26,8 @@ def leaves_ring(
     path: Path, centre: Point, inner: float, outer: float, relief: Relief = FLAT
 ) -> float | None:
     """How far the path runs before it is nearer than `inner`, or as far as `outer`."""
-    if not relief.is_flat:
+    spots = chain([centre], map(path.at, _stops(path))) if not relief.is_flat else ()
+    if len(set(map(relief.elevation, spots))) > 1:
         return _leaves_shell(path, centre, inner, outer, relief)
     if not inner - TOLERANCE <= math.dist(path.start, centre) < outer - TOLERANCE:
         return 0.0

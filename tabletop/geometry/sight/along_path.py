@@ -121,9 +121,11 @@ def _samples(
     margin = max(terrain.measures.lean, terrain.measures.body_width / 2)
     hull = shapely.convex_hull(shapely.multipoints([line.other, *path.part(start, end).points]))
     relief = terrain.relief
-    low = min(line.mover_height, line.other_height) * 0.9 if relief.is_flat else -math.inf
+    about = terrain.screens.near(hull, margin)
+    floor = min([relief.elevation(line.other), *(pane.ground for pane in about)])
+    low = floor + min(line.mover_height, line.other_height) * 0.9
     other_height = line.other_height + max(relief.level(line.other), relief.elevation(line.other))
-    panes = [pane for pane in terrain.screens.near(hull, margin) if pane.top >= low]
+    panes = [pane for pane in about if pane.top >= low]
     tree = shapely.STRtree(shapely.linestrings([pane[:2] for pane in panes]) if panes else [])
     while stretches:
         first, last = stretches.pop()

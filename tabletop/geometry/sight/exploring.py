@@ -5,15 +5,17 @@ counted along the whole wall, so what was seen never depends on rounding or on a
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.plane import Point, between
-from tabletop.geometry.sight.cover import sees
-from tabletop.geometry.sight.visible_area import vision
+from tabletop.geometry.sight.cover import eye_at, sees
+from tabletop.geometry.sight.visible_area import TOUCH, seen_ground
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
 
@@ -23,8 +25,6 @@ MOST_CELLS = 4096
 """The most cells in one segment. There is a limit as an imported wall may run far off its map."""
 SMALL = 3.0
 """The width in yards up to which seeing any part of a solid reveals all of it."""
-TOUCH = 0.004
-"""Yards by which the ground in view is widened, to take in the walls that bound it."""
 
 Outline = tuple[Point, ...]
 
@@ -33,9 +33,12 @@ Outline = tuple[Point, ...]
 class Outlook:
     """All that is in view from one point."""
 
-    ground: Outline
+    ground: tuple[Outline, ...]
+    """In pieces that have no holes."""
     cells: dict[int, int]
     """The cells in view, as a bit set for each wall number."""
+    platforms: frozenset[int] = frozenset()
+    stairs: frozenset[int] = frozenset()
 
 
 def outlook(terrain: Terrain, at: Point) -> Outlook:
@@ -43,11 +46,10 @@ def outlook(terrain: Terrain, at: Point) -> Outlook:
 
     A wall is taken to be seen for one cell beyond what shows, as it would be by leaning.
     """
-    shape = shapely.simplify(shapely.Polygon(vision(terrain, at)), 2e-3, preserve_topology=False)
-    if not isinstance(shape, shapely.Polygon) or shape.is_empty:
+    shape = shapely.simplify(seen_ground(terrain, at), 2e-3, preserve_topology=False)
+    if shape.is_empty:
         return Outlook((), {})
-    corners = shapely.get_coordinates(shapely.normalize(shape).exterior).round(2) + 0.0
-    ground = tuple(dict.fromkeys((x, y) for x, y in corners.tolist()))
+    ground = tuple(sorted(map(_outline, _without_holes(shape))))
     segments, wide = terrain.remember(_Segments), shape.buffer(TOUCH, join_style="bevel")
     met = segments.tree.query(wide, "intersects")
     parts, owners = shapely.get_parts(
@@ -70,7 +72,28 @@ def outlook(terrain: Terrain, at: Point) -> Outlook:
         first, last = (min(count - 1, int(share * count)) for share in sorted((one, other)))
         first, last = max(0, first - 1), min(count - 1, last + 1)
         cells[wall] = cells.get(wall, 0) | ((2 << last - first) - 1) << start + first
-    return Outlook(ground, cells)
+    flights = [shapely.LineString(stairs.points) for stairs in terrain.relief.stairs]
+    stairs = frozenset(n for n, line in enumerate(flights) if wide.intersects(line))
+    return Outlook(ground, cells, frozenset(terrain.relief.platforms_touching(wide)), stairs)
+
+
+def _without_holes(shape: BaseGeometry) -> Iterator[shapely.Polygon]:
+    """The polygons of a shape, each cut in two through any hole."""
+    for part in shapely.get_parts(shape):
+        if not isinstance(part, shapely.Polygon) or part.is_empty:
+            continue
+        if not part.interiors:
+            yield part
+            continue
+        left, top, right, bottom = part.bounds
+        cut = min((ring.bounds[0] + ring.bounds[2]) / 2 for ring in part.interiors)
+        for side in (left - 1, right + 1):
+            yield from _without_holes(part & shapely.box(side, top - 1, cut, bottom + 1))
+
+
+def _outline(shape: shapely.Polygon) -> Outline:
+    corners = shapely.get_coordinates(shapely.normalize(shape).exterior).round(2) + 0.0
+    return tuple(dict.fromkeys((x, y) for x, y in corners.tolist()))
 
 
 def _is_in_view(terrain: Terrain, at: Point, spot: Point) -> bool:
@@ -79,7 +102,8 @@ def _is_in_view(terrain: Terrain, at: Point, spot: Point) -> bool:
     The ray stops just short, or the wall would hide itself.
     """
     tall = terrain.measures.stances["standing"].height
-    return sees(terrain, (*at, tall), (*between(at, spot, 0.99999), tall))
+    short = between(at, spot, 0.99999)
+    return sees(terrain, eye_at(terrain, at, tall), eye_at(terrain, short, tall))
 
 
 class _Segments:

@@ -129,14 +129,7 @@ class Silhouette:
     def depth_of(self, wall: int) -> float:
         """The yards along the line of fire from the eye to a wall that casts a shadow."""
         eye, target = self._scene[0][:2], self._scene[1].at
-
-        def depth(pane: Pane) -> float:
-            if (share := crossing(eye, target, pane.a, pane.b)) is not None:
-                return share * math.dist(eye, target)
-            end = min((pane.a, pane.b), key=lambda end: distance_to(end, eye, target))
-            return math.dist(eye, nearest_on(end, eye, target))
-
-        return min(depth(shadow.pane) for shadow in self.shadows if shadow.pane.wall == wall)
+        return min(depth_along(eye, target, s.pane) for s in self.shadows if s.pane.wall == wall)
 
     def walls_over(self, face: int) -> tuple[int, ...]:
         """The walls that a shot at a hidden location meets: those that do most of the hiding."""
@@ -149,6 +142,14 @@ class Silhouette:
             by_wall[shadow.pane.wall] = by_wall.get(shadow.pane.wall, 0.0) + area
         most = min(max(by_wall.values()), box.area)
         return tuple(sorted(wall for wall, area in by_wall.items() if area >= most / 2))
+
+
+def depth_along(eye: Point, target: Point, pane: Pane) -> float:
+    """The yards along a line of fire at which it crosses a pane, or passes nearest to it."""
+    if (share := crossing(eye, target, pane.a, pane.b)) is not None:
+        return share * math.dist(eye, target)
+    end = min((pane.a, pane.b), key=lambda end: distance_to(end, eye, target))
+    return math.dist(eye, nearest_on(end, eye, target))
 
 
 def _polygons(shadows: list[Shadow]) -> list[BaseGeometry]:

@@ -5,20 +5,48 @@ import math
 import numpy as np
 import numpy.typing as npt
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.plane import Point
+from tabletop.geometry.sight.cover import eye_at
+from tabletop.geometry.sight.shadows import unshadowed
 from tabletop.geometry.terrain import Terrain
 
 NUDGE = 1e-7
 """Radians to either side of a corner at which rays are cast."""
 SECTORS = 512
+TOUCH = 0.004
+"""Yards by which the ground in view is widened, to take in the walls that bound it."""
 Floats = npt.NDArray[np.float64]
 Indices = npt.NDArray[np.intp]
 
 
 def vision(terrain: Terrain, at: Point) -> list[Point]:
-    """The outline of the ground that no wall taller than a standing figure hides."""
-    ends = terrain.remember(_tall_walls) - at
+    """The outline of `seen_ground`, to be filled by the odd-even rule and not stroked.
+
+    Where there are several rings, it goes back to its start after each.
+    """
+    rings = [ring.coords for ring in shapely.get_rings(shapely.get_parts(seen_ground(terrain, at)))]
+    if len(rings) == 1:
+        return [(x, y) for x, y in rings[0]]
+    return [(x, y) for ring in rings for x, y in (*ring, rings[0][0])]
+
+
+def seen_ground(terrain: Terrain, at: Point) -> BaseGeometry:
+    """The ground on which one standing figure would be seen by another that stands at a point."""
+    relief, standing = terrain.relief, terrain.measures.stances["standing"]
+    if not relief.is_flat:
+        bounds = shapely.Polygon(_horizon(terrain, at, relief.highest + standing.height))
+        seen = unshadowed(terrain, eye_at(terrain, at, standing.eye), bounds.buffer(0))
+        # With no platform in view the outline must be a flat map's, or it would betray one.
+        if relief.elevation(at) or relief.platforms_touching(seen.buffer(TOUCH)):
+            return seen
+    return shapely.Polygon(_horizon(terrain, at, standing.height))
+
+
+def _horizon(terrain: Terrain, at: Point, tall: float) -> list[Point]:
+    """The outline of the ground that is behind no wall that reaches a height."""
+    ends = terrain.remember(_tall_walls, tall) - at
     turn = ends[:, 0, 0] * ends[:, 1, 1] - ends[:, 0, 1] * ends[:, 1, 0]
     ends = np.where((turn < 0)[:, None, None], ends[:, ::-1], ends)[np.abs(turn) > 1e-12]
     angles = np.arctan2(ends[..., 1], ends[..., 0])
@@ -66,14 +94,13 @@ def _may_show(ends: Floats, angles: Floats) -> Indices:
     return np.unique(wall[nearest[wall] <= horizon[sector] + 1e-9])
 
 
-def _tall_walls(terrain: Terrain) -> Floats:
-    """The segments of the walls that hide a standing figure, and of a frame round the map.
+def _tall_walls(terrain: Terrain, tall: float) -> Floats:
+    """The segments of the walls that reach a height, and of a frame round the map.
 
     They are split where they cross, so that each crossing is a corner.
     """
-    tall = terrain.measures.stances["standing"].height
     width, height = terrain.size
-    lines = [pane[:2] for pane in terrain.screens.panes if pane.bottom <= 0 and pane.top >= tall]
+    lines = [pane[:2] for pane in terrain.screens.panes if pane.is_grounded and pane.top >= tall]
     frame = shapely.box(-1, -1, width + 1, height + 1).exterior
     pieces = shapely.get_parts(shapely.union_all([frame, shapely.MultiLineString(lines)]))
     points, owner = shapely.get_coordinates(pieces, return_index=True)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from tabletop.engine.dice import Throw
 from tabletop.geometry.plane import Point
+from tabletop.geometry.sight.profile import Profile
 from tabletop.systems.protocol.marks import Mark, Tone
 
 
@@ -246,6 +247,8 @@ class Assessment:
     """A few words on what decides it, for a cell of a table."""
     finer_bar: tuple[Slice, ...] = ()
     """For where there is more room."""
+    profile: Profile | None = None
+    """The line of fire from the side, on a map with height."""
 
 
 @dataclass(frozen=True)

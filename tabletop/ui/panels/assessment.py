@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QWidget
 from tabletop.drawing.body import paint_body, parts
 from tabletop.drawing.frame import font
 from tabletop.drawing.palette import slice_colour
+from tabletop.drawing.profile import caption as profile_caption
+from tabletop.drawing.profile import paint_profile
 from tabletop.systems.protocol.display import Assessment, Press
 from tabletop.text import percent
 from tabletop.ui.common.theme import text_size, theme_of
@@ -112,6 +114,14 @@ class AssessmentView(QWidget):
                     write(chart.caption, box, size - 2, theme.dim, where=align.AlignHCenter),
                 )
             y += tall + caption + 8
+        if shown.profile:
+            box = QRectF(0, y, width, size * 4.2)
+            if painter:
+                target = self._model.colour(shown.side) if shown.side else theme.text
+                colours = map(QColor, (theme.dim, target, theme.bad))
+                paint_profile(painter, box, shown.profile, *colours)
+            y, words = box.bottom() + 2, profile_caption(shown.profile)
+            y += write(words, below(y), size - 2, theme.dim, where=align.AlignHCenter) + 6
         for row in shown.rows:
             write(row.value, below(y), size, theme.text, row.strong, align.AlignRight)
             colour_of_label = theme.text if row.strong else theme.dim

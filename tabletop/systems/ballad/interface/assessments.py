@@ -8,6 +8,7 @@ from itertools import groupby
 from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import odds as odds_of
 from tabletop.geometry.sight.cover import Look, behind_walls
+from tabletop.geometry.sight.profile import profile
 from tabletop.systems.ballad.rules.engaging import awaited, escapes
 from tabletop.systems.ballad.rules.forecast import Forecast
 from tabletop.systems.ballad.rules.rolls import adr_test
@@ -26,8 +27,11 @@ def assess_shot(
     share = f", {percent(shot.cover.hidden)} hidden" if shot.cover.hidden > 0.005 else ""
     share += ", someone in the way" if screened else ""
     charts = [Chart(f"{cover_words(shot.cover.grade)}{share}", shot.cover.locations, screened)]
+    side_view = profile(position.terrain, shot.origin, shot.eye, shot.body)
     if shot.cover.grade == "full":
-        return Assessment(title, "Out of sight", charts=tuple(charts), side=target.side)
+        return Assessment(
+            title, "Out of sight", charts=tuple(charts), side=target.side, profile=side_view
+        )
     if may_call:
         names = [position.terrain.measures.location(face) for face in range(1, 11)]
         chosen = tuple(face for face, name in enumerate(names, 1) if name == shot.call)
@@ -69,6 +73,7 @@ def assess_shot(
         chance=struck,
         terms=shot_words(shot),
         finer_bar=outcomes(position, odds, by_level=True),
+        profile=side_view,
     )
 
 

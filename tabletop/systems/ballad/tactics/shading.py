@@ -81,7 +81,7 @@ def danger(position: Firefight, name: str, stance: Stance) -> Shading:
             grade = grades(
                 ahead.terrain.measures, lookout(ahead, enemy).hidden(points, [height])[0]
             )
-            distance = np.hypot(*(points - enemy.at).T)
+            distance = ahead.terrain.relief.distances(points, enemy.at)
             spared *= 1 - Marksman(ahead, enemy.name, name).chance(distance, grade)
         return 1 - spared
 
@@ -101,7 +101,7 @@ def openings(position: Firefight, name: str, stance: Stance, enemy: str) -> Shad
 
     def roughly(points: Floats) -> Floats:
         hidden = lookout(ahead, ahead[enemy]).hidden_from(points, ahead.body((0, 0), stance).eye)
-        distance = np.hypot(*(points - ahead[enemy].at).T)
+        distance = ahead.terrain.relief.distances(points, ahead[enemy].at)
         return Marksman(ahead, name, enemy).chance(distance, grades(ahead.terrain.measures, hidden))
 
     def exactly(at: Point) -> Fraction:

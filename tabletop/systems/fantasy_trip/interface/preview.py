@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tabletop.engine.odds import odds
 from tabletop.geometry.movement.hex_routes import cost
+from tabletop.systems.common.seeing import with_profile
 from tabletop.systems.fantasy_trip.interface.wording import order_words
 from tabletop.systems.fantasy_trip.rules import aiming, countering, forecast, movement
 from tabletop.systems.fantasy_trip.rules.actions import is_attacking
@@ -36,7 +37,7 @@ def preview(position: Arena, order: TripOrder, pointed_at: str | None) -> Previe
     if target := next((n for n in (pointed_at, order.target) if n and n in enemies), None):
         aimed = movement.plotted(position, forecast.aimed_at(position, order, target), order.path)
         then = forecast.supposing(position, aimed)
-        assessment = _assess(then, aimed, target)
+        assessment = with_profile(then, _assess(then, aimed, target), order.figure, target)
         is_possible = assessment.chance is not None
         ends = then[order.figure].at, then[target].at
         marks.append(Ray(*ends, fighter.side, "sight" if is_possible else "blocked"))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tabletop.systems.common.seeing import with_profile
 from tabletop.systems.common.walking import move_marks
 from tabletop.systems.petal_throne.interface.wording import intention
 from tabletop.systems.petal_throne.rules.actions import AIMED, why_not
@@ -38,6 +39,7 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
             there = after_moving(trial.before, fighter.name, order.path)
             deed = fitted(there, replace(aimed(order), target=pointed.name))
         assessment = _assessment(trial, there, deed, is_a_look and not order.path)
+        assessment = with_profile(there, assessment, fighter.name, pointed.name)
         is_seen, start = (
             there.sight(there[fighter.name], pointed).is_detected,
             there[fighter.name].at,

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from tabletop.geometry.movement.paths import Path
 from tabletop.systems.common.attacks import Prospect
+from tabletop.systems.common.seeing import with_profile
 from tabletop.systems.common.walking import move_marks
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.marks import Mark, Ray, Ring, Trail, Zone, arc
@@ -33,6 +34,7 @@ def preview(position: Encounter, order: StepOrder, pointed_at: str | None) -> Pr
     assessment = None
     if shown:
         assessment = _assessment(moved, aimed_at(moved, order, shown.name))
+        assessment = with_profile(moved, assessment, hero.name, shown.name)
         ends = moved[hero.name].at, moved[shown.name].at
         marks.append(Ray(*ends, hero.side, "blocked" if assessment.chance is None else "sight"))
     if target:

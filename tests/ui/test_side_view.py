@@ -1,0 +1,27 @@
+"""The side view of a line of fire, in the panel."""
+
+from dataclasses import replace
+
+from PySide6.QtGui import QColor
+
+from tabletop.drawing.profile import caption
+from tabletop.ui.common.theme import theme_of
+from tabletop.ui.panels.assessment import AssessmentView
+from tests.session.test_heights import rooftop
+
+
+def test_pointing_at_an_enemy_from_a_roof_marks_the_edge_that_hides_her(player):
+    """Bo's eye is 0.9 over the edge, a quarter of the way to Ada, so he sees her from 1.3 up."""
+    player.open(rooftop())
+    player.point_at("Ada")
+    panel = next(each for each in player.window.findChildren(AssessmentView) if each.isVisible())
+    assert caption(panel.assessment.profile) == "Target 4.0 yd below · roof hides 65%"
+
+    def marked():
+        image, colour = panel.grab().toImage(), QColor(theme_of(panel).bad)
+        cells = ((x, y) for x in range(image.width()) for y in range(image.height()))
+        return sum(image.pixelColor(x, y) == colour for x, y in cells)
+
+    with_it = marked()
+    panel.display(replace(panel.assessment, profile=None))
+    assert with_it > marked() + 40

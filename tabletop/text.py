@@ -28,6 +28,11 @@ def yards(length: float) -> str:
     return f"{length:.1f} yd"
 
 
+def level(height: float) -> str:
+    """A height above or below the ground, with its sign."""
+    return f"{round(height, 1):+g} yd".replace("-", "−") if round(height, 1) else "0 yd"
+
+
 def place(point: tuple[float, float]) -> str:
     return f"({point[0]:.1f}, {point[1]:.1f})"
 

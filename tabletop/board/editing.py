@@ -4,37 +4,57 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from tabletop.board.scenario import AnyScenario
 from tabletop.geometry.openings import fitted_parts
 from tabletop.geometry.plane import Point
 from tabletop.text import match
 
-Kind = Literal["wall", "ground", "objective", "figure"]
+Kind = Literal["figure", "lamp", "stairs", "wall", "objective", "ground", "platform"]
 Item = tuple[Kind, int]
 """Something in a scenario, by its place in its list."""
-KINDS: tuple[Kind, ...] = ("figure", "wall", "objective", "ground")
+Shape = Literal["point", "segment", "line", "area"]
+
+
+class Layer(NamedTuple):
+    """Where a scenario keeps one kind of piece, and where such a piece keeps its place."""
+
+    field: str
+    shape: Shape
+    place: str = "points"
+    is_on_map: bool = True
+    """Whether the field is the Battlemap's, or else the Scenario's own."""
+
+
+LAYERS: dict[Kind, Layer] = {
+    "figure": Layer("figures", "point", "at", is_on_map=False),
+    "lamp": Layer("lamps", "point", "at"),
+    "stairs": Layer("stairs", "segment"),
+    "wall": Layer("walls", "line"),
+    "objective": Layer("objectives", "area", "zone", is_on_map=False),
+    "ground": Layer("ground", "area"),
+    "platform": Layer("platforms", "area"),
+}
+KINDS = tuple(LAYERS)
 """The kinds of piece, from the top layer of the map to the bottom."""
 
 
 def pieces(scenario: AnyScenario, kind: Kind) -> tuple[Any, ...]:
-    return {
-        "wall": scenario.map.walls,
-        "ground": scenario.map.ground,
-        "objective": scenario.objectives,
-        "figure": scenario.figures,
-    }[kind]
+    layer = LAYERS[kind]
+    found: tuple[Any, ...] = getattr(scenario.map if layer.is_on_map else scenario, layer.field)
+    return found
 
 
 def with_pieces(scenario: AnyScenario, kind: Kind, new: Iterable[Any]) -> AnyScenario:
-    if kind == "wall":
-        return replace(scenario, map=replace(scenario.map, walls=tuple(new)))
-    if kind == "ground":
-        return replace(scenario, map=replace(scenario.map, ground=tuple(new)))
-    if kind == "objective":
-        return replace(scenario, objectives=tuple(new))
-    return replace(scenario, figures=tuple(new))
+    change: dict[str, Any] = {LAYERS[kind].field: tuple(new)}
+    if LAYERS[kind].is_on_map:
+        return replace(scenario, map=replace(scenario.map, **change))
+    return replace(scenario, **change)
+
+
+def shape_of(kind: Kind, piece: Any) -> Shape:
+    return "area" if kind == "wall" and piece.kind == "solid" else LAYERS[kind].shape
 
 
 def outline(scenario: AnyScenario, item: Item) -> tuple[Point, ...]:
@@ -42,16 +62,14 @@ def outline(scenario: AnyScenario, item: Item) -> tuple[Point, ...]:
 
 
 def outline_of(kind: Kind, piece: Any) -> tuple[Point, ...]:
-    points: tuple[Point, ...] = (
-        (piece.at,) if kind == "figure" else piece.zone if kind == "objective" else piece.points
-    )
+    place = getattr(piece, LAYERS[kind].place)
+    points: tuple[Point, ...] = (place,) if LAYERS[kind].shape == "point" else place
     return points
 
 
 def reshaped(kind: Kind, piece: Any, points: Sequence[Point]) -> Any:
-    if kind == "figure":
-        return replace(piece, at=points[0])
-    return replace(piece, **{"zone" if kind == "objective" else "points": tuple(points)})
+    layer = LAYERS[kind]
+    return replace(piece, **{layer.place: points[0] if layer.shape == "point" else tuple(points)})
 
 
 def mapped(kind: Kind, piece: Any, to: Callable[[Point], Point]) -> Any:
@@ -72,7 +90,8 @@ def changed(
 def rescaled(scenario: AnyScenario, factor: float) -> AnyScenario:
     """The scenario with its map and all that is on it scaled by a factor.
 
-    Scaling them together keeps everything in its place on the picture. Heights do not change.
+    Scaling them together keeps everything in its place on the picture, and so does the light of
+    fixed lamps. Heights do not change.
     """
 
     def to(point: Point) -> Point:
@@ -82,7 +101,8 @@ def rescaled(scenario: AnyScenario, factor: float) -> AnyScenario:
         scenario = with_pieces(
             scenario, kind, (mapped(kind, p, to) for p in pieces(scenario, kind))
         )
-    old = scenario.map
+    lamps = (replace(lamp, radius=lamp.radius * factor) for lamp in scenario.map.lamps)
+    old = with_pieces(scenario, "lamp", lamps).map
     battlemap = replace(
         old, size=to(old.size), square=old.square * factor, grid_origin=to(old.grid_origin)
     )

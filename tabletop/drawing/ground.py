@@ -1,4 +1,4 @@
-"""The ground: its picture or grid, its zones and its walls."""
+"""The ground: its picture or grid, its levels, its zones and its walls."""
 
 import math
 from collections import defaultdict
@@ -16,12 +16,13 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.heights import paint_heights
 from tabletop.drawing.hexes import paint_hexes
-from tabletop.drawing.palette import INK, TIMBER_EDGE, WHITE, faded, pen
+from tabletop.drawing.palette import INK, SAND, TIMBER_EDGE, WHITE, faded, pen
+from tabletop.drawing.relief import paint_edges, paint_level_labels, paint_levels, paint_stairs
 from tabletop.geometry.plane import Point, reaches
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall, bounds_of
 
-SAND, TIMBER, STONE = "#e9e4d6", "#c2a56f", "#8d929a"
+TIMBER, STONE = "#c2a56f", "#8d929a"
 
 
 class Stroke(NamedTuple):
@@ -74,6 +75,8 @@ def paint_ground(
         backdrop.paint(painter, area, frame.density)
         if frame.on_paper:
             painter.fillRect(area, faded(WHITE, 0.55))
+    else:
+        paint_levels(painter, frame, terrain.relief)
     if terrain.hexes:
         # Squares are only a guide to the eye. Hexes are played on, so they show on any picture.
         strokes = [pen(faded(WHITE, 0.3), 2.4), pen(faded(INK, 0.5), 1)] if backdrop else []
@@ -82,11 +85,14 @@ def paint_ground(
         paint_grid(painter, frame, battlemap, faded(INK, 0.06))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _zones(painter, frame, battlemap)
+    paint_edges(painter, frame, terrain.relief, on_picture=backdrop is not None)
     shapes = _in_view(frame, terrain)
     walls = [shape.wall for shape in shapes]
     _solids(painter, frame, terrain, walls, 0.25 if backdrop else 1.0)
     _walls(painter, frame, shapes, on_picture=backdrop is not None)
+    paint_stairs(painter, frame, terrain.relief)
     paint_heights(painter, frame, terrain)
+    paint_level_labels(painter, frame, terrain)
     painter.restore()
 
 

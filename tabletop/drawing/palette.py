@@ -29,6 +29,7 @@ SLICES = {
 INK = "#252a32"
 TIMBER_EDGE = "#6a5329"
 WHITE = "#ffffff"
+SAND = "#e9e4d6"
 
 
 Colours = tuple[tuple[str, str], ...]
@@ -61,9 +62,13 @@ def side_colour(position: AnyPosition, side: str) -> QColor:
 
 
 def slice_colour(part: Slice) -> QColor:
-    colour, white = QColor(SLICES[part.tone]), max(0.0, part.paler)
-    channels = colour.redF(), colour.greenF(), colour.blueF()
-    return QColor.fromRgbF(*(value + (1 - value) * white for value in channels))
+    return blended(SLICES[part.tone], WHITE, max(0.0, part.paler))
+
+
+def blended(one: str, other: str, share: float) -> QColor:
+    """The colour that is a share of the way from one to the other."""
+    first, last = ((c.redF(), c.greenF(), c.blueF()) for c in (QColor(one), QColor(other)))
+    return QColor.fromRgbF(*(a + (b - a) * share for a, b in zip(first, last, strict=True)))
 
 
 def faded(colour: QColor | str, opacity: float) -> QColor:

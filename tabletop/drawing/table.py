@@ -12,6 +12,7 @@ from tabletop.drawing.frame import Frame
 from tabletop.drawing.heights import height_boxes
 from tabletop.drawing.labels import Label, Plate, arrange, paint_plates, plates
 from tabletop.drawing.marks import paint_compass, paint_over, paint_under, tags
+from tabletop.drawing.relief import level_labels
 from tabletop.drawing.tokens import Token, sprite
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, between
@@ -84,6 +85,7 @@ def _layer(
     bases = [_square(frame, token.at, frame.radius) for token in shown]
     taken = bases + [_square(frame, spot, frame.radius) for spot in kept_clear]
     heights = height_boxes(frame, terrain) if terrain else []
+    heights += [box for box, _ in level_labels(frame, terrain)] if terrain else []
     # A name that all but touches another figure would be read as that one's.
     avoided = heights + [_square(frame, token.at, frame.radius * 1.3 + 1) for token in shown]
     placed = list(arrange(frame, names, taken, avoided if len(avoided) <= MOST_AVOIDED else ()))

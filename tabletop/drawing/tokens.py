@@ -15,6 +15,7 @@ from tabletop.drawing.palette import INK, TONES, WHITE, emblem, faded, pen
 from tabletop.drawing.portraits import square_portrait
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.system import AnySystem
+from tabletop.text import level
 
 LONGEST_NAME = 24
 
@@ -33,14 +34,16 @@ class Token:
     portrait: str = ""
     has_front: bool = False
     """Whether it stands on a hex, three of whose sides are its front."""
+    elevation: float = 0.0
 
     def label(self, number: int | None = None) -> Label:
         name = self.name if len(self.name) <= LONGEST_NAME else self.name[: LONGEST_NAME - 1] + "…"
         state = self.stance if self.condition == "up" else self.condition
+        raised = level(self.elevation) if round(self.elevation, 1) else ""
         return Label(
             self.at,
             name if number is None else f"{number} {name}",
-            note=" ".join(filter(None, ["" if state == "standing" else state, self.note])),
+            note=" ".join(filter(None, ["" if state == "standing" else state, self.note, raised])),
             pips=self.actions if number is None else (0, 0),
         )
 
@@ -68,6 +71,7 @@ def token_of(system: AnySystem, position: AnyPosition, name: str) -> Token:
         card.note,
         figure.portrait,
         position.terrain.hexes is not None,
+        elevation=position.elevation(figure),
     )
 
 

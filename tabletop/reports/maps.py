@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -14,9 +15,11 @@ from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.heatmap import paint_heatmap
 from tabletop.drawing.labels import Label, canvas
 from tabletop.drawing.palette import INK, WHITE, colours_of, emblem, faded, pen
+from tabletop.drawing.relief import paint_edges, paint_levels, paint_stairs
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
 from tabletop.geometry.plane import Point
+from tabletop.geometry.relief import Platform, Relief, Stairs
 from tabletop.planning.heatmap import Heatmap
 from tabletop.reports.scope import out_of_sight, turns
 from tabletop.session.log import PhaseLog
@@ -71,7 +74,7 @@ def phase_map(
     figures = tokens(reader.system, position)
     frame = _frame(reader, phase_log, marks, width, height)
     unseen = out_of_sight(position)
-    key = _key(frame, figures, marks, unseen, has_fog=position.explored is not None)
+    key = _key(frame, figures, marks, unseen, position)
     image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1 if key else 0) + 4, DENSITY)
     image.fill(QColor(WHITE))
     painter.setClipRect(frame.rect)
@@ -164,17 +167,22 @@ def _frame(
     return Frame(scale, (origin(0), origin(1)), room, colours, radius, TEXT, DENSITY, True)
 
 
-Key = list[tuple[float, int, str, Token | Mark | QColor]]
+Sample = Token | Mark | QColor | Platform | Stairs
+Key = list[tuple[float, int, str, Sample]]
 """A map's key: each entry's left edge, row, words and sample."""
 
 
 def _key(
-    frame: Frame, figures: list[Token], marks: list[Mark], unseen: list[Figure], has_fog: bool
+    frame: Frame,
+    figures: list[Token],
+    marks: list[Mark],
+    unseen: list[Figure],
+    position: AnyPosition,
 ) -> Key:
     shown = {token.side for token in figures} | {figure.side for figure in unseen}
     sides = [side for side in frame.sides if side in shown]
     side = sides[0] if sides else ""
-    samples: list[tuple[str, Token | Mark | QColor]] = [
+    samples: list[tuple[str, Sample]] = [
         (name[:30], Token("", name, (14, 0), 0, "standing", "up", 0, (0, 0))) for name in sides
     ]
     drawn = {(type(mark), getattr(mark, "style", "")) for mark in marks}
@@ -195,7 +203,8 @@ def _key(
         samples.append(("out", Token("", side, (14, 0), 0, "prone", "down", 0, (0, 0))))
     if unseen:
         samples.append(("last seen", replace(_ghost(unseen[0]), at=(14, 0))))
-    if has_fog:
+    samples += _relief_samples(frame, position.terrain.relief)
+    if position.explored is not None:
         samples += [
             ("explored, not in view", faded(*ON_PAPER)),
             ("unexplored", QColor(ON_PAPER[0])),
@@ -211,6 +220,30 @@ def _key(
     return key
 
 
+def _relief_samples(frame: Frame, relief: Relief) -> list[tuple[str, Platform | Stairs]]:
+    """A sample of each kind of platform and stairs that is in the frame, two yards long."""
+    view = shapely.box(*frame.view(0).getCoords())  # type: ignore[misc]
+    box, line = ((0, -0.5), (1.7, -0.5), (1.7, 0.5), (0, 0.5)), ((0, 0), (1.9, 0))
+    heights = [p.height for p in relief.platforms if view.intersects(shapely.Polygon(p.points))]
+    ladders = [s.ladder for s in relief.stairs if view.intersects(shapely.LineString(s.points))]
+    kinds: list[tuple[bool, str, Platform | Stairs]] = [
+        (any(height > 0 for height in heights), "raised ground", Platform(box, 1.2)),
+        (any(height < 0 for height in heights), "sunken ground", Platform(box, -1.2)),
+        (False in ladders, "stairs, arrow up", Stairs(line)),
+        (True in ladders, "ladder", Stairs(line, ladder=True)),
+    ]
+    return [(words, sample) for is_shown, words, sample in kinds if is_shown]
+
+
+def _paint_relief_sample(painter: QPainter, frame: Frame, sample: Platform | Stairs) -> None:
+    frame = replace(frame, scale=10, origin=(frame.origin[0] + 5, frame.origin[1]))
+    if isinstance(sample, Stairs):
+        paint_stairs(painter, frame, Relief(stairs=(sample,)))
+    else:
+        paint_levels(painter, frame, relief := Relief((sample,)))
+        paint_edges(painter, frame, relief)
+
+
 def _paint_key(painter: QPainter, frame: Frame, key: Key) -> None:
     for left, row, words, sample in key:
         y = frame.size[1] + 3 + KEY_ROW * (row + 0.5)
@@ -219,6 +252,8 @@ def _paint_key(painter: QPainter, frame: Frame, key: Key) -> None:
         small = replace(frame, scale=1, origin=(left, y), size=size, base_radius=6)
         if isinstance(sample, QColor):
             painter.fillRect(QRectF(left + 4, y - 6, 20, 12), sample)
+        elif isinstance(sample, Platform | Stairs):
+            _paint_relief_sample(painter, small, sample)
         elif isinstance(sample, Token) and sample.condition == "unseen":
             _paint_ghost(painter, small, sample)
         elif isinstance(sample, Token):

@@ -36,6 +36,7 @@ MM = DPI / INCH
 OVERLAP = 10 * MM
 LEGEND = 46
 MOST_PAGES = 1_000
+RELIEF_KEY = "ticks mark an edge’s lower side, and arrows point up stairs"
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,8 @@ def print_map(
         painter.drawRect(shown)
         _overlaps(painter, tiles, shown, column, row)
         _legend(painter, tiles, column, row)
-        return f"1 yard = {millimetres:g} mm · {view.title}"
+        key = "" if position.terrain.relief.is_flat else f"{RELIEF_KEY} · "
+        return f"1 yard = {millimetres:g} mm · {key}{view.title}"
 
     paint_pages(device, tiles.pages, span, paint)
 

@@ -126,7 +126,7 @@ class Canvas(QGraphicsScene):
         # By value, since every edit of a scenario makes a new Terrain.
         terrain = self.position.terrain
         ground = terrain.size, terrain.walls, terrain.measures, terrain.hexes, self.position.ground
-        subject = ground, self.battlemap, self.backdrop, surround.color()
+        subject = ground, terrain.relief, self.battlemap, self.backdrop, surround.color()
         self._tiles.paint(painter, frame, self._paint_terrain, subject)
         self.paint_on_ground(painter, frame)
         if explored := self.position.explored:

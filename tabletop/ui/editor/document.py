@@ -9,10 +9,12 @@ from PySide6.QtCore import QObject, Signal
 from tabletop.board.editing import KINDS, Item, changed, fresh_name, pieces, with_openings_fitted
 from tabletop.board.placing import Crowd
 from tabletop.board.position import AnyPosition
+from tabletop.board.roofs import with_parapets
 from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Order, Sheet
 from tabletop.engine.journal import Entry, Journal
 from tabletop.errors import BadInput, TabletopError
 from tabletop.files.maps.imports import check_limits
+from tabletop.files.scenarios.pieces import check_pieces
 from tabletop.files.scenarios.rulebooks import rulebook
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
@@ -79,6 +81,12 @@ class Document(QObject):
         check_limits(scenario.map.size, sum(len(wall.points) - 1 for wall in scenario.map.walls))
         if len(scenario.figures) > MAX_FIGURES:
             raise BadInput(f"The limit is {MAX_FIGURES} figures.")
+        loose = self._loose_stairs(scenario)
+        if loose:
+            scenario = changed(scenario, loose, lambda *_: None)
+            select = [item for item in select if item[0] != "stairs"]
+        if scenario.map != self.scenario.map:
+            check_pieces(scenario.map)
         scenario = self._settled(scenario)
         position = SYSTEMS[scenario.system].rules.opening(scenario)
         if scenario != self.scenario:
@@ -86,6 +94,20 @@ class Document(QObject):
             self.journal.append(Entry(self.journal.cursor, joined=joined), scenario)
             self._last_topic = topic
         self._show(position, select)
+        if loose:
+            self.said.emit(
+                "Stairs or ladders that no longer join two levels were removed. Undo brings "
+                "them back."
+            )
+
+    def _loose_stairs(self, scenario: AnyScenario) -> list[Item]:
+        """The stairs that a change has not touched, but has left with both ends on one level."""
+        battlemap, before = scenario.map, set(self.scenario.map.stairs)
+        return [
+            ("stairs", number)
+            for number, (first, last) in enumerate(battlemap.relief.stair_levels)
+            if first == last and battlemap.stairs[number] in before
+        ]
 
     def attempt(
         self, scenario: AnyScenario, topic: str = "", select: Iterable[Item] | None = None
@@ -154,7 +176,8 @@ class Document(QObject):
         self.change(renamed, topic)
 
     def delete(self) -> None:
-        scenario = changed(self.scenario, self.selection, lambda *_: None)
+        doomed = with_parapets(self.scenario.map, self.selection)
+        scenario = changed(self.scenario, doomed, lambda *_: None)
         for number in self.selected("figure"):
             scenario = self._renamed(scenario, self.scenario.figures[number].name, None)
         self.attempt(scenario, select=())

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
@@ -13,6 +13,7 @@ from tabletop.errors import BadInput, TabletopError
 from tabletop.files.lengths import length, number
 from tabletop.files.opening import open_session
 from tabletop.files.scenarios.reading import UNTITLED
+from tabletop.geometry.lamps import LIGHTS, Light
 from tabletop.geometry.plane import Point
 from tabletop.progress import Cancelled
 from tabletop.systems.protocol.display import Field
@@ -62,7 +63,7 @@ class MapTab(QWidget):
                 Field("width", "Width", shown(width)),
                 Field("height", "Height", shown(height)),
             ]
-        self.form.display(fields)
+        self.form.display([*fields, Field("light", "Light", battlemap.light, LIGHTS)])
         self._measure.setVisible(bool(scenario.picture))
         walls = counted(len(battlemap.walls), "wall")
         self.summary.setText(
@@ -113,7 +114,9 @@ class MapTab(QWidget):
     def _apply(self, key: str, text: str) -> None:
         scenario, line = self._document.scenario, self._line
         old = scenario.map
-        if key in ("x", "y"):
+        if key == "light":
+            new = replace(old, light=cast(Light, text))
+        elif key in ("x", "y"):
             shift, (x, y) = length(text, least=-1000), old.grid_origin
             new = replace(old, grid_origin=(shift, y) if key == "x" else (x, shift))
         elif key in ("width", "height"):

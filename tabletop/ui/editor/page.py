@@ -21,7 +21,9 @@ from PySide6.QtWidgets import (
 from tabletop.board.editing import Kind
 from tabletop.board.objectives import Objective
 from tabletop.files.opening import is_save
+from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import Point
+from tabletop.geometry.relief import Platform, Stairs
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.canvas.view import CanvasView
@@ -41,6 +43,11 @@ from tabletop.ui.editor.tools import DrawTool, EditTool, ProbeTool, ScaleTool, S
 
 MAP, TERRAIN, FIGURES, GAME = range(4)
 ROSTERS = ".csv", ".tsv", ".txt", ".xlsx"
+STOREY = 3.0
+"""The height of a new platform, in yards."""
+LAMP = Lamp((0, 0), 4.0)
+GROUPS = "Wall", "Platform", "Objective"
+"""The tools that start a group on the rail."""
 
 
 class EditorView(CanvasView):
@@ -81,6 +88,7 @@ class EditorPage(QWidget):
         )
         self.map_tab.resized.connect(self._refit)
         self.terrain_tab.piece_chosen.connect(self._stamp_piece)
+        self.terrain_tab.drawing_chosen.connect(self._draw_piece)
         self.figures.stamp_chosen.connect(self._tools["Figure"].trigger)
         self.view.menu_wanted.connect(self._open_menu)
         self.tabs.currentChanged.connect(self._show_grid)
@@ -128,6 +136,14 @@ class EditorPage(QWidget):
                 draw("ground", lambda: Ground((), 6, "rough ground")),
                 TERRAIN,
             ),
+            ("Platform", "home-roof", draw("platform", lambda: Platform((), STOREY)), TERRAIN),
+            ("Stairs", "stairs", draw("stairs", lambda: Stairs(((0, 0), (0, 0)))), TERRAIN),
+            (
+                "Lamp",
+                "lightbulb-on-outline",
+                partial(StampTool, *both, "lamp", lambda: LAMP),
+                TERRAIN,
+            ),
             ("Objective", "flag-variant", draw("objective", lambda: Objective("hold")), TERRAIN),
             ("Probe", "eye-outline", partial(ProbeTool, *both), TERRAIN),
         ]
@@ -137,6 +153,8 @@ class EditorPage(QWidget):
             self._tools[name] = action = QAction(name, group, checkable=True)
             action.setData(picture)
             action.triggered.connect(lambda _=False, m=make, a=action, t=tab: self._use(m(), a, t))
+            if name in GROUPS:
+                self.rail.addSeparator()
             self.rail.addAction(action)
             self.rail.widgetForAction(action).setSizePolicy(
                 QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed
@@ -242,6 +260,9 @@ class EditorPage(QWidget):
 
     def _stamp_piece(self, wall: Wall) -> None:
         self._use(StampTool(self.scene, self.selection_editor, "wall", lambda: wall))
+
+    def _draw_piece(self, kind: Kind, blank: object) -> None:
+        self._use(DrawTool(self.scene, self.selection_editor, kind, lambda: blank))
 
     def _refit(self) -> None:
         self._tools["Select"].trigger()

@@ -1,6 +1,5 @@
 """The cover between two points, which stays on the map while it is edited."""
 
-import math
 from dataclasses import dataclass
 
 from tabletop.board.position import AnyPosition
@@ -24,8 +23,7 @@ class Probe:
         bodies = position.body(start, self.shooter), position.body(end, self.target)
         view = position.terrain.remember(look, *bodies)
         cover = "no cover" if view.grade == "none" else f"{view.grade} cover"
-        text = (
-            f"{yards(math.dist(start, end))} · {cover} · {percent(view.silhouette.hidden)} hidden"
-        )
+        distance = yards(position.distance(start, end))
+        text = f"{distance} · {cover} · {percent(view.silhouette.hidden)} hidden"
         ray = Ray(view.eye[:2], end, "", "blocked" if view.grade == "full" else "sight")
         return [ray, Ghost(start, ""), Ghost(end, ""), Tag(between(start, end, 0.5), text)]

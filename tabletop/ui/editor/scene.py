@@ -8,7 +8,7 @@ import shapely
 from PySide6.QtCore import QObject, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from tabletop.board.editing import KINDS, Item, outline, outline_of, pieces
+from tabletop.board.editing import KINDS, LAYERS, Item, Kind, outline, outline_of, pieces, shape_of
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_grid
@@ -64,15 +64,27 @@ class EditorScene(Canvas):
         scenario, spot = self.document.scenario, shapely.Point(pointer.at)
         if pointer.figure:
             return "figure", [sheet.name for sheet in scenario.figures].index(pointer.figure)
-        if (wall := self.position.terrain.nearest_wall(pointer.at, pointer.grip)) is not None:
-            return "wall", wall
         for kind in KINDS[1:]:
-            for number, piece in enumerate(pieces(scenario, kind)):
+            if (number := self._line_at(kind, pointer)) is not None:
+                return kind, number
+        for kind in KINDS[1:]:
+            # A later piece lies over an earlier one.
+            for number, piece in reversed([*enumerate(pieces(scenario, kind))]):
                 points = outline_of(kind, piece)
-                is_area = len(points) > 3 and (kind != "wall" or piece.kind == "solid")
+                is_area = len(points) > 3 and shape_of(kind, piece) == "area"
                 if is_area and shapely.Polygon(points).intersects(spot):
                     return kind, number
         return None
+
+    def _line_at(self, kind: Kind, pointer: Pointer) -> int | None:
+        """The number of the nearest point or line of a kind, if one is within reach."""
+        if kind == "wall":
+            return self.position.terrain.nearest_wall(pointer.at, pointer.grip)
+        if LAYERS[kind].shape == "area":
+            return None
+        spot, listed = shapely.Point(pointer.at), pieces(self.document.scenario, kind)
+        gaps = [Path(outline_of(kind, piece)).shape.distance(spot) for piece in listed]
+        return gaps.index(min(gaps)) if gaps and min(gaps) <= pointer.grip else None
 
     def items_in(self, a: Point, b: Point) -> list[Item]:
         box, scenario = shapely.box(*a, *b), self.document.scenario
@@ -89,11 +101,13 @@ class EditorScene(Canvas):
         There is one at each corner, and one in the middle of each side to make a new corner.
         """
         selection = list(self.document.selection)
-        if len(selection) != 1 or selection[0][0] == "figure":
+        if len(selection) != 1 or (shape := LAYERS[selection[0][0]].shape) == "point":
             return []
         points = outline(self.document.scenario, selection[0])
         middles = [(between(a, b, 0.5), n, True) for n, (a, b) in enumerate(pairwise(points), 1)]
         corners = [(point, number, False) for number, point in enumerate(points)]
+        if shape == "segment":
+            return corners
         return corners + middles if len(points) <= MOST_HANDLES else []
 
     def snapped(self, pointer: Pointer, onto_walls: bool = False) -> Point:
@@ -139,6 +153,9 @@ class EditorScene(Canvas):
         painter.setPen(pen(faded(SELECTED, 0.7), 5))
         for item in self.document.selection:
             _trace(painter, frame, outline(self.document.scenario, item))
+        painter.setPen(pen(SELECTED, 1.5, 4, 3))
+        for lamp in (self.battlemap.lamps[n] for n in self.document.selected("lamp")):
+            painter.drawEllipse(frame.to(lamp.at), *2 * [lamp.radius * frame.scale])
 
     def paint_over(self, painter: QPainter, frame: Frame) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -7,6 +7,7 @@ from typing import Any
 
 from tabletop.board.editing import (
     KINDS,
+    LAYERS,
     Item,
     Kind,
     changed,
@@ -19,8 +20,10 @@ from tabletop.board.editing import (
     with_pieces,
 )
 from tabletop.board.facing import facing
+from tabletop.board.roofs import stacked, with_fittings, with_parapet_moved
 from tabletop.geometry.hexes import SIXTH, hexside
 from tabletop.geometry.plane import Point
+from tabletop.geometry.relief import Platform
 from tabletop.geometry.walls import outlines, repaired
 from tabletop.ui.editor.document import Document
 
@@ -31,6 +34,8 @@ def mended(kind: Kind, piece: Any, points: Sequence[Point]) -> list[Any]:
     """The piece with these points: two pieces if they cross, and none if they make nothing."""
     if kind == "wall":
         return repaired(replace(piece, points=tuple(points)))
+    if LAYERS[kind].shape == "segment":
+        return [reshaped(kind, piece, points)] if points[0] != points[1] else []
     return [reshaped(kind, piece, ring) for ring in outlines(points)]
 
 
@@ -38,6 +43,19 @@ class SelectionEditor:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._copied: list[tuple[Kind, Any]] = []
+
+    @property
+    def carried(self) -> set[Item]:
+        """What is moved or copied with the selection. A platform takes its parapet and stairs."""
+        return with_fittings(self._document.scenario.map, self._document.selection)
+
+    def add_platforms(self, new: Sequence[Platform]) -> None:
+        """Add newly drawn platforms, each on top of the ground that it was drawn on."""
+        scenario, number = self._document.scenario, 0
+        for drawn in new:
+            old, (number, platform) = scenario.map.platforms, stacked(scenario.map, drawn)
+            scenario = with_pieces(scenario, "platform", [*old[:number], platform, *old[number:]])
+        self._document.attempt(scenario, select=[("platform", number)])
 
     def add(self, new: Sequence[tuple[Kind, Any]]) -> None:
         """Add pieces to the scenario, and select them."""
@@ -93,13 +111,14 @@ class SelectionEditor:
         old = pieces(document.scenario, kind)
         if parts := mended(kind, old[number], points):
             new = [*old[:number], parts[0], *old[number + 1 :], *parts[1:]]
-            document.attempt(with_pieces(document.scenario, kind, new))
+            scenario = with_pieces(document.scenario, kind, new)
+            if kind == "platform":
+                scenario = with_parapet_moved(scenario, old[number], parts[0])
+            document.attempt(scenario)
 
     def copy(self) -> None:
-        document = self._document
-        self._copied = [
-            (k, pieces(document.scenario, k)[n]) for k in KINDS for n in document.selected(k)
-        ]
+        items = sorted(self.carried, key=lambda item: (KINDS.index(item[0]), item[1]))
+        self._copied = [(kind, pieces(self._document.scenario, kind)[n]) for kind, n in items]
 
     def paste(self) -> None:
         """Add the copied pieces.
@@ -136,5 +155,5 @@ class SelectionEditor:
 
     def _map(self, to: Callable[[Point], Point], topic: str) -> None:
         document = self._document
-        moved = changed(document.scenario, document.selection, lambda kind, p: mapped(kind, p, to))
+        moved = changed(document.scenario, self.carried, lambda kind, p: mapped(kind, p, to))
         document.attempt(moved, topic)

@@ -9,25 +9,31 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from tabletop.board.editing import Kind, changed, pieces
+from tabletop.board.roofs import with_parapet
 from tabletop.board.scenario import Stance
 from tabletop.bundled import resource
-from tabletop.errors import BadInput
-from tabletop.files.lengths import length, number
-from tabletop.geometry.walls import Blocks, Wall, WallKind, repaired
+from tabletop.geometry.relief import Platform, Stairs
+from tabletop.geometry.walls import Wall, repaired
 from tabletop.systems.protocol.display import Field
 from tabletop.text import counted
 from tabletop.ui.common.widgets import button, label, say
-from tabletop.ui.editor.lengths import height, height_name, shown
+from tabletop.ui.editor.lengths import height
 from tabletop.ui.editor.live_form import LiveForm
+from tabletop.ui.editor.piece_forms import FORMS, wall_heights
 from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.selection import SelectionEditor
 
-ANY_SIDE, STOPS = "any side", "stops shots"
-NOUNS: dict[Kind, str] = {"wall": "wall", "ground": "zone", "objective": "objective"}
+DRAWN: dict[str, tuple[Kind, object]] = {
+    "Trench": ("platform", Platform((), -1.2)),
+    "Ladder": ("stairs", Stairs(((0, 0), (0, 0)), ladder=True)),
+}
+"""The ready pieces that are drawn to size."""
 
 
 class TerrainTab(QWidget):
     piece_chosen = Signal(object)
+    drawing_chosen = Signal(str, object)
+    """Emitted with a kind of piece, and a blank one that is to be drawn."""
 
     def __init__(self, scene: EditorScene, selection_editor: SelectionEditor) -> None:
         super().__init__()
@@ -40,6 +46,10 @@ class TerrainTab(QWidget):
         for n, (name, piece) in enumerate(ready.items()):
             palette.addWidget(
                 button(name.title(), partial(self._choose, name, piece)), *divmod(n, 3)
+            )
+        for n, (name, drawn) in enumerate(DRAWN.items(), len(ready)):
+            palette.addWidget(
+                button(name, partial(self.drawing_chosen.emit, *drawn)), *divmod(n, 3)
             )
         for n, (text, kind) in enumerate(
             [("Select all walls", "wall"), ("Select all objects", "solid")]
@@ -58,16 +68,16 @@ class TerrainTab(QWidget):
         self.refresh()
 
     def _kind(self) -> Kind | None:
-        return next((kind for kind in NOUNS if self._document.selected(kind)), None)
+        return next((kind for kind in FORMS if self._document.selected(kind)), None)
 
     def refresh(self) -> None:
         document, scene, kind = self._document, self._scene, self._kind()
-        heights = ("full", *document.scenario.rules.geometry.heights)
+        heights = wall_heights(document)
         chosen = (
             [pieces(document.scenario, kind)[n] for n in document.selected(kind)] if kind else []
         )
-        say(self.heading, f"{counted(len(chosen), NOUNS[kind])} selected" if kind else "")
-        each = [self._fields(kind, piece, heights) for piece in chosen] if kind else []
+        say(self.heading, f"{counted(len(chosen), FORMS[kind].noun)} selected" if kind else "")
+        each = [FORMS[kind].fields(document, piece) for piece in chosen] if kind else []
         # A value that differs within the selection is shown empty, and kept unless it is changed.
         self.form.display(
             [
@@ -87,51 +97,18 @@ class TerrainTab(QWidget):
             ]
         )
 
-    def _fields(self, kind: Kind, piece: Any, heights: tuple[str, ...]) -> list[Field]:
-        name = Field("name", "Name", piece.name)
-        if kind == "ground":
-            return [name, Field("tn", "Terrain TN", piece.tn, limits=(1, 10))]
-        if kind == "objective":
-            return [
-                name,
-                Field("goal", "To win", piece.goal, ("reach", "hold")),
-                Field(
-                    "side",
-                    "For",
-                    piece.side or ANY_SIDE,
-                    (ANY_SIDE, *self._document.position.sides),
-                ),
-                Field("rounds", "Rounds to hold it", piece.rounds, limits=(1, 100)),
-            ]
-        measures = self._document.scenario.rules.geometry
-        armour = STOPS if piece.armour is None else str(piece.armour)
-        return [
-            Field("height", "Height", height_name(piece.height, measures), heights, is_open=True),
-            Field("kind", "Kind", piece.kind, get_args(WallKind)),
-            name,
-            Field("blocks", "Blocks", piece.blocks, get_args(Blocks)),
-            Field("armour", "Armour", armour, (STOPS, "1", "2", "3", "5"), is_open=True),
-            Field("bottom", "Lower edge at", shown(piece.bottom)),
-            *([Field("open", "Starts open", piece.open)] if piece.kind == "door" else []),
-        ]
-
-    def _change(self, key: str, value: Any) -> None:
+    def _change(self, key: str, typed: Any) -> None:
         document, kind = self._document, self._kind()
-        if key == "height":
-            value = height(value, document.scenario.rules.geometry)
-        elif key == "bottom":
-            value = length(value, least=0)
-        elif key == "armour":
-            value = None if value in (STOPS, "") else min(100, round(number(value, least=0)))
-        elif key == "side" and value == ANY_SIDE:
-            value = None
-
-        def change(_: Kind, piece: Any) -> Any:
-            piece = replace(piece, **{key: value})
-            return _checked(piece) if kind == "wall" else piece
-
+        assert kind
+        scenario, form = document.scenario, FORMS[kind]
         items = {item for item in document.selection if item[0] == kind}
-        document.change(changed(document.scenario, items, change))
+        if key == "parapet":
+            for number in document.selected(kind):
+                scenario = with_parapet(scenario, scenario.map.platforms[number], typed)
+            document.change(scenario, select=items)
+            return
+        new = {key: form.value(document, key, typed)}
+        document.change(changed(scenario, items, lambda _, p: form.checked(replace(p, **new))))
 
     def _prefer(self, key: str, value: Any) -> None:
         if key == "height":
@@ -148,12 +125,3 @@ class TerrainTab(QWidget):
             Wall(points, "solid" if piece.get("closed") else "wall", tall, name=name)
         )
         self.piece_chosen.emit(wall)
-
-
-def _checked(wall: Wall) -> Wall:
-    if not wall.bottom < wall.top or (wall.height or 0) > 1000:
-        raise BadInput("A wall’s height must be above its lower edge, and at most 1,000 yd.")
-    parts = repaired(replace(wall, open=wall.open and wall.kind == "door"))
-    if len(parts) != 1 or parts[0].kind != wall.kind:
-        raise BadInput("A solid needs an outline that encloses one area.")
-    return parts[0]

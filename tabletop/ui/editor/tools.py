@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from tabletop.board.editing import Item, Kind, mapped, outline, outline_of
+from tabletop.board.editing import Item, Kind, mapped, outline, outline_of, shape_of
 from tabletop.errors import TabletopError
 from tabletop.geometry.plane import Point, between
 from tabletop.systems.protocol.marks import Ray, Tag
@@ -13,6 +13,8 @@ from tabletop.text import yards
 from tabletop.ui.canvas.pointer import Pointer, Tool
 from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.selection import SelectionEditor, mended
+
+OPENINGS = "door", "window"
 
 
 def rectangle(a: Point, b: Point) -> list[Point]:
@@ -104,13 +106,13 @@ class SelectTool(EditTool):
         if held[0] == "figure" and (hexes := self.document.position.terrain.hexes):
             to = hexes.snapped(free)
         dx, dy = to[0] - x, to[1] - y
-        shapes = (outline(scenario, item) for item in self.document.selection)
+        shapes = (outline(scenario, item) for item in self.selection_editor.carried)
         self.scene.sketch(*([(px + dx, py + dy) for px, py in shape] for shape in shapes))
         self._commit = lambda: self.selection_editor.move((dx, dy))
 
 
 class DrawTool(EditTool):
-    """The tool that draws walls, zones and objectives.
+    """The tool that draws lines and areas, such as walls and zones.
 
     Clicks give the corners. One drag gives a straight line, or a rectangle if it is an area.
     """
@@ -125,12 +127,14 @@ class DrawTool(EditTool):
         super().__init__(scene, selection_editor)
         self._kind, self._blank, self._points = kind, blank, list[Point]()
         self._dragged_to: Point | None = None
-        form = blank().kind if kind == "wall" else "solid"
-        self._is_area, self._is_opening = form == "solid", form in ("door", "window")
+        shape, is_opening = shape_of(kind, blank()), kind == "wall" and blank().kind in OPENINGS
+        self._is_area, self._has_two_ends = shape == "area", shape == "segment" or is_opening
         self.hint = "Click each corner and then double-click or press Enter, or drag a "
         self.hint += "rectangle." if self._is_area else "straight line."
-        if self._is_opening:
+        if is_opening:
             self.hint = "Drag from one end to the other. Laid along a wall, it makes its own gap."
+        elif kind == "stairs":
+            self.hint = "Drag across a platform’s edge, so that one end is on each level."
 
     @property
     def is_drawing(self) -> bool:
@@ -144,7 +148,7 @@ class DrawTool(EditTool):
         spot, self._dragged_to = self._spot(pointer), None
         closes = len(self._points) > 2 and math.dist(pointer.at, self._points[0]) <= pointer.grip
         self._points.append(self._points[0] if closes else spot)
-        if closes or (self._is_opening and len(self._points) == 2):
+        if closes or (self._has_two_ends and len(self._points) == 2):
             self.done()
 
     def update(self, pointer: Pointer) -> None:
@@ -164,7 +168,9 @@ class DrawTool(EditTool):
         points = self._points
         self.abort()
         parts = mended(self._kind, self._blank(), points) if len(points) > 1 + self._is_area else []
-        if parts:
+        if parts and self._kind == "platform":
+            self.selection_editor.add_platforms(parts)
+        elif parts:
             self.selection_editor.add([(self._kind, part) for part in parts])
 
     def step_back(self) -> bool:

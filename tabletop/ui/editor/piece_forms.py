@@ -1,0 +1,118 @@
+"""The boxes that the Terrain tab shows for each kind of piece, and what typing in them does."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple, get_args
+
+from tabletop.board.editing import Kind
+from tabletop.board.objectives import Objective
+from tabletop.board.roofs import parapet_of
+from tabletop.errors import BadInput
+from tabletop.files.lengths import length, number
+from tabletop.geometry.lamps import Lamp
+from tabletop.geometry.relief import Platform, Stairs
+from tabletop.geometry.walls import Blocks, Ground, Wall, WallKind, repaired
+from tabletop.systems.protocol.display import Field
+from tabletop.ui.editor.document import Document
+from tabletop.ui.editor.lengths import height, height_name, shown
+
+ANY_SIDE, STOPS = "any side", "stops shots"
+
+
+def wall_heights(document: Document) -> tuple[str, ...]:
+    return "full", *document.scenario.rules.geometry.heights
+
+
+def _wall_fields(document: Document, wall: Wall) -> list[Field]:
+    tall = height_name(wall.height, document.scenario.rules.geometry)
+    armour = STOPS if wall.armour is None else str(wall.armour)
+    return [
+        Field("height", "Height", tall, wall_heights(document), is_open=True),
+        Field("kind", "Kind", wall.kind, get_args(WallKind)),
+        Field("name", "Name", wall.name),
+        Field("blocks", "Blocks", wall.blocks, get_args(Blocks)),
+        Field("armour", "Armour", armour, (STOPS, "1", "2", "3", "5"), is_open=True),
+        Field("bottom", "Lower edge at", shown(wall.bottom)),
+        *([Field("open", "Starts open", wall.open)] if wall.kind == "door" else []),
+    ]
+
+
+def _wall_value(document: Document, key: str, typed: Any) -> Any:
+    if key == "height":
+        return height(typed, document.scenario.rules.geometry)
+    if key == "bottom":
+        return length(typed, least=0)
+    if key == "armour":
+        return None if typed in (STOPS, "") else min(100, round(number(typed, least=0)))
+    return typed
+
+
+def _checked_wall(wall: Wall) -> Wall:
+    if not wall.bottom < wall.top or (wall.height or 0) > 1000:
+        raise BadInput("A wall’s height must be above its lower edge, and at most 1,000 yd.")
+    parts = repaired(replace(wall, open=wall.open and wall.kind == "door"))
+    if len(parts) != 1 or parts[0].kind != wall.kind:
+        raise BadInput("A solid needs an outline that encloses one area.")
+    return parts[0]
+
+
+def _ground_fields(_: Document, zone: Ground) -> list[Field]:
+    return [Field("name", "Name", zone.name), Field("tn", "Terrain TN", zone.tn, limits=(1, 10))]
+
+
+def _objective_fields(document: Document, aim: Objective) -> list[Field]:
+    return [
+        Field("name", "Name", aim.name),
+        Field("goal", "To win", aim.goal, ("reach", "hold")),
+        Field("side", "For", aim.side or ANY_SIDE, (ANY_SIDE, *document.position.sides)),
+        Field("rounds", "Rounds to hold it", aim.rounds, limits=(1, 100)),
+    ]
+
+
+def _platform_fields(document: Document, platform: Platform) -> list[Field]:
+    return [
+        Field("height", "Height", shown(platform.height)),
+        Field("parapet", "Parapet", bool(parapet_of(document.scenario.map, platform))),
+        Field("name", "Name", platform.name),
+    ]
+
+
+def _stairs_fields(_: Document, stairs: Stairs) -> list[Field]:
+    return [Field("ladder", "A ladder", stairs.ladder), Field("name", "Name", stairs.name)]
+
+
+def _lamp_fields(_: Document, lamp: Lamp) -> list[Field]:
+    return [
+        Field("radius", "Radius", shown(lamp.radius)),
+        Field("on", "Starts lit", lamp.on),
+        Field("name", "Name", lamp.name),
+    ]
+
+
+class PieceForm(NamedTuple):
+    noun: str
+    fields: Callable[[Document, Any], list[Field]]
+    value: Callable[[Document, str, Any], Any] = lambda _, key, typed: typed
+    """What was typed in a box, as the piece holds it. Raises BadInput."""
+    checked: Callable[[Any], Any] = lambda piece: piece
+
+
+FORMS: dict[Kind, PieceForm] = {
+    "platform": PieceForm(
+        "platform",
+        _platform_fields,
+        lambda _, key, typed: length(typed, least=-1e9) if key == "height" else typed,
+    ),
+    "wall": PieceForm("wall", _wall_fields, _wall_value, _checked_wall),
+    "ground": PieceForm("zone", _ground_fields),
+    "objective": PieceForm(
+        "objective",
+        _objective_fields,
+        lambda _, key, typed: None if (key, typed) == ("side", ANY_SIDE) else typed,
+    ),
+    "stairs": PieceForm("flight", _stairs_fields),
+    "lamp": PieceForm(
+        "lamp", _lamp_fields, lambda _, key, typed: length(typed) if key == "radius" else typed
+    ),
+}
+"""When several kinds are selected, the first of these is shown."""

@@ -115,7 +115,7 @@ def test_a_platform_stands_on_the_one_under_it_and_hides_none_that_it_surrounds(
     assert [battlemap(editor).relief.level((n, n)) for n in (2, 7, 11, 14)] == [0, 1, 3, 6]
     player.press("Select")
     player.click((14, 14))
-    assert editor.terrain_tab.form.editors["height"].currentText() == "6 yd"
+    assert editor.terrain_tab.form.editors["height"].text() == "6 yd"
 
 
 def test_a_lamp_is_set_down_changed_moved_and_rescaled(player, editor, tmp_path):

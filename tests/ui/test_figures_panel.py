@@ -342,7 +342,7 @@ def test_another_system_gets_a_sheet_and_a_stamp(desk_of, monkeypatch):
     desk.type("name", "Ann")
     desk.document.add_figures(formed_up(desk.document.scenario, [desk.document.stamp]))
     assert [sheet.name for sheet in desk.figures] == ["Ann", "Bo", "Figure"]
-    assert set(desk.panel.sheet.boxes) == {"name", "stance", "facing", "at", "hidden"}
+    assert set(desk.panel.sheet.boxes) == {"name", "stance", "facing", "at", "lamp", "hidden"}
 
 
 def test_house_rules_change_the_scenario_and_the_sheets_defaults(desk):

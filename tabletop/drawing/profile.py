@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from tabletop.drawing.palette import faded, pen
 from tabletop.geometry.sight.profile import Profile
-from tabletop.text import percent, yards
+from tabletop.text import listed, yards
 
 MARGIN = 14
 """Pixels of ground beyond each figure."""
@@ -14,12 +14,13 @@ SOIL = 6
 
 
 def caption(profile: Profile) -> str:
-    """The difference in height, and what hides the most of the target."""
+    """The difference in height, and what hides any of the target."""
     rise = profile.target_base - profile.viewer_base
     where = f"{yards(abs(rise))} {'above' if rise > 0 else 'below'}"
     words = f"Target {where if abs(rise) >= 0.05 else 'on the same level'}"
-    blocker = profile.blocker
-    return f"{words} · {blocker.label} hides {percent(blocker.hidden)}" if blocker else words
+    hiding = sorted((each for each in profile.uprights if each.hidden), key=lambda e: -e.hidden)
+    names = dict.fromkeys(each.label for each in hiding)
+    return f"{words} · cover from {listed(names)}" if names else words
 
 
 def paint_profile(

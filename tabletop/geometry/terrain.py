@@ -128,14 +128,21 @@ class Terrain:
             bands = [(wall.bottom, wall.top)]
             if wall.kind == "window":
                 bands = [(wall.bottom, self.solid_top(wall)), (self.measures.lintel, wall.top)]
-            footings = self.footings(wall)
-            panes += [
-                Pane(a, b, level + bottom if bottom > 0 else ground, level + top, number, ground)
-                for bottom, top in bands
-                if top > bottom
-                for a, b, level, ground in footings
-            ]
+            for bottom, top in bands:
+                if top > bottom:
+                    panes += self._raised(number, bottom, top)
         return PaneIndex(panes)
+
+    def _raised(self, number: int, bottom: float, top: float) -> list[Pane]:
+        """The panes of a wall between two heights, which are measured from what it stands on."""
+        wall = self.walls[number]
+        # Cutting every wall into footings would double the time to index a flat map.
+        if self.relief.is_flat:
+            return [Pane(a, b, bottom, top, number) for a, b in wall.segments()]
+        return [
+            Pane(a, b, level + bottom if bottom > 0 else ground, level + top, number, ground)
+            for a, b, level, ground in self.footings(wall)
+        ]
 
     def footings(self, wall: Wall) -> list[Footing]:
         """The stretches of a wall that rise above the ground, each with its level.

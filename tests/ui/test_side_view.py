@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from PySide6.QtGui import QColor
 
 from tabletop.drawing.profile import caption
@@ -15,7 +16,8 @@ def test_pointing_at_an_enemy_from_a_roof_marks_the_edge_that_hides_her(player):
     player.open(rooftop())
     player.point_at("Ada")
     panel = next(each for each in player.window.findChildren(AssessmentView) if each.isVisible())
-    assert caption(panel.assessment.profile) == "Target 4.0 yd below · roof hides 65%"
+    assert caption(panel.assessment.profile) == "Target 4.0 yd below · cover from roof"
+    assert panel.assessment.profile.blocker.hidden == pytest.approx(1.3 / 2)
 
     def marked():
         image, colour = panel.grab().toImage(), QColor(theme_of(panel).bad)

@@ -1,9 +1,14 @@
 """The random scenarios that the harness plays, and what must hold all through them."""
 
 import math
+import pkgutil
 from collections import Counter
+from importlib import import_module
+from pathlib import Path
 
+from tabletop.files.scenarios.reading import read_scenario
 from tabletop.systems.ballad.rules.melee.bout import fighters
+from tests import missions
 from tests.harness import Kind
 from tests.support import figure, scenario, wall
 from tests.systems.fantasy_trip.kind import ARENA
@@ -52,6 +57,19 @@ def obstacle(rng, size):
 
 
 def firefight(rng):
+    return read_scenario(firefight_document(rng), Path(), "Test")
+
+
+def mission(rng):
+    """A firefight, with what each module of `tests/missions` adds to it. Events come last."""
+    document = firefight_document(rng)
+    names = (module.name for module in pkgutil.iter_modules(missions.__path__))
+    for name in sorted(names, key=lambda name: name == "events"):
+        import_module(f"tests.missions.{name}").added(document, rng)
+    return read_scenario(document, Path(), "Test")
+
+
+def firefight_document(rng):
     size = rng.choice([(9, 7), (16, 12), (26, 16)])
     sides = ["Crew", "Wardens", "Others"][: rng.choice([2, 2, 3])]
     figures = [
@@ -72,7 +90,7 @@ def firefight(rng):
     walls = [obstacle(rng, size) for _ in range(rng.randint(0, size[0] // 3))]
     zone = {"goal": "hold", "points": [[1, 1], [4, 1], [4, 4], [1, 4]]}
     more = {"options": options(rng), "objective": [zone] * (rng.random() < 0.2)}
-    return scenario(*figures, walls=walls, size=size, **more)
+    return {"map": {"size": list(size)}, "figure": figures, "wall": walls, **more}
 
 
 def bout(rng):
@@ -111,6 +129,7 @@ def check_ballad(position):
 
 KINDS = {
     "firefight": Kind(firefight, check_ballad, phases=5),
+    "mission": Kind(mission, check_ballad, phases=6),
     "bout": Kind(bout, check_ballad, phases=2),
     "petal-throne": ENCOUNTER,
     "step": STEP,

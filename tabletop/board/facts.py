@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from tabletop.board.position import AnyPosition, Ending, Veil, Withdrawal
 from tabletop.board.seats import Habit, Seat
 from tabletop.engine.facts import Fact
+from tabletop.geometry.lamps import Light
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
@@ -60,6 +61,14 @@ class WallAdded(Fact[Any], stored_as="wall-added"):
 
     def apply(self, state: P) -> P:
         return replace(state, terrain=state.terrain.changed(len(state.terrain.walls), self.wall))
+
+
+@dataclass(frozen=True)
+class LightChanged(Fact[Any], stored_as="light-changed"):
+    light: Light
+
+    def apply(self, state: P) -> P:
+        return replace(state, light=self.light)
 
 
 @dataclass(frozen=True)
@@ -172,3 +181,36 @@ class Adopted(Fact[Any], stored_as="adopted"):
         names = {name for _, name, _ in self.orders}
         kept = {key: order for key, order in state.adopted.items() if key[1] not in names}
         return replace(state, adopted=kept | {(phase, name): o for phase, name, o in self.orders})
+
+
+@dataclass(frozen=True)
+class Arrived(Fact[Any], stored_as="arrived"):
+    """A figure that was waiting came onto the map."""
+
+    who: Who
+    at: Point
+
+    def apply(self, state: P) -> P:
+        return state.changed(self.who, at=self.at, withdrawn=None)
+
+
+@dataclass(frozen=True)
+class Triggered(Fact[Any], stored_as="triggered"):
+    """One of the scenario's events fired. Only the referee is told."""
+
+    number: Secret[int]
+    by: Who | None
+    """The figure that entered its zone, if it has one."""
+
+    def apply(self, state: P) -> P:
+        return replace(state, fired=state.fired | {self.number})
+
+
+@dataclass(frozen=True)
+class Said(Fact[Any], stored_as="said"):
+    """Words were shown to all the players."""
+
+    words: str
+
+    def apply(self, state: P) -> P:
+        return state

@@ -111,11 +111,13 @@ def _without_looking(
     if figure.side in position.allegiances.team(side):
         return True
     veil = position.veils.get(figure.name)
-    return veil == "revealed" if veil else not needs_sight
+    return not figure.is_waiting and (veil == "revealed" if veil else not needs_sight)
 
 
 def witness(position: AnyPosition, lookers: Sequence[Figure], target: Figure) -> str | None:
     """The nearest of these figures that detects the target."""
+    if target.is_waiting:
+        return None
     terrain = position.terrain
     near = [each for each in lookers if not is_walled_off(terrain, each.at, target.at)]
     near.sort(key=lambda looker: math.dist(looker.at, target.at))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from tabletop.board.allegiances import Allegiances
+from tabletop.board.events import Event
 from tabletop.board.objectives import Objective
-from tabletop.board.scenario import AnyScenario, Rulebook, Stance
+from tabletop.board.scenario import AnyScenario, Arrival, Rulebook, Stance
 from tabletop.board.seats import Seats
 from tabletop.board.sight import Sight
 from tabletop.geometry.lamps import Lamp, Light
@@ -25,7 +26,7 @@ from tabletop.secrecy import (
 )
 
 Status = Literal["up", "down", "dead"]
-Withdrawal = Literal["surrendered", "left", "held", "captive"]
+Withdrawal = Literal["surrendered", "left", "held", "captive", "waiting"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +38,7 @@ class Figure:
     facing: Open[float | None] = None
     status: Open[Status] = "up"
     withdrawn: Open[Withdrawal | None] = None
+    arrives: Own[Arrival] = None
     lamp: Open[float] = 0.0
     """The radius of the lamp that it carries, or 0 for none."""
     lamp_on: Open[bool] = True
@@ -61,7 +63,16 @@ class Figure:
 
     @property
     def takes_room(self) -> bool:
-        return self.status == "up" and self.withdrawn != "left"
+        return self.status == "up" and self.is_on_the_map
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether it has yet to arrive. Its place is then where it will."""
+        return self.withdrawn == "waiting"
+
+    @property
+    def is_on_the_map(self) -> bool:
+        return self.withdrawn not in ("left", "waiting")
 
     @property
     def condition(self) -> str:
@@ -124,6 +135,9 @@ class Position(Generic[F]):
     objectives: Open[tuple[Objective, ...]] = ()
     holdings: Open[Mapping[int, tuple[str | None, int]]] = field(default_factory=dict)
     """By objective: the side that holds it, and for how many rounds."""
+    events: tuple[Event, ...] = field(default=(), repr=False)
+    fired: frozenset[int] = frozenset()
+    """The places in `events` of those that have fired."""
     allegiances: Open[Allegiances] = field(default_factory=Allegiances)
     colours: Open[Mapping[Side, str]] = field(default_factory=dict)
     veils: Mapping[str, Veil] = field(default_factory=dict)
@@ -157,6 +171,7 @@ class Position(Generic[F]):
             light=scenario.map.light,
             lamps=scenario.map.lamps,
             objectives=scenario.objectives,
+            events=scenario.events,
             allegiances=scenario.allegiances,
             colours=scenario.colours,
             seats=Seats(scenario.seats),
@@ -178,6 +193,11 @@ class Position(Generic[F]):
     @property
     def sides(self) -> tuple[str, ...]:
         return self.sides_met or tuple(dict.fromkeys(f.own_side for f in self.figures.values()))
+
+    @property
+    def round(self) -> int:
+        """A system with several phases to a round overrides this."""
+        return max(1, self.phase)
 
     def fighting(self) -> list[F]:
         return [figure for figure in self.figures.values() if figure.is_fighting]

@@ -8,12 +8,15 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 from annotated_types import Ge, Le, MaxLen, MinLen
 
 from tabletop.board.allegiances import Allegiances
+from tabletop.board.events import Event, Round
 from tabletop.board.objectives import Objective
 from tabletop.board.seats import Seat
 from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.lamps import MAX_RADIUS, Lamp, Light
 from tabletop.geometry.measures import Measures
+from tabletop.geometry.plane import Coordinate as Coordinate
 from tabletop.geometry.plane import Point
+from tabletop.geometry.plane import Spot as Spot
 from tabletop.geometry.relief import FLAT, Platform, Relief, Stairs
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
@@ -32,8 +35,7 @@ MAX_WAYPOINTS = 1_000
 Stance = Literal["standing", "crouched", "prone"]
 Name = Annotated[str, MinLen(1), MaxLen(200)]
 FigureName = Annotated[Who, MinLen(1), MaxLen(200)]
-Coordinate = Annotated[float, Ge(-100_000), Le(100_000)]
-Spot = tuple[Coordinate, Coordinate]
+Arrival = Round | Literal["event"] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,6 +49,8 @@ class Sheet:
     facing: float | None = None
     hidden: Secret[bool] = False
     """Whether the figure is hidden from every other side, until the referee reveals it."""
+    arrives: Own[Arrival] = None
+    """The round at whose start it comes onto the map, or "event". None if it starts there."""
     lamp: Annotated[float, Ge(0), Le(MAX_RADIUS)] = 0.0
     """The radius of the lamp that it carries, or 0 for none."""
     kit: Own[Annotated[tuple[Name, ...], MaxLen(MAX_KIT)]] = ()
@@ -135,6 +139,7 @@ class Scenario(Generic[H, O, R]):
     figures: tuple[H, ...] = ()
     orders: tuple[O, ...] = ()
     objectives: tuple[Objective, ...] = ()
+    events: tuple[Event, ...] = ()
     seats: dict[str, Seat] = field(default_factory=dict)
     allegiances: Allegiances = field(default_factory=Allegiances)
     colours: dict[str, str] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from tabletop.board.arrivals import is_expected
 from tabletop.board.facts import Ended, Holding
 from tabletop.board.position import AnyPosition, Ending
 from tabletop.engine.referee import Referee
@@ -13,10 +14,11 @@ def last_side_standing(position: AnyPosition) -> Ending | None:
 
     A scenario with a single side is an exercise, and nobody wins it.
     """
-    left = {figure.side for figure in position.fighting()}
+    figures = [f for f in position.figures.values() if not f.is_waiting or is_expected(position, f)]
+    left = {figure.side for figure in figures if figure.is_fighting or figure.is_waiting}
     if not left:
         return Ending(None, "Nobody is left fighting.")
-    if len(left) == 1 and len(position.sides) > 1:
+    if len(left) == 1 and len({figure.own_side for figure in figures}) > 1:
         return Ending(left.pop(), "No enemy is left fighting.")
     return None
 
@@ -27,6 +29,9 @@ def judge(referee: Referee[Any], round_ended: int | None) -> None:
     It also records who holds each objective. `round_ended` is the round's number, if this was its
     last phase.
     """
+    referee.catch_up()
+    if referee.state.ending:
+        return
     met = [
         ending
         for number in range(len(referee.state.objectives))

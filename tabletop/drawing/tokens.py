@@ -115,9 +115,9 @@ def _miniature(
             _front(painter, colour, radius, facing)
         _facing_and_stance(painter, colour, radius, facing, stance)
     else:
-        painter.setOpacity(0.75)
+        painter.setOpacity(0.4 if condition == "waiting" else 0.75)
     painter.setPen(pen(WHITE, rim))
-    painter.setBrush(QColor(colour if condition == "up" else "#8a8f98"))
+    painter.setBrush(QColor(colour if condition in ("up", "waiting") else "#8a8f98"))
     inner = radius * (0.78 if stance != "standing" and condition == "up" else 1) - rim / 2
     painter.drawEllipse(centre, inner, inner)
     face = _face(portrait, math.ceil(2 * (inner * 0.8) * density)) if portrait else QImage()

@@ -108,6 +108,10 @@ class Referee(ABC, Generic[S]):
     def roll(self, dice: Dice) -> int:
         return self.learn(int, dice)
 
+    def catch_up(self) -> None:
+        """Let whatever the step has set off so far take effect. Nothing may be half done."""
+        return
+
     def settle(
         self, rule: Callable[Concatenate["Referee[S]", A], T], *args: A.args, **kwargs: A.kwargs
     ) -> T:

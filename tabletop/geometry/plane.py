@@ -2,8 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from typing import Annotated
+
+from annotated_types import Ge, Le
 
 Point = tuple[float, float]
+Coordinate = Annotated[float, Ge(-100_000), Le(100_000)]
+Spot = tuple[Coordinate, Coordinate]
+"""A point as it is typed, within limits."""
 Span = tuple[float, float]
 
 TOLERANCE = 1e-6

@@ -11,7 +11,7 @@ from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import capital, counted, place
 
-FATES = {"up": "still fighting", "left": "left the field"}
+FATES = {"up": "still fighting", "left": "left the field", "waiting": "yet to arrive"}
 
 
 @dataclass(frozen=True)

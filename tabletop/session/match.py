@@ -12,9 +12,10 @@ from tabletop.board.knowledge import REFEREE, Sightings, Viewer, as_known, with_
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.board.seats import Doctrine
+from tabletop.board.triggering import with_events
 from tabletop.engine.dice import Dice
 from tabletop.engine.game import Game
-from tabletop.engine.referee import Decision, Referee
+from tabletop.engine.referee import Decision, Referee, Rule
 from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.plane import Point
@@ -39,9 +40,7 @@ class Match(Game[AnyPosition]):
         self.system = SYSTEMS[scenario.system]
         rules = self.system.rules
         seed = secrets.randbelow(1_000_000) if seed is None else seed
-        super().__init__(
-            start or rules.opening(scenario), lambda position: rules.next(position).step, seed
-        )
+        super().__init__(start or rules.opening(scenario), self._step_in, seed)
         self._auto: bool | None = None
         """While `play` runs with nobody at the table: whether doctrines fill in."""
         self._turn: tuple[AnyPosition, Turn] | None = None
@@ -50,6 +49,13 @@ class Match(Game[AnyPosition]):
         self._known: dict[Viewer, tuple[Sightings, AnyPosition]] = {}
         self._next: tuple[AnyPosition, Next] | None = None
         self._written = {(order.phase, order.figure): order for order in scenario.orders}
+
+    def _step_in(self, position: AnyPosition) -> Rule[Any] | None:
+        step = self.system.rules.next(position).step
+        return step and with_events(step, self.system.rules)
+
+    def do(self, command: Rule[Any]) -> None:
+        super().do(with_events(command, self.system.rules))
 
     @property
     def position(self) -> AnyPosition:
@@ -203,7 +209,9 @@ class Match(Game[AnyPosition]):
         orders = [order for name in self.state.figures if (order := self.written(name))]
         for order in orders:
             if not self.state[order.figure].is_fighting:
-                self.note(Lapsed(order.figure, (f"{order.figure} is out of the fight.",)))
+                is_waiting = self.state[order.figure].is_waiting
+                why = "has not arrived" if is_waiting else "is out of the fight"
+                self.note(Lapsed(order.figure, (f"{order.figure} {why}.",)))
         if orders := [order for order in orders if self.state[order.figure].is_fighting]:
             self.do(partial(self.system.rules.prepare, orders=orders))
 
@@ -330,6 +338,7 @@ class Match(Game[AnyPosition]):
                     "withdrawn": figure.withdrawn,
                 }
                 for figure in position.figures.values()
+                if not figure.is_waiting
             ],
             "winner": position.ending and position.ending.winner,
         }

@@ -1,8 +1,10 @@
 """What may be done outside the orders, listed as plain offers and chosen by key."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
+from tabletop.board.arrivals import bring_on
 from tabletop.board.commands import change_wall
 from tabletop.board.facts import Habituated, Surveyed, Veiled
 from tabletop.board.position import AnyPosition, Veil
@@ -41,7 +43,9 @@ def commands_at(
         for (who, key), habit in seats.habits.items()
         if who == name
     ]
-    if is_referee:
+    if is_referee and name and position[name].is_waiting:
+        commands.append(Command("arrive", f"Bring {name} on now", partial(bring_on, name=name)))
+    elif is_referee:
         commands += system.rulings.commands(position, name, spot.at)
         commands += _showing(position, name, spot)
         if (number := position.terrain.nearest_wall(spot.at, spot.grip)) is not None:

@@ -6,14 +6,17 @@ from typing import Any
 
 from tabletop.board.facts import (
     Adopted,
+    Arrived,
     Ended,
     Habituated,
     Holding,
     Lapsed,
     Moved,
     Placed,
+    Said,
     Seated,
     Surveyed,
+    Triggered,
     Veiled,
     WallAdded,
     WallChanged,
@@ -49,6 +52,15 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case Withdrew(who, how):
             text = f"{who} surrenders." if how == "surrendered" else f"{who} leaves the field."
             return Line(text, who, marks=(Ring(before[who].at),), tone="warning")
+        case Arrived(who, at):
+            return Line(f"{who} arrives at {place(at)}.", who, marks=(Ring(at),))
+        case Triggered(number, by):
+            when = before.events[number].when
+            why = f"{by} enters its zone" if by else str(when)
+            details = (str(before.events[number]),)
+            return Line(f"Event {number + 1}: {why}.", by, details, kind="ruling")
+        case Said(words):
+            return Line(words, kind="said")
         case Lapsed(who, reasons):
             return Line(f"{who}’s order lapses. {' '.join(reasons)}", who, tone="warning")
         case Ended(ending):

@@ -9,6 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from annotated_types import Ge, Gt, Le, MinLen
 
+from tabletop.board.events import Event
 from tabletop.board.objectives import Objective
 from tabletop.board.placing import Crowd, snapped
 from tabletop.board.scenario import (
@@ -28,6 +29,7 @@ from tabletop.files.maps.imports import Import, check_limits, excess_lights
 from tabletop.files.maps.pictures import is_picture, turned_upright
 from tabletop.files.maps.portraits import with_portrait
 from tabletop.files.maps.reading import read_map
+from tabletop.files.scenarios.events import check_event_count, event_of, idle_parts
 from tabletop.files.scenarios.pieces import LISTINGS
 from tabletop.files.scenarios.rulebooks import RULE_KEYS, rulebook, rules_of
 from tabletop.files.schema import keyed, read
@@ -44,7 +46,17 @@ FORMAT = 1
 UNTITLED = "Untitled"
 KEYS = [
     *("format", "title", "description", "system", "map"),
-    *("wall", *LISTINGS, "figure", "order", "objective", "side", "house_rules", *RULE_KEYS),
+    *(
+        "wall",
+        *LISTINGS,
+        "figure",
+        "order",
+        "objective",
+        "event",
+        "side",
+        "house_rules",
+        *RULE_KEYS,
+    ),
 ]
 T = TypeVar("T")
 Height = str | Annotated[float, Gt(0), Le(1000)]
@@ -158,9 +170,12 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     objectives = _entries(
         document, "objective", lambda e: objective_of(read(ObjectiveEntry, e), sides)
     )
+    check_event_count(document.get("event"))
+    events = _entries(document, "event", lambda e: event_of(read(Event, e), sheets, walls))
     seats, colours = _sides(document, sides)
     scenario = Scenario(
         objectives=tuple(objectives),
+        events=tuple(events),
         seats=seats,
         colours=colours,
         map_file=str(named_file(folder, source.file).resolve()) if source.file else "",
@@ -173,6 +188,7 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
         figures=tuple(placed),
         orders=_orders(document, system, [sheet.name for sheet in sheets]),
     )
+    warnings += idle_parts(scenario)
     return replace(
         scenario, warnings=(*warnings, *system.authoring.warnings(system.rules.opening(scenario)))
     )

@@ -11,6 +11,7 @@ from typing import Any
 
 from tomlkit.exceptions import TOMLKitError
 
+from tabletop.board.events import Event
 from tabletop.board.scenario import AnyScenario
 from tabletop.errors import BadInput
 from tabletop.files.disk import (
@@ -26,6 +27,7 @@ from tabletop.files.disk import (
 )
 from tabletop.files.maps.companions import Companions, beside, relative
 from tabletop.files.maps.portraits import read_portrait
+from tabletop.files.scenarios.events import event_of
 from tabletop.files.scenarios.house_rules import with_rules
 from tabletop.files.scenarios.pieces import LISTINGS, Listing
 from tabletop.files.scenarios.reading import (
@@ -151,6 +153,7 @@ class _Draft:
                 typed(self._on_its_hex(companions.with_portrait_named(each)))
                 for each in scenario.figures
             ],
+            "event": [typed(event) for event in scenario.events],
             "order": [typed(order) for order in scenario.orders],
         }
 
@@ -195,6 +198,7 @@ class _Draft:
             "objective": (ObjectiveEntry, lambda e: objective_table(objective_of(e, self.sides))),
             "side": (SideEntry, self._side),
             "figure": (self.system.sheet, self._figure),
+            "event": (Event, self._event),
             "order": (self.system.order, self._order),
         }
         for name, (kind, table) in readers.items():
@@ -227,6 +231,9 @@ class _Draft:
         # A side takes its spelling from its first figure, which must therefore have it exactly.
         first = next((each.name for each in self.scenario.figures if each.side == side), None)
         return dict(typed(sheet if first in (None, sheet.name) else replace(sheet, side=side)))
+
+    def _event(self, event: Event) -> Table:
+        return dict(typed(event_of(event, self.scenario.figures, self.scenario.map.walls)))
 
     def _order(self, order: Any) -> Table:
         figure = match(order.figure, self.names) or order.figure

@@ -9,4 +9,7 @@ COMMON_FIELDS = "name", "side", "at", "stance", "facing", "lamp", "kit", "notes"
 
 def common_fields(sheet: Sheet) -> dict[str, Any]:
     """The values that a figure starts with in any system, as keywords for its class."""
-    return {key: getattr(sheet, key) for key in COMMON_FIELDS}
+    fields = {key: getattr(sheet, key) for key in COMMON_FIELDS}
+    if sheet.arrives not in (None, 1):
+        fields |= {"arrives": sheet.arrives, "withdrawn": "waiting"}
+    return fields

@@ -283,7 +283,7 @@ class Line:
     rule: str = ""
     """A heading of the system's rules manual."""
     marks: tuple[Mark, ...] = ()
-    kind: Literal["note", "order", "event", "ruling"] = "event"
+    kind: Literal["note", "order", "event", "ruling", "said"] = "event"
     tone: Tone = "plain"
     rolls: tuple[LoggedRoll, ...] = ()
     """Only the referee's log fills this in."""

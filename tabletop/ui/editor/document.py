@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from tabletop.board.editing import KINDS, Item, changed, fresh_name, pieces, with_openings_fitted
+from tabletop.board.events import renamed
 from tabletop.board.placing import Crowd
 from tabletop.board.position import AnyPosition
 from tabletop.board.roofs import with_parapets
@@ -168,12 +169,12 @@ class Document(QObject):
         if match(sheet.name, [other.name for other in others]):
             raise BadInput(f"There is already a figure called {sheet.name}.")
         sheet = replace(sheet, side=match(sheet.side, [o.side for o in others]) or sheet.side)
-        renamed = self._renamed(
+        scenario = self._renamed(
             changed(scenario, [("figure", number)], lambda *_: sheet),
             scenario.figures[number].name,
             sheet.name,
         )
-        self.change(renamed, topic)
+        self.change(scenario, topic)
 
     def delete(self) -> None:
         doomed = with_parapets(self.scenario.map, self.selection)
@@ -188,7 +189,11 @@ class Document(QObject):
             return None if names and new is None else replace(order, **names)
 
         orders = tuple(filter(None, map(follow, scenario.orders)))
-        return self.system.authoring.renamed(replace(scenario, orders=orders), old, new)
+        events = renamed(
+            scenario.events, lambda kind, name: new if (kind, name) == ("figure", old) else name
+        )
+        scenario = replace(scenario, orders=orders, events=events)
+        return self.system.authoring.renamed(scenario, old, new)
 
     def _settled(self, scenario: AnyScenario) -> AnyScenario:
         """The scenario with every base on free ground, and no mention of a side without figures."""

@@ -23,6 +23,7 @@ PLACE = (
     SheetField("facing", "Facing, °", default="any", hint="Degrees clockwise from the right."),
     SheetField("at", "At, yd", hint="Across and down, from the top left corner."),
     SheetField("lamp", "Lamp", hint="The radius in yards of a lamp that it carries, or 0."),
+    SheetField("arrives", "Arrives", default="at the start", hint="A round’s number, or “event”."),
     SheetField("hidden", "Hidden", hint="From every other side, until the referee reveals it."),
 )
 

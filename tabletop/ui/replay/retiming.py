@@ -102,7 +102,7 @@ class RetimedPhase:
         if new.terrain is not old.terrain or new.explored != old.explored:
             self._grounds.append((max(now, self._grounds[-1][0]), entry.after))
         for name in changed:
-            is_there = name in after and after[name].withdrawn != "left"
+            is_there = name in after and after[name].is_on_the_map
             token = token_of(self._system, entry.after, name) if is_there else None
             if name not in before or name not in after:
                 # It came into sight, or went out of it, through what has just happened.

@@ -276,6 +276,8 @@ class BalladRules(Rules[Firefight, BalladOrder]):
         for sheet in scenario.figures:
             for typed in sheet.engaged:
                 try:
+                    if position[sheet.name].is_waiting:
+                        raise BadInput("a figure that arrives later cannot start in melee.")
                     foes = [enemy.name for enemy in position.enemies(position[sheet.name])]
                     position = Engaged(sheet.name, pick(typed, foes, "enemy")).apply(position)
                 except BadInput as fault:

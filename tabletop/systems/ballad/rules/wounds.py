@@ -82,7 +82,7 @@ def bleed(referee: Referee, name: str) -> None:
 
 def why_no_aid(position: Firefight, medic: Fighter, patient: Fighter) -> str | None:
     """Why the patient cannot be given First Aid, in words that follow its name. None if it can."""
-    if patient.status == "dead" or patient.withdrawn == "left" or not patient.bleeding:
+    if patient.status == "dead" or not patient.is_on_the_map or not patient.bleeding:
         return "has no bleeding to stop."
     if not are_adjacent(position, medic.at, patient.at):
         return f"is not adjacent to {medic.name}."

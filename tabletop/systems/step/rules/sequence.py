@@ -54,11 +54,12 @@ def _comes_late(hero: Hero) -> bool:
 
 def call(referee: Referee) -> None:
     """Begins a count. Declaring last is an advantage, so the sides take turns to begin."""
+    number = referee.state.phase
+    referee.record(CountCalled(number + 1))
     position = referee.state
     fighting = position.fighting()
     sides = [side for side in position.sides if any(hero.side == side for hero in fighting)]
-    fighting.sort(key=lambda hero: (sides.index(hero.side) - position.phase) % len(sides))
-    referee.record(CountCalled(position.phase + 1))
+    fighting.sort(key=lambda hero: (sides.index(hero.side) - number) % len(sides))
     referee.record(LinedUp(tuple(hero.name for hero in fighting)))
 
 

@@ -130,10 +130,10 @@ class Terrain:
                 bands = [(wall.bottom, self.solid_top(wall)), (self.measures.lintel, wall.top)]
             for bottom, top in bands:
                 if top > bottom:
-                    panes += self._raised(number, bottom, top)
+                    panes += self._band_panes(number, bottom, top)
         return PaneIndex(panes)
 
-    def _raised(self, number: int, bottom: float, top: float) -> list[Pane]:
+    def _band_panes(self, number: int, bottom: float, top: float) -> list[Pane]:
         """The panes of a wall between two heights, which are measured from what it stands on."""
         wall = self.walls[number]
         # Cutting every wall into footings would double the time to index a flat map.

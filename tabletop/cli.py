@@ -114,11 +114,13 @@ def check(file: File, as_json: Json = False) -> None:
         "segments": sum(len(w.points) - 1 for w in walls if w.kind in ("wall", "solid")),
         "doors": sum(wall.kind == "door" for wall in walls),
         "windows": sum(wall.kind == "window" for wall in walls),
+        "lights": len(match.state.lamps),
         "figures": match.summary()["figures"],
         "warnings": [*scenario.warnings, *match.misfits()],
     }
     nouns = {"segments": "wall segment", "doors": "door", "windows": "window"}
     counts = [counted(answer[key], noun) for key, noun in nouns.items()]
+    counts += [counted(answer["lights"], "lamp")] if answer["lights"] else []
     lines = [
         "{}: {:.4g} × {:.4g} yd".format(scenario.title, *scenario.map.size),
         ", ".join([*counts, counted(len(answer["figures"]), "figure")]),
@@ -133,9 +135,11 @@ def sight(file: File, shooter: str, target: str, as_json: Json = False) -> None:
     """Measure what one figure sees of another."""
     with _opened(file) as session:
         answer = session.match.sight(shooter, target)
+    seen = "seen" if answer["seen"] else "not seen"
     lines = [
         f"Distance: {yards(answer['distance'])}, range band {answer['range_band']}",
         f"Cover: {answer['cover']}, with {percent(answer['hidden'])} hidden by walls",
+        *([f"Light: {answer['light']}, and {seen}"] if answer["light"] != "lit" else []),
         *(
             f"Bystander: {b['name']} hides {percent(b['hidden'])}, {b['cover']}"
             for b in answer["bystanders"]

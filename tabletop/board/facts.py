@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from tabletop.board.position import AnyPosition, Ending, Veil, Withdrawal
 from tabletop.board.seats import Habit, Seat
 from tabletop.engine.facts import Fact
-from tabletop.geometry.lamps import Light
+from tabletop.geometry.lamps import Lamp, Light
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
@@ -61,6 +61,36 @@ class WallAdded(Fact[Any], stored_as="wall-added"):
 
     def apply(self, state: P) -> P:
         return replace(state, terrain=state.terrain.changed(len(state.terrain.walls), self.wall))
+
+
+@dataclass(frozen=True)
+class LampChanged(Fact[Any], stored_as="lamp-changed"):
+    """A fixed lamp was switched or shot out. It is known by its place."""
+
+    only_if_noticed = True
+
+    lamp: Lamp
+    who: Whoever | None = None
+    """The figure that did it. None if the referee did."""
+
+    def apply(self, state: P) -> P:
+        new = self.lamp
+        lamps = (
+            replace(old, on=new.on, broken=new.broken) if old.at == new.at else old
+            for old in state.lamps
+        )
+        return replace(state, lamps=tuple(lamps))
+
+
+@dataclass(frozen=True)
+class CarriedLampSwitched(Fact[Any], stored_as="carried-lamp-switched"):
+    whose: Who
+    on: bool
+    who: Whoever | None = None
+    """The figure that switched it. None if the referee did."""
+
+    def apply(self, state: P) -> P:
+        return state.changed(self.whose, lamp_on=self.on)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
+from tabletop.board.lighting import glow_seen
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.quick_reject import is_walled_off
@@ -76,10 +77,12 @@ class Sightings:
         before, side = self.position, self.viewer.side
         is_like = before and before.terrain is now.terrain and before.veils is now.veils
         same = before.figures if before and is_like and before.rules is now.rules else {}
+        # A figure that has not changed at all may yet stand in another light.
+        is_lit = before and before.light == now.light == "lit"
         changed = {
             name
             for name, figure in now.figures.items()
-            if (old := same.get(name)) is not figure
+            if (old := same.get(name)) is not figure or not is_lit
             if not (before and old) or before.appearance(old) != now.appearance(figure)
         }
         if not changed and len(same) == len(now.figures):
@@ -161,8 +164,10 @@ def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
     noises = position.heard_by(knows.side) if knows.side else ()
     heard = tuple(sorted({position.terrain.clamped(_roughly(at)) for at in noises}))
     usual = {"terrain": position.terrain, "sides_met": tuple(knows.sides), "heard": heard}
-    known = knows.of(position, **usual | given)
+    known = knows.of(position, **usual | {"lamps": position.lamps} | given)
     assert known is not None
+    if position.light != "lit" and (glow := glow_seen(position, known, knows.side)):
+        return altered(known, glow=glow)
     return known
 
 
@@ -173,5 +178,6 @@ def _roughly(at: Point) -> Point:
 
 def with_remembered(known: P) -> P:
     """A side's position, with each enemy that is out of sight standing where it was last seen."""
-    idle = {name: figure.at_rest() for name, figure in known.last_seen.items()}
+    # Where their lamps shine now is in the glow, if it shows at all.
+    idle = {name: altered(f.at_rest(), lamp_on=False) for name, f in known.last_seen.items()}
     return altered(known, figures={**idle, **known.figures}) if idle else known

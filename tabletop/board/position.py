@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from tabletop.board.allegiances import Allegiances
@@ -10,9 +11,10 @@ from tabletop.board.objectives import Objective
 from tabletop.board.scenario import AnyScenario, Arrival, Rulebook, Stance
 from tabletop.board.seats import Seats
 from tabletop.board.sight import Sight
-from tabletop.geometry.lamps import Lamp, Light
+from tabletop.geometry.lamps import Glow, Lamp, Light
 from tabletop.geometry.measures import Posture
 from tabletop.geometry.plane import Point
+from tabletop.geometry.sight.light import Lighting, lighting
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground
@@ -42,6 +44,8 @@ class Figure:
     lamp: Open[float] = 0.0
     """The radius of the lamp that it carries, or 0 for none."""
     lamp_on: Open[bool] = True
+    fired_in: Open[int | None] = None
+    """The last phase in which it fired a gun."""
     kit: Own[tuple[str, ...]] = ()
     """The items that it carries now."""
     notes: str = ""
@@ -73,6 +77,11 @@ class Figure:
     @property
     def is_on_the_map(self) -> bool:
         return self.withdrawn not in ("left", "waiting")
+
+    @property
+    def shines(self) -> bool:
+        """Whether its lamp gives light. That of a fallen figure lies where it fell."""
+        return self.lamp > 0 and self.lamp_on and self.withdrawn != "left"
 
     @property
     def condition(self) -> str:
@@ -160,6 +169,8 @@ class Position(Generic[F]):
     """The sides that it knows of, in the order in which it met them."""
     heard: tuple[Point, ...] = ()
     """Roughly where the shots that it has lately heard came from."""
+    glow: Glow | None = None
+    """The light that it sees, from lamps or past walls that it does not know."""
 
     @classmethod
     def opening(cls, scenario: AnyScenario, figures: Iterable[F]) -> Self:
@@ -250,12 +261,38 @@ class Position(Generic[F]):
         """How high a figure stands, or would stand at a place."""
         return self.terrain.relief.elevation(where.at if isinstance(where, Figure) else where)
 
-    def sight(self, viewer: F | Body, target: F | Body) -> Sight:
-        """What one figure sees of another. Either may be given as a body that it might take."""
+    @cached_property
+    def lighting(self) -> Lighting:
+        """The light on the ground."""
+        if self.light == "lit":
+            return lighting(self.terrain, "lit")
+        carried = (Lamp(each.at, each.lamp) for each in self.figures.values() if each.shines)
+        shining = *(lamp for lamp in self.lamps if lamp.on), *carried
+        return lighting(self.terrain, self.light, shining, self.glow)
+
+    def lighting_of(self, figure: F) -> Lighting:
+        """The light that a figure would be in at each place. Its lamp or its flash goes with it."""
+        has_flashed = figure.fired_in is not None and figure.fired_in >= self.phase - 1
+        return lighting(self.terrain, "lit") if figure.shines or has_flashed else self.lighting
+
+    def light_at(self, what: F | Point) -> Light:
+        if self.light == "lit":
+            return "lit"
+        if isinstance(what, tuple):
+            return self.lighting.at(what)
+        return self.lighting_of(what).at(what.at)
+
+    def sight(self, viewer: F | Body, target: F | Body, whose: F | None = None) -> Sight:
+        """What one figure sees of another. Either may be given as a body that it might take.
+
+        `whose` is the figure that a target's body belongs to, which may bring its own light.
+        """
         eyes = viewer if isinstance(viewer, Body) else self.body_of(viewer)
         if isinstance(target, Body):
-            return Sight(self.terrain, eyes, target)
-        return Sight(self.terrain, eyes, self.body_of(target), self.exposed_eyes(target))
+            light = (self.lighting_of(whose) if whose else self.lighting).at(target.at)
+            return Sight(self.terrain, eyes, target, light=light)
+        body, light = self.body_of(target), self.light_at(target)
+        return Sight(self.terrain, eyes, body, self.exposed_eyes(target), light)
 
     def body_of(self, figure: F) -> Body:
         """The figure as others see it."""
@@ -267,7 +304,8 @@ class Position(Generic[F]):
 
     def appearance(self, figure: F) -> Hashable:
         """All that sight reads of a figure. While that holds, it sees and is seen as before."""
-        return self.body_of(figure), self.exposed_eyes(figure), figure.is_fighting, figure.side
+        shown = self.body_of(figure), self.exposed_eyes(figure), self.light_at(figure)
+        return shown, figure.is_fighting, figure.side
 
     def seen_with(self, name: str) -> Iterable[str]:
         """The figures that are known to whoever knows this one."""

@@ -75,6 +75,9 @@ class Order:
 
     None keeps a facing that was set earlier, until the figure moves.
     """
+    lamp: Own[Literal["on", "off"] | None] = None
+    """How it switches a lamp as the order is given: its own, or the one at `lamp_at`."""
+    lamp_at: Own[Spot | None] = None
 
 
 @dataclass(frozen=True, kw_only=True)

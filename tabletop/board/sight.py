@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from tabletop.geometry.lamps import Light
 from tabletop.geometry.sight.cover import Cover, Look, look
+from tabletop.geometry.sight.light import is_light_enough
 from tabletop.geometry.sight.profile import Profile, profile
 from tabletop.geometry.sight.quick_reject import is_walled_off
 from tabletop.geometry.sight.silhouette import Body, Eye
@@ -19,9 +21,17 @@ class Sight:
     target: Body
     exposed_eyes: tuple[Eye, ...] = ()
     """Where the target has put its own eye to attack. Whoever sees one can attack it in turn."""
+    light: Light = "lit"
+    """At the target."""
+
+    @property
+    def is_light_enough(self) -> bool:
+        return is_light_enough(self.terrain, self.light, self.viewer.at, self.target.at)
 
     @property
     def is_detected(self) -> bool:
+        if self.light != "lit" and not self.is_light_enough:
+            return False
         if is_walled_off(self.terrain, self.viewer.at, self.target.at):
             return False
         is_bare = not self.terrain.walls and self.terrain.relief.is_flat

@@ -1,5 +1,6 @@
 """The sizes and thresholds that geometry uses, as read from `resources/rules/geometry.toml`."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
@@ -95,6 +96,10 @@ class Measures:
     @property
     def radius(self) -> float:
         return self.base / 2
+
+    def seen_within(self, light: Light) -> float:
+        """The yards within which a figure in this light is seen."""
+        return math.inf if light == "lit" else self.light[light].seen_within
 
     def grade(self, hidden: float) -> Grade:
         """The cover class that a hidden share earns."""

@@ -4,6 +4,7 @@ Points stay in two dimensions. How high a figure stands is derived from where it
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -132,6 +133,14 @@ class Relief:
         """The height of the ground at a point, whether or not there are stairs."""
         number = self.platform_at(point)
         return 0.0 if number is None else self.platforms[number].height
+
+    def levels_in(self, shape: BaseGeometry) -> Iterator[tuple[float, BaseGeometry]]:
+        """A shape cut into pieces of level ground, each with its height."""
+        for number in sorted(self._tops.query(shape, "intersects").tolist(), reverse=True):
+            top = shapely.make_valid(self._tops.geometries[number], method="structure")
+            yield self.platforms[number].height, shape.intersection(top)
+            shape = shape.difference(top)
+        yield 0.0, shape
 
     def elevation(self, point: Point) -> float:
         """How high a figure at a point stands: on the ground, or part of the way up some stairs."""

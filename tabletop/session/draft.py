@@ -7,11 +7,14 @@ from functools import cached_property
 from tabletop.board.placing import snapped
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_WAYPOINTS, Order
+from tabletop.board.switching import switched, switching
+from tabletop.errors import Refused
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, distance_to
+from tabletop.session import lamps
 from tabletop.session.intents import Drafting, Face, PointAt, Repeat, Restart
 from tabletop.session.view import DraftView
-from tabletop.systems.protocol.display import Pick, Plot
+from tabletop.systems.protocol.display import Pick, Plot, Press
 from tabletop.systems.protocol.system import AnySystem
 
 
@@ -41,15 +44,22 @@ class Draft:
 
     @cached_property
     def view(self) -> DraftView[Order]:
-        editor, position, order = self.system.editor, self.position, self.order
+        editor, order = self.system.editor, self.order
+        position = switched(self.position, order)
         preview = editor.preview(position, order, self.pointed_at)
+        rows = *editor.controls(position, order), lamps.lamp_controls(self.position, order)
         return DraftView(
             order,
             self.waypoints,
             self._handles(),
             self.pointed_at,
-            tuple(map(tuple, editor.controls(position, order))),
-            replace(preview, cautions=(*self._cautions(), *preview.cautions)),
+            tuple(map(tuple, rows if rows[-1] else rows[:-1])),
+            replace(
+                preview,
+                marks=(*preview.marks, *lamps.light_at_the_landing(position, order, preview.marks)),
+                objections=(*self._objections(), *preview.objections),
+                cautions=(*self._cautions(), *preview.cautions),
+            ),
             can_repeat=position.remember(editor.again, order.figure) is not None,
         )
 
@@ -70,7 +80,10 @@ class Draft:
                 return replace(self, wanted=system.rules.hold(position, name), picked=())
             case Repeat():
                 last = position.remember(system.editor.again, name)
+                last = last and replace(last, lamp=None, lamp_at=None)
                 return replace(self, wanted=last, picked=last.path) if last else self
+            case Press(key) if key.startswith(lamps.KEY):
+                return replace(self, wanted=lamps.pressed(position, self.wanted, key))
             case Pick(other) if other not in position.figures:
                 return self
         return replace(self, wanted=system.editor.amend(position, self.order, gesture))
@@ -80,6 +93,14 @@ class Draft:
         if position is self.position:
             return self
         return replace(self, position=position).after(PointAt(self.pointed_at))
+
+    def _objections(self) -> tuple[str, ...]:
+        """The objections that hold in every system."""
+        try:
+            switching(self.position, self.order)
+        except Refused as refusal:
+            return tuple(refusal.reasons)
+        return ()
 
     def _cautions(self) -> tuple[str, ...]:
         """The warnings that hold in every system."""

@@ -3,8 +3,9 @@
 import math
 import secrets
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any
 
 from tabletop.board.facts import Adopted, Lapsed
@@ -13,6 +14,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.board.seats import Doctrine
 from tabletop.board.triggering import with_events
+from tabletop.board.switching import switched, switching
 from tabletop.engine.dice import Dice
 from tabletop.engine.game import Game
 from tabletop.engine.referee import Decision, Referee, Rule
@@ -146,7 +148,18 @@ class Match(Game[AnyPosition]):
             if by.is_referee:
                 raise Refused(f"Choose a target: there is no figure called “{order.target}”.")
             raise Refused(f"{order.figure}’s target is out of sight.")
-        self.do(partial(self.system.rules.declare, order=order, known=known))
+        switching(known, order)
+
+        def give(referee: Referee[Any]) -> None:
+            is_true = known is referee.state
+            # A lamp that the side knows of may have been shot out since it was seen.
+            with suppress(Refused):
+                if fact := switching(referee.state, order):
+                    referee.record(fact)
+            as_seen = referee.state if is_true else switched(known, order)
+            self.system.rules.declare(referee, order, as_seen)
+
+        self.do(give)
 
     def declare_unattended(self, name: str) -> None:
         """Give the figure its written order, or else its doctrine's, or else a hold.
@@ -289,13 +302,19 @@ class Match(Game[AnyPosition]):
 
     def path(self, mover: str, shooter: str) -> dict[str, Any]:
         return self.system.queries.path(
-            self.state, self.scenario.orders, *self._pair(mover, shooter)
+            self._with_lamps_as_written(), self.scenario.orders, *self._pair(mover, shooter)
         )
 
     def odds(self, attacker: str, target: str) -> dict[str, Any]:
         return self.system.queries.odds(
-            self.state, self.scenario.orders, *self._pair(attacker, target)
+            self._with_lamps_as_written(), self.scenario.orders, *self._pair(attacker, target)
         )
+
+    def _with_lamps_as_written(self) -> AnyPosition:
+        """The position with the lamps switched that the coming phase's written orders switch."""
+        phase = self.state.phase + (self.next.stage is None)
+        orders = (order for order in self.scenario.orders if order.phase == phase)
+        return reduce(switched, orders, self.state)
 
     def route(self, mover: str, goal: Point) -> dict[str, Any]:
         """By what the mover's side knows, if there is fog."""

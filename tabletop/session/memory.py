@@ -1,13 +1,16 @@
 """All that one side knows after some of the game: what it sees now, and what it remembers."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from tabletop.board.facts import Moved, Surveyed
 from tabletop.board.knowledge import Sightings, Viewer, as_known, witness
+from tabletop.board.lighting import lamps_seen
 from tabletop.board.position import AnyPosition
 from tabletop.engine.facts import Fact
+from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import Point
 from tabletop.memo import altered
 from tabletop.secrecy import Acquaintance
@@ -26,6 +29,8 @@ class Memory:
     knows: Acquaintance
     position: AnyPosition
     """As the side knows it."""
+    lamps: Mapping[int, Lamp] = field(default_factory=dict)
+    """In fog, the fixed lamps that it has seen, by their true numbers."""
 
     @classmethod
     def at_first(cls, viewer: Viewer, opening: AnyPosition, explores: bool) -> "Memory":
@@ -40,10 +45,11 @@ class Memory:
             return self
         sightings, old = self.sightings.after(now), self.position
         ours = now.friends(self.knows.side)
-        ground = KnownMap.whole(now)
+        ground, lamps = KnownMap.whole(now), self.lamps
         if self.map.explored:
             eyes = tuple(figure.at for figure in ours)
-            ground = self.map.seen_from(now, eyes, self._passed(now, fact))
+            ground = self.map.seen_from(now, eyes, passed := self._passed(now, fact))
+            lamps = lamps_seen(now, [*eyes, *passed], lamps)
         knows = altered(sightings.acquaintance(self.knows.sides), walls=ground.numbers)
         ground = ground.under(now, (now[name].at for name in knows.figures))
         figures = self._figures(now, knows)
@@ -61,8 +67,9 @@ class Memory:
             terrain=ground.terrain,
             ground=ground.ground,
             explored=ground.explored,
+            lamps=tuple(lamps.values()) if ground.explored else now.lamps,
         )
-        return Memory(sightings, ground, knows, position)
+        return Memory(sightings, ground, knows, position, lamps)
 
     def _passed(self, now: AnyPosition, fact: Fact[Any] | None) -> list[Point]:
         if isinstance(fact, Surveyed):

@@ -12,6 +12,7 @@ from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Referee, Rule
 from tabletop.errors import Refused
 from tabletop.session.intents import Spot, Take
+from tabletop.session.lamps import light_commands
 from tabletop.systems.protocol.display import Field, Form, Offer
 from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import AnySystem
@@ -48,6 +49,7 @@ def commands_at(
     elif is_referee:
         commands += system.rulings.commands(position, name, spot.at)
         commands += _showing(position, name, spot)
+        commands += light_commands(position, name, spot)
         if (number := position.terrain.nearest_wall(spot.at, spot.grip)) is not None:
             commands += _for_a_wall(position, number)
     return commands

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from tabletop.board.facts import Moved
+from tabletop.board.facts import LampChanged, Moved
 from tabletop.board.knowledge import Sightings, Viewer, as_known
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.engine.dice import Throw
@@ -75,7 +75,11 @@ class SideLog(Log):
             before, after = old.position, memory.position
             is_news = after.terrain is not before.terrain or after != before
             knows = _through(each.fact, old.knows, memory.knows)
-            fact = knows.of(each.fact) if is_news or not each.fact.only_if_noticed else None
+            # The light of a lamp may be seen to change while the lamp itself is not.
+            is_noticed = (
+                after.lamps != before.lamps if isinstance(each.fact, LampChanged) else is_news
+            )
+            fact = knows.of(each.fact) if is_noticed or not each.fact.only_if_noticed else None
             seen = [t for t in each.throws if t.dice.who in knows.figures and not t.dice.routine]
             told += [LogEntry(None, before, before, ruled_line(t)) for t in seen if t.ruled]
             if fact is None:
@@ -136,7 +140,7 @@ def _setting(happening: Happening, old: Memory, new: Memory, knows: Acquaintance
         name: knows.of(true[name]) if name in true.figures else new.position[name]
         for name in knows.figures
     }
-    ground = {"terrain": before.terrain, "ground": before.ground}
+    ground = {"terrain": before.terrain, "ground": before.ground, "lamps": before.lamps}
     setting: AnyPosition = as_known(true, knows, figures=figures, **ground)
     return setting
 

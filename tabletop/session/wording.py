@@ -7,10 +7,13 @@ from typing import Any
 from tabletop.board.facts import (
     Adopted,
     Arrived,
+    CarriedLampSwitched,
     Ended,
     Habituated,
     Holding,
+    LampChanged,
     Lapsed,
+    LightChanged,
     Moved,
     Placed,
     Said,
@@ -25,6 +28,7 @@ from tabletop.board.facts import (
 from tabletop.board.position import AnyPosition
 from tabletop.engine.dice import Throw
 from tabletop.engine.facts import Fact
+from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.secrecy import named
 from tabletop.systems.protocol.display import Line
@@ -49,6 +53,14 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case WallAdded(wall):
             text = f"The referee adds the {wall.label} at {place(wall.middle)}."
             return Line(text, marks=(Ring(wall.middle),), kind="ruling")
+        case LampChanged(lamp, who):
+            verb = "shoots out" if lamp.broken else "lights" if lamp.on else "puts out"
+            return _lamp_line(who, f"{verb} {lamp.label} at {place(lamp.at)}", lamp.at)
+        case CarriedLampSwitched(whose, on, who):
+            thing = "a lamp" if who == whose else f"{whose}’s lamp"
+            return _lamp_line(who, f"{'lights' if on else 'puts out'} {thing}", before[whose].at)
+        case LightChanged(light):
+            return Line(f"The map is now {light}.", rule="The referee", kind="ruling")
         case Withdrew(who, how):
             text = f"{who} surrenders." if how == "surrendered" else f"{who} leaves the field."
             return Line(text, who, marks=(Ring(before[who].at),), tone="warning")
@@ -90,6 +102,12 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             answer = {"always": "always yes", "never": "never", None: "ask each time"}[habit]
             return Line(f"{who}, on {topic}: {answer}.", who, rule="Reactions", kind="note")
     return None
+
+
+def _lamp_line(who: str | None, deed: str, at: Point) -> Line:
+    if who is None:
+        return Line(f"The referee {deed}.", marks=(Ring(at),), kind="ruling")
+    return Line(f"{capital(named(who))} {deed}.", who or None, marks=(Ring(at),))
 
 
 def _wall_change(old: Wall, new: Wall, where: str) -> str:

@@ -25,13 +25,16 @@ class PointsQueries(Queries[P, O], ABC):
 
     def sight(self, position: P, shooter: str, target: str) -> dict[str, Any]:
         pair = position[shooter], position[target]
-        seen = position.sight(*pair).look
+        sight = position.sight(*pair)
+        seen = sight.look
         return {
             "distance": position.distance(*pair),
             "range_band": self.range_band(position, shooter, target),
             "hidden": seen.cover.hidden,
             "cover": seen.grade,
             "locations": [position.terrain.measures.location(n) for n in seen.cover.locations],
+            "light": sight.light,
+            "seen": sight.is_detected,
             "bystanders": [
                 {"name": b.name, "hidden": b.cover.hidden, "cover": b.cover.grade}
                 for b in in_the_way(position, *pair)

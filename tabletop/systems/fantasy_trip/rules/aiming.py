@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tabletop.board.lighting import why_unseen
 from tabletop.engine.dice import Modifier, stack
 from tabletop.systems.common.seeing import in_the_way
 from tabletop.systems.fantasy_trip.rules import arms
@@ -82,7 +83,7 @@ def why_not(position: Arena, attack: Attack) -> Objection | None:
         return "Nothing to throw", f"{who} holds nothing that can be thrown."
     if manner in RANGED:
         if not position.sight(fighter, target).is_detected:
-            return "Out of sight", f"{who} cannot see {name}."
+            return "Out of sight", why_unseen(position, fighter, target)
     elif (away := hexes_between(position, fighter, target)) > 1:
         return "Out of reach", f"{name} is {away} hexes away, and a blow reaches one."
     elif not adjoins(position, position.hex_of(fighter), position.hex_of(target)):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from tabletop.board.facts import Withdrew
+from tabletop.board.lighting import why_unseen
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.common.actions import ActionSpec, by_key
 from tabletop.systems.common.facts import Reason
@@ -144,7 +145,7 @@ def why_not(position: Encounter, order: PetalOrder, start: Point) -> tuple[str, 
     if target.side == fighter.side:
         return "Not an enemy", f"{target.name} fights for the same party."
     if not position.sight(fighter, target).is_detected:
-        return "Out of sight", f"{fighter.name} cannot see {target.name}."
+        return "Out of sight", why_unseen(position, fighter, target)
     reach, distance = (
         action.reach and action.reach(position, order),
         position.distance(fighter, target),

@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from tabletop.board.lighting import why_unseen
 from tabletop.engine.dice import Modifier, total
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.common.attacks import Outcome
@@ -55,7 +56,7 @@ def hindrance(position: Encounter, order: StepOrder, power: Power) -> tuple[str,
             f"and {power.name} has a range of {power.range:g}."
         )
     if not position.sight(hero, target).is_detected:
-        return "Out of sight", f"{hero.name} cannot see {target.name}."
+        return "Out of sight", why_unseen(position, hero, target)
     return None
 
 

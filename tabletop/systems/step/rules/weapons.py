@@ -1,5 +1,6 @@
 """Readying, parrying and attacking."""
 
+from tabletop.board.lighting import why_unseen
 from tabletop.engine.dice import Modifier
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.common.attacks import Outcome
@@ -73,7 +74,7 @@ def hindrance(position: Encounter, order: StepOrder) -> tuple[str, str] | None:
     if not weapon.is_melee and not exceeds(steps, reach.nearest_shot):
         return "Too close", f"{away}, and a ranged weapon needs over {reach.nearest_shot:g}."
     if not position.sight(hero, target).is_detected:
-        return "Out of sight", f"{hero.name} cannot see {target.name}."
+        return "Out of sight", why_unseen(position, hero, target)
     stretches = overreaches(position, hero, target, weapon)
     if stretches and not (order.overreach or order.call):
         return "Out of reach", f"{away}, and {hero.name} will not overreach."

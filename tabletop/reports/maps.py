@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter
 
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.board.scenario import Battlemap
@@ -14,10 +14,12 @@ from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.heatmap import paint_heatmap
 from tabletop.drawing.labels import Label, canvas
+from tabletop.drawing.light import paint_lamp, paint_light, shade
 from tabletop.drawing.palette import INK, WHITE, colours_of, emblem, faded, pen
 from tabletop.drawing.relief import paint_edges, paint_levels, paint_stairs
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, tokens
+from tabletop.geometry.lamps import LIGHTS, Lamp
 from tabletop.geometry.plane import Point
 from tabletop.geometry.relief import Platform, Relief, Stairs
 from tabletop.planning.heatmap import Heatmap
@@ -58,6 +60,7 @@ def paint_known_ground(
 ) -> None:
     """Paint the ground with a position's walls and zones, under its fog if it has any."""
     paint_ground(painter, frame, replace(grid, ground=position.ground), position.terrain, backdrop)
+    paint_light(painter, frame, position)
     if position.explored:
         paint_fog(painter, frame, grid.size, position.explored, ON_PAPER)
 
@@ -167,7 +170,7 @@ def _frame(
     return Frame(scale, (origin(0), origin(1)), room, colours, radius, TEXT, DENSITY, True)
 
 
-Sample = Token | Mark | QColor | Platform | Stairs
+Sample = Token | Mark | QColor | QBrush | Lamp | Platform | Stairs
 Key = list[tuple[float, int, str, Sample]]
 """A map's key: each entry's left edge, row, words and sample."""
 
@@ -204,7 +207,14 @@ def _key(
     if unseen:
         samples.append(("last seen", replace(_ghost(unseen[0]), at=(14, 0))))
     samples += _relief_samples(frame, position.terrain.relief)
-    if position.explored is not None:
+    if position.lamps:
+        samples.append(("lamp", Lamp((14, 0), 1)))
+    if position.light != "lit":
+        stages = dict.fromkeys(
+            ["dim", position.light] if position.lighting.lamps else [position.light]
+        )
+        samples += [(stage, shade(stage, frame)) for stage in LIGHTS if stage in stages]
+    if position.explored:
         samples += [
             ("explored, not in view", faded(*ON_PAPER)),
             ("unexplored", QColor(ON_PAPER[0])),
@@ -250,10 +260,12 @@ def _paint_key(painter: QPainter, frame: Frame, key: Key) -> None:
         # The key lies below the map, and nothing outside a frame is painted.
         size = frame.size[0], y + KEY_ROW
         small = replace(frame, scale=1, origin=(left, y), size=size, base_radius=6)
-        if isinstance(sample, QColor):
+        if isinstance(sample, QColor | QBrush):
             painter.fillRect(QRectF(left + 4, y - 6, 20, 12), sample)
         elif isinstance(sample, Platform | Stairs):
             _paint_relief_sample(painter, small, sample)
+        elif isinstance(sample, Lamp):
+            paint_lamp(painter, small, small.to(sample.at), sample)
         elif isinstance(sample, Token) and sample.condition == "unseen":
             _paint_ghost(painter, small, sample)
         elif isinstance(sample, Token):

@@ -34,6 +34,8 @@ class Sightline:
     other_height: float
     sees: Callable[[Point], bool]
     """The exact test of whether the line is clear, with the mover at a given point."""
+    is_only_walls: bool = True
+    """Whether nothing but a wall can break it, as darkness may."""
 
 
 def first_glimpse(
@@ -132,7 +134,7 @@ def _samples(
         a, b = path.at(first), path.at(last)
         sweep = shapely.convex_hull(shapely.linestrings([line.other, a, b]))
         near = [panes[n] for n in tree.query(sweep, "dwithin", margin).tolist()]
-        if not near or last - first <= STEP:
+        if (not near and line.is_only_walls) or last - first <= STEP:
             yield last, line.sees(b)
             continue
         mover_height = line.mover_height + relief.highest_between(a, b)

@@ -155,15 +155,23 @@ class Lighting:
         dimly = self.regions.dim.intersection(disc(viewer, within("dim")))
         return shapely.union_all([self.regions.lit, dimly, disc(viewer, within(self.ambient))])
 
-    def change_along(self, path: Path) -> tuple[float, Light] | None:
-        """How far a path runs in the light that it starts in, and the light that follows."""
+    def change_along(self, path: Path, viewer: Point) -> tuple[float, Light] | None:
+        """How far a path runs before its light changes, or hides it from a viewer.
+
+        The light that follows is returned too.
+        """
         if self.ambient == "lit":
             return None
-        first = self.at(path.start)
+        first = self.at(path.start), self.shows(path.start, viewer)
+
+        def is_as_at_first(distance: float) -> bool:
+            point = path.at(distance)
+            return (self.at(point), self.shows(point, viewer)) == first
+
         stops = sorted({*np.arange(0, path.length, STEP).tolist(), *path.milestones})
         for last, stop in pairwise(stops):
-            if self.at(path.at(stop)) != first:
-                last, changed = bisect(lambda s: self.at(path.at(s)) == first, last, stop)
+            if not is_as_at_first(stop):
+                last, changed = bisect(is_as_at_first, last, stop)
                 return last, self.at(path.at(changed))
         return None
 

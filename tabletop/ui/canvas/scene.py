@@ -14,6 +14,7 @@ from tabletop.drawing.fog import paint_fog
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.labels import Label
+from tabletop.drawing.light import paint_light
 from tabletop.drawing.palette import Colours, colours_of
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tiles import Painting, Tiles
@@ -86,8 +87,10 @@ class Canvas(QGraphicsScene):
         shown = {token.name for token in figures}
         for lost in (figure for figure in position.last_seen.values() if figure.name not in shown):
             self._marks += [Ghost(lost.at, lost.side), Tag(lost.at, f"{lost.name}, last seen")]
+        carried = [(f.at, f.lamp_on, f.withdrawn) for f in position.figures.values() if f.lamp]
+        light = position.lighting, position.lamps, carried
         if self._ground != (
-            ground := (position.terrain, position.ground, position.explored, *also)
+            ground := (position.terrain, position.ground, position.explored, light, *also)
         ):
             self._ground, (width, height) = ground, battlemap.size
             margin = 2 * max(width, height)
@@ -128,6 +131,7 @@ class Canvas(QGraphicsScene):
         ground = terrain.size, terrain.walls, terrain.measures, terrain.hexes, self.position.ground
         subject = ground, terrain.relief, self.battlemap, self.backdrop, surround.color()
         self._tiles.paint(painter, frame, self._paint_terrain, subject)
+        paint_light(painter, frame, self.position)
         self.paint_on_ground(painter, frame)
         if explored := self.position.explored:
             paint_fog(painter, frame, terrain.size, explored)

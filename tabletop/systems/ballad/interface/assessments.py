@@ -11,6 +11,7 @@ from tabletop.geometry.sight.cover import Look, behind_walls
 from tabletop.geometry.sight.profile import profile
 from tabletop.systems.ballad.rules.engaging import awaited, escapes
 from tabletop.systems.ballad.rules.forecast import Forecast
+from tabletop.systems.ballad.rules.lamp_shots import lamp_shot, shoot_lamp
 from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture
@@ -28,10 +29,9 @@ def assess_shot(
     share += ", someone in the way" if screened else ""
     charts = [Chart(f"{cover_words(shot.cover.grade)}{share}", shot.cover.locations, screened)]
     side_view = profile(position.terrain, shot.origin, shot.eye, shot.body)
-    if shot.cover.grade == "full":
-        return Assessment(
-            title, "Out of sight", charts=tuple(charts), side=target.side, profile=side_view
-        )
+    if shot.is_blind:
+        why = "Too dark to see" if shot.cover.grade != "full" else "Out of sight"
+        return Assessment(title, why, charts=tuple(charts), side=target.side, profile=side_view)
     if may_call:
         names = [position.terrain.measures.location(face) for face in range(1, 11)]
         chosen = tuple(face for face, name in enumerate(names, 1) if name == shot.call)
@@ -122,6 +122,21 @@ def _maybe(bonuses: dict[Modifier, Fraction]) -> Iterator[Row]:
         how_likely = f"{percent(share)} likely" if share < 1 else "for certain"
         value = signed(alike[0].value) + (f"…{alike[-1].value}" if alike[1:] else "")
         yield Row(f"{capital(reason)}, {how_likely}", value)
+
+
+def assess_lamp_shot(position: Firefight, shooter: Fighter) -> Assessment | None:
+    if not shooter.stats.gun or (shot := lamp_shot(position, shooter.plan)) is None:
+        return None
+    hit = odds_of(lambda referee: shoot_lamp(referee, shooter.plan), position).get(True, Fraction())
+    rows = (
+        *_rows(shot.pool),
+        Row(f"Pool, at TN {shooter.gun.tn}", str(total(shot.pool)), strong=True),
+        *_rows(shot.required),
+        Row("Successes needed (RS)", str(total(shot.required)), strong=True),
+    )
+    bar = Slice("miss", 1 - hit, "plain"), Slice("put out", hit, "warning")
+    title = f"{shooter.name} shoots at {shot.lamp.label}"
+    return Assessment(title, f"{percent(hit)} to put it out", bar, rows=rows)
 
 
 def assess_chase(position: Firefight, engager: Fighter) -> Assessment:

@@ -70,6 +70,8 @@ def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]
 
     def actions(place: Place) -> Iterator[Control]:
         for action in (each for each in ACTIONS.values() if each.place == place):
+            if not action.is_offered(position):
+                continue
             plan, chosen = tried(f"action:{action.key}"), order.action == action.key
             reasons = [*stance_objections(position, plan), *action_objections(position, plan)]
             reasons += () if action.is_on_itself else passing_objections(position, plan)

@@ -22,6 +22,8 @@ def call_words(call: str) -> str:
 
 def order_zone(position: Firefight, fighter: Fighter, plan: Declaration) -> list[Mark]:
     """The arc of Covering Fire, or the circle of Suppressive Fire."""
+    if plan.order.at and plan.order.action == "shoot lamp":
+        return [Ray(fighter.at, plan.order.at, fighter.side, "aim")]
     if plan.order.at:
         centre = plan.order.at
         circle = Zone(arc(centre, position.rules.suppression.radius), fighter.side, "beaten")

@@ -4,9 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
+from tabletop.geometry.lamps import IN_WORDS
 from tabletop.geometry.movement.paths import segments
 from tabletop.geometry.plane import between, exceeds
-from tabletop.systems.ballad.interface.assessments import assess_chase, assess_grab, assess_shot
+from tabletop.systems.ballad.interface.assessments import (
+    assess_chase,
+    assess_grab,
+    assess_lamp_shot,
+    assess_shot,
+)
 from tabletop.systems.ballad.interface.phrases import intent, line_of_fire, order_zone
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
@@ -58,6 +64,8 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
     if (plan.closes or order.action == "take hostage") and order.target in position.figures:
         assessment = (assess_chase if plan.closes else assess_grab)(supposed, fighter)
         marks.append(Ring(position[order.target or ""].at, "warning"))
+    elif order.action == "shoot lamp":
+        assessment = assess_lamp_shot(supposed, fighter)
     elif other in enemies and other and not why_no_gun(position, fighter):
         assessment, line = sights(position, plan, other)
         marks += line
@@ -167,9 +175,10 @@ def _pause_marks(position: Firefight, mover: Fighter, way: Course) -> Iterator[M
 
 def _shot_marks(position: Firefight, odds: Forecast, headline: str) -> Iterator[Mark]:
     shot = odds.shot
-    hidden = shot.cover.grade == "full"
+    hidden = shot.is_blind
     yield line_of_fire(position, shot, "blocked" if hidden else "sight")
     text = f"{yards(shot.distance)} · {cover_words(shot.cover.grade)}"
+    text += "" if shot.light == "lit" else f" · {IN_WORDS[shot.light]}"
     middle = between(shot.origin, shot.body.at, 0.5)
     if hidden:
         yield Tag(middle, text)

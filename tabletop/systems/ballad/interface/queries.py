@@ -44,6 +44,8 @@ def sight(position: Firefight, shooter: str, target: str) -> dict[str, Any]:
         "hidden": shot.cover.hidden,
         "cover": shot.cover.grade,
         "locations": [position.terrain.measures.location(face) for face in shot.cover.locations],
+        "light": shot.light,
+        "seen": not shot.is_blind,
         "bystanders": [
             {"name": b.name, "hidden": b.cover.hidden, "cover": b.cover.grade}
             for b in shot.bystanders
@@ -61,7 +63,7 @@ def path(
     runner = position[mover]
     way, counted = course(position, runner), counted_path(position, runner)
     cut = segments(counted, shot.origin, position.terrain.measures)
-    pause = first_pause(position, runner, way) if shot.cover.grade != "full" else None
+    pause = first_pause(position, runner, way) if not shot.is_blind else None
     bonuses = odds(lambda referee: moving_target(referee, shot), position)
     return {
         "length": counted.length,

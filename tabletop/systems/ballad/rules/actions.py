@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabletop.board.facts import Withdrew
+from tabletop.board.lighting import too_dark
 from tabletop.systems.ballad.rules.aiming import aim, reload
 from tabletop.systems.ballad.rules.called_shots import why_no_call
 from tabletop.systems.ballad.rules.engaging import awaited
 from tabletop.systems.ballad.rules.facts import Released, SetOut
 from tabletop.systems.ballad.rules.hostages import grab, why_no_grab, why_on_guard
+from tabletop.systems.ballad.rules.lamp_shots import shoot_lamp, why_no_lamp
 from tabletop.systems.ballad.rules.limits import are_adjacent, too_far
 from tabletop.systems.ballad.rules.paths import is_at_edge
 from tabletop.systems.ballad.rules.reactions import take_cover_if_wished
@@ -42,6 +44,8 @@ class BalladAction(ActionSpec[Firefight, Declaration]):
     """The verb on the figure's card, if that is not the key with an s."""
     place: Place | None = None
     """Where its button is in the order panel, if it has one."""
+    is_offered: Callable[[Firefight], bool] = lambda position: True
+    """Whether it has a button in this game at all."""
     asks_for: str = ""
     """The instruction to the player, if a click on the ground places or turns the action."""
     spends: bool = True
@@ -90,6 +94,8 @@ def _why_no_burst(position: Firefight, plan: Declaration) -> str:
 def _why_no_sight(position: Firefight, plan: Declaration, target: Fighter) -> str | None:
     if _shot(plan).cover.grade == "full":
         return f"{plan.order.figure} cannot see {target.name}, who has full cover."
+    if _shot(plan).is_too_dark:
+        return too_dark(position, plan.order.figure, target.name, _shot(plan).light)
     return why_no_call(_shot(plan))
 
 
@@ -224,6 +230,22 @@ ACTIONS = by_key(
         why_not=_why_no_burst,
         why_it_lapses=why_no_circle,
         rule=lambda referee, plan: suppress(referee, plan.order.figure),
+    ),
+    BalladAction(
+        "shoot lamp",
+        label="Shoot out a lamp",
+        hint="A hit puts a fixed lamp out for good.",
+        place="menu",
+        asks_for="Click the lamp.",
+        words="shoot at the lamp",
+        doing="shoots at a lamp",
+        heading="Shooting out a lamp",
+        targets="place",
+        needs_gun=True,
+        why_not=_why_no_rounds,
+        why_it_lapses=why_no_lamp,
+        is_offered=lambda position: position.light != "lit" and bool(position.lamps),
+        rule=shoot_lamp,
     ),
     BalladAction(
         "engage",

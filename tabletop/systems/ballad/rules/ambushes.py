@@ -16,6 +16,7 @@ from tabletop.geometry.sight.along_path import (
     least_cover,
 )
 from tabletop.geometry.sight.cover import look
+from tabletop.geometry.sight.light import Lighting
 from tabletop.geometry.sight.quick_reject import is_walled_off
 from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
@@ -86,9 +87,11 @@ def _watchers(position: Firefight, mover: Fighter) -> Iterator[Fighter]:
     return (enemy for enemy in position.enemies(mover) if may_fire_on(position, enemy, mover))
 
 
-def _has_in_sights(position: Firefight, watcher: Fighter, seen: Fighter | Body) -> bool:
+def _has_in_sights(
+    position: Firefight, watcher: Fighter, seen: Fighter | Body, whose: Fighter | None = None
+) -> bool:
     is_in_arc = bool(_arc(position, watcher, Path((seen.at,))))
-    return is_in_arc and position.sight(eyes(position, watcher), seen).is_detected
+    return is_in_arc and position.sight(eyes(position, watcher), seen, whose).is_detected
 
 
 def watched_by(position: Firefight, mover: Fighter) -> set[str]:
@@ -96,7 +99,7 @@ def watched_by(position: Firefight, mover: Fighter) -> set[str]:
     if not mover.plan.moves:
         return set()
     body = position.body(mover.at, posture(mover.stance, mover.plan.gone > 0))
-    return {w.name for w in _watchers(position, mover) if _has_in_sights(position, w, body)}
+    return {w.name for w in _watchers(position, mover) if _has_in_sights(position, w, body, mover)}
 
 
 def risen_before(position: Firefight, actor: Fighter) -> list[Ambush]:
@@ -160,49 +163,69 @@ def _ambush(
     """The watcher's shot, at the first place where the mover's cover is the least it will be."""
     plan, viewer = mover.plan, eyes(position, watcher)
     body = position.body(mover.at, posture(plan.stance, True))
+    light = position.lighting_of(mover)
     sighted_at = plan.gone if ("sighted", watcher.name) in plan.met else None
     if sighted_at is None and was_seen and has_declared_it(watcher):
         rest = plan.path.part(plan.gone, legs[-1].start + legs[-1].path.length)
-        grade_at = partial(_grade_at, position.terrain, viewer, body)
+        grade_at = partial(_grade_at, position.terrain, light, viewer, body)
         far_enough = position.rules.reactions.plain_view
         if is_seen_for(rest, _arc(position, watcher, rest), grade_at, far_enough):
             sighted_at = plan.gone
     best: tuple[Grade, Ambush | None] = "full", None
     for leg in legs:
-        spans = tuple(_arc(position, watcher, leg.path))
+        spans, light = tuple(_arc(position, watcher, leg.path)), light.on(leg.terrain)
         if sighted_at is None:
-            at = leg.terrain.remember(seen_from, viewer, body, leg.path, spans, was_seen)
+            at = leg.terrain.remember(seen_from, light, viewer, body, leg.path, spans, was_seen)
             if at is None:
-                was_seen = was_seen and _grade_at(leg.terrain, viewer, body, leg.path.end) != "full"
+                at_the_end = partial(_grade_at, leg.terrain, light, viewer, body, leg.path.end)
+                was_seen = was_seen and at_the_end() != "full"
                 continue
             sighted_at = leg.start + at
             spans = tuple((max(start, at), end) for start, end in spans if end >= at)
-        least = leg.terrain.remember(_least_cover, viewer, body, leg.path, spans)
+        least = leg.terrain.remember(_least_cover, light, viewer, body, leg.path, spans)
         if least and GRADES.index(least[0]) < GRADES.index(best[0]):
             best = least[0], Ambush(watcher.name, sighted_at, leg.start + least[1], leg.doors)
     return best[1]
 
 
-def _grade_at(terrain: Terrain, viewer: Body, mover: Body, at: Point) -> Grade:
+def _grade_at(terrain: Terrain, light: Lighting, viewer: Body, mover: Body, at: Point) -> Grade:
+    """The mover's class of cover at a point, which is full where it is too dark to be seen."""
+    if not light.shows(at, viewer.at):
+        return "full"
     return look(terrain, viewer, altered(mover, at=at)).grade
 
 
 def _least_cover(
-    terrain: Terrain, viewer: Body, mover: Body, path: Path, spans: tuple[Span, ...]
+    terrain: Terrain,
+    light: Lighting,
+    viewer: Body,
+    mover: Body,
+    path: Path,
+    spans: tuple[Span, ...],
 ) -> tuple[Grade, float] | None:
-    return least_cover(path, spans, partial(_grade_at, terrain, viewer, mover))
+    return least_cover(path, spans, partial(_grade_at, terrain, light, viewer, mover))
 
 
 def seen_from(
-    terrain: Terrain, viewer: Body, mover: Body, path: Path, spans: tuple[Span, ...], before: bool
+    terrain: Terrain,
+    light: Lighting,
+    viewer: Body,
+    mover: Body,
+    path: Path,
+    spans: tuple[Span, ...],
+    before: bool,
 ) -> float | None:
     """How far along a path, within the spans, the viewer first gains sight of the mover."""
 
     def sees(at: Point) -> bool:
-        return _grade_at(terrain, viewer, mover, at) != "full"
+        return _grade_at(terrain, light, viewer, mover, at) != "full"
 
     return first_glimpse(
-        terrain, path, Sightline(viewer.at, mover.height, viewer.eye, sees), spans, before
+        terrain,
+        path,
+        Sightline(viewer.at, mover.height, viewer.eye, sees, light.ambient == "lit"),
+        spans,
+        before,
     )
 
 

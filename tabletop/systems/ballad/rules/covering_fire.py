@@ -112,7 +112,7 @@ def _fire(referee: Referee, watcher: str, name: str) -> None:
         return
     if not position[name].is_fighting:
         referee.record(HeldAction(watcher, "has fallen.", name))
-    elif (shot := covering_shot(position, watcher, name)).cover.grade == "full":
+    elif (shot := covering_shot(position, watcher, name)).is_blind:
         referee.record(HeldAction(watcher, "is out of sight.", name))
     else:
         shoot(referee, shot)
@@ -158,7 +158,7 @@ def _offer(known: Firefight, name: str, ambush: Ambush, is_a_draw: bool) -> _Off
     if name not in known.figures:
         return None
     watcher, then = ambush.watcher, having_gone(known, name, ambush.at, ambush.doors)
-    if (shot := covering_shot(then, watcher, name)).cover.grade == "full":
+    if (shot := covering_shot(then, watcher, name)).is_blind:
         return None
     chances = forecast(then, shot)
     if not (has_declared_it(known[watcher]) or shot.melee or chances.hit):

@@ -69,7 +69,7 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
     bonuses = odds(lambda referee: defence(referee, shot), position)
     maybe = {bonus: share for bonus, share in bonuses.items() if bonus.value}
     pool, needed = missile_pool(position, shot), required(position, shot)
-    if shot.cover.grade == "full":
+    if shot.is_blind:
         results = {Result(False): Fraction(1)}
     elif willing or ducks or shot.shields:
         results = odds(fire, position)

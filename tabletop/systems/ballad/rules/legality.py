@@ -144,7 +144,8 @@ def _misfits(position: Firefight, plan: Declaration) -> Iterator[str]:
     if order.call and order.action != "shoot":
         yield "Only a shot can be called."
     if (order.at is None) == (action.targets == "place"):
-        yield "Suppressive Fire needs a place, and no other Action takes one."
+        lacks = "Choose a lamp to shoot at." if order.action == "shoot lamp" else None
+        yield lacks or "Suppressive Fire needs a place, and no other Action takes one."
     elif order.at and not position.terrain.holds(order.at):
         yield f"{place(order.at)} is off the map."
     if order.initiative > (most := position.rules.initiative.most):

@@ -10,12 +10,15 @@ from tabletop.geometry.plane import Point, exceeds
 from tabletop.geometry.sight.cover import behind_walls
 from tabletop.systems.ballad.rules.approach import leaves_reach
 from tabletop.systems.ballad.rules.blocking import Course
+from tabletop.systems.ballad.rules.shooting import POOR_LIGHT
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shot, posture
 from tabletop.systems.ballad.rules.watching import (
     enters_beaten_zone,
     firing_body,
     is_in_beaten_zone,
 )
+
+AHEAD = {"lit": "bright light", **POOR_LIGHT}
 
 
 @dataclass(frozen=True)
@@ -102,6 +105,9 @@ def _for_shots(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Paus
             yield Pause(plan.gone + leaves, shot.shooter, "another range band ahead")
         if change := position.terrain.remember(cover_changes, shot.eye, body, rest, shot.measured):
             yield Pause(plan.gone + change[0], shot.shooter, _cover_ahead(change[1]))
+        if turns := position.lighting_of(mover).change_along(rest, shot.origin):
+            reason = f"{AHEAD[turns[1]]} ahead"
+            yield Pause(plan.gone + turns[0], shot.shooter, reason)
 
 
 def _for_others(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Pause]:

@@ -108,7 +108,7 @@ def _actions_on_halting(position: Firefight, mover: Fighter, seen: list[str]) ->
         return []
     known = known_by(position, mover.name).figures
     shots = [terms_now(position, mover, position[e], "sudden") for e in seen if e in known]
-    shots = [shot for shot in shots if shot.cover.grade != "full"][:MOST_TARGETS]
+    shots = [shot for shot in shots if not shot.is_blind][:MOST_TARGETS]
     firing = {s.target: _firing(position, s, f"Halt and shoot {s.target}")[0] for s in shots}
     shots.sort(key=lambda shot: -firing[shot.target].worth)
     ways = list(firing.values()) if mover.ammo else []
@@ -153,7 +153,7 @@ def _snap_shots(position: Firefight, mover: Fighter) -> list[Way]:
         if len(ways) < MOST_TARGETS and (foreseen or plan.order.mode == "cautious"):
             penalty = Modifier(-price * foreseen, "not declared")
             shot = replace(terms_now(position, mover, enemy, "sudden"), penalty=penalty)
-            if shot.cover.grade != "full":
+            if not shot.is_blind:
                 ways += _firing(position, shot, f"Shoot {enemy.name}")
     return [way for way in ways if way.worth]
 

@@ -221,7 +221,7 @@ def _overtaken(position: Firefight, fighter: Fighter) -> HeldAction | None:
         return HeldAction(name, f"{name} is engaged.")
     if (plan.shot or plan.closes) and not position[target or ""].is_fighting:
         return HeldAction(name, "is already out of the fight.", target)
-    if plan.shot and plan.shot.cover.grade == "full":
+    if plan.shot and plan.shot.is_blind:
         return HeldAction(name, "is out of sight.", target)
     return next((HeldAction(name, reason) for reason in action_objections(position, plan)), None)
 

@@ -1,8 +1,12 @@
 """A shot: its pool, the successes that it needs, and the roll."""
 
+import math
 from dataclasses import dataclass
 
 from tabletop.engine.dice import Dice, Modifier, stack, total
+from tabletop.geometry.lamps import Light
+from tabletop.geometry.measures import Measures
+from tabletop.geometry.plane import TOLERANCE
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.rules.called_shots import call_cost
 from tabletop.systems.ballad.rules.defences import defence
@@ -18,6 +22,8 @@ from tabletop.systems.ballad.rules.state import (
     Shot,
 )
 from tabletop.systems.ballad.rules.wounds import Blow
+
+POOR_LIGHT = {"dim": "dim light", "dark": "darkness", "black": "pitch darkness"}
 
 
 @dataclass(frozen=True)
@@ -39,9 +45,17 @@ def missile_pool(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
         *hurt(shooter),
         Modifier(ruling.pool, ruling.reason or "the referee"),
     )
-    if shot.kind != "suppressive":
+    if shot.kind == "suppressive":
+        pool = stack(*pool, Modifier(-rules.suppression.penalty, "Suppressive Fire"))
+    if shot.light == "lit":
         return pool
-    return stack(*pool, Modifier(-rules.suppression.penalty, "Suppressive Fire"))
+    return stack(*pool, lost_to_the_dark(rules.geometry, shot.light, total(pool)))
+
+
+def lost_to_the_dark(measures: Measures, light: Light, dice: int) -> Modifier:
+    """The share of a pool that poor light takes, after all other modifiers. It rounds down."""
+    share = 0.0 if light == "lit" else measures.light[light].pool_lost
+    return Modifier(-math.floor(max(0, dice) * share + TOLERANCE), POOR_LIGHT.get(light, ""))
 
 
 def required(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:

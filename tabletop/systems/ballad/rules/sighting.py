@@ -4,6 +4,7 @@ import math
 
 from tabletop.board.facing import facing
 from tabletop.board.sight import Sight
+from tabletop.geometry.lamps import IN_WORDS
 from tabletop.geometry.measures import Grade, Measures, Posture
 from tabletop.geometry.plane import TOLERANCE, Point, bearing, distance_to, reaches
 from tabletop.geometry.sight.cover import Bystander, Cover, bystanders
@@ -51,6 +52,8 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
         melee=tuple(position.bout(target)[1:]),
         hostage=hostage,
         distance=distance,
+        light=sight.light,
+        is_too_dark=not sight.is_light_enough,
     )
     ruling = position.rulings.get((shooter.name, target.name))
     return overruled(terrain.measures, shot, ruling) if ruling else shot
@@ -120,6 +123,8 @@ def cover_words(grade: Grade) -> str:
 
 def shot_words(shot: Shot) -> str:
     words = f"{yards(shot.distance)}, {cover_words(shot.cover.grade)}"
+    if shot.light != "lit":
+        words += f", {IN_WORDS[shot.light]}"
     if shot.bystanders:
         words += f", {listed(bystander.name for bystander in shot.bystanders)} in the way"
     return words + (", into melee" if shot.melee else "")

@@ -9,6 +9,7 @@ from tabletop.board.position import Figure, Position
 from tabletop.board.scenario import Order, Spot, Stance
 from tabletop.engine.dice import Modifier
 from tabletop.engine.referee import Referee as EngineReferee
+from tabletop.geometry.lamps import Light
 from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
@@ -34,6 +35,7 @@ Action = Literal[
     "reload",
     "covering fire",
     "suppressive fire",
+    "shoot lamp",
     "engage",
     "charge",
     "take hostage",
@@ -85,7 +87,7 @@ class BalladOrder(Order):
     """A point by a door to open or shut. A shut door on the path is opened without this."""
     call: Call | None = None
     at: Spot | None = None
-    """The centre of Suppressive Fire."""
+    """The centre of Suppressive Fire, or the lamp to shoot out."""
     swap: tuple[Who, ...] = ()
     initiative: Annotated[int, Ge(0), Le(10)] = 0
     react: Own[tuple[Reaction, ...]] = ()
@@ -151,6 +153,15 @@ class Shot:
     penalty: Modifier | None = None
     ruling: Ruling | None = field(default=None, hash=False)
     distance: float = field(kw_only=True)
+    light: Light = "lit"
+    """At the target."""
+    is_too_dark: bool = False
+    """Whether the target is too far off to be seen in that light."""
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether the shooter cannot see the target, for its cover or for the dark."""
+        return self.cover.grade == "full" or self.is_too_dark
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def ducked_in_circle(position: Firefight, gunner: Fighter) -> list[Fighter]:
         other
         for other in position.fighting()
         if is_in_circle(position, gunner, other) and not position.sight(viewer, other).is_detected
-        if position.sight(viewer, position.body(other.at, "standing")).is_detected
+        if position.sight(viewer, position.body(other.at, "standing"), other).is_detected
     ]
 
 
@@ -79,7 +79,7 @@ def spray(referee: Referee, gunner: str, victim: str) -> None:
         referee.record(Met(victim, "suppressive", gunner))
     position = referee.state
     shot = burst_at(position, gunner, victim)
-    if shot.cover.grade != "full":
+    if not shot.is_blind:
         shoot(referee, shot)
         if pins(position, shot) and referee.state[victim].is_fighting:
             _pin(referee, gunner, victim)

@@ -93,6 +93,7 @@ class Shooting:
     moving_tn: Face
     cover_rs: dict[Literal["half", "three-quarters", "eight-tenths"], Number]
     melee_rs: Number
+    lamp_rs: Number
     stray_margin: Number
     exposed_within: Length
 

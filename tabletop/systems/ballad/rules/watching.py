@@ -5,10 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from tabletop.geometry.lamps import LIGHTS, Light
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, reaches
 from tabletop.geometry.sight.along_path import Sightline, first_glimpse
 from tabletop.geometry.sight.cover import behind_walls, eye_at
+from tabletop.geometry.sight.light import Beam, is_light_enough
 from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.rules.ambushes import Ambush, eyes, not_walled_off, seen_from
@@ -31,16 +33,25 @@ def comes_into_sight(
 ) -> float | None:
     """How far along a path the mover comes into a watcher's sight, whichever way that faces."""
     body, spans = position.body(path.start, posture(mover.plan.stance, True)), ((0, path.length),)
-    return position.terrain.remember(seen_from, eyes(position, watcher), body, path, spans, False)
+    light, viewer = position.lighting_of(mover), eyes(position, watcher)
+    return position.terrain.remember(seen_from, light, viewer, body, path, spans, False)
 
 
-def _comes_upon(terrain: Terrain, mover: Body, enemy: Body, path: Path) -> float | None:
-    """How far along a path the mover first sees an enemy. Nobody leans while walking."""
+def _comes_upon(
+    terrain: Terrain, mover: Body, enemy: Body, path: Path, light: Light, lamp: float
+) -> float | None:
+    """How far along a path the mover first sees an enemy. Nobody leans while walking.
+
+    `light` is that at the enemy, and `lamp` the radius of one that the mover brings.
+    """
 
     def sees(at: Point) -> bool:
+        brought = Beam(terrain, at, lamp).light_at(enemy.at) if lamp else light
+        if not is_light_enough(terrain, min(light, brought, key=LIGHTS.index), at, enemy.at):
+            return False
         return behind_walls(terrain, eye_at(terrain, at, mover.eye), enemy).grade != "full"
 
-    line = Sightline(enemy.at, mover.eye, enemy.height, sees)
+    line = Sightline(enemy.at, mover.eye, enemy.height, sees, light == "lit")
     return first_glimpse(terrain, path, line, [(0, path.length)], False)
 
 
@@ -60,7 +71,13 @@ def enters_beaten_zone(
     spans = tuple(path.spans_near(centre, centre, position.rules.suppression.radius))
     body = position.body(path.start, posture(mover.plan.stance, True))
     return position.terrain.remember(
-        seen_from, firing_body(position, gunner), body, path, spans, False
+        seen_from,
+        position.lighting_of(mover),
+        firing_body(position, gunner),
+        body,
+        path,
+        spans,
+        False,
     )
 
 
@@ -132,7 +149,8 @@ def _interruptions(position: Firefight, mover: Fighter, rest: Path) -> Iterator[
     ahead = rest.part(start - plan.gone, rest.length)
     for enemy in unforeseen(position, mover):
         if ("unforeseen", enemy.name) not in plan.met:
-            at = terrain.remember(_comes_upon, body, position.body_of(enemy), ahead)
+            light, lamp = position.light_at(enemy), mover.lamp * mover.shines
+            at = terrain.remember(_comes_upon, body, position.body_of(enemy), ahead, light, lamp)
             if at is not None:
                 yield Interruption(start + at, "unforeseen", enemy.name)
 

@@ -80,7 +80,7 @@ def losing_ties(position: Firefight, name: str) -> tuple[str, ...]:
 
 def _shooting(position: Firefight, enemy: Fighter, target: str) -> Firefight:
     plan = draw_up(position, BalladOrder(figure=enemy.name, action="shoot", target=target))
-    return supposing(position, plan) if plan.shot and plan.shot.cover.grade != "full" else position
+    return supposing(position, plan) if plan.shot and not plan.shot.is_blind else position
 
 
 def _declared(position: Firefight, name: str) -> list[Threat]:
@@ -109,7 +109,7 @@ def _covering(position: Firefight, name: str) -> Iterator[Threat]:
             position = supposing(position, draw_up(position, order))
     for ambush in foreseen_ambushes(position, mover, acts):
         then = having_gone(position, name, ambush.at, ambush.doors)
-        if (shot := covering_shot(then, ambush.watcher, name)).cover.grade != "full":
+        if not (shot := covering_shot(then, ambush.watcher, name)).is_blind:
             yield Threat(shot, ambush.at, ambush.doors)
 
 

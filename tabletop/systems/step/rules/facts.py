@@ -201,6 +201,7 @@ class Fired(Event, stored_as="step.fired"):
         return state.changed(
             self.who,
             shots={**hero.shots, hero.hand: self.shots},
+            fired_in=state.phase,
             ruined=(*hero.ruined, hero.hand) if self.exploded else hero.ruined,
             harm=hero.harm + self.damage,
         )

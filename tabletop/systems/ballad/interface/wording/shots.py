@@ -66,6 +66,14 @@ def _defended(fact: facts.Defended, before: Firefight) -> Line:
 
 
 @words.register
+def _fired_at_lamp(fact: facts.FiredAtLamp, before: Firefight) -> Line:
+    score = f"{counted(fact.successes, 'success', 'successes')} against RS {total(fact.required)}"
+    text = f"{fact.who} shoots at a lamp and {'hits' if fact.hits else 'misses'}: {score}."
+    details = f"Pool: {working(fact.pool)}.", f"RS: {working(fact.required)}."
+    return about(before, fact.who, text, "Shooting out a lamp", *details)
+
+
+@words.register
 def _fired(fact: facts.Fired, before: Firefight) -> Line:
     shot, score = fact.shot, counted(fact.successes, "success", "successes")
     score = f"{score} against RS {total(fact.required)}"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tabletop.engine.dice import Modifier, total
+from tabletop.geometry.plane import Point
 from tabletop.secrecy import (
     Who,
     Whoever,
@@ -99,14 +100,37 @@ class Fired(Deed, stored_as="ballad.fired"):
         return self.successes - total(self.required)
 
     def decide(self, state: Firefight) -> Consequences:
-        who = self.shot.shooter
-        exposure = Exposure(state.phase, self.shot.eye[:2], was_heard=True, stood=self.shot.origin)
-        unpaid = still_owed(state, who, self.pool)
-        values: Values = {"loading": 0, "stun": 0, "debt": unpaid, "exposure": exposure}
-        return {who: spend(state, who) | values}
+        shot = self.shot
+        return _after_firing(state, shot.shooter, self.pool, shot.eye[:2], shot.origin)
 
     def apply(self, state: Firefight) -> Firefight:
-        return super().apply(state).changed(self.shot.shooter, ammo=self.ammo)
+        return super().apply(state).changed(self.shot.shooter, ammo=self.ammo, fired_in=state.phase)
+
+
+@dataclass(frozen=True)
+class FiredAtLamp(Deed, stored_as="ballad.fired-at-lamp"):
+    who: Who
+    pool: tuple[Modifier, ...]
+    required: tuple[Modifier, ...]
+    successes: int
+    hits: bool
+    ammo: int
+
+    def decide(self, state: Firefight) -> Consequences:
+        at = state[self.who].at
+        return _after_firing(state, self.who, self.pool, at, at)
+
+    def apply(self, state: Firefight) -> Firefight:
+        return super().apply(state).changed(self.who, ammo=self.ammo, fired_in=state.phase)
+
+
+def _after_firing(
+    state: Firefight, who: str, pool: tuple[Modifier, ...], eye: Point, stood: Point
+) -> Consequences:
+    exposure = Exposure(state.phase, eye, was_heard=True, stood=stood)
+    unpaid = still_owed(state, who, pool)
+    values: Values = {"loading": 0, "stun": 0, "debt": unpaid, "exposure": exposure}
+    return {who: spend(state, who) | values}
 
 
 @dataclass(frozen=True)
@@ -118,7 +142,7 @@ class Suppressing(Deed, stored_as="ballad.suppressing"):
         return {self.who: spend(state, self.who) | {"loading": 0}}
 
     def apply(self, state: Firefight) -> Firefight:
-        return super().apply(state).changed(self.who, ammo=self.ammo)
+        return super().apply(state).changed(self.who, ammo=self.ammo, fired_in=state.phase)
 
 
 @dataclass(frozen=True)

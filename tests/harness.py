@@ -24,6 +24,7 @@ from tabletop.board.seats import Seat
 from tabletop.bundled import manual
 from tabletop.errors import TabletopError
 from tabletop.files.saves import store
+from tabletop.geometry.lamps import Lamp
 from tabletop.session.intents import Place, Resolve, Spot, Take
 from tabletop.session.session import Session
 from tests.players import random_value, take_turn
@@ -32,6 +33,8 @@ MOST_STEPS = 1500
 """In one phase. More is a stall."""
 IN_FOG = 3
 """One game in so many has fog and a hidden figure."""
+AT_NIGHT = 4
+"""One game in so many is played by lamplight."""
 
 
 @dataclass(frozen=True)
@@ -94,10 +97,25 @@ def in_fog(scenario, rng):
     )
 
 
+def at_night(scenario, seed):
+    """With its own random numbers, so that the rest of the scenario is as it is by day."""
+    rng, size = random.Random(f"light {seed}"), scenario.map.size
+    lamps = tuple(
+        Lamp((rng.uniform(0, size[0]), rng.uniform(0, size[1])), rng.uniform(1, 6))
+        for _ in range(rng.randrange(5))
+    )
+    return replace(
+        scenario,
+        map=replace(scenario.map, light=rng.choice(["dim", "dark", "dark", "black"]), lamps=lamps),
+        figures=tuple(replace(s, lamp=rng.choice([0, 0, 3.0])) for s in scenario.figures),
+    )
+
+
 def play(kind, seed, shortcuts=None):
     """Returns how often each fact came up. The controls' keys are added to `shortcuts`."""
     rng = random.Random(seed)
     scenario = kind.scenario(rng)
+    scenario = at_night(scenario, seed) if seed % AT_NIGHT == 1 else scenario
     session = Session.of(scenario if seed % IN_FOG else in_fog(scenario, rng), seed)
     match, screen = session.match, Screen(session, set() if shortcuts is None else shortcuts)
     for side in match.state.sides:
@@ -146,7 +164,9 @@ def meddle(session, rng):
     name = rng.choice([None, *position.figures])
     spot = Spot(tuple(rng.uniform(0, side) for side in position.terrain.size), name)
     early = referee.view.offers
-    offer = rng.choice([None, *early * 3, *referee.offers_at(spot)])
+    is_day = session.scenario.map.light == "lit"
+    here = [each for each in referee.offers_at(spot) if not (is_day and each.key == ("light",))]
+    offer = rng.choice([None, *early * 3, *here])
     where = None if offer in early else spot
     while offer and offer.offers:
         offer = rng.choice(offer.offers)

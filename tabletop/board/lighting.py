@@ -37,7 +37,8 @@ def _patches(
     terrain: Terrain, real: Lighting, believed: Lighting, eyes: tuple[Point, ...] | None
 ) -> tuple[Patch, ...]:
     """Where the two differ in view of the eyes or, with None for those, anywhere."""
-    far = near = shapely.box(0, 0, *terrain.size)
+    far: BaseGeometry = shapely.box(0, 0, *terrain.size)
+    near = far
     if eyes is not None:
         views, limit = {at: terrain.remember(_in_view, at) for at in eyes}, terrain.measures
         far = shapely.union_all(list(views.values()))

@@ -79,6 +79,11 @@ class Order:
     """How it switches a lamp as the order is given: its own, or the one at `lamp_at`."""
     lamp_at: Own[Spot | None] = None
 
+    @property
+    def flashes(self) -> bool:
+        """Whether it fires a gun before its move, and so makes that move lit."""
+        return False
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rulebook:

@@ -51,7 +51,8 @@ def light_at_the_landing(
     """A tag with the light that a drafted move would end in. There is none on a lit map."""
     if position.light != "lit" and order.path:
         landing = next((mark.at for mark in marks if isinstance(mark, Ghost)), order.path[-1])
-        light = position.lighting_of(position[order.figure]).at(landing)
+        lighting = position.lighting_of(position[order.figure])
+        light = "lit" if order.flashes else lighting.at(landing)
         yield Tag(landing, IN_WORDS[light], "warning" if light == "lit" else "plain")
 
 

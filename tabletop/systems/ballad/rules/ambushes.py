@@ -163,7 +163,7 @@ def _ambush(
     """The watcher's shot, at the first place where the mover's cover is the least it will be."""
     plan, viewer = mover.plan, eyes(position, watcher)
     body = position.body(mover.at, posture(plan.stance, True))
-    light = position.lighting_of(mover)
+    light = position.lighting_ahead(mover)
     sighted_at = plan.gone if ("sighted", watcher.name) in plan.met else None
     if sighted_at is None and was_seen and has_declared_it(watcher):
         rest = plan.path.part(plan.gone, legs[-1].start + legs[-1].path.length)
@@ -237,6 +237,8 @@ def having_gone(
     for door in doors:
         terrain = position.terrain.remember(_worked, door.wall, door.opens)
         position = altered(position, terrain=terrain)
+    if plan.progress == "waiting" and plan.order.flashes and to > plan.gone:
+        position = position.changed(name, fired_in=position.phase)
     if position[name].stance != plan.stance or plan.progress == "waiting":
         position = position.changed(name, stance=plan.stance).replanned(name, progress="moving")
     if to <= plan.gone:

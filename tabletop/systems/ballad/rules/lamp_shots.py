@@ -7,8 +7,7 @@ from tabletop.board.facts import LampChanged
 from tabletop.engine.dice import Dice, Modifier, stack, total
 from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import TOLERANCE, between
-from tabletop.geometry.sight.cover import sees
-from tabletop.geometry.sight.silhouette import eye_at
+from tabletop.geometry.sight.cover import eye_at, sees
 from tabletop.systems.ballad.rules.facts import FiredAtLamp, HeldAction
 from tabletop.systems.ballad.rules.limits import movement_penalty
 from tabletop.systems.ballad.rules.rolls import dice_in, hurt

@@ -105,7 +105,7 @@ def _for_shots(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Paus
             yield Pause(plan.gone + leaves, shot.shooter, "another range band ahead")
         if change := position.terrain.remember(cover_changes, shot.eye, body, rest, shot.measured):
             yield Pause(plan.gone + change[0], shot.shooter, _cover_ahead(change[1]))
-        if turns := position.lighting_of(mover).change_along(rest, shot.origin):
+        if turns := position.lighting_ahead(mover).change_along(rest, shot.origin):
             reason = f"{AHEAD[turns[1]]} ahead"
             yield Pause(plan.gone + turns[0], shot.shooter, reason)
 

@@ -14,6 +14,7 @@ from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.cover import Bystander, Cover, eye_at
+from tabletop.geometry.sight.light import Lighting, lighting
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.memo import altered
 from tabletop.plain import Pairs
@@ -94,6 +95,10 @@ class BalladOrder(Order):
     """The reactions to accept when nobody is there to be asked."""
     orientation: Own[Orientation | None] = None
     manoeuvres: Own[Manoeuvres | None] = None
+
+    @property
+    def flashes(self) -> bool:
+        return self.action in ("shoot", "suppressive fire", "shoot lamp")
 
 
 @dataclass(frozen=True)
@@ -437,6 +442,12 @@ class Firefight(Position[Fighter]):
         elif exposure and exposure.phase == self.phase:
             eyes.append(eye_at(self.terrain, figure.at, self.body_of(figure).eye))
         return tuple(dict.fromkeys(eyes))
+
+    def lighting_ahead(self, mover: Fighter) -> Lighting:
+        """The light that a figure will move in, allowing for a shot that it will fire first."""
+        if mover.declared and mover.plan.progress == "waiting" and mover.plan.order.flashes:
+            return lighting(self.terrain, "lit")
+        return self.lighting_of(mover)
 
     def seen_with(self, name: str) -> list[str]:
         """The figures that are known to whoever knows this one.

@@ -33,7 +33,7 @@ def comes_into_sight(
 ) -> float | None:
     """How far along a path the mover comes into a watcher's sight, whichever way that faces."""
     body, spans = position.body(path.start, posture(mover.plan.stance, True)), ((0, path.length),)
-    light, viewer = position.lighting_of(mover), eyes(position, watcher)
+    light, viewer = position.lighting_ahead(mover), eyes(position, watcher)
     return position.terrain.remember(seen_from, light, viewer, body, path, spans, False)
 
 
@@ -72,7 +72,7 @@ def enters_beaten_zone(
     body = position.body(path.start, posture(mover.plan.stance, True))
     return position.terrain.remember(
         seen_from,
-        position.lighting_of(mover),
+        position.lighting_ahead(mover),
         firing_body(position, gunner),
         body,
         path,
@@ -83,6 +83,8 @@ def enters_beaten_zone(
 
 def is_in_circle(position: Firefight, gunner: Fighter, other: Fighter) -> bool:
     centre, radius = gunner.plan.order.at, position.rules.suppression.radius + EDGE
+    if gunner.plan.order.action == "shoot lamp":
+        return False
     if centre is None or math.dist(other.at, centre) > radius:
         return False
     return other.takes_room and other.name not in (gunner.name, gunner.hostage)

@@ -139,7 +139,8 @@ def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterato
     )
     bases = [at for name, at in known.bases().items() if name != me.name]
     for spot in terrain.remember(_covered_spots, *bodies, me.stats.mob):
-        if is_free(terrain, spot, bases):
+        is_near = known.sight(known.body(spot, "standing"), threat).is_light_enough
+        if is_near and is_free(terrain, spot, bases):
             order = plotted(known, altered(base, mode="hasty"), [spot])
             if order.path and math.dist(order.path[-1], spot) < 0.1:
                 yield order

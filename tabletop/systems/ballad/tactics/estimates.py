@@ -18,7 +18,7 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.rules.covering_fire import covering_penalty
 from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, posture
-from tabletop.systems.ballad.tactics.shading import FULL, Marksman, grades, lookout
+from tabletop.systems.ballad.tactics.shading import FULL, Marksman, grades, in_the_light, lookout
 
 POSTURES: tuple[Posture, ...] = get_args(Posture)
 SPOTS = 230
@@ -105,6 +105,7 @@ class Estimates:
             if enemy.stats.gun and len(points):
                 hidden = self.watcher(ahead, enemy).lookout.hidden(points, self._heights[:2])
                 cover += grades(terrain.measures, hidden).sum(0)
+        cover += ahead.lighting_of(self._mover).stages(points)
         cells, within = np.divmod((points - low) / spacing, 1)
         order = np.lexsort((np.hypot(*(within - 0.5).T), -cover))
         chosen = order[np.unique(cells[order], axis=0, return_index=True)[1]]
@@ -156,7 +157,13 @@ class _Watcher:
     @cached_property
     def _grades(self) -> dict[Posture, Indices]:
         hidden = self.lookout.hidden(self._moves.spots, self._heights)
-        return dict(zip(POSTURES, grades(self._position.terrain.measures, hidden), strict=True))
+        measures = self._position.terrain.measures
+        seen = in_the_light(measures, grades(measures, hidden), self._distance, self._light)
+        return dict(zip(POSTURES, seen, strict=True))
+
+    @cached_property
+    def _light(self) -> Indices:
+        return self._position.lighting_of(self._mover).stages(self._moves.spots)
 
     @cached_property
     def _distance(self) -> Floats:
@@ -199,7 +206,9 @@ class _Watcher:
             wins = np.maximum(self._lateral, room) * (moves.direct > mob / 2)
 
         def shot(by: Marksman, grade: Indices, spots: Indices) -> Floats:
-            plain, harder = (by.chance(self._distance, grade, rs)[spots] for rs in (0, bonus))
+            plain, harder = (
+                by.chance(self._distance, grade, self._light, rs)[spots] for rs in (0, bonus)
+            )
             return plain + wins * (harder - plain)
 
         chances = shot(declared, grade, moves.starts)
@@ -223,5 +232,8 @@ class _Watcher:
     def _defended(self, by: Marksman, grade: Indices) -> Floats:
         tn, adr = self._position.rules.reactions.defense_tn, self._mover.stats.adr
         ways = Dice("", "", adr, tn=tn).ways()
-        parts = (by.chance(self._distance, grade, n) * (w / 10**adr) for n, w in ways.items())
+        parts = (
+            by.chance(self._distance, grade, self._light, n) * (w / 10**adr)
+            for n, w in ways.items()
+        )
         return sum(parts, np.zeros(len(grade)))

@@ -9,6 +9,7 @@ import numpy as np
 from tabletop.board.scenario import Stance
 from tabletop.engine.dice import Dice, Modifier, total
 from tabletop.errors import Refused
+from tabletop.geometry.lamps import LIGHTS
 from tabletop.geometry.measures import Grade, Measures
 from tabletop.geometry.plane import TOLERANCE, Point
 from tabletop.geometry.sight.cover_field import Lookout
@@ -36,6 +37,12 @@ def grades(measures: Measures, hidden: Floats) -> Indices:
     return found
 
 
+def in_the_light(measures: Measures, grade: Indices, distance: Floats, light: Indices) -> Indices:
+    """The grades of cover, made full wherever the target is too far off to be seen in its light."""
+    limits = np.array([measures.seen_within(stage) for stage in LIGHTS])
+    return np.where(distance > limits[light] + TOLERANCE, FULL, grade)
+
+
 class Marksman:
     """One figure's chance of striking another, by distance and cover, with nobody in the way."""
 
@@ -46,6 +53,7 @@ class Marksman:
         fighter, measures = position[shooter], position.terrain.measures
         shot = terms(position, fighter, fighter.stance, position[target])
         shot = replace(shot, band=0, bystanders=(), walls=(), melee=(), penalty=penalty)
+        shot = replace(shot, light="lit", is_too_dark=False)
         by_grade = [overruled(measures, shot, Ruling(cover=grade)) for grade in GRADES]
         self._needed = np.array([total(required(position, each)) for each in by_grade])
         # Where a bullet goes does not depend on the roll, so a shot that cannot miss shows that.
@@ -54,16 +62,22 @@ class Marksman:
             for each in by_grade
         ]
         self._through = np.array([float(forecast(position, s).struck(target)) for s in sure])
-        dice = dice_in(missile_pool(position, shot))
-        ways = Dice(shooter, "", dice, tn=fighter.gun.tn).ways()
-        shares = np.array([ways.get(n, 0) / 10**dice for n in range(dice + 2)]) * (dice > 0)
-        self._at_least = shares[::-1].cumsum()[::-1]
+        pools = [dice_in(missile_pool(position, replace(shot, light=each))) for each in LIGHTS]
+        self._at_least = np.zeros((len(LIGHTS), pools[0] + 2))
+        """By the light at the target, the chance of so many successes or more."""
+        for stage, dice in enumerate(pools[: LIGHTS.index(position.light) + 1]):
+            ways = Dice(shooter, "", dice, tn=fighter.gun.tn).ways()
+            shares = np.array([ways.get(n, 0) / 10**dice for n in range(pools[0] + 2)])
+            self._at_least[stage] = shares[::-1].cumsum()[::-1] * (dice > 0)
+        self._measures = measures
         self._band, self._band_rs = fighter.gun.band, position.rules.shooting.band_rs
 
-    def chance(self, distance: Floats, grade: Indices, more_rs: int = 0) -> Floats:
+    def chance(self, distance: Floats, grade: Indices, light: Indices, more_rs: int = 0) -> Floats:
+        """`light` is the stage at the target, as an index into LIGHTS."""
         bands = ((distance + TOLERANCE) // self._band).astype(np.intp)
         needed = self._needed[grade] + bands * self._band_rs + more_rs
-        chances: Floats = self._through[grade] * self._at_least.take(needed, mode="clip")
+        hits = self._at_least[light, needed.clip(0, self._at_least.shape[1] - 1)]
+        chances: Floats = self._through[in_the_light(self._measures, grade, distance, light)] * hits
         return chances
 
 
@@ -77,12 +91,13 @@ def danger(position: Firefight, name: str, stance: Stance) -> Shading:
 
     def roughly(points: Floats) -> Floats:
         spared, height = np.ones(len(points)), ahead.body((0, 0), stance).height
+        light = ahead.lighting_of(ahead[name]).stages(points)
         for enemy in enemies:
             grade = grades(
                 ahead.terrain.measures, lookout(ahead, enemy).hidden(points, [height])[0]
             )
             distance = ahead.terrain.relief.distances(points, enemy.at)
-            spared *= 1 - Marksman(ahead, enemy.name, name).chance(distance, grade)
+            spared *= 1 - Marksman(ahead, enemy.name, name).chance(distance, grade, light)
         return 1 - spared
 
     def exactly(at: Point) -> Fraction:
@@ -102,7 +117,9 @@ def openings(position: Firefight, name: str, stance: Stance, enemy: str) -> Shad
     def roughly(points: Floats) -> Floats:
         hidden = lookout(ahead, ahead[enemy]).hidden_from(points, ahead.body((0, 0), stance).eye)
         distance = ahead.terrain.relief.distances(points, ahead[enemy].at)
-        return Marksman(ahead, name, enemy).chance(distance, grades(ahead.terrain.measures, hidden))
+        grade = grades(ahead.terrain.measures, hidden)
+        light = np.full(len(points), LIGHTS.index(ahead.light_at(ahead[enemy])))
+        return Marksman(ahead, name, enemy).chance(distance, grade, light)
 
     def exactly(at: Point) -> Fraction:
         there = standing_at(ahead, name, at, stance)

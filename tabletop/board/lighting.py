@@ -10,7 +10,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.geometry.lamps import IN_WORDS, Glow, Lamp, Light, Patch
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.light import Lighting, areas, disc, lighting
-from tabletop.geometry.sight.visible_area import vision
+from tabletop.geometry.sight.visible_area import seen_ground
 from tabletop.geometry.terrain import Terrain
 from tabletop.text import yards
 
@@ -65,8 +65,7 @@ def _cut(
 
 
 def _in_view(terrain: Terrain, at: Point) -> BaseGeometry:
-    outline = terrain.remember(vision, at)
-    return shapely.Polygon(outline if len(outline) > 2 else ()).buffer(0)
+    return seen_ground(terrain, at).buffer(0)
 
 
 def lamps_seen(

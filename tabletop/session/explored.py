@@ -56,12 +56,13 @@ class KnownMap:
     ) -> "KnownMap":
         """After looking from where the side's figures stand, and from spots that they passed."""
         real, passed = position.terrain, tuple(passed)
-        looked_at = real, position.secret_doors, eyes
+        night = None if position.light == "lit" else position.lighting
+        looked_at = (real, night), position.secret_doors, eyes
         if looked_at == self._looked_at and not passed:
             return self
         is_same_map = isinstance(self._looked_at, tuple) and self._looked_at[:2] == looked_at[:2]
         done = self._looked_at[2] if isinstance(self._looked_at, tuple) and is_same_map else ()
-        outlooks = [real.remember(outlook, at) for at in (*passed, *eyes) if at not in done]
+        outlooks = [real.remember(outlook, at, night) for at in (*passed, *eyes) if at not in done]
         changed: dict[int, _SeenWall] = {}
         for number, cells in (pair for each in outlooks for pair in each.cells.items()):
             wall = _as_it_looks(real.walls[number], number in position.secret_doors)
@@ -71,7 +72,7 @@ class KnownMap:
                 changed[number] = _SeenWall(wall, cells, seen_parts(wall, cells))
         pieces = dict.fromkeys(piece for each in outlooks for piece in each.ground)
         new = [piece for piece in pieces if piece not in self._outlines]
-        now = tuple(piece for at in eyes for piece in real.remember(outlook, at).ground)
+        now = tuple(piece for at in eyes for piece in real.remember(outlook, at, night).ground)
         known = altered(
             self,
             ground=self._zones(position, new),

@@ -14,6 +14,7 @@ import pytest
 from tabletop.board.knowledge import Viewer
 from tabletop.engine.dice import Dice
 from tabletop.errors import Refused
+from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.relief import Platform, Stairs
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.session.intents import Choose, Declare, Resolve, Restart, Roll
@@ -39,6 +40,32 @@ def with_a_cellar(scenario):
         rules=replace(rules, options=replace(rules.options, **options)),
         figures=(*scenario.figures, spy(scenario, enemy, enemy.side, (x + 4, height / 2))),
     )
+
+
+def in_the_dark(scenario):
+    """With no wall at all: the spy stands in open ground, but further off than the dark allows."""
+    cellar, (width, height) = with_a_cellar(scenario), scenario.map.size
+    *others, old = cellar.figures
+    lamps = (Lamp((width / 2, height / 2), 3),)
+    return replace(
+        cellar,
+        map=replace(scenario.map, size=(width + 200, height), light="dark", lamps=lamps),
+        figures=(*others, spy(cellar, old, old.side, (width + 190, height / 2))),
+    )
+
+
+def walled_at_night(scenario):
+    cellar = with_a_cellar(scenario)
+    lamps = (Lamp(tuple(side / 2 for side in scenario.map.size), 3),)
+    return replace(cellar, map=replace(cellar.map, light="dark", lamps=lamps))
+
+
+def with_hidden_lamps(scenario):
+    """The spy carries one and another hangs in the cellar. The wall keeps their light in."""
+    *others, old = scenario.figures
+    lamps = Lamp((old.at[0] + 2, 1.0), 9), *scenario.map.lamps
+    battlemap = replace(scenario.map, lamps=lamps)
+    return replace(scenario, map=battlemap, figures=(*others, replace(old, lamp=8.0)))
 
 
 def spy(scenario, like, side, at):
@@ -145,9 +172,9 @@ def _gives(match, order, side):
     return True
 
 
-def compared(kind, secret, seed):
+def compared(kind, secret, seed, setting=with_a_cellar):
     """Returns how many views were compared."""
-    one = with_a_cellar(KINDS[kind].scenario(random.Random(seed)))
+    one = setting(KINDS[kind].scenario(random.Random(seed)))
     script = defaultdict(deque)
     first = views_of(one, seed, script)
     try:
@@ -164,6 +191,15 @@ def compared(kind, secret, seed):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_secret_changes_nothing_in_a_sides_view(kind, secret):
     assert sum(compared(kind, secret, seed) for seed in range(3)) > MOST_VIEWS
+
+
+@pytest.mark.parametrize(
+    ("setting", "secret"),
+    [(in_the_dark, elsewhere), (in_the_dark, absent), (walled_at_night, with_hidden_lamps)],
+)
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_secret_in_the_night_changes_nothing_in_a_sides_view(kind, setting, secret):
+    assert sum(compared(kind, secret, seed, setting) for seed in range(2)) > MOST_VIEWS / 2
 
 
 def test_an_unseen_side_changes_neither_the_order_of_sides_nor_their_colours():

@@ -15,6 +15,7 @@ from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.sight.cover import eye_at, sees
+from tabletop.geometry.sight.light import Lighting, areas
 from tabletop.geometry.sight.visible_area import TOUCH, seen_ground
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
@@ -41,12 +42,16 @@ class Outlook:
     stairs: frozenset[int] = frozenset()
 
 
-def outlook(terrain: Terrain, at: Point) -> Outlook:
+def outlook(terrain: Terrain, at: Point, night: Lighting | None = None) -> Outlook:
     """The ground and the stretches of wall that are in view from a point.
 
-    A wall is taken to be seen for one cell beyond what shows, as it would be by leaning.
+    A wall is taken to be seen for one cell beyond what shows, as it would be by leaning. At `night`,
+    only ground that has light enough is seen.
     """
-    shape = shapely.simplify(seen_ground(terrain, at), 2e-3, preserve_topology=False)
+    shape = seen_ground(terrain, at)
+    if night:
+        shape = shapely.normalize(areas(shape.buffer(0) & night.shown_to(at), TOUCH))
+    shape = shapely.simplify(shape, 2e-3, preserve_topology=False)
     if shape.is_empty:
         return Outlook((), {})
     ground = tuple(sorted(map(_outline, _without_holes(shape))))

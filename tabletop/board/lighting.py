@@ -12,7 +12,6 @@ from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.light import Lighting, areas, disc, lighting
 from tabletop.geometry.sight.visible_area import seen_ground
 from tabletop.geometry.terrain import Terrain
-from tabletop.text import yards
 
 SPECK = 1e-3
 """The area in square yards below which a patch of light does not show."""
@@ -86,19 +85,13 @@ def lamps_seen(
     return dict(sorted(found.items()))
 
 
-def why_too_dark(position: AnyPosition, viewer: Any, target: Any) -> str | None:
-    """The reason why one figure cannot make out another, if it is the light."""
-    sight = position.sight(viewer, target)
-    if sight.is_light_enough:
-        return None
-    return too_dark(position, viewer.name, target.name, sight.light)
-
-
 def too_dark(position: AnyPosition, viewer: str, target: str, light: Light) -> str:
-    within = yards(position.terrain.measures.seen_within(light))
-    return f"{viewer} cannot see {target}, who is {IN_WORDS[light]} and over {within} away."
+    within = position.terrain.measures.seen_within(light)
+    return f"{viewer} cannot see {target}, who is {IN_WORDS[light]} and over {within:g} yd away."
 
 
 def why_unseen(position: AnyPosition, viewer: Any, target: Any) -> str:
     """The refusal of an attack on a figure that is not detected."""
-    return why_too_dark(position, viewer, target) or f"{viewer.name} cannot see {target.name}."
+    if (sight := position.sight(viewer, target)).is_light_enough:
+        return f"{viewer.name} cannot see {target.name}."
+    return too_dark(position, viewer.name, target.name, sight.light)

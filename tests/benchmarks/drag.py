@@ -3,6 +3,7 @@
 A frame is a mouse move and a repaint: path, segments, pause, odds, panel and map, among 2,000
 walls and 40 figures. The mover has a target and is under fire. The baseline is a plain
 QGraphicsScene of the same map with an item for each wall and figure, which only repaints.
+The same drag is then made at night, with 100 platforms and 30 lamps.
 """
 
 import os
@@ -18,27 +19,35 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
 from tabletop.board.scenario import Battlemap
+from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.movement.landing import is_free
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Pick
 from tabletop.ui.app.window import Window
+from tests.benchmarks.cover import with_platforms
 from tests.benchmarks.scenes import away, scattered
 from tests.support import figure, scenario
 
 FRAMES = 200
 
 
-def firefight(terrain):
+def firefight(terrain, light="lit"):
     """Forty figures in a circle of 25 yards. The two quickest see each other."""
     rng, centre, spots = random.Random(5), (terrain.size[0] / 2, terrain.size[1] / 2), []
     while len(spots) < 40:
         if is_free(terrain, at := away(rng, centre, rng.uniform(0, 25)), spots):
             spots.append(at)
     sheets = [figure(f"{'AB'[n % 2]}{n}", at, mob=8, proficiency=11) for n, at in enumerate(spots)]
-    blank = replace(
-        scenario(*sheets, size=terrain.size), map=Battlemap(terrain.size, terrain.walls)
+    places = (away(rng, centre, rng.uniform(0, 40)) for _ in range(0 if light == "lit" else 30))
+    battlemap = Battlemap(
+        terrain.size,
+        terrain.walls,
+        platforms=terrain.relief.platforms,
+        light=light,
+        lamps=tuple(Lamp(at, 4) for at in places),
     )
+    blank = replace(scenario(*sheets, size=terrain.size), map=battlemap)
     look = Match(blank).sight
     shooter, mover = next(
         (a, b)
@@ -114,5 +123,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         (median, high), view = ours(match, shooter, start, folder)
         baseline = plain(match, view)[0]
+        view.window().hide()
+        (night, _), _ = ours(*firefight(with_platforms(scattered(2_000)), "dark"), folder)
     print(f"A drag frame: median {median:.1f} ms, 95th centile {high:.1f} ms (target: about 16)")
     print(f"{median / baseline:.1f} times a plain scene's bare repaint, {baseline:.1f} ms")
+    print(f"At night: median {night:.1f} ms, {night / median:.2f} times that (target: at most 2)")

@@ -45,8 +45,8 @@ class Outlook:
 def outlook(terrain: Terrain, at: Point, night: Lighting | None = None) -> Outlook:
     """The ground and the stretches of wall that are in view from a point.
 
-    A wall is taken to be seen for one cell beyond what shows, as it would be by leaning. At `night`,
-    only ground that has light enough is seen.
+    A wall is taken to be seen for one cell beyond what shows, as it would be by leaning.
+    At `night`, only ground that has light enough is seen.
     """
     shape = seen_ground(terrain, at)
     if night:

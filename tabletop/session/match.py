@@ -13,8 +13,8 @@ from tabletop.board.knowledge import REFEREE, Sightings, Viewer, as_known, with_
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.board.seats import Doctrine
-from tabletop.board.triggering import with_events
 from tabletop.board.switching import switched, switching
+from tabletop.board.triggering import with_events
 from tabletop.engine.dice import Dice
 from tabletop.engine.game import Game
 from tabletop.engine.referee import Decision, Referee, Rule

@@ -70,6 +70,7 @@ class Screen:
         for side in state.sides if state.rules.fog else ():
             client, seen = self.session.spectator(Viewer(side)), self._seen[side]
             log, presenter = client.log, client.system.presenter
+            seen |= {goal.figure for goal in state.goals_of(side)}  # It is briefed on these.
             for told in log.entries(self._read[side]):
                 seen |= {*told.before.figures, *told.after.figures, *told.after.last_seen}
                 self._check(side, told.line)

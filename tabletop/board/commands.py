@@ -80,6 +80,12 @@ def work_door(referee: Referee[AnyPosition], name: str, deed: DoorDeed) -> None:
             referee.record(WallChanged(number, new))
 
 
+def declare_winner(referee: Referee[AnyPosition], side: str) -> None:
+    if referee.state.ending:
+        raise Refused("The fight is already over.")
+    referee.record(Ended(Ending(side, "The referee ends the game.")))
+
+
 def call_a_draw(referee: Referee[AnyPosition]) -> None:
     if referee.state.ending:
         raise Refused("The fight is already over.")

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from tabletop.board.position import AnyPosition, Ending, Veil, Withdrawal
-from tabletop.board.seats import Habit, Seat
+from tabletop.board.seats import Habit, OwnDoctrine, Seat
 from tabletop.engine.facts import Fact
 from tabletop.geometry.lamps import Lamp, Light
 from tabletop.geometry.movement.paths import Path
@@ -125,13 +125,23 @@ class Lapsed(Fact[Any], stored_as="lapsed"):
 class Ended(Fact[Any], stored_as="ended"):
     ending: Ending
 
+    def decided(self, state: P) -> "Ended":
+        """With the winner's allies sharing the win, in the order of the sides."""
+        team = state.allegiances.team(self.ending.winner)
+        if len(winners := [side for side in state.sides if side in team]) < 2:
+            return self
+        return Ended(Ending(winners[0], self.ending.reason, tuple(winners[1:])))
+
     def apply(self, state: P) -> P:
         return replace(state, ending=self.ending)
 
 
 @dataclass(frozen=True)
 class Holding(Fact[Any], stored_as="holding"):
-    """Which side holds an objective, and for how many rounds in a row it has."""
+    """Which side holds an objective, and for how many rounds in a row it has.
+
+    For a goal that names a figure, it says that the figure's fate has settled the goal.
+    """
 
     objective: int
     side: str | None
@@ -151,6 +161,36 @@ class Seated(Fact[Any], stored_as="seated"):
     def apply(self, state: P) -> P:
         sides = {**state.seats.sides, self.side: self.seat}
         return replace(state, seats=replace(state.seats, sides=sides))
+
+
+@dataclass(frozen=True)
+class DoctrineSet(Fact[Any], stored_as="doctrine-set"):
+    """Who gives one figure's orders was changed."""
+
+    who: Who
+    doctrine: OwnDoctrine | None
+
+    def apply(self, state: P) -> P:
+        return state.changed(self.who, doctrine=self.doctrine)
+
+
+@dataclass(frozen=True)
+class Freed(Fact[Any], stored_as="freed"):
+    """A captive was freed, and joined the side of the figure that freed it."""
+
+    who: Who
+    by: Whoever
+    side: str
+
+    def apply(self, state: P) -> P:
+        captive = state[self.who]
+        return state.changed(
+            self.who,
+            withdrawn=None,
+            side=self.side,
+            sheet=replace(captive.sheet, side=self.side, captive=False),
+            freed_from=captive.freed_from or captive.own_side,
+        )
 
 
 @dataclass(frozen=True)
@@ -221,7 +261,8 @@ class Arrived(Fact[Any], stored_as="arrived"):
     at: Point
 
     def apply(self, state: P) -> P:
-        return state.changed(self.who, at=self.at, withdrawn=None)
+        withdrawn = "captive" if state[self.who].sheet.captive else None
+        return state.changed(self.who, at=self.at, withdrawn=withdrawn)
 
 
 @dataclass(frozen=True)

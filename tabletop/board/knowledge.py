@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
 from tabletop.board.lighting import glow_seen
-from tabletop.board.position import AnyPosition, Figure
+from tabletop.board.position import AnyPosition, Figure, sides_of
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.quick_reject import is_walled_off
 from tabletop.memo import altered
@@ -30,7 +30,10 @@ class Viewer:
     by_sight: bool = False
     """The side is held to what its figures see, even in a game without fog."""
     knows_the_map: bool = False
-    """It need not explore, even in fog. Doctrines and a scenario's written orders go by this."""
+    """It need not explore, even in fog, and knows where the captives that it must rescue are kept.
+
+    Doctrines and a scenario's written orders go by this.
+    """
 
     def needs_sight(self, position: AnyPosition) -> bool:
         return self.by_sight or position.rules.fog
@@ -69,6 +72,8 @@ class Sightings:
             for name, figure in now.figures.items()
             if name in witnesses or _without_looking(now, side, figure, needs_sight)
         }
+        if self.viewer.knows_the_map:
+            names.update(_to_be_freed(now, side))
         names.update([other for name in names for other in now.seen_with(name)])
         figures = {name: figure.side for name, figure in now.figures.items() if name in names}
         return Sightings(self.viewer, now, witnesses, figures)
@@ -102,7 +107,7 @@ class Sightings:
     def acquaintance(self, sides_met: Iterable[str] = ()) -> Acquaintance:
         """Sides come in the order in which they were met, so an unseen one moves no other."""
         assert self.position is not None
-        in_sight = (self.position[name].own_side for name in self.figures)
+        in_sight = sides_of([self.position[name] for name in self.figures])
         sides = tuple(dict.fromkeys([*sides_met, *in_sight]))
         return Acquaintance(self.viewer.side, self.figures, sides)
 
@@ -115,6 +120,11 @@ def _without_looking(
         return True
     veil = position.veils.get(figure.name)
     return not figure.is_waiting and (veil == "revealed" if veil else not needs_sight)
+
+
+def _to_be_freed(position: AnyPosition, side: str | None) -> list[str]:
+    named = (position.figures.get(name) for name in position.named_in("rescue", side))
+    return [f.name for f in named if f and f.is_captive and not position.is_hidden(f.name)]
 
 
 def witness(position: AnyPosition, lookers: Sequence[Figure], target: Figure) -> str | None:
@@ -164,6 +174,10 @@ def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
     noises = position.heard_by(knows.side) if knows.side else ()
     heard = tuple(sorted({position.terrain.clamped(_roughly(at)) for at in noises}))
     usual = {"terrain": position.terrain, "sides_met": tuple(knows.sides), "heard": heard}
+    if any(objective.figure for objective in position.objectives):
+        # A side is told whom its own goals are about, seen or not.
+        ours = position.goals_of(knows.side)
+        given["objectives"] = tuple(o if o in ours else knows.of(o) for o in position.objectives)
     known = knows.of(position, **usual | {"lamps": position.lamps} | given)
     assert known is not None
     if position.light != "lit" and (glow := glow_seen(position, known, knows.side)):

@@ -6,17 +6,24 @@ from typing import Literal
 import shapely
 
 from tabletop.geometry.plane import TOLERANCE, Point
+from tabletop.secrecy import Whoever, named
 from tabletop.text import counted
+
+Goal = Literal["reach", "hold", "last", "rescue", "defeat", "protect"]
+WITH_A_ZONE: tuple[Goal, ...] = ("reach", "hold", "rescue")
+WITH_A_FIGURE: tuple[Goal, ...] = ("rescue", "defeat", "protect")
 
 
 @dataclass(frozen=True)
 class Objective:
-    goal: Literal["reach", "hold", "last"]
+    goal: Goal
     side: str | None = None
     """The side that can win by it. None if it is open to every side."""
     zone: tuple[Point, ...] = ()
     rounds: int = 1
     name: str = ""
+    figure: Whoever | None = None
+    """Who is to be rescued, defeated or protected."""
 
     @property
     def place(self) -> str:
@@ -37,5 +44,8 @@ class Objective:
             "reach": f"reach {self.place}",
             "hold": f"hold {self.place} for {rounds}",
             "last": f"last {rounds}",
+            "rescue": f"rescue {named(self.figure)} to {self.place}",
+            "defeat": f"defeat {named(self.figure)}",
+            "protect": f"protect {named(self.figure)}",
         }[self.goal]
         return f"{self.side or 'Any side'}: {task}"

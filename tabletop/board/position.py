@@ -1,15 +1,15 @@
 """The state of a game at one moment. Each system adds its own fields to both classes."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from tabletop.board.allegiances import Allegiances
 from tabletop.board.events import Event
-from tabletop.board.objectives import Objective
+from tabletop.board.objectives import Goal, Objective
 from tabletop.board.scenario import AnyScenario, Arrival, Rulebook, Stance
-from tabletop.board.seats import Seats
+from tabletop.board.seats import Doctrine, OwnDoctrine, Seats
 from tabletop.board.sight import Sight
 from tabletop.geometry.lamps import Glow, Lamp, Light
 from tabletop.geometry.measures import Posture
@@ -26,6 +26,7 @@ from tabletop.secrecy import (
     Side,
     Who,
 )
+from tabletop.text import listed
 
 Status = Literal["up", "down", "dead"]
 Withdrawal = Literal["surrendered", "left", "held", "captive", "waiting"]
@@ -50,6 +51,10 @@ class Figure:
     """The items that it carries now."""
     notes: str = ""
     """The referee's private notes."""
+    doctrine: Open[OwnDoctrine | None] = None
+    """In place of its side's."""
+    freed_from: Open[str | None] = None
+    """The side under which it was listed while it was a captive."""
     portrait: Open[str] = field(default="", repr=False)
 
     @property
@@ -85,7 +90,8 @@ class Figure:
 
     @property
     def condition(self) -> str:
-        return self.withdrawn or self.status
+        has_fallen_captive = self.is_captive and self.status != "up"
+        return self.status if has_fallen_captive else self.withdrawn or self.status
 
     @property
     def own_side(self) -> str:
@@ -111,10 +117,16 @@ class Figure:
 class Ending:
     winner: str | None
     reason: str
+    allies: tuple[str, ...] = ()
+    """The other sides that share the win."""
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return (self.winner, *self.allies) if self.winner else ()
 
     @property
     def result(self) -> str:
-        return f"Victory to {self.winner}" if self.winner else "The fight is drawn"
+        return f"Victory to {listed(self.winners)}" if self.winner else "The fight is drawn"
 
 
 @dataclass(frozen=True)
@@ -203,7 +215,7 @@ class Position(Generic[F]):
 
     @property
     def sides(self) -> tuple[str, ...]:
-        return self.sides_met or tuple(dict.fromkeys(f.own_side for f in self.figures.values()))
+        return self.sides_met or sides_of(self.figures.values())
 
     @property
     def round(self) -> int:
@@ -243,6 +255,29 @@ class Position(Generic[F]):
             return []
         spared = self.allegiances.team(figure.side) + self.allegiances.neutral
         return [other for other in self.fighting() if other.side not in spared]
+
+    def possible_targets(self, figure: Figure) -> list[F]:
+        """Those whom a figure's player may choose to attack: enemies, and neutrals too."""
+        return [other for other in self.fighting() if not self.are_allies(figure, other)]
+
+    def teams(self, figures: Iterable[Figure]) -> set[tuple[str, ...]]:
+        """The sides of these figures, each with its allies."""
+        return {self.allegiances.team(figure.side) for figure in figures}
+
+    def goals_of(self, side: str | None) -> list[Objective]:
+        """The objectives of a side and its allies, and those open to all. A neutral has none."""
+        team = self.allegiances.team(side)
+        is_neutral = side in self.allegiances.neutral
+        return [] if is_neutral else [o for o in self.objectives if o.side in (None, *team)]
+
+    def named_in(self, goal: Goal, side: str | None) -> list[str]:
+        """The names of the figures that a side must rescue, defeat or protect."""
+        return [each.figure for each in self.goals_of(side) if each.goal == goal and each.figure]
+
+    def doctrine_of(self, figure: Figure) -> Doctrine | None:
+        """The doctrine that gives a figure's orders. None if a player gives them."""
+        own = figure.doctrine
+        return None if own == "player" else own or self.seats[figure.side].doctrine
 
     def is_hidden(self, name: str) -> bool:
         """By the referee, from all other sides."""
@@ -322,6 +357,12 @@ class Position(Generic[F]):
 
 
 AnyPosition = Position[Any]
+
+
+def sides_of(figures: Collection[Figure]) -> tuple[str, ...]:
+    """The figures' sides in order. Freeing a captive neither moves a side nor takes one away."""
+    at_first = (figure.freed_from or figure.own_side for figure in figures)
+    return tuple(dict.fromkeys([*at_first, *(figure.own_side for figure in figures)]))
 
 
 def _side_of(who: Figure | str) -> str:

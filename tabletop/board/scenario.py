@@ -10,7 +10,7 @@ from annotated_types import Ge, Le, MaxLen, MinLen
 from tabletop.board.allegiances import Allegiances
 from tabletop.board.events import Event, Round
 from tabletop.board.objectives import Objective
-from tabletop.board.seats import Seat
+from tabletop.board.seats import OwnDoctrine, Seat
 from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.lamps import MAX_RADIUS, Lamp, Light
 from tabletop.geometry.measures import Measures
@@ -57,6 +57,10 @@ class Sheet:
     """The items that it carries, such as "vault door key". Two of a kind are listed twice."""
     notes: Secret[str] = ""
     """The referee's private notes."""
+    captive: bool = False
+    """Whether it does nothing, and is neutral, until it is freed."""
+    doctrine: OwnDoctrine | None = None
+    """In place of its side's."""
     portrait: str = field(default="", repr=False)
     """A small PNG, JPEG or WebP, in base64."""
 

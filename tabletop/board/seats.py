@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 from tabletop.plain import Pairs
 from tabletop.secrecy import (
@@ -11,6 +11,13 @@ from tabletop.secrecy import (
 )
 
 Doctrine = Literal["hold", "advance", "rush"]
+OwnDoctrine = Literal[Doctrine, "player"]
+"""What one figure follows in place of its side's doctrine."""
+ORDERS_BY: dict[OwnDoctrine | None, str] = {
+    None: "As for the side",
+    "player": "By a player",
+    **{doctrine: f"By the “{doctrine}” doctrine" for doctrine in get_args(Doctrine)},
+}
 Habit = Literal["always", "never"]
 
 

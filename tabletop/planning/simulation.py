@@ -70,7 +70,7 @@ def fight(trial: Trial, seed: int, number: int) -> Fight:
         for name, figure in end.figures.items()
         if figure.status != "up" and trial.position[name].status == "up"
     )
-    return Fight(end.ending.winner if end.ending else None, end.phase - first, fallen)
+    return Fight(end.ending.winners if end.ending else (), end.phase - first, fallen)
 
 
 @lru_cache(maxsize=2)

@@ -16,7 +16,7 @@ Z = statistics.NormalDist().inv_cdf(0.975)
 
 @dataclass(frozen=True)
 class Fight:
-    winner: str | None
+    winners: tuple[str, ...]
     phases: int
     fallen: tuple[tuple[str, Point], ...]
     """The figures that went down or died in the fight, and where."""
@@ -36,6 +36,7 @@ class Tally:
 
     def __init__(self, position: AnyPosition) -> None:
         self.sides = position.sides
+        self._may_win = [side for side in self.sides if not position.is_neutral(side)]
         self._side_of = {name: figure.side for name, figure in position.figures.items()}
         self.runs = 0
         self.wins: Counter[str | None] = Counter()
@@ -46,7 +47,7 @@ class Tally:
     def add(self, fights: Sequence[Fight]) -> None:
         for each in fights:
             self.runs += 1
-            self.wins[each.winner] += 1
+            self.wins.update(each.winners or [None])
             self.lengths[each.phases] += 1
             self.falls.update(name for name, _ in each.fallen)
             self.places += [at for _, at in each.fallen]
@@ -72,7 +73,7 @@ class Tally:
         spread = f"{self.length(0.5)} (mostly {self.length(0.1)} to {self.length(0.9)})"
         return [
             ("Fights", f"{self.runs:,}"),
-            *((f"Won by {side}", wins(side)) for side in self.sides),
+            *((f"Won by {side}", wins(side)) for side in self._may_win),
             ("Drawn or undecided", wins(None)),
             *((f"Casualties of {side}", f"{self.casualties(side):.1f}") for side in self.sides),
             ("Phases", spread),

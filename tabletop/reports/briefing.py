@@ -117,7 +117,7 @@ def _routes(sandbox: Sandbox) -> list[tuple[str, Table]]:
 def _matrices(sandbox: Sandbox) -> list[tuple[str, Table]]:
     everyone = sandbox.position.fighting()
     ours = [figure.name for figure in everyone if figure.side == sandbox.side]
-    theirs = [figure.name for figure in everyone if figure.side != sandbox.side]
+    theirs = [figure.name for figure in everyone if sandbox.position.is_enemy(figure, sandbox.side)]
     tables = []
     for heading, attackers, targets in (("We hit", ours, theirs), ("They hit", theirs, ours)):
         for first in range(0, len(targets), TARGETS_ACROSS):

@@ -106,7 +106,11 @@ class Draft:
         """The warnings that hold in every system."""
         figure, target = self.position[self.order.figure], self.order.target
         other = self.position.figures.get(target or "")
-        if other and other.side != figure.side and self.position.is_hidden(other.name):
+        if (
+            other
+            and not self.position.are_allies(other, figure)
+            and self.position.is_hidden(other.name)
+        ):
             return (f"{target} is hidden from {figure.side}. Right-click {target} to reveal it.",)
         return ()
 

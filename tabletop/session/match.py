@@ -229,14 +229,17 @@ class Match(Game[AnyPosition]):
             self.do(partial(self.system.rules.prepare, orders=orders))
 
     def let_doctrines_declare(self) -> None:
-        """For the sides that have been handed to one, as part of whatever was done last."""
+        """For the figures that have been handed to one, as part of whatever was done last."""
         with self.together(with_last=True):
             while not self.question and (name := self.declarer) and self._doctrine_of(name):
                 self.declare_unattended(name)
 
     def _doctrine_of(self, name: str) -> Doctrine | None:
-        doctrine = self.state.seats[self.state[name].side].doctrine
-        return {None: doctrine, False: None, True: doctrine or "advance"}[self._auto]
+        figure = self.state[name]
+        doctrine = self.state.doctrine_of(figure)
+        if self._auto:
+            return doctrine or self.state.seats[figure.side].doctrine or "advance"
+        return doctrine if self._auto is None else None
 
     def reply(self, question: Question, run: Run[AnyPosition]) -> Answer | None:
         is_attended = self._auto is None
@@ -360,6 +363,7 @@ class Match(Game[AnyPosition]):
                 if not figure.is_waiting
             ],
             "winner": position.ending and position.ending.winner,
+            "winners": list(position.ending.winners) if position.ending else [],
         }
 
     def _pair(self, one: str, other: str) -> tuple[str, str]:

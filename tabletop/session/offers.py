@@ -13,6 +13,7 @@ from tabletop.engine.referee import Referee, Rule
 from tabletop.errors import Refused
 from tabletop.session.intents import Spot, Take
 from tabletop.session.lamps import light_commands
+from tabletop.session.side_offers import side_commands
 from tabletop.systems.protocol.display import Field, Form, Offer
 from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import AnySystem
@@ -48,6 +49,7 @@ def commands_at(
         commands.append(Command("arrive", f"Bring {name} on now", partial(bring_on, name=name)))
     elif is_referee:
         commands += system.rulings.commands(position, name, spot.at)
+        commands += side_commands(position, name)
         commands += _showing(position, name, spot)
         commands += light_commands(position, name, spot)
         if (number := position.terrain.nearest_wall(spot.at, spot.grip)) is not None:

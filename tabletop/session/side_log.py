@@ -152,8 +152,9 @@ def _comings_and_goings(
         text = f"{figure.name} {words}, at {place(figure.at)}."
         return LogEntry(None, after, after, Line(text, marks=(Ring(figure.at),)))
 
+    team = after.allegiances.team(knows.side)
     for name, figure in after.figures.items():
-        if name not in before.figures and figure.side != knows.side and name != told_of:
+        if name not in before.figures and figure.side not in team and name != told_of:
             yield entry(figure, "is in sight")
     for name, figure in after.last_seen.items():
         if name in before.figures:

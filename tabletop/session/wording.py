@@ -8,7 +8,9 @@ from tabletop.board.facts import (
     Adopted,
     Arrived,
     CarriedLampSwitched,
+    DoctrineSet,
     Ended,
+    Freed,
     Habituated,
     Holding,
     LampChanged,
@@ -26,11 +28,13 @@ from tabletop.board.facts import (
     Withdrew,
 )
 from tabletop.board.position import AnyPosition
+from tabletop.board.seats import ORDERS_BY
 from tabletop.engine.dice import Throw
 from tabletop.engine.facts import Fact
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.secrecy import named
+from tabletop.systems.common.captives import HEADING
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Ring, Trail
 from tabletop.text import capital, counted, listed, place, yards
@@ -77,6 +81,18 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             return Line(f"{who}’s order lapses. {' '.join(reasons)}", who, tone="warning")
         case Ended(ending):
             return Line(f"{ending.reason} {ending.result}.", rule="Winning", tone="good")
+        case Freed(who, by, side):
+            text = f"{capital(named(by))} frees {who}, who joins {side}."
+            return Line(text, by or None, rule=HEADING, marks=(Ring(before[who].at, "good"),))
+        case DoctrineSet(who, doctrine):
+            return Line(f"{who}’s orders: {ORDERS_BY[doctrine].lower()}.", who, kind="note")
+        case Holding(number, side) if (goal := before.objectives[number]).figure is not None:
+            fate = {
+                "rescue": f" has been brought to {goal.place}",
+                "defeat": " has been defeated",
+                "protect": f", whom {side} had to protect, has fallen",
+            }[goal.goal]
+            return Line(f"{capital(named(goal.figure))}{fate}.", rule="Winning")
         case Holding(number, side, rounds):
             objective = before.objectives[number]
             text = f"{side} has held {objective.place} for {counted(rounds, 'round')}."

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from tabletop.board.facts import Moved, WallAdded, WallChanged
 from tabletop.board.knowledge import REFEREE, Viewer
+from tabletop.board.objectives import WITH_A_ZONE
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_FIGURES, AnyScenario
 from tabletop.engine.dice import Throw
@@ -37,7 +38,7 @@ def check_scenario(scenario: AnyScenario) -> None:
         _require(all(-1 < sheet.at[i] < battlemap.size[i] + 1 for i in (0, 1)), "a figure’s place")
     for wall in battlemap.walls:
         _check_wall(wall)
-    zones = [each.zone for each in scenario.objectives if each.zone or each.goal != "last"]
+    zones = [each.zone for each in scenario.objectives if each.zone or each.goal in WITH_A_ZONE]
     for zone in (*zones, *(ground.points for ground in battlemap.ground)):
         _check_points(zone, fewest=3)
     for platform in battlemap.platforms:

@@ -9,8 +9,9 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from annotated_types import Ge, Gt, Le, MinLen
 
+from tabletop.board.allegiances import Allegiances
 from tabletop.board.events import Event
-from tabletop.board.objectives import Objective
+from tabletop.board.objectives import WITH_A_FIGURE, WITH_A_ZONE, Goal, Objective
 from tabletop.board.placing import Crowd, snapped
 from tabletop.board.scenario import (
     MAX_FIGURES,
@@ -95,11 +96,12 @@ class WallEntry:
 
 @dataclass(frozen=True)
 class ObjectiveEntry:
-    goal: Literal["reach", "hold", "last"]
+    goal: Goal
     side: str | None = None
     points: Annotated[tuple[Spot, ...], MinLen(3)] | None = None
     rounds: Annotated[int, Ge(1), Le(1000)] = 1
     name: str = ""
+    figure: str | None = None
 
 
 @dataclass(frozen=True)
@@ -110,11 +112,13 @@ class SideEntry:
     doctrine: Doctrine | None = None
     dice: Literal["app", "real"] | None = None
     colour: str | None = None
+    allies: tuple[str, ...] = ()
+    neutral: bool = False
 
     @property
     def seat(self) -> Seat | None:
-        """Who plays the side and rolls its dice. None if the entry gives only a colour."""
-        is_seated = self.doctrine or self.dice or not self.colour
+        """Who plays the side and rolls its dice. None if the entry gives only other things."""
+        is_seated = self.doctrine or self.dice or not (self.colour or self.allies or self.neutral)
         return Seat(self.doctrine, self.dice or "app") if is_seated else None
 
 
@@ -167,16 +171,24 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
         if math.dist(snapped(terrain, old.at), new.at)
     ]
     sides = list(dict.fromkeys(sheet.side for sheet in sheets))
+    seats, colours, allegiances = _sides(document, sides)
     objectives = _entries(
-        document, "objective", lambda e: objective_of(read(ObjectiveEntry, e), sides)
+        document,
+        "objective",
+        lambda e: objective_of(read(ObjectiveEntry, e), sides, [s.name for s in sheets]),
     )
     check_event_count(document.get("event"))
     events = _entries(document, "event", lambda e: event_of(read(Event, e), sheets, walls))
-    seats, colours = _sides(document, sides)
+    warnings += [
+        f"{each.side} is neutral and never wins, so its goal to {each.goal} does nothing."
+        for each in objectives
+        if each.side in allegiances.neutral
+    ]
     scenario = Scenario(
         objectives=tuple(objectives),
         events=tuple(events),
         seats=seats,
+        allegiances=allegiances,
         colours=colours,
         map_file=str(named_file(folder, source.file).resolve()) if source.file else "",
         title=value("title", str, "") or title,
@@ -325,25 +337,39 @@ def _with_pieces(document: dict[str, Any], key: str, battlemap: Battlemap) -> Ba
     return replace(battlemap, **{listing.field: both})
 
 
-def objective_of(entry: ObjectiveEntry, sides: list[str]) -> Objective:
+def objective_of(entry: ObjectiveEntry, sides: list[str], names: list[str]) -> Objective:
     side = None if entry.side is None else pick(entry.side, sides, "side")
     rings = outlines(entry.points or ())
     if entry.goal == "last" and (side is None or entry.points):
         raise BadInput("to last is one side’s goal, and has no zone. Give it side and rounds.")
-    if entry.goal != "last" and len(rings) != 1:
+    if entry.goal in WITH_A_FIGURE and (side is None or entry.figure is None):
+        raise BadInput(f"to {entry.goal} is one side’s goal. Give it side and figure.")
+    if entry.goal not in WITH_A_FIGURE and entry.figure is not None:
+        raise BadInput(f"to {entry.goal} takes no figure. Remove it, or choose another goal.")
+    if entry.goal not in WITH_A_ZONE and entry.points:
+        raise BadInput(f"to {entry.goal} takes no zone. Remove its points.")
+    if entry.goal in WITH_A_ZONE and len(rings) != 1:
         raise BadInput("it needs points that enclose one zone, and do not cross.")
-    return Objective(entry.goal, side, rings[0] if rings else (), entry.rounds, entry.name)
+    figure = None if entry.figure is None else pick(entry.figure, names, "figure")
+    return Objective(entry.goal, side, rings[0] if rings else (), entry.rounds, entry.name, figure)
 
 
-def _sides(document: dict[str, Any], sides: list[str]) -> tuple[dict[str, Seat], dict[str, str]]:
+def _sides(
+    document: dict[str, Any], sides: list[str]
+) -> tuple[dict[str, Seat], dict[str, str], Allegiances]:
     seats: dict[str, Seat] = {}
     colours: dict[str, str] = {}
+    entries: dict[str, SideEntry] = {}
 
     def side(typed: object) -> None:
         entry = read(SideEntry, typed)
         name = pick(entry.name, sides, "side")
-        if name in seats or name in colours:
+        if name in entries:
             raise BadInput("that side already has a [[side]]. Join the two.")
+        with about("allies"):
+            entries[name] = replace(
+                entry, allies=tuple(pick(a, sides, "side") for a in entry.allies)
+            )
         if entry.seat:
             seats[name] = entry.seat
         if entry.colour is not None:
@@ -354,7 +380,17 @@ def _sides(document: dict[str, Any], sides: list[str]) -> tuple[dict[str, Seat],
             colours[name] = entry.colour.lower()
 
     _entries(document, "side", side)
-    return seats, colours
+    return seats, colours, _allegiances(entries)
+
+
+def _allegiances(entries: dict[str, SideEntry]) -> Allegiances:
+    found = Allegiances(neutral=tuple(sorted(name for name in entries if entries[name].neutral)))
+    for name, entry in entries.items():
+        found = found.allied([name, *entry.allies])
+    for name in found.neutral:
+        if len(found.team(name)) > 1:
+            raise BadInput(f"[[side]] {name} is neutral, so it cannot be an ally. Choose one.")
+    return found
 
 
 def _sheets(document: dict[str, Any], system: AnySystem, folder: Path) -> list[Sheet]:

@@ -52,13 +52,21 @@ def piece_table(listing: Listing, piece: object) -> Table:
 
 def objective_table(aim: Objective) -> Table:
     points = corners(aim.zone) or None
-    return dict(typed(ObjectiveEntry(aim.goal, aim.side, points, aim.rounds, aim.name)))
+    return dict(typed(ObjectiveEntry(aim.goal, aim.side, points, aim.rounds, aim.name, aim.figure)))
 
 
-def side_table(name: str, seat: Seat | None, colour: str | None) -> Table:
-    entry = SideEntry(name, seat.doctrine if seat else None, colour=colour and colour.lower())
-    # A colour alone gives no seat, so a seat with nothing else to say names its dice.
-    if seat and (seat.dice != "app" or (colour and not seat.doctrine)):
+def side_table(
+    name: str, seat: Seat | None, colour: str | None, allies: tuple[str, ...], neutral: bool
+) -> Table:
+    entry = SideEntry(
+        name,
+        seat.doctrine if seat else None,
+        colour=colour and colour.lower(),
+        allies=allies,
+        neutral=neutral,
+    )
+    # Other keys alone give no seat, so a seat with nothing else to say names its dice.
+    if seat and (seat.dice != "app" or ((colour or allies or neutral) and not seat.doctrine)):
         entry = replace(entry, dice=seat.dice)
     return dict(typed(entry))
 

@@ -5,12 +5,13 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
 from tomlkit.exceptions import TOMLKitError
 
+from tabletop.board.allegiances import Allegiances
 from tabletop.board.events import Event
 from tabletop.board.scenario import AnyScenario
 from tabletop.errors import BadInput
@@ -71,7 +72,7 @@ def write_scenario(scenario: AnyScenario, path: Path, original: Path | None = No
         document = parse_toml(text.encode())
         _note_portraits(document, home, companions)
         with about(f"{path.name} would not open again, so nothing was saved"):
-            draft = _Draft(scenario, companions, _old_map(document))
+            draft = _Draft(scenario, companions, document)
             result = draft.over(f"format = {FORMAT}\n", path.parent)
             meant = _read_back(result, path)
         if text:
@@ -111,6 +112,14 @@ def _old_map(document: Table) -> MapEntry:
     return MapEntry()
 
 
+def _old_alliances(document: Table, sides: list[str]) -> list[tuple[str, ...]]:
+    """Each [[side]] of the file, followed by the allies that it names."""
+    with suppress(BadInput):
+        entries = read(tuple[SideEntry, ...], document.get(match("side", document) or "side", []))
+        return [tuple(match(s, sides) or s for s in (e.name, *e.allies)) for e in entries]
+    return []
+
+
 def _note_portraits(document: Table, home: Path, companions: Companions) -> None:
     """Tell `companions` which portraits already have files, so that none is written twice."""
     figures, folder = document.get(match("figure", document) or "figure"), companions.owner.parent
@@ -130,13 +139,18 @@ def _moved(name: str, home: Path, folder: Path) -> str:
 class _Draft:
     """A scenario's tables, ready to be laid over a text."""
 
-    def __init__(self, scenario: AnyScenario, companions: Companions, old_map: MapEntry) -> None:
+    def __init__(self, scenario: AnyScenario, companions: Companions, old: Table) -> None:
         self.scenario, self.path = scenario, companions.owner
         self.system = SYSTEMS[scenario.system]
         self.names = [sheet.name for sheet in scenario.figures]
         self.sides = list(dict.fromkeys(sheet.side for sheet in scenario.figures))
-        self.map, drawn = map_entry(scenario, old_map, companions)
+        self.map, drawn = map_entry(scenario, _old_map(old), companions)
+        self._written = _old_alliances(old, self.sides)
         seats, colours = scenario.seats, scenario.colours
+        allies, neutral = (
+            {side: self._allies(side) for side in self.sides},
+            scenario.allegiances.neutral,
+        )
         self.lists: dict[str, list[Table]] = {
             "wall": [wall_table(wall, scenario.rules.geometry) for wall in drawn.walls],
             **{
@@ -145,9 +159,9 @@ class _Draft:
             },
             "objective": [objective_table(each) for each in scenario.objectives],
             "side": [
-                side_table(side, seats.get(side), colours.get(side))
+                side_table(side, seats.get(side), colours.get(side), allies[side], side in neutral)
                 for side in self.sides
-                if side in seats or side in colours
+                if side in seats or side in colours or allies[side] or side in neutral
             ],
             "figure": [
                 typed(self._on_its_hex(companions.with_portrait_named(each)))
@@ -195,7 +209,10 @@ class _Draft:
         readers: dict[str, tuple[Any, Callable[[Any], Table]]] = {
             "wall": (WallEntry, self._wall),
             **{key: (each.entry, partial(_piece, each)) for key, each in LISTINGS.items()},
-            "objective": (ObjectiveEntry, lambda e: objective_table(objective_of(e, self.sides))),
+            "objective": (
+                ObjectiveEntry,
+                lambda e: objective_table(objective_of(e, self.sides, self.names)),
+            ),
             "side": (SideEntry, self._side),
             "figure": (self.system.sheet, self._figure),
             "event": (Event, self._event),
@@ -214,7 +231,21 @@ class _Draft:
         return wall_table(_single(walls_of(entry, measures)), measures)
 
     def _side(self, entry: SideEntry) -> Table:
-        return side_table(match(entry.name, self.sides) or entry.name, entry.seat, entry.colour)
+        name, *allies = (match(side, self.sides) or side for side in (entry.name, *entry.allies))
+        return side_table(name, entry.seat, entry.colour, tuple(allies), entry.neutral)
+
+    def _allies(self, side: str) -> tuple[str, ...]:
+        """The allies to write in a side's table.
+
+        The file's own lists are kept while they make the same alliances. Otherwise the first side
+        of each alliance names the rest.
+        """
+        wanted = self.scenario.allegiances
+        as_written = reduce(Allegiances.allied, self._written, Allegiances(neutral=wanted.neutral))
+        if as_written == wanted:
+            return next((each[1:] for each in self._written if each[0] == side), ())
+        first, *others = (each for each in self.sides if each in wanted.team(side))
+        return tuple(others) if side == first else ()
 
     def _on_its_hex(self, sheet: Any) -> Any:
         """The sheet moved to the centre of its hex, on a map that has hexes.

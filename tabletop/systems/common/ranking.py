@@ -13,6 +13,15 @@ def leaders(position: AnyPosition) -> dict[str, str]:
     return {side: first[side] for side in position.sides if side in first}
 
 
+def opposed_leaders(position: AnyPosition) -> dict[str, str]:
+    """As `leaders`, with only the first of any allied sides, and no neutral one."""
+    found: dict[str, str] = {}
+    for side, name in leaders(position).items():
+        if not position.is_neutral(side) and all(position.is_enemy(side, met) for met in found):
+            found[side] = name
+    return found
+
+
 def ranked(names: Sequence[str], roll: Score, score: Score | None = None) -> list[str]:
     """The names from highest to lowest, by a score or else by a roll. Ties are rolled off."""
     if len(names) < 2:

@@ -15,7 +15,7 @@ from tabletop.systems.protocol.display import Field
 from tabletop.systems.protocol.rules import P, Rules
 from tabletop.systems.protocol.rulings import Command, FormCommand, Rulings
 
-CONDITIONS = "up", "down", "dead", "surrendered", "left"
+CONDITIONS = "up", "down", "dead", "surrendered", "left", "captive"
 
 
 class SheetRulings(Rulings[P], ABC):

@@ -189,10 +189,15 @@ class Document(QObject):
             return None if names and new is None else replace(order, **names)
 
         orders = tuple(filter(None, map(follow, scenario.orders)))
+        goals = (
+            replace(o, figure=new) if o.figure == old else o
+            for o in scenario.objectives
+            if new or o.figure != old
+        )
         events = renamed(
             scenario.events, lambda kind, name: new if (kind, name) == ("figure", old) else name
         )
-        scenario = replace(scenario, orders=orders, events=events)
+        scenario = replace(scenario, orders=orders, events=events, objectives=tuple(goals))
         return self.system.authoring.renamed(scenario, old, new)
 
     def _settled(self, scenario: AnyScenario) -> AnyScenario:
@@ -208,11 +213,12 @@ class Document(QObject):
             scenario,
             figures=tuple(placed[sheet.name] for sheet in scenario.figures),
             seats={side: seat for side, seat in scenario.seats.items() if side in sides},
+            allegiances=scenario.allegiances.renamed(lambda side: side if side in sides else None),
             colours={side: colour for side, colour in scenario.colours.items() if side in sides},
             objectives=tuple(
                 each if each.side in sides else replace(each, side=None)
                 for each in scenario.objectives
-                if each.zone or each.side in sides
+                if each.side in sides or (each.zone and each.figure is None)
             ),
             warnings=(),
         )

@@ -60,7 +60,7 @@ def portrait_icon(portrait: str) -> QIcon:
 def on_side(document: Document, typed: str) -> AnyScenario:
     """The scenario with the selected figures moved to the side that was typed.
 
-    A whole side that takes a new name keeps its colour, seat and objectives.
+    A whole side that takes a new name keeps its colour, seat, allies and objectives.
     """
     scenario, numbers = document.scenario, document.selected("figure")
     staying = [sheet.side for n, sheet in enumerate(scenario.figures) if n not in numbers]
@@ -70,6 +70,7 @@ def on_side(document: Document, typed: str) -> AnyScenario:
         scenario = replace(
             scenario,
             colours={side if s == old else s: each for s, each in scenario.colours.items()},
+            allegiances=scenario.allegiances.renamed(lambda s: side if s == old else s),
             seats={side if s == old else s: each for s, each in scenario.seats.items()},
             objectives=tuple(
                 replace(each, side=side) if each.side == old else each

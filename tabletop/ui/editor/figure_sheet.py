@@ -25,6 +25,8 @@ PLACE = (
     SheetField("lamp", "Lamp", hint="The radius in yards of a lamp that it carries, or 0."),
     SheetField("arrives", "Arrives", default="at the start", hint="A round’s number, or “event”."),
     SheetField("hidden", "Hidden", hint="From every other side, until the referee reveals it."),
+    SheetField("captive", "Captive", hint="It does nothing until an adjacent figure frees it."),
+    SheetField("doctrine", "Orders by", default="as its side", hint="A doctrine, or a player."),
 )
 
 

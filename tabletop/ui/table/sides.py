@@ -4,8 +4,10 @@ from typing import get_args
 
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
 
+from tabletop.board.position import AnyPosition
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.session.intents import SetSeats
+from tabletop.text import listed
 from tabletop.ui.common.keys import keep_bare_keys
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.table_model import TableModel
@@ -13,8 +15,15 @@ from tabletop.ui.models.table_model import TableModel
 DOCTRINES: list[Doctrine | None] = [None, *get_args(Doctrine)]
 HOW = (
     "Hold keeps its ground. Advance moves up by cover, and shoots when the odds are good. "
-    "Rush closes in and charges. None of them looks at an enemy that its side cannot see."
+    "Rush closes in and charges. None of them looks at an enemy that its side cannot see. "
+    "To play one figure differently from its side, right-click it."
 )
+
+
+def _allegiance(position: AnyPosition, side: str) -> str:
+    if allies := [ally for ally in position.allegiances.team(side) if ally != side]:
+        return f", allied with {listed(allies)}"
+    return ", neutral" if position.is_neutral(side) else ""
 
 
 class SidesDialog(QDialog):
@@ -36,7 +45,9 @@ class SidesDialog(QDialog):
             dice.addItems(["The app rolls", "We roll real dice"])
             dice.setCurrentIndex(position.seats[side].dice == "real")
             names = [name for name, figure in known.figures.items() if figure.side == side]
-            who = label(f"{side}\n{', '.join(names[:3])}{'…' * bool(names[3:])}".strip())
+            who = label(
+                f"{side}{_allegiance(position, side)}\n{', '.join(names[:3])}{'…' * bool(names[3:])}".strip()
+            )
             colour = dict(model.colours).get(side, "transparent")
             who.setStyleSheet(f"border-left: 6px solid {colour}; padding-left: 4px;")
             for column, widget in enumerate((who, orders, dice)):

@@ -94,13 +94,14 @@ def outcomes(position: Firefight, odds: Forecast, by_level: bool = False) -> tup
     }
     for result, share in odds.results.items():
         own = [blow for blow in result.blows if blow.who == target]
-        sides = {position[blow.who].side for blow in result.blows if blow.who != target}
+        others = [position[blow.who] for blow in result.blows if blow.who != target]
         if any(blow.fells for blow in own):
             label = "down or dead"
         elif level := max((blow.level for blow in own), default=0):
             label = wounds[level]
-        elif sides:
-            label = "friendly fire" if side in sides else "strikes another"
+        elif others:
+            is_friendly = any(position.are_allies(side, o) and not o.is_captive for o in others)
+            label = "friendly fire" if is_friendly else "strikes another"
         else:
             label = "no harm" if result.hit else "miss"
         slices[label] = replace(slices[label], share=slices[label].share + share)
@@ -156,7 +157,7 @@ def assess_chase(position: Firefight, engager: Fighter) -> Assessment:
 def assess_grab(position: Firefight, taker: Fighter) -> Assessment:
     victim = position[taker.plan.order.target or ""]
     taken = Fraction(1)
-    if victim.is_fighting and victim.side != taker.side:
+    if victim.is_fighting and not position.are_allies(victim, taker):
         taken = odds_of(lambda r: adr_test(r, taker.name, victim.name), position).get(
             True, Fraction()
         )

@@ -52,7 +52,11 @@ def sheet_layout(scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
         )
 
     guns, blades = (*tables.weapons, "none"), tuple(tables.melee_weapons)
-    enemies = tuple(other.name for other in scenario.figures if other.side != sheet.side)
+    enemies = tuple(
+        other.name
+        for other in scenario.figures
+        if other.side not in scenario.allegiances.team(sheet.side)
+    )
     loaded = stats(sheet, tables).gun
     first = (
         *numbers("adr", "mob", "proficiency"),

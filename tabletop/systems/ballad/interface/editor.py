@@ -22,11 +22,12 @@ from tabletop.systems.ballad.rules.legality import (
     passing_objections,
     stance_objections,
 )
-from tabletop.systems.ballad.rules.limits import allowance, why_no_initiative
+from tabletop.systems.ballad.rules.limits import allowance, are_adjacent, why_no_initiative
 from tabletop.systems.ballad.rules.melee.state import Manoeuvres
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import buy_initiative, is_opening
 from tabletop.systems.ballad.rules.state import CLOSING, BalladOrder, Call, Declaration, Firefight
+from tabletop.systems.common.captives import chosen_captive, freeing_controls
 from tabletop.systems.protocol.display import (
     Control,
     Gesture,
@@ -100,7 +101,15 @@ def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]
         [*actions("first row"), Menu("Call", tuple(_calls(position, order)))],
         [
             *actions("second row"),
-            Menu("More", (*afterwards, *actions("menu"), *_swaps(position, order))),
+            Menu(
+                "More",
+                (
+                    *afterwards,
+                    *actions("menu"),
+                    *_swaps(position, order),
+                    *freeing_controls(position, order),
+                ),
+            ),
         ],
     ]
 
@@ -113,7 +122,9 @@ def _swaps(position: Firefight, order: BalladOrder) -> Iterator[Control]:
     for ally in position.fighting():
         is_near = ally.name != fighter.name and math.dist(fighter.at, ally.at) <= reach
         chosen = ally.name in order.swap
-        if chosen or (is_near and ally.side == fighter.side and order.action not in CLOSING):
+        if chosen or (
+            is_near and position.are_allies(ally, fighter) and order.action not in CLOSING
+        ):
             yield Control(f"swap:{ally.name}", f"Swap with {ally.name}", hint, chosen)
 
 
@@ -164,7 +175,7 @@ def preliminaries(position: Firefight, sides: Sequence[str]) -> list[Command]:
             objection=why_no_initiative(position, f) or "",
         )
         for f in position.in_order()
-        if initiative.most and not position.foes(f) and not position.seats[f.side].doctrine
+        if initiative.most and not position.foes(f) and not position.doctrine_of(f)
         if f.side in sides
     )
     return (
@@ -175,6 +186,10 @@ def preliminaries(position: Firefight, sides: Sequence[str]) -> list[Command]:
 
 
 def amend(position: Firefight, order: BalladOrder, gesture: Gesture) -> BalladOrder:
+    captive, action = chosen_captive(position, order, gesture), ACTIONS[order.action]
+    is_for_the_action = action.asks_for or (action.targets == "figure" and action.key != "free")
+    if captive and not (is_for_the_action and isinstance(gesture, Pick)):
+        return _freeing(position, order, captive.name)
     match gesture:
         case Press(key):
             return _pressed(position, order, key)
@@ -209,6 +224,14 @@ def plotted(position: Firefight, order: BalladOrder, waypoints: Iterable[Point])
     return replace(order, path=path.points[1:])
 
 
+def _freeing(position: Firefight, order: BalladOrder, name: str) -> BalladOrder:
+    """The order to free a captive, or else to go to it, since an Action comes before the move."""
+    held, at = _with_action(order, "hold"), position[name].at
+    if not are_adjacent(position, position[order.figure].at, at):
+        return plotted(position, held, [at])
+    return held if order.target == name else replace(held, action="free", target=name)
+
+
 def _picked(position: Firefight, order: BalladOrder, name: str) -> BalladOrder:
     fighter, other = position[order.figure], position[name]
     action = ACTIONS[order.action]
@@ -218,7 +241,7 @@ def _picked(position: Firefight, order: BalladOrder, name: str) -> BalladOrder:
         return replace(order, action="hold", target=None, call=None)
     if action.targets == "figure":
         return replace(order, target=name)
-    if other.side == fighter.side or not other.is_fighting:
+    if position.are_allies(other, fighter) or not other.is_fighting:
         return order
     if action.targets == "enemy":
         return replace(order, target=name)

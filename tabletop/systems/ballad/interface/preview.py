@@ -54,7 +54,7 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
     plan = draw_up(position, order)
     supposed = supposing(position, plan)
     fighter = supposed[order.figure]
-    enemies = {enemy.name for enemy in supposed.enemies(fighter)}
+    enemies = {enemy.name for enemy in supposed.possible_targets(fighter)}
     other = pointed_at if pointed_at in enemies else order.target
     threats = shots_at(supposed, fighter)
     threat = next((shot for shot in threats if shot.shooter == other), next(iter(threats), None))
@@ -106,7 +106,9 @@ def _burst_marks(position: Firefight, gunner: Fighter) -> Iterator[Mark]:
                 effects.append("pinned")
             if effects:
                 yield Tag(
-                    victim.at, ", ".join(effects), "bad" if victim.side == gunner.side else "good"
+                    victim.at,
+                    ", ".join(effects),
+                    "good" if position.is_enemy(victim, gunner) else "bad",
                 )
 
 

@@ -24,6 +24,7 @@ from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight,
 from tabletop.systems.ballad.rules.suppression import suppress, why_no_circle
 from tabletop.systems.ballad.rules.wounds import first_aid, why_no_aid
 from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.captives import HEADING, Freeing
 from tabletop.text import yards
 
 Place = Literal["first row", "second row", "menu"]
@@ -160,6 +161,7 @@ def _release(referee: Referee, plan: Declaration) -> None:
         referee.record(Released(plan.order.figure, hostage, by_choice=True))
 
 
+FREEING = Freeing(lambda position, one, other: are_adjacent(position, one.at, other.at))
 ACTIONS = by_key(
     BalladAction("hold", heading="Orders", spends=False),
     BalladAction(
@@ -307,6 +309,14 @@ ACTIONS = by_key(
             None if fighter.hostage else f"{fighter.name} holds no hostage."
         ),
         rule=_release,
+    ),
+    BalladAction(
+        "free",
+        words="free {}",
+        heading=HEADING,
+        targets="figure",
+        why_it_lapses=lambda position, plan: FREEING.why_not(position, plan.order),
+        rule=lambda referee, plan: FREEING.free(referee, plan.order),
     ),
     # Leaving is done by the move, at its end.
     BalladAction(

@@ -17,7 +17,7 @@ from tabletop.systems.ballad.rules.ambushes import (
     risen_before,
 )
 from tabletop.systems.ballad.rules.facts import ChangedStance, Drew, HeldAction, Met, Noted
-from tabletop.systems.ballad.rules.forecast import forecast
+from tabletop.systems.ballad.rules.forecast import forecast, risks_a_neutral
 from tabletop.systems.ballad.rules.questions import WORTH_A_ROUND, known_by
 from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.shooting import shoot
@@ -131,7 +131,7 @@ def _decides_to_fire(
     undecided = [
         ambush
         for ambush in waiting
-        if (other := position[ambush.watcher]).side == position[watcher].side
+        if position.are_allies(other := position[ambush.watcher], position[watcher])
         if may_fire_on(position, other, mover) and ("marked", other.name) not in mover.plan.met
     ]
     known = known_by(referee.state, watcher)
@@ -169,6 +169,8 @@ def _offer(known: Firefight, name: str, ambush: Ambush, is_a_draw: bool) -> _Off
         note += f", and {percent(first)} to fire first"
     elif (further := ambush.at - known[name].plan.gone) >= 0.1:
         note += f", once {name} has gone {yards(further)} more"
+    if risks_a_neutral(then, chances):
+        return _Offer(watcher, Fraction(), f"{note}. It may strike a captive or a neutral.")
     return _Offer(watcher, chances.struck(name), f"{note}.")
 
 

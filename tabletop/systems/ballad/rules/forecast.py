@@ -104,3 +104,10 @@ def averaged(forecasts: Iterable[Forecast]) -> Forecast:
         for result, share in each.results.items():
             results[result] += share / len(every)
     return replace(every[0], results=dict(results))
+
+
+def risks_a_neutral(position: Firefight, chances: Forecast) -> bool:
+    """Whether a shot might strike a captive or a neutral. No doctrine takes one that might."""
+    return any(
+        chances.struck(n) for n, each in position.figures.items() if position.is_neutral(each)
+    )

@@ -26,7 +26,7 @@ def why_no_grab(position: Firefight, taker: Fighter, victim: Fighter) -> str | N
     """Why the victim cannot be grabbed, in words that follow its name. None if it can."""
     if (
         not victim.takes_room
-        or victim.withdrawn == "held"
+        or victim.withdrawn in ("held", "captive")
         or victim.hostage
         or position.foes(victim)
     ):
@@ -40,8 +40,8 @@ def why_on_guard(position: Firefight, taker: Fighter, victim: Fighter) -> str | 
     """Why an armed enemy cannot be grabbed from there, in words that follow its name."""
     stats = victim.stats
     is_armed = stats.gun or stats.melee_weapon != BARE_HANDS or stats.second_weapon
-    is_enemy = victim.is_fighting and victim.side != taker.side
-    if is_armed and is_enemy and is_in_front(position, victim, taker.at):
+    resists = victim.is_fighting and not position.are_allies(victim, taker)
+    if is_armed and resists and is_in_front(position, victim, taker.at):
         return "is armed, and can be grabbed only from behind."
     return None
 
@@ -50,7 +50,11 @@ def let_hostages_struggle(referee: Referee) -> None:
     """At the end of a round, each unwilling hostage tries an ADR test to break free."""
     for holder in referee.state.fighting():
         hostage = referee.state[holder.hostage] if holder.hostage else None
-        if hostage and hostage.side != holder.side and not hostage.had_surrendered:
+        if (
+            hostage
+            and not referee.state.are_allies(hostage, holder)
+            and not hostage.had_surrendered
+        ):
             is_free = adr_test(referee, hostage.name, holder.name)
             referee.record(Struggled(hostage.name, holder.name, is_free))
 
@@ -69,7 +73,7 @@ def grab(referee: Referee, name: str, target: str) -> None:
     def give_in(referee: Referee) -> None:
         referee.record(Grabbed(name, target, "yielded"))
 
-    if victim.side == taker.side or not victim.is_fighting:
+    if position.are_allies(victim, taker) or not victim.is_fighting:
         give_in(referee)
     else:
         who = name_for(position, target, name)

@@ -138,7 +138,7 @@ def _misfits(position: Firefight, plan: Declaration) -> Iterator[str]:
         yield f"The order has a target, {order.target}, but no Action that takes one."
     elif action.targets_a_figure and target is None:
         yield f"Choose a target to {order.action}{' at' if action.is_sighted else ''}."
-    elif target and target.side == side and action.targets == "enemy":
+    elif target and action.targets == "enemy" and _is_ally(position, plan, target):
         yield f"{target.name} is on the same side."
 
     if order.call and order.action != "shoot":
@@ -151,7 +151,11 @@ def _misfits(position: Firefight, plan: Declaration) -> Iterator[str]:
     if order.initiative > (most := position.rules.initiative.most):
         yield f"A figure may buy at most {most} points of initiative."
     for name in order.swap:
-        if name not in position.figures or position[name].side != side or name == order.figure:
+        if (
+            name not in position.figures
+            or not position.are_allies(position[name], side)
+            or name == order.figure
+        ):
             yield f"{order.figure} has no ally “{name}” to swap with."
     if order.swap and (plan.closes or len(set(order.swap)) < len(order.swap)):
         yield "A figure swaps with each ally once at most, and not while it engages."
@@ -172,9 +176,14 @@ def passing_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
     yield from filter(None, reasons)
 
 
+def _is_ally(position: Firefight, plan: Declaration, target: Fighter) -> bool:
+    """A captive is no ally yet, since it joins whoever frees it."""
+    return position.are_allies(target, position[plan.order.figure]) and not target.is_captive
+
+
 def _why_not_at(position: Firefight, plan: Declaration, target: Fighter) -> str | None:
     action = ACTIONS[plan.order.action]
-    if action.targets == "enemy" and target.side == position[plan.order.figure].side:
+    if action.targets == "enemy" and _is_ally(position, plan, target):
         return None
     if action.targets == "enemy" and not target.is_fighting:
         return f"{target.name} is out of the fight."

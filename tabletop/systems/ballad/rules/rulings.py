@@ -147,7 +147,7 @@ def _edit(name: str, referee: Referee, values: dict[str, Any]) -> None:
             wounds.append(Wound(location, level, row.pain, row.bleed, row.effect))
             stance = "prone" if is_felling(position.rules, wounds[-1]) else stance
             condition = row.effect if row.effect in ("down", "dead") else condition
-    withdrawn = condition if condition in ("surrendered", "left") else None
+    withdrawn = condition if condition in CONDITIONS[3:] else None
     status: Any = "up" if withdrawn else condition
     numbers = values["ammo"], values["health"], values["stun"]
     edited = Edited(

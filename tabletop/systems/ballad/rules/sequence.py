@@ -140,7 +140,7 @@ def is_opening(position: Firefight) -> bool:
     """Whether the phase has begun, and no player has given an order in it."""
     if whats_next(position).stage != "Declare" and _ordered(position):
         return False
-    by_players = (position.seats[fighter.side].doctrine is None for fighter in _ordered(position))
+    by_players = (position.doctrine_of(fighter) is None for fighter in _ordered(position))
     return not (position.between_phases or position.melee or any(by_players))
 
 

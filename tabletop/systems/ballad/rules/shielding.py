@@ -15,7 +15,9 @@ def could_shield(position: Firefight, friend: Fighter, shot: Shot) -> bool:
     in_the_way = (each.name for group in (shot.shields, shot.bystanders) for each in group)
     is_new = friend.name not in (shot.target, shot.shooter, *in_the_way)
     target = position[shot.target]
-    is_at_a_friend = shot.kind == "declared" and target.side == friend.side and target.is_fighting
+    is_at_a_friend = (
+        shot.kind == "declared" and position.are_allies(target, friend) and target.is_fighting
+    )
     if not (is_near and is_new and is_at_a_friend):
         return False
     return reaches(screen(position, shot, friend).hidden, position.terrain.measures.bystander_share)

@@ -41,6 +41,7 @@ Action = Literal[
     "charge",
     "take hostage",
     "release",
+    "free",
     "first aid",
     "surrender",
     "leave",
@@ -463,7 +464,11 @@ class Firefight(Position[Fighter]):
         return [*others, *filter(None, [fighter.hostage])]
 
     def heard_by(self, side: str) -> tuple[Point, ...]:
-        shots = (f.exposure for f in self.figures.values() if f.side != side and f.is_fighting)
+        shots = (
+            f.exposure
+            for f in self.figures.values()
+            if f.is_fighting and not self.are_allies(f, side)
+        )
         return tuple(
             shot.eye
             for shot in shots

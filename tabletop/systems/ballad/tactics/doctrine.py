@@ -17,12 +17,19 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
 from tabletop.systems.ballad.interface.editor import plotted
 from tabletop.systems.ballad.rules.aiming import aim_bonus, best_pool, phases_aimed
-from tabletop.systems.ballad.rules.forecast import forecast, supposing
+from tabletop.systems.ballad.rules.forecast import forecast, risks_a_neutral, supposing
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.limits import why_no_action
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.state import Aim, BalladOrder, Fighter, Firefight
-from tabletop.systems.common.goals import objective_for, search_spot
+from tabletop.systems.common.goals import (
+    by_priority,
+    escape_for,
+    objective_for,
+    search_spot,
+    style_for,
+    to_free,
+)
 
 GOOD_SHOT = 0.3
 """The chance of wounding at which a figure shoots and does not aim."""
@@ -32,13 +39,17 @@ POOR_SHOT = 0.2
 """The fully aimed chance below which a figure would rather get nearer."""
 BREAKING_PAIN = 4
 """The pain at which a figure gives up, if it cannot shoot or is alone and outnumbered."""
+NEVER = Fraction(-100)
+"""The worth of a shot that might strike a captive or a neutral."""
 TARGETS_WEIGHED = 3
 SPOTS_WEIGHED = 16
 PHASES_SEARCHED = 6
 
 
 def doctrine(known: Firefight, name: str, style: Doctrine) -> BalladOrder:
-    for order in _ideas(known, known[name], style, _search(known, known[name])):
+    for order in _ideas(
+        known, known[name], style_for(known, known[name], style), _search(known, known[name])
+    ):
         plan = draw_up(known, order)
         gets_nowhere = order.mode == "hasty" and not plan.acts and plan.path.length < 0.5
         if not gets_nowhere and not objections(known, plan):
@@ -52,13 +63,18 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
     The caller passes over any that turns out to be illegal.
     """
     base = BalladOrder(figure=me.name, stance="prone" if known.useless(me, "leg") else "standing")
+    yield from (altered(base, action="free", target=each.name) for each in to_free(known, me))
+    if escape := escape_for(known, me):
+        yield from _escaping(known, base, escape)
+        return
     can_shoot = best_pool(known, me) > known.rules.shooting.base_rs
-    enemies = sorted(known.enemies(me), key=lambda enemy: known.distance(enemy, me))
+    nearest = sorted(known.enemies(me), key=lambda enemy: known.distance(enemy, me))
+    enemies = by_priority(known, me, nearest)
     viewer = known.body(me.at, "prone" if base.stance == "prone" else "standing")
     in_sight = [enemy for enemy in enemies if known.sight(viewer, enemy).is_detected][
         :TARGETS_WEIGHED
     ]
-    is_alone = sum(other.side == me.side for other in known.fighting()) == 1
+    is_alone = len(known.friends(me)) == 1
     is_beaten = not can_shoot or (is_alone and len(enemies) > 1)
     if is_beaten and (me.pain >= BREAKING_PAIN or base.stance == "prone"):
         yield BalladOrder(figure=me.name, action="surrender")
@@ -80,13 +96,23 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
     yield base
 
 
+def _escaping(known: Firefight, base: BalladOrder, goal: Point) -> Iterator[BalladOrder]:
+    """A run for a place, or else keeping low where the figure is."""
+    if goal != known[base.figure].at:
+        yield _towards(known, altered(base, stance="sprinting"), goal)
+        yield _towards(known, base, goal)
+    yield altered(base, stance="crouched")
+    yield base
+
+
 def _in_a_firefight(
     known: Firefight, base: BalladOrder, in_sight: list[Fighter], goal: Point | None
 ) -> Iterator[BalladOrder]:
     me = known[base.figure]
     shots = {enemy.name: altered(base, action="shoot", target=enemy.name) for enemy in in_sight}
     now = {name: _worth(known, order) for name, order in shots.items()}
-    target = max(now, key=now.__getitem__)
+    wanted = [name for name in known.named_in("defeat", me.side) if now.get(name, 0) >= POOR_SHOT]
+    target = max(wanted or now, key=now.__getitem__)
     fully_aimed = known.changed(me.name, aim=Aim(target, 100), stun=0)
     is_poor = now[target] < POOR_SHOT and base.stance != "prone"
     if goal and is_poor and _worth(fully_aimed, shots[target]) < POOR_SHOT:
@@ -95,7 +121,7 @@ def _in_a_firefight(
         yield from _into_cover(known, base, in_sight[0])
     phases = phases_aimed(me, target)
     gains = aim_bonus(known.rules, me, phases + 1) > aim_bonus(known.rules, me, phases)
-    if now[target] < GOOD_SHOT and gains and not me.stun:
+    if now[target] < GOOD_SHOT and gains and not me.stun and now[target] != NEVER:
         yield altered(shots[target], action="aim")
     if now[target] >= 0:
         yield shots[target]
@@ -106,9 +132,13 @@ def _worth(known: Firefight, order: BalladOrder) -> Fraction:
     plan = draw_up(known, order)
     assert plan.shot is not None
     odds = forecast(supposing(known, plan), plan.shot)
+    if risks_a_neutral(known, odds):
+        return NEVER
     side = known[order.figure].side
     at_risk = {*plan.shot.melee, *(bystander.name for bystander in plan.shot.bystanders)}
-    friends = [name for name in at_risk if name in known.figures and known[name].side == side]
+    friends = [
+        name for name in at_risk if name in known.figures and known.are_allies(known[name], side)
+    ]
     return odds.struck(plan.shot.target, level=1) - sum(map(odds.struck, friends))
 
 

@@ -61,7 +61,7 @@ def risk(position: Firefight, order: BalladOrder) -> Fraction:
         enemy = position[other]
         if other == name:
             position = supposing(position, draw_up(position, order))
-        elif enemy.side != position[name].side and not enemy.declared and enemy.is_fighting:
+        elif position.is_enemy(enemy, position[name]) and not enemy.declared and enemy.is_fighting:
             position = _shooting(position, enemy, name) if could_fire(position, enemy) else position
     threats = [*_declared(position, name), *_covering(position, name)]
     return _chances(position, name, threats, to_the_end=False)[0]

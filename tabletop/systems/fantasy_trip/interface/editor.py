@@ -6,6 +6,7 @@ from typing import cast, get_args
 
 from tabletop.engine.dice import total
 from tabletop.geometry.hexes import SIXTH, apart, hexside
+from tabletop.systems.common.captives import chosen_captive, freeing_controls
 from tabletop.systems.common.orders import repeated
 from tabletop.systems.fantasy_trip.interface.preview import preview
 from tabletop.systems.fantasy_trip.rules import arms, facts, forecast, movement, sequence
@@ -16,6 +17,7 @@ from tabletop.systems.fantasy_trip.rules.footing import (
     facing,
 )
 from tabletop.systems.fantasy_trip.rules.legality import (
+    freeing,
     meant,
     why_not_action,
     why_not_off_hand,
@@ -57,7 +59,10 @@ def controls(position: Arena, order: TripOrder) -> list[list[Control | Menu]]:
     return [
         [*buttons("first")],
         [*buttons("second")],
-        [_off_hand(position, order), Menu("More", tuple(buttons("more")))],
+        [
+            _off_hand(position, order),
+            Menu("More", (*buttons("more"), *freeing_controls(position, order))),
+        ],
         [
             Control("left", "Turn left", "Or click an arrow round its hex.", shortcut=","),
             Control("right", "Turn right", "Or click an arrow round its hex.", shortcut="."),
@@ -122,10 +127,12 @@ def _gets_there(position: Arena, order: TripOrder) -> bool:
 
 
 def amend(position: Arena, order: TripOrder, gesture: Gesture) -> TripOrder:
+    if captive := chosen_captive(position, order, gesture):
+        return freeing(position, order, captive)
     match gesture:
         case Plot(waypoints):
             return movement.plotted(position, meant(position, replace(order, path=())), waypoints)
-        case Pick(name) if position[name] in position.enemies(position[order.figure]):
+        case Pick(name) if position[name] in position.possible_targets(position[order.figure]):
             return _picked(position, order, name)
         case Press("left" | "right" | "face" as key):
             after = forecast.supposing(position, meant(position, order))

@@ -32,7 +32,7 @@ def preview(position: Arena, order: TripOrder, pointed_at: str | None) -> Previe
         return Preview("", assessment=shown, objections=reasons)
     after = forecast.supposing(position, order)
     marks = list(_move_marks(position, after, order))
-    enemies = {enemy.name for enemy in position.enemies(fighter)}
+    enemies = {enemy.name for enemy in position.possible_targets(fighter)}
     assessment, cautions = None, list(_cautions(after, order))
     if target := next((n for n in (pointed_at, order.target) if n and n in enemies), None):
         aimed = movement.plotted(position, forecast.aimed_at(position, order, target), order.path)

@@ -6,8 +6,9 @@ from typing import Literal
 
 from tabletop.board.facts import Lapsed
 from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.captives import HEADING, Freeing, freeing_words
 from tabletop.systems.fantasy_trip.rules import arms
-from tabletop.systems.fantasy_trip.rules.footing import engagers
+from tabletop.systems.fantasy_trip.rules.footing import adjoins, engagers, hexes_between
 from tabletop.systems.fantasy_trip.rules.orders import TripOrder
 from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter, Referee
 from tabletop.systems.fantasy_trip.rules.stepping import hexes_walked, step
@@ -121,6 +122,12 @@ def _draw_label(position: Arena, order: TripOrder) -> str:
     return "Draw a spare weapon" if spare == NONE else f"Draw the {spare}"
 
 
+def _is_adjacent(position: Arena, one: Fighter, other: Fighter) -> bool:
+    is_near = hexes_between(position, one, other) == 1
+    return is_near and adjoins(position, position.hex_of(one), position.hex_of(other))
+
+
+FREEING = Freeing(_is_adjacent)
 _WAIT = TripAction(
     "hold",
     _if_floored("Stand up", "Wait and see"),
@@ -218,6 +225,14 @@ ACTIONS = by_key(
         rule=_pick_up,
         words="pick up a weapon",
         pace=lambda position, _: position.rules.movement.readying,
+    ),
+    TripAction(
+        "free",
+        targets="figure",
+        rule=FREEING.free,
+        words=freeing_words,
+        heading=HEADING,
+        group="none",
     ),
     TripAction(
         "surrender",

@@ -67,7 +67,7 @@ def prospect(position: Arena, orders: Iterable[TripOrder], attacker: str, target
 
     Raises Refused if there is none.
     """
-    if position[attacker].side == position[target].side:
+    if position.are_allies(position[attacker], position[target]):
         raise Refused(f"{target} is on {attacker}’s own side.")
     position = position if position.is_playing else at_the_start(position, attacker)
     own = position[attacker].doing.order

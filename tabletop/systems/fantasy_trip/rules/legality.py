@@ -5,9 +5,15 @@ from dataclasses import replace
 
 from tabletop.geometry.hexes import Hex, apart
 from tabletop.geometry.movement.hex_routes import cost, is_open
+from tabletop.systems.common.captives import why_no_captive
 from tabletop.systems.common.walking import why_off_the_map
 from tabletop.systems.fantasy_trip.rules import arms, movement
-from tabletop.systems.fantasy_trip.rules.actions import ACTIONS, is_attacking, why_not_pick_up
+from tabletop.systems.fantasy_trip.rules.actions import (
+    ACTIONS,
+    FREEING,
+    is_attacking,
+    why_not_pick_up,
+)
 from tabletop.systems.fantasy_trip.rules.arms import why_not_shoot
 from tabletop.systems.fantasy_trip.rules.footing import engagers
 from tabletop.systems.fantasy_trip.rules.orders import IDLE, ROLLS, Action, TripOrder, Use
@@ -60,8 +66,14 @@ def why_not_off_hand(position: Arena, order: TripOrder, use: Use) -> str:
 def _at_odds(position: Arena, order: TripOrder) -> Iterator[str]:
     """The reasons why an order is wrong, wherever anyone stands."""
     fighter = position[order.figure]
-    if order.target and position[order.target].side == fighter.side:
+    if (
+        (target := position.figures.get(order.target or ""))
+        and position.are_allies(target, fighter)
+        and not target.is_captive
+    ):
         yield f"{order.target} is on {fighter.name}’s own side."
+    if order.action == "free":
+        yield from filter(None, [why_no_captive(position, order)])
     if ACTIONS[order.action].needs_target and not order.target:
         yield f"To {order.action} needs a target: click an enemy."
     if order.off_hand != "none" and order.action not in (*IDLE, *ROLLS):
@@ -95,7 +107,7 @@ def objections(position: Arena, order: TripOrder) -> Iterator[str]:
     if order.target and order.target not in position.figures:
         yield f"{fighter.name} cannot see the target."
         return
-    if order.target and not position[order.target].is_fighting:
+    if order.target and order.action != "free" and not position[order.target].is_fighting:
         yield f"{order.target} is out of the fight."
     yield from _at_odds(position, order)
     reasons = (
@@ -114,6 +126,19 @@ def objections(position: Arena, order: TripOrder) -> Iterator[str]:
     arrived = replace(fighter, at=position.rules.hexes.centre(way[-1]))
     if order.action == "pick up" and fighter.lying and not arms.within_reach(position, arrived):
         yield why_not_pick_up(fighter)
+    if order.action == "free" and not why_no_captive(position, order):
+        yield from filter(
+            None, [FREEING.why_not(position.changed(fighter.name, at=arrived.at), order)]
+        )
+
+
+def freeing(position: Arena, order: TripOrder, captive: Fighter) -> TripOrder:
+    """The order to free a captive, closing in if need be. From too far off it is only the move."""
+    deed = replace(order, action="free", target=captive.name, off_hand="none")
+    for tried in (deed, movement.plotted(position, deed, [captive.at])):
+        if not any(objections(position, tried)):
+            return tried
+    return movement.plotted(position, replace(deed, action="hold", target=None), [captive.at])
 
 
 def impossible(position: Arena, orders: Sequence[TripOrder]) -> Iterator[tuple[TripOrder, str]]:

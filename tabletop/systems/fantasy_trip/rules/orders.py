@@ -24,6 +24,7 @@ Action = Literal[
     "draw",
     "pick up",
     "surrender",
+    "free",
 ]
 IDLE: tuple[Action, ...] = ("hold", "move")
 

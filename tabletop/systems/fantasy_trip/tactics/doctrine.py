@@ -6,7 +6,14 @@ from dataclasses import replace
 from tabletop.board.seats import Doctrine
 from tabletop.engine.dice import total
 from tabletop.geometry.hexes import apart, neighbours
-from tabletop.systems.common.goals import objective_for, search_spot
+from tabletop.systems.common.goals import (
+    by_priority,
+    escape_for,
+    objective_for,
+    search_spot,
+    style_for,
+    to_free,
+)
 from tabletop.systems.fantasy_trip.rules import aiming, arms, movement
 from tabletop.systems.fantasy_trip.rules.arms import why_not_shoot
 from tabletop.systems.fantasy_trip.rules.footing import (
@@ -18,7 +25,7 @@ from tabletop.systems.fantasy_trip.rules.footing import (
     hexes_between,
 )
 from tabletop.systems.fantasy_trip.rules.forecast import supposing
-from tabletop.systems.fantasy_trip.rules.legality import meant, objections
+from tabletop.systems.fantasy_trip.rules.legality import freeing, meant, objections
 from tabletop.systems.fantasy_trip.rules.orders import TripOrder
 from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter
 from tabletop.systems.protocol.tactics import Tactics
@@ -34,7 +41,7 @@ WOUNDED = 0.3
 
 def doctrine(known: Arena, name: str, style: Doctrine) -> TripOrder:
     base = TripOrder(figure=name, phase=known.phase)
-    for order in _ideas(known, known[name], base, style):
+    for order in _ideas(known, known[name], base, style_for(known, known[name], style)):
         if order.facing is None:
             # Left open, it would turn towards enemies that only the players know of.
             order = replace(order, facing=supposing(known, order)[name].facing)
@@ -46,7 +53,14 @@ def doctrine(known: Arena, name: str, style: Doctrine) -> TripOrder:
 def _ideas(known: Arena, me: Fighter, base: TripOrder, style: Doctrine) -> Iterator[TripOrder]:
     """The orders to try, best first. One that turns out to be illegal is passed over."""
     enemies, foes = by_distance(known, me, known.enemies(me)), known.opponents(me)
-    is_alone = sum(other.side == me.side for other in known.fighting()) == 1
+    if (escape := escape_for(known, me)) and not foes:
+        yield movement.plotted(known, base, [escape])
+        yield replace(base, action="defend")
+        return
+    for captive in to_free(known, me)[:1]:
+        if (frees := freeing(known, base, captive)).target and not (style == "hold" and frees.path):
+            yield frees
+    enemies, is_alone = by_priority(known, me, enemies), len(known.friends(me)) == 1
     if style != "rush" and is_alone and len(enemies) > 1 and me.st <= known.rules.injury.weak_at:
         yield replace(base, action="surrender")
     if foes:
@@ -152,7 +166,8 @@ def _best_first(known: Arena, orders: list[TripOrder]) -> list[TripOrder]:
             hurt = 1 - target.st / target.full_st
             faced = replace(order, facing=after[order.figure].facing)
             worth[faced] = aiming.expected_damage(after, attack) * (1 + WOUNDED * hurt)
-    return sorted(worth, key=lambda order: -worth[order])
+    wanted = known.named_in("defeat", known[orders[0].figure].side) if orders else []
+    return sorted(worth, key=lambda order: (order.target not in wanted, -worth[order]))
 
 
 class TripTactics(Tactics):

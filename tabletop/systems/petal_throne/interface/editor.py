@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
+from tabletop.systems.common.captives import chosen_captive, freeing_controls
 from tabletop.systems.common.orders import repeated
 from tabletop.systems.common.walking import plotted
 from tabletop.systems.petal_throne.interface.preview import aimed, preview
 from tabletop.systems.petal_throne.rules.actions import ACTIONS, AIMED
 from tabletop.systems.petal_throne.rules.combat import effect_of
-from tabletop.systems.petal_throne.rules.legality import rehearsed
+from tabletop.systems.petal_throne.rules.legality import freeing, rehearsed
 from tabletop.systems.petal_throne.rules.movement import after_moving
 from tabletop.systems.petal_throne.rules.orders import Action, PetalOrder
 from tabletop.systems.petal_throne.rules.reach import why_no_spell
@@ -42,7 +43,8 @@ def controls(position: Encounter, order: PetalOrder) -> list[list[Control | Menu
                 why = "" if action == key else each.objection(drawn, pressed)
                 yield each.control(drawn, pressed, action == key, why)
 
-    rows: list[list[Control | Menu]] = [[*buttons("row"), Menu("More", tuple(buttons("more")))]]
+    more = Menu("More", (*buttons("more"), *freeing_controls(position, order)))
+    rows: list[list[Control | Menu]] = [[*buttons("row"), more]]
     if spells := tuple(_spell_controls(position, fighter, trial.declaration.order)):
         rows.append(
             list(spells) if len(spells) <= SPELLS_IN_A_ROW else [Menu("Cast a spell", spells)]
@@ -69,11 +71,15 @@ def _spell_controls(position: Encounter, fighter: Fighter, order: PetalOrder) ->
 
 def amend(position: Encounter, order: PetalOrder, gesture: Gesture) -> PetalOrder:
     fighter = position[order.figure]
+    if captive := chosen_captive(position, order, gesture):
+        return freeing(position, order, captive)
     match gesture:
         case Plot(waypoints):
             path = plotted(position, fighter.name, waypoints, position.allowance(fighter))
             return replace(order, path=path)
-        case Pick(name) if position[name].side != fighter.side and position[name].is_present:
+        case Pick(name) if (other := position[name]).is_present and not position.are_allies(
+            other, fighter
+        ):
             return replace(aimed(order), target=name)
         case Press(key):
             action, _, spell = key.partition(":")

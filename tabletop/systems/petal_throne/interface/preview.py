@@ -29,10 +29,10 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
     stops = [f"{fighter.name} will stop on coming within reach of {stopper}."] if stopper else []
     marks = list(move_marks(trial.before, fighter.name, way, position.allowance(fighter)))
     pointed = position.figures.get(pointed_at or "")
-    if pointed is None or pointed.side == fighter.side:
+    if pointed is None or position.are_allies(pointed, fighter):
         pointed = position.figures.get(order.target or "")
     assessment = None
-    if pointed and pointed.name != fighter.name:
+    if pointed and pointed.name != fighter.name and not pointed.is_captive:
         there, deed = trial.after, settled
         is_a_look = pointed.name != order.target or bool(trial.falls_short)
         if is_a_look:
@@ -46,7 +46,7 @@ def preview(position: Encounter, order: PetalOrder, pointed_at: str | None) -> P
         )
         marks.append(Ray(start, pointed.at, fighter.side, "sight" if is_seen else "blocked"))
     if target := position.figures.get(order.target or ""):
-        marks.append(Ring(target.at, "bad"))
+        marks.append(Ring(target.at, "good" if target.is_captive else "bad"))
     return Preview(
         f"{fighter.name} {intention(position, trial.declaration)}.",
         tuple(marks),
@@ -99,7 +99,7 @@ def _cautions(position: Encounter, trial: Rehearsal) -> Iterator[str]:
         yield f"A wound will wake {target.name}."
     elif _may_be_woken(position, order):
         yield f"A friend is to attack {target.name}, and a wound wakes a sleeper."
-    elif target.is_controlled and target.sheet.side == position[order.figure].side:
+    elif target.is_controlled and position.are_allies(target.own_side, position[order.figure]):
         yield f"{target.name} is of this party, and fights it only under a spell."
     elif position.alternates and target.name in position.turn_order and not target.has_moved:
         yield f"{target.name} has yet to move."

@@ -8,12 +8,18 @@ from tabletop.board.facts import Withdrew
 from tabletop.board.lighting import why_unseen
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.captives import HEADING, Freeing, freeing_words
 from tabletop.systems.common.facts import Reason
 from tabletop.systems.petal_throne.rules import combat
 from tabletop.systems.petal_throne.rules.combat import arm
 from tabletop.systems.petal_throne.rules.facts import Thwarted
 from tabletop.systems.petal_throne.rules.orders import PetalOrder
-from tabletop.systems.petal_throne.rules.reach import why_no_missile, why_no_spell, why_too_far
+from tabletop.systems.petal_throne.rules.reach import (
+    in_reach,
+    why_no_missile,
+    why_no_spell,
+    why_too_far,
+)
 from tabletop.systems.petal_throne.rules.state import Encounter, Referee, Stage
 from tabletop.systems.petal_throne.rules.tables import FEET
 from tabletop.text import yards
@@ -72,6 +78,7 @@ def _flee(referee: Referee, order: PetalOrder) -> None:
         referee.record(Withdrew(order.figure, "left"))
 
 
+FREEING = Freeing(in_reach)
 ACTIONS = by_key(
     PetalAction("hold", "Only move", "H", "Move or stay, and do nothing else.", doing="holds"),
     PetalAction("attack", targets="enemy", button="none"),
@@ -121,6 +128,17 @@ ACTIONS = by_key(
         button="more",
     ),
     PetalAction(
+        "free",
+        targets="figure",
+        why_not=FREEING.why_not,
+        stage="melee",
+        rule=FREEING.free,
+        words=freeing_words,
+        heading=HEADING,
+        doing="frees",
+        button="none",
+    ),
+    PetalAction(
         "surrender",
         hint="Give up the fight.",
         why_not=_why_not_quit,
@@ -130,7 +148,7 @@ ACTIONS = by_key(
         button="more",
     ),
 )
-AIMED = tuple(key for key, action in ACTIONS.items() if action.targets_a_figure)
+AIMED = tuple(key for key, action in ACTIONS.items() if action.targets == "enemy")
 
 
 def why_not(position: Encounter, order: PetalOrder, start: Point) -> tuple[str, str] | None:
@@ -138,11 +156,13 @@ def why_not(position: Encounter, order: PetalOrder, start: Point) -> tuple[str, 
     fighter, action = position[order.figure], ACTIONS[order.action]
     if why := action.objection(position, order):
         return f"Cannot {action.key}", why
+    if action.key == "free":
+        return None
     if (target := position.figures.get(order.target or "")) is None:
         return "No target", "Click an enemy to make it the target."
     if not target.is_present:
         return "Out of the fight", f"{target.name} is out of the fight."
-    if target.side == fighter.side:
+    if position.are_allies(target, fighter):
         return "Not an enemy", f"{target.name} fights for the same party."
     if not position.sight(fighter, target).is_detected:
         return "Out of sight", why_unseen(position, fighter, target)

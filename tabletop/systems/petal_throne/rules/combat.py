@@ -114,7 +114,7 @@ def cast_spell(referee: Referee, order: PetalOrder) -> Outcome:
     if spell.effect == "damage":
         return _wound(referee, caster, target, spell.damage)
     side = caster.side if spell.effect == "control" else target.sheet.side
-    if spell.effect == "control" and side == target.sheet.side:
+    if spell.effect == "control" and position.are_allies(side, target.own_side):
         referee.record(Released(target.name, "spell"))
     else:
         enchantment = Enchantment(name, spell.effect, caster.name, position.phase + spell.rounds)

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tabletop.errors import BadInput
+from tabletop.systems.common.captives import why_no_captive
 from tabletop.systems.common.walking import why_never_walk, why_not_walk
 from tabletop.systems.petal_throne.rules.actions import ACTIONS, AIMED, why_not, why_not_flee
 from tabletop.systems.petal_throne.rules.movement import after_moving, closing_in
 from tabletop.systems.petal_throne.rules.orders import PetalOrder
 from tabletop.systems.petal_throne.rules.reach import in_reach, why_no_spell
-from tabletop.systems.petal_throne.rules.state import Declaration, Encounter
+from tabletop.systems.petal_throne.rules.state import Declaration, Encounter, Fighter
 from tabletop.text import capital, match, pick
 
 
@@ -65,7 +66,7 @@ def rehearsed(position: Encounter, order: PetalOrder) -> Rehearsal:
         and not order.path
         and target is not None
         and target.is_present
-        and target.side != fighter.side
+        and not before.are_allies(target, fighter)
         and not in_reach(before, fighter, target)
     ):
         order = replace(order, path=closing_in(before, fighter, target))
@@ -83,8 +84,17 @@ def rehearsed(position: Encounter, order: PetalOrder) -> Rehearsal:
     )
 
 
+def freeing(position: Encounter, order: PetalOrder, captive: Fighter) -> PetalOrder:
+    """The order to free a captive, closing in if need be. From too far off it is only the move."""
+    before = foreseen(position, order.figure)
+    deed = replace(order.held, action="free", target=captive.name)
+    if rehearsed(position, deed).objections:
+        deed = replace(deed, path=closing_in(before, before[order.figure], captive))
+    return deed.held if rehearsed(position, deed).objections else deed
+
+
 def _muddles(order: PetalOrder) -> Iterator[str]:
-    if order.target and order.action not in AIMED:
+    if order.target and not ACTIONS[order.action].targets_a_figure:
         yield "It has a target, so its action should be attack, strike, shoot or cast."
     if order.spell and order.action != "cast":
         yield "It names a spell, so its action should be cast."
@@ -97,6 +107,8 @@ def why_never(position: Encounter, order: PetalOrder) -> Iterator[str]:
     yield from _why_never_move(position, order)
     if order.action == "shoot" and not position.kit(fighter).missile:
         yield f"{fighter.name} has no missile weapon."
+    if order.action == "free":
+        yield from filter(None, [why_no_captive(position, order)])
     if order.action == "cast":
         try:
             pick(order.spell or next(iter(position.rules.spells)), position.rules.spells, "spell")
@@ -108,12 +120,15 @@ def why_never(position: Encounter, order: PetalOrder) -> Iterator[str]:
     if order.action not in AIMED:
         return
     spells = (spell for f in position.figures.values() for spell in position.kit(f).spells)
-    sides_can_change = any(position.rules.spells[spell].effect == "control" for spell in spells)
+    has_captives = any(figure.is_captive for figure in position.figures.values())
+    sides_can_change = has_captives or any(
+        position.rules.spells[spell].effect == "control" for spell in spells
+    )
     if order.target is None:
         yield f"To {order.action}, it needs a target."
     elif order.target == fighter.name:
         yield f"{fighter.name} cannot be its own target."
-    elif position[order.target].side == fighter.side and not sides_can_change:
+    elif position.are_allies(position[order.target], fighter) and not sides_can_change:
         yield f"{order.target} fights for the same party."
 
 

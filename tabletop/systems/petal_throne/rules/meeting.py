@@ -3,7 +3,7 @@
 from tabletop.board.knowledge import known_to
 from tabletop.engine.dice import Dice
 from tabletop.engine.referee import Choice, Option
-from tabletop.systems.common.ranking import leaders, ranked
+from tabletop.systems.common.ranking import leaders, opposed_leaders, ranked
 from tabletop.systems.petal_throne.rules.facts import Ranked, SetApart, Sighted, SurpriseRolled
 from tabletop.systems.petal_throne.rules.spacing import gap, set_apart
 from tabletop.systems.petal_throne.rules.state import Encounter, Referee
@@ -12,15 +12,16 @@ from tabletop.text import yards
 
 
 def roll_surprise(referee: Referee) -> None:
-    """Rolls for each party. A low roll is the good one: it surprises the others."""
+    """Rolls for each party, or once for allies. A low roll is the good one: it surprises the others."""
     table = referee.state.rules.encounter
     note = f"{table.surprise} or less surprises the other party."
     rolls = tuple(
         (side, referee.roll(Dice(leader, "for surprise", sides=table.die, note=note)))
-        for side, leader in leaders(referee.state).items()
+        for side, leader in opposed_leaders(referee.state).items()
     )
     low = tuple(side for side, roll in rolls if roll <= table.surprise)
-    surprisers = low if len(low) < len(rolls) else ()
+    teams = map(referee.state.allegiances.team, low if len(low) < len(rolls) else ())
+    surprisers = tuple(side for team in teams for side in team)
     referee.record(SurpriseRolled(rolls, surprisers, bool(surprisers)))
 
 
@@ -39,12 +40,12 @@ def spoken(feet: float, tables: Tables) -> str:
 
 def roll_sighting(referee: Referee) -> None:
     position, table = referee.state, sighting_dice(referee.state)
-    rollers = leaders(position)
-    played = (name for side, name in rollers.items() if not position.seats[side].doctrine)
+    rollers = opposed_leaders(position)
+    played = (name for name in rollers.values() if not position.doctrine_of(position[name]))
     who = next(played, next(iter(rollers.values())))
     dice = Dice(who, "for the sighting distance", table.dice, table.sides)
     feet = referee.roll(dice) * table.feet
-    party = position.surprisers or (next(iter(rollers)),)
+    party = position.surprisers or position.allegiances.team(next(iter(rollers)))
     spots = set_apart(position, party, feet / FEET)
     referee.record(Sighted(feet, spots is not None))
     if not spots:

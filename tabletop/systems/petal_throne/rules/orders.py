@@ -5,7 +5,9 @@ from typing import ClassVar, Literal
 
 from tabletop.systems.common.orders import ActionOrder
 
-Action = Literal["hold", "attack", "strike", "shoot", "cast", "flee", "surrender", "move", "melee"]
+Action = Literal[
+    "hold", "attack", "strike", "shoot", "cast", "flee", "surrender", "free", "move", "melee"
+]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,7 +10,7 @@ from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Choice, Option, Rule
 from tabletop.errors import Refused
 from tabletop.systems.common.facts import TARGET_UNSEEN, Reason
-from tabletop.systems.common.ranking import leaders
+from tabletop.systems.common.ranking import opposed_leaders
 from tabletop.systems.petal_throne.rules.actions import ACTIONS, why_not
 from tabletop.systems.petal_throne.rules.combat import lift_spells
 from tabletop.systems.petal_throne.rules.facts import (
@@ -73,7 +73,7 @@ def whats_next(position: Encounter) -> Next:
 
 
 def _opening_roll(position: Encounter) -> Rule[Encounter]:
-    if len(leaders(position)) < 2 or position.progress == "reaction":
+    if len(opposed_leaders(position)) < 2 or position.progress == "reaction":
         return roll_reaction
     if position.progress == "surprise":
         return roll_surprise
@@ -167,7 +167,11 @@ def _another_target(
         )
         for key, p in prospects.items()
     ]
-    foes = [key for key, p in prospects.items() if position[p.target].sheet.side != fighter.side]
+    foes = [
+        key
+        for key, p in prospects.items()
+        if position.is_enemy(position[p.target].own_side, fighter)
+    ]
     best = max(foes or prospects, key=lambda key: (prospects[key].down, prospects[key].hit))
     prompt = f"{why} Does {fighter.name} {deed} at another?"
     key = referee.choose(

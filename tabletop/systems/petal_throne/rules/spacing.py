@@ -15,7 +15,8 @@ SHARES = sorted((n / 20 for n in range(21)), key=lambda share: abs(share - 0.5))
 
 def _pairs(position: Encounter, party: Collection[str]) -> list[tuple[Fighter, Fighter]]:
     ours = [figure for figure in position.fighting() if figure.side in party]
-    return list(product(ours, (f for f in position.fighting() if f.side not in party)))
+    theirs = (f for f in position.fighting() if f.side not in party and not position.is_neutral(f))
+    return list(product(ours, theirs))
 
 
 def gap(position: Encounter, party: Collection[str]) -> float:

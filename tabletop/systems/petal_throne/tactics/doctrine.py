@@ -5,10 +5,17 @@ from dataclasses import replace
 
 from tabletop.board.seats import Doctrine
 from tabletop.geometry.plane import Point
-from tabletop.systems.common.goals import objective_for, search_spot
+from tabletop.systems.common.goals import (
+    by_priority,
+    escape_for,
+    objective_for,
+    search_spot,
+    style_for,
+    to_free,
+)
 from tabletop.systems.common.walking import towards
 from tabletop.systems.petal_throne.rules.actions import why_not
-from tabletop.systems.petal_throne.rules.legality import foreseen, rehearsed
+from tabletop.systems.petal_throne.rules.legality import foreseen, freeing, rehearsed
 from tabletop.systems.petal_throne.rules.movement import after_moving, closing_in
 from tabletop.systems.petal_throne.rules.orders import PetalOrder
 from tabletop.systems.petal_throne.rules.reach import in_reach
@@ -25,9 +32,19 @@ ROUNDS_SEARCHED = 2
 def doctrine(position: Encounter, name: str, style: Doctrine) -> PetalOrder:
     table = foreseen(position, name)
     fighter, hold = table[name], PetalOrder(figure=name, phase=position.phase)
+    if escape := escape_for(table, fighter):
+        runs = replace(hold, path=towards(table, name, escape, table.allowance(fighter)))
+        return hold if rehearsed(position, runs).objections else runs
+    style = style_for(table, fighter, style)
+    for captive in to_free(table, fighter)[:1]:
+        if (frees := freeing(position, hold, captive)).target and not (
+            style == "hold" and frees.path
+        ):
+            return frees
     enemies = table.enemies(fighter)
-    enemies = [enemy for enemy in enemies if enemy.sheet.side != fighter.side] or enemies
-    enemies = sorted(enemies, key=lambda enemy: table.distance(enemy, fighter))[:CANDIDATES]
+    enemies = [enemy for enemy in enemies if table.is_enemy(enemy.own_side, fighter)] or enemies
+    enemies = sorted(enemies, key=lambda enemy: table.distance(enemy, fighter))
+    enemies = by_priority(table, fighter, enemies)[:CANDIDATES]
     path = () if style == "hold" else _path(table, fighter, enemies, style)
     moves, there = replace(hold, path=path), after_moving(table, name, path)
     deeds = _deeds(there, moves, enemies, style)
@@ -40,7 +57,7 @@ def _deeds(
 ) -> Iterator[PetalOrder]:
     """The attacks to try, best first: sleep and control on the strongest, harm on the weakest."""
     fighter = position[order.figure]
-    weakest_first = sorted(enemies, key=lambda enemy: enemy.hp)
+    weakest_first = by_priority(position, fighter, sorted(enemies, key=lambda enemy: enemy.hp))
     blows = [replace(order, action="strike", target=enemy.name) for enemy in weakest_first]
     yield from blows if style == "rush" else ()
     for spell in position.spells_left(fighter):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from tabletop.systems.common.captives import freeing_controls
 from tabletop.systems.protocol.display import Control, Gesture, Menu, Preview
 from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.step.interface import gestures
@@ -35,7 +36,11 @@ def controls(position: Encounter, order: StepOrder) -> list[list[Item]]:
         [*buttons("main")],
         [*buttons("defence"), _draw(position, hero, order)],
         [*(_powers(position, hero, order, action) for action in uses), _targets(position, order)],
-        [_calls(position, hero, order), *buttons("upkeep"), Menu("More", more, False)],
+        [
+            _calls(position, hero, order),
+            *buttons("upkeep"),
+            Menu("More", (*more, *freeing_controls(position, order)), False),
+        ],
     ]
 
 

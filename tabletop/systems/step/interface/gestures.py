@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import exceeds
+from tabletop.systems.common.captives import captives, chosen_captive
 from tabletop.systems.protocol.display import Gesture, Pick, Plot, Press
 from tabletop.systems.step.rules.actions import AIMED
-from tabletop.systems.step.rules.legality import objections, tidied
+from tabletop.systems.step.rules.legality import freeing, objections, tidied
 from tabletop.systems.step.rules.movement import allowance, along, closing_in
 from tabletop.systems.step.rules.orders import Action, StepOrder
 from tabletop.systems.step.rules.powers import why_not_on
@@ -20,6 +21,8 @@ def candidates(position: Encounter, order: StepOrder) -> list[Hero]:
     hero = position[order.figure]
     if power := hero.power(order):
         found = [h for h in position.figures.values() if not why_not_on(position, hero, power, h)]
+    elif order.action == "free":
+        found = captives(position, hero.name)
     else:
         found = position.enemies(hero) if order.action in AIMED else []
     return sorted(found, key=lambda other: position.distance(other, hero))
@@ -27,6 +30,8 @@ def candidates(position: Encounter, order: StepOrder) -> list[Hero]:
 
 def amend(position: Encounter, order: StepOrder, gesture: Gesture) -> StepOrder:
     order = tidied(position, order)
+    if captive := chosen_captive(position, order, gesture):
+        return freeing(position, order, captive)
     match gesture:
         case Plot(waypoints):
             walking = along(position, order, waypoints)
@@ -58,11 +63,11 @@ def _picked(position: Encounter, order: StepOrder, name: str) -> StepOrder:
     hero, other = position[order.figure], position[name]
     if hero.power(order):
         return replace(order, target=name)
-    if other.side == hero.side or not other.is_fighting:
+    if position.are_allies(other, hero) or not other.is_fighting:
         return order
     if order.action == "attack":
         return _approaching(position, replace(_unmoved(position, order), target=name), other)
-    if order.action in AIMED:
+    if order.action in AIMED and order.action != "free":
         return replace(order, target=name)
     if position.weapons(hero) and why_not_armed(position, hero):
         return _approaching(position, _doing(order, "ready"), other)
@@ -107,7 +112,7 @@ def _likely_targets(position: Encounter, order: StepOrder, before: str | None) -
     hero, found = position[order.figure], candidates(position, order)
     power = hero.power(order)
     if power and not power.is_hostile and power.effect != "other":
-        found = [each for each in found if each.side == hero.side]
+        found = [each for each in found if position.are_allies(each, hero)]
         if power.effect == "heal":
             near = power.range + position.pace(hero)
             hurt = [h for h in found if h.hp < position.number(h, "hp")]

@@ -27,8 +27,9 @@ def preview(position: Encounter, order: StepOrder, pointed_at: str | None) -> Pr
     cautions = list(_cautions(position, hero, order))
     target = position.figures.get(order.target or "")
     shown = position.figures.get(pointed_at or "")
-    if shown is None or shown.side == hero.side:
-        shown = target if target and target.side != hero.side and order.action != "guard" else None
+    if shown is None or position.are_allies(shown, hero) or shown.is_captive:
+        is_opposed = target and not position.are_allies(target, hero) and not target.is_captive
+        shown = target if is_opposed and order.action != "guard" else None
     moved = after_moves(position, [order], *(each.name for each in (target, shown) if each))
     marks += _reach(moved, moved[hero.name], order)
     assessment = None
@@ -38,7 +39,12 @@ def preview(position: Encounter, order: StepOrder, pointed_at: str | None) -> Pr
         ends = moved[hero.name].at, moved[shown.name].at
         marks.append(Ray(*ends, hero.side, "blocked" if assessment.chance is None else "sight"))
     if target:
-        marks.append(Ring(target.at, "good" if target.side == hero.side else "bad"))
+        marks.append(
+            Ring(
+                target.at,
+                "good" if position.are_allies(target, hero) or target.is_captive else "bad",
+            )
+        )
         cautions += [] if reasons else _may_fail(moved, order)
     return Preview(
         intention(position, order), tuple(marks), assessment, tuple(reasons), tuple(cautions)

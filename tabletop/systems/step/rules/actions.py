@@ -4,14 +4,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, cast
 
+from tabletop.geometry.plane import exceeds
 from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.captives import HEADING, Freeing, freeing_words
 from tabletop.systems.common.facts import Reason
 from tabletop.systems.step.rules import powers, weapons
 from tabletop.systems.step.rules.facts import Foiled, Progressed
 from tabletop.systems.step.rules.movement import why_not_guard
 from tabletop.systems.step.rules.orders import Action, StepOrder
 from tabletop.systems.step.rules.powers import why_not_afford
-from tabletop.systems.step.rules.state import Encounter, Progress, Referee
+from tabletop.systems.step.rules.state import Encounter, Hero, Progress, Referee
 from tabletop.systems.step.rules.weapons import drawn, why_not_armed, why_not_call
 
 Group = Literal["main", "defence", "powers", "upkeep", "more", "none"]
@@ -128,6 +130,11 @@ def _power(key: str, verb: str, heading: str) -> StepAction:
     )
 
 
+def _is_adjacent(position: Encounter, one: Hero, other: Hero) -> bool:
+    return not exceeds(position.steps(one, other), 1) and position.sight(one, other).is_detected
+
+
+FREEING = Freeing(_is_adjacent)
 ACTIONS = by_key(
     StepAction("hold", words=_hold_words, heading="Counts", while_held=True),
     StepAction(
@@ -210,6 +217,7 @@ ACTIONS = by_key(
         heading="Lasting effects",
         group="upkeep",
     ),
+    StepAction("free", targets="figure", rule=FREEING.free, words=freeing_words, heading=HEADING),
     StepAction("surrender", heading="Winning", group="more", while_held=True),
 )
 AIMED = tuple(key for key, action in ACTIONS.items() if action.targets_a_figure)

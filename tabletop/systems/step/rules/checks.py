@@ -122,7 +122,7 @@ def _rolled(referee: Referee, attempt: Attempt, needed: int) -> Result:
 def _ruling(referee: Referee, attempt: Attempt) -> Result | None:
     position = referee.state
     # A doctrine would answer at once, so the question goes to a figure that has a player.
-    has_doctrine = position.seats[position[attempt.who].side].doctrine
+    has_doctrine = position.doctrine_of(position[attempt.who])
     asked = position[attempt.target if has_doctrine else attempt.who]
     known = known_to(position, asked.side)
     who, target = (

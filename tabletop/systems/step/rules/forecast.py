@@ -36,7 +36,9 @@ def aimed_at(position: Encounter, order: StepOrder, target: str) -> StepOrder:
     """The order turned on a target: with its power if that could harm it, or else its weapon."""
     hero = position[order.figure]
     power = hero.power(order)
-    if order.action == "attack" or (power and powers.is_opposed(hero, power, position[target])):
+    if order.action == "attack" or (
+        power and powers.is_opposed(position, hero, power, position[target])
+    ):
         return replace(order, target=target)
     return replace(order, action="attack", using=None, target=target)
 

@@ -6,15 +6,19 @@ from dataclasses import replace
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import exceeds
+from tabletop.systems.common.captives import why_no_captive
 from tabletop.systems.common.walking import why_never_walk, why_not_walk
-from tabletop.systems.step.rules.actions import ACTIONS, AIMED, why_not_act
+from tabletop.systems.step.rules.actions import ACTIONS, AIMED, FREEING, why_not_act
 from tabletop.systems.step.rules.facts import Declared
-from tabletop.systems.step.rules.movement import allowance
+from tabletop.systems.step.rules.movement import allowance, closing_in
 from tabletop.systems.step.rules.orders import NOUNS, StepOrder
 from tabletop.systems.step.rules.powers import why_not_on
 from tabletop.systems.step.rules.state import Encounter, Hero, Referee
 from tabletop.systems.step.rules.weapons import may_be_at_a_thing, steps_said
 from tabletop.text import capital, pick
+
+WELL_WITHIN = 0.95
+"""Steps from a captive at which a figure stops, so as to be surely adjacent."""
 
 
 def spelt_out(position: Encounter, order: StepOrder) -> StepOrder:
@@ -68,6 +72,8 @@ def objections(position: Encounter, order: StepOrder) -> list[str]:
 
 def _why_not_aim(position: Encounter, order: StepOrder) -> str:
     hero = position[order.figure]
+    if order.action == "free":
+        return FREEING.why_not(position.changed(hero.name, at=(hero.at, *order.path)[-1]), order)
     if order.action not in AIMED or (not order.target and may_be_at_a_thing(position, order)):
         return ""
     power = hero.power(order)
@@ -82,7 +88,7 @@ def _why_not_aim(position: Encounter, order: StepOrder) -> str:
         return why_not_on(position, hero, power, target) or (
             "" if later else _why_too_far(position, order, target, power.range)
         )
-    if target.side == hero.side:
+    if position.are_allies(target, hero):
         return f"{target.name} is not an enemy."
     if not target.is_fighting:
         return f"{target.name} is out of the fight."
@@ -98,6 +104,15 @@ def _why_too_far(position: Encounter, order: StepOrder, target: Hero, reach: flo
     if target.name == order.figure or not exceeds(steps, reach + pace * target.is_fighting):
         return ""
     return f"{target.name} is {steps_said(steps)} away, and cannot come within reach this count."
+
+
+def freeing(position: Encounter, order: StepOrder, captive: Hero) -> StepOrder:
+    """The order to free a captive, closing in if need be. From too far off it is only a run."""
+    deed = replace(order, action="free", target=captive.name, using=None, call=None)
+    for tried in (deed, closing_in(position, deed, captive, WELL_WITHIN)):
+        if not objections(position, tried):
+            return tried
+    return closing_in(position, replace(deed, action="run", target=None), captive, WELL_WITHIN)
 
 
 def declare(referee: Referee, order: StepOrder, known: Encounter) -> None:
@@ -135,12 +150,14 @@ def _never(position: Encounter, order: StepOrder) -> Iterator[str]:
     hero, target = position[order.figure], position[order.target or order.figure]
     power, weapons = hero.power(named), position.weapons(hero)
     if ACTIONS[order.action].targets == "enemy" or (power and power.is_hostile):
-        if order.target and target.side == hero.side:
+        if order.target and position.are_allies(target, hero) and not target.is_captive:
             yield f"{target.name} is not an enemy."
         elif not (
             order.target or may_be_at_a_thing(position, named) or (power and power.counts > 1)
         ):
             yield "It needs a target."
+    if order.action == "free":
+        yield from filter(None, [why_no_captive(position, order)])
     # The best that it could be by then: any of its weapons in hand, and a spell to keep up.
     lasting = next((spell.name for spell in hero.sheet.spells if spell.duration), None)
     hand = max(weapons, key=lambda number: weapons[number].is_melee, default=0)

@@ -19,6 +19,7 @@ Action = Literal[
     "item",
     "run",
     "surrender",
+    "free",
     "move",
     "shoot",
     "use an ability",

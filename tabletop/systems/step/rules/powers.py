@@ -16,8 +16,8 @@ from tabletop.systems.step.rules.weapons import steps_said
 from tabletop.systems.step.rules.wounds import revive, why_not_revive
 
 
-def is_opposed(hero: Hero, power: Power, target: Hero) -> bool:
-    return power.is_hostile or (power.effect == "other" and target.side != hero.side)
+def is_opposed(position: Encounter, hero: Hero, power: Power, target: Hero) -> bool:
+    return power.is_hostile or (power.effect == "other" and not position.are_allies(target, hero))
 
 
 def why_not_afford(hero: Hero, action: str, power: Power) -> str:
@@ -30,7 +30,7 @@ def why_not_afford(hero: Hero, action: str, power: Power) -> str:
 
 def why_not_on(position: Encounter, hero: Hero, power: Power, target: Hero) -> str:
     """The reason why a power cannot be used on a target, wherever the two stand, or ""."""
-    if power.is_hostile and target.side == hero.side:
+    if power.is_hostile and position.are_allies(target, hero):
         return f"{power.name} needs an enemy as its target."
     if not power.range and target.name != hero.name:
         return f"{power.name} works on {hero.name} alone."
@@ -83,7 +83,7 @@ def take_effect(referee: Referee, order: StepOrder, power: Power) -> Outcome:
     left = hero.ep - power.ep
     referee.record(Used(hero.name, order.action, power.name, target.name, left, spent))
     outcome, strength = Outcome(True), None
-    if is_opposed(hero, power, target):
+    if is_opposed(position, hero, power, target):
         attempt = attempt_of(position, order, power)
         outcome = check(referee, attempt)
         strength = total(attempt.offence) if power.against == "resistance" else None

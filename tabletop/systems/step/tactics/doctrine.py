@@ -7,14 +7,21 @@ from dataclasses import replace
 from tabletop.board.seats import Doctrine
 from tabletop.geometry.movement.routing import heading_for
 from tabletop.geometry.plane import Point, bearing, exceeds
-from tabletop.systems.common.goals import objective_for, search_spot
+from tabletop.systems.common.goals import (
+    by_priority,
+    escape_for,
+    objective_for,
+    search_spot,
+    style_for,
+    to_free,
+)
 from tabletop.systems.common.walking import spots_round, walked
 from tabletop.systems.protocol.tactics import Tactics
 from tabletop.systems.step.rules import powers, weapons
 from tabletop.systems.step.rules.actions import actions_where
 from tabletop.systems.step.rules.forecast import after_moves
 from tabletop.systems.step.rules.kit import Weapon
-from tabletop.systems.step.rules.legality import objections
+from tabletop.systems.step.rules.legality import freeing, objections
 from tabletop.systems.step.rules.movement import along, guards_against
 from tabletop.systems.step.rules.orders import Action, StepOrder
 from tabletop.systems.step.rules.repeating import carrying_on
@@ -33,14 +40,14 @@ SIDESTEPS = 45, -45, 90, -90
 
 
 def doctrine(position: Encounter, name: str, style: Doctrine) -> StepOrder:
-    mind = _Mind(position, position[name], style)
+    mind = _Mind(position, position[name], style_for(position, position[name], style))
     return next((o for o in mind.ideas() if not objections(position, o)), mind.order("hold"))
 
 
 class _Mind:
     def __init__(self, position: Encounter, hero: Hero, style: Doctrine) -> None:
         self.position, self.hero, self.style = position, hero, style
-        self.foes = sorted(position.enemies(hero), key=self.gap)
+        self.foes = by_priority(position, hero, sorted(position.enemies(hero), key=self.gap))
         self.weapon = position.weapon(hero)
 
     def order(self, action: Action, target: Hero | None = None, using: str = "") -> StepOrder:
@@ -58,6 +65,14 @@ class _Mind:
     def ideas(self) -> Iterator[StepOrder]:
         if self.position.held_by(self.hero):
             yield self.order("resist")
+        if escape := escape_for(self.position, self.hero):
+            way = heading_for(self.position.terrain, self.hero.at, escape).points[1:]
+            yield self.unblocked(along(self.position, self.order("run" if way else "dodge"), way))
+            return
+        for captive in to_free(self.position, self.hero)[:1]:
+            frees = freeing(self.position, self.order("hold"), captive)
+            if frees.target and not (self.style == "hold" and frees.path):
+                yield frees
         if order := carrying_on(self.position, self.hero.name):
             yield order
         yield from self.helping()
@@ -145,7 +160,7 @@ class _Mind:
         for action, power in self.at_hand():
             for friend in position.figures.values() if power.effect in ("heal", "revive") else ():
                 is_hurt = 2 * friend.hp <= position.number(friend, "hp")
-                if friend.side == self.hero.side and is_hurt:
+                if position.are_allies(friend, self.hero) and is_hurt:
                     yield from self.using(action, power, friend)
 
     def changing_weapons(self, foe: Hero) -> Iterator[StepOrder]:
@@ -207,7 +222,7 @@ class _Mind:
         yield self.closing(self.order("dodge" if is_near or stays else "run"), foe, reach)
 
     def has_a_shooter(self) -> bool:
-        friends = (f for f in self.position.fighting() if f.side == self.hero.side)
+        friends = self.position.friends(self.hero)
         return any((arm := self.position.weapon(f)) and not arm.is_melee for f in friends)
 
 

@@ -18,7 +18,7 @@ from tabletop.systems.common.attacks import Outcome
 
 def blow(position: Firefight, attacker: str, target: str) -> dict[str, Any]:
     """The odds of the blow that has been declared, or else of the first between these two alone."""
-    enemies = {enemy.name for enemy in position.enemies(position[attacker])}
+    enemies = {enemy.name for enemy in position.possible_targets(position[attacker])}
     if target not in enemies.intersection(position.bout(position[attacker])):
         raise Refused(f"{attacker} is engaged, and can attack only an opponent in that bout.")
     if not _blows_at(position, attacker, target):

@@ -30,7 +30,7 @@ def fighters(position: Firefight) -> list[Fighter]:
 
 
 def opponents(position: Firefight, fighter: Fighter) -> list[Fighter]:
-    return [other for other in fighters(position) if other.side != fighter.side]
+    return [other for other in fighters(position) if not position.are_allies(other, fighter)]
 
 
 def target_of(position: Firefight, fighter: Fighter) -> Fighter | None:

@@ -109,7 +109,7 @@ def _bridges(position: Firefight) -> list[tuple[str, str]]:
         for newcomer in ready
         if newcomer.last_plan and newcomer.last_plan.closes
         for other in ready
-        if other.side != newcomer.side
+        if position.is_enemy(other, newcomer)
         and are_adjacent(position, newcomer.at, other.at)
         and other.name not in position.bout(newcomer)
     ]
@@ -120,7 +120,7 @@ def _next_bout(position: Firefight) -> tuple[str, ...]:
     for name in ready:
         bout = position.bout(position[name])
         names = tuple(other for other in ready if other in bout)
-        if len({position[other].side for other in names}) > 1:
+        if len(position.teams(position[other] for other in names)) > 1:
             return names
     return ()
 
@@ -143,7 +143,7 @@ def begin_round(referee: Referee, names: tuple[str, ...]) -> None:
     neighbours = [
         (a.name, b.name)
         for a, b in combinations((position[name] for name in names), 2)
-        if a.side != b.side and reaches(near, position.distance(a, b))
+        if position.is_enemy(a, b) and reaches(near, position.distance(a, b))
     ]
     link(referee, neighbours)
     pools, duels = {name: combat_pool(position[name]) for name in names}, {}
@@ -189,7 +189,7 @@ def end_exchange(referee: Referee) -> None:
             round=second if current(position).exchange == 1 else going_on(position),
         )
     )
-    sides = {position[name].side for name in staying if position[name].is_fighting}
+    sides = position.teams(position[name] for name in staying if position[name].is_fighting)
     if current(position).exchange == 2 or len(sides) < 2:
         for name in staying:
             if not position[name].is_fighting:

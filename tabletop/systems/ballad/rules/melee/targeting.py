@@ -96,7 +96,7 @@ def _orientation(referee: Referee, fighter: Fighter) -> Orientation | None:
     options = tuple(
         Option(name or "none", label, ORIENTATIONS[name]) for name, label in labels.items()
     )
-    usual = "aggressive" if position.seats[fighter.side].doctrine == "rush" else "cautious"
+    usual = "aggressive" if position.doctrine_of(fighter) == "rush" else "cautious"
     wished = next((order.orientation for order in wishes(fighter) if order.orientation), usual)
     default = wished if wished in labels else "cautious"
     prompt = f"{fighter.name}’s orientation, in secret."

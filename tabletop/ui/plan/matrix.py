@@ -31,7 +31,7 @@ class Matrix(QAbstractTableModel):
         self.beginResetModel()
         everyone = sandbox.position.fighting()
         self.attackers = [figure.name for figure in everyone if figure.side == side]
-        self.targets = [figure.name for figure in everyone if position.is_enemy(figure, side)]
+        self.targets = [f.name for f in everyone if sandbox.position.is_enemy(f, side)]
         self._attack = cache(sandbox.attack)
         self.endResetModel()
 

@@ -45,9 +45,8 @@ class SidesDialog(QDialog):
             dice.addItems(["The app rolls", "We roll real dice"])
             dice.setCurrentIndex(position.seats[side].dice == "real")
             names = [name for name, figure in known.figures.items() if figure.side == side]
-            who = label(
-                f"{side}{_allegiance(position, side)}\n{', '.join(names[:3])}{'…' * bool(names[3:])}".strip()
-            )
+            title = side + _allegiance(position, side)
+            who = label(f"{title}\n{', '.join(names[:3])}{'…' * bool(names[3:])}".strip())
             colour = dict(model.colours).get(side, "transparent")
             who.setStyleSheet(f"border-left: 6px solid {colour}; padding-left: 4px;")
             for column, widget in enumerate((who, orders, dice)):

@@ -17,7 +17,7 @@ from tabletop.systems.ballad.rules.ambushes import (
     risen_before,
 )
 from tabletop.systems.ballad.rules.facts import ChangedStance, Drew, HeldAction, Met, Noted
-from tabletop.systems.ballad.rules.forecast import forecast, risks_a_neutral
+from tabletop.systems.ballad.rules.forecast import RISKS_A_NEUTRAL, forecast, risks_a_neutral
 from tabletop.systems.ballad.rules.questions import WORTH_A_ROUND, known_by
 from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.shooting import shoot
@@ -170,7 +170,7 @@ def _offer(known: Firefight, name: str, ambush: Ambush, is_a_draw: bool) -> _Off
     elif (further := ambush.at - known[name].plan.gone) >= 0.1:
         note += f", once {name} has gone {yards(further)} more"
     if risks_a_neutral(then, chances):
-        return _Offer(watcher, Fraction(), f"{note}. It may strike a captive or a neutral.")
+        return _Offer(watcher, Fraction(), f"{note}. {RISKS_A_NEUTRAL}")
     return _Offer(watcher, chances.struck(name), f"{note}.")
 
 

@@ -20,6 +20,8 @@ from tabletop.systems.ballad.rules.shooting import Result, missile_pool, require
 from tabletop.systems.ballad.rules.state import Declaration, Firefight, Obstruction, Referee, Shot
 from tabletop.systems.ballad.rules.taking_cover import stance_ordered, take_cover
 
+RISKS_A_NEUTRAL = "It may strike a captive or a neutral."
+
 
 @dataclass(frozen=True)
 class Forecast:

@@ -12,7 +12,7 @@ from tabletop.text import yards
 
 
 def roll_surprise(referee: Referee) -> None:
-    """Rolls for each party, or once for allies. A low roll is the good one: it surprises the others."""
+    """Rolls for each party, or once for allies. A low roll surprises the others."""
     table = referee.state.rules.encounter
     note = f"{table.surprise} or less surprises the other party."
     rolls = tuple(

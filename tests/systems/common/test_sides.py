@@ -41,8 +41,7 @@ def mission(system, *figures, **more):
     if system == "ballad":
         figures = [{"adr": 8, **figure} for figure in figures]
     if system == "petal-throne":
-        figures = [{"load": "heavy", **figure} for figure in figures]
-        more["options"] = {"surprise": False, "setting": "underground", **more.get("options", {})}
+        more["options"] = {"surprise": False, "sighting": False, **more.get("options", {})}
     document = {"system": system, "map": {"size": [30, 20]}, "figure": list(figures)}
     return read_scenario({**document, "wall": [CELL], **more}, Path(), "Test")
 
@@ -121,8 +120,10 @@ def test_a_doctrine_finds_frees_and_brings_out_the_captive(system):
 
 @in_every_system
 def test_a_click_frees_an_adjacent_captive_and_only_approaches_a_far_one(system):
-    near, far = one("Envoy", "Crew", 6.9, captive=True), one("Fay", "Crew", 25, 18, captive=True)
-    game = Match(mission(system, ADA, near, far, SHUT_IN, options={"fog": True}), 1)
+    near, far = one("Envoy", "Crew", 6.9, captive=True), one("Fay", "Crew", 250, 18, captive=True)
+    game = Match(
+        mission(system, ADA, near, far, SHUT_IN, options={"fog": True}, map={"size": [300, 20]}), 1
+    )
     while game.declarer != "Ada":
         if question := game.question:
             game.answer(Decision(question, question.default))

@@ -14,9 +14,9 @@ from tabletop.drawing.palette import INK, WHITE, faded, pen
 from tabletop.geometry.lamps import Lamp, Light
 from tabletop.geometry.sight.light import Lighting, areas
 
-NIGHT = "#0b1638"
+NIGHT = "#081a4d"
 FLAME = "#ffd45e"
-DEPTH: dict[Light, float] = {"dim": 0.3, "dark": 0.56, "black": 0.7}
+DEPTH: dict[Light, float] = {"dim": 0.38, "dark": 0.66, "black": 0.8}
 """The opacity of the night over each stage. Even at black the referee can make out the walls."""
 SPACING: dict[Light, int] = {"dim": 12, "dark": 6, "black": 3}
 """Pixels between the lines that hatch each stage on paper, where grey already means fog."""
@@ -47,7 +47,7 @@ def paint_light(painter: QPainter, frame: Frame, position: AnyPosition) -> None:
         paint_lamp(painter, frame, frame.to(lamp.at), lamp)
     for figure in position.figures.values() if position.light != "lit" else ():
         if figure.lamp and figure.withdrawn != "left":
-            beside = frame.to(figure.at) + QPointF(-1, -1) * (frame.radius * 0.75 + 4)
+            beside = frame.to(figure.at) + QPointF(1, 1) * (frame.radius * 0.75 + 5)
             paint_lamp(painter, frame, beside, Lamp(figure.at, figure.lamp, on=figure.lamp_on))
 
 

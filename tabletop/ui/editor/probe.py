@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Stance
+from tabletop.geometry.lamps import IN_WORDS
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.sight.cover import look
 from tabletop.systems.protocol.marks import Ghost, Mark, Ray, Tag
@@ -25,5 +26,8 @@ class Probe:
         cover = "no cover" if view.grade == "none" else f"{view.grade} cover"
         distance = yards(position.distance(start, end))
         text = f"{distance} · {cover} · {percent(view.silhouette.hidden)} hidden"
-        ray = Ray(view.eye[:2], end, "", "blocked" if view.grade == "full" else "sight")
+        sight = position.sight(*bodies)
+        if position.light != "lit":
+            text += f" · {IN_WORDS[sight.light]}" + ("" if sight.is_light_enough else ", unseen")
+        ray = Ray(view.eye[:2], end, "", "sight" if sight.is_detected else "blocked")
         return [ray, Ghost(start, ""), Ghost(end, ""), Tag(between(start, end, 0.5), text)]

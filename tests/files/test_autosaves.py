@@ -72,6 +72,8 @@ def test_an_answer_does_not_write_the_picture_again(game, tmp_path):
 
 @pytest.mark.parametrize("harm", ["folder", "file", "bytes"])
 def test_it_starts_afresh_if_its_file_is_taken_away_or_damaged(game, tmp_path, harm):
+    if harm == "folder" and os.name == "nt":
+        pytest.skip("Windows lets nobody delete the folder while its lock is open")
     writer = AutosaveSession(tmp_path / "home")
     writer.keep(game, ABOUT)
     path = generations(writer.folder)[0].path

@@ -285,3 +285,14 @@ class Said(Fact[Any], stored_as="said"):
 
     def apply(self, state: P) -> P:
         return state
+
+
+@dataclass(frozen=True)
+class Improvised(Fact[Any], stored_as="improvised"):
+    """A figure spent its action on something described in words."""
+
+    who: Who
+    deed: str
+
+    def apply(self, state: P) -> P:
+        return state

@@ -11,6 +11,7 @@ from tabletop.board.objectives import Goal, Objective
 from tabletop.board.scenario import AnyScenario, Arrival, Rulebook, Stance
 from tabletop.board.seats import Doctrine, OwnDoctrine, Seats
 from tabletop.board.sight import Sight
+from tabletop.engine.dice import Modifier
 from tabletop.geometry.lamps import Glow, Lamp, Light
 from tabletop.geometry.measures import Posture
 from tabletop.geometry.plane import Point
@@ -26,7 +27,7 @@ from tabletop.secrecy import (
     Side,
     Who,
 )
-from tabletop.text import listed
+from tabletop.text import listed, signed
 
 Status = Literal["up", "down", "dead"]
 Withdrawal = Literal["surrendered", "left", "held", "captive", "waiting"]
@@ -137,6 +138,26 @@ class Explored:
     ever: tuple[tuple[Point, ...], ...] = ()
 
 
+@dataclass(frozen=True)
+class Lasting:
+    """A named modifier from the referee. A higher value is better for whoever has it."""
+
+    name: str
+    value: int
+    last_round: int | None = None
+    """None if it lasts until it is removed."""
+    unit: str = "round"
+    """What the system calls a round."""
+
+    def __str__(self) -> str:
+        return f"{self.name} {signed(self.value)}"
+
+    @property
+    def duration(self) -> str:
+        last = self.last_round
+        return "until it is removed" if last is None else f"to the end of {self.unit} {last}"
+
+
 Veil = Literal["hidden", "revealed"]
 F = TypeVar("F", bound=Figure)
 T = TypeVar("T")
@@ -163,6 +184,16 @@ class Position(Generic[F]):
     colours: Open[Mapping[Side, str]] = field(default_factory=dict)
     veils: Mapping[str, Veil] = field(default_factory=dict)
     secret_doors: frozenset[int] = frozenset()
+    found_doors: frozenset[tuple[str, int]] = frozenset()
+    """Each secret door that has been found, as a side and the door's number."""
+    known_locks: frozenset[tuple[str, int]] = frozenset()
+    """Each door that a side believes to be locked, in the same form."""
+    modifiers: Open[tuple[Lasting, ...]] = ()
+    """The referee's modifiers on everyone."""
+    side_modifiers: Open[Mapping[Side, tuple[Lasting, ...]]] = field(default_factory=dict)
+    figure_modifiers: Open[Mapping[Who, tuple[Lasting, ...]]] = field(default_factory=dict)
+    notes: tuple[tuple[Point, str], ...] = ()
+    """The referee's private notes on places."""
     adopted: Pairs[tuple[int, str], str] = field(default_factory=dict)
     """By phase and figure: orders from a plan, as JSON."""
     seats: Open[Seats] = field(default_factory=Seats)
@@ -278,6 +309,15 @@ class Position(Generic[F]):
         """The doctrine that gives a figure's orders. None if a player gives them."""
         own = figure.doctrine
         return None if own == "player" else own or self.seats[figure.side].doctrine
+
+    def lasting_on(self, name: str) -> tuple[Lasting, ...]:
+        """The referee's modifiers on a figure, its side and everyone."""
+        on_its_side = self.side_modifiers.get(self[name].side, ())
+        return *self.modifiers, *on_its_side, *self.figure_modifiers.get(name, ())
+
+    def modifiers_on(self, name: str) -> tuple[Modifier, ...]:
+        """The same, as terms for the sum that decides the figure's roll."""
+        return tuple(Modifier(each.value, each.name) for each in self.lasting_on(name))
 
     def is_hidden(self, name: str) -> bool:
         """By the referee, from all other sides."""

@@ -79,6 +79,8 @@ class Order:
 
     None keeps a facing that was set earlier, until the figure moves.
     """
+    deed: Annotated[str, MaxLen(200)] = ""
+    """What an improvised action does, in words."""
     lamp: Own[Literal["on", "off"] | None] = None
     """How it switches a lamp as the order is given: its own, or the one at `lamp_at`."""
     lamp_at: Own[Spot | None] = None

@@ -99,6 +99,10 @@ class Terrain:
             lambda made_from: cls(*made_from), parts, serialization=writing
         )
 
+    def is_like(self, other: "Terrain") -> bool:
+        """Whether the two are made of the same things."""
+        return self is other or self.__reduce__() == other.__reduce__()
+
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(self, *arguments)`, worked out once."""
         return self._memo.recall((question, arguments), question, self, *arguments)

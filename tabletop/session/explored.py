@@ -1,10 +1,11 @@
 """The map as one side knows it: the ground that it has explored, and the walls as last seen."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import shapely
 
+from tabletop.board.doors import hidden_doors, known_locks, locked_doors
 from tabletop.board.position import AnyPosition, Explored
 from tabletop.geometry.plane import Point
 from tabletop.geometry.relief import Relief
@@ -12,6 +13,7 @@ from tabletop.geometry.sight.exploring import Outline, Outlook, outlook, seen_pa
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.memo import altered
+from tabletop.session.disguise import as_it_looks, blended
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class _SeenWall:
     """As it was when last in view."""
     cells: int
     parts: tuple[Wall, ...]
+    is_disguised: bool
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ class KnownMap:
     """The number in `terrain` of each wall that is known whole. None if they all are."""
     explored: Explored | None = None
     """None without fog."""
+    side: str | None = None
+    """Whose map it is. None for onlookers."""
     _walls: Mapping[int, _SeenWall] = field(default_factory=dict)
     _outlines: frozenset[Outline] = frozenset()
     _platforms: frozenset[int] = frozenset()
@@ -40,16 +45,17 @@ class KnownMap:
     """All that the last look depended on."""
 
     @classmethod
-    def blank(cls, position: AnyPosition) -> "KnownMap":
-        return cls(position.rules.terrain(position.terrain.size, ()), (), {}, Explored())
+    def blank(cls, position: AnyPosition, side: str | None = None) -> "KnownMap":
+        return cls(position.rules.terrain(position.terrain.size, ()), (), {}, Explored(), side)
 
     @classmethod
-    def whole(cls, position: AnyPosition) -> "KnownMap":
-        """The map of a game without fog, in which only secret doors are unknown."""
-        terrain = position.terrain
-        if secret := position.secret_doors:
-            terrain = terrain.remember(_disguised, secret)
-        return cls(terrain, position.ground)
+    def whole(cls, position: AnyPosition, side: str | None = None) -> "KnownMap":
+        """The map of a game without fog, in which only secret doors and locks are unknown."""
+        terrain, numbers = position.terrain, None
+        if position.secret_doors or position.known_locks or locked_doors(terrain):
+            lore = hidden_doors(position, side), known_locks(position, side)
+            terrain, numbers = terrain.remember(_disguised, *lore)
+        return cls(terrain, position.ground, numbers)
 
     def seen_from(
         self, position: AnyPosition, eyes: tuple[Point, ...], passed: Iterable[Point] = ()
@@ -57,7 +63,8 @@ class KnownMap:
         """After looking from where the side's figures stand, and from spots that they passed."""
         real, passed = position.terrain, tuple(passed)
         night = None if position.light == "lit" else position.lighting
-        looked_at = (real, night), position.secret_doors, eyes
+        hidden, locks = hidden_doors(position, self.side), known_locks(position, self.side)
+        looked_at = (real, night), (hidden, locks, position.ground), eyes
         if looked_at == self._looked_at and not passed:
             return self
         is_same_map = isinstance(self._looked_at, tuple) and self._looked_at[:2] == looked_at[:2]
@@ -65,11 +72,12 @@ class KnownMap:
         outlooks = [real.remember(outlook, at, night) for at in (*passed, *eyes) if at not in done]
         changed: dict[int, _SeenWall] = {}
         for number, cells in (pair for each in outlooks for pair in each.cells.items()):
-            wall = _as_it_looks(real.walls[number], number in position.secret_doors)
+            wall = as_it_looks(real.walls[number], number in hidden, number in locks)
             old = changed.get(number) or self._walls.get(number)
             cells |= old.cells if old else 0
             if not old or cells != old.cells or wall != old.wall:
-                changed[number] = _SeenWall(wall, cells, seen_parts(wall, cells))
+                is_disguised = wall.kind != real.walls[number].kind
+                changed[number] = _SeenWall(wall, cells, seen_parts(wall, cells), is_disguised)
         pieces = dict.fromkeys(piece for each in outlooks for piece in each.ground)
         new = [piece for piece in pieces if piece not in self._outlines]
         now = tuple(piece for at in eyes for piece in real.remember(outlook, at, night).ground)
@@ -129,19 +137,27 @@ class KnownMap:
 
     def _with_walls(self, position: AnyPosition, changed: dict[int, _SeenWall]) -> "KnownMap":
         seen, walls, numbers = {**self._walls, **changed}, list[Wall](), {}
+        secret: list[int] = []
         for number in sorted(seen):
+            if seen[number].is_disguised:
+                secret += range(len(walls), len(walls) + len(seen[number].parts))
             if seen[number].parts[0] is seen[number].wall:
                 numbers[number] = len(walls)
             walls += seen[number].parts
+        if secret:
+            walls, kept = blended(walls, secret)
+            numbers = {number: kept[own] for number, own in numbers.items() if own in kept}
         terrain = position.rules.terrain(position.terrain.size, walls, self.terrain.relief)
         return altered(self, terrain=terrain, numbers=numbers, _walls=seen)
 
 
-def _as_it_looks(wall: Wall, is_secret_door: bool) -> Wall:
-    """A secret door is a wall for as long as it is shut."""
-    return replace(wall, kind="wall", name="") if is_secret_door and not wall.open else wall
-
-
-def _disguised(terrain: Terrain, secret_doors: frozenset[int]) -> Terrain:
-    walls = [_as_it_looks(wall, n in secret_doors) for n, wall in enumerate(terrain.walls)]
-    return terrain.with_walls(walls)
+def _disguised(
+    terrain: Terrain, hidden: frozenset[int], locks: frozenset[int]
+) -> tuple[Terrain, Mapping[int, int] | None]:
+    """The whole terrain as it looks to a side, and the side's own wall numbers if they differ."""
+    looks = [as_it_looks(wall, n in hidden, n in locks) for n, wall in enumerate(terrain.walls)]
+    secret = [n for n in hidden if looks[n].kind != terrain.walls[n].kind]
+    walls, numbers = blended(looks, secret)
+    if tuple(walls) == terrain.walls:
+        return terrain, None
+    return terrain.with_walls(walls), numbers if secret else None

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial, reduce
 from typing import Any
 
+from tabletop.board.doors import for_mover, without_locks
 from tabletop.board.facts import Adopted, Lapsed
 from tabletop.board.knowledge import REFEREE, Sightings, Viewer, as_known, with_remembered
 from tabletop.board.position import AnyPosition
@@ -25,6 +26,7 @@ from tabletop.plain import adapter
 from tabletop.session.explored import KnownMap
 from tabletop.session.log import Log
 from tabletop.session.side_log import SideLog
+from tabletop.session.upkeep import with_upkeep
 from tabletop.systems.protocol.display import Turn
 from tabletop.systems.protocol.rules import Next
 from tabletop.systems.registry import SYSTEMS
@@ -54,10 +56,13 @@ class Match(Game[AnyPosition]):
 
     def _step_in(self, position: AnyPosition) -> Rule[Any] | None:
         step = self.system.rules.next(position).step
-        return step and with_events(step, self.system.rules)
+        return step and self._followed_up(step)
 
     def do(self, command: Rule[Any]) -> None:
-        super().do(with_events(command, self.system.rules))
+        super().do(self._followed_up(command))
+
+    def _followed_up(self, rule: Rule[Any]) -> Rule[Any]:
+        return with_upkeep(self.system, with_events(rule, self.system.rules))
 
     @property
     def position(self) -> AnyPosition:
@@ -101,8 +106,9 @@ class Match(Game[AnyPosition]):
         # With the map known there is nothing to remember, so the history need not be gone through.
         sightings, known = self._known.get(viewer) or (Sightings(viewer), state)
         if sightings.position is not state:
-            sightings, terrain = sightings.after(state), KnownMap.whole(state).terrain
-            known = as_known(state, sightings.acquaintance(), terrain=terrain)
+            sightings, ground = sightings.after(state), KnownMap.whole(state, viewer.side)
+            knows = replace(sightings.acquaintance(), walls=ground.numbers)
+            known = as_known(state, knows, terrain=ground.terrain)
             self._known[viewer] = sightings, known
         return known
 
@@ -131,7 +137,7 @@ class Match(Game[AnyPosition]):
 
     def first_draft(self, name: str, viewer: Viewer) -> Order:
         """What the figure does unless its player says otherwise."""
-        known, rules = self.known_to(viewer), self.system.rules
+        known, rules = for_mover(self.known_to(viewer), name), self.system.rules
         written = self.written(name) if rules.takes_written_orders(self.state, name) else None
         order: Order = (
             self._as_known(written, viewer)
@@ -143,7 +149,8 @@ class Match(Game[AnyPosition]):
     def declare(self, order: Order, by: Viewer = REFEREE) -> None:
         """Give an order, judged by what its giver knows. Raises Refused, and changes nothing."""
         self._check_turn(order.figure)
-        order, known = replace(order, phase=self.state.phase), self.known_to(by)
+        order = replace(order, phase=self.state.phase)
+        known = for_mover(self.known_to(by), order.figure)
         if order.target is not None and order.target not in known.figures:
             if by.is_referee:
                 raise Refused(f"Choose a target: there is no figure called “{order.target}”.")
@@ -186,7 +193,7 @@ class Match(Game[AnyPosition]):
             return order, side if (state.phase, name) in state.adopted else self._author(side)
         if style := self._doctrine_of(name):
             side = replace(side, by_sight=True, knows_the_map=True)
-            return system.tactics.doctrine(self.known_to(side), name, style), side
+            return system.tactics.doctrine(for_mover(self.known_to(side), name), name, style), side
         return self.first_draft(name, side), side
 
     def _author(self, side: Viewer) -> Viewer:
@@ -261,7 +268,8 @@ class Match(Game[AnyPosition]):
 
     def check_orders(self) -> None:
         """Raises Refused if any written order could never be legal."""
-        found = self.system.authoring.impossible(self.journal.states[0], self.scenario.orders)
+        opening = without_locks(self.journal.states[0])
+        found = self.system.authoring.impossible(opening, self.scenario.orders)
         if reasons := [f"{o.figure}’s order for phase {o.phase}: {why}" for o, why in found]:
             raise Refused(*reasons)
 
@@ -323,7 +331,7 @@ class Match(Game[AnyPosition]):
         """By what the mover's side knows, if there is fog."""
         mover = pick(mover, self.state.figures, "figure")
         tactics = self.system.tactics
-        known = self.known_to(Viewer(self.state[mover].side))
+        known = for_mover(self.known_to(Viewer(self.state[mover].side)), mover)
         position, orders = tactics.cleared(with_remembered(known))
         safest, shortest = tactics.routes(tactics.supposing(position, orders), mover, goal)
         end = shortest.path.end

@@ -35,7 +35,11 @@ class Memory:
     @classmethod
     def at_first(cls, viewer: Viewer, opening: AnyPosition, explores: bool) -> "Memory":
         """A side that `explores` knows only the walls that it has seen."""
-        ground = KnownMap.blank(opening) if explores else KnownMap.whole(opening)
+        ground = (
+            KnownMap.blank(opening, viewer.side)
+            if explores
+            else KnownMap.whole(opening, viewer.side)
+        )
         nobody = Acquaintance(viewer.side, {}, ())
         return cls(Sightings(viewer), ground, nobody, as_known(opening, nobody)).after(opening)
 
@@ -45,7 +49,7 @@ class Memory:
             return self
         sightings, old = self.sightings.after(now), self.position
         ours = now.friends(self.knows.side)
-        ground, lamps = KnownMap.whole(now), self.lamps
+        ground, lamps = KnownMap.whole(now, self.knows.side), self.lamps
         if self.map.explored:
             eyes = tuple(figure.at for figure in ours)
             ground = self.map.seen_from(now, eyes, passed := self._passed(now, fact))

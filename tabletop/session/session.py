@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 
 from tabletop.board.commands import call_a_draw
+from tabletop.board.doors import for_mover
 from tabletop.board.facts import Habituated, Seated
 from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
 from tabletop.board.position import AnyPosition
@@ -164,7 +165,7 @@ class Session:
             self._drafting, self._drafts = drafting, {}
         if name is None or name != self._declarer_for(viewer):
             return None
-        known = match.known_to(viewer)
+        known = for_mover(match.known_to(viewer), name)
         if draft := self._drafts.get(viewer):
             self._drafts[viewer] = draft.on(known)
         else:
@@ -179,7 +180,7 @@ class Session:
         if not draft or not {draft.order.figure, draft.order.target} <= {None, *known.figures}:
             return None
         order = self.match.side_log(viewer).memory().knows.of(draft.wanted)
-        return replace(draft, wanted=order).on(known) if order else None
+        return replace(draft, wanted=order).on(for_mover(known, order.figure)) if order else None
 
     def commands(self, viewer: Viewer, spot: Spot | None) -> Sequence[Command]:
         """What the viewer may do at a spot or, with none, beside the order that is awaited."""

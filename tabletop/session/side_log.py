@@ -73,7 +73,7 @@ class SideLog(Log):
         for each in self._joined_up(happenings(records, start), memory.sightings):
             old, memory = memory, memory.after(each.after, each.fact)
             before, after = old.position, memory.position
-            is_news = after.terrain is not before.terrain or after != before
+            is_news = not after.terrain.is_like(before.terrain) or after != before
             knows = _through(each.fact, old.knows, memory.knows)
             # The light of a lamp may be seen to change while the lamp itself is not.
             is_noticed = (

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from tabletop.board.doors import DoorLearnt, Searched
 from tabletop.board.facts import (
     Adopted,
     Arrived,
@@ -13,6 +14,7 @@ from tabletop.board.facts import (
     Freed,
     Habituated,
     Holding,
+    Improvised,
     LampChanged,
     Lapsed,
     LightChanged,
@@ -27,6 +29,7 @@ from tabletop.board.facts import (
     WallChanged,
     Withdrew,
 )
+from tabletop.board.modifiers import Modified
 from tabletop.board.position import AnyPosition
 from tabletop.board.seats import ORDERS_BY
 from tabletop.engine.dice import Throw
@@ -65,6 +68,18 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             return _lamp_line(who, f"{'lights' if on else 'puts out'} {thing}", before[whose].at)
         case LightChanged(light):
             return Line(f"The map is now {light}.", rule="The referee", kind="ruling")
+        case DoorLearnt():
+            return _door_learnt(fact)
+        case Searched(who):
+            return Line(f"{who} searches the wall.", who, marks=(Ring(before[who].at),))
+        case Improvised(who, deed):
+            text = f"{who} improvises: {deed.rstrip('.')}." if deed else f"{who} improvises."
+            return Line(text, who, (), "The referee", (Ring(before[who].at),))
+        case Modified(modifier, is_on):
+            text = f"The modifier “{modifier}” on {fact.whom} ends."
+            if is_on:
+                text = f"The referee puts “{modifier}” on {fact.whom}, {modifier.duration}."
+            return Line(text, rule="The referee", kind="ruling")
         case Withdrew(who, how):
             text = f"{who} surrenders." if how == "surrendered" else f"{who} leaves the field."
             return Line(text, who, marks=(Ring(before[who].at),), tone="warning")
@@ -124,6 +139,16 @@ def _lamp_line(who: str | None, deed: str, at: Point) -> Line:
     if who is None:
         return Line(f"The referee {deed}.", marks=(Ring(at),), kind="ruling")
     return Line(f"{capital(named(who))} {deed}.", who or None, marks=(Ring(at),))
+
+
+def _door_learnt(fact: DoorLearnt) -> Line | None:
+    who, marks = fact.who or None, (Ring(fact.at),)
+    if fact.what == "found":
+        kind = "a secret door" if "door" in fact.label else f"a secret {fact.label}"
+        text = f"{who} finds {kind}" if who else f"{fact.side} now knows of {kind}"
+        return Line(f"{text} at {place(fact.at)}.", who, marks=marks, tone="good")
+    state = "locked" if fact.what == "locked" else "no longer locked"
+    return Line(f"{who} finds the {fact.label} {state}.", who, marks=marks) if who else None
 
 
 def _wall_change(old: Wall, new: Wall, where: str) -> str:

@@ -6,7 +6,6 @@ import pytest
 from pytest import approx
 
 from tabletop.board import editing
-from tabletop.files.maps.imports import SpecialDoor
 from tabletop.files.maps.reading import read_map
 from tabletop.files.opening import open_match
 from tabletop.files.scenarios.writing import write_scenario
@@ -68,8 +67,8 @@ def test_padding_and_shift_are_taken_off(more, start):
         ({"dir": 2}, ("wall", "both", False), "1 one-way wall"),
         ({"door": 1, "ds": 1}, ("door", "both", True), ""),
         ({"door": 0, "ds": 1}, ("wall", "both", False), ""),
-        ({"door": 1, "ds": 2}, ("door", "both", False), "1 locked door"),
-        ({"door": 2}, ("door", "both", False), "1 secret door"),
+        ({"door": 1, "ds": 2}, ("door", "both", False), ""),
+        ({"door": 2}, ("door", "both", False), ""),
     ],
 )
 def test_each_kind_of_wall(fields, expected, note):
@@ -108,7 +107,7 @@ def test_lights_locks_and_secrets_are_in_the_result():
     ]
     found = read_map(foundry(WALL | {"door": 2, "ds": 2}, lights=lights))
     assert found.lights == (Lamp((2, 3), 3), Lamp((0, 0), 4))
-    assert found.special_doors == (SpecialDoor((2.5, 1), locked=True, secret=True),)
+    assert [(w.middle, w.locked, w.secret) for w in found.map.walls] == [((2.5, 1), True, True)]
 
 
 @pytest.mark.parametrize("factor", [1, 0.5, 3])

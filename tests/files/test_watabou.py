@@ -7,7 +7,6 @@ import shapely
 from PySide6.QtGui import QImage
 from pytest import approx
 
-from tabletop.files.maps.imports import SpecialDoor
 from tabletop.files.maps.reading import read_map
 from tabletop.files.opening import open_match
 from tests.files.samples import line, watabou, write
@@ -50,8 +49,8 @@ def test_a_rotunda_is_round_and_open_to_its_door(row):
 def test_what_cannot_be_played_is_named():
     doors = [(-1, 0, 1, 0, 6), (3, 0, 1, 0, 8)]
     found = read_map(watabou(*ROOMS, doors=doors, water=line((0, 0)), notes=[{}, {}]), 1.0)
-    assert found.special_doors == (SpecialDoor((4.5, 2.5), secret=True),)
-    for words in ("1 stairway", "water on 1 square", "2 notes", "1 secret door"):
+    assert [wall.middle for wall in found.map.walls if wall.secret] == [(4.5, 2.5)]
+    for words in ("1 stairway", "water on 1 square", "2 notes"):
         assert words in " ".join(found.warnings)
 
 

@@ -115,7 +115,7 @@ def test_a_secret_door_is_a_wall_until_it_opens_and_an_unseen_one_stays_as_it_wa
     match.note(Surveyed((29, 13)))
     for number in (1, 2):
         door = match.state.terrain.walls[number]
-        match.note(WallChanged(number, type(door)(**{**vars(door), "open": True})))
+        match.note(WallChanged(number, replace(door, open=True)))
     assert [door.open for door in known(match).terrain.walls if door.kind == "door"] == [
         True,
         False,

@@ -13,7 +13,6 @@ from tabletop.files.maps.imports import (
     FIVE_FEET,
     READING,
     Import,
-    SpecialDoor,
     as_list,
     as_number,
     as_table,
@@ -26,7 +25,7 @@ from tabletop.files.maps.imports import (
 )
 from tabletop.files.maps.pictures import pixels
 from tabletop.geometry.lamps import Lamp
-from tabletop.geometry.plane import Point, between
+from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Blocks, Wall, WallKind
 
 PER_YARD = {
@@ -98,7 +97,7 @@ def read_foundry(scene: dict[str, Any], square: float | None, folder: Path | Non
     check_limits(size, 0)
 
     here = [row for row in map(as_table, rows) if _is_on(level, row)]
-    walls, doors, changes = _walls(here, scale)
+    walls, changes = _walls(here, scale)
     others = [
         (count(scene.get("levels")) - 1 if level else 0, "other level"),
         (len(rows) - len(here), "other level’s wall"),
@@ -118,7 +117,7 @@ def read_foundry(scene: dict[str, Any], square: float | None, folder: Path | Non
         battlemap, grid_origin=(-origin[0] % side * scale.pixel, -origin[1] % side * scale.pixel)
     )
     warnings += changes + _picture_notes(scene, grid, level) + left_out(others) + repairs
-    return Import(battlemap, picture, warnings, lights, doors)
+    return Import(battlemap, picture, warnings, lights)
 
 
 def _grid(scene: dict[str, Any]) -> dict[str, Any]:
@@ -168,11 +167,9 @@ def _origin(scene: dict[str, Any], kind: Any, side: float, size: Point) -> Point
     return corner[0] - x, corner[1] - y
 
 
-def _walls(
-    rows: list[dict[str, Any]], scale: Scale
-) -> tuple[list[Wall], tuple[SpecialDoor, ...], tuple[str, ...]]:
-    """The walls, those doors that are locked or secret, and notes of what had to change."""
-    walls, doors, changed = [], [], Counter[str]()
+def _walls(rows: list[dict[str, Any]], scale: Scale) -> tuple[list[Wall], tuple[str, ...]]:
+    """The walls, and notes of what had to change."""
+    walls, changed = [], Counter[str]()
     for row in progress.each(READING, rows):
         if count(c := row.get("c")) != 4 or c is None:
             raise BadInput("a wall’s “c” should be four numbers. Export the scene again.")
@@ -191,11 +188,12 @@ def _walls(
             kind: WallKind = "door" if door else "window" if sight in BY_DISTANCE else "wall"
             blocks: Blocks = "both" if move and sight else "movement" if move else "sight"
             height = top if top <= HIGHEST else None
-            walls.append(Wall(ends, kind, height, bottom, bool(door) and state == OPEN, blocks))
-            if door == SECRET or (door and state == LOCKED):
-                doors.append(SpecialDoor(between(*ends, 0.5), state == LOCKED, door == SECRET))
+            wall = Wall(ends, kind, height, bottom, bool(door) and state == OPEN, blocks)
+            walls.append(
+                replace(wall, locked=bool(door) and state == LOCKED, secret=door == SECRET)
+            )
     said = notes(*((text, changed[name], f"{name} wall") for name, text in CHANGES.items()))
-    return walls, tuple(doors), said
+    return walls, said
 
 
 def _code(row: dict[str, Any], key: str, default: float) -> float:

@@ -35,15 +35,6 @@ READING = "Reading the walls"
 
 
 @dataclass(frozen=True)
-class SpecialDoor:
-    """A door that is locked or secret. It is known by its middle, since fitting renumbers walls."""
-
-    at: Point
-    locked: bool = False
-    secret: bool = False
-
-
-@dataclass(frozen=True)
 class Import:
     """A map as it was read, with its picture and what was repaired or assumed."""
 
@@ -52,7 +43,6 @@ class Import:
     warnings: tuple[str, ...] = ()
     lights: tuple[Lamp, ...] = ()
     """As the file has them. `read_map` puts those that can be used on the map."""
-    special_doors: tuple[SpecialDoor, ...] = ()
 
 
 def check_limits(size: Point, segments: int) -> None:

@@ -53,7 +53,7 @@ def read_map(
     else:
         refuse_other_json(document)
         raise BadInput(f"it is JSON, but no kind of map that Tabletop reads. {EXPORT_A_MAP}")
-    return _with_lamps(replace(found, warnings=(*found.warnings, *_unused(found))))
+    return _with_lamps(found)
 
 
 def _with_lamps(found: Import) -> Import:
@@ -84,12 +84,3 @@ def _parse(data: bytes) -> Any:
         ) from None
     except (RecursionError, ValueError):
         raise BadInput(f"it is no kind of map that Tabletop reads. {EXPORT_A_MAP}") from None
-
-
-def _unused(found: Import) -> tuple[str, ...]:
-    """Notes of what was read, but has no place in a scenario."""
-    doors = found.special_doors
-    return notes(
-        ("Left out the locks of {}.", sum(door.locked for door in doors), "locked door"),
-        ("Everyone can see and use {}.", sum(door.secret for door in doors), "secret door"),
-    )

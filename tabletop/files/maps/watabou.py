@@ -13,7 +13,6 @@ from tabletop.files.maps.imports import (
     MAX_SEGMENTS,
     READING,
     Import,
-    SpecialDoor,
     as_list,
     as_number,
     as_point,
@@ -25,7 +24,7 @@ from tabletop.files.maps.imports import (
     notes,
 )
 from tabletop.geometry.plane import TOLERANCE, Point
-from tabletop.geometry.walls import Wall
+from tabletop.geometry.walls import Blocks, Wall
 
 MARGIN = 1
 """Squares of rock round the dungeon."""
@@ -74,15 +73,15 @@ def read_watabou(dungeon: dict[str, Any], square: float, column_height: float | 
         if kind in DOORS:
             ends = placed(x - dy / 2, y - dx / 2), placed(x + dy / 2, y + dx / 2)
             is_barred, name = kind == PORTCULLIS, DOORS[int(kind)]
-            walls.append(Wall(ends, "door", blocks="movement" if is_barred else "both", name=name))
-    secret = [SpecialDoor(placed(*at), secret=True) for at, _, kind in doorways if kind == SECRET]
+            blocks: Blocks = "movement" if is_barred else "both"
+            walls.append(Wall(ends, "door", blocks=blocks, name=name, secret=kind == SECRET))
     battlemap, repairs = mended(walls, size, square)
     warnings = notes(
         ("Read {} as level floor.", sum(kind in STAIRS for *_, kind in doorways), "stairway"),
         ("The water on {} is drawn, and hinders nobody.", len(water), "square"),
     )
     warnings += left_out([(count(dungeon.get("notes")), "note")]) + repairs
-    return Import(battlemap, picture, warnings, special_doors=tuple(secret))
+    return Import(battlemap, picture, warnings)
 
 
 def _box(rect: Any) -> Box:

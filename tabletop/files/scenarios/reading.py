@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from annotated_types import Ge, Gt, Le, MinLen
 
 from tabletop.board.allegiances import Allegiances
+from tabletop.board.commands import door_name
 from tabletop.board.events import Event
 from tabletop.board.objectives import WITH_A_FIGURE, WITH_A_ZONE, Goal, Objective
 from tabletop.board.placing import Crowd, snapped
@@ -198,7 +199,7 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
         picture=imported.picture,
         rules=rules,
         figures=tuple(placed),
-        orders=_orders(document, system, [sheet.name for sheet in sheets]),
+        orders=_orders(document, system, [sheet.name for sheet in sheets], walls),
     )
     warnings += idle_parts(scenario)
     return replace(
@@ -419,11 +420,24 @@ def _placed(sheets: list[Sheet], terrain: Terrain) -> Iterator[Sheet]:
         yield replace(sheet, at=crowd.set_down(sheet.name, sheet.at))
 
 
-def _orders(document: dict[str, Any], system: AnySystem, names: list[str]) -> tuple[Order, ...]:
+def _with_door_placed(entry: object, walls: tuple[Wall, ...]) -> object:
+    """An order's table, with the middle of its door in place of the door's name."""
+    if not isinstance(entry, dict) or not isinstance(
+        typed := entry.get(key := match("door", entry)), str
+    ):
+        return entry
+    name = door_name(walls, typed)
+    door = next(wall for wall in walls if (wall.kind, wall.name) == ("door", name))
+    return entry | {key: list(door.middle)}
+
+
+def _orders(
+    document: dict[str, Any], system: AnySystem, names: list[str], walls: tuple[Wall, ...]
+) -> tuple[Order, ...]:
     given: set[tuple[str, int]] = set()
 
     def order(entry: object) -> Order:
-        found: Order = read(system.order, entry)
+        found: Order = read(system.order, _with_door_placed(entry, walls))
         figure = pick(found.figure, names, "figure")
         if (figure, found.phase) in given:
             raise BadInput(f"{figure} already has an order for phase {found.phase}. Join the two.")

@@ -85,7 +85,7 @@ def _tolls(terrain: Terrain, lines: npt.NDArray[np.object_], may_climb: bool) ->
     tolls = np.zeros(len(lines))
     for (each, number), is_over in meetings.items():
         wall = terrain.walls[number]
-        if wall.kind == "door":
+        if wall.can_be_opened:
             tolls[each] += measures.door_cost
         else:
             is_climbed = is_over and may_climb and terrain.is_climbable(wall)

@@ -71,7 +71,7 @@ def _exits(terrain: Terrain, hex_: Hex) -> dict[Hex, Step]:
         shares = ((pane.wall, crossing(start, end, pane.a, pane.b)) for pane in panes)
         crossed = {wall for wall, share in shares if share is not None and share > TOLERANCE}
         close = {p.wall for p in panes if distance_to(end, p.a, p.b) <= CLEARANCE * hexes.size}
-        doors = tuple(sorted(n for n in crossed | close if terrain.walls[n].kind == "door"))
+        doors = tuple(sorted(n for n in crossed | close if terrain.walls[n].can_be_opened))
         others = (terrain.walls[n] for n in (crossed | close).difference(doors))
         if terrain.holds(end) and all(terrain.is_climbable(wall) for wall in others):
             is_over_wall = bool(crossed.difference(doors))

@@ -113,7 +113,7 @@ def survey(terrain: Terrain, path: Path, may_climb: bool = True) -> Survey:
         wall = plan.walls[number]
         if number >= len(terrain.walls):
             edges[number] = spans
-        elif wall.kind == "door":
+        elif wall.can_be_opened:
             hurdles.append(Hurdle(*spans[0], number, measures.door_cost, is_door=True))
         elif may_climb and terrain.is_climbable(wall):
             low[number] = spans

@@ -145,7 +145,7 @@ def _ways_to_pass(terrain: Terrain, window: Window, may_climb: bool) -> list[Pas
     numbers = {pane.wall for pane in terrain.barriers.touching(shapely.box(*window))}
     walls = [terrain.walls[number] for number in numbers]
     ways: list[Passing] = ["nothing"]
-    if any(wall.kind == "door" for wall in walls):
+    if any(wall.can_be_opened for wall in walls):
         ways.append("doors")
     if may_climb and any(terrain.is_climbable(wall) for wall in walls):
         ways.append("doors and low walls")
@@ -156,7 +156,7 @@ def _is_passed(terrain: Terrain, number: int, passing: Passing) -> bool:
     if number >= len(terrain.walls):
         return False
     wall = terrain.walls[number]
-    if wall.kind == "door":
+    if wall.can_be_opened:
         return passing != "nothing"
     return passing == "doors and low walls" and terrain.is_climbable(wall)
 

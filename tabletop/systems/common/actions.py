@@ -4,6 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
+from tabletop.board.doors import can_search, search
+from tabletop.board.facts import Improvised
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import Order
 from tabletop.engine.referee import Referee
 from tabletop.systems.protocol.display import Control
 from tabletop.text import capital
@@ -38,6 +42,8 @@ class ActionSpec(Generic[P, O]):
     """What the figure will do, such as "strike Bo", if that is not its key."""
     heading: str = ""
     """The section of the system's manual that describes it."""
+    is_offered: Callable[[P, Order], bool] = lambda position, order: True
+    """Whether the order panel shows it at all."""
 
     @property
     def targets_a_figure(self) -> bool:
@@ -67,6 +73,35 @@ class ActionSpec(Generic[P, O]):
 def _worded(text: Text[P, O], position: P, order: O) -> str:
     return text if isinstance(text, str) else text(position, order)
 
+
+def _is_at_a_wall(position: AnyPosition, order: Order) -> bool:
+    return any(can_search(position, at) for at in (position[order.figure].at, *order.path[-1:]))
+
+
+def _order(given: Any) -> Order:
+    """The order itself, whether a system's rules are given that or a declaration of it."""
+    order: Order = given if isinstance(given, Order) else given.order
+    return order
+
+
+SEARCH: dict[str, Any] = {
+    "key": "search",
+    "label": "Search the wall",
+    "hint": "Finds any secret door within arm’s reach.",
+    "words": "search the wall",
+    "heading": "The referee",
+    "is_offered": _is_at_a_wall,
+    "rule": lambda referee, given: search(referee, _order(given).figure),
+}
+IMPROVISE: dict[str, Any] = {
+    "key": "improvise",
+    "heading": "The referee",
+    "is_offered": lambda position, order: False,
+    "rule": lambda referee, given: referee.record(
+        Improvised(_order(given).figure, _order(given).deed)
+    ),
+}
+"""With `SEARCH`, the keywords of the two actions that every system has."""
 
 A = TypeVar("A", bound=ActionSpec[Any, Any])
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
+from tabletop.board.doors import opened, terrain_for
 from tabletop.board.facts import Moved, WallChanged
 from tabletop.board.plotting import plot
 from tabletop.board.position import AnyPosition
@@ -26,14 +26,16 @@ UNNOTICED = 0.05
 
 def surveyed(position: AnyPosition, name: str, waypoints: Iterable[Point]) -> Survey:
     path = Path.through(position[name].at, waypoints)
-    return position.terrain.remember(survey, path) if path.length else Survey(path)
+    return terrain_for(position, name).remember(survey, path) if path.length else Survey(path)
 
 
 def plotted(
     position: AnyPosition, name: str, waypoints: Iterable[Point], allowance: float
 ) -> tuple[Point, ...]:
     """An order's path, from the points that a player has picked."""
-    return plot(position.terrain, position[name].at, waypoints, allowance, True).points[1:]
+    return plot(terrain_for(position, name), position[name].at, waypoints, allowance, True).points[
+        1:
+    ]
 
 
 def towards(
@@ -41,7 +43,7 @@ def towards(
 ) -> tuple[Point, ...]:
     """A path round the walls towards a goal, which ends `short_by` yards before it."""
     start = position[name].at
-    way = heading_for(position.terrain, start, goal)
+    way = heading_for(terrain_for(position, name), start, goal)
     spans = way.spans_near(goal, goal, short_by) if short_by else []
     way = way.part(0, spans[-1][0]) if spans else way
     return plotted(position, name, way.points[1:], allowance)
@@ -105,8 +107,7 @@ def walked(position: AnyPosition, name: str, waypoints: Iterable[Point]) -> Path
     stops = (at for at in (way.path.length, wall, *touches) if at is not None)
     path = way.path.part(0, min(stops))
     for number in _doors(way, path.length):
-        opened = replace(terrain.walls[number], open=True)
-        terrain = terrain.changed(number, opened)
+        terrain = terrain.changed(number, opened(terrain.walls[number]))
     others = [at for other, at in position.bases().items() if other != name]
     return path.part(0, last_free(terrain, path, others) or 0.0)
 
@@ -120,8 +121,7 @@ def walk(referee: Referee[Any], name: str, waypoints: Iterable[Point]) -> Path:
     position, waypoints = referee.state, tuple(waypoints)
     path = walked(position, name, waypoints)
     for number in _doors(surveyed(position, name, waypoints), path.length):
-        door = replace(position.terrain.walls[number], open=True)
-        referee.record(WallChanged(number, door, name))
+        referee.record(WallChanged(number, opened(position.terrain.walls[number]), name))
     if path.length:
         referee.record(Moved(name, path))
     return path

@@ -71,7 +71,7 @@ def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]
 
     def actions(place: Place) -> Iterator[Control]:
         for action in (each for each in ACTIONS.values() if each.place == place):
-            if not action.is_offered(position):
+            if not (order.action == action.key or action.is_offered(position, order)):
                 continue
             plan, chosen = tried(f"action:{action.key}"), order.action == action.key
             reasons = [*stance_objections(position, plan), *action_objections(position, plan)]
@@ -207,7 +207,7 @@ def plotted(position: Firefight, order: BalladOrder, waypoints: Iterable[Point])
     fighter, terrain = position[order.figure], position.terrain
     extras = (
         len(order.swap) * position.rules.movement.swap
-        + bool(order.door) * terrain.measures.door_cost
+        + (bool(order.door) and order.action != "force") * terrain.measures.door_cost
     )
     limit = max(0.0, allowance(position.rules, fighter, order) - extras)
     along = partial(

@@ -17,6 +17,7 @@ from tabletop.systems.ballad.rules.sequence import (
     whats_next,
 )
 from tabletop.systems.ballad.rules.state import Firefight
+from tabletop.systems.common.cards import with_modifiers
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.protocol.display import (
     Card,
@@ -52,7 +53,7 @@ class BalladPresenter(Presenter[Firefight]):
         )
 
     def card(self, position: Firefight, name: str) -> Card:
-        return card(position, name)
+        return with_modifiers(card(position, name), position, name)
 
     def words(self, fact: Fact[Any], before: Firefight) -> Line | None:
         return bout_wording.words(fact, before) or words(fact, before)

@@ -13,6 +13,7 @@ from tabletop.systems.ballad.interface.assessments import (
     assess_lamp_shot,
     assess_shot,
 )
+from tabletop.systems.ballad.interface.forcing import assess_forcing
 from tabletop.systems.ballad.interface.phrases import intent, line_of_fire, order_zone
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
@@ -66,6 +67,8 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
         marks.append(Ring(position[order.target or ""].at, "warning"))
     elif order.action == "shoot lamp":
         assessment = assess_lamp_shot(supposed, fighter)
+    elif order.action == "force":
+        assessment = assess_forcing(position, order)
     elif other in enemies and other and not why_no_gun(position, fighter):
         assessment, line = sights(position, plan, other)
         marks += line

@@ -14,6 +14,7 @@ from tabletop.systems.ballad.rules.aiming import aim, reload
 from tabletop.systems.ballad.rules.called_shots import why_no_call
 from tabletop.systems.ballad.rules.engaging import awaited
 from tabletop.systems.ballad.rules.facts import Released, SetOut
+from tabletop.systems.ballad.rules.forcing import force, lock_in_reach, why_no_forcing
 from tabletop.systems.ballad.rules.hostages import grab, why_no_grab, why_on_guard
 from tabletop.systems.ballad.rules.lamp_shots import shoot_lamp, why_no_lamp
 from tabletop.systems.ballad.rules.limits import are_adjacent, too_far
@@ -23,7 +24,7 @@ from tabletop.systems.ballad.rules.shooting import shoot
 from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Referee, Shot
 from tabletop.systems.ballad.rules.suppression import suppress, why_no_circle
 from tabletop.systems.ballad.rules.wounds import first_aid, why_no_aid
-from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.actions import IMPROVISE, SEARCH, ActionSpec, by_key
 from tabletop.systems.common.captives import HEADING, Freeing
 from tabletop.text import yards
 
@@ -45,8 +46,6 @@ class BalladAction(ActionSpec[Firefight, Declaration]):
     """The verb on the figure's card, if that is not the key with an s."""
     place: Place | None = None
     """Where its button is in the order panel, if it has one."""
-    is_offered: Callable[[Firefight], bool] = lambda position: True
-    """Whether it has a button in this game at all."""
     asks_for: str = ""
     """The instruction to the player, if a click on the ground places or turns the action."""
     spends: bool = True
@@ -246,7 +245,7 @@ ACTIONS = by_key(
         needs_gun=True,
         why_not=_why_no_rounds,
         why_it_lapses=why_no_lamp,
-        is_offered=lambda position: position.light != "lit" and bool(position.lamps),
+        is_offered=lambda position, _: position.light != "lit" and bool(position.lamps),
         rule=shoot_lamp,
     ),
     BalladAction(
@@ -318,6 +317,19 @@ ACTIONS = by_key(
         why_it_lapses=lambda position, plan: FREEING.why_not(position, plan.order),
         rule=lambda referee, plan: FREEING.free(referee, plan.order),
     ),
+    BalladAction(
+        "force",
+        label="Force the door",
+        hint="Roll STR against the lock.",
+        place="second row",
+        words="try to force the door",
+        heading="Doors and low walls",
+        is_offered=lambda position, order: lock_in_reach(position, order.figure) is not None,
+        why_it_lapses=why_no_forcing,
+        rule=lambda referee, plan: force(referee, plan.order),
+    ),
+    BalladAction(**SEARCH, place="menu", doing="searches"),
+    BalladAction(**IMPROVISE, words="improvise"),
     # Leaving is done by the move, at its end.
     BalladAction(
         "leave",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from tabletop.board.doors import terrain_for
 from tabletop.geometry.movement.landing import first_touch, last_free, nearest_free
 from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.path_cost import SLACK, contacts, survey
@@ -44,7 +45,7 @@ def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[flo
 
     These were not there at the declaration, such as a door that has since been shut.
     """
-    plan, terrain = mover.plan, position.terrain
+    plan, terrain = mover.plan, terrain_for(position, mover.name)
     surveyed = terrain.remember(survey, plan.path, plan.stance != "prone")
     expected = {chore.wall for chore in plan.doors if chore.opens}
     # Every meeting with a door counts, since a path may come back through one that it has passed.

@@ -107,10 +107,11 @@ def path_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
     yield from why_not_along(terrain, surveyed(position, plan.path, plan.stance))
     if not plan.closes and (reason := too_far(position, plan)):
         yield reason
-    if order.door and len(plan.doors) == len(doors_on(position, plan.path, plan.stance)):
+    door = None if order.action == "force" else order.door
+    if door and len(plan.doors) == len(doors_on(position, plan.path, plan.stance)):
         yield (
             f"{order.figure} comes within {yards(terrain.measures.door_reach)} "
-            f"of no door at {place(order.door)}."
+            f"of no door at {place(door)}."
         )
     if reason := ACTIONS[order.action].why_not_path(position, plan):
         yield reason

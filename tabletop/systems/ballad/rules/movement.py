@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from tabletop.board.commands import in_the_way
+from tabletop.board.doors import for_mover, opened, terrain_for
 from tabletop.board.facts import Withdrew
 from tabletop.board.scenario import Stance
 from tabletop.geometry.movement.landing import last_free
@@ -135,7 +136,10 @@ def _take_stance(referee: Referee, name: str, stance: Stance) -> None:
 def _try_door(referee: Referee, name: str, chore: Chore) -> None:
     position = referee.state
     door = position.terrain.walls[chore.wall]
-    wanted = replace(door, open=chore.opens)
+    if not door.open and not terrain_for(position, name).walls[chore.wall].can_be_opened:
+        referee.record(DoorTried(name, chore.wall, door))
+        return
+    wanted = opened(door) if chore.opens else replace(door, open=False)
     bases = [*position.bases().items(), *taken_spots(position, position[name]).items()]
     if jammed := in_the_way(position.terrain, wanted, bases):
         referee.record(DoorTried(name, chore.wall, door, jammed[0]))
@@ -163,7 +167,8 @@ def _plot_afresh(referee: Referee, ally: Fighter) -> None:
 
     `ally` is the figure as it was before the swap.
     """
-    position, plan, terrain = referee.state, ally.plan, referee.state.terrain
+    position, plan = for_mover(referee.state, ally.name), ally.plan
+    terrain = position.terrain
     used = cost_so_far(position, plan) if plan.gone else 0.0
     left = max(0.0, allowance(position.rules, ally, plan.order) - used)
     start, may_climb = position[ally.name].at, plan.stance != "prone"

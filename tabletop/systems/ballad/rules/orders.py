@@ -101,6 +101,8 @@ def _named_door(
     It is worked from the last point of the path that is within reach of it.
     """
     terrain, reach = position.terrain, position.terrain.measures.door_reach
+    if order.action == "force":
+        return None
     if order.door is None or (number := terrain.nearest_wall(order.door, reach, "door")) is None:
         return None
     door = terrain.walls[number]

@@ -43,6 +43,7 @@ def missile_pool(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
         call_cost(position, shot),
         *([shot.penalty] if shot.penalty else []),
         *hurt(shooter),
+        *position.modifiers_on(shooter.name),
         Modifier(ruling.pool, ruling.reason or "the referee"),
     )
     if shot.kind == "suppressive":

@@ -85,6 +85,12 @@ class Movement:
 
 
 @dataclass(frozen=True)
+class Doors:
+    tn: Face
+    rs: Positive
+
+
+@dataclass(frozen=True)
 class Shooting:
     base_rs: Number
     band_rs: Number
@@ -191,6 +197,7 @@ class Tables(Rulebook):
     initiative: Initiative
     tiers: dict[str, Tier]
     movement: Movement
+    doors: Doors
     shooting: Shooting
     calls: Calls
     reactions: Reactions

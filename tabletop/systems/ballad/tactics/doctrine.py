@@ -22,6 +22,7 @@ from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.limits import why_no_action
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.state import Aim, BalladOrder, Fighter, Firefight
+from tabletop.systems.ballad.tactics.locks import at_the_lock
 from tabletop.systems.common.goals import (
     by_priority,
     escape_for,
@@ -143,6 +144,8 @@ def _worth(known: Firefight, order: BalladOrder) -> Fraction:
 
 
 def _towards(known: Firefight, base: BalladOrder, goal: Point) -> BalladOrder:
+    if order := at_the_lock(known, base, goal):
+        return order
     me, terrain = known[base.figure], known.terrain
     way = terrain.remember(heading_for, me.at, goal, base.stance != "prone")
     order = altered(base, mode="cautious" if base.stance == "prone" else "hasty")

@@ -87,7 +87,7 @@ class Estimates:
         doors = [
             spot
             for wall in terrain.walls
-            if wall.kind == "door"
+            if wall.can_be_opened
             for spot in _by(wall.points, terrain)
         ]
         on_the_way = [shortest.at(s) for s in np.arange(spacing, shortest.length, spacing)]

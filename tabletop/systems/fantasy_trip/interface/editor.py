@@ -53,6 +53,8 @@ def controls(position: Arena, order: TripOrder) -> list[list[Control | Menu]]:
         for written in (key for key, action in ACTIONS.items() if action.group == group):
             key = attack if written == "attack" else cast(Action, written)
             is_chosen = key == order.action or (key, order.action) == ("hold", "move")
+            if not (is_chosen or ACTIONS[key].is_offered(position, order)):
+                continue
             why = why_not_action(position, fighter, key)
             yield ACTIONS[key].control(position, order, is_chosen, why)
 

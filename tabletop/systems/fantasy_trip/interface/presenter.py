@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tabletop.engine.facts import Fact
+from tabletop.systems.common.cards import with_modifiers
 from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.fantasy_trip.interface import cards, wording
@@ -41,7 +42,7 @@ class TripPresenter(Presenter[Arena]):
         return replace(turn, note=_may(position, position[coming.declarer]), queue=position.movers)
 
     def card(self, position: Arena, name: str) -> Card:
-        return cards.card(position, name)
+        return with_modifiers(cards.card(position, name), position, name)
 
     def words(self, fact: Fact[Any], before: Arena) -> Line | None:
         return wording.words(fact, before) or shared_words(fact, before)

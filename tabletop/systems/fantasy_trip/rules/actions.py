@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from tabletop.board.facts import Lapsed
-from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.actions import IMPROVISE, SEARCH, ActionSpec, by_key
 from tabletop.systems.common.captives import HEADING, Freeing, freeing_words
 from tabletop.systems.fantasy_trip.rules import arms
 from tabletop.systems.fantasy_trip.rules.footing import adjoins, engagers, hexes_between
@@ -226,6 +226,8 @@ ACTIONS = by_key(
         words="pick up a weapon",
         pace=lambda position, _: position.rules.movement.readying,
     ),
+    TripAction(**SEARCH),
+    TripAction(**IMPROVISE, group="none"),
     TripAction(
         "free",
         targets="figure",

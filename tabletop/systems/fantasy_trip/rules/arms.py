@@ -102,6 +102,7 @@ def adjusted_dx(position: Arena, fighter: Fighter) -> tuple[Modifier, ...]:
         Modifier(-shield.dx if shield else 0, shield_name(fighter)),
         Modifier(-injury.stung * (position.phase <= fighter.stung_until), "heavy hits"),
         Modifier(-injury.weak * (fighter.st <= injury.weak_at), f"ST {injury.weak_at} or less"),
+        *position.modifiers_on(fighter.name),
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from tabletop.board.doors import terrain_for
 from tabletop.geometry.hexes import Hex, apart, hexside
 from tabletop.geometry.movement.hex_routes import exits, is_open
 from tabletop.geometry.plane import Point, bearing
@@ -74,7 +75,7 @@ def move(referee: Referee, order: TripOrder, known: Arena) -> None:
 
 def _move_by_the_known_map(referee: Referee, order: TripOrder, known: Arena) -> None:
     """Follows the hexes that the side planned, with no detour round a wall that it had not seen."""
-    position, terrain = referee.state, referee.state.terrain
+    position, terrain = referee.state, terrain_for(referee.state, order.figure)
     planned = list(pairwise(walked(known, order)))
     passable = takewhile(lambda pair: pair[1] in exits(terrain, pair[0]), planned)
     path = tuple(position.rules.hexes.centre(there) for _, there in passable)

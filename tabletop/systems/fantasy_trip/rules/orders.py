@@ -23,6 +23,8 @@ Action = Literal[
     "disengage",
     "draw",
     "pick up",
+    "search",
+    "improvise",
     "surrender",
     "free",
 ]

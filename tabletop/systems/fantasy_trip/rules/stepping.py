@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
+from tabletop.board.doors import for_mover, opened, terrain_for
 from tabletop.board.facts import WallChanged
 from tabletop.geometry.hexes import Hex
 from tabletop.geometry.movement.hex_routes import cost, exits, find_way, is_open
@@ -37,6 +38,7 @@ def way_through(
 
 def hexes_walked(position: Arena, order: TripOrder, most: int) -> list[Hex]:
     """The figure's hex, and as many more as `most`, other figures and enemies' fronts allow."""
+    position = for_mover(position, order.figure)
     fighter, terrain = position[order.figure], position.terrain
     way = [position.hex_of(fighter)]
     if not order.path or not most:
@@ -60,11 +62,11 @@ def hexes_walked(position: Arena, order: TripOrder, most: int) -> list[Hex]:
 def step(referee: Referee, order: TripOrder, way: list[Hex]) -> None:
     """Moves a figure through these hexes, opening any shut doors on the way."""
     position, name = referee.state, order.figure
-    terrain, fighter = position.terrain, position[name]
+    terrain, fighter = terrain_for(position, name), position[name]
     if len(way) < 2:
         return
     for door in dict.fromkeys(n for a, b in pairwise(way) for n in exits(terrain, a)[b].doors):
-        referee.record(WallChanged(door, replace(terrain.walls[door], open=True), name))
+        referee.record(WallChanged(door, opened(terrain.walls[door]), name))
     path = Path(tuple(map(position.rules.hexes.centre, way)))
     stepped = Stepped(name, path, cost(terrain, way), "move")
     if order.action == "disengage":

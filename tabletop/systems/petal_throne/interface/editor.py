@@ -38,7 +38,7 @@ def controls(position: Encounter, order: PetalOrder) -> list[list[Control | Menu
 
     def buttons(place: str) -> Iterator[Control]:
         for key, each in ACTIONS.items():
-            if each.button == place:
+            if each.button == place and (key == action or each.is_offered(position, order)):
                 pressed = replace(order, action=cast(Action, key))
                 why = "" if action == key else each.objection(drawn, pressed)
                 yield each.control(drawn, pressed, action == key, why)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tabletop.engine.facts import Fact
+from tabletop.systems.common.cards import with_modifiers
 from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.petal_throne.interface import wording
@@ -35,7 +36,7 @@ class PetalPresenter(Presenter[Encounter]):
         )
 
     def card(self, position: Encounter, name: str) -> Card:
-        return card(position, name)
+        return with_modifiers(card(position, name), position, name)
 
     def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
         return wording.words(fact, before) or shared_words(fact, before)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from tabletop.board.facts import Withdrew
 from tabletop.board.lighting import why_unseen
 from tabletop.geometry.plane import Point, exceeds, reaches
-from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.actions import IMPROVISE, SEARCH, ActionSpec, by_key
 from tabletop.systems.common.captives import HEADING, Freeing, freeing_words
 from tabletop.systems.common.facts import Reason
 from tabletop.systems.petal_throne.rules import combat
@@ -116,6 +116,8 @@ ACTIONS = by_key(
         doing="casts at",
         button="none",
     ),
+    PetalAction(**SEARCH, stage="move", doing="searches", button="more"),
+    PetalAction(**IMPROVISE, stage="move", doing="improvises", button="none"),
     PetalAction(
         "flee",
         hint="Leave the field at the end of the move.",

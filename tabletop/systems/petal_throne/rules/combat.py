@@ -45,6 +45,7 @@ def needed(
         parts.append(Modifier(step * getattr(rules.shifts, band), f"{band} range"))
         if rules.shifts.cover and position.sight(fighter, target).look.grade != "none":
             parts.append(Modifier(step * rules.shifts.cover, "cover"))
+    parts += [Modifier(-each.value, each.reason) for each in position.modifiers_on(fighter.name)]
     raw = table.start + total(parts)
     parts.append(Modifier(max(0, table.least - raw), f"never under {table.least}"))
     parts.append(

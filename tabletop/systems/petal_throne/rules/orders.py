@@ -6,7 +6,18 @@ from typing import ClassVar, Literal
 from tabletop.systems.common.orders import ActionOrder
 
 Action = Literal[
-    "hold", "attack", "strike", "shoot", "cast", "flee", "surrender", "free", "move", "melee"
+    "hold",
+    "attack",
+    "strike",
+    "shoot",
+    "cast",
+    "flee",
+    "surrender",
+    "free",
+    "search",
+    "improvise",
+    "move",
+    "melee",
 ]
 
 

@@ -26,6 +26,8 @@ def controls(position: Encounter, order: StepOrder) -> list[list[Item]]:
 
     def buttons(group: Group) -> Iterator[Control]:
         for key in actions_where(lambda each: each.group == group):
+            if key != order.action and not ACTIONS[key].is_offered(position, order):
+                continue
             why = why_not_act(position, StepOrder(figure=hero.name, action=key))
             yield ACTIONS[key].control(position, order, order.action == key, why, "action:")
 

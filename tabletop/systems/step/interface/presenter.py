@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from tabletop.engine.facts import Fact
+from tabletop.systems.common.cards import with_modifiers
 from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.protocol.display import Card, Line, Turn
@@ -33,7 +34,7 @@ class StepPresenter(Presenter[Encounter]):
         )
 
     def card(self, position: Encounter, name: str) -> Card:
-        return cards.card(position, name)
+        return with_modifiers(cards.card(position, name), position, name)
 
     def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
         return words(fact, before) or shared_words(fact, before)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, cast
 
 from tabletop.geometry.plane import exceeds
-from tabletop.systems.common.actions import ActionSpec, by_key
+from tabletop.systems.common.actions import IMPROVISE, SEARCH, ActionSpec, by_key
 from tabletop.systems.common.captives import HEADING, Freeing, freeing_words
 from tabletop.systems.common.facts import Reason
 from tabletop.systems.step.rules import powers, weapons
@@ -218,6 +218,8 @@ ACTIONS = by_key(
         group="upkeep",
     ),
     StepAction("free", targets="figure", rule=FREEING.free, words=freeing_words, heading=HEADING),
+    StepAction(**SEARCH, group="more"),
+    StepAction(**IMPROVISE),
     StepAction("surrender", heading="Winning", group="more", while_held=True),
 )
 AIMED = tuple(key for key, action in ACTIONS.items() if action.targets_a_figure)

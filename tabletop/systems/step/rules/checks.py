@@ -80,7 +80,8 @@ def terms(position: Encounter, attempt: Attempt) -> tuple[Modifier, ...]:
     """The modifiers that add up to the number that the d100 must not exceed."""
     checks = position.rules.checks
     against = (Modifier(-m.value, m.reason) for m in _defence(position, attempt))
-    found = stack(Modifier(checks.base, "base"), *attempt.offence, *against)
+    ruled = position.modifiers_on(attempt.who)
+    found = stack(Modifier(checks.base, "base"), *attempt.offence, *ruled, *against)
     kept = max(checks.least, min(checks.most, total(found)))
     limit = "the lowest chance" if kept > total(found) else "the highest chance"
     return stack(*found, Modifier(kept - total(found), f"to {limit}"))

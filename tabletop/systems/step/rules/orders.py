@@ -18,6 +18,8 @@ Action = Literal[
     "resist",
     "item",
     "run",
+    "search",
+    "improvise",
     "surrender",
     "free",
     "move",

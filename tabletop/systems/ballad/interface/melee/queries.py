@@ -66,7 +66,7 @@ def _face_to_face(position: Firefight, attacker: str, target: str) -> Firefight:
     for name in position.bout(position[attacker]):
         position = position.changed(name, duel=Duel(inside=position[name].duel.inside))
     for name, foe in ((attacker, target), (target, attacker)):
-        pool = dice_in(combat_pool(position[name]))
+        pool = dice_in(combat_pool(position, position[name]))
         duel = replace(position[name].duel, pool=pool, full_pool=pool, fought=position.phase)
         duel = replace(duel, target=foe, initiative=name == attacker, paused=False, is_new=False)
         position = position.changed(name, duel=duel)

@@ -4,12 +4,14 @@ from tabletop.geometry.plane import exceeds
 from tabletop.secrecy import (
     named,
 )
+from tabletop.systems.ballad.interface.forcing import forcing_line
 from tabletop.systems.ballad.interface.phrases import (
     TAKES_STANCE,
     gait,
 )
 from tabletop.systems.ballad.interface.wording.base import about, words
 from tabletop.systems.ballad.rules import facts
+from tabletop.systems.ballad.rules.forcing import Forced
 from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Ghost, Pause, Ring, Trail
@@ -60,11 +62,18 @@ def _door_tried(fact: facts.DoorTried, before: Firefight) -> Line:
         text = (
             f"{fact.who} cannot shut the {door.label}: {named(fact.jammed_by)} is in the doorway."
         )
-    elif door == before.terrain.walls[fact.number]:
+    elif door.locked and not door.open:
+        text = f"{fact.who} cannot open the {door.label}."
+    elif door.open == before.terrain.walls[fact.number].open:
         text = f"{fact.who} finds the {door.label} already {state}."
     else:
         text = f"{fact.who} {state}s the {door.label}."
     return Line(text, fact.who, (), "Doors and low walls", (Ring(before[fact.who].at),))
+
+
+@words.register
+def _forced(fact: Forced, before: Firefight) -> Line:
+    return forcing_line(fact)
 
 
 @words.register

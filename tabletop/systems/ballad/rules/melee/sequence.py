@@ -125,7 +125,7 @@ def _next_bout(position: Firefight) -> tuple[str, ...]:
     return ()
 
 
-def combat_pool(fighter: Fighter) -> tuple[Modifier, ...]:
+def combat_pool(position: Firefight, fighter: Fighter) -> tuple[Modifier, ...]:
     school, reflex = fighter.stats.school, fighter.stats.adr
     prone = (school + reflex) // 2 - school - reflex if fighter.stance == "prone" else 0
     return stack(
@@ -133,6 +133,7 @@ def combat_pool(fighter: Fighter) -> tuple[Modifier, ...]:
         Modifier(reflex, "Reflex"),
         Modifier(prone, "prone"),
         *hurt(fighter),
+        *position.modifiers_on(fighter.name),
     )
 
 
@@ -146,7 +147,7 @@ def begin_round(referee: Referee, names: tuple[str, ...]) -> None:
         if position.is_enemy(a, b) and reaches(near, position.distance(a, b))
     ]
     link(referee, neighbours)
-    pools, duels = {name: combat_pool(position[name]) for name in names}, {}
+    pools, duels = {name: combat_pool(position, position[name]) for name in names}, {}
     for name, pool in pools.items():
         old = position[name].duel
         old = old if old.fought == position.phase - 1 else Duel()

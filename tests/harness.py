@@ -152,7 +152,7 @@ def move_on(session, rng, screen=None):
         return
     if side is None:
         client.send(Resolve(one_step=rng.random() < 0.9))
-    elif not match.question and match.state.seats[side].doctrine:
+    elif not match.question and match.state.doctrine_of(match.state[session.awaited]):
         match.let_doctrines_declare()
     else:
         take_turn(lambda: screen.look(client) if screen else client.view, client.send, rng)

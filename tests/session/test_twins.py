@@ -43,7 +43,10 @@ def with_a_cellar(scenario):
 
 
 def in_the_dark(scenario):
-    """With no wall at all: the spy stands in open ground, but further off than the dark allows."""
+    """With no wall at all: the spy stands in open ground, but further off than the dark allows.
+
+    There are no events, since one might bring the dawn.
+    """
     cellar, (width, height) = with_a_cellar(scenario), scenario.map.size
     *others, old = cellar.figures
     lamps = (Lamp((width / 2, height / 2), 3),)
@@ -51,6 +54,7 @@ def in_the_dark(scenario):
         cellar,
         map=replace(scenario.map, size=(width + 200, height), light="dark", lamps=lamps),
         figures=(*others, spy(cellar, old, old.side, (width + 190, height / 2))),
+        events=(),
     )
 
 

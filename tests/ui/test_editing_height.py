@@ -143,6 +143,20 @@ def test_the_probe_reads_distance_with_height_and_a_roofs_edge_as_cover(player, 
     assert "full cover" in probed(editor)
 
 
+def test_the_probe_reads_the_light_at_its_target(player, editor):
+    QTest.keyClicks(editor.map_tab.form.editors["light"], "da")
+    player.press("Lamp")
+    player.click((30, 10))
+    player.press("Probe")
+    readings = []
+    for target in [(32, 10), (36, 10), (12, 10), (30, 22)]:
+        player.drag((2, 10), target)
+        readings.append(probed(editor).split(" · ")[-1])
+        player.key("Escape")
+        player.press("Probe")
+    assert readings == ["lit", "dim", "dark", "dark, too far to see"]
+
+
 def test_every_tool_fits_on_the_rail(editor):
     tools = [editor.rail.widgetForAction(action) for action in editor.rail.actions()]
     assert all(tool.isVisible() for tool in tools)

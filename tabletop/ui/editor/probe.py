@@ -1,4 +1,4 @@
-"""The cover between two points, which stays on the map while it is edited."""
+"""The distance, cover and light between two points, which stays on the map while it is edited."""
 
 from dataclasses import dataclass
 
@@ -26,7 +26,8 @@ class Probe:
         cover = "no cover" if view.grade == "none" else f"{view.grade} cover"
         distance = yards(position.distance(start, end))
         text = f"{distance} · {cover} · {percent(view.silhouette.hidden)} hidden"
-        sight = position.sight(*bodies)
+        carrier = next((each for each in position.figures.values() if each.at == end), None)
+        sight = position.sight(*bodies, whose=carrier)
         if position.light != "lit":
             text += f" · {IN_WORDS[sight.light]}" + ("" if sight.is_light_enough else ", unseen")
         ray = Ray(view.eye[:2], end, "", "sight" if sight.is_detected else "blocked")

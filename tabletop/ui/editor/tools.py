@@ -233,7 +233,9 @@ class StampTool(EditTool):
 
 
 class ProbeTool(EditTool):
-    hint = "Drag from a shooter to a target. The cover stays on the map as you edit; Esc clears it."
+    hint = (
+        "Drag from a shooter to a target. The reading stays on the map as you edit; Esc clears it."
+    )
     _end = 1
 
     def start(self, pointer: Pointer) -> None:

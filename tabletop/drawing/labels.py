@@ -104,6 +104,8 @@ class Plate(NamedTuple):
 
 
 def paint_plates(painter: QPainter, ready: Iterable[Plate]) -> None:
+    # In a PDF, an image takes on the transparency of whatever brush was last set.
+    painter.setBrush(QColor(WHITE))
     for corner, image, leader in ready:
         if leader:
             painter.setPen(leader[0])

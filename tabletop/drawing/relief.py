@@ -167,7 +167,7 @@ def paint_level_labels(painter: QPainter, frame: Frame, terrain: Terrain) -> Non
     painter.setFont(font(frame.text - 2, bold=True))
     for box, text in level_labels(frame, terrain):
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(faded(WHITE, 0.6))
+        painter.setBrush(faded(WHITE, 0.9))
         painter.drawRoundedRect(box, 3, 3)
         painter.setPen(QColor(INK))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextSingleLine, text)

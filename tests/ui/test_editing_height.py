@@ -144,7 +144,8 @@ def test_the_probe_reads_distance_with_height_and_a_roofs_edge_as_cover(player, 
 
 
 def test_the_probe_reads_the_light_at_its_target(player, editor):
-    QTest.keyClicks(editor.map_tab.form.editors["light"], "da")
+    for _ in ("dim", "dark"):
+        QTest.keyClick(editor.map_tab.form.editors["light"], Qt.Key.Key_Down)
     player.press("Lamp")
     player.click((30, 10))
     player.press("Probe")

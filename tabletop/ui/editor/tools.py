@@ -210,6 +210,10 @@ class StampTool(EditTool):
     ) -> None:
         super().__init__(scene, selection_editor)
         self._kind, self._sample = kind, sample
+        if kind == "lamp" and self.document.scenario.map.light == "lit":
+            self.hint = (
+                "Click to set one down. Its light shows once the Map tab’s Light is lowered."
+            )
 
     def hover(self, pointer: Pointer) -> None:
         if piece := self._placed(pointer):

@@ -155,7 +155,7 @@ def test_the_probe_reads_the_light_at_its_target(player, editor):
         readings.append(probed(editor).split(" · ")[-1])
         player.key("Escape")
         player.press("Probe")
-    assert readings == ["lit", "dim", "dark", "dark, too far to see"]
+    assert readings == ["in the light", "in dim light", "in the dark", "in the dark, unseen"]
 
 
 def test_every_tool_fits_on_the_rail(editor):

@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -307,6 +308,31 @@ def simulate(
     (tally,) = simulation.tallies
     lines = [f"{label}: {value}" for label, value in tally.rows()]
     _say(tally.as_json() | {"seed": match.seed}, as_json, [*lines, f"Seed: {match.seed}"])
+
+
+@app.command()
+def roster(
+    file: File,
+    out: Annotated[Path, typer.Argument(help="A name that ends in .csv or .xlsx.")],
+    side: Annotated[str | None, typer.Option(help="Only this side’s.")] = None,
+    days: Annotated[int, typer.Option(min=0, help="Days of healing.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Write the survivors of a game as a roster, with their wounds, ammunition and kit."""
+    from tabletop.files.rosters.roster import write_roster
+    from tabletop.session.match import Match
+    from tabletop.session.survivors import aftermath
+
+    if out.suffix.lower() not in (".csv", ".xlsx"):
+        raise BadInput(f"{out}: a roster’s name must end in .csv or .xlsx.")
+    with _opened(file, output=out) as session:
+        match = session.match
+        sheets = aftermath(match.system, match.state, side, days).survivors
+        left = Match(replace(match.scenario, figures=sheets, orders=(), events=(), objectives=()))
+    write_roster(sheets, out, placed=False)
+    lines = [f"{sheet.name}: {match.system.authoring.condition(sheet)}" for sheet in sheets]
+    answer = {"figures": left.summary()["figures"], "roster": str(out)}
+    _say(answer, as_json, [*lines, f"The roster is in {out}"])
 
 
 def _with_command(arguments: list[str]) -> list[str]:

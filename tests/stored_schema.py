@@ -170,7 +170,10 @@ def keys(system):
 
 
 def keys_in(sources):
-    """Finds what is given to `Dice`, to `Choice`, and as `key` to a function that makes either."""
+    """Finds what is given to `Dice`, to `Choice`, and as `key` to a function that makes either.
+
+    A module may also hold one as `KEY`.
+    """
     nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
     places, given = {"Dice": 1, "Choice": 1}, []
     for function in (node for node in nodes if isinstance(node, ast.FunctionDef)):
@@ -182,6 +185,8 @@ def keys_in(sources):
         elif any(_called(node) == "Dice" for node in inside):
             assigned = (node for node in inside if isinstance(node, ast.Assign))
             given += [node.value for node in assigned if ast.unparse(node.targets[0]) == "key"]
+    constants = (node for node in nodes if isinstance(node, ast.Assign))
+    given += [node.value for node in constants if ast.unparse(node.targets[0]) == "KEY"]
     for call in (node for node in nodes if _called(node) in places):
         given += call.args[places[_called(call)] :][:1]
         given += [each.value for each in call.keywords if each.arg == "key"]

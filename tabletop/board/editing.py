@@ -1,16 +1,19 @@
 """Changes to a scenario, each giving a new one."""
 
+import math
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, chain
 from typing import Any, Literal, NamedTuple
 
-from tabletop.board.scenario import AnyScenario
+from tabletop.board.scenario import AnyScenario, Sheet
 from tabletop.geometry.openings import fitted_parts
 from tabletop.geometry.plane import Point
-from tabletop.text import match
+from tabletop.text import loose, match
 
+SPACING = 1.5
+"""Yards between figures that are formed up."""
 Kind = Literal["figure", "lamp", "stairs", "wall", "objective", "ground", "platform"]
 Item = tuple[Kind, int]
 """Something in a scenario, by its place in its list."""
@@ -132,3 +135,19 @@ def with_openings_fitted(
         elif number < len(parts):
             found += [(kind, n) for n in range(starts[number], starts[number + 1])]
     return with_pieces(scenario, "wall", chain.from_iterable(parts)), found
+
+
+def formed_up(scenario: AnyScenario, sheets: Sequence[Sheet]) -> list[Sheet]:
+    """The sheets placed in ranks, with the sides spread round the middle of the map."""
+    sides = list(dict.fromkeys(loose(sheet.side) for sheet in (*scenario.figures, *sheets)))
+    (width, height), result = scenario.map.size, list(sheets)
+    for turn, side in enumerate(sides):
+        angle = math.tau * turn / len(sides)
+        x, y = width * (0.5 - 0.35 * math.cos(angle)), height * (0.5 - 0.35 * math.sin(angle))
+        squad = [n for n, sheet in enumerate(sheets) if loose(sheet.side) == side]
+        deep = math.ceil(math.sqrt(len(squad)))
+        for count, number in enumerate(squad):
+            rank, file = divmod(count, deep)
+            across, down = rank - (len(squad) - 1) // deep / 2, file - (deep - 1) / 2
+            result[number] = replace(sheets[number], at=(x + SPACING * across, y + SPACING * down))
+    return result

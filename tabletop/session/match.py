@@ -366,6 +366,7 @@ class Match(Game[AnyPosition]):
                     "elevation": self.state.elevation(figure),
                     "status": figure.status,
                     "withdrawn": figure.withdrawn,
+                    **self.system.queries.about_figure(position, figure.name),
                 }
                 for figure in position.figures.values()
                 if not figure.is_waiting

@@ -7,11 +7,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QLineEdit, QScrollArea
 
+from tabletop.board.editing import formed_up
 from tabletop.files.rosters.library import Library, templates
 from tabletop.systems.registry import SYSTEMS
 from tabletop.ui.common.theme import apply_theme
 from tabletop.ui.editor.document import Document
-from tabletop.ui.editor.figure_rosters import formed_up
 from tabletop.ui.editor.figures import FiguresPanel
 from tabletop.ui.house_rules.dialog import ScenarioRulesDialog
 from tests.support import scenario
@@ -342,7 +342,15 @@ def test_another_system_gets_a_sheet_and_a_stamp(desk_of, monkeypatch):
     desk.type("name", "Ann")
     desk.document.add_figures(formed_up(desk.document.scenario, [desk.document.stamp]))
     assert [sheet.name for sheet in desk.figures] == ["Ann", "Bo", "Figure"]
-    assert set(desk.panel.sheet.boxes) == {"name", "stance", "facing", "at", "lamp", "hidden"}
+    assert set(desk.panel.sheet.boxes) == {
+        "name",
+        "stance",
+        "facing",
+        "at",
+        "lamp",
+        "arrives",
+        "hidden",
+    }
 
 
 def test_house_rules_change_the_scenario_and_the_sheets_defaults(desk):

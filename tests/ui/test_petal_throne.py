@@ -5,12 +5,12 @@ import math
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from tabletop.board.editing import formed_up
 from tabletop.board.knowledge import REFEREE
 from tabletop.files.rosters.library import templates
 from tabletop.files.rosters.roster import read_roster
 from tabletop.files.scenarios.house_rules import leaves, plain
 from tabletop.reports.paper import write_report
-from tabletop.ui.editor.figure_rosters import formed_up
 from tests.reports.test_paper import pages
 from tests.support import scenario
 from tests.systems.petal_throne.party import fighter, setting

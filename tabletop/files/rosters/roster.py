@@ -1,9 +1,10 @@
 """A list of figures in a spreadsheet: a row for each figure, and a column for each key."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import partial
 from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
@@ -49,6 +50,11 @@ SYNONYMS = {
     "wits": "wit",
 }
 """Other headings for a key. Each counts only where the key has no column of its own."""
+OPTIONAL = {
+    *("wounds", "kit", "notes", "lamp", "arrives", "captive", "doctrine"),
+    *("unaware", "patrol", "sidearm", "sidearm_ammo", "shots_fired"),
+}
+"""Keys that are also common headings for remarks. A cell that makes no sense is left out."""
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class Roster:
 
 def read_roster(path: Path, system: AnySystem, rules: Rulebook) -> Roster:
     """The figures in a CSV or xlsx file, checked against the rules. Raises BadInput."""
-    reader = _Reader(system.sheet, path.parent)
+    reader = _Reader(system.sheet, path.parent, partial(system.rules.enlist, rules=rules))
     with about(path):
         data = read_bytes(path)
         with pages(data) as found:
@@ -103,18 +109,19 @@ def _on_a_field(sheets: tuple[Sheet, ...], system: AnySystem, rules: Rulebook) -
     return Scenario(title="", system=system.name, map=field, rules=rules, figures=sheets)
 
 
-def write_roster(sheets: Sequence[Sheet], path: Path) -> None:
+def write_roster(sheets: Sequence[Sheet], path: Path, placed: bool = True) -> None:
     """Write figures to a spreadsheet: xlsx if the name ends so, and otherwise CSV.
 
-    Portraits are written beside it. Raises TabletopError.
+    Portraits are written beside it. Unless `placed`, it has no x and y. Raises TabletopError.
     """
     kinds = _kinds(type(sheets[0]) if sheets else Sheet)
     with beside(path) as companions:
         tables = [typed(companions.with_portrait_named(sheet)) for sheet in sheets]
         for table in tables:
-            table["x"], table["y"] = table.pop("at")
-        used = {key for table in tables for key in table}
-        keys = list(dict.fromkeys(["name", "side", "x", "y", *filter(used.__contains__, kinds)]))
+            x, y = table.pop("at")
+            table |= {"x": x, "y": y} if placed else {}
+        used = {"name", "side", *(key for table in tables for key in table)}
+        keys = [key for key in dict.fromkeys(["name", "side", "x", "y", *kinds]) if key in used]
         rows = [[cell_of(t[key], kinds[key]) if key in t else "" for key in keys] for t in tables]
         write_rows([keys, *rows], path)
 
@@ -124,7 +131,11 @@ def _kinds(sheet: Any) -> dict[str, Any]:
 
 
 class _Reader:
-    def __init__(self, sheet: type[Sheet], folder: Path) -> None:
+    def __init__(
+        self, sheet: type[Sheet], folder: Path, check: Callable[[Sheet], object] = lambda _: None
+    ) -> None:
+        self.check = check
+        """Raises BadInput if the rules refuse a sheet."""
         self.sheet, self.folder, self.kinds = sheet, folder, _kinds(sheet)
         spellings = {key: key for key in self.kinds} | getattr(sheet, "also_spelt", {})
         self.keys: dict[str, str] = {loose(spelling): key for spelling, key in spellings.items()}
@@ -192,6 +203,7 @@ class _Reader:
                 sideless += [] if "side" in values else [number]
                 unplaced += [] if "at" in values else [number]
                 sheet = read(self.sheet, {"side": DEFAULT_SIDE, "at": [0, 0]} | values)
+                sheet = self._with_optional(sheet, number, zip(columns, cells, strict=False))
                 sheets.append(self._among(with_portrait(sheet, self.folder), sheets, number))
         if sideless:
             self.notes.append(f"No side is given in {_rows(sideless)}, so it is {DEFAULT_SIDE}.")
@@ -222,10 +234,15 @@ class _Reader:
         columns = self._keys_of(headings)
         while not headings[len(columns) - 1]:
             columns.pop()
-        absent = [spelling for spelling, key in self.keys.items() if key not in columns]
+        absent = [
+            spelling for spelling, key in self.keys.items() if key not in {*columns, *OPTIONAL}
+        ]
         for number, (heading, key) in enumerate(zip(headings, columns, strict=False)):
-            if key:
-                if columns.count(key) > 1:
+            if key in OPTIONAL and key in columns[:number]:
+                columns[number] = None
+                self.notes.append(f"The column “{key}” is given twice, so the second was left out.")
+            elif key:
+                if key not in OPTIONAL and columns.count(key) > 1:
                     raise BadInput(f"the column “{key}” is given twice. Remove one.")
             elif heading and (meant := _misspelling_of(heading, absent)):
                 raise BadInput(
@@ -245,7 +262,7 @@ class _Reader:
             )
         values = {}
         for key, cell in zip(columns, cells, strict=False):
-            if key and cell:
+            if key and cell and key not in OPTIONAL:
                 with about(key):
                     values[key] = value_of(cell, self.kinds[key])
                     read(self.kinds[key], values[key])
@@ -256,6 +273,19 @@ class _Reader:
                 raise BadInput("its place needs both x and y, and no “at” beside them.")
             values["at"] = spot
         return values
+
+    def _with_optional(
+        self, sheet: Sheet, number: int, cells: Iterable[tuple[str | None, str]]
+    ) -> Sheet:
+        for key, cell in cells:
+            if key in OPTIONAL and cell:
+                try:
+                    value = read(self.kinds[key], value_of(cell, self.kinds[key]))
+                    self.check(changed := replace(sheet, **{key: value}))
+                    sheet = changed
+                except BadInput as fault:
+                    self.notes.append(f"Row {number}: {key} “{cell[:40]}” was left out: {fault}")
+        return sheet
 
     def _among(self, sheet: Sheet, others: list[Sheet], number: int) -> Sheet:
         name = fresh_name(sheet.name, {other.name for other in others})

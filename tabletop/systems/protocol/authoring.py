@@ -21,6 +21,10 @@ class Authoring(Generic[P, O]):
         """The scenario with the system's own mentions of a figure changed, or else dropped."""
         return scenario
 
+    def condition(self, sheet: Any) -> str:
+        """The wounds with which a figure starts, in a few words."""
+        return "unhurt"
+
     def warnings(self, position: P) -> Iterable[str]:
         """What is legal in an opening position, but probably a mistake."""
         return ()

@@ -9,6 +9,10 @@ from tabletop.systems.protocol.rules import O, P
 
 
 class Queries(Generic[P, O]):
+    def about_figure(self, position: P, name: str) -> dict[str, Any]:
+        """More keys for a figure's JSON."""
+        return {}
+
     def about_phase(self, told: Sequence[tuple[Fact[Any] | None, P]]) -> dict[str, Any]:
         """More keys for a phase's JSON, from its facts and the position after each."""
         return {}

@@ -35,6 +35,8 @@ class Rules(ABC, Generic[P, O]):
     figure: ClassVar[type[Figure]] = Figure
     order: type[O]
     position: type[P]
+    heals: ClassVar[bool] = False
+    """Whether the days between two games heal wounds."""
 
     @abstractmethod
     def enlist(self, sheet: Any, rules: Any) -> Any:
@@ -62,6 +64,10 @@ class Rules(ABC, Generic[P, O]):
             return self.enlist(sheet, rules)
         except BadInput as fault:
             raise BadInput(f"figure {sheet.name}: {fault}") from None
+
+    def carried(self, position: P, name: str, days: int) -> Sheet:
+        """A living figure's sheet for the next game, with its wounds and what it has used up."""
+        return self.sheet(name=name, side=position[name].side, at=position[name].at)
 
     def prepare(self, referee: Referee[P], orders: Sequence[O]) -> None:
         """Act on those parts of a phase's written orders that come before any declaration."""

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal, SignalInstance
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from tabletop.bundled import resource
-from tabletop.errors import TabletopError
+from tabletop.errors import BadInput, TabletopError
 from tabletop.files.disk import SAVE_SUFFIX, Origin, keep_copy, real
 from tabletop.files.locks import InUse, Lock
 from tabletop.files.saves.autosave import About
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from tabletop.board.scenario import AnyScenario, Order
     from tabletop.files.saves import store
     from tabletop.session.session import Session
+    from tabletop.session.survivors import Aftermath
     from tabletop.ui.editor.document import Document
 
 
@@ -230,6 +231,43 @@ class Documents(QObject):
 
         if self.close():
             self._edit(blank_scenario())
+
+    def go_on_to(self, source: str, aftermath: Aftermath) -> None:
+        """Edit a copy of another scenario, or a blank map, with this game's survivors in it."""
+        from tabletop.files.opening import open_session
+        from tabletop.files.scenarios.reading import blank_scenario
+        from tabletop.systems.registry import SYSTEMS
+        from tabletop.ui.editor.document import Document
+
+        assert self.session is not None
+        system = SYSTEMS[self.session.scenario.system]
+        try:
+            opening = partial(open_session, source)
+            title = f"Opening {Path(source).name}"
+            scenario = (
+                run_in_background(self._window, title, opening).scenario
+                if source
+                else blank_scenario()
+            )
+            document = Document(scenario, self)
+            if not scenario.figures:
+                document.change_system(system)
+                document.change(replace(document.scenario, rules=self.session.scenario.rules))
+            if document.system is not system:
+                raise BadInput(
+                    f"{scenario.title} is for {document.system.title}, and these figures are for "
+                    f"{system.title}. Choose another scenario."
+                )
+            document.take_in(aftermath)
+        except Cancelled:
+            return
+        except TabletopError as fault:
+            self.ask(str(fault))
+            return
+        if self.close():
+            self.document, self._kept_edit = document, NEVER
+            self.recovery.begin()
+            self._edit(document.scenario)
 
     def edit_scenario(self) -> None:
         """Edit the scenario of the game on the table, as it was before play."""

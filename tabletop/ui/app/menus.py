@@ -36,6 +36,7 @@ class MenuHost(Protocol):
     def prefer(self, name: str, value: object) -> None: ...
     def welcome(self) -> None: ...
     def report(self) -> None: ...
+    def next_game(self) -> None: ...
     def replay(self) -> None: ...
     def plan(self) -> None: ...
     def set_up_players(self) -> None: ...
@@ -62,6 +63,10 @@ def _unveiled(window: MenuHost) -> bool:
 
 def _refereeing(window: MenuHost) -> bool:
     return _in_play(window) and window.table.model.viewer.is_referee
+
+
+def _all_is_told(window: MenuHost) -> bool:
+    return _refereeing(window) or (_in_play(window) and bool(window.table.model.position.ending))
 
 
 def _playable(window: MenuHost) -> bool:
@@ -190,6 +195,7 @@ MENUS: dict[str, list[MenuItem | None]] = {
         MenuItem("Repla&y…", lambda w: w.replay(), ("Ctrl+R",), _unveiled),
         MenuItem("&House rules…", lambda w: w.house_rules()),
         MenuItem("Call it a dra&w", lambda w: w.table.call_a_draw()),
+        MenuItem("The &next game…", lambda w: w.next_game(), enabled=_all_is_told),
     ],
     "&View": [
         _tool("Give &orders", "orders", "V", "cursor-default"),

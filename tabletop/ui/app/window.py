@@ -114,6 +114,15 @@ class Window(QMainWindow):
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
+    def next_game(self) -> None:
+        from tabletop.ui.app.next_game import NextGameDialog
+
+        model = self.table.model
+        dialog = NextGameDialog(model.system, model.true_position, self)
+        dialog.chosen.connect(self.documents.go_on_to, Qt.ConnectionType.QueuedConnection)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
     def replay(self) -> None:
         from tabletop.ui.replay.dialog import ReplayDialog
 
@@ -239,6 +248,7 @@ class Window(QMainWindow):
         page.model.changed.connect(self.documents.autosave)
         page.model.changed.connect(self._update_menus)
         page.panel.report_wanted.connect(self.report)
+        page.panel.next_game_wanted.connect(self.next_game)
         page.log.rule_wanted.connect(partial(self.read, scenario.system))
         page.guide.dismissed.connect(lambda: self._settings.setValue("guided", True))
         self._restyle()

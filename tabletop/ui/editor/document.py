@@ -6,7 +6,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from tabletop.board.editing import KINDS, Item, changed, fresh_name, pieces, with_openings_fitted
+from tabletop.board.editing import (
+    KINDS,
+    Item,
+    changed,
+    formed_up,
+    fresh_name,
+    pieces,
+    with_openings_fitted,
+)
 from tabletop.board.events import renamed
 from tabletop.board.placing import Crowd
 from tabletop.board.position import AnyPosition
@@ -17,6 +25,7 @@ from tabletop.errors import BadInput, TabletopError
 from tabletop.files.maps.imports import check_limits
 from tabletop.files.scenarios.pieces import check_pieces
 from tabletop.files.scenarios.rulebooks import rulebook
+from tabletop.session.survivors import Aftermath, in_role
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import match
@@ -161,6 +170,30 @@ class Document(QObject):
             figures.append(replace(sheet, name=name, side=side, at=at))
         new: list[Item] = [("figure", n) for n in range(len(scenario.figures), len(figures))]
         self.change(replace(scenario, figures=tuple(figures)), select=new)
+
+    def take_in(self, aftermath: Aftermath) -> None:
+        """Bring in the survivors of a game, and select them. Raises TabletopError.
+
+        Each takes the place of any figure of its name, and the dead are taken out.
+        """
+        scenario, new = self.scenario, {sheet.name: sheet for sheet in aftermath.survivors}
+        for sheet in self.scenario.figures:
+            if match(sheet.name, aftermath.dead):
+                scenario = self._renamed(scenario, sheet.name, None)
+        figures = [
+            in_role(new.pop(name), sheet) if (name := match(sheet.name, new)) else sheet
+            for sheet in scenario.figures
+            if not match(sheet.name, aftermath.dead)
+        ]
+        scenario = replace(scenario, figures=tuple(figures))
+        for sheet in formed_up(scenario, list(new.values())):
+            beside = next((f for f in scenario.figures if match(sheet.side, [f.side])), sheet)
+            figures.append(
+                replace(sheet, side=beside.side, at=self.position.terrain.clamped(beside.at))
+            )
+        names = [sheet.name for sheet in aftermath.survivors]
+        came: list[Item] = [("figure", n) for n, f in enumerate(figures) if match(f.name, names)]
+        self.change(replace(scenario, figures=tuple(figures)), select=came)
 
     def replace_figure(self, number: int, sheet: Sheet, topic: str = "") -> None:
         """Replace one figure's sheet. Orders follow a change of name. Raises TabletopError."""

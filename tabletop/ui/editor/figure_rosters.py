@@ -1,39 +1,18 @@
 """Bringing a roster onto the map, and writing the map's figures out as one."""
 
-import math
-from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton, QWidget
 
-from tabletop.board.scenario import AnyScenario, Sheet
+from tabletop.board.editing import formed_up
 from tabletop.errors import TabletopError
 from tabletop.files.rosters.roster import read_roster, write_roster
-from tabletop.text import counted, loose
+from tabletop.text import counted
 from tabletop.ui.common.file_dialogs import ask_where, ask_which
 from tabletop.ui.common.widgets import button, tooltip
 from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_boxes import squeezable
-
-SPACING = 1.5
-
-
-def formed_up(scenario: AnyScenario, sheets: Sequence[Sheet]) -> list[Sheet]:
-    """The sheets placed in ranks, with the sides spread round the middle of the map."""
-    sides = list(dict.fromkeys(loose(sheet.side) for sheet in (*scenario.figures, *sheets)))
-    (width, height), result = scenario.map.size, list(sheets)
-    for turn, side in enumerate(sides):
-        angle = math.tau * turn / len(sides)
-        x, y = width * (0.5 - 0.35 * math.cos(angle)), height * (0.5 - 0.35 * math.sin(angle))
-        squad = [n for n, sheet in enumerate(sheets) if loose(sheet.side) == side]
-        deep = math.ceil(math.sqrt(len(squad)))
-        for count, number in enumerate(squad):
-            rank, file = divmod(count, deep)
-            across, down = rank - (len(squad) - 1) // deep / 2, file - (deep - 1) / 2
-            result[number] = replace(sheets[number], at=(x + SPACING * across, y + SPACING * down))
-    return result
 
 
 class RosterButtons(QWidget):

@@ -21,6 +21,7 @@ HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and cl
 
 class SidePanel(QFrame):
     report_wanted = Signal()
+    next_game_wanted = Signal()
 
     def __init__(self, model: TableModel) -> None:
         super().__init__()
@@ -39,6 +40,11 @@ class SidePanel(QFrame):
             "Declare this order. Those still to declare hold, unless they have written orders.",
         )
         self.one_step = button("One step at a time", partial(model.resolve, one_step=True))
+        self.next_game = button(
+            "The next game…",
+            self.next_game_wanted.emit,
+            "Take the survivors into another scenario.",
+        )
         self.primary = button("", self.go_on)
         self.primary.setObjectName("primary")
         self.primary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -62,7 +68,7 @@ class SidePanel(QFrame):
         )
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         others = QHBoxLayout()
-        for each in (self.again, self.rest_hold, self.one_step):
+        for each in (self.again, self.rest_hold, self.one_step, self.next_game):
             others.addWidget(each)
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 8, 12, 10)
@@ -118,6 +124,7 @@ class SidePanel(QFrame):
         self.rest_hold.setVisible(is_drafting)
         self.rest_hold.setText(model.turn.for_the_rest)
         self.one_step.setVisible(self._next()[0] == "Resolve")
+        self.next_game.setVisible(bool(position.ending) and not model.form)
         self.primary.setText(f"{caption(self._next()[0])}   (Enter)")
 
     def _show_draft(self) -> None:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from tabletop.board.scenario import AnyScenario
 from tabletop.errors import BadInput
 from tabletop.systems.ballad.interface import scenario_checks
-from tabletop.systems.ballad.rules.sheet import BalladSheet, CustomGun, stats
+from tabletop.systems.ballad.rules.sheet import BalladSheet, CustomGun, OldWound, stats
 from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
 from tabletop.systems.ballad.rules.tables import Tables
 from tabletop.systems.protocol.authoring import Authoring
-from tabletop.systems.protocol.display import SheetField, SheetGroup
-from tabletop.text import capital, match
+from tabletop.systems.protocol.display import SheetField, SheetGroup, SheetList
+from tabletop.text import capital, counted, match
 
 NUMBERS = {
     "adr": ("ADR", "Turn order and Actions. Left empty, it comes from AGI and WIT."),
@@ -73,6 +73,11 @@ def sheet_layout(scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
         SheetField("engaged", "Engaged", enemies, "nobody", hint="Who it starts in melee with."),
     )
     attributes = numbers("strength", "agi", "end", "health", "wil", "wit", "intelligence", "per")
+    wounds = tuple(
+        SheetField("wounds", label, choices, part=part, entry=number)
+        for number in range(len(sheet.wounds))
+        for part, label, choices in (("location", "Where", (*tables.body,)), ("level", "Level", ()))
+    )
     # Later entries cover earlier ones, so the groups come before their locations.
     parts = ("torso", "arms", "legs", *reversed(tables.body))
     return [
@@ -80,6 +85,7 @@ def sheet_layout(scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
         SheetGroup("Attributes, TOU and Grit", (*attributes, *numbers("tou", "grit"))),
         SheetGroup("Melee", melee),
         SheetGroup("Changes to the gun", _gun(sheet, tables)),
+        SheetGroup("Wounds", wounds, SheetList("wounds", "wound", OldWound("left arm", 1))),
         SheetGroup("Armour by part", tuple(_armour(part, tables) for part in parts)),
     ]
 
@@ -132,6 +138,11 @@ class BalladAuthoring(Authoring[Firefight, BalladOrder]):
             figures=tuple(replace(s, engaged=names(s.engaged)) for s in scenario.figures),
             orders=tuple(replace(order, swap=names(order.swap)) for order in scenario.orders),
         )
+
+    def condition(self, sheet: BalladSheet) -> str:
+        wounds = "; ".join(f"{wound.location}, level {wound.level}" for wound in sheet.wounds)
+        ammo = "" if sheet.ammo is None else f"; {counted(sheet.ammo, 'round')} in the gun"
+        return (wounds or "unhurt") + ammo
 
     def warnings(self, position: Firefight) -> Iterable[str]:
         return scenario_checks.warnings(position)

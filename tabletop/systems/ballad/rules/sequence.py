@@ -14,7 +14,7 @@ from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.movement.paths import Path
-from tabletop.systems.ballad.rules import awareness, legality
+from tabletop.systems.ballad.rules import awareness, carrying, legality
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.covering_fire import under_watch
 from tabletop.systems.ballad.rules.engaging import awaited, close_in
@@ -255,9 +255,13 @@ class BalladRules(Rules[Firefight, BalladOrder]):
     order = BalladOrder
     position = Firefight
     rulebook = Tables
+    heals = True
 
     def enlist(self, sheet: BalladSheet, rules: Tables) -> Fighter:
-        return Fighter.enlisted(sheet, stats(sheet, rules))
+        return carrying.with_old_wounds(Fighter.enlisted(sheet, stats(sheet, rules)), rules)
+
+    def carried(self, position: Firefight, name: str, days: int) -> BalladSheet:
+        return carrying.carried(position[name], position.rules, days)
 
     def next(self, position: Firefight) -> Next:
         return whats_next(position)

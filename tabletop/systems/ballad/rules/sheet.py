@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
-from typing import ClassVar
+from typing import Annotated, ClassVar
+
+from annotated_types import Ge, Le, MaxLen
 
 from tabletop.board.scenario import Sheet
 from tabletop.errors import BadInput
@@ -42,6 +44,14 @@ class CustomGun:
     automatic: bool | None = None
 
 
+@dataclass(frozen=True)
+class OldWound:
+    """A wound with which a figure starts."""
+
+    location: str
+    level: Annotated[int, Ge(1), Le(5)]
+
+
 @dataclass(frozen=True, kw_only=True)
 class BalladSheet(Sheet):
     """A figure as it is written in a scenario. Whatever is left out comes from the tables."""
@@ -66,6 +76,7 @@ class BalladSheet(Sheet):
     proficiency: Number | None = None
     weapon: str | CustomGun | None = None
     ammo: int | None = None
+    wounds: Annotated[tuple[OldWound, ...], MaxLen(1000)] = ()
     wil: Number | None = None
     school: Number | None = None
     melee_weapon: str | None = None

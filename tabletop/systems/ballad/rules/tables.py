@@ -162,6 +162,11 @@ class Bleeding:
 
 
 @dataclass(frozen=True)
+class Healing:
+    days: Positive
+
+
+@dataclass(frozen=True)
 class Harm:
     stun: Number
     pain: Number
@@ -206,6 +211,7 @@ class Tables(Rulebook):
     hostages: Hostages
     aim: Aiming
     bleeding: Bleeding
+    healing: Healing
     body: dict[str, Literal["leg", "arm", "torso", "vital"]]
     wounds: dict[Literal["limb", "torso", "vital"], dict[Level, Harm]]
     weapons: dict[str, Gun]

@@ -27,12 +27,16 @@ def sheet_layout(tables: Tables) -> list[SheetGroup]:
         SheetField("second_weapon", "Off hand", light, NONE, hint="A weapon in place of a shield."),
         SheetField("spare", "Spare", weapons, usual.spare, hint="A weapon that it can draw."),
     )
-    return [SheetGroup("", first)]
+    wounds = SheetField("wounds", "Wounds", default="0", hint="ST that it has lost.")
+    return [SheetGroup("", first), SheetGroup("How it starts", (wounds,))]
 
 
 class TripAuthoring(Authoring[Arena, TripOrder]):
     def sheet_layout(self, scenario: AnyScenario, sheet: TripSheet) -> Sequence[SheetGroup]:
         return sheet_layout(scenario.rules)
+
+    def condition(self, sheet: TripSheet) -> str:
+        return f"{sheet.wounds} ST lost" if sheet.wounds else "unhurt"
 
     def warnings(self, position: Arena) -> Iterator[str]:
         sure = position.rules.rolls.usual.hit

@@ -125,5 +125,11 @@ class TripRules(Rules[Arena, TripOrder]):
         }
         return replace(position, figures=figures)
 
+    def carried(self, position: Arena, name: str, days: int) -> TripSheet:
+        """It picks up what it dropped. One that was knocked out comes round with 1 ST."""
+        fighter = position[name]
+        wounds = max(0, fighter.full_st - max(1, fighter.st))
+        return replace(fighter.sheet, st=fighter.full_st, wounds=wounds)
+
     def order_in(self, fact: Fact[Any] | None) -> TripOrder | None:
         return fact.order if isinstance(fact, facts.Ordered) else None

@@ -28,6 +28,8 @@ class TripSheet(Sheet):
     also_spelt: ClassVar[dict[str, str]] = {"strength": "st", "dexterity": "dx"}
 
     st: Positive | None = None
+    wounds: Number = 0
+    """The ST that it has already lost."""
     dx: Positive | None = None
     ma: Number | None = None
     weapon: str | None = None

@@ -106,7 +106,7 @@ def enlist(sheet: TripSheet, tables: Tables) -> Fighter:
         **common_fields(sheet),
         sheet=sheet,
         full_st=sheet.st or usual.st,
-        st=sheet.st or usual.st,
+        st=(sheet.st or usual.st) - sheet.wounds,
         dx=sheet.dx or usual.dx,
         ma=usual.ma if sheet.ma is None else sheet.ma,
         weapon=row(sheet.weapon or usual.weapon, tables.weapons, "weapon"),
@@ -115,6 +115,8 @@ def enlist(sheet: TripSheet, tables: Tables) -> Fighter:
         shield=row(sheet.shield, tables.shields, "shield"),
         armour=row(sheet.armour, tables.armour, "armour"),
     )
+    if fighter.st < 1:
+        raise BadInput(f"its wounds take {sheet.wounds} of its {fighter.full_st} ST. Leave it one.")
     check_kit(fighter, tables)
     return fighter if sheet.facing is None else replace(fighter, facing=hexside(sheet.facing))
 

@@ -10,7 +10,7 @@ from tabletop.systems.petal_throne.rules.state import Encounter
 from tabletop.systems.petal_throne.rules.tables import Tables
 from tabletop.systems.protocol.authoring import Authoring
 from tabletop.systems.protocol.display import SheetField, SheetGroup
-from tabletop.text import match
+from tabletop.text import counted, match
 
 
 def layout(sheet: PetalSheet, tables: Tables) -> list[SheetGroup]:
@@ -25,12 +25,19 @@ def layout(sheet: PetalSheet, tables: Tables) -> list[SheetGroup]:
         SheetField("missile", "Missile", tuple(tables.missiles), thrown or NONE),
         SheetField("spells", "Spells", tuple(tables.spells), NONE),
     )
-    return [SheetGroup("", fields)]
+    start = (
+        SheetField("wounds", "Wounds", default="0", hint="Hit points that it has lost."),
+        SheetField("shots_fired", "Shots fired", default="0"),
+    )
+    return [SheetGroup("", fields), SheetGroup("How it starts", start)]
 
 
 class PetalAuthoring(Authoring[Encounter, PetalOrder]):
     def sheet_layout(self, scenario: AnyScenario, sheet: PetalSheet) -> list[SheetGroup]:
         return layout(sheet, scenario.rules)
+
+    def condition(self, sheet: PetalSheet) -> str:
+        return f"{counted(sheet.wounds, 'hit point')} lost" if sheet.wounds else "unhurt"
 
     def impossible(
         self, position: Encounter, orders: Sequence[PetalOrder]

@@ -210,5 +210,12 @@ class PetalRules(Rules[Encounter, PetalOrder]):
     def enlist(self, sheet: PetalSheet, rules: Tables) -> Fighter:
         return Fighter.enlisted(sheet, rules)
 
+    def carried(self, position: Encounter, name: str, days: int) -> PetalSheet:
+        fighter = position[name]
+        wounds = max(0, fighter.full_hp - max(1, fighter.hp))
+        return replace(
+            fighter.sheet, hp=fighter.full_hp, wounds=wounds, shots_fired=fighter.shots_fired
+        )
+
     def order_in(self, fact: Fact[Any] | None) -> PetalOrder | None:
         return fact.plan.order if isinstance(fact, Declared) else None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, ClassVar
 
-from annotated_types import MaxLen
+from annotated_types import Ge, Le, MaxLen
 
 from tabletop.board.scenario import Sheet
 from tabletop.errors import BadInput
@@ -20,6 +20,9 @@ class PetalSheet(Sheet):
     level: Level | None = None
     ac: ArmourClass | None = None
     hp: HitPoints | None = None
+    wounds: Annotated[int, Ge(0)] = 0
+    """The hit points that it has already lost."""
+    shots_fired: Annotated[int, Ge(0), Le(1000)] = 0
     load: str | None = None
     weapon: str | None = None
     missile: str | None = None

@@ -5,6 +5,7 @@ from typing import Literal
 
 from tabletop.board.position import Figure, Position
 from tabletop.engine.referee import Referee as EngineReferee
+from tabletop.errors import BadInput
 from tabletop.geometry.plane import Point
 from tabletop.secrecy import (
     Open,
@@ -64,12 +65,15 @@ class Fighter(Figure):
         """The fighter that a sheet describes. Raises BadInput if it does not fit the tables."""
         kit(sheet, tables)
         hp = sheet.hp or usual_hp(sheet, tables)
+        if sheet.wounds >= hp:
+            raise BadInput(f"its wounds take {sheet.wounds} of its {hp} hit points. Leave it one.")
         return cls(
             **common_fields(sheet),
             sheet=replace(sheet, portrait=""),
             level=sheet.level or tables.figure.level,
             ac=sheet.ac or tables.figure.ac,
-            hp=hp,
+            hp=hp - sheet.wounds,
+            shots_fired=sheet.shots_fired,
             full_hp=hp,
         )
 

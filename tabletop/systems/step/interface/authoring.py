@@ -139,6 +139,9 @@ class StepAuthoring(Authoring[Encounter, StepOrder]):
     def sheet_layout(self, scenario: AnyScenario, sheet: StepSheet) -> Sequence[SheetGroup]:
         return sheet_layout(scenario.rules, sheet)
 
+    def condition(self, sheet: StepSheet) -> str:
+        return f"{sheet.hp_lost} HP lost" if sheet.hp_lost else "unhurt"
+
     def warnings(self, position: Encounter) -> Iterator[str]:
         for hero in position.fighting():
             weapon = position.weapon(hero)

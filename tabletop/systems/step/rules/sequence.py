@@ -1,5 +1,6 @@
 """A count: the call, everyone's orders, the moves, the actions, and what they come to."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -107,6 +108,18 @@ class StepRules(Rules[Encounter, StepOrder]):
     order = StepOrder
     position = Encounter
     rulebook = Tables
+
+    def carried(self, position: Encounter, name: str, days: int) -> StepSheet:
+        hero = position[name]
+        whole = hero.sheet.hp or position.rules.figure.hp
+        items = tuple(replace(item, charges=hero.charges(item.name)) for item in hero.sheet.items)
+        return replace(
+            hero.sheet,
+            hp_lost=max(0, whole - max(1, hero.hp)),
+            hours_dead=None,
+            items=items,
+            armour="none" if hero.armour_broken else hero.sheet.armour,
+        )
 
     def next(self, position: Encounter) -> Next:
         return whats_next(position)

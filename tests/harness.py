@@ -28,6 +28,7 @@ from tabletop.geometry.lamps import Lamp
 from tabletop.session.intents import Place, Resolve, Spot, Take
 from tabletop.session.session import Session
 from tests.players import random_value, take_turn
+from tests.uneven import with_height
 
 MOST_STEPS = 1500
 """In one phase. More is a stall."""
@@ -35,6 +36,8 @@ IN_FOG = 3
 """One game in so many has fog and a hidden figure."""
 AT_NIGHT = 4
 """One game in so many is played by lamplight."""
+UNEVEN = 5
+"""Of the games played from the command line, one in so many has platforms and stairs."""
 
 
 @dataclass(frozen=True)
@@ -219,7 +222,7 @@ def attempt(name, seed):
     from tests.kinds import KINDS
 
     try:
-        return play(KINDS[name], seed)
+        return play(KINDS[name] if seed % UNEVEN else with_height(KINDS[name]), seed)
     except Exception:
         print(f"Seed {seed}: {traceback.format_exc(limit=-3)}", flush=True)
         return Counter(failures=1)

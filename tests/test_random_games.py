@@ -9,12 +9,19 @@ from tests.harness import Kind, play
 from tests.kinds import KINDS
 from tests.support import scenario
 from tests.toy import SNOWBALLS
+from tests.uneven import with_height
 
 
 @pytest.mark.parametrize("seed", range(12))
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_random_legal_game_breaks_nothing(kind, seed):
     assert play(KINDS[kind], seed).total() > 5
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_random_game_on_uneven_ground_breaks_nothing(kind, seed):
+    assert play(with_height(KINDS[kind]), seed).total() > 5
 
 
 @pytest.mark.parametrize(

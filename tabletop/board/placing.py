@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+import shapely
+
 from tabletop.errors import BadInput
 from tabletop.geometry.movement.hex_routes import OpenHexes, is_open
 from tabletop.geometry.movement.landing import FreeGround, is_free
+from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.text import place
@@ -19,6 +22,17 @@ def fits(terrain: Terrain, at: Point, others: Iterable[Point] = ()) -> bool:
     if (hexes := terrain.hexes) is None:
         return is_free(terrain, at, others)
     return is_open(terrain, hexes.at(at)) and hexes.at(at) not in map(hexes.at, others)
+
+
+def why_moved(terrain: Terrain, name: str, at: Point, spot: Point) -> str:
+    """The warning for a figure that was put at one point and set down at another."""
+    at, fault = snapped(terrain, at), "overlapped a wall or a figure"
+    if not fits(terrain, at):
+        plan = obstacles(terrain)
+        near = plan.barriers.near(shapely.Point(at), terrain.measures.radius)
+        if edges := [pane.wall for pane in near if pane.wall >= len(terrain.walls)]:
+            fault = f"stood astride the {plan.walls[edges[0]].label}"
+    return f"{name} {fault}, and was moved to {place(spot)}."
 
 
 def set_down(terrain: Terrain, name: str, at: Point, others: Sequence[Point]) -> Point:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
+from tabletop.board.climbing import with_climbs
 from tabletop.board.doors import DoorLearnt, Searched
 from tabletop.board.facts import (
     Adopted,
@@ -50,7 +51,8 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             return Line(text, who, (), "The referee", (Ring(path.end),), "ruling")
         case Moved(who, path):
             trail = Trail(path.points, before[who].side, "walked")
-            return Line(f"{who} moves {yards(path.length)}.", who, marks=(trail,))
+            text = with_climbs(f"{who} moves {yards(path.length)}", before.terrain, path)
+            return Line(f"{text}.", who, marks=(trail,))
         case WallChanged(number, wall, who):
             middle = wall.middle
             change = _wall_change(before.terrain.walls[number], wall, f"at {place(middle)}")

@@ -16,19 +16,16 @@ from tabletop.geometry.movement.landing import is_free, nearest_free
 from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.routing import heading_for, route
-from tabletop.geometry.relief import Platform, Relief, Stairs
+from tabletop.geometry.relief import Relief, Stairs
 from tabletop.geometry.terrain import Terrain
 from tests.benchmarks.scenes import MEASURES
 from tests.geometry.scenes import crate, path, spot, wall
+from tests.uneven import block
 
 UP, DOWN = path((5, 10), (15, 10)), path((15, 10), (5, 10))
 STAIRS = Stairs(((7, 10), (11, 10)))
 LADDER = Stairs(((9.5, 10), (10.5, 10)), ladder=True)
 PARAPET = wall((10, 4), (10, 16), height=1.2)
-
-
-def block(left, top, right, bottom, height, name=""):
-    return Platform(((left, top), (right, top), (right, bottom), (left, bottom)), height, name)
 
 
 def roof(height, *things, hexes=None):

@@ -13,7 +13,7 @@ from tabletop.board.allegiances import Allegiances
 from tabletop.board.commands import door_name
 from tabletop.board.events import Event
 from tabletop.board.objectives import WITH_A_FIGURE, WITH_A_ZONE, Goal, Objective
-from tabletop.board.placing import Crowd, snapped
+from tabletop.board.placing import Crowd, snapped, why_moved
 from tabletop.board.scenario import (
     MAX_FIGURES,
     AnyScenario,
@@ -42,7 +42,7 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Blocks, Wall, WallKind, outlines, repaired
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import DEFAULT, SYSTEMS
-from tabletop.text import match, pick, place
+from tabletop.text import match, pick
 
 FORMAT = 1
 UNTITLED = "Untitled"
@@ -167,7 +167,7 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     terrain = rules.terrain(battlemap.size, walls, battlemap.relief)
     placed = list(_placed(sheets, terrain))
     warnings += [
-        f"{old.name} overlapped a wall or a figure, and was moved to {place(new.at)}."
+        why_moved(terrain, old.name, old.at, new.at)
         for old, new in zip(sheets, placed, strict=True)
         if math.dist(snapped(terrain, old.at), new.at)
     ]

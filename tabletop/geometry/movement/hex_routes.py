@@ -109,8 +109,13 @@ def _change_of_level(
     return yards, sum(ledge.rise for ledge in ledges), None
 
 
-def cost(terrain: Terrain, way: Iterable[Hex]) -> int:
-    return sum(exits(terrain, a)[b].cost for a, b in pairwise(way))
+def cost(terrain: Terrain, way: Iterable[Hex], whole_move: int | None = None) -> int:
+    """The hexes that a way costs.
+
+    Nobody can stop between two hexes, so one step on a flight costs at most a `whole_move`.
+    """
+    steps = (exits(terrain, a)[b] for a, b in pairwise(way))
+    return sum(min(s.cost, whole_move) if s.stairs and whole_move else s.cost for s in steps)
 
 
 def find_way(

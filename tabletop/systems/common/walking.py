@@ -10,11 +10,12 @@ from tabletop.board.plotting import plot
 from tabletop.board.position import AnyPosition
 from tabletop.engine.referee import Referee
 from tabletop.geometry.movement.landing import first_touch, is_free, last_free
-from tabletop.geometry.movement.obstacles import obstacles
+from tabletop.geometry.movement.levels import Ledge, are_level, profile
+from tabletop.geometry.movement.obstacles import flight_number, obstacles
 from tabletop.geometry.movement.path_cost import SLACK, Survey, survey
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.movement.routing import heading_for
-from tabletop.geometry.plane import Point, bearing, exceeds
+from tabletop.geometry.plane import Point, Span, bearing, exceeds
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.common.facts import Blocked
 from tabletop.systems.protocol.marks import Ghost, Mark, Tag, Trail
@@ -22,6 +23,8 @@ from tabletop.text import place, yards
 
 UNNOTICED = 0.05
 """Yards by which a move may fall short without a line in the log."""
+GLANCE = 0.1
+"""Yards between the places on a path at which walls and height are looked at, for a reach."""
 
 
 def surveyed(position: AnyPosition, name: str, waypoints: Iterable[Point]) -> Survey:
@@ -39,14 +42,33 @@ def plotted(
 
 
 def towards(
-    position: AnyPosition, name: str, goal: Point, allowance: float, short_by: float = 0.0
+    position: AnyPosition,
+    name: str,
+    goal: Point,
+    allowance: float,
+    short_by: float = 0.0,
+    to_touch: bool = False,
 ) -> tuple[Point, ...]:
-    """A path round the walls towards a goal, which ends `short_by` yards before it."""
-    start = position[name].at
-    way = heading_for(terrain_for(position, name), start, goal)
+    """A path round the walls towards a goal, which ends `short_by` yards before it.
+
+    One that is `to_touch` whoever is there also ends on much the same level.
+    """
+    start, terrain = position[name].at, terrain_for(position, name)
+    way = heading_for(terrain, start, goal)
     spans = way.spans_near(goal, goal, short_by) if short_by else []
-    way = way.part(0, spans[-1][0]) if spans else way
+
+    def is_near(at: float) -> bool:
+        is_level = not to_touch or are_level(terrain, way.at(at), goal)
+        return is_level and not exceeds(position.distance(way.at(at), goal), short_by)
+
+    way = way.part(0, next(filter(is_near, places_in(spans[-1:])), way.length))
     return plotted(position, name, way.points[1:], allowance)
+
+
+def places_in(spans: Iterable[Span]) -> Iterator[float]:
+    """Places on some stretches of a path, a glance apart, from the start of each."""
+    for start, end in spans:
+        yield from (start + GLANCE * n for n in range(int((end - start) / GLANCE) + 1))
 
 
 def spots_round(
@@ -68,11 +90,30 @@ def why_not_along(terrain: Terrain, surveyed: Survey) -> Iterator[str]:
     yield from why_off_the_map(terrain, surveyed.path.points)
     if surveyed.stop:
         distance, number = surveyed.stop
+        ledges = profile(terrain, surveyed.path)[1]
+        ledge = next((e for e in ledges if e.obstacle == number and e.at >= distance), None)
+        why = f"a base needs {yards(terrain.measures.radius)} of room to each side"
+        if ledge and (height := _why_too_high(terrain, ledge, surveyed.path)):
+            why = height
         yield (
             f"The {obstacles(terrain).walls[number].label} blocks the path at "
-            f"{place(surveyed.path.at(distance))}: a base needs "
-            f"{yards(terrain.measures.radius)} of room to each side."
+            f"{place(surveyed.path.at(distance))}: {why}."
         )
+
+
+def _why_too_high(terrain: Terrain, ledge: Ledge, path: Path) -> str:
+    """The reason why a ledge stops a path, or "" if it is only that the base has no room."""
+    measures, height = terrain.measures, yards(abs(ledge.rise))
+    if ledge.obstacle >= flight_number(terrain, 0):
+        return f"it is {height} high there, so go by one end"
+    if ledge.manner == "barred" and ledge.rise > 0:
+        return (
+            f"it is {height} up, and over {yards(measures.climb_height)} takes stairs or a ladder"
+        )
+    if ledge.manner == "barred":
+        return f"it is {height} down, and nobody drops over {yards(measures.drop_height)}"
+    is_prone = ledge.manner == "climb" and survey(terrain, path).stop is None
+    return "the prone cannot climb" if is_prone else ""
 
 
 def why_not_walk(

@@ -54,7 +54,8 @@ def reach_to_spare(position: Firefight, engager: Fighter, target: Fighter, at: P
     if exceeds(position.distance(engager, at), limit + position.rules.movement.adjacent):
         return -math.inf
     path = approach(position, engager, altered(target, at=at), Path((engager.at,)))
-    return limit + TOLERANCE - surveyed(position, path, "standing").cost if path else -math.inf
+    way = surveyed(position, path, "standing") if path else None
+    return limit + TOLERANCE - way.cost if way and not way.takes_ladder else -math.inf
 
 
 def leaves_reach(

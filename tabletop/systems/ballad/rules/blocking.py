@@ -1,16 +1,17 @@
 """Where a declared move will really go: its blockers and its landing."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tabletop.board.doors import terrain_for
 from tabletop.geometry.movement.landing import first_touch, last_free, nearest_free
 from tabletop.geometry.movement.obstacles import obstacles
-from tabletop.geometry.movement.path_cost import SLACK, contacts, survey
+from tabletop.geometry.movement.path_cost import SLACK, Survey, contacts, survey
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.ballad.rules.limits import within_half_mob
 from tabletop.systems.ballad.rules.sighting import wall_label
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Swap
+from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Swap
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,22 @@ def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[flo
         if distance >= plan.gone - SLACK:
             label = wall_label(obstacles(terrain), position.secret_doors, number)
             yield max(plan.gone, distance - SLACK), f"the {label}"
+    yield from _unpaid_for(position, plan, surveyed)
+
+
+def _unpaid_for(position: Firefight, plan: Declaration, way: Survey) -> Iterator[tuple[float, str]]:
+    """The changes of level that a move did not allow for, having been drawn up in fog."""
+    terrain = position.terrain
+    paid = plan.cost - plan.path.length - len(plan.doors) * terrain.measures.door_cost
+    climbs = [(slope.start, slope.cost, slope.stairs.label) for slope in way.slopes]
+    climbs += [
+        (hurdle.start, hurdle.cost, obstacles(terrain).walls[hurdle.wall].label)
+        for hurdle in way.hurdles
+        if hurdle.wall >= len(terrain.walls)
+    ]
+    for start, cost, label in sorted(climbs):
+        if (paid := paid - cost) < -SLACK:
+            yield max(plan.gone, start - SLACK), f"the {label}"
 
 
 def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[float, str]]:
@@ -76,10 +93,7 @@ def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[f
         else:
             continue
         # An enemy who means to land where the mover already is cannot pin it there.
-        if (
-            exceeds(base, distance := position.distance(spot, mover))
-            or distance > rest.length + base
-        ):
+        if exceeds(base, distance := math.dist(spot, mover.at)) or distance > rest.length + base:
             continue
         if (touch := first_touch(rest, spot, base)) is not None:
             yield plan.gone + touch, enemy.name
@@ -123,7 +137,7 @@ def landing(
     if end is not None and not exceeds(path.length, end):
         return Course(reach, reach, path.end, obstacle, blocker)
     base = terrain.measures.base
-    crowding = (name for name, spot in others.items() if position.distance(spot, path.end) < base)
+    crowding = (name for name, spot in others.items() if math.dist(spot, path.end) < base)
     if not (obstacle or blocker):
         blocker = next(crowding, None)
         obstacle = None if blocker else "a wall"

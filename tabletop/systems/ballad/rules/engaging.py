@@ -19,7 +19,7 @@ from tabletop.systems.ballad.rules.facts import (
 )
 from tabletop.systems.ballad.rules.limits import allowance, are_adjacent
 from tabletop.systems.ballad.rules.movement import move
-from tabletop.systems.ballad.rules.paths import doors_on, surveyed
+from tabletop.systems.ballad.rules.paths import doors_on, surveyed, takes_ladder
 from tabletop.systems.ballad.rules.pauses import gunners_ahead, shots_at
 from tabletop.systems.ballad.rules.rolls import wins
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
@@ -91,4 +91,5 @@ def _make_contact(referee: Referee, name: str, target: Fighter) -> None:
     position, engager, target = referee.state, referee.state[name], referee.state[target.name]
     if engager.is_fighting and target.is_fighting:
         arrived = are_adjacent(position, engager.at, target.at)
+        arrived = arrived and not takes_ladder(position, engager.plan)
         referee.record((Engaged if arrived else FellShort)(name, target.name))

@@ -14,7 +14,7 @@ from tabletop.systems.ballad.rules.limits import (
     why_no_gun,
 )
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.paths import doors_on, surveyed
+from tabletop.systems.ballad.rules.paths import doors_on, surveyed, takes_ladder
 from tabletop.systems.ballad.rules.sighting import terms
 from tabletop.systems.ballad.rules.state import (
     BalladOrder,
@@ -122,6 +122,8 @@ def action_objections(position: Firefight, plan: Declaration) -> Iterator[str]:
     action, fighter = ACTIONS[plan.order.action], position[plan.order.figure]
     if action.spends and plan.sprints:
         yield "A sprint takes the place of an Action."
+    elif action.spends and takes_ladder(position, plan):
+        yield "Climbing a ladder takes the place of an Action."
     if action.spends and (reason := why_no_action(position, fighter)):
         yield f"{fighter.name} may {reason}."
     if not action.may_be_hasty and plan.order.mode == "hasty" and not plan.sprints:

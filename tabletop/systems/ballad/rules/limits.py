@@ -1,8 +1,11 @@
 """How far a figure may move, and when it may act."""
 
 from tabletop.engine.dice import Modifier
+from tabletop.geometry.movement.levels import are_level
+from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.systems.ballad.rules.paths import takes_ladder
 from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Fighter, Firefight
 from tabletop.systems.ballad.rules.tables import PHASES, Tables
 from tabletop.text import counted, yards
@@ -30,8 +33,9 @@ def are_adjacent(position: Firefight, one: Point, other: Point) -> bool:
     terrain = position.terrain
     if not reaches(position.rules.movement.adjacent, position.distance(one, other)):
         return False
-    between = terrain.barriers.touching(Path.through(one, [other]).shape)
-    return all(terrain.is_climbable(terrain.walls[pane.wall]) for pane in between)
+    between = obstacles(terrain).barriers.touching(Path.through(one, [other]).shape)
+    walls = (terrain.walls[pane.wall] for pane in between if pane.wall < len(terrain.walls))
+    return are_level(terrain, one, other) and all(map(terrain.is_climbable, walls))
 
 
 def within_half_mob(fighter: Fighter, distance: float) -> bool:
@@ -84,7 +88,11 @@ def may_react(position: Firefight, fighter: Fighter) -> bool:
     promised = plan.acts and plan.progress == "waiting" and plan.order.action != "covering fire"
     busy = plan.spent or promised or plan.sprints or position.foes(fighter)
     barred = why_no_action(position, fighter) or why_no_gun(position, fighter)
-    return fighter.is_fighting and fighter.declared is not None and not busy and not barred
+    return (
+        fighter.is_fighting
+        and fighter.declared is not None
+        and not (busy or barred or takes_ladder(position, plan))
+    )
 
 
 def why_no_gun(position: Firefight, fighter: Fighter) -> str | None:

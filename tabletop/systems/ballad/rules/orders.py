@@ -1,5 +1,7 @@
 """Drawing up a declaration from an order."""
 
+import math
+
 from tabletop.board.facing import default_facing
 from tabletop.board.scenario import Stance
 from tabletop.geometry.movement.landing import first_touch
@@ -88,7 +90,7 @@ def _path(
         return approach(position, fighter, target, path) or path
     for ally in (position[name] for name in order.swap if name in position.figures):
         # To end on an ally's base is to take its very place.
-        if exceeds(position.terrain.measures.base, position.distance(path.end, ally)):
+        if exceeds(position.terrain.measures.base, math.dist(path.end, ally.at)):
             return Path.through(fighter.at, [*path.points[:-1], ally.at])
     return path
 

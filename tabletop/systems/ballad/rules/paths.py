@@ -17,6 +17,12 @@ def surveyed(position: Firefight, path: Path, stance: Stance) -> Survey:
     return position.terrain.remember(survey, path, stance != "prone")
 
 
+def takes_ladder(position: Firefight, plan: Declaration) -> bool:
+    """Whether a move goes up or down a ladder, which leaves no Action in that phase."""
+    is_flat = position.terrain.relief.is_flat
+    return not is_flat and surveyed(position, plan.path, plan.stance).takes_ladder
+
+
 def doors_on(position: Firefight, path: Path, stance: Stance) -> list[Chore]:
     hurdles = surveyed(position, path, stance).hurdles
     return [Chore(hurdle.start, hurdle.wall, True) for hurdle in hurdles if hurdle.is_door]

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from tabletop.errors import Refused
 from tabletop.geometry.measures import Grade
 from tabletop.geometry.movement.landing import nearest_free
+from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, distance_to
 from tabletop.systems.ballad.rules.blocking import taken_spots
@@ -188,7 +189,12 @@ def relocate(referee: Referee, name: str, at: Point) -> None:
     if spot != figure.at:
         referee.record(Displaced(name, Path.through(figure.at, [spot]), None, "referee"))
         near = position.rules.melee.linked_within
-        far = (foe for foe in figure.engaged if position.distance(position[foe], spot) > near)
+        far = (
+            foe
+            for foe in figure.engaged
+            if position.distance(position[foe], spot) > near
+            or not are_level(position.terrain, position[foe].at, spot)
+        )
         link(referee, [(name, foe) for foe in far], linked=False)
         drag_along(referee, name)
 

@@ -63,7 +63,7 @@ class Estimates:
         reach = allowance(position.rules, self._mover, BalladOrder(figure=name, stance="sprinting"))
         self.spots, spacing = self._choose_spots(ahead, obstacles, shortest, reach)
         roadmap = DistanceTable(obstacles, self.spots, 2.6 * spacing, True)
-        self.ends, self.starts = np.nonzero(roadmap.cost <= reach)
+        self.ends, self.starts = np.nonzero(reach >= roadmap.cost.T)
         self.cost: Floats = roadmap.cost[self.starts, self.ends].astype(float)
         self.direct = roadmap.direct[self.starts, self.ends]
         self.passes = list(roadmap.along(self.starts, self.ends))
@@ -90,8 +90,9 @@ class Estimates:
             if wall.can_be_opened
             for spot in _by(wall.points, terrain)
         ]
+        flights = [end for stairs in terrain.relief.stairs for end in stairs.points]
         on_the_way = [shortest.at(s) for s in np.arange(spacing, shortest.length, spacing)]
-        extras = np.array([start, *doors, *on_the_way, *shortest.points])
+        extras = np.array([start, *doors, *flights, *on_the_way, *shortest.points])
         bases = [at for other, at in ahead.bases().items() if other != self._mover.name]
 
         def usable(spots: Floats) -> Floats:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.engine.odds import odds
-from tabletop.geometry.movement.hex_routes import cost
 from tabletop.systems.common.seeing import with_profile
 from tabletop.systems.fantasy_trip.interface.wording import order_words
 from tabletop.systems.fantasy_trip.rules import aiming, countering, forecast, movement
@@ -16,6 +15,7 @@ from tabletop.systems.fantasy_trip.rules.forecast import prospect_of
 from tabletop.systems.fantasy_trip.rules.legality import meant, objections
 from tabletop.systems.fantasy_trip.rules.orders import TripOrder
 from tabletop.systems.fantasy_trip.rules.state import Arena
+from tabletop.systems.fantasy_trip.rules.stepping import cost
 from tabletop.systems.fantasy_trip.rules.wrestling import grapple_chance, struggle
 from tabletop.systems.protocol.display import Assessment, Preview, Row, Slice
 from tabletop.systems.protocol.marks import Compass, Ghost, Mark, Ray, Tag, Trail
@@ -59,7 +59,9 @@ def _move_marks(position: Arena, after: Arena, order: TripOrder) -> Iterator[Mar
         most, end = movement.limit(position, order)[0], hexes.centre(way[-1])
         yield Trail(tuple(map(hexes.centre, way)), fighter.side, "walked")
         yield Ghost(end, fighter.side)
-        yield Tag(end, f"{cost(position.terrain, way)} / {counted(most, 'hex', 'hexes')}", "good")
+        yield Tag(
+            end, f"{cost(position, fighter.name, way)} / {counted(most, 'hex', 'hexes')}", "good"
+        )
     if not fighter.is_prone:
         yield Compass(fighter.at, facing(fighter), hexes.size, fighter.side)
 

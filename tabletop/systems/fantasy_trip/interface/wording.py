@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from tabletop.board.climbing import with_climbs
 from tabletop.engine.dice import Modifier, total, working
 from tabletop.engine.facts import Fact
 from tabletop.secrecy import (
@@ -56,7 +57,7 @@ def _turn_words(fact: Fact[Any], before: Arena) -> Line | None:
             text = f"{order.figure}: {order_words(before, order)}."
             return Line(text, order.figure, rule="Orders", kind="order")
         case facts.Stepped(who, path, cost, why):
-            far = counted(cost, "hex", "hexes")
+            far = with_climbs(counted(cost, "hex", "hexes"), before.terrain, path)
             text, rule = {
                 "move": (f"{who} moves {far}.", "Moving"),
                 "halt": (f"{who} moves {far}, and is engaged.", "Engagement"),

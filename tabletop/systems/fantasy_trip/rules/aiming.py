@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from tabletop.board.climbing import why_not_level
 from tabletop.board.lighting import why_unseen
 from tabletop.engine.dice import Modifier, stack
 from tabletop.systems.common.seeing import in_the_way
@@ -86,6 +87,8 @@ def why_not(position: Arena, attack: Attack) -> Objection | None:
             return "Out of sight", why_unseen(position, fighter, target)
     elif (away := hexes_between(position, fighter, target)) > 1:
         return "Out of reach", f"{name} is {away} hexes away, and a blow reaches one."
+    elif why := why_not_level(position, fighter, target):
+        return "Out of reach", why
     elif not adjoins(position, position.hex_of(fighter), position.hex_of(target)):
         return "Out of reach", f"A wall or a door is between {who} and {name}."
     if aspect(fighter, target.at) != "front":
@@ -134,6 +137,8 @@ def _vantage(
     if manner not in RANGED:
         return
     away, seen = hexes_between(position, fighter, target), position.sight(fighter, target).look
+    rise = (position.elevation(target) - position.elevation(fighter)) / rules.hexes.size
+    away = round(math.hypot(away, rise))
     if manner == "thrown":
         yield Modifier(-math.ceil(away / table.thrown_band), "range")
     else:

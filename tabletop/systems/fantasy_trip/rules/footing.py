@@ -1,11 +1,13 @@
 """Facing, engagement and sight: how figures stand to one another."""
 
+import math
 from collections.abc import Iterable
 from typing import Literal
 
 from tabletop.board.knowledge import is_known
 from tabletop.geometry.hexes import SIXTH, Hex, apart, hexside, neighbours, off_facing
 from tabletop.geometry.movement.hex_routes import exits
+from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.plane import Point, bearing, between
 from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter
 
@@ -28,9 +30,11 @@ def hexes_between(position: Arena, one: Fighter, other: Fighter) -> int:
 
 
 def adjoins(position: Arena, one: Hex, other: Hex) -> bool:
-    """Whether two hexes are neighbours, with no more than a low wall between them."""
+    """Whether two hexes are neighbours, on much one level, with at most a low wall between."""
     step = exits(position.terrain, one).get(other) if apart(one, other) == 1 else None
-    return step is not None and not step.doors
+    if step is None or step.doors:
+        return False
+    return are_level(position.terrain, *map(position.rules.hexes.centre, (one, other)))
 
 
 def front(position: Arena, fighter: Fighter) -> list[Hex]:
@@ -44,7 +48,7 @@ def front(position: Arena, fighter: Fighter) -> list[Hex]:
 
 def close_enemies(position: Arena, fighter: Fighter, within: int = 1) -> list[Fighter]:
     reach = (within + 0.01) * position.rules.hexes.size
-    return [e for e in position.enemies(fighter) if position.distance(e, fighter) <= reach]
+    return [e for e in position.enemies(fighter) if math.dist(e.at, fighter.at) <= reach]
 
 
 def engagers(position: Arena, fighter: Fighter) -> list[Fighter]:

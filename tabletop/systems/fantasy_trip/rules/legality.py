@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tabletop.geometry.hexes import Hex, apart
-from tabletop.geometry.movement.hex_routes import cost, is_open
+from tabletop.geometry.movement.hex_routes import is_open
 from tabletop.systems.common.captives import why_no_captive
 from tabletop.systems.common.walking import why_off_the_map
 from tabletop.systems.fantasy_trip.rules import arms, movement
@@ -18,7 +18,7 @@ from tabletop.systems.fantasy_trip.rules.arms import why_not_shoot
 from tabletop.systems.fantasy_trip.rules.footing import engagers
 from tabletop.systems.fantasy_trip.rules.orders import IDLE, ROLLS, Action, TripOrder, Use
 from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter
-from tabletop.systems.fantasy_trip.rules.stepping import way_through
+from tabletop.systems.fantasy_trip.rules.stepping import cost, takes_ladder, way_through
 from tabletop.systems.fantasy_trip.rules.tables import NONE
 from tabletop.text import counted, place
 
@@ -89,10 +89,11 @@ def _why_not_walk(
     if not order.path or not all(map(terrain.holds, order.path)):
         return
     way, end = way_through(position, start, order.path, most), hexes.at(order.path[-1])
-    if cost(terrain, way) > most:
+    if cost(position, order.figure, way) > most:
         yield f"The move is too long: {order.figure} may go {counted(most, 'hex', 'hexes')} {when}."
     elif terrain.holds(hexes.centre(end)) and (way[-1] != end or not is_open(terrain, end)):
-        yield f"Walls leave no way to stand at {place(order.path[-1])}."
+        fault = "Walls" if terrain.relief.is_flat else "Walls and heights"
+        yield f"{fault} leave no way to stand at {place(order.path[-1])}."
 
 
 def objections(position: Arena, order: TripOrder) -> Iterator[str]:
@@ -118,6 +119,8 @@ def objections(position: Arena, order: TripOrder) -> Iterator[str]:
     limit = movement.limit(position, order)
     yield from _why_not_walk(position, order, position.hex_of(fighter), limit)
     way = movement.walked(position, order)
+    if not order.is_idle and takes_ladder(position, way):
+        yield f"A ladder takes both hands, so {fighter.name} can only move this turn."
     if order.action != "disengage":
         for enemy in movement.left_behind(position, fighter, way[-1])[:1]:
             yield f"A shift must stay next to {enemy.name}. To step away, disengage."

@@ -7,9 +7,11 @@ from itertools import pairwise
 from tabletop.board.doors import for_mover, opened, terrain_for
 from tabletop.board.facts import WallChanged
 from tabletop.geometry.hexes import Hex
-from tabletop.geometry.movement.hex_routes import cost, exits, find_way, is_open
+from tabletop.geometry.movement import hex_routes
+from tabletop.geometry.movement.hex_routes import exits, find_way, is_open
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
+from tabletop.systems.fantasy_trip.rules.arms import allowance
 from tabletop.systems.fantasy_trip.rules.facts import Stepped
 from tabletop.systems.fantasy_trip.rules.footing import close_enemies, engagers, front
 from tabletop.systems.fantasy_trip.rules.orders import TripOrder
@@ -36,6 +38,19 @@ def way_through(
     return way
 
 
+def cost(position: Arena, name: str, way: Iterable[Hex]) -> int:
+    """The hexes of its move that a way costs a figure."""
+    is_flat = position.terrain.relief.is_flat
+    return hex_routes.cost(
+        position.terrain, way, None if is_flat else allowance(position, position[name])
+    )
+
+
+def takes_ladder(position: Arena, way: Iterable[Hex]) -> bool:
+    flights = (exits(position.terrain, a)[b].stairs for a, b in pairwise(way))
+    return any(flight and flight.ladder for flight in flights)
+
+
 def hexes_walked(position: Arena, order: TripOrder, most: int) -> list[Hex]:
     """The figure's hex, and as many more as `most`, other figures and enemies' fronts allow."""
     position = for_mover(position, order.figure)
@@ -48,7 +63,7 @@ def hexes_walked(position: Arena, order: TripOrder, most: int) -> list[Hex]:
     near = close_enemies(position, fighter, most + 1)
     halts = frozenset(hex_ for enemy in near for hex_ in front(position, enemy))
     for here, there in pairwise(way_through(position, way[0], order.path, most, taken, halts)):
-        most -= exits(terrain, here)[there].cost
+        most -= cost(position, fighter.name, (here, there))
         if most < 0 or there in taken:
             break
         way.append(there)
@@ -68,7 +83,7 @@ def step(referee: Referee, order: TripOrder, way: list[Hex]) -> None:
     for door in dict.fromkeys(n for a, b in pairwise(way) for n in exits(terrain, a)[b].doors):
         referee.record(WallChanged(door, opened(terrain.walls[door]), name))
     path = Path(tuple(map(position.rules.hexes.centre, way)))
-    stepped = Stepped(name, path, cost(terrain, way), "move")
+    stepped = Stepped(name, path, cost(position, name, way), "move")
     if order.action == "disengage":
         stepped = replace(stepped, why="disengage")
     elif engagers(position, fighter):

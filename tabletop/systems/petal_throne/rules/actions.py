@@ -4,8 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from tabletop.board.climbing import why_not_level
 from tabletop.board.facts import Withdrew
 from tabletop.board.lighting import why_unseen
+from tabletop.geometry.movement.path_cost import survey
+from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.common.actions import IMPROVISE, SEARCH, ActionSpec, by_key
 from tabletop.systems.common.captives import HEADING, Freeing, freeing_words
@@ -175,6 +178,17 @@ def why_not(position: Encounter, order: PetalOrder, start: Point) -> tuple[str, 
     if reach and exceeds(distance, reach.yards):
         away = f"{target.name} is {yards(distance)} away"
         return reach.beyond, f"{away}, and {reach.what} reaches {yards(reach.yards)}."
+    if action.stage == "melee" and (why := why_not_level(position, fighter, target)):
+        return "Out of reach", why
+    if (
+        order.path
+        and not position.terrain.relief.is_flat
+        and survey(position.terrain, Path.through(start, order.path)).takes_ladder
+    ):
+        return (
+            "On a ladder",
+            f"A ladder takes both hands, so {fighter.name} cannot {action.key} this round.",
+        )
     if action.stage == "melee" and (why := why_too_far(position, start, target)):
         return "Too far to strike at once", why
     return None

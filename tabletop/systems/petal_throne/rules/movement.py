@@ -1,5 +1,6 @@
 """A figure's move, and finding a way to within reach of an enemy."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from tabletop.geometry.plane import Point, beside, heading
 from tabletop.systems.common.walking import (
     UNNOTICED,
     cut_by_walls,
+    places_in,
     plotted,
     spots_round,
     towards,
@@ -24,8 +26,6 @@ ROUND_ABOUT = 60
 """Degrees between the spots round an enemy at which to look for room to strike it."""
 WELL_WITHIN = 0.01
 """Yards inside an enemy's reach at which a mover stops, so that rounding cannot leave it out."""
-GLANCE = 0.1
-"""Yards between the places where a mover within an enemy's reach looks for a wall between them."""
 
 
 def intercepted(
@@ -39,12 +39,8 @@ def intercepted(
     path, reach = Path.through(fighter.at, waypoints), position.rules.hitting.reach - WELL_WITHIN
     for enemy in position.enemies(fighter) if waypoints else ():
         is_met = in_reach(position, fighter, enemy)
-        radius = min(reach, position.distance(fighter, enemy) - WELL_WITHIN) if is_met else reach
-        places = (
-            start + GLANCE * n
-            for start, end in path.spans_near(enemy.at, enemy.at, radius)
-            for n in range(int((end - start) / GLANCE) + 1)
-        )
+        radius = min(reach, math.dist(fighter.at, enemy.at) - WELL_WITHIN) if is_met else reach
+        places = places_in(path.spans_near(enemy.at, enemy.at, radius))
         met = (at for at in places if in_reach(position, replace(fighter, at=path.at(at)), enemy))
         if (stop := next(met, None)) is not None and path.length - stop > UNNOTICED:
             path, stopper = path.part(0, stop if stop > UNNOTICED or not is_met else 0), enemy.name
@@ -66,7 +62,7 @@ def closing_in(position: Encounter, fighter: Fighter, target: Fighter) -> tuple[
                 there = after_moving(position, fighter.name, path)
                 if in_reach(there, there[fighter.name], target):
                     return path
-    return towards(position, fighter.name, target.at, allowance, stand_off)
+    return towards(position, fighter.name, target.at, allowance, stand_off, to_touch=True)
 
 
 def _spots_round(

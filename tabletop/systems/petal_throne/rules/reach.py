@@ -1,5 +1,6 @@
 """Whom a figure can see, strike, shoot at or cast at from where it stands."""
 
+from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.petal_throne.rules.state import Encounter, Fighter
 from tabletop.systems.petal_throne.rules.tables import FEET
@@ -10,7 +11,8 @@ RANGES = "close", "medium", "long"
 
 def in_reach(position: Encounter, fighter: Fighter, target: Fighter) -> bool:
     is_near = reaches(position.rules.hitting.reach, position.distance(fighter, target))
-    return is_near and position.sight(fighter, target).is_detected
+    is_level = is_near and are_level(position.terrain, fighter.at, target.at)
+    return is_level and position.sight(fighter, target).is_detected
 
 
 def is_engaged(position: Encounter, fighter: Fighter) -> bool:

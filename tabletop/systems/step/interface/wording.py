@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from tabletop.board.climbing import with_climbs
 from tabletop.board.facts import Moved, Placed, Withdrew
 from tabletop.engine.dice import total, working
 from tabletop.engine.facts import Fact
@@ -45,7 +46,8 @@ def _count(fact: Fact[Any], before: Encounter) -> Line | None:
             verb = "runs" if before[who].action == "run" else "moves"
             far = steps_said(round(path.length / before.yards(1), 1))
             trail = Trail(path.points, before[who].side, "walked")
-            return Line(f"{who} {verb} {far}.", who, rule="Moving", marks=(trail,))
+            text = with_climbs(f"{who} {verb} {far}", before.terrain, path)
+            return Line(f"{text}.", who, rule="Moving", marks=(trail,))
         case Withdrew(who, "surrendered"):
             return _about(before, who, f"{who} surrenders.", "Winning", "warning")
         case f.Obstructed(who):

@@ -7,7 +7,7 @@ from tabletop.errors import BadInput, Refused
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import exceeds
 from tabletop.systems.common.captives import why_no_captive
-from tabletop.systems.common.walking import why_never_walk, why_not_walk
+from tabletop.systems.common.walking import surveyed, why_never_walk, why_not_walk
 from tabletop.systems.step.rules.actions import ACTIONS, AIMED, FREEING, why_not_act
 from tabletop.systems.step.rules.facts import Declared
 from tabletop.systems.step.rules.movement import allowance, closing_in
@@ -67,6 +67,9 @@ def objections(position: Encounter, order: StepOrder) -> list[str]:
         reasons.append(f"{hero.name} is held by {held.name}, and cannot move.")
     elif order.path:
         reasons += why_not_walk(position, hero.name, order.path, allowance(position, order))
+        is_busy = order.action not in ("hold", "run")
+        if is_busy and surveyed(position, hero.name, order.path).takes_ladder:
+            reasons.append(f"A ladder takes both hands, so {hero.name} can only move this count.")
     return [reason for reason in reasons if reason]
 
 

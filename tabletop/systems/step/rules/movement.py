@@ -1,15 +1,18 @@
 """Everyone's moves, and the guards that stop them."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 from tabletop.geometry.movement.landing import first_touch
+from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.systems.common.facts import Reason
 from tabletop.systems.common.walking import (
     UNNOTICED,
     cut_by_walls,
+    places_in,
     plotted,
     surveyed,
     towards,
@@ -98,11 +101,14 @@ def arms_length(position: Encounter, guard: Hero, hero: Hero) -> float:
 
 def closing_in(position: Encounter, order: StepOrder, target: Hero, steps: float) -> StepOrder:
     """The order with a move towards where the target is bound, ending so many steps short."""
-    goal = target.bound_for
-    if not exceeds(position.steps(position[order.figure], goal), steps):
+    hero, goal = position[order.figure], target.bound_for
+    weapon = position.weapon(hero)
+    to_touch = weapon is not None and weapon.is_melee and not exceeds(steps, weapon.reach)
+    is_level = not to_touch or are_level(position.terrain, hero.at, goal)
+    if is_level and not exceeds(position.steps(hero, goal), steps):
         return order
-    most = allowance(position, order)
-    return replace(order, path=towards(position, order.figure, goal, most, position.yards(steps)))
+    most, short_by = allowance(position, order), position.yards(steps)
+    return replace(order, path=towards(position, hero.name, goal, most, short_by, to_touch))
 
 
 def kept_off(position: Encounter, hero: Hero, path: Path) -> tuple[Path, Hero | None]:
@@ -111,7 +117,12 @@ def kept_off(position: Encounter, hero: Hero, path: Path) -> tuple[Path, Hero | 
     for guard in guards_against(position, hero):
         outside = arms_length(position, guard, hero)
         # Whoever is already nearer than that may come no nearer.
-        stop = first_touch(path, guard.at, min(outside, position.distance(hero, guard)))
+        radius = min(outside, math.dist(hero.at, guard.at))
+        stop = first_touch(path, guard.at, radius)
+        if stop is not None and not are_level(position.terrain, path.at(stop), guard.at):
+            places = places_in(path.spans_near(guard.at, guard.at, radius))
+            level = (at for at in places if are_level(position.terrain, path.at(at), guard.at))
+            stop = next(level, None)
         if stop is not None and position.sight(guard, replace(hero, at=path.at(stop))).is_detected:
             path, stopper = path.part(0, stop if stop > UNNOTICED / 10 else 0.0), guard
     return path, stopper

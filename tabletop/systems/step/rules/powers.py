@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from tabletop.board.climbing import why_not_level
 from tabletop.board.lighting import why_unseen
 from tabletop.engine.dice import Modifier, total
 from tabletop.geometry.plane import exceeds
@@ -55,6 +56,9 @@ def hindrance(position: Encounter, order: StepOrder, power: Power) -> tuple[str,
             f"{target.name} is {steps_said(steps)} away, "
             f"and {power.name} has a range of {power.range:g}."
         )
+    is_touch = not exceeds(power.range, position.rules.reach.touch)
+    if is_touch and (why := why_not_level(position, hero, target)):
+        return "Out of reach", why
     if not position.sight(hero, target).is_detected:
         return "Out of sight", why_unseen(position, hero, target)
     return None

@@ -1,5 +1,6 @@
 """Readying, parrying and attacking."""
 
+from tabletop.board.climbing import why_not_level
 from tabletop.board.lighting import why_unseen
 from tabletop.engine.dice import Modifier
 from tabletop.geometry.plane import exceeds
@@ -66,6 +67,8 @@ def hindrance(position: Encounter, order: StepOrder) -> tuple[str, str] | None:
         return "Out of the fight", f"{target.name} is out of the fight."
     if not weapon:
         return "No weapon", why_not_armed(position, hero)
+    if weapon.is_melee and (why := why_not_level(position, hero, target)):
+        return "Out of reach", why
     steps = position.steps(hero, target)
     away = f"{target.name} is {steps_said(steps)} away"
     if exceeds(steps, weapon.reach + reach.overreach * weapon.is_melee):

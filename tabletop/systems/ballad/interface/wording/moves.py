@@ -1,5 +1,6 @@
 """The log's words for moving."""
 
+from tabletop.board.climbing import with_climbs
 from tabletop.geometry.plane import exceeds
 from tabletop.secrecy import (
     named,
@@ -25,7 +26,8 @@ def _advanced(fact: facts.Advanced, before: Firefight) -> Line:
         text, rule = f"{fact.who} shifts {distance} to find room.", "Landing"
     else:
         on = " on" if mover.plan.gone else ""
-        text, rule = f"{fact.who} {gait(mover.plan)}s{on} {distance}.", "Moving"
+        far = with_climbs(distance, before.terrain, fact.path)
+        text, rule = f"{fact.who} {gait(mover.plan)}s{on} {far}.", "Moving"
     details = (f"From {place(fact.path.start)} to {place(fact.path.end)}.",)
     return Line(text, fact.who, details, rule, (Trail(fact.path.points, mover.side, "walked"),))
 

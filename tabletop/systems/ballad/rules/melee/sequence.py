@@ -8,6 +8,7 @@ from itertools import combinations
 from tabletop.engine.dice import Modifier, stack
 from tabletop.engine.referee import Choice, Option, Rule
 from tabletop.geometry.movement.landing import is_free
+from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import reaches
@@ -145,6 +146,7 @@ def begin_round(referee: Referee, names: tuple[str, ...]) -> None:
         (a.name, b.name)
         for a, b in combinations((position[name] for name in names), 2)
         if position.is_enemy(a, b) and reaches(near, position.distance(a, b))
+        if are_level(position.terrain, a.at, b.at)
     ]
     link(referee, neighbours)
     pools, duels = {name: combat_pool(position, position[name]) for name in names}, {}

@@ -178,7 +178,7 @@ def notice_doors(referee: Referee[Any]) -> None:
 
 def _news(position: AnyPosition, side: str) -> Iterator[DoorLearnt]:
     terrain, hidden = position.terrain, hidden_doors(position, side)
-    ours = [figure for figure in position.fighting() if figure.side == side]
+    ours = position.friends(side)
 
     def is_seen_open(number: int) -> bool:
         if not terrain.walls[number].open:

@@ -24,7 +24,7 @@ def glow_seen(true: AnyPosition, known: AnyPosition, side: str | None) -> Glow |
     real, believed = true.lighting, known.lighting
     if real is believed:
         return None
-    eyes = tuple(f.at for f in true.fighting() if f.side == side) if true.rules.fog else None
+    eyes = tuple(f.at for f in true.friends(side)) if true.rules.fog else None
     patches = true.terrain.remember(_patches, real, believed, eyes)
     patched = lighting(believed.terrain, believed.ambient, believed.lamps, Glow(patches))
     places = (figure.at for figure in known.figures.values())

@@ -132,7 +132,9 @@ class Session:
     @cached_property
     def _grid(self) -> Battlemap:
         whole = self.match.scenario.map
-        return Battlemap(whole.size, square=whole.square, grid_origin=whole.grid_origin)
+        return Battlemap(
+            whole.size, square=whole.square, grid_origin=whole.grid_origin, upright=whole.upright
+        )
 
     def _moment(self, viewer: Viewer) -> str:
         match = self.match

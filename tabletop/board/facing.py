@@ -27,16 +27,21 @@ def nearest_in_sight(position: AnyPosition, figure: Any, others: list[Any]) -> A
 def default_facing(position: AnyPosition, figure: Any) -> float:
     """Towards the nearest enemy that the figure sees, or else that its side knows of.
 
-    With neither it stays as it was, which at the start is towards the middle of the map.
+    With neither, or while it is unaware, it stays as it was. At the start that is towards the
+    middle of the map.
     """
-    terrain = position.terrain
+    if not figure.is_aware:
+        return _as_it_was(position, figure)
     enemies = [e for e in position.enemies(figure) if not position.is_hidden(e.name)]
     nearest = nearest_in_sight(position, figure, enemies) or min(
         known_enemies(position, figure),
         key=lambda enemy: position.distance(figure, enemy),
         default=None,
     )
-    if nearest:
-        return bearing(figure.at, nearest.at)
+    return bearing(figure.at, nearest.at) if nearest else _as_it_was(position, figure)
+
+
+def _as_it_was(position: AnyPosition, figure: Any) -> float:
+    terrain = position.terrain
     last: float | None = figure.last_facing
     return bearing(figure.at, (terrain.size[0] / 2, terrain.size[1] / 2)) if last is None else last

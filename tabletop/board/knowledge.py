@@ -172,7 +172,7 @@ def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
     if "figures" not in given:
         given["figures"] = {name: knows.of_figure(position[name]) for name in knows.figures}
     noises = position.heard_by(knows.side) if knows.side else ()
-    heard = tuple(sorted({position.terrain.clamped(_roughly(at)) for at in noises}))
+    heard = tuple(sorted({position.terrain.clamped(roughly(at)) for at in noises}))
     usual = {"terrain": position.terrain, "sides_met": tuple(knows.sides), "heard": heard}
     if any(objective.figure for objective in position.objectives):
         # A side is told whom its own goals are about, seen or not.
@@ -185,7 +185,8 @@ def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
     return known
 
 
-def _roughly(at: Point) -> Point:
+def roughly(at: Point) -> Point:
+    """Where a noise from this spot seems to come from."""
     x, y = ((each // EARSHOT + 0.5) * EARSHOT for each in at)
     return x, y
 

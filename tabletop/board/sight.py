@@ -23,6 +23,8 @@ class Sight:
     """Where the target has put its own eye to attack. Whoever sees one can attack it in turn."""
     light: Light = "lit"
     """At the target."""
+    is_looking: bool = True
+    """False if the viewer has its back to the target, and is not one to look round."""
 
     @property
     def is_light_enough(self) -> bool:
@@ -32,7 +34,7 @@ class Sight:
     def is_detected(self) -> bool:
         if self.light != "lit" and not self.is_light_enough:
             return False
-        if is_walled_off(self.terrain, self.viewer.at, self.target.at):
+        if not self.is_looking or is_walled_off(self.terrain, self.viewer.at, self.target.at):
             return False
         is_bare = not self.terrain.walls and self.terrain.relief.is_flat
         return is_bare or self.look.grade != "full"

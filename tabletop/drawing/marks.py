@@ -107,6 +107,7 @@ def _trail(painter: QPainter, frame: Frame, trail: Trail) -> None:
         # One dash to a piece, so that the pieces can be counted.
         "lateral": pen(TONES["good"], 5, max(1.0, frame.scale - 3) / 5, 100),
         "non-lateral": pen(INK, 2.6, 1, 1.4),
+        "patrol": pen(colour, 2, 1, 1.5),
         "cut": pen(TONES["bad"], 1.5, 2, 2),
     }[trail.style]
     _stroke(painter, line, stroke)

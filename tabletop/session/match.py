@@ -191,7 +191,10 @@ class Match(Game[AnyPosition]):
         side = Viewer(state[name].side)
         if system.rules.takes_written_orders(state, name) and (order := self.written(name)):
             return order, side if (state.phase, name) in state.adopted else self._author(side)
-        if style := self._doctrine_of(name):
+        style, going_on = self._doctrine_of(name), system.rules.carried_on(state, name)
+        if going_on and (going_on.path or not style):
+            return going_on, side
+        if style:
             side = replace(side, by_sight=True, knows_the_map=True)
             return system.tactics.doctrine(for_mover(self.known_to(side), name), name, style), side
         return self.first_draft(name, side), side
@@ -236,10 +239,15 @@ class Match(Game[AnyPosition]):
             self.do(partial(self.system.rules.prepare, orders=orders))
 
     def let_doctrines_declare(self) -> None:
-        """For the figures that have been handed to one, as part of whatever was done last."""
+        """Give doctrines' orders and those that carry on, as part of whatever was done last."""
         with self.together(with_last=True):
-            while not self.question and (name := self.declarer) and self._doctrine_of(name):
+            while not self.question and (name := self.declarer) and self._needs_nobody(name):
                 self.declare_unattended(name)
+
+    def _needs_nobody(self, name: str) -> bool:
+        if self._doctrine_of(name):
+            return True
+        return not self.written(name) and bool(self.system.rules.carried_on(self.state, name))
 
     def _doctrine_of(self, name: str) -> Doctrine | None:
         figure = self.state[name]
@@ -288,6 +296,8 @@ class Match(Game[AnyPosition]):
         else:
             last = max([1, self.state.phase, *(order.phase for order in self.scenario.orders)])
         self.play_on(last, auto)
+        while phases is None and not auto and self.system.rules.plays_on(self.state):
+            self.play_on(self.state.phase + 1, auto)
 
     def play_on(self, last: int, auto: bool) -> None:
         """To the end of that phase."""

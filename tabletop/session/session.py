@@ -210,9 +210,21 @@ class Session:
             self._rewind(request)
         else:
             with match.together():
+                phase = match.state.phase
                 self._carry_out(sender, request)
-                match.begin_phase()
-                match.let_doctrines_declare()
+                self._play_to_a_decision(phase)
+
+    def _play_to_a_decision(self, phase: int) -> None:
+        """Begin the next phase if this one has ended, and play any that needs no new order."""
+        match = self.match
+        while True:
+            match.begin_phase()
+            match.let_doctrines_declare()
+            is_idle = match.state.phase != phase and not (self.awaited or self._stops_for)
+            if not (is_idle and match.system.rules.plays_on(match.state)):
+                return
+            phase = match.state.phase
+            self._resolve()
 
     def _own_draft(self, sender: Viewer) -> Draft:
         if draft := self._draft(sender):

@@ -15,7 +15,7 @@ Tone = Literal["plain", "good", "warning", "bad"]
 class Trail:
     points: tuple[Point, ...]
     side: str
-    style: Literal["walked", "planned", "lateral", "non-lateral", "cut"] = "planned"
+    style: Literal["walked", "planned", "lateral", "non-lateral", "cut", "patrol"] = "planned"
 
 
 @dataclass(frozen=True)

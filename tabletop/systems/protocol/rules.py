@@ -81,6 +81,14 @@ class Rules(ABC, Generic[P, O]):
         """The order to do nothing."""
         return self.order(figure=name, phase=position.phase)
 
+    def carried_on(self, position: P, name: str) -> O | None:
+        """The order that a figure goes on with from the last phase, so that nobody is asked."""
+        return None
+
+    def plays_on(self, position: P) -> bool:
+        """Whether the phase that was last played left orders that carry on."""
+        return False
+
     def alert(self, referee: Referee[P], side: str) -> None:
         """Make all of a side's figures aware."""
         return

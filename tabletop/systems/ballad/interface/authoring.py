@@ -29,6 +29,7 @@ NUMBERS = {
     "per": ("PER", "Perception: what stealing its initiative costs."),
     "school": ("School", "With ADR, the combat pool."),
 }
+UNAWARE = "It stands or patrols, and sees only its front half, until it notices something."
 GUN = {
     "tn": "TN",
     "damage": "Damage",
@@ -84,6 +85,7 @@ def sheet_layout(scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
         SheetGroup("", first),
         SheetGroup("Attributes, TOU and Grit", (*attributes, *numbers("tou", "grit"))),
         SheetGroup("Melee", melee),
+        SheetGroup("On guard", (SheetField("unaware", "Unaware", hint=UNAWARE),)),
         SheetGroup("Changes to the gun", _gun(sheet, tables)),
         SheetGroup("Wounds", wounds, SheetList("wounds", "wound", OldWound("left arm", 1))),
         SheetGroup("Armour by part", tuple(_armour(part, tables) for part in parts)),

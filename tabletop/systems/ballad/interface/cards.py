@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tabletop.systems.ballad.interface.melee.presenter import is_in_a_bout, standing
 from tabletop.systems.ballad.interface.phrases import TAKES_STANCE, gait
+from tabletop.systems.ballad.interface.stealth import awareness_words
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.limits import actions
 from tabletop.systems.ballad.rules.melee.manoeuvres import why_no_shot
@@ -31,6 +32,8 @@ def card(position: Firefight, name: str) -> Card:
         effects.append(f"owes {fighter.debt} dice")
     if fighter.hostage:
         effects.append(f"holding {fighter.hostage}")
+    if awareness := awareness_words(fighter):
+        effects.append(awareness)
     if not fighter.is_fighting:
         effects = []
     in_bout = bool(position.foes(fighter))
@@ -50,6 +53,7 @@ def card(position: Firefight, name: str) -> Card:
             [gun, *(effects or [state if wounds or not fighter.is_fighting else "unhurt"])]
         ),
         doing=_doing(fighter),
+        note=awareness,
         actions=(left, most),
         wounds=len(wounds),
         wounds_in_words=", ".join(wounds),
@@ -105,7 +109,7 @@ def _in_melee(position: Firefight, fighter: Fighter, made: Card) -> Card:
     if position.melee:
         is_hidden = position.rules.options.ladder == "hidden"
         rank = f"{duel.pool} CP" + ("" if is_hidden else f" · Reflex {fighter.stats.adr}")
-    note = (duel.orientation or "").title() if is_current else ""
+    note = (duel.orientation or "").title() if is_current else made.note
     return replace(made, rank=rank, doing=doing, actions=(0, 0), columns=columns, note=note)
 
 

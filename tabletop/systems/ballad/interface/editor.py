@@ -26,6 +26,7 @@ from tabletop.systems.ballad.rules.limits import allowance, are_adjacent, why_no
 from tabletop.systems.ballad.rules.melee.state import Manoeuvres
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import buy_initiative, is_opening
+from tabletop.systems.ballad.rules.sneaking import may_go_far
 from tabletop.systems.ballad.rules.state import CLOSING, BalladOrder, Call, Declaration, Firefight
 from tabletop.systems.common.captives import chosen_captive, freeing_controls
 from tabletop.systems.protocol.display import (
@@ -43,6 +44,8 @@ from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.protocol.rulings import Command
 from tabletop.text import capital, counted, signed, yards
 
+MOST_PHASES = 30
+"""The most phases' worth of path that can be plotted at once, before anyone is noticed."""
 STANCES = {"prone": "Prone", "crouched": "Crouch", "standing": "Stand", "sprinting": "Sprint"}
 MODES = {
     "cautious": ("C", "Up to half MOB counts as Moving Slowly. It may halt on meeting an enemy."),
@@ -196,20 +199,23 @@ def amend(position: Firefight, order: BalladOrder, gesture: Gesture) -> BalladOr
         case Pick(name):
             return _picked(position, order, name)
         case Plot(waypoints):
-            return plotted(position, order, waypoints)
+            phases = MOST_PHASES if may_go_far(position, order) else 1
+            return plotted(position, order, waypoints, phases)
         case Indicate(at) if ACTIONS[order.action].targets == "place":
             return replace(order, at=at)
         case Indicate(at):
             return replace(order, facing=round(bearing(position[order.figure].at, at)))
 
 
-def plotted(position: Firefight, order: BalladOrder, waypoints: Iterable[Point]) -> BalladOrder:
+def plotted(
+    position: Firefight, order: BalladOrder, waypoints: Iterable[Point], phases: int = 1
+) -> BalladOrder:
     fighter, terrain = position[order.figure], position.terrain
     extras = (
         len(order.swap) * position.rules.movement.swap
         + (bool(order.door) and order.action != "force") * terrain.measures.door_cost
     )
-    limit = max(0.0, allowance(position.rules, fighter, order) - extras)
+    limit = max(0.0, phases * allowance(position.rules, fighter, order) - extras)
     along = partial(
         plot,
         terrain,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from tabletop.engine.facts import Fact
+from tabletop.systems.ballad.interface import stealth
 from tabletop.systems.ballad.interface.cards import card
 from tabletop.systems.ballad.interface.melee import presenter as bout_presenter
 from tabletop.systems.ballad.interface.melee import wording as bout_wording
@@ -59,4 +60,8 @@ class BalladPresenter(Presenter[Firefight]):
         return bout_wording.words(fact, before) or words(fact, before)
 
     def marks(self, position: Firefight) -> Iterable[Mark]:
-        return [*declared_marks(position), *bout_presenter.marks(position)]
+        return [
+            *stealth.marks(position),
+            *declared_marks(position),
+            *bout_presenter.marks(position),
+        ]

@@ -15,6 +15,7 @@ from tabletop.systems.ballad.interface.assessments import (
 )
 from tabletop.systems.ballad.interface.forcing import assess_forcing
 from tabletop.systems.ballad.interface.phrases import intent, line_of_fire, order_zone
+from tabletop.systems.ballad.interface.stealth import approach_marks
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.rules.ambushes import foreseen_ambushes
@@ -61,6 +62,7 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
     threat = next((shot for shot in threats if shot.shooter == other), next(iter(threats), None))
     marks = [*order_zone(supposed, fighter, plan), *_move_marks(supposed, fighter, threat, other)]
     marks += [*_burst_marks(supposed, fighter), *_ambush_marks(supposed, fighter)]
+    marks += approach_marks(supposed, fighter)
     assessment = None
     if (plan.closes or order.action == "take hostage") and order.target in position.figures:
         assessment = (assess_chase if plan.closes else assess_grab)(supposed, fighter)
@@ -128,6 +130,8 @@ def _ambush_marks(position: Firefight, fighter: Fighter) -> Iterator[Mark]:
 
 def _cautions(position: Firefight, fighter: Fighter) -> Iterator[str]:
     plan = fighter.plan
+    if plan.onward:
+        yield "The path plays on, phase after phase, until it ends or anyone is noticed."
     if plan.moves and (fighter.aim or plan.order.action == "aim"):
         yield "Moving ends the aim."
     elif plan.order.action == "aim" and plan.shot and fighter.stats.gun:

@@ -194,7 +194,8 @@ def _declared(
 class BalladQueries(Queries[Firefight, BalladOrder]):
     def about_figure(self, position: Firefight, name: str) -> dict[str, Any]:
         fighter = position[name]
-        return {"wounds": [{"location": w.location, "level": w.level} for w in fighter.wounds]}
+        wounds = [{"location": w.location, "level": w.level} for w in fighter.wounds]
+        return {"wounds": wounds, "aware": fighter.is_aware}
 
     def about_phase(self, told: Sequence[tuple[Fact[Any] | None, Firefight]]) -> dict[str, Any]:
         return {"exchanges": found} if (found := bout_wording.exchanges(told)) else {}

@@ -20,6 +20,8 @@ from tabletop.systems.ballad.rules.tables import PHASES
 def warnings(position: Firefight) -> Iterator[str]:
     needed = position.rules.shooting.base_rs
     for fighter in position.fighting():
+        if fighter.sheet.patrol and not fighter.sheet.unaware:
+            yield f"{fighter.name} has a patrol, but walks it only while unaware."
         if fighter.stats.gun is None:
             continue
         if (best := best_pool(position, fighter)) < needed:
@@ -42,12 +44,14 @@ def impossible(
     may_be_melee = any(f.engaged for f in position.fighting()) or any(
         o.action in CLOSING for o in orders
     )
+    # Where these will be, when a later order comes, depends on when somebody is noticed.
+    roaming = {fighter.name for fighter in position.fighting() if fighter.unaware}
     by_phase = groupby(sorted(orders, key=lambda order: order.phase), key=lambda o: o.phase)
     for phase, group in by_phase:
         new_round = (phase - 1) // PHASES != (position.phase - 1) // PHASES
         position = PhaseBegan(phase, new_round).apply(position)
         legal = []
-        written = {order.figure: order for order in group}
+        written = {order.figure: order for order in group if order.figure not in roaming}
         for order in sorted(written.values(), key=lambda order: _rank(position, order)):
             is_engaged = phase == 1 and position.foes(position[order.figure])
             is_a_wish = may_be_melee and phase > 1 and not why_not_in_melee(order)
@@ -59,6 +63,7 @@ def impossible(
             yield from ((order, reason) for reason in reasons)
             if not reasons:
                 legal.append(plan)
+                roaming |= {order.figure} if plan.onward else set()
                 position = supposing(position, plan)
         for plan in reversed(legal):
             position = carried_out(position, plan)

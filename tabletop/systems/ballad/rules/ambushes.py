@@ -24,6 +24,7 @@ from tabletop.memo import altered
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.facts import Advanced
 from tabletop.systems.ballad.rules.limits import may_react
+from tabletop.systems.ballad.rules.sneaking import is_sneaking
 from tabletop.systems.ballad.rules.state import Chore, Fighter, Firefight, posture
 
 
@@ -52,6 +53,7 @@ class _Leg:
 
 def is_covering(position: Firefight, watcher: Fighter) -> bool:
     implied = position.rules.options.implied_covering and watcher.plan.is_steady
+    implied = implied and not is_sneaking(position, watcher.side)
     return (
         (has_declared_it(watcher) or implied) and watcher.ammo > 0 and may_react(position, watcher)
     )

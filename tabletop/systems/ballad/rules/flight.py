@@ -169,7 +169,7 @@ def whereabouts(position: Firefight, shot: Shot, name: str) -> Literal["gone", "
     ):
         return "gone"
     is_free = not plan.acts or (plan.order.action == "covering fire" and not plan.spent)
-    is_busy = is_held or position.foes(bystander)
+    is_busy = is_held or bystander.unaware or position.foes(bystander)
     return "alert" if plan.progress == "waiting" and is_free and not is_busy else "fixed"
 
 

@@ -13,7 +13,6 @@ from tabletop.systems.ballad.rules.facts import Displaced, Grabbed, HeldAction, 
 from tabletop.systems.ballad.rules.limits import are_adjacent
 from tabletop.systems.ballad.rules.questions import Way, ask, name_for
 from tabletop.systems.ballad.rules.rolls import adr_test
-from tabletop.systems.ballad.rules.sighting import is_in_front
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.text import capital, percent
 
@@ -41,7 +40,7 @@ def why_on_guard(position: Firefight, taker: Fighter, victim: Fighter) -> str | 
     stats = victim.stats
     is_armed = stats.gun or stats.melee_weapon != BARE_HANDS or stats.second_weapon
     resists = victim.is_fighting and not position.are_allies(victim, taker)
-    if is_armed and resists and is_in_front(position, victim, taker.at):
+    if is_armed and resists and victim.is_aware and position.is_in_front(victim, taker.at):
         return "is armed, and can be grabbed only from behind."
     return None
 
@@ -75,6 +74,8 @@ def grab(referee: Referee, name: str, target: str) -> None:
 
     if position.are_allies(victim, taker) or not victim.is_fighting:
         give_in(referee)
+    elif victim.unaware:
+        resist(referee)
     else:
         who = name_for(position, target, name)
         who = who if who == name else capital(who)

@@ -30,12 +30,20 @@ def within_third_of_mob(fighter: Fighter, distance: float) -> bool:
 
 def are_adjacent(position: Firefight, one: Point, other: Point) -> bool:
     """Whether two places are near enough to touch, with no wall between but a low one."""
+    is_near = reaches(position.rules.movement.adjacent, position.distance(one, other))
+    return (
+        is_near
+        and are_level(position.terrain, one, other)
+        and not has_wall_between(position, one, other)
+    )
+
+
+def has_wall_between(position: Firefight, one: Point, other: Point) -> bool:
+    """Whether a wall parts two places, other than one low enough to climb."""
     terrain = position.terrain
-    if not reaches(position.rules.movement.adjacent, position.distance(one, other)):
-        return False
     between = obstacles(terrain).barriers.touching(Path.through(one, [other]).shape)
     walls = (terrain.walls[pane.wall] for pane in between if pane.wall < len(terrain.walls))
-    return are_level(terrain, one, other) and all(map(terrain.is_climbable, walls))
+    return not all(map(terrain.is_climbable, walls))
 
 
 def within_half_mob(fighter: Fighter, distance: float) -> bool:
@@ -60,6 +68,8 @@ def _keeps_to_phases(position: Firefight) -> bool:
 
 def actions(position: Firefight, fighter: Fighter) -> tuple[int, int]:
     """How many Actions a figure can still take this round, and its tier's count."""
+    if fighter.unaware:
+        return 0, 0
     phases = set(position.rules.tier(fighter.stats.adr).phases)
     usable = phases if _keeps_to_phases(position) else range(1, PHASES + 1)
     chances = sum(phase >= position.phase_of_round + fighter.plan.spent for phase in usable)
@@ -67,10 +77,12 @@ def actions(position: Firefight, fighter: Fighter) -> tuple[int, int]:
 
 
 def why_no_action(position: Firefight, fighter: Fighter) -> str | None:
-    """Why the figure's tier allows it no Action in this phase, in words that follow "Ada may".
+    """Why the figure may take no Action in this phase, in words that follow "Ada may".
 
     None if it may act.
     """
+    if fighter.unaware:
+        return "take no Action while unaware"
     adr = fighter.stats.adr
     phases = set(position.rules.tier(adr).phases)
     if _keeps_to_phases(position) and position.phase_of_round not in phases:

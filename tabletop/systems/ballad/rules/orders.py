@@ -12,6 +12,7 @@ from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.approach import approach
 from tabletop.systems.ballad.rules.paths import doors_on, surveyed
 from tabletop.systems.ballad.rules.sighting import terms
+from tabletop.systems.ballad.rules.sneaking import in_stages
 from tabletop.systems.ballad.rules.state import (
     CLOSING,
     BalladOrder,
@@ -28,7 +29,7 @@ from tabletop.text import match
 def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
     """The declaration that the order would come to, legal or not."""
     fighter, measures = position[order.figure], position.terrain.measures
-    order = _spelt_out(position, fighter, order)
+    order, onward = in_stages(position, _spelt_out(position, fighter, order))
     stance: Stance = "standing" if order.stance == "sprinting" else order.stance or fighter.stance
     target = position.figures.get(order.target or "") if order.target != fighter.name else None
     path = _path(position, fighter, order, target)
@@ -60,6 +61,7 @@ def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
         facing=facing,
         acts=action.spends,
         first_stance=fighter.stance,
+        onward=onward,
     )
 
 

@@ -27,6 +27,7 @@ from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
 from tabletop.systems.ballad.rules.shooting import Result, shoot
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words, terms_now
+from tabletop.systems.ballad.rules.sneaking import is_sneaking
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shot
 from tabletop.systems.ballad.rules.suppression import spray
 from tabletop.systems.ballad.rules.taking_cover import if_in_time, take_cover, ways_to_duck
@@ -130,6 +131,8 @@ def offer_an_opportunity(referee: Referee, name: str) -> None:
     plan = mover.plan
     has_shifted = plan.moves or mover.stance != (plan.first_stance or mover.stance)
     if not (has_shifted and may_react(position, mover)) or plan.stopped or plan.defended:
+        return
+    if is_sneaking(position, mover.side):
         return
     if any(dives_for_cover(position, shot) for shot in shots_at(position, mover)):
         return

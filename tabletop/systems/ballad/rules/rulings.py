@@ -10,6 +10,7 @@ from tabletop.geometry.movement.landing import nearest_free
 from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, distance_to
+from tabletop.systems.ballad.rules.awareness import make_aware, make_unaware
 from tabletop.systems.ballad.rules.blocking import taken_spots
 from tabletop.systems.ballad.rules.facts import Displaced, Edited, Joined, Overruled, RulesChanged
 from tabletop.systems.ballad.rules.hostages import drag_along
@@ -47,6 +48,10 @@ def rulings(position: Firefight, name: str | None, at: Point) -> list[Command]:
         commands.append(
             Command("pool", f"Set {name}’s combat pool…", form=partial(_pool_form, fighter))
         )
+    if fighter.is_fighting and not position.foes(fighter):
+        change = partial(make_aware if fighter.unaware else make_unaware, name=name)
+        label = f"Make {name} {'aware' if fighter.unaware else 'unaware'}"
+        commands.append(Command("awareness", label, change))
     shots = tuple(
         Command(enemy.name, f"{enemy.name}…", form=partial(_shot_form, position, fighter, enemy))
         for enemy in position.enemies(fighter)

@@ -14,7 +14,7 @@ from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.movement.paths import Path
-from tabletop.systems.ballad.rules import awareness, carrying, legality
+from tabletop.systems.ballad.rules import awareness, carrying, legality, sneaking
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.covering_fire import under_watch
 from tabletop.systems.ballad.rules.engaging import awaited, close_in
@@ -35,11 +35,13 @@ from tabletop.systems.ballad.rules.facts import (
 from tabletop.systems.ballad.rules.hostages import broken_hold, let_hostages_struggle
 from tabletop.systems.ballad.rules.legality import action_objections
 from tabletop.systems.ballad.rules.limits import why_no_action, why_no_initiative
+from tabletop.systems.ballad.rules.lookouts import overseen
 from tabletop.systems.ballad.rules.melee import manoeuvres
 from tabletop.systems.ballad.rules.melee import sequence as melee
 from tabletop.systems.ballad.rules.melee.facts import Wished
 from tabletop.systems.ballad.rules.melee.state import Manoeuvres
 from tabletop.systems.ballad.rules.movement import move
+from tabletop.systems.ballad.rules.patrols import walk_on
 from tabletop.systems.ballad.rules.sheet import BalladSheet, stats
 from tabletop.systems.ballad.rules.state import (
     BalladOrder,
@@ -51,7 +53,7 @@ from tabletop.systems.ballad.rules.state import (
 from tabletop.systems.ballad.rules.tables import PHASES, Tables
 from tabletop.systems.ballad.rules.wounds import bleed
 from tabletop.systems.protocol.rules import Next, Rules
-from tabletop.text import pick
+from tabletop.text import pick, place
 
 STAGES = ("Declare", "Resolve", "Land", "Melee")
 
@@ -66,8 +68,11 @@ def whats_next(position: Firefight) -> Next:
         return Next("Melee", *bout)
     fighters = position.in_order()
     for fighter in reversed(fighters):
-        if fighter.is_fighting and fighter.declared is None:
+        if fighter.is_fighting and fighter.declared is None and fighter.is_aware:
             return Next("Declare", fighter.name)
+    for fighter in fighters:
+        if fighter.is_fighting and fighter.declared is None:
+            return Next("Resolve", fighter.name, partial(walk_on, name=fighter.name))
     plans = [(fighter, fighter.declared) for fighter in fighters if fighter.declared]
     if released := broken_hold(position):
         return Next("Resolve", released.who, lambda referee: referee.record(released))
@@ -96,6 +101,7 @@ def begin_phase(referee: Referee) -> None:
     phase = referee.state.phase + 1
     referee.record(PhaseBegan(phase, new_round=phase % PHASES == 1))
     rank(referee)
+    awareness.set_the_watch(referee)
     for fighter in referee.state.in_order():
         if referee.state.foes(fighter):
             fight_on(referee, BalladOrder(figure=fighter.name))
@@ -132,7 +138,10 @@ def why_not_in_melee(order: BalladOrder) -> str | None:
 
 def _ordered(position: Firefight) -> list[Fighter]:
     return [
-        f for f in position.figures.values() if f.declared and f.declared.order.action != "fight"
+        f
+        for f in position.figures.values()
+        if f.declared and f.declared.order.action != "fight"
+        if not f.declared.is_routine
     ]
 
 
@@ -232,6 +241,7 @@ def end_phase(referee: Referee) -> None:
             if fighter.is_fighting and fighter.bleeding:
                 bleed(referee, fighter.name)
         let_hostages_struggle(referee)
+    awareness.rouse(referee)
     referee.record(PhaseEnded())
     judge(referee, referee.state.round if referee.state.phase_of_round == PHASES else None)
     if (position := referee.state).ending:
@@ -264,7 +274,8 @@ class BalladRules(Rules[Firefight, BalladOrder]):
         return carrying.carried(position[name], position.rules, days)
 
     def next(self, position: Firefight) -> Next:
-        return whats_next(position)
+        coming = whats_next(position)
+        return coming._replace(step=overseen(position, coming.step)) if coming.step else coming
 
     def declare(self, referee: Referee, order: BalladOrder, known: Firefight) -> None:
         if referee.state.melee:
@@ -278,6 +289,8 @@ class BalladRules(Rules[Firefight, BalladOrder]):
     def opening(self, scenario: Scenario[BalladSheet, BalladOrder, Tables]) -> Firefight:
         position = super().opening(scenario)
         for sheet in scenario.figures:
+            if off := [at for at in sheet.patrol if not position.terrain.holds(at)]:
+                raise BadInput(f"figure {sheet.name}: patrol: {place(off[0])} is off the map.")
             for typed in sheet.engaged:
                 try:
                     if position[sheet.name].is_waiting:
@@ -292,10 +305,19 @@ class BalladRules(Rules[Firefight, BalladOrder]):
         for order in orders:
             if referee.state.foes(referee.state[order.figure]):
                 fight_on(referee, order)
+            elif referee.state[order.figure].unaware:
+                referee.record(Lapsed(order.figure, (f"{order.figure} is unaware.",)))
             elif order.initiative and why_no_initiative(referee.state, referee.state[order.figure]):
                 referee.record(Unbought(order.figure, referee.state[order.figure].debt))
             elif 0 < order.initiative <= referee.state.rules.initiative.most:
                 buy_initiative(referee, order.figure, order.initiative)
+
+    def carried_on(self, position: Firefight, name: str) -> BalladOrder | None:
+        return sneaking.carried_on(position, name)
+
+    def plays_on(self, position: Firefight) -> bool:
+        sides = () if position.ending else position.sides
+        return any(sneaking.is_under_way(position, side) for side in sides)
 
     def alert(self, referee: Referee, side: str) -> None:
         awareness.alert(referee, side)
@@ -304,5 +326,5 @@ class BalladRules(Rules[Firefight, BalladOrder]):
         return side in position.alarms
 
     def order_in(self, fact: Fact[Any] | None) -> BalladOrder | None:
-        order = fact.plan.order if isinstance(fact, Declared) else None
+        order = fact.plan.order if isinstance(fact, Declared) and not fact.plan.is_routine else None
         return order if order and order.action != "fight" else None

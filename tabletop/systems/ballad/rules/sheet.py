@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 
 from annotated_types import Ge, Le, MaxLen
 
-from tabletop.board.scenario import Sheet
+from tabletop.board.scenario import MAX_WAYPOINTS, Sheet, Spot
 from tabletop.errors import BadInput
 from tabletop.secrecy import (
     Own,
@@ -84,6 +84,9 @@ class BalladSheet(Sheet):
     shield: bool = False
     perks: Own[tuple[Perk, ...]] = ()
     engaged: tuple[Who, ...] = ()
+    unaware: bool = False
+    patrol: Own[Annotated[tuple[Spot, ...], MaxLen(MAX_WAYPOINTS)]] = ()
+    """The points that it walks through while unaware, before it returns to `at`."""
     armour: Number | str | dict[str, Number | str] | None = None
 
 

@@ -2,11 +2,10 @@
 
 import math
 
-from tabletop.board.facing import facing
 from tabletop.board.sight import Sight
 from tabletop.geometry.lamps import IN_WORDS
 from tabletop.geometry.measures import Grade, Measures, Posture
-from tabletop.geometry.plane import TOLERANCE, Point, bearing, distance_to, reaches
+from tabletop.geometry.plane import TOLERANCE, distance_to
 from tabletop.geometry.sight.cover import Bystander, Cover, bystanders
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
@@ -31,7 +30,7 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
         _cover, sight.viewer, body, sight.exposed_eyes, position.secret_doors
     )
     hostage = (
-        target.hostage if target.hostage and is_in_front(position, target, shooter.at) else None
+        target.hostage if target.hostage and position.is_in_front(target, shooter.at) else None
     )
     others = {
         other.name: position.body_of(other)
@@ -63,12 +62,6 @@ def terms_now(position: Firefight, shooter: Fighter, target: Fighter, kind: Shot
     """The terms of a shot that was not declared, such as a reaction."""
     shot = terms(position, shooter, posture(shooter.stance, shooter.plan.moves), target)
     return altered(shot, kind=kind)
-
-
-def is_in_front(position: Firefight, figure: Fighter, spot: Point) -> bool:
-    """Whether a spot is in the half of the map that a figure faces."""
-    off_centre = (bearing(figure.at, spot) - facing(position, figure) + 180) % 360 - 180
-    return reaches(90, abs(off_centre))
 
 
 def _as_ruled(measures: Measures, grade: Grade) -> Cover:

@@ -1,18 +1,21 @@
 """A firefight at one moment: its figures, and what they have declared."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
 from annotated_types import Ge, Le
 
+from tabletop.board.facing import facing
 from tabletop.board.position import Figure, Position
-from tabletop.board.scenario import Order, Spot, Stance
+from tabletop.board.scenario import AnyScenario, Order, Spot, Stance
+from tabletop.board.sight import Sight
 from tabletop.engine.dice import Modifier
 from tabletop.engine.referee import Referee as EngineReferee
 from tabletop.geometry.lamps import Light
 from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import Point
+from tabletop.geometry.plane import Point, bearing, reaches
 from tabletop.geometry.sight.cover import Bystander, Cover, eye_at
 from tabletop.geometry.sight.light import Lighting, lighting
 from tabletop.geometry.sight.silhouette import Body, Eye
@@ -20,6 +23,7 @@ from tabletop.memo import altered
 from tabletop.plain import Pairs
 from tabletop.secrecy import (
     Open,
+    OurSide,
     Own,
     WallNumber,
     Who,
@@ -74,6 +78,10 @@ Progress = Literal["waiting", "moving", "closing", "paused", "done"]
 ShotKind = Literal["declared", "covering", "suppressive", "sudden"]
 PHASES_HEARD = 6
 """The number of phases for which the sound of a shot is remembered."""
+LOUD = ("shot", "blast")
+"""The kinds of noise that make a hearer aware."""
+FRONT = 180.0
+"""The degrees that a figure has in front of it."""
 CLOSING: tuple[Action, ...] = ("engage", "charge")
 
 
@@ -223,6 +231,10 @@ class Declaration:
     """The stance that the figure had when it declared."""
     looked_at: float | None = None
     """How far along its path it last came upon unforeseen enemies."""
+    is_routine: Open[bool] = False
+    """Whether it is what an unaware figure does by itself."""
+    onward: Own[BalladOrder | None] = None
+    """The order for the rest of a path that is too long for one phase."""
 
     @property
     def doors(self) -> list[Chore]:
@@ -291,6 +303,29 @@ class Exposure:
     """Where its base then was."""
 
 
+@dataclass(frozen=True)
+class Beat:
+    """Where an unaware figure is going: to a noise, or else back to its post, or on its patrol."""
+
+    leg: int = 0
+    """The number of the patrol's next point."""
+    noise: Point | None = None
+    post: Point | None = None
+    post_facing: float = 0.0
+    stops: tuple[float, ...] = ()
+    """How far from the start of its latest walk each of its goals was."""
+
+
+@dataclass(frozen=True)
+class Noise:
+    """Something that a side has heard, and roughly where."""
+
+    side: OurSide
+    kind: str
+    at: Point
+    phase: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Fighter(Figure):
     sheet: Open[BalladSheet]
@@ -318,6 +353,9 @@ class Fighter(Figure):
     unaware: Open[bool] = False
     aware_from: Open[int | None] = None
     """Once it has noticed something: its first phase aware, at whose end it raises the alarm."""
+    surprised_in: Open[int | None] = None
+    """The phase in whose first exchange it cannot defend, having been engaged while unaware."""
+    beat: Beat = Beat()
     tiebreak: tuple[int, ...] = ()
     declared: Open[Declaration | None] = None
     last_plan: Own[Declaration | None] = None
@@ -325,8 +363,12 @@ class Fighter(Figure):
     @classmethod
     def enlisted(cls, sheet: BalladSheet, stats: Stats) -> Self:
         full = stats.gun.rounds if stats.gun else 0
+        common = common_fields(sheet)
+        if sheet.unaware and sheet.patrol and sheet.facing is None:
+            common["facing"] = bearing(sheet.at, sheet.patrol[0])
         return cls(
-            **common_fields(sheet),
+            **common,
+            unaware=sheet.unaware,
             sheet=sheet,
             stats=stats,
             health=stats.health,
@@ -392,6 +434,14 @@ class Firefight(Position[Fighter]):
     rulings: Open[Pairs[tuple[Who, Who], Ruling]] = field(default_factory=dict)
     alarms: tuple[str, ...] = ()
     """The sides that have raised the alarm."""
+    is_quiet: Open[bool] = False
+    """Whether there are unaware guards, and nobody has been noticed."""
+    noises: Open[tuple[Noise, ...]] = ()
+
+    @classmethod
+    def opening(cls, scenario: AnyScenario, figures: Iterable[Fighter]) -> Self:
+        position = super().opening(scenario, figures)
+        return altered(position, is_quiet=any(f.unaware for f in position.figures.values()))
 
     @property
     def round(self) -> int:
@@ -418,6 +468,23 @@ class Firefight(Position[Fighter]):
         for name in names:
             names += [foe for foe in self.foes(self[name]) if foe not in names]
         return names
+
+    def is_in_front(self, figure: Fighter, spot: Point) -> bool:
+        """Whether a spot is in the half of the map that a figure faces."""
+        off_centre = (bearing(figure.at, spot) - facing(self, figure) + 180) % 360 - 180
+        return reaches(FRONT / 2, abs(off_centre))
+
+    def sight(
+        self, viewer: Fighter | Body, target: Fighter | Body, whose: Fighter | None = None
+    ) -> Sight:
+        """What one figure sees of another. The unaware see only their front half."""
+        sight = super().sight(viewer, target, whose)
+        if isinstance(viewer, Fighter) and viewer.unaware:
+            sight.is_looking = self.is_in_front(viewer, target.at)
+        return sight
+
+    def appearance(self, figure: Fighter) -> Hashable:
+        return super().appearance(figure), facing(self, figure) if figure.unaware else None
 
     def body_of(self, figure: Fighter) -> Body:
         """The figure as others see it.
@@ -472,11 +539,9 @@ class Firefight(Position[Fighter]):
             for f in self.figures.values()
             if f.is_fighting and not self.are_allies(f, side)
         )
-        return tuple(
-            shot.eye
-            for shot in shots
-            if shot and shot.was_heard and self.phase - shot.phase <= PHASES_HEARD
-        )
+        heard = [(shot.eye, shot.phase) for shot in shots if shot and shot.was_heard]
+        heard += [(n.at, n.phase) for n in self.noises if (n.side, n.kind) == (side, "blast")]
+        return tuple(at for at, phase in heard if self.phase - phase <= PHASES_HEARD)
 
     def useless(self, fighter: Fighter, limb: Literal["arm", "leg"]) -> int:
         lost = {wound.location for wound in fighter.wounds if wound.effect == "useless"}

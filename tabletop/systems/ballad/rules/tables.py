@@ -147,6 +147,12 @@ class Hostages:
 
 
 @dataclass(frozen=True)
+class Stealth:
+    pace: Share
+    through_a_wall: Share
+
+
+@dataclass(frozen=True)
 class Aiming:
     bonus: Annotated[int, Ge(0), Le(10)]
     phases: Annotated[int, Ge(0), Le(10)]
@@ -209,6 +215,8 @@ class Tables(Rulebook):
     suppression: Suppression
     engaging: Engaging
     hostages: Hostages
+    stealth: Stealth
+    noise: dict[str, Annotated[float, Ge(0), Le(5000)]]
     aim: Aiming
     bleeding: Bleeding
     healing: Healing

@@ -6,9 +6,20 @@ from tabletop.systems.ballad.interface.wording import (
     reactions,
     rulings,
     shots,
+    stealth,
     turns,
     wounds,
 )
 from tabletop.systems.ballad.interface.wording.base import words
 
-__all__ = ["contact", "moves", "reactions", "rulings", "shots", "turns", "words", "wounds"]
+__all__ = [
+    "contact",
+    "moves",
+    "reactions",
+    "rulings",
+    "shots",
+    "stealth",
+    "turns",
+    "words",
+    "wounds",
+]

@@ -28,7 +28,9 @@ def _bought(fact: facts.Bought, before: Firefight) -> Line:
 
 
 @words.register
-def _declared(fact: facts.Declared, before: Firefight) -> Line:
+def _declared(fact: facts.Declared, before: Firefight) -> Line | None:
+    if fact.plan.is_routine:
+        return None
     plan, fighter = fact.plan, before[fact.plan.order.figure]
     details: list[str] = []
     marks: list[Mark] = [Ring(fighter.at), *order_zone(before, fighter, plan)]

@@ -241,6 +241,12 @@ def on_defences(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> It
         other.name for other in (*targeters(position, fighter), *attackers(position, fighter))
     }
     is_aggressive = fighter.duel.orientation == "aggressive"
+    if (
+        wanted.defences
+        and fighter.surprised_in == position.phase
+        and current(position).exchange == 1
+    ):
+        yield f"{fighter.name} was taken by surprise, and cannot defend in the first exchange."
     for move in wanted.defences:
         guards = wanted.guards_against(move.against)
         # A target who faces someone else may yet turn, or strike with its second weapon.

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from tabletop.board.facts import Ended, Veiled, WallAdded, WallChanged
 from tabletop.board.placing import fits
 from tabletop.board.position import AnyPosition, Ending
 from tabletop.engine.referee import Referee
 from tabletop.errors import Refused
+from tabletop.geometry.openings import CUTS, fitted_parts
 from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
 from tabletop.text import pick
 
 DoorDeed = Literal["open", "shut", "lock", "unlock", "reveal"]
-DOOR_CHANGES = {
+DOOR_CHANGES: dict[str, dict[str, Any]] = {
     "open": {"open": True, "locked": False},
     "shut": {"open": False},
     "lock": {"open": False, "locked": True},
@@ -38,21 +39,29 @@ def change_wall(referee: Referee[AnyPosition], number: int, **changes: object) -
 
 
 def add_wall(referee: Referee[AnyPosition], wall: Wall) -> int:
-    """Puts up a wall, and returns its number. Raises Refused if it cuts through a base."""
+    """Puts up a wall, and returns its number. Raises Refused if it cuts through a base.
+
+    A door or a window that lies along a wall makes its own gap.
+    """
     position = referee.state
     if names := in_the_way(position.terrain, wall, position.bases().items()):
         raise Refused(f"{names[0]} is standing in the way.")
-    referee.record(WallAdded(wall))
+    cut, remains = [], []
+    if wall.kind in CUTS:
+        walls = enumerate(position.terrain.walls)
+        old = {n: each for n, each in walls if each.kind == "wall" and not each.is_gone}
+        *parts, fitted = fitted_parts([*old.values(), wall])
+        wall = fitted[0] if fitted else wall
+        for (number, each), left in zip(old.items(), parts, strict=True):
+            if left != [each]:
+                cut.append(number)
+                remains += left
+    referee.record(WallAdded(wall, tuple(cut), tuple(remains)))
     return len(position.terrain.walls)
 
 
-def removed(wall: Wall) -> Wall:
-    """What keeps a removed wall's number in the list. It blocks nothing and is not drawn."""
-    return Wall(wall.points, open=True)
-
-
 def remove_wall(referee: Referee[AnyPosition], number: int) -> None:
-    referee.record(WallChanged(number, removed(referee.state.terrain.walls[number])))
+    referee.record(WallChanged(number, referee.state.terrain.walls[number].removed()))
 
 
 def door_name(walls: Sequence[Wall], typed: str) -> str:
@@ -73,7 +82,7 @@ def work_door(referee: Referee[AnyPosition], name: str, deed: DoorDeed) -> None:
             if number in position.secret_doors:
                 referee.record(Veiled(number, None))
             continue
-        new = replace(door, **DOOR_CHANGES[deed])  # type: ignore[arg-type]
+        new = replace(door, **DOOR_CHANGES[deed])
         is_shutting = door.open and not new.open
         is_jammed = is_shutting and in_the_way(position.terrain, new, position.bases().items())
         if new != door and not is_jammed:

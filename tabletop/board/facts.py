@@ -47,7 +47,10 @@ class WallChanged(Fact[Any], stored_as="wall-changed"):
     """The figure that changed the wall. None if the referee did."""
 
     def apply(self, state: P) -> P:
-        return replace(state, terrain=state.terrain.changed(self.number, self.wall))
+        state = replace(state, terrain=state.terrain.changed(self.number, self.wall))
+        if self.wall.is_gone and self.number in state.secret_doors:
+            return replace(state, secret_doors=state.secret_doors - {self.number})
+        return state
 
 
 @dataclass(frozen=True)
@@ -58,9 +61,14 @@ class WallAdded(Fact[Any], stored_as="wall-added"):
 
     wall: Secret[Wall]
     """A side is shown only as much of it as it sees."""
+    cut: tuple[int, ...] = ()
+    """The walls in which it makes a gap, if it is a door or a window. They are removed."""
+    remains: tuple[Wall, ...] = ()
+    """What is left of those. They take the numbers after its own."""
 
     def apply(self, state: P) -> P:
-        return replace(state, terrain=state.terrain.changed(len(state.terrain.walls), self.wall))
+        old = (w.removed() if n in self.cut else w for n, w in enumerate(state.terrain.walls))
+        return replace(state, terrain=state.terrain.with_walls([*old, self.wall, *self.remains]))
 
 
 @dataclass(frozen=True)
@@ -99,6 +107,21 @@ class LightChanged(Fact[Any], stored_as="light-changed"):
 
     def apply(self, state: P) -> P:
         return replace(state, light=self.light)
+
+
+@dataclass(frozen=True)
+class Rolled(Fact[Any], stored_as="rolled"):
+    """The referee called for a roll that no rule asks for."""
+
+    who: Who
+    purpose: str
+    count: int
+    sides: int
+    tn: int | None
+    value: int
+
+    def apply(self, state: P) -> P:
+        return state
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,9 @@ def lamps_seen(
 
     In the dark, one that is out is found only from near by, but a known one is seen to be out.
     """
+    # A lamp is known by its place, since the referee may have removed an earlier one.
+    places = {lamp.at: lamp for lamp in remembered.values()}
+    remembered = {n: places[lamp.at] for n, lamp in enumerate(position.lamps) if lamp.at in places}
     terrain, found = position.terrain, dict(remembered)
     for number, lamp in enumerate(position.lamps):
         if remembered.get(number) != lamp and any(

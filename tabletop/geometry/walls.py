@@ -64,6 +64,10 @@ class Wall:
     def label(self) -> str:
         return self.name or {"solid": "obstacle"}.get(self.kind, self.kind)
 
+    def removed(self) -> "Wall":
+        """What keeps its number in the list once it is gone. It blocks nothing and is not drawn."""
+        return Wall(self.points, open=True)
+
     def segments(self) -> Iterator[tuple[Point, Point]]:
         return pairwise(self.points)
 

@@ -1,14 +1,14 @@
 """The map as one side knows it: the ground that it has explored, and the walls as last seen."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import shapely
 
 from tabletop.board.doors import hidden_doors, known_locks, locked_doors
 from tabletop.board.position import AnyPosition, Explored
 from tabletop.geometry.plane import Point
-from tabletop.geometry.relief import Relief
+from tabletop.geometry.relief import FLAT, Relief
 from tabletop.geometry.sight.exploring import Outline, Outlook, outlook, seen_parts
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
@@ -41,6 +41,8 @@ class KnownMap:
     _outlines: frozenset[Outline] = frozenset()
     _platforms: frozenset[int] = frozenset()
     _stairs: frozenset[int] = frozenset()
+    _relief: Relief = FLAT
+    """The true one, in which those are numbered."""
     _looked_at: object = None
     """All that the last look depended on."""
 
@@ -83,11 +85,12 @@ class KnownMap:
         now = tuple(piece for at in eyes for piece in real.remember(outlook, at, night).ground)
         known = altered(
             self,
-            ground=self._zones(position, new),
+            ground=self._zones(position, new if is_same_map else [*new, *now]),
             explored=Explored(now, (*(self.explored or Explored()).ever, *new)),
             _outlines=self._outlines.union(new),
             _looked_at=looked_at,
-        )._with_relief(position, outlooks)
+        )
+        known = known._on_the_same_relief(position)._with_relief(position, outlooks)
         is_alike = (self.terrain.measures, self.terrain.hexes) == (real.measures, real.hexes)
         return known if is_alike and not changed else known._with_walls(position, changed)
 
@@ -104,6 +107,18 @@ class KnownMap:
             if any(flight.share(spot) is not None for spot in spots)
         )
         return self._with_relief(position, [Outlook((), {}, platforms, stairs)])
+
+    def _on_the_same_relief(self, position: AnyPosition) -> "KnownMap":
+        """Without the platforms that the referee has since changed or removed."""
+        if (real := position.terrain.relief) is self._relief:
+            return self
+        known = self.terrain.relief
+        kept = {n: each for n, each in enumerate(real.platforms) if each in known.platforms}
+        terrain = self.terrain
+        if len(kept) != len(known.platforms):
+            relief = replace(known, platforms=tuple(kept.values()))
+            terrain = position.rules.terrain(terrain.size, terrain.walls, relief)
+        return altered(self, terrain=terrain, _platforms=frozenset(kept), _relief=real)
 
     def _with_relief(self, position: AnyPosition, outlooks: list[Outlook]) -> "KnownMap":
         """A platform is known whole at a glance, and so are stairs, with what they lead to."""
@@ -126,7 +141,7 @@ class KnownMap:
 
     def _zones(self, position: AnyPosition, outlines: list[Outline]) -> tuple[Ground, ...]:
         """A zone is known whole once any of it has been in view."""
-        if len(self.ground) == len(position.ground):
+        if self.ground == position.ground:
             return self.ground
         shapes = [shapely.Polygon(outline) for outline in outlines if len(outline) > 2]
         return tuple(

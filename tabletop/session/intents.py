@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tabletop.board.knowledge import Viewer
+from tabletop.board.landscaping import Drawable
 from tabletop.board.seats import Habit, Seat
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.display import Gesture
@@ -117,6 +118,21 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Draw:
+    """Add a piece of terrain."""
+
+    what: Drawable
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Enlist:
+    """Add the figure that a sheet describes."""
+
+    sheet: Any
+
+
+@dataclass(frozen=True)
 class SetSeats:
     seats: Mapping[str, Seat]
 
@@ -167,7 +183,7 @@ class GoToLine:
 
 
 Rewinding = Undo | Redo | GoToPhase | GoToLine
-Refereeing = Place | SetSeats | ChangeRules | Overrule | CallADraw | Rewinding
+Refereeing = Place | Draw | Enlist | SetSeats | ChangeRules | Overrule | CallADraw | Rewinding
 Request = Drafting | Declare | Resolve | Choose | Roll | SetHabit | Take | Adopt | Refereeing
 
 

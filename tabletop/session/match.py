@@ -9,7 +9,7 @@ from functools import partial, reduce
 from typing import Any
 
 from tabletop.board.doors import for_mover, without_locks
-from tabletop.board.facts import Adopted, Lapsed
+from tabletop.board.facts import Adopted, Lapsed, Rolled
 from tabletop.board.knowledge import REFEREE, Sightings, Viewer, as_known, with_remembered
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
@@ -207,6 +207,11 @@ class Match(Game[AnyPosition]):
         if name != self.declarer:
             now = f"{self.declarer} declares next" if self.declarer else "nobody is declaring"
             raise Refused(f"{name} cannot be given an order now: {now}.")
+
+    def overrule(self, number: int, index: int, value: int) -> None:
+        if any(isinstance(each.fact, Rolled) for each in self.journal.entries[number].records):
+            raise Refused("A free roll decides nothing by itself. Call for another instead.")
+        super().overrule(number, index, value)
 
     def begin_phase(self) -> None:
         """Take the steps between phases, as part of whatever was done last."""

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from tabletop.board.arrivals import bring_on
-from tabletop.board.commands import change_wall
+from tabletop.board.commands import DOOR_CHANGES, change_wall
 from tabletop.board.facts import Habituated, Surveyed, Veiled
 from tabletop.board.position import AnyPosition, Veil
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Referee, Rule
 from tabletop.errors import Refused
+from tabletop.session import figure_offers, map_offers
 from tabletop.session.intents import Spot, Take
 from tabletop.session.lamps import light_commands
 from tabletop.session.side_offers import side_commands
@@ -52,8 +53,17 @@ def commands_at(
         commands += side_commands(position, name)
         commands += _showing(position, name, spot)
         commands += light_commands(position, name, spot)
-        if (number := position.terrain.nearest_wall(spot.at, spot.grip)) is not None:
-            commands += _for_a_wall(position, number)
+        commands += figure_offers.modifiers(system, position, name)
+        if name:
+            commands.append(figure_offers.free_roll(system, name))
+            commands += figure_offers.improvising(system, position, name)
+        else:
+            things = tuple(map_offers.additions(position, spot.at))
+            commands.append(Command("put", "Put here", commands=things))
+            commands += map_offers.for_other_pieces(position, spot)
+        commands.append(figure_offers.note(position, name, spot))
+        if (number := map_offers.wall_at(position, spot)) is not None:
+            commands += [*_for_a_wall(position, number), *map_offers.for_any_wall(position, number)]
     return commands
 
 
@@ -76,10 +86,13 @@ def _for_a_wall(position: AnyPosition, number: int) -> Iterator[Command]:
 
     if wall.kind == "door":
         verb, is_secret = "Shut" if wall.open else "Open", number in position.secret_doors
-        yield Command("door", f"{verb} the {wall.label}", change(open=not wall.open))
+        yield Command("door", f"{verb} the {wall.label}", change(**DOOR_CHANGES[verb.lower()]))
+        yield from map_offers.for_a_door(position, number)
         hide = Noting(Veiled(number, None if is_secret else "hidden"))
         yield Command("secret", "Secret: the players see a wall", hide, chosen=is_secret)
-        yield Command("to window", "Make it a window", change(kind="window", open=False))
+        yield Command(
+            "to window", "Make it a window", change(kind="window", open=False, locked=False)
+        )
     elif wall.kind == "window":
         yield Command("to door", "Make it a door", change(kind="door"))
     else:

@@ -9,6 +9,7 @@ from tabletop.board.commands import call_a_draw
 from tabletop.board.doors import for_mover
 from tabletop.board.facts import Habituated, Seated
 from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
+from tabletop.board.landscaping import draw
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Battlemap
 from tabletop.engine.dice import Dice, Throw
@@ -280,6 +281,11 @@ class Session:
                 self._do(partial(rulings.relocate, name=name, at=at))
             case intents.Place(name):
                 raise Refused(f"There is no figure called {name}.")
+            case intents.Draw(what, points):
+                self._do(partial(draw, what=what, points=points))
+            case intents.Enlist(sheet):
+                values = vars(replace(sheet, arrives=None))
+                self._do(partial(rulings.join, values=values, at=sheet.at))
             case intents.SetSeats(seats):
                 for side in (s for s in match.state.sides if s in seats):
                     if seats[side] != match.state.seats[side]:

@@ -21,6 +21,7 @@ from tabletop.board.facts import (
     LightChanged,
     Moved,
     Placed,
+    Rolled,
     Said,
     Seated,
     Surveyed,
@@ -30,11 +31,13 @@ from tabletop.board.facts import (
     WallChanged,
     Withdrew,
 )
+from tabletop.board.landscaping import GroundEdited, LampEdited, Noted, PlatformEdited
 from tabletop.board.modifiers import Modified
 from tabletop.board.position import AnyPosition
 from tabletop.board.seats import ORDERS_BY
 from tabletop.engine.dice import Throw
 from tabletop.engine.facts import Fact
+from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.secrecy import named
@@ -70,6 +73,15 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             return _lamp_line(who, f"{'lights' if on else 'puts out'} {thing}", before[whose].at)
         case LightChanged(light):
             return Line(f"The map is now {light}.", rule="The referee", kind="ruling")
+        case GroundEdited() | PlatformEdited() | LampEdited():
+            return _piece_edited(fact)
+        case Noted(noted, at, text):
+            words = f"The referee {'writes' if text else 'erases'} a note on {noted or place(at)}."
+            return Line(words, kind="note")
+        case Rolled(who, purpose, count, faces, tn, value):
+            result = value if tn is None else f"{counted(value, 'success', 'successes')} at TN {tn}"
+            text = f"{who} rolls {count}d{faces} ({purpose}): {result}."
+            return Line(text, who, (), "The referee", (Ring(before[who].at),))
         case DoorLearnt():
             return _door_learnt(fact)
         case Searched(who):
@@ -141,6 +153,15 @@ def _lamp_line(who: str | None, deed: str, at: Point) -> Line:
     if who is None:
         return Line(f"The referee {deed}.", marks=(Ring(at),), kind="ruling")
     return Line(f"{capital(named(who))} {deed}.", who or None, marks=(Ring(at),))
+
+
+def _piece_edited(fact: GroundEdited | PlatformEdited | LampEdited) -> Line:
+    piece = fact.new or fact.old
+    assert piece is not None
+    at = piece.at if isinstance(piece, Lamp) else Wall(piece.points).middle
+    verb = "adds" if fact.old is None else "changes" if fact.new else "removes"
+    text = f"The referee {verb} the {piece.name or type(piece).__name__.lower()} at {place(at)}."
+    return Line(text, rule="The referee", marks=(Ring(at),), kind="ruling")
 
 
 def _door_learnt(fact: DoorLearnt) -> Line | None:

@@ -42,6 +42,15 @@ class Command:
 
 
 class Rulings(Generic[P]):
+    modifier_label = "Bonus or penalty"
+    """What the value of the referee's modifier is added to."""
+    usual_roll = 1, 20, 0
+    """The dice, sides and TN that a free roll starts with. With a TN of 0 they are added up."""
+
+    def join(self, referee: Referee[P], values: dict[str, Any], at: Point) -> None:
+        """Add a figure, from values by the names of its sheet's fields."""
+        raise Refused("No figure can join a game of this system.")
+
     def commands(self, position: P, name: str | None, at: Point) -> Sequence[Command]:
         """What the referee may do to a figure or, with no name, at an empty spot."""
         return ()

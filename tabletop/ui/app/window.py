@@ -244,6 +244,7 @@ class Window(QMainWindow):
             warnings.insert(0, str(fault))
         icons = {item.icon: action for item, action in self._actions.items()}
         page = TablePage(session, backdrop, [icons[icon] for icon in RAIL])
+        page.library = self._library()
         self.setCentralWidget(page)
         page.model.changed.connect(self.documents.autosave)
         page.model.changed.connect(self._update_menus)
@@ -261,13 +262,17 @@ class Window(QMainWindow):
         QTimer.singleShot(0, page, page.view.fit_figures)
         QTimer.singleShot(0, page, page.guide.place)
 
+    def _library(self) -> Path:
+        """The folder of the user's own figures."""
+        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+        return Path(str(self._settings.value("library", folder)))
+
     def _lay_editor(self) -> None:
         from tabletop.ui.editor.page import EditorPage
 
         document = self.documents.document
         assert document is not None
-        folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-        page = EditorPage(document, Path(str(self._settings.value("library", folder))))
+        page = EditorPage(document, self._library())
         self.setCentralWidget(page)
         # The document outlives this page while its scenario is tried out.
         for slot in (self.documents.autosave, self._update_menus):

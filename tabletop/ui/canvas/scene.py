@@ -1,12 +1,13 @@
 """The scene that both play and the editor draw on. Its items hold nothing of the game."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QRectF
 from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QStyleOptionGraphicsItem, QWidget
 
+from tabletop.board.doors import locked_doors
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Battlemap
 from tabletop.drawing.backdrop import Backdrop
@@ -22,6 +23,9 @@ from tabletop.drawing.tokens import Token, tokens
 from tabletop.systems.protocol.marks import Ghost, Mark, Tag, objective_marks
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.ui.common.theme import text_size
+
+NOTE_SHOWN = 24
+"""The letters of a note that are written on the map. Pointing at it shows the rest."""
 
 
 class LayerItem(QGraphicsItem):
@@ -84,6 +88,7 @@ class Canvas(QGraphicsScene):
         self.position, self.battlemap, self.tokens = position, battlemap, figures
         self._names = [token.label() for token in reversed(figures)]
         self._marks = [*objective_marks(position.objectives), *marks]
+        self._marks += _door_and_note_marks(position)
         shown = {token.name for token in figures}
         for lost in (figure for figure in position.last_seen.values() if figure.name not in shown):
             self._marks += [Ghost(lost.at, lost.side), Tag(lost.at, f"{lost.name}, last seen")]
@@ -153,3 +158,13 @@ class Canvas(QGraphicsScene):
         self.label_boxes = paint_table(
             painter, frame, self.tokens, self._names, marks, self.position.terrain
         )
+
+
+def _door_and_note_marks(position: AnyPosition) -> Iterator[Mark]:
+    """Labels for locked and secret doors, and for notes. A side's position has only its share."""
+    locks, walls = locked_doors(position.terrain), position.terrain.walls
+    for number in sorted(locks | position.secret_doors):
+        words = ["secret"] * (number in position.secret_doors) + ["locked"] * (number in locks)
+        yield Tag(walls[number].middle, ", ".join(words))
+    for at, text in position.notes:
+        yield Tag(at, text if len(text) <= NOTE_SHOWN else f"{text[:NOTE_SHOWN]}…")

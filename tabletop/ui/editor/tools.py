@@ -11,14 +11,11 @@ from tabletop.geometry.plane import Point, between
 from tabletop.systems.protocol.marks import Ray, Tag
 from tabletop.text import yards
 from tabletop.ui.canvas.pointer import Pointer, Tool
+from tabletop.ui.canvas.sketching import Sketching, rectangle
 from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.selection import SelectionEditor, mended
 
 OPENINGS = "door", "window"
-
-
-def rectangle(a: Point, b: Point) -> list[Point]:
-    return [a, (b[0], a[1]), b, (a[0], b[1]), a]
 
 
 class EditTool(Tool):
@@ -111,7 +108,7 @@ class SelectTool(EditTool):
         self._commit = lambda: self.selection_editor.move((dx, dy))
 
 
-class DrawTool(EditTool):
+class DrawTool(Sketching, EditTool):
     """The tool that draws lines and areas, such as walls and zones.
 
     Clicks give the corners. One drag gives a straight line, or a rectangle if it is an area.
@@ -125,68 +122,21 @@ class DrawTool(EditTool):
         blank: Callable[[], Any],
     ) -> None:
         super().__init__(scene, selection_editor)
-        self._kind, self._blank, self._points = kind, blank, list[Point]()
-        self._dragged_to: Point | None = None
+        self._kind, self._blank = kind, blank
         shape, is_opening = shape_of(kind, blank()), kind == "wall" and blank().kind in OPENINGS
-        self._is_area, self._has_two_ends = shape == "area", shape == "segment" or is_opening
-        self.hint = "Click each corner and then double-click or press Enter, or drag a "
-        self.hint += "rectangle." if self._is_area else "straight line."
-        if is_opening:
-            self.hint = "Drag from one end to the other. Laid along a wall, it makes its own gap."
-        elif kind == "stairs":
+        self.prepare(shape == "area", is_opening, shape == "segment")
+        if kind == "stairs":
             self.hint = "Drag across a platform’s edge, so that one end is on each level."
 
-    @property
-    def is_drawing(self) -> bool:
-        return bool(self._points)
-
-    def hover(self, pointer: Pointer) -> None:
-        if self._points:
-            self._show([*self._points, self._spot(pointer)])
-
-    def start(self, pointer: Pointer) -> None:
-        spot, self._dragged_to = self._spot(pointer), None
-        closes = len(self._points) > 2 and math.dist(pointer.at, self._points[0]) <= pointer.grip
-        self._points.append(self._points[0] if closes else spot)
-        if closes or (self._has_two_ends and len(self._points) == 2):
-            self.done()
-
-    def update(self, pointer: Pointer) -> None:
-        if len(self._points) == 1:
-            self._dragged_to = self._spot(pointer)
-            self._show(self._dragged(self._dragged_to))
-
-    def finish(self, pointer: Pointer) -> None:
-        if self._dragged_to and self._points and self._dragged_to != self._points[0]:
-            self._points = self._dragged(self._dragged_to)
-            self.done()
-
-    def double_click(self, pointer: Pointer) -> None:
-        self.done()
-
-    def done(self) -> None:
-        points = self._points
-        self.abort()
-        parts = mended(self._kind, self._blank(), points) if len(points) > 1 + self._is_area else []
+    def _make(self, points: Sequence[Point]) -> None:
+        parts = mended(self._kind, self._blank(), points)
         if parts and self._kind == "platform":
             self.selection_editor.add_platforms(parts)
         elif parts:
             self.selection_editor.add([(self._kind, part) for part in parts])
 
-    def step_back(self) -> bool:
-        had_points, self._points = bool(self._points), self._points[:-1]
-        self._show(self._points)
-        return had_points
-
-    def abort(self) -> None:
-        self._points, self._dragged_to = [], None
-        super().abort()
-
     def _spot(self, pointer: Pointer) -> Point:
         return self.scene.snapped(pointer, onto_walls=self._kind == "wall" and not self._is_area)
-
-    def _dragged(self, to: Point) -> list[Point]:
-        return rectangle(self._points[0], to) if self._is_area else [self._points[0], to]
 
     def _show(self, points: Sequence[Point]) -> None:
         if len(points) < 2:

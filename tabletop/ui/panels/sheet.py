@@ -25,4 +25,5 @@ class SheetPanel(QWidget):
         if figure:
             card = self._model.system.presenter.card(position, figure.name)
             self.title.setText(f"{figure.name}, of {figure.side}")
-            self.text.setText("\n".join([card.summary, *card.details]))
+            notes = [f"Note: {figure.notes}"] if figure.notes else []
+            self.text.setText("\n".join([card.summary, *card.details, *notes]))

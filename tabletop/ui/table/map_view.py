@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF
 from PySide6.QtGui import QHelpEvent, QTransform
 from PySide6.QtWidgets import QToolTip
 
+from tabletop.board.landscaping import note_near
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.geometry.plane import Point
 from tabletop.ui.canvas.view import CanvasView, around
@@ -61,11 +62,13 @@ class FollowingView(CanvasView):
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
-            name, text = self.pointer(QPointF(event.pos())).figure, ""
-            if name:
-                position = self.model.position
+            pointer, position = self.pointer(QPointF(event.pos())), self.model.position
+            note = note_near(position, pointer.at, 2 * pointer.grip)[1]
+            text = tooltip(note) if note else ""
+            if name := pointer.figure:
                 card = self.model.system.presenter.card(position, name)
-                text = tooltip(f"{name}, of {position[name].side}", card.summary, *card.details)
+                lines = card.summary, *card.details, *filter(None, [position[name].notes])
+                text = tooltip(f"{name}, of {position[name].side}", *lines)
             QToolTip.showText(event.globalPos(), text, self)
             return True
         return super().viewportEvent(event)

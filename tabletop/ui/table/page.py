@@ -1,11 +1,13 @@
 """The page on which a game is played: the strip, the tool rail, the map, the log and the panel."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QSplitter, QToolBar, QVBoxLayout, QWidget
 
+from tabletop.board.landscaping import Drawable
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.session.intents import CallADraw
 from tabletop.session.session import Session
@@ -17,8 +19,9 @@ from tabletop.ui.panels.log import LogPanel
 from tabletop.ui.panels.side_panel import SidePanel
 from tabletop.ui.panels.strip import Strip
 from tabletop.ui.table.curtain import Curtain
+from tabletop.ui.table.drawing import TerrainTool
 from tabletop.ui.table.guide import Guide
-from tabletop.ui.table.map_menu import map_menu
+from tabletop.ui.table.map_menu import add_referees_menus, map_menu
 from tabletop.ui.table.map_view import MapView
 from tabletop.ui.table.sides import SidesDialog
 from tabletop.ui.table.tools import OrderTool, PlayTool, RefereeTool, RulerTool
@@ -37,6 +40,10 @@ class TablePage(QWidget):
         self.notice, self.guide = Banner(self.view, "Close", at_top=True), Guide(model, self.view)
         self._lay_out(rail)
         self.backdrop, self.curtain = backdrop, Curtain(model, self)
+        self.library: Path | None = None
+        """The folder of the user's own figures."""
+        self._set_aside = self.view.tool
+        """The tool to go back to once a piece of terrain has been drawn."""
         self._moment = session.revision
         model.refused.connect(self.notice.tell)
         model.changed.connect(self._moved_on)
@@ -78,16 +85,32 @@ class TablePage(QWidget):
         self.model.changed.emit()
 
     def go_on(self) -> None:
-        if not self.model.is_curtained:
+        if isinstance(tool := self.view.tool, TerrainTool) and tool.is_drawing:
+            tool.done()
+        elif not self.model.is_curtained:
             self.panel.go_on()
         elif not self.model.playback.has_just_ended:
             self.model.lift_curtain()
 
     def cancel(self) -> None:
         self.notice.hide()
-        self.view.tool.abort()
-        self.model.cancel()
+        if isinstance(self.view.tool, TerrainTool):
+            self._stop_drawing()
+        else:
+            self.view.tool.abort()
+            self.model.cancel()
         self.view.setFocus()
+
+    def _draw(self, what: Drawable) -> None:
+        if not isinstance(self.view.tool, TerrainTool):
+            self._set_aside = self.view.tool
+        tool = TerrainTool(self.view.map_scene, self.model, what, self._stop_drawing)
+        self.view.take(tool)
+        self.notice.tell(f"Draw the {what}. {tool.hint} Esc cancels.")
+
+    def _stop_drawing(self) -> None:
+        self.notice.hide()
+        self.view.take(self._set_aside)
 
     def use(self, tool: str) -> None:
         self.view.use(TOOLS[tool])
@@ -150,5 +173,7 @@ class TablePage(QWidget):
 
     def _open_menu(self, pointer: Pointer, at: QPoint) -> None:
         menu = map_menu(self.model, pointer, self)
+        if self.model.viewer.is_referee and pointer.figure is None:
+            add_referees_menus(menu, self.model, pointer.at, self.library, self._draw)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.popup(at)

@@ -319,9 +319,8 @@ ACTIONS = by_key(
     ),
     BalladAction(
         "force",
-        label="Force the door",
-        hint="Roll STR against the lock.",
-        place="second row",
+        hint="Roll STR against the locked door.",
+        place="first row",
         words="try to force the door",
         heading="Doors and low walls",
         is_offered=lambda position, order: lock_in_reach(position, order.figure) is not None,

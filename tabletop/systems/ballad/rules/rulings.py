@@ -204,6 +204,14 @@ def relocate(referee: Referee, name: str, at: Point) -> None:
         drag_along(referee, name)
 
 
+def join(referee: Referee, values: dict[str, Any], at: Point) -> None:
+    position = referee.state
+    promised = [fighter.plan.landing or fighter.at for fighter in position.fighting()]
+    sheet = BalladSheet(**newcomer(position, values, at, promised))
+    referee.record(Joined(Fighter.enlisted(sheet, stats(sheet, position.rules))))
+    _rank_again(referee)
+
+
 def _join_form(position: Firefight, at: Point) -> FormCommand:
     rules, arms = position.rules, tuple(position.rules.melee_weapons)
     numbers = {
@@ -213,13 +221,6 @@ def _join_form(position: Firefight, at: Point) -> FormCommand:
         "tou": "TOU",
         "school": "School",
     }
-
-    def submit(referee: Referee, values: dict[str, Any]) -> None:
-        position = referee.state
-        promised = [fighter.plan.landing or fighter.at for fighter in position.fighting()]
-        sheet = BalladSheet(**newcomer(position, values, at, promised))
-        referee.record(Joined(Fighter.enlisted(sheet, stats(sheet, position.rules))))
-        _rank_again(referee)
 
     fields = (
         *naming_fields(position),
@@ -236,15 +237,21 @@ def _join_form(position: Firefight, at: Point) -> FormCommand:
         Field("melee_weapon", "Melee weapon", match(rules.figure.melee_weapon, arms) or "", arms),
         Field("armour", "Armour", "none", ("none", *rules.armour)),
     )
-    return FormCommand("A figure joins", fields, submit)
+    return FormCommand("A figure joins", fields, partial(join, at=at))
 
 
 class BalladRulings(Rulings[Firefight]):
+    modifier_label = "Dice, to shoot, fight and force"
+    usual_roll = 4, 10, 7
+
     def __init__(self, rules: BalladRules) -> None:
         self.rules = rules
 
     def commands(self, position: Firefight, name: str | None, at: Point) -> list[Command]:
         return rulings(position, name, at)
+
+    def join(self, referee: Referee, values: dict[str, Any], at: Point) -> None:
+        join(referee, values, at)
 
     def relocate(self, referee: Referee, name: str, at: Point) -> None:
         relocate(referee, name, at)

@@ -78,6 +78,9 @@ def _kit_fields(rules: Tables) -> tuple[Field, ...]:
 
 
 class TripRulings(SheetRulings[Arena]):
+    modifier_label = "Added to its DX"
+    usual_roll = 3, 6, 0
+
     enlisted = facts.Joined
     rules_set = facts.TablesSet
 

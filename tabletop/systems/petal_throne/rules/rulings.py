@@ -23,6 +23,9 @@ def _numbers(level: int, ac: int, hp: int, least_hp: int) -> list[Field]:
 
 
 class PetalRulings(SheetRulings[Encounter]):
+    modifier_label = "Added to its d20 to hit"
+    usual_roll = 1, 20, 0
+
     enlisted = Joined
     rules_set = RulesChanged
 
@@ -54,7 +57,10 @@ class PetalRulings(SheetRulings[Encounter]):
         ]
 
     def join(self, referee: Referee, values: dict[str, Any], at: Point) -> None:
-        spells = tuple(filter(None, map(str.strip, values["spells"].split(","))))
+        typed = values["spells"]
+        spells = tuple(
+            filter(None, map(str.strip, (typed.split(",") if isinstance(typed, str) else typed)))
+        )
         super().join(referee, values | {"spells": spells}, at)
 
     def adjust(self, referee: Referee, values: dict[str, Any], name: str) -> None:

@@ -107,6 +107,9 @@ def _affect(referee: Referee, values: dict[str, Any], name: str) -> None:
 
 
 class StepRulings(SheetRulings[Encounter]):
+    modifier_label = "Added to its chance, in %"
+    usual_roll = 1, 100, 0
+
     enlisted = Joined
     rules_set = RulesChanged
 

@@ -20,8 +20,10 @@ from tabletop.text import capital, place, yards
 
 
 @words.register
-def _advanced(fact: facts.Advanced, before: Firefight) -> Line:
+def _advanced(fact: facts.Advanced, before: Firefight) -> Line | None:
     mover, distance = before[fact.who], yards(fact.path.length)
+    if distance == yards(0):
+        return None
     if fact.gone < mover.plan.gone or mover.plan.stopped:
         text, rule = f"{fact.who} shifts {distance} to find room.", "Landing"
     else:

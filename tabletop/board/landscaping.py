@@ -107,7 +107,7 @@ def draw(referee: Referee[AnyPosition], what: Drawable, points: Sequence[Point])
 
 def _wall(terrain: Terrain, what: Drawable, points: tuple[Point, ...]) -> Wall:
     if what == "low wall":
-        return Wall(points, height=terrain.measures.heights.get("waist", terrain.measures.sill))
+        return Wall(points, height=terrain.measures.climb_height)
     if what == "door" or what == "window":
         return Wall(points, what)
     return Wall(points, "solid" if what == "obstacle" else "wall")

@@ -29,8 +29,8 @@ def test_a_wall_is_drawn_and_removed_and_the_order_tool_comes_back(player):
     before = walls(player)
     player.right_click((4, 10), "Draw", "Low wall")
     player.drag((3, 9), (7, 9))
-    waist = player.model.position.terrain.measures.heights["waist"]
-    assert [each.height for each in walls(player)[len(before) :]] == [waist]
+    climbable = player.model.position.terrain.measures.climb_height
+    assert [each.height for each in walls(player)[len(before) :]] == [climbable]
     assert player.table.is_using("orders")
     player.right_click((5, 9), "Remove the wall")
     assert walls(player) == before

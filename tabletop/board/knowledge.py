@@ -171,6 +171,13 @@ def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
     """A position built from what is known of the true one, with these fields as given."""
     if "figures" not in given:
         given["figures"] = {name: knows.of_figure(position[name]) for name in knows.figures}
+    # What the fallen carry is there for anyone to find.
+    given["figures"] = {
+        name: altered(figure, kit=position[name].kit)
+        if figure.status != "up" and figure.kit != position[name].kit
+        else figure
+        for name, figure in given["figures"].items()
+    }
     noises = position.heard_by(knows.side) if knows.side else ()
     heard = tuple(sorted({position.terrain.clamped(roughly(at)) for at in noises}))
     usual = {"terrain": position.terrain, "sides_met": tuple(knows.sides), "heard": heard}

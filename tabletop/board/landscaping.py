@@ -53,7 +53,7 @@ class PlatformEdited(Fact[Any], stored_as="platform-edited"):
     def apply(self, state: P) -> P:
         was = state.terrain
         relief = replace(was.relief, platforms=_swapped(was.relief.platforms, self.old, self.new))
-        return altered(state, terrain=state.rules.terrain(was.size, was.walls, relief))
+        return altered(state, terrain=state.rules.terrain(was.size, was.walls, relief).with_smoke(was.smoke))
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class Sight:
             return False
         if not self.is_looking or is_walled_off(self.terrain, self.viewer.at, self.target.at):
             return False
-        is_bare = not self.terrain.walls and self.terrain.relief.is_flat
+        is_bare = not (self.terrain.walls or self.terrain.smoke) and self.terrain.relief.is_flat
         return is_bare or self.look.grade != "full"
 
     @property

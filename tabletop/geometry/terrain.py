@@ -12,6 +12,7 @@ from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point, distance_to, reaches
 from tabletop.geometry.relief import FLAT, Footing, Relief
+from tabletop.geometry.smoke import Smoke
 from tabletop.geometry.walls import Wall, lines_of
 from tabletop.memo import Memo
 
@@ -71,6 +72,7 @@ class Terrain:
         measures: Measures,
         hexes: Hexes | None = None,
         relief: Relief = FLAT,
+        smoke: Sequence[Smoke] = (),
     ) -> None:
         self.size = size
         self.walls = tuple(walls)
@@ -78,11 +80,12 @@ class Terrain:
         self.hexes = hexes
         """The grid on whose centres figures stand, if there is one."""
         self.relief = relief
+        self.smoke = tuple(smoke)
         self._memo = Memo(MEMO_SIZE)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle only the constructor's arguments. Another process works out its own answers."""
-        return Terrain, (self.size, self.walls, self.measures, self.hexes, self.relief)
+        return Terrain, (self.size, self.walls, self.measures, self.hexes, self.relief, self.smoke)
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: Any, handler: Any) -> Any:
@@ -90,7 +93,7 @@ class Terrain:
         from pydantic_core import core_schema
 
         parts = handler.generate_schema(
-            tuple[Point, tuple[Wall, ...], Measures, Hexes | None, Relief]
+            tuple[Point, tuple[Wall, ...], Measures, Hexes | None, Relief, tuple[Smoke, ...]]
         )
         writing = core_schema.plain_serializer_function_ser_schema(
             lambda terrain: terrain.__reduce__()[1], return_schema=parts
@@ -117,7 +120,25 @@ class Terrain:
 
     def with_walls(self, walls: Sequence[Wall]) -> "Terrain":
         """The same ground with other walls on it."""
-        return Terrain(self.size, walls, self.measures, self.hexes, self.relief)
+        return Terrain(self.size, walls, self.measures, self.hexes, self.relief, self.smoke)
+
+    def with_smoke(self, smoke: tuple[Smoke, ...]) -> "Terrain":
+        """The same ground and walls under other smoke."""
+        return self if smoke == self.smoke else self.remember(Terrain._under, smoke)
+
+    def _under(self, smoke: tuple[Smoke, ...]) -> "Terrain":
+        return Terrain(self.size, self.walls, self.measures, self.hexes, self.relief, smoke)
+
+    def smoke_over(self, point: Point) -> int | None:
+        """The number, for `obstacle`, of a cloud that a point is in."""
+        for number, cloud in enumerate(self.smoke):
+            if cloud.holds(point):
+                return self._first_smoke + number
+        return None
+
+    @property
+    def _first_smoke(self) -> int:
+        return len(self.walls) + len(self.relief.platforms)
 
     @cached_property
     def screens(self) -> PaneIndex:
@@ -135,6 +156,9 @@ class Terrain:
             for bottom, top in bands:
                 if top > bottom:
                     panes += self._band_panes(number, bottom, top)
+        for number, cloud in enumerate(self.smoke, self._first_smoke):
+            low = min([0.0, *(platform.height for platform in self.relief.platforms)])
+            panes += [Pane(a, b, low, math.inf, number, low) for a, b in cloud.wall.segments()]
         return PaneIndex(panes)
 
     def _band_panes(self, number: int, bottom: float, top: float) -> list[Pane]:
@@ -157,9 +181,11 @@ class Terrain:
         return [each for each in found if wall.height is not None or each.level <= 0]
 
     def obstacle(self, number: int) -> Wall:
-        """The wall that a pane is part of. Platforms are numbered on from the last wall."""
+        """The wall that a pane is part of. Platforms, then smoke, follow the walls in number."""
         if number < len(self.walls):
             return self.walls[number]
+        if number >= self._first_smoke:
+            return self.smoke[number - self._first_smoke].wall
         platform = self.relief.platforms[number - len(self.walls)]
         return Wall(platform.points, height=platform.height, name=platform.label)
 

@@ -36,6 +36,7 @@ from tabletop.systems.protocol.marks import (
     Trail,
     Zone,
     objective_marks,
+    smoke_marks,
 )
 
 DENSITY = 2.5
@@ -121,6 +122,7 @@ def _paint_ghost(painter: QPainter, frame: Frame, ghost: Token) -> None:
 def _marks(phase_log: PhaseLog) -> list[Mark]:
     """The marks of what was done in a phase, leaving out what was only declared."""
     marks = list(objective_marks(phase_log.after.objectives))
+    marks += smoke_marks(phase_log.after.terrain.smoke)
     moved, numbers = set(), turns(phase_log)
     for line in phase_log.lines:
         for mark in line.marks:
@@ -197,9 +199,11 @@ def _key(
         ("aim", Ray((0, 0), (34, 0), side, "aim")),
     ]
     samples += [(w, m) for w, m in kinds if (type(m), getattr(m, "style", "")) in drawn]
-    zones = {"watched": "watched ground", "beaten": "beaten zone", "objective": "objective"}
+    zones = {"watched": "watched ground", "beaten": "beaten zone"}
     for style in dict.fromkeys(mark.style for mark in marks if isinstance(mark, Zone)):
-        samples.append((zones[style], Zone(((4, -6), (24, -6), (24, 6), (4, 6)), side, style)))
+        samples.append(
+            (zones.get(style, style), Zone(((4, -6), (24, -6), (24, 6), (4, 6)), side, style))
+        )
     if any(isinstance(mark, Arrow) for mark in marks):
         samples.append(("blow", Arrow((2, -2), (32, -2), side, "blow")))
     if any(token.condition != "up" for token in figures):

@@ -8,6 +8,8 @@ from typing import Any, get_args
 
 import shapely
 
+from tabletop.board.smoke import SmokeRose
+from tabletop.geometry.smoke import Smoke
 from tabletop.board.commands import DOOR_CHANGES, add_wall, change_wall, remove_wall
 from tabletop.board.doors import hidden_doors, learning
 from tabletop.board.landscaping import GroundEdited, LampEdited, PlatformEdited, smoke
@@ -47,17 +49,13 @@ def additions(position: AnyPosition, at: Point) -> Iterator[Command]:
             raise Refused(f"The limit is {MAX_LAMPS:,} lamps.")
         referee.record(LampEdited(None, Lamp(at, values["radius"])))
 
+    def smoke(referee: Referee[Any], values: dict[str, Any]) -> None:
+        last = position.phase + values["phases"] - 1 if values["phases"] else None
+        referee.record(SmokeRose(Smoke(at, values["radius"], last)))
+
     yield form("lamp", "A lamp", radius(4), light)
-    yield form("smoke", "Smoke", radius(3), lambda r, v: add_wall(r, smoke(at, v["radius"])))
-
-
-def wall_at(position: AnyPosition, spot: Spot) -> int | None:
-    """The number of the wall that is pointed at, or of the solid or the smoke round the spot."""
-    terrain = position.terrain
-    if (number := terrain.nearest_wall(spot.at, spot.grip)) is not None:
-        return number
-    clouds = (n for n, w in enumerate(terrain.walls) if (w.kind, w.blocks) == ("solid", "sight"))
-    return next((n for n in clouds if _holds(terrain.walls[n].points, spot.at)), None)
+    lasts = Field("phases", "Phases (0 until cleared)", 0)
+    yield form("smoke", "Smoke", (*radius(3), lasts), smoke)
 
 
 def _holds(ring: tuple[Point, ...], at: Point) -> bool:

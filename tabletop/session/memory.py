@@ -9,6 +9,7 @@ from tabletop.board.facts import Moved, Surveyed
 from tabletop.board.knowledge import Sightings, Viewer, as_known, witness
 from tabletop.board.lighting import lamps_seen
 from tabletop.board.position import AnyPosition
+from tabletop.board.smoke import smoke_seen
 from tabletop.engine.facts import Fact
 from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import Point
@@ -50,10 +51,12 @@ class Memory:
         sightings, old = self.sightings.after(now), self.position
         ours = now.friends(self.knows.side)
         ground, lamps = KnownMap.whole(now, self.knows.side), self.lamps
+        smoke = now.terrain.smoke
         if self.map.explored:
             eyes = tuple(figure.at for figure in ours)
             ground = self.map.seen_from(now, eyes, passed := self._passed(now, fact))
             lamps = lamps_seen(now, [*eyes, *passed], lamps)
+            smoke = smoke_seen(now, [*eyes, *passed], old.terrain.smoke if old.explored else ())
         knows = altered(sightings.acquaintance(self.knows.sides), walls=ground.numbers)
         ground = ground.under(now, (now[name].at for name in knows.figures))
         figures = self._figures(now, knows)
@@ -68,7 +71,7 @@ class Memory:
             knows,
             figures=figures,
             last_seen=last_seen,
-            terrain=ground.terrain,
+            terrain=ground.terrain.with_smoke(smoke),
             ground=ground.ground,
             explored=ground.explored,
             lamps=tuple(lamps.values()) if ground.explored else now.lamps,

@@ -15,6 +15,7 @@ from tabletop.session import figure_offers, map_offers
 from tabletop.session.intents import Spot, Take
 from tabletop.session.lamps import light_commands
 from tabletop.session.side_offers import side_commands
+from tabletop.session.smoke import clearing
 from tabletop.systems.protocol.display import Field, Form, Offer
 from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import AnySystem
@@ -53,6 +54,7 @@ def commands_at(
         commands += side_commands(position, name)
         commands += _showing(position, name, spot)
         commands += light_commands(position, name, spot)
+        commands += clearing(position, spot.at)
         commands += figure_offers.modifiers(system, position, name)
         if name:
             commands.append(figure_offers.free_roll(system, name))
@@ -62,7 +64,7 @@ def commands_at(
             commands.append(Command("put", "Put here", commands=things))
             commands += map_offers.for_other_pieces(position, spot)
         commands.append(figure_offers.note(position, name, spot))
-        if (number := map_offers.wall_at(position, spot)) is not None:
+        if (number := position.terrain.nearest_wall(spot.at, spot.grip)) is not None:
             commands += [*_for_a_wall(position, number), *map_offers.for_any_wall(position, number)]
     return commands
 

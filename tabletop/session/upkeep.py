@@ -4,16 +4,18 @@ from typing import Any
 
 from tabletop.board.doors import notice_doors
 from tabletop.board.modifiers import removals
+from tabletop.board.smoke import clear_spent_smoke
 from tabletop.engine.referee import Referee, Rule
 from tabletop.systems.protocol.system import AnySystem
 
 
 def with_upkeep(system: AnySystem, rule: Rule[Any]) -> Rule[Any]:
-    """The rule, after which sides learn of the doors at hand and spent modifiers end."""
+    """The rule, after which sides learn of the doors at hand and what is spent ends."""
 
     def kept_up(referee: Referee[Any]) -> None:
         rule(referee)
         notice_doors(referee)
+        clear_spent_smoke(referee)
         for removal in removals(position := referee.state):
             last = removal.modifier.last_round
             if last is not None and system.presenter.turn(position).round > last:

@@ -35,12 +35,14 @@ from tabletop.board.landscaping import GroundEdited, LampEdited, Noted, Platform
 from tabletop.board.modifiers import Modified
 from tabletop.board.position import AnyPosition
 from tabletop.board.seats import ORDERS_BY
+from tabletop.board.smoke import SmokeCleared, SmokeRose
 from tabletop.engine.dice import Throw
 from tabletop.engine.facts import Fact
 from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.secrecy import named
+from tabletop.session.smoke import smoke_line
 from tabletop.systems.common.captives import HEADING
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Ring, Trail
@@ -71,6 +73,8 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case CarriedLampSwitched(whose, on, who):
             thing = "a lamp" if who == whose else f"{whose}’s lamp"
             return _lamp_line(who, f"{'lights' if on else 'puts out'} {thing}", before[whose].at)
+        case SmokeRose() | SmokeCleared():
+            return smoke_line(fact, before)
         case LightChanged(light):
             return Line(f"The map is now {light}.", rule="The referee", kind="ruling")
         case GroundEdited() | PlatformEdited() | LampEdited():

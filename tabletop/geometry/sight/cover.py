@@ -70,6 +70,11 @@ def behind_walls(terrain: Terrain, eye: Eye, target: Body) -> Silhouette:
 
 def behind_panes(terrain: Terrain, eye: Eye, target: Body, panes: list[Pane]) -> Silhouette:
     """The same as `behind_walls`, for a caller that has already found the panes that may matter."""
+    if terrain.smoke and (cloud := terrain.smoke_over(target.at)) is not None:
+        # Its edge alone would not hide a body that sticks out of it, or from an eye inside it.
+        left, right = (between(s, eye[:2], 0.5) for s in _sides(eye, target, terrain.measures))
+        low = min(eye[2], terrain.relief.elevation(target.at)) - 1
+        panes = [Pane(left, right, low, math.inf, cloud, low), *panes]
     if terrain.relief.is_flat:
         return Silhouette(eye, target, panes, terrain.measures)
     base = terrain.relief.elevation(target.at)
@@ -85,7 +90,7 @@ def _ground_over(
     Any other ray that a platform's top stops also crosses one of its edges.
     """
     relief, walls = terrain.relief, len(terrain.walls)
-    edges = [pane for pane in panes if pane.wall >= walls and pane.top > base]
+    edges = [pane for pane in panes if pane.wall >= walls and base < pane.top < math.inf]
     is_sunk = bool(relief.stairs) and exceeds(relief.level(target.at), base)
     half = terrain.measures.body_width / 2
     if not is_sunk and all(distance_to(target.at, e.a, e.b) > half for e in edges):
@@ -138,7 +143,8 @@ def look(terrain: Terrain, shooter: Body, target: Body, firing_from: Point | Non
     if _may_lean(terrain, shooter.at, views[0].silhouette):
         views += [_view(terrain, eye, target) for eye in _leaning_eyes(terrain, centre, target)]
     best = _clearest(views)
-    if best.grade == "full" and firing_from is not None:
+    is_in_smoke = any(cloud.holds(shooter.at) or cloud.holds(target.at) for cloud in terrain.smoke)
+    if best.grade == "full" and firing_from is not None and not is_in_smoke:
         theirs = (*firing_from, eye_at(terrain, target.at, target.eye)[2])
         answering = [view for view in views if sees(terrain, view.eye, theirs)]
         if not answering and behind_walls(terrain, theirs, shooter).grade != "full":

@@ -117,6 +117,8 @@ class Lookout:
     def hidden(self, points: Floats, heights: list[float]) -> Floats:
         """For each height, the share of a body at each point that is hidden from its best eye."""
         terrain, (at, eye) = self._terrain, (self._body.at, self._eye)
+        if terrain.smoke_over(at) is not None:
+            return np.ones((len(heights), len(points)))
         bases = terrain.relief.elevations(points)
         best = self._hidden_from(self._horizon(at), at, points, bases, heights)
         near = terrain.screens.near(shapely.Point(at), terrain.measures.lean_reach)
@@ -147,6 +149,8 @@ class Lookout:
     def hidden_from(self, points: Floats, eye: float) -> Floats:
         """The share of this figure that is hidden from the best eye of one at each point."""
         terrain, measures = self._terrain, self._terrain.measures
+        if terrain.smoke_over(self._body.at) is not None:
+            return np.ones(len(points))
         units, bearings = _across(self._body.at, points)
         levels = terrain.relief.elevations(points) + eye
         best = self._own_share(points, bearings, levels)

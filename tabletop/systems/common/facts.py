@@ -65,7 +65,7 @@ class RulesSet(Fact[Any]):
 
     def apply(self, state: AnyPosition) -> AnyPosition:
         terrain = self.rules.terrain(state.terrain.size, state.terrain.walls, state.terrain.relief)
-        return replace(state, rules=self.rules, terrain=terrain)
+        return replace(state, rules=self.rules, terrain=terrain.with_smoke(state.terrain.smoke))
 
 
 def joining_line(figure: Any) -> Line:

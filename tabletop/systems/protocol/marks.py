@@ -7,6 +7,7 @@ from typing import Literal
 
 from tabletop.board.objectives import Objective
 from tabletop.geometry.plane import Point
+from tabletop.geometry.smoke import Smoke
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -72,7 +73,7 @@ class Tag:
 class Zone:
     points: tuple[Point, ...]
     side: str | None
-    style: Literal["watched", "beaten", "objective"]
+    style: Literal["watched", "beaten", "objective", "blast", "scatter", "smoke"]
 
 
 @dataclass(frozen=True)
@@ -107,3 +108,9 @@ def objective_marks(objectives: Iterable[Objective]) -> Iterator[Mark]:
         if objective.zone:
             yield Zone(objective.zone, objective.side, "objective")
             yield Tag(objective.centre, str(objective), "good", objective.side)
+
+
+def smoke_marks(smoke: Iterable[Smoke]) -> Iterator[Mark]:
+    for cloud in smoke:
+        yield Zone(arc(cloud.at, cloud.radius), None, "smoke")
+        yield Tag(cloud.at, "smoke")

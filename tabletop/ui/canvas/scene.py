@@ -20,7 +20,7 @@ from tabletop.drawing.palette import Colours, colours_of
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tiles import Painting, Tiles
 from tabletop.drawing.tokens import Token, tokens
-from tabletop.systems.protocol.marks import Ghost, Mark, Tag, objective_marks
+from tabletop.systems.protocol.marks import Ghost, Mark, Tag, objective_marks, smoke_marks
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.ui.common.theme import text_size
 
@@ -87,7 +87,11 @@ class Canvas(QGraphicsScene):
         """Show these figures and marks on a position's ground."""
         self.position, self.battlemap, self.tokens = position, battlemap, figures
         self._names = [token.label() for token in reversed(figures)]
-        self._marks = [*objective_marks(position.objectives), *marks]
+        self._marks = [
+            *smoke_marks(position.terrain.smoke),
+            *objective_marks(position.objectives),
+            *marks,
+        ]
         self._marks += _door_and_note_marks(position)
         shown = {token.name for token in figures}
         for lost in (figure for figure in position.last_seen.values() if figure.name not in shown):

@@ -43,9 +43,9 @@ def assess_shot(
         charts.append(Chart(f"on landing: {cover_words(later.grade)}", later.locations))
     struck = odds.struck(target.name)
     rows = (
-        *_rows(odds.pool),
+        *modifier_rows(odds.pool),
         Row(f"Pool, at TN {position[shot.shooter].gun.tn}", str(total(odds.pool)), strong=True),
-        *(_rows(odds.required) if len(odds.required) > 1 else ()),
+        *(modifier_rows(odds.required) if len(odds.required) > 1 else ()),
         Row("Successes needed (RS)", str(total(odds.required)), strong=True),
         *_maybe(odds.maybe),
     )
@@ -108,7 +108,7 @@ def outcomes(position: Firefight, odds: Forecast, by_level: bool = False) -> tup
     return tuple(slices.values())
 
 
-def _rows(modifiers: tuple[Modifier, ...]) -> Iterator[Row]:
+def modifier_rows(modifiers: tuple[Modifier, ...]) -> Iterator[Row]:
     base, *others = modifiers
     yield Row(capital(base.reason), str(base.value))
     yield from (Row(capital(m.reason), signed(m.value)) for m in others)
@@ -130,9 +130,9 @@ def assess_lamp_shot(position: Firefight, shooter: Fighter) -> Assessment | None
         return None
     hit = odds_of(lambda referee: shoot_lamp(referee, shooter.plan), position).get(True, Fraction())
     rows = (
-        *_rows(shot.pool),
+        *modifier_rows(shot.pool),
         Row(f"Pool, at TN {shooter.gun.tn}", str(total(shot.pool)), strong=True),
-        *_rows(shot.required),
+        *modifier_rows(shot.required),
         Row("Successes needed (RS)", str(total(shot.required)), strong=True),
     )
     bar = Slice("miss", 1 - hit, "plain"), Slice("put out", hit, "warning")

@@ -65,6 +65,10 @@ def sheet_layout(scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
         SheetField("weapon", "Gun", guns, tables.figure.weapon, "base", stands_alone=True),
         replace(_armour("all", tables), label="Armour", default="none", stands_alone=True),
     )
+    sidearm = (
+        SheetField("sidearm", "Gun", guns, "none", "base", stands_alone=True),
+        SheetField("sidearm_ammo", "Loaded", default="full"),
+    )
     melee = (
         SheetField("melee_weapon", "Weapon", blades, tables.figure.melee_weapon),
         SheetField("second_weapon", "Off hand", blades, "none"),
@@ -86,6 +90,7 @@ def sheet_layout(scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
         SheetGroup("Attributes, TOU and Grit", (*attributes, *numbers("tou", "grit"))),
         SheetGroup("Melee", melee),
         SheetGroup("On guard", (SheetField("unaware", "Unaware", hint=UNAWARE),)),
+        SheetGroup("Sidearm", sidearm),
         SheetGroup("Changes to the gun", _gun(sheet, tables)),
         SheetGroup("Wounds", wounds, SheetList("wounds", "wound", OldWound("left arm", 1))),
         SheetGroup("Armour by part", tuple(_armour(part, tables) for part in parts)),

@@ -1,5 +1,6 @@
 """A figure at a glance."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from tabletop.systems.ballad.interface.melee.presenter import is_in_a_bout, stan
 from tabletop.systems.ballad.interface.phrases import TAKES_STANCE, gait
 from tabletop.systems.ballad.interface.stealth import awareness_words
 from tabletop.systems.ballad.rules.actions import ACTIONS
+from tabletop.systems.ballad.rules.kit import arms_of
 from tabletop.systems.ballad.rules.limits import actions
 from tabletop.systems.ballad.rules.melee.manoeuvres import why_no_shot
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
@@ -34,7 +36,9 @@ def card(position: Firefight, name: str) -> Card:
         effects.append(f"holding {fighter.hostage}")
     if awareness := awareness_words(fighter):
         effects.append(awareness)
-    if not fighter.is_fighting:
+    if fighter.status == "down" and fighter.bleeding:
+        effects = [f"down, bleeding {fighter.bleeding}", f"health {fighter.health}/{stats.health}"]
+    elif not fighter.is_fighting:
         effects = []
     in_bout = bool(position.foes(fighter))
     if in_bout or not stats.gun:
@@ -67,6 +71,7 @@ def card(position: Firefight, name: str) -> Card:
         details=(
             f"ADR {stats.adr}, MOB {stats.mob}, TOU {stats.tou}, proficiency {stats.proficiency}",
             f"School {stats.school}, with {stats.melee_weapon}",
+            *_carried(fighter),
             *(f"Wound to the {wound.location}, level {wound.level}" for wound in fighter.wounds),
         ),
         numbers=(
@@ -94,8 +99,16 @@ def _kit(fighter: Fighter) -> Iterator[str]:
         yield f"{capital(stats.gun_name)}: TN {gun.tn}, damage {gun.damage}{piercing}"
     arms = stats.melee_weapon, stats.second_weapon, "shield" * fighter.sheet.shield
     yield f"Melee: {listed(filter(None, arms))}"
+    yield from _carried(fighter)
     if stats.armour:
         yield f"Armour: {', '.join(stats.armour)}"
+
+
+def _carried(fighter: Fighter) -> Iterator[str]:
+    if sidearm := arms_of(fighter).sidearm:
+        yield f"Sidearm: {sidearm.name} {sidearm.ammo}/{sidearm.gun.rounds}"
+    if items := Counter(fighter.kit).items():
+        yield "Kit: " + ", ".join(item if n == 1 else f"{item} ×{n}" for item, n in items)
 
 
 def _in_melee(position: Firefight, fighter: Fighter, made: Card) -> Card:

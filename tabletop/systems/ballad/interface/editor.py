@@ -10,6 +10,7 @@ from tabletop.board.plotting import plot
 from tabletop.geometry.movement.landing import first_touch
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, bearing
+from tabletop.systems.ballad.interface.kit import uses
 from tabletop.systems.ballad.interface.melee import editor as bout_editor
 from tabletop.systems.ballad.interface.melee import preview as bout_preview
 from tabletop.systems.ballad.interface.melee.suggestion import suggestion
@@ -83,6 +84,13 @@ def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]
                 position, plan, chosen, "" if chosen else " ".join(reasons), "action:"
             )
 
+    def kit() -> Iterator[Control]:
+        for number, use in enumerate(uses(position, fighter.name)):
+            plan = draw_up(position, _pressed(position, order, key := f"kit:{number}"))
+            reasons = () if use.is_in(order) else action_objections(position, plan)
+            hint = str(ACTIONS[use.action].hint)
+            yield Control(key, use.label, hint, use.is_in(order), " ".join(reasons))
+
     def reach(name: Any) -> str:
         limit = allowance(position.rules, fighter, BalladOrder(figure=fighter.name, stance=name))
         return f"Moves up to {yards(limit)}."
@@ -107,6 +115,7 @@ def _rows(position: Firefight, order: BalladOrder) -> list[list[Control | Menu]]
             Menu(
                 "More",
                 (
+                    *kit(),
                     *afterwards,
                     *actions("menu"),
                     *_swaps(position, order),
@@ -244,7 +253,7 @@ def _picked(position: Firefight, order: BalladOrder, name: str) -> BalladOrder:
     if action.asks_for:
         return amend(position, order, Indicate(other.at))
     if order.target == name:
-        return replace(order, action="hold", target=None, call=None)
+        return replace(order, action="hold", target=None, call=None, item=None)
     if action.targets == "figure":
         return replace(order, target=name)
     if position.are_allies(other, fighter) or not other.is_fighting:
@@ -268,6 +277,11 @@ def _pressed(position: Firefight, order: BalladOrder, key: str) -> BalladOrder:
     elif field == "swap":
         others = tuple(ally for ally in order.swap if ally != value)
         changes[field] = others if value in order.swap else (*others, value)
+    elif field == "kit":
+        use = {str(n): each for n, each in enumerate(uses(position, order.figure))}.get(value)
+        if use is None or use.is_in(order):
+            return _with_action(order, "hold")
+        return replace(_with_action(order, use.action), target=use.target, item=use.item)
     elif field == "action":
         return _with_action(order, "hold" if order.action == value else value)
     elif field in ("end_stance", "call"):
@@ -286,7 +300,12 @@ def _with_action(order: BalladOrder, action: Any) -> BalladOrder:
     new, old = ACTIONS[action], ACTIONS[order.action]
     keeps_target = new.targets_a_figure and not (new.is_on_itself or old.is_on_itself)
     order = replace(
-        order, action=action, target=order.target if keeps_target else None, call=None, at=None
+        order,
+        action=action,
+        target=order.target if keeps_target else None,
+        call=None,
+        at=None,
+        item=None,
     )
     if new.is_on_itself:
         return replace(order, target=order.figure)

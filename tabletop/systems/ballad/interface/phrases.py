@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words
 from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Shot
+from tabletop.systems.ballad.rules.throwing import burst_of
 from tabletop.systems.protocol.marks import Mark, Ray, Zone, arc
 from tabletop.text import listed, percent, place, yards
 
@@ -20,10 +22,21 @@ def call_words(call: str) -> str:
     return call if call in ("high", "low") else f"the {call}"
 
 
+def burst_zone(position: Firefight, thrower: str, item: str | None, at: Point) -> list[Mark]:
+    """The circle that a grenade's blast or smoke will fill."""
+    if (burst := position.rules.burst(item)) is None:
+        return []
+    circle, side = arc(at, burst.radius), position[thrower].side
+    return [Zone(circle, side, "blast" if burst.damage else "watched")]
+
+
 def order_zone(position: Firefight, fighter: Fighter, plan: Declaration) -> list[Mark]:
-    """The arc of Covering Fire, or the circle of Suppressive Fire."""
+    """The arc of Covering Fire, or the circle of Suppressive Fire or of a throw."""
     if plan.order.at and plan.order.action == "shoot lamp":
         return [Ray(fighter.at, plan.order.at, fighter.side, "aim")]
+    if plan.order.at and plan.order.action == "throw":
+        burst = burst_zone(position, fighter.name, plan.order.item, plan.order.at)
+        return [] if plan.spent else [*burst, Ray(fighter.at, plan.order.at, fighter.side, "aim")]
     if plan.order.at:
         centre = plan.order.at
         circle = Zone(arc(centre, position.rules.suppression.radius), fighter.side, "beaten")
@@ -56,7 +69,8 @@ def intent(position: Firefight, plan: Declaration, nobody: str = "…") -> str:
         parts.append(f"{words.format(plan.shot.target)} ({shot_words(plan.shot)}{call})")
     elif words:
         zone = f" at {place(order.at)}" if order.at else ""
-        parts.append(words.format(order.target or position[order.figure].hostage or nobody) + zone)
+        whom = order.target or position[order.figure].hostage or nobody
+        parts.append(words.format(whom, item=order.item or "kit") + zone)
     if plan.closes and plan.moves:
         parts[-1] += f" ({yards(plan.cost)})"
     elif plan.moves:

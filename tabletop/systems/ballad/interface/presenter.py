@@ -7,6 +7,7 @@ from typing import Any
 from tabletop.engine.facts import Fact
 from tabletop.systems.ballad.interface import stealth
 from tabletop.systems.ballad.interface.cards import card
+from tabletop.systems.ballad.interface.kit import grenade_marks
 from tabletop.systems.ballad.interface.melee import presenter as bout_presenter
 from tabletop.systems.ballad.interface.melee import wording as bout_wording
 from tabletop.systems.ballad.interface.preview import declared_marks
@@ -63,5 +64,6 @@ class BalladPresenter(Presenter[Firefight]):
         return [
             *stealth.marks(position),
             *declared_marks(position),
+            *grenade_marks(position),
             *bout_presenter.marks(position),
         ]

@@ -14,6 +14,7 @@ from tabletop.systems.ballad.interface.assessments import (
     assess_shot,
 )
 from tabletop.systems.ballad.interface.forcing import assess_forcing
+from tabletop.systems.ballad.interface.kit import assess_throw
 from tabletop.systems.ballad.interface.phrases import intent, line_of_fire, order_zone
 from tabletop.systems.ballad.interface.stealth import approach_marks
 from tabletop.systems.ballad.rules.actions import ACTIONS
@@ -67,6 +68,9 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
     if (plan.closes or order.action == "take hostage") and order.target in position.figures:
         assessment = (assess_chase if plan.closes else assess_grab)(supposed, fighter)
         marks.append(Ring(position[order.target or ""].at, "warning"))
+    elif order.action == "throw":
+        assessment, scatter = assess_throw(supposed, fighter)
+        marks += scatter
     elif order.action == "shoot lamp":
         assessment = assess_lamp_shot(supposed, fighter)
     elif order.action == "force":

@@ -10,6 +10,7 @@ from typing import Literal
 
 from tabletop.board.facts import Withdrew
 from tabletop.board.lighting import too_dark
+from tabletop.systems.ballad.rules import kit, throwing
 from tabletop.systems.ballad.rules.aiming import aim, reload
 from tabletop.systems.ballad.rules.called_shots import why_no_call
 from tabletop.systems.ballad.rules.engaging import awaited
@@ -41,7 +42,7 @@ class BalladAction(ActionSpec[Firefight, Declaration]):
     """An action, with all that Ballad needs to know of it."""
 
     words: str = ""
-    """What follows "Ada will", with {} for the target. Empty if the move says it all."""
+    """What follows "Ada will", with {} for the target and {item}. Empty if the move says all."""
     doing: str = ""
     """The verb on the figure's card, if that is not the key with an s."""
     place: Place | None = None
@@ -329,6 +330,48 @@ ACTIONS = by_key(
     ),
     BalladAction(**SEARCH, place="menu", doing="searches"),
     BalladAction(**IMPROVISE, words="improvise"),
+    # The panel offers these four only as they can be used, each with its item or its target.
+    BalladAction(
+        "throw",
+        hint="It goes off as the phase ends.",
+        asks_for="Click the ground to aim the throw.",
+        words="throw the {item}",
+        heading="Throwing",
+        targets="place",
+        why_not=throwing.why_nothing_to_throw,
+        why_it_lapses=throwing.why_not_there,
+        rule=throwing.throw,
+    ),
+    BalladAction(
+        "draw",
+        hint="The gun in hand becomes the sidearm.",
+        words="draw the sidearm",
+        heading="Kit",
+        why_not=kit.why_no_draw,
+        rule=lambda referee, plan: referee.record(kit.exchange(referee.state, plan.order)),
+    ),
+    BalladAction(
+        "pick up",
+        hint="A gun is taken in hand, and anything else goes into the kit.",
+        words="pick up {}’s {item}",
+        doing="picks up from",
+        heading="Kit",
+        targets="figure",
+        why_not=kit.why_nothing_to_take,
+        why_not_at=_naming_the_target(kit.why_not_at_hand),
+        rule=kit.pick_up,
+    ),
+    BalladAction(
+        "drag",
+        hint="It slows the move, but takes no Action.",
+        words="drag {}",
+        heading="Kit",
+        targets="figure",
+        spends=False,
+        why_not_at=_naming_the_target(kit.why_not_at_hand),
+        why_not_now=_why_hands_are_full,
+        rule=kit.take_hold,
+    ),
     # Leaving is done by the move, at its end.
     BalladAction(
         "leave",

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tabletop.systems.ballad.rules.kit import arms_of
 from tabletop.systems.ballad.rules.sheet import BalladSheet, OldWound
 from tabletop.systems.ballad.rules.state import Fighter, Wound
 from tabletop.systems.ballad.rules.tables import Tables
@@ -25,14 +26,15 @@ def with_old_wounds(fighter: Fighter, rules: Tables) -> Fighter:
 
 
 def carried(fighter: Fighter, rules: Tables, days: int) -> BalladSheet:
-    """A fighter's sheet with its ammunition, and its wounds after some days of healing."""
+    """A fighter's sheet with its guns and ammunition, and its wounds after some days of healing."""
     healed = days // rules.healing.days
     levels = ((w.location, _bearable(rules, w.location, w.level) - healed) for w in fighter.wounds)
-    gun = fighter.stats.gun
+    gun, side = fighter.stats.gun, arms_of(fighter).sidearm
     return replace(
         fighter.sheet,
         wounds=tuple(OldWound(location, level) for location, level in levels if level > 0),
         ammo=fighter.ammo if gun and fighter.ammo < gun.rounds else None,
+        sidearm_ammo=side.ammo if side and side.ammo < side.gun.rounds else None,
     )
 
 

@@ -144,11 +144,15 @@ def _misfits(position: Firefight, plan: Declaration) -> Iterator[str]:
     elif target and action.targets == "enemy" and _is_ally(position, plan, target):
         yield f"{target.name} is on the same side."
 
+    if order.item and order.action not in ("throw", "pick up"):
+        yield "Only an order to throw or to pick up takes an item."
     if order.call and order.action != "shoot":
         yield "Only a shot can be called."
     if (order.at is None) == (action.targets == "place"):
-        lacks = "Choose a lamp to shoot at." if order.action == "shoot lamp" else None
-        yield lacks or "Suppressive Fire needs a place, and no other Action takes one."
+        lacks = {"shoot lamp": "Choose a lamp to shoot at.", "throw": "Choose where to throw."}
+        yield lacks.get(
+            order.action, "Suppressive Fire needs a place, and no other Action takes one."
+        )
     elif order.at and not position.terrain.holds(order.at):
         yield f"{place(order.at)} is off the map."
     if order.initiative > (most := position.rules.initiative.most):

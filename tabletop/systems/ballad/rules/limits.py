@@ -19,6 +19,8 @@ def allowance(rules: Tables, fighter: Fighter, order: BalladOrder) -> float:
         "crouched": max(mob // 2 // 2, crawl),
         "prone": crawl,
     }[order.stance or fighter.stance]
+    if order.action == "drag":
+        return distance * rules.kit.drag_pace
     # The Action comes before the move, so it decides whether there is a hostage to drag.
     drags = order.action == "take hostage" or (fighter.hostage and order.action != "release")
     return distance * (rules.hostages.pace if drags else 1)

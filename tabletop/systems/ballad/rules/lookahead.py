@@ -9,6 +9,7 @@ from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.facts import Bought, PhaseBegan
 from tabletop.systems.ballad.rules.forecast import supposing
+from tabletop.systems.ballad.rules.kit import exchange
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.limits import why_no_initiative
 from tabletop.systems.ballad.rules.orders import draw_up
@@ -56,6 +57,10 @@ def carried_out(position: Firefight, plan: Declaration) -> Firefight:
     for chore in plan.doors:
         door = replace(position.terrain.walls[chore.wall], open=chore.opens)
         position = replace(position, terrain=position.terrain.changed(chore.wall, door))
+    if plan.order.action in ("draw", "pick up") and not ACTIONS[plan.order.action].objection(
+        position, plan
+    ):
+        position = exchange(position, plan.order).apply(position)
     if plan.moves:
         position = position.changed(fighter.name, aim=None, exposure=None)
     position = position.changed(

@@ -25,6 +25,7 @@ from tabletop.systems.ballad.rules.facts import (
     SwapTried,
 )
 from tabletop.systems.ballad.rules.hostages import drag_along
+from tabletop.systems.ballad.rules.kit import haul
 from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.paths import cost_so_far, doors_on, is_at_edge, surveyed
 from tabletop.systems.ballad.rules.pauses import (
@@ -44,6 +45,7 @@ from tabletop.systems.ballad.rules.watching import interruptions
 
 def move(referee: Referee, name: str) -> None:
     """Carry a move on from wherever the figure has got to, until it pauses or lands."""
+    before = referee.state[name]
     pause = None if referee.state[name].plan.stopped else _go(referee, name)
     way = course(referee.state, referee.state[name])
     if pause:
@@ -53,6 +55,7 @@ def move(referee: Referee, name: str) -> None:
     else:
         _walk(referee, name, way.end, way.landing)
         referee.record(Landed(name, way.reach, way.obstacle, way.blocker))
+    haul(referee, before)
     plan = referee.state[name].plan
     if plan.stopped:
         return

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from tabletop.systems.ballad.rules.facts.kit import WentOff
 from tabletop.engine.facts import Fact
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import reaches
@@ -11,7 +12,7 @@ from tabletop.systems.ballad.rules.facts import Advanced, DoorTried, Fired, Fire
 from tabletop.systems.ballad.rules.forcing import Forced
 from tabletop.systems.ballad.rules.limits import has_wall_between
 from tabletop.systems.ballad.rules.melee.facts import Discharged, ExchangeBegan
-from tabletop.systems.ballad.rules.state import LOUD, Declaration, Fighter, Firefight
+from tabletop.systems.ballad.rules.state import LOUD, Declaration, Fighter, Firefight, Grenade
 
 STRIDE = 0.25
 """Yards between the places along a move from which its noise is tried."""
@@ -42,6 +43,11 @@ def _from(position: Firefight, kind: str, *names: str) -> list[Sound]:
     return [Sound(kind, name, Path((position[name].at,))) for name in names]
 
 
+def _bang(position: Firefight, grenade: Grenade) -> list[Sound]:
+    burst = position.rules.burst(grenade.item)
+    return [Sound("blast", grenade.by, Path((grenade.at,)))] if burst and burst.damage else []
+
+
 SOURCES: dict[type[Fact[Any]], Callable[[Firefight, Any], Iterable[Sound]]] = {
     Fired: lambda position, fact: _from(position, "shot", fact.shot.shooter),
     FiredAtLamp: lambda position, fact: _from(position, "shot", fact.who),
@@ -50,6 +56,7 @@ SOURCES: dict[type[Fact[Any]], Callable[[Firefight, Any], Iterable[Sound]]] = {
     ExchangeBegan: lambda position, fact: _from(position, "melee", *fact.round.ladder),
     DoorTried: lambda position, fact: _from(position, "door", fact.who),
     Forced: lambda position, fact: _from(position, "forced_door", fact.who),
+    WentOff: lambda position, fact: _bang(position, fact.grenade),
     Advanced: lambda position, fact: footsteps(position[fact.who].plan, fact.path),
 }
 """The sounds that each kind of fact makes, in the position after it."""

@@ -10,6 +10,7 @@ from tabletop.geometry.plane import exceeds, merged, reaches
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.approach import approach
+from tabletop.systems.ballad.rules.kit import belongings
 from tabletop.systems.ballad.rules.paths import doors_on, surveyed
 from tabletop.systems.ballad.rules.sighting import terms
 from tabletop.systems.ballad.rules.sneaking import in_stages
@@ -23,6 +24,7 @@ from tabletop.systems.ballad.rules.state import (
     Swap,
     posture,
 )
+from tabletop.systems.ballad.rules.throwing import throwables
 from tabletop.text import match
 
 
@@ -79,9 +81,18 @@ def _spelt_out(position: Firefight, fighter: Fighter, order: BalladOrder) -> Bal
         if order.end_stance == taken.replace("sprinting", "standing")
         else order.end_stance,
         at=at,
+        item=_item(position, fighter, order),
         target=fighter.name if action.is_on_itself and target is None else target,
         swap=tuple(match(name, position.figures) or name for name in order.swap),
     )
+
+
+def _item(position: Firefight, fighter: Fighter, order: BalladOrder) -> str | None:
+    """The order's item as its owner spells it or, if it names none, the first that would do."""
+    things = throwables(position, fighter) if order.action == "throw" else []
+    if order.action == "pick up" and order.target in position.figures:
+        things = belongings(position[order.target or ""])
+    return match(order.item, things) or order.item if order.item else next(iter(things), None)
 
 
 def _path(

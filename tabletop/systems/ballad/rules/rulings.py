@@ -261,7 +261,7 @@ class BalladRulings(Rulings[Firefight]):
         if not (position.between_phases or is_opening(position)):
             raise Refused("Rules change before the first order of a phase. Finish it, or undo.")
         numbers = {
-            name: self.rules.figure_of(replace(f.sheet, ammo=None), rules).stats
+            name: self.rules.figure_of(replace(f.sheet, ammo=None, sidearm_ammo=None), rules).stats
             for name, f in position.figures.items()
         }
         if not position.between_phases:

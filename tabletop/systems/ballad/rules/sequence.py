@@ -51,7 +51,8 @@ from tabletop.systems.ballad.rules.state import (
     Referee,
 )
 from tabletop.systems.ballad.rules.tables import PHASES, Tables
-from tabletop.systems.ballad.rules.wounds import bleed
+from tabletop.systems.ballad.rules.throwing import go_off
+from tabletop.systems.ballad.rules.wounds import bleed, bleeders
 from tabletop.systems.protocol.rules import Next, Rules
 from tabletop.text import pick, place
 
@@ -94,7 +95,7 @@ def whats_next(position: Firefight) -> Next:
             return Next("Land", fighter.name, partial(move, name=fighter.name))
     if bout := melee.whats_next(position):
         return Next("Melee", *bout)
-    return Next("Land", None, end_phase)
+    return Next("Land", None, go_off if position.grenades else end_phase)
 
 
 def begin_phase(referee: Referee) -> None:
@@ -237,9 +238,8 @@ def _overtaken(position: Firefight, fighter: Fighter) -> HeldAction | None:
 
 def end_phase(referee: Referee) -> None:
     if referee.state.phase_of_round == PHASES and not last_side_standing(referee.state):
-        for fighter in referee.state.in_order():
-            if fighter.is_fighting and fighter.bleeding:
-                bleed(referee, fighter.name)
+        for fighter in bleeders(referee.state):
+            bleed(referee, fighter.name)
         let_hostages_struggle(referee)
     awareness.rouse(referee)
     referee.record(PhaseEnded())

@@ -76,6 +76,8 @@ class BalladSheet(Sheet):
     proficiency: Number | None = None
     weapon: str | CustomGun | None = None
     ammo: int | None = None
+    sidearm: str | CustomGun | None = None
+    sidearm_ammo: int | None = None
     wounds: Annotated[tuple[OldWound, ...], MaxLen(1000)] = ()
     wil: Number | None = None
     school: Number | None = None
@@ -109,6 +111,8 @@ class Stats:
     gun_name: str
     armour: Mapping[str, Armour]
     """The armour on each hit location that has any."""
+    sidearm: Gun | None = None
+    sidearm_name: str = "none"
 
 
 def stats(sheet: BalladSheet, tables: Tables) -> Stats:
@@ -126,8 +130,10 @@ def stats(sheet: BalladSheet, tables: Tables) -> Stats:
     if numbers["mob"] > 100:
         raise BadInput(f"its attributes make MOB {numbers['mob']}, and the limit is MOB 100.")
     gun, name = _gun(sheet.weapon or tables.figure.weapon, tables)
-    if sheet.ammo is not None and not 0 <= sheet.ammo <= (rounds := gun.rounds if gun else 0):
-        raise BadInput(f"ammo is {sheet.ammo}, but it must be from 0 to {rounds}.")
+    sidearm, sidearm_name = _gun(sheet.sidearm or "none", tables)
+    for key, ammo, arm in ("ammo", sheet.ammo, gun), ("sidearm_ammo", sheet.sidearm_ammo, sidearm):
+        if ammo is not None and not 0 <= ammo <= (rounds := arm.rounds if arm else 0):
+            raise BadInput(f"{key} is {ammo}, but it must be from 0 to {rounds}.")
     first = pick(
         sheet.melee_weapon or tables.figure.melee_weapon, tables.melee_weapons, "melee weapon"
     )
@@ -140,6 +146,8 @@ def stats(sheet: BalladSheet, tables: Tables) -> Stats:
         second_weapon=second,
         gun=gun,
         gun_name=name,
+        sidearm=sidearm,
+        sidearm_name=sidearm_name,
         armour=_armour(sheet, tables),
     )
 

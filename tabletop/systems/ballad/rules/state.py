@@ -8,7 +8,7 @@ from annotated_types import Ge, Le
 
 from tabletop.board.facing import facing
 from tabletop.board.position import Figure, Position
-from tabletop.board.scenario import AnyScenario, Order, Spot, Stance
+from tabletop.board.scenario import AnyScenario, Name, Order, Spot, Stance
 from tabletop.board.sight import Sight
 from tabletop.engine.dice import Modifier
 from tabletop.engine.referee import Referee as EngineReferee
@@ -47,6 +47,10 @@ Action = Literal[
     "release",
     "free",
     "first aid",
+    "draw",
+    "pick up",
+    "drag",
+    "throw",
     "force",
     "search",
     "improvise",
@@ -100,7 +104,9 @@ class BalladOrder(Order):
     """A point by a door to open or shut. A shut door on the path is opened without this."""
     call: Call | None = None
     at: Spot | None = None
-    """The centre of Suppressive Fire, or the lamp to shoot out."""
+    """The centre of Suppressive Fire, the lamp to shoot out, or where to throw."""
+    item: Name | None = None
+    """What to throw or pick up. None is the first that there is."""
     swap: tuple[Who, ...] = ()
     initiative: Annotated[int, Ge(0), Le(10)] = 0
     react: Own[tuple[Reaction, ...]] = ()
@@ -291,6 +297,15 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class Grenade:
+    """Something thrown, lying where it landed until the phase ends."""
+
+    by: Who
+    item: str
+    at: Point
+
+
+@dataclass(frozen=True)
 class Exposure:
     """Where a figure last put its eye to fire or aim."""
 
@@ -332,6 +347,7 @@ class Fighter(Figure):
     stats: Open[Stats]
     health: Open[int]
     ammo: Open[int]
+    sidearm_ammo: Open[int] = 0
     loading: Open[int] = 0
     """Actions put into a reload that is not finished."""
     acted: Open[int] = 0
@@ -366,6 +382,7 @@ class Fighter(Figure):
         common = common_fields(sheet)
         if sheet.unaware and sheet.patrol and sheet.facing is None:
             common["facing"] = bearing(sheet.at, sheet.patrol[0])
+        spare = stats.sidearm.rounds if stats.sidearm else 0
         return cls(
             **common,
             unaware=sheet.unaware,
@@ -373,6 +390,7 @@ class Fighter(Figure):
             stats=stats,
             health=stats.health,
             ammo=full if sheet.ammo is None else sheet.ammo,
+            sidearm_ammo=spare if sheet.sidearm_ammo is None else sheet.sidearm_ammo,
         )
 
     @property
@@ -432,6 +450,7 @@ class Firefight(Position[Fighter]):
     melee: Open[Round | None] = None
     """The round of the bout that is being fought at this moment, if any."""
     rulings: Open[Pairs[tuple[Who, Who], Ruling]] = field(default_factory=dict)
+    grenades: Open[tuple[Grenade, ...]] = ()
     alarms: tuple[str, ...] = ()
     """The sides that have raised the alarm."""
     is_quiet: Open[bool] = False

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Gt, Le, MinLen
 
+from tabletop.text import match
 from tabletop.board.scenario import Rulebook
 from tabletop.geometry.measures import Length, Share, Size
 from tabletop.systems.ballad.rules.melee.tables import Face, Melee, Weapon
@@ -153,6 +154,30 @@ class Stealth:
 
 
 @dataclass(frozen=True)
+class Kit:
+    drag_pace: Share
+
+
+@dataclass(frozen=True)
+class Throwing:
+    reach: Size
+    tn: Face
+    base_rs: Number
+    band: Band
+    scatter: Length
+    burst_height: Size
+
+
+@dataclass(frozen=True)
+class Burst:
+    radius: Size
+    damage: Number = 0
+    falloff: Number = 0
+    ap: Number = 0
+    smoke_rounds: Number = 0
+
+
+@dataclass(frozen=True)
 class Aiming:
     bonus: Annotated[int, Ge(0), Le(10)]
     phases: Annotated[int, Ge(0), Le(10)]
@@ -217,6 +242,9 @@ class Tables(Rulebook):
     hostages: Hostages
     stealth: Stealth
     noise: dict[str, Annotated[float, Ge(0), Le(5000)]]
+    kit: Kit
+    throwing: Throwing
+    grenades: dict[str, Burst]
     aim: Aiming
     bleeding: Bleeding
     healing: Healing
@@ -238,6 +266,10 @@ class Tables(Rulebook):
     @property
     def fog(self) -> bool:
         return self.options.fog
+
+    def burst(self, item: str | None) -> Burst | None:
+        """What an item does when it is thrown, if it can be."""
+        return self.grenades.get(match(item or "", self.grenades) or "")
 
     def tier(self, adr: int) -> Tier:
         return max((t for t in self.tiers.values() if t.adr <= adr), key=lambda tier: tier.adr)

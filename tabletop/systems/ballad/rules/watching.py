@@ -83,7 +83,7 @@ def enters_beaten_zone(
 
 def is_in_circle(position: Firefight, gunner: Fighter, other: Fighter) -> bool:
     centre, radius = gunner.plan.order.at, position.rules.suppression.radius + EDGE
-    if gunner.plan.order.action == "shoot lamp":
+    if gunner.plan.order.action != "suppressive fire":
         return False
     if centre is None or math.dist(other.at, centre) > radius:
         return False

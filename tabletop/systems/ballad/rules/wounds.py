@@ -37,18 +37,23 @@ def strike(
     *more: Modifier,
 ) -> Blow:
     """Wound a figure with a bullet. `shielding` is the armour of whatever it came through."""
-    worn = referee.state[name].stats.armour.get(location)
-    armour = (worn.pierce if worn else 0) + shielding
     blow = wound(
         referee,
         name,
         location,
         Modifier(gun.damage, "damage"),
         Modifier(margin, "BS"),
-        Modifier(-max(0, armour - gun.ap), f"armour {armour} less AP {gun.ap}"),
+        armour_on(referee.state[name], location, gun.ap, shielding),
         *more,
     )
     return replace(blow, part=referee.state.rules.body[location])
+
+
+def armour_on(fighter: Fighter, location: str, ap: int, shielding: int) -> Modifier:
+    """What armour takes off a bullet or a fragment."""
+    worn = fighter.stats.armour.get(location)
+    armour = (worn.pierce if worn else 0) + shielding
+    return Modifier(-max(0, armour - ap), f"armour {armour} less AP {ap}")
 
 
 def wound(referee: Referee, name: str, location: str, *force: Modifier) -> Blow:
@@ -62,9 +67,13 @@ def wound(referee: Referee, name: str, location: str, *force: Modifier) -> Blow:
 
 
 def harm(rules: Tables, location: str, level: int) -> Harm:
+    """A row of the wound table. A wound that fells bleeds as the level below it does."""
     part = rules.body[location]
     column: Literal["limb", "torso", "vital"] = "limb" if part == "arm" or part == "leg" else part
-    return rules.wounds[column][LEVELS[level - 1]] if level else UNHURT
+    row = rules.wounds[column][LEVELS[level - 1]] if level else UNHURT
+    if row.effect == "down" and not row.bleed:
+        return replace(row, bleed=harm(rules, location, level - 1).bleed)
+    return row
 
 
 def is_felling(rules: Tables, injury: Wound) -> bool:
@@ -75,9 +84,22 @@ def is_felling(rules: Tables, injury: Wound) -> bool:
 def bleed(referee: Referee, name: str) -> None:
     fighter, bleeding = referee.state[name], referee.state.rules.bleeding
     needed = math.ceil(fighter.bleeding / bleeding.per_rs)
-    dice = Dice(name, "END against bleeding", fighter.stats.end, tn=bleeding.tn)
+    dice = Dice(
+        name,
+        "END against bleeding",
+        fighter.stats.end,
+        tn=bleeding.tn,
+        routine=fighter.status == "down",
+    )
     fails = referee.learn(lambda successes: successes < needed, dice)
     referee.record(Bled(name, needed, fighter.health - fails))
+
+
+def bleeders(position: Firefight) -> list[Fighter]:
+    """Those who test for bleeding as a round ends: the fighting in turn, and then the fallen."""
+    fallen = (f for f in position.figures.values() if f.status == "down" and f.is_on_the_map)
+    fighting = (f for f in position.in_order() if f.is_fighting)
+    return [fighter for fighter in (*fighting, *fallen) if fighter.bleeding]
 
 
 def why_no_aid(position: Firefight, medic: Fighter, patient: Fighter) -> str | None:

@@ -2,6 +2,7 @@
 
 from tabletop.systems.ballad.interface.wording import (
     contact,
+    kit,
     moves,
     reactions,
     rulings,
@@ -14,6 +15,7 @@ from tabletop.systems.ballad.interface.wording.base import words
 
 __all__ = [
     "contact",
+    "kit",
     "moves",
     "reactions",
     "rulings",

@@ -40,6 +40,7 @@ def _displaced(fact: facts.Displaced, before: Firefight) -> Line:
     text, rule = {
         "swap": (f"{by} swaps places with {fact.who}.", "Swaps"),
         "hostage": (f"{by} hauls {fact.who} in front.", "Hostages"),
+        "drag": (f"{by} drags {fact.who} {yards(fact.path.length)}.", "Kit"),
         "referee": (f"The referee moves {fact.who} to {place(fact.path.end)}.", "The referee"),
     }[fact.why]
     trail = Trail(fact.path.points, before[fact.who].side, "walked")

@@ -21,6 +21,8 @@ def _wounded(fact: facts.Wounded, before: Firefight) -> Line:
     if wound.effect == "useless":
         text += f" The {wound.location} is useless" + (f", and {who} falls." if fact.falls else ".")
     details: tuple[str, ...] = (f"Level {total(fact.working)}: {working(fact.working)}.",)
+    if wound.effect == "down" and wound.bleed:
+        details += (f"Bleeding {wound.bleed}: {who} may die without First Aid.",)
     if wound.pain and wound.effect not in ("down", "dead") and (grit := before[who].stats.grit):
         details += (f"Grit takes {grit} off {who}’s pain in all.",)
     marks = (Ring(before[who].at, "bad"),)
@@ -34,6 +36,8 @@ def _bled(fact: facts.Bled, before: Firefight) -> Line:
         text = f"{fact.who} bleeds, and bears it."
     elif fact.health > 0:
         text = f"{fact.who} bleeds, and is left with {fact.health} health."
+    elif fighter.status == "down":
+        text = f"{fact.who} bleeds to death."
     else:
         text = f"{fact.who} bleeds, and is down."
     details = (f"RS {fact.required}, for bleeding {fighter.bleeding}.",)

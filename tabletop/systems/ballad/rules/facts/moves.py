@@ -50,7 +50,7 @@ class Displaced(Shifted, stored_as="ballad.displaced"):
     """A figure was moved by another or by the referee. What was left of its own move is dropped."""
 
     by: Whoever | None
-    why: Literal["swap", "hostage", "referee"]
+    why: Literal["swap", "hostage", "referee", "drag"]
 
     def apply(self, state: Firefight) -> Firefight:  # type: ignore[override]
         plan = state[self.who].declared

@@ -39,6 +39,7 @@ class RulesChanged(Deed, stored_as="ballad.rules-changed"):
     def apply(self, state: Firefight) -> Firefight:
         figures = {name: replace(f, stats=self.stats[name]) for name, f in state.figures.items()}
         terrain = self.rules.terrain(state.terrain.size, state.terrain.walls, state.terrain.relief)
+        terrain = terrain.with_smoke(state.terrain.smoke)
         return super().apply(replace(state, rules=self.rules, figures=figures, terrain=terrain))
 
 

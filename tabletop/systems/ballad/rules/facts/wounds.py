@@ -48,6 +48,10 @@ class Bled(Deed, stored_as="ballad.bled"):
     health: int
 
     def decide(self, state: Firefight) -> Consequences:
+        fighter = state[self.who]
+        if fighter.status == "down" and self.health <= 0:
+            dies = self.health < fighter.health
+            return {self.who: {"health": 0, "status": "dead" if dies else "down"}}
         if self.health > 0:
             return {self.who: {"health": self.health}}
         return {self.who: {"health": 0, "status": "down", "stance": "prone", "aim": None}}

@@ -26,7 +26,6 @@ AREAS: tuple[Drawable, ...] = ("obstacle", "rough ground", "platform")
 OPENINGS: tuple[Drawable, ...] = ("door", "window")
 ROUGH_TN, PLATFORM_HEIGHT = 7, 3.0
 """What newly drawn pieces have, until the referee changes them."""
-SMOKE_CORNERS = 24
 
 
 def _swapped(pieces: tuple[T, ...], old: T | None, new: T | None) -> tuple[T, ...]:
@@ -53,7 +52,9 @@ class PlatformEdited(Fact[Any], stored_as="platform-edited"):
     def apply(self, state: P) -> P:
         was = state.terrain
         relief = replace(was.relief, platforms=_swapped(was.relief.platforms, self.old, self.new))
-        return altered(state, terrain=state.rules.terrain(was.size, was.walls, relief).with_smoke(was.smoke))
+        return altered(
+            state, terrain=state.rules.terrain(was.size, was.walls, relief).with_smoke(was.smoke)
+        )
 
 
 @dataclass(frozen=True)
@@ -111,9 +112,3 @@ def _wall(terrain: Terrain, what: Drawable, points: tuple[Point, ...]) -> Wall:
     if what == "door" or what == "window":
         return Wall(points, what)
     return Wall(points, "solid" if what == "obstacle" else "wall")
-
-
-def smoke(at: Point, radius: float) -> Wall:
-    turns = (math.tau * (n % SMOKE_CORNERS) / SMOKE_CORNERS for n in range(SMOKE_CORNERS + 1))
-    ring = tuple((at[0] + radius * math.cos(a), at[1] + radius * math.sin(a)) for a in turns)
-    return Wall(ring, "solid", blocks="sight", name="smoke")

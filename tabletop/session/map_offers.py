@@ -8,17 +8,17 @@ from typing import Any, get_args
 
 import shapely
 
-from tabletop.board.smoke import SmokeRose
-from tabletop.geometry.smoke import Smoke
-from tabletop.board.commands import DOOR_CHANGES, add_wall, change_wall, remove_wall
+from tabletop.board.commands import DOOR_CHANGES, change_wall, remove_wall
 from tabletop.board.doors import hidden_doors, learning
-from tabletop.board.landscaping import GroundEdited, LampEdited, PlatformEdited, smoke
+from tabletop.board.landscaping import GroundEdited, LampEdited, PlatformEdited
 from tabletop.board.position import AnyPosition
+from tabletop.board.smoke import SmokeRose
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Referee, Rule
 from tabletop.errors import Refused
 from tabletop.geometry.lamps import MAX_LAMPS, MAX_RADIUS, Lamp
 from tabletop.geometry.plane import Point
+from tabletop.geometry.smoke import Smoke
 from tabletop.geometry.walls import Blocks
 from tabletop.session.intents import Spot
 from tabletop.systems.protocol.display import Field
@@ -56,6 +56,15 @@ def additions(position: AnyPosition, at: Point) -> Iterator[Command]:
     yield form("lamp", "A lamp", radius(4), light)
     lasts = Field("phases", "Phases (0 until cleared)", 0)
     yield form("smoke", "Smoke", (*radius(3), lasts), smoke)
+
+
+def wall_at(position: AnyPosition, spot: Spot) -> int | None:
+    """The number of the wall that is pointed at, or of the solid or the smoke round the spot."""
+    terrain = position.terrain
+    if (number := terrain.nearest_wall(spot.at, spot.grip)) is not None:
+        return number
+    clouds = (n for n, w in enumerate(terrain.walls) if (w.kind, w.blocks) == ("solid", "sight"))
+    return next((n for n in clouds if _holds(terrain.walls[n].points, spot.at)), None)
 
 
 def _holds(ring: tuple[Point, ...], at: Point) -> bool:

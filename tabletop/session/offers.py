@@ -64,7 +64,7 @@ def commands_at(
             commands.append(Command("put", "Put here", commands=things))
             commands += map_offers.for_other_pieces(position, spot)
         commands.append(figure_offers.note(position, name, spot))
-        if (number := position.terrain.nearest_wall(spot.at, spot.grip)) is not None:
+        if (number := map_offers.wall_at(position, spot)) is not None:
             commands += [*_for_a_wall(position, number), *map_offers.for_any_wall(position, number)]
     return commands
 

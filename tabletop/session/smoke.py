@@ -1,18 +1,13 @@
 """Smoke at the table: the referee's menu, and the log's words."""
 
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
 
 from tabletop.board.position import AnyPosition
 from tabletop.board.smoke import SmokeCleared, SmokeRose
-from tabletop.engine.referee import Referee
-from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
-from tabletop.geometry.smoke import Smoke
-from tabletop.systems.protocol.display import Field, Line
+from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Ring
-from tabletop.systems.protocol.rulings import Command, FormCommand
+from tabletop.systems.protocol.rulings import Command
 from tabletop.text import counted, place, yards
 
 

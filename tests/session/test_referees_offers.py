@@ -107,7 +107,7 @@ def test_smoke_hides_a_figure_until_it_is_removed():
     referee.send(Enlist(match.system.sheet(name="Dov", side="Wardens", at=(20, 5))))
     referee.send(Take(("put", "smoke"), Spot((13, 5))))
     assert not match.state.sight(match.state["Ada"], match.state["Dov"]).is_detected
-    referee.send(Take(("remove wall",), Spot((13, 5))))
+    referee.send(Take(("clear smoke",), Spot((13, 5))))
     assert match.state.sight(match.state["Ada"], match.state["Dov"]).is_detected
 
 

@@ -5,12 +5,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from tabletop.systems.ballad.rules.carrying import carried
 from tabletop.board.knowledge import Viewer
 from tabletop.engine.odds import chance, endings
 from tabletop.errors import BadInput
 from tabletop.files.schema import read
 from tabletop.geometry.sight.cover_field import Lookout
+from tabletop.systems.ballad.rules.carrying import carried
 from tabletop.systems.ballad.rules.facts import Bled
 from tabletop.systems.ballad.rules.facts.kit import Threw
 from tabletop.systems.ballad.rules.forecast import supposing

@@ -6,7 +6,6 @@ from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words
 from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Shot
-from tabletop.systems.ballad.rules.throwing import burst_of
 from tabletop.systems.protocol.marks import Mark, Ray, Zone, arc
 from tabletop.text import listed, percent, place, yards
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from tabletop.systems.ballad.rules.facts.kit import WentOff
 from tabletop.engine.facts import Fact
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import reaches
 from tabletop.systems.ballad.rules.facts import Advanced, DoorTried, Fired, FiredAtLamp, Suppressing
+from tabletop.systems.ballad.rules.facts.kit import WentOff
 from tabletop.systems.ballad.rules.forcing import Forced
 from tabletop.systems.ballad.rules.limits import has_wall_between
 from tabletop.systems.ballad.rules.melee.facts import Discharged, ExchangeBegan

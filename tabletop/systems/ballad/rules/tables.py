@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 
 from annotated_types import Ge, Gt, Le, MinLen
 
-from tabletop.text import match
 from tabletop.board.scenario import Rulebook
 from tabletop.geometry.measures import Length, Share, Size
 from tabletop.systems.ballad.rules.melee.tables import Face, Melee, Weapon
+from tabletop.text import match
 
 PHASES = 3
 MAX_POOL = 100

@@ -28,6 +28,7 @@ class Draft:
     wanted: Order
     picked: tuple[Point, ...]
     pointed_at: str | None = None
+    is_dragging: bool = False
 
     @classmethod
     def of(cls, system: AnySystem, position: AnyPosition, order: Order) -> "Draft":
@@ -46,7 +47,8 @@ class Draft:
     def view(self) -> DraftView[Order]:
         editor, order = self.system.editor, self.order
         position = switched(self.position, order)
-        preview = editor.preview(position, order, self.pointed_at)
+        previewer = editor.quick_preview if self.is_dragging else editor.preview
+        preview = previewer(position, order, self.pointed_at)
         rows = *editor.controls(position, order), lamps.lamp_controls(self.position, order)
         return DraftView(
             order,
@@ -70,8 +72,8 @@ class Draft:
         """
         system, position, name = self.system, self.position, self.wanted.figure
         match gesture:
-            case Plot(waypoints):
-                return replace(self, picked=waypoints)
+            case Plot(waypoints, is_dragging):
+                return replace(self, picked=waypoints, is_dragging=is_dragging)
             case Face(degrees):
                 return replace(self, wanted=replace(self.wanted, facing=degrees))
             case PointAt(other):

@@ -2,6 +2,7 @@ import math
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from tabletop.systems.protocol.marks import Ghost, Pause, Ray, Tag, Trail
 from tests.support import EXAMPLES, figure, scenario, wall
@@ -21,6 +22,23 @@ def duel(player, *walls, **sheet):
     """Ada declares first."""
     ada, bo = figure("Ada", (5, 10), proficiency=9, **sheet), figure("Bo", (20, 10), adr=9)
     return player.open(scenario(ada, bo, walls=walls, size=(30, 20)))
+
+
+@pytest.mark.parametrize("lets_go", [True, False])
+def test_covering_fire_is_marked_once_a_drag_rests_or_ends(player, lets_go):
+    ada, bo = figure("Ada", (20, 4), adr=9), figure("Bo", (5, 10), adr=8)
+    player.open(scenario(ada, bo, walls=[wall((18, 0), (18, 6))], size=(30, 20)))
+    player.key("Return")
+    handle, end = player.window.windowHandle(), player.pixel((20, 8))
+    QTest.mousePress(handle, Qt.MouseButton.LeftButton, pos=player.pixel("Ada"))
+    QTest.mouseMove(handle, end)
+    assert player.order.path and "Covering Fire" not in tags(player)
+    if lets_go:
+        QTest.mouseRelease(handle, Qt.MouseButton.LeftButton, pos=end)
+        assert "Covering Fire from Bo" in tags(player)
+    else:
+        player.qtbot.waitUntil(lambda: "Covering Fire from Bo" in tags(player))
+        QTest.mouseRelease(handle, Qt.MouseButton.LeftButton, pos=end)
 
 
 def test_a_round_of_four_a_side_takes_at_most_30_gestures_a_phase(player):

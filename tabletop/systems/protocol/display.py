@@ -120,6 +120,8 @@ class Pick:
 @dataclass(frozen=True)
 class Plot:
     waypoints: tuple[Point, ...]
+    is_dragging: bool = False
+    """Whether the pointer is still on the move, so that the preview has to keep up with it."""
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,10 @@ class OrderEditor(ABC, Generic[P, O]):
     @abstractmethod
     def preview(self, position: P, order: O, pointed_at: str | None) -> Preview: ...
 
+    def quick_preview(self, position: P, order: O, pointed_at: str | None) -> Preview:
+        """The preview for a frame of a drag. It may leave out marks that are slow to work out."""
+        return self.preview(position, order, pointed_at)
+
     def first_draft(self, position: P, name: str) -> O | None:
         """What a figure with no order does, if that is anything but to hold."""
         return None

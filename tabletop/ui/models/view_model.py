@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QColor
 
 from tabletop.board.knowledge import Viewer
@@ -23,6 +23,9 @@ from tabletop.systems.protocol.display import Form, Line, Offer, Pick, Plot, Pre
 from tabletop.systems.protocol.marks import Mark, Ray, Ring
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.ui.models.playback import Playback
+
+REST_MS = 150
+"""How long a dragged pointer must be still to count as resting."""
 
 
 class ViewModel(QObject):
@@ -139,6 +142,8 @@ class PlayModel(ViewModel):
 
     def __init__(self, spectator: Spectator, parent: QObject) -> None:
         super().__init__(spectator, parent)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._plot_in_full)
         self.form: Form | None = None
         self._filling: Take | None = None
         """The offer that the open form is for."""
@@ -194,6 +199,20 @@ class PlayModel(ViewModel):
 
     def plot(self, waypoints: Iterable[Point]) -> None:
         self.send(Plot(tuple(waypoints)))
+
+    def drag(self, waypoints: Iterable[Point]) -> None:
+        """Plot one frame of a drag. The slow marks follow once the pointer rests or lets go."""
+        self.send(Plot(tuple(waypoints), is_dragging=True))
+        self._rest.start()
+
+    def end_drag(self) -> None:
+        if self._rest.isActive():
+            self._rest.stop()
+            self._plot_in_full()
+
+    def _plot_in_full(self) -> None:
+        if draft := self.draft:
+            self.plot(draft.waypoints)
 
     def drop_waypoint(self) -> None:
         if draft := self.draft:

@@ -81,9 +81,10 @@ class OrderTool(PlayTool):
         before, after = self._waypoints[: self._dragged], self._waypoints[self._dragged + 1 :]
         home = pointer.figure == draft.figure and not before and not after
         self.model.inspect(None)
-        self.model.plot(() if home else (*before, pointer.at, *after))
+        self.model.drag(() if home else (*before, pointer.at, *after))
 
     def finish(self, pointer: Pointer) -> None:
+        self.model.end_drag()
         if self._clicked:
             self.model.inspect(self._clicked)
         self.abort()

@@ -15,7 +15,7 @@ from tabletop.systems.ballad.interface.melee import editor as bout_editor
 from tabletop.systems.ballad.interface.melee import preview as bout_preview
 from tabletop.systems.ballad.interface.melee.suggestion import suggestion
 from tabletop.systems.ballad.interface.phrases import call_words
-from tabletop.systems.ballad.interface.preview import preview
+from tabletop.systems.ballad.interface.preview import ambush_marks, preview
 from tabletop.systems.ballad.rules.actions import ACTIONS, Place
 from tabletop.systems.ballad.rules.called_shots import call_cost, why_no_call
 from tabletop.systems.ballad.rules.legality import (
@@ -352,6 +352,14 @@ class BalladEditor(OrderEditor[Firefight, BalladOrder]):
         return replace(order, manoeuvres=wanted)
 
     def preview(self, position: Firefight, order: BalladOrder, pointed_at: str | None) -> Preview:
+        shown = self.quick_preview(position, order, pointed_at)
+        if position.melee:
+            return shown
+        return replace(shown, marks=(*shown.marks, *ambush_marks(position, order)))
+
+    def quick_preview(
+        self, position: Firefight, order: BalladOrder, pointed_at: str | None
+    ) -> Preview:
         if position.melee:
             wanted = order.manoeuvres or Manoeuvres()
             return bout_preview.preview(position, position[order.figure], wanted)

@@ -62,7 +62,7 @@ def preview(position: Firefight, order: BalladOrder, pointed_at: str | None) -> 
     threats = shots_at(supposed, fighter)
     threat = next((shot for shot in threats if shot.shooter == other), next(iter(threats), None))
     marks = [*order_zone(supposed, fighter, plan), *_move_marks(supposed, fighter, threat, other)]
-    marks += [*_burst_marks(supposed, fighter), *_ambush_marks(supposed, fighter)]
+    marks += _burst_marks(supposed, fighter)
     marks += approach_marks(supposed, fighter)
     assessment = None
     if (plan.closes or order.action == "take hostage") and order.target in position.figures:
@@ -121,11 +121,12 @@ def _burst_marks(position: Firefight, gunner: Fighter) -> Iterator[Mark]:
                 )
 
 
-def _ambush_marks(position: Firefight, fighter: Fighter) -> Iterator[Mark]:
+def ambush_marks(position: Firefight, order: BalladOrder) -> Iterator[Mark]:
     """The places where the order would draw Covering Fire from those who have declared."""
-    plan, places = fighter.plan, defaultdict(list)
+    plan, places = draw_up(position, order), defaultdict(list)
+    supposed = supposing(position, plan)
     acts = ACTIONS[plan.order.action].is_spent_in_its_turn and not plan.closes
-    for ambush in foreseen_ambushes(position, fighter, acts):
+    for ambush in foreseen_ambushes(supposed, supposed[order.figure], acts):
         places[round(ambush.at)].append(ambush)
     for group in places.values():
         names = listed(ambush.watcher for ambush in group)

@@ -243,3 +243,14 @@ def test_events_are_written_as_they_were_read(tmp_path):
     assert str(again.events[1]) == (
         "When round 2 begins: Crew take the “rush” doctrine; unlock “Vault door”."
     )
+
+
+def test_an_event_alerts_a_side_whose_alarm_sets_off_another():
+    match = game(
+        event({"round": 1}, {"alert": "Wardens"}),
+        event({"alarm": "Wardens"}, {"say": "Bells."}),
+        figures=(ADA, ROOK | {"unaware": True}),
+        walls=[wall((30, 0), (30, 40))],
+    )
+    match.play(2)
+    assert fired(match) == [0, 1]

@@ -10,15 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop.board.editing import fresh_name
-from tabletop.board.scenario import (
-    MAX_FIGURES,
-    AnyScenario,
-    Battlemap,
-    Coordinate,
-    Rulebook,
-    Scenario,
-    Sheet,
-)
+from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Battlemap, Rulebook, Scenario, Sheet
 from tabletop.errors import BadInput
 from tabletop.files.disk import about, encoding_notes, read_bytes
 from tabletop.files.lengths import THOUSANDS
@@ -30,6 +22,7 @@ from tabletop.files.rosters.spreadsheets import Page, Row, is_workbook, pages, w
 from tabletop.files.scenarios.rulebooks import rulebook
 from tabletop.files.schema import fields_of, read
 from tabletop.files.toml.dumping import typed
+from tabletop.geometry.plane import Coordinate
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tabletop.text import counted, listed, loose, match

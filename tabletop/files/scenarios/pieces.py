@@ -10,13 +10,13 @@ from typing import Annotated, Any
 import shapely
 from annotated_types import Ge, Gt, Le, MinLen
 
-from tabletop.board.scenario import Battlemap, Spot
+from tabletop.board.scenario import Battlemap
 from tabletop.errors import BadInput
 from tabletop.files.disk import about
 from tabletop.files.lengths import length
 from tabletop.files.maps.imports import shines_on
 from tabletop.geometry.lamps import MAX_LAMPS, MAX_RADIUS, Lamp
-from tabletop.geometry.plane import Point
+from tabletop.geometry.plane import Point, Spot
 from tabletop.geometry.relief import Platform, Stairs
 from tabletop.geometry.walls import Ground, outlines
 from tabletop.text import place

@@ -14,15 +14,7 @@ from tabletop.board.commands import door_name
 from tabletop.board.events import Event
 from tabletop.board.objectives import WITH_A_FIGURE, WITH_A_ZONE, Goal, Objective
 from tabletop.board.placing import Crowd, snapped, why_moved
-from tabletop.board.scenario import (
-    MAX_FIGURES,
-    AnyScenario,
-    Battlemap,
-    Order,
-    Scenario,
-    Sheet,
-    Spot,
-)
+from tabletop.board.scenario import MAX_FIGURES, AnyScenario, Battlemap, Order, Scenario, Sheet
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
 from tabletop.files.disk import about, named_file, read_bytes
@@ -38,6 +30,7 @@ from tabletop.files.schema import keyed, read
 from tabletop.geometry.lamps import MAX_LAMPS, Light
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.openings import fitted
+from tabletop.geometry.plane import Spot
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Blocks, Wall, WallKind, outlines, repaired
 from tabletop.systems.protocol.system import AnySystem

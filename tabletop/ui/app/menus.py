@@ -235,6 +235,7 @@ MENUS: dict[str, list[MenuItem | None]] = {
         MenuItem("&Rules", lambda w: w.read(w.table.model.system.name), ("F1",)),
         MenuItem("&Playing in the window", lambda w: w.read("playing"), enabled=_always),
         MenuItem("&Building a scenario", lambda w: w.read("editor"), enabled=_always),
+        MenuItem("&Missions", lambda w: w.read("missions"), enabled=_always),
         MenuItem("P&lanning", lambda w: w.read("planning"), enabled=_always),
         MenuItem("Fog and the players’ &window", lambda w: w.read("table"), enabled=_always),
         MenuItem("&Guide me through a phase", lambda w: w.table.guide.begin()),

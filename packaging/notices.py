@@ -61,9 +61,9 @@ def _declared(package: Distribution) -> str:
 
 
 def _python(out: Path) -> str:
-    places = (
-        Path(folder, "LICENSE.txt") for folder in (sysconfig.get_path("stdlib"), sys.base_prefix)
-    )
+    folders = sysconfig.get_path("stdlib"), sys.base_prefix
+    # The second name is conda's, on Windows.
+    places = (Path(f, name) for name in ("LICENSE.txt", "LICENSE_PYTHON.txt") for f in folders)
     if (text := next(filter(Path.is_file, places), None)) is None:
         raise LookupError("This Python has no LICENSE.txt. Build with one that has.")
     out.mkdir()

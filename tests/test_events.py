@@ -143,7 +143,7 @@ def test_the_players_read_what_is_said_and_not_why():
     match.play(1)
     assert "Event 1: round 1 begins." in lines(match)
     told = lines(match, Viewer("Crew"))
-    assert "A <b>bell</b> rings." in told and not any("Event" in line for line in told)
+    assert "“A <b>bell</b> rings.”" in told and not any("Event" in line for line in told)
     assert match.known_to(Viewer("Crew")).events == ()
     assert match.state.light == "dim"
 
@@ -186,7 +186,7 @@ def test_an_event_can_change_a_doctrine_lock_a_door_and_win():
     seat = match.state.seats["Wardens"]
     assert (seat.doctrine, seat.dice, match.state.terrain.walls[0].locked) == ("hold", "real", True)
     assert (match.summary()["winner"], match.state.phase) == ("Crew", 4)
-    assert "Dawn." in lines(match) and lines(match)[-1].endswith("Victory to Crew.")
+    assert "“Dawn.”" in lines(match) and lines(match)[-1].endswith("Victory to Crew.")
 
 
 def test_undo_lets_an_event_fire_again_and_a_save_does_not(tmp_path):

@@ -4,17 +4,18 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import accumulate, chain
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args, get_type_hints
 
 from tabletop.board.scenario import AnyScenario, Sheet
 from tabletop.geometry.openings import fitted_parts
-from tabletop.geometry.plane import Point
+from tabletop.geometry.plane import Point, Spot, corners
 from tabletop.text import loose, match
 
 SPACING = 1.5
 """Yards between figures that are formed up."""
-Kind = Literal["figure", "lamp", "stairs", "wall", "objective", "ground", "platform"]
+Kind = Literal["figure", "lamp", "stairs", "wall", "event", "objective", "ground", "platform"]
 Item = tuple[Kind, int]
 """Something in a scenario, by its place in its list."""
 Shape = Literal["point", "segment", "line", "area"]
@@ -35,6 +36,7 @@ LAYERS: dict[Kind, Layer] = {
     "lamp": Layer("lamps", "point", "at"),
     "stairs": Layer("stairs", "segment"),
     "wall": Layer("walls", "line"),
+    "event": Layer("events", "area", "zone", is_on_map=False),
     "objective": Layer("objectives", "area", "zone", is_on_map=False),
     "ground": Layer("ground", "area"),
     "platform": Layer("platforms", "area"),
@@ -72,6 +74,8 @@ def outline_of(kind: Kind, piece: Any) -> tuple[Point, ...]:
 
 def reshaped(kind: Kind, piece: Any, points: Sequence[Point]) -> Any:
     layer = LAYERS[kind]
+    if kind == "event":
+        return replace(piece, when=replace(piece.when, enters=corners(tuple(points)) or None))
     return replace(piece, **{layer.place: points[0] if layer.shape == "point" else tuple(points)})
 
 
@@ -100,7 +104,7 @@ def rescaled(scenario: AnyScenario, factor: float) -> AnyScenario:
     def to(point: Point) -> Point:
         return point[0] * factor, point[1] * factor
 
-    for kind in KINDS:
+    for kind in KINDS[1:]:
         scenario = with_pieces(
             scenario, kind, (mapped(kind, p, to) for p in pieces(scenario, kind))
         )
@@ -109,8 +113,28 @@ def rescaled(scenario: AnyScenario, factor: float) -> AnyScenario:
     battlemap = replace(
         old, size=to(old.size), square=old.square * factor, grid_origin=to(old.grid_origin)
     )
-    orders = tuple(replace(order, path=tuple(map(to, order.path))) for order in scenario.orders)
-    return replace(scenario, map=battlemap, orders=orders)
+    figures = tuple(_with_spots_mapped(sheet, to) for sheet in scenario.figures)
+    orders = tuple(_with_spots_mapped(order, to) for order in scenario.orders)
+    return replace(scenario, map=battlemap, figures=figures, orders=orders)
+
+
+def _with_spots_mapped(record: Any, to: Callable[[Point], Point]) -> Any:
+    """A sheet or an order with every place in it mapped, such as a path or a patrol."""
+
+    def moved(value: Any) -> Any:
+        return tuple(map(to, value)) if isinstance(value[0], tuple) else to(value)
+
+    values = {key: getattr(record, key) for key in _spot_fields(record.__class__)}
+    return replace(record, **{key: moved(value) for key, value in values.items() if value})
+
+
+@cache
+def _spot_fields(record: type) -> list[str]:
+    def has_spot(hint: Any) -> bool:
+        return hint == Spot or any(map(has_spot, get_args(hint)))
+
+    hints = get_type_hints(record, include_extras=True)
+    return [key for key, hint in hints.items() if has_spot(hint)]
 
 
 def fresh_name(wanted: str, taken: Collection[str]) -> str:

@@ -8,11 +8,12 @@ from annotated_types import Ge, Le, MaxLen, MinLen
 
 from tabletop.board.seats import Doctrine
 from tabletop.geometry.lamps import Light
-from tabletop.geometry.plane import Point, Spot
+from tabletop.geometry.plane import Point, Spot, corners
 from tabletop.text import capital, listed, place
 
 MAX_EVENTS = 500
 MAX_THENS = 500
+MAX_WORDS = 2000
 Round = Annotated[int, Ge(1), Le(1000)]
 Subject = Literal["round", "zone", "figure", "door", "side", "words", "light", "doctrine"]
 
@@ -100,7 +101,7 @@ class When(Clause):
 class Then(Clause):
     kinds = THENS
 
-    say: Annotated[str, MinLen(1), MaxLen(2000)] | None = None
+    say: Annotated[str, MinLen(1), MaxLen(MAX_WORDS)] | None = None
     arrive: str | None = None
     alert: str | None = None
     side: str | None = None
@@ -130,6 +131,12 @@ class Event:
 
     def __str__(self) -> str:
         return capital(f"when {self.when}: {'; '.join(map(str, self.then))}.")
+
+    @property
+    def zone(self) -> tuple[Point, ...]:
+        """The outline that it watches, ending on its first point. Empty if it has none."""
+        points = corners(self.when.enters or ())
+        return (*points, *points[:1])
 
     def calls(self, name: str) -> bool:
         return any(then.arrive == name for then in self.then)

@@ -62,13 +62,15 @@ def tags(frame: Frame, marks: Iterable[Mark]) -> list[Label]:
 
 
 def _zone(painter: QPainter, frame: Frame, zone: Zone) -> None:
-    colour = frame.colour(zone.side) if zone.side else QColor(TONES["good"])
+    tone = TONES["warning" if zone.style == "event" else "good"]
+    colour = frame.colour(zone.side) if zone.side else QColor(tone)
     edge, fill = {
         "watched": (pen(faded(colour, 0.6), 1.2, 5, 3), QBrush(faded(colour, 0.12))),
         "beaten": (pen(colour, 2), QBrush(faded(colour, 0.55), Qt.BrushStyle.DiagCrossPattern)),
         "blast": (pen(TONES["bad"], 2), QBrush(faded(TONES["bad"], 0.16))),
         "scatter": (pen(WHITE, 0.8), QBrush(faded(INK, 0.8))),
         "smoke": (pen("#6f7680", 1.5, 1, 1.5), QBrush(faded("#b9bec6", 0.8))),
+        "event": (pen(colour, 2, 4, 2), QBrush(faded(colour, 0.6), Qt.BrushStyle.BDiagPattern)),
         "objective": (pen(colour, 2.5, 1, 1), QBrush(faded(colour, 0.14))),
     }[zone.style]
     painter.setPen(edge)

@@ -135,3 +135,8 @@ def merged(spans: Iterable[Span]) -> list[Span]:
         else:
             joined.append((low, high))
     return joined
+
+
+def corners(ring: tuple[Point, ...]) -> tuple[Point, ...]:
+    """An outline without the repeat of its first point."""
+    return ring[:-1] if len(ring) > 3 and ring[0] == ring[-1] else ring

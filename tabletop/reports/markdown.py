@@ -46,6 +46,8 @@ def _passage(passage: Passage) -> str:
 
 
 def _event(line: Line) -> str:
+    if line.kind == "said":
+        return f"- > {_text(line.text)}"
     stress = "*" if line.kind == "ruling" else "" if line.tone == "plain" else "**"
     working = f"\n  - {_text(' '.join(line.details))}" if line.details else ""
     return f"- {stress}{_text(line.text)}{stress}{working}"

@@ -8,6 +8,7 @@ from tabletop.files.opening import locate, open_match
 from tabletop.files.scenarios.writing import write_scenario
 from tabletop.systems.protocol.marks import Tag
 from tabletop.systems.registry import DEFAULT, SYSTEMS
+from tabletop.ui.editor.page import GAME
 from tests.support import REAL_MAPS, needs_real_maps
 from tests.ui.test_refereeing import type_into
 from tests.ui.test_window import reply_with, type_path
@@ -198,7 +199,7 @@ def test_orders_played_are_kept_as_written_ones_and_unsaved_work_is_asked_about(
     player.when_asked(reply_with("Discard", []))
     player.key("Control+E")
     player.activate()
-    player.window.editor.tabs.setCurrentIndex(3)
+    player.window.editor.tabs.setCurrentIndex(GAME)
     player.press("Keep the orders")
     player.when_asked(reply_with("Cancel", heard := []))
     assert not player.window.close()

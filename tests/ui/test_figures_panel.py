@@ -129,8 +129,18 @@ def test_every_field_has_a_box_and_long_names_do_not_widen_the_panel(desk_of):
     long = "W" * 150
     order = {"figure": long, "target": long + "2", "action": "shoot"}
     desk = desk_of(ADA | {"name": long, "side": long}, BO | {"name": long + "2"}, order=[order])
-    for title in ("Attributes", "Melee", "Changes", "Armour by", "Stance,"):
+    for title in (
+        "Attributes",
+        "Melee",
+        "Changes",
+        "Armour by",
+        "Stance,",
+        "Part in",
+        "Sidearm",
+        "Wounds",
+    ):
         desk.press(title)
+    desk.press("Add wound")
     desk.type("adr", "W" * 70)
     boxes = desk.panel.sheet.boxes.values()
     assert all(box.isVisible() for box in boxes)
@@ -343,6 +353,7 @@ def test_another_system_gets_a_sheet_and_a_stamp(desk_of, monkeypatch):
     desk.document.add_figures(formed_up(desk.document.scenario, [desk.document.stamp]))
     assert [sheet.name for sheet in desk.figures] == ["Ann", "Bo", "Figure"]
     assert set(desk.panel.sheet.boxes) == {
+        *("captive", "doctrine", "kit", "notes"),
         "name",
         "stance",
         "facing",

@@ -16,7 +16,7 @@ from tabletop.files.disk import about
 from tabletop.files.lengths import length
 from tabletop.files.maps.imports import shines_on
 from tabletop.geometry.lamps import MAX_LAMPS, MAX_RADIUS, Lamp
-from tabletop.geometry.plane import Point, Spot
+from tabletop.geometry.plane import Point, Spot, corners
 from tabletop.geometry.relief import Platform, Stairs
 from tabletop.geometry.walls import Ground, outlines
 from tabletop.text import place
@@ -55,11 +55,6 @@ class LightEntry:
     radius: Annotated[float, Gt(0), Le(MAX_RADIUS)]
     name: str = ""
     on: bool = True
-
-
-def corners(ring: tuple[Point, ...]) -> tuple[Point, ...]:
-    """An outline without the repeat of its first point."""
-    return ring[:-1] if len(ring) > 3 and ring[0] == ring[-1] else ring
 
 
 def _ground(entry: GroundEntry) -> list[Ground]:

@@ -13,7 +13,7 @@ from tabletop.files.disk import named_file, read_bytes, real
 from tabletop.files.maps.companions import Companions, relative
 from tabletop.files.maps.imports import FIVE_FEET
 from tabletop.files.maps.pictures import is_picture
-from tabletop.files.scenarios.pieces import Listing, corners
+from tabletop.files.scenarios.pieces import Listing
 from tabletop.files.scenarios.reading import (
     MapEntry,
     ObjectiveEntry,
@@ -23,6 +23,7 @@ from tabletop.files.scenarios.reading import (
 )
 from tabletop.files.toml.dumping import Table, typed
 from tabletop.geometry.measures import Measures
+from tabletop.geometry.plane import corners
 from tabletop.geometry.walls import Wall
 
 

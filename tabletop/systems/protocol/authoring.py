@@ -9,6 +9,9 @@ from tabletop.systems.protocol.display import SheetField, SheetGroup
 from tabletop.systems.protocol.rules import O, P
 from tabletop.text import capital
 
+MISSION = "Part in the mission, kit and notes"
+"""The title of a group that every sheet has. A system's group of this title is joined to it."""
+
 
 class Authoring(Generic[P, O]):
     def sheet_layout(self, scenario: AnyScenario, sheet: Any) -> Sequence[SheetGroup]:

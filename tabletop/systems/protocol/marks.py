@@ -5,7 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+import shapely
+
 from tabletop.board.objectives import Objective
+from tabletop.board.position import AnyPosition
 from tabletop.geometry.plane import Point
 from tabletop.geometry.smoke import Smoke
 
@@ -73,7 +76,7 @@ class Tag:
 class Zone:
     points: tuple[Point, ...]
     side: str | None
-    style: Literal["watched", "beaten", "objective", "blast", "scatter", "smoke"]
+    style: Literal["watched", "beaten", "objective", "blast", "scatter", "smoke", "event"]
 
 
 @dataclass(frozen=True)
@@ -101,6 +104,15 @@ def arc(centre: Point, radius: float, start: float = 0, sweep: float = 360) -> t
 
 
 Mark = Arrow | Zone | Trail | Ray | Ghost | Pause | Ring | Tag | Compass
+
+
+def event_marks(position: AnyPosition) -> Iterator[Mark]:
+    """The zones of the events that are still to fire. Only the referee's position has any."""
+    for number, event in enumerate(position.events):
+        if event.zone and number not in position.fired:
+            spot = shapely.Polygon(event.zone).point_on_surface()
+            yield Zone(event.zone, None, "event")
+            yield Tag((spot.x, spot.y), f"Event {number + 1}", "warning")
 
 
 def objective_marks(objectives: Iterable[Objective]) -> Iterator[Mark]:

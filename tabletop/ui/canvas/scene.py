@@ -20,7 +20,14 @@ from tabletop.drawing.palette import Colours, colours_of
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tiles import Painting, Tiles
 from tabletop.drawing.tokens import Token, tokens
-from tabletop.systems.protocol.marks import Ghost, Mark, Tag, objective_marks, smoke_marks
+from tabletop.systems.protocol.marks import (
+    Ghost,
+    Mark,
+    Tag,
+    event_marks,
+    objective_marks,
+    smoke_marks,
+)
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.ui.common.theme import text_size
 
@@ -90,6 +97,7 @@ class Canvas(QGraphicsScene):
         self._marks = [
             *smoke_marks(position.terrain.smoke),
             *objective_marks(position.objectives),
+            *event_marks(position),
             *marks,
         ]
         self._marks += _door_and_note_marks(position)

@@ -35,6 +35,7 @@ class Banner(QFrame):
         return False
 
     def place(self) -> None:
+        self.message.ensurePolished()
         text = self.message.fontMetrics().size(0, self.message.text()).width()
         wanted = text + self.close_button.sizeHint().width() + 4 * text_size()
         width = min(self._over.width() - 20, text_size() * 46, wanted)

@@ -102,6 +102,7 @@ def apply_theme(window: QWidget, scheme: str, size: int) -> None:
         }}
         QLabel[role="stage"]:disabled {{ background: {theme.panel}; color: {theme.dim}; }}
         QLabel[role="heading"] {{ font-weight: bold; }}
+        QLabel[role="said"] {{ font-size: {round(size * 1.5)}px; font-style: italic; }}
         QLabel[role="dim"] {{ color: {theme.dim}; }}
         QLabel[role="warning"] {{ color: {theme.warning}; }}
         QLabel[role="bad"] {{ color: {theme.bad}; }}

@@ -15,7 +15,8 @@ from tabletop.board.editing import (
     pieces,
     with_openings_fitted,
 )
-from tabletop.board.events import renamed
+from tabletop.board.events import MAX_EVENTS
+from tabletop.board.mentions import pruned, with_arrivals, with_name
 from tabletop.board.placing import Crowd
 from tabletop.board.position import AnyPosition
 from tabletop.board.roofs import with_parapets
@@ -29,6 +30,13 @@ from tabletop.session.survivors import Aftermath, in_role
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import match
+
+MOST_TOLD = 4
+"""The most dropped events and objectives that a message spells out."""
+
+
+def _has_guards(system: AnySystem) -> bool:
+    return any(field.name == "patrol" for field in fields(system.sheet))
 
 
 class Document(QObject):
@@ -48,7 +56,7 @@ class Document(QObject):
         """The figure that a click with the figure tool copies onto the map."""
         self.played: tuple[Order, ...] = ()
         """The orders that were given when the scenario was last played from the editor."""
-        self._last_topic = ""
+        self._last_topic, self._before_topic = "", scenario
 
     @property
     def scenario(self) -> AnyScenario:
@@ -57,6 +65,15 @@ class Document(QObject):
     @property
     def system(self) -> AnySystem:
         return SYSTEMS[self.scenario.system]
+
+    @property
+    def has_guards(self) -> bool:
+        """Whether the rule system has unaware figures, and so patrols and alarms."""
+        return _has_guards(self.system)
+
+    def before(self, topic: str) -> AnyScenario:
+        """The scenario as it was before the changes that were just made with a topic, if any."""
+        return self._before_topic if topic == self._last_topic else self.scenario
 
     def change_system(self, system: AnySystem) -> None:
         """Switch the scenario to another rule system.
@@ -70,20 +87,25 @@ class Document(QObject):
         shared = [field.name for field in fields(Sheet)]
         figures = tuple(system.sheet(**{k: getattr(s, k) for k in shared}) for s in old.figures)
         rules = replace(rulebook(system), geometry=old.rules.geometry)
-        self.change(replace(old, system=system.name, rules=rules, figures=figures, orders=()))
-        if old.figures:
-            self.said.emit(
-                f"The figures now have the default sheet of {system.title}. Undo brings back "
-                "their old sheets, the written orders and the house rules."
-            )
+        note = (
+            f"The figures now have the default sheet of {system.title}. Undo brings back "
+            "their old sheets and patrols, the written orders and the house rules."
+        )
+        new = replace(old, system=system.name, rules=rules, figures=figures, orders=())
+        self.change(new, note=note if figures else "")
 
     def change(
-        self, scenario: AnyScenario, topic: str = "", select: Iterable[Item] | None = None
+        self,
+        scenario: AnyScenario,
+        topic: str = "",
+        select: Iterable[Item] | None = None,
+        note: str = "",
     ) -> None:
         """Replace the scenario, as a step that can be undone.
 
         Raises TabletopError, and changes nothing, if the scenario could not be played. Changes in a
-        row with the same topic, such as typing a name, are undone together.
+        row with the same topic, such as typing a name, are undone together. `note` is
+        said afterwards, with whatever had to be dropped.
         """
         select = self.selection if select is None else select
         if scenario.map.walls != self.scenario.map.walls:
@@ -91,6 +113,10 @@ class Document(QObject):
         check_limits(scenario.map.size, sum(len(wall.points) - 1 for wall in scenario.map.walls))
         if len(scenario.figures) > MAX_FIGURES:
             raise BadInput(f"The limit is {MAX_FIGURES} figures.")
+        if len(scenario.events) > MAX_EVENTS:
+            raise BadInput(f"The limit is {MAX_EVENTS} events.")
+        scenario, dropped = pruned(scenario, _has_guards(SYSTEMS[scenario.system]))
+        scenario = with_arrivals(scenario, self.scenario)
         loose = self._loose_stairs(scenario)
         if loose:
             scenario = changed(scenario, loose, lambda *_: None)
@@ -101,14 +127,22 @@ class Document(QObject):
         position = SYSTEMS[scenario.system].rules.opening(scenario)
         if scenario != self.scenario:
             joined = bool(topic) and topic == self._last_topic
+            self._before_topic = self._before_topic if joined else self.scenario
             self.journal.append(Entry(self.journal.cursor, joined=joined), scenario)
             self._last_topic = topic
         self._show(position, select)
+        notes = [note] if note else []
         if loose:
-            self.said.emit(
+            notes.append(
                 "Stairs or ladders that no longer join two levels were removed. Undo brings "
                 "them back."
             )
+        if dropped:
+            more = [f"And {len(dropped) - MOST_TOLD} more."] if dropped[MOST_TOLD:] else []
+            notes += ["This is dropped from the mission, until you undo:", *dropped[:MOST_TOLD]]
+            notes += more
+        if notes:
+            self.said.emit("\n".join(notes))
 
     def _loose_stairs(self, scenario: AnyScenario) -> list[Item]:
         """The stairs that a change has not touched, but has left with both ends on one level."""
@@ -222,19 +256,13 @@ class Document(QObject):
             return None if names and new is None else replace(order, **names)
 
         orders = tuple(filter(None, map(follow, scenario.orders)))
-        goals = (
-            replace(o, figure=new) if o.figure == old else o
-            for o in scenario.objectives
-            if new or o.figure != old
-        )
-        events = renamed(
-            scenario.events, lambda kind, name: new if (kind, name) == ("figure", old) else name
-        )
-        scenario = replace(scenario, orders=orders, events=events, objectives=tuple(goals))
+        scenario = replace(scenario, orders=orders)
+        if new:
+            scenario = with_name(scenario, "figure", old, new)
         return self.system.authoring.renamed(scenario, old, new)
 
     def _settled(self, scenario: AnyScenario) -> AnyScenario:
-        """The scenario with every base on free ground, and no mention of a side without figures."""
+        """The scenario with every base on free ground, and no settings for a side that is gone."""
         crowd = Crowd(scenario.terrain())
         old = {sheet.name: sheet.at for sheet in self.scenario.figures}
         placed = {}
@@ -248,11 +276,6 @@ class Document(QObject):
             seats={side: seat for side, seat in scenario.seats.items() if side in sides},
             allegiances=scenario.allegiances.renamed(lambda side: side if side in sides else None),
             colours={side: colour for side, colour in scenario.colours.items() if side in sides},
-            objectives=tuple(
-                each if each.side in sides else replace(each, side=None)
-                for each in scenario.objectives
-                if each.side in sides or (each.zone and each.figure is None)
-            ),
             warnings=(),
         )
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QWidget
 
 from tabletop.board.editing import changed
+from tabletop.board.mentions import with_name
 from tabletop.board.scenario import AnyScenario, Name
 from tabletop.drawing.palette import SIDE_COLOURS
 from tabletop.drawing.portraits import square_portrait
@@ -25,6 +26,7 @@ from tabletop.ui.editor.figure_boxes import DropDown, squeezable
 from tabletop.ui.editor.figure_sheet import fault_label, form_grid
 
 PORTRAIT = 128
+TYPING_SIDE = "figure side"
 COLOURS = dict(
     zip(
         ("Blue", "Orange", "Purple", "Green", "Pink", "Grey", "Red", "Teal"),
@@ -60,9 +62,10 @@ def portrait_icon(portrait: str) -> QIcon:
 def on_side(document: Document, typed: str) -> AnyScenario:
     """The scenario with the selected figures moved to the side that was typed.
 
-    A whole side that takes a new name keeps its colour, seat, allies and objectives.
+    A whole side that takes a new name keeps its colour, seat, allies, objectives and events. Each
+    letter starts from before the typing, so passing through another side's name joins nothing.
     """
-    scenario, numbers = document.scenario, document.selected("figure")
+    scenario, numbers = document.before(TYPING_SIDE), document.selected("figure")
     staying = [sheet.side for n, sheet in enumerate(scenario.figures) if n not in numbers]
     side: str = read(Name, typed)
     side, old = match(side, staying) or side, scenario.figures[numbers[0]].side
@@ -72,11 +75,8 @@ def on_side(document: Document, typed: str) -> AnyScenario:
             colours={side if s == old else s: each for s, each in scenario.colours.items()},
             allegiances=scenario.allegiances.renamed(lambda s: side if s == old else s),
             seats={side if s == old else s: each for s, each in scenario.seats.items()},
-            objectives=tuple(
-                replace(each, side=side) if each.side == old else each
-                for each in scenario.objectives
-            ),
         )
+        scenario = with_name(scenario, "side", old, side)
     return changed(scenario, [("figure", n) for n in numbers], lambda _, s: replace(s, side=side))
 
 
@@ -139,7 +139,7 @@ class Looks(QWidget):
     def _set_side(self, typed: str) -> None:
         self._typing = True
         try:
-            self._document.change(on_side(self._document, typed), topic="figure side")
+            self._document.change(on_side(self._document, typed), topic=TYPING_SIDE)
             say(self.fault, "")
         except TabletopError as fault:
             say(self.fault, f"Side: {fault}")

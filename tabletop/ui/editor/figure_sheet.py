@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QToolButton, QVBoxLayout, QWidget
 
 from tabletop.errors import TabletopError
+from tabletop.systems.protocol.authoring import MISSION
 from tabletop.systems.protocol.display import SheetField, SheetGroup
 from tabletop.text import capital
 from tabletop.ui.common.theme import text_size
@@ -23,10 +24,14 @@ PLACE = (
     SheetField("facing", "Facing, °", default="any", hint="Degrees clockwise from the right."),
     SheetField("at", "At, yd", hint="Across and down, from the top left corner."),
     SheetField("lamp", "Lamp", hint="The radius in yards of a lamp that it carries, or 0."),
-    SheetField("arrives", "Arrives", default="at the start", hint="A round’s number, or “event”."),
-    SheetField("hidden", "Hidden", hint="From every other side, until the referee reveals it."),
+)
+PART = (
     SheetField("captive", "Captive", hint="It does nothing until an adjacent figure frees it."),
+    SheetField("hidden", "Hidden", hint="From every other side, until the referee reveals it."),
+    SheetField("arrives", "Arrives", default="at the start", hint="A round’s number, or “event”."),
     SheetField("doctrine", "Orders by", default="as its side", hint="A doctrine, or a player."),
+    SheetField("kit", "Kit", hint="Items, with commas between: cell key, grenade, smoke grenade"),
+    SheetField("notes", "Notes", hint="For the referee alone."),
 )
 
 
@@ -76,7 +81,11 @@ class SheetForm(QWidget):
             sheet = document.scenario.figures[number]
             own = document.system.authoring.sheet_layout(document.scenario, sheet)
             place = SheetGroup("Stance, facing and place", PLACE)
-            groups = [SheetGroup("", (NAME,)), *own, place]
+            added = (field for group in own if group.title == MISSION for field in group.fields)
+            part = SheetGroup(MISSION, (*added, *PART))
+            folded = [group for group in own if group.title not in ("", MISSION)]
+            plain = [group for group in own if not group.title]
+            groups = [SheetGroup("", (NAME,)), *plain, part, *folded, place]
             fields = {_name(field): field for group in groups for field in group.fields}
             if (shape := [document.system.name, *fields]) != self._shape:
                 focused = next((n for n, box in self.boxes.items() if box.editor.hasFocus()), "")

@@ -54,7 +54,8 @@ def value_of(sheet: Sheet, field: SheetField) -> Any:
 
 def shown(value: Any) -> str:
     if isinstance(value, list | tuple):
-        return ", ".join(map(shown, value))
+        is_nested = any(isinstance(each, list | tuple) for each in value)
+        return ("; " if is_nested else ", ").join(map(shown, value))
     if isinstance(value, dict):
         return shown(value.get("name") or next(iter(value.values()), None))
     if isinstance(value, bool):
@@ -94,6 +95,11 @@ def with_entries(sheet: Sheet, key: str, entries: Sequence[Any]) -> Sheet:
 
 def _meant(text: str, kind: Any) -> Any:
     if text and get_origin(kind) is tuple:
+        item = unwrapped(get_args(kind)[0])
+        if get_origin(item) is tuple:
+            return [_meant(part.strip(), item) for part in text.split(";") if part.strip()]
+        if item is str:
+            return [part.strip() for part in re.split("[,;]", text) if part.strip()]
         return re.split(r"\s*[,;]\s*|\s+", text)
     if kind is bool:
         return {"yes": True, "no": False}.get(text, text)

@@ -1,13 +1,11 @@
-"""The editor's Game tab: the title, the sides, how to win, the rules and the written orders."""
+"""The editor's Game tab: the title, the rules and the written orders."""
 
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from tabletop.board.objectives import Objective
-from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import BadInput
 from tabletop.systems.protocol.display import Field
 from tabletop.systems.protocol.system import AnySystem
@@ -17,7 +15,6 @@ from tabletop.ui.common.widgets import button, label, say
 from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.live_form import LiveForm
 
-PLAYER = "a player"
 HOW_TO_ORDER = "To write orders, play the scenario, give them, and come back with Ctrl+E."
 
 
@@ -54,19 +51,6 @@ class GameTab(QWidget):
             Field("title", "Title", scenario.title),
             Field("description", "Description", scenario.description),
         ]
-        for side in document.position.sides:
-            seat, short = document.position.seats[side], side[:12]
-            lasts = (o.rounds for o in scenario.objectives if (o.goal, o.side) == ("last", side))
-            fields += [
-                Field(
-                    f"doctrine:{side}",
-                    f"{short}: orders by",
-                    seat.doctrine or PLAYER,
-                    (PLAYER, *get_args(Doctrine)),
-                ),
-                Field(f"dice:{side}", f"{short}: real dice", seat.dice == "real"),
-                Field(f"last:{side}", f"{short}: rounds to last (0: none)", next(lasts, 0)),
-            ]
         self.form.display(fields)
         system = Field("system", "Rules", document.system.title, tuple(_systems()))
         self.system_form.display([system])
@@ -79,24 +63,9 @@ class GameTab(QWidget):
         self._document.change_system(_systems()[title])
 
     def _apply(self, key: str, value: Any) -> None:
-        scenario, (what, _, side) = self._document.scenario, key.partition(":")
-        seat = scenario.seats.get(side, Seat())
-        if what == "title" and not value.strip():
+        if key == "title" and not value.strip():
             raise BadInput("A scenario needs a title.")
-        if what == "last":
-            others = [o for o in scenario.objectives if (o.goal, o.side) != ("last", side)]
-            lasting = [Objective("last", side, rounds=value)] if value else []
-            scenario = replace(scenario, objectives=(*others, *lasting))
-        elif what == "doctrine":
-            seat = replace(seat, doctrine=None if value == PLAYER else value)
-        elif what == "dice":
-            seat = replace(seat, dice="real" if value else "app")
-        else:
-            scenario = replace(scenario, **{what: value.strip()})
-        seats = {
-            name: each for name, each in (scenario.seats | {side: seat}).items() if each != Seat()
-        }
-        self._document.change(replace(scenario, seats=seats))
+        self._document.change(replace(self._document.scenario, **{key: value.strip()}))
 
     def _set_orders(self, keep: bool) -> None:
         document, names = self._document, {None, *self._document.position.figures}

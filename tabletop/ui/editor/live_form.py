@@ -15,13 +15,14 @@ from tabletop.ui.panels.form import editor
 
 
 class LiveForm(QWidget):
-    def __init__(self, apply: Callable[[str, Any], object]) -> None:
+    def __init__(self, apply: Callable[[str, Any], object], as_typed: bool = False) -> None:
         """Make an empty form that calls `apply` with a key and its new value on each edit.
 
-        `apply` may raise TabletopError, whose message the form shows.
+        `apply` may raise TabletopError, whose message the form shows. With `as_typed`, each
+        letter typed is an edit.
         """
         super().__init__()
-        self._apply = apply
+        self._apply, self._as_typed = apply, as_typed
         self._fields: dict[str, Field] = {}
         self.editors: dict[str, QWidget] = {}
         self._rows = QFormLayout(self)
@@ -52,7 +53,10 @@ class LiveForm(QWidget):
             widget, read = editor(field)
             widget.setAccessibleName(field.label)
             self.editors[field.key] = widget
-            _on_edit(widget, partial(self._edited, field.key, widget, read))
+            edited = partial(self._edited, field.key, widget, read)
+            _on_edit(widget, edited)
+            if self._as_typed and isinstance(widget, QLineEdit):
+                widget.textEdited.connect(lambda _, edited=edited: edited())
             self._rows.addRow(label(field.label, wrap=False), widget)
         self.fault = label(role="bad")
         self._rows.addRow(self.fault)

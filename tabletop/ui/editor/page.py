@@ -36,12 +36,14 @@ from tabletop.ui.editor.game_tab import GameTab
 from tabletop.ui.editor.lengths import height
 from tabletop.ui.editor.map_tab import MapTab
 from tabletop.ui.editor.menu import editor_menu
+from tabletop.ui.editor.mission_tab import MissionTab
+from tabletop.ui.editor.mission_tools import DoorTool, PatrolTool, ZoneTool
 from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.selection import SelectionEditor
 from tabletop.ui.editor.terrain_tab import TerrainTab
 from tabletop.ui.editor.tools import DrawTool, EditTool, ProbeTool, ScaleTool, SelectTool, StampTool
 
-MAP, TERRAIN, FIGURES, GAME = range(4)
+MAP, TERRAIN, FIGURES, MISSION, GAME = range(5)
 ROSTERS = ".csv", ".tsv", ".txt", ".xlsx"
 STOREY = 3.0
 """The height of a new platform, in yards."""
@@ -75,6 +77,7 @@ class EditorPage(QWidget):
             TerrainTab(self.scene, self.selection_editor),
         )
         self.figures, self.game_tab = FiguresPanel(document, library), GameTab(document)
+        self.mission = MissionTab(document)
         self.hint, self.tabs, self.rail = label(wrap=False), QTabWidget(), QToolBar()
         self.panel = QFrame()
         self.adding = button("Add to the selection", self._switch_adding, "As if Shift were held.")
@@ -90,11 +93,15 @@ class EditorPage(QWidget):
         self.terrain_tab.piece_chosen.connect(self._stamp_piece)
         self.terrain_tab.drawing_chosen.connect(self._draw_piece)
         self.figures.stamp_chosen.connect(self._tools["Figure"].trigger)
+        for listing in (self.mission.objectives, self.mission.events):
+            listing.zone_wanted.connect(partial(self._ask_on_map, ZoneTool))
+            listing.door_wanted.connect(partial(self._ask_on_map, DoorTool))
         self.view.menu_wanted.connect(self._open_menu)
         self.tabs.currentChanged.connect(self._show_grid)
         document.changed.connect(self._follow)
         self._tools["Select"].trigger()
         self.tabs.setCurrentIndex(FIGURES if document.scenario.figures else MAP)
+        self._tools["Patrol"].setVisible(document.has_guards)
         self._show_grid()
         self.notice.tell("\n".join(document.scenario.warnings[:5]))
 
@@ -144,7 +151,8 @@ class EditorPage(QWidget):
                 partial(StampTool, *both, "lamp", lambda: LAMP),
                 TERRAIN,
             ),
-            ("Objective", "flag-variant", draw("objective", lambda: Objective("hold")), TERRAIN),
+            ("Objective", "flag-variant", draw("objective", lambda: Objective("hold")), MISSION),
+            ("Patrol", "walk", partial(PatrolTool, *both), None),
             ("Probe", "eye-outline", partial(ProbeTool, *both), TERRAIN),
         ]
         group = QActionGroup(self)
@@ -170,6 +178,7 @@ class EditorPage(QWidget):
             "Map": self.map_tab,
             "Terrain": self.terrain_tab,
             "Figures": self.figures,
+            "Mission": self.mission,
             "Game": self.game_tab,
         }
         for name, tab in tabs.items():
@@ -232,6 +241,9 @@ class EditorPage(QWidget):
             event.ignore()
 
     def _use(self, tool: EditTool, action: QAction | None = None, tab: int | None = None) -> None:
+        if isinstance(self.view.tool, ZoneTool | DoorTool):
+            self.notice.hide()
+            self.mission.refresh()
         self.view.take(tool)
         self.view.setFocus()
         self.hint.setText(tool.hint)
@@ -242,6 +254,16 @@ class EditorPage(QWidget):
             each.setChecked(each is action)
         if tab is not None:
             self.tabs.setCurrentIndex(tab)
+
+    def _ask_on_map(self, tool: type[ZoneTool | DoorTool], answered: Callable[[Any], None]) -> None:
+        """Take up a tool for one answer. Any change to the scenario meanwhile puts it down."""
+
+        def answer(value: Any) -> None:
+            self._tools["Select"].trigger()
+            answered(value)
+
+        self._use(tool(self.scene, self.selection_editor, answer))
+        self.notice.tell(f"{self._tool.hint} Esc cancels.")
 
     def _switch_adding(self) -> None:
         self.view.always_adds = self.adding.isChecked()
@@ -276,7 +298,13 @@ class EditorPage(QWidget):
         """Bring up the tab for what has been selected, and clear a message that is out of date."""
         document = self.document
         if document.selection and document.selection != self._selection:
-            self.tabs.setCurrentIndex(FIGURES if document.selected("figure") else TERRAIN)
+            kinds = {kind for kind, _ in document.selection}
+            tab = MISSION if kinds <= {"event", "objective"} else TERRAIN
+            self.tabs.setCurrentIndex(FIGURES if "figure" in kinds else tab)
         if document.journal.cursor != self._cursor:
             self.notice.hide()
+            self._tools["Patrol"].setVisible(document.has_guards)
+            is_useless = isinstance(self._tool, PatrolTool) and not document.has_guards
+            if is_useless or isinstance(self._tool, ZoneTool | DoorTool):
+                self._tools["Select"].trigger()
         self._selection, self._cursor = document.selection, document.journal.cursor

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple, get_args
 
 from tabletop.board.editing import Kind
-from tabletop.board.objectives import Objective
 from tabletop.board.roofs import parapet_of
 from tabletop.errors import BadInput
 from tabletop.files.lengths import length, number
@@ -16,7 +15,7 @@ from tabletop.systems.protocol.display import Field
 from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.lengths import height, height_name, shown
 
-ANY_SIDE, STOPS = "any side", "stops shots"
+STOPS, USUAL = "stops shots", "as the rules say"
 
 
 def wall_heights(document: Document) -> tuple[str, ...]:
@@ -26,6 +25,13 @@ def wall_heights(document: Document) -> tuple[str, ...]:
 def _wall_fields(document: Document, wall: Wall) -> list[Field]:
     tall = height_name(wall.height, document.scenario.rules.geometry)
     armour = STOPS if wall.armour is None else str(wall.armour)
+    rs = USUAL if wall.rs is None else str(wall.rs)
+    door = [
+        Field("open", "Starts open", wall.open),
+        Field("locked", "Locked", wall.locked),
+        Field("secret", "Secret", wall.secret),
+        Field("rs", "RS to force it", rs, (USUAL, "1", "2", "3", "4"), is_open=True),
+    ]
     return [
         Field("height", "Height", tall, wall_heights(document), is_open=True),
         Field("kind", "Kind", wall.kind, get_args(WallKind)),
@@ -33,7 +39,7 @@ def _wall_fields(document: Document, wall: Wall) -> list[Field]:
         Field("blocks", "Blocks", wall.blocks, get_args(Blocks)),
         Field("armour", "Armour", armour, (STOPS, "1", "2", "3", "5"), is_open=True),
         Field("bottom", "Lower edge at", shown(wall.bottom)),
-        *([Field("open", "Starts open", wall.open)] if wall.kind == "door" else []),
+        *(door if wall.kind == "door" else []),
     ]
 
 
@@ -44,13 +50,17 @@ def _wall_value(document: Document, key: str, typed: Any) -> Any:
         return length(typed, least=0)
     if key == "armour":
         return None if typed in (STOPS, "") else min(100, round(number(typed, least=0)))
-    return typed
+    if key == "rs":
+        return None if typed in (USUAL, "") else min(100, round(number(typed, least=1)))
+    return typed.strip() if key == "name" else typed
 
 
 def _checked_wall(wall: Wall) -> Wall:
     if not wall.bottom < wall.top or (wall.height or 0) > 1000:
         raise BadInput("A wall’s height must be above its lower edge, and at most 1,000 yd.")
-    parts = repaired(replace(wall, open=wall.open and wall.kind == "door"))
+    if wall.kind != "door":
+        wall = replace(wall, open=False, locked=False, secret=False, rs=None)
+    parts = repaired(wall)
     if len(parts) != 1 or parts[0].kind != wall.kind:
         raise BadInput("A solid needs an outline that encloses one area.")
     return parts[0]
@@ -58,15 +68,6 @@ def _checked_wall(wall: Wall) -> Wall:
 
 def _ground_fields(_: Document, zone: Ground) -> list[Field]:
     return [Field("name", "Name", zone.name), Field("tn", "Terrain TN", zone.tn, limits=(1, 10))]
-
-
-def _objective_fields(document: Document, aim: Objective) -> list[Field]:
-    return [
-        Field("name", "Name", aim.name),
-        Field("goal", "To win", aim.goal, ("reach", "hold")),
-        Field("side", "For", aim.side or ANY_SIDE, (ANY_SIDE, *document.position.sides)),
-        Field("rounds", "Rounds to hold it", aim.rounds, limits=(1, 100)),
-    ]
 
 
 def _platform_fields(document: Document, platform: Platform) -> list[Field]:
@@ -105,11 +106,6 @@ FORMS: dict[Kind, PieceForm] = {
     ),
     "wall": PieceForm("wall", _wall_fields, _wall_value, _checked_wall),
     "ground": PieceForm("zone", _ground_fields),
-    "objective": PieceForm(
-        "objective",
-        _objective_fields,
-        lambda _, key, typed: None if (key, typed) == ("side", ANY_SIDE) else typed,
-    ),
     "stairs": PieceForm("flight", _stairs_fields),
     "lamp": PieceForm(
         "lamp", _lamp_fields, lambda _, key, typed: length(typed) if key == "radius" else typed

@@ -16,7 +16,7 @@ from tabletop.drawing.palette import INK, WHITE, faded, pen
 from tabletop.errors import TabletopError
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, between, nearest_on
-from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.marks import Mark, Tag
 from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.canvas.scene import Canvas
 from tabletop.ui.editor.document import Document
@@ -49,6 +49,8 @@ class EditorScene(Canvas):
                 )
             except TabletopError as fault:
                 document.said.emit(str(fault))
+        doors = (wall for wall in scenario.map.walls if wall.kind == "door" and wall.name)
+        self._door_tags = [Tag(door.middle, door.name) for door in doors]
         self.display(document.system, document.position, scenario.map, self.shows_grid)
 
     def sketch(self, *outlines: Sequence[Point], marks: Sequence[Mark] = ()) -> None:
@@ -56,7 +58,7 @@ class EditorScene(Canvas):
         self.update()
 
     def passing_marks(self) -> list[Mark]:
-        return [*self.probe.marks(self.position), *self.tool_marks]
+        return [*self._door_tags, *self.probe.marks(self.position), *self.tool_marks]
 
     # What is where
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
 
 from tabletop.board.editing import Kind, changed, pieces
+from tabletop.board.mentions import names, with_name
 from tabletop.board.roofs import with_parapet
 from tabletop.board.scenario import Stance
 from tabletop.bundled import resource
@@ -108,7 +109,13 @@ class TerrainTab(QWidget):
             document.change(scenario, select=items)
             return
         new = {key: form.value(document, key, typed)}
-        document.change(changed(scenario, items, lambda _, p: form.checked(replace(p, **new))))
+        if key in ("open", "locked") and typed:
+            new = {"open": False, "locked": False} | new
+        after = changed(scenario, items, lambda _, p: form.checked(replace(p, **new)))
+        if key == "name" and new[key]:
+            for old in set(names(scenario, "door")) - set(names(after, "door")):
+                after = with_name(after, "door", old, new[key])
+        document.change(after)
 
     def _prefer(self, key: str, value: Any) -> None:
         if key == "height":

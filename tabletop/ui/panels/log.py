@@ -145,6 +145,11 @@ class LogPanel(QTreeWidget):
         item.setForeground(
             0, QColor(theme.dim) if row.kind in ("note", "order") else theme.ink(row.tone)
         )
+        if row.kind == "said":
+            face = self.font()
+            face.setItalic(True)
+            item.setFont(0, face)
+            item.setForeground(0, self.palette().link())
         for detail in row.details:
             QTreeWidgetItem(item, [in_order(detail)]).setForeground(0, QColor(theme.dim))
         if row.rule:

@@ -12,6 +12,7 @@ from tabletop.ui.models.view_model import ViewModel
 from tabletop.ui.panels.log import LogPanel
 from tabletop.ui.panels.strip import Strip
 from tabletop.ui.table.map_view import FollowingView
+from tabletop.ui.table.speech import Speech
 
 
 class PlayerWindow(QWidget):
@@ -24,7 +25,7 @@ class PlayerWindow(QWidget):
         keep_bare_keys(self)
         self.model = model
         self.strip, self.view = Strip(model), FollowingView(model, backdrop)
-        self.log = LogPanel(model)
+        self.log, self.speech = LogPanel(model), Speech(model, self.view)
         self.view.map_scene.shades_unseen = False
         self.view.map_scene.refresh()
         self.log.setStyleSheet(

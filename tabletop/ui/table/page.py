@@ -24,6 +24,7 @@ from tabletop.ui.table.guide import Guide
 from tabletop.ui.table.map_menu import add_referees_menus, map_menu
 from tabletop.ui.table.map_view import MapView
 from tabletop.ui.table.sides import SidesDialog
+from tabletop.ui.table.speech import Speech
 from tabletop.ui.table.tools import OrderTool, PlayTool, RefereeTool, RulerTool
 
 TOOLS: dict[str, type[PlayTool]] = {"orders": OrderTool, "ruler": RulerTool, "referee": RefereeTool}
@@ -38,6 +39,7 @@ class TablePage(QWidget):
         self.strip, self.view = Strip(model), MapView(model, backdrop)
         self.log, self.panel = LogPanel(model), SidePanel(model)
         self.notice, self.guide = Banner(self.view, "Close", at_top=True), Guide(model, self.view)
+        self.speech = Speech(model, self.view)
         self._lay_out(rail)
         self.backdrop, self.curtain = backdrop, Curtain(model, self)
         self.library: Path | None = None

@@ -9,7 +9,7 @@ from tabletop.systems.ballad.interface import scenario_checks
 from tabletop.systems.ballad.rules.sheet import BalladSheet, CustomGun, OldWound, stats
 from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
 from tabletop.systems.ballad.rules.tables import Tables
-from tabletop.systems.protocol.authoring import Authoring
+from tabletop.systems.protocol.authoring import MISSION, Authoring
 from tabletop.systems.protocol.display import SheetField, SheetGroup, SheetList
 from tabletop.text import capital, counted, match
 
@@ -83,13 +83,17 @@ def sheet_layout(scenario: AnyScenario, sheet: BalladSheet) -> list[SheetGroup]:
         for number in range(len(sheet.wounds))
         for part, label, choices in (("location", "Where", (*tables.body,)), ("level", "Level", ()))
     )
+    guard = (
+        SheetField("unaware", "Unaware", hint=UNAWARE),
+        SheetField("patrol", "Patrol", hint="Draw it with the Patrol tool. Empty this for none."),
+    )
     # Later entries cover earlier ones, so the groups come before their locations.
     parts = ("torso", "arms", "legs", *reversed(tables.body))
     return [
         SheetGroup("", first),
         SheetGroup("Attributes, TOU and Grit", (*attributes, *numbers("tou", "grit"))),
         SheetGroup("Melee", melee),
-        SheetGroup("On guard", (SheetField("unaware", "Unaware", hint=UNAWARE),)),
+        SheetGroup(MISSION, guard),
         SheetGroup("Sidearm", sidearm),
         SheetGroup("Changes to the gun", _gun(sheet, tables)),
         SheetGroup("Wounds", wounds, SheetList("wounds", "wound", OldWound("left arm", 1))),

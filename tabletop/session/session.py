@@ -328,6 +328,9 @@ class Session:
         while match.step():
             if reader and match.log_for(reader).has_lines(match.journal.cursor):
                 break
+            # The unaware are asked for no order, so nothing else would stop their phases.
+            if match.next.stage is None and not any(f.is_aware for f in match.state.fighting()):
+                break
 
 
 class Spectator:

@@ -14,9 +14,7 @@ from tabletop.board.seats import OwnDoctrine, Seat
 from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.lamps import MAX_RADIUS, Lamp, Light
 from tabletop.geometry.measures import Measures
-from tabletop.geometry.plane import Coordinate as Coordinate
-from tabletop.geometry.plane import Point
-from tabletop.geometry.plane import Spot as Spot
+from tabletop.geometry.plane import Point, Spot
 from tabletop.geometry.relief import FLAT, Platform, Relief, Stairs
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall

@@ -38,8 +38,8 @@ def rules_named_in(path):
                             yield from titles(pair.elts[1])
 
 
-def headings():
-    return re.findall("^## (.+)", manual("ballad").read_text(encoding="utf-8"), re.MULTILINE)
+def headings(page="ballad"):
+    return re.findall("^## (.+)", manual(page).read_text(encoding="utf-8"), re.MULTILINE)
 
 
 def test_every_rule_that_the_log_names_is_a_heading_of_the_manual():
@@ -47,7 +47,8 @@ def test_every_rule_that_the_log_names_is_a_heading_of_the_manual():
     rules = {rule for path in files for rule in rules_named_in(path)}
     rules |= {action.heading for action in ACTIONS.values()}
     assert {"Turn order", "Orders", "Landing", "Swaps", "Cover", "Winning", "Bleeding"} <= rules
-    assert rules - set(headings()) == set()
+    cited = (rule.rpartition("#") for rule in rules)
+    assert [name for page, _, name in cited if name not in headings(page or "ballad")] == []
 
 
 def test_the_manuals_links_to_itself_lead_to_headings():

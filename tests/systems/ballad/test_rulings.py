@@ -29,7 +29,8 @@ from tests.systems.ballad.cast import (
 
 
 def overrule(game, **changes):
-    submit(game, game.system.rulings.commands(game.state, "Ada", (0, 0))[1].commands[0], **changes)
+    commands = game.system.rulings.commands(game.state, "Ada", (0, 0))
+    submit(game, next(each for each in commands if each.commands).commands[0], **changes)
 
 
 def edit(game, who, **changes):

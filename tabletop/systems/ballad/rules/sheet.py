@@ -6,8 +6,9 @@ from typing import Annotated, ClassVar
 
 from annotated_types import Ge, Le, MaxLen
 
-from tabletop.board.scenario import MAX_WAYPOINTS, Sheet, Spot
+from tabletop.board.scenario import MAX_WAYPOINTS, Sheet
 from tabletop.errors import BadInput
+from tabletop.geometry.plane import Spot
 from tabletop.secrecy import (
     Own,
     Who,

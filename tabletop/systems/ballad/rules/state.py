@@ -8,14 +8,14 @@ from annotated_types import Ge, Le
 
 from tabletop.board.facing import facing
 from tabletop.board.position import Figure, Position
-from tabletop.board.scenario import AnyScenario, Name, Order, Spot, Stance
+from tabletop.board.scenario import AnyScenario, Name, Order, Stance
 from tabletop.board.sight import Sight
 from tabletop.engine.dice import Modifier
 from tabletop.engine.referee import Referee as EngineReferee
 from tabletop.geometry.lamps import Light
 from tabletop.geometry.measures import Grade, Posture
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import Point, bearing, reaches
+from tabletop.geometry.plane import Point, Spot, bearing, reaches
 from tabletop.geometry.sight.cover import Bystander, Cover, eye_at
 from tabletop.geometry.sight.light import Lighting, lighting
 from tabletop.geometry.sight.silhouette import Body, Eye

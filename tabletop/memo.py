@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_MISSING: Any = object()
 
 
 class Memo:
@@ -17,9 +18,8 @@ class Memo:
         return Memo, (self._size,)
 
     def recall(self, key: Hashable, work_out: Callable[..., T], *arguments: object) -> T:
-        try:
-            answer: T = self._answers[key]
-        except KeyError:
+        answer: T = self._answers.get(key, _MISSING)
+        if answer is _MISSING:
             answer = work_out(*arguments)
             if len(self._answers) >= self._size:
                 self._answers.clear()
@@ -34,10 +34,13 @@ def altered(original: T, **changes: Any) -> T:
     `__post_init__`.
     """
     fields = type(original).__dataclass_fields__  # type: ignore[attr-defined]
-    if not changes.keys() <= fields.keys():
-        raise TypeError(f"{type(original).__name__} has no field among {list(changes)}")
-    made, values = object.__new__(type(original)), vars(original)
-    if not values.keys() <= fields.keys():
-        values = {key: value for key, value in values.items() if key in fields}
-    vars(made).update(values, **changes)
+    values = original.__dict__ | changes
+    if len(values) != len(fields):
+        # What was cached for the original does not hold for the copy.
+        for key in values.keys() - fields.keys():
+            if key in changes:
+                raise TypeError(f"{type(original).__name__} has no field among {list(changes)}")
+            del values[key]
+    made = object.__new__(type(original))
+    object.__setattr__(made, "__dict__", values)
     return made

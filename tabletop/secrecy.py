@@ -16,7 +16,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from tabletop.memo import Memo
+from tabletop.memo import Memo, altered
 
 T = TypeVar("T")
 
@@ -91,10 +91,10 @@ class Acquaintance:
         Most figures are the same object from one position to the next.
         """
         kept: _Kept[T] = _figures.recall((id(figure), self.side), _Kept, figure)
-        is_alike = all(self.figures.get(name) == side for name, side in kept.asked.items())
+        is_alike = [*map(self.figures.get, kept.asked)] == [*kept.asked.values()]
         if not (kept.asked and is_alike and kept.walls is self.walls):
             asking = _Asking(self.figures)
-            known = dataclasses.replace(self, figures=asking).of(figure)
+            known = altered(self, figures=asking).of(figure)
             kept.known, kept.asked, kept.walls = known, asking.asked, self.walls
         return kept.known
 
@@ -196,7 +196,8 @@ def _record(
     new = {name: old[name] for name in layout.plain} | layout.secret
     for name, teller in layout.told:
         if name not in given:
-            new[name] = teller(old[name], knows, is_ours)
+            part = old[name]
+            new[name] = None if part is None else teller(part, knows, is_ours)
     for name, own_teller, stand_in in layout.own:
         if not is_ours:
             new[name] = stand_in
@@ -207,7 +208,7 @@ def _record(
         if each is _UNKNOWN:
             return _UNKNOWN
     made = object.__new__(kind)
-    vars(made).update(new)
+    object.__setattr__(made, "__dict__", new)
     return made
 
 
@@ -272,6 +273,8 @@ def _mapping(of_key: _Teller | None, of_value: _Teller | None) -> _Teller | None
     key, value = of_key or _as_it_is, of_value or _as_it_is
 
     def mapping(values: Any, knows: Acquaintance, is_ours: bool) -> Any:
+        if not values:
+            return {}
         pairs = ((key(k, knows, is_ours), value(v, knows, is_ours)) for k, v in values.items())
         return {k: v for k, v in pairs if k is not _UNKNOWN and v is not _UNKNOWN}
 

@@ -6,7 +6,6 @@ from typing import Any
 from tabletop.board.knowledge import known_enemies
 from tabletop.board.position import AnyPosition
 from tabletop.geometry.plane import bearing
-from tabletop.geometry.sight.quick_reject import is_walled_off
 
 
 def facing(position: AnyPosition, figure: Any) -> float:
@@ -17,9 +16,8 @@ def facing(position: AnyPosition, figure: Any) -> float:
 
 def nearest_in_sight(position: AnyPosition, figure: Any, others: list[Any]) -> Any:
     """The nearest of these that the figure detects, or None."""
-    terrain, at = position.terrain, figure.at
-    for other in sorted(others, key=lambda other: math.dist(at, other.at)):
-        if not is_walled_off(terrain, at, other.at) and position.sight(figure, other).is_detected:
+    for other in sorted(others, key=lambda other: math.dist(figure.at, other.at)):
+        if position.detects(figure, other):
             return other
     return None
 

@@ -67,10 +67,13 @@ class Sightings:
             return self
         side, needs_sight = self.viewer.side, self.viewer.needs_sight(now)
         witnesses = self._witnesses(now) if needs_sight else {}
+        team, needs_asking = now.allegiances.team(side), now.veils or not needs_sight
         names = {
             name
             for name, figure in now.figures.items()
-            if name in witnesses or _without_looking(now, side, figure, needs_sight)
+            if name in witnesses
+            or figure.side in team
+            or (needs_asking and _without_looking(now, side, figure, needs_sight))
         }
         if self.viewer.knows_the_map:
             names.update(_to_be_freed(now, side))

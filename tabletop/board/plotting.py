@@ -18,8 +18,8 @@ def plot(
     for waypoint in waypoints:
         leg = terrain.remember(route, path.end, waypoint, left, may_climb)
         whole = Path.through(start, [*path.points, *leg.points])
-        path = survey(terrain, whole, may_climb).within(allowance)
-        left = allowance - survey(terrain, path, may_climb).cost
+        path = terrain.remember(survey, whole, may_climb).within(allowance)
+        left = allowance - terrain.remember(survey, path, may_climb).cost
         if math.dist(path.end, whole.end) > terrain.measures.radius or left <= 0:
             break
     return path

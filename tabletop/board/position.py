@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Generic, Literal, Self, TypeVar
 
 from tabletop.board.allegiances import Allegiances
@@ -16,6 +16,7 @@ from tabletop.geometry.lamps import Glow, Lamp, Light
 from tabletop.geometry.measures import Posture
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.light import Lighting, lighting
+from tabletop.geometry.sight.quick_reject import is_walled_off
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground
@@ -369,6 +370,11 @@ class Position(Generic[F]):
         body, light = self.body_of(target), self.light_at(target)
         return Sight(self.terrain, eyes, body, self.exposed_eyes(target), light)
 
+    def detects(self, viewer: F | Body, target: F) -> bool:
+        """`sight(viewer, target).is_detected`, but quicker where most pairs are far apart."""
+        is_hopeless = is_walled_off(self.terrain, viewer.at, target.at)
+        return not is_hopeless and self.sight(viewer, target).is_detected
+
     def body_of(self, figure: F) -> Body:
         """The figure as others see it."""
         return self.body(figure.at, figure.stance)
@@ -393,16 +399,19 @@ class Position(Generic[F]):
     def body(self, at: Point, posture: Posture) -> Body:
         stances = self.terrain.measures.stances
         risen = stances["standing"].height if posture == "crouched-moving" else None
-        return Body(at, stances[posture].height, stances[posture].eye, risen)
+        return _body(at, stances[posture].height, stances[posture].eye, risen)
 
 
 AnyPosition = Position[Any]
+_body = lru_cache(maxsize=4000)(Body)
+"""Bodies are asked for again and again, and are slow to make and to compare."""
 
 
 def sides_of(figures: Collection[Figure]) -> tuple[str, ...]:
     """The figures' sides in order. Freeing a captive neither moves a side nor takes one away."""
-    at_first = (figure.freed_from or figure.own_side for figure in figures)
-    return tuple(dict.fromkeys([*at_first, *(figure.own_side for figure in figures)]))
+    now = [figure.own_side for figure in figures]
+    at_first = [figure.freed_from or side for figure, side in zip(figures, now, strict=True)]
+    return tuple(dict.fromkeys(at_first + now))
 
 
 def _side_of(who: Figure | str) -> str:

@@ -23,12 +23,12 @@ class Modifier:
 
 
 def total(modifiers: Iterable[Modifier]) -> int:
-    return sum(modifier.value for modifier in modifiers)
+    return sum([modifier.value for modifier in modifiers])
 
 
 def stack(base: Modifier, *others: Modifier) -> tuple[Modifier, ...]:
     """The base, followed by those of the other modifiers that are not zero."""
-    return base, *(modifier for modifier in others if modifier.value)
+    return base, *[modifier for modifier in others if modifier.value]
 
 
 def working(modifiers: tuple[Modifier, ...]) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import product
@@ -16,6 +16,8 @@ S = TypeVar("S")
 T = TypeVar("T", bound=Hashable)
 A = ParamSpec("A")
 Policy = Callable[[Choice], str]
+_Waiting = list[tuple[tuple[Any, ...], int, int]]
+"""Branches still to be played: the answers so far, and their chance as so many ways out of all."""
 
 
 def decline(choice: Choice) -> str:
@@ -25,19 +27,43 @@ def decline(choice: Choice) -> str:
 
 def odds(rule: Callable[[Referee[S]], T], state: S, policy: Policy = decline) -> dict[T, Fraction]:
     """The chance of each result of a rule, when choices follow the policy."""
-    return _explore(rule, state, policy, {})
+    return as_chances(ways_of(rule, state, policy, {}))
 
 
-def _explore(
+def ways_of(
     rule: Callable[[Referee[S]], T], state: S, policy: Policy, settled: dict[Hashable, Any]
-) -> dict[T, Fraction]:
-    results: dict[T, Fraction] = defaultdict(Fraction)
-    waiting: list[tuple[tuple[Any, ...], Fraction]] = [((), Fraction(1))]
+) -> dict[T, int]:
+    """The odds of a rule's results as whole numbers, which are far quicker than fractions.
+
+    `settled` keeps the results of sub-rules. Calls with the same state and policy may share it.
+    """
+    ends: list[tuple[T, int, int]] = []
+    waiting: _Waiting = [((), 1, 1)]
     while waiting:
         branch = _Branch(state, policy, settled, waiting)
-        result = rule(branch)
-        results[result] += branch.share
-    return dict(results)
+        ends.append((rule(branch), branch.ways, branch.out_of))
+    whole = math.lcm(*{out_of for _, _, out_of in ends})
+    results: dict[T, int] = {}
+    for result, ways, out_of in ends:
+        results[result] = results.get(result, 0) + ways * (whole // out_of)
+    return results
+
+
+def mixed(parts: Collection[tuple[Mapping[T, int], int]]) -> dict[T, int]:
+    """The ways of each result, when one of several cases comes up in so many ways each."""
+    totals = [sum(ways.values()) for ways, _ in parts]
+    whole = math.lcm(*totals)
+    results: dict[T, int] = {}
+    for (ways, weight), total in zip(parts, totals, strict=True):
+        scale = weight * (whole // total)
+        for result, number in ways.items():
+            results[result] = results.get(result, 0) + number * scale
+    return results
+
+
+def as_chances(ways: Mapping[T, int]) -> dict[T, Fraction]:
+    every = sum(ways.values())
+    return {result: Fraction(number, every) for result, number in ways.items()}
 
 
 def endings(
@@ -89,11 +115,11 @@ class _Branch(Referee[S]):
         state: S,
         policy: Policy,
         settled: dict[Hashable, Any],
-        waiting: list[tuple[tuple[Any, ...], Fraction]],
+        waiting: _Waiting,
     ) -> None:
         self._settled = settled
         self._state, self._policy, self._waiting = state, policy, waiting
-        self._answers, self.share = waiting.pop()
+        self._answers, self.ways, self.out_of = waiting.pop()
         self._asked = 0
         self._unapplied: list[Fact[S]] = []
 
@@ -112,38 +138,42 @@ class _Branch(Referee[S]):
         return self._policy(choice)
 
     def learn(self, reading: Callable[..., T], *dice: Dice) -> T:
-        return self._fork(lambda: _readings(reading, dice))
+        if self._asked == len(self._answers):
+            self._fork(_readings(reading, dice))
+        answer: T = self._next_answer()
+        return answer
 
     def settle(
         self, rule: Callable[Concatenate[Referee[S], A], T], *args: A.args, **kwargs: A.kwargs
     ) -> T:
-        def results() -> dict[T, Fraction]:
+        if self._asked == len(self._answers):
             key = (rule, args, tuple(kwargs.items()))
-            found: dict[T, Fraction] | None = self._settled.get(key)
-            if found is None:
-                found = self._settled[key] = _explore(
+            if (found := self._settled.get(key)) is None:
+                found = self._settled[key] = ways_of(
                     lambda referee: rule(referee, *args, **kwargs),
                     self.state,
                     self._policy,
                     self._settled,
                 )
-            return found
-
-        return self._fork(results)
-
-    def _fork(self, ways: Callable[[], dict[T, Fraction]]) -> T:
-        if self._asked == len(self._answers):
-            (first, share), *others = ways().items()
-            self._waiting += [((*self._answers, way), self.share * part) for way, part in others]
-            self._answers, self.share = (*self._answers, first), self.share * share
-        answer: T = self._answers[self._asked]
-        self._asked += 1
+            self._fork(found)
+        answer: T = self._next_answer()
         return answer
 
+    def _fork(self, ways: Mapping[Any, int]) -> None:
+        (first, number), *others = ways.items()
+        answers, self.out_of = self._answers, self.out_of * sum(ways.values())
+        self._waiting += [((*answers, way), self.ways * n, self.out_of) for way, n in others]
+        self._answers, self.ways = (*answers, first), self.ways * number
 
-def _readings(reading: Callable[..., T], dice: Iterable[Dice]) -> dict[T, Fraction]:
+    def _next_answer(self) -> Any:
+        self._asked += 1
+        return self._answers[self._asked - 1]
+
+
+def _readings(reading: Callable[..., T], dice: Iterable[Dice]) -> dict[T, int]:
+    every = [each.ways() for each in dice]
     ways: dict[T, int] = defaultdict(int)
-    for throw in product(*(each.ways().items() for each in dice)):
-        ways[reading(*(value for value, _ in throw))] += math.prod(number for _, number in throw)
-    every = sum(ways.values())
-    return {result: Fraction(number, every) for result, number in ways.items()}
+    throws = zip(product(*every), product(*(each.values() for each in every)), strict=True)
+    for values, numbers in throws:
+        ways[reading(*values)] += math.prod(numbers)
+    return ways

@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
-from tabletop.geometry.plane import Point, distance_to, reaches
+from tabletop.geometry.plane import TOLERANCE, Point, distance_to, reaches
 from tabletop.geometry.relief import FLAT, Footing, Relief
 from tabletop.geometry.smoke import Smoke
 from tabletop.geometry.walls import Wall, lines_of
@@ -19,6 +19,8 @@ from tabletop.memo import Memo
 T = TypeVar("T")
 MEMO_SIZE = 20_000
 FEW = 40
+SCANNED = 300
+"""Up to this many panes, looking at each is quicker than asking the tree."""
 
 
 class Pane(NamedTuple):
@@ -49,11 +51,39 @@ class PaneIndex:
 
     def around(self, corners: Sequence[Point]) -> list[Pane]:
         """The panes that touch the polygon with these corners, and perhaps a few that do not."""
-        found = self.tree.query(shapely.linestrings(corners))
-        # Testing the true shape costs more than the caller pays to dismiss a few dozen panes.
-        if len(found) > FEW:
-            return self.touching(shapely.Polygon(corners))
-        return [self.panes[i] for i in found.tolist()]
+        found = self._in_box(corners, 0.0)
+        return self.touching(shapely.Polygon(corners)) if found is None else found
+
+    def along(self, a: Point, b: Point) -> list[Pane]:
+        """The panes that touch a segment, and perhaps a few that do not."""
+        found = self._in_box((a, b), TOLERANCE)
+        return self.near(shapely.LineString([a, b]), TOLERANCE) if found is None else found
+
+    def _in_box(self, points: Sequence[Point], margin: float) -> list[Pane] | None:
+        """The panes in the box round some points, in the tree's order. None if there are many.
+
+        Testing the true shape costs more than a caller pays to dismiss a few dozen panes.
+        """
+        xs, ys = zip(*points, strict=True)
+        x0, y0, x1, y1 = min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+        if len(self.panes) > SCANNED:
+            numbers = self.tree.query(shapely.box(x0, y0, x1, y1))
+            return None if len(numbers) > FEW else [self.panes[i] for i in numbers.tolist()]
+        found = [
+            pane
+            for (left, top, right, bottom), pane in self._boxes
+            if left <= x1 and right >= x0 and top <= y1 and bottom >= y0
+        ]
+        return None if len(found) > FEW else found
+
+    @cached_property
+    def _boxes(self) -> list[tuple[list[float], Pane]]:
+        if not self.panes:
+            return []
+        lines = self.tree.geometries
+        order = self.tree.query(shapely.box(*shapely.total_bounds(lines))).tolist()
+        bounds = shapely.bounds(lines).tolist()
+        return [(bounds[i], self.panes[i]) for i in order]
 
     def near(self, shape: BaseGeometry, distance: float) -> list[Pane]:
         return [self.panes[i] for i in self.tree.query(shape, "dwithin", distance).tolist()]

@@ -55,7 +55,7 @@ class Match(Game[AnyPosition]):
         self._written = {(order.phase, order.figure): order for order in scenario.orders}
 
     def _step_in(self, position: AnyPosition) -> Rule[Any] | None:
-        step = self.system.rules.next(position).step
+        step = (self.next if position is self.state else self.system.rules.next(position)).step
         return step and self._followed_up(step)
 
     def do(self, command: Rule[Any]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
+from functools import partial
 
 import numpy as np
 import shapely
@@ -23,12 +24,13 @@ FEW = 12
 
 
 def is_free(terrain: Terrain, at: Point, others: Iterable[Point] = ()) -> bool:
-    terrain, measures, point = obstacles(terrain), terrain.measures, shapely.Point(at)
-    return not (
-        any(exceeds(measures.base, math.dist(at, other)) for other in others)
-        or terrain.barriers.near(point, measures.radius - TOLERANCE)
-        or terrain.solids(point)
-    )
+    nearest = min(map(partial(math.dist, at), others), default=math.inf)
+    return not exceeds(terrain.measures.base, nearest) and terrain.remember(_is_clear, *at)
+
+
+def _is_clear(terrain: Terrain, x: float, y: float) -> bool:
+    plan, point = obstacles(terrain), shapely.Point(x, y)
+    return not (plan.barriers.near(point, plan.measures.radius - TOLERANCE) or plan.solids(point))
 
 
 def first_touch(path: Path, other: Point, base: float) -> float | None:

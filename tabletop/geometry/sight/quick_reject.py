@@ -18,6 +18,8 @@ SECTORS = 2048
 FAR = 25.0
 """The yards below which the proof is skipped, since the exact query is as quick."""
 PLACES_KEPT = 1000
+WALLS_TRIED = 1500
+"""From each place, those that look the widest. Any others would add little to the proof."""
 
 
 def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0) -> bool:
@@ -31,6 +33,8 @@ def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0
     tall_walls = terrain.remember(_TallWalls)
     depths = tall_walls.kept.recall(at, tall_walls.depths, at)
     angle, half = math.atan2(other[1] - at[1], other[0] - at[0]), math.asin(spread / distance)
+    if not spread:
+        return depths[math.floor(angle * SECTORS / math.tau)] < distance - tall_walls.margin
     first = math.floor((angle - half) * SECTORS / math.tau) % SECTORS
     count = math.floor((angle + half) * SECTORS / math.tau - first) % SECTORS + 1
     wrapped = max(0, first + count - SECTORS)
@@ -57,14 +61,20 @@ class _TallWalls:
         tall = max(max(each.height, each.eye) for each in measures.stances.values())
         tall += terrain.relief.highest
         lines = [p[:2] for p in terrain.screens.panes if p.is_grounded and p.top >= tall]
-        self._ends = np.array(lines, dtype=float).reshape(-1, 2, 2) @ np.array([1, 1j])
+        ends = np.array(lines, dtype=float).reshape(-1, 2, 2) @ np.array([1, 1j])
         self.margin = max(measures.lean, measures.body_width / 2) + 0.01
         """Half the strip's width."""
+        self._ends = ends[np.abs(ends[:, 1] - ends[:, 0]) > 2 * self.margin]
+        self._middles, self._lengths = self._ends.mean(1), np.abs(np.diff(self._ends)[:, 0])
         self.kept = Memo(PLACES_KEPT)
 
     def depths(self, at: Point) -> "array[float]":
         """By sector, the distance within which some wall has crossed every strip from the point."""
-        a, b = (self._ends - complex(*at)).T
+        ends, here = self._ends, complex(*at)
+        if len(ends) > WALLS_TRIED:
+            smallness = np.abs(self._middles - here) / self._lengths
+            ends = ends[np.argpartition(smallness, WALLS_TRIED)[:WALLS_TRIED]]
+        a, b = (ends - here).T
         turn = np.angle(b * a.conj())
         a, b = np.where(turn < 0, b, a), np.where(turn < 0, a, b)
         to_a, to_b = np.abs(a), np.abs(b)

@@ -6,9 +6,9 @@ on it. Shadows are kept in the rectangle's own units: 0 to 1 across from the vie
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -60,7 +60,8 @@ class Silhouette:
         self.measures, self.base = measures, base
         self._measure(eye, body, panes := tuple(panes))
         if body.risen and self._cast and self.grade != "full":
-            vars(self).pop("hidden", None)
+            for cached in ("hidden", "_needed", "_union"):
+                vars(self).pop(cached, None)
             self._measure(eye, Body(body.at, body.risen, body.eye), panes)
 
     def _measure(self, eye: Eye, body: Body, panes: tuple[Pane, ...]) -> None:
@@ -83,26 +84,29 @@ class Silhouette:
         return list(_cast(*self._scene)) if is_cut_short else self._cast
 
     @cached_property
-    def _shapes(self) -> Sequence[BaseGeometry]:
-        return _polygons(self.shadows)
+    def _needed(self) -> list[Shadow]:
+        """The largest shadow, and those that it does not cover.
+
+        A union costs more than all the rest, and a low wall behind a higher one adds nothing.
+        """
+        largest = max(self._cast, key=attrgetter("area"))
+        if largest.area > 1 - SPECK:
+            return [largest]
+        return [largest, *(s for s in self._cast if s is not largest and not _covers(largest, s))]
 
     @cached_property
     def _union(self) -> BaseGeometry:
-        return shapely.union_all(self._shapes)
+        return shapely.union_all(_polygons(self._needed))
 
     @cached_property
     def hidden(self) -> float:
         """The hidden share of the whole body."""
         if not self._cast:
             return 0.0
-        largest = max(self._cast, key=attrgetter("area"))
+        largest, *rest = self._needed
         if largest.area > 1 - SPECK:
             return 1.0
-        # A union costs more than all the rest, and a low wall behind a higher one adds nothing.
-        rest = [s for s in self._cast if s is not largest and not _covers(largest, s)]
-        if not rest:
-            return largest.area
-        return min(1.0, shapely.union_all(_polygons([largest, *rest])).area)
+        return min(1.0, self._union.area) if rest else largest.area
 
     @property
     def grade(self) -> Grade:
@@ -117,11 +121,14 @@ class Silhouette:
     def shares(self) -> tuple[float, ...]:
         """The hidden share of each hit location, by d10 face."""
         parts = sorted(self.measures.locations.values(), key=lambda part: part.face)
-        if not self.shadows:
+        if not self._cast:
             return (0.0,) * len(parts)
-        boxes = np.array([_box(part) for part in parts])
-        shares = shapely.area(shapely.intersection(boxes, self._union)) / shapely.area(boxes)
-        return tuple(np.round(shares, 6).tolist())
+        if len(self._needed) == 1:
+            areas = [_area_in(part, self._needed[0].outline) for part in parts]
+        else:
+            boxes = [_box(part) for part in parts]
+            areas = shapely.area(shapely.intersection(boxes, self._union)).tolist()
+        return tuple(round(area / _size(part), 6) for area, part in zip(areas, parts, strict=True))
 
     def locations(self, grade: Grade) -> tuple[int, ...]:
         return () if grade == "none" else self.measures.hides(grade, self.shares)
@@ -133,14 +140,14 @@ class Silhouette:
 
     def walls_over(self, face: int) -> tuple[int, ...]:
         """The walls that a shot at a hidden location meets: those that do most of the hiding."""
-        box = _box(self.measures.locations[self.measures.location(face)])
-        areas = shapely.area(shapely.intersection(self._shapes, box)).tolist()
+        part = self.measures.locations[self.measures.location(face)]
+        areas = [_area_in(part, shadow.outline) for shadow in self.shadows]
         if max(areas) < SPECK:
             areas = [shadow.area for shadow in self.shadows]
         by_wall: dict[int, float] = {}
         for shadow, area in zip(self.shadows, areas, strict=True):
             by_wall[shadow.pane.wall] = by_wall.get(shadow.pane.wall, 0.0) + area
-        most = min(max(by_wall.values()), box.area)
+        most = min(max(by_wall.values()), _size(part))
         return tuple(sorted(wall for wall, area in by_wall.items() if area >= most / 2))
 
 
@@ -172,8 +179,28 @@ def _covers(outer: Shadow, inner: Shadow) -> bool:
     return True
 
 
+@lru_cache(maxsize=100)
 def _box(part: Location) -> BaseGeometry:
     return shapely.box(part.across[0], part.up[0], part.across[1], part.up[1])
+
+
+def _size(part: Location) -> float:
+    return (part.across[1] - part.across[0]) * (part.up[1] - part.up[0])
+
+
+def _area_in(part: Location, outline: list[Point]) -> float:
+    """The area of a convex outline that lies on a location."""
+    for low, high in (part.up, part.across):
+        levels = [y for _, y in outline]
+        least, most = min(levels), max(levels)
+        if least >= high or most <= low:
+            return 0.0
+        if least < low:
+            outline = _trimmed(outline, low, 1)
+        if most > high:
+            outline = _trimmed(outline, high, -1)
+        outline = [(y, x) for x, y in outline]
+    return _area(outline)
 
 
 def _cast(

@@ -81,8 +81,9 @@ def not_walled_off(position: Firefight, mover: Fighter, others: Iterable[Fighter
 
 def may_fire_on(position: Firefight, watcher: Fighter, mover: Fighter) -> bool:
     """Whether the watcher is ready, and has not yet had its chance at this figure."""
-    has_had_it = any((kind, watcher.name) in mover.plan.met for kind in ("covering", "passed"))
-    return not has_had_it and is_covering(position, watcher) and not position.is_hidden(mover.name)
+    if not is_covering(position, watcher) or position.is_hidden(mover.name):
+        return False
+    return not any((kind, watcher.name) in mover.plan.met for kind in ("covering", "passed"))
 
 
 def _watchers(position: Firefight, mover: Fighter) -> Iterator[Fighter]:

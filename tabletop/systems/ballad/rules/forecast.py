@@ -9,14 +9,24 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from tabletop.engine.dice import Modifier, total
-from tabletop.engine.odds import chance, odds
+from tabletop.engine.odds import as_chances, chance, decline, mixed, odds, ways_of
 from tabletop.systems.ballad.rules.defences import defence
 from tabletop.systems.ballad.rules.facts import Declared
 from tabletop.systems.ballad.rules.flight import in_the_bout, in_the_line, whereabouts
+from tabletop.systems.ballad.rules.rolls import dice_in
 from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
-from tabletop.systems.ballad.rules.shooting import Result, missile_pool, required, shoot
+from tabletop.systems.ballad.rules.shooting import (
+    Result,
+    follow_the_bullet,
+    is_a_hit,
+    missile_pool,
+    required,
+    shoot,
+    to_hit,
+)
 from tabletop.systems.ballad.rules.state import Declaration, Firefight, Obstruction, Referee, Shot
 from tabletop.systems.ballad.rules.taking_cover import stance_ordered, take_cover
 
@@ -38,9 +48,11 @@ class Forecast:
 
     def struck(self, name: str, level: int = 0) -> Fraction:
         """The chance of a blow on this figure, of that wound level or worse."""
-        return chance(
-            self.results, lambda r: any(b.who == name and b.level >= level for b in r.blows)
-        )
+
+        def is_struck(result: Result) -> bool:
+            return bool([b for b in result.blows if b.who == name and b.level >= level])
+
+        return chance(self.results, is_struck)
 
     def felled(self, name: str) -> Fraction:
         return chance(self.results, lambda r: any(b.who == name and b.fells for b in r.blows))
@@ -54,7 +66,10 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
     """The exact odds of a shot. The shooter's declaration must be in the position."""
     is_in_turn = shot.kind in ("declared", "suppressive") and shot.shooter in position.turn_order
     earlier = position.turn_order[: position.turn_order.index(shot.shooter)] if is_in_turn else ()
-    willing = [name for name in earlier if "taking a bullet" in position[name].plan.order.react]
+    plans = (position.figures[name].declared for name in earlier)
+    willing = [
+        plan.order.figure for plan in plans if plan and "taking a bullet" in plan.order.react
+    ]
     for name in (shot.target, *willing, *(bystander.name for bystander in shot.bystanders)):
         if name in earlier and position[name].plan.progress == "waiting":
             position = position.replanned(name, progress="moving")
@@ -68,18 +83,46 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
                 terms = volunteer(referee, friend.name, terms, may_make_certain(friend))
         return shoot(referee, take_cover(referee, terms, ducks) if ducks else terms)
 
-    bonuses = odds(lambda referee: defence(referee, shot), position)
-    maybe = {bonus: share for bonus, share in bonuses.items() if bonus.value}
+    bonuses = ways_of(partial(defence, shot=shot), position, decline, {})
+    every = sum(bonuses.values())
+    maybe = {bonus: Fraction(ways, every) for bonus, ways in bonuses.items() if bonus.value}
     pool, needed = missile_pool(position, shot), required(position, shot)
     if shot.is_blind:
         results = {Result(False): Fraction(1)}
     elif willing or ducks or shot.shields:
         results = odds(fire, position)
     else:
-        rolls = total(pool), total(needed), tuple((b.value, share) for b, share in maybe.items())
-        gist = rolls, _gist(position, shot)
-        results = position.rules.memo.recall(gist, partial(odds, fire, position))
+        memo, rs = position.rules.memo, total(needed)
+        # The gist is long, so a token stands for it in the keys that follow.
+        terms = memo.recall(_gist(position, shot), object)
+        roll = dice_in(pool), tuple((rs + bonus.value, ways) for bonus, ways in bonuses.items())
+        results = memo.recall((terms, roll), _results, position, shot, terms, *roll)
     return Forecast(shot, pool, needed, maybe, results)
+
+
+def _results(
+    position: Firefight, shot: Shot, terms: object, dice: int, needs: Iterable[tuple[int, int]]
+) -> dict[Result, Fraction]:
+    """The odds of a shot of so many dice. `needs` has each RS that it may face, with its ways.
+
+    What follows each margin is kept, since aiming, range and wounds change only the roll.
+    """
+    margins: dict[int, int] = defaultdict(int)
+    throws = to_hit(position[shot.shooter], dice).ways()
+    for rs, ways in needs:
+        for successes, number in throws.items():
+            margin = successes - rs
+            margins[margin if shot.melee or is_a_hit(margin, dice) else -1] += ways * number
+    # The size of the pool counts again only for a bullet that strikes someone else.
+    pool = dice if shot.melee or shot.bystanders else dice > 0
+    settled: dict[Hashable, Any] = {}
+
+    def after(margin: int) -> dict[Result, int]:
+        rule = partial(follow_the_bullet, shot=shot, margin=margin, dice=dice)
+        key = terms, margin, pool
+        return position.rules.memo.recall(key, ways_of, rule, position, decline, settled)
+
+    return as_chances(mixed([(after(margin), ways) for margin, ways in margins.items()]))
 
 
 def _gist(position: Firefight, shot: Shot) -> Hashable:
@@ -110,6 +153,5 @@ def averaged(forecasts: Iterable[Forecast]) -> Forecast:
 
 def risks_a_neutral(position: Firefight, chances: Forecast) -> bool:
     """Whether a shot might strike a captive or a neutral. No doctrine takes one that might."""
-    return any(
-        chances.struck(n) for n, each in position.figures.items() if position.is_neutral(each)
-    )
+    struck = {blow.who for result in chances.results for blow in result.blows}
+    return any(position.is_neutral(position[name]) for name in struck)

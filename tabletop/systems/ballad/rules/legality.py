@@ -46,9 +46,7 @@ def declare(referee: Referee, order: BalladOrder, known: Firefight) -> None:
         plan = replace(plan, chores=tuple(_on_the_true_map(position, known, plan)))
     if plan.moves:
         viewer = position.body(fighter.at, posture(plan.stance, True))
-        unseen = (
-            e.name for e in position.enemies(fighter) if not position.sight(viewer, e).is_detected
-        )
+        unseen = (e.name for e in position.enemies(fighter) if not position.detects(viewer, e))
         plan = replace(plan, unseen=tuple(unseen))
     referee.record(Declared(plan))
 

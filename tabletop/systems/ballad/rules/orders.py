@@ -4,6 +4,7 @@ import math
 
 from tabletop.board.facing import default_facing
 from tabletop.board.scenario import Stance
+from tabletop.geometry.measures import Posture
 from tabletop.geometry.movement.landing import first_touch
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import exceeds, merged, reaches
@@ -21,6 +22,7 @@ from tabletop.systems.ballad.rules.state import (
     Declaration,
     Fighter,
     Firefight,
+    Shot,
     Swap,
     posture,
 )
@@ -47,11 +49,13 @@ def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
             chores.append(Swap(at, ally))
     shot, action = None, ACTIONS[order.action]
     if action.is_sighted and target:
-        shot = terms(position, fighter, posture(stance, path.length > 0), target)
+        shot = position.remember(
+            _terms, fighter.name, posture(stance, path.length > 0), target.name
+        )
         shot = altered(shot, call=order.call)
     if order.facing is None and not path.length:
         order = altered(order, facing=fighter.facing)
-    facing = default_facing(position, fighter) if order.facing is None else order.facing
+    facing = position.remember(_facing, fighter.name) if order.facing is None else order.facing
     chores.sort(key=lambda chore: chore.at)
     return Declaration(
         order,
@@ -65,6 +69,14 @@ def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
         first_stance=fighter.stance,
         onward=onward,
     )
+
+
+def _terms(position: Firefight, shooter: str, stance: Posture, target: str) -> Shot:
+    return terms(position, position[shooter], stance, position[target])
+
+
+def _facing(position: Firefight, name: str) -> float:
+    return default_facing(position, position[name])
 
 
 def _spelt_out(position: Firefight, fighter: Fighter, order: BalladOrder) -> BalladOrder:

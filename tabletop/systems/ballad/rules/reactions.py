@@ -151,14 +151,17 @@ def offer_an_opportunity(referee: Referee, name: str) -> None:
 def _snap_shots(position: Firefight, mover: Fighter) -> list[Way]:
     plan, price = mover.plan, position.rules.reactions.opportunity_penalty
     ways: list[Way] = []
-    for enemy in sorted(position.enemies(mover), key=partial(position.distance, mover)):
-        is_overruled = (mover.name, enemy.name) in position.rulings
-        if not (is_overruled or position.sight(eyes(position, mover), enemy).is_detected):
-            continue
-        foreseen = enemy.name not in plan.unseen
-        if len(ways) < MOST_TARGETS and (foreseen or plan.order.mode == "cautious"):
-            penalty = Modifier(-price * foreseen, "not declared")
-            shot = replace(terms_now(position, mover, enemy, "sudden"), penalty=penalty)
+    viewer, unseen = eyes(position, mover), set(plan.unseen)
+    targets = [
+        enemy
+        for enemy in position.enemies(mover)
+        if enemy.name not in unseen or plan.order.mode == "cautious"
+        if (mover.name, enemy.name) in position.rulings or position.detects(viewer, enemy)
+    ]
+    for enemy in sorted(targets, key=partial(position.distance, mover)):
+        if len(ways) < MOST_TARGETS:
+            penalty = Modifier(-price * (enemy.name not in unseen), "not declared")
+            shot = altered(terms_now(position, mover, enemy, "sudden"), penalty=penalty)
             if not shot.is_blind:
                 ways += _firing(position, shot, f"Shoot {enemy.name}")
     return [way for way in ways if way.worth]

@@ -16,6 +16,7 @@ from tabletop.systems.ballad.rules.limits import movement_penalty
 from tabletop.systems.ballad.rules.questions import name_for
 from tabletop.systems.ballad.rules.rolls import dice_in, hurt
 from tabletop.systems.ballad.rules.state import (
+    Fighter,
     Firefight,
     Referee,
     Ruling,
@@ -86,12 +87,25 @@ def shoot(referee: Referee, shot: Shot) -> Result:
         and name_for(referee.state, shot.shooter, shot.target) != shot.target
     ):
         note = "The burst falls on someone unseen."
-    successes = referee.roll(Dice(shooter.name, "to hit", dice, tn=shooter.gun.tn, note=note))
-    hits = successes >= total(needed) and total(pool) > 0
+    successes = referee.roll(to_hit(shooter, dice, note))
+    hits = is_a_hit(successes - total(needed), dice)
     fired = Fired(shot, pool, needed, successes, hits, shooter.ammo - (shot.kind != "suppressive"))
     referee.record(fired)
-    if fired.hits:
-        return Result(True, referee.settle(find_a_mark, shot, fired.margin, dice))
+    return referee.settle(follow_the_bullet, shot, fired.margin, dice)
+
+
+def to_hit(shooter: Fighter, dice: int, note: str = "") -> Dice:
+    return Dice(shooter.name, "to hit", dice, tn=shooter.gun.tn, note=note)
+
+
+def is_a_hit(margin: int, dice: int) -> bool:
+    return margin >= 0 and dice > 0
+
+
+def follow_the_bullet(referee: Referee, shot: Shot, margin: int, dice: int) -> Result:
+    """What comes of a roll of so many dice, which beat the RS by a margin or fell short of it."""
+    if is_a_hit(margin, dice):
+        return Result(True, find_a_mark(referee, shot, margin, dice))
     if dice and shot.melee:
-        return Result(False, referee.settle(miss_into_melee, shot, -fired.margin, dice))
+        return Result(False, miss_into_melee(referee, shot, -margin, dice))
     return Result(False)

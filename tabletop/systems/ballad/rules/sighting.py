@@ -5,7 +5,7 @@ import math
 from tabletop.board.sight import Sight
 from tabletop.geometry.lamps import IN_WORDS
 from tabletop.geometry.measures import Grade, Measures, Posture
-from tabletop.geometry.plane import TOLERANCE, distance_to
+from tabletop.geometry.plane import TOLERANCE, heading
 from tabletop.geometry.sight.cover import Bystander, Cover, bystanders
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
@@ -32,14 +32,16 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     hostage = (
         target.hostage if target.hostage and position.is_in_front(target, shooter.at) else None
     )
+    (x, y), width = seen.eye[:2], terrain.measures.body_width
+    dx, dy = heading((x, y), target.at)
     others = {
         other.name: position.body_of(other)
         for other in position.figures.values()
-        if distance_to(other.at, seen.eye[:2], target.at) <= terrain.measures.body_width
+        if abs((other.at[1] - y) * dx - (other.at[0] - x) * dy) <= width + TOLERANCE
         and other.takes_room
         and other.name not in (shooter.name, target.name, hostage, shooter.hostage)
     }
-    in_the_line = bystanders(terrain, seen.eye, body, others)
+    in_the_line = terrain.remember(_bystanders, seen.eye, body, *others.items()) if others else ()
     if hostage:
         in_the_line += (Bystander(hostage, _as_ruled(terrain.measures, "three-quarters")),)
     gun, distance = shooter.stats.gun, position.distance(shooter, target)
@@ -56,6 +58,12 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     )
     ruling = position.rulings.get((shooter.name, target.name))
     return overruled(terrain.measures, shot, ruling) if ruling else shot
+
+
+def _bystanders(
+    terrain: Terrain, eye: Eye, target: Body, *others: tuple[str, Body]
+) -> tuple[Bystander, ...]:
+    return bystanders(terrain, eye, target, dict(others))
 
 
 def terms_now(position: Firefight, shooter: Fighter, target: Fighter, kind: ShotKind) -> Shot:

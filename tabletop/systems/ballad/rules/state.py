@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from annotated_types import Ge, Le
@@ -273,6 +274,11 @@ class Declaration:
         return self.order.end_stance or self.stance
 
 
+@lru_cache(maxsize=1000)
+def _holding(name: str, stance: Stance, at: Point) -> Declaration:
+    return Declaration(BalladOrder(figure=name), stance, Path((at,)))
+
+
 @dataclass(frozen=True)
 class Wound:
     location: str
@@ -396,9 +402,7 @@ class Fighter(Figure):
     @property
     def plan(self) -> Declaration:
         """Its declaration for this phase, or a hold if it has made none."""
-        return self.declared or Declaration(
-            BalladOrder(figure=self.name), self.stance, Path((self.at,))
-        )
+        return self.declared or _holding(self.name, self.stance, self.at)
 
     @property
     def is_aware(self) -> bool:
@@ -478,6 +482,8 @@ class Firefight(Position[Fighter]):
 
     def foes(self, fighter: Fighter) -> list[str]:
         """The names of the fighting figures with whom this one is engaged."""
+        if not fighter.engaged:
+            return []
         others = (self.figures.get(name) for name in fighter.engaged if fighter.is_fighting)
         return [other.name for other in others if other and other.is_fighting]
 
@@ -513,10 +519,13 @@ class Firefight(Position[Fighter]):
         plan = figure.declared
         if plan is None:
             return self.body(figure.at, figure.stance)
-        postures = [posture(figure.stance, plan.moves)]
+        moves, statures = plan.moves, self.terrain.measures.stances
+        tallest = posture(figure.stance, moves)
         if plan.progress == "waiting" and not plan.stopped:
-            postures += [posture(stance, plan.moves) for stance in (plan.stance, plan.last_stance)]
-        return max((self.body(figure.at, p) for p in postures), key=lambda body: body.height)
+            for taken in (posture(plan.stance, moves), posture(plan.last_stance, moves)):
+                if statures[taken].height > statures[tallest].height:
+                    tallest = taken
+        return self.body(figure.at, tallest)
 
     def exposed_eyes(self, figure: Fighter) -> tuple[Eye, ...]:
         """The places where the figure has put its eye to fire or aim.
@@ -553,12 +562,13 @@ class Firefight(Position[Fighter]):
         return [*others, *filter(None, [fighter.hostage])]
 
     def heard_by(self, side: str) -> tuple[Point, ...]:
-        shots = (
-            f.exposure
-            for f in self.figures.values()
-            if f.is_fighting and not self.are_allies(f, side)
-        )
-        heard = [(shot.eye, shot.phase) for shot in shots if shot and shot.was_heard]
+        team = self.allegiances.team(side)
+        heard = [
+            (shot.eye, shot.phase)
+            for each in self.figures.values()
+            if (shot := each.exposure) and shot.was_heard and each.side not in team
+            if each.is_fighting
+        ]
         heard += [(n.at, n.phase) for n in self.noises if (n.side, n.kind) == (side, "blast")]
         return tuple(at for at, phase in heard if self.phase - phase <= PHASES_HEARD)
 

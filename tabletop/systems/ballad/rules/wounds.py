@@ -46,7 +46,7 @@ def strike(
         armour_on(referee.state[name], location, gun.ap, shielding),
         *more,
     )
-    return replace(blow, part=referee.state.rules.body[location])
+    return Blow(name, blow.level, blow.effect, referee.state.rules.body[location])
 
 
 def armour_on(fighter: Fighter, location: str, ap: int, shielding: int) -> Modifier:

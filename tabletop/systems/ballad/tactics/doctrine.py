@@ -72,9 +72,7 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
     nearest = sorted(known.enemies(me), key=lambda enemy: known.distance(enemy, me))
     enemies = by_priority(known, me, nearest)
     viewer = known.body(me.at, "prone" if base.stance == "prone" else "standing")
-    in_sight = [enemy for enemy in enemies if known.sight(viewer, enemy).is_detected][
-        :TARGETS_WEIGHED
-    ]
+    in_sight = list(islice((e for e in enemies if known.detects(viewer, e)), TARGETS_WEIGHED))
     is_alone = len(known.friends(me)) == 1
     is_beaten = not can_shoot or (is_alone and len(enemies) > 1)
     if is_beaten and (me.pain >= BREAKING_PAIN or base.stance == "prone"):

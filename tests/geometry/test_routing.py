@@ -139,3 +139,9 @@ def test_every_plot_clears_the_walls_and_keeps_to_the_allowance():
             assert found.cost <= allowance + 1e-6, case
             assert clearance(way.shape, unpassable) >= 0.4 - 1e-5, case
             assert all(map(terrain.holds, way.points)), case
+
+
+def test_a_long_path_takes_the_door_in_front_of_it_and_no_long_detour():
+    door = wall((10, 1), (10, 3), kind="door")
+    terrain = field(wall((10, 0), (10, 1)), door, wall((10, 3), (10, 18)))
+    assert route(terrain, (8, 2), (12, 2), 200).points == ((8, 2), (12, 2))

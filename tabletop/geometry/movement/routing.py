@@ -30,6 +30,8 @@ MARGIN = 1.5
 """Yards to each side of the straight line within which a single search first looks for walls."""
 FOOTHOLD = 0.01
 """How far onto a low solid a way is bent, so that it climbs it."""
+LONGEST_DETOUR = 10.0
+"""The most yards that a player's path goes out of its way to keep off a door or a low wall."""
 MOST_SHUNNED = 6
 """How many low walls a way is steered off, one by one, because it brushed them without crossing."""
 
@@ -39,21 +41,29 @@ def route(
 ) -> Path:
     """The way to the goal, or as near to it as walls allow. It may be longer than the allowance.
 
-    A way round is preferred while it fits the allowance; then the cheapest, through doors and
-    over low walls. Only walls in reach of the allowance are steered round.
+    A way round is preferred while it fits the allowance and is no long detour; then the cheapest,
+    through doors and over low walls. Only walls in reach of the allowance are steered round.
     """
-    return _route(terrain, start, goal, allowance, may_climb, _among_all)
+    fair = min(allowance, math.dist(start, goal) + LONGEST_DETOUR)
+    return _route(terrain, start, goal, allowance, fair, may_climb, _among_all)
 
 
 def heading_for(terrain: Terrain, start: Point, goal: Point, may_climb: bool = True) -> Path:
     """A doctrine's way to a goal that may be many moves off."""
     allowance = min(3 * math.dist(start, goal), LOOK_AHEAD)
-    return _route(terrain, start, goal, allowance, may_climb, _among_those_met)
+    return _route(terrain, start, goal, allowance, allowance, may_climb, _among_those_met)
 
 
 def _route(
-    terrain: Terrain, start: Point, goal: Point, allowance: float, may_climb: bool, search: Search
+    terrain: Terrain,
+    start: Point,
+    goal: Point,
+    allowance: float,
+    fair: float,
+    may_climb: bool,
+    search: Search,
 ) -> Path:
+    """The first way that costs no more than is `fair`, or else the best of them."""
     width, height = terrain.size
     goal = terrain.clamped(goal)
     straight = survey(terrain, Path.through(start, [goal]), may_climb)
@@ -75,7 +85,7 @@ def _route(
     for passing in terrain.remember(_ways_to_pass, window, may_climb):
         way = search(terrain, window, passing, frozenset(), start, goal)
         tried = survey(terrain, way, may_climb)
-        if not tried.stop and reaches(allowance, tried.cost) and math.dist(way.end, goal) < 0.5:
+        if not tried.stop and reaches(fair, tried.cost) and math.dist(way.end, goal) < 0.5:
             return way
         found.append(tried)
 

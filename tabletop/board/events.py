@@ -130,7 +130,8 @@ class Event:
     then: Annotated[tuple[Then, ...], MinLen(1), MaxLen(MAX_THENS)]
 
     def __str__(self) -> str:
-        return capital(f"when {self.when}: {'; '.join(map(str, self.then))}.")
+        sentence = capital(f"when {self.when}: {'; '.join(map(str, self.then))}")
+        return sentence if sentence.endswith((".”", "!”", "?”")) else f"{sentence}."
 
     @property
     def zone(self) -> tuple[Point, ...]:

@@ -73,6 +73,8 @@ def _zone(painter: QPainter, frame: Frame, zone: Zone) -> None:
         "event": (pen(colour, 2, 4, 2), QBrush(faded(colour, 0.6), Qt.BrushStyle.BDiagPattern)),
         "objective": (pen(colour, 2.5, 1, 1), QBrush(faded(colour, 0.14))),
     }[zone.style]
+    if zone.style == "event":
+        _stroke(painter, frame.line(zone.points), edge)
     painter.setPen(edge)
     painter.setBrush(fill)
     painter.drawPolygon(frame.line(zone.points))

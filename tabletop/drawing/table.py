@@ -50,7 +50,9 @@ def paint_table(
     spots = (mark.at for mark in marks if isinstance(mark, Ghost | Pause))
     taken = [*layer.bases, *layer.name_boxes, *(_square(frame, at, frame.radius) for at in spots)]
     taken += [_square(frame, at, frame.text / 2) for each in compasses for at in each.arrows]
-    for trail in (m for m in marks if isinstance(m, Trail) and m.style != "planned"):
+    for trail in (
+        m for m in marks if isinstance(m, Trail) and m.style not in ("planned", "patrol")
+    ):
         path = Path(trail.points)
         steps = min(60, math.ceil(path.length * frame.scale / frame.text))
         taken += [_square(frame, path.at(path.length * n / steps), 2) for n in range(steps)]

@@ -136,6 +136,10 @@ class ReportDialog(QDialog):
         self.scope.clear()
         self.scope.addItems(list(scopes))
         self.scope.setCurrentIndex(0 if self._reader.view.position.ending else len(scopes) - 1)
+        if not self._reader.view.position.ending:
+            # Doctrines give their orders at once, in a phase in which nothing has happened yet.
+            eventful = (p for p in phase_logs if {n.kind for n in p.lines} - {"note", "order"})
+            self.scope.setCurrentText(["", *(each.title for each in eventful)][-1])
         self.scope.setCurrentText(before)
         self.scope.blockSignals(False)
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from tabletop.board.editing import rescaled
 from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
+from tabletop.board.seats import Seat
 from tabletop.files.opening import open_match
 from tabletop.files.scenarios.reading import read_scenario
 from tabletop.files.scenarios.writing import write_scenario
@@ -18,6 +19,7 @@ from tabletop.systems.registry import SYSTEMS
 from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_looks import TYPING_SIDE, on_side
 from tabletop.ui.editor.page import MISSION
+from tabletop.ui.report_dialog import ReportDialog
 from tests.ui.test_editor import enter
 from tests.ui.test_refereeing import type_into
 
@@ -97,6 +99,7 @@ def test_a_rescue_is_built_in_the_window_alone(player, editor, tmp_path):
 
     editor.tabs.setCurrentIndex(MISSION)
     pick(player, editor.mission.sides, "seat:Red", "the app: advance")
+    tick(editor.mission.sides.editors["fog"])
     player.press("Add an objective")
     player.choose("Rescue")
     player.drag((1, 16), (6, 22))
@@ -122,6 +125,7 @@ def test_a_rescue_is_built_in_the_window_alone(player, editor, tmp_path):
         f"1. When “cell” is opened: say “{WORDS}”; Rook arrives.",
         "2. When one of Blue enters the zone at (14.0, 19.0): alert Red.",
     ]
+    assert built.rules.fog
     assert built.events == document.scenario.events
     assert [str(each) for each in built.objectives] == ["Blue: rescue Envoy to the objective"]
     first, envoy, bo, rook = built.figures
@@ -168,6 +172,15 @@ def test_a_system_without_alarms_drops_only_those_events(qtbot, mission, tmp_pat
     assert (saved.events, saved.objectives) == (mission.events[::2], mission.objectives)
 
 
+def test_a_lone_guard_is_turned_where_it_stands(player, editor, mission):
+    editor.document.change(mission)
+    player.click("Bo")
+    player.key("R")
+    bo = editor.document.scenario.figures[2]
+    # It faced its patrol, straight down the map.
+    assert (bo.at, bo.facing) == ((30, 10), 105)
+
+
 def test_zones_and_patrols_are_scaled_with_the_map(mission):
     double = rescaled(mission, 2)
     assert double.events[0].when.enters == ((10, 0), (16, 0), (16, 40), (10, 40))
@@ -184,6 +197,16 @@ def test_a_third_side_is_made_an_ally_and_then_neutral(player, editor, mission):
     pick(player, editor.mission.sides, "stands:Militia", "neutral")
     allegiances = editor.document.scenario.allegiances
     assert (allegiances.alliances, allegiances.neutral) == ((), ("Militia",))
+
+
+def test_the_report_opens_on_the_last_phase_in_which_anything_happened(player, mission):
+    guard = replace(mission.figures[2], unaware=False, patrol=(), adr=1)
+    figures, seats = (mission.figures[0], guard), {"Wardens": Seat("advance")}
+    player.open(replace(mission, figures=figures, seats=seats, events=(), objectives=()))
+    player.drag("Ada", (4, 10))
+    player.key("Return", "Return", "Control+P")
+    assert player.log()[-1].startswith("Bo will")
+    assert player.window.findChild(ReportDialog).scope.currentText() == "Round 1 · Phase 1"
 
 
 def test_words_are_shown_on_both_screens_until_the_next_order(player, mission):

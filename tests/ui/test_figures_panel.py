@@ -297,7 +297,7 @@ def test_a_template_becomes_the_stamp_on_the_chosen_side(desk_of, qtbot):
 
 def test_every_template_can_be_put_down(desk):
     desk.document.add_figures(formed_up(desk.document.scenario, templates(desk.document.system)))
-    assert len(desk.figures) == 9
+    assert len(desk.figures) == 11
 
 
 def test_the_library_outlasts_the_scenario_and_forgets_its_enemies(desk_of):
@@ -306,13 +306,13 @@ def test_the_library_outlasts_the_scenario_and_forgets_its_enemies(desk_of):
     first.press("Keep in my library")
     first.press("Keep in my library")
     second = desk_of(CY)
-    assert second.panel.shelf.tiles.count() == 7
-    second.take(6)
+    assert second.panel.shelf.tiles.count() == 9
+    second.take(8)
     stamp, ada = second.document.stamp, first.figures[0]
     assert (stamp.adr, stamp.weapon, stamp.armour) == (7, ada.weapon, armour)
     assert (stamp.side, stamp.engaged) == ("Guards", ())
     second.press("Remove entry")
-    assert desk_of().panel.shelf.tiles.count() == 6
+    assert desk_of().panel.shelf.tiles.count() == 8
 
 
 def test_a_damaged_library_is_reported_and_left_alone(desk_of, tmp_path):

@@ -177,6 +177,6 @@ def _door_and_note_marks(position: AnyPosition) -> Iterator[Mark]:
     locks, walls = locked_doors(position.terrain), position.terrain.walls
     for number in sorted(locks | position.secret_doors):
         words = ["secret"] * (number in position.secret_doors) + ["locked"] * (number in locks)
-        yield Tag(walls[number].middle, ", ".join(words))
+        yield Tag(walls[number].middle, ", ".join(filter(None, [walls[number].name, *words])))
     for at, text in position.notes:
         yield Tag(at, text if len(text) <= NOTE_SHOWN else f"{text[:NOTE_SHOWN]}…")

@@ -128,6 +128,7 @@ def _likely(scenario: AnyScenario, key: str, takes: Any) -> Any:
     figures = scenario.figures
     if key == "arrive":
         uncalled = [s for s in figures if not any(e.calls(s.name) for e in scenario.events)]
+        uncalled = [sheet for sheet in uncalled if not sheet.captive]
         waiting = [sheet for sheet in uncalled if sheet.arrives == "event"]
         return (waiting or uncalled or figures)[-1].name
     if key in ("alarm", "alert"):

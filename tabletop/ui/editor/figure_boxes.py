@@ -74,7 +74,7 @@ class Box(QWidget):
         self._choices = get_args(item) if get_origin(item) is Literal else ()
         self.is_short = bare in (int, float, bool) and not field.choices
         self.editor: QWidget
-        if kind is bool:
+        if bare is bool and type(None) not in get_args(kind):
             self.editor = tick = QCheckBox()
             tick.clicked.connect(lambda: self.entered.emit(tick.isChecked()))
         elif is_list and item not in (int, float) and (self._choices or field.default):

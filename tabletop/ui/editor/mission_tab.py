@@ -50,7 +50,9 @@ class MissionTab(QWidget):
             if (now := self._standing(side)) != ALONE or len(sides) > 2:
                 choices = tuple(dict.fromkeys([*stands, now]))
                 fields.append(Field(f"stands:{side}", "   and is", now, choices))
-        self.sides.display(fields)
+        fog = Field("fog", "Fog of war", document.scenario.rules.fog)
+        has_fog = hasattr(getattr(document.scenario.rules, "options", None), "fog")
+        self.sides.display([*fields, fog] if sides and has_fog else fields)
         say(self._no_sides, "" if sides else "Put some figures on the map first.")
         self.objectives.refresh()
         self.events.refresh()
@@ -74,10 +76,14 @@ class MissionTab(QWidget):
             **{f"allied with {listed(alone.team(s))}": alone.allied([side, s]) for s in others},
         }
 
-    def _apply(self, key: str, text: Any) -> None:
+    def _apply(self, key: str, value: Any) -> None:
         scenario, (what, _, side) = self._document.scenario, key.partition(":")
-        if what == "stands":
-            self._document.change(replace(scenario, allegiances=self._stands(side)[text]))
+        if what == "fog":
+            rules = replace(scenario.rules, options=replace(scenario.rules.options, fog=value))
+            self._document.change(replace(scenario, rules=rules))
+        elif what == "stands":
+            self._document.change(replace(scenario, allegiances=self._stands(side)[value]))
         else:
-            seats = {s: e for s, e in (scenario.seats | {side: SEATS[text]}).items() if e != Seat()}
+            seats = scenario.seats | {side: SEATS[value]}
+            seats = {name: seat for name, seat in seats.items() if seat != Seat()}
             self._document.change(replace(scenario, seats=seats))

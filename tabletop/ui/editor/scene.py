@@ -50,7 +50,8 @@ class EditorScene(Canvas):
             except TabletopError as fault:
                 document.said.emit(str(fault))
         doors = (wall for wall in scenario.map.walls if wall.kind == "door" and wall.name)
-        self._door_tags = [Tag(door.middle, door.name) for door in doors]
+        # A locked or secret door has a label already.
+        self._door_tags = [Tag(d.middle, d.name) for d in doors if not (d.locked or d.secret)]
         self.display(document.system, document.position, scenario.map, self.shows_grid)
 
     def sketch(self, *outlines: Sequence[Point], marks: Sequence[Mark] = ()) -> None:

@@ -86,11 +86,15 @@ class SelectionEditor:
     def turn(self, degrees: float) -> None:
         """Turn the selection about its centre.
 
-        Figures on hexes, with nothing else selected, each face the next side.
+        Figures on hexes, with nothing else selected, each face the next side. A lone figure turns
+        where it stands.
         """
         document = self._document
         if document.position.terrain.hexes and {k for k, _ in document.selection} == {"figure"}:
             self._face(math.copysign(SIXTH, degrees))
+            return
+        if len(document.selection) == 1 and document.selected("figure"):
+            self._face(degrees)
             return
         points = [
             point for item in document.selection for point in outline(document.scenario, item)
@@ -147,9 +151,9 @@ class SelectionEditor:
         document, position = self._document, self._document.position
 
         def turned(_: Kind, sheet: Any) -> Any:
-            return replace(
-                sheet, facing=float(hexside(facing(position, position[sheet.name]) + by))
-            )
+            way = facing(position, position[sheet.name]) + by
+            snapped = hexside(way) if position.terrain.hexes else round(way / by) * by % 360
+            return replace(sheet, facing=float(snapped))
 
         document.attempt(changed(document.scenario, document.selection, turned), "turning")
 

@@ -77,7 +77,10 @@ class TerrainTab(QWidget):
         chosen = (
             [pieces(document.scenario, kind)[n] for n in document.selected(kind)] if kind else []
         )
-        say(self.heading, f"{counted(len(chosen), FORMS[kind].noun)} selected" if kind else "")
+        noun = FORMS[kind].noun if kind else ""
+        if kind == "wall" and all(wall.kind == "door" for wall in chosen):
+            noun = "door"
+        say(self.heading, f"{counted(len(chosen), noun)} selected" if kind else "")
         each = [FORMS[kind].fields(document, piece) for piece in chosen] if kind else []
         # A value that differs within the selection is shown empty, and kept unless it is changed.
         self.form.display(

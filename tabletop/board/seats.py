@@ -10,7 +10,7 @@ from tabletop.secrecy import (
     Side,
 )
 
-Doctrine = Literal["hold", "advance", "rush"]
+Doctrine = Literal["hold", "advance", "rush", "tactician"]
 OwnDoctrine = Literal[Doctrine, "player"]
 """What one figure follows in place of its side's doctrine."""
 ORDERS_BY: dict[OwnDoctrine | None, str] = {

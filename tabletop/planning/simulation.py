@@ -7,15 +7,16 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import islice
 
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario
+from tabletop.board.seats import Seat
 from tabletop.errors import Refused, TabletopError
 from tabletop.planning.tally import Fight, Tally
 from tabletop.session.match import LAST_AUTO_PHASE, Match
@@ -46,6 +47,11 @@ class Trial:
     @classmethod
     def from_the_start(cls, scenario: AnyScenario) -> "Trial":
         return cls.of(Match(scenario))
+
+    def seated(self, sides: Mapping[str, Seat]) -> "Trial":
+        """The same fight, with these sides played in another way."""
+        seats = replace(self.position.seats, sides={**self.position.seats.sides, **sides})
+        return replace(self, position=replace(self.position, seats=seats))
 
     @cached_property
     def scenario(self) -> AnyScenario:

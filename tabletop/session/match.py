@@ -17,6 +17,7 @@ from tabletop.board.seats import Doctrine
 from tabletop.board.switching import switched, switching
 from tabletop.board.triggering import with_events
 from tabletop.engine.dice import Dice
+from tabletop.engine.facts import Fact
 from tabletop.engine.game import Game
 from tabletop.engine.referee import Decision, Referee, Rule
 from tabletop.engine.run import Answer, Question, Run
@@ -146,7 +147,7 @@ class Match(Game[AnyPosition]):
         )
         return order
 
-    def declare(self, order: Order, by: Viewer = REFEREE) -> None:
+    def declare(self, order: Order, by: Viewer = REFEREE, why: Fact[Any] | None = None) -> None:
         """Give an order, judged by what its giver knows. Raises Refused, and changes nothing."""
         self._check_turn(order.figure)
         order = replace(order, phase=self.state.phase)
@@ -165,6 +166,8 @@ class Match(Game[AnyPosition]):
                     referee.record(fact)
             as_seen = referee.state if is_true else switched(known, order)
             self.system.rules.declare(referee, order, as_seen)
+            if why:
+                referee.record(why)
 
         self.do(give)
 
@@ -185,19 +188,21 @@ class Match(Game[AnyPosition]):
 
             self.do(lapse)
 
-    def _unattended(self, name: str) -> tuple[Order, Viewer]:
-        """The order, and by whose knowledge it is judged."""
+    def _unattended(self, name: str) -> tuple[Order, Viewer, Fact[Any] | None]:
+        """The order, by whose knowledge it is judged, and any record of a doctrine's reasons."""
         state, system = self.state, self.system
         side = Viewer(state[name].side)
         if system.rules.takes_written_orders(state, name) and (order := self.written(name)):
-            return order, side if (state.phase, name) in state.adopted else self._author(side)
+            return order, side if (state.phase, name) in state.adopted else self._author(side), None
         style, going_on = self._doctrine_of(name), system.rules.carried_on(state, name)
         if going_on and (going_on.path or not style):
-            return going_on, side
+            return going_on, side, None
         if style:
             side = replace(side, by_sight=True, knows_the_map=True)
-            return system.tactics.doctrine(for_mover(self.known_to(side), name), name, style), side
-        return self.first_draft(name, side), side
+            known = for_mover(self.known_to(side), name)
+            chosen, why = system.tactics.deliberate(known, name, style)
+            return chosen, side, why
+        return self.first_draft(name, side), side, None
 
     def _author(self, side: Viewer) -> Viewer:
         """Written orders are the referee's, but in fog they cannot be aimed at the unseen."""

@@ -46,9 +46,7 @@ class DistanceTable:
         # A line that changes level is priced in each direction, since a drop goes only one way.
         for line in _uneven(terrain, lines):
             for start, end in ((one[line], other[line]), (other[line], one[line])):
-                a, b = ((x, y) for x, y in spots[[start, end]].tolist())
-                way = survey(terrain, Path.through(a, [b]), may_climb)
-                self.cost[start, end] = np.inf if way.stop else way.cost
+                self.cost[start, end] = _surveyed(terrain, spots[start], spots[end], may_climb)
         np.fill_diagonal(self.cost, 0)
         self._next = np.tile(np.arange(count, dtype=np.int16), (count, 1))
         for via in range(count):
@@ -62,6 +60,21 @@ class DistanceTable:
         while (starts != ends).any():
             starts = self._next[starts, ends].astype(np.intp)
             yield starts
+
+
+def straight_costs(terrain: Terrain, starts: Floats, ends: Floats) -> Floats:
+    """The cost of the straight walk from each start to its end, or infinity if it is barred."""
+    lines = np.asarray(shapely.linestrings(np.stack([starts, ends], axis=1)))
+    costs: Floats = np.hypot(*(ends - starts).T) + _tolls(obstacles(terrain), lines, True)
+    for line in _uneven(terrain, lines):
+        costs[line] = _surveyed(terrain, starts[line], ends[line], True)
+    return costs
+
+
+def _surveyed(terrain: Terrain, start: Floats, end: Floats, may_climb: bool) -> float:
+    a, b = ((x, y) for x, y in (start.tolist(), end.tolist()))
+    way = survey(terrain, Path.through(a, [b]), may_climb)
+    return np.inf if way.stop else way.cost
 
 
 def _uneven(terrain: Terrain, lines: npt.NDArray[np.object_]) -> list[int]:

@@ -24,7 +24,8 @@ BEARINGS = 8
 """How many directions a step to one side is rounded to."""
 
 
-def _panes(terrain: Terrain) -> Floats:
+def pane_table(terrain: Terrain) -> Floats:
+    """A row for each pane that hides: its ends, its bottom if it is raised, its top and wall."""
     rows = [
         (*p.a, *p.b, -math.inf if p.is_grounded else p.bottom, min(p.top, 1e6), p.wall)
         for p in terrain.screens.panes
@@ -111,7 +112,7 @@ class Lookout:
     def __init__(self, terrain: Terrain, body: Body) -> None:
         self._terrain, self._body = terrain, body
         self._eye = eye_at(terrain, body.at, body.eye)[2]
-        self._panes = terrain.remember(_panes)
+        self._panes = terrain.remember(pane_table)
         self._horizon = cache(partial(CoverField, self._panes))
 
     def hidden(self, points: Floats, heights: list[float]) -> Floats:

@@ -11,6 +11,7 @@ from typing import Any
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order, Stance
 from tabletop.board.seats import Doctrine
+from tabletop.engine.facts import Fact
 from tabletop.errors import Refused
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
@@ -91,12 +92,19 @@ class Route:
 
 
 class Tactics:
+    doctrines: tuple[Doctrine, ...] = ("hold", "advance", "rush")
+    """Those that the system can play by."""
+
     def __init__(self, rules: Rules[Any, Any], editor: OrderEditor[Any, Any]) -> None:
         self.rules, self.editor = rules, editor
 
     def doctrine(self, position: Any, name: str, style: Doctrine) -> Any:
         """The order that a figure gives itself when nobody plays it."""
         return self.rules.hold(position, name)
+
+    def deliberate(self, position: Any, name: str, style: Doctrine) -> tuple[Any, Fact[Any] | None]:
+        """The doctrine's order, and any fact that records what it thought."""
+        return self.doctrine(position, name, style), None
 
     def cleared(self, position: Any) -> tuple[AnyPosition, Sequence[Order]]:
         """The next moment at which orders are given, with none given, and any that had been."""

@@ -1,6 +1,7 @@
 """A firefight at one moment: its figures, and what they have declared."""
 
 from collections.abc import Hashable, Iterable
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
@@ -24,6 +25,7 @@ from tabletop.memo import altered
 from tabletop.plain import Pairs
 from tabletop.secrecy import (
     Open,
+    OurSide,
     OurSide,
     Own,
     WallNumber,
@@ -347,6 +349,31 @@ class Noise:
     phase: int
 
 
+@dataclass(frozen=True)
+class Contact:
+    """Where a side supposes an enemy to be."""
+
+    name: str
+    """Empty for one that the side only guesses at."""
+    at: Point
+    phase: int
+    """When it was last seen or heard."""
+    dice: int
+
+
+@dataclass(frozen=True)
+class Hunch:
+    """What the tactician remembers for a side from one order to the next."""
+
+    contacts: tuple[Contact, ...]
+    searched: tuple[Point, ...] = ()
+    """The places from which the side has looked round."""
+    heard: tuple[Point, ...] = ()
+    """The shots that have been allowed for."""
+    last_shot: int = 0
+    """The last phase in which it saw a shot fired."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Fighter(Figure):
     sheet: Open[BalladSheet]
@@ -457,6 +484,7 @@ class Firefight(Position[Fighter]):
     grenades: Open[tuple[Grenade, ...]] = ()
     alarms: tuple[str, ...] = ()
     """The sides that have raised the alarm."""
+    hunches: Open[Mapping[OurSide, Hunch]] = field(default_factory=dict)
     is_quiet: Open[bool] = False
     """Whether there are unaware guards, and nobody has been noticed."""
     noises: Open[tuple[Noise, ...]] = ()

@@ -19,13 +19,26 @@ from tabletop.systems.ballad.tactics import peril, shading
 from tabletop.systems.ballad.tactics.alternatives import alternatives
 from tabletop.systems.ballad.tactics.doctrine import doctrine
 from tabletop.systems.ballad.tactics.routes import routes
+from tabletop.systems.ballad.rules.facts import Reasoned
+from tabletop.systems.ballad.tactics.tactician.policy import deliberate
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.tactics import Alternative, Peril, Route, Shading, Tactics
 
 
 class BalladTactics(Tactics):
+    doctrines = (*Tactics.doctrines, "tactician")
+
     def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
-        return self.editor.first_draft(position, name) or doctrine(position, name, style)
+        return self.deliberate(position, name, style)[0]
+
+    def deliberate(
+        self, position: Firefight, name: str, style: Doctrine
+    ) -> tuple[BalladOrder, Reasoned | None]:
+        if in_melee := self.editor.first_draft(position, name):
+            return in_melee, None
+        if style == "tactician":
+            return deliberate(position, name)
+        return doctrine(position, name, style), None
 
     def cleared(self, position: Firefight) -> tuple[Firefight, list[BalladOrder]]:
         position = replace(declaring(position), melee=None)

@@ -76,3 +76,8 @@ def _took_back(fact: facts.TookBack, before: Firefight) -> Line | None:
 def _unbought(fact: facts.Unbought, before: Firefight) -> Line:
     text = f"{fact.who} still owes {counted(fact.debt, 'die', 'dice')}, so buys no initiative."
     return Line(text, fact.who, rule="Bought initiative", tone="warning")
+
+
+@words.register
+def _reasoned(fact: facts.Reasoned, before: Firefight) -> Line:
+    return Line(f"{fact.who}’s reason: {fact.reason}.", fact.who, rule="The tactician", kind="note")

@@ -6,6 +6,7 @@ from typing import Annotated
 from tabletop.memo import altered
 from tabletop.secrecy import (
     Ours,
+    OurSide,
     Secret,
     StandIn,
     Who,
@@ -15,6 +16,7 @@ from tabletop.systems.ballad.rules.facts.base import Event, Remark
 from tabletop.systems.ballad.rules.state import (
     Declaration,
     Firefight,
+    Hunch,
 )
 
 
@@ -119,3 +121,18 @@ class Unbought(Remark, stored_as="ballad.unbought"):
 
     who: Ours
     debt: int
+
+
+@dataclass(frozen=True)
+class Reasoned(Event, stored_as="ballad.reasoned"):
+    """Why the tactician gave a figure its order. No other side is told."""
+
+    who: Ours
+    side: OurSide
+    reason: str
+    hunch: Hunch | None = None
+
+    def apply(self, state: Firefight) -> Firefight:
+        if self.hunch is None:
+            return state
+        return altered(state, hunches={**state.hunches, self.side: self.hunch})

@@ -1,0 +1,162 @@
+"""What each place is worth to one figure: the shots that it gives and draws, and where it leads.
+
+Worth is counted in figures, so a sure shot at an enemy is 1, and one at this figure is -1.
+"""
+
+import math
+
+import numpy as np
+
+from tabletop.geometry.lamps import LIGHTS
+from tabletop.geometry.sight.visible_area import Floats, Indices
+from tabletop.systems.ballad.rules.limits import allowance
+from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Hunch
+from tabletop.systems.ballad.tactics.shading import FULL
+from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery, Lines, lines, lines_to_spots
+from tabletop.systems.ballad.tactics.tactician.mission import mission
+from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap
+from tabletop.systems.ballad.tactics.tactician.threats import Threat, threats
+
+PEEKED_AT = 2
+MOST_FRIENDS = 5
+UNSHARED = 0.4
+"""The part of an enemy's threat that a figure bears in full, however many friends it also sees."""
+PATIENCE = 0.02
+"""What a phase of delay costs at first."""
+RESTLESSNESS = 0.006
+"""What each phase without a shot adds to that, so that no stand-off lasts."""
+LEANING = 0.5
+"""The share of its danger that a spot by a wall keeps, once the figure has found its best place."""
+EN_ROUTE = 0.5
+"""The share of a spot's danger that counts against a way that stops there."""
+PHASES_AHEAD = 10
+STRAGGLING = 0.008
+"""The cost of each yard by which a figure is further from its nearest friend than it can move."""
+CROWDING = 0.04
+"""The cost of standing so near a friend as to be in its line of fire."""
+
+
+class Appraisal:
+    """The roadmap's spots and a few more places, as one figure judges them.
+
+    Arrays have a column for each place, and those of two dimensions a row for each threat.
+    """
+
+    def __init__(
+        self, known: Firefight, me: Fighter, hunch: Hunch, roadmap: Roadmap, gunnery: Gunnery
+    ) -> None:
+        self.known, self.me, self.roadmap, self.gunnery = known, me, roadmap, gunnery
+        self.threats = threats(known, me, hunch, roadmap, gunnery)
+        self.mission = mission(known, me)
+        others = sorted(known.friends(me), key=lambda friend: math.dist(friend.at, me.at))
+        friends = [each.plan.path.end for each in others if each is not me][:MOST_FRIENDS]
+        present = [each for each in self.threats if not each.is_coming]
+        present.sort(key=lambda each: (not each.figure, math.dist(each.at, me.at)))
+        peeks = [roadmap.peeks(each.at, me.at, me.stats.mob) for each in present[:PEEKED_AT]]
+        goal = [self.mission.at] if self.mission else []
+        extras = np.concatenate([[me.at, *friends, *goal], *peeks])
+        self.here = len(roadmap.spots)
+        """The column of the place where the figure stands. Its friends' landings follow."""
+        self._friends = slice(self.here + 1, self.here + 1 + len(friends))
+        self.places: Floats = np.concatenate([roadmap.spots, extras])
+        self._ties = roadmap.ties(extras)
+        reach = allowance(known.rules, me, BalladOrder(figure=me.name, stance="sprinting"))
+        self.moves = roadmap.moves(me.at, extras, self._ties, reach)
+        self.light = known.lighting_of(me).stages(self.places)
+        self.dice = me.stats.proficiency - me.pain
+        to_extras = lines(known.terrain, [each.at for each in self.threats], extras)
+        self.lines = [
+            self._as_it_stands(threat, lines_to_spots(roadmap, threat.at).joined(more))
+            for threat, more in zip(self.threats, to_extras, strict=True)
+        ]
+        self.weights = np.array([each.weight for each in self.threats])[:, None]
+        self.shots = self.shots_with(self.dice)
+        """The chance that the figure would strike each threat."""
+        self.standing, self.crouched = self._dangers()
+        """The danger to a figure in that stance."""
+        quiet = known.phase - hunch.last_shot
+        self.delay = PATIENCE + RESTLESSNESS * quiet
+        """What a phase of delay costs."""
+        self.prospects = self._prospects() - self._spacing()
+        """The worth of where a place leads, and of how it lies to the figure's friends."""
+
+    def _as_it_stands(self, threat: Threat, found: Lines) -> Lines:
+        """The lines, allowing for an enemy that keeps low."""
+        if not threat.figure or threat.figure.plan.last_stance == "standing":
+            return found
+        theirs = np.where(found.theirs > 0, FULL, 0)
+        return Lines(found.distance, found.standing, found.crouched, theirs)
+
+    def shots_with(self, dice: int | Indices) -> Floats:
+        rows = [
+            self.gunnery.chance(
+                self.me.gun, dice, line.distance, line.theirs, self._light_on(threat)
+            )
+            for threat, line in zip(self.threats, self.lines, strict=True)
+        ]
+        return np.array(rows)
+
+    def _light_on(self, threat: Threat) -> int:
+        return LIGHTS.index(self.known.light_at(threat.figure or threat.at))
+
+    def _dangers(self) -> tuple[Floats, Floats]:
+        dangers = np.zeros((2, len(self.places)))
+        for threat, line, shots in zip(self.threats, self.lines, self.shots, strict=True):
+            # Whoever leans out to fire can be fired at, and is lit by its own flash.
+            firing = np.where(shots > 0, np.minimum(line.standing, FULL - 1), line.standing)
+            light = np.array([np.where(shots > 0, 0, self.light), self.light])
+            chances = self.gunnery.chance(
+                threat.gun, threat.dice, line.distance, [firing, line.crouched], light
+            )
+            at_friends = chances[0, self._friends].sum()
+            share = UNSHARED + (1 - UNSHARED) * chances / (chances + at_friends + 1e-9)
+            dangers += threat.weight * threat.readiness * chances * share
+        standing, crouched = 1 - np.exp(-dangers)
+        return standing, crouched
+
+    def _prospects(self) -> Floats:
+        """The worth of the best place that each leads to, less the delay and danger on the way."""
+        roadmap, count, job = self.roadmap, self.here, self.mission
+        is_there = [not each.is_coming for each in self.threats]
+        shots = (self.shots * self.weights)[is_there].max(0)
+        is_by_a_wall = np.append(roadmap.is_by_a_wall, np.zeros(len(self.places) - count, bool))
+        danger = self.standing * np.where(is_by_a_wall, LEANING, 1)
+        prizes, delay = np.where(shots > 0.05, shots - danger, -np.inf), self.delay
+        if job:
+            delay = max(delay, job.haste)
+            there = job.worth + shots - np.minimum(danger, self.crouched)
+            prizes = np.where(job.holds(self.places), there, prizes - 3 * job.haste)
+            if job.haste > 0.05:
+                prizes[job.holds(self.places) == 0] = -np.inf
+        elif any(each.goal == "last" for each in self.known.goals_of(self.me.side)):
+            return np.zeros(len(self.places))
+        mob = max(1, self.me.stats.mob)
+        by_the_yard = delay / mob
+        if prizes.max() == -np.inf:
+            # Nothing within the roadmap will do, so any step towards the goal is progress.
+            goal = job.at if job else self.threats[0].at
+            prizes = -2 * by_the_yard * np.hypot(*(self.places - goal).T)
+        ties = self._ties * by_the_yard
+        best = np.maximum(prizes[:count], (prizes[count:] - ties).max(1))
+        hops = np.where(roadmap.cost <= 1.5 * mob, roadmap.cost * by_the_yard, np.inf)
+        stops = EN_ROUTE * np.minimum(danger, self.crouched)[:count]
+        onward = best
+        for _ in range(PHASES_AHEAD):
+            best, before = np.maximum(best, (onward - hops).max(1)), best
+            onward = np.maximum(onward, best - stops)
+            if (best == before).all():
+                break
+        found: Floats = np.append(best, np.maximum(prizes[count:], (best - ties.T).max(1)))
+        if job:
+            found += job.worth * job.holds(self.places)
+        is_reached = found > -np.inf
+        return np.where(is_reached, found, found[is_reached].min() - delay)
+
+    def _spacing(self) -> Floats:
+        friends = self.places[self._friends]
+        if not len(friends):
+            return np.zeros(len(self.places))
+        nearest = np.hypot(*(self.places[:, None] - friends).transpose(2, 0, 1)).min(1)
+        base, mob = self.known.terrain.measures.base, self.me.stats.mob
+        costs: Floats = STRAGGLING * (nearest - mob).clip(0, mob) + CROWDING * (nearest < 2 * base)
+        return costs

@@ -1,0 +1,301 @@
+"""Listing a tactician's orders, the best first: each gait to each place, with its best Action."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from tabletop.geometry.movement.paths import Path
+from tabletop.geometry.plane import Point, bearing
+from tabletop.geometry.sight.visible_area import Floats, Indices
+from tabletop.memo import altered
+from tabletop.systems.ballad.rules.ambushes import has_declared_it
+from tabletop.systems.ballad.rules.limits import allowance, why_no_action
+from tabletop.systems.ballad.rules.state import BalladOrder
+from tabletop.systems.ballad.tactics.shading import FULL
+from tabletop.systems.ballad.tactics.tactician.actions import LATER, Deed, deeds, estimate
+from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
+from tabletop.systems.ballad.tactics.tactician.gunnery import lines
+from tabletop.systems.ballad.tactics.tactician.roadmap import point
+from tabletop.systems.ballad.tactics.tactician.threats import Threat, acts_next_phase
+
+SHORTLIST = 14
+"""How many places have the way to them checked for Covering Fire."""
+SAMPLES = 5
+"""The points at which a way is checked."""
+OFFENCE = 0.8
+"""The weight of the best shot from a place, against that of the danger there."""
+DEFENCE = 1.0
+IDLE = 0.6
+"""What is left of a shot's worth when the figure has no Action in the next phase."""
+RISING = 0.35
+"""What is left of it when the figure must first stand up, and may have lost sight of its target."""
+SETTLED = 0.015
+"""The credit for keeping still, without which figures would shuffle."""
+ON_WATCH = 0.02
+"""The credit for a Cautious move, on which a figure can still answer the unexpected."""
+
+
+@dataclass(frozen=True)
+class Option:
+    worth: float
+    place: int
+    order: BalladOrder
+    """The order, as yet with no path or facing."""
+    deed: Deed | None = None
+
+
+class Chooser:
+    def __init__(self, appraisal: Appraisal) -> None:
+        self._at = appraisal
+        self._known, self._me = appraisal.known, appraisal.me
+        self._may_act = not why_no_action(self._known, self._me)
+        self._deeds = list(deeds(appraisal))
+        self._best_shot = (appraisal.shots * appraisal.weights).max(0)
+        self._watched = self._watching()
+
+    def orders(self) -> Iterator[tuple[BalladOrder, str]]:
+        """The orders worth giving, the best first, each with its reason."""
+        moving = sorted(self._moving(), key=lambda option: -option.worth)
+        places = list(dict.fromkeys(option.place for option in moving))[:SHORTLIST]
+        risks = dict(zip(places, self._risks_on_the_way(places), strict=True))
+        options = [
+            altered(each, worth=each.worth - risks[each.place][_pace(each.order)])
+            for each in moving
+            if each.place in risks
+        ]
+        for option in sorted([*self._staying(), *options], key=lambda option: -option.worth):
+            path = self._path(option.place).points[1:]
+            order = altered(option.order, path=path, facing=self._facing(option))
+            yield order, self._reason(option)
+
+    def _ending(self, acts: bool, crouches: bool, has_fired: bool = False) -> Floats:
+        """The worth of ending the phase at each place."""
+        at = self._at
+        is_ready = acts_next_phase(self._known, self._me, acts)
+        offence = OFFENCE * self._best_shot * (1 if is_ready else IDLE) * (self._me.ammo > 0)
+        if not crouches:
+            return offence - DEFENCE * at.standing + at.prospects
+        danger = np.maximum(at.crouched, 0.4 * at.standing) if has_fired else at.crouched
+        rising = RISING if is_ready else 2 * RISING
+        return rising * offence - DEFENCE * danger + at.prospects - SETTLED
+
+    def _staying(self) -> Iterator[Option]:
+        me, here = self._me, self._at.here
+        base = BalladOrder(figure=me.name, stance="standing")
+        fire = self._under_fire(np.array([here]), 0)[0] - SETTLED
+        watch = self._watch()
+        waiting = Deed(base, (0.1 * bool(me.aim and not self._may_act), 0, 0), "")
+        for deed in (*self._deeds, *([watch] if watch else []), waiting):
+            acts = deed.order.action not in ("hold", "covering fire")
+            worth, order = deed.worth[0] - fire, altered(deed.order, stance="standing")
+            yield Option(worth + self._ending(acts, False)[here], here, order, deed)
+            if deed.order.action in ("hold", "reload", "first aid"):
+                worth = worth - deed.worth[0] if deed is waiting else worth
+                order = altered(order, stance="crouched")
+                yield Option(worth + self._ending(acts, True)[here], here, order, deed)
+            elif deed.order.action == "shoot" and me.stance == "standing":
+                worth += self._ending(acts, True, has_fired=True)[here]
+                yield Option(worth, here, altered(order, end_stance="crouched"), deed)
+
+    def _watch(self) -> Deed | None:
+        """Covering Fire, which is worth the best shot at an enemy that may move into view."""
+        at, me = self._at, self._me
+        if not (self._may_act and me.ammo):
+            return None
+        shots = at.shots_with(at.dice - self._known.rules.reactions.covering_penalty)[:, at.here]
+        odds = [_may_move(threat) for threat in at.threats]
+        order = BalladOrder(figure=me.name, action="covering fire")
+        return Deed(order, (0.001 + float((shots * odds).max()), 0, 0), "")
+
+    def _moving(self) -> Iterator[Option]:
+        at, me, rules = self._at, self._me, self._known.rules
+        cost, base = at.moves.cost, BalladOrder(figure=me.name, stance="standing")
+        is_open = (cost > 0.1) & self._is_free()
+        is_slow, everywhere = cost <= me.stats.mob / 2, np.arange(len(cost))
+        gaits = base, altered(base, mode="hasty"), altered(base, stance="sprinting", mode="hasty")
+        for pace, gait in enumerate(gaits):
+            in_reach = is_open & (cost <= allowance(rules, me, gait) - 1e-3)
+            start = -self._under_fire(everywhere, pace) - self._risks_on_landing(pace)
+            start = np.where(in_reach, start - 0.001 * cost.clip(0, 100), -np.inf)
+            ways: list[tuple[Floats, Deed | None]] = [(start, None)]
+            if pace == 0:
+                ways = [(start + ON_WATCH + self._snap_shots(is_slow), None)]
+                for deed in sorted(self._deeds, key=lambda deed: -deed.worth[1])[:2]:
+                    if deed.worth[1] > 0:
+                        ways.append((start + np.where(is_slow, *deed.worth[1:]), deed))
+            for worth, chosen in ways:
+                order = altered(chosen.order, stance="standing") if chosen else gait
+                for crouches in (False, True)[: 1 + (me.stance == "standing")]:
+                    total = worth + self._ending(chosen is not None, crouches)
+                    ended = altered(order, end_stance="crouched") if crouches else order
+                    for place in np.argsort(-total, kind="stable")[: SHORTLIST // 2].tolist():
+                        if total[place] > -np.inf:
+                            yield Option(total[place], place, ended, chosen)
+
+    def _is_free(self) -> Floats:
+        """Whether each place is clear of every other figure, both now and where it will land."""
+        others = [f for f in self._known.figures.values() if f.takes_room and f is not self._me]
+        bases = np.array([at for f in others for at in (f.at, f.plan.path.end)]).reshape(-1, 2)
+        apart = np.hypot(*(self._at.places[:, None] - bases).transpose(2, 0, 1))
+        free: Floats = (apart > self._known.terrain.measures.base).all(1)
+        return free
+
+    def _snap_shots(self, is_slow: Floats) -> Floats:
+        """The worth of the shot that a Cautious mover could take on landing at each place."""
+        at, rules = self._at, self._known.rules
+        if not (self._may_act and self._me.ammo):
+            return np.zeros(len(at.places))
+        dice = at.dice - np.where(is_slow, rules.movement.slow_penalty, rules.movement.fast_penalty)
+        sudden, foreseen = (
+            at.shots_with(dice - price) for price in (0, rules.reactions.opportunity_penalty)
+        )
+        shots = np.where(at.shots[:, [at.here]] > 0, foreseen, sudden) * at.weights
+        shots[[each.is_coming for each in at.threats]] = 0
+        is_taken = (shots >= 0.1 * at.weights) & (at.moves.cost >= rules.reactions.opportunity_from)
+        best: Floats = LATER * (shots * is_taken).max(0)
+        return best
+
+    def _moving_target(self, places: Indices, shooter: Point, pace: int) -> Indices:
+        """The RS that a run to each of the places would add to a shot."""
+        shooting, me = self._known.rules.shooting, self._me
+        if not pace:
+            return np.zeros(len(places), dtype=np.intp)
+        chord = self._at.places[places] - me.at
+        line = chord / 2 + me.at - shooter
+        across = np.abs(line[:, 0] * chord[:, 1] - line[:, 1] * chord[:, 0])
+        angle = np.degrees(np.arctan2(across, np.abs((line * chord).sum(1))))
+        earns = angle >= self._known.terrain.measures.lateral_angle
+        earns &= np.hypot(*chord.T) > me.stats.mob / 2
+        return np.where(earns, (shooting.moving_rs, shooting.sprinting_rs)[pace - 1], 0)
+
+    def _under_fire(self, places: Indices, pace: int) -> Floats:
+        """The risk from shots that are declared at the figure where it stands, or yet may be."""
+        at, me = self._at, self._me
+        risk = np.zeros(len(places))
+        for threat, line in zip(at.threats, at.lines, strict=True):
+            if not (enemy := threat.figure) or not threat.readiness:
+                continue
+            grade = (line.standing if me.stance == "standing" else line.crouched)[at.here]
+            if (shot := enemy.plan.shot) and enemy.plan.order.action == "shoot":
+                if shot.target != me.name:
+                    continue
+                chance = estimate(self._known, at.gunnery, shot, [0])[0]
+            elif enemy.declared or not threat.watching or grade == FULL:
+                continue
+            else:
+                chance = 0.5 * at.standing[at.here]
+            # Each point of RS takes about half of what is left of a fair shot.
+            risk += chance * 0.55 ** self._moving_target(places, enemy.at, pace)
+        return risk
+
+    def _watching(self) -> list[tuple[int, Threat]]:
+        """The threats, with their rows, whose Covering Fire a move could set off."""
+        at = self._at
+        return [
+            (row, threat)
+            for row, (threat, line) in enumerate(zip(at.threats, at.lines, strict=True))
+            if threat.watching
+            if line.standing[at.here] == FULL
+            or not (threat.figure and threat.figure.declared)
+            or has_declared_it(threat.figure)
+        ]
+
+    def _covering(
+        self, threat: Threat, places: Indices, distance: Floats, grade: Indices, pace: int
+    ) -> Floats:
+        dice = threat.dice - self._known.rules.reactions.covering_penalty
+        more_rs = self._moving_target(places, threat.at, pace)
+        light = self._at.light[places]
+        return threat.watching * self._at.gunnery.chance(
+            threat.gun, dice, distance, grade, light, more_rs
+        )
+
+    def _risks_on_landing(self, pace: int) -> Floats:
+        at = self._at
+        everywhere, risk = np.arange(len(at.places)), np.zeros(len(at.places))
+        for row, threat in self._watched:
+            line = at.lines[row]
+            risk += self._covering(threat, everywhere, line.distance, line.standing, pace)
+        return risk
+
+    def _risks_on_the_way(self, places: list[int]) -> Floats:
+        """For each place and pace, what the way adds to the risk of Covering Fire on landing."""
+        at, risks = self._at, np.zeros((len(places), 3))
+        if not (places and self._watched):
+            return risks
+        paths, columns = [self._path(place) for place in places], np.array(places)
+        samples = [path.at(path.length * n / SAMPLES) for path in paths for n in range(1, SAMPLES)]
+        watchers = [threat.at for _, threat in self._watched]
+        found = lines(self._known.terrain, watchers, np.array(samples))
+        for (row, threat), passing in zip(self._watched, found, strict=True):
+            distance, landing = at.lines[row].distance[columns], at.lines[row].standing[columns]
+            barest = np.minimum(passing.standing.reshape(len(places), -1).min(1), landing)
+            for pace in range(3):
+                worst, last = self._covering(
+                    threat, columns, distance, np.array([barest, landing]), pace
+                )
+                risks[:, pace] += worst - last
+        return risks
+
+    def _path(self, place: int) -> Path:
+        at = self._at
+        stops = [] if place == at.here else [at.moves.turn[place], place]
+        return Path.through(self._me.at, [point(at.places[stop]) for stop in stops if stop >= 0])
+
+    def _facing(self, option: Option) -> float:
+        """Towards its target, or else towards the most of what it could shoot from its landing."""
+        at, landing = self._at, point(self._at.places[option.place])
+        if option.order.target in self._known.figures and option.order.target != self._me.name:
+            return round(bearing(landing, self._known[option.order.target or ""].at))
+        bearings = np.array([bearing(landing, threat.at) for threat in at.threats])
+        worth = (at.shots[:, option.place] + 0.01) * [0.1 + _may_move(each) for each in at.threats]
+        offsets = (bearings - bearings[:, None] + 180) % 360 - 180
+        in_arc = (np.abs(offsets) < self._known.rules.reactions.covering_arc / 2) * worth
+        best = in_arc.sum(1).argmax()
+        return round(float(bearings[best] + np.average(offsets[best], weights=in_arc[best])))
+
+    def _reason(self, option: Option) -> str:
+        at, place, here = self._at, option.place, self._at.here
+        danger = at.crouched if "crouched" in _stances(option.order) else at.standing
+        is_safer = bool(danger[place] < at.standing[here] - 0.05)
+        if option.deed and option.deed.reason:
+            return option.deed.reason + (", and it can then get into better cover" * is_safer)
+        row = int((at.shots * at.weights)[:, place].argmax())
+        whom = _words(at.threats[row if at.shots[row, place] else 0])
+        is_there = at.mission and at.mission.holds(at.places[[place]])[0]
+        if at.mission and is_there:
+            return f"it is needed at {at.mission.words}"
+        if place == here:
+            if is_safer:
+                return "keeping low is safer than anything that it could do"
+            return f"no move is worth its risk, so it watches for {whom}"
+        if self._best_shot[place] > self._best_shot[here] + 0.05:
+            return f"it will have a better shot at {whom} from there"
+        if is_safer:
+            return "it is too exposed where it stands"
+        goal = at.mission.words if at.mission else whom
+        return f"that is the best way towards {goal} for its risk"
+
+
+def _pace(order: BalladOrder) -> int:
+    """0 for a Cautious move, 1 for a Hasty one and 2 for a sprint."""
+    return (order.mode == "hasty") + (order.stance == "sprinting")
+
+
+def _stances(order: BalladOrder) -> tuple[str | None, ...]:
+    return order.stance, order.end_stance
+
+
+def _may_move(threat: Threat) -> float:
+    """How likely a threat is to set off Covering Fire in this phase."""
+    if not threat.figure:
+        return 0.3 * threat.weight * threat.is_coming
+    if not threat.figure.declared:
+        return 0.3
+    return float(math.dist(threat.figure.at, threat.at) >= 1)
+
+
+def _words(threat: Threat) -> str:
+    return threat.name or "the enemy"

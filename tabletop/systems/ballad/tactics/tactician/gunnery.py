@@ -1,0 +1,110 @@
+"""A tactician's estimates of cover and of shots, for many places at once."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import numpy.typing as npt
+
+from tabletop.engine.dice import Dice
+from tabletop.geometry.lamps import LIGHTS
+from tabletop.geometry.plane import TOLERANCE, Point
+from tabletop.geometry.sight.crossfire import Crossfire
+from tabletop.geometry.sight.visible_area import Floats, Indices
+from tabletop.geometry.terrain import Terrain
+from tabletop.systems.ballad.rules.state import Firefight
+from tabletop.systems.ballad.rules.tables import Gun
+from tabletop.systems.ballad.tactics.shading import FULL, GRADES, grades, in_the_light
+from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap
+
+MOST_DICE = 30
+"""A larger pool is reckoned as this many."""
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The walls' cover between one enemy and many places, as indices into GRADES."""
+
+    distance: Floats
+    standing: Indices
+    """That of a figure that stands at each place."""
+    crouched: Indices
+    theirs: Indices
+    """That of the enemy, from a figure that stands at each place."""
+
+    def joined(self, more: "Lines") -> "Lines":
+        pairs = zip(vars(self).values(), vars(more).values(), strict=True)
+        return Lines(*(np.concatenate(pair) for pair in pairs))
+
+
+def lines(terrain: Terrain, enemies: list[Point], places: Floats) -> list[Lines]:
+    """The lines from each enemy, supposing that it stands, to the places."""
+    if not enemies:
+        return []
+    measures, shape = terrain.measures, (-1, len(enemies), len(places))
+    upright, crouched = measures.stances["standing"], measures.stances["crouched"]
+    starts, ends = np.repeat(enemies, len(places), 0), np.tile(places, (len(enemies), 1))
+    crossfire = Crossfire(terrain, starts, ends)
+    ours = grades(measures, crossfire.hidden(upright.eye, [upright.height, crouched.height]))
+    theirs = grades(measures, crossfire.hidden(upright.eye, [upright.height], backwards=True))
+    columns = (*crossfire.distance.reshape(shape), *ours.reshape(shape), *theirs.reshape(shape))
+    return [Lines(*row) for row in zip(*columns, strict=True)]
+
+
+def lines_to_spots(roadmap: Roadmap, at: Point) -> Lines:
+    return roadmap.terrain.remember(_lines_to_spots, roadmap, at)
+
+
+def _lines_to_spots(terrain: Terrain, roadmap: Roadmap, at: Point) -> Lines:
+    return lines(terrain, [at], roadmap.spots)[0]
+
+
+@cache
+def _at_least(tn: int) -> Floats:
+    """By dice and by successes, the chance of so many or more. An empty pool has none."""
+    table = np.zeros((MOST_DICE + 1, MOST_DICE + 2))
+    for dice in range(1, MOST_DICE + 1):
+        for successes, ways in Dice("", "", dice, tn=tn).ways().items():
+            table[dice, : successes + 1] += ways / 10**dice
+    return table
+
+
+class Gunnery:
+    """The chance of a strike under one game's rules, with nobody in the way."""
+
+    def __init__(self, position: Firefight) -> None:
+        rules, measures = position.rules, position.terrain.measures
+        self._shooting, self._measures = rules.shooting, measures
+        self._is_lit = position.light == "lit"
+        self._exposed = np.array([1 - len(measures.hides(grade)) / 10 for grade in GRADES])
+        self._cover_rs = np.zeros(len(GRADES), dtype=np.intp)
+        if rules.options.cover_adds_rs:
+            self._exposed[:FULL] = 1
+            for grade, rs in rules.shooting.cover_rs.items():
+                self._cover_rs[GRADES.index(grade)] = rs
+        self._lost = np.array([0, *(measures.light[stage].pool_lost for stage in LIGHTS[1:])])
+
+    def seen(self, grade: Indices, distance: Floats, light: Indices) -> Indices:
+        """The grades of cover, made full wherever it is too dark to see so far."""
+        return grade if self._is_lit else in_the_light(self._measures, grade, distance, light)
+
+    def chance(
+        self,
+        gun: Gun,
+        dice: npt.ArrayLike,
+        distance: npt.ArrayLike,
+        grade: npt.ArrayLike,
+        light: npt.ArrayLike,
+        more_rs: npt.ArrayLike = 0,
+    ) -> Floats:
+        """`light` is the stage at the target, as an index into LIGHTS."""
+        pool, far, stage = np.asarray(dice), np.asarray(distance), np.asarray(light)
+        cover = self.seen(np.asarray(grade), far, stage)
+        if not self._is_lit:
+            pool = pool - (pool * self._lost[stage] + TOLERANCE).astype(np.intp)
+        bands = ((far + TOLERANCE) // gun.band).astype(np.intp) * self._shooting.band_rs
+        needed = self._shooting.base_rs + bands + self._cover_rs[cover] + np.asarray(more_rs)
+        rows = np.minimum(np.maximum(pool, 0), MOST_DICE)
+        hits = _at_least(gun.tn)[rows, np.minimum(np.maximum(needed, 0), MOST_DICE + 1)]
+        chances: Floats = hits * self._exposed[cover]
+        return chances

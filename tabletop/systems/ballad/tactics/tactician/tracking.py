@@ -1,0 +1,122 @@
+"""How a tactician's side keeps track of enemies that it cannot see.
+
+It remembers those that it has seen, and guesses at the rest. When a place turns out to be empty,
+whoever was supposed to be there is moved to the nearest spot that the side has not searched.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import numpy.typing as npt
+
+from tabletop.geometry.plane import Point
+from tabletop.systems.ballad.rules.state import Contact, Fighter, Firefight, Hunch
+from tabletop.systems.ballad.tactics.shading import FULL
+from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery, lines_to_spots
+from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap, point
+
+MOST_CONTACTS = 8
+MOST_GUESSES = 3
+MOST_LOOKOUTS = 6
+MOST_SEARCHED = 24
+APART = 4.0
+"""Yards within which two searches count as one, or a shot is put down to a known enemy."""
+
+
+def contact(known: Firefight, enemy: Fighter) -> Contact:
+    return Contact(enemy.name, enemy.at, known.phase, enemy.stats.proficiency - enemy.pain)
+
+
+def updated_hunch(known: Firefight, me: Fighter, roadmap: Roadmap, gunnery: Gunnery) -> Hunch:
+    """The side's hunch, corrected by what it sees and hears now."""
+    old = known.hunches.get(me.side) or Hunch(tuple(_guesses(known, me)))
+    friends = sorted(known.friends(me), key=lambda friend: math.dist(friend.at, me.at))
+    seen = sorted(known.enemies(me), key=lambda enemy: math.dist(enemy.at, me.at))
+    lost = [each for each in old.contacts if each.name not in known.figures]
+    for enemy in seen[:MOST_CONTACTS]:
+        guesses = [each for each in lost if not each.name]
+        if guesses and all(each.name != enemy.name for each in old.contacts):
+            lost.remove(min(guesses, key=lambda guess: math.dist(guess.at, enemy.at)))
+    for noise in (noise for noise in known.heard if noise not in old.heard):
+        if all(math.dist(noise, at) > APART for at in _places(lost, seen)):
+            stalest = min(lost, key=lambda each: each.phase, default=_guess(me, noise))
+            lost = [each for each in lost if each is not stalest]
+            lost.append(replace(stalest, at=noise, phase=known.phase))
+    if not (lost or seen):
+        last = old.contacts[0].at if old.contacts else me.at
+        lost = [_guess(me, last)]
+    searched = list(old.searched)
+    for friend in friends[:MOST_LOOKOUTS]:
+        if all(math.dist(friend.at, at) > APART for at in searched):
+            searched.append(friend.at)
+    if lost:
+        now = in_view(known, roadmap, gunnery, [f.at for f in friends[:MOST_LOOKOUTS] if _is_up(f)])
+        before = in_view(known, roadmap, gunnery, searched)
+        if (now | before).all():
+            searched, before = [], now
+        lost = [_moved(known, roadmap, each, now, before, friends) for each in lost]
+    contacts = [*(contact(known, enemy) for enemy in seen), *lost][:MOST_CONTACTS]
+    shots = (each.fired_in or 0 for each in known.figures.values())
+    last_shot = max(old.last_shot, *shots)
+    return Hunch(tuple(contacts), tuple(searched[-MOST_SEARCHED:]), known.heard, last_shot)
+
+
+def _is_up(friend: Fighter) -> bool:
+    return friend.stance == "standing"
+
+
+def _places(lost: list[Contact], seen: list[Fighter]) -> list[Point]:
+    return [*(each.at for each in lost if each.name), *(enemy.at for enemy in seen)]
+
+
+def _guess(me: Fighter, at: Point) -> Contact:
+    return Contact("", at, 0, me.stats.proficiency)
+
+
+def _guesses(known: Firefight, me: Fighter) -> Iterable[Contact]:
+    """At first the enemy is supposed to be across the map from where the side set out."""
+    width, height = known.terrain.size
+    starts = sorted((friend.sheet.at for friend in known.friends(me)), key=lambda at: at[1])
+    for x, y in starts[:: math.ceil(len(starts) / MOST_GUESSES)]:
+        yield _guess(me, (width - x, height - y))
+
+
+def in_view(
+    known: Firefight, roadmap: Roadmap, gunnery: Gunnery, lookouts: Iterable[Point]
+) -> npt.NDArray[np.bool_]:
+    """Whether a figure that stood at each spot would be seen from any of these places."""
+    found, light = np.zeros(len(roadmap.spots), dtype=bool), known.lighting.stages(roadmap.spots)
+    for at in lookouts:
+        view = lines_to_spots(roadmap, at)
+        found |= gunnery.seen(view.standing, view.distance, light) != FULL
+    return found
+
+
+def _moved(
+    known: Firefight,
+    roadmap: Roadmap,
+    lost: Contact,
+    now: npt.NDArray[np.bool_],
+    before: npt.NDArray[np.bool_],
+    friends: list[Fighter],
+) -> Contact:
+    """The contact, put somewhere else if its place is seen to be empty."""
+    spot = roadmap.nearest(lost.at)
+    is_fresh = bool(lost.name) and known.phase - lost.phase <= 2
+    if math.dist(point(roadmap.spots[spot]), lost.at) > 2 * APART:
+        return lost
+    if lost.name and point(roadmap.spots[spot]) != lost.at:
+        # It was really seen there, and may only have ducked.
+        body = known.body(lost.at, "crouched" if is_fresh else "standing")
+        if not any(known.sight(friend, body).is_detected for friend in friends[:MOST_LOOKOUTS]):
+            return lost
+    elif not now[spot]:
+        return replace(lost, at=point(roadmap.spots[spot]))
+    costs = np.where(now if is_fresh else now | before, np.inf, roadmap.cost[spot].clip(0, 1e3))
+    if costs.min() == np.inf:
+        # It can only be lying low, and the one way to find it is to go and look.
+        nearest = np.min([np.hypot(*(roadmap.spots - friend.at).T) for friend in friends], axis=0)
+        costs = -nearest * roadmap.is_by_a_wall
+    return replace(lost, at=point(roadmap.spots[costs.argmin()]))

@@ -20,6 +20,7 @@ from tabletop.board.seats import Seat
 from tabletop.errors import Refused, TabletopError
 from tabletop.planning.tally import Fight, Tally
 from tabletop.session.match import LAST_AUTO_PHASE, Match
+from tabletop.systems.registry import SYSTEMS
 
 MAX_RUNS = 1_000_000
 BATCH = 4
@@ -49,7 +50,9 @@ class Trial:
         return cls.of(Match(scenario))
 
     def seated(self, sides: Mapping[str, Seat]) -> "Trial":
-        """The same fight, with these sides played in another way."""
+        """The same fight, with these sides played in another way. Raises BadInput."""
+        for side, seat in sides.items():
+            SYSTEMS[self.system].rules.check_doctrine(seat.doctrine, side)
         seats = replace(self.position.seats, sides={**self.position.seats.sides, **sides})
         return replace(self, position=replace(self.position, seats=seats))
 

@@ -51,7 +51,7 @@ def commands_at(
         commands.append(Command("arrive", f"Bring {name} on now", partial(bring_on, name=name)))
     elif is_referee:
         commands += system.rulings.commands(position, name, spot.at)
-        commands += side_commands(position, name)
+        commands += side_commands(system, position, name)
         commands += _showing(position, name, spot)
         commands += light_commands(position, name, spot)
         commands += clearing(position, spot.at)

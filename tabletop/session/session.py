@@ -287,6 +287,8 @@ class Session:
                 values = vars(replace(sheet, arrives=None))
                 self._do(partial(rulings.join, values=values, at=sheet.at))
             case intents.SetSeats(seats):
+                for side, seat in seats.items():
+                    match.system.rules.check_doctrine(seat.doctrine, side)
                 for side in (s for s in match.state.sides if s in seats):
                     if seats[side] != match.state.seats[side]:
                         self._do(offers.Noting(Seated(side, seats[side])))

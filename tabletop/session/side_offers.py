@@ -9,20 +9,25 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.seats import ORDERS_BY
 from tabletop.engine.referee import Referee
 from tabletop.systems.protocol.rulings import Command
+from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import listed
 
 
-def side_commands(position: AnyPosition, name: str | None) -> Iterator[Command]:
+def side_commands(system: AnySystem, position: AnyPosition, name: str | None) -> Iterator[Command]:
     if position.ending:
         return
     if name:
-        yield Command("doctrine", f"{name}’s orders", commands=tuple(_doctrines(position, name)))
+        yield Command(
+            "doctrine", f"{name}’s orders", commands=tuple(_doctrines(system, position, name))
+        )
     elif winners := tuple(_winners(position)):
         yield Command("winner", "End the game, with victory to", commands=winners)
 
 
-def _doctrines(position: AnyPosition, name: str) -> Iterator[Command]:
+def _doctrines(system: AnySystem, position: AnyPosition, name: str) -> Iterator[Command]:
     for doctrine, words in ORDERS_BY.items():
+        if doctrine not in (None, "player", *system.rules.doctrines):
+            continue
         run = partial(_record, fact=DoctrineSet(name, doctrine))
         yield Command(doctrine or "side", words, run, chosen=position[name].doctrine == doctrine)
 

@@ -10,13 +10,14 @@ import math
 import random
 import time
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
 import shapely
 
 from tabletop.board.seats import Seat
-from tabletop.files.scenarios.reading import read_scenario
+from tabletop.files.scenarios.reading import blank_scenario, read_scenario
 from tabletop.planning.simulation import Trial, cores, fight
 
 TUNING, HELD_OUT = 0, 1_000_000
@@ -31,6 +32,8 @@ CONTESTS = {
     "hold": ("hold", False, 55),
 }
 """The opponent, whether there is a zone to hold, and the score to reach."""
+RULES = blank_scenario().rules
+"""One copy serves every map, since it remembers the odds that have been worked out."""
 GUNS = "carbine", "carbine", "rifle", "shotgun", "submachine gun", "pistol", "revolver"
 
 
@@ -84,7 +87,7 @@ def mirrored_map(seed, with_a_zone):
 
 @lru_cache(maxsize=1)
 def trial_on(seed, with_a_zone):
-    return Trial.from_the_start(mirrored_map(seed, with_a_zone))
+    return Trial.from_the_start(replace(mirrored_map(seed, with_a_zone), rules=RULES))
 
 
 def scores(doctrine, opponent, with_a_zone, seed):

@@ -45,7 +45,8 @@ class Crossfire:
     def hidden(self, eye: float, heights: list[float], backwards: bool = False) -> Floats:
         """For each height, the share of a body at each end that is hidden from its start.
 
-        The viewer has its eye so far above its base, and leans if it may. `backwards` swaps the two.
+        The viewer has its eye so far above its base, and leans if it may. `backwards` swaps the
+        two.
         """
         shares = np.zeros((len(heights), len(self.distance)))
         if not len(self._line):

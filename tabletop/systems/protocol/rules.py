@@ -6,9 +6,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.board.scenario import AnyScenario, Order, Rulebook, Sheet
+from tabletop.board.seats import Doctrine, OwnDoctrine
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Referee, Rule
 from tabletop.errors import BadInput
+from tabletop.text import listed
 
 P = TypeVar("P", bound=AnyPosition)
 O = TypeVar("O", bound=Order)  # noqa: E741
@@ -37,6 +39,8 @@ class Rules(ABC, Generic[P, O]):
     position: type[P]
     heals: ClassVar[bool] = False
     """Whether the days between two games heal wounds."""
+    doctrines: ClassVar[tuple[Doctrine, ...]] = ("hold", "advance", "rush")
+    """Those by which the app can play this system."""
 
     @abstractmethod
     def enlist(self, sheet: Any, rules: Any) -> Any:
@@ -56,10 +60,24 @@ class Rules(ABC, Generic[P, O]):
     def opening(self, scenario: AnyScenario) -> P:
         """The position before play. Raises BadInput if a sheet does not fit the tables."""
         figures = [self.figure_of(sheet, scenario.rules) for sheet in scenario.figures]
+        for side, seat in scenario.seats.items():
+            self.check_doctrine(seat.doctrine, f"side {side}")
+        for number, event in enumerate(scenario.events, 1):
+            for then in event.then:
+                self.check_doctrine(then.doctrine, f"event {number}")
         return self.position.opening(scenario, figures)
+
+    def check_doctrine(self, doctrine: OwnDoctrine | None, whose: str) -> None:
+        """Raises BadInput if the app cannot play this system by that doctrine."""
+        if doctrine not in (None, "player", *self.doctrines):
+            raise BadInput(
+                f"{whose}: only Ballad has the “{doctrine}” doctrine. "
+                f"This system has {listed(self.doctrines)}."
+            )
 
     def figure_of(self, sheet: Sheet, rules: Rulebook) -> Any:
         """As `enlist`, with the figure's name in any error."""
+        self.check_doctrine(sheet.doctrine, f"figure {sheet.name}")
         try:
             return self.enlist(sheet, rules)
         except BadInput as fault:

@@ -92,9 +92,6 @@ class Route:
 
 
 class Tactics:
-    doctrines: tuple[Doctrine, ...] = ("hold", "advance", "rush")
-    """Those that the system can play by."""
-
     def __init__(self, rules: Rules[Any, Any], editor: OrderEditor[Any, Any]) -> None:
         self.rules, self.editor = rules, editor
 

@@ -1,9 +1,7 @@
 """Playing the fight out many times, in one variant or two."""
 
 import secrets
-from dataclasses import replace
 from pathlib import Path
-from typing import get_args
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
@@ -19,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from tabletop.board.knowledge import REFEREE
-from tabletop.board.seats import Doctrine, Seat
+from tabletop.board.seats import Seat
 from tabletop.errors import TabletopError
 from tabletop.files.opening import open_match
 from tabletop.geometry.plane import Point
@@ -40,7 +38,6 @@ PLAN, GAME, START, FILE, NONE = (
     "Another scenario…",
     "Nothing",
 )
-DOCTRINES: tuple[Doctrine, ...] = get_args(Doctrine)
 POLL = 100
 """Milliseconds between looks at a running simulation."""
 
@@ -55,10 +52,11 @@ class Variant:
         self.source = choice(name, sources)
         self.source.textActivated.connect(self._browse)
         known = session.spectator(REFEREE).view.position if session else planner.sandbox.real
+        self._names = planner.sandbox.system.rules.doctrines
         self.doctrines: dict[str, QComboBox] = {}
         for side in known.sides:
-            box = self.doctrines[side] = choice(side, (f"{side[:12]}: {d}" for d in DOCTRINES))
-            box.setCurrentIndex(DOCTRINES.index(known.seats[side].doctrine or "advance"))
+            box = self.doctrines[side] = choice(side, (f"{side[:12]}: {d}" for d in self._names))
+            box.setCurrentIndex(self._names.index(known.seats[side].doctrine or "advance"))
 
     def _browse(self, text: str) -> None:
         if text != FILE:
@@ -82,10 +80,8 @@ class Variant:
         else:
             sandbox = planner.sandbox if source == PLAN else planner.afresh(planner.sandbox.side)
             trial = sandbox.trial(session.spectator(REFEREE).view.orders if session else ())
-        seats = trial.position.seats
-        chosen = {s: Seat(DOCTRINES[box.currentIndex()]) for s, box in self.doctrines.items()}
-        seats = replace(seats, sides={**seats.sides, **chosen})
-        return replace(trial, position=replace(trial.position, seats=seats))
+        chosen = {s: Seat(self._names[box.currentIndex()]) for s, box in self.doctrines.items()}
+        return trial.seated(chosen)
 
 
 class SimulateTab(Tab):

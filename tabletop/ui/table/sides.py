@@ -1,7 +1,5 @@
 """Who gives each side's orders, and who rolls its dice."""
 
-from typing import get_args
-
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
 
 from tabletop.board.position import AnyPosition
@@ -12,10 +10,10 @@ from tabletop.ui.common.keys import keep_bare_keys
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.table_model import TableModel
 
-DOCTRINES: list[Doctrine | None] = [None, *get_args(Doctrine)]
 HOW = (
     "Hold keeps its ground. Advance moves up by cover, and shoots when the odds are good. "
-    "Rush closes in and charges. None of them looks at an enemy that its side cannot see. "
+    "Rush closes in and charges. Ballad also has the tactician, which is the hardest to beat. "
+    "None of them looks at an enemy that its side cannot see. "
     "To play one figure differently from its side, right-click it."
 )
 
@@ -32,6 +30,7 @@ class SidesDialog(QDialog):
         self.setWindowTitle("Sides and dice")
         keep_bare_keys(self)
         self._model = model
+        self._doctrines: list[Doctrine | None] = [None, *model.system.rules.doctrines]
         self.boxes: dict[str, tuple[QComboBox, QComboBox]] = {}
         grid = QGridLayout(self)
         grid.setSpacing(10)
@@ -40,8 +39,10 @@ class SidesDialog(QDialog):
         position, known = model.true_position, model.position
         for row, side in enumerate(position.sides, 1):
             orders, dice = self.boxes[side] = QComboBox(), QComboBox()
-            orders.addItems([f"The app: {name}" if name else "A player" for name in DOCTRINES])
-            orders.setCurrentIndex(DOCTRINES.index(position.seats[side].doctrine))
+            orders.addItems(
+                [f"The app: {name}" if name else "A player" for name in self._doctrines]
+            )
+            orders.setCurrentIndex(self._doctrines.index(position.seats[side].doctrine))
             dice.addItems(["The app rolls", "We roll real dice"])
             dice.setCurrentIndex(position.seats[side].dice == "real")
             names = [name for name, figure in known.figures.items() if figure.side == side]
@@ -59,7 +60,9 @@ class SidesDialog(QDialog):
 
     def _apply(self) -> None:
         seats = {
-            side: Seat(DOCTRINES[orders.currentIndex()], "real" if dice.currentIndex() else "app")
+            side: Seat(
+                self._doctrines[orders.currentIndex()], "real" if dice.currentIndex() else "app"
+            )
             for side, (orders, dice) in self.boxes.items()
         }
         self._model.send(SetSeats(seats))

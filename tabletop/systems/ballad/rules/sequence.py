@@ -266,6 +266,7 @@ class BalladRules(Rules[Firefight, BalladOrder]):
     position = Firefight
     rulebook = Tables
     heals = True
+    doctrines = (*Rules.doctrines, "tactician")
 
     def enlist(self, sheet: BalladSheet, rules: Tables) -> Fighter:
         return carrying.with_old_wounds(Fighter.enlisted(sheet, stats(sheet, rules)), rules)

@@ -1,7 +1,6 @@
 """A firefight at one moment: its figures, and what they have declared."""
 
-from collections.abc import Hashable, Iterable
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
@@ -25,7 +24,6 @@ from tabletop.memo import altered
 from tabletop.plain import Pairs
 from tabletop.secrecy import (
     Open,
-    OurSide,
     OurSide,
     Own,
     WallNumber,
@@ -359,6 +357,8 @@ class Contact:
     phase: int
     """When it was last seen or heard."""
     dice: int
+    rushes: bool = False
+    """Whether it has been seen to sprint or to charge, and never to fire."""
 
 
 @dataclass(frozen=True)

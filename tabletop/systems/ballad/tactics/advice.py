@@ -10,6 +10,7 @@ from tabletop.board.seats import Doctrine
 from tabletop.engine.run import Run
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.interface.preview import sights
+from tabletop.systems.ballad.rules.facts import Reasoned
 from tabletop.systems.ballad.rules.limits import why_no_action, why_no_gun
 from tabletop.systems.ballad.rules.lookahead import declaring, with_orders
 from tabletop.systems.ballad.rules.orders import draw_up
@@ -19,15 +20,12 @@ from tabletop.systems.ballad.tactics import peril, shading
 from tabletop.systems.ballad.tactics.alternatives import alternatives
 from tabletop.systems.ballad.tactics.doctrine import doctrine
 from tabletop.systems.ballad.tactics.routes import routes
-from tabletop.systems.ballad.rules.facts import Reasoned
 from tabletop.systems.ballad.tactics.tactician.policy import deliberate
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.tactics import Alternative, Peril, Route, Shading, Tactics
 
 
 class BalladTactics(Tactics):
-    doctrines = (*Tactics.doctrines, "tactician")
-
     def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
         return self.deliberate(position, name, style)[0]
 

@@ -109,12 +109,12 @@ def _in_a_firefight(
 ) -> Iterator[BalladOrder]:
     me = known[base.figure]
     shots = {enemy.name: altered(base, action="shoot", target=enemy.name) for enemy in in_sight}
-    now = {name: shot_worth(known, order) for name, order in shots.items()}
+    now = {name: _worth(known, order) for name, order in shots.items()}
     wanted = [name for name in known.named_in("defeat", me.side) if now.get(name, 0) >= POOR_SHOT]
     target = max(wanted or now, key=now.__getitem__)
     fully_aimed = known.changed(me.name, aim=Aim(target, 100), stun=0)
     is_poor = now[target] < POOR_SHOT and base.stance != "prone"
-    if goal and is_poor and shot_worth(fully_aimed, shots[target]) < POOR_SHOT:
+    if goal and is_poor and _worth(fully_aimed, shots[target]) < POOR_SHOT:
         yield _towards(known, base, goal)
     if not me.aim and (why_no_action(known, me) or now[target] < SURE_SHOT):
         yield from _into_cover(known, base, in_sight[0])
@@ -126,7 +126,7 @@ def _in_a_firefight(
         yield shots[target]
 
 
-def shot_worth(known: Firefight, order: BalladOrder) -> Fraction:
+def _worth(known: Firefight, order: BalladOrder) -> Fraction:
     """The chance of wounding the target, less that of striking a friend."""
     plan = draw_up(known, order)
     assert plan.shot is not None

@@ -4,36 +4,33 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
-from tabletop.engine.dice import total
-from tabletop.geometry.lamps import LIGHTS
 from tabletop.geometry.plane import Point
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
-from tabletop.systems.ballad.rules.defences import evasive_segments
 from tabletop.systems.ballad.rules.limits import why_no_action
-from tabletop.systems.ballad.rules.shooting import missile_pool, required
 from tabletop.systems.ballad.rules.sighting import terms
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Shot
-from tabletop.systems.ballad.tactics.doctrine import shot_worth
-from tabletop.systems.ballad.tactics.shading import GRADES
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
-from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery
-from tabletop.text import percent
+from tabletop.systems.ballad.tactics.tactician.gunnery import MOST_DICE, declared_at, estimate
 
 LEAST_SHOT = 0.04
 """The chance below which a shot is not worth its round."""
 LATER = 0.85
 """What a gain in the next phase is worth now."""
-FOCUS = 0.1
+FOCUS = 0.2
 """What it adds to a target's worth that friends are firing at it too."""
+SILENCING = 0.7
+"""What it adds to a target's worth that it is a danger to this figure, for each unit of danger."""
 WANTED = 3.0
 """The worth of an enemy that the side must defeat."""
 HARMLESS = 0.6
 """The worth of one that is too hurt to shoot well."""
 PINNING = 0.25
 """The share of an enemy's fire that a pin is reckoned to spoil."""
+STRAYING = 0.6
+"""What a near miss into melee costs: half of them stray, and a friend is worth a little more."""
+CHARGING = 0.7
+"""How likely a rushing enemy is to reach the nearest figure, if that is within a charge."""
 CLEAR_OF_BURST = 1.0
 """Yards that a friend or a neutral must be from the edge of Suppressive Fire."""
 
@@ -68,63 +65,63 @@ def deeds(appraisal: Appraisal) -> Iterator[Deed]:
         yield Deed(altered(base, action="first aid"), (worth, worth, worth), "it is bleeding")
 
 
-def estimate(known: Firefight, gunnery: Gunnery, shot: Shot, more_dice: list[int]) -> list[float]:
-    """The chance that a shot wounds, with each of these changes to its pool."""
-    lit, shooter = altered(shot, light="lit"), known[shot.shooter]
-    dice = total(missile_pool(known, lit)) + np.array(more_dice)
-    rs = total(required(known, altered(shot, band=0, cover=altered(shot.cover, grade="none"))))
-    rs += _to_get_through(shooter, known[shot.target]) - known.rules.shooting.base_rs
-    shooting, cut = known.rules.shooting, evasive_segments(known, shot)
-    if cut and cut.lateral > cut.non_lateral:
-        rs += shooting.sprinting_rs if known[shot.target].plan.sprints else shooting.moving_rs
-    grade, light = GRADES.index(shot.cover.grade), LIGHTS.index(shot.light)
-    chances: list[float] = gunnery.chance(shooter.gun, dice, shot.distance, grade, light, rs).tolist()
-    return chances
-
-
-def _to_get_through(shooter: Fighter, target: Fighter) -> int:
-    """The successes beyond a hit that a wound takes, at a location with middling armour."""
-    gun, armour = shooter.gun, target.stats.armour.values()
-    stopped = sum(max(0, each.pierce - gun.ap) for each in armour) / 10
-    return max(0, round(1 + target.stats.tou + stopped - gun.damage))
-
-
 def _against(appraisal: Appraisal, shot: Shot) -> Iterator[Deed]:
     known, me, rules = appraisal.known, appraisal.me, appraisal.known.rules
-    target, order = known[shot.target], BalladOrder(figure=me.name, target=shot.target)
+    target = known[shot.target]
+    in_the_way = [known[each.name] for each in shot.bystanders]
+    in_the_bout = [known[name] for name in shot.melee]
+    if any(not known.is_enemy(me, f) for f in in_the_way) or any(
+        map(known.is_neutral, in_the_bout)
+    ):
+        return
     aimed = phases_aimed(me, target.name)
     held, *gains = (aim_bonus(rules, me, aimed + more) for more in range(4))
     penalties = rules.movement.slow_penalty, rules.movement.fast_penalty, rules.suppression.penalty
     changes = [0, *(-held - each for each in penalties), -held, *(each - held for each in gains)]
-    still, slow, fast, burst, plain, *aiming = estimate(known, appraisal.gunnery, shot, changes)
-    worth, fire = _worth_of(appraisal, target), altered(order, action="shoot", stance="standing")
-    if shot.bystanders or shot.melee:
-        exact = float(shot_worth(known, fire))
-        if exact <= 0 or still <= 0:
-            return
-        worth *= min(1, exact / still)
-        slow = fast = burst = 0
-    if _closes_first(known, target, me):
-        return
+    still, slow, fast, burst, plain, *aiming = _net_chances(appraisal, shot, changes)
+    worth = _worth_of(appraisal, target) * (1 - engaged_first(appraisal))
+    fire = BalladOrder(figure=me.name, action="shoot", target=target.name, stance="standing")
     if still >= LEAST_SHOT:
         shots = (worth * each if each >= LEAST_SHOT else -1 for each in (slow, fast))
-        reason = f"{target.name} is its best target, at about {percent(round(still, 1) or still)}"
+        reason = f"{target.name} is its best target"
         yield Deed(fire, (worth * still, next(shots), next(shots)), reason)
     # Each phase of aiming costs a shot of the kind that it could otherwise keep up.
     rate = max(plain, *(chance / (aimed + n + 1) for n, chance in enumerate(aiming, 1)))
     steadied = max(chance - n * rate * LATER for n, chance in enumerate(aiming, 1))
     if gains[0] > held and not target.plan.moves and max(aiming) >= LEAST_SHOT:
-        gain = worth * max(steadied, rate / 2) * (LATER if still else 1)
+        gain = worth * max(steadied, rate / 2) * LATER
         reason = f"a shot at {target.name} is too poor to take yet"
         yield Deed(altered(fire, action="aim"), (gain, -1, -1), reason)
-    if me.gun.automatic and me.ammo >= rules.suppression.rounds and burst:
+    if me.gun.automatic and me.ammo >= rules.suppression.rounds and burst > 0:
         yield from _burst(appraisal, target.at, worth * burst)
 
 
-def _closes_first(known: Firefight, enemy: Fighter, me: Fighter) -> bool:
-    """Whether the enemy will have engaged this figure before its turn."""
-    is_coming = enemy.plan.closes and enemy.plan.order.target == me.name
-    return is_coming and _is_before(known, enemy, me)
+def _net_chances(appraisal: Appraisal, shot: Shot, changes: list[int]) -> list[float]:
+    """The chance of wounding with each change to the pool, less that of a stray at a friend."""
+    known, rules, gunnery = appraisal.known, appraisal.known.rules, appraisal.gunnery
+    hits = estimate(known, gunnery, shot, changes)
+    if not shot.melee:
+        return hits
+    margin = MOST_DICE if rules.options.any_miss_strays else rules.shooting.stray_margin
+    friends = sum(known.are_allies(appraisal.me, known[name]) for name in shot.melee)
+    share = STRAYING * friends / len(shot.melee)
+    nearly = estimate(known, gunnery, shot, changes, -margin)
+    return [hit - share * (near - hit) for hit, near in zip(hits, nearly, strict=True)]
+
+
+def engaged_first(appraisal: Appraisal) -> float:
+    """How likely it is that a quicker enemy will have engaged the figure before its turn."""
+    known, me, likely = appraisal.known, appraisal.me, 0.0
+    for threat in appraisal.threats:
+        if not (enemy := threat.figure) or not _is_before(known, enemy, me):
+            continue
+        if enemy.plan.closes and enemy.plan.order.target == me.name:
+            return 1.0
+        if threat.rushes and not (enemy.declared or why_no_action(known, enemy)):
+            prey = min(known.friends(me), key=lambda friend: math.dist(friend.at, enemy.at))
+            reach = enemy.stats.mob * known.rules.engaging.charge
+            likely = max(likely, CHARGING * (prey is me and math.dist(me.at, enemy.at) <= reach))
+    return likely
 
 
 def _is_before(known: Firefight, one: Fighter, other: Fighter) -> bool:
@@ -141,11 +138,9 @@ def _worth_of(appraisal: Appraisal, target: Fighter) -> float:
     theirs = target.plan.shot
     if theirs and target.plan.order.action == "shoot" and _is_before(known, me, target):
         worth += estimate(known, gunnery, theirs, [0])[0]
-    for friend in known.friends(me):
-        shot = friend.plan.shot
-        if shot and shot.target == target.name and friend.plan.order.action == "shoot":
-            worth *= 1 + FOCUS - 0.7 * estimate(known, gunnery, shot, [0])[0]
-    return worth
+    for threat, danger in zip(appraisal.threats, appraisal.dangers, strict=True):
+        worth += SILENCING * danger[appraisal.here] * (threat.figure is target)
+    return worth * math.prod(1 + FOCUS - each for each in declared_at(known, gunnery, target))
 
 
 def _burst(appraisal: Appraisal, centre: Point, each_shot: float) -> Iterator[Deed]:

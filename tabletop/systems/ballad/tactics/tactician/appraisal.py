@@ -6,6 +6,7 @@ Worth is counted in figures, so a sure shot at an enemy is 1, and one at this fi
 import math
 
 import numpy as np
+import shapely
 
 from tabletop.geometry.lamps import LIGHTS
 from tabletop.geometry.sight.visible_area import Floats, Indices
@@ -19,12 +20,19 @@ from tabletop.systems.ballad.tactics.tactician.threats import Threat, threats
 
 PEEKED_AT = 2
 MOST_FRIENDS = 5
-UNSHARED = 0.4
+UNSHARED = 0.6
 """The part of an enemy's threat that a figure bears in full, however many friends it also sees."""
 PATIENCE = 0.02
 """What a phase of delay costs at first."""
 RESTLESSNESS = 0.006
 """What each phase without a shot adds to that, so that no stand-off lasts."""
+CAUTION = 1.4
+"""What the figure is worth to its side at first, in enemies."""
+NERVE = 0.92
+"""What each phase without a shot leaves of that, after the first few."""
+CALM = 5
+SHELTER = 0.03
+"""The credit for being by a wall, against enemies who turn up where they were not expected."""
 LEANING = 0.5
 """The share of its danger that a spot by a wall keeps, once the figure has found its best place."""
 EN_ROUTE = 0.5
@@ -70,14 +78,25 @@ class Appraisal:
             for threat, more in zip(self.threats, to_extras, strict=True)
         ]
         self.weights = np.array([each.weight for each in self.threats])[:, None]
+        self._is_clear = self._clear_lines()
         self.shots = self.shots_with(self.dice)
         """The chance that the figure would strike each threat."""
-        self.standing, self.crouched = self._dangers()
+        targets = self.weights * [[each.as_a_target] for each in self.threats]
+        self.best_shot: Floats = (self.shots * targets).max(0)
+        self.dangers, crouched = self._dangers()
+        """The danger from each threat to a figure that stands."""
+        self.standing, self.crouched = (1 - np.exp(-d.sum(0)) for d in (self.dangers, crouched))
         """The danger to a figure in that stance."""
         quiet = known.phase - hunch.last_shot
         self.delay = PATIENCE + RESTLESSNESS * quiet
         """What a phase of delay costs."""
-        self.prospects = self._prospects() - self._spacing()
+        self.caution: float = CAUTION * NERVE ** max(0, quiet - CALM)
+        """The weight of any risk to the figure."""
+        self._is_by_a_wall = np.append(roadmap.is_by_a_wall, np.zeros(len(extras), bool))
+        is_sheltered = self._is_by_a_wall.copy()
+        is_sheltered[self._friends.stop + len(goal) :] = True
+        is_sheltered[self.here] = bool(known.terrain.screens.near(shapely.Point(me.at), 1.2))
+        self.prospects = self._prospects() - self._spacing() + SHELTER * is_sheltered
         """The worth of where a place leads, and of how it lies to the figure's friends."""
 
     def _as_it_stands(self, threat: Threat, found: Lines) -> Lines:
@@ -87,20 +106,36 @@ class Appraisal:
         theirs = np.where(found.theirs > 0, FULL, 0)
         return Lines(found.distance, found.standing, found.crouched, theirs)
 
+    def _clear_lines(self) -> Floats:
+        """1 for each line of fire that no friend or neutral will be standing in, and else 0."""
+        known, me = self.known, self.me
+        others = (f for f in known.figures.values() if f.takes_room and not known.is_enemy(me, f))
+        near = sorted((f for f in others if f is not me), key=lambda f: math.dist(f.at, me.at))
+        ends = np.array([each.at for each in self.threats])[:, None]
+        lines, clear = self.places - ends, np.ones((len(ends), len(self.places)))
+        squares = (lines**2).sum(2).clip(1e-6)
+        for other in near[:MOST_FRIENDS]:
+            offset = other.plan.path.end - ends
+            share = (offset * lines).sum(2) / squares
+            aside = np.hypot(*(offset - lines * share[..., None]).transpose(2, 0, 1))
+            clear[(share > 0) & (share < 1) & (aside < known.terrain.measures.body_width)] = 0
+        return clear
+
     def shots_with(self, dice: int | Indices) -> Floats:
-        rows = [
-            self.gunnery.chance(
-                self.me.gun, dice, line.distance, line.theirs, self._light_on(threat)
+        rows, melee_rs = [], self.known.rules.shooting.melee_rs
+        for threat, line in zip(self.threats, self.lines, strict=True):
+            rs = melee_rs if threat.figure and self.known.foes(threat.figure) else 0
+            light = self._light_on(threat)
+            rows.append(
+                self.gunnery.chance(self.me.gun, dice, line.distance, line.theirs, light, rs)
             )
-            for threat, line in zip(self.threats, self.lines, strict=True)
-        ]
-        return np.array(rows)
+        return np.array(rows) * self._is_clear
 
     def _light_on(self, threat: Threat) -> int:
         return LIGHTS.index(self.known.light_at(threat.figure or threat.at))
 
     def _dangers(self) -> tuple[Floats, Floats]:
-        dangers = np.zeros((2, len(self.places)))
+        dangers = []
         for threat, line, shots in zip(self.threats, self.lines, self.shots, strict=True):
             # Whoever leans out to fire can be fired at, and is lit by its own flash.
             firing = np.where(shots > 0, np.minimum(line.standing, FULL - 1), line.standing)
@@ -110,8 +145,8 @@ class Appraisal:
             )
             at_friends = chances[0, self._friends].sum()
             share = UNSHARED + (1 - UNSHARED) * chances / (chances + at_friends + 1e-9)
-            dangers += threat.weight * threat.readiness * chances * share
-        standing, crouched = 1 - np.exp(-dangers)
+            dangers.append(threat.weight * threat.readiness * chances * share)
+        standing, crouched = np.array(dangers).transpose(1, 0, 2)
         return standing, crouched
 
     def _prospects(self) -> Floats:
@@ -119,8 +154,7 @@ class Appraisal:
         roadmap, count, job = self.roadmap, self.here, self.mission
         is_there = [not each.is_coming for each in self.threats]
         shots = (self.shots * self.weights)[is_there].max(0)
-        is_by_a_wall = np.append(roadmap.is_by_a_wall, np.zeros(len(self.places) - count, bool))
-        danger = self.standing * np.where(is_by_a_wall, LEANING, 1)
+        danger = self.caution * self.standing * np.where(self._is_by_a_wall, LEANING, 1)
         prizes, delay = np.where(shots > 0.05, shots - danger, -np.inf), self.delay
         if job:
             delay = max(delay, job.haste)

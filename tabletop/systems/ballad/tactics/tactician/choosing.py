@@ -1,6 +1,5 @@
 """Listing a tactician's orders, the best first: each gait to each place, with its best Action."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,9 +13,9 @@ from tabletop.systems.ballad.rules.ambushes import has_declared_it
 from tabletop.systems.ballad.rules.limits import allowance, why_no_action
 from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.shading import FULL
-from tabletop.systems.ballad.tactics.tactician.actions import LATER, Deed, deeds, estimate
+from tabletop.systems.ballad.tactics.tactician.actions import LATER, Deed, deeds, engaged_first
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
-from tabletop.systems.ballad.tactics.tactician.gunnery import lines
+from tabletop.systems.ballad.tactics.tactician.gunnery import estimate, lines
 from tabletop.systems.ballad.tactics.tactician.roadmap import point
 from tabletop.systems.ballad.tactics.tactician.threats import Threat, acts_next_phase
 
@@ -26,7 +25,6 @@ SAMPLES = 5
 """The points at which a way is checked."""
 OFFENCE = 0.8
 """The weight of the best shot from a place, against that of the danger there."""
-DEFENCE = 1.0
 IDLE = 0.6
 """What is left of a shot's worth when the figure has no Action in the next phase."""
 RISING = 0.35
@@ -52,7 +50,6 @@ class Chooser:
         self._known, self._me = appraisal.known, appraisal.me
         self._may_act = not why_no_action(self._known, self._me)
         self._deeds = list(deeds(appraisal))
-        self._best_shot = (appraisal.shots * appraisal.weights).max(0)
         self._watched = self._watching()
 
     def orders(self) -> Iterator[tuple[BalladOrder, str]]:
@@ -74,17 +71,17 @@ class Chooser:
         """The worth of ending the phase at each place."""
         at = self._at
         is_ready = acts_next_phase(self._known, self._me, acts)
-        offence = OFFENCE * self._best_shot * (1 if is_ready else IDLE) * (self._me.ammo > 0)
+        offence = OFFENCE * at.best_shot * (1 if is_ready else IDLE) * (self._me.ammo > 0)
         if not crouches:
-            return offence - DEFENCE * at.standing + at.prospects
+            return offence - at.caution * at.standing + at.prospects
         danger = np.maximum(at.crouched, 0.4 * at.standing) if has_fired else at.crouched
         rising = RISING if is_ready else 2 * RISING
-        return rising * offence - DEFENCE * danger + at.prospects - SETTLED
+        return rising * offence - at.caution * danger + at.prospects - SETTLED
 
     def _staying(self) -> Iterator[Option]:
         me, here = self._me, self._at.here
         base = BalladOrder(figure=me.name, stance="standing")
-        fire = self._under_fire(np.array([here]), 0)[0] - SETTLED
+        fire = self._under_fire(np.array([here]), 0)[0] - SETTLED - ON_WATCH
         watch = self._watch()
         waiting = Deed(base, (0.1 * bool(me.aim and not self._may_act), 0, 0), "")
         for deed in (*self._deeds, *([watch] if watch else []), waiting):
@@ -119,6 +116,7 @@ class Chooser:
             in_reach = is_open & (cost <= allowance(rules, me, gait) - 1e-3)
             start = -self._under_fire(everywhere, pace) - self._risks_on_landing(pace)
             start = np.where(in_reach, start - 0.001 * cost.clip(0, 100), -np.inf)
+            start -= engaged_first(at)
             ways: list[tuple[Floats, Deed | None]] = [(start, None)]
             if pace == 0:
                 ways = [(start + ON_WATCH + self._snap_shots(is_slow), None)]
@@ -188,7 +186,7 @@ class Chooser:
                 chance = 0.5 * at.standing[at.here]
             # Each point of RS takes about half of what is left of a fair shot.
             risk += chance * 0.55 ** self._moving_target(places, enemy.at, pace)
-        return risk
+        return risk * min(1, at.caution)
 
     def _watching(self) -> list[tuple[int, Threat]]:
         """The threats, with their rows, whose Covering Fire a move could set off."""
@@ -208,8 +206,10 @@ class Chooser:
         dice = threat.dice - self._known.rules.reactions.covering_penalty
         more_rs = self._moving_target(places, threat.at, pace)
         light = self._at.light[places]
-        return threat.watching * self._at.gunnery.chance(
-            threat.gun, dice, distance, grade, light, more_rs
+        return (
+            self._at.caution
+            * threat.watching
+            * self._at.gunnery.chance(threat.gun, dice, distance, grade, light, more_rs)
         )
 
     def _risks_on_landing(self, pace: int) -> Floats:
@@ -271,7 +271,7 @@ class Chooser:
             if is_safer:
                 return "keeping low is safer than anything that it could do"
             return f"no move is worth its risk, so it watches for {whom}"
-        if self._best_shot[place] > self._best_shot[here] + 0.05:
+        if at.best_shot[place] > at.best_shot[here] + 0.05:
             return f"it will have a better shot at {whom} from there"
         if is_safer:
             return "it is too exposed where it stands"
@@ -293,8 +293,8 @@ def _may_move(threat: Threat) -> float:
     if not threat.figure:
         return 0.3 * threat.weight * threat.is_coming
     if not threat.figure.declared:
-        return 0.3
-    return float(math.dist(threat.figure.at, threat.at) >= 1)
+        return 1.0 if threat.rushes else 0.3
+    return float(threat.figure.plan.path.length >= 1)
 
 
 def _words(threat: Threat) -> str:

@@ -6,13 +6,16 @@ from functools import cache
 import numpy as np
 import numpy.typing as npt
 
-from tabletop.engine.dice import Dice
+from tabletop.engine.dice import Dice, total
 from tabletop.geometry.lamps import LIGHTS
 from tabletop.geometry.plane import TOLERANCE, Point
 from tabletop.geometry.sight.crossfire import Crossfire
 from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.geometry.terrain import Terrain
-from tabletop.systems.ballad.rules.state import Firefight
+from tabletop.memo import altered
+from tabletop.systems.ballad.rules.defences import evasive_segments
+from tabletop.systems.ballad.rules.shooting import missile_pool, required
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shot
 from tabletop.systems.ballad.rules.tables import Gun
 from tabletop.systems.ballad.tactics.shading import FULL, GRADES, grades, in_the_light
 from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap
@@ -108,3 +111,35 @@ class Gunnery:
         hits = _at_least(gun.tn)[rows, np.minimum(np.maximum(needed, 0), MOST_DICE + 1)]
         chances: Floats = hits * self._exposed[cover]
         return chances
+
+
+def estimate(
+    known: Firefight, gunnery: Gunnery, shot: Shot, more_dice: list[int], more_rs: int = 0
+) -> list[float]:
+    """The chance that a shot wounds, with each of these changes to its pool."""
+    lit, shooter = altered(shot, light="lit"), known[shot.shooter]
+    dice = total(missile_pool(known, lit)) + np.array(more_dice)
+    rs = total(required(known, altered(shot, band=0, cover=altered(shot.cover, grade="none"))))
+    rs += more_rs + _to_get_through(shooter, known[shot.target]) - known.rules.shooting.base_rs
+    shooting, cut = known.rules.shooting, evasive_segments(known, shot)
+    if cut and cut.lateral > cut.non_lateral:
+        rs += shooting.sprinting_rs if known[shot.target].plan.sprints else shooting.moving_rs
+    grade, light = GRADES.index(shot.cover.grade), LIGHTS.index(shot.light)
+    chances: list[float] = gunnery.chance(
+        shooter.gun, dice, shot.distance, grade, light, rs
+    ).tolist()
+    return chances
+
+
+def _to_get_through(shooter: Fighter, target: Fighter) -> int:
+    """The successes beyond a hit that a wound takes, at a location with middling armour."""
+    gun, armour = shooter.gun, target.stats.armour.values()
+    stopped = sum(max(0, each.pierce - gun.ap) for each in armour) / 10
+    return max(0, round(1 + target.stats.tou + stopped - gun.damage))
+
+
+def declared_at(known: Firefight, gunnery: Gunnery, target: Fighter) -> list[float]:
+    """The chance of each shot that has been declared at a figure."""
+    plans = (each.plan for each in known.enemies(target) if each.declared)
+    shots = (plan.shot for plan in plans if plan.order.action == "shoot")
+    return [estimate(known, gunnery, s, [0])[0] for s in shots if s and s.target == target.name]

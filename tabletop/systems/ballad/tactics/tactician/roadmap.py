@@ -130,7 +130,9 @@ class Roadmap:
     def way(self, start: int, end: int) -> list[int]:
         """The spots on the cheapest walk from one to another, the first among them."""
         hops = self._table.along(np.array([start]), np.array([end]))
-        return [start, *(int(hop[0]) for hop in hops)] if self.cost[start, end] < np.inf else [start]
+        return (
+            [start, *(int(hop[0]) for hop in hops)] if self.cost[start, end] < np.inf else [start]
+        )
 
     def moves(self, start: Point, places: Floats, ties: Floats, reach: float) -> Moves:
         """The walks to each spot, and then to each of some other places, which have those ties."""

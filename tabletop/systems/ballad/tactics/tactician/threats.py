@@ -7,9 +7,9 @@ from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.aiming import best_pool
 from tabletop.systems.ballad.rules.ambushes import has_declared_it, is_covering
 from tabletop.systems.ballad.rules.limits import why_no_action
-from tabletop.systems.ballad.rules.state import Contact, Fighter, Firefight, Hunch
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Hunch
 from tabletop.systems.ballad.rules.tables import PHASES, Gun
-from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery
+from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery, declared_at
 from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap, point
 from tabletop.systems.ballad.tactics.tactician.tracking import in_view
 from tabletop.systems.common.goals import by_priority
@@ -21,6 +21,11 @@ REMEMBERED = 0.8
 GUESSED = 0.6
 COMING = 0.35
 """How likely an unseen enemy is to come round the next corner."""
+MOST_COMING = 2
+RUSHING = 0.3
+"""How much of a danger the gun is of an enemy that has so far only rushed."""
+UNDECLARED = 0.75
+"""How likely an enemy that has yet to declare is to be as good a target in the next phase."""
 UNAWARE = 0.3
 """How much of a danger an enemy is that has noticed nothing."""
 
@@ -43,6 +48,9 @@ class Threat:
     """The figure, if it is in sight."""
     is_coming: bool = False
     """Whether this is only the place where an enemy would come into view."""
+    rushes: bool = False
+    as_a_target: float = 1.0
+    """How likely it is, if it is there at all, to be still there to be shot in the next phase."""
 
 
 def acts_next_phase(known: Firefight, fighter: Fighter, acts_now: bool) -> bool:
@@ -59,18 +67,31 @@ def threats(
 ) -> list[Threat]:
     """Those in sight come first, the nearest first."""
     nearest = sorted(known.enemies(me), key=lambda enemy: known.distance(enemy, me))
-    found = [_seen(known, me, enemy) for enemy in by_priority(known, me, nearest)[:MOST_SEEN]]
+    rushers = {each.name for each in hunch.contacts if each.rushes}
+    found = [
+        _seen(known, me, enemy, enemy.name in rushers, gunnery)
+        for enemy in by_priority(known, me, nearest)[:MOST_SEEN]
+    ]
     lost = [each for each in hunch.contacts if each.name not in known.figures]
     lost.sort(key=lambda each: (not each.name, math.dist(each.at, me.at)))
     for each in lost[:MOST_UNSEEN]:
         weight = REMEMBERED if each.name else GUESSED
-        found.append(Threat(each.name, each.at, me.gun, each.dice, weight, weight))
-    if lost and (at := _approach(known, me, lost[0], roadmap, gunnery)):
-        found.append(Threat(lost[0].name, at, me.gun, lost[0].dice, COMING, 0, is_coming=True))
+        wary = RUSHING if each.rushes else 1
+        found.append(Threat(each.name, each.at, me.gun, each.dice, weight, weight * wary, wary))
+    shown = in_view(known, roadmap, gunnery, [me.at])
+    movers = (each for each in found if not (each.figure and known.foes(each.figure)))
+    out_of_view = [each for each in movers if not shown[roadmap.nearest(each.at)]]
+    for each in sorted(out_of_view, key=lambda each: math.dist(each.at, me.at))[:MOST_COMING]:
+        way = roadmap.way(roadmap.nearest(each.at), roadmap.nearest(me.at))
+        if spots := [spot for spot in way if shown[spot]]:
+            at = point(roadmap.spots[spots[0]])
+            found.append(
+                Threat(each.name, at, each.gun, each.dice, COMING, 0, each.readiness, None, True)
+            )
     return found
 
 
-def _seen(known: Firefight, me: Fighter, enemy: Fighter) -> Threat:
+def _seen(known: Firefight, me: Fighter, enemy: Fighter, rushes: bool, gunnery: Gunnery) -> Threat:
     plan, can_shoot = enemy.plan, best_pool(known, enemy) > 0
     if enemy.declared:
         watching = float(is_covering(known, enemy))
@@ -82,16 +103,12 @@ def _seen(known: Firefight, me: Fighter, enemy: Fighter) -> Threat:
         readiness = watching = 0.0
     elif enemy.ammo <= (plan.order.action == "shoot"):
         readiness *= 0.4
-    wary = 1.0 if enemy.is_aware else UNAWARE
+    wary = RUSHING if rushes else 1.0 if enemy.is_aware else UNAWARE
+    survives = math.prod(1 - chance for chance in declared_at(known, gunnery, enemy))
+    stays = survives * (1 if enemy.declared or enemy.aim or known.foes(enemy) else UNDECLARED)
     dice = enemy.stats.proficiency - enemy.pain
     gun = enemy.stats.gun or me.gun
-    return Threat(enemy.name, plan.path.end, gun, dice, 1, watching * wary, readiness * wary, enemy)
-
-
-def _approach(
-    known: Firefight, me: Fighter, lost: Contact, roadmap: Roadmap, gunnery: Gunnery
-) -> Point | None:
-    """Where an unseen enemy that made for this figure would first come into its view."""
-    way = roadmap.way(roadmap.nearest(lost.at), roadmap.nearest(me.at))
-    shown = in_view(known, roadmap, gunnery, [me.at])
-    return next((point(roadmap.spots[spot]) for spot in way[1:] if shown[spot]), None)
+    watching, readiness = watching * wary, readiness * wary * survives
+    return Threat(
+        enemy.name, plan.path.end, gun, dice, 1, watching, readiness, enemy, False, rushes, stays
+    )

@@ -25,8 +25,12 @@ APART = 4.0
 """Yards within which two searches count as one, or a shot is put down to a known enemy."""
 
 
-def contact(known: Firefight, enemy: Fighter) -> Contact:
-    return Contact(enemy.name, enemy.at, known.phase, enemy.stats.proficiency - enemy.pain)
+def _contact(known: Firefight, enemy: Fighter, old: Hunch) -> Contact:
+    """Until an enemy fires, it is judged by how its fellows have come on as well."""
+    has_rushed = enemy.plan.sprints or enemy.plan.closes or any(c.rushes for c in old.contacts)
+    rushes = has_rushed and enemy.fired_in is None and not (enemy.plan.shot or enemy.aim)
+    dice = enemy.stats.proficiency - enemy.pain
+    return Contact(enemy.name, enemy.at, known.phase, dice, rushes)
 
 
 def updated_hunch(known: Firefight, me: Fighter, roadmap: Roadmap, gunnery: Gunnery) -> Hunch:
@@ -57,7 +61,7 @@ def updated_hunch(known: Firefight, me: Fighter, roadmap: Roadmap, gunnery: Gunn
         if (now | before).all():
             searched, before = [], now
         lost = [_moved(known, roadmap, each, now, before, friends) for each in lost]
-    contacts = [*(contact(known, enemy) for enemy in seen), *lost][:MOST_CONTACTS]
+    contacts = [*(_contact(known, enemy, old) for enemy in seen), *lost][:MOST_CONTACTS]
     shots = (each.fired_in or 0 for each in known.figures.values())
     last_shot = max(old.last_shot, *shots)
     return Hunch(tuple(contacts), tuple(searched[-MOST_SEARCHED:]), known.heard, last_shot)

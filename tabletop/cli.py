@@ -287,17 +287,27 @@ def simulate(
     runs: Annotated[int, typer.Option(min=1, max=1_000_000, help="How many fights.")] = 200,
     seed: Seed = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="By default, one a core.")] = None,
+    doctrine: Annotated[
+        list[str] | None, typer.Option(metavar="SIDE=NAME", help="A side’s doctrine in these runs.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="FIGURE.KEY=VALUE", help="A change to a figure, likewise."),
+    ] = None,
     as_json: Json = False,
 ) -> None:
     """Play the fight out many times, by the written orders and then by doctrines."""
     from rich.console import Console
     from rich.progress import Progress
 
-    from tabletop.planning.simulation import Simulation, Trial
+    from tabletop.files.scenarios.variations import varied
+    from tabletop.planning.simulation import Simulation
 
     with _opened(file, seed) as session:
         match = session.match
-        simulation = Simulation([Trial.of(match)], runs, match.seed, jobs)
+        simulation = Simulation(
+            [varied(match, doctrine or (), settings or ())], runs, match.seed, jobs
+        )
     with Progress(
         console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     ) as bar:

@@ -12,7 +12,7 @@ from tests.benchmarks.comparison import side_by_side
 
 ROOT = Path(__file__).resolve().parents[2]
 TIMED = ["cover", "drag", "display", "planner", "routing", "scale", "saving"]
-NAMES = [*TIMED, "opening", "examples"]
+NAMES = [*TIMED, "opening", "examples", "strength"]
 QUICK = {
     "planner": "b.FIGHTS, b.SAMPLED = 40, 100; b.main()",
     "saving": "b.ANSWERS, b.SAVES, b.LOADS = 100, 8, 4; b.main(folder)",

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any, get_args
+from typing import Any
 
 from tabletop.board.editing import changed, fresh_name
 from tabletop.board.events import MAX_THENS, MAX_WORDS, Clause, Event, Then, When
 from tabletop.board.mentions import names
 from tabletop.board.scenario import AnyScenario
-from tabletop.board.seats import Doctrine
 from tabletop.errors import BadInput
 from tabletop.geometry.lamps import LIGHTS
 from tabletop.geometry.plane import corners
@@ -94,7 +93,7 @@ class EventList(Sentences):
             "side": sides,
             "door": (*names(scenario, "door"), PICK),
             "light": LIGHTS,
-            "doctrine": get_args(Doctrine),
+            "doctrine": self.document.system.rules.doctrines,
         }.get(takes, ())
         value = Field(f"{n}.value", f"   {takes.title()}", clause.value, choices, (1, 1000))
         return (

@@ -45,7 +45,9 @@ class MissionTab(QWidget):
             seat, stands = document.position.seats[side], self._stands(side)
             shown = Seat(seat.doctrine) if seat.doctrine else seat
             who = next(text for text, each in SEATS.items() if each == shown)
-            fields.append(Field(f"seat:{side}", f"{side[:12]}: played by", who, tuple(SEATS)))
+            doctrines = None, *self._document.system.rules.doctrines
+            seats = tuple(text for text, each in SEATS.items() if each.doctrine in doctrines)
+            fields.append(Field(f"seat:{side}", f"{side[:12]}: played by", who, seats))
             # Of two sides, neither can be allied or neutral and leave a fight.
             if (now := self._standing(side)) != ALONE or len(sides) > 2:
                 choices = tuple(dict.fromkeys([*stands, now]))

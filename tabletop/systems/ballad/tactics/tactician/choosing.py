@@ -16,7 +16,7 @@ from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.actions import LATER, Deed, deeds, engaged_first
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
 from tabletop.systems.ballad.tactics.tactician.gunnery import estimate, lines
-from tabletop.systems.ballad.tactics.tactician.roadmap import point
+from tabletop.systems.ballad.tactics.tactician.roadmap import Mask, point
 from tabletop.systems.ballad.tactics.tactician.threats import Threat, acts_next_phase
 
 SHORTLIST = 14
@@ -71,12 +71,13 @@ class Chooser:
         """The worth of ending the phase at each place."""
         at = self._at
         is_ready = acts_next_phase(self._known, self._me, acts)
-        offence = OFFENCE * at.best_shot * (1 if is_ready else IDLE) * (self._me.ammo > 0)
+        offence: Floats = OFFENCE * at.best_shot * (1 if is_ready else IDLE) * (self._me.ammo > 0)
         if not crouches:
             return offence - at.caution * at.standing + at.prospects
         danger = np.maximum(at.crouched, 0.4 * at.standing) if has_fired else at.crouched
         rising = RISING if is_ready else 2 * RISING
-        return rising * offence - at.caution * danger + at.prospects - SETTLED
+        worth: Floats = rising * offence - at.caution * danger + at.prospects - SETTLED
+        return worth
 
     def _staying(self) -> Iterator[Option]:
         me, here = self._me, self._at.here
@@ -132,15 +133,15 @@ class Chooser:
                         if total[place] > -np.inf:
                             yield Option(total[place], place, ended, chosen)
 
-    def _is_free(self) -> Floats:
+    def _is_free(self) -> Mask:
         """Whether each place is clear of every other figure, both now and where it will land."""
         others = [f for f in self._known.figures.values() if f.takes_room and f is not self._me]
         bases = np.array([at for f in others for at in (f.at, f.plan.path.end)]).reshape(-1, 2)
         apart = np.hypot(*(self._at.places[:, None] - bases).transpose(2, 0, 1))
-        free: Floats = (apart > self._known.terrain.measures.base).all(1)
+        free: Mask = (apart > self._known.terrain.measures.base).all(1)
         return free
 
-    def _snap_shots(self, is_slow: Floats) -> Floats:
+    def _snap_shots(self, is_slow: Mask) -> Floats:
         """The worth of the shot that a Cautious mover could take on landing at each place."""
         at, rules = self._at, self._known.rules
         if not (self._may_act and self._me.ammo):

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import numpy.typing as npt
 import shapely
 
 from tabletop.geometry.movement.distance_table import DistanceTable, are_free, straight_costs
@@ -11,6 +12,8 @@ from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.cover_field import pane_table
 from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.geometry.terrain import Terrain
+
+Mask = npt.NDArray[np.bool_]
 
 WINDOW = 72.0
 """Yards along a side of the part of a larger map that a figure thinks about."""

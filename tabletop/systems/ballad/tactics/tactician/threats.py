@@ -1,7 +1,7 @@
 """The enemies that a tactician reckons with: seen, remembered, guessed at, or on their way."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.aiming import best_pool
@@ -81,12 +81,12 @@ def threats(
     shown = in_view(known, roadmap, gunnery, [me.at])
     movers = (each for each in found if not (each.figure and known.foes(each.figure)))
     out_of_view = [each for each in movers if not shown[roadmap.nearest(each.at)]]
-    for each in sorted(out_of_view, key=lambda each: math.dist(each.at, me.at))[:MOST_COMING]:
-        way = roadmap.way(roadmap.nearest(each.at), roadmap.nearest(me.at))
+    for mover in sorted(out_of_view, key=lambda each: math.dist(each.at, me.at))[:MOST_COMING]:
+        way = roadmap.way(roadmap.nearest(mover.at), roadmap.nearest(me.at))
         if spots := [spot for spot in way if shown[spot]]:
             at = point(roadmap.spots[spots[0]])
             found.append(
-                Threat(each.name, at, each.gun, each.dice, COMING, 0, each.readiness, None, True)
+                replace(mover, at=at, weight=COMING, watching=0, figure=None, is_coming=True)
             )
     return found
 

@@ -9,13 +9,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
-import numpy.typing as npt
 
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.state import Contact, Fighter, Firefight, Hunch
 from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery, lines_to_spots
-from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap, point
+from tabletop.systems.ballad.tactics.tactician.roadmap import Mask, Roadmap, point
 
 MOST_CONTACTS = 8
 MOST_GUESSES = 3
@@ -89,7 +88,7 @@ def _guesses(known: Firefight, me: Fighter) -> Iterable[Contact]:
 
 def in_view(
     known: Firefight, roadmap: Roadmap, gunnery: Gunnery, lookouts: Iterable[Point]
-) -> npt.NDArray[np.bool_]:
+) -> Mask:
     """Whether a figure that stood at each spot would be seen from any of these places."""
     found, light = np.zeros(len(roadmap.spots), dtype=bool), known.lighting.stages(roadmap.spots)
     for at in lookouts:
@@ -102,8 +101,8 @@ def _moved(
     known: Firefight,
     roadmap: Roadmap,
     lost: Contact,
-    now: npt.NDArray[np.bool_],
-    before: npt.NDArray[np.bool_],
+    now: Mask,
+    before: Mask,
     friends: list[Fighter],
 ) -> Contact:
     """The contact, put somewhere else if its place is seen to be empty."""

@@ -16,7 +16,7 @@ from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery, Lines, lines, lines_to_spots
 from tabletop.systems.ballad.tactics.tactician.mission import mission
 from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap
-from tabletop.systems.ballad.tactics.tactician.threats import Threat, threats
+from tabletop.systems.ballad.tactics.tactician.threats import Threat, lull, threats
 
 PEEKED_AT = 2
 MOST_FRIENDS = 5
@@ -29,8 +29,7 @@ RESTLESSNESS = 0.006
 CAUTION = 1.4
 """What the figure is worth to its side at first, in enemies."""
 NERVE = 0.92
-"""What each phase without a shot leaves of that, after the first few."""
-CALM = 5
+"""What each phase of a lull leaves of that."""
 SHELTER = 0.03
 """The credit for being by a wall, against enemies who turn up where they were not expected."""
 LEANING = 0.5
@@ -90,7 +89,7 @@ class Appraisal:
         quiet = known.phase - hunch.last_shot
         self.delay = PATIENCE + RESTLESSNESS * quiet
         """What a phase of delay costs."""
-        self.caution: float = CAUTION * NERVE ** max(0, quiet - CALM)
+        self.caution: float = CAUTION * NERVE ** lull(known, hunch)
         """The weight of any risk to the figure."""
         self._is_by_a_wall = np.append(roadmap.is_by_a_wall, np.zeros(len(extras), bool))
         is_sheltered = self._is_by_a_wall.copy()
@@ -157,7 +156,7 @@ class Appraisal:
         danger = self.caution * self.standing * np.where(self._is_by_a_wall, LEANING, 1)
         prizes, delay = np.where(shots > 0.05, shots - danger, -np.inf), self.delay
         if job:
-            delay = max(delay, job.haste)
+            delay += job.haste
             there = job.worth + shots - np.minimum(danger, self.crouched)
             prizes = np.where(job.holds(self.places), there, prizes - 3 * job.haste)
             if job.haste > 0.05:

@@ -21,6 +21,10 @@ REMEMBERED = 0.8
 GUESSED = 0.6
 COMING = 0.35
 """How likely an unseen enemy is to come round the next corner."""
+FADING = 0.7
+"""What each phase of a lull leaves of that."""
+CALM = 4
+"""The phases without a shot that are not yet a lull."""
 MOST_COMING = 2
 RUSHING = 0.3
 """How much of a danger the gun is of an enemy that has so far only rushed."""
@@ -62,6 +66,11 @@ def acts_next_phase(known: Firefight, fighter: Fighter, acts_now: bool) -> bool:
     return fighter.acted + acts_now < len(set(phases))
 
 
+def lull(known: Firefight, hunch: Hunch) -> int:
+    """For how many phases things have been quieter than an enemy's approach would explain."""
+    return max(0, known.phase - hunch.last_shot - CALM)
+
+
 def threats(
     known: Firefight, me: Fighter, hunch: Hunch, roadmap: Roadmap, gunnery: Gunnery
 ) -> list[Threat]:
@@ -85,9 +94,9 @@ def threats(
         way = roadmap.way(roadmap.nearest(mover.at), roadmap.nearest(me.at))
         if spots := [spot for spot in way if shown[spot]]:
             at = point(roadmap.spots[spots[0]])
-            found.append(
-                replace(mover, at=at, weight=COMING, watching=0, figure=None, is_coming=True)
-            )
+            weight = COMING * FADING ** lull(known, hunch)
+            coming = replace(mover, at=at, weight=weight, watching=0, figure=None, is_coming=True)
+            found.append(coming)
     return found
 
 

@@ -14,6 +14,7 @@ from tabletop.files.scenarios.writing import write_scenario
 from tabletop.reports.content import compose
 from tabletop.reports.html import for_paper
 from tabletop.reports.markdown import markdown
+from tabletop.session.survivors import Aftermath
 from tabletop.systems.protocol.marks import event_marks
 from tabletop.systems.registry import SYSTEMS
 from tabletop.ui.editor.document import Document
@@ -207,6 +208,14 @@ def test_the_report_opens_on_the_last_phase_in_which_anything_happened(player, m
     player.key("Return", "Return", "Control+P")
     assert player.log()[-1].startswith("Bo will")
     assert player.window.findChild(ReportDialog).scope.currentText() == "Round 1 · Phase 1"
+
+
+def test_the_next_game_says_what_went_with_the_dead(player, mission, tmp_path):
+    write_scenario(mission, tmp_path / "next.toml")
+    player.open(str(tmp_path / "next.toml"))
+    left = Aftermath(survivors=mission.figures[:1], dead=("Envoy",))
+    player.window.documents.go_on_to(str(tmp_path / "next.toml"), left)
+    assert "Crew: rescue Envoy" in player.window.editor.notice.message.text()
 
 
 def test_words_are_shown_on_both_screens_until_the_next_order(player, mission):

@@ -240,7 +240,7 @@ class Documents(QObject):
         from tabletop.ui.editor.document import Document
 
         assert self.session is not None
-        system = SYSTEMS[self.session.scenario.system]
+        system, notes = SYSTEMS[self.session.scenario.system], list[str]()
         try:
             opening = partial(open_session, source)
             title = f"Opening {Path(source).name}"
@@ -258,6 +258,7 @@ class Documents(QObject):
                     f"{scenario.title} is for {document.system.title}, and these figures are for "
                     f"{system.title}. Choose another scenario."
                 )
+            document.said.connect(notes.append)
             document.take_in(aftermath)
         except Cancelled:
             return
@@ -268,6 +269,9 @@ class Documents(QObject):
             self.document, self._kept_edit = document, NEVER
             self.recovery.begin()
             self._edit(document.scenario)
+            if notes:
+                # The editor was not yet open to hear what went with the dead.
+                document.said.emit("\n".join(notes))
 
     def edit_scenario(self) -> None:
         """Edit the scenario of the game on the table, as it was before play."""

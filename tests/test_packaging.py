@@ -10,6 +10,7 @@ import tomllib
 import venv
 from importlib.metadata import PathDistribution, distribution
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from PySide6.QtGui import QFontDatabase, QImageReader
@@ -143,6 +144,8 @@ def test_a_bad_file_opened_from_the_desktop_is_explained_in_a_box(
 ):
     (bad := tmp_path / "cut.tabletop").write_bytes(SAVE_MAGIC)
     shown = []
+    # A process can have only one application, and the tests' own is already there.
+    monkeypatch.setattr("tabletop.ui.app.launch.Application", Mock(return_value=qapp))
     monkeypatch.setattr(QMessageBox, "exec", lambda box: shown.append(box.text()))
     with monkeypatch.context() as windowed, pytest.raises(SystemExit, match="2"):
         if not has_streams:

@@ -51,7 +51,8 @@ class Phone:
             (enemy,) = view.position.enemies(here)
             gap = math.dist(here.at, enemy.at)
             near = between(enemy.at, here.at, 0.95 / gap)
-            self.send(Plot((near,)) if gap > 1.4 else Pick(enemy.name))
+            reach = 2 if view.system == "petal-throne" else 1.4
+            self.send(Plot((near,)) if gap > reach else Pick(enemy.name))
         if view.draft and not self.look().draft.preview.objections:
             self.send(Declare())
         elif view.draft or view.question:

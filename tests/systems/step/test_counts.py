@@ -28,7 +28,8 @@ def test_the_judge_calls_each_count_and_the_sides_take_turns_to_declare_first():
 
 
 def test_there_are_eleven_general_actions():
-    assert len(set(get_args(Action)) - {"hold", "surrender", *StepOrder.also_called}) == 11
+    in_every_system = {"hold", "surrender", "free", "search", "improvise"}
+    assert len(set(get_args(Action)) - {*in_every_system, *StepOrder.also_called}) == 11
 
 
 def test_a_figure_has_one_step_and_one_action():

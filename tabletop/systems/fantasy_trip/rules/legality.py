@@ -119,7 +119,7 @@ def objections(position: Arena, order: TripOrder) -> Iterator[str]:
     limit = movement.limit(position, order)
     yield from _why_not_walk(position, order, position.hex_of(fighter), limit)
     way = movement.walked(position, order)
-    if not order.is_idle and takes_ladder(position, way):
+    if not order.is_idle and takes_ladder(position, order.figure, way):
         yield f"A ladder takes both hands, so {fighter.name} can only move this turn."
     if order.action != "disengage":
         for enemy in movement.left_behind(position, fighter, way[-1])[:1]:

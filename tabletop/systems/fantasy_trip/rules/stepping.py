@@ -40,14 +40,14 @@ def way_through(
 
 def cost(position: Arena, name: str, way: Iterable[Hex]) -> int:
     """The hexes of its move that a way costs a figure."""
-    is_flat = position.terrain.relief.is_flat
-    return hex_routes.cost(
-        position.terrain, way, None if is_flat else allowance(position, position[name])
-    )
+    terrain = terrain_for(position, name)
+    whole_move = None if terrain.relief.is_flat else allowance(position, position[name])
+    return hex_routes.cost(terrain, way, whole_move)
 
 
-def takes_ladder(position: Arena, way: Iterable[Hex]) -> bool:
-    flights = (exits(position.terrain, a)[b].stairs for a, b in pairwise(way))
+def takes_ladder(position: Arena, name: str, way: Iterable[Hex]) -> bool:
+    terrain = terrain_for(position, name)
+    flights = (exits(terrain, a)[b].stairs for a, b in pairwise(way))
     return any(flight and flight.ladder for flight in flights)
 
 

@@ -1,5 +1,6 @@
 """A fight played out many times, by its written orders and then by doctrines."""
 
+import gc
 import math
 import multiprocessing
 import os
@@ -172,6 +173,8 @@ def _holding_back_ctrl_c() -> Iterator[None]:
 def _be_a_worker() -> None:
     """Set a worker up to leave Ctrl+C to its parent, and to end if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # At the default, the collector keeps going through the caches, which hold no garbage.
+    gc.set_threshold(100_000)
     if parent := multiprocessing.parent_process():
 
         def watch() -> None:

@@ -12,8 +12,9 @@ from tests.benchmarks.comparison import side_by_side
 
 ROOT = Path(__file__).resolve().parents[2]
 TIMED = ["cover", "drag", "display", "planner", "routing", "scale", "saving"]
-NAMES = [*TIMED, "opening", "examples", "strength"]
+NAMES = [*TIMED, "opening", "examples", "strength", "targets"]
 QUICK = {
+    "targets": "b.FIGHTS = 100; b.main()",
     "planner": "b.FIGHTS, b.SAMPLED = 40, 100; b.main()",
     "saving": "b.ANSWERS, b.SAVES, b.LOADS = 100, 8, 4; b.main(folder)",
     "scale": "b.PHASES, b.repaints = 1, id; b.starting(folder); app = b.QApplication([]); "

@@ -35,8 +35,9 @@ def altered(original: T, **changes: Any) -> T:
     """
     fields = type(original).__dataclass_fields__  # type: ignore[attr-defined]
     values = original.__dict__ | changes
+    # What was cached for the original does not hold for the copy. Most often that is its memo.
+    values.pop("_memo", None)
     if len(values) != len(fields):
-        # What was cached for the original does not hold for the copy.
         for key in values.keys() - fields.keys():
             if key in changes:
                 raise TypeError(f"{type(original).__name__} has no field among {list(changes)}")

@@ -13,6 +13,8 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
+from itertools import repeat
+from operator import is_
 from types import NoneType, UnionType
 from typing import Annotated, Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -131,6 +133,7 @@ class _Asking(Mapping[str, str]):
 
 _figures = Memo(4000)
 _UNKNOWN: Any = object()
+_EMPTY = ()
 _Teller = Callable[[Any, Acquaintance, bool], Any]
 """From a value to what is known of it. The flag says whether it is a figure's of that side."""
 
@@ -193,20 +196,21 @@ def _record(
     layout, old = _layout(kind), vars(value)
     if layout.owner:
         is_ours = knows.is_ours(old[layout.owner])
-    new = {name: old[name] for name in layout.plain} | layout.secret
+    # Each field that is not plain is replaced below. What the value has cached is never copied.
+    is_bare = len(old) == len(kind.__dataclass_fields__)
+    new = (old if is_bare else {name: old[name] for name in layout.plain}) | layout.secret
     for name, teller in layout.told:
         if name not in given:
             part = old[name]
-            new[name] = None if part is None else teller(part, knows, is_ours)
+            new[name] = part if part is None or part is _EMPTY else teller(part, knows, is_ours)
     for name, own_teller, stand_in in layout.own:
         if not is_ours:
             new[name] = stand_in
         else:
             new[name] = own_teller(old[name], knows, True) if own_teller else old[name]
     new.update(given)
-    for each in new.values():
-        if each is _UNKNOWN:
-            return _UNKNOWN
+    if any(map(is_, new.values(), repeat(_UNKNOWN))):
+        return _UNKNOWN
     made = object.__new__(kind)
     object.__setattr__(made, "__dict__", new)
     return made

@@ -279,14 +279,14 @@ class Position(Generic[F]):
     def friends(self, who: Figure | str | None) -> list[F]:
         """Those of a side and its allies who are fighting. A figure is among its own friends."""
         team = self.allegiances.team(who.side if isinstance(who, Figure) else who)
-        return [other for other in self.fighting() if other.side in team]
+        return [f for f in self.figures.values() if f.side in team and f.is_fighting]
 
     def enemies(self, figure: Figure) -> list[F]:
         """Those opposed to a figure who are fighting."""
         if self.is_neutral(figure):
             return []
         spared = self.allegiances.team(figure.side) + self.allegiances.neutral
-        return [other for other in self.fighting() if other.side not in spared]
+        return [f for f in self.figures.values() if f.side not in spared and f.is_fighting]
 
     def possible_targets(self, figure: Figure) -> list[F]:
         """Those whom a figure's player may choose to attack: enemies, and neutrals too."""

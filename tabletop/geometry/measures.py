@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal, get_args
 
 from annotated_types import Ge, Gt, Le
@@ -115,4 +116,8 @@ class Measures:
         return () if grade == "none" else tuple(sorted(ranked[: self.cover[grade].locations]))
 
     def location(self, face: int) -> str:
-        return next(name for name, part in self.locations.items() if part.face == face)
+        return self._by_face[face]
+
+    @cached_property
+    def _by_face(self) -> dict[int, str]:
+        return {part.face: name for name, part in self.locations.items()}

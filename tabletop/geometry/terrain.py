@@ -5,12 +5,14 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+import numpy.typing as npt
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.measures import Measures
-from tabletop.geometry.plane import TOLERANCE, Point, distance_to, reaches
+from tabletop.geometry.plane import TOLERANCE, Point, distance_to, heading, reaches
 from tabletop.geometry.relief import FLAT, Footing, Relief
 from tabletop.geometry.smoke import Smoke
 from tabletop.geometry.walls import Wall, lines_of
@@ -50,31 +52,33 @@ class PaneIndex:
         return [self.panes[i] for i in self.tree.query(shape, "intersects").tolist()]
 
     def around(self, corners: Sequence[Point]) -> list[Pane]:
-        """The panes that touch the polygon with these corners, and perhaps a few that do not."""
-        found = self._in_box(corners, 0.0)
-        return self.touching(shapely.Polygon(corners)) if found is None else found
+        """The panes that touch a thin shape, and perhaps a few that do not, in the tree's order.
 
-    def along(self, a: Point, b: Point) -> list[Pane]:
-        """The panes that touch a segment, and perhaps a few that do not."""
-        found = self._in_box((a, b), TOLERANCE)
-        return self.near(shapely.LineString([a, b]), TOLERANCE) if found is None else found
-
-    def _in_box(self, points: Sequence[Point], margin: float) -> list[Pane] | None:
-        """The panes in the box round some points, in the tree's order. None if there are many.
-
-        Testing the true shape costs more than a caller pays to dismiss a few dozen panes.
+        The shape runs from its first corner towards its last.
         """
-        xs, ys = zip(*points, strict=True)
-        x0, y0, x1, y1 = min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
-        if len(self.panes) > SCANNED:
-            numbers = self.tree.query(shapely.box(x0, y0, x1, y1))
-            return None if len(numbers) > FEW else [self.panes[i] for i in numbers.tolist()]
-        found = [
-            pane
-            for (left, top, right, bottom), pane in self._boxes
-            if left <= x1 and right >= x0 and top <= y1 and bottom >= y0
-        ]
-        return None if len(found) > FEW else found
+        xs, ys = zip(*corners, strict=True)
+        x0, y0 = min(xs) - TOLERANCE, min(ys) - TOLERANCE
+        x1, y1 = max(xs) + TOLERANCE, max(ys) + TOLERANCE
+        if len(self.panes) <= SCANNED:
+            return [
+                pane
+                for (left, top, right, bottom), pane in self._boxes
+                if left <= x1 and right >= x0 and top <= y1 and bottom >= y0
+            ]
+        numbers = self.tree.query(shapely.box(x0, y0, x1, y1))
+        # Sifting them costs more than the caller pays to dismiss a few dozen panes.
+        if len(numbers) > FEW:
+            dx, dy = heading(corners[0], corners[-1])
+            sides = [y * dx - x * dy for x, y in corners]
+            ax, ay, bx, by = self._ends.take(numbers, axis=0).T
+            a, b = ay * dx - ax * dy, by * dx - bx * dy
+            low, high = min(sides) - TOLERANCE, max(sides) + TOLERANCE
+            numbers = numbers[(np.maximum(a, b) >= low) & (np.minimum(a, b) <= high)]
+        return [self.panes[i] for i in numbers.tolist()]
+
+    @cached_property
+    def _ends(self) -> npt.NDArray[np.float64]:
+        return shapely.get_coordinates(self.tree.geometries).reshape(-1, 4)
 
     @cached_property
     def _boxes(self) -> list[tuple[list[float], Pane]]:

@@ -23,6 +23,7 @@ from tabletop.engine.referee import Decision, Referee, Rule
 from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.plane import Point
+from tabletop.memo import altered
 from tabletop.plain import adapter
 from tabletop.session.explored import KnownMap
 from tabletop.session.log import Log
@@ -108,7 +109,7 @@ class Match(Game[AnyPosition]):
         sightings, known = self._known.get(viewer) or (Sightings(viewer), state)
         if sightings.position is not state:
             sightings, ground = sightings.after(state), KnownMap.whole(state, viewer.side)
-            knows = replace(sightings.acquaintance(), walls=ground.numbers)
+            knows = altered(sightings.acquaintance(), walls=ground.numbers)
             known = as_known(state, knows, terrain=ground.terrain)
             self._known[viewer] = sightings, known
         return known
@@ -150,7 +151,7 @@ class Match(Game[AnyPosition]):
     def declare(self, order: Order, by: Viewer = REFEREE, why: Fact[Any] | None = None) -> None:
         """Give an order, judged by what its giver knows. Raises Refused, and changes nothing."""
         self._check_turn(order.figure)
-        order = replace(order, phase=self.state.phase)
+        order = altered(order, phase=self.state.phase)
         known = for_mover(self.known_to(by), order.figure)
         if order.target is not None and order.target not in known.figures:
             if by.is_referee:
@@ -198,7 +199,7 @@ class Match(Game[AnyPosition]):
         if going_on and (going_on.path or not style):
             return going_on, side, None
         if style:
-            side = replace(side, by_sight=True, knows_the_map=True)
+            side = Viewer(side.side, by_sight=True, knows_the_map=True)
             known = for_mover(self.known_to(side), name)
             chosen, why = system.tactics.deliberate(known, name, style)
             return chosen, side, why

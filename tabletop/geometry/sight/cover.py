@@ -121,7 +121,7 @@ def _sides(eye: Eye, body: Body, measures: Measures) -> tuple[Point, Point]:
 
 def sees(terrain: Terrain, eye: Eye, point: Eye) -> bool:
     """Whether one straight ray is clear of walls."""
-    for pane in terrain.screens.along(eye[:2], point[:2]):
+    for pane in terrain.screens.around([eye[:2], point[:2]]):
         share = crossing(eye[:2], point[:2], pane.a, pane.b)
         if share is not None:
             height = eye[2] + (point[2] - eye[2]) * share

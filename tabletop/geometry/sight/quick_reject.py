@@ -18,8 +18,6 @@ SECTORS = 2048
 FAR = 25.0
 """The yards below which the proof is skipped, since the exact query is as quick."""
 PLACES_KEPT = 1000
-WALLS_TRIED = 1500
-"""From each place, those that look the widest. Any others would add little to the proof."""
 
 
 def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0) -> bool:
@@ -65,16 +63,11 @@ class _TallWalls:
         self.margin = max(measures.lean, measures.body_width / 2) + 0.01
         """Half the strip's width."""
         self._ends = ends[np.abs(ends[:, 1] - ends[:, 0]) > 2 * self.margin]
-        self._middles, self._lengths = self._ends.mean(1), np.abs(np.diff(self._ends)[:, 0])
         self.kept = Memo(PLACES_KEPT)
 
     def depths(self, at: Point) -> "array[float]":
         """By sector, the distance within which some wall has crossed every strip from the point."""
-        ends, here = self._ends, complex(*at)
-        if len(ends) > WALLS_TRIED:
-            smallness = np.abs(self._middles - here) / self._lengths
-            ends = ends[np.argpartition(smallness, WALLS_TRIED)[:WALLS_TRIED]]
-        a, b = (ends - here).T
+        a, b = (self._ends - complex(*at)).T
         turn = np.angle(b * a.conj())
         a, b = np.where(turn < 0, b, a), np.where(turn < 0, a, b)
         to_a, to_b = np.abs(a), np.abs(b)

@@ -10,6 +10,7 @@ from tabletop.board.plotting import plot
 from tabletop.geometry.movement.landing import first_touch
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, bearing
+from tabletop.memo import altered
 from tabletop.systems.ballad.interface.kit import uses
 from tabletop.systems.ballad.interface.melee import editor as bout_editor
 from tabletop.systems.ballad.interface.melee import preview as bout_preview
@@ -236,7 +237,7 @@ def plotted(
     for ally in (position[name] for name in order.swap if name in position.figures):
         if first_touch(path, ally.at, terrain.measures.base) is None:
             path = along([*path.points[1:], ally.at])
-    return replace(order, path=path.points[1:])
+    return altered(order, path=path.points[1:])
 
 
 def _freeing(position: Firefight, order: BalladOrder, name: str) -> BalladOrder:

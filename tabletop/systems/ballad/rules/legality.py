@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tabletop.errors import Refused
 from tabletop.geometry.movement.paths import Path
+from tabletop.memo import altered
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.blocking import why_no_swap
 from tabletop.systems.ballad.rules.facts import Declared
@@ -41,13 +42,13 @@ def declare(referee: Referee, order: BalladOrder, known: Firefight) -> None:
         raise Refused(*reasons)
     if known is not position and (shot := plan.shot):
         true = terms(position, fighter, posture(plan.stance, plan.moves), position[shot.target])
-        plan = replace(plan, shot=replace(true, call=shot.call))
+        plan = altered(plan, shot=altered(true, call=shot.call))
     if known.terrain is not position.terrain:
         plan = replace(plan, chores=tuple(_on_the_true_map(position, known, plan)))
     if plan.moves:
         viewer = position.body(fighter.at, posture(plan.stance, True))
         unseen = (e.name for e in position.enemies(fighter) if not position.detects(viewer, e))
-        plan = replace(plan, unseen=tuple(unseen))
+        plan = altered(plan, unseen=tuple(unseen))
     referee.record(Declared(plan))
 
 

@@ -99,8 +99,10 @@ def why_no_action(position: Firefight, fighter: Fighter) -> str | None:
 def may_react(position: Firefight, fighter: Fighter) -> bool:
     """Whether it has an Action that is neither spent nor promised, and a gun to use it with."""
     plan = fighter.plan
+    if plan.spent:
+        return False
     promised = plan.acts and plan.progress == "waiting" and plan.order.action != "covering fire"
-    busy = plan.spent or promised or plan.sprints or position.foes(fighter)
+    busy = promised or plan.sprints or position.foes(fighter)
     barred = why_no_action(position, fighter) or why_no_gun(position, fighter)
     return (
         fighter.is_fighting

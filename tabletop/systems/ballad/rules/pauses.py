@@ -30,12 +30,13 @@ class Pause:
 
 
 def _still_to_act(position: Firefight) -> Iterator[Fighter]:
-    for fighter in position.fighting():
+    for fighter in position.figures.values():
         plan = fighter.declared
         if (
             plan
             and plan.acts
             and plan.progress in ("waiting", "closing")
+            and fighter.is_fighting
             and not position.foes(fighter)
         ):
             yield fighter

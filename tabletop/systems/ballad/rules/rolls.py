@@ -27,7 +27,7 @@ def hurt(fighter: Fighter) -> tuple[Modifier, ...]:
     """What wounds, a pin and bought initiative take off a pool."""
     losses = {"bought initiative": fighter.debt, "stun": fighter.stun, "pain": fighter.pain}
     losses["pinned"] = fighter.pin.dice if fighter.pin else 0
-    return tuple(Modifier(-dice, reason) for reason, dice in losses.items())
+    return tuple(Modifier(-dice, reason) for reason, dice in losses.items() if dice)
 
 
 def dice_in(pool: tuple[Modifier, ...]) -> int:

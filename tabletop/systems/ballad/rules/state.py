@@ -253,7 +253,7 @@ class Declaration:
 
     @property
     def moves(self) -> bool:
-        return self.path.length > 0
+        return len(self.path.points) > 1 and self.path.length > 0
 
     @property
     def sprints(self) -> bool:

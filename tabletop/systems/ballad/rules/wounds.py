@@ -37,6 +37,7 @@ def strike(
     *more: Modifier,
 ) -> Blow:
     """Wound a figure with a bullet. `shielding` is the armour of whatever it came through."""
+    part = referee.state.rules.body[location]
     blow = wound(
         referee,
         name,
@@ -46,7 +47,7 @@ def strike(
         armour_on(referee.state[name], location, gun.ap, shielding),
         *more,
     )
-    return Blow(name, blow.level, blow.effect, referee.state.rules.body[location])
+    return Blow(name, blow.level, blow.effect, part)
 
 
 def armour_on(fighter: Fighter, location: str, ap: int, shielding: int) -> Modifier:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from itertools import islice
 
 import shapely
@@ -109,7 +110,14 @@ def _in_a_firefight(
 ) -> Iterator[BalladOrder]:
     me = known[base.figure]
     shots = {enemy.name: altered(base, action="shoot", target=enemy.name) for enemy in in_sight}
-    now = {name: _worth(known, order) for name, order in shots.items()}
+    worth = cache(lambda name: _worth(known, shots[name]))
+    if why_no_action(known, me):
+        # With no shot to choose, the odds say only whether to get nearer, so one good one will do.
+        stays = not goal or base.stance == "prone" or any(worth(n) >= POOR_SHOT for n in shots)
+        if stays:
+            yield from () if me.aim else _into_cover(known, base, in_sight[0])
+            return
+    now = {name: worth(name) for name in shots}
     wanted = [name for name in known.named_in("defeat", me.side) if now.get(name, 0) >= POOR_SHOT]
     target = max(wanted or now, key=now.__getitem__)
     fully_aimed = known.changed(me.name, aim=Aim(target, 100), stun=0)

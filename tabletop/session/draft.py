@@ -14,6 +14,7 @@ from tabletop.geometry.plane import Point, distance_to
 from tabletop.session import lamps
 from tabletop.session.intents import Drafting, Face, PointAt, Repeat, Restart
 from tabletop.session.view import DraftView
+from tabletop.systems.common.captives import chosen_captive
 from tabletop.systems.protocol.display import Pick, Plot, Press
 from tabletop.systems.protocol.system import AnySystem
 
@@ -88,7 +89,12 @@ class Draft:
                 return replace(self, wanted=lamps.pressed(position, self.wanted, key))
             case Pick(other) if other not in position.figures:
                 return self
-        return replace(self, wanted=system.editor.amend(position, self.order, gesture))
+        wanted = system.editor.amend(position, self.order, gesture)
+        # Choosing a captive plots the way to it, or gives up a move in order to free it.
+        is_plotted = (
+            chosen_captive(position, self.order, gesture) and wanted.path != self.order.path
+        )
+        return replace(self, wanted=wanted, picked=wanted.path if is_plotted else self.picked)
 
     def on(self, position: AnyPosition) -> "Draft":
         """The same wishes, drawn up afresh in another position."""

@@ -14,6 +14,7 @@ from tabletop.files.scenarios.writing import write_scenario
 from tabletop.files.toml.parsing import parse_toml
 from tabletop.planning.simulation import Trial, fight
 from tabletop.planning.tally import Tally
+from tabletop.session.draft import Draft
 from tabletop.session.intents import Spot, Take
 from tabletop.session.match import Match
 from tabletop.session.session import Session
@@ -133,7 +134,7 @@ def test_a_click_frees_an_adjacent_captive_and_only_approaches_a_far_one(system)
             game.step()
     editor, position = game.system.editor, game.state
     hold = game.system.rules.hold(position, "Ada")
-    going = editor.amend(position, hold, Pick("Fay"))
+    going = Draft.of(game.system, position, hold).after(Pick("Fay")).order
     assert going.path and going.action != "free"
     with pytest.raises(Refused, match="Fay is not adjacent to Ada"):
         game.declare(replace(hold, action="free", target="Fay"))

@@ -143,6 +143,7 @@ class Match(Game[AnyPosition]):
         written = self.written(name) if rules.takes_written_orders(self.state, name) else None
         order: Order = (
             self._as_known(written, viewer)
+            or rules.carried_on(self.state, name)
             or self.system.editor.first_draft(known, name)
             or rules.hold(known, name)
         )
@@ -249,16 +250,27 @@ class Match(Game[AnyPosition]):
         if orders := [order for order in orders if self.state[order.figure].is_fighting]:
             self.do(partial(self.system.rules.prepare, orders=orders))
 
-    def let_doctrines_declare(self) -> None:
+    def let_doctrines_declare(self, is_stepping: bool = False) -> None:
         """Give doctrines' orders and those that carry on, as part of whatever was done last."""
         with self.together(with_last=True):
-            while not self.question and (name := self.declarer) and self._needs_nobody(name):
-                self.declare_unattended(name)
+            while not self.question and (name := self.declarer):
+                if self._doctrine_of(name):
+                    self.declare_unattended(name)
+                elif not self._carry_on(name, is_stepping):
+                    return
 
-    def _needs_nobody(self, name: str) -> bool:
-        if self._doctrine_of(name):
-            return True
-        return not self.written(name) and bool(self.system.rules.carried_on(self.state, name))
+    def _carry_on(self, name: str, is_stepping: bool) -> bool:
+        """Give the order that carries on. Returns False if the figure's player is to be asked."""
+        state, rules = self.state, self.system.rules
+        if self.written(name) or not (order := rules.carried_on(state, name)):
+            return False
+        if order.path and (is_stepping or rules.has_news(state, name)):
+            return False
+        try:
+            self.declare(order, Viewer(state[name].side))
+        except Refused:
+            return False
+        return True
 
     def _doctrine_of(self, name: str) -> Doctrine | None:
         figure = self.state[name]

@@ -220,7 +220,7 @@ class Session:
         match = self.match
         while True:
             match.begin_phase()
-            match.let_doctrines_declare()
+            match.let_doctrines_declare(is_stepping=self._stops_for is not None)
             is_idle = match.state.phase != phase and not (self.awaited or self._stops_for)
             if not (is_idle and match.system.rules.plays_on(match.state)):
                 return

@@ -103,6 +103,10 @@ class Rules(ABC, Generic[P, O]):
         """The order that a figure goes on with from the last phase, so that nobody is asked."""
         return None
 
+    def has_news(self, position: P, name: str) -> bool:
+        """Whether a figure has seen something for which its player may not want to carry on."""
+        return False
+
     def plays_on(self, position: P) -> bool:
         """Whether the phase that was last played left orders that carry on."""
         return False

@@ -179,6 +179,58 @@ def test_a_long_path_stops_where_the_map_said_it_would_be_noticed():
     assert (state.phase, state["Ada"].at, state["Bo"].is_aware) == (4, near((17, 20)), True)
 
 
+def set_off(player, *waypoints, one_step=False):
+    player.send(Plot(waypoints))
+    player.send(intents.Declare(rest_hold=True))
+    player.send(intents.Resolve(one_step))
+
+
+def test_a_long_path_can_be_dropped_while_going_one_step_at_a_time():
+    session, player = sneaking(ada((5, 10), mob=6), guard())
+    set_off(player, (5, 30), one_step=True)
+    while session.match.state.phase == 1:
+        player.send(intents.Resolve(one_step=True))
+    assert player.view.draft.order.path == (near((5, 30)),)
+    for request in (intents.Restart(), intents.Declare(), intents.Resolve()):
+        player.send(request)
+    assert (session.awaited, session.match.state["Ada"].at) == ("Ada", near((5, 16)))
+
+
+def test_a_wall_found_across_a_long_path_costs_no_phase():
+    night = {"map": {"size": [60, 40], "light": "dark"}, "wall": [wall((30, 25), (30, 35))]}
+    session, crew = sneaking(
+        ada((2, 30), mob=6), guard(at=(58, 2)), side=Viewer("Crew"), **night, **FOG
+    )
+    set_off(crew, (40, 30))
+    state = session.match.state
+    assert state["Ada"].at == near((2 + 6 * (state.phase - 1), 30))
+    assert not crew.view.draft.preview.objections and crew.view.draft.order.path[-1] == near(
+        (40, 30)
+    )
+
+
+def test_a_long_path_waits_for_its_player_when_a_patrol_walks_into_sight():
+    patrol = guard(at=(20, 8), facing=EAST, adr=2, patrol=[[55, 8]])
+    screen = wall((0, 9), (22, 9))
+    session, crew = sneaking(ada((5, 10), mob=2), patrol, wall=[screen], side=Viewer("Crew"), **FOG)
+    set_off(crew, (5, 38))
+    assert session.awaited == "Ada" and "Bo" in crew.view.position.figures
+    assert crew.view.draft.order.path == (near((5, 38)),)
+
+
+def test_resolving_stops_after_a_phase_when_only_the_unaware_are_left(monkeypatch):
+    session, player = sneaking(guard(), guard("Ada", (5, 10), WEST, side="Crew"))
+    step = session.match.step
+
+    def limited():
+        assert session.match.state.phase < 5
+        return step()
+
+    monkeypatch.setattr(session.match, "step", limited)
+    player.send(intents.Resolve())
+    assert session.match.state.phase == 2
+
+
 def test_a_side_sees_that_a_guard_is_unaware_but_not_its_patrol():
     session, crew = sneaking(ada(), guard(patrol=[[40, 10]]), side=Viewer("Crew"), **FOG)
 

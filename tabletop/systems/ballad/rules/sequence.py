@@ -316,6 +316,9 @@ class BalladRules(Rules[Firefight, BalladOrder]):
     def carried_on(self, position: Firefight, name: str) -> BalladOrder | None:
         return sneaking.carried_on(position, name)
 
+    def has_news(self, position: Firefight, name: str) -> bool:
+        return sneaking.sees_someone_new(position, name)
+
     def plays_on(self, position: Firefight) -> bool:
         sides = () if position.ending else position.sides
         return any(sneaking.is_under_way(position, side) for side in sides)

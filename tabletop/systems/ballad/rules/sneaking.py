@@ -59,3 +59,16 @@ def carried_on(position: Firefight, name: str) -> BalladOrder | None:
     if position.melee or last is None or not is_under_way(position, fighter.side):
         return None
     return last.onward or (BalladOrder(figure=name) if last.order.action == "hold" else None)
+
+
+def sees_someone_new(position: Firefight, name: str) -> bool:
+    """Whether an enemy walked into the figure's sight after its last move, with no halt offered."""
+    fighter = position[name]
+    if (last := fighter.last_plan) is None:
+        return False
+    return any(
+        position.sight(fighter, enemy).is_detected
+        for enemy in position.enemies(fighter)
+        if enemy.name in last.unseen and ("unforeseen", enemy.name) not in last.met
+        if not position.is_hidden(enemy.name)
+    )

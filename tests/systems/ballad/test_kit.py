@@ -237,3 +237,13 @@ def test_both_guns_and_their_rounds_are_carried_into_the_next_game():
     rules = game.state.rules
     cy, his = (game.system.rules.enlist(carried(game[n], rules, 0), rules) for n in ("Cy", "Bo"))
     assert (guns(cy), guns(his)) == (("rifle", 3, "carbine", 7), ("none", 0, "none", 0))
+
+
+@pytest.mark.parametrize(("item", "runs"), [("grenade", True), ("smoke grenade", False)])
+def test_a_doctrine_runs_from_a_grenade_that_it_has_seen_declared(item, runs):
+    game = Scripted(ada((5, 10), adr=6, kit=KIT), bo((20, 10), adr=12), **FOG)
+    game.phase()
+    game.begin_phase()
+    game.declare(read(game.system.order, {"figure": "Ada", **throw((19, 10), item)}))
+    order = game.system.tactics.doctrine(game.known_to(Viewer("Wardens")), "Bo", "hold")
+    assert (math.dist((19, 10), [(20, 10), *order.path][-1]) > 4) == runs

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
 import shapely
 
@@ -23,6 +23,7 @@ from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.limits import why_no_action
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.state import Aim, BalladOrder, Fighter, Firefight
+from tabletop.systems.ballad.tactics.blasts import blast_over, runs_from
 from tabletop.systems.ballad.tactics.locks import at_the_lock
 from tabletop.systems.common.goals import (
     by_priority,
@@ -49,14 +50,24 @@ PHASES_SEARCHED = 6
 
 
 def doctrine(known: Firefight, name: str, style: Doctrine) -> BalladOrder:
-    for order in _ideas(
-        known, known[name], style_for(known, known[name], style), _search(known, known[name])
-    ):
+    me = known[name]
+    ideas = _ideas(known, me, style_for(known, me, style), _search(known, me))
+    best, end = next(_playable(known, ideas), (BalladOrder(figure=name), me.at))
+    if best.action != "surrender" and (blast := blast_over(known, end)):
+        others = _playable(known, chain(ideas, runs_from(known, name, blast)))
+        return next((order for order, end in others if not blast_over(known, end)), best)
+    return best
+
+
+def _playable(
+    known: Firefight, orders: Iterator[BalladOrder]
+) -> Iterator[tuple[BalladOrder, Point]]:
+    """The orders that are legal and come to something, each with the place where it ends."""
+    for order in orders:
         plan = draw_up(known, order)
         gets_nowhere = order.mode == "hasty" and not plan.acts and plan.path.length < 0.5
         if not gets_nowhere and not objections(known, plan):
-            return order
-    return BalladOrder(figure=name)
+            yield order, plan.path.end
 
 
 def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Iterator[BalladOrder]:

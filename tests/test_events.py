@@ -189,6 +189,28 @@ def test_an_event_can_change_a_doctrine_lock_a_door_and_win():
     assert "“Dawn.”" in lines(match) and lines(match)[-1].endswith("Victory to Crew.")
 
 
+def test_a_side_is_not_told_that_its_enemy_has_taken_another_doctrine():
+    match = game(event({"round": 1}, {"side": "Wardens", "doctrine": "rush"}))
+    match.play(1)
+    assert any("rush" in line for line in lines(match))
+    assert not any("rush" in line for line in lines(match, Viewer("Crew")))
+
+
+def test_an_event_cannot_make_a_neutral_side_win():
+    figures = ADA, ROOK, figure("Vi", (9, 9), "Villagers")
+    win, side = event({"round": 1}, {"win": "Villagers"}), {"name": "Villagers", "neutral": True}
+    match = game(win, figures=figures, side=[side])
+    match.play(1)
+    assert fired(match) and match.state.ending is None
+    assert any("Villagers is neutral and never wins" in each for each in match.scenario.warnings)
+
+
+def test_words_with_their_own_quotation_marks_get_no_more():
+    match = game(event({"round": 1}, {"say": "“At last,” she says."}))
+    match.play(1)
+    assert "“At last,” she says." in lines(match)
+
+
 def test_undo_lets_an_event_fire_again_and_a_save_does_not(tmp_path):
     match = game(event({"opened": "vault door"}, {"arrive": "Pike"}), figures=(ADA, later("event")))
     match.do(lambda referee: work_door(referee, "Vault door", "open"))

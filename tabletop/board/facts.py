@@ -14,7 +14,6 @@ from tabletop.secrecy import (
     Ours,
     OurSide,
     Secret,
-    Side,
     WallNumber,
     Who,
     Whoever,
@@ -178,7 +177,7 @@ class Holding(Fact[Any], stored_as="holding"):
 class Seated(Fact[Any], stored_as="seated"):
     """Who gives a side's orders, or who rolls its dice, was changed."""
 
-    side: Side
+    side: OurSide
     seat: Seat
 
     def apply(self, state: P) -> P:
@@ -190,7 +189,7 @@ class Seated(Fact[Any], stored_as="seated"):
 class DoctrineSet(Fact[Any], stored_as="doctrine-set"):
     """Who gives one figure's orders was changed."""
 
-    who: Who
+    who: Ours
     doctrine: OwnDoctrine | None
 
     def apply(self, state: P) -> P:

@@ -135,7 +135,8 @@ class _Watcher(Referee[Any]):
         elif then.light:
             self.record(LightChanged(then.light))
         elif then.win:
-            self._winner = self._winner or then.win
+            if not self.state.is_neutral(then.win):
+                self._winner = self._winner or then.win
         else:
             deed: Any = then.key
             work_door(self, then.value, deed)

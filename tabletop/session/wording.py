@@ -109,7 +109,8 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             details = (str(before.events[number]),)
             return Line(f"Event {number + 1}: {why}.", by, details, kind="ruling")
         case Said(words):
-            return Line(f"“{words}”", kind="said")
+            has_quotes = any(mark in words for mark in '“”"')
+            return Line(words if has_quotes else f"“{words}”", kind="said")
         case Lapsed(who, reasons):
             return Line(f"{who}’s order lapses. {' '.join(reasons)}", who, tone="warning")
         case Ended(ending):

@@ -34,8 +34,12 @@ def event_of(typed: Event, sheets: Sequence[Sheet], walls: Sequence[Wall]) -> Ev
 
 
 def idle_parts(scenario: AnyScenario) -> Iterator[str]:
-    """Warnings of a figure that nothing calls, and of a call for one who is already there."""
-    called = {then.arrive for event in scenario.events for then in event.then}
+    """Warnings of a figure that nothing calls, a call for one who is there, and a neutral's win."""
+    thens = [then for event in scenario.events for then in event.then]
+    for side in scenario.allegiances.neutral:
+        if any(then.win == side for then in thens):
+            yield f"{side} is neutral and never wins, so no event can make it the winner."
+    called = {then.arrive for then in thens}
     for sheet in scenario.figures:
         if sheet.arrives == "event" and sheet.name not in called:
             yield (

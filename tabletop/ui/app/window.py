@@ -234,8 +234,9 @@ class Window(QMainWindow):
         position = session.spectator(REFEREE).view.position
         if not self.documents.path and not position.rules.fog:
             warnings += scenario.warnings
-        # One that has a zone is written on the map.
-        warnings += [f"Objective. {each}." for each in position.objectives if not each.zone]
+        # Those with a zone are written on the map, but a list without them would mislead.
+        if not all(each.zone for each in position.objectives):
+            warnings += [f"Objective. {each}." for each in position.objectives]
         try:
             backdrop = (
                 Backdrop(scenario.picture, scenario.map.upright) if scenario.picture else None

@@ -74,7 +74,9 @@ def assess_throw(position: Firefight, thrower: Fighter) -> tuple[Assessment | No
         risks.append(Row(name, words, strong=True))
         spot = throwing.body_at_the_end(position, position[name]).at
         is_enemy = position.is_enemy(thrower, position[name])
-        marks.append(Tag(spot, words, "plain" if not wounded else "good" if is_enemy else "bad"))
+        # In a crowd a tag is pushed away from its figure, and may come to lie by another.
+        tag = f"{name}: {words}"
+        marks.append(Tag(spot, tag, "plain" if not wounded else "good" if is_enemy else "bad"))
     true = odds.landings.get(at, Fraction())
     bar = Slice("scatters", 1 - true, "plain"), Slice("on the spot", true, "good")
     notes = ("It goes off as the phase ends. Those yet to declare may run.",) if risks else ()

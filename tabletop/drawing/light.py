@@ -43,12 +43,16 @@ def paint_light(painter: QPainter, frame: Frame, position: AnyPosition) -> None:
     """Paint the night over the ground, and then the lamps."""
     if position.light != "lit":
         _paint_night(painter, frame, position.lighting)
-    for lamp in position.lamps:
-        paint_lamp(painter, frame, frame.to(lamp.at), lamp)
+    paint_fixed_lamps(painter, frame, position)
     for figure in position.figures.values() if position.light != "lit" else ():
         if figure.lamp and figure.withdrawn != "left":
             beside = frame.to(figure.at) + QPointF(1, 1) * (frame.radius * 0.75 + 5)
             paint_lamp(painter, frame, beside, Lamp(figure.at, figure.lamp, on=figure.lamp_on))
+
+
+def paint_fixed_lamps(painter: QPainter, frame: Frame, position: AnyPosition) -> None:
+    for lamp in position.lamps:
+        paint_lamp(painter, frame, frame.to(lamp.at), lamp)
 
 
 def _paint_night(painter: QPainter, frame: Frame, lighting: Lighting) -> None:

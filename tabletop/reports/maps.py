@@ -14,7 +14,7 @@ from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.heatmap import paint_heatmap
 from tabletop.drawing.labels import Label, canvas
-from tabletop.drawing.light import paint_lamp, paint_light, shade
+from tabletop.drawing.light import paint_fixed_lamps, paint_lamp, paint_light, shade
 from tabletop.drawing.palette import INK, WHITE, colours_of, emblem, faded, pen
 from tabletop.drawing.relief import paint_edges, paint_levels, paint_stairs
 from tabletop.drawing.table import paint_table
@@ -42,6 +42,8 @@ from tabletop.systems.protocol.marks import (
 DENSITY = 2.5
 TEXT = 10
 KEY_ROW = 20
+KEY_ROWS = 2
+"""The rows of a key for which a page leaves room. Any more come out of the map."""
 SMALL_MAP = 25
 """The side in yards under which a map is drawn larger, for fights hand to hand."""
 MARGIN = 3.0
@@ -58,10 +60,14 @@ def paint_known_ground(
     grid: Battlemap,
     position: AnyPosition,
     backdrop: Backdrop | None,
+    with_night: bool = True,
 ) -> None:
     """Paint the ground with a position's walls and zones, under its fog if it has any."""
     paint_ground(painter, frame, replace(grid, ground=position.ground), position.terrain, backdrop)
-    paint_light(painter, frame, position)
+    if with_night:
+        paint_light(painter, frame, position)
+    else:
+        paint_fixed_lamps(painter, frame, position)
     if position.explored:
         paint_fog(painter, frame, grid.size, position.explored, ON_PAPER)
 
@@ -79,6 +85,9 @@ def phase_map(
     frame = _frame(reader, phase_log, marks, width, height)
     unseen = out_of_sight(position)
     key = _key(frame, figures, marks, unseen, position)
+    if key and (extra_rows := key[-1][1] + 1 - KEY_ROWS) > 0:
+        height -= KEY_ROW * extra_rows
+        frame = _frame(reader, phase_log, marks, width, height)
     image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1 if key else 0) + 4, DENSITY)
     image.fill(QColor(WHITE))
     painter.setClipRect(frame.rect)
@@ -154,7 +163,8 @@ def _frame(
     points += [point for m in marks if isinstance(m, Ray | Arrow) for point in (m.start, m.end)]
     points = points or [figure.at for figure in position.figures.values()] or [(0, 0), size]
     points += [figure.at for figure in out_of_sight(position)]
-    points += [f.at for f in position.figures.values() if f.name not in phase_log.before.figures]
+    there = {name for name, figure in phase_log.before.figures.items() if not figure.is_waiting}
+    points += [f.at for f in position.figures.values() if f.name not in there and not f.is_waiting]
     spans = [(min(axis) - MARGIN, max(axis) + MARGIN) for axis in zip(*points, strict=True)]
     room = width, height
     scale = min(

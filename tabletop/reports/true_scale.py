@@ -116,12 +116,13 @@ def print_map(
 
 
 def _ground(painter: QPainter, frame: Frame, view: AnyView, backdrop: Backdrop | None) -> None:
+    """Paint the ground without the night, since lamps move and go out while a mat stays."""
     if not (backdrop and view.position.explored):
-        paint_known_ground(painter, frame, view.map, view.position, backdrop)
+        paint_known_ground(painter, frame, view.map, view.position, backdrop, with_night=False)
         return
     # A PDF keeps each image whole, so the picture could be taken out from under a separate fog.
     image, flat = canvas(*frame.size, frame.density)
-    paint_known_ground(flat, frame, view.map, view.position, backdrop)
+    paint_known_ground(flat, frame, view.map, view.position, backdrop, with_night=False)
     flat.end()
     painter.drawImage(QPointF(), image)
 

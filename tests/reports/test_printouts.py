@@ -69,6 +69,15 @@ def test_neighbouring_pages_are_labelled_and_overlap_by_a_centimetre(tmp_path):
     assert on_first - on_second == pytest.approx(210 - 2 * 14 - 10, abs=0.6)
 
 
+def test_a_map_at_true_scale_is_the_same_by_night_as_by_day(tmp_path):
+    def ink(light):
+        out = printed(print_map, Match(scenario(map={"size": [6, 6], "light": light})), tmp_path)
+        with pypdfium2.PdfDocument(out) as document:
+            return bytes(document[0].render(grayscale=True).buffer)
+
+    assert ink("dark") == ink("lit")
+
+
 def test_columns_are_lettered_on_past_z():
     assert [page_label(column, 2) for column in (1, 25, 26)] == ["B3", "Z3", "AA3"]
 

@@ -21,7 +21,7 @@ def call_words(call: str) -> str:
     return call if call in ("high", "low") else f"the {call}"
 
 
-def burst_zone(position: Firefight, thrower: str, item: str | None, at: Point) -> list[Mark]:
+def burst_zone(position: Firefight, thrower: str, item: str | None, at: Point) -> list[Zone]:
     """The circle that a grenade's blast or smoke will fill."""
     if (burst := position.rules.burst(item)) is None:
         return []

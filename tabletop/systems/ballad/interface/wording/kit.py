@@ -6,7 +6,7 @@ from tabletop.systems.ballad.interface.wording.base import about, words
 from tabletop.systems.ballad.rules.facts.kit import Caught, PickedUp, Rearmed, Threw, WentOff
 from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.protocol.display import Line
-from tabletop.systems.protocol.marks import Ray, Ring
+from tabletop.systems.protocol.marks import Mark, Ray, Ring
 from tabletop.text import counted, place, yards
 
 
@@ -44,7 +44,8 @@ def _threw(fact: Threw, before: Firefight) -> Line:
 @words.register
 def _went_off(fact: WentOff, before: Firefight) -> Line:
     by, item, at = fact.grenade.by, fact.grenade.item, fact.grenade.at
-    marks = (*burst_zone(before, by, item, at), Ring(at, "bad"))
+    blast = (zone for zone in burst_zone(before, by, item, at) if zone.style == "blast")
+    marks: tuple[Mark, ...] = (*blast, Ring(at, "bad"))
     return Line(f"{by}’s {item} goes off at {place(at)}.", None, (), "Throwing", marks)
 
 

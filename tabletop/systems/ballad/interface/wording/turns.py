@@ -8,7 +8,7 @@ from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.limits import allowance, movement_penalty
 from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.protocol.display import Line
-from tabletop.systems.protocol.marks import Ghost, Mark, Ring, Trail
+from tabletop.systems.protocol.marks import Ghost, Mark, Ring, Trail, Zone
 from tabletop.text import capital, counted, listed, place, signed, yards
 
 
@@ -34,6 +34,8 @@ def _declared(fact: facts.Declared, before: Firefight) -> Line | None:
     plan, fighter = fact.plan, before[fact.plan.order.figure]
     details: list[str] = []
     marks: list[Mark] = [Ring(fighter.at), *order_zone(before, fighter, plan)]
+    if plan.order.action == "throw":  # It may miss, so its circle is logged when it goes off.
+        marks = [mark for mark in marks if not isinstance(mark, Zone)]
     if plan.shot:
         details += shot_details(before, plan.shot)
         marks.append(line_of_fire(before, plan.shot, "declared"))

@@ -88,7 +88,7 @@ class Figure:
     @property
     def shines(self) -> bool:
         """Whether its lamp gives light. That of a fallen figure lies where it fell."""
-        return self.lamp > 0 and self.lamp_on and self.withdrawn != "left"
+        return self.lamp > 0 and self.lamp_on and self.is_on_the_map
 
     @property
     def condition(self) -> str:

@@ -42,7 +42,8 @@ def switches(position: AnyPosition, name: str) -> Iterator[Switch]:
             changed = LampChanged(replace(lamp, on=not lamp.on), name)
             yield Switch(lamp.at, lamp.label, lamp.on, changed)
     for other in position.figures.values():
-        if other.lamp and other.status != "up" and _is_in_reach(position, figure.at, other.at):
+        is_lying = other.status != "up" and other.is_on_the_map
+        if other.lamp and is_lying and _is_in_reach(position, figure.at, other.at):
             flip = CarriedLampSwitched(other.name, not other.lamp_on, name)
             yield Switch(other.at, f"{other.name}’s lamp", other.lamp_on, flip)
 

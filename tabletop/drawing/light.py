@@ -45,7 +45,7 @@ def paint_light(painter: QPainter, frame: Frame, position: AnyPosition) -> None:
         _paint_night(painter, frame, position.lighting)
     paint_fixed_lamps(painter, frame, position)
     for figure in position.figures.values() if position.light != "lit" else ():
-        if figure.lamp and figure.withdrawn != "left":
+        if figure.lamp and figure.is_on_the_map:
             beside = frame.to(figure.at) + QPointF(1, 1) * (frame.radius * 0.75 + 5)
             paint_lamp(painter, frame, beside, Lamp(figure.at, figure.lamp, on=figure.lamp_on))
 

@@ -8,6 +8,7 @@ from functools import cached_property
 from tabletop.board.knowledge import with_remembered
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order
+from tabletop.board.switching import switched
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Rule
 from tabletop.engine.run import Question, Run
@@ -130,18 +131,22 @@ class Sandbox:
     # Odds
 
     def preview(self, name: str) -> Preview:
-        return self.system.editor.preview(self.before(name), self.order_of(name), None)
+        return self._preview(self.before(name), self.order_of(name))
+
+    def _preview(self, position: AnyPosition, order: Order) -> Preview:
+        return self.system.editor.preview(switched(position, order), order, None)
 
     def attack(self, name: str, target: str) -> Preview:
-        return self.system.tactics.attack(self.before(name), self.order_of(name), target)
+        order = self.order_of(name)
+        return self.system.tactics.attack(switched(self.before(name), order), order, target)
 
     def compare(self, name: str, more: Sequence[Alternative] = ()) -> list[Comparison]:
-        position, tactics = self.before(name), self.system.tactics
+        position, order, tactics = self.before(name), self.order_of(name), self.system.tactics
         found = []
-        for each in [*tactics.alternatives(position, self.order_of(name)), *more]:
-            preview = judged = self.system.editor.preview(position, each.order, None)
+        for each in [*tactics.alternatives(switched(position, order), order), *more]:
+            preview = judged = self._preview(position, each.order)
             if each.then:
-                judged = self.system.editor.preview(*each.then, None)
+                judged = self._preview(*each.then)
             is_attack = each.order.target and judged.assessment and judged.assessment.bar
             attack = judged.assessment if is_attack else None
             risk = tactics.risk(position, each.order)

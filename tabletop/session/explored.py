@@ -60,9 +60,16 @@ class KnownMap:
         return cls(terrain, position.ground, numbers)
 
     def seen_from(
-        self, position: AnyPosition, eyes: tuple[Point, ...], passed: Iterable[Point] = ()
+        self,
+        position: AnyPosition,
+        eyes: tuple[Point, ...],
+        passed: Iterable[Point] = (),
+        carrier: str | None = None,
     ) -> "KnownMap":
-        """After looking from where the side's figures stand, and from spots that they passed."""
+        """After looking from where the side's figures stand, and from spots that they passed.
+
+        `carrier` is the figure that passed them, if it took a lighted lamp along.
+        """
         real, passed = position.terrain, tuple(passed)
         night = None if position.light == "lit" else position.lighting
         hidden, locks = hidden_doors(position, self.side), known_locks(position, self.side)
@@ -71,7 +78,12 @@ class KnownMap:
             return self
         is_same_map = isinstance(self._looked_at, tuple) and self._looked_at[:2] == looked_at[:2]
         done = self._looked_at[2] if isinstance(self._looked_at, tuple) and is_same_map else ()
-        outlooks = [real.remember(outlook, at, night) for at in (*passed, *eyes) if at not in done]
+        looks = [
+            (at, position.changed(carrier, at=at).lighting if night and carrier else night)
+            for at in passed
+        ]
+        looks += [(at, night) for at in eyes]
+        outlooks = [real.remember(outlook, at, light) for at, light in looks if at not in done]
         changed: dict[int, _SeenWall] = {}
         for number, cells in (pair for each in outlooks for pair in each.cells.items()):
             wall = as_it_looks(real.walls[number], number in hidden, number in locks)

@@ -54,7 +54,8 @@ class Memory:
         smoke = now.terrain.smoke
         if self.map.explored:
             eyes = tuple(figure.at for figure in ours)
-            ground = self.map.seen_from(now, eyes, passed := self._passed(now, fact))
+            carrier = fact.who if isinstance(fact, Moved) and now[fact.who].shines else None
+            ground = self.map.seen_from(now, eyes, passed := self._passed(now, fact), carrier)
             lamps = lamps_seen(now, [*eyes, *passed], lamps)
             smoke = smoke_seen(now, [*eyes, *passed], old.terrain.smoke if old.explored else ())
         knows = altered(sightings.acquaintance(self.knows.sides), walls=ground.numbers)

@@ -1,16 +1,18 @@
 import random
+from dataclasses import replace
 
 import pytest
 import shapely
 
 from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.files.saves import store
+from tabletop.planning.sandbox import Sandbox
 from tabletop.session.intents import Declare, Place, Spot, Take, Undo
 from tabletop.session.session import Session
 from tabletop.session.wire import view_to_json
 from tabletop.systems.protocol.display import Plot, Press
 from tabletop.systems.protocol.marks import Tag
-from tests.support import figure, scenario, wall
+from tests.support import figure, run, scenario, wall
 
 FOG = {"rules": {"options": {"fog": True}}}
 CORNER = wall((40, 0), (40, 12))
@@ -134,3 +136,51 @@ def test_a_drafted_move_shows_the_light_at_its_landing():
     referee = session.player(REFEREE)
     referee.send(Plot(((8, 10),)))
     assert Tag((8, 10), "in dim light", "plain") in referee.view.draft.preview.marks
+
+
+def test_a_figure_that_has_not_arrived_gives_no_light_and_explores_nothing():
+    def views(*late):
+        figures = figure("Ada", (5, 10)), figure("Bo", (58, 38)), *late
+        session = night(*figures, walls=[CORNER], **FOG)
+        session.match.play(2)
+        assert session.match.state.light_at((20, 10)) == "dark"
+        known = crew(session).position
+        return known.explored, known.glow, known.terrain.walls, known.heard
+
+    late = figure("Cy", (45, 5), lamp=9, arrives=5), figure("Di", (20, 10), lamp=9, arrives=5)
+    assert views(*late) == views()
+
+
+def test_a_carried_lamp_explores_all_along_a_move():
+    """The post is 3.5 yd from the middle of her run, and over 6 from either end."""
+    post = wall((10, 13.5), (11, 13.5))
+    figures = figure("Ada", (5, 10), lamp=2, mob=12), figure("Bo", (58, 38))
+    orders = [{"figure": "Ada", **run((17, 10))}]
+    session = night(*figures, stage="black", walls=[post], order=orders, **FOG)
+    assert not crew(session).position.terrain.walls
+    session.match.play(1)
+    assert len(crew(session).position.terrain.walls) == 1
+
+
+def test_the_planner_weighs_an_order_with_its_own_lamp_switched():
+    figures = figure("Ada", (5, 10), lamp=6), figure("Bo", (10, 10), adr=9, proficiency=9)
+    session = night(*figures, stage="black")
+    sandbox = Sandbox.of(session.spectator(Viewer("Crew")))
+
+    def drafted(**order):
+        plan = sandbox.with_order("Ada", session.match.system.order(figure="Ada", **order))
+        return plan.compare("Ada")[0], plan.position.light_at((10, 10))
+
+    (lit, then), (unlit, now) = drafted(), drafted(lamp="off")
+    assert (then, now) == ("lit", "black")
+    assert lit.risk > 0 == unlit.risk
+
+
+def test_a_written_shot_may_light_the_lamp_that_shows_its_target():
+    figures = figure("Ada", (5, 10), lamp=6), figure("Bo", (10, 10))
+    session = night(*figures, stage="black")
+    match = session.match
+    dark = match.journal.states[0].changed("Ada", lamp_on=False)
+    shot = match.system.order(figure="Ada", phase=1, action="shoot", target="Bo")
+    assert list(match.system.authoring.impossible(dark, [shot]))
+    assert not list(match.system.authoring.impossible(dark, [replace(shot, lamp="on")]))

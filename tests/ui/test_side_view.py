@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtGui import QColor
 
 from tabletop.drawing.profile import caption
+from tabletop.drawing.relief import level_labels
 from tabletop.ui.common.theme import theme_of
 from tabletop.ui.panels.assessment import AssessmentView
 from tests.session.test_heights import rooftop
@@ -27,3 +28,15 @@ def test_pointing_at_an_enemy_from_a_roof_marks_the_edge_that_hides_her(player):
     with_it = marked()
     panel.display(replace(panel.assessment, profile=None))
     assert with_it > marked() + 40
+
+
+def test_a_platforms_label_is_as_bright_at_night_as_by_day(player):
+    def brightest(light):
+        day = rooftop()
+        player.open(replace(day, map=replace(day.map, light=light)))
+        view = player.window.view
+        ((box, _),) = level_labels(view.frame, view.canvas.position.terrain)
+        image = view.viewport().grab(box.toRect()).toImage()
+        return max(image.pixelColor(x, 2).lightness() for x in range(image.width()))
+
+    assert brightest("black") > 0.85 * brightest("lit")

@@ -28,7 +28,9 @@ def leaves_ring(
     """How far the path runs before it is nearer than `inner`, or as far as `outer`."""
     spots = chain([centre], map(path.at, _stops(path))) if not relief.is_flat else ()
     if len(set(map(relief.elevation, spots))) > 1:
-        return _leaves_shell(path, centre, inner, outer, relief)
+        return holds_until(
+            path, lambda at: inner - TOLERANCE <= relief.distance(at, centre) < outer - TOLERANCE
+        )
     if not inner - TOLERANCE <= math.dist(path.start, centre) < outer - TOLERANCE:
         return 0.0
     within = merged(path.spans_near(centre, centre, outer - 2 * TOLERANCE))
@@ -38,17 +40,14 @@ def leaves_ring(
     return max(0.0, min(exits) - 4 * TOLERANCE) if exits else None
 
 
-def _leaves_shell(
-    path: Path, centre: Point, inner: float, outer: float, relief: Relief
-) -> float | None:
-    """The same with height in the distance, which jumps at an edge and so is tried in steps."""
+def holds_until(path: Path, holds: Callable[[Point], bool]) -> float | None:
+    """How far the path runs before something stops being true of it, or None if it never does.
 
-    def is_within(gone: float) -> bool:
-        return inner - TOLERANCE <= relief.distance(path.at(gone), centre) < outer - TOLERANCE
-
+    It is tried in steps, which suits height, since that jumps at an edge.
+    """
     for last, stop in pairwise([0.0, *_stops(path)]):
-        if not is_within(stop):
-            return bisect(is_within, last, stop)[0]
+        if not holds(path.at(stop)):
+            return bisect(lambda gone: holds(path.at(gone)), last, stop)[0]
     return None
 
 

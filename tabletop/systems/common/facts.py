@@ -30,11 +30,13 @@ class Reason:
 
 @dataclass(frozen=True)
 class Blocked(Fact[Any], stored_as="blocked"):
-    """A move ended early at a wall or a door that its order had not allowed for."""
+    """A move ended early at a wall, a door or a height that its order had not allowed for."""
 
     who: Who
     is_impassable: bool
     """False if the figure could have got past with more movement."""
+    by_height: str = ""
+    """The name of the edge or the flight, if it was one of those."""
 
     def apply(self, state: AnyPosition) -> AnyPosition:
         return state
@@ -90,6 +92,8 @@ def shared_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
     if not isinstance(fact, Blocked):
         return ruling_words(fact, before)
     why = "a wall is in the way" if fact.is_impassable else "a door or a low wall slows the move"
+    if fact.by_height:
+        why = f"the order did not allow for the {fact.by_height}"
     ring = Ring(before[fact.who].at, "warning")
     return Line(f"{fact.who} stops short: {why}.", fact.who, (), "Moving", (ring,), tone="warning")
 

@@ -8,6 +8,7 @@ from tabletop.errors import Refused
 from tabletop.geometry.movement.paths import Path, segments
 from tabletop.systems.common.attacks import Prospect
 from tabletop.systems.common.seeing import in_the_way
+from tabletop.systems.common.walking import walked
 from tabletop.systems.protocol.queries import Queries
 from tabletop.systems.protocol.rules import O, P, Rules
 
@@ -52,6 +53,7 @@ class PointsQueries(Queries[P, O], ABC):
             "non_lateral": cut.non_lateral,
             "moving_target": 0.0,
             "pause": None,
+            "landing": list(walked(position, mover, order.path).end),
         }
 
     def odds(self, position: P, orders: Sequence[O], attacker: str, target: str) -> dict[str, Any]:

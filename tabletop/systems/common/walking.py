@@ -169,20 +169,39 @@ def walk(referee: Referee[Any], name: str, waypoints: Iterable[Point]) -> Path:
 
 
 def cut_by_walls(
-    position: AnyPosition, name: str, waypoints: Iterable[Point], allowance: float
+    position: AnyPosition, name: str, waypoints: Iterable[Point], allowance: float, acts: bool
 ) -> tuple[tuple[Point, ...], Blocked | None]:
     """As much of a path as the true map allows, and the fact to record if a wall shortens it.
 
     In fog an order is drawn up as if unexplored ground were open, so the move takes no detour.
+    A figure that also `acts` stops before a ladder.
     """
     waypoints = tuple(waypoints)
     way = surveyed(position, name, waypoints)
+    if ladder := next((each for each in way.slopes if acts and each.stairs.ladder), None):
+        short = way.path.part(0, max(0.0, ladder.start - SLACK)).points[1:]
+        kept, blocked = cut_by_walls(position, name, short, allowance, acts=False)
+        return kept, blocked or Blocked(name, False, ladder.stairs.label)
     if not way.stop and not exceeds(way.cost, allowance):
         return waypoints, None
     path = way.within(allowance)
     is_at_wall = way.stop is not None and way.stop[0] - path.length < UNNOTICED
     is_shorter = exceeds(min(way.path.length, allowance), path.length)
-    return path.points[1:], Blocked(name, is_at_wall) if is_shorter else None
+    by_height = _height_met(position.terrain, way, path.length, is_at_wall)
+    return path.points[1:], Blocked(name, is_at_wall, by_height) if is_shorter else None
+
+
+def _height_met(terrain: Terrain, way: Survey, end: float, is_at_wall: bool) -> str:
+    """The name of the edge or the flight that cut a move short, or "" if it was a wall."""
+
+    def name(number: int) -> str:
+        return obstacles(terrain).walls[number].label if number >= len(terrain.walls) else ""
+
+    if way.stop and is_at_wall:
+        return name(way.stop[1])
+    met = [(each.start, each.stairs.label) for each in way.slopes]
+    met += [(each.start, name(each.wall)) for each in way.hurdles]
+    return max((each for each in met if each[0] < end + UNNOTICED), default=(0, ""))[1]
 
 
 def move_marks(

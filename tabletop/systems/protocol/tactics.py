@@ -6,11 +6,13 @@ As it stands it serves any system: figures hold, and there is no danger map and 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order, Stance
 from tabletop.board.seats import Doctrine
+from tabletop.board.switching import switched
 from tabletop.engine.facts import Fact
 from tabletop.errors import Refused
 from tabletop.geometry.movement.paths import Path
@@ -109,7 +111,7 @@ class Tactics:
 
     def supposing(self, position: Any, orders: Sequence[Any]) -> Any:
         """With those of the orders that are legal declared, if declaring changes anyone's odds."""
-        return position
+        return reduce(switched, orders, position)
 
     def may_be_ordered(self, position: Any, name: str) -> bool:
         return bool(position[name].is_fighting)

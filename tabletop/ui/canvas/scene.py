@@ -14,9 +14,11 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.fog import paint_fog
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_ground, paint_scale
+from tabletop.drawing.heights import paint_heights
 from tabletop.drawing.labels import Label
 from tabletop.drawing.light import paint_light
 from tabletop.drawing.palette import Colours, colours_of
+from tabletop.drawing.relief import paint_level_labels
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tiles import Painting, Tiles
 from tabletop.drawing.tokens import Token, tokens
@@ -152,6 +154,10 @@ class Canvas(QGraphicsScene):
         self.paint_on_ground(painter, frame)
         if explored := self.position.explored:
             paint_fog(painter, frame, terrain.size, explored)
+        if explored or self.position.light != "lit":
+            # Once more, since night would dim them, and fog would cut "+4.5 yd" to "+4".
+            paint_heights(painter, frame, terrain)
+            paint_level_labels(painter, frame, terrain)
 
     def _paint_terrain(self, painter: QPainter, frame: Frame) -> None:
         painter.fillRect(frame.rect, self.views()[0].palette().window())

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHBoxLayout, QScrollArea, QToolTip, QVBoxLayout, QWidget
 
+from tabletop.board.switching import switched
 from tabletop.drawing.frame import font
 from tabletop.drawing.palette import INK, WHITE, slice_colour
 from tabletop.planning.sandbox import Comparison
@@ -133,7 +134,11 @@ class CompareTab(Tab):
         name, sandbox = self.planner.figure, self.planner.sandbox
         pinned = [each for each in self._pinned if each.order.figure == name]
         position, preview = self.planner.known, sandbox.system.editor.preview
-        legal = [each for each in pinned if not preview(position, each.order, None).objections]
+        legal = [
+            each
+            for each in pinned
+            if not preview(switched(position, each.order), each.order, None).objections
+        ]
         self.charts.display(rows := sandbox.compare(name, legal) if name else [])
         risk = " “Is struck” supposes that every enemy who can act shoots at the figure."
         self.hint.setText(

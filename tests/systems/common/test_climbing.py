@@ -6,19 +6,22 @@ import pytest
 
 from tabletop.board.placing import set_down, why_moved
 from tabletop.engine.referee import Decision
-from tabletop.errors import Refused
+from tabletop.errors import BadInput, Refused
 from tabletop.files.schema import read
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.relief import Stairs
 from tabletop.session.match import Match
+from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.limits import are_adjacent
+from tabletop.systems.ballad.rules.orders import draw_up
+from tabletop.systems.ballad.rules.pauses import pause_on_the_way
 from tabletop.systems.ballad.tactics.routes import routes
 from tabletop.systems.common.walking import why_not_along
 from tabletop.systems.fantasy_trip.rules.footing import adjoins
 from tabletop.systems.petal_throne.rules.reach import in_reach
 from tabletop.systems.step.rules.weapons import hindrance
 from tests.geometry.scenes import path
-from tests.support import scenario
+from tests.support import figure, scenario
 from tests.uneven import block, built_up
 
 LADDER, STAIRS = Stairs(((9.5, 7), (10.5, 7)), ladder=True), Stairs(((7, 7), (10.5, 7)))
@@ -145,3 +148,52 @@ def test_the_planner_goes_by_the_ladder():
         points = [known["Ada"].at, *(at for leg in route.legs for at in leg.order.path)]
         way = survey(known.terrain, path(*points))
         assert (way.path.end, way.stop, way.takes_ladder) == (pytest.approx((13, 3)), None, True)
+
+
+def test_a_figure_that_waits_and_sees_is_offered_no_attack_after_a_ladder():
+    def is_offered(flight):
+        game = rooftop("fantasy-trip", (9.45, 7), (12, 7), 1.0, [flight])
+        declare(game, path=[[10.6, 7]])
+        asked = set()
+        while game.turn.stage is not None:
+            asked.add(game.question and (game.question.who, game.question.key))
+            go_on(game)
+        return ("Ada", "attacking") in asked
+
+    assert is_offered(replace(LADDER, ladder=False)) and not is_offered(LADDER)
+
+
+def test_figures_on_different_levels_cannot_start_engaged():
+    def start(height):
+        pair = figure("Ada", (9.55, 7), engaged=["Bo"]), figure("Bo", (10.45, 7))
+        return Match(built_up(scenario(*pair), [block(10, -1, 21, 15, height)]), seed=1).position
+
+    assert start(1.2)["Ada"].engaged == ("Bo",)
+    with pytest.raises(BadInput, match=r"Ada: engaged: Bo is 1\.3 yd above Ada"):
+        start(1.3)
+
+
+def test_a_climber_pauses_for_a_grab_where_it_would_be_too_high():
+    """Ada is 1.2 up after 0.4 of the ladder, when she is still only 1.44 yd from Bo."""
+    game = rooftop("ballad", (9.5, 7), (9.9, 7.8), 3.0, [LADDER])
+    position = game.position
+    for order in (
+        {"figure": "Bo", "action": "take hostage", "target": "Ada"},
+        {"figure": "Ada", "path": [[10.6, 7]], "mode": "hasty"},
+    ):
+        position = supposing(position, draw_up(position, read(game.system.order, order)))
+    pause = pause_on_the_way(position, position["Ada"], 1.1)
+    assert (pause.at, pause.attack) == (pytest.approx(0.4, abs=0.002), "grab")
+
+
+@pytest.mark.parametrize("system", SHEETS)
+def test_a_path_gives_its_landing_short_of_an_ally(system):
+    figures = [
+        {"name": name, "side": side, "at": at, **SHEETS[system]}
+        for name, side, at in (("Ada", "A", [4, 7]), ("Cy", "A", [6, 7]), ("Bo", "B", [18, 2]))
+    ]
+    orders = [{"figure": "Ada", "path": [[6, 7]]}]
+    game = Match(scenario(*figures, system=system, order=orders), seed=1)
+    (x, y), (ally_x, ally_y) = game.path("Ada", "Bo")["landing"], game.position["Cy"].at
+    gap = 4 / 3 if game.position.rules.hexes else 0.8
+    assert (x, y) == pytest.approx((ally_x - gap, ally_y), abs=0.01)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from tabletop.board.switching import switched
 from tabletop.systems.ballad.rules.aiming import best_pool
 from tabletop.systems.ballad.rules.facts import PhaseBegan
 from tabletop.systems.ballad.rules.forecast import supposing
@@ -59,6 +60,7 @@ def impossible(
                 yield order, reason
             if is_engaged or (is_a_wish and (order.target or order.action == "fight")):
                 continue
+            position = switched(position, order)
             reasons, plan = _objections(_with_luck(position, order, written), order)
             yield from ((order, reason) for reason in reasons)
             if not reasons:

@@ -64,14 +64,15 @@ def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[flo
 
 
 def _unpaid_for(position: Firefight, plan: Declaration, way: Survey) -> Iterator[tuple[float, str]]:
-    """The changes of level that a move did not allow for, having been drawn up in fog."""
+    """The climbs, drops and flights that a move did not allow for, having been drawn up in fog."""
     terrain = position.terrain
     paid = plan.cost - plan.path.length - len(plan.doors) * terrain.measures.door_cost
+    paid -= len(plan.order.swap) * position.rules.movement.swap
     climbs = [(slope.start, slope.cost, slope.stairs.label) for slope in way.slopes]
     climbs += [
         (hurdle.start, hurdle.cost, obstacles(terrain).walls[hurdle.wall].label)
         for hurdle in way.hurdles
-        if hurdle.wall >= len(terrain.walls)
+        if not hurdle.is_door
     ]
     for start, cost, label in sorted(climbs):
         if (paid := paid - cost) < -SLACK:

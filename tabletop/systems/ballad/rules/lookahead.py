@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tabletop.board.scenario import Stance
+from tabletop.board.switching import switched
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.blocking import course
@@ -77,8 +78,9 @@ def with_orders(position: Firefight, orders: Iterable[BalladOrder]) -> Firefight
     given = {order.figure: order for order in orders}
     for name in reversed(position.turn_order):
         if name in given and position[name].is_fighting:
-            plan = draw_up(position, given[name])
-            position = position if objections(position, plan) else supposing(position, plan)
+            lit = switched(position, given[name])
+            plan = draw_up(lit, given[name])
+            position = position if objections(lit, plan) else supposing(lit, plan)
     return position
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tabletop.geometry.measures import Grade, Posture
+from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.movement.pauses import cover_changes, leaves_ring
+from tabletop.geometry.movement.pauses import cover_changes, holds_until, leaves_ring
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.geometry.sight.cover import behind_walls
 from tabletop.systems.ballad.rules.approach import leaves_reach
@@ -122,11 +123,21 @@ def _for_others(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Pau
             if plan.closes:
                 leaves = leaves_reach(position, other, mover, rest)
             else:
-                reach = position.rules.movement.adjacent
-                leaves = leaves_ring(rest, other.at, 0, reach, position.terrain.relief)
+                leaves = _leaves_grasp(position, other, rest)
             if leaves is not None:
                 attack = action.title() if plan.closes else "grab"
                 yield Pause(gone + leaves, other.name, "the edge of its reach ahead", attack)
+
+
+def _leaves_grasp(position: Firefight, grabber: Fighter, path: Path) -> float | None:
+    """How far a path stays within a grab, which reaches less far up and down than across."""
+    terrain = position.terrain
+    leaves = leaves_ring(path, grabber.at, 0, position.rules.movement.adjacent, terrain.relief)
+    if terrain.relief.is_flat:
+        return leaves
+    near = path if leaves is None else path.part(0, leaves)
+    climbs_out = holds_until(near, lambda at: are_level(terrain, grabber.at, at))
+    return leaves if climbs_out is None else climbs_out
 
 
 def pause_to_finish(position: Firefight, mover: Fighter, way: Course) -> Pause | None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from tabletop.board.climbing import why_not_level
 from tabletop.board.facing import facing
 from tabletop.board.facts import Lapsed
 from tabletop.board.scenario import Scenario
@@ -297,7 +298,10 @@ class BalladRules(Rules[Firefight, BalladOrder]):
                     if position[sheet.name].is_waiting:
                         raise BadInput("a figure that arrives later cannot start in melee.")
                     foes = [enemy.name for enemy in position.enemies(position[sheet.name])]
-                    position = Engaged(sheet.name, pick(typed, foes, "enemy")).apply(position)
+                    foe = position[pick(typed, foes, "enemy")]
+                    if why := why_not_level(position, position[sheet.name], foe):
+                        raise BadInput(why)
+                    position = Engaged(sheet.name, foe.name).apply(position)
                 except BadInput as fault:
                     raise BadInput(f"figure {sheet.name}: engaged: {fault}") from None
         return position

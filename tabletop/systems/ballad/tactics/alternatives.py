@@ -27,6 +27,7 @@ def alternatives(position: Firefight, order: BalladOrder) -> Iterator[Alternativ
     stance = "standing" if order.stance == "sprinting" else order.stance
     still = BalladOrder(figure=fighter.name, stance=stance, action="shoot", target=target)
     still = replace(draw_up(position, still).order, phase=order.phase)
+    still = replace(still, lamp=order.lamp, lamp_at=order.lamp_at)
     yield Alternative(f"Shoot {target} now", still)
     phases = phases_aimed(fighter, target)
     if aim_bonus(position.rules, fighter, phases + 1) > aim_bonus(position.rules, fighter, phases):

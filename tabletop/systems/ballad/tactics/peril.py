@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from tabletop.board.switching import switched
 from tabletop.geometry.plane import bearing
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.ambushes import foreseen_ambushes, having_gone
@@ -60,6 +61,7 @@ def risk(position: Firefight, order: BalladOrder) -> Fraction:
     for other in reversed(position.turn_order):
         enemy = position[other]
         if other == name:
+            position = switched(position, order)
             position = supposing(position, draw_up(position, order))
         elif position.is_enemy(enemy, position[name]) and not enemy.declared and enemy.is_fighting:
             position = _shooting(position, enemy, name) if could_fire(position, enemy) else position

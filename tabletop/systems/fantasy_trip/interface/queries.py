@@ -19,7 +19,8 @@ class TripQueries(PointsQueries[Arena, TripOrder]):
         order = legality.meant(position, self.written(position, orders, mover))
         order = movement.plotted(position, order, order.path)
         return super().path(position, [replace(order, phase=order.phase or 1)], mover, shooter) | {
-            "hexes": len(order.path)
+            "hexes": len(order.path),
+            "landing": list(order.path[-1] if order.path else position[mover].at),
         }
 
     def range_band(self, position: Arena, shooter: str, target: str) -> int:

@@ -16,6 +16,7 @@ from tabletop.systems.fantasy_trip.rules.facts import Manner
 from tabletop.systems.fantasy_trip.rules.footing import adjoins, aspect, hexes_between
 from tabletop.systems.fantasy_trip.rules.orders import Effort, Hand, TripOrder
 from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter
+from tabletop.systems.fantasy_trip.rules.stepping import takes_ladder
 from tabletop.text import counted
 
 RANGED: tuple[Manner, ...] = ("thrown", "missile", "bullet")
@@ -72,6 +73,8 @@ def why_not(position: Arena, attack: Attack) -> Objection | None:
     who, name, is_shot = fighter.name, target.name, manner in ("missile", "bullet")
     if not target.is_fighting:
         return "Out of the fight", f"{name} is out of the fight."
+    if takes_ladder(position, who, map(position.rules.hexes.at, fighter.doing.trail)):
+        return "On a ladder", f"A ladder takes both hands, so {who} can only move this turn."
     if stop := why_not_fight(position, fighter, is_shot):
         return stop
     if manner == "close":

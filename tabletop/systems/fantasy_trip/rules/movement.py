@@ -19,7 +19,7 @@ from tabletop.systems.fantasy_trip.rules.footing import (
 )
 from tabletop.systems.fantasy_trip.rules.orders import IDLE, TripOrder
 from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter, Referee
-from tabletop.systems.fantasy_trip.rules.stepping import hexes_walked, step
+from tabletop.systems.fantasy_trip.rules.stepping import hexes_walked, step, takes_ladder
 
 
 def pace(position: Arena, order: TripOrder) -> tuple[int, str]:
@@ -77,7 +77,12 @@ def _move_by_the_known_map(referee: Referee, order: TripOrder, known: Arena) -> 
     """Follows the hexes that the side planned, with no detour round a wall that it had not seen."""
     position, terrain = referee.state, terrain_for(referee.state, order.figure)
     planned = list(pairwise(walked(known, order)))
-    passable = takewhile(lambda pair: pair[1] in exits(terrain, pair[0]), planned)
+
+    def may_take(pair: tuple[Hex, Hex]) -> bool:
+        is_way = pair[1] in exits(terrain, pair[0])
+        return is_way and (order.is_idle or not takes_ladder(position, order.figure, pair))
+
+    passable = takewhile(may_take, planned)
     path = tuple(position.rules.hexes.centre(there) for _, there in passable)
     way = walked(position, replace(order, path=path))
     step(referee, order, way)
@@ -87,6 +92,8 @@ def _move_by_the_known_map(referee: Referee, order: TripOrder, known: Arena) -> 
     true = exits(terrain, here).get(there)
     if true is None:
         referee.record(Blocked(order.figure, is_impassable=True))
+    elif true.stairs and true != exits(known.terrain, here)[there]:
+        referee.record(Blocked(order.figure, False, true.stairs.label))
     elif true.cost > exits(known.terrain, here)[there].cost or not is_open(terrain, there):
         referee.record(Blocked(order.figure, is_impassable=False))
 

@@ -46,9 +46,11 @@ def cost(position: Arena, name: str, way: Iterable[Hex]) -> int:
 
 
 def takes_ladder(position: Arena, name: str, way: Iterable[Hex]) -> bool:
+    if position.terrain.relief.is_flat:
+        return False
     terrain = terrain_for(position, name)
-    flights = (exits(terrain, a)[b].stairs for a, b in pairwise(way))
-    return any(flight and flight.ladder for flight in flights)
+    steps = (exits(terrain, a).get(b) for a, b in pairwise(way))
+    return any(each and each.stairs and each.stairs.ladder for each in steps)
 
 
 def hexes_walked(position: Arena, order: TripOrder, most: int) -> list[Hex]:

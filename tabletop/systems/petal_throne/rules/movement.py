@@ -16,7 +16,7 @@ from tabletop.systems.common.walking import (
     walk,
     walked,
 )
-from tabletop.systems.petal_throne.rules.actions import ACTIONS
+from tabletop.systems.petal_throne.rules.actions import ACTIONS, AIMED
 from tabletop.systems.petal_throne.rules.facts import Halted, Intercepted
 from tabletop.systems.petal_throne.rules.orders import PetalOrder
 from tabletop.systems.petal_throne.rules.reach import in_reach
@@ -94,7 +94,9 @@ def _ways_to(position: Encounter, fighter: Fighter, spot: Point) -> Iterator[tup
 def move(referee: Referee, order: PetalOrder) -> None:
     name = order.figure
     allowance = referee.state.allowance(referee.state[name])
-    waypoints, blocked = cut_by_walls(referee.state, name, order.path, allowance)
+    waypoints, blocked = cut_by_walls(
+        referee.state, name, order.path, allowance, order.action in AIMED
+    )
     waypoints, enemy = intercepted(referee.state, name, waypoints)
     whole = Path.through(referee.state[name].at, waypoints)
     path = walk(referee, name, waypoints)

@@ -67,8 +67,7 @@ def objections(position: Encounter, order: StepOrder) -> list[str]:
         reasons.append(f"{hero.name} is held by {held.name}, and cannot move.")
     elif order.path:
         reasons += why_not_walk(position, hero.name, order.path, allowance(position, order))
-        is_busy = order.action not in ("hold", "run")
-        if is_busy and surveyed(position, hero.name, order.path).takes_ladder:
+        if order.is_busy and surveyed(position, hero.name, order.path).takes_ladder:
             reasons.append(f"A ladder takes both hands, so {hero.name} can only move this count.")
     return [reason for reason in reasons if reason]
 

@@ -162,7 +162,9 @@ def _is_clear(position: Encounter, order: StepOrder) -> bool:
 def _move(referee: Referee, order: StepOrder) -> None:
     position, hero, blocked = referee.state, referee.state[order.figure], None
     if position.rules.fog:
-        path, blocked = cut_by_walls(position, hero.name, order.path, allowance(position, order))
+        path, blocked = cut_by_walls(
+            position, hero.name, order.path, allowance(position, order), order.is_busy
+        )
         order = replace(order, path=path)
     elif any(why_not_walk(position, hero.name, order.path, allowance(position, order))):
         # The judge has moved the figure, or shut a door, since it declared.

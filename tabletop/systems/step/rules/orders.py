@@ -52,3 +52,8 @@ class StepOrder(ActionOrder):
     """The feat of a called shot."""
     overreach: bool = True
     """Whether it pays for a called shot if its target ends just out of reach."""
+
+    @property
+    def is_busy(self) -> bool:
+        """Whether it does more than move."""
+        return self.action not in ("hold", "run")

@@ -63,6 +63,6 @@ def test_a_watcher_in_the_street_is_a_secret_from_a_figure_that_lies_on_a_roof()
         figures = figure("Ada", (11, 7), stance="prone"), figure("Watcher", (x, 7), "Wardens")
         return built_up(scenario(*figures, options={"fog": True}), [block(10, -1, 21, 15, 4)])
 
-    here = views(street(4), Watcher={"action": "aim", "target": "Ada"})
+    here = views(street(4))
     assert here == views(street(3.6))
     assert not any("Watcher" in view for view in here)

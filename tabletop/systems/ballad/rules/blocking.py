@@ -67,7 +67,7 @@ def _unpaid_for(position: Firefight, plan: Declaration, way: Survey) -> Iterator
     """The climbs, drops and flights that a move did not allow for, having been drawn up in fog."""
     terrain = position.terrain
     paid = plan.cost - plan.path.length - len(plan.doors) * terrain.measures.door_cost
-    paid -= len(plan.order.swap) * position.rules.movement.swap
+    paid -= (len(plan.chores) - len(plan.doors)) * position.rules.movement.swap
     climbs = [(slope.start, slope.cost, slope.stairs.label) for slope in way.slopes]
     climbs += [
         (hurdle.start, hurdle.cost, obstacles(terrain).walls[hurdle.wall].label)

@@ -1,5 +1,6 @@
 """The doctrine that searches. Its strength is measured in tests/benchmarks/strength.py."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -167,3 +168,25 @@ def test_a_saved_game_goes_on_as_it_would_have(tmp_path):
 def test_another_system_refuses_it(whose, sheet, more):
     with pytest.raises(BadInput, match=f"{whose}: only Ballad has the “tactician” doctrine"):
         scenario({"name": "Ada", "side": "Crew", "at": [2, 2]} | sheet, system="step", **more)
+
+
+SANDBAGS = [wall((19, 15), (19, 25), height="eight-tenths")]
+
+
+def test_it_throws_a_grenade_at_enemies_who_are_bunched_behind_cover_unless_a_captive_is_by():
+    figures = [ada((5, 20), adr=9, kit=["grenade"]), bo((20, 20)), figure("Dov", (20, 21), adr=2)]
+    assert first_plan(*figures, walls=SANDBAGS).order.action == "throw"
+    captive = figure("Envoy", (22, 23), captive=True)
+    assert first_plan(*figures, captive, walls=SANDBAGS).order.action != "throw"
+
+
+def test_it_runs_from_a_grenade_that_has_been_declared():
+    grenade = {"action": "throw", "item": "grenade", "at": (5, 20)}
+    order = answer(ada((5, 20), adr=9), bo((20, 20), adr=8, kit=["grenade"]), Bo=grenade)
+    assert math.dist(order.path[-1], (5, 20)) > 4
+
+
+def test_it_throws_smoke_when_it_is_outranged_in_the_open():
+    sniper = bo((55, 20), weapon="rifle", proficiency=14)
+    order = first_plan(ada((10, 20), weapon="pistol", kit=["smoke grenade"]), sniper).order
+    assert (order.action, order.at) == ("throw", (14, 20))

@@ -15,6 +15,7 @@ from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.actions import LATER, Deed, deeds, engaged_first
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
+from tabletop.systems.ballad.tactics.tactician.grenades import blast_risks, throws
 from tabletop.systems.ballad.tactics.tactician.gunnery import estimate, lines
 from tabletop.systems.ballad.tactics.tactician.roadmap import Mask, point
 from tabletop.systems.ballad.tactics.tactician.threats import Threat, acts_next_phase
@@ -29,6 +30,8 @@ IDLE = 0.6
 """What is left of a shot's worth when the figure has no Action in the next phase."""
 RISING = 0.35
 """What is left of it when the figure must first stand up, and may have lost sight of its target."""
+EXPOSED = 0.4
+"""The share of its danger that a figure keeps if it fires and then ducks."""
 SETTLED = 0.015
 """The credit for keeping still, without which figures would shuffle."""
 ON_WATCH = 0.02
@@ -49,7 +52,8 @@ class Chooser:
         self._at = appraisal
         self._known, self._me = appraisal.known, appraisal.me
         self._may_act = not why_no_action(self._known, self._me)
-        self._deeds = list(deeds(appraisal))
+        self._deeds = [*deeds(appraisal), *throws(appraisal)]
+        self._prospects = appraisal.prospects - appraisal.caution * blast_risks(appraisal)
         self._watched = self._watching()
 
     def orders(self) -> Iterator[tuple[BalladOrder, str]]:
@@ -71,12 +75,12 @@ class Chooser:
         """The worth of ending the phase at each place."""
         at = self._at
         is_ready = acts_next_phase(self._known, self._me, acts)
-        offence: Floats = OFFENCE * at.best_shot * (1 if is_ready else IDLE) * (self._me.ammo > 0)
-        if not crouches:
-            return offence - at.caution * at.standing + at.prospects
-        danger = np.maximum(at.crouched, 0.4 * at.standing) if has_fired else at.crouched
-        rising = RISING if is_ready else 2 * RISING
-        worth: Floats = rising * offence - at.caution * danger + at.prospects - SETTLED
+        offence = OFFENCE * at.best_shot * (1 if is_ready else IDLE) * (self._me.ammo > 0)
+        danger = at.standing
+        if crouches:
+            offence = offence * (RISING if is_ready else 2 * RISING) - SETTLED
+            danger = np.maximum(at.crouched, EXPOSED * at.standing * has_fired)
+        worth: Floats = offence - at.caution * danger + self._prospects
         return worth
 
     def _staying(self) -> Iterator[Option]:
@@ -268,6 +272,8 @@ class Chooser:
         is_there = at.mission and at.mission.holds(at.places[[place]])[0]
         if at.mission and is_there:
             return f"it is needed at {at.mission.words}"
+        if blast_risks(at)[here] > blast_risks(at)[place]:
+            return "a grenade is about to land where it stands"
         if place == here:
             if is_safer:
                 return "keeping low is safer than anything that it could do"

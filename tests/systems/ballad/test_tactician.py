@@ -190,3 +190,20 @@ def test_it_throws_smoke_when_it_is_outranged_in_the_open():
     sniper = bo((55, 20), weapon="rifle", proficiency=14)
     order = first_plan(ada((10, 20), weapon="pistol", kit=["smoke grenade"]), sniper).order
     assert (order.action, order.at) == ("throw", (14, 20))
+
+
+@pytest.mark.parametrize(("stance", "height"), [("crouched", "half"), ("prone", "low")])
+def test_it_finds_an_enemy_that_lies_low_behind_a_wall_and_never_moves(stance, height):
+    hide = wall((25, 4), (24, 5), (24, 11), (25, 12), height=height)
+    orders = [{"figure": "Bo", "phase": phase} for phase in range(1, 31)]
+    figures = ada((3, 8)), bo((24.6, 8), stance=stance)
+    match = game(*figures, walls=[hide], size=(30, 16), order=orders)
+    match.play(30, auto=True)
+    assert match.state.ending.winner == "Crew"
+
+
+def test_it_finds_an_enemy_that_waits_behind_a_shut_door():
+    room = [wall((24, 7), (24, 0)), wall((24, 9), (24, 16)), wall((24, 7), (24, 9), door=True)]
+    match = game(ada((3, 8)), bo((28, 2), proficiency=1), walls=room, size=(30, 16))
+    match.play(30, auto=True)
+    assert match.state.ending.winner == "Crew"

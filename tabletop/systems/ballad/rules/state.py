@@ -359,6 +359,8 @@ class Contact:
     dice: int
     rushes: bool = False
     """Whether it has been seen to sprint or to charge, and never to fire."""
+    stance: Stance = "standing"
+    """The tallest in which it could be there."""
 
 
 @dataclass(frozen=True)

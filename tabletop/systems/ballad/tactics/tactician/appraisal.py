@@ -13,7 +13,12 @@ from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Hunch
 from tabletop.systems.ballad.tactics.shading import FULL
-from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery, Lines, lines, lines_to_spots
+from tabletop.systems.ballad.tactics.tactician.gunnery import (
+    STANCES,
+    Gunnery,
+    lines,
+    lines_to_spots,
+)
 from tabletop.systems.ballad.tactics.tactician.mission import mission
 from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap
 from tabletop.systems.ballad.tactics.tactician.threats import Threat, lull, threats
@@ -73,7 +78,7 @@ class Appraisal:
         self.dice = me.stats.proficiency - me.pain
         to_extras = lines(known.terrain, [each.at for each in self.threats], extras)
         self.lines = [
-            self._as_it_stands(threat, lines_to_spots(roadmap, threat.at).joined(more))
+            lines_to_spots(roadmap, threat.at).joined(more)
             for threat, more in zip(self.threats, to_extras, strict=True)
         ]
         self.weights = np.array([each.weight for each in self.threats])[:, None]
@@ -98,13 +103,6 @@ class Appraisal:
         self.prospects = self._prospects() - self._spacing() + SHELTER * is_sheltered
         """The worth of where a place leads, and of how it lies to the figure's friends."""
 
-    def _as_it_stands(self, threat: Threat, found: Lines) -> Lines:
-        """The lines, allowing for an enemy that keeps low."""
-        if not threat.figure or threat.figure.plan.last_stance == "standing":
-            return found
-        theirs = np.where(found.theirs > 0, FULL, 0)
-        return Lines(found.distance, found.standing, found.crouched, theirs)
-
     def _clear_lines(self) -> Floats:
         """1 for each line of fire that no friend or neutral will be standing in, and else 0."""
         known, me = self.known, self.me
@@ -124,10 +122,8 @@ class Appraisal:
         rows, melee_rs = [], self.known.rules.shooting.melee_rs
         for threat, line in zip(self.threats, self.lines, strict=True):
             rs = melee_rs if threat.figure and self.known.foes(threat.figure) else 0
-            light = self._light_on(threat)
-            rows.append(
-                self.gunnery.chance(self.me.gun, dice, line.distance, line.theirs, light, rs)
-            )
+            light, cover = self._light_on(threat), line.theirs[STANCES.index(threat.stance)]
+            rows.append(self.gunnery.chance(self.me.gun, dice, line.distance, cover, light, rs))
         return np.array(rows) * self._is_clear
 
     def _light_on(self, threat: Threat) -> int:

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import numpy.typing as npt
 
+from tabletop.board.scenario import Stance
 from tabletop.engine.dice import Dice, total
 from tabletop.geometry.lamps import LIGHTS
 from tabletop.geometry.plane import TOLERANCE, Point
@@ -24,34 +25,49 @@ MOST_DICE = 30
 """A larger pool is reckoned as this many."""
 
 
+STANCES: tuple[Stance, ...] = "standing", "crouched", "prone"
+
+
 @dataclass(frozen=True)
 class Lines:
-    """The walls' cover between one enemy and many places, as indices into GRADES."""
+    """The walls' cover between one enemy and many places, as indices into GRADES.
+
+    There is a row for each of STANCES in which the one who is looked at might be.
+    """
 
     distance: Floats
-    standing: Indices
-    """That of a figure that stands at each place."""
-    crouched: Indices
+    ours: Indices
+    """That of a figure at each place."""
     theirs: Indices
-    """That of the enemy, from a figure that stands at each place."""
+    """That of the enemy, from each place."""
+
+    @property
+    def standing(self) -> Indices:
+        return self.ours[0, :]
+
+    @property
+    def crouched(self) -> Indices:
+        return self.ours[1, :]
 
     def joined(self, more: "Lines") -> "Lines":
         pairs = zip(vars(self).values(), vars(more).values(), strict=True)
-        return Lines(*(np.concatenate(pair) for pair in pairs))
+        return Lines(*(np.concatenate(pair, axis=-1) for pair in pairs))
 
 
 def lines(terrain: Terrain, enemies: list[Point], places: Floats) -> list[Lines]:
-    """The lines from each enemy, supposing that it stands, to the places."""
+    """The lines from each enemy to the places. Whoever looks is supposed to stand."""
     if not enemies:
         return []
     measures, shape = terrain.measures, (-1, len(enemies), len(places))
-    upright, crouched = measures.stances["standing"], measures.stances["crouched"]
+    eye, heights = measures.stances["standing"].eye, [measures.stances[s].height for s in STANCES]
     starts, ends = np.repeat(enemies, len(places), 0), np.tile(places, (len(enemies), 1))
     crossfire = Crossfire(terrain, starts, ends)
-    ours = grades(measures, crossfire.hidden(upright.eye, [upright.height, crouched.height]))
-    theirs = grades(measures, crossfire.hidden(upright.eye, [upright.height], backwards=True))
-    columns = (*crossfire.distance.reshape(shape), *ours.reshape(shape), *theirs.reshape(shape))
-    return [Lines(*row) for row in zip(*columns, strict=True)]
+    ours, theirs = (
+        grades(measures, crossfire.hidden(eye, heights, backwards)).reshape(shape).swapaxes(0, 1)
+        for backwards in (False, True)
+    )
+    distances = crossfire.distance.reshape(shape[1:])
+    return [Lines(*row) for row in zip(distances, ours, theirs, strict=True)]
 
 
 def lines_to_spots(roadmap: Roadmap, at: Point) -> Lines:

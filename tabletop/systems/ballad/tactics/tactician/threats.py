@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from tabletop.board.scenario import Stance
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.aiming import best_pool
 from tabletop.systems.ballad.rules.ambushes import has_declared_it, is_covering
@@ -53,6 +54,7 @@ class Threat:
     is_coming: bool = False
     """Whether this is only the place where an enemy would come into view."""
     rushes: bool = False
+    stance: Stance = "standing"
     as_a_target: float = 1.0
     """How likely it is, if it is there at all, to be still there to be shot in the next phase."""
 
@@ -86,8 +88,10 @@ def threats(
     for each in lost[:MOST_UNSEEN]:
         weight = REMEMBERED if each.name else GUESSED
         wary = RUSHING if each.rushes else 1
-        found.append(Threat(each.name, each.at, me.gun, each.dice, weight, weight * wary, wary))
-    shown = in_view(known, roadmap, gunnery, [me.at])
+        watching = weight * wary * (each.stance == "standing")
+        threat = Threat(each.name, each.at, me.gun, each.dice, weight, watching, wary)
+        found.append(replace(threat, stance=each.stance))
+    shown = in_view(known, roadmap, gunnery, me.at)
     movers = (each for each in found if not (each.figure and known.foes(each.figure)))
     out_of_view = [each for each in movers if not shown[roadmap.nearest(each.at)]]
     for mover in sorted(out_of_view, key=lambda each: math.dist(each.at, me.at))[:MOST_COMING]:
@@ -96,7 +100,7 @@ def threats(
             at = point(roadmap.spots[spots[0]])
             weight = COMING * FADING ** lull(known, hunch)
             coming = replace(mover, at=at, weight=weight, watching=0, figure=None, is_coming=True)
-            found.append(coming)
+            found.append(replace(coming, stance="standing"))
     return found
 
 
@@ -118,6 +122,5 @@ def _seen(known: Firefight, me: Fighter, enemy: Fighter, rushes: bool, gunnery: 
     dice = enemy.stats.proficiency - enemy.pain
     gun = enemy.stats.gun or me.gun
     watching, readiness = watching * wary, readiness * wary * survives
-    return Threat(
-        enemy.name, plan.path.end, gun, dice, 1, watching, readiness, enemy, False, rushes, stays
-    )
+    threat = Threat(enemy.name, plan.path.end, gun, dice, 1, watching, readiness, enemy)
+    return replace(threat, rushes=rushes, stance=plan.last_stance, as_a_target=stays)

@@ -13,13 +13,18 @@ import numpy as np
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.state import Contact, Fighter, Firefight, Hunch
 from tabletop.systems.ballad.tactics.shading import FULL
-from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery, lines_to_spots
+from tabletop.systems.ballad.tactics.tactician.gunnery import STANCES, Gunnery, lines_to_spots
 from tabletop.systems.ballad.tactics.tactician.roadmap import Mask, Roadmap, point
 
 MOST_CONTACTS = 8
 MOST_GUESSES = 3
 MOST_LOOKOUTS = 6
 MOST_SEARCHED = 24
+FRESH = 2
+"""The phases for which an enemy may have slipped into ground that has been searched."""
+LYING_LOW = 8.0
+"""How many yards further off an enemy is looked for on its feet, before it is in a lower stance."""
+OUT_OF_REACH = 1000.0
 APART = 4.0
 """Yards within which two searches count as one, or a shot is put down to a known enemy."""
 
@@ -29,7 +34,7 @@ def _contact(known: Firefight, enemy: Fighter, old: Hunch) -> Contact:
     has_rushed = enemy.plan.sprints or enemy.plan.closes or any(c.rushes for c in old.contacts)
     rushes = has_rushed and enemy.fired_in is None and not (enemy.plan.shot or enemy.aim)
     dice = enemy.stats.proficiency - enemy.pain
-    return Contact(enemy.name, enemy.at, known.phase, dice, rushes)
+    return Contact(enemy.name, enemy.at, known.phase, dice, rushes, enemy.stance)
 
 
 def updated_hunch(known: Firefight, me: Fighter, roadmap: Roadmap, gunnery: Gunnery) -> Hunch:
@@ -54,9 +59,9 @@ def updated_hunch(known: Firefight, me: Fighter, roadmap: Roadmap, gunnery: Gunn
     for friend in friends[:MOST_LOOKOUTS]:
         if all(math.dist(friend.at, at) > APART for at in searched):
             searched.append(friend.at)
+    lookouts = [friend.at for friend in friends[:MOST_LOOKOUTS] if friend.stance == "standing"]
     if lost:
-        now = in_view(known, roadmap, gunnery, [f.at for f in friends[:MOST_LOOKOUTS] if _is_up(f)])
-        before = in_view(known, roadmap, gunnery, searched)
+        now, before = (_views(known, roadmap, gunnery, each) for each in (lookouts, searched))
         if (now | before).all():
             searched, before = [], now
         lost = [_moved(known, roadmap, each, now, before, friends) for each in lost]
@@ -64,10 +69,6 @@ def updated_hunch(known: Firefight, me: Fighter, roadmap: Roadmap, gunnery: Gunn
     shots = (each.fired_in or 0 for each in known.figures.values())
     last_shot = max(old.last_shot, *shots)
     return Hunch(tuple(contacts), tuple(searched[-MOST_SEARCHED:]), known.heard, last_shot)
-
-
-def _is_up(friend: Fighter) -> bool:
-    return friend.stance == "standing"
 
 
 def _places(lost: list[Contact], seen: list[Fighter]) -> list[Point]:
@@ -86,14 +87,18 @@ def _guesses(known: Firefight, me: Fighter) -> Iterable[Contact]:
         yield _guess(me, (width - x, height - y))
 
 
-def in_view(
-    known: Firefight, roadmap: Roadmap, gunnery: Gunnery, lookouts: Iterable[Point]
-) -> Mask:
-    """Whether a figure that stood at each spot would be seen from any of these places."""
-    found, light = np.zeros(len(roadmap.spots), dtype=bool), known.lighting.stages(roadmap.spots)
+def in_view(known: Firefight, roadmap: Roadmap, gunnery: Gunnery, at: Point) -> Mask:
+    """Whether a figure that stood at each spot would be seen from a place."""
+    return _views(known, roadmap, gunnery, [at])[0, :]
+
+
+def _views(known: Firefight, roadmap: Roadmap, gunnery: Gunnery, lookouts: list[Point]) -> Mask:
+    """By stance and spot, whether a figure there would be seen from any of these places."""
+    light = known.lighting.stages(roadmap.spots)
+    found = np.zeros((len(STANCES), len(light)), dtype=bool)
     for at in lookouts:
         view = lines_to_spots(roadmap, at)
-        found |= gunnery.seen(view.standing, view.distance, light) != FULL
+        found |= gunnery.seen(view.ours, view.distance, light) != FULL
     return found
 
 
@@ -107,19 +112,22 @@ def _moved(
 ) -> Contact:
     """The contact, put somewhere else if its place is seen to be empty."""
     spot = roadmap.nearest(lost.at)
-    is_fresh = bool(lost.name) and known.phase - lost.phase <= 2
-    if math.dist(point(roadmap.spots[spot]), lost.at) > 2 * APART:
+    if math.dist(place := point(roadmap.spots[spot]), lost.at) > 2 * APART:
         return lost
-    if lost.name and point(roadmap.spots[spot]) != lost.at:
+    is_fresh = bool(lost.name) and known.phase - lost.phase <= FRESH
+    if lost.name and place != lost.at:
         # It was really seen there, and may only have ducked.
-        body = known.body(lost.at, "crouched" if is_fresh else "standing")
-        if not any(known.sight(friend, body).is_detected for friend in friends[:MOST_LOOKOUTS]):
-            return lost
-    elif not now[spot]:
-        return replace(lost, at=point(roadmap.spots[spot]))
-    costs = np.where(now if is_fresh else now | before, np.inf, roadmap.cost[spot].clip(0, 1e3))
+        for stance in STANCES[STANCES.index(lost.stance) :]:
+            body = known.body(lost.at, stance)
+            if not any(known.sight(each, body).is_detected for each in friends[:MOST_LOOKOUTS]):
+                return replace(lost, stance=stance)
+    elif not now[STANCES.index(lost.stance), spot]:
+        return replace(lost, at=place)
+    costs = roadmap.cost[spot].clip(0, OUT_OF_REACH) + LYING_LOW * np.arange(len(STANCES))[:, None]
+    costs[now if is_fresh else now | before] = np.inf
     if costs.min() == np.inf:
-        # It can only be lying low, and the one way to find it is to go and look.
-        nearest = np.min([np.hypot(*(roadmap.spots - friend.at).T) for friend in friends], axis=0)
-        costs = -nearest * roadmap.is_by_a_wall
-    return replace(lost, at=point(roadmap.spots[costs.argmin()]))
+        # There is nowhere left to hide that it knows of, so it tries the far side of the map.
+        nearest = np.min([np.hypot(*(roadmap.spots - each.at).T) for each in friends], axis=0)
+        return replace(lost, at=point(roadmap.spots[nearest.argmax()]))
+    low, spot = divmod(int(costs.argmin()), len(roadmap.spots))
+    return replace(lost, at=point(roadmap.spots[spot]), stance=STANCES[low])

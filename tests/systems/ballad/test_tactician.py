@@ -10,8 +10,12 @@ from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.errors import BadInput
 from tabletop.files.opening import open_match
 from tabletop.files.saves import store
+from tabletop.geometry.sight.cover import Bystander, Cover
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import Declared
+from tabletop.systems.ballad.rules.forecast import forecast, supposing, worth_of_reacting
+from tabletop.systems.ballad.rules.orders import draw_up
+from tabletop.systems.ballad.rules.state import BalladOrder
 from tests.support import Scripted, figure, run, scenario, shoot, wall
 
 CREW = [{"name": "Crew", "doctrine": "tactician"}]
@@ -207,3 +211,15 @@ def test_it_finds_an_enemy_that_waits_behind_a_shut_door():
     match = game(ada((3, 8)), bo((28, 2), proficiency=1), walls=room, size=(30, 16))
     match.play(30, auto=True)
     assert match.state.ending.winner == "Crew"
+
+
+@pytest.mark.parametrize(("doctrine", "fires"), [("tactician", False), ("hold", True)])
+def test_it_lets_an_enemy_pass_whom_it_could_only_shoot_past_a_friend(doctrine, fires):
+    figures = ada((5, 20), doctrine=doctrine), figure("Cyr", (6, 20)), bo((20, 20))
+    position = Scripted(*figures).state
+    plan = draw_up(position, BalladOrder(figure="Ada", action="shoot", target="Bo"))
+    position = supposing(position.changed("Cyr", declared=replace(plan, shot=None)), plan)
+    shot = replace(plan.shot, bystanders=(Bystander("Cyr", Cover(0.7, "half", (1, 2, 3, 4, 5))),))
+    chances = forecast(position, shot)
+    assert chances.struck("Cyr") > 0.3
+    assert (worth_of_reacting(position, chances) >= 0.1) == fires

@@ -17,7 +17,12 @@ from tabletop.systems.ballad.rules.ambushes import (
     risen_before,
 )
 from tabletop.systems.ballad.rules.facts import ChangedStance, Drew, HeldAction, Met, Noted
-from tabletop.systems.ballad.rules.forecast import RISKS_A_NEUTRAL, forecast, risks_a_neutral
+from tabletop.systems.ballad.rules.forecast import (
+    RISKS_A_NEUTRAL,
+    forecast,
+    risks_a_neutral,
+    worth_of_reacting,
+)
 from tabletop.systems.ballad.rules.questions import WORTH_A_ROUND, known_by
 from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.shooting import shoot
@@ -171,7 +176,7 @@ def _offer(known: Firefight, name: str, ambush: Ambush, is_a_draw: bool) -> _Off
         note += f", once {name} has gone {yards(further)} more"
     if risks_a_neutral(then, chances):
         return _Offer(watcher, Fraction(), f"{note}. {RISKS_A_NEUTRAL}")
-    return _Offer(watcher, chances.struck(name), f"{note}.")
+    return _Offer(watcher, worth_of_reacting(then, chances), f"{note}.")
 
 
 def _ask(referee: Referee, name: str, offers: Sequence[_Offer], is_a_draw: bool) -> tuple[str, ...]:

@@ -155,3 +155,12 @@ def risks_a_neutral(position: Firefight, chances: Forecast) -> bool:
     """Whether a shot might strike a captive or a neutral. No doctrine takes one that might."""
     struck = {blow.who for result in chances.results for blow in result.blows}
     return any(position.is_neutral(position[name]) for name in struck)
+
+
+def worth_of_reacting(position: Firefight, chances: Forecast) -> Fraction:
+    """What a doctrine makes of a shot as a reaction. The tactician counts the risk to friends."""
+    shot = chances.shot
+    shooter, worth = position[shot.shooter], chances.struck(shot.target)
+    if position.doctrine_of(shooter) != "tactician":
+        return worth
+    return max(Fraction(), worth - sum(chances.struck(f.name) for f in position.friends(shooter)))

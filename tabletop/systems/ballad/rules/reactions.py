@@ -18,7 +18,12 @@ from tabletop.systems.ballad.rules.ambushes import Ambush, eyes
 from tabletop.systems.ballad.rules.covering_fire import keep_in_sights, spring, spring_on_halting
 from tabletop.systems.ballad.rules.defences import dives_for_cover
 from tabletop.systems.ballad.rules.facts import Halted, Met, Noted
-from tabletop.systems.ballad.rules.forecast import RISKS_A_NEUTRAL, forecast, risks_a_neutral
+from tabletop.systems.ballad.rules.forecast import (
+    RISKS_A_NEUTRAL,
+    forecast,
+    risks_a_neutral,
+    worth_of_reacting,
+)
 from tabletop.systems.ballad.rules.limits import may_react
 from tabletop.systems.ballad.rules.paths import cost_so_far
 from tabletop.systems.ballad.rules.pauses import shots_at, shots_to_come
@@ -47,9 +52,10 @@ def _firing(position: Firefight, shot: Shot, label: str) -> list[Way]:
     chances = forecast(known, altered(seen, penalty=shot.penalty))
     risk = chances.struck(shot.target)
     note = f"{percent(risk)} to strike: {shot_words(seen)}."
+    worth = worth_of_reacting(known, chances)
     if risks_a_neutral(known, chances):
-        risk, note = Fraction(), f"{note} {RISKS_A_NEUTRAL}"
-    return [Way(Option(f"shoot {shot.target}", label, note), partial(shoot, shot=shot), risk)]
+        worth, note = Fraction(), f"{note} {RISKS_A_NEUTRAL}"
+    return [Way(Option(f"shoot {shot.target}", label, note), partial(shoot, shot=shot), worth)]
 
 
 def _reloading(fighter: Fighter, label: str) -> list[Way]:

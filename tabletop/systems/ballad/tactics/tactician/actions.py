@@ -23,6 +23,8 @@ SILENCING = 0.7
 """What it adds to a target's worth that it is a danger to this figure, for each unit of danger."""
 WANTED = 3.0
 """The worth of an enemy that the side must defeat."""
+POINT_BLANK = 1.5
+"""The worth of one that is closing with a gun that it can fire in melee."""
 HARMLESS = 0.6
 """The worth of one that is too hurt to shoot well."""
 PINNING = 0.25
@@ -135,6 +137,9 @@ def _worth_of(appraisal: Appraisal, target: Fighter) -> float:
     worth = WANTED if target.name in known.named_in("defeat", me.side) else 1.0
     if target.stats.proficiency - target.pain <= known.rules.shooting.base_rs:
         worth *= HARMLESS
+    is_closing = target.plan.closes or target.plan.sprints or known.foes(target)
+    if is_closing and target.ammo and target.gun.hands == 1:
+        worth *= POINT_BLANK
     theirs = target.plan.shot
     if theirs and target.plan.order.action == "shoot" and _is_before(known, me, target):
         worth += estimate(known, gunnery, theirs, [0])[0]

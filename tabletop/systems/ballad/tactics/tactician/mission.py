@@ -71,4 +71,8 @@ def _for_a_zone(known: Firefight, me: Fighter, number: int, goal: Objective) -> 
     is_last_call = holder is not None and rounds + 1 >= goal.rounds and not is_losing
     if (is_losing or goal.rounds == 1) and phases_left <= phases_away + 1:
         return Mission(goal.centre, goal.place, goal.zone, WIN / (1 + phases_left) ** 2, 0.4)
+    is_contested = known.round == 1 or known.enemies(me)
+    if is_contested and not is_last_call and phases_left > phases_away + PHASES:
+        # There is time to win the firefight first.
+        return Mission(goal.centre, goal.place, goal.zone, PRESENCE / 4, 0.02)
     return Mission(goal.centre, goal.place, goal.zone, 1.0 if is_last_call else PRESENCE, 0.08)

@@ -262,6 +262,7 @@ class Window(QMainWindow):
         # The view has its size only once the page has been laid out.
         QTimer.singleShot(0, page, page.view.fit_figures)
         QTimer.singleShot(0, page, page.guide.place)
+        QTimer.singleShot(0, page, page.speech.place)
 
     def _library(self) -> Path:
         """The folder of the user's own figures."""

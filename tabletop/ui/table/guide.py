@@ -1,16 +1,15 @@
 """What to do next, for someone’s first phase."""
 
-from tabletop.ui.common.banner import Banner
 from tabletop.ui.models.view_model import ViewModel
+from tabletop.ui.table.clear_banner import ClearBanner
 from tabletop.ui.table.map_view import MapView
 
 
-class Guide(Banner):
+class Guide(ClearBanner):
     """A banner that says what to do next, from what has been done so far."""
 
     def __init__(self, model: ViewModel, over: MapView) -> None:
-        super().__init__(over, "End the guide", at_top=False)
-        self._model, self._view = model, over
+        super().__init__(model, over, "End the guide")
         self._phase: int | None = None
         self._first = -1, ""
         """The latest phase, and who gave its first order."""
@@ -20,13 +19,6 @@ class Guide(Banner):
     def begin(self) -> None:
         self._phase = self._model.position.phase
         self._advise()
-
-    def place(self) -> None:
-        """Put the banner at the foot of the map, or at the top if its figure is at the foot."""
-        if name := self._model.awaited:
-            y = self._view.frame.to(self._model.position[name].at).y()
-            self.at_top = y > self._view.height() * 0.7
-        super().place()
 
     def _end(self) -> None:
         self._phase = None

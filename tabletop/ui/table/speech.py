@@ -1,19 +1,17 @@
 """The words that a scenario's events say, over the map."""
 
-from PySide6.QtWidgets import QWidget
-
 from tabletop.board.knowledge import Viewer
 from tabletop.text import in_order
-from tabletop.ui.common.banner import Banner
 from tabletop.ui.models.view_model import ViewModel
+from tabletop.ui.table.clear_banner import ClearBanner
+from tabletop.ui.table.map_view import MapView
 
 
-class Speech(Banner):
+class Speech(ClearBanner):
     """A banner with what has been said, until it is closed or somebody gives the next order."""
 
-    def __init__(self, model: ViewModel, over: QWidget) -> None:
-        super().__init__(over, "Close", at_top=False)
-        self._model = model
+    def __init__(self, model: ViewModel, over: MapView) -> None:
+        super().__init__(model, over, "Close")
         self._unread: dict[Viewer, range] = {}
         """The entries of each viewer's log whose words are still to be shown."""
         self.message.setProperty("role", "said")

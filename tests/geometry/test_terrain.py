@@ -1,6 +1,12 @@
+import random
 from dataclasses import replace
 
+import pytest
+import shapely
+
+from tabletop.geometry.plane import beside, heading
 from tabletop.geometry.sight.cover import look
+from tabletop.geometry.terrain import Pane, PaneIndex
 from tests.geometry.scenes import across, body, crate, field, wall
 
 
@@ -24,3 +30,17 @@ def test_a_door_exactly_a_yard_away_is_in_reach(turn):
     terrain = turn(field(across(3.3, kind="door")))
     assert terrain.nearest_wall(turn((2.3, 0)), 1, "door") == 0
     assert terrain.nearest_wall(turn((2.29, 0)), 1, "door") is None
+
+
+@pytest.mark.parametrize("count", [0, 100, 2000])
+def test_no_pane_that_touches_a_line_of_sight_is_missed(count):
+    rng = random.Random(count)
+    starts = [(rng.uniform(0, 60), rng.uniform(0, 60)) for _ in range(count)]
+    index = PaneIndex(
+        [Pane((x, y), (x + rng.uniform(-3, 3), y + rng.uniform(-3, 3)), 0, 2) for x, y in starts]
+    )
+    for _ in range(40):
+        eye, at = ((rng.uniform(0, 60), rng.uniform(0, 60)) for _ in range(2))
+        corners = [eye, *(beside(at, heading(eye, at), side) for side in (-0.3, 0.3))]
+        touched = index.touching(shapely.Polygon(corners))
+        assert [pane for pane in index.around(corners) if pane in touched] == touched

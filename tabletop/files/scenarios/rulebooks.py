@@ -2,9 +2,11 @@
 
 import tomllib
 from collections.abc import Iterator
-from functools import reduce
+from copy import deepcopy
+from dataclasses import replace
+from functools import cache, reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from tabletop.board.scenario import Rulebook
 from tabletop.bundled import resource
@@ -19,15 +21,28 @@ RULE_KEYS = ("options", "rules", "new_names")
 
 
 def default_tables(system: AnySystem) -> dict[str, Any]:
+    return deepcopy(_tables(system.name))
+
+
+@cache
+def _tables(system_name: str) -> dict[str, Any]:
     def table(name: str) -> dict[str, Any]:
         path = resource("rules", f"{name}.toml")
         return tomllib.loads(path.read_text(encoding="utf-8")) if path.is_file() else {}
 
-    return table(system.name) | {"geometry": table("geometry")}
+    return table(system_name) | {"geometry": table("geometry")}
+
+
+@cache
+def _default_rulebook(kind: type[Rulebook], system_name: str) -> Rulebook:
+    return read(kind, _tables(system_name))
 
 
 def rulebook(system: AnySystem, *changes: object) -> Rulebook:
     """The system's default rulebook with each set of changes applied in turn. Raises BadInput."""
+    if all(change == {} for change in changes):
+        # A copy, so that each game has a cache of odds of its own.
+        return replace(_default_rulebook(cast(Any, system.rulebook), system.name))
     return read(system.rulebook, reduce(merged, changes, default_tables(system)))
 
 

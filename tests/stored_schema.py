@@ -184,9 +184,9 @@ def keys_in(sources):
             places[function.name] = names.index("key")
         elif any(_called(node) == "Dice" for node in inside):
             assigned = (node for node in inside if isinstance(node, ast.Assign))
-            given += [node.value for node in assigned if ast.unparse(node.targets[0]) == "key"]
+            given += [node.value for node in assigned if _name(node.targets[0]) == "key"]
     constants = (node for node in nodes if isinstance(node, ast.Assign))
-    given += [node.value for node in constants if ast.unparse(node.targets[0]) == "KEY"]
+    given += [node.value for node in constants if _name(node.targets[0]) == "KEY"]
     for call in (node for node in nodes if _called(node) in places):
         given += call.args[places[_called(call)] :][:1]
         given += [each.value for each in call.keywords if each.arg == "key"]
@@ -194,7 +194,13 @@ def keys_in(sources):
 
 
 def _called(node):
-    return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else None
+    if isinstance(node, ast.Call):
+        return node.func.attr if isinstance(node.func, ast.Attribute) else _name(node.func)
+    return None
+
+
+def _name(node):
+    return node.id if isinstance(node, ast.Name) else None
 
 
 def _texts(node):

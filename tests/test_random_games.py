@@ -1,4 +1,4 @@
-from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -7,18 +7,30 @@ from tabletop.systems.registry import SYSTEMS
 from tabletop.ui.app.menus import MENUS, _editing
 from tests.harness import Kind, play
 from tests.kinds import KINDS
+from tests.sampling import sample, seeds
 from tests.support import scenario
 from tests.toy import SNOWBALLS
 from tests.uneven import with_height
 
+SEEDS = sample((0, 1, 2, 9), range(12))
+"""The four are in fog, at night, in neither and in both."""
 
-@pytest.mark.parametrize("seed", range(12))
+
+@cache
+def played(kind, seed):
+    """Returns how often each fact came up, and the keys of the controls that were shown."""
+    keys = set()
+    return play(KINDS[kind], seed, keys), keys
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_random_legal_game_breaks_nothing(kind, seed):
-    assert play(KINDS[kind], seed).total() > 5
+    facts, _ = played(kind, seed)
+    assert facts.total() > 5
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(2, 4))
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_random_game_on_uneven_ground_breaks_nothing(kind, seed):
     assert play(with_height(KINDS[kind]), seed).total() > 5
@@ -38,9 +50,7 @@ def test_no_controls_key_is_taken_by_the_window(kind, qapp):
     """The window's would win. Those of the editor alone are off while a game is played."""
     commands = [c for menu in MENUS.values() for c in menu if c and c.enabled is not _editing]
     taken = {keys.toString() for command in commands for keys in command.shortcuts()}
-    used = set()
-    for seed in range(5):
-        play(replace(KINDS[kind], phases=2), seed, used)
+    used = {key for seed in SEEDS for key in played(kind, seed)[1]}
     assert used and "T" in taken
     assert not used & taken
 

@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests import fuzzing
+from tests.sampling import sample
 
 
 @pytest.mark.parametrize("kind", fuzzing.KINDS)
-@settings(max_examples=30)
+@settings(max_examples=sample(15, 30))
 @given(rng=st.randoms(use_true_random=True))
 def test_a_damaged_file_loads_and_can_be_used_or_is_refused_by_name(kind, rng):
     with tempfile.TemporaryDirectory() as folder:

@@ -17,6 +17,7 @@ from tabletop.files.toml.parsing import parse_toml
 from tabletop.geometry.walls import Wall
 from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
 from tests.files.strategies import PORTRAITS, RULES, scenarios
+from tests.sampling import sample
 
 BY_HAND = """\
 # Friday's game
@@ -75,7 +76,7 @@ def resaved(tmp_path, edit, text=BY_HAND):
     return path.read_text(encoding="utf-8")
 
 
-@settings(max_examples=15, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=sample(8, 15), deadline=None, suppress_health_check=list(HealthCheck))
 @given(scenarios(), scenarios())
 def test_a_scenario_reads_back_equal_whether_new_or_written_over_another(
     tmp_path_factory, first, second

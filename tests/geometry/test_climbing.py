@@ -20,6 +20,7 @@ from tabletop.geometry.relief import Relief, Stairs
 from tabletop.geometry.terrain import Terrain
 from tests.benchmarks.scenes import MEASURES
 from tests.geometry.scenes import crate, path, spot, wall
+from tests.sampling import seeds
 from tests.uneven import block
 
 UP, DOWN = path((5, 10), (15, 10)), path((15, 10), (5, 10))
@@ -143,7 +144,7 @@ def free_spots(rng, terrain, count):
     return [next(at for at in spots if is_free(terrain, at)) for _ in range(count)]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(5, 12))
 def test_a_drag_is_legal_and_raising_the_scene_changes_nothing(seed):
     rng = random.Random(seed)
     terrain = town(rng)
@@ -161,7 +162,7 @@ def test_a_drag_is_legal_and_raising_the_scene_changes_nothing(seed):
         assert (again.cost, *again.path.end) == approx((found.cost, *way.end), abs=1e-3)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(3, 8))
 def test_a_route_is_found_wherever_a_flood_of_short_legal_moves_gets(seed):
     rng = random.Random(seed)
     terrain = town(rng)

@@ -13,6 +13,7 @@ from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.routing import heading_for, route
 from tests.benchmarks.scenes import away, free_pair, free_spot, scattered
 from tests.geometry.scenes import Turn, clearance, clutter, field, wall
+from tests.sampling import seeds
 from tests.support import CASES
 
 
@@ -76,7 +77,7 @@ def are_joined(walls, start, goal):
     return any(room.contains(shapely.MultiPoint([start, goal])) for room in shapely.get_parts(free))
 
 
-@pytest.mark.parametrize("seed", [*range(10), 19, 51, 89])
+@pytest.mark.parametrize("seed", [*seeds(4, 10), 19, 51, 89])
 def test_wherever_a_legal_path_exists_a_drag_finds_one(seed):
     rng, joined = random.Random(seed), 0
     terrain = clutter(rng, 60) if seed % 2 else tight(rng)

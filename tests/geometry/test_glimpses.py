@@ -8,6 +8,7 @@ import pytest
 from tabletop.geometry.sight.along_path import STEP, Sightline, first_glimpse, in_arc
 from tabletop.geometry.sight.cover import behind_walls, look
 from tests.geometry.scenes import STANCES, across, any_wall, body, field, path, spot, wall
+from tests.sampling import seeds
 
 SCAN = 0.025
 
@@ -54,7 +55,7 @@ def test_entering_a_span_in_plain_view_is_a_glimpse():
 
 
 @pytest.mark.parametrize("sightline", [watching, coming_upon])
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(12, 30))
 def test_no_glimpse_longer_than_a_step_is_missed_by_comparison_with_a_scan(sightline, seed):
     rng = random.Random(seed)
     walk = path(*((rng.uniform(7, 10), y) for y in (0, rng.uniform(1, 4), 5)))

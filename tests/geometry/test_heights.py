@@ -19,6 +19,7 @@ from tabletop.geometry.sight.visible_area import vision
 from tabletop.geometry.terrain import Terrain
 from tests.geometry.raycaster import blocked, ground, hidden_share
 from tests.geometry.scenes import MEASURES, STANCES, Turn, across, any_wall, body, path, spot, wall
+from tests.sampling import seeds
 
 
 def block(left, top, right, bottom, height, name=""):
@@ -70,7 +71,7 @@ def test_cover_among_platforms_agrees_with_rays():
     assert partly > 60
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(4, 10))
 def test_raising_a_whole_scene_changes_no_answer(seed):
     rng, terrain = hills(seed)
     # A platform under a full wall would be its roof, so these have tops.
@@ -149,7 +150,7 @@ def test_the_cover_field_follows_the_rulings(seed):
     assert np.abs(lookout.hidden_from(np.array(points), 1.8) - ours).mean() < 0.05
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(5, 12))
 def test_the_ground_in_view_is_where_a_standing_figures_head_would_show(seed):
     rng, terrain = hills(seed)
     platforms = terrain.relief.platforms

@@ -11,6 +11,7 @@ from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.routing import route
 from tests.benchmarks.scenes import away, free_spot
 from tests.geometry.scenes import Turn, across, clearance, clutter, crate, field, spot, wall
+from tests.sampling import sample
 
 
 def doorway(*filling, width=1.0):
@@ -123,7 +124,7 @@ def test_a_route_arrives_no_later_than_a_walk_on_a_grid():
 
 def test_every_plot_clears_the_walls_and_keeps_to_the_allowance():
     rng = random.Random(2)
-    for case in range(20):
+    for case in range(sample(7, 20)):
         terrain = clutter(rng, 35)
         for _ in range(10):
             start, allowance = free_spot(rng, terrain), rng.uniform(2, 25)

@@ -12,6 +12,7 @@ from tabletop.systems.ballad.rules.sighting import terms_now
 from tabletop.systems.ballad.rules.state import BalladOrder
 from tests.kinds import firefight
 from tests.planning.scenes import planned
+from tests.sampling import seeds
 from tests.support import figure, wall
 
 
@@ -98,7 +99,7 @@ def test_a_risk_counts_the_watcher_into_whose_sight_a_move_comes():
     assert tactics.risk(position, order("Ada")) == 0
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", seeds(3, 6))
 def test_odds_that_are_kept_by_their_terms_are_those_worked_out_afresh(seed):
     match = Match(firefight(random.Random(seed)), seed)
     match.play(3, auto=True)

@@ -9,10 +9,11 @@ from tabletop.geometry.movement.paths import segments
 from tabletop.session.match import Match
 from tests.planning.brute_force import compare
 from tests.planning.scenes import crossing, planned
+from tests.sampling import seeds
 from tests.support import FIXTURES, figure, scenario, wall
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", seeds(3, 8))
 def test_a_route_is_legal_arrives_and_is_no_worse_than_the_shortest(seed):
     tactics, position, goal = crossing(seed)
     safest, shortest = tactics.routes(position, "Ada", goal)

@@ -7,7 +7,9 @@ the other is given the same orders. The figure in the cellar goes its own way in
 import json
 import random
 from collections import defaultdict, deque
+from copy import deepcopy
 from dataclasses import replace
+from functools import cache
 
 import pytest
 
@@ -23,6 +25,7 @@ from tabletop.session.wire import view_to_json
 from tabletop.systems.protocol.display import Plot
 from tests.kinds import KINDS
 from tests.players import draft_an_order, take_turn
+from tests.sampling import IS_THOROUGH
 
 SPY, CELLAR, MOST_VIEWS = "Spy", 12, 14
 
@@ -176,13 +179,20 @@ def _gives(match, order, side):
     return True
 
 
-def compared(kind, secret, seed, setting=with_a_cellar):
-    """Returns how many views were compared."""
+def first_twin(kind, seed, setting):
     one = setting(KINDS[kind].scenario(random.Random(seed)))
     script = defaultdict(deque)
-    first = views_of(one, seed, script)
+    return one, views_of(one, seed, script), script
+
+
+shared_first_twin = cache(first_twin)
+
+
+def compared(twin, secret, seed):
+    """Returns how many views were compared."""
+    one, first, script = twin
     try:
-        second = views_of(secret(one), seed, script)
+        second = views_of(secret(one), seed, deepcopy(script))
     except IndexError:  # The first twin ended sooner, and its script has run out.
         return 0
     for ours, theirs in zip(first, second, strict=False):
@@ -191,10 +201,20 @@ def compared(kind, secret, seed, setting=with_a_cellar):
     return min(len(first), len(second))
 
 
+def compare_more_than(views, kind, secret, setting=with_a_cellar):
+    """Plays twins until more than so many views have been compared. Some games end early."""
+    total = 0
+    for seed in range(6):
+        total += compared(shared_first_twin(kind, seed, setting), secret, seed)
+        if total > views and not IS_THOROUGH:
+            break
+    assert total > views
+
+
 @pytest.mark.parametrize("secret", [elsewhere, another_sheet, absent, more_walls, a_platform])
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_secret_changes_nothing_in_a_sides_view(kind, secret):
-    assert sum(compared(kind, secret, seed) for seed in range(3)) > MOST_VIEWS
+    compare_more_than(MOST_VIEWS, kind, secret)
 
 
 @pytest.mark.parametrize(
@@ -203,15 +223,15 @@ def test_a_secret_changes_nothing_in_a_sides_view(kind, secret):
 )
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_secret_in_the_night_changes_nothing_in_a_sides_view(kind, setting, secret):
-    assert sum(compared(kind, secret, seed, setting) for seed in range(2)) > MOST_VIEWS / 2
+    compare_more_than(MOST_VIEWS / 2, kind, secret, setting)
 
 
 def test_an_unseen_side_changes_neither_the_order_of_sides_nor_their_colours():
     """In the other systems a side rolls for initiative, and so is known from the start."""
-    assert sum(compared("firefight", of_another_side, seed) for seed in range(3)) > MOST_VIEWS
+    compare_more_than(MOST_VIEWS, "firefight", of_another_side)
 
 
 def test_a_leak_is_caught(monkeypatch):
     monkeypatch.setattr(Session, "_moment", lambda session, viewer: str(session.revision))
     with pytest.raises(AssertionError):
-        compared("firefight", absent, 0)
+        compared(first_twin("firefight", 0, with_a_cellar), absent, 0)

@@ -7,6 +7,7 @@ import pytest
 from tabletop.files.scenarios.examples import examples
 from tabletop.ui.panels.strip import Cards
 from tests.monkey import PAGES, run, start_of
+from tests.sampling import sample
 
 EXAMPLES = ("underworld", "arena", "shrine", "brawl", "depot")
 STARTS = {start_of(seed): seed for seed in range(len(examples()) * len(PAGES))}
@@ -18,7 +19,7 @@ SAMPLE = [
 
 @pytest.mark.parametrize(("example", "page"), SAMPLE)
 def test_the_monkey_raises_nothing(qapp, example, page):
-    assert run(STARTS[example, page], steps=30) == ""
+    assert run(STARTS[example, page], steps=sample(20, 30)) == ""
 
 
 def test_the_monkey_hears_of_an_exception_that_qt_swallows(qapp, monkeypatch):

@@ -11,6 +11,7 @@ from tabletop.geometry.movement.path_cost import survey
 from tabletop.session.match import Match
 from tabletop.systems.ballad.interface.editor import plotted
 from tabletop.systems.ballad.rules.facts import Advanced, Displaced, DoorTried
+from tests.sampling import seeds
 from tests.support import figure, scenario, wall
 
 WALLS = [
@@ -35,7 +36,7 @@ def random_order(rng, game, name):
     return plotted(state, read(game.system.order, fields), waypoints)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", seeds(8, 16))
 def test_nobody_moves_further_than_their_allowance(seed):
     rng = random.Random(seed)
     places = zip(["Ada", "Bo", "Cy", "Di"], rng.sample(PLACES, 4), strict=True)

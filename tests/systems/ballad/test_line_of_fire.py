@@ -16,6 +16,7 @@ from tabletop.files.opening import open_match
 from tabletop.geometry.sight.cover import sees
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import Fired, Wounded
+from tests.sampling import seeds
 from tests.support import CASES, Scripted, figure, scenario, shoot, wall
 
 
@@ -193,7 +194,7 @@ SHARED_RULES = scenario().rules
 """So that each scene meets the odds that earlier ones left in the cache."""
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", seeds(5, 10))
 def test_the_odds_are_an_enumeration_of_play_and_no_bullet_goes_through_a_wall(seed):
     made = replace(crowded(seed), rules=SHARED_RULES)
     match = declared(made)
@@ -227,7 +228,7 @@ def spots_on(position, name, location):
             yield from ((x, y + side * (across - 0.5) * 0.6, up * 2) for side in (1, -1))
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(15, 40))
 def test_whoever_fires_and_stays_where_it_is_can_be_shot_back(seed):
     """Ada stands by a wall's end, at a slit or under a hanging wall, and shuffles as she fires."""
     rng, tried = random.Random(seed), 0
@@ -251,7 +252,7 @@ def test_whoever_fires_and_stays_where_it_is_can_be_shot_back(seed):
         assert game["Bo"].plan.shot.cover.grade != "full"
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.parametrize("seed", seeds(12, 30))
 def test_a_shuffle_that_changes_no_terms_never_improves_a_figures_odds(seed):
     """Bo shuffles, with or without an Action, as Ada fires at him and he at her."""
     rng = random.Random(seed)

@@ -17,6 +17,7 @@ from tabletop.systems.common.walking import (
 )
 from tabletop.systems.protocol.marks import Ghost, Tag, Trail
 from tests.kinds import obstacle
+from tests.sampling import seeds
 from tests.support import figure, scenario, wall
 
 BASE = 0.8
@@ -92,7 +93,7 @@ def test_the_marks_show_where_a_move_is_cut_short():
     assert next(m.text for m in marks if isinstance(m, Tag)) == "5.0 / 6 yd"
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", seeds(20, 40))
 def test_any_plotted_path_is_legal_and_is_walked_to_free_ground(seed):
     rng, size = random.Random(seed), (12, 9)
 

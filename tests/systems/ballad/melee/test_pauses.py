@@ -1,6 +1,7 @@
 import pytest
 
 from tabletop.session.match import Match
+from tests.sampling import seeds
 from tests.support import scenario
 from tests.systems.ballad.melee.fencing import (
     CAUTIOUS,
@@ -100,7 +101,7 @@ def test_a_taunt_is_forgotten_if_the_foe_does_not_orient_in_the_next_round():
     assert game["Ada"].duel.orientation == DEFENSIVE
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", seeds(6, 12))
 def test_a_one_way_target_never_goes_without_initiative(seed):
     figures = [
         fencer(name, side=f"Side {place % 3}", armour="leather", shield=place % 2 == 0)

@@ -54,6 +54,7 @@ from tabletop.files.schema import keyed, read
 from tabletop.files.toml.dumping import Table, typed
 from tabletop.files.toml.editing import EditableToml, Meaning, with_comments_of
 from tabletop.files.toml.parsing import parse_toml, strict_toml
+from tabletop.geometry.openings import fitted
 from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tabletop.text import match
 
@@ -220,11 +221,22 @@ class _Draft:
         }
         for name, (kind, table) in readers.items():
             new, meaning = self.lists[name], _meaning(kind, table)
+            if name == "wall" and self._has_these_walls(document):
+                continue
             if name == "side":
                 # Their order means nothing, so the user's is kept.
                 places = {meaning(e)["name"]: n for n, e in enumerate(document.get(name, []))}
                 new = sorted(new, key=lambda side: places.get(side["name"], len(places)))
             editable.set_list(name, new, meaning, getattr(kind, "also_spelt", {}))
+
+    def _has_these_walls(self, document: Table) -> bool:
+        """Whether the text gives the same walls, once its doors have cut their gaps in them."""
+        measures = self.scenario.rules.geometry
+        entries = (read(WallEntry, entry) for entry in document.get("wall", []))
+        with suppress(BadInput):
+            walls = fitted(tuple(wall for entry in entries for wall in walls_of(entry, measures)))
+            return [wall_table(wall, measures) for wall in walls] == self.lists["wall"]
+        return False
 
     def _wall(self, entry: WallEntry) -> Table:
         measures = self.scenario.rules.geometry

@@ -2,11 +2,11 @@
 
 from tabletop.ui.common.banner import Banner
 from tabletop.ui.models.view_model import ViewModel
-from tabletop.ui.table.map_view import MapView
+from tabletop.ui.table.map_view import FollowingView
 
 
 class ClearBanner(Banner):
-    def __init__(self, model: ViewModel, over: MapView, close: str) -> None:
+    def __init__(self, model: ViewModel, over: FollowingView, close: str) -> None:
         super().__init__(over, close, at_top=False)
         self._model, self._view = model, over
 

@@ -4,13 +4,13 @@ from tabletop.board.knowledge import Viewer
 from tabletop.text import in_order
 from tabletop.ui.models.view_model import ViewModel
 from tabletop.ui.table.clear_banner import ClearBanner
-from tabletop.ui.table.map_view import MapView
+from tabletop.ui.table.map_view import FollowingView
 
 
 class Speech(ClearBanner):
     """A banner with what has been said, until it is closed or somebody gives the next order."""
 
-    def __init__(self, model: ViewModel, over: MapView) -> None:
+    def __init__(self, model: ViewModel, over: FollowingView) -> None:
         super().__init__(model, over, "Close")
         self._unread: dict[Viewer, range] = {}
         """The entries of each viewer's log whose words are still to be shown."""

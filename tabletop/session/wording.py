@@ -54,7 +54,7 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case Placed(who, path):
             text = f"The referee moves {who} to {place(path.end)}."
             return Line(text, who, (), "The referee", (Ring(path.end),), "ruling")
-        case Moved(who, path) if yards(path.length) != yards(0):
+        case Moved(who, path):
             trail = Trail(path.points, before[who].side, "walked")
             text = with_climbs(f"{who} moves {yards(path.length)}", before.terrain, path)
             return Line(f"{text}.", who, marks=(trail,))

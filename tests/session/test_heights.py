@@ -11,6 +11,7 @@ from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.session.wire import view_from_json, view_to_json
 from tabletop.systems.ballad.rules.sighting import terms
+from tabletop.systems.registry import SYSTEMS
 from tests.geometry.test_heights import ROOF, block
 from tests.kinds import KINDS
 from tests.support import figure, scenario, wall
@@ -38,6 +39,9 @@ def test_a_shot_at_a_roof_is_measured_on_the_slant_and_names_what_stops_it():
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_system_gives_the_locations_that_a_platform_hides(kind):
     flat = KINDS[kind].scenario(random.Random(0))
+    # Nobody can start in melee with a figure in a pit.
+    for sheet in flat.figures:
+        flat = SYSTEMS[flat.system].authoring.renamed(flat, sheet.name, None)
     one, other = flat.figures[0], next(f for f in flat.figures if f.side != flat.figures[0].side)
     x, y = other.at
     pit = block(x - 0.35, y - 0.35, x + 0.35, y + 0.35, -50)

@@ -68,7 +68,7 @@ def test_the_players_window_changes_nothing(player):
             QTest.mouseClick(players.windowHandle(), button, pos=pixel)
     assert QApplication.activePopupWidget() is None
     assert (match.journal.cursor, player.order.path, player.order.target) == (cursor, (), None)
-    assert not players.findChildren(QPushButton)
+    assert players.findChildren(QPushButton) == [players.speech.close_button]
 
 
 def test_it_shows_an_order_as_it_is_drafted_and_hides_whom_the_referee_hides(player):

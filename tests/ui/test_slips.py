@@ -136,7 +136,7 @@ def test_a_sheet_lists_wounds_and_esc_puts_it_away_before_it_cancels_the_order(p
 @pytest.mark.parametrize("example", [each.name for each in examples()])
 def test_a_click_on_the_figure_whose_turn_it_is_shows_its_sheet(player, example):
     player.open(example)
-    while player.model.awaited is None:
+    while player.model.awaited is None or player.model.is_curtained:
         player.key("Return")
     name = player.model.awaited
     player.click(name)

@@ -20,11 +20,11 @@ from tabletop.text import capital, place, yards
 
 
 @words.register
-def _advanced(fact: facts.Advanced, before: Firefight) -> Line | None:
+def _advanced(fact: facts.Advanced, before: Firefight) -> Line:
     mover, distance = before[fact.who], yards(fact.path.length)
     if distance == yards(0):
-        return None
-    if fact.gone < mover.plan.gone or mover.plan.stopped:
+        text, rule = f"{fact.who} barely moves.", "Moving"
+    elif fact.gone < mover.plan.gone or mover.plan.stopped:
         text, rule = f"{fact.who} shifts {distance} to find room.", "Landing"
     else:
         on = " on" if mover.plan.gone else ""

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QMenu,
@@ -31,17 +31,25 @@ class _Wrapping(QStyledItemDelegate):
     def __init__(self, tree: QTreeWidget) -> None:
         super().__init__(tree)
         self._tree = tree
+        self._sizes: dict[tuple[str, bool], QSize] = {}
+        """Qt asks again for every row whenever one is added."""
+
+    def forget(self) -> None:
+        """Drop the sizes, since the tree's width or font has changed."""
+        self._sizes.clear()
 
     def sizeHint(
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> QSize:
-        width = (
-            self._tree.viewport().width()
-            - self._tree.indentation() * (1 + index.parent().isValid())
-            - 12
-        )
+        row = index.data(), index.parent().isValid()
+        if row not in self._sizes:
+            self._sizes[row] = self._size(*row)
+        return self._sizes[row]
+
+    def _size(self, text: str, is_detail: bool) -> QSize:
+        width = self._tree.viewport().width() - self._tree.indentation() * (1 + is_detail) - 12
         metrics = self._tree.fontMetrics()
-        box = metrics.boundingRect(0, 0, max(50, width), 0, Qt.TextFlag.TextWordWrap, index.data())
+        box = metrics.boundingRect(0, 0, max(50, width), 0, Qt.TextFlag.TextWordWrap, text)
         return QSize(width, box.height() + 3)
 
 
@@ -52,14 +60,14 @@ class LogPanel(QTreeWidget):
 
     def __init__(self, model: ViewModel) -> None:
         super().__init__()
-        self._model = model
+        self._model, self._wrapping = model, _Wrapping(self)
         self._rows: list[Line | str] = []
         self._more = 0
         self._follows = True
         """Whether the log stays scrolled to its end. It does until the reader goes elsewhere."""
         self.setHeaderHidden(True)
         self.setWordWrap(True)
-        self.setItemDelegate(_Wrapping(self))
+        self.setItemDelegate(self._wrapping)
         self.setIndentation(16)
         self.setExpandsOnDoubleClick(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -123,8 +131,14 @@ class LogPanel(QTreeWidget):
         menu.popup(event.globalPos())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrapping.forget()
         super().resizeEvent(event)
         self.doItemsLayout()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange:
+            self._wrapping.forget()
+        super().changeEvent(event)
 
     def _keep_up(self, least: int, most: int) -> None:
         if self._follows:

@@ -82,7 +82,7 @@ class _Watcher(Referee[Any]):
             if (along := self._met(event.when, before, fact, after)) is not None
         ]
         for _, number in sorted(met):
-            is_zone = after.events[number].when.enters and isinstance(fact, Moved | Arrived)
+            is_zone = after.events[number].when.enters
             self._due[number] = getattr(fact, "who", None) if is_zone else None
         if after.phase != before.phase:
             # Before the turn order is drawn up, so that those who arrive are in it.

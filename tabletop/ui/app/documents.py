@@ -110,17 +110,21 @@ class Documents(QObject):
 
     def _open_file(self, source: str, is_copy: bool = False) -> None:
         """Read a file off the drawing thread, and show it. A copy counts as not yet saved."""
-        from tabletop.files.opening import open_session
-
-        title = f"Opening {Path(source).name}"
         try:
-            session = run_in_background(self._window, title, partial(open_session, source))
+            session = self._read(source)
         except Cancelled:
             return
         self.adopt(session, None if is_copy else source)
         if is_copy:
             self._kept = NEVER
             self.saved.emit()
+
+    def _read(self, source: str) -> Session:
+        """A file's game, read off the drawing thread. Raises Cancelled or TabletopError."""
+        from tabletop.files.opening import open_session
+
+        title = f"Opening {Path(source).name}"
+        return run_in_background(self._window, title, partial(open_session, source))
 
     def adopt(self, session: Session, source: str | None) -> None:
         """Show a game that was read from `source`. A map with nobody on it goes to the editor."""
@@ -234,7 +238,6 @@ class Documents(QObject):
 
     def go_on_to(self, source: str, aftermath: Aftermath) -> None:
         """Edit a copy of another scenario, or a blank map, with this game's survivors in it."""
-        from tabletop.files.opening import open_session
         from tabletop.files.scenarios.reading import blank_scenario
         from tabletop.systems.registry import SYSTEMS
         from tabletop.ui.editor.document import Document
@@ -242,13 +245,7 @@ class Documents(QObject):
         assert self.session is not None
         system, notes = SYSTEMS[self.session.scenario.system], list[str]()
         try:
-            opening = partial(open_session, source)
-            title = f"Opening {Path(source).name}"
-            scenario = (
-                run_in_background(self._window, title, opening).scenario
-                if source
-                else blank_scenario()
-            )
+            scenario = self._read(source).scenario if source else blank_scenario()
             document = Document(scenario, self)
             if not scenario.figures:
                 document.change_system(system)

@@ -25,6 +25,8 @@ class Frame:
     density: float = 1.0
     """The device's pixels to each of the frame's."""
     on_paper: bool = False
+    painted: bool = False
+    """Whether to paint a table of miniatures, and not the plain drawing that paper always has."""
 
     def to(self, point: Point) -> QPointF:
         return QPointF(

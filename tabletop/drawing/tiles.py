@@ -24,7 +24,8 @@ class Tiles:
 
     def paint(self, painter: QPainter, frame: Frame, painting: Painting, subject: object) -> None:
         """`painting` must cover its frame, and depend on nothing else but `subject`."""
-        if self._subject != (subject := (frame.scale, frame.text, frame.density, subject)):
+        subject = frame.scale, frame.text, frame.density, frame.painted, subject
+        if self._subject != subject:
             self._subject, self._tiles = subject, {}
         columns, rows = (
             range(math.floor(-origin / SIDE), math.ceil((size - origin) / SIDE))

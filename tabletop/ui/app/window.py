@@ -33,6 +33,7 @@ PREFERENCES: dict[str, Any] = {
     "text": 13,
     "speed": 1.0,
     "shade": True,
+    "plain": False,
     "guided": False,
 }
 RAIL = [
@@ -210,7 +211,7 @@ class Window(QMainWindow):
         self.setWindowModified(self.documents.is_modified)
 
     def _restyle(self) -> None:
-        apply_theme(self, self.preference("scheme"), self.preference("text"))
+        apply_theme(self, *map(self.preference, ("scheme", "text", "plain")))
         if self.documents.session:
             page = self.table
             for item, action in self._actions.items():

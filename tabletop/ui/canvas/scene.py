@@ -31,7 +31,7 @@ from tabletop.systems.protocol.marks import (
     smoke_marks,
 )
 from tabletop.systems.protocol.system import AnySystem
-from tabletop.ui.common.theme import text_size
+from tabletop.ui.common.theme import is_painted, text_size
 
 NOTE_SHOWN = 24
 """The letters of a note that are written on the map. Pointing at it shows the rest."""
@@ -130,6 +130,7 @@ class Canvas(QGraphicsScene):
             position.terrain.measures.radius,
             text_size(),
             viewport.devicePixelRatioF(),
+            painted=is_painted(),
         )
 
     def paint_in_pixels(self, painter: QPainter, painting: Painting) -> None:

@@ -180,6 +180,12 @@ class CanvasView(QGraphicsView):
                 painter.drawEllipse(pixel, 2 * FINGER_GRIP, 2 * FINGER_GRIP)
             painter.restore()
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange:
+            self.resetCachedContent()
+            self.viewport().update()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._is_fitted:

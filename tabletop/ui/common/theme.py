@@ -1,4 +1,4 @@
-"""Light and dark, and the size of text."""
+"""Light and dark, the size of text, and whether maps are painted or plain."""
 
 from __future__ import annotations
 
@@ -66,8 +66,16 @@ def text_size() -> int:
     return max(9, QApplication.font().pixelSize())
 
 
-def apply_theme(window: QWidget, scheme: str, size: int) -> None:
-    """Set the colours and the size of text. `scheme` is light, dark or system."""
+def is_painted() -> bool:
+    """Whether every window shows the painted table, and not the plain drawing."""
+    app = QApplication.instance()
+    return not (app and app.property("plain"))
+
+
+def apply_theme(window: QWidget, scheme: str, size: int, plain: bool = False) -> None:
+    """Set the colours, the size of text and the maps' look. `scheme` is light, dark or system."""
+    if app := QApplication.instance():
+        app.setProperty("plain", plain)
     if scheme == "system":
         is_light = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
         scheme = "light" if is_light else "dark"

@@ -21,6 +21,7 @@ from tabletop.reports.briefing import Briefing
 from tabletop.session.intents import Adopt
 from tabletop.text import counted, listed
 from tabletop.ui.canvas.pointer import Pointer
+from tabletop.ui.common.background import Worker
 from tabletop.ui.common.banner import Banner
 from tabletop.ui.common.keys import with_shortcut
 from tabletop.ui.common.theme import icon, text_size
@@ -217,4 +218,6 @@ class PlanWindow(QDialog):
 
     def done(self, result: int) -> None:
         self.simulate.stop()
+        for worker in self.findChildren(Worker):
+            worker.cancel()
         super().done(result)

@@ -19,7 +19,7 @@ from tabletop.session.session import Spectator
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import AnySystem
-from tabletop.systems.protocol.tactics import Alternative, Route
+from tabletop.systems.protocol.tactics import Alternative, Route, Supposition
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,8 @@ class Sandbox:
     routes: Mapping[str, Route]
     written: tuple[Order, ...]
     """The side's written and adopted orders in the game."""
+    supposition: Supposition = "moving"
+    """What its risks suppose of the enemy."""
 
     @classmethod
     def of(cls, spectator: Spectator) -> "Sandbox":
@@ -149,7 +151,7 @@ class Sandbox:
                 judged = self._preview(*each.then)
             is_attack = each.order.target and judged.assessment and judged.assessment.bar
             attack = judged.assessment if is_attack else None
-            risk = tactics.risk(position, each.order)
+            risk = tactics.risk(position, each.order, self.supposition)
             found.append(Comparison(each.label, each.order, preview.summary, attack, risk))
         return found
 

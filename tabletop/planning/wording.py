@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tabletop.planning.sandbox import Sandbox
 from tabletop.systems.protocol.display import Preview
 from tabletop.systems.protocol.marks import Ghost, Mark, Tag, Trail
-from tabletop.systems.protocol.tactics import Route
+from tabletop.systems.protocol.tactics import SUPPOSITIONS, Route
 from tabletop.text import capital, counted, listed, percent, yards
 
 
@@ -32,7 +32,8 @@ def route_words(route: Route) -> list[str]:
     """A sentence for the whole route, and then one for each phase."""
     length = f"{yards(route.path.length)} in {counted(len(route.legs), 'phase')}"
     legs = (f"{capital(leg.words)}: {percent(leg.risk)}" for leg in route.legs)
-    return [f"Struck {percent(route.risk)} of the time. {length}.", *legs]
+    supposing = SUPPOSITIONS[route.supposition].clause
+    return [f"Struck {percent(route.risk)} {supposing}. {length}.", *legs]
 
 
 def route_marks(route: Route, side: str) -> Iterator[Mark]:

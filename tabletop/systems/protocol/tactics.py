@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order, Stance
@@ -23,6 +23,36 @@ from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.protocol.rules import Rules
 
 MOST_TARGETS = 4
+
+Supposition = Literal["moving", "still", "plotted"]
+"""What a risk supposes of the enemy."""
+
+
+class SuppositionWords(NamedTuple):
+    brief: str
+    """To follow "Enemies" on a switch."""
+    clause: str
+    """To follow a number."""
+    explained: str
+
+
+SUPPOSITIONS: dict[Supposition, SuppositionWords] = {
+    "moving": SuppositionWords(
+        "move",
+        "if enemies move",
+        "Every known enemy may move to get a shot at the figure, as a tactician would.",
+    ),
+    "still": SuppositionWords(
+        "stay put",
+        "if enemies stay put",
+        "Every known enemy who can act shoots at the figure, from where it is.",
+    ),
+    "plotted": SuppositionWords(
+        "as plotted",
+        "if enemies do as plotted",
+        "Enemies carry out the orders that you have given them here, and do nothing else.",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -63,6 +93,7 @@ class Leg:
 @dataclass(frozen=True)
 class Route:
     legs: tuple[Leg, ...]
+    supposition: Supposition = "still"
 
     @property
     def risk(self) -> Fraction:
@@ -94,6 +125,9 @@ class Route:
 
 
 class Tactics:
+    knows_risks = False
+    """Whether the system has risks, a danger map and routes."""
+
     def __init__(self, rules: Rules[Any, Any], editor: OrderEditor[Any, Any]) -> None:
         self.rules, self.editor = rules, editor
 
@@ -136,16 +170,30 @@ class Tactics:
         """Under all the attacks that have been declared against the figure."""
         return None
 
-    def risk(self, position: Any, order: Any) -> Fraction | None:
-        """Of being struck in carrying out an order, if every enemy who can attacks the figure."""
+    def risk(
+        self, position: Any, order: Any, supposition: Supposition = "still"
+    ) -> Fraction | None:
+        """The chance of being struck in carrying out an order."""
         return None
 
-    def danger(self, position: Any, name: str, stance: Stance) -> Shading:
+    def danger(
+        self, position: Any, name: str, stance: Stance, supposition: Supposition = "still"
+    ) -> Shading:
         raise Refused("This system has no danger map.")
 
     def openings(self, position: Any, name: str, stance: Stance, enemy: str) -> Shading:
         raise Refused("This system has no map of where to attack from.")
 
-    def routes(self, position: Any, name: str, goal: Point) -> tuple[Route, Route]:
-        """The safest and the shortest. Raises Refused if there is no way."""
+    def routes(
+        self,
+        position: Any,
+        name: str,
+        goal: Point,
+        supposition: Supposition = "still",
+        later: Sequence[Any] = (),
+    ) -> tuple[Route, Route]:
+        """The safest route and the shortest. Raises Refused if there is no way.
+
+        `later` has the orders that are plotted for the phases after this one.
+        """
         raise Refused("This system has no rules for routes under fire.")

@@ -11,6 +11,7 @@ from tabletop.ui.panels.form import FormPanel
 from tabletop.ui.panels.sheet import SheetPanel
 from tabletop.ui.plan.legend import Legend
 from tabletop.ui.plan.planner import Planner
+from tabletop.ui.plan.supposition import SuppositionSwitch
 from tabletop.ui.plan.tab import choice, offer
 
 HOW_TO = (
@@ -48,6 +49,7 @@ class PlanPanel(QFrame):
         column = QVBoxLayout(self)
         for part, share in ((self.figure, 0), (self.state, 0), (scroller, 1), (self.legend, 0)):
             column.addWidget(part, share)
+        column.addWidget(SuppositionSwitch(planner))
         self.figure.textActivated.connect(planner.choose)
         planner.changed.connect(self._show_form)
         planner.replanned.connect(self._show_figure)

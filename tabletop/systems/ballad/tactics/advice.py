@@ -22,10 +22,19 @@ from tabletop.systems.ballad.tactics.doctrine import doctrine
 from tabletop.systems.ballad.tactics.routes import routes
 from tabletop.systems.ballad.tactics.tactician.policy import deliberate
 from tabletop.systems.protocol.display import Assessment, Preview
-from tabletop.systems.protocol.tactics import Alternative, Peril, Route, Shading, Tactics
+from tabletop.systems.protocol.tactics import (
+    Alternative,
+    Peril,
+    Route,
+    Shading,
+    Supposition,
+    Tactics,
+)
 
 
 class BalladTactics(Tactics):
+    knows_risks = True
+
     def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
         return self.deliberate(position, name, style)[0]
 
@@ -86,14 +95,25 @@ class BalladTactics(Tactics):
     def peril(self, position: Firefight, name: str) -> Peril:
         return peril.peril(position, name)
 
-    def risk(self, position: Firefight, order: BalladOrder) -> Fraction:
+    def risk(
+        self, position: Firefight, order: BalladOrder, supposition: Supposition = "still"
+    ) -> Fraction:
         return peril.risk(position, order)
 
-    def danger(self, position: Firefight, name: str, stance: Stance) -> Shading:
+    def danger(
+        self, position: Firefight, name: str, stance: Stance, supposition: Supposition = "still"
+    ) -> Shading:
         return shading.danger(position, name, stance)
 
     def openings(self, position: Firefight, name: str, stance: Stance, enemy: str) -> Shading:
         return shading.openings(position, name, stance, enemy)
 
-    def routes(self, position: Firefight, name: str, goal: Point) -> tuple[Route, Route]:
+    def routes(
+        self,
+        position: Firefight,
+        name: str,
+        goal: Point,
+        supposition: Supposition = "still",
+        later: Sequence[BalladOrder] = (),
+    ) -> tuple[Route, Route]:
         return routes(position, name, goal)

@@ -1,7 +1,7 @@
 """The journal in words, a phase at a time. Nothing here is stored."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise, takewhile
 from typing import Any, NamedTuple
@@ -25,9 +25,12 @@ class Happening(NamedTuple):
     after: AnyPosition
 
 
-def happenings(records: Iterable[Record], before: AnyPosition) -> Iterator[Happening]:
-    for record in records:
-        after = record.fact.apply(before)
+def happenings(
+    records: Sequence[Record], before: AnyPosition, end: AnyPosition
+) -> Iterator[Happening]:
+    """One step's facts. The position at its `end` is used as it is, with all that it has kept."""
+    for number, record in enumerate(records, 1):
+        after = end if number == len(records) else record.fact.apply(before)
         yield Happening(record.fact, record.throws, before, after)
         before = after
 
@@ -102,11 +105,16 @@ class Log:
 
     def unfinished(self) -> list[LogEntry]:
         game = self._game
-        return (
-            list(self._tell(game.attempt.records, game.state, game.journal.cursor))
-            if game.attempt
-            else []
-        )
+        return list(self._tell(self._half_done(), game.journal.cursor)) if game.attempt else []
+
+    def _done(self, number: int) -> Iterator[Happening]:
+        journal = self._game.journal
+        entry = journal.entries[number]
+        return happenings(entry.records, journal.states[entry.parent], journal.states[number])
+
+    def _half_done(self) -> Iterable[Happening]:
+        attempt = self._game.attempt
+        return happenings(attempt.records, self._game.state, attempt.state) if attempt else ()
 
     def position(self, with_attempt: bool = True) -> AnyPosition:
         """As the reader of this log knows it, with or without a half-finished step."""
@@ -121,10 +129,7 @@ class Log:
 
     def _of(self, number: int) -> list[LogEntry]:
         if number not in self._told:
-            journal = self._game.journal
-            entry = journal.entries[number]
-            before = journal.states[entry.parent]
-            self._told[number] = list(self._tell(entry.records, before, number))
+            self._told[number] = list(self._tell(self._done(number), number))
         return self._told[number]
 
     def phases(self, told: int | None = None, last: int | None = None) -> list[PhaseLog]:
@@ -166,13 +171,11 @@ class Log:
             pages.append(self._pages[start][1])
         return tuple(pages)
 
-    def _tell(
-        self, records: Iterable[Record], start: AnyPosition, number: int
-    ) -> Iterator[LogEntry]:
+    def _tell(self, step: Iterable[Happening], number: int) -> Iterator[LogEntry]:
         answers = enumerate(self._game.journal.entries[number].answers)
         rolls = (LoggedRoll(number, n, each) for n, each in answers if isinstance(each, Throw))
         throws: list[Throw] = []
-        for fact, thrown, before, after in happenings(records, start):
+        for fact, thrown, before, after in step:
             yield from (LogEntry(None, before, before, ruled_line(t)) for t in thrown if t.ruled)
             throws += thrown
             if line := self.line(fact, before):

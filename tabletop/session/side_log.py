@@ -9,12 +9,12 @@ from tabletop.board.facts import LampChanged, Moved
 from tabletop.board.knowledge import Sightings, Viewer, as_known
 from tabletop.board.position import AnyPosition, Figure
 from tabletop.engine.dice import Throw
-from tabletop.engine.facts import Fact, Record
+from tabletop.engine.facts import Fact
 from tabletop.engine.game import Game
 from tabletop.geometry.movement.paths import Path
 from tabletop.memo import altered
 from tabletop.secrecy import Acquaintance
-from tabletop.session.log import Happening, Log, LogEntry, happenings
+from tabletop.session.log import Happening, Log, LogEntry
 from tabletop.session.memory import Memory
 from tabletop.session.wording import ruled_line, with_dice
 from tabletop.systems.protocol.display import Line
@@ -43,10 +43,9 @@ class SideLog(Log):
         return self._half_told()[0] if self._game.attempt else []
 
     def _half_told(self) -> tuple[list[LogEntry], Memory]:
-        game, cursor = self._game, self._game.journal.cursor
+        cursor = self._game.journal.cursor
         if self._half is None or self._half[0] != cursor:
-            records = game.attempt.records if game.attempt else ()
-            self._half = cursor, self._follow(records, game.state, self._memory_at(cursor))
+            self._half = cursor, self._follow(self._half_done(), self._memory_at(cursor))
         return self._half[1]
 
     def _memory_at(self, number: int) -> Memory:
@@ -55,22 +54,19 @@ class SideLog(Log):
             missing.append(known)
             known = journal.entries[known].parent
         for each in reversed(missing):
-            entry = journal.entries[each]
-            before, memory = journal.states[entry.parent], self._memories[entry.parent]
-            self._told[each], self._memories[each] = self._follow(entry.records, before, memory)
+            memory = self._memories[journal.entries[each].parent]
+            self._told[each], self._memories[each] = self._follow(self._done(each), memory)
         return self._memories[number]
 
     def _of(self, number: int) -> list[LogEntry]:
         self._memory_at(number)
         return self._told[number]
 
-    def _follow(
-        self, records: Iterable[Record], start: AnyPosition, memory: Memory
-    ) -> tuple[list[LogEntry], Memory]:
+    def _follow(self, step: Iterable[Happening], memory: Memory) -> tuple[list[LogEntry], Memory]:
         """What the side is told of one step, and what it knows afterwards."""
         told: list[LogEntry] = []
         throws: list[Throw] = []
-        for each in self._joined_up(happenings(records, start), memory.sightings):
+        for each in self._joined_up(step, memory.sightings):
             old, memory = memory, memory.after(each.after, each.fact)
             before, after = old.position, memory.position
             is_news = not after.terrain.is_like(before.terrain) or after != before

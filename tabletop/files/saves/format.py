@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Container, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import fields, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -192,31 +193,45 @@ def read_game(database: sqlite3.Connection, version: int) -> Match:
     seal = database.execute("SELECT * FROM seal").fetchone() if "seal" in kinds else None
     # What is just as we wrote it is not tried out, or a bug in a log line would cost the game.
     is_intact = seal == (_checksum([[text]]), _checksum(rows)) and isinstance(picture, bytes)
-    save = RawSave(_parsed(text), list(_raw_entries(rows)), is_game=not edited)
+    _check_links(rows)
+    save = RawSave(_parsed(text), [], is_game=not edited)
     with _if_unknown(is_intact):
         system = _system(save.scenario["system"])
-        migrate(save, version)
+        if version < FORMAT:
+            rows = _migrated(save, rows, version)
         match = _opened(save, system, picture, int(seed), is_intact)
-        for stored, (*_, waiting, joined, back) in zip(save.entries, rows, strict=True):
-            progress.report("Reading the game", len(match.journal.entries) / (len(rows) + 1))
-            records = tuple(_record(record, system) for record in stored["records"])
-            answers = _strictly(ANSWERS, stored["answers"]) if stored["answers"] else ()
-            entry = Entry(stored["parent"], records, answers, bool(waiting), bool(joined), back)
-            match.journal.append(entry)
+        # Many entries read alike, such as each turn's beginning, and facts never change.
+        records_in, answers_in = cache(partial(_records, system)), cache(_answers)
+        for number, parent, records, answers, waiting, joined, back in rows:
+            progress.report("Reading the game", number / (len(rows) + 1))
+            said = records_in(records), answers_in(answers)
+            match.journal.append(Entry(parent, *said, bool(waiting), bool(joined), back))
     match.journal.cursor = range(len(match.journal.entries)).index(cursor)
     if not is_intact:
         with _as_damage():
             validation.check_game(match)
-    _transcript(match, rows if version == FORMAT else ())
+    _transcript(match, rows)
     return match
 
 
-def _raw_entries(rows: list[Row]) -> Iterator[Json]:
-    for expected, (number, parent, records, answers, _, _, back) in enumerate(rows, 1):
-        earlier = [parent] if back is None else [parent, back]
-        if number != expected or not all(type(n) is int and 0 <= n < number for n in earlier):
-            raise ValueError("the journal has a gap")
-        yield {"parent": parent, "records": _parsed(records), "answers": _parsed(answers)}
+def _check_links(rows: list[Row]) -> None:
+    for expected, (number, parent, _, _, _, _, back) in enumerate(rows, 1):
+        for earlier in parent, 0 if back is None else back:
+            if number != expected or type(earlier) is not int or not 0 <= earlier < number:
+                raise ValueError("the journal has a gap")
+
+
+def _migrated(save: RawSave, rows: list[Row], version: int) -> list[Row]:
+    """The journal's rows in today's format. The save's scenario is brought up to it too."""
+    save.entries = [
+        {"parent": parent, "records": _parsed(records), "answers": _parsed(answers)}
+        for _, parent, records, answers, *_ in rows
+    ]
+    migrate(save, version)
+    return [
+        (*row[:2], json.dumps(entry["records"]), json.dumps(entry["answers"]), *row[4:])
+        for row, entry in zip(rows, save.entries, strict=True)
+    ]
 
 
 def _opened(save: RawSave, system: AnySystem, picture: bytes, seed: int, is_intact: bool) -> Match:
@@ -327,6 +342,15 @@ def _row(number: int, entry: Entry) -> Row:
     ]
     texts = json.dumps(records), json.dumps(_dump(ANSWERS, entry.answers))
     return number, entry.parent, *texts, int(entry.waiting), int(entry.joined), entry.instead_of
+
+
+def _records(system: AnySystem, text: str) -> tuple[Record, ...]:
+    return tuple([_record(stored, system) for stored in _parsed(text)])
+
+
+def _answers(text: str) -> tuple[Answer, ...]:
+    answers: tuple[Answer, ...] = _strictly(ANSWERS, _parsed(text))
+    return answers
 
 
 def _record(stored: Json, system: AnySystem) -> Record:

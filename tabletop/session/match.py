@@ -28,6 +28,7 @@ from tabletop.plain import adapter
 from tabletop.session.explored import KnownMap
 from tabletop.session.log import Log
 from tabletop.session.side_log import SideLog
+from tabletop.session.thinking import Copier, Thought
 from tabletop.session.upkeep import with_upkeep
 from tabletop.systems.protocol.display import Turn
 from tabletop.systems.protocol.rules import Next
@@ -49,6 +50,9 @@ class Match(Game[AnyPosition]):
         super().__init__(start or rules.opening(scenario), self._step_in, seed)
         self._auto: bool | None = None
         """While `play` runs with nobody at the table: whether doctrines fill in."""
+        self.thinks_apart = False
+        """Whether play stops at each of the tactician's orders, for the host to work it out."""
+        self._copier = Copier()
         self._turn: tuple[AnyPosition, Turn] | None = None
         self.log = Log(self, self.system)
         self._logs: dict[tuple[Viewer, bool], SideLog] = {}
@@ -173,14 +177,15 @@ class Match(Game[AnyPosition]):
 
         self.do(give)
 
-    def declare_unattended(self, name: str) -> None:
+    def declare_unattended(self, name: str, thought: Thought | None = None) -> None:
         """Give the figure its written order, or else its doctrine's, or else a hold.
 
-        An order that events have overtaken lapses, with a line in the log.
+        An order that events have overtaken lapses, with a line in the log. `thought` has the
+        doctrine's order, if that has been worked out already.
         """
         self._check_turn(name)
         try:
-            self.declare(*self._unattended(name))
+            self.declare(*self._unattended(name, thought))
         except Refused as refusal:
             reasons, rules = refusal.reasons, self.system.rules
 
@@ -190,7 +195,9 @@ class Match(Game[AnyPosition]):
 
             self.do(lapse)
 
-    def _unattended(self, name: str) -> tuple[Order, Viewer, Fact[Any] | None]:
+    def _unattended(
+        self, name: str, thought: Thought | None
+    ) -> tuple[Order, Viewer, Fact[Any] | None]:
         """The order, by whose knowledge it is judged, and any record of a doctrine's reasons."""
         state, system = self.state, self.system
         side = Viewer(state[name].side)
@@ -200,11 +207,25 @@ class Match(Game[AnyPosition]):
         if going_on and (going_on.path or not style):
             return going_on, side, None
         if style:
-            side = Viewer(side.side, by_sight=True, knows_the_map=True)
-            known = for_mover(self.known_to(side), name)
-            chosen, why = system.tactics.deliberate(known, name, style)
+            side, known = self._doctrines_view(name)
+            chosen, why = thought() if thought else system.tactics.deliberate(known, name, style)
             return chosen, side, why
         return self.first_draft(name, side), side, None
+
+    def _doctrines_view(self, name: str) -> tuple[Viewer, AnyPosition]:
+        side = Viewer(self.state[name].side, by_sight=True, knows_the_map=True)
+        return side, for_mover(self.known_to(side), name)
+
+    @property
+    def thinker(self) -> str | None:
+        """The figure whose order play has stopped for, if it `thinks_apart`."""
+        name = self.declarer if self.thinks_apart and not self.question else None
+        return name if name and self._doctrine_of(name) == "tactician" else None
+
+    def thought(self, name: str) -> Thought:
+        """The search for a figure's order, which one other thread at a time may run."""
+        known = self._copier.copy(self._doctrines_view(name)[1])
+        return partial(self.system.tactics.deliberate, known, name, "tactician")
 
     def _author(self, side: Viewer) -> Viewer:
         """Written orders are the referee's, but in fog they cannot be aimed at the unseen."""
@@ -253,7 +274,7 @@ class Match(Game[AnyPosition]):
     def let_doctrines_declare(self, is_stepping: bool = False) -> None:
         """Give doctrines' orders and those that carry on, as part of whatever was done last."""
         with self.together(with_last=True):
-            while not self.question and (name := self.declarer):
+            while not (self.question or self.thinker) and (name := self.declarer):
                 if self._doctrine_of(name):
                     self.declare_unattended(name)
                 elif not self._carry_on(name, is_stepping):

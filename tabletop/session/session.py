@@ -21,6 +21,7 @@ from tabletop.session.draft import Draft
 from tabletop.session.intents import Intent, Request, Spot
 from tabletop.session.log import Log
 from tabletop.session.match import Match
+from tabletop.session.thinking import Thought
 from tabletop.session.view import AnyView, SideView
 from tabletop.systems.protocol.display import Form, Offer
 from tabletop.systems.protocol.rulings import Command
@@ -41,14 +42,23 @@ class Session:
         self._rewinds = 0
         self._stops_for: Viewer | None = None
         """Whoever is having the phase resolved one step at a time."""
+        self._holds_for: Viewer | None = None
+        """Whoever has said that everyone else holds, until all those orders are given."""
+        self._asked_in: int | None = None
+        """The phase of the last intent, if play has gone on from there."""
 
     @classmethod
     def of(cls, scenario: AnyScenario, seed: int | None = None) -> "Session":
         """A new game. Raises BadInput if a sheet does not fit the tables."""
         return cls(Match(scenario, seed))
 
-    def begin(self) -> None:
-        """Play on to the first thing that somebody has to decide."""
+    def begin(self, thinks_apart: bool = False) -> None:
+        """Play on to the first thing that somebody has to decide.
+
+        With `thinks_apart`, play also stops at each of the tactician's orders from now on. The
+        host then runs the `thought`, and calls `conclude`.
+        """
+        self.match.thinks_apart |= thinks_apart
         if self.match.state.figures:
             self.match.begin_phase()
             self.match.let_doctrines_declare()
@@ -70,6 +80,14 @@ class Session:
         """It changes with the game, and undoing a change brings the earlier one back."""
         return self.match.journal.cursor
 
+    def has_changed_since(self, revision: int) -> bool:
+        """Whether anyone has changed the game. What the app does by itself is no change."""
+        journal = self.match.journal
+        number = journal.cursor
+        while number > revision and journal.entries[number].joined:
+            number = journal.entries[number].parent
+        return number != revision
+
     @property
     def can_undo(self) -> bool:
         return self.match.journal.can_undo
@@ -85,7 +103,27 @@ class Session:
     @property
     def awaited(self) -> str | None:
         """The figure that must answer a question or be given an order before the game can go on."""
-        return self.match.question.who if self.match.question else self.match.declarer
+        match = self.match
+        return match.question.who if match.question else None if match.thinker else match.declarer
+
+    @property
+    def is_thinking(self) -> bool:
+        """Whether play has stopped for one of the tactician's orders."""
+        return self.match.thinker is not None
+
+    def thought(self) -> Thought:
+        """The search for that order. It is good for this revision only."""
+        assert self.match.thinker
+        return self.match.thought(self.match.thinker)
+
+    def conclude(self, thought: Thought) -> None:
+        """Give that order and play on, as part of whatever was done last."""
+        match = self.match
+        assert match.thinker
+        with match.together(with_last=True):
+            match.declare_unattended(match.thinker, thought)
+            self._hold_the_rest()
+            self._play_to_a_decision()
 
     @property
     def awaited_side(self) -> str | None:
@@ -157,7 +195,7 @@ class Session:
 
     def _declarer_for(self, viewer: Viewer) -> str | None:
         match = self.match
-        name = None if match.question else match.declarer
+        name = None if match.question else self.awaited
         return name if name and viewer.plays(match.state[name].side) else None
 
     def _draft(self, viewer: Viewer) -> Draft | None:
@@ -209,22 +247,33 @@ class Session:
             self._drafts[sender] = self._own_draft(sender).after(request)
         elif isinstance(request, intents.Rewinding):
             self._rewind(request)
+            self._holds_for = self._asked_in = None
         else:
             with match.together():
-                phase = match.state.phase
+                self._asked_in = match.state.phase
                 self._carry_out(sender, request)
-                self._play_to_a_decision(phase)
+                self._hold_the_rest()
+                self._play_to_a_decision()
 
-    def _play_to_a_decision(self, phase: int) -> None:
+    def _hold_the_rest(self) -> None:
+        """Give the orders of those who have been told to hold, as far as the next thought."""
+        match, sender = self.match, self._holds_for
+        while sender and (name := self._declarer_for(sender)):
+            match.declare_unattended(name)
+        if not (sender and match.thinker and sender.plays(match.state[match.thinker].side)):
+            self._holds_for = None
+
+    def _play_to_a_decision(self) -> None:
         """Begin the next phase if this one has ended, and play any that needs no new order."""
         match = self.match
         while True:
             match.begin_phase()
             match.let_doctrines_declare(is_stepping=self._stops_for is not None)
-            is_idle = match.state.phase != phase and not (self.awaited or self._stops_for)
+            is_new = self._asked_in not in (None, match.state.phase)
+            is_idle = is_new and not (self.awaited or self.is_thinking or self._stops_for)
             if not (is_idle and match.system.rules.plays_on(match.state)):
                 return
-            phase = match.state.phase
+            self._asked_in = match.state.phase
             self._resolve()
 
     def _own_draft(self, sender: Viewer) -> Draft:
@@ -255,11 +304,11 @@ class Session:
     def _carry_out(self, sender: Viewer, request: Request) -> None:
         match, rulings = self.match, self.match.system.rulings
         match request:
+            case intents.Declare(rest_hold=True) if self.is_thinking and sender.is_referee:
+                self._holds_for = sender
             case intents.Declare(rest_hold):
                 match.declare(self._own_draft(sender).order, sender)
-                self._drafts = {}
-                while rest_hold and (name := self._declarer_for(sender)):
-                    match.declare_unattended(name)
+                self._drafts, self._holds_for = {}, sender if rest_hold else None
             case intents.Resolve(one_step):
                 self._stops_for = sender if one_step else None
                 self._resolve()

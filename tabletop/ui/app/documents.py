@@ -70,7 +70,7 @@ class Documents(QObject):
 
     @property
     def _game_is_modified(self) -> bool:
-        return self.session is not None and self.session.revision != self._kept
+        return self.session is not None and self.session.has_changed_since(self._kept)
 
     @property
     def _scenario_is_modified(self) -> bool:
@@ -132,7 +132,7 @@ class Documents(QObject):
         from tabletop.files.opening import is_save, locate
 
         path = locate(source) if source else None
-        session.begin()
+        session.begin(thinks_apart=True)
         game_file = path if path and is_save(path) else None
         is_scenario = path and (session.scenario.figures or path.suffix.lower() == ".toml")
         self._start(game_file, real(path) if path and is_scenario and not game_file else None)
@@ -162,7 +162,7 @@ class Documents(QObject):
         if about.kind == "scenario":
             self._edit(session.scenario)
         else:
-            session.begin()
+            session.begin(thinks_apart=True)
             self._lay(session, NEVER)
 
     def _start(
@@ -300,7 +300,7 @@ class Documents(QObject):
         if document.scenario.figures:
             warnings = tuple(document.system.authoring.warnings(document.position))
             session = Session.of(replace(document.scenario, warnings=warnings))
-            session.begin()
+            session.begin(thinks_apart=True)
             self._lay(session, session.revision)
         else:
             document.said.emit("Put some figures on the map first.")

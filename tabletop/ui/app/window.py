@@ -258,7 +258,7 @@ class Window(QMainWindow):
         page.view.setFocus()
         more = [f"…and {len(warnings) - MOST_WARNINGS} more."] if warnings[MOST_WARNINGS:] else []
         page.notice.tell("\n".join([*warnings[:MOST_WARNINGS], *more]))
-        if not self.preference("guided") and page.model.draft:
+        if not self.preference("guided") and (page.model.draft or page.model.is_thinking):
             page.guide.begin()
         # The view has its size only once the page has been laid out.
         QTimer.singleShot(0, page, page.view.fit_figures)

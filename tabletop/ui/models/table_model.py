@@ -14,6 +14,7 @@ from tabletop.session.intents import Declare, Request, Spot, Take
 from tabletop.session.session import Player, Session
 from tabletop.session.view import AnyView
 from tabletop.systems.protocol.display import Form, Offer, Pick
+from tabletop.ui.models.thinker import Thinker
 from tabletop.ui.models.view_model import PlayModel, ViewModel
 
 PLAYED_BACK = intents.Resolve | intents.Choose | intents.Roll | intents.SetHabit | intents.SetSeats
@@ -33,6 +34,8 @@ class TableModel(PlayModel):
         """How much of its log each viewer had been shown when it gave up the screen."""
         self._has_second_screen = False
         self._players_side: str | None = None
+        self._thinker = Thinker(session, self)
+        self._thinker.gave_order.connect(self._show_order)
         self.refresh()
 
     # Whose view is shown
@@ -74,6 +77,18 @@ class TableModel(PlayModel):
         if not self.playback.is_playing:
             self._hand_over()
         super().refresh()
+        self._thinker.wake()
+
+    @property
+    def is_thinking(self) -> bool:
+        return self.session.is_thinking
+
+    def _show_order(self) -> None:
+        """Show an order of the tactician's. A screen that is playing back shows it afterwards."""
+        if self._has_second_screen and not self.players.playback.is_playing:
+            self._refresh_players()
+        if not self.playback.is_playing:
+            self.refresh()
 
     def look(self) -> AnyView:
         view, drafter = self.spectator.view, self._drafter
@@ -114,7 +129,8 @@ class TableModel(PlayModel):
         if self.is_refereed or not true.rules.fog or true.ending:
             viewer = REFEREE
         else:
-            viewer = Viewer(self.session.awaited_side or shown.side or true.sides[0])
+            first = [*self._played_sides, *true.sides][0]
+            viewer = Viewer(self.session.awaited_side or shown.side or first)
         if viewer != shown:
             if not self.is_curtained:
                 self._caught_up[shown] = self.log.count
@@ -189,7 +205,7 @@ class TableModel(PlayModel):
         # The players' side speaks only for itself, and the referee for everyone else.
         with self.session.together():
             sender.send(request)
-            if self._player.view.draft:
+            if self._player.view.draft or (self.is_thinking and self.viewer.is_referee):
                 self._player.send(request)
 
     def _show_change(self) -> None:

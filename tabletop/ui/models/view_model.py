@@ -76,6 +76,11 @@ class ViewModel(QObject):
         self.drafted.emit()
 
     @property
+    def is_thinking(self) -> bool:
+        """Whether the app is working out an order."""
+        return False
+
+    @property
     def viewer(self) -> Viewer:
         return self.view.viewer
 

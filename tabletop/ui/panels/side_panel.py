@@ -17,6 +17,7 @@ from tabletop.ui.panels.question import QuestionPanel
 from tabletop.ui.panels.sheet import SheetPanel
 
 HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
+THINKING = "Thinking…"
 
 
 class SidePanel(QFrame):
@@ -98,6 +99,8 @@ class SidePanel(QFrame):
             return self.questions.primary, self.questions.submit
         if model.position.ending:
             return "Print the report", self.report_wanted.emit
+        if model.is_thinking:
+            return THINKING, lambda: None
         return ("Declare", model.declare) if model.draft else ("Resolve", model.resolve)
 
     def _show_turn(self) -> None:
@@ -125,7 +128,8 @@ class SidePanel(QFrame):
         self.rest_hold.setText(model.turn.for_the_rest)
         self.one_step.setVisible(self._next()[0] == "Resolve")
         self.next_game.setVisible(bool(position.ending) and not model.form)
-        self.primary.setText(f"{caption(self._next()[0])}   (Enter)")
+        step = self._next()[0]
+        self.primary.setText(step if step == THINKING else f"{caption(step)}   (Enter)")
 
     def _show_draft(self) -> None:
         preview = None if self._model.form else self._model.preview
@@ -142,5 +146,5 @@ class SidePanel(QFrame):
             say(self.hint, how_to or ("Esc starts the order again." if objections else ""))
         self.assessment.display(preview.assessment if preview else None)
         for each in (self.primary, self.rest_hold):
-            each.setEnabled(not objections)
+            each.setEnabled(not objections and self._next()[0] != THINKING)
         self.primary.setToolTip(tooltip(*objections))

@@ -63,6 +63,8 @@ class Strip(QWidget):
             return ending.result
         if model.playback.is_playing:
             return "Resolving…"
+        if model.is_thinking:
+            return "The tactician is thinking…"
         if question := model.question:
             return f"Waiting for {question.who}’s player"
         if turn.declaring:

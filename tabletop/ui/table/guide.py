@@ -31,7 +31,7 @@ class Guide(ClearBanner):
         if draft and self._first[0] != model.position.phase:
             self._first = model.position.phase, draft.figure
         is_first = draft is not None and draft.figure == self._first[1]
-        if model.playback.is_playing:
+        if model.playback.is_playing or model.is_thinking:
             self.hide()
         elif phases > 1 or model.position.ending or (phases == 1 and not is_first):
             self._dismiss()

@@ -13,8 +13,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from itertools import repeat
-from operator import is_
 from types import NoneType, UnionType
 from typing import Annotated, Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -155,10 +153,13 @@ class _Layout:
     """The field that names the figure to which a value belongs."""
     plain: tuple[str, ...]
     told: tuple[tuple[str, _Teller], ...]
-    own: tuple[tuple[str, _Teller | None, object], ...]
-    """Each with its stand-in."""
+    told_to_us: tuple[tuple[str, _Teller], ...]
+    """Those and the `Own` fields, for the side to which the value belongs."""
+    own: dict[str, object]
+    """The stand-in for each."""
     secret: dict[str, object]
     """The stand-in for each."""
+    without_stand_in: tuple[str, ...]
 
 
 @cache
@@ -166,11 +167,12 @@ def _layout(kind: Any) -> _Layout:
     hints, fields = get_type_hints(kind, include_extras=True), dataclasses.fields(kind)
     marks = {field.name: getattr(hints[field.name], "__metadata__", ()) for field in fields}
     is_guarded = any(Mark.OPEN in each for each in marks.values())
-    plain, told, own, secret = [], [], [], {}
+    plain, told, ours, own, secret = [], [], [], {}, {}
     for field in fields:
         name = field.name
         if Mark.OWN in marks[name]:
-            own.append((name, _teller(hints[name]), _stand_in(field, marks[name])))
+            ours.append((name, _teller(hints[name]) or _as_it_is))
+            own[name] = _stand_in(field, marks[name])
         elif Mark.SECRET in marks[name] or (is_guarded and Mark.OPEN not in marks[name]):
             secret[name] = _stand_in(field, marks[name])
         elif teller := _teller(hints[name]):
@@ -178,7 +180,8 @@ def _layout(kind: Any) -> _Layout:
         else:
             plain.append(name)
     owner = next((name for name in list(marks)[:1] if Mark.WHO in marks[name]), None)
-    return _Layout(owner, tuple(plain), tuple(told), tuple(own), secret)
+    needed = tuple(name for name, stand_in in (own | secret).items() if stand_in is _UNKNOWN)
+    return _Layout(owner, tuple(plain), tuple(told), (*told, *ours), own, secret, needed)
 
 
 def _stand_in(field: dataclasses.Field[Any], marks: tuple[object, ...]) -> object:
@@ -199,18 +202,18 @@ def _record(
     # Each field that is not plain is replaced below. What the value has cached is never copied.
     is_bare = len(old) == len(kind.__dataclass_fields__)
     new = (old if is_bare else {name: old[name] for name in layout.plain}) | layout.secret
-    for name, teller in layout.told:
-        if name not in given:
-            part = old[name]
-            new[name] = part if part is None or part is _EMPTY else teller(part, knows, is_ours)
-    for name, own_teller, stand_in in layout.own:
-        if not is_ours:
-            new[name] = stand_in
-        else:
-            new[name] = own_teller(old[name], knows, True) if own_teller else old[name]
+    if not is_ours:
+        new.update(layout.own)
+    for name, teller in layout.told_to_us if is_ours else layout.told:
+        if (part := old[name]) is not None and part is not _EMPTY and name not in given:
+            part = teller(part, knows, is_ours)
+            if part is _UNKNOWN:
+                return _UNKNOWN
+        new[name] = part
     new.update(given)
-    if any(map(is_, new.values(), repeat(_UNKNOWN))):
-        return _UNKNOWN
+    for name in layout.without_stand_in:
+        if new[name] is _UNKNOWN:
+            return _UNKNOWN
     made = object.__new__(kind)
     object.__setattr__(made, "__dict__", new)
     return made

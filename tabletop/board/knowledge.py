@@ -4,7 +4,7 @@ The session adds what the side remembers: where enemies were last seen, and the 
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar, cast
 
@@ -60,13 +60,16 @@ class Sightings:
     """For each enemy that is in sight, one of the side's figures that sees it."""
     figures: Mapping[str, str] = field(default_factory=dict)
     """The side of each figure that is known."""
+    appearances: Mapping[str, Hashable] = field(default_factory=dict)
+    """How each figure looked and saw, if the viewer goes by sight."""
 
     def after(self, now: AnyPosition) -> "Sightings":
         """In another position. Only pairs in which one of the two has changed are looked at."""
         if now is self.position:
             return self
         side, needs_sight = self.viewer.side, self.viewer.needs_sight(now)
-        witnesses = self._witnesses(now) if needs_sight else {}
+        appearances = self._appearances(now) if needs_sight else {}
+        witnesses = self._witnesses(now, appearances) if needs_sight else {}
         team, needs_asking = now.allegiances.team(side), now.veils or not needs_sight
         names = {
             name
@@ -79,22 +82,30 @@ class Sightings:
             names.update(_to_be_freed(now, side))
         names.update([other for name in names for other in now.seen_with(name)])
         figures = {name: figure.side for name, figure in now.figures.items() if name in names}
-        return Sightings(self.viewer, now, witnesses, figures)
+        return Sightings(self.viewer, now, witnesses, figures, appearances)
 
-    def _witnesses(self, now: AnyPosition) -> Mapping[str, str]:
-        before, side = self.position, self.viewer.side
+    def _has_same_setting(self, now: AnyPosition) -> bool:
+        before = self.position
         is_like = before and before.terrain is now.terrain and before.veils is now.veils
-        same = before.figures if before and is_like and before.rules is now.rules else {}
-        # A figure that has not changed at all may yet stand in another light.
-        is_lit = before and before.light == now.light == "lit"
-        changed = {
-            name
+        return bool(before and is_like and before.rules is now.rules and self.appearances)
+
+    def _appearances(self, now: AnyPosition) -> Mapping[str, Hashable]:
+        before, old = self.position, self.appearances
+        # A figure that has not changed at all may yet stand in another light, or a later phase.
+        is_like = before and before.light == now.light == "lit" and before.phase == now.phase
+        same = before.figures if before and is_like and self._has_same_setting(now) else {}
+        return {
+            name: old[name] if same.get(name) is figure else now.appearance(figure)
             for name, figure in now.figures.items()
-            if (old := same.get(name)) is not figure or not is_lit
-            if not (before and old) or before.appearance(old) != now.appearance(figure)
         }
-        if not changed and len(same) == len(now.figures):
+
+    def _witnesses(
+        self, now: AnyPosition, appearances: Mapping[str, Hashable]
+    ) -> Mapping[str, str]:
+        side, old = self.viewer.side, self.appearances if self._has_same_setting(now) else {}
+        if appearances == old:
             return self.witnesses
+        changed = {name for name, appearance in appearances.items() if old.get(name) != appearance}
         ours, team = now.friends(side), now.allegiances.team(side)
         moved, found = [figure for figure in ours if figure.name in changed], {}
         for name, enemy in now.figures.items():
@@ -110,7 +121,7 @@ class Sightings:
     def acquaintance(self, sides_met: Iterable[str] = ()) -> Acquaintance:
         """Sides come in the order in which they were met, so an unseen one moves no other."""
         assert self.position is not None
-        in_sight = sides_of([self.position[name] for name in self.figures])
+        in_sight = sides_of([*map(self.position.figures.__getitem__, self.figures)])
         sides = tuple(dict.fromkeys([*sides_met, *in_sight]))
         return Acquaintance(self.viewer.side, self.figures, sides)
 

@@ -409,9 +409,8 @@ _body = lru_cache(maxsize=4000)(Body)
 
 def sides_of(figures: Collection[Figure]) -> tuple[str, ...]:
     """The figures' sides in order. Freeing a captive neither moves a side nor takes one away."""
-    now = [figure.own_side for figure in figures]
-    at_first = [figure.freed_from or side for figure, side in zip(figures, now, strict=True)]
-    return tuple(dict.fromkeys(at_first + now))
+    at_first = [figure.freed_from or figure.own_side for figure in figures]
+    return tuple(dict.fromkeys(at_first + [f.own_side for f in figures if f.freed_from]))
 
 
 def _side_of(who: Figure | str) -> str:

@@ -33,6 +33,8 @@ MAX_WAYPOINTS = 1_000
 Stance = Literal["standing", "crouched", "prone"]
 Name = Annotated[str, MinLen(1), MaxLen(200)]
 FigureName = Annotated[Who, MinLen(1), MaxLen(200)]
+GoCode = Annotated[str, MaxLen(40)]
+Fallback = Literal["hold", "shoot", "take cover", "advance", "rush", "tactician"]
 Arrival = Round | Literal["event"] | None
 
 
@@ -82,6 +84,14 @@ class Order:
     lamp: Own[Literal["on", "off"] | None] = None
     """How it switches a lamp as the order is given: its own, or the one at `lamp_at`."""
     lamp_at: Own[Spot | None] = None
+    signal: Own[GoCode] = ""
+    """A go-code that the figure gives its side as this order comes due."""
+    wait_for: Own[GoCode] = ""
+    """A go-code before which it is not carried out. The figure's later orders slip with it."""
+    wait_for_down: Own[Who | None] = None
+    """A figure that must be known to be out of the fight first, in the same way."""
+    fallback: Own[Fallback] = "hold"
+    """What the figure does while this order waits, or if it cannot be carried out."""
 
     @property
     def flashes(self) -> bool:

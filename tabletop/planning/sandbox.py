@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from tabletop.board.knowledge import with_remembered
+from tabletop.board.plans import AnyPlan, Plan
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order
 from tabletop.board.switching import switched
@@ -41,11 +42,12 @@ class Sandbox:
     given: frozenset[str]
     """The figures whose orders have been declared in the game."""
     base: AnyPosition
-    """The position with figures moved or edited, and no order given."""
-    orders: Mapping[str, Order]
+    """The position in which the plan starts: with figures moved or edited, and no order given."""
+    planned: tuple[Order, ...]
+    """The orders of every side and phase: at most one for a figure in a phase."""
+    phase: int
+    """The phase that is being looked at. `orders`, `position` and the odds are of this phase."""
     routes: Mapping[str, Route]
-    written: tuple[Order, ...]
-    """The side's written and adopted orders in the game."""
     supposition: Supposition = "moving"
     """What its risks suppose of the enemy."""
 
@@ -56,12 +58,15 @@ class Sandbox:
         assert side is not None
         known = with_remembered(spectator.log.position(with_attempt=False))
         position, declared = system.tactics.cleared(replace(known, last_seen={}, sides_met=()))
-        waiting = [
-            o for o in written if o.phase == position.phase and position[o.figure].is_fighting
-        ]
-        orders = {order.figure: order for order in (*waiting, *declared)}
         given = frozenset(order.figure for order in declared)
-        return cls(system, side, position, given, position, orders, {}, written)
+        empty = cls(system, side, position, given, position, (), position.phase, {})
+        now = (replace(order, phase=position.phase) for order in declared)
+        return empty.with_orders((*written, *now))
+
+    @cached_property
+    def orders(self) -> Mapping[str, Order]:
+        now = (order for order in self.all_orders() if order.phase == self.phase)
+        return {order.figure: order for order in now if self.base[order.figure].is_fighting}
 
     @cached_property
     def position(self) -> AnyPosition:
@@ -77,15 +82,35 @@ class Sandbox:
         return order
 
     def with_order(self, name: str, order: Order | None) -> "Sandbox":
-        orders = {n: o for n, o in {**self.orders, name: order}.items() if o}
-        return replace(
-            self, orders=orders, routes={n: r for n, r in self.routes.items() if n != name}
-        )
+        """The sandbox with a figure's order for the phase that is looked at, or with none."""
+        if order:
+            return self.with_orders([replace(order, phase=self.phase)])
+        rest = tuple(o for o in self.planned if (o.figure, o.phase) != (name, self.phase))
+        routes = {n: route for n, route in self.routes.items() if n != name}
+        return replace(self, planned=rest, routes=routes)
+
+    def with_orders(self, orders: Iterable[Order]) -> "Sandbox":
+        """The sandbox with these orders, each in place of its figure's for its own phase."""
+        new = {(order.phase, order.figure): order for order in orders}
+        cells = {(order.phase, order.figure): order for order in self.planned} | new
+        changed = {name for _, name in new}
+        routes = {name: route for name, route in self.routes.items() if name not in changed}
+        return replace(self, planned=tuple(cells[key] for key in sorted(cells)), routes=routes)
 
     def with_route(self, name: str, route: Route) -> "Sandbox":
-        return replace(
-            self.with_order(name, route.legs[0].order), routes={**self.routes, name: route}
-        )
+        """The sandbox with a route's legs as the figure's orders, from the phase looked at."""
+        legs = (replace(leg.order, phase=n) for n, leg in enumerate(route.legs, self.phase))
+        return replace(self.with_orders(legs), routes={**self.routes, name: route})
+
+    def plan(self, name: str) -> AnyPlan:
+        return Plan(name, self.side, self.planned)
+
+    def with_plan(self, plan: AnyPlan) -> "Sandbox":
+        """The sandbox with a plan's orders in place of all but those declared in the game."""
+        declared = [
+            o for o in self.planned if o.phase == self.base.phase and o.figure in self.given
+        ]
+        return replace(self, planned=(), routes={}).with_orders((*plan.orders, *declared))
 
     def commands_at(self, spot: Spot) -> list[Command]:
         """The referee's commands at a spot, but for those about who sees or answers what."""
@@ -99,23 +124,24 @@ class Sandbox:
     def after(self, command: Rule[AnyPosition]) -> "Sandbox":
         """The sandbox after a referee's command. Raises TabletopError if it is refused."""
         base, tried = Run(command, self.base, (), _any_roll).state, self
-        for name, order in self.orders.items():
-            if base[name].at != self.base[name].at and order.path:
-                tried = tried.with_order(name, replace(order, path=()))
+        for order in self.all_orders():
+            name = order.figure
+            if order.phase == base.phase and base[name].at != self.base[name].at and order.path:
+                tried = tried.with_orders([replace(order, path=())])
         return replace(tried, base=base)
 
     def all_orders(self) -> list[Order]:
-        """This phase's orders, and the later legs of routes."""
-        now = [replace(order, phase=self.base.phase) for order in self.orders.values()]
-        return [*now, *(leg.order for route in self.routes.values() for leg in route.legs[1:])]
+        """The orders of every side that are still to be carried out, by phase."""
+        able = {name for name, f in self.base.figures.items() if f.is_fighting or f.is_waiting}
+        return [o for o in self.planned if o.phase >= self.base.phase and o.figure in able]
 
     def trial(self, also_written: Iterable[Order] = ()) -> Trial:
-        """The fight from here on. The plan's orders take the place of written ones."""
+        """The fight from the plan's start. `also_written` serves for other sides' figures."""
         figures, phase = self.base.figures, self.base.phase
-        written = (*also_written, *self.written)
-        to_come = (order for order in written if order.figure in figures and order.phase >= phase)
+        theirs = (o for o in also_written if o.figure in figures and o.phase >= phase)
+        theirs = (o for o in theirs if figures[o.figure].side != self.side)
         position = replace(self.base, explored=None)
-        return Trial(self.system.name, position, (*to_come, *self.all_orders()))
+        return Trial(self.system.name, position, (*theirs, *self.all_orders()))
 
     def why_not_adopt(self, name: str) -> str | None:
         if name in self.given:

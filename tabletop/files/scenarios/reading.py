@@ -435,7 +435,10 @@ def _orders(
         if (figure, found.phase) in given:
             raise BadInput(f"{figure} already has an order for phase {found.phase}. Join the two.")
         given.add((figure, found.phase))
-        target = None if found.target is None else pick(found.target, names, "figure")
-        return replace(found, figure=figure, target=target)
+        target, awaited = (
+            None if name is None else pick(name, names, "figure")
+            for name in (found.target, found.wait_for_down)
+        )
+        return replace(found, figure=figure, target=target, wait_for_down=awaited)
 
     return tuple(_entries(document, "order", order))

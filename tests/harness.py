@@ -27,6 +27,7 @@ from tabletop.files.saves import store
 from tabletop.geometry.lamps import Lamp
 from tabletop.session.intents import Place, Resolve, Spot, Take
 from tabletop.session.session import Session
+from tabletop.session.story import chapter
 from tests.players import random_value, take_turn
 from tests.uneven import with_height
 
@@ -142,6 +143,7 @@ def play(kind, seed, shortcuts=None):
         if match.system.rules.next(state).stage is None:
             check_bases(state)
     check_rules_are_in_the_manual(match)
+    check_story(match)
     return Counter(told.fact.stored_as for told in match.log.entries() if told.fact)
 
 
@@ -208,6 +210,21 @@ def check_history(match, path):
         game.journal.undo()
         game.journal.redo()
         assert (game.journal.cursor, shown(game)) == (cursor, before), "undo and redo differ"
+
+
+def check_story(match):
+    """Each line is told once, no headline gives coordinates, and no fall goes untold."""
+    fallen = {name for name, f in match.journal.states[0].figures.items() if f.status != "up"}
+    for phase_log in match.log.phases():
+        story = chapter(phase_log)
+        episodes = story.episodes + story.routine
+        told = [id(line) for episode in episodes for line in episode.lines]
+        assert sorted(told) == sorted(map(id, phase_log.lines))
+        for episode in episodes:
+            assert episode.headline
+            assert not re.search(r"\([-\d.]+, [-\d.]+\)", episode.headline + episode.note), episode
+            fallen.update(episode.fallen)
+    assert fallen >= {name for name, f in match.state.figures.items() if f.status != "up"}
 
 
 def check_rules_are_in_the_manual(match):

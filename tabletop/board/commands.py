@@ -70,9 +70,9 @@ def door_name(walls: Sequence[Wall], typed: str) -> str:
 
 
 def work_door(referee: Referee[AnyPosition], name: str, deed: DoorDeed) -> None:
-    """Opens, shuts, locks, unlocks or reveals every door of a name. It never refuses.
+    """Opens, shuts, locks, unlocks or reveals every door of a name, for an event.
 
-    A door in which a figure stands stays open.
+    It never refuses. A door in which a figure stands stays open.
     """
     for number, door in enumerate(referee.state.terrain.walls):
         position = referee.state
@@ -80,13 +80,13 @@ def work_door(referee: Referee[AnyPosition], name: str, deed: DoorDeed) -> None:
             continue
         if deed == "reveal":
             if number in position.secret_doors:
-                referee.record(Veiled(number, None))
+                referee.record(Veiled(number, None, by_event=True))
             continue
         new = replace(door, **DOOR_CHANGES[deed])
         is_shutting = door.open and not new.open
         is_jammed = is_shutting and in_the_way(position.terrain, new, position.bases().items())
         if new != door and not is_jammed:
-            referee.record(WallChanged(number, new))
+            referee.record(WallChanged(number, new, by_event=True))
 
 
 def declare_winner(referee: Referee[AnyPosition], side: str) -> None:

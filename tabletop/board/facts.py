@@ -43,7 +43,8 @@ class WallChanged(Fact[Any], stored_as="wall-changed"):
     number: WallNumber
     wall: Wall
     who: Whoever | None = None
-    """The figure that changed the wall. None if the referee did."""
+    """The figure that changed the wall. None if the referee or an event did."""
+    by_event: bool = False
 
     def apply(self, state: P) -> P:
         state = replace(state, terrain=state.terrain.changed(self.number, self.wall))
@@ -240,6 +241,7 @@ class Veiled(Fact[Any], stored_as="veiled"):
     what: Secret[str | int]
     """What is hidden or revealed: a figure's name, or a door's number."""
     veil: Veil | None
+    by_event: bool = False
 
     def apply(self, state: P) -> P:
         if isinstance(self.what, int):

@@ -57,6 +57,8 @@ class PhaseLog:
     lines: list[Line] = field(default_factory=list)
     entries: list[LogEntry] = field(default_factory=list)
     title: str = ""
+    prologue: list[LogEntry] = field(default_factory=list)
+    """The entries from before the game's first phase, whose lines are among its `lines`."""
 
 
 class Log:
@@ -122,7 +124,10 @@ class Log:
         return attempt.state if attempt else self._game.state
 
     def line(self, fact: Fact[Any], before: AnyPosition) -> Line | None:
-        return self._system.presenter.words(fact, before) or board_words(fact, before)
+        presenter = self._system.presenter
+        line = presenter.words(fact, before) or board_words(fact, before)
+        gist = line and presenter.gist(fact, before)
+        return replace(line, gist=gist) if line and gist else line
 
     def has_lines(self, number: int) -> bool:
         return any(entry.line for entry in self._of(number))
@@ -138,7 +143,7 @@ class Log:
         begun = len(self._openings) if told is None else bisect_left(self._openings, told)
         start = self._openings[begun - last] if last and begun > last else 0
         phase_logs: list[PhaseLog] = []
-        early: list[Line] = []
+        early: list[LogEntry] = []
         for entry in entries[start:told]:
             if entry.after.phase != entry.before.phase:
                 turn = self._system.presenter.turn(entry.after)
@@ -148,16 +153,19 @@ class Log:
                         turn.phase,
                         entry.after,
                         entry.after,
-                        early,
+                        [each.line for each in early if each.line],
                         title=turn.title,
+                        prologue=early,
                     )
                 )
                 early = []
-            if phase_logs:
-                phase_logs[-1].after = entry.after
-                phase_logs[-1].entries.append(entry)
+            if not phase_logs:
+                early.append(entry)
+                continue
+            phase_logs[-1].after = entry.after
+            phase_logs[-1].entries.append(entry)
             if entry.line:
-                (phase_logs[-1].lines if phase_logs else early).append(entry.line)
+                phase_logs[-1].lines.append(entry.line)
         return phase_logs
 
     def pages(self) -> tuple[LogPage, ...]:

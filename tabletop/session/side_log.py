@@ -18,6 +18,7 @@ from tabletop.session.log import Happening, Log, LogEntry
 from tabletop.session.memory import Memory
 from tabletop.session.wording import ruled_line, with_dice
 from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.gist import Gist, Weight
 from tabletop.systems.protocol.marks import Ring
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import place
@@ -144,19 +145,22 @@ def _setting(happening: Happening, old: Memory, new: Memory, knows: Acquaintance
 def _comings_and_goings(
     before: AnyPosition, after: AnyPosition, told_of: str | None, knows: Acquaintance
 ) -> Iterator[LogEntry]:
-    def entry(figure: Figure, words: str) -> LogEntry:
-        text = f"{figure.name} {words}, at {place(figure.at)}."
-        return LogEntry(None, after, after, Line(text, marks=(Ring(figure.at),)))
+    def entry(figure: Figure, words: str, weight: Weight) -> LogEntry:
+        is_new = figure.name not in before.last_seen and figure.name not in before.figures
+        note = "" if figure.is_fighting else figure.condition
+        gist = Gist("news", f"{figure.name} {words}", note, "notable" if is_new else weight)
+        text = f"{gist.headline}, at {place(figure.at)}."
+        return LogEntry(None, after, after, Line(text, marks=(Ring(figure.at),), gist=gist))
 
     team = after.allegiances.team(knows.side)
     for name, figure in after.figures.items():
         if name not in before.figures and figure.side not in team and name != told_of:
-            yield entry(figure, "is in sight")
+            yield entry(figure, "is in sight", "plain")
     for name, figure in after.last_seen.items():
         if name in before.figures:
-            yield entry(figure, "is lost from sight")
+            yield entry(figure, "is lost from sight", "routine")
         elif before.last_seen.get(name) is not figure:
-            yield entry(figure, "is glimpsed")
+            yield entry(figure, "is glimpsed", "routine")
 
 
 def _as_one_move(first: Fact[Any], second: Fact[Any]) -> Moved | None:

@@ -45,6 +45,7 @@ from tabletop.secrecy import named
 from tabletop.session.smoke import smoke_line
 from tabletop.systems.common.captives import HEADING
 from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.gist import DECISIVE, NOTABLE, ROUTINE, Gist, Weight
 from tabletop.systems.protocol.marks import Ring, Trail
 from tabletop.text import capital, counted, listed, place, yards
 
@@ -52,27 +53,23 @@ from tabletop.text import capital, counted, listed, place, yards
 def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
     match fact:
         case Placed(who, path):
-            text = f"The referee moves {who} to {place(path.end)}."
-            return Line(text, who, (), "The referee", (Ring(path.end),), "ruling")
+            line = _located(f"The referee moves {who}", path.end, "to")
+            return replace(line, who=who, rule="The referee", kind="ruling")
         case Moved(who, path):
             trail = Trail(path.points, before[who].side, "walked")
             text = with_climbs(f"{who} moves {yards(path.length)}", before.terrain, path)
             return Line(f"{text}.", who, marks=(trail,))
-        case WallChanged(number, wall, who):
-            middle = wall.middle
-            change = _wall_change(before.terrain.walls[number], wall, f"at {place(middle)}")
-            if who is None:
-                return Line(f"The referee {change}.", marks=(Ring(middle),), kind="ruling")
-            return Line(f"{capital(named(who))} {change}.", who or None, marks=(Ring(middle),))
+        case WallChanged():
+            return _wall_changed(fact, before.terrain.walls[fact.number])
         case WallAdded(wall):
-            text = f"The referee adds the {wall.label} at {place(wall.middle)}."
-            return Line(text, marks=(Ring(wall.middle),), kind="ruling")
+            return _done_by(None, _located(f"The referee adds the {wall.label}", wall.middle))
         case LampChanged(lamp, who):
             verb = "shoots out" if lamp.broken else "lights" if lamp.on else "puts out"
-            return _lamp_line(who, f"{verb} {lamp.label} at {place(lamp.at)}", lamp.at)
+            return _done_by(who, _located(f"{_doer(who)} {verb} {lamp.label}", lamp.at))
         case CarriedLampSwitched(whose, on, who):
             thing = "a lamp" if who == whose else f"{whose}’s lamp"
-            return _lamp_line(who, f"{'lights' if on else 'puts out'} {thing}", before[whose].at)
+            text = f"{_doer(who)} {'lights' if on else 'puts out'} {thing}."
+            return _done_by(who, Line(text, marks=(Ring(before[whose].at),)))
         case SmokeRose() | SmokeCleared():
             return smoke_line(fact, before)
         case LightChanged(light):
@@ -80,8 +77,9 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case GroundEdited() | PlatformEdited() | LampEdited():
             return _piece_edited(fact)
         case Noted(noted, at, text):
-            words = f"The referee {'writes' if text else 'erases'} a note on {noted or place(at)}."
-            return Line(words, kind="note")
+            words = f"The referee {'writes' if text else 'erases'} a note"
+            gist = None if noted else replace(ROUTINE, headline=words)
+            return Line(f"{words} on {noted or place(at)}.", kind="note", gist=gist)
         case Rolled(who, purpose, count, faces, tn, value):
             result = value if tn is None else f"{counted(value, 'success', 'successes')} at TN {tn}"
             text = f"{who} rolls {count}d{faces} ({purpose}): {result}."
@@ -100,24 +98,27 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             return Line(text, rule="The referee", kind="ruling")
         case Withdrew(who, how):
             text = f"{who} surrenders." if how == "surrendered" else f"{who} leaves the field."
-            return Line(text, who, marks=(Ring(before[who].at),), tone="warning")
+            return Line(text, who, marks=(Ring(before[who].at),), tone="warning", gist=DECISIVE)
         case Arrived(who, at):
-            return Line(f"{who} arrives at {place(at)}.", who, marks=(Ring(at),))
+            return replace(_located(f"{who} arrives", at, weight="notable"), who=who)
         case Triggered(number, by):
             when = before.events[number].when
             why = f"{by} enters its zone" if by else str(when)
             details = (str(before.events[number]),)
-            return Line(f"Event {number + 1}: {why}.", by, details, kind="ruling")
+            return Line(f"Event {number + 1}: {why}.", by, details, kind="ruling", gist=ROUTINE)
         case Said(words):
             has_quotes = any(mark in words for mark in '“”"')
-            return Line(words if has_quotes else f"“{words}”", kind="said")
+            return Line(words if has_quotes else f"“{words}”", kind="said", gist=NOTABLE)
         case Lapsed(who, reasons):
-            return Line(f"{who}’s order lapses. {' '.join(reasons)}", who, tone="warning")
+            gist = Gist(headline=f"{who}’s order lapses")
+            return Line(f"{gist.headline}. {' '.join(reasons)}", who, tone="warning", gist=gist)
         case Ended(ending):
-            return Line(f"{ending.reason} {ending.result}.", rule="Winning", tone="good")
+            gist = Gist("news", ending.result, ending.reason, "decisive")
+            return Line(f"{ending.reason} {ending.result}.", rule="Winning", tone="good", gist=gist)
         case Freed(who, by, side):
             text = f"{capital(named(by))} frees {who}, who joins {side}."
-            return Line(text, by or None, rule=HEADING, marks=(Ring(before[who].at, "good"),))
+            marks = (Ring(before[who].at, "good"),)
+            return Line(text, by or None, rule=HEADING, marks=marks, gist=DECISIVE)
         case DoctrineSet(who, doctrine):
             return Line(f"{who}’s orders: {ORDERS_BY[doctrine].lower()}.", who, kind="note")
         case Holding(number, side) if (goal := before.objectives[number]).figure is not None:
@@ -126,12 +127,14 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
                 "defeat": " has been defeated",
                 "protect": f", whom {side} had to protect, has fallen",
             }[goal.goal]
-            return Line(f"{capital(named(goal.figure))}{fate}.", rule="Winning")
+            return Line(f"{capital(named(goal.figure))}{fate}.", rule="Winning", gist=DECISIVE)
         case Holding(number, side, rounds):
             objective = before.objectives[number]
             text = f"{side} has held {objective.place} for {counted(rounds, 'round')}."
             text = text if side else f"Nobody holds {objective.place}."
             return Line(text, rule="Winning", marks=(Ring(objective.centre),))
+        case Veiled(int(number), _, True):
+            return Line(f"The {before.terrain.walls[number].label} is revealed.", gist=NOTABLE)
         case Veiled(name, veil):
             deed = {"hidden": "hides", "revealed": "reveals", None: "stops hiding or revealing"}[
                 veil
@@ -139,8 +142,8 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             thing = name if isinstance(name, str) else f"the {before.terrain.walls[name].label}"
             return Line(f"The referee {deed} {thing}.", rule="The referee", kind="ruling")
         case Surveyed(at):
-            text = f"The referee reveals the ground in view of {place(at)}."
-            return Line(text, rule="The referee", marks=(Ring(at),), kind="ruling")
+            line = _located("The referee reveals the ground", at, "in view of")
+            return replace(line, rule="The referee", kind="ruling")
         case Adopted(side, planned):
             names = listed(dict.fromkeys(name for _, name, _ in planned))
             return Line(f"{side}: a plan is adopted for {names}.", kind="note")
@@ -154,10 +157,19 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
     return None
 
 
-def _lamp_line(who: str | None, deed: str, at: Point) -> Line:
-    if who is None:
-        return Line(f"The referee {deed}.", marks=(Ring(at),), kind="ruling")
-    return Line(f"{capital(named(who))} {deed}.", who or None, marks=(Ring(at),))
+def _located(words: str, at: Point, joint: str = "at", weight: Weight = "plain") -> Line:
+    """A line that ends in a place, which its headline leaves out."""
+    gist = Gist(headline=words, weight=weight)
+    return Line(f"{words} {joint} {place(at)}.", marks=(Ring(at),), gist=gist)
+
+
+def _doer(who: str | None) -> str:
+    return "The referee" if who is None else capital(named(who))
+
+
+def _done_by(who: str | None, line: Line) -> Line:
+    """The line as a figure's deed or, with None, as the referee's ruling."""
+    return replace(line, kind="ruling") if who is None else replace(line, who=who or None)
 
 
 def _piece_edited(fact: GroundEdited | PlatformEdited | LampEdited) -> Line:
@@ -165,8 +177,8 @@ def _piece_edited(fact: GroundEdited | PlatformEdited | LampEdited) -> Line:
     assert piece is not None
     at = piece.at if isinstance(piece, Lamp) else Wall(piece.points).middle
     verb = "adds" if fact.old is None else "changes" if fact.new else "removes"
-    text = f"The referee {verb} the {piece.name or type(piece).__name__.lower()} at {place(at)}."
-    return Line(text, rule="The referee", marks=(Ring(at),), kind="ruling")
+    line = _located(f"The referee {verb} the {piece.name or type(piece).__name__.lower()}", at)
+    return replace(line, rule="The referee", kind="ruling")
 
 
 def _door_learnt(fact: DoorLearnt) -> Line | None:
@@ -174,24 +186,34 @@ def _door_learnt(fact: DoorLearnt) -> Line | None:
     if fact.what == "found":
         kind = "a secret door" if "door" in fact.label else f"a secret {fact.label}"
         text = f"{who} finds {kind}" if who else f"{fact.side} now knows of {kind}"
-        return Line(f"{text} at {place(fact.at)}.", who, marks=marks, tone="good")
+        return replace(_located(text, fact.at, weight="notable"), who=who, tone="good")
     state = "locked" if fact.what == "locked" else "no longer locked"
     return Line(f"{who} finds the {fact.label} {state}.", who, marks=marks) if who else None
 
 
-def _wall_change(old: Wall, new: Wall, where: str) -> str:
-    thing = f"the {old.label} {where}"
+def _wall_changed(fact: WallChanged, old: Wall) -> Line:
+    verb, result = _wall_change(old, fact.wall)
+    start, end = f"{_doer(fact.who)} {verb} the {old.label}", result and f" {result}"
+    if fact.by_event:
+        start, end = f"The {old.label}", f" {verb}"
+    text, gist = f"{start} at {place(fact.wall.middle)}{end}.", Gist(headline=start + end)
+    line = Line(text, marks=(Ring(fact.wall.middle),), gist=gist)
+    return line if fact.by_event else _done_by(fact.who, line)
+
+
+def _wall_change(old: Wall, new: Wall) -> tuple[str, str]:
+    """The verb for a change to a wall, and any words that follow the wall's name."""
     if new.is_gone:
-        return f"removes {thing}"
+        return "removes", ""
     if new.kind != old.kind:
-        return f"makes {thing} a {new.kind}"
+        return "makes", f"a {new.kind}"
     if new.open != old.open:
-        return f"{'opens' if new.open else 'shuts'} {thing}"
+        return "opens" if new.open else "shuts", ""
     if new.locked != old.locked:
-        return f"{'locks' if new.locked else 'unlocks'} {thing}"
+        return "locks" if new.locked else "unlocks", ""
     if new.height == old.height:
-        return f"changes {thing}"
-    return f"makes {thing} {'full height' if new.height is None else yards(new.height) + ' high'}"
+        return "changes", ""
+    return "makes", "full height" if new.height is None else f"{yards(new.height)} high"
 
 
 def ruled_line(throw: Throw) -> Line:

@@ -13,6 +13,7 @@ from tabletop.secrecy import (
     Who,
 )
 from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Ring
 from tabletop.text import counted, listed, place
 
@@ -72,8 +73,9 @@ class RulesSet(Fact[Any]):
 
 def joining_line(figure: Any) -> Line:
     """The log's line for a figure that joins the game. It takes the figure or its sheet."""
-    text = f"{figure.name} joins {figure.side} at {place(figure.at)}."
-    return Line(text, figure.name, (), "The referee", (Ring(figure.at),), "ruling")
+    gist = Gist(headline=f"{figure.name} joins {figure.side}")
+    text = f"{gist.headline} at {place(figure.at)}."
+    return Line(text, figure.name, (), "The referee", (Ring(figure.at),), "ruling", gist=gist)
 
 
 def rules_line(changes: tuple[str, ...]) -> Line:

@@ -7,6 +7,7 @@ from typing import Literal
 from tabletop.engine.dice import Throw
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.profile import Profile
+from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark, Tone
 
 
@@ -291,3 +292,5 @@ class Line:
     """Only the referee's log fills this in."""
     is_heading: bool = False
     """It opens a run of events, such as an exchange of blows, which a report puts under it."""
+    gist: Gist | None = None
+    """What it adds to the story, if that is not the usual for its kind."""

@@ -6,6 +6,7 @@ from typing import Any, Generic
 
 from tabletop.engine.facts import Fact
 from tabletop.systems.protocol.display import Card, Line, Turn
+from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.rules import P
 
@@ -20,6 +21,10 @@ class Presenter(ABC, Generic[P]):
     @abstractmethod
     def words(self, fact: Fact[Any], before: P) -> Line | None:
         """The log's line for one of the system's own facts, or None if it needs none."""
+
+    def gist(self, fact: Fact[Any], before: P) -> Gist | None:
+        """What a fact's line adds to the story. With None, moves and notes fold away."""
+        return None
 
     def rumours(self, fact: Fact[Any]) -> Iterable[Line]:
         """Lines for a side that knows only some of the figures which a fact names.

@@ -60,6 +60,11 @@ def gait(plan: Declaration) -> str:
 
 def intent(position: Firefight, plan: Declaration, nobody: str = "…") -> str:
     """A declaration in words that follow "Ada will". `nobody` stands for a target that it lacks."""
+    return listed(intended(position, plan, nobody) or ["hold"])
+
+
+def intended(position: Firefight, plan: Declaration, nobody: str = "…") -> list[str]:
+    """Each thing that a declaration will do, in words. A hold has none."""
     order, words, parts = plan.order, ACTIONS[plan.order.action].words, []
     if plan.stance != position[order.figure].stance:
         parts.append(TAKE_STANCE[plan.stance])
@@ -80,7 +85,7 @@ def intent(position: Firefight, plan: Declaration, nobody: str = "…") -> str:
         parts.append(TAKE_STANCE[order.end_stance])
     if order.action == "leave":
         parts.append("leave the field")
-    return listed(parts or ["hold"])
+    return parts
 
 
 def line_of_fire(position: Firefight, shot: Shot, style: Any) -> Ray:

@@ -7,6 +7,7 @@ from typing import Any
 from tabletop.engine.facts import Fact
 from tabletop.systems.ballad.interface import stealth
 from tabletop.systems.ballad.interface.cards import card
+from tabletop.systems.ballad.interface.gists import gist
 from tabletop.systems.ballad.interface.kit import grenade_marks
 from tabletop.systems.ballad.interface.melee import presenter as bout_presenter
 from tabletop.systems.ballad.interface.melee import wording as bout_wording
@@ -26,6 +27,7 @@ from tabletop.systems.protocol.display import (
     Line,
     Turn,
 )
+from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.presenter import Presenter
 from tabletop.text import counted
@@ -59,6 +61,9 @@ class BalladPresenter(Presenter[Firefight]):
 
     def words(self, fact: Fact[Any], before: Firefight) -> Line | None:
         return bout_wording.words(fact, before) or words(fact, before)
+
+    def gist(self, fact: Fact[Any], before: Firefight) -> Gist | None:
+        return gist(fact, before)
 
     def marks(self, position: Firefight) -> Iterable[Mark]:
         return [

@@ -9,11 +9,13 @@ from tabletop.systems.common.cards import with_modifiers
 from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.fantasy_trip.interface import cards, wording
+from tabletop.systems.fantasy_trip.interface.gists import gist
 from tabletop.systems.fantasy_trip.rules import arms, footing
 from tabletop.systems.fantasy_trip.rules.arms import fighting_pace
 from tabletop.systems.fantasy_trip.rules.sequence import STAGES, whats_next
 from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter
 from tabletop.systems.protocol.display import Card, Line, Turn
+from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.presenter import Presenter
 
@@ -46,6 +48,9 @@ class TripPresenter(Presenter[Arena]):
 
     def words(self, fact: Fact[Any], before: Arena) -> Line | None:
         return wording.words(fact, before) or shared_words(fact, before)
+
+    def gist(self, fact: Fact[Any], before: Arena) -> Gist | None:
+        return gist(fact, before)
 
     def marks(self, position: Arena) -> Iterable[Mark]:
         return cards.marks(position)

@@ -9,9 +9,11 @@ from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.petal_throne.interface import wording
 from tabletop.systems.petal_throne.interface.cards import card, declared_marks
+from tabletop.systems.petal_throne.interface.gists import gist
 from tabletop.systems.petal_throne.rules.sequence import REACTION, whats_next
 from tabletop.systems.petal_throne.rules.state import STAGES, Encounter
 from tabletop.systems.protocol.display import Card, Line, Turn
+from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.presenter import Presenter
 
@@ -40,6 +42,9 @@ class PetalPresenter(Presenter[Encounter]):
 
     def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
         return wording.words(fact, before) or shared_words(fact, before)
+
+    def gist(self, fact: Fact[Any], before: Encounter) -> Gist | None:
+        return gist(fact, before)
 
     def marks(self, position: Encounter) -> Iterable[Mark]:
         return list(declared_marks(position))

@@ -8,9 +8,11 @@ from tabletop.systems.common.cards import with_modifiers
 from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.protocol.display import Card, Line, Turn
+from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.presenter import Presenter
 from tabletop.systems.step.interface import cards
+from tabletop.systems.step.interface.gists import gist
 from tabletop.systems.step.interface.wording import rumours, words
 from tabletop.systems.step.rules.sequence import STAGES, whats_next
 from tabletop.systems.step.rules.state import Encounter
@@ -38,6 +40,9 @@ class StepPresenter(Presenter[Encounter]):
 
     def words(self, fact: Fact[Any], before: Encounter) -> Line | None:
         return words(fact, before) or shared_words(fact, before)
+
+    def gist(self, fact: Fact[Any], before: Encounter) -> Gist | None:
+        return gist(fact, before)
 
     def marks(self, position: Encounter) -> Iterable[Mark]:
         return list(cards.marks(position))

@@ -1,6 +1,7 @@
 """The log's sentences."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from tabletop.board.climbing import with_climbs
@@ -12,6 +13,7 @@ from tabletop.secrecy import (
 )
 from tabletop.systems.common.facts import reason_words
 from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Arrow, Mark, Ray, Ring, Tone, Trail, Zone, arc
 from tabletop.systems.step.interface.phrases import effect_said, intention
 from tabletop.systems.step.rules import facts as f
@@ -204,7 +206,10 @@ def rumours(fact: Fact[Any]) -> Iterator[Line]:
         case f.Checked(who, target):
             verb = "misses" if fact.result == "miss" else "hits"
             harm = f", for {fact.damage} damage" * bool(fact.damage)
-            yield Line(f"Someone unseen {verb} {target}{harm}.", target, rule="Checks")
+            gist = Gist("attack", target=target, hits=fact.result != "miss", cause="someone unseen")
+            if fact.damage:
+                gist = replace(gist, note=f"{fact.damage} damage", weight="notable")
+            yield Line(f"Someone unseen {verb} {target}{harm}.", target, rule="Checks", gist=gist)
             yield Line(f"{who} attacks someone unseen.", who, rule="Checks")
         case f.KeptOff(who):
             yield Line(f"Someone unseen keeps {who} off.", who, rule="Guarding", tone="warning")

@@ -1,0 +1,266 @@
+"""A phase of the log told as a story. The log, the players' screen, replay and reports show it.
+
+It is made from the reader's own entries and their lines' gists, and reads no line's text.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tabletop.board.facts import Ended, Moved
+from tabletop.secrecy import UNSEEN, named
+from tabletop.session.log import LogEntry, PhaseLog
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.gist import MOVE, ORDER, ROUTINE, Gist, Weight
+from tabletop.systems.protocol.marks import Tone
+from tabletop.text import capital, counted, listed, yards
+
+Kind = Literal["news", "order", "hold", "move", "attack", "heading", "ruling", "said", "ending"]
+
+
+@dataclass
+class Episode:
+    """One thing that happened, with the lines of the log that are folded under it."""
+
+    headline: str
+    note: str = ""
+    weight: Weight = "plain"
+    tone: Tone = "plain"
+    kind: Kind = "news"
+    lines: list[Line] = field(default_factory=list)
+    fallen: dict[str, str] = field(default_factory=dict)
+    """Those whom it leaves down or dead, each with which."""
+    cause: str = ""
+    """What felled them, if the reader knows."""
+
+    @property
+    def stands_out(self) -> bool:
+        return self.weight in ("notable", "decisive")
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """The story of one phase."""
+
+    title: str
+    episodes: list[Episode]
+    routine: list[Episode]
+    """What is folded away: moves, holds and the working of the rules."""
+
+    @property
+    def routine_in_brief(self) -> str:
+        """What is folded away, such as “3 moves, 2 holds”. Empty if there are neither."""
+        moves = sum(each.kind == "move" for each in self.routine)
+        holds = sum(len(each.lines) for each in self.routine if each.kind == "hold")
+        return ", ".join(counted(n, word) for n, word in ((moves, "move"), (holds, "hold")) if n)
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether nobody attacked, and nothing stands out."""
+        return not any(each.stands_out or each.kind == "attack" for each in self.episodes)
+
+
+def chapter(phase_log: PhaseLog) -> Chapter:
+    """The story of a phase, as far as it has gone."""
+    teller = _Teller()
+    for entry in (*phase_log.prologue, *phase_log.entries):
+        teller.read(entry)
+    return teller.finish(phase_log.title)
+
+
+def gist_of(entry: LogEntry, line: Line) -> Gist:
+    """A line's gist, or the usual one for its kind if it was given none."""
+    if line.gist:
+        return line.gist
+    if line.kind == "event" and isinstance(entry.fact, Moved):
+        return MOVE
+    return {"order": ORDER, "note": ROUTINE}.get(line.kind, Gist())
+
+
+@dataclass(frozen=True)
+class _Told:
+    entry: LogEntry
+    line: Line
+    gist: Gist
+
+    @property
+    def headline(self) -> str:
+        text = self.line.text
+        return self.gist.headline or (text if self.line.kind == "said" else text.removesuffix("."))
+
+    def alone(self, weight: Weight | None = None) -> Episode:
+        line, gist = self.line, self.gist
+        kind: Kind = "heading" if line.is_heading else "order" if gist.part == "order" else "news"
+        if line.kind == "ruling" or line.kind == "said":
+            kind = line.kind
+        elif isinstance(self.entry.fact, Ended):
+            kind = "ending"
+        return Episode(
+            self.headline,
+            gist.note,
+            weight or gist.weight,
+            line.tone,
+            kind,
+            [line],
+            cause=gist.cause,
+        )
+
+
+@dataclass
+class _Attack:
+    episode: Episode
+    by: str
+    target: str
+    hits: bool | None = None
+    has_harmed: bool = False
+
+    def turns_out(self, told: _Told) -> None:
+        gist, episode = told.gist, self.episode
+        self.target, self.hits = gist.target, gist.hits
+        verb = {True: "hits", False: "misses", None: "attacks"}[gist.hits]
+        episode.headline = gist.headline or f"{capital(named(self.by))} {verb} {named(self.target)}"
+        episode.note = gist.note
+        episode.lines.append(told.line)
+        self._weigh(gist)
+
+    def harms(self, told: _Told) -> None:
+        episode, self.has_harmed = self.episode, True
+        episode.note = _joined(episode.note, told.gist.note)
+        episode.lines.append(told.line)
+        self._weigh(told.gist)
+
+    def _weigh(self, gist: Gist) -> None:
+        self.episode.weight = gist.weight
+        self.episode.tone = "bad" if self.episode.stands_out else "plain"
+
+
+class _Teller:
+    """Reads a phase's entries in order, and gathers their lines into episodes."""
+
+    def __init__(self) -> None:
+        self._episodes: list[Episode] = []
+        self._attacks: list[_Attack] = []
+        self._loose: dict[str, list[_Told]] = defaultdict(list)
+        """By figure: orders, moves and lead-ups that no attack has taken."""
+        self._holds: list[_Told] = []
+        self._fresh: list[_Told] = []
+        """The orders since which nothing has happened."""
+
+    def read(self, entry: LogEntry) -> None:
+        episode, fallen = None, dict(_falls(entry))
+        if line := entry.line:
+            told = _Told(entry, line, gist_of(entry, line))
+            episode = self._place(told)
+            if told.gist.fate and line.who:
+                fallen[line.who] = told.gist.fate
+        if fallen:
+            self._fell(fallen, episode)
+
+    def _place(self, told: _Told) -> Episode | None:
+        """Put a line where it belongs. Returns its episode, if that is settled yet."""
+        gist, who = told.gist, told.line.who or ""
+        if gist.part == "hold":
+            self._holds.append(told)
+            return None
+        if gist.part == "order":
+            self._fresh.append(told)
+        elif told.line.kind == "event" and (gist.part != "news" or gist.weight != "routine"):
+            self._fresh = []
+        if gist.part in ("order", "move", "lead-up"):
+            self._loose[who].append(told)
+            return None
+        if attack := self._attack_of(told):
+            if gist.part == "harm":
+                attack.harms(told)
+            elif gist.part == "aftermath":
+                attack.episode.lines.append(told.line)
+            else:
+                attack.turns_out(told)
+            return attack.episode
+        self._episodes.append(told.alone("routine" if gist.part == "aftermath" else None))
+        return self._episodes[-1]
+
+    def _attack_of(self, told: _Told) -> _Attack | None:
+        """The attack that a line opens or belongs to, if any."""
+        gist, who = told.gist, told.line.who
+        latest_first = reversed(self._attacks)
+        match gist.part:
+            case "attack":
+                return self._open(gist)
+            case "result":
+                return next(latest_first, None)
+            case "aftermath":
+                return next((a for a in latest_first if gist.target in ("", a.target)), None)
+            case "harm":
+                # Blows that land together are all rolled first, and then do their harm in turn.
+                hits = [a for a in self._attacks if a.target == who and a.hits and not a.has_harmed]
+                return next((a for a in hits if a.by == hits[-1].by), None)
+        return None
+
+    def _open(self, gist: Gist) -> _Attack:
+        episode = Episode("", kind="attack", cause=gist.cause)
+        for name in (gist.by, gist.target):
+            loose, kept = self._loose.get(name, []), []
+            for each in loose:
+                is_for_it = name == gist.by or each.gist.target == gist.by != UNSEEN
+                if each.gist.part == "lead-up" or (each.gist.part == "order" and is_for_it):
+                    episode.lines.append(each.line)
+                else:
+                    kept.append(each)
+            loose[:] = kept
+        self._episodes.append(episode)
+        self._attacks.append(_Attack(episode, gist.by, gist.target))
+        return self._attacks[-1]
+
+    def _fell(self, fallen: dict[str, str], episode: Episode | None) -> None:
+        """Make a fall the headline of the episode in which it happened."""
+        if episode is None:
+            self._episodes.append(episode := Episode(""))
+        if not episode.cause and episode.kind == "news":
+            hits = (a for a in reversed(self._attacks) if a.target in fallen and a.hits)
+            episode.cause = next((a.episode.cause for a in hits if a.episode.stands_out), "")
+        episode.fallen |= fallen
+        episode.headline = listed(f"{name} is {fate}" for name, fate in episode.fallen.items())
+        episode.note = _joined(episode.cause, episode.note)
+        episode.weight, episode.tone = "decisive", "bad"
+
+    def finish(self, title: str) -> Chapter:
+        fresh, routine = {id(each) for each in self._fresh}, list[Episode]()
+        for name, loose in self._loose.items():
+            if rest := [each for each in loose if id(each) not in fresh]:
+                routine += _moves(name, rest)
+        routine += [_holding(self._holds)] if self._holds else []
+        routine += [each for each in self._episodes if each.weight == "routine"]
+        episodes = [each for each in self._episodes if each.weight != "routine"]
+        return Chapter(title, episodes + [each.alone() for each in self._fresh], routine)
+
+
+def _falls(entry: LogEntry) -> Iterator[tuple[str, str]]:
+    """Those who are seen to go down or to die, each with which."""
+    before, after = entry.before.figures, entry.after.figures
+    if before is not after:
+        for name, figure in after.items():
+            if figure.status != "up" and name in before and before[name].status != figure.status:
+                yield name, figure.status
+
+
+def _moves(name: str, loose: list[_Told]) -> list[Episode]:
+    """A figure's whole move as one episode, with its order. Without a move, its lines singly."""
+    steps = [each for each in loose if each.gist.part == "move"]
+    if not steps:
+        return [each.alone("routine") for each in loose]
+    legs = [(each, fact) for each in steps if isinstance(fact := each.entry.fact, Moved)]
+    headline = (legs[0][0] if legs else steps[0]).headline
+    if legs[1:]:
+        headline = f"{name} {legs[0][0].gist.gait} {yards(sum(f.path.length for _, f in legs))}"
+    return [Episode(headline, "", "routine", kind="move", lines=[each.line for each in loose])]
+
+
+def _holding(holds: list[_Told]) -> Episode:
+    names = listed(dict.fromkeys(each.line.who or "" for each in holds))
+    return Episode(f"{names} will hold", "", "routine", kind="hold", lines=[h.line for h in holds])
+
+
+def _joined(*notes: str) -> str:
+    return " · ".join(filter(None, notes))

@@ -137,6 +137,11 @@ def _spot_fields(record: type) -> list[str]:
     return [key for key, hint in hints.items() if has_spot(hint)]
 
 
+def with_fog(scenario: AnyScenario, fog: bool) -> AnyScenario:
+    rules = replace(scenario.rules, options=replace(scenario.rules.options, fog=fog))
+    return replace(scenario, rules=rules)
+
+
 def fresh_name(wanted: str, taken: Collection[str]) -> str:
     """The wanted name, with the next free number if it is taken: Guard, Guard 2, Guard 3."""
     stem, number, name = re.sub(r"\s+\d+$", "", wanted), 1, wanted

@@ -19,7 +19,7 @@ from tabletop.systems.protocol.marks import event_marks
 from tabletop.systems.registry import SYSTEMS
 from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_looks import TYPING_SIDE, on_side
-from tabletop.ui.editor.page import MISSION
+from tabletop.ui.editor.page import GAME, MISSION
 from tabletop.ui.report_dialog import ReportDialog
 from tests.ui.test_editor import enter
 from tests.ui.test_refereeing import type_into
@@ -98,9 +98,10 @@ def test_a_rescue_is_built_in_the_window_alone(player, editor, tmp_path):
     for spot in ("Bo", (30, 18), (25, 18), "Bo"):
         player.click(spot)
 
+    editor.tabs.setCurrentIndex(GAME)
+    tick(editor.game_tab.form.editors["fog"])
     editor.tabs.setCurrentIndex(MISSION)
     pick(player, editor.mission.sides, "seat:Red", "the app: advance")
-    tick(editor.mission.sides.editors["fog"])
     player.press("Add an objective")
     player.choose("Rescue")
     player.drag((1, 16), (6, 22))

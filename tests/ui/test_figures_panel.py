@@ -254,10 +254,22 @@ def test_a_renamed_side_keeps_its_colour(desk):
     assert desk.document.scenario.colours == {}
 
 
+def test_what_is_typed_goes_to_every_selected_figure_as_one_undo(desk_of):
+    desk = desk_of(ADA | {"adr": 6}, BO | {"adr": 9}, CY | {"adr": 5})
+    desk.select(0, 1)
+    assert not {"name", "at"} & desk.panel.sheet.boxes.keys()
+    assert (desk.box("adr").text(), desk.box("adr").placeholderText()) == ("", "varies")
+    desk.type("adr", "12")
+    assert [(f.name, f.adr) for f in desk.figures] == [("Ada", 12), ("Bo", 12), ("Cy", 5)]
+    desk.type("adr", "x")
+    assert "ADR" in desk.fault("adr")
+    desk.document.undo()
+    assert [f.adr for f in desk.figures] == [6, 9, 5]
+
+
 def test_several_figures_change_side_at_once(desk):
     desk.select(0, 1)
     assert desk.panel.heading.text() == "2 figures selected"
-    assert not desk.box("adr").isVisible()
     desk.type(desk.panel.looks.side, "guards")
     assert {sheet.side for sheet in desk.figures} == {"Guards"}
 

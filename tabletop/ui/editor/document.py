@@ -1,6 +1,6 @@
 """The scenario being edited, its history and its selection. Every editor widget shows this."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -14,6 +14,7 @@ from tabletop.board.editing import (
     fresh_name,
     pieces,
     with_openings_fitted,
+    with_pieces,
 )
 from tabletop.board.events import MAX_EVENTS
 from tabletop.board.mentions import pruned, with_arrivals, with_name
@@ -229,18 +230,17 @@ class Document(QObject):
         came: list[Item] = [("figure", n) for n, f in enumerate(figures) if match(f.name, names)]
         self.change(replace(scenario, figures=tuple(figures)), select=came)
 
-    def replace_figure(self, number: int, sheet: Sheet, topic: str = "") -> None:
-        """Replace one figure's sheet. Orders follow a change of name. Raises TabletopError."""
+    def replace_figures(self, sheets: Mapping[int, Sheet], topic: str = "") -> None:
+        """Replace sheets, by number. Orders follow a change of name. Raises TabletopError."""
         scenario = self.scenario
-        others = [other for n, other in enumerate(scenario.figures) if n != number]
-        if match(sheet.name, [other.name for other in others]):
-            raise BadInput(f"There is already a figure called {sheet.name}.")
-        sheet = replace(sheet, side=match(sheet.side, [o.side for o in others]) or sheet.side)
-        scenario = self._renamed(
-            changed(scenario, [("figure", number)], lambda *_: sheet),
-            scenario.figures[number].name,
-            sheet.name,
-        )
+        for number, sheet in sheets.items():
+            old, others = scenario.figures[number], [*scenario.figures]
+            del others[number]
+            if match(sheet.name, [other.name for other in others]):
+                raise BadInput(f"There is already a figure called {sheet.name}.")
+            new = replace(sheet, side=match(sheet.side, [o.side for o in others]) or sheet.side)
+            scenario = with_pieces(scenario, "figure", [*others[:number], new, *others[number:]])
+            scenario = self._renamed(scenario, old.name, new.name)
         self.change(scenario, topic)
 
     def delete(self) -> None:

@@ -22,6 +22,9 @@ from tabletop.text import match
 from tabletop.ui.common.widgets import caption, tooltip
 from tabletop.ui.editor.figure_values import shown
 
+MIXED = "varies"
+"""What a box shows when the selected figures differ."""
+
 
 def squeezable(widget: QWidget) -> None:
     """Make a widget take whatever width there is, so that no long name can widen the panel."""
@@ -38,16 +41,20 @@ class DropDown(QComboBox):
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         squeezable(self)
-        self.activated.connect(lambda row: self.entered.emit(self.itemData(row)))
+        self.activated.connect(self._pick)
         if line := self.lineEdit():
             self.setCompleter(None)  # type: ignore[arg-type]
             line.textEdited.connect(self.entered)
+
+    def _pick(self, row: int) -> None:
+        if self.itemText(row) != MIXED:
+            self.entered.emit(self.itemData(row))
 
     def offer(self, choices: Sequence[str], text: str, default: str = "") -> None:
         self.clear()
         line = self.lineEdit()
         if default and not line:
-            self.addItem(f"{default} (default)", "")
+            self.addItem(default if default == MIXED else f"{default} (default)", "")
         for choice in choices:
             self.addItem(choice, choice)
         self.setCurrentIndex(self.findData(match(text, choices) or ""))
@@ -105,7 +112,8 @@ class Box(QWidget):
         keeps = not afresh and (typed_here or is_same)
         self.field, self._value, editor = field, value, self.editor
         if isinstance(editor, QCheckBox):
-            editor.setChecked(value)
+            editor.setChecked(bool(value))
+            editor.setText(MIXED if value is None else "")
         elif isinstance(editor, QPushButton):
             editor.setText(caption(shown(value) or field.default or "none"))
         elif isinstance(editor, QLineEdit):

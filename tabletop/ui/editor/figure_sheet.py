@@ -1,6 +1,7 @@
-"""The sheet of the one selected figure, in any system."""
+"""The sheet of the selected figures, in any system. What is typed goes to them all."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby, pairwise
 from typing import Any
@@ -15,7 +16,7 @@ from tabletop.text import capital
 from tabletop.ui.common.theme import text_size
 from tabletop.ui.common.widgets import button, caption, clear, label, say, tooltip
 from tabletop.ui.editor.document import Document
-from tabletop.ui.editor.figure_boxes import Box, squeezable
+from tabletop.ui.editor.figure_boxes import MIXED, Box, squeezable
 from tabletop.ui.editor.figure_values import kind_of, value_of, with_entries, with_value
 
 NAME = SheetField("name", "Name")
@@ -54,7 +55,7 @@ def fault_label() -> QLabel:
 
 
 class SheetForm(QWidget):
-    """The form that edits the selected figure. `below_name` goes between its name and the rest."""
+    """The form that edits the selection. `below_name` goes between the name and the rest."""
 
     def __init__(self, document: Document, below_name: QWidget) -> None:
         super().__init__()
@@ -63,7 +64,7 @@ class SheetForm(QWidget):
         self.faults: dict[str, QLabel] = {}
         self._opened: set[str] = set()
         self._shape: list[str] = []
-        self._number: int | None = None
+        self._numbers: list[int] = []
         self._typing = ""
         self._top, self._rest, column = QVBoxLayout(), QVBoxLayout(), QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
@@ -74,35 +75,48 @@ class SheetForm(QWidget):
         self._below_name = below_name
 
     def refresh(self) -> None:
-        document, selected = self._document, self._document.selected("figure")
-        number = selected[0] if len(selected) == 1 else None
-        afresh, self._number = number != self._number, number
-        if number is not None:
-            sheet = document.scenario.figures[number]
-            own = document.system.authoring.sheet_layout(document.scenario, sheet)
-            place = SheetGroup("Stance, facing and place", PLACE)
-            added = (field for group in own if group.title == MISSION for field in group.fields)
-            part = SheetGroup(MISSION, (*added, *PART))
-            folded = [group for group in own if group.title not in ("", MISSION)]
-            plain = [group for group in own if not group.title]
-            groups = [SheetGroup("", (NAME,)), *plain, part, *folded, place]
-            fields = {_name(field): field for group in groups for field in group.fields}
+        document, numbers = self._document, self._document.selected("figure")
+        afresh, self._numbers = numbers != self._numbers, numbers
+        if sheets := [document.scenario.figures[number] for number in numbers]:
+            groups = self._layout_of(sheets[0]) if len(sheets) == 1 else self._shared(sheets)
+            fields = _by_name(groups)
             if (shape := [document.system.name, *fields]) != self._shape:
                 focused = next((n for n, box in self.boxes.items() if box.editor.hasFocus()), "")
                 self._shape = shape
-                self._build(groups, sheet)
+                self._build(groups, sheets[0])
                 if box := self.boxes.get(focused):
                     box.editor.setFocus()
             for name, field in fields.items():
-                box, value = self.boxes[name], value_of(sheet, field)
-                was = box.text()
-                box.display(field, value, typed_here=name == self._typing, afresh=afresh)
+                box, values = self.boxes[name], [value_of(sheet, field) for sheet in sheets]
+                was, is_agreed = box.text(), values.count(values[0]) == len(values)
+                shown = (field, values[0]) if is_agreed else (replace(field, default=MIXED), None)
+                box.display(*shown, typed_here=name == self._typing, afresh=afresh)
                 if afresh or box.text() != was:
                     say(self.faults[name], "")
         for layout in (self._top, self._rest):
             for index in range(layout.count()):
                 if (item := layout.itemAt(index)) and (widget := item.widget()):
-                    widget.setVisible(number is not None)
+                    widget.setVisible(bool(numbers))
+
+    def _layout_of(self, sheet: Any) -> list[SheetGroup]:
+        own = self._document.system.authoring.sheet_layout(self._document.scenario, sheet)
+        place = SheetGroup("Stance, facing and place", PLACE)
+        added = (field for group in own if group.title == MISSION for field in group.fields)
+        part = SheetGroup(MISSION, (*added, *PART))
+        folded = [group for group in own if group.title not in ("", MISSION)]
+        plain = [group for group in own if not group.title]
+        return [SheetGroup("", (NAME,)), *plain, part, *folded, place]
+
+    def _shared(self, sheets: Sequence[Any]) -> list[SheetGroup]:
+        """The boxes that all these figures have, but for a name, a place and lists of entries."""
+        first, *others = map(self._layout_of, sheets)
+        names = set(_by_name(first)).intersection(*map(_by_name, others)) - {"name", "at"}
+        groups = (
+            replace(group, fields=tuple(f for f in group.fields if _name(f) in names))
+            for group in first
+            if not group.entries
+        )
+        return [group for group in groups if group.fields or not group.title]
 
     def _build(self, groups: Sequence[SheetGroup], sheet: Any) -> None:
         clear(self._top)
@@ -174,8 +188,7 @@ class SheetForm(QWidget):
         return body
 
     def _change_list(self, key: str, removed: int | None = None) -> None:
-        if (number := self._number) is None:
-            return
+        (number,) = self._numbers
         document, sheet = self._document, self._document.scenario.figures[number]
         entries = [each for n, each in enumerate(getattr(sheet, key)) if n != removed]
         if removed is None:
@@ -185,7 +198,7 @@ class SheetForm(QWidget):
             )
             entries.append(next(each.new for each in lists if each and each.key == key))
         try:
-            document.replace_figure(number, with_entries(sheet, key, entries))
+            document.replace_figures({number: with_entries(sheet, key, entries)})
         except TabletopError as fault:
             document.said.emit(capital(f"{key.replace('_', ' ')}: {fault}"))
 
@@ -208,21 +221,30 @@ class SheetForm(QWidget):
         return body
 
     def _enter(self, name: str, typed: Any) -> None:
-        if (number := self._number) is None:
+        if not (numbers := self._numbers):
             return
-        field, layout = self.boxes[name].field, [box.field for box in self.boxes.values()]
-        sheet, reason = self._document.scenario.figures[number], ""
+        document, reason = self._document, ""
+        sheets, topic = document.scenario.figures, f"figures {numbers} {name}"
+
+        def edited(sheet: Any) -> Any:
+            fields = _by_name(self._layout_of(sheet))
+            return with_value(sheet, [*fields.values()], fields[name], typed)
+
         self._typing = name
         try:
-            new = with_value(sheet, layout, field, typed)
-            self._document.replace_figure(number, new, topic=f"figure {number} {name}")
+            document.replace_figures({n: edited(sheets[n]) for n in numbers}, topic)
         except TabletopError as fault:
-            reason = f"{field.label}: {str(fault).removeprefix(f'figure {sheet.name}: ')}"
+            own = f"figure {sheets[numbers[0]].name}: " if len(numbers) == 1 else ""
+            reason = f"{self.boxes[name].field.label}: {str(fault).removeprefix(own)}"
             # A tick or a closed list goes back to what the sheet has.
             self.refresh()
         finally:
             self._typing = ""
         say(self.faults[name], capital(reason))
+
+
+def _by_name(groups: Sequence[SheetGroup]) -> dict[str, SheetField]:
+    return {_name(field): field for group in groups for field in group.fields}
 
 
 def _name(field: SheetField) -> str:

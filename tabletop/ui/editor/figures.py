@@ -18,7 +18,7 @@ from tabletop.ui.editor.figure_sheet import SheetForm
 from tabletop.ui.editor.figure_shelf import Shelf
 from tabletop.ui.editor.figure_values import order_words
 
-HINT = "Choose a figure above, then click the map to put it down. Select one to see its sheet."
+HINT = "Choose a figure above, then click the map to put it down. Select any to edit their sheets."
 
 
 class FiguresPanel(QWidget):

@@ -1,16 +1,18 @@
-"""The editor's Game tab: the title, the rules and the written orders."""
+"""The editor's Game tab: the title, the rules, fog and the written orders."""
 
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
 
+from tabletop.board.editing import with_fog
 from tabletop.errors import BadInput
 from tabletop.systems.protocol.display import Field
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import counted
+from tabletop.ui.common.theme import text_size
 from tabletop.ui.common.widgets import button, label, say
 from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.live_form import LiveForm
@@ -30,10 +32,15 @@ class GameTab(QWidget):
         self.orders, self.warnings = label(role="dim"), label(role="warning")
         self._keep = button("Keep the orders just played", lambda: self._set_orders(keep=True))
         self._drop = button("Remove the written orders", lambda: self._set_orders(keep=False))
+        self.description = QPlainTextEdit(tabChangesFocus=True, accessibleName="Description")
+        self.description.setPlaceholderText("A description, for the players")
+        self.description.setFixedHeight(text_size() * 11)
+        self.description.textChanged.connect(self._describe)
         column = QVBoxLayout(self)
         for widget in (
             self.system_form,
             self.form,
+            self.description,
             button("House rules…", self._house_rules),
             self.orders,
             self._keep,
@@ -47,10 +54,12 @@ class GameTab(QWidget):
 
     def refresh(self) -> None:
         document, scenario = self._document, self._document.scenario
-        fields = [
-            Field("title", "Title", scenario.title),
-            Field("description", "Description", scenario.description),
-        ]
+        if self.description.toPlainText().strip() != scenario.description.strip():
+            with QSignalBlocker(self.description):
+                self.description.setPlainText(scenario.description)
+        fields = [Field("title", "Title", scenario.title)]
+        if hasattr(getattr(scenario.rules, "options", None), "fog"):
+            fields.append(Field("fog", "Fog of war", scenario.rules.fog))
         self.form.display(fields)
         system = Field("system", "Rules", document.system.title, tuple(_systems()))
         self.system_form.display([system])
@@ -63,9 +72,17 @@ class GameTab(QWidget):
         self._document.change_system(_systems()[title])
 
     def _apply(self, key: str, value: Any) -> None:
-        if key == "title" and not value.strip():
+        document = self._document
+        if key == "fog":
+            document.change(with_fog(document.scenario, value))
+        elif not value.strip():
             raise BadInput("A scenario needs a title.")
-        self._document.change(replace(self._document.scenario, **{key: value.strip()}))
+        else:
+            document.change(replace(document.scenario, title=value.strip()))
+
+    def _describe(self) -> None:
+        text = self.description.toPlainText().strip()
+        self._document.attempt(replace(self._document.scenario, description=text), "describing")
 
     def _set_orders(self, keep: bool) -> None:
         document, names = self._document, {None, *self._document.position.figures}

@@ -52,9 +52,7 @@ class MissionTab(QWidget):
             if (now := self._standing(side)) != ALONE or len(sides) > 2:
                 choices = tuple(dict.fromkeys([*stands, now]))
                 fields.append(Field(f"stands:{side}", "   and is", now, choices))
-        fog = Field("fog", "Fog of war", document.scenario.rules.fog)
-        has_fog = hasattr(getattr(document.scenario.rules, "options", None), "fog")
-        self.sides.display([*fields, fog] if sides and has_fog else fields)
+        self.sides.display(fields)
         say(self._no_sides, "" if sides else "Put some figures on the map first.")
         self.objectives.refresh()
         self.events.refresh()
@@ -80,10 +78,7 @@ class MissionTab(QWidget):
 
     def _apply(self, key: str, value: Any) -> None:
         scenario, (what, _, side) = self._document.scenario, key.partition(":")
-        if what == "fog":
-            rules = replace(scenario.rules, options=replace(scenario.rules.options, fog=value))
-            self._document.change(replace(scenario, rules=rules))
-        elif what == "stands":
+        if what == "stands":
             self._document.change(replace(scenario, allegiances=self._stands(side)[value]))
         else:
             seats = scenario.seats | {side: SEATS[value]}

@@ -1,6 +1,7 @@
-"""Makes the pictures in `docs/pictures`: `python -m tests.screenshots`."""
+"""Makes the manual’s and the examples’ pictures: `python -m tests.screenshots [NAME...]`."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -8,14 +9,19 @@ import pypdfium2
 from PySide6.QtCore import QSettings
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.files.opening import open_match
+from tabletop.files.scenarios.examples import examples
 from tabletop.reports.content import compose
 from tabletop.reports.paper import save
 from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Press
+from tabletop.ui.canvas.view import around
+from tabletop.ui.common.theme import apply_theme
+from tabletop.ui.models.view_model import ViewModel
+from tabletop.ui.table.map_view import FollowingView
 from tests.ui.conftest import Player
 from tests.ui.test_plan import Planning
 
@@ -105,11 +111,31 @@ def report_page(folder):
     image.save(str(PICTURES / "report.png"))
 
 
+def examples_tables(folder):
+    """Each example's table for the welcome page, close to its figures."""
+    apply_theme(QWidget(), "dark", 13)
+    for example in examples():
+        session = Session(open_match(example.name, seed=1))
+        view = FollowingView(ViewModel(session.spectator(REFEREE), QApplication.instance()), None)
+        view.resize(760, 380)
+        view.show()
+        area = around([token.at for token in view.map_scene.tokens], 2.5)
+        width, height = session.scenario.map.size
+        scale = max(760 / width, 380 / height, min(760 / area.width(), 380 / area.height()))
+        view.hold(area.center().toTuple(), scale)
+        QTest.qWait(300)
+        example.picture.parent.mkdir(exist_ok=True)
+        view.viewport().grab().save(str(example.picture), quality=80)
+        view.hide()
+
+
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     app = QApplication([])
     PICTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_DATA_HOME"] = folder
-        for picture in (under_fire, melee, plan, editor, report_page):
+        for picture in (under_fire, melee, plan, editor, report_page, examples_tables):
+            if sys.argv[1:] and picture.__name__ not in sys.argv:
+                continue
             picture(folder)

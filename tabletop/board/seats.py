@@ -11,6 +11,13 @@ from tabletop.secrecy import (
 )
 
 Doctrine = Literal["hold", "advance", "rush", "tactician"]
+DOCTRINES: dict[Doctrine, str] = {
+    "tactician": "The tactician weighs every order, and is the hardest to beat.",
+    "advance": "Advance moves up by cover, and shoots when the odds are good.",
+    "rush": "Rush closes in and charges.",
+    "hold": "Hold keeps its ground.",
+}
+"""What each does, the most capable first."""
 OwnDoctrine = Literal[Doctrine, "player"]
 """What one figure follows in place of its side's doctrine."""
 ORDERS_BY: dict[OwnDoctrine | None, str] = {

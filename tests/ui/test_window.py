@@ -34,10 +34,12 @@ def reply_with(button, heard):
 def test_a_first_launch_offers_the_examples_and_guides_one_phase(player):
     player.settings.setValue("guided", False)
     player.press("Play")
+    player.press("Start")
+    player.activate()
     guide = player.table.guide
     assert "Drag" in guide.message.text()
     player.key("E")
-    assert "Press Enter" in guide.message.text()
+    player.qtbot.waitUntil(lambda: "Press Enter" in guide.message.text())
     player.key("Return", "Return")
     assert not guide.isVisible()
     assert player.window.preference("guided")

@@ -18,6 +18,10 @@ class Example:
     description: str
     path: Path
 
+    @property
+    def picture(self) -> Path:
+        return resource("pictures", f"{self.name}.jpg")
+
 
 def examples() -> list[Example]:
     found = []

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
@@ -16,17 +17,70 @@ from PySide6.QtWidgets import (
 )
 
 from tabletop.files.saves.autosave import Generation, dismiss
-from tabletop.files.scenarios.examples import examples
+from tabletop.files.scenarios.examples import Example, examples
 from tabletop.ui.app.recovery import Recovery, when
 from tabletop.ui.common.theme import text_size
-from tabletop.ui.common.widgets import button, label
+from tabletop.ui.common.widgets import button, label, tooltip
 
 MOST_OFFERS = 3
 
 
-def _card(title: str, description: str, *buttons: QPushButton) -> QFrame:
-    card = QFrame()
+class Picture(QWidget):
+    """An example's table, filling the width that it is given."""
+
+    clicked = Signal()
+
+    def __init__(self, example: Example, height: int = 17) -> None:
+        """`height` is in sizes of the text."""
+        super().__init__()
+        self._image = QImage(str(example.picture))
+        self.setAccessibleName(f"The table of {example.title}")
+        self.setFixedHeight(text_size() * height)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio, outline = self.devicePixelRatioF(), QPainterPath()
+        image = self._image.scaled(
+            self.size() * ratio,
+            Qt.AspectRatioMode.KeepAspectRatioByExpanding,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        place = QRectF(QPointF(), image.size() / ratio)
+        place.moveCenter(QRectF(self.rect()).center())
+        outline.addRoundedRect(self.rect(), 6, 6)
+        with QPainter(self) as painter:
+            painter.setClipPath(outline)
+            painter.drawImage(place, image)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        is_inside = self.rect().contains(event.position().toPoint())
+        if event.button() == Qt.MouseButton.LeftButton and is_inside:
+            self.clicked.emit()
+
+
+def _example_card(example: Example, play: QPushButton) -> QFrame:
+    card, picture, row = QFrame(), Picture(example, 9), QHBoxLayout()
     card.setObjectName("panel")
+    card.setToolTip(tooltip(example.description))
+    picture.setCursor(Qt.CursorShape.PointingHandCursor)
+    picture.clicked.connect(play.click)
+    play.setAccessibleName(f"Play {example.title}")
+    play.setMinimumWidth(text_size() * 6)
+    words = QVBoxLayout()
+    words.setSpacing(0)
+    words.addWidget(label(example.title, "heading"))
+    words.addWidget(label(example.description.split(". ")[0], "dim"))
+    row.addLayout(words, 1)
+    row.addWidget(play)
+    column = QVBoxLayout(card)
+    column.setContentsMargins(8, 8, 8, 8)
+    column.addWidget(picture)
+    column.addLayout(row, 1)
+    return card
+
+
+def _banner(title: str, description: str, *buttons: QPushButton) -> QFrame:
+    card = QFrame()
+    card.setObjectName("banner")
     words = QVBoxLayout()
     words.addWidget(label(title, "heading"))
     words.addWidget(label(description, "dim"))
@@ -41,11 +95,11 @@ def _card(title: str, description: str, *buttons: QPushButton) -> QFrame:
     return card
 
 
-def _in_twos(widgets: Sequence[QWidget]) -> QGridLayout:
+def _in_columns(widgets: Sequence[QWidget], columns: int) -> QGridLayout:
     grid = QGridLayout()
     for number, widget in enumerate(widgets):
-        grid.addWidget(widget, *divmod(number, 2))
-        grid.setColumnStretch(number % 2, 1)
+        grid.addWidget(widget, *divmod(number, columns))
+        grid.setColumnStretch(number % columns, 1)
     return grid
 
 
@@ -56,17 +110,17 @@ def _offer(recovery: Recovery, newest: Generation, is_primary: bool) -> QFrame:
 
     resume = button("Resume", partial(recovery.resume, newest))
     resume.setObjectName("primary" if is_primary else "")
-    card = _card(
+    card = _banner(
         f"Tabletop stopped unexpectedly during “{newest.about.title}”",
         f"{newest.about.moment}. Autosaved {when(newest)}.",
         button("Dismiss", decline, "It stays under File > Open an autosave."),
         resume,
     )
-    card.setObjectName("banner")
     return card
 
 
 class Welcome(QScrollArea):
+    started = Signal(Example)
     chosen = Signal(str)
     browse = Signal()
     build = Signal()
@@ -88,13 +142,13 @@ class Welcome(QScrollArea):
             button("Open a scenario, a saved game or a map…", self.browse.emit),
             *(button(Path(p).name, partial(self.chosen.emit, p), p) for p in recent[:4]),
         ]
-        column.addLayout(_in_twos(own))
+        column.addLayout(_in_columns(own, 2))
         cards = []
         for number, example in enumerate(examples()):
-            play = button("Play", partial(self.chosen.emit, example.name))
+            play = button("Play", partial(self.started.emit, example))
             play.setObjectName("" if number or interrupted else "primary")
-            cards.append(_card(example.title, example.description, play))
-        column.addLayout(_in_twos(cards))
+            cards.append(_example_card(example, play))
+        column.addLayout(_in_columns(cards, 3))
         column.addStretch(2)
         self.setWidget(sheet)
         self.setWidgetResizable(True)

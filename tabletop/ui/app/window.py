@@ -20,6 +20,8 @@ from tabletop.ui.common.theme import apply_theme, icon
 from tabletop.ui.common.widgets import entry
 
 if TYPE_CHECKING:
+    from tabletop.board.scenario import AnyScenario
+    from tabletop.files.scenarios.examples import Example
     from tabletop.ui.canvas.view import CanvasView
     from tabletop.ui.editor.document import Document
     from tabletop.ui.editor.page import EditorPage
@@ -97,12 +99,27 @@ class Window(QMainWindow):
         if not self.documents.close():
             return
         page = Welcome(self.documents.recent, self.documents.recovery)
+        page.started.connect(self.start)
         page.chosen.connect(self.documents.open)
         page.browse.connect(self.documents.browse)
         page.build.connect(self.documents.new_scenario)
         self.setCentralWidget(page)
         self.documents.notices.show_latest()
         self._update_menus()
+
+    def start(self, example: Example) -> None:
+        """Ask how an example is to be played, and then open it."""
+        from tabletop.files.opening import open_session
+        from tabletop.session.session import Session
+        from tabletop.ui.app.start import StartDialog
+
+        def begin(scenario: AnyScenario) -> None:
+            self.documents.adopt(Session.of(scenario), example.name)
+
+        dialog = StartDialog(example, open_session(example.name).scenario, self)
+        dialog.chosen.connect(begin)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
 
     def report(self) -> None:
         from tabletop.ui.report_dialog import ReportDialog

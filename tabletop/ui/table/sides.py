@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QWidget
 
 from tabletop.board.position import AnyPosition
-from tabletop.board.seats import Doctrine, Seat
+from tabletop.board.seats import DOCTRINES, Doctrine, Seat
 from tabletop.session.intents import SetSeats
 from tabletop.text import listed
 from tabletop.ui.common.keys import keep_bare_keys
@@ -11,8 +11,6 @@ from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.table_model import TableModel
 
 HOW = (
-    "Hold keeps its ground. Advance moves up by cover, and shoots when the odds are good. "
-    "Rush closes in and charges. Ballad also has the tactician, which is the hardest to beat. "
     "None of them looks at an enemy that its side cannot see. "
     "To play one figure differently from its side, right-click it."
 )
@@ -52,8 +50,9 @@ class SidesDialog(QDialog):
             who.setStyleSheet(f"border-left: 6px solid {colour}; padding-left: 4px;")
             for column, widget in enumerate((who, orders, dice)):
                 grid.addWidget(widget, row, column)
+        about = (words for name, words in DOCTRINES.items() if name in self._doctrines)
         last = grid.rowCount()
-        grid.addWidget(label(HOW, "dim"), last, 0, 1, 3)
+        grid.addWidget(label(" ".join([*about, HOW]), "dim"), last, 0, 1, 3)
         grid.addWidget(button("Cancel", self.reject), last + 1, 1)
         grid.addWidget(done := button("Apply", self._apply), last + 1, 2)
         done.setDefault(True)

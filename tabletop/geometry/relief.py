@@ -98,7 +98,7 @@ class Relief:
     platforms: tuple[Platform, ...] = ()
     stairs: tuple[Stairs, ...] = ()
 
-    @property
+    @cached_property
     def is_flat(self) -> bool:
         return not self.platforms
 

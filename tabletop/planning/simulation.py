@@ -19,6 +19,8 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario
 from tabletop.board.seats import Seat
 from tabletop.errors import Refused, TabletopError
+from tabletop.memo import Memo
+from tabletop.planning.rematch import PHASES_KEPT, Rematch
 from tabletop.planning.tally import Fight, Tally
 from tabletop.session.match import LAST_AUTO_PHASE, Match
 from tabletop.systems.registry import SYSTEMS
@@ -65,13 +67,18 @@ class Trial:
             system=self.system, title="", map=grid, rules=self.position.rules, orders=self.orders
         )
 
+    @cached_property
+    def precedents(self) -> Memo:
+        """How its earlier fights opened, in this process."""
+        return Memo(PHASES_KEPT)
+
 
 def fight(trial: Trial, seed: int, number: int) -> Fight:
     """Play one fight.
 
     Its dice depend on the seed and its number, and not on which core plays it.
     """
-    match = Match(trial.scenario, seed * MAX_RUNS + number, trial.position)
+    match = Rematch(trial.scenario, seed * MAX_RUNS + number, trial.position, trial.precedents)
     first = match.state.phase - (match.turn.stage is not None)
     match.play_on(first + LAST_AUTO_PHASE, auto=True)
     end = match.state

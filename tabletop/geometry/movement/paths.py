@@ -48,7 +48,7 @@ class Path:
     def end(self) -> Point:
         return self.points[-1]
 
-    @property
+    @cached_property
     def length(self) -> float:
         return self.milestones[-1]
 
@@ -69,6 +69,8 @@ class Path:
         return between(self.points[leg], self.points[leg + 1], (distance - low) / (high - low))
 
     def part(self, start: float, end: float) -> "Path":
+        if start <= 0 and end >= self.length > 0:
+            return self
         inner = (p for p, at in zip(self.points, self.milestones, strict=True) if start < at < end)
         return Path.through(self.at(start), [*inner, self.at(end)])
 

@@ -111,6 +111,13 @@ class Rules(ABC, Generic[P, O]):
         """Whether the phase that was last played left orders that carry on."""
         return False
 
+    def comparable(self, position: P) -> P:
+        """A position in which a phase has begun, without whatever unattended play never reads.
+
+        Simulated fights that have equal ones play alike until the next roll.
+        """
+        return position
+
     def alert(self, referee: Referee[P], side: str) -> None:
         """Make all of a side's figures aware."""
         return

@@ -5,6 +5,7 @@ from tabletop.geometry.plane import reaches
 from tabletop.systems.ballad.rules.rolls import even_chance
 from tabletop.systems.ballad.rules.state import Firefight, Referee, Shot
 
+UNCALLED = Modifier(0, "called shot")
 BELLY = 6
 ARMS = 4, 5
 TWINS = (1, 2), (4, 5), (8, 7)
@@ -12,10 +13,12 @@ TWINS = (1, 2), (4, 5), (8, 7)
 
 
 def call_cost(position: Firefight, shot: Shot) -> Modifier:
+    if shot.call is None:
+        return UNCALLED
     calls = position.rules.calls
-    by_call = {None: 0, "high": calls.level, "low": calls.level, "side": calls.side}
+    by_call = {"high": calls.level, "low": calls.level, "side": calls.side}
     by_call |= dict.fromkeys(("high side", "low side"), calls.level_and_side)
-    past_hostage = calls.past_hostage if shot.call and shot.hostage else 0
+    past_hostage = calls.past_hostage if shot.hostage else 0
     return Modifier(-by_call.get(shot.call, calls.exact) - past_hostage, "called shot")
 
 

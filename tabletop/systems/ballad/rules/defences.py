@@ -11,6 +11,14 @@ from tabletop.systems.ballad.rules.limits import within_half_mob, within_third_o
 from tabletop.systems.ballad.rules.rolls import adr_test, wins
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shot, posture
 
+NO_DEFENCE = Modifier(0, "Moving Target")
+
+
+def may_defend(target: Fighter) -> bool:
+    """Whether the figure makes the kind of move that either defence needs."""
+    plan = target.declared
+    return plan is not None and plan.is_hasty
+
 
 def defence(referee: Referee, shot: Shot) -> Modifier:
     """What the target's move adds to the RS: Active Defense or Moving Target.
@@ -24,10 +32,12 @@ def defence(referee: Referee, shot: Shot) -> Modifier:
 
 def dives_for_cover(position: Firefight, shot: Shot) -> bool:
     target = position[shot.target]
+    if not may_defend(target):
+        return False
     plan, reach = target.plan, position.rules.reactions.defense_reach
     is_in_time = shot.kind == "declared" and plan.progress != "waiting"
     is_short = reaches(reach, plan.cost) and within_half_mob(target, plan.cost)
-    if not (is_in_time and is_short and plan.is_hasty and plan.moves and not plan.acts):
+    if not (is_in_time and is_short and plan.moves and not plan.acts):
         return False
     body = position.body(intended_landing(position, target), posture(plan.last_stance, True))
     return betters(behind_walls(position.terrain, shot.eye, body).grade, shot)
@@ -61,7 +71,7 @@ def evasive_segments(position: Firefight, shot: Shot) -> Segments | None:
     None unless it runs fast and far enough to try for Moving Target.
     """
     mover = position[shot.target]
-    if not mover.plan.is_hasty:
+    if not may_defend(mover):
         return None
     path = counted_path(position, mover)
     if within_half_mob(mover, path.direct):
@@ -77,7 +87,7 @@ def moving_target(referee: Referee, shot: Shot) -> Modifier:
     position, mover = referee.state, shot.target
     shooting = position.rules.shooting
     if (cut := evasive_segments(position, shot)) is None:
-        return Modifier(0, "Moving Target")
+        return NO_DEFENCE
     won = not cut.non_lateral or (
         cut.lateral > 0
         and wins(

@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import as_chances, chance, decline, mixed, odds, ways_of
-from tabletop.systems.ballad.rules.defences import defence
+from tabletop.systems.ballad.rules.defences import NO_DEFENCE, defence, may_defend
 from tabletop.systems.ballad.rules.facts import Declared
 from tabletop.systems.ballad.rules.flight import in_the_bout, in_the_line, whereabouts
 from tabletop.systems.ballad.rules.rolls import dice_in
@@ -33,18 +33,17 @@ from tabletop.systems.ballad.rules.taking_cover import stance_ordered, take_cove
 RISKS_A_NEUTRAL = "It may strike a captive or a neutral."
 
 
-@dataclass(frozen=True)
-class Forecast:
-    shot: Shot
-    pool: tuple[Modifier, ...]
-    required: tuple[Modifier, ...]
-    maybe: dict[Modifier, Fraction]
-    """What the target may add to the RS, and the chance of each."""
-    results: dict[Result, Fraction]
+class Results(dict[Result, Fraction]):
+    """The chance of each result of a shot. Like shots share one, so it keeps its sums."""
 
-    @property
-    def hit(self) -> Fraction:
-        return chance(self.results, lambda result: result.hit)
+    @cached_property
+    def victims(self) -> set[str]:
+        """The names of all whom the shot may strike."""
+        return {blow.who for result in self for blow in result.blows}
+
+    @cached_property
+    def _sums(self) -> dict[tuple[str, int], Fraction]:
+        return {}
 
     def struck(self, name: str, level: int = 0) -> Fraction:
         """The chance of a blow on this figure, of that wound level or worse."""
@@ -52,7 +51,26 @@ class Forecast:
         def is_struck(result: Result) -> bool:
             return bool([b for b in result.blows if b.who == name and b.level >= level])
 
-        return chance(self.results, is_struck)
+        if (name, level) not in self._sums:
+            self._sums[name, level] = chance(self, is_struck)
+        return self._sums[name, level]
+
+
+@dataclass(frozen=True)
+class Forecast:
+    shot: Shot
+    pool: tuple[Modifier, ...]
+    required: tuple[Modifier, ...]
+    maybe: dict[Modifier, Fraction]
+    """What the target may add to the RS, and the chance of each."""
+    results: Results
+
+    @property
+    def hit(self) -> Fraction:
+        return chance(self.results, lambda result: result.hit)
+
+    def struck(self, name: str, level: int = 0) -> Fraction:
+        return self.results.struck(name, level)
 
     def felled(self, name: str) -> Fraction:
         return chance(self.results, lambda r: any(b.who == name and b.fells for b in r.blows))
@@ -63,14 +81,14 @@ def supposing(position: Firefight, plan: Declaration) -> Firefight:
 
 
 def forecast(position: Firefight, shot: Shot) -> Forecast:
-    """The exact odds of a shot. The shooter's declaration must be in the position."""
+    """The exact odds of a shot. A shooter that moves must have its declaration in the position."""
     is_in_turn = shot.kind in ("declared", "suppressive") and shot.shooter in position.turn_order
     earlier = position.turn_order[: position.turn_order.index(shot.shooter)] if is_in_turn else ()
     plans = (position.figures[name].declared for name in earlier)
     willing = [
         plan.order.figure for plan in plans if plan and "taking a bullet" in plan.order.react
     ]
-    for name in (shot.target, *willing, *(bystander.name for bystander in shot.bystanders)):
+    for name in (shot.target, *willing, *[bystander.name for bystander in shot.bystanders]):
         if name in earlier and position[name].plan.progress == "waiting":
             position = position.replanned(name, progress="moving")
 
@@ -83,14 +101,16 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
                 terms = volunteer(referee, friend.name, terms, may_make_certain(friend))
         return shoot(referee, take_cover(referee, terms, ducks) if ducks else terms)
 
-    bonuses = ways_of(partial(defence, shot=shot), position, decline, {})
-    every = sum(bonuses.values())
-    maybe = {bonus: Fraction(ways, every) for bonus, ways in bonuses.items() if bonus.value}
+    bonuses, maybe = {NO_DEFENCE: 1}, {}
+    if may_defend(position[shot.target]):
+        bonuses = ways_of(partial(defence, shot=shot), position, decline, {})
+        every = sum(bonuses.values())
+        maybe = {bonus: Fraction(ways, every) for bonus, ways in bonuses.items() if bonus.value}
     pool, needed = missile_pool(position, shot), required(position, shot)
     if shot.is_blind:
-        results = {Result(False): Fraction(1)}
+        results = Results({Result(False): Fraction(1)})
     elif willing or ducks or shot.shields:
-        results = odds(fire, position)
+        results = Results(odds(fire, position))
     else:
         memo, rs = position.rules.memo, total(needed)
         # The gist is long, so a token stands for it in the keys that follow.
@@ -102,7 +122,7 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
 
 def _results(
     position: Firefight, shot: Shot, terms: object, dice: int, needs: Iterable[tuple[int, int]]
-) -> dict[Result, Fraction]:
+) -> Results:
     """The odds of a shot of so many dice. `needs` has each RS that it may face, with its ways.
 
     What follows each margin is kept, since aiming, range and wounds change only the roll.
@@ -122,7 +142,7 @@ def _results(
         key = terms, margin, pool
         return position.rules.memo.recall(key, ways_of, rule, position, decline, settled)
 
-    return as_chances(mixed([(after(margin), ways) for margin, ways in margins.items()]))
+    return Results(as_chances(mixed([(after(margin), ways) for margin, ways in margins.items()])))
 
 
 def _gist(position: Firefight, shot: Shot) -> Hashable:
@@ -148,13 +168,12 @@ def averaged(forecasts: Iterable[Forecast]) -> Forecast:
     for each in every:
         for result, share in each.results.items():
             results[result] += share / len(every)
-    return replace(every[0], results=dict(results))
+    return replace(every[0], results=Results(results))
 
 
 def risks_a_neutral(position: Firefight, chances: Forecast) -> bool:
     """Whether a shot might strike a captive or a neutral. No doctrine takes one that might."""
-    struck = {blow.who for result in chances.results for blow in result.blows}
-    return any(position.is_neutral(position[name]) for name in struck)
+    return any(position.is_neutral(position[name]) for name in chances.results.victims)
 
 
 def worth_of_reacting(position: Firefight, chances: Forecast) -> Fraction:

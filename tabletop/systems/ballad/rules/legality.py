@@ -37,12 +37,12 @@ def declare(referee: Referee, order: BalladOrder, known: Firefight) -> None:
     An order is judged, and its move planned, by what is known. Its shot meets what is there.
     """
     position = referee.state
-    plan, fighter = draw_up(known, order), position[order.figure]
-    if reasons := objections(known, plan):
+    (plan, reasons), fighter = judged(known, order), position[order.figure]
+    if reasons:
         raise Refused(*reasons)
     if known is not position and (shot := plan.shot):
         true = terms(position, fighter, posture(plan.stance, plan.moves), position[shot.target])
-        plan = altered(plan, shot=altered(true, call=shot.call))
+        plan = altered(plan, shot=altered(true, call=shot.call) if shot.call else true)
     if known.terrain is not position.terrain:
         plan = replace(plan, chores=tuple(_on_the_true_map(position, known, plan)))
     if plan.moves:
@@ -50,6 +50,19 @@ def declare(referee: Referee, order: BalladOrder, known: Firefight) -> None:
         unseen = (e.name for e in position.enemies(fighter) if not position.detects(viewer, e))
         plan = altered(plan, unseen=tuple(unseen))
     referee.record(Declared(plan))
+
+
+def judged(position: Firefight, order: BalladOrder) -> tuple[Declaration, list[str]]:
+    """The declaration that an order comes to, and every objection to it.
+
+    It is kept, since a doctrine tries an order just before it is given.
+    """
+    return position.remember(_judged, order)
+
+
+def _judged(position: Firefight, order: BalladOrder) -> tuple[Declaration, list[str]]:
+    plan = draw_up(position, order)
+    return plan, objections(position, plan)
 
 
 def _on_the_true_map(

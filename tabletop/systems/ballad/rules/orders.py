@@ -50,9 +50,9 @@ def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
     shot, action = None, ACTIONS[order.action]
     if action.is_sighted and target:
         shot = position.remember(
-            _terms, fighter.name, posture(stance, path.length > 0), target.name
+            declared_terms, fighter.name, posture(stance, path.length > 0), target.name
         )
-        shot = altered(shot, call=order.call)
+        shot = altered(shot, call=order.call) if order.call else shot
     if order.facing is None and not path.length:
         order = altered(order, facing=fighter.facing)
     facing = position.remember(_facing, fighter.name) if order.facing is None else order.facing
@@ -71,7 +71,8 @@ def draw_up(position: Firefight, order: BalladOrder) -> Declaration:
     )
 
 
-def _terms(position: Firefight, shooter: str, stance: Posture, target: str) -> Shot:
+def declared_terms(position: Firefight, shooter: str, stance: Posture, target: str) -> Shot:
+    """The terms that a shot would be declared on, before any call."""
     return terms(position, position[shooter], stance, position[target])
 
 

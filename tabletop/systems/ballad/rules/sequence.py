@@ -15,6 +15,7 @@ from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.movement.paths import Path
+from tabletop.memo import altered
 from tabletop.systems.ballad.rules import awareness, carrying, legality, sneaking
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.covering_fire import under_watch
@@ -326,6 +327,11 @@ class BalladRules(Rules[Firefight, BalladOrder]):
     def plays_on(self, position: Firefight) -> bool:
         sides = () if position.ending else position.sides
         return any(sneaking.is_under_way(position, side) for side in sides)
+
+    def comparable(self, position: Firefight) -> Firefight:
+        """Without the rolls that broke ties, since the turn order has what came of them."""
+        figures = {name: altered(f, tiebreak=()) for name, f in position.figures.items()}
+        return altered(position, figures=figures)
 
     def alert(self, referee: Referee, side: str) -> None:
         awareness.alert(referee, side)

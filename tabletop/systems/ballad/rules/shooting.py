@@ -25,6 +25,7 @@ from tabletop.systems.ballad.rules.state import (
 from tabletop.systems.ballad.rules.wounds import Blow
 
 POOR_LIGHT = {"dim": "dim light", "dark": "darkness", "black": "pitch darkness"}
+NO_RULING = Ruling()
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Result:
 
 
 def missile_pool(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
-    rules, shooter, ruling = position.rules, position[shot.shooter], shot.ruling or Ruling()
+    rules, shooter, ruling = position.rules, position[shot.shooter], shot.ruling or NO_RULING
     aimed = 0 if shot.kind == "suppressive" else phases_aimed(shooter, shot.target)
     pool = stack(
         Modifier(shooter.stats.proficiency, "proficiency"),
@@ -62,7 +63,7 @@ def lost_to_the_dark(measures: Measures, light: Light, dice: int) -> Modifier:
 
 def required(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
     """The RS, before anything that the target has to roll for."""
-    shooting, grade, ruling = position.rules.shooting, shot.cover.grade, shot.ruling or Ruling()
+    shooting, grade, ruling = position.rules.shooting, shot.cover.grade, shot.ruling or NO_RULING
     cover = 0
     if position.rules.options.cover_adds_rs and grade != "none" and grade != "full":
         cover = shooting.cover_rs[grade]

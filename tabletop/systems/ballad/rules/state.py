@@ -469,7 +469,7 @@ class Fighter(Figure):
 
     @property
     def pain(self) -> int:
-        return max(0, sum(wound.pain for wound in self.wounds) - self.stats.grit)
+        return max(0, sum([wound.pain for wound in self.wounds]) - self.stats.grit)
 
     @property
     def bleeding(self) -> int:
@@ -603,6 +603,8 @@ class Firefight(Position[Fighter]):
         return tuple(at for at, phase in heard if self.phase - phase <= PHASES_HEARD)
 
     def useless(self, fighter: Fighter, limb: Literal["arm", "leg"]) -> int:
+        if not fighter.wounds:
+            return 0
         lost = {wound.location for wound in fighter.wounds if wound.effect == "useless"}
         return sum(self.rules.body[location] == limb for location in lost)
 

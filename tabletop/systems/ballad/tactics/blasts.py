@@ -15,8 +15,12 @@ TURNS = 0, 45, -45, 90, -90, 135, -135, 180
 
 def blast_over(known: Firefight, spot: Point) -> Point | None:
     """Where a grenade is aimed that would catch whoever ends the phase at this spot."""
-    for order in (fighter.plan.order for fighter in known.fighting()):
-        burst = known.rules.burst(order.item) if order.action == "throw" else None
+    for order in [
+        plan.order
+        for fighter in known.figures.values()
+        if (plan := fighter.declared) and plan.order.action == "throw" and fighter.is_fighting
+    ]:
+        burst = known.rules.burst(order.item)
         if (
             burst
             and burst.damage

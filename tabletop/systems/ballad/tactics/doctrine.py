@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from itertools import chain, islice
 
 import shapely
 
+from tabletop.board.scenario import Stance
 from tabletop.board.seats import Doctrine
 from tabletop.geometry.movement.landing import is_free
 from tabletop.geometry.movement.routing import heading_for
@@ -18,11 +18,11 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
 from tabletop.systems.ballad.interface.editor import plotted
 from tabletop.systems.ballad.rules.aiming import aim_bonus, best_pool, phases_aimed
-from tabletop.systems.ballad.rules.forecast import forecast, risks_a_neutral, supposing
-from tabletop.systems.ballad.rules.legality import objections
+from tabletop.systems.ballad.rules.forecast import forecast, risks_a_neutral
+from tabletop.systems.ballad.rules.legality import judged
 from tabletop.systems.ballad.rules.limits import why_no_action
-from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import Aim, BalladOrder, Fighter, Firefight
+from tabletop.systems.ballad.rules.orders import declared_terms
+from tabletop.systems.ballad.rules.state import Aim, BalladOrder, Fighter, Firefight, Shot
 from tabletop.systems.ballad.tactics.blasts import blast_over, runs_from
 from tabletop.systems.ballad.tactics.locks import at_the_lock
 from tabletop.systems.common.goals import (
@@ -42,7 +42,7 @@ POOR_SHOT = 0.2
 """The fully aimed chance below which a figure would rather get nearer."""
 BREAKING_PAIN = 4
 """The pain at which a figure gives up, if it cannot shoot or is alone and outnumbered."""
-NEVER = Fraction(-100)
+NEVER = -100.0
 """The worth of a shot that might strike a captive or a neutral."""
 TARGETS_WEIGHED = 3
 SPOTS_WEIGHED = 16
@@ -51,12 +51,17 @@ PHASES_SEARCHED = 6
 
 def doctrine(known: Firefight, name: str, style: Doctrine) -> BalladOrder:
     me = known[name]
-    ideas = _ideas(known, me, style_for(known, me, style), _search(known, me))
-    best, end = next(_playable(known, ideas), (BalladOrder(figure=name), me.at))
+    ideas = _ideas(known, me, style_for(known, me, style))
+    best, end = next(_playable(known, ideas), (_holding(name), me.at))
     if best.action != "surrender" and (blast := blast_over(known, end)):
         others = _playable(known, chain(ideas, runs_from(known, name, blast)))
         return next((order for order, end in others if not blast_over(known, end)), best)
     return best
+
+
+@lru_cache(maxsize=1000)
+def _holding(name: str, stance: Stance | None = None) -> BalladOrder:
+    return BalladOrder(figure=name, stance=stance)
 
 
 def _playable(
@@ -64,18 +69,18 @@ def _playable(
 ) -> Iterator[tuple[BalladOrder, Point]]:
     """The orders that are legal and come to something, each with the place where it ends."""
     for order in orders:
-        plan = draw_up(known, order)
+        plan, objections = judged(known, altered(order, phase=known.phase))
         gets_nowhere = order.mode == "hasty" and not plan.acts and plan.path.length < 0.5
-        if not gets_nowhere and not objections(known, plan):
+        if not gets_nowhere and not objections:
             yield order, plan.path.end
 
 
-def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Iterator[BalladOrder]:
+def _ideas(known: Firefight, me: Fighter, style: Doctrine) -> Iterator[BalladOrder]:
     """The orders that a figure might give itself, the best first.
 
     The caller passes over any that turns out to be illegal.
     """
-    base = BalladOrder(figure=me.name, stance="prone" if known.useless(me, "leg") else "standing")
+    base = _holding(me.name, "prone" if known.useless(me, "leg") else "standing")
     yield from (altered(base, action="free", target=each.name) for each in to_free(known, me))
     if escape := escape_for(known, me):
         yield from _escaping(known, base, escape)
@@ -95,7 +100,7 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine, search: Point) -> Ite
         yield altered(base, action="reload")
     if me.bleeding and not in_sight:
         yield altered(base, action="first aid")
-    goal = objective_for(known, me) or (enemies[0].at if enemies else search)
+    goal = objective_for(known, me) or (enemies[0].at if enemies else _search(known, me))
     may_advance = style != "hold" and known.distance(goal, me) > 1
     if may_advance and (style == "rush" or not can_shoot):
         yield _towards(known, altered(base, stance="sprinting"), goal)
@@ -120,44 +125,47 @@ def _in_a_firefight(
     known: Firefight, base: BalladOrder, in_sight: list[Fighter], goal: Point | None
 ) -> Iterator[BalladOrder]:
     me = known[base.figure]
-    shots = {enemy.name: altered(base, action="shoot", target=enemy.name) for enemy in in_sight}
-    worth = cache(lambda name: _worth(known, shots[name]))
-    if why_no_action(known, me):
+    stance: Stance = "prone" if base.stance == "prone" else "standing"
+    cannot_act = why_no_action(known, me) is not None
+    stays = cannot_act and (not goal or stance == "prone")
+    shots, now = dict[str, Shot](), dict[str, float]()
+    for name in () if stays else [enemy.name for enemy in in_sight]:
+        shots[name] = known.remember(declared_terms, me.name, stance, name)
+        now[name] = _worth(known, shots[name])
         # With no shot to choose, the odds say only whether to get nearer, so one good one will do.
-        stays = not goal or base.stance == "prone" or any(worth(n) >= POOR_SHOT for n in shots)
-        if stays:
-            yield from () if me.aim else _into_cover(known, base, in_sight[0])
-            return
-    now = {name: worth(name) for name in shots}
+        if stays := cannot_act and now[name] >= POOR_SHOT:
+            break
+    if stays:
+        yield from () if me.aim else _into_cover(known, base, in_sight[0])
+        return
     wanted = [name for name in known.named_in("defeat", me.side) if now.get(name, 0) >= POOR_SHOT]
     target = max(wanted or now, key=now.__getitem__)
-    fully_aimed = known.changed(me.name, aim=Aim(target, 100), stun=0)
-    is_poor = now[target] < POOR_SHOT and base.stance != "prone"
-    if goal and is_poor and _worth(fully_aimed, shots[target]) < POOR_SHOT:
-        yield _towards(known, base, goal)
-    if not me.aim and (why_no_action(known, me) or now[target] < SURE_SHOT):
+    if goal and now[target] < POOR_SHOT and stance != "prone":
+        fully_aimed = known.changed(me.name, aim=Aim(target, 100), stun=0)
+        if _worth(fully_aimed, shots[target]) < POOR_SHOT:
+            yield _towards(known, base, goal)
+    if not me.aim and (cannot_act or now[target] < SURE_SHOT):
         yield from _into_cover(known, base, in_sight[0])
+    if cannot_act:
+        return
     phases = phases_aimed(me, target)
     gains = aim_bonus(known.rules, me, phases + 1) > aim_bonus(known.rules, me, phases)
     if now[target] < GOOD_SHOT and gains and not me.stun and now[target] != NEVER:
-        yield altered(shots[target], action="aim")
+        yield altered(base, action="aim", target=target)
     if now[target] >= 0:
-        yield shots[target]
+        yield altered(base, action="shoot", target=target)
 
 
-def _worth(known: Firefight, order: BalladOrder) -> Fraction:
+def _worth(known: Firefight, shot: Shot) -> float:
     """The chance of wounding the target, less that of striking a friend."""
-    plan = draw_up(known, order)
-    assert plan.shot is not None
-    odds = forecast(supposing(known, plan), plan.shot)
+    odds = forecast(known, shot)
     if risks_a_neutral(known, odds):
         return NEVER
-    side = known[order.figure].side
-    at_risk = {*plan.shot.melee, *(bystander.name for bystander in plan.shot.bystanders)}
-    friends = [
-        name for name in at_risk if name in known.figures and known.are_allies(known[name], side)
-    ]
-    return odds.struck(plan.shot.target, level=1) - sum(map(odds.struck, friends))
+    worth = odds.struck(shot.target, level=1)
+    for name in odds.results.victims - {shot.target}:
+        if known.are_allies(known[name], known[shot.shooter]):
+            worth -= odds.struck(name)
+    return float(worth)
 
 
 def _towards(known: Firefight, base: BalladOrder, goal: Point) -> BalladOrder:

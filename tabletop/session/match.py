@@ -68,7 +68,7 @@ class Match(Game[AnyPosition]):
         super().do(self._followed_up(command))
 
     def _followed_up(self, rule: Rule[Any]) -> Rule[Any]:
-        return with_upkeep(self.system, with_events(rule, self.system.rules))
+        return with_upkeep(with_events(rule, self.system.rules))
 
     @property
     def position(self) -> AnyPosition:

@@ -6,10 +6,9 @@ from tabletop.board.doors import notice_doors
 from tabletop.board.modifiers import removals
 from tabletop.board.smoke import clear_spent_smoke
 from tabletop.engine.referee import Referee, Rule
-from tabletop.systems.protocol.system import AnySystem
 
 
-def with_upkeep(system: AnySystem, rule: Rule[Any]) -> Rule[Any]:
+def with_upkeep(rule: Rule[Any]) -> Rule[Any]:
     """The rule, after which sides learn of the doors at hand and what is spent ends."""
 
     def kept_up(referee: Referee[Any]) -> None:
@@ -18,7 +17,7 @@ def with_upkeep(system: AnySystem, rule: Rule[Any]) -> Rule[Any]:
         clear_spent_smoke(referee)
         for removal in removals(position := referee.state):
             last = removal.modifier.last_round
-            if last is not None and system.presenter.turn(position).round > last:
+            if last is not None and position.round > last:
                 referee.record(removal)
 
     return kept_up

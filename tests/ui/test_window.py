@@ -37,12 +37,14 @@ def test_a_first_launch_offers_the_examples_and_guides_one_phase(player):
     player.press("Start")
     player.activate()
     guide = player.table.guide
-    assert "Drag" in guide.message.text()
+    player.qtbot.waitUntil(lambda: "Drag" in guide.message.text())
     player.key("E")
     player.qtbot.waitUntil(lambda: "Press Enter" in guide.message.text())
-    player.key("Return", "Return")
+    player.key("Return")
+    player.qtbot.waitUntil(lambda: "So play goes on" in guide.message.text())
+    player.key("Return")
+    player.qtbot.waitUntil(lambda: player.window.preference("guided"))
     assert not guide.isVisible()
-    assert player.window.preference("guided")
 
 
 def test_a_game_saved_in_mid_phase_opens_where_it_was(player, tmp_path):

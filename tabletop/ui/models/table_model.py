@@ -135,7 +135,8 @@ class TableModel(PlayModel):
             if not self.is_curtained:
                 self._caught_up[shown] = self.log.count
             self.spectator = self.session.spectator(viewer)
-            self.is_curtained = not viewer.is_referee
+            played = {f.side for f in true.figures.values() if not true.doctrine_of(f)}
+            self.is_curtained = not viewer.is_referee and len(played) > 1
 
     def _refresh_players(self, told: int | None = None) -> None:
         """Update the players' window. With `told`, play back their log from that entry."""

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import lru_cache
 
 from tabletop.errors import BadInput
@@ -61,6 +62,10 @@ class Dice:
     """What the player who rolls it should know."""
     wording: str = field(default="", compare=False)
     """What the roll is for, as players read it, if that is not the key."""
+    at_least: int | None = field(default=None, compare=False)
+    """The lowest value that succeeds, if the player who rolls may know it. It is only shown."""
+    at_most: int | None = field(default=None, compare=False)
+    """The same for a roll that must come up low."""
 
     @property
     def purpose(self) -> str:
@@ -73,6 +78,17 @@ class Dice:
     def ways(self) -> dict[int, int]:
         """For each value that can come up, how many of the equally likely throws give it."""
         return _ways(self.count, self.sides, self.tn)
+
+    @property
+    def chance(self) -> Fraction | None:
+        """The chance that the roll succeeds. None if it does not say what it needs."""
+        if self.at_least is None and self.at_most is None:
+            return None
+        ways = self.ways()
+        wanted = range(
+            self.at_least or 0, (max(ways) if self.at_most is None else self.at_most) + 1
+        )
+        return Fraction(sum(n for value, n in ways.items() if value in wanted), sum(ways.values()))
 
     def throw(self, seed: str) -> "Throw":
         """Roll the dice from a seed.

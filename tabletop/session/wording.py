@@ -36,7 +36,7 @@ from tabletop.board.modifiers import Modified
 from tabletop.board.position import AnyPosition
 from tabletop.board.seats import ORDERS_BY
 from tabletop.board.smoke import SmokeCleared, SmokeRose
-from tabletop.engine.dice import Throw
+from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.facts import Fact
 from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import Point
@@ -47,7 +47,7 @@ from tabletop.systems.common.captives import HEADING
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.gist import DECISIVE, NOTABLE, ROUTINE, Gist, Weight
 from tabletop.systems.protocol.marks import Ring, Trail
-from tabletop.text import capital, counted, listed, place, yards
+from tabletop.text import capital, counted, listed, percent, place, yards
 
 
 def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
@@ -214,6 +214,19 @@ def _wall_change(old: Wall, new: Wall) -> tuple[str, str]:
     if new.height == old.height:
         return "changes", ""
     return "makes", "full height" if new.height is None else f"{yards(new.height)} high"
+
+
+def needs_words(dice: Dice) -> str:
+    """What a roll needs and its chance, or why it has none. Empty if the roll does not say."""
+    if (chance := dice.chance) is None:
+        return ""
+    needed = f"{dice.at_most} or less" if dice.at_least is None else f"{dice.at_least} or more"
+    needed = f"{dice.at_least if dice.tn else needed} needed"
+    if chance:
+        return f"{needed} · {percent(chance)} likely" if chance < 1 else f"{needed} · certain"
+    ways = dice.ways()
+    best = f"no lower than {min(ways)}" if dice.at_least is None else f"no more than {max(ways)}"
+    return f"{needed} · 0%: the dice can give {best}"
 
 
 def ruled_line(throw: Throw) -> Line:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from tabletop.engine.dice import Modifier
+from tabletop.engine.dice import Modifier, total, working
 from tabletop.engine.odds import chance
 from tabletop.systems.protocol.display import Assessment, Row, Slice
 from tabletop.text import capital, percent, signed
@@ -80,7 +80,12 @@ class Prospect:
             notes=self.notes,
             chance=self.hit,
             terms=self.terms,
+            why_not="" if self.hit else self._why_not(),
         )
+
+    def _why_not(self) -> str:
+        sums = (f"{capital(name)} {total(m)}: {working(m)}." for name, m in self.sums.items())
+        return " ".join(["No roll can hit.", *sums])
 
 
 def summed(name: str, modifiers: tuple[Modifier, ...]) -> list[Row]:

@@ -252,6 +252,8 @@ class Assessment:
     """For where there is more room."""
     profile: Profile | None = None
     """The line of fire from the side, on a map with height."""
+    why_not: str = ""
+    """Why the chance is 0%, if it is."""
 
 
 @dataclass(frozen=True)

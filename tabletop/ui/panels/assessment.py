@@ -29,8 +29,12 @@ class AssessmentView(QWidget):
     def display(self, assessment: Assessment | None) -> None:
         if assessment != self.assessment:
             self.assessment = assessment
-            words = [assessment.title, assessment.headline, *assessment.notes] if assessment else []
-            self.setAccessibleDescription(". ".join(words))
+            words = (
+                [assessment.title, assessment.headline, assessment.why_not, *assessment.notes]
+                if assessment
+                else []
+            )
+            self.setAccessibleDescription(". ".join(filter(None, words)))
             self.setMinimumHeight(round(self._lay_out(None)))
             self.update()
 
@@ -78,6 +82,8 @@ class AssessmentView(QWidget):
 
         y = write(shown.title, below(0), size, theme.text, bold=True) + 2
         y += write(shown.headline, below(y), round(size * 1.7), theme.text, bold=True) + 3
+        if shown.why_not:
+            y += write(shown.why_not, below(y), size, theme.warning) + 4
         if slices := [part for part in shown.bar if part.share]:
             left = 0.0
             for number, part in enumerate(slices):

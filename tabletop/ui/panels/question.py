@@ -22,6 +22,7 @@ from tabletop.engine.referee import Choice, Option
 from tabletop.engine.run import Question
 from tabletop.errors import BadInput
 from tabletop.session.intents import Choose, Roll, SetHabit
+from tabletop.session.wording import needs_words
 from tabletop.ui.common.widgets import button, caption, clear, label, say
 from tabletop.ui.models.view_model import PlayModel
 from tabletop.ui.panels.d100_pad import D100Pad, as_one_number
@@ -134,6 +135,8 @@ class QuestionPanel(QWidget):
         self._column.addWidget(label(f"Roll {what} {dice.purpose}.", "heading"))
         counting = f"Each {dice.tn} or more is a success. " if dice.tn else ""
         self._column.addWidget(label(counting + dice.note, "dim"))
+        if needs := needs_words(dice):
+            self._column.addWidget(label(needs))
         has_buttons = self._add_results(dice)
         self.faces, self.fault = FacesBox(), label(role="bad")
         others = (

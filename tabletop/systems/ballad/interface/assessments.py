@@ -9,6 +9,7 @@ from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import odds as odds_of
 from tabletop.geometry.sight.cover import Look, behind_walls
 from tabletop.geometry.sight.profile import profile
+from tabletop.systems.ballad.interface.phrases import too_few_dice
 from tabletop.systems.ballad.rules.engaging import awaited, escapes
 from tabletop.systems.ballad.rules.forecast import Forecast
 from tabletop.systems.ballad.rules.lamp_shots import lamp_shot, shoot_lamp
@@ -74,7 +75,16 @@ def assess_shot(
         terms=shot_words(shot),
         finer_bar=outcomes(position, odds, by_level=True),
         profile=side_view,
+        why_not="" if struck else _why_not_struck(odds),
     )
+
+
+def _why_not_struck(odds: Forecast) -> str:
+    if odds.hit:
+        return f"Cover hides every part of {odds.shot.target} that the bullet could find."
+    if total(odds.pool) >= total(odds.required):
+        return f"{odds.shot.target}’s defence raises the successes needed beyond the pool."
+    return too_few_dice(odds.pool, total(odds.required))
 
 
 def outcomes(position: Firefight, odds: Forecast, by_level: bool = False) -> tuple[Slice, ...]:
@@ -137,7 +147,13 @@ def assess_lamp_shot(position: Firefight, shooter: Fighter) -> Assessment | None
     )
     bar = Slice("miss", 1 - hit, "plain"), Slice("put out", hit, "warning")
     title = f"{shooter.name} shoots at {shot.lamp.label}"
-    return Assessment(title, f"{percent(hit)} to put it out", bar, rows=rows)
+    return Assessment(
+        title,
+        f"{percent(hit)} to put it out",
+        bar,
+        rows=rows,
+        why_not="" if hit else too_few_dice(shot.pool, total(shot.required)),
+    )
 
 
 def assess_chase(position: Firefight, engager: Fighter) -> Assessment:

@@ -4,6 +4,7 @@ from functools import partial
 
 from tabletop.engine.dice import working
 from tabletop.engine.odds import chance, odds
+from tabletop.systems.ballad.interface.phrases import too_few_dice
 from tabletop.systems.ballad.rules.forcing import (
     Forced,
     door_rs,
@@ -25,15 +26,17 @@ def assess_forcing(position: Firefight, order: BalladOrder) -> Assessment | None
         position.terrain.walls[number],
         chance(odds(partial(force, order=order), position), bool),
     )
+    pool, rs = forcing_pool(position, order.figure), door_rs(position, door)
     return Assessment(
         f"{order.figure} against the {door.label}",
         f"{percent(gives)} to force it",
         (Slice("holds", 1 - gives, "plain"), Slice("opens", gives, "good")),
         rows=(
-            *summed("dice", forcing_pool(position, order.figure)),
+            *summed("dice", pool),
             Row("TN", str(position.rules.doors.tn)),
-            Row("RS", str(door_rs(position, door)), strong=True),
+            Row("RS", str(rs), strong=True),
         ),
+        why_not="" if gives else too_few_dice(pool, rs),
     )
 
 

@@ -8,7 +8,7 @@ from tabletop.engine.dice import total
 from tabletop.engine.odds import chance
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.interface.assessments import modifier_rows
-from tabletop.systems.ballad.interface.phrases import burst_zone
+from tabletop.systems.ballad.interface.phrases import burst_zone, too_few_dice
 from tabletop.systems.ballad.rules import throwing
 from tabletop.systems.ballad.rules.kit import belongings, why_not_at_hand
 from tabletop.systems.ballad.rules.state import Action, BalladOrder, Fighter, Firefight
@@ -81,7 +81,8 @@ def assess_throw(position: Firefight, thrower: Fighter) -> tuple[Assessment | No
     bar = Slice("scatters", 1 - true, "plain"), Slice("on the spot", true, "good")
     notes = ("It goes off as the phase ends. Those yet to declare may run.",) if risks else ()
     title, headline = f"{thrower.name}’s {plan.order.item}", f"{percent(true)} on the spot"
-    return Assessment(title, headline, bar, rows=(*risks, *rows), notes=notes), marks
+    why = "" if true else too_few_dice(pool, total(required))
+    return Assessment(title, headline, bar, rows=(*risks, *rows), notes=notes, why_not=why), marks
 
 
 def _dot(at: Point, share: Fraction, side: str) -> Zone:

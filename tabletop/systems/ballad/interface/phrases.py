@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from tabletop.engine.dice import Modifier, total, working
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words
 from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Shot
 from tabletop.systems.protocol.marks import Mark, Ray, Zone, arc
-from tabletop.text import listed, percent, place, yards
+from tabletop.text import counted, listed, percent, place, yards
 
 ARC_SHOWN = 10
 """Yards of a covered arc that are drawn. It reaches as far as the watcher sees."""
@@ -86,6 +87,14 @@ def intended(position: Firefight, plan: Declaration, nobody: str = "…") -> lis
     if order.action == "leave":
         parts.append("leave the field")
     return parts
+
+
+def too_few_dice(pool: tuple[Modifier, ...], needed: int) -> str:
+    """Why a pool cannot make the successes that it needs."""
+    if total(pool) <= 0:
+        return f"No dice are left to roll: {working(pool)}."
+    successes = counted(needed, "success", "successes")
+    return f"It needs {successes}, and has only {counted(total(pool), 'die', 'dice')}."
 
 
 def line_of_fire(position: Firefight, shot: Shot, style: Any) -> Ray:

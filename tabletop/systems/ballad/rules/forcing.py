@@ -75,7 +75,7 @@ def force(referee: Referee, order: BalladOrder) -> bool:
         referee.record(Forced(name, number, opened(door)))
         return True
     pool, rs = forcing_pool(position, name), door_rs(position, door)
-    dice = Dice(name, "to force a door", dice_in(pool), tn=position.rules.doors.tn)
+    dice = Dice(name, "to force a door", dice_in(pool), tn=position.rules.doors.tn, at_least=rs)
     gives = referee.learn(lambda successes: bool(successes >= rs), dice)
     referee.record(Forced(name, number, opened(door) if gives else door, pool, rs))
     return gives

@@ -75,7 +75,9 @@ def shoot_lamp(referee: Referee, plan: Declaration) -> bool:
         return False
     needed = total(shot.required)
     note = f"The shot at the lamp needs {needed}."
-    dice = Dice(shooter.name, "to hit", dice_in(shot.pool), tn=shooter.gun.tn, note=note)
+    dice = Dice(
+        shooter.name, "to hit", dice_in(shot.pool), tn=shooter.gun.tn, note=note, at_least=needed
+    )
     successes = referee.roll(dice)
     hits = successes >= needed and total(shot.pool) > 0
     referee.record(

@@ -7,7 +7,7 @@ from tabletop.systems.ballad.rules.tables import MAX_POOL
 
 def even_chance(referee: Referee, who: str, key: str) -> bool:
     needed = referee.state.rules.dice.even_chance
-    dice = Dice(who, f"{key} ({needed} or more)")
+    dice = Dice(who, f"{key} ({needed} or more)", at_least=needed)
     return referee.learn(lambda face: bool(face >= needed), dice)
 
 

@@ -81,22 +81,23 @@ def shoot(referee: Referee, shot: Shot) -> Result:
     pool, needed = missile_pool(referee.state, shot), required(referee.state, shot)
     if dice := dice_in(pool):
         needed = stack(*needed, referee.settle(defence, shot))
-    note = f"The shot at {shot.target} needs {total(needed)}."
+    least: int | None = total(needed)
+    note = f"The shot at {shot.target} needs {least}."
     # Only a burst can fall on a figure that the shooter's side has never seen.
     if (
         shot.kind == "suppressive"
         and name_for(referee.state, shot.shooter, shot.target) != shot.target
     ):
-        note = "The burst falls on someone unseen."
-    successes = referee.roll(to_hit(shooter, dice, note))
+        note, least = "The burst falls on someone unseen.", None
+    successes = referee.roll(to_hit(shooter, dice, note, least))
     hits = is_a_hit(successes - total(needed), dice)
     fired = Fired(shot, pool, needed, successes, hits, shooter.ammo - (shot.kind != "suppressive"))
     referee.record(fired)
     return referee.settle(follow_the_bullet, shot, fired.margin, dice)
 
 
-def to_hit(shooter: Fighter, dice: int, note: str = "") -> Dice:
-    return Dice(shooter.name, "to hit", dice, tn=shooter.gun.tn, note=note)
+def to_hit(shooter: Fighter, dice: int, note: str = "", needed: int | None = None) -> Dice:
+    return Dice(shooter.name, "to hit", dice, tn=shooter.gun.tn, note=note, at_least=needed)
 
 
 def is_a_hit(margin: int, dice: int) -> bool:

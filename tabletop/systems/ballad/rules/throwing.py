@@ -116,7 +116,8 @@ def throw(referee: Referee, plan: Declaration) -> Point | None:
         return None
     pool, required = terms(position, plan)
     note = f"The throw needs {total(required)}."
-    successes = referee.roll(Dice(name, "to throw", dice_in(pool), tn=table.tn, note=note))
+    dice = Dice(name, "to throw", dice_in(pool), tn=table.tn, note=note, at_least=total(required))
+    successes = referee.roll(dice)
     landing = at
     if (lacking := total(required) - successes) > 0:
         note = "1 is up the map, and the others go on clockwise."

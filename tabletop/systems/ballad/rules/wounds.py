@@ -91,6 +91,7 @@ def bleed(referee: Referee, name: str) -> None:
         fighter.stats.end,
         tn=bleeding.tn,
         routine=fighter.status == "down",
+        at_least=needed,
     )
     fails = referee.learn(lambda successes: successes < needed, dice)
     referee.record(Bled(name, needed, fighter.health - fails))

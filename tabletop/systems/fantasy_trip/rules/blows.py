@@ -28,8 +28,9 @@ class Attempt:
 
     def make(self, referee: Referee[Any], key: str) -> tuple[int, Result]:
         dx = total(self.dx)
-        note = f"DX is {dx if self.expected_dx is None else self.expected_dx}."
-        rolled = referee.roll(Dice(self.who, key, self.roll.dice, 6, note=note))
+        told = dx if self.expected_dx is None else self.expected_dx
+        note, most = f"DX is {told}.", self.roll.highest_hit(told)
+        rolled = referee.roll(Dice(self.who, key, self.roll.dice, 6, note=note, at_most=most))
         return rolled, self.roll.result(rolled, dx)
 
 

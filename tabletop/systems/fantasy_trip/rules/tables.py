@@ -128,8 +128,11 @@ class Roll:
         if not self.triple <= self.double <= self.hit < self.miss <= self.drop <= self.shatter:
             raise ValueError("the totals must rise from triple to shatter, with miss above hit")
 
+    def highest_hit(self, dx: int) -> int:
+        return max(self.hit, min(dx, self.miss - 1))
+
     def result(self, total: int, dx: int) -> Result:
-        if total <= self.hit or total <= min(dx, self.miss - 1):
+        if total <= self.highest_hit(dx):
             return "triple" if total <= self.triple else "double" if total <= self.double else "hit"
         return "shatter" if total >= self.shatter else "drop" if total >= self.drop else "miss"
 

@@ -18,7 +18,8 @@ def grapple(referee: Referee, who: str, target: str) -> bool:
     holds = position[target].is_prone or aspect(position[target], position[who].at) == "rear"
     if not holds:
         face = position.rules.hand_to_hand.fend_off
-        dice = Dice(target, "to fend off the grapple", 1, 6, note=f"It needs {face} or more.")
+        note = f"It needs {face} or more."
+        dice = Dice(target, "to fend off the grapple", 1, 6, note=note, at_least=face)
         holds = referee.learn(lambda rolled: rolled < face, dice)
     referee.record(facts.Grappled(who, target, holds))
     return holds
@@ -31,7 +32,7 @@ def grapple_chance(position: Arena, who: str, target: str) -> Fraction:
 def struggle(referee: Referee, who: str) -> bool:
     position = referee.state
     dx, count = arms.adjusted_dx(position, position[who]), position.rules.hand_to_hand.escape_dice
-    dice = Dice(who, "to break free", count, 6, note=f"DX is {total(dx)}.")
+    dice = Dice(who, "to break free", count, 6, note=f"DX is {total(dx)}.", at_most=total(dx))
     is_free: bool = referee.learn(lambda rolled: rolled <= total(dx), dice)
     referee.record(facts.Struggled(who, dx, is_free))
     return is_free

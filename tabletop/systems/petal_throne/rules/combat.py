@@ -71,7 +71,9 @@ def _attack(referee: Referee, fighter: Fighter, target: Fighter, is_shot: bool) 
 
     is_seen = is_known(position, fighter.side, target)
     note = f"{total(needs)} or more hits {target.name}." if is_seen else ""
-    result = referee.learn(reading, Dice(fighter.name, "to hit", sides=D20, note=note))
+    least = min(total(needs), table.critical) if is_seen else None
+    dice = Dice(fighter.name, "to hit", sides=D20, note=note, at_least=least)
+    result = referee.learn(reading, dice)
     band = RANGES[range_of(position, fighter, target)] if is_shot else None
     referee.record(Attacked(fighter.name, target.name, weapon, band, needs, result))
     if result == "miss":
@@ -91,7 +93,9 @@ def _wound(
     note = f"The damage is {damage.notation}. Give the dice alone."
     rolled = referee.roll(Dice(fighter.name, "for damage", damage.dice, damage.sides, note=note))
     points = max(0, rolled + damage.bonus) * (multiplier if is_critical else 1)
-    second = Dice(fighter.name, "to kill outright", sides=D20, note=f"{kill} or more kills.")
+    second = Dice(
+        fighter.name, "to kill outright", sides=D20, note=f"{kill} or more kills.", at_least=kill
+    )
     outright = (
         is_critical and points < target.hp and referee.learn(lambda face: face >= kill, second)
     )
@@ -107,7 +111,8 @@ def cast_spell(referee: Referee, order: PetalOrder) -> Outcome:
     position, name = referee.state, order.spell or ""
     caster, target = _opponents(position, order)
     spell, failure = position.rules.spells[name], position.rules.failure(caster.level)
-    dice = Dice(caster.name, f"to cast {name}", sides=D100, note=f"{failure} or less fails.")
+    note = f"{failure} or less fails."
+    dice = Dice(caster.name, f"to cast {name}", sides=D100, note=note, at_least=failure + 1)
     worked = not failure or referee.learn(lambda roll: roll > failure, dice)
     referee.record(Cast(caster.name, target.name, name, failure, worked))
     if not worked:

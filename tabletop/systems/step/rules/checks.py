@@ -114,10 +114,12 @@ def _rolled(referee: Referee, attempt: Attempt, needed: int) -> Result:
 
     position = referee.state
     if is_known(position, position[attempt.who].side, position[attempt.target]):
-        note, wording = f"It succeeds on {needed} or less.", ""
+        note = f"It succeeds on {needed} or less."
+        dice = Dice(attempt.who, key, sides=100, note=note, at_most=needed)
     else:
-        note, wording = "", f"for {attempt.means} against {named(UNSEEN)}"
-    return referee.learn(reading, Dice(attempt.who, key, sides=100, note=note, wording=wording))
+        wording = f"for {attempt.means} against {named(UNSEEN)}"
+        dice = Dice(attempt.who, key, sides=100, wording=wording)
+    return referee.learn(reading, dice)
 
 
 def _ruling(referee: Referee, attempt: Attempt) -> Result | None:
@@ -144,7 +146,9 @@ def _ruling(referee: Referee, attempt: Attempt) -> Result | None:
 
 def befalls(referee: Referee, who: str, key: str, chance: int) -> bool:
     """Rolls a d100, and returns whether it is at or under the chance."""
-    dice = Dice(who, f"to see if {key}", sides=100, note=f"It does on {chance} or less.")
+    dice = Dice(
+        who, f"to see if {key}", sides=100, note=f"It does on {chance} or less.", at_most=chance
+    )
     return bool(referee.learn(lambda face: face <= chance, dice))
 
 

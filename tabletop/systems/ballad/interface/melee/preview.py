@@ -20,6 +20,8 @@ from tabletop.systems.protocol.display import Assessment, Preview, Row, Slice
 from tabletop.systems.protocol.marks import Arrow
 from tabletop.text import capital, percent
 
+NO_HARM = "Even the best roll does not get through {}’s armour and toughness."
+
 
 def preview(position: Firefight, fighter: Fighter, wanted: Manoeuvres) -> Preview:
     summary = f"{fighter.name} will {manoeuvre_words(wanted)}."
@@ -75,6 +77,10 @@ def _assess(position: Firefight, fighter: Fighter, rows: list[Row]) -> Assessmen
         notes.append("With so many dice, each blow is reckoned as if no other had landed.")
     headline = f"{percent(lead.wounds)} to {'wound' if name == fighter.name else 'be wounded'}"
     assessment = Assessment(f"{name}’s {noun(blow)} at {blow.against}", headline, bar)
+    if not lead.wounds:
+        is_feeble = lead.of("turned") < 1
+        why = NO_HARM.format(blow.against) if is_feeble else "The blow has no dice to roll."
+        assessment = replace(assessment, why_not=why)
     return replace(assessment, rows=(*others, *_race(position, fighter), *rows), notes=tuple(notes))
 
 
@@ -94,8 +100,14 @@ def _in_order(
     )
     headline = f"{percent(wounded)} to {'be wounded' if first == name else 'wound'}"
     note = "The blows are reckoned in order, with no Quick Defense."
+    why = "" if wounded else NO_HARM.format(first)
     return Assessment(
-        f"The exchange, for {first}", headline, bar, rows=(*risks, *rows), notes=(*notes, note)
+        f"The exchange, for {first}",
+        headline,
+        bar,
+        rows=(*risks, *rows),
+        notes=(*notes, note),
+        why_not=why,
     )
 
 

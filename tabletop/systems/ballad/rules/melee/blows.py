@@ -29,10 +29,12 @@ def defence_to(position: Firefight, attacker: Fighter, number: int) -> Move | No
 def roll_blow(referee: Referee, name: str, number: int) -> Clash:
     position, attacker = referee.state, referee.state[name]
     blow, guard = attacker.duel.manoeuvres.attacks[number], defence_to(position, attacker, number)
-    successes = referee.roll(dice_for(position, attacker, blow, second=bool(number)))
+    attack = dice_for(position, attacker, blow, second=bool(number))
+    successes = referee.roll(attack if guard else replace(attack, at_least=1))
     if guard is None:
         return Clash(name, blow, successes)
-    saves = referee.roll(dice_for(position, position[blow.against], guard))
+    defence = dice_for(position, position[blow.against], guard)
+    saves = referee.roll(replace(defence, at_least=successes))
     return Clash(name, blow, successes, guard.kind, saves)
 
 

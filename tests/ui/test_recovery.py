@@ -39,7 +39,7 @@ def crash(player, another):
 
     def restart():
         documents = player.window.documents
-        for lock in (*documents._locks, documents.recovery._autosaves._lock):
+        for lock in (*documents.files.locks, documents.recovery._autosaves._lock):
             lock.release()
         player.window.hide()
         return another()

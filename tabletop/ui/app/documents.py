@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal, SignalInstance
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtCore import QObject, QSettings, Signal, SignalInstance
+from PySide6.QtWidgets import QWidget
 
 from tabletop.bundled import resource
 from tabletop.errors import BadInput, TabletopError
-from tabletop.files.disk import SAVE_SUFFIX, Origin, keep_copy, real
-from tabletop.files.locks import InUse, Lock
+from tabletop.files.disk import SAVE_SUFFIX, Origin, real
+from tabletop.files.locks import InUse
 from tabletop.files.saves.autosave import About
 from tabletop.progress import Cancelled
+from tabletop.ui.app.file_guard import Button, FileGuard, ask
 from tabletop.ui.app.notices import Notice, Notices
 from tabletop.ui.app.recovery import Recovery, autosave_folder, when
 from tabletop.ui.common.background import run_in_background
-from tabletop.ui.common.file_dialogs import ask_where, ask_which, file_name
+from tabletop.ui.common.file_dialogs import SCENARIOS_AND_MAPS, ask_where, ask_which, file_name
 
 if TYPE_CHECKING:
     from tabletop.board.scenario import AnyScenario, Order
@@ -30,9 +31,6 @@ if TYPE_CHECKING:
     from tabletop.ui.editor.document import Document
 
 
-Button = QMessageBox.StandardButton
-OPENABLE = "*.tabletop *.toml *.dd2vtt *.df2vtt *.uvtt *.json *.png *.jpg *.jpeg *.webp"
-OTHER_VERSION = "other version"
 NEVER = -1
 """The revision that stands for the last save, when there has been none."""
 
@@ -53,10 +51,8 @@ class Documents(QObject):
         self.document: Document | None = None
         """The scenario being edited. It is kept while a game of it is tried out."""
         self._kept = self._kept_edit = 0
-        self._locks: list[Lock] = []
-        self._with_rules: Origin | None = None
-        """The scenario's file, as it was once a game's house rules had been saved in it."""
         self.notices = Notices(window)
+        self.files = FileGuard(window, self.notices)
         self.recovery = Recovery(self, autosave_folder(settings))
 
     @property
@@ -78,7 +74,8 @@ class Documents(QObject):
 
     def browse(self) -> None:
         folder = str(Path(self.recent[0]).parent) if self.recent else ""
-        if source := ask_which(self._window, "Open", folder, f"Games and maps ({OPENABLE})"):
+        kinds = f"Games and maps (*{SAVE_SUFFIX} {SCENARIOS_AND_MAPS})"
+        if source := ask_which(self._window, "Open", folder, kinds):
             self.open(source)
 
     def open(self, source: str) -> None:
@@ -171,7 +168,7 @@ class Documents(QObject):
         self.session = self.document = None
         self.path, self.scenario_file = game_file, scenario_file
         self.recovery.begin(folder)
-        self.recovery.origins = {file: Origin.of(file) for file in (game_file, scenario_file)}
+        self.files.origins = {file: Origin.of(file) for file in (game_file, scenario_file)}
         self.notices.withdraw("file")
 
     def _lay(self, session: Session, kept: int) -> None:
@@ -191,10 +188,10 @@ class Documents(QObject):
         """Lock what Save would write to. If another window has it, this one has a copy."""
         edited = self.scenario_file if self.document else None
         wanted = [f for f in (self.path, edited) if f and not f.is_relative_to(resource())]
-        self._let_go(but=wanted)
+        self.files.let_go(but=wanted)
         for file in wanted:
             try:
-                self._hold(file)
+                self.files.hold(file)
             except InUse:
                 if file is self.path:
                     self.path = None
@@ -205,15 +202,6 @@ class Documents(QObject):
                     "Saving it will ask for a new name."
                 )
                 self.notices.post("file", Notice(text))
-
-    def _hold(self, file: Path) -> None:
-        if not any(lock.is_on(file) for lock in self._locks):
-            self._locks.append(Lock(file))
-
-    def _let_go(self, but: Sequence[Path] = ()) -> None:
-        for lock in [lock for lock in self._locks if not any(map(lock.is_on, but))]:
-            self._locks.remove(lock)
-            lock.release()
 
     def close(self) -> bool:
         if may := self.leave():
@@ -227,7 +215,7 @@ class Documents(QObject):
         """Release the open files, if the user agrees. The page may go on showing them."""
         if may := self.may_close():
             self.recovery.end()
-            self._let_go()
+            self.files.let_go()
         return may
 
     def new_scenario(self) -> None:
@@ -311,24 +299,24 @@ class Documents(QObject):
 
     def save(self) -> bool:
         if self.session is None:
-            return self._save_scenario(ask=False)
+            return self._save_scenario(asks_where=False)
         return self._write(self.path) if self.path else self.save_as()
 
     def save_as(self) -> bool:
         if self.session is None:
-            return self._save_scenario(ask=True)
+            return self._save_scenario(asks_where=True)
         name = file_name(self.session.scenario.title, SAVE_SUFFIX)
         path = ask_where(self._window, "Save the game", self.path or name, "Saved games")
         return path is not None and self._write(path)
 
-    def _save_scenario(self, ask: bool) -> bool:
+    def _save_scenario(self, asks_where: bool) -> bool:
         from tabletop.files.scenarios.reading import UNTITLED
         from tabletop.files.scenarios.writing import write_scenario
 
         if (document := self.document) is None:
             return False
         path = original = self.scenario_file
-        if ask or path is None or path.is_relative_to(resource()):
+        if asks_where or path is None or path.is_relative_to(resource()):
             name = file_name(document.scenario.title, ".toml")
             path = ask_where(self._window, "Save the scenario", name, "Scenarios")
         if path is None:
@@ -345,7 +333,7 @@ class Documents(QObject):
         return True
 
     def may_close(self) -> bool:
-        save = partial(self._save_scenario, ask=False)
+        save = partial(self._save_scenario, asks_where=False)
         return self._may_leave_game() and (
             not self._scenario_is_modified or self._may_drop("scenario", save)
         )
@@ -368,55 +356,22 @@ class Documents(QObject):
         return written
 
     def _write_to(self, path: Path, write: Callable[[], None]) -> bool:
-        copy = None
-        if self._has_changed(path) and not self._may_replace(path):
-            return False
         try:
-            self._hold(path)
-            copy = keep_copy(path, OTHER_VERSION) if self._has_changed(path) else None
-            write()
+            return self.files.write(path, write)
         except TabletopError as fault:
-            if copy:
-                copy.unlink(missing_ok=True)
             self._hold_files()
             self.ask(
                 str(fault), more="Nothing was changed on the disk, and your work is still open."
             )
             return False
-        self._tell_of(copy)
-        return True
 
     def save_rules(self, write: Callable[[], None]) -> bool:
         """Have `write` put house rules in the scenario's file. False if the user declines."""
-        path = self.scenario_file
-        assert path is not None
-        if Origin.of(path) != self._with_rules and self._has_changed(path):
-            if not self._may_replace(path):
-                return False
-            self._tell_of(keep_copy(path, OTHER_VERSION))
-        write()
-        # Its origin stays as it was, since the editor's scenario lacks these rules.
-        self._with_rules = Origin.of(path)
-        return True
-
-    def _has_changed(self, path: Path) -> bool:
-        """Whether a file that was opened or saved here has been written by something else since."""
-        if (now := Origin.of(path)) is None:
-            return False
-        known = [each for each in self.recovery.origins.values() if each and each.path == now.path]
-        return bool(known) and now not in known
-
-    def _may_replace(self, path: Path) -> bool:
-        text = f"{path.name} has changed on the disk since it was opened here."
-        more = f"Save anyway? The version on the disk will be kept beside it, as “{OTHER_VERSION}”."
-        return self.ask(text, Button.Save | Button.Cancel, more) == Button.Save
-
-    def _tell_of(self, copy: Path | None) -> None:
-        if copy:
-            self.notices.post("copy", Notice(f"The version that was on the disk is in {copy}."))
+        assert self.scenario_file is not None
+        return self.files.write_rules(self.scenario_file, write)
 
     def _note_saved(self, path: Path) -> None:
-        self.recovery.origins[path] = Origin.of(path)
+        self.files.origins[path] = Origin.of(path)
         self.notices.withdraw("file")
         self._remember(path)
         self._show(self.saved)
@@ -425,7 +380,4 @@ class Documents(QObject):
         self._settings.setValue("recent", list(dict.fromkeys([str(real(path)), *self.recent]))[:8])
 
     def ask(self, text: str, buttons: Button = Button.Ok, more: str = "") -> Button:
-        box = QMessageBox(QMessageBox.Icon.Warning, "Tabletop", "", buttons, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(f"{text}\n\n{more}" if more else text)
-        return Button(box.exec())
+        return ask(self._window, text, buttons, more)

@@ -20,11 +20,10 @@ from tabletop.files.scenarios.examples import examples
 from tabletop.session.survivors import Aftermath, aftermath
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import counted
-from tabletop.ui.common.file_dialogs import ask_where, ask_which
+from tabletop.ui.common.file_dialogs import SCENARIOS_AND_MAPS, ask_where, ask_which
 from tabletop.ui.common.keys import keep_bare_keys
 from tabletop.ui.common.widgets import button, label, say
 
-SCENARIOS = "Scenarios and maps (*.toml *.dd2vtt *.df2vtt *.uvtt *.json *.png *.jpg *.jpeg *.webp)"
 HOW = (
     "A survivor takes the place of any figure of the same name there, and the dead are taken out. "
     "The scenario opens in the editor, as a copy."
@@ -95,7 +94,9 @@ class NextGameDialog(QDialog):
     def _go(self) -> None:
         source = self.where.currentData()
         if source is None:
-            source = ask_which(self, "The next scenario", "", SCENARIOS)
+            source = ask_which(
+                self, "The next scenario", "", f"Scenarios and maps ({SCENARIOS_AND_MAPS})"
+            )
         if source is not None:
             self.accept()
             self.chosen.emit(source, self.aftermath)

@@ -11,10 +11,11 @@ from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QMenu
 
 from tabletop.errors import BadInput, TabletopError
-from tabletop.files.disk import Origin, real
+from tabletop.files.disk import real
 from tabletop.files.saves import autosave
 from tabletop.files.saves.autosave import About, Generation
 from tabletop.text import capital, counted
+from tabletop.ui.app.file_guard import FileGuard
 from tabletop.ui.app.notices import Notice, Notices
 from tabletop.ui.common.widgets import caption, entry
 
@@ -32,6 +33,7 @@ class OpenWork(Protocol):
     path: Path | None
     scenario_file: Path | None
     notices: Notices
+    files: FileGuard
 
     @property
     def is_modified(self) -> bool: ...
@@ -81,8 +83,6 @@ class Recovery:
         self._documents, self.home = documents, home
         self._autosaves: AutosaveSession | None = None
         self._kept: object = None
-        self.origins: dict[Path | None, Origin | None] = {}
-        """The user's files, as they were when last read or written."""
         self._is_failing = self._has_offered = False
 
     def begin(self, carried_on: Path | None = None) -> None:
@@ -103,7 +103,8 @@ class Recovery:
         documents, autosaves = self._documents, self._autosaves
         if autosaves is None or (shown := documents.session or documents.document) is None:
             return False
-        files = self.origins.get(documents.path), self.origins.get(documents.scenario_file)
+        origins = documents.files.origins
+        files = origins.get(documents.path), origins.get(documents.scenario_file)
         state = shown, shown.revision, files
         # What has only been looked at must not push real work out of the folder.
         if state == self._kept or (self._kept is None and not documents.is_modified):

@@ -17,6 +17,8 @@ DIALOG_ICONS = {
     "detailModeButton": "table",
 }
 
+SCENARIOS_AND_MAPS = "*.toml *.dd2vtt *.df2vtt *.uvtt *.json *.png *.jpg *.jpeg *.webp"
+
 
 def _file_dialog(parent: QWidget, title: str, start: str, kinds: str) -> QFileDialog:
     dialog = QFileDialog(parent, title, start, kinds)

@@ -31,7 +31,8 @@ from tabletop.files.scenarios.rulebooks import rulebook
 from tabletop.session.intents import ChangeRules
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import capital, counted
-from tabletop.ui.app.documents import Button, Documents
+from tabletop.ui.app.documents import Documents
+from tabletop.ui.app.file_guard import Button
 from tabletop.ui.common.file_dialogs import ask_where, ask_which
 from tabletop.ui.common.theme import ACCENT, text_size
 from tabletop.ui.common.widgets import button, label, say, tooltip

@@ -3,8 +3,10 @@ import math
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
 
 from tabletop.systems.protocol.marks import Ghost, Pause, Ray, Tag, Trail
+from tabletop.ui.replay.dialog import ReplayDialog
 from tests.support import EXAMPLES, figure, scenario, wall
 
 PIXEL = 0.08
@@ -73,6 +75,11 @@ def test_a_fight_is_played_to_a_winner_with_same_again(player):
         player.key("Return", "Return")
     assert player.table.strip.prompt.text() == "Victory to Crew"
     assert player.table.panel.primary.text().startswith("Print the report")
+    told = [each.text() for each in player.table.panel.ending.findChildren(QLabel)]
+    assert told[1:4] == ["Crew: 1 still fighting", "Ada", "Still fighting"]
+    assert told[-2] == "Bo" and told[-1].endswith("Ada’s shot")
+    player.press("Watch the replay")
+    assert isinstance(QApplication.activeModalWidget(), ReplayDialog)
 
 
 def test_a_phase_can_be_played_from_the_keyboard(player):

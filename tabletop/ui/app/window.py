@@ -268,6 +268,7 @@ class Window(QMainWindow):
         page.model.changed.connect(self.documents.autosave)
         page.model.changed.connect(self._update_menus)
         page.panel.report_wanted.connect(self.report)
+        page.panel.replay_wanted.connect(self.replay)
         page.panel.next_game_wanted.connect(self.next_game)
         page.log.rule_wanted.connect(partial(self.read, scenario.system))
         page.guide.dismissed.connect(lambda: self._settings.setValue("guided", True))

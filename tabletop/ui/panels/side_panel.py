@@ -11,6 +11,7 @@ from tabletop.ui.common.widgets import button, caption, clear, label, say, scrol
 from tabletop.ui.models.table_model import TableModel
 from tabletop.ui.panels.assessment import AssessmentView
 from tabletop.ui.panels.controls import Controls
+from tabletop.ui.panels.ending import EndingPanel
 from tabletop.ui.panels.form import FormPanel
 from tabletop.ui.panels.offers import offer_button
 from tabletop.ui.panels.question import QuestionPanel
@@ -22,6 +23,7 @@ THINKING = "Thinking…"
 
 class SidePanel(QFrame):
     report_wanted = Signal()
+    replay_wanted = Signal()
     next_game_wanted = Signal()
 
     def __init__(self, model: TableModel) -> None:
@@ -41,6 +43,8 @@ class SidePanel(QFrame):
             "Declare this order. Those still to declare hold, unless they have written orders.",
         )
         self.one_step = button("One step at a time", partial(model.resolve, one_step=True))
+        self.ending = EndingPanel(model)
+        self.replay = button("Watch the replay", self.replay_wanted.emit)
         self.next_game = button(
             "The next game…",
             self.next_game_wanted.emit,
@@ -64,12 +68,13 @@ class SidePanel(QFrame):
             self.objections,
             self.cautions,
             self.sheet,
+            self.ending,
             self.hint,
             self.assessment,
         )
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         others = QHBoxLayout()
-        for each in (self.again, self.rest_hold, self.one_step, self.next_game):
+        for each in (self.again, self.rest_hold, self.one_step, self.replay, self.next_game):
             others.addWidget(each)
         column = QVBoxLayout(self)
         column.setContentsMargins(12, 8, 12, 10)
@@ -127,7 +132,9 @@ class SidePanel(QFrame):
         self.rest_hold.setVisible(is_drafting)
         self.rest_hold.setText(model.turn.for_the_rest)
         self.one_step.setVisible(self._next()[0] == "Resolve")
-        self.next_game.setVisible(bool(position.ending) and not model.form)
+        self.ending.refresh()
+        for each in (self.replay, self.next_game):
+            each.setVisible(bool(position.ending) and not model.form)
         step = self._next()[0]
         self.primary.setText(step if step == THINKING else f"{caption(step)}   (Enter)")
 

@@ -1,0 +1,48 @@
+"""What became of everyone, shown when a game has ended."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+
+from tabletop.session.outcome import Force, Outcome, outcome
+from tabletop.ui.common.theme import text_size
+from tabletop.ui.common.widgets import clear, label
+from tabletop.ui.models.view_model import ViewModel
+
+
+class EndingPanel(QWidget):
+    def __init__(self, model: ViewModel) -> None:
+        super().__init__()
+        self._model = model
+        self._shown: Outcome | None = None
+        self._column = QVBoxLayout(self)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.setSpacing(10)
+
+    def refresh(self) -> None:
+        model = self._model
+        is_over = model.position.ending and not model.playback.is_playing
+        summed_up = outcome(model.spectator) if is_over else None
+        self.setVisible(summed_up is not None)
+        if summed_up != self._shown:
+            self._shown = summed_up
+            clear(self._column)
+            if summed_up:
+                self._column.addWidget(label(f"It took {summed_up.length}.", "dim"))
+                for force in sorted(summed_up.forces, key=lambda force: not force.has_won):
+                    self._column.addLayout(self._listed(force))
+
+    def _listed(self, force: Force) -> QGridLayout:
+        grid, heading = QGridLayout(), label(f"{force.side}: {force.tally}", "heading")
+        colour = self._model.colour(force.side).name()
+        heading.setStyleSheet(f"border-bottom: 3px solid {colour}; padding-bottom: 3px;")
+        grid.addWidget(heading, 0, 0, 1, 2)
+        grid.setVerticalSpacing(3)
+        grid.setColumnStretch(1, 1)
+        for row, fate in enumerate(force.figures, 1):
+            has_fallen, name = fate.state in ("down", "dead"), label(fate.name)
+            is_hurt = not has_fallen and fate.wounds not in ("none", "not known")
+            words = f"{fate.in_words}. Wounds: {fate.wounds}" if is_hurt else fate.in_words
+            name.setMaximumWidth(text_size() * 9)
+            grid.addWidget(name, row, 0, Qt.AlignmentFlag.AlignTop)
+            grid.addWidget(label(words, "bad" if has_fallen else "dim"), row, 1)
+        return grid

@@ -15,7 +15,9 @@ from tabletop.text import loose, match
 
 SPACING = 1.5
 """Yards between figures that are formed up."""
-Kind = Literal["figure", "lamp", "stairs", "wall", "event", "objective", "ground", "platform"]
+Kind = Literal[
+    "figure", "lamp", "stairs", "wall", "event", "objective", "ground", "platform", "scenery"
+]
 Item = tuple[Kind, int]
 """Something in a scenario, by its place in its list."""
 Shape = Literal["point", "segment", "line", "area"]
@@ -40,6 +42,7 @@ LAYERS: dict[Kind, Layer] = {
     "objective": Layer("objectives", "area", "zone", is_on_map=False),
     "ground": Layer("ground", "area"),
     "platform": Layer("platforms", "area"),
+    "scenery": Layer("scenery", "area"),
 }
 KINDS = tuple(LAYERS)
 """The kinds of piece, from the top layer of the map to the bottom."""

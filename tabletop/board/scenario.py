@@ -13,6 +13,7 @@ from tabletop.board.objectives import Objective
 from tabletop.board.seats import OwnDoctrine, Seat
 from tabletop.geometry.hexes import Hexes
 from tabletop.geometry.lamps import MAX_RADIUS, Lamp, Light
+from tabletop.geometry.materials import Material, Scenery
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import Point, Spot
 from tabletop.geometry.relief import FLAT, Platform, Relief, Stairs
@@ -145,6 +146,8 @@ class Battlemap:
 
     upright: bool = False
     """Whether the picture is turned as its EXIF tag says, or else shown as it is stored."""
+    floor: Material = "dirt"
+    scenery: tuple[Scenery, ...] = ()
 
 
 H = TypeVar("H", bound=Sheet)

@@ -15,6 +15,7 @@ import numpy.typing as npt
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from tabletop.geometry.materials import Material
 from tabletop.geometry.plane import (
     TOLERANCE,
     Point,
@@ -43,6 +44,7 @@ class Platform:
     points: tuple[Point, ...]
     height: float
     name: str = ""
+    material: Material | None = None
 
     @property
     def label(self) -> str:

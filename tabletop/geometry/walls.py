@@ -12,6 +12,7 @@ import numpy.typing as npt
 import shapely
 
 from tabletop import progress
+from tabletop.geometry.materials import Material
 from tabletop.geometry.plane import TOLERANCE, Point, nearest_on, without_repeats
 
 WallKind = Literal["wall", "solid", "door", "window"]
@@ -41,6 +42,8 @@ class Wall:
     """Whether a door starts secret. In play, the position's `secret_doors` says which are."""
     rs: int | None = None
     """The successes that it takes to force a locked door. None leaves that to the rules."""
+    material: Material | None = None
+    """With None, it is painted as its name, shape and height suggest."""
 
     @property
     def is_gone(self) -> bool:
@@ -79,6 +82,7 @@ class Ground:
     points: tuple[Point, ...]
     tn: int
     name: str = ""
+    material: Material | None = None
 
 
 def lines_of(polylines: Iterable[Sequence[Point]]) -> npt.NDArray[np.object_]:

@@ -4,7 +4,10 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from tabletop.geometry.plane import Point, distance_to
+import shapely
+
+from tabletop.geometry.plane import Point, distance_to, heading
+from tabletop.geometry.terrain import Pane, Terrain
 from tabletop.geometry.walls import Wall
 
 TOUCHING = 1e-3
@@ -19,6 +22,23 @@ def as_it_looks(wall: Wall, is_hidden: bool, is_thought_locked: bool) -> Wall:
         return Wall(wall.points, "wall", wall.height, wall.bottom, False, wall.blocks, wall.armour)
     looks = replace(wall, locked=is_thought_locked and not wall.open, secret=False)
     return wall if looks == wall else looks
+
+
+def in_keeping(terrain: Terrain, disguised: Wall) -> Wall:
+    """A disguised door with the name and material of the wall that it is set in.
+
+    That wall may be out of view, and the door must still be painted as more of it would be.
+    """
+    near = sorted(terrain.barriers.near(shapely.LineString(disguised.points), TOUCHING))
+    dx, dy = heading(*disguised.points[:2])
+
+    def slant(pane: Pane) -> float:
+        x, y = heading(pane.a, pane.b)
+        return abs(x * dy - y * dx)
+
+    around = (terrain.walls[pane.wall] for pane in sorted(near, key=slant))
+    host = next((wall for wall in around if wall.kind in ("wall", "solid")), disguised)
+    return replace(disguised, name=host.name, material=host.material)
 
 
 def blended(walls: Sequence[Wall], secret: Collection[int]) -> tuple[list[Wall], dict[int, int]]:

@@ -2,18 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import shapely
 
 from tabletop.board.doors import hidden_doors, known_locks, locked_doors
 from tabletop.board.position import AnyPosition, Explored
+from tabletop.geometry.materials import Scenery
 from tabletop.geometry.plane import Point
 from tabletop.geometry.relief import FLAT, Relief
 from tabletop.geometry.sight.exploring import Outline, Outlook, outlook, seen_parts
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.memo import altered
-from tabletop.session.disguise import as_it_looks, blended
+from tabletop.session.disguise import as_it_looks, blended, in_keeping
+
+BEHIND = 0.05
+"""Yards by which the outline of a view may overshoot a wall."""
 
 
 @dataclass(frozen=True)
@@ -87,10 +92,11 @@ class KnownMap:
         changed: dict[int, _SeenWall] = {}
         for number, cells in (pair for each in outlooks for pair in each.cells.items()):
             wall = as_it_looks(real.walls[number], number in hidden, number in locks)
+            if is_disguised := wall.kind != real.walls[number].kind:
+                wall = real.remember(in_keeping, wall)
             old = changed.get(number) or self._walls.get(number)
             cells |= old.cells if old else 0
             if not old or cells != old.cells or wall != old.wall:
-                is_disguised = wall.kind != real.walls[number].kind
                 changed[number] = _SeenWall(wall, cells, seen_parts(wall, cells), is_disguised)
         pieces = dict.fromkeys(piece for each in outlooks for piece in each.ground)
         new = [piece for piece in pieces if piece not in self._outlines]
@@ -178,12 +184,22 @@ class KnownMap:
         return altered(self, terrain=terrain, numbers=numbers, _walls=seen)
 
 
+@lru_cache(maxsize=8)
+def known_scenery(scenery: tuple[Scenery, ...], ever: tuple[Outline, ...]) -> tuple[Scenery, ...]:
+    """The patches of which some has been in view. One that ends behind a wall has not."""
+    seen = [shapely.Polygon(outline) for outline in ever if len(outline) > 2]
+    inner = ((each, shapely.Polygon(each.points).buffer(-BEHIND)) for each in scenery)
+    return tuple(each for each, shape in inner if shapely.intersects(shape, seen).any())
+
+
 def _disguised(
     terrain: Terrain, hidden: frozenset[int], locks: frozenset[int]
 ) -> tuple[Terrain, Mapping[int, int] | None]:
     """The whole terrain as it looks to a side, and the side's own wall numbers if they differ."""
     looks = [as_it_looks(wall, n in hidden, n in locks) for n, wall in enumerate(terrain.walls)]
     secret = [n for n in hidden if looks[n].kind != terrain.walls[n].kind]
+    for number in secret:
+        looks[number] = in_keeping(terrain, looks[number])
     walls, numbers = blended(looks, secret)
     if tuple(walls) == terrain.walls:
         return terrain, None

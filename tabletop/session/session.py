@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 
 from tabletop.board.commands import call_a_draw
 from tabletop.board.doors import for_mover
 from tabletop.board.facts import Habituated, Seated
 from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
 from tabletop.board.landscaping import draw
-from tabletop.board.position import AnyPosition
+from tabletop.board.position import AnyPosition, Explored
 from tabletop.board.scenario import AnyScenario, Battlemap
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Choice, Decision, Rule
@@ -18,6 +18,7 @@ from tabletop.engine.run import Answer, Question, asked
 from tabletop.errors import Refused
 from tabletop.session import intents, lines_of_play, offers
 from tabletop.session.draft import Draft
+from tabletop.session.explored import known_scenery
 from tabletop.session.intents import Intent, Request, Spot
 from tabletop.session.log import Log
 from tabletop.session.match import Match
@@ -158,7 +159,7 @@ class Session:
             system=match.system.name,
             title=match.scenario.title,
             description=match.scenario.description,
-            map=self._grid,
+            map=self._map(log.position().explored),
             position=log.position(),
             turn=match.system.presenter.turn(log.position(with_attempt=False)),
             log=log.pages(),
@@ -168,11 +169,16 @@ class Session:
             offers=offers.offers_of(self.commands(viewer, None)),
         )
 
-    @cached_property
-    def _grid(self) -> Battlemap:
+    def _map(self, explored: Explored | None) -> Battlemap:
         whole = self.match.scenario.map
+        scenery = whole.scenery
         return Battlemap(
-            whole.size, square=whole.square, grid_origin=whole.grid_origin, upright=whole.upright
+            whole.size,
+            square=whole.square,
+            grid_origin=whole.grid_origin,
+            upright=whole.upright,
+            floor=whole.floor,
+            scenery=known_scenery(scenery, explored.ever) if explored and scenery else scenery,
         )
 
     def _moment(self, viewer: Viewer) -> str:

@@ -52,7 +52,7 @@ class SideView(Generic[P, O]):
     title: str
     description: str
     map: Battlemap
-    """Its size and its grid. The known walls and ground are in `position`."""
+    """Its size, its grid and the known floors. The known walls and ground are in `position`."""
     position: P
     """With what a half-finished step has done so far."""
     turn: Turn

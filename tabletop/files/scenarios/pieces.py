@@ -16,6 +16,7 @@ from tabletop.files.disk import about
 from tabletop.files.lengths import length
 from tabletop.files.maps.imports import shines_on
 from tabletop.geometry.lamps import MAX_LAMPS, MAX_RADIUS, Lamp
+from tabletop.geometry.materials import Material, Scenery
 from tabletop.geometry.plane import Point, Spot, corners
 from tabletop.geometry.relief import Platform, Stairs
 from tabletop.geometry.walls import Ground, outlines
@@ -33,12 +34,21 @@ class GroundEntry:
     points: Annotated[tuple[Spot, ...], MinLen(3)]
     tn: Annotated[int, Ge(1), Le(10)]
     name: str = ""
+    material: Material | None = None
 
 
 @dataclass(frozen=True)
 class PlatformEntry:
     points: Annotated[tuple[Spot, ...], MinLen(3)]
     height: float | str
+    name: str = ""
+    material: Material | None = None
+
+
+@dataclass(frozen=True)
+class SceneryEntry:
+    points: Annotated[tuple[Spot, ...], MinLen(3)]
+    material: Material
     name: str = ""
 
 
@@ -58,21 +68,28 @@ class LightEntry:
 
 
 def _ground(entry: GroundEntry) -> list[Ground]:
-    if not (rings := outlines(entry.points)):
+    return [Ground(ring, entry.tn, entry.name, entry.material) for ring in _rings(entry.points)]
+
+
+def _scenery(entry: SceneryEntry) -> list[Scenery]:
+    return [Scenery(ring, entry.material, entry.name) for ring in _rings(entry.points)]
+
+
+def _rings(points: tuple[Point, ...]) -> list[tuple[Point, ...]]:
+    if not (rings := outlines(points)):
         raise BadInput(NO_AREA)
-    return [Ground(ring, entry.tn, entry.name) for ring in rings]
+    return rings
 
 
 def _platform(entry: PlatformEntry) -> list[Platform]:
     with about("height"):
         height = length(entry.height, -1e9) if isinstance(entry.height, str) else entry.height
     _check_outline(entry.points)
-    return [Platform(outlines(entry.points)[0], height, entry.name)]
+    return [Platform(outlines(entry.points)[0], height, entry.name, entry.material)]
 
 
 def _check_outline(points: tuple[Point, ...]) -> None:
-    if not outlines(points):
-        raise BadInput(NO_AREA)
+    _rings(points)
     if not shapely.Polygon(points).is_valid:
         raise BadInput("its outline crosses itself. Give its corners in order round the edge.")
 
@@ -128,13 +145,16 @@ class Listing:
 
 LISTINGS = {
     "ground": Listing(
-        "ground", GroundEntry, _ground, lambda g: GroundEntry(corners(g.points), g.tn, g.name)
+        "ground",
+        GroundEntry,
+        _ground,
+        lambda g: GroundEntry(corners(g.points), g.tn, g.name, g.material),
     ),
     "platform": Listing(
         "platforms",
         PlatformEntry,
         _platform,
-        lambda p: PlatformEntry(corners(p.points), p.height, p.name),
+        lambda p: PlatformEntry(corners(p.points), p.height, p.name, p.material),
         _check_platform,
         MAX_PLATFORMS,
     ),
@@ -153,6 +173,12 @@ LISTINGS = {
         lambda lamp: LightEntry(lamp.at, lamp.radius, lamp.name, lamp.on),
         _check_lamp,
         MAX_LAMPS,
+    ),
+    "scenery": Listing(
+        "scenery",
+        SceneryEntry,
+        _scenery,
+        lambda s: SceneryEntry(corners(s.points), s.material, s.name),
     ),
 }
 """By the key that starts each in a scenario's file."""

@@ -28,6 +28,7 @@ from tabletop.files.scenarios.pieces import LISTINGS
 from tabletop.files.scenarios.rulebooks import RULE_KEYS, rulebook, rules_of
 from tabletop.files.schema import keyed, read
 from tabletop.geometry.lamps import MAX_LAMPS, Light
+from tabletop.geometry.materials import Material
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.openings import fitted
 from tabletop.geometry.plane import Spot
@@ -69,6 +70,7 @@ class MapEntry:
     upright: bool = False
     light: Light = "lit"
     lights: bool = True
+    floor: Material = "dirt"
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class WallEntry:
     blocks: Blocks = "both"
     armour: Annotated[int, Ge(0), Le(100)] | None = None
     name: str = ""
+    material: Material | None = None
 
 
 @dataclass(frozen=True)
@@ -137,7 +140,9 @@ def read_scenario(typed: dict[str, Any], folder: Path, title: str) -> AnyScenari
     with about("[map]"):
         source = read(MapEntry, document.get("map", {}))
         imported = map_of(source, folder, rules.geometry)
-    battlemap = replace(imported.map, grid_origin=source.grid_origin, light=source.light)
+    battlemap = replace(
+        imported.map, grid_origin=source.grid_origin, light=source.light, floor=source.floor
+    )
     warnings = list(imported.warnings)
     check_limits(battlemap.size, _segments_typed(document.get("wall")))
     drawn = _entries(
@@ -308,7 +313,9 @@ def walls_of(entry: WallEntry, measures: Measures) -> list[Wall]:
     wall = Wall(
         entry.points, kind, height, bottom, entry.open, entry.blocks, entry.armour, entry.name
     )
-    wall = replace(wall, locked=entry.locked, secret=entry.secret, rs=entry.rs)
+    wall = replace(
+        wall, locked=entry.locked, secret=entry.secret, rs=entry.rs, material=entry.material
+    )
     if not (parts := repaired(wall)):
         raise BadInput("its points are all the same. Give it two that differ.")
     return parts

@@ -43,6 +43,7 @@ def wall_table(wall: Wall, measures: Measures) -> Table:
         blocks=wall.blocks,
         armour=wall.armour,
         name=wall.name,
+        material=wall.material,
     )
     return dict(typed(entry))
 
@@ -88,6 +89,7 @@ def map_entry(
         grid_origin=battlemap.grid_origin,
         upright=battlemap.upright,
         light=battlemap.light,
+        floor=battlemap.floor,
     )
     if scenario.map_file:
         file = Path(scenario.map_file)

@@ -1,4 +1,4 @@
-"""The editor's Map tab: the picture, the scale and the grid."""
+"""The editor's Map tab: the picture, the scale, the grid, the floor and the light."""
 
 import math
 from dataclasses import replace
@@ -14,6 +14,7 @@ from tabletop.files.lengths import length, number
 from tabletop.files.opening import open_session
 from tabletop.files.scenarios.reading import UNTITLED
 from tabletop.geometry.lamps import LIGHTS, Light
+from tabletop.geometry.materials import SURFACES, Material
 from tabletop.geometry.plane import Point
 from tabletop.progress import Cancelled
 from tabletop.systems.protocol.display import Field
@@ -24,6 +25,7 @@ from tabletop.ui.common.widgets import button, label
 from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.lengths import shown
 from tabletop.ui.editor.live_form import LiveForm
+from tabletop.ui.editor.piece_forms import material_field
 
 MAPS = "*.dd2vtt *.df2vtt *.uvtt *.json *.png *.jpg *.jpeg *.webp"
 
@@ -63,6 +65,8 @@ class MapTab(QWidget):
                 Field("width", "Width", shown(width)),
                 Field("height", "Height", shown(height)),
             ]
+        if not scenario.picture:
+            fields.append(material_field("floor", battlemap.floor, SURFACES))
         self.form.display([*fields, Field("light", "Light", battlemap.light, LIGHTS)])
         self._measure.setVisible(bool(scenario.picture))
         walls = counted(len(battlemap.walls), "wall")
@@ -116,6 +120,8 @@ class MapTab(QWidget):
         old = scenario.map
         if key == "light":
             new = replace(old, light=cast(Light, text))
+        elif key == "floor":
+            new = replace(old, floor=cast(Material, text))
         elif key in ("x", "y"):
             shift, (x, y) = length(text, least=-1000), old.grid_origin
             new = replace(old, grid_origin=(shift, y) if key == "x" else (x, shift))

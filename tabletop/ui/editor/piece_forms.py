@@ -9,6 +9,7 @@ from tabletop.board.roofs import parapet_of
 from tabletop.errors import BadInput
 from tabletop.files.lengths import length, number
 from tabletop.geometry.lamps import Lamp
+from tabletop.geometry.materials import FOR_SOLIDS, FOR_WALLS, SURFACES, Material, Scenery
 from tabletop.geometry.relief import Platform, Stairs
 from tabletop.geometry.walls import Blocks, Ground, Wall, WallKind, repaired
 from tabletop.systems.protocol.display import Field
@@ -16,6 +17,17 @@ from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.lengths import height, height_name, shown
 
 STOPS, USUAL = "stops shots", "as the rules say"
+AUTOMATIC = "automatic"
+
+
+def material_field(key: str, chosen: Material | None, offered: tuple[str, ...]) -> Field:
+    """A box of materials. It has the chosen one too, since a file may give any to any piece."""
+    choices = dict.fromkeys([*offered, chosen or AUTOMATIC])
+    return Field(key, key.capitalize(), chosen or AUTOMATIC, tuple(choices))
+
+
+def _material(chosen: Material | None, offered: tuple[Material, ...]) -> Field:
+    return material_field("material", chosen, (AUTOMATIC, *offered))
 
 
 def wall_heights(document: Document) -> tuple[str, ...]:
@@ -36,6 +48,7 @@ def _wall_fields(document: Document, wall: Wall) -> list[Field]:
         Field("height", "Height", tall, wall_heights(document), is_open=True),
         Field("kind", "Kind", wall.kind, get_args(WallKind)),
         Field("name", "Name", wall.name),
+        _material(wall.material, FOR_SOLIDS if wall.kind == "solid" else FOR_WALLS),
         Field("blocks", "Blocks", wall.blocks, get_args(Blocks)),
         Field("armour", "Armour", armour, (STOPS, "1", "2", "3", "5"), is_open=True),
         Field("bottom", "Lower edge at", shown(wall.bottom)),
@@ -67,7 +80,15 @@ def _checked_wall(wall: Wall) -> Wall:
 
 
 def _ground_fields(_: Document, zone: Ground) -> list[Field]:
-    return [Field("name", "Name", zone.name), Field("tn", "Terrain TN", zone.tn, limits=(1, 10))]
+    return [
+        Field("name", "Name", zone.name),
+        Field("tn", "Terrain TN", zone.tn, limits=(1, 10)),
+        _material(zone.material, (*SURFACES, "hedge", "rails")),
+    ]
+
+
+def _scenery_fields(_: Document, patch: Scenery) -> list[Field]:
+    return [material_field("material", patch.material, (*SURFACES, "rails"))]
 
 
 def _platform_fields(document: Document, platform: Platform) -> list[Field]:
@@ -75,6 +96,7 @@ def _platform_fields(document: Document, platform: Platform) -> list[Field]:
         Field("height", "Height", shown(platform.height)),
         Field("parapet", "Parapet", bool(parapet_of(document.scenario.map, platform))),
         Field("name", "Name", platform.name),
+        _material(platform.material, SURFACES),
     ]
 
 
@@ -110,5 +132,6 @@ FORMS: dict[Kind, PieceForm] = {
     "lamp": PieceForm(
         "lamp", _lamp_fields, lambda _, key, typed: length(typed) if key == "radius" else typed
     ),
+    "scenery": PieceForm("floor", _scenery_fields),
 }
 """When several kinds are selected, the first of these is shown."""

@@ -13,20 +13,23 @@ from tabletop.board.mentions import names, with_name
 from tabletop.board.roofs import with_parapet
 from tabletop.board.scenario import Stance
 from tabletop.bundled import resource
+from tabletop.geometry.materials import Scenery
 from tabletop.geometry.relief import Platform, Stairs
-from tabletop.geometry.walls import Wall, repaired
+from tabletop.geometry.walls import Wall, WallKind, repaired
 from tabletop.systems.protocol.display import Field
 from tabletop.text import counted
 from tabletop.ui.common.widgets import button, label, say
 from tabletop.ui.editor.lengths import height
 from tabletop.ui.editor.live_form import LiveForm
-from tabletop.ui.editor.piece_forms import FORMS, wall_heights
+from tabletop.ui.editor.piece_forms import AUTOMATIC, FORMS, wall_heights
 from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.selection import SelectionEditor
 
 DRAWN: dict[str, tuple[Kind, object]] = {
     "Trench": ("platform", Platform((), -1.2)),
     "Ladder": ("stairs", Stairs(((0, 0), (0, 0)), ladder=True)),
+    "Floor": ("scenery", Scenery((), "planks")),
+    "Track": ("scenery", Scenery((), "rails")),
 }
 """The ready pieces that are drawn to size."""
 
@@ -111,7 +114,8 @@ class TerrainTab(QWidget):
                 scenario = with_parapet(scenario, scenario.map.platforms[number], typed)
             document.change(scenario, select=items)
             return
-        new = {key: form.value(document, key, typed)}
+        is_unset = (key, typed) == ("material", AUTOMATIC)
+        new = {key: None if is_unset else form.value(document, key, typed)}
         if key in ("open", "locked") and typed:
             new = {"open": False, "locked": False} | new
         after = changed(scenario, items, lambda _, p: form.checked(replace(p, **new)))
@@ -131,7 +135,6 @@ class TerrainTab(QWidget):
     def _choose(self, name: str, piece: dict[str, Any]) -> None:
         tall = height(piece["height"], self._document.scenario.rules.geometry)
         points = tuple((x, y) for x, y in piece["points"])
-        (wall,) = repaired(
-            Wall(points, "solid" if piece.get("closed") else "wall", tall, name=name)
-        )
+        kind: WallKind = "solid" if piece.get("closed") else "wall"
+        (wall,) = repaired(Wall(points, kind, tall, name=name, material=piece["material"]))
         self.piece_chosen.emit(wall)

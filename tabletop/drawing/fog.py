@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from tabletop.board.position import Explored
 from tabletop.drawing.frame import Frame
-from tabletop.drawing.ground import wall_thickness
+from tabletop.drawing.ground import wall_width
 from tabletop.drawing.labels import canvas
 from tabletop.drawing.palette import faded, pen
 from tabletop.geometry.plane import Point
@@ -33,7 +33,7 @@ def paint_fog(
     for opacity, outlines in ((dim, explored.ever), (0.0, explored.now)):
         mask.setBrush(colour := faded(dark, opacity))
         # Wide enough to show the walls that bound a view, and no ground behind them.
-        mask.setPen(pen(colour, max(1.0, wall_thickness(frame) - 1.5)))
+        mask.setPen(pen(colour, max(1.0, wall_width(frame) - 1.5)))
         for outline in outlines:
             mask.drawPolygon(frame.line(outline))
     mask.end()

@@ -59,11 +59,11 @@ def height_boxes(frame: Frame, terrain: Terrain) -> list[QRectF]:
 
 
 def paint_heights(painter: QPainter, frame: Frame, terrain: Terrain) -> None:
-    for centre, mark in _in_view(frame, terrain):
+    for centre, (text, has_plate) in _in_view(frame, terrain):
         if frame.on_paper:
-            _paint(painter, centre, *mark, frame.text)
+            _paint(painter, centre, text, has_plate, frame.text)
         else:
-            image = _image(*mark, frame.text, frame.density)
+            image = _image(text, has_plate or frame.painted, frame.text, frame.density)
             half = image.deviceIndependentSize() / 2
             painter.drawImage(centre - QPointF(half.width(), half.height()), image)
 

@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 from tabletop.board.position import AnyPosition
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import canvas
+from tabletop.drawing.painted.night import paint_night
 from tabletop.drawing.palette import INK, WHITE, faded, pen
 from tabletop.geometry.lamps import Lamp, Light
 from tabletop.geometry.sight.light import Lighting, areas
@@ -41,8 +42,10 @@ def shade(light: Light, frame: Frame) -> QBrush:
 
 def paint_light(painter: QPainter, frame: Frame, position: AnyPosition) -> None:
     """Paint the night over the ground, and then the lamps."""
-    if position.light != "lit":
-        _paint_night(painter, frame, position.lighting)
+    if position.light != "lit" and frame.painted:
+        paint_night(painter, frame, position.lighting, dict(_outlines(position.lighting)))
+    elif position.light != "lit":
+        _plain_night(painter, frame, position.lighting)
     paint_fixed_lamps(painter, frame, position)
     for figure in position.figures.values() if position.light != "lit" else ():
         if figure.lamp and figure.is_on_the_map:
@@ -55,7 +58,7 @@ def paint_fixed_lamps(painter: QPainter, frame: Frame, position: AnyPosition) ->
         paint_lamp(painter, frame, frame.to(lamp.at), lamp)
 
 
-def _paint_night(painter: QPainter, frame: Frame, lighting: Lighting) -> None:
+def _plain_night(painter: QPainter, frame: Frame, lighting: Lighting) -> None:
     image, mask = canvas(*frame.size, frame.density)
     mask.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, frame.on_paper)
     mask.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)

@@ -4,6 +4,7 @@ As on a survey map, an edge's ticks lie on its lower side. The arrow on stairs p
 """
 
 import math
+from collections.abc import Iterator
 
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -38,7 +39,7 @@ def paint_levels(painter: QPainter, frame: Frame, relief: Relief) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     view = frame.view(1)
     for platform in relief.platforms:
-        if _meets(view, platform.points):
+        if meets(view, platform.points):
             painter.setBrush(tone(platform.height, frame.on_paper))
             painter.drawPolygon(frame.line(platform.points))
 
@@ -47,7 +48,7 @@ def paint_edges(painter: QPainter, frame: Frame, relief: Relief, on_picture: boo
     view = frame.view(16)
     lines, ticks, shadows = [], [], []
     for edge in relief.edges:
-        if _meets(view, (edge.a, edge.b)):
+        if meets(view, (edge.a, edge.b)):
             a, b = frame.to(edge.a), frame.to(edge.b)
             drop = edge.high - edge.low
             depth = min(13.0, frame.scale * min(0.65, 0.15 + 0.15 * drop))
@@ -69,7 +70,7 @@ def paint_edges(painter: QPainter, frame: Frame, relief: Relief, on_picture: boo
     painter.drawLines(lines)
 
 
-def _meets(view: QRectF, points: tuple[Point, ...]) -> bool:
+def meets(view: QRectF, points: tuple[Point, ...]) -> bool:
     xs, ys = zip(*points, strict=True)
     is_across = max(xs) >= view.left() and min(xs) <= view.right()
     return bool(is_across and max(ys) >= view.top() and min(ys) <= view.bottom())
@@ -88,12 +89,18 @@ def _ticks(frame: Frame, edge: Edge, view: QRectF, down: QPointF) -> list[QLineF
     ]
 
 
-def paint_stairs(painter: QPainter, frame: Frame, relief: Relief) -> None:
+def flights_in_view(frame: Frame, relief: Relief) -> Iterator[tuple[Point, Point, bool]]:
+    """The foot and the head of each flight, and whether it is a ladder."""
     view = frame.view(STAIR_WIDTH * frame.scale)
     for stairs, (first, last) in zip(relief.stairs, relief.stair_levels, strict=True):
-        if _meets(view, stairs.points):
+        if meets(view, stairs.points):
             foot, head = stairs.points if first <= last else stairs.points[::-1]
-            (_ladder if stairs.ladder else _flight)(painter, frame, foot, head)
+            yield foot, head, stairs.ladder
+
+
+def paint_stairs(painter: QPainter, frame: Frame, relief: Relief) -> None:
+    for foot, head, is_ladder in flights_in_view(frame, relief):
+        (_ladder if is_ladder else _flight)(painter, frame, foot, head)
 
 
 def _steps(frame: Frame, foot: Point, head: Point, width: float, gap: float) -> list[QLineF]:

@@ -17,6 +17,7 @@ from tabletop.drawing.ground import paint_ground, paint_scale
 from tabletop.drawing.heights import paint_heights
 from tabletop.drawing.labels import Label
 from tabletop.drawing.light import paint_light
+from tabletop.drawing.painted.smoke import paint_smoke
 from tabletop.drawing.palette import Colours, colours_of
 from tabletop.drawing.relief import paint_level_labels
 from tabletop.drawing.table import paint_table
@@ -26,6 +27,7 @@ from tabletop.systems.protocol.marks import (
     Ghost,
     Mark,
     Tag,
+    Zone,
     event_marks,
     objective_marks,
     smoke_marks,
@@ -155,6 +157,9 @@ class Canvas(QGraphicsScene):
         self.paint_on_ground(painter, frame)
         if explored := self.position.explored:
             paint_fog(painter, frame, terrain.size, explored)
+        if frame.painted:
+            # Over the fog, since smoke hides the ground under it and is itself in plain view.
+            paint_smoke(painter, frame, terrain.smoke, self.position.light != "lit")
         if explored or self.position.light != "lit":
             # Once more, since night would dim them, and fog would cut "+4.5 yd" to "+4".
             paint_heights(painter, frame, terrain)
@@ -174,6 +179,8 @@ class Canvas(QGraphicsScene):
 
     def _paint_table(self, painter: QPainter, frame: Frame) -> None:
         marks = [*self._marks, *self.passing_marks()]
+        if frame.painted:
+            marks = [m for m in marks if not (isinstance(m, Zone) and m.style == "smoke")]
         self.label_boxes = paint_table(
             painter, frame, self.tokens, self._names, marks, self.position.terrain
         )

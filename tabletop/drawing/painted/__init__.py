@@ -1,0 +1,1 @@
+"""The painted table: terrain in its materials, with shadows, smoke and night."""

@@ -24,6 +24,8 @@ LOOSE = {"dirt", "grass", "sand", "gravel", "mud", "water", "snow", "straw", "he
 """The materials whose edges are ragged, and fade into what is round them."""
 WEATHER = 64
 """Yards after which the floor's broad patches of light and dark repeat."""
+FRINGES = 0.26, 0.12
+"""Yards across the bands that blend such an edge."""
 SLEEPER_GAP = 0.7
 
 
@@ -68,17 +70,18 @@ def _patches() -> QImage:
 def _patch(painter: QPainter, frame: Frame, points: tuple[Point, ...], material: Material) -> None:
     texture = brush(material, frame)
     if material not in LOOSE and material != "rails":
-        painter.setPen(pen(faded(SHADE, 0.35), 0.06))
+        painter.setPen(
+            pen("#c09a52", 0.12) if material == "carpet" else pen(faded(SHADE, 0.35), 0.06)
+        )
         painter.setBrush(texture)
         painter.drawPolygon(polygon(points))
         return
-    outline = _ragged(points)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    fringe = QBrush(QColor("#5c5138")) if material == "water" else texture
-    painter.setOpacity(0.33)
-    for width in (0.5, 0.25):
-        painter.setPen(QPen(fringe, width))
-        painter.drawPolygon(outline)
+    outline, fringes = _ragged(points)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor("#5c5138") if material == "water" else texture)
+    painter.setOpacity(0.4)
+    for fringe in fringes:
+        painter.drawPolygon(fringe, Qt.FillRule.WindingFill)
     painter.setOpacity(1)
     painter.setPen(pen(faded("#e6f4ee", 0.55), 0.1) if material == "water" else Qt.PenStyle.NoPen)
     painter.setBrush(texture)
@@ -88,13 +91,22 @@ def _patch(painter: QPainter, frame: Frame, points: tuple[Point, ...], material:
 
 
 @lru_cache(maxsize=512)
-def _ragged(points: tuple[Point, ...]) -> QPolygonF:
+def _ragged(points: tuple[Point, ...]) -> tuple[QPolygonF, list[QPolygonF]]:
+    """An outline made uneven, and rougher bands round it in which its paint thins out."""
     ring = shapely.LinearRing(points)
-    spots = shapely.get_coordinates(ring.segmentize(max(0.3, ring.length / 300)))[:-1]
-    spots = (np.roll(spots, 1, 0) + spots + np.roll(spots, -1, 0)) / 3
+    ring = ring if ring.is_ccw else ring.reverse()
+    spots = shapely.get_coordinates(ring.segmentize(max(0.16, ring.length / 500)))[:-1]
     x, y = spots.T
     waves = [np.sin(2.3 * b + 1.1 * a) + np.sin(5.1 * b - 3.7 * a) / 2 for a, b in ((x, y), (y, x))]
-    return polygon((spots + 0.07 * np.transpose(waves)).tolist())
+    spots = np.mean([np.roll(spots, n, 0) for n in range(-2, 3)], 0) + 0.06 * np.transpose(waves)
+    along = np.roll(spots, -2, 0) - np.roll(spots, 2, 0)
+    out = along[:, ::-1] * (1, -1) / np.hypot(*along.T).clip(1e-9)[:, None]
+    rng, fringes = np.random.default_rng(len(spots)), []
+    for width in FRINGES:
+        rough = rng.random((len(spots), 1))
+        outer, inner = spots + out * width * (rough + np.roll(rough, 1)), spots - out * 0.05
+        fringes.append(polygon(np.vstack([outer, outer[:1], inner[:1], inner[::-1]]).tolist()))
+    return polygon(spots.tolist()), fringes
 
 
 def _track(painter: QPainter, frame: Frame, points: tuple[Point, ...]) -> None:

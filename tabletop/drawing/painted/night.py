@@ -13,9 +13,9 @@ from tabletop.geometry.sight.light import Lighting
 
 GLAZES: dict[Light, str] = {
     "lit": "#ffdc9e",
-    "dim": "#9a919f",
-    "dark": "#4f5e94",
-    "black": "#323a62",
+    "dim": "#a8a0ae",
+    "dark": "#6273a8",
+    "black": "#414b7a",
 }
 """What the ground's colours are multiplied by. Even at black the referee can make out the walls."""
 COARSE = 3

@@ -63,7 +63,12 @@ def _swept(a: Point, b: Point, bottom: float, top: float) -> Outline:
 def _shaded_sides(a: Point, b: Point, half: float) -> list[tuple[Point, Point]]:
     """The two sides of a thick wall that are away from the sun. `half` is half its thickness."""
     (dx, dy), corners = heading(a, b), []
-    for (x, y), along, across in ((a, -half, -half), (b, half, -half), (b, half, half), (a, -half, half)):
+    for (x, y), along, across in (
+        (a, -half, -half),
+        (b, half, -half),
+        (b, half, half),
+        (a, -half, half),
+    ):
         corners.append((x + dx * along - dy * across, y + dy * along + dx * across))
     return [side for side in pairwise([*corners, corners[0]]) if not _faces_the_sun(*side)]
 

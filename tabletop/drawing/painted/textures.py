@@ -17,7 +17,7 @@ from tabletop.drawing.palette import WHITE, faded, pen
 from tabletop.geometry.materials import Material
 
 SHADE = "#14100c"
-SHARPNESS = (32, 64, 128)
+SHARPNESS = (16, 24, 32, 48, 64, 96)
 """The pixels to a yard at which a texture may be made."""
 
 
@@ -33,6 +33,17 @@ class Swatch(NamedTuple):
         """Places at random, kept from the edge so that nothing is cut where the square repeats."""
         along = partial(self.rng.uniform, margin, self.side - margin)
         return [QPointF(along(), along()) for _ in range(round(per_square_yard * self.side**2))]
+
+    def dots(self, spots: list[QPointF], colour: QColor, width: float) -> None:
+        # Square where that cannot be seen, since Qt is many times quicker with those.
+        is_tiny = width * self.painter.transform().m11() < 3.5
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(colour)
+        for spot in spots:
+            if is_tiny:
+                self.painter.drawRect(QRectF(spot.x(), spot.y(), width * 0.85, width * 0.85))
+            else:
+                self.painter.drawEllipse(spot, width / 2, width / 2)
 
 
 Layer = Callable[[Swatch], None]
@@ -63,35 +74,34 @@ def tinted(alpha: npt.NDArray[np.float64], colour: str, below: str | None = None
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
-def _stains(swatch: Swatch, colour: str, strength: float, yards: float, below: str | None) -> None:
-    field = noise(swatch.rng.getrandbits(32), 64, swatch.side / yards)
-    brush = QBrush(tinted(field * strength, colour, below))
-    brush.setTransform(QTransform.fromScale(swatch.side / 64, swatch.side / 64))
-    swatch.painter.fillRect(QRectF(0, 0, swatch.side, swatch.side), brush)
-
-
 def stains(colour: str, strength: float, yards: float, below: str | None = None) -> Layer:
-    return lambda swatch: _stains(swatch, colour, strength, yards, below)
+    def paint(swatch: Swatch) -> None:
+        field = noise(swatch.rng.getrandbits(32), 64, swatch.side / yards)
+        # With a border from its far side, so that it is smoothed across the repeat too.
+        image, texel = tinted(np.pad(field, 1, "wrap") * strength, colour, below), swatch.side / 64
+        swatch.painter.drawImage(QRectF(-texel, -texel, 66 * texel, 66 * texel), image)
+
+    return paint
 
 
 def specks(colour: str, opacity: float, size: float, per_square_yard: float) -> Layer:
     def paint(swatch: Swatch) -> None:
         for share in (0.6, 1.0):
-            swatch.painter.setPen(pen(faded(colour, opacity), size * share))
-            swatch.painter.drawPoints(swatch.spots(per_square_yard / 2, size / 2))
+            swatch.dots(
+                swatch.spots(per_square_yard / 2, size / 2), faded(colour, opacity), size * share
+            )
 
     return paint
 
 
 def pebbles(colour: str, size: float, per_square_yard: float) -> Layer:
     def paint(swatch: Swatch) -> None:
-        painter = swatch.painter
         for share, lightness in ((1.0, 100), (0.7, 82), (0.55, 114)):
             spots, width = swatch.spots(per_square_yard / 3, size * 0.7), size * share
-            painter.setPen(pen(faded(SHADE, 0.3), width))
-            painter.drawPoints([spot + QPointF(width, width) * 0.2 for spot in spots])
-            painter.setPen(pen(QColor(colour).lighter(lightness), width))
-            painter.drawPoints(spots)
+            swatch.dots(
+                [spot + QPointF(width, width) * 0.2 for spot in spots], faded(SHADE, 0.3), width
+            )
+            swatch.dots(spots, QColor(colour).lighter(lightness), width)
 
     return paint
 
@@ -177,7 +187,7 @@ def _cracks(swatch: Swatch) -> None:
 WORN = stains(WHITE, 0.06, 1.5, SHADE)
 GRAIN = streaks("#3d2812", 0.16, QPointF(0.9, 0), 9)
 BOARDS = courses(2.0, 0.33, "#5a3f22", 0.025, uneven=0.2), GRAIN
-GRAVEL = WORN, specks(SHADE, 0.2, 0.06, 14), pebbles("#aaa498", 0.13, 20)
+GRAVEL = WORN, specks(SHADE, 0.2, 0.06, 14), pebbles("#9d978b", 0.13, 14)
 TEXTURES: dict[Material, Texture] = {
     "dirt": Texture(
         "#a8966f",
@@ -191,10 +201,10 @@ TEXTURES: dict[Material, Texture] = {
         ),
     ),
     "grass": Texture(
-        "#7d9653",
+        "#7c8f57",
         9,
         (
-            stains("#9aab62", 0.4, 1.2, "#617f45"),
+            stains("#9ca668", 0.45, 1.2, "#5f7848"),
             tufts("#587638", 1.6),
             tufts("#a6b970", 1.2),
             specks("#f6f0cf", 0.8, 0.06, 0.2),
@@ -233,25 +243,27 @@ TEXTURES: dict[Material, Texture] = {
     "snow": Texture(
         "#e3e9ef", 9, (stains(WHITE, 0.6, 1.5, "#c5d1e0"), specks("#9aa9bd", 0.3, 0.05, 2))
     ),
-    "cobbles": Texture("#9b958b", 5, (courses(0.42, 0.33, "#6f685d", 0.045, 0.2, 0.12), WORN)),
+    "cobbles": Texture("#938d82", 5, (courses(0.42, 0.33, "#746d62", 0.045, 0.2, 0.12), WORN)),
     "flagstones": Texture(
-        "#a8a292", 8, (courses(1.3, 1.0, "#777062", 0.045, 0.22, 0.07), WORN, _cracks)
+        "#9c9788", 8, (courses(1.3, 1.0, "#777062", 0.045, 0.22, 0.07), WORN, _cracks)
     ),
-    "concrete": Texture("#aaa8a0", 8, (WORN, specks(SHADE, 0.12, 0.04, 6), _cracks)),
-    "carpet": Texture("#8f3a38", 2, (courses(0.5, 0.5, "#b0794a", 0.03, rounded=0.2), WORN)),
-    "planks": Texture("#ab8352", 6, (*BOARDS, WORN)),
+    "concrete": Texture("#bcb9ae", 8, (WORN, specks(SHADE, 0.12, 0.04, 6), _cracks)),
+    "carpet": Texture("#7f3838", 3, (WORN, ribs(0.1, 0.05), specks("#c9a25c", 0.35, 0.06, 6))),
+    "planks": Texture("#9c7c55", 6, (*BOARDS, WORN)),
     "crate": Texture("#c39a5c", 2, (courses(2.0, 0.2, "#7a5830", 0.02, 0.01), GRAIN)),
     "barrel": Texture("#96693a", 2, (courses(2.0, 0.16, "#54381c", 0.02, 0.01),)),
     "cart": Texture("#94754e", 4, BOARDS),
     "fence": Texture("#b08a56", 2, (GRAIN,)),
-    "brick": Texture("#a4563f", 3.6, (courses(0.45, 0.18, "#b99f88", 0.022),)),
-    "stone": Texture("#bdb8ab", 3.6, (courses(0.7, 0.36, "#77726a", 0.03, 0.2, 0.04), WORN)),
+    "brick": Texture("#9e5844", 3.6, (courses(0.45, 0.18, "#b99f88", 0.022),)),
+    "stone": Texture("#cdc7b7", 3.6, (courses(0.7, 0.36, "#77726a", 0.03, 0.2, 0.04), WORN)),
     "rock": Texture(
-        "#77736d", 8, (stains("#a09a90", 0.55, 1, "#4c4946"), _cracks, pebbles("#807b74", 0.2, 0.6))
+        "#5f5b57",
+        8,
+        (stains("#8c867d", 0.5, 1.4, "#3a3836"), _cracks, pebbles("#6c6862", 0.2, 0.6)),
     ),
     "metal": Texture("#7f8b96", 4, (ribs(0.25, 0.26), stains("#8a5230", 0.3, 1.2))),
     "railings": Texture("#3a3f47", 2, ()),
-    "tiles": Texture("#b4613f", 3.6, (courses(0.3, 0.36, "#6e3624", 0.03, rounded=0.08), WORN)),
+    "tiles": Texture("#a8634a", 3.6, (courses(0.3, 0.36, "#6e3624", 0.03, rounded=0.08), WORN)),
     "slate": Texture("#6d7785", 3.6, (courses(0.45, 0.3, "#414854", 0.025), WORN)),
     "straw": Texture(
         "#c6a659",

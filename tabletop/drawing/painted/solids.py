@@ -146,7 +146,7 @@ def _crates(painter: QPainter, frame: Frame, box: Box) -> None:
             else (inner.topLeft(), inner.bottomRight())
         )
         painter.fillRect(cell, faded(SHADE, 0.14))
-        for draw, shape in ((painter.drawLine, QLineF(*ends)), (painter.drawRect, inner)):
+        for battens in (QPolygonF([*ends]), QPolygonF(inner)):
             for colour, width in (
                 (wood.darker(190), batten + edge),
                 (wood.lighter(110), batten - edge),
@@ -154,7 +154,7 @@ def _crates(painter: QPainter, frame: Frame, box: Box) -> None:
                 ink = pen(colour, max(width, batten / 2))
                 ink.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
                 painter.setPen(ink)
-                draw(shape)  # type: ignore[operator]
+                painter.drawPolyline(battens)
         painter.setPen(pen(OUTLINE, edge))
         painter.drawRect(cell)
 

@@ -70,7 +70,8 @@ def tinted(alpha: npt.NDArray[np.float64], colour: str, below: str | None = None
     inks = np.where(alpha > 0, QColor(colour).rgb(), QColor(below or colour).rgb()) & 0xFFFFFF
     strength = np.abs(alpha) if below else alpha
     pixels = (inks | (strength.clip(0, 1) * 255).astype(np.int64) << 24).astype(np.uint32)
-    image = QImage(pixels.data, *pixels.shape[::-1], QImage.Format.Format_ARGB32)
+    rows, columns = pixels.shape
+    image = QImage(pixels.data, columns, rows, QImage.Format.Format_ARGB32)
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 

@@ -41,8 +41,10 @@ def check_scenario(scenario: AnyScenario) -> None:
     zones = [each.zone for each in scenario.objectives if each.zone or each.goal in WITH_A_ZONE]
     for zone in (*zones, *(ground.points for ground in battlemap.ground)):
         _check_points(zone, fewest=3)
-    for area in (*battlemap.platforms, *battlemap.scenery):
-        _check_points(area.points, fewest=3)
+    for platform in battlemap.platforms:
+        _check_points(platform.points, fewest=3)
+    for patch in battlemap.scenery:
+        _check_points(patch.points, fewest=3)
     check_pieces(battlemap)
     _require(len(names) == len(scenario.figures), "the figures")
     _require(all({o.figure, o.target or o.figure} <= names for o in scenario.orders), "the orders")

@@ -115,7 +115,7 @@ class TerrainTab(QWidget):
             document.change(scenario, select=items)
             return
         is_unset = (key, typed) == ("material", AUTOMATIC)
-        new = {key: None if is_unset else form.value(document, key, typed)}
+        new: dict[str, Any] = {key: None if is_unset else form.value(document, key, typed)}
         if key in ("open", "locked") and typed:
             new = {"open": False, "locked": False} | new
         after = changed(scenario, items, lambda _, p: form.checked(replace(p, **new)))

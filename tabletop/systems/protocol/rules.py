@@ -1,7 +1,7 @@
 """The facet that plays a game: how it starts, what comes next, and which orders are legal."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from tabletop.board.position import AnyPosition, Figure
@@ -128,3 +128,7 @@ class Rules(ABC, Generic[P, O]):
     def order_in(self, fact: Fact[Any] | None) -> O | None:
         """The order that a fact records, so that it can be kept as a written one."""
         return None
+
+    def blows_in(self, facts: Iterable[Fact[Any]], /) -> Iterator[tuple[str, str]]:
+        """The attacker and the victim of each blow that did harm, among a game's facts."""
+        return iter(())

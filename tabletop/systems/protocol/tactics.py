@@ -139,6 +139,18 @@ class Tactics:
         """The doctrine's order, and any fact that records what it thought."""
         return self.doctrine(position, name, style), None
 
+    def reason_in(self, fact: Fact[Any]) -> str | None:
+        """The reason for a doctrine's order, if this is the fact that `deliberate` gave with it."""
+        return None
+
+    def as_planned(self, order: Any) -> Any:
+        """A doctrine's order, made fit to be written down and carried out with nobody to ask."""
+        return order
+
+    def vigour(self, position: Any, name: str) -> float:
+        """How much fight is left in a figure, from 0 to 1."""
+        return float(position[name].is_fighting)
+
     def cleared(self, position: Any) -> tuple[AnyPosition, Sequence[Order]]:
         """The next moment at which orders are given, with none given, and any that had been."""
         return position, ()

@@ -1,7 +1,7 @@
 """The sequence of a phase: declare from the lowest ADR up, resolve from the top, then land."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,6 +18,7 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules import awareness, carrying, legality, sneaking
 from tabletop.systems.ballad.rules.actions import ACTIONS
+from tabletop.systems.ballad.rules.blame import blows_in
 from tabletop.systems.ballad.rules.covering_fire import under_watch
 from tabletop.systems.ballad.rules.engaging import awaited, close_in
 from tabletop.systems.ballad.rules.facts import (
@@ -342,3 +343,6 @@ class BalladRules(Rules[Firefight, BalladOrder]):
     def order_in(self, fact: Fact[Any] | None) -> BalladOrder | None:
         order = fact.plan.order if isinstance(fact, Declared) and not fact.plan.is_routine else None
         return order if order and order.action != "fight" else None
+
+    def blows_in(self, facts: Iterable[Fact[Any]]) -> Iterator[tuple[str, str]]:
+        return blows_in(facts)

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from typing import Any
 
 from tabletop.board.scenario import Stance
 from tabletop.board.seats import Doctrine
+from tabletop.engine.facts import Fact
 from tabletop.engine.run import Run
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.interface.preview import sights
@@ -31,6 +33,11 @@ from tabletop.systems.protocol.tactics import (
     Tactics,
 )
 
+WORST_PAIN = 7
+"""About the pain at which a good shot can no longer hit."""
+CRIPPLED = 0.2
+"""The vigour of a figure that is still up, but can do little more than draw fire."""
+
 
 class BalladTactics(Tactics):
     knows_risks = True
@@ -46,6 +53,20 @@ class BalladTactics(Tactics):
         if style == "tactician":
             return deliberate(position, name)
         return doctrine(position, name, style), None
+
+    def reason_in(self, fact: Fact[Any]) -> str | None:
+        return fact.reason if isinstance(fact, Reasoned) else None
+
+    def as_planned(self, order: BalladOrder) -> BalladOrder:
+        may_fire = order.mode == "cautious" and order.action == "hold"
+        return replace(order, react=("covering fire", "opportunity")) if may_fire else order
+
+    def vigour(self, position: Firefight, name: str) -> float:
+        fighter = position[name]
+        if not fighter.is_fighting:
+            return 0.0
+        is_disarmed = fighter.stats.gun and why_no_gun(position, fighter)
+        return CRIPPLED if is_disarmed else max(CRIPPLED, 1 - fighter.pain / WORST_PAIN)
 
     def cleared(self, position: Firefight) -> tuple[Firefight, list[BalladOrder]]:
         position = replace(declaring(position), melee=None)

@@ -1,5 +1,6 @@
 """The turn: initiative, each side's moves, and then the actions from the highest DX down."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -133,3 +134,6 @@ class TripRules(Rules[Arena, TripOrder]):
 
     def order_in(self, fact: Fact[Any] | None) -> TripOrder | None:
         return fact.order if isinstance(fact, facts.Ordered) else None
+
+    def blows_in(self, told: Iterable[Fact[Any]], /) -> Iterator[tuple[str, str]]:
+        return ((f.by, f.who) for f in told if isinstance(f, facts.Hurt) and f.hits)

@@ -1,5 +1,6 @@
 """The sequence of a round: who moves, casts, shoots and strikes, and when."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -20,6 +21,7 @@ from tabletop.systems.petal_throne.rules.facts import (
     RoundEnded,
     StageBegan,
     Thwarted,
+    Wounded,
 )
 from tabletop.systems.petal_throne.rules.forecast import prospect
 from tabletop.systems.petal_throne.rules.legality import rehearsed
@@ -219,3 +221,6 @@ class PetalRules(Rules[Encounter, PetalOrder]):
 
     def order_in(self, fact: Fact[Any] | None) -> PetalOrder | None:
         return fact.plan.order if isinstance(fact, Declared) else None
+
+    def blows_in(self, facts: Iterable[Fact[Any]]) -> Iterator[tuple[str, str]]:
+        return ((f.by, f.who) for f in facts if isinstance(f, Wounded))

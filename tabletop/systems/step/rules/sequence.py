@@ -1,5 +1,6 @@
 """A count: the call, everyone's orders, the moves, the actions, and what they come to."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,6 +13,7 @@ from tabletop.systems.step.rules import legality, powers
 from tabletop.systems.step.rules.actions import ACTIONS
 from tabletop.systems.step.rules.facts import (
     Acted,
+    Checked,
     CountCalled,
     CountEnded,
     Declared,
@@ -132,3 +134,6 @@ class StepRules(Rules[Encounter, StepOrder]):
 
     def order_in(self, fact: Fact[Any] | None) -> StepOrder | None:
         return fact.order if isinstance(fact, Declared) else None
+
+    def blows_in(self, facts: Iterable[Fact[Any]]) -> Iterator[tuple[str, str]]:
+        return ((f.who, f.target) for f in facts if isinstance(f, Checked) and f.damage)

@@ -16,7 +16,8 @@ import typer
 
 from tabletop import api
 from tabletop.errors import BadInput, Refused, TabletopError
-from tabletop.text import capital, counted, nearest, percent, place, signed, yards
+from tabletop.progress import watched_by
+from tabletop.text import capital, counted, nearest, percent, pick, place, signed, yards
 
 if TYPE_CHECKING:
     from tabletop.session.session import Session
@@ -60,6 +61,19 @@ def _opened(file: str, seed: int | None = None, output: Path | None = None) -> I
         raise Refused(*(f"{file}: {reason}" for reason in refusal.reasons)) from None
     except BadInput as fault:
         raise BadInput(f"{file}: {fault}") from None
+
+
+@contextmanager
+def _showing_progress() -> Iterator[None]:
+    """Show the block's reports of progress as a bar, if there is a terminal to show it on."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task("", total=1)
+        with watched_by(lambda doing, share: bar.update(task, description=doing, completed=share)):
+            yield
 
 
 def _say(answer: dict[str, Any], as_json: bool, lines: Iterable[str]) -> None:
@@ -297,9 +311,6 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Play the fight out many times, by the written orders and then by doctrines."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from tabletop.files.scenarios.variations import varied
     from tabletop.planning.simulation import Simulation
 
@@ -308,16 +319,48 @@ def simulate(
         simulation = Simulation(
             [varied(match, doctrine or (), settings or ())], runs, match.seed, jobs
         )
-    with Progress(
-        console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-        task = bar.add_task("Fighting", total=runs)
-        while simulation.is_running:
-            simulation.collect(patience=None)
-            bar.update(task, completed=simulation.done)
-    (tally,) = simulation.tallies
+    with _showing_progress():
+        (tally,) = simulation.finish()
     lines = [f"{label}: {value}" for label, value in tally.rows()]
     _say(tally.as_json() | {"seed": match.seed}, as_json, [*lines, f"Seed: {match.seed}"])
+
+
+@app.command()
+def plan(
+    file: File,
+    side: Annotated[str, typer.Option(help="The side to plan for.")],
+    phases: Annotated[int, typer.Option(min=1, max=12, help="How many.")] = 3,
+    seed: Seed = None,
+    out: Annotated[Path | None, typer.Option(help="Write the scenario with the plan here.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Propose a side's orders from what it knows, and measure their chances."""
+    from tabletop.files.opening import is_save, locate
+    from tabletop.files.scenarios.writing import write_scenario
+    from tabletop.files.toml.dumping import typed
+    from tabletop.planning.workers import Workers
+    from tabletop.planning.written_plan import proposal
+
+    if out and out.suffix.lower() != ".toml":
+        raise BadInput(f"{out}: a scenario’s name must end in .toml.")
+    with _opened(file, seed, out) as session, Workers() as workers, _showing_progress():
+        match = session.match
+        if out and match.state.phase:
+            raise BadInput(
+                "a game that has begun cannot be written as a scenario. Leave out --out."
+            )
+        found = proposal(match, pick(side, match.state.sides, "side"), phases, workers)
+    if out:
+        orders = *match.scenario.orders, *(each.order for each in found.new)
+        original = None if is_save(source := locate(file)) else source
+        write_scenario(replace(match.scenario, orders=orders), out, original)
+    answer = {
+        "orders": [typed(order) | {"phase": order.phase} for order in found.orders],
+        **found.chances(),
+        "seed": match.seed,
+    }
+    written = [f"The scenario with the plan is in {out}"] if out else []
+    _say(answer, as_json, [*found.lines(), f"Seed: {match.seed}", *written])
 
 
 @app.command()

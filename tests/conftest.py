@@ -2,8 +2,10 @@ import gc
 import os
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.sampling import sample
@@ -34,3 +36,10 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+@pytest.fixture
+def quick_workers(monkeypatch):
+    """Fights are played on a thread, since a new process takes a second to start."""
+    monkeypatch.setattr("tabletop.planning.workers._new_pool", lambda _: ThreadPoolExecutor(1))
+    monkeypatch.setattr("tabletop.planning.proposing.HEATS", ((2, 1),))

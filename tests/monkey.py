@@ -272,7 +272,7 @@ def confined(monkey):
         "tabletop.ui.common.file_dialogs._file_dialog": monkey.file_dialog,
         "tabletop.ui.report_dialog.QPrintDialog": lambda *_: Mock(exec=lambda: False),
         "tabletop.ui.models.playback.REACTION_TIME": 0,
-        "tabletop.planning.simulation.cores": lambda: 1,
+        "tabletop.planning.workers.cores": lambda: 1,
         "sys.excepthook": monkey.note,
         "sys.unraisablehook": lambda a: monkey.note(a.exc_type, a.exc_value, a.exc_traceback),
         "threading.excepthook": lambda a: monkey.note(a.exc_type, a.exc_value, a.exc_traceback),

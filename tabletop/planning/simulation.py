@@ -1,35 +1,33 @@
 """A fight played out many times, by its written orders and then by doctrines."""
 
-import gc
-import math
-import multiprocessing
-import os
-import pickle
-import signal
-import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
+from statistics import fmean
 
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario
-from tabletop.board.seats import Seat
-from tabletop.errors import Refused, TabletopError
+from tabletop.board.seats import Doctrine, Seat
+from tabletop.errors import Refused
 from tabletop.memo import Memo
 from tabletop.planning.rematch import PHASES_KEPT, Rematch
-from tabletop.planning.tally import Fight, Tally
+from tabletop.planning.tally import Fall, Fight, Tally
+from tabletop.planning.workers import PATIENCE, Workers, packed
+from tabletop.progress import report
 from tabletop.session.match import LAST_AUTO_PHASE, Match
+from tabletop.session.session import Session
 from tabletop.systems.registry import SYSTEMS
 
 MAX_RUNS = 1_000_000
-BATCH = 4
+BATCH = 2
 """Fights sent to a worker at once. Few, so that progress shows and Cancel is quick."""
-AHEAD = 3
+AHEAD = 2
 """Batches kept waiting for each worker."""
+HOLDING = 0.5
+"""How much of the way to a win it is to have held an objective for all but the last moment."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +39,8 @@ class Trial:
     """The position from which each fight starts."""
     orders: tuple[Order, ...]
     """Written orders. Of two for one figure and phase, the later counts."""
+    phases: int = LAST_AUTO_PHASE
+    """The most that a fight may last."""
 
     @classmethod
     def of(cls, match: Match) -> "Trial":
@@ -59,6 +59,20 @@ class Trial:
         seats = replace(self.position.seats, sides={**self.position.seats.sides, **sides})
         return replace(self, position=replace(self.position, seats=seats))
 
+    def against(self, side: str, doctrine: Doctrine) -> "Trial":
+        """The same fight, with all of a side's enemies following one doctrine."""
+        enemies = (each for each in self.position.sides if self.position.is_enemy(side, each))
+        return self.seated(dict.fromkeys(enemies, Seat(doctrine)))
+
+    def with_orders(self, orders: Iterable[Order]) -> "Trial":
+        return replace(self, orders=(*self.orders, *orders))
+
+    @property
+    def first_phase(self) -> int:
+        """The phase that is under way, or else the next."""
+        is_between = SYSTEMS[self.system].rules.next(self.position).stage is None
+        return self.position.phase + is_between
+
     @cached_property
     def scenario(self) -> AnyScenario:
         """A scenario of the orders alone, since the position holds the figures and the walls."""
@@ -73,119 +87,163 @@ class Trial:
         return Memo(PHASES_KEPT)
 
 
-def fight(trial: Trial, seed: int, number: int) -> Fight:
-    """Play one fight.
-
-    Its dice depend on the seed and its number, and not on which core plays it.
-    """
+def played(trial: Trial, seed: int, number: int) -> Match:
+    """One fight. Its dice depend on the seed and its number, and not on which core plays it."""
     match = Rematch(trial.scenario, seed * MAX_RUNS + number, trial.position, trial.precedents)
-    first = match.state.phase - (match.turn.stage is not None)
-    match.play_on(first + LAST_AUTO_PHASE, auto=True)
+    match.play_on(trial.first_phase - 1 + trial.phases, auto=True)
+    return match
+
+
+def replayed(trial: Trial, seed: int, number: int) -> Session:
+    """One fight of a simulation, played again to be watched."""
+    match = played(trial, seed, number)
+    if trial.first_phase == trial.position.phase:
+        match.log.open_in_mid_phase()
+    return Session(match)
+
+
+def fight(trial: Trial, seed: int, number: int) -> Fight:
+    """Play one fight, and say how it went."""
+    match = played(trial, seed, number)
     end = match.state
-    fallen = tuple(
-        (name, figure.at)
-        for name, figure in end.figures.items()
-        if figure.status != "up" and trial.position[name].status == "up"
+    return Fight(
+        number,
+        end.ending.winners if end.ending else (),
+        end.phase - trial.first_phase + 1,
+        tuple(_falls(match)),
+        {side: _prospects(match, side) for side in end.sides},
     )
-    return Fight(end.ending.winners if end.ending else (), end.phase - first, fallen)
 
 
-@lru_cache(maxsize=2)
-def _unpacked(packed: bytes) -> Trial:
-    """A trial, unpickled once for each worker so that its terrain remembers its answers."""
-    trial: Trial = pickle.loads(packed)
-    return trial
+def _falls(match: Match) -> Iterator[Fall]:
+    journal, line = match.journal, match.journal.line()
+    for name, figure in match.state.figures.items():
+        start = journal.states[0].figures.get(name)
+        if figure.status == "up" or not start or start.status != "up":
+            continue
+        fell = next(n for n in line if journal.states[n][name].status != "up")
+        facts = (record.fact for n in line if n <= fell for record in journal.entries[n].records)
+        attackers = [by for by, victim in match.system.rules.blows_in(facts) if victim == name]
+        yield Fall(
+            name, figure.at, journal.states[fell].phase, attackers[-1] if attackers else None
+        )
 
 
-def _batch(packed: bytes, seed: int, numbers: range) -> list[Fight]:
-    return [fight(_unpacked(packed), seed, number) for number in numbers]
+def _prospects(match: Match, side: str) -> float:
+    """1 for a win and 0 for a loss. In a fight that is cut short, a guess at the side's chance."""
+    end, vigour = match.state, match.system.tactics.vigour
+    if end.ending:
+        return float(side in end.ending.winners) if end.ending.winner else 0.5
+    # As in Lanchester's law, a force's strength goes with the square of its numbers.
+    ours = sum(vigour(end, each.name) for each in end.friends(side)) ** 2
+    theirs = sum(vigour(end, each.name) for each in end.fighting() if end.is_enemy(side, each)) ** 2
+    chance = ours / (ours + theirs) if ours else 0.0
+    for number, (holder, rounds) in end.holdings.items():
+        if holder and (objective := end.objectives[number]).goal == "hold":
+            chance += (end.are_allies(side, holder) - chance) * HOLDING * rounds / objective.rounds
+    return chance
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _batch(trial: Trial, seed: int, numbers: range) -> list[Fight]:
+    return [fight(trial, seed, number) for number in numbers]
 
 
 class Simulation:
-    """Fights being played in other processes. Variants meet the same dice, to compare well."""
+    """Fights being played in other processes. Variants meet the same dice, to compare well.
+
+    Fights are tallied in the order of their numbers, so any number of cores gives one result.
+    """
 
     def __init__(
-        self, trials: Sequence[Trial], runs: int, seed: int, jobs: int | None = None
+        self,
+        trials: Sequence[Trial],
+        runs: int,
+        seed: int,
+        jobs: int | Workers | None = None,
+        within: float = 0.0,
     ) -> None:
+        """`jobs` is a number of processes to start, or else some that are borrowed.
+
+        A trial stops early once every side's wins are known to within `within` either way.
+        """
         if not 1 <= runs <= MAX_RUNS:
             raise Refused(f"The number of fights is from 1 to {MAX_RUNS:,}.")
+        self.trials, self.seed = trials, seed
         self.tallies = [Tally(trial.position) for trial in trials]
-        self.wanted, self._seed = runs * len(trials), seed
-        self._packed = [pickle.dumps(trial) for trial in trials]
+        self.lock = threading.Lock()
+        """To be held while reading the tallies, if another thread is collecting."""
+        self._runs, self._within = runs, within
+        self._owns_workers = not isinstance(jobs, Workers)
+        self._workers = jobs if isinstance(jobs, Workers) else Workers(jobs)
+        self._parcels = [packed(trial) for trial in trials]
         self._to_send: Iterator[tuple[int, range]] = (
-            (which, range(first, min(runs, first + BATCH)))
-            for first in range(0, runs, BATCH)
+            (which, range(start, min(runs, start + BATCH)))
+            for start in range(0, runs, BATCH)
             for which in range(len(trials))
-        )
-        # Windows allows no more than 61.
-        self._workers = min(jobs or cores(), 61, math.ceil(self.wanted / BATCH))
-        # Forking a process that has Qt's threads is not safe.
-        self._pool = ProcessPoolExecutor(
-            self._workers, multiprocessing.get_context("spawn"), _be_a_worker
+            if not self._is_settled(which)
         )
         self._sent: dict[Future[list[Fight]], int] = {}
-        with _holding_back_ctrl_c():
-            self._send()
+        self._early: dict[tuple[int, int], list[Fight]] = {}
+        """Batches that have overtaken another, by their trial and their first number."""
+        self._send()
 
     @property
     def done(self) -> int:
         return sum(tally.runs for tally in self.tallies)
 
     @property
+    def share(self) -> float:
+        """How much of the work is done. If trials may stop early, it is an estimate."""
+        # An interval narrows with the square root of the fights.
+        return fmean(
+            min(1, max(tally.runs / self._runs, (self._within / tally.margin) ** 2))
+            for tally in self.tallies
+        )
+
+    @property
     def is_running(self) -> bool:
         return bool(self._sent)
 
+    def _is_settled(self, which: int) -> bool:
+        return self.tallies[which].margin <= self._within
+
     def _send(self) -> None:
-        for which, numbers in islice(self._to_send, AHEAD * self._workers - len(self._sent)):
-            self._sent[self._pool.submit(_batch, self._packed[which], self._seed, numbers)] = which
+        for which, numbers in islice(self._to_send, AHEAD * self._workers.count - len(self._sent)):
+            parcel = self._parcels[which]
+            self._sent[self._workers.submit(_batch, parcel, self.seed, numbers)] = which
 
     def collect(self, patience: float | None = 0) -> None:
         """Tally what has finished, waiting so many seconds for some. None waits until then."""
         try:
-            for future in wait(self._sent, patience, FIRST_COMPLETED).done:
-                self.tallies[self._sent.pop(future)].add(future.result())
+            for future, fights in self._workers.finished(self._sent, patience).items():
+                self._tally(self._sent.pop(future), fights)
             self._send()
-        except BaseException as fault:
+        except BaseException:
             self.cancel()
-            if isinstance(fault, BrokenExecutor):
-                raise TabletopError(
-                    "The simulation stopped: one of its processes was ended."
-                ) from None
             raise
         if not self._sent:
-            self._pool.shutdown(wait=False)
+            self.cancel()
+
+    def _tally(self, which: int, fights: list[Fight]) -> None:
+        tally, early = self.tallies[which], self._early
+        early[which, fights[0].number] = fights
+        with self.lock:
+            while (which, tally.runs) in early and not self._is_settled(which):
+                tally.add(early.pop((which, tally.runs)))
+
+    def finish(self, doing: str = "Fighting") -> list[Tally]:
+        """Collect to the end, reporting progress. Raises Cancelled."""
+        try:
+            while self.is_running:
+                report(doing, self.share)
+                self.collect(PATIENCE)
+        finally:
+            self.cancel()
+        return self.tallies
 
     def cancel(self) -> None:
+        for future in self._sent:
+            future.cancel()
         self._sent, self._to_send = {}, iter(())
-        self._pool.shutdown(wait=False, cancel_futures=True)
-
-
-@contextmanager
-def _holding_back_ctrl_c() -> Iterator[None]:
-    """Block Ctrl+C, so that workers started meanwhile print no traceback if it comes."""
-    if sys.platform == "win32":
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _be_a_worker() -> None:
-    """Set a worker up to leave Ctrl+C to its parent, and to end if the parent is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # At the default, the collector keeps going through the caches, which hold no garbage.
-    gc.set_threshold(100_000)
-    if parent := multiprocessing.parent_process():
-
-        def watch() -> None:
-            parent.join()
-            os._exit(0)
-
-        threading.Thread(target=watch, daemon=True).start()
+        if self._owns_workers:
+            self._workers.close()

@@ -3,7 +3,7 @@
 import math
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,11 +15,25 @@ Z = statistics.NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
+class Fall:
+    """A figure's going down or dying."""
+
+    name: str
+    at: Point
+    phase: int
+    by: str | None
+    """The last to have harmed it."""
+
+
+@dataclass(frozen=True)
 class Fight:
+    number: int
+    """With the simulation's seed, it is all that is needed to play the fight again."""
     winners: tuple[str, ...]
     phases: int
-    fallen: tuple[tuple[str, Point], ...]
-    """The figures that went down or died in the fight, and where."""
+    falls: tuple[Fall, ...]
+    prospects: Mapping[str, float]
+    """For each side, 1 for a win and 0 for a loss, or a guess between if it was undecided."""
 
 
 def wilson(count: int, runs: int) -> tuple[float, float]:
@@ -36,24 +50,47 @@ class Tally:
 
     def __init__(self, position: AnyPosition) -> None:
         self.sides = position.sides
-        self._may_win = [side for side in self.sides if not position.is_neutral(side)]
+        self.position = position
+        self.may_win = [side for side in self.sides if not position.is_neutral(side)]
         self._side_of = {name: figure.side for name, figure in position.figures.items()}
-        self.runs = 0
+        self.fights: list[Fight] = []
         self.wins: Counter[str | None] = Counter()
         self.lengths: Counter[int] = Counter()
         self.falls: Counter[str] = Counter()
-        self.places: list[Point] = []
+
+    @property
+    def runs(self) -> int:
+        return len(self.fights)
+
+    @property
+    def places(self) -> list[Point]:
+        """Where each figure fell."""
+        return [fall.at for each in self.fights for fall in each.falls]
+
+    @property
+    def margin(self) -> float:
+        """Half the width of the widest interval of any side's wins."""
+        intervals = (wilson(self.wins[side], self.runs) for side in self.sides)
+        return max((high - low for low, high in intervals), default=1.0) / 2
 
     def add(self, fights: Sequence[Fight]) -> None:
         for each in fights:
-            self.runs += 1
+            self.fights.append(each)
             self.wins.update(each.winners or [None])
             self.lengths[each.phases] += 1
-            self.falls.update(name for name, _ in each.fallen)
-            self.places += [at for _, at in each.fallen]
+            self.falls.update(fall.name for fall in each.falls)
 
     def share(self, count: int) -> float:
         return count / self.runs if self.runs else 0.0
+
+    def chance(self, side: str | None) -> str:
+        """A side's share of wins, or else of draws, with its 95% interval."""
+        low, high = wilson(self.wins[side], self.runs)
+        return f"{percent(self.share(self.wins[side]))} ({low:.0%} to {high:.0%})"
+
+    def losses(self, side: str) -> int:
+        """The fights that somebody else won."""
+        return self.runs - self.wins[side] - self.wins[None]
 
     def casualties(self, side: str) -> float:
         """A side's average casualties in a fight."""
@@ -65,16 +102,11 @@ class Tally:
 
     def rows(self) -> list[tuple[str, str]]:
         """The results in words. A range after a share of wins is its 95% interval."""
-
-        def wins(side: str | None) -> str:
-            low, high = wilson(self.wins[side], self.runs)
-            return f"{percent(self.share(self.wins[side]))} ({low:.0%} to {high:.0%})"
-
         spread = f"{self.length(0.5)} (mostly {self.length(0.1)} to {self.length(0.9)})"
         return [
             ("Fights", f"{self.runs:,}"),
-            *((f"Won by {side}", wins(side)) for side in self._may_win),
-            ("Drawn or undecided", wins(None)),
+            *((f"Won by {side}", self.chance(side)) for side in self.may_win),
+            ("Drawn or undecided", self.chance(None)),
             *((f"Casualties of {side}", f"{self.casualties(side):.1f}") for side in self.sides),
             ("Phases", spread),
             *((f"{n} falls", percent(self.share(self.falls[n]))) for n in self._side_of),

@@ -77,6 +77,12 @@ class Log:
         self._pages: dict[int, tuple[LogEntry, LogPage]] = {}
         """By where a phase begins: its page, and the last entry that is on it."""
 
+    def open_in_mid_phase(self) -> None:
+        """Tell the game's first phase as one, though it had begun before the journal did."""
+        opening = self._game.journal.states[0]
+        self._extend([LogEntry(None, replace(opening, phase=opening.phase - 1), opening, None)])
+        self._ends[0] = 1
+
     def entries(self, start: int = 0) -> list[LogEntry]:
         """Up to the cursor, with what a half-finished step has done so far."""
         return self._current()[start:]

@@ -12,7 +12,7 @@ from tests.benchmarks.comparison import side_by_side
 
 ROOT = Path(__file__).resolve().parents[2]
 TIMED = ["cover", "drag", "display", "planner", "routing", "scale", "saving"]
-NAMES = [*TIMED, "opening", "examples", "strength", "targets"]
+NAMES = [*TIMED, "opening", "examples", "strength", "proposals", "targets"]
 QUICK = {
     "targets": "b.FIGHTS = 100; b.main()",
     "planner": "b.FIGHTS, b.SAMPLED = 40, 100; b.main()",

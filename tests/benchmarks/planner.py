@@ -12,7 +12,8 @@ import numpy as np
 from tabletop.files.opening import open_match
 from tabletop.geometry.movement.landing import is_free
 from tabletop.planning.heatmap import centres
-from tabletop.planning.simulation import Simulation, Trial, cores
+from tabletop.planning.simulation import Simulation, Trial
+from tabletop.planning.workers import cores
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.forecast import forecast
 from tabletop.systems.ballad.rules.sighting import terms_now

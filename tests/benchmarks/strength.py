@@ -18,7 +18,8 @@ import shapely
 
 from tabletop.board.seats import Seat
 from tabletop.files.scenarios.reading import blank_scenario, read_scenario
-from tabletop.planning.simulation import Trial, cores, fight
+from tabletop.planning.simulation import Trial, fight
+from tabletop.planning.workers import cores
 
 TUNING, HELD_OUT = 0, 1_000_000
 """The seed of each set's first map."""

@@ -6,8 +6,10 @@ import pytest
 from tabletop.errors import Refused, TabletopError
 from tabletop.files.opening import open_match
 from tabletop.files.scenarios.examples import examples
-from tabletop.planning.simulation import Simulation, Trial, fight
-from tabletop.planning.tally import Tally, wilson
+from tabletop.planning import verdict
+from tabletop.planning.simulation import Simulation, Trial, fight, replayed
+from tabletop.planning.tally import Fall, Fight, Tally, wilson
+from tabletop.planning.workers import Workers
 from tabletop.session.match import Match
 from tests.support import figure, scenario, wall
 
@@ -47,7 +49,12 @@ def test_frequencies_match_the_odds_worked_out_by_hand(trial, ada, bo):
     )
     assert found["phases"] == pytest.approx(1 / ends, abs=3.5 * math.sqrt((1 - ends) / runs) / ends)
     assert found["casualties"]["Wardens"] == found["falls"]["Bo"] == found["wins"]["Crew"]
-    assert set(tally.places) == {(5, 5), (12, 5)}
+    for each in tally.fights:
+        assert each.falls == (
+            Fall("Bo", (12, 5), each.phases, "Ada")
+            if each.winners == ("Crew",)
+            else Fall("Ada", (5, 5), each.phases, "Bo"),
+        )
 
 
 def test_the_interval_is_wilsons():
@@ -83,6 +90,52 @@ def test_cancel_keeps_what_has_been_counted_and_a_lost_worker_is_reported():
         finished(simulation)
 
 
+def test_a_run_stops_at_the_first_batch_that_makes_its_interval_narrow_enough(quick_workers):
+    (tally,) = Simulation([duel()], 100_000, 1, within=0.2).finish()
+    wins = [each.winners == ("Crew",) for each in tally.fights]
+    (low, high), (lower, higher) = (
+        wilson(sum(wins), len(wins)),
+        wilson(sum(wins[:-2]), len(wins) - 2),
+    )
+    assert high - low <= 0.4 < higher - lower
+
+
+def test_a_fight_that_is_watched_is_the_one_that_was_counted(quick_workers):
+    with Workers() as workers:
+        (tally,) = Simulation([trial := duel()], 20, 4, workers).finish()
+    watched = verdict.to_watch(tally, "Crew")
+    assert (watched["Best"].winners, watched["Best"].phases) == (("Crew",), 1)
+    assert (watched["Worst"].winners, watched["Worst"].phases) == (("Wardens",), 1)
+    for each in watched.values():
+        end = replayed(trial, 4, each.number).match.state
+        assert (end.ending.winners, end.phase) == (each.winners, each.phases)
+
+
+def tally_of(*fights):
+    tally = Tally(duel().position)
+    for number, (winner, *falls) in enumerate(fights):
+        tally.add(
+            [Fight(number, (winner,), 9, tuple(Fall(n, (0, 0), p, by) for n, p, by in falls), {})]
+        )
+    return tally
+
+
+def test_falls_are_told_by_figure_with_the_attacker_and_the_middle_phase():
+    lost = [("Wardens", ("Ada", phase, by)) for phase, by in ((2, "Bo"), (7, None), (3, "Bo"))]
+    assert list(verdict.falls(tally_of(*lost, ("Crew",)), "Wardens")) == [
+        ("Bo", "0%", "", ""),
+        ("Ada", "75%", "Bo 50%, mishap 25%", "3 (2 to 7)"),
+    ]
+
+
+def test_two_plans_on_the_same_dice_are_compared_fight_by_fight():
+    won, lost = [("Crew",)], [("Wardens",)]
+    one, other = tally_of(*won * 60, *lost * 40), tally_of(*won * 50, *lost * 50)
+    # The interval for paired shares, on 11 pairs one way and 1 the other, out of 102.
+    margin = 1.96 * math.sqrt(12 - 10**2 / 102) / 102
+    assert verdict.gain(one, other, "Crew") == pytest.approx((0.1, margin), abs=1e-3)
+
+
 def test_no_fights_is_refused():
     with pytest.raises(Refused, match="from 1 to"):
         Simulation([duel()], 0, 1)
@@ -93,4 +146,5 @@ def test_every_bundled_scenario_can_be_sent_to_a_worker_and_fought(name):
     import pickle
 
     trial = Trial.of(open_match(name))
-    assert fight(pickle.loads(pickle.dumps(trial)), 1, 0) == fight(trial, 1, 0)
+    assert fight(pickle.loads(pickle.dumps(trial)), 1, 0) == (fought := fight(trial, 1, 0))
+    assert all(fall.by in trial.position.figures for fall in fought.falls)

@@ -105,19 +105,6 @@ def test_a_route_is_found_by_a_click_and_adopted_for_all_its_phases(player, plan
     assert len(player.match.state.adopted) == len(safest.legs)
 
 
-def test_two_variants_are_simulated_while_the_window_stays_live(plan):
-    tab = plan.open_tab("Simulate")
-    tab.runs.setValue(100_000)
-    tab.variants[1].source.setCurrentText("The scenario from its start")
-    plan.press("Run")
-    plan.qtbot.waitUntil(lambda: all(t.runs for t in tab.simulation.tallies), timeout=60_000)
-    plan.drag("Ada", (5, 7))
-    assert plan.planner.draft.order.path and tab.simulation.is_running
-    plan.press("Cancel")
-    assert not tab.simulation.is_running and plan.planner.heatmap.bands.any()
-    assert tab.results.headings == ["", "This plan", "The scenario from its start"]
-
-
 def test_the_briefing_prints_orders_odds_and_names_as_text(player, tmp_path):
     player.open(yard("<b>Ada</b>"))
     plan = Planning(player)

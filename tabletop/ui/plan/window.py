@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from tabletop.board.knowledge import Viewer
 from tabletop.drawing.backdrop import Backdrop
+from tabletop.planning.workers import Workers
 from tabletop.reports.briefing import Briefing
 from tabletop.session.intents import Adopt
 from tabletop.text import counted, listed
@@ -32,10 +33,11 @@ from tabletop.ui.plan.danger import DangerTab
 from tabletop.ui.plan.matrix import MatrixTab
 from tabletop.ui.plan.panel import PlanPanel
 from tabletop.ui.plan.planner import Planner
+from tabletop.ui.plan.propose import ProposeTab
 from tabletop.ui.plan.route import RouteTab
-from tabletop.ui.plan.simulate import SimulateTab
 from tabletop.ui.plan.tab import Tab, choice
 from tabletop.ui.plan.tools import PlanTool
+from tabletop.ui.plan.try_it import TryItTab
 from tabletop.ui.report_dialog import ReportDialog
 from tabletop.ui.table.map_menu import map_menu
 from tabletop.ui.table.map_view import MapView
@@ -62,10 +64,10 @@ class PlanWindow(QDialog):
         )
         self.view.take(self.tool)
         self.side = choice("Side", sides)
-        self.route, self.simulate = (
-            RouteTab(planner),
-            SimulateTab(planner, None if own else session),
-        )
+        self.route = RouteTab(planner)
+        self._workers = Workers()
+        self.propose = ProposeTab(planner, self._workers)
+        self.try_it = TryItTab(planner, None if own else session, backdrop, self._workers)
         self.tabs = QTabWidget()
         self._shaded: object = None
         for tab in (
@@ -73,7 +75,8 @@ class PlanWindow(QDialog):
             CompareTab(planner),
             DangerTab(planner),
             self.route,
-            self.simulate,
+            self.propose,
+            self.try_it,
         ):
             self.tabs.addTab(tab, tab.title)
         self._lay_out()
@@ -196,7 +199,10 @@ class PlanWindow(QDialog):
         planner = self.planner
         planner.keep()
         briefing = Briefing(
-            planner.spectator, planner.sandbox, planner.heatmap, self.simulate.results
+            planner.spectator,
+            planner.sandbox,
+            planner.heatmap,
+            self.try_it.results.for_print or self.propose.results.for_print,
         )
         dialog = ReportDialog(self._table.session, self, planner.sandbox.side, briefing)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -217,7 +223,9 @@ class PlanWindow(QDialog):
             self.panel.controls.press_key(event.text())
 
     def done(self, result: int) -> None:
-        self.simulate.stop()
+        self.propose.stop()
+        self.try_it.stop()
+        self._workers.close()
         for worker in self.findChildren(Worker):
             worker.cancel()
         super().done(result)

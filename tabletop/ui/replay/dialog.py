@@ -30,10 +30,12 @@ class ReplayDialog(QDialog):
     rewind_wanted = Signal(object)
     """Emitted with the request that would take the game to the chosen point."""
 
-    def __init__(self, model: ViewModel, backdrop: Backdrop | None, parent: QWidget) -> None:
+    def __init__(
+        self, model: ViewModel, backdrop: Backdrop | None, parent: QWidget, may_rewind: bool = True
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Replay")
-        self._model = model
+        self._model, self._may_rewind = model, may_rewind
         self._phase_logs: list[PhaseLog] = []
         self._retimed: RetimedPhase | None = None
         self.canvas, self.view = Canvas(backdrop, self), CanvasView()
@@ -105,7 +107,7 @@ class ReplayDialog(QDialog):
         self.canvas.colours = model.colours
         # The lines of play and their endings are the referee's knowledge.
         for widget in (self._branch, self._branching):
-            widget.setVisible(model.viewer.is_referee)
+            widget.setVisible(model.viewer.is_referee and self._may_rewind)
         self._list_lines()
         for widget in (self._play, self._branch, self.timeline):
             widget.setEnabled(bool(self._phase_logs))

@@ -1,0 +1,132 @@
+"""Letting doctrines play a side for a few phases, and writing down the orders that they give."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tabletop.board.doors import without_locks
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import Order
+from tabletop.board.seats import Doctrine, Seat
+from tabletop.planning.simulation import Trial, played
+from tabletop.session.match import Match
+from tabletop.systems.protocol.system import AnySystem
+from tabletop.systems.registry import SYSTEMS
+
+TAKES = 3
+"""How often a phase is played, at most, in search of dice that hurt nobody."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    order: Order
+    words: str
+    """The order as the log would tell it."""
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.words} Why: {self.reason}."
+
+
+def best_doctrine(system: AnySystem) -> Doctrine:
+    return "tactician" if "tactician" in system.rules.doctrines else "advance"
+
+
+def rehearse(
+    trial: Trial, side: str, names: Collection[str], styles: Sequence[Doctrine], seed: int
+) -> tuple[Advice, ...]:
+    """Orders for some of a side's figures, given by one doctrine for each phase.
+
+    A figure keeps the orders that the trial has for it, and holds in any gap before the last.
+    Each phase is taken as it goes when the least harm is done, so that no order counts on luck.
+    """
+    found = list(_holds(trial, names))
+    now = replace(trial.with_orders(each.order for each in found), phases=1)
+    written = {(order.phase, order.figure) for order in now.orders}
+    for style in styles:
+        match = _quietest(now.seated({side: Seat(style)}), seed)
+        for advice in _given(match, style):
+            key = advice.order.phase, advice.order.figure
+            if advice.order.figure in names and key not in written:
+                written.add(key)
+                found.append(advice)
+        if match.state.ending:
+            break
+        now = replace(now, position=match.state)
+    kept = possible(trial, [each.order for each in found])
+    ranks = {name: rank for rank, name in enumerate(trial.position.figures)}
+    found.sort(key=lambda each: (each.order.phase, ranks[each.order.figure]))
+    return tuple(each for each in found if each.order in kept)
+
+
+def possible(trial: Trial, orders: Sequence[Order]) -> Sequence[Order]:
+    """Those of the orders that a scenario could hold, beside its own, without being refused.
+
+    A figure's later orders go with one that is left out, since they start from where it ends.
+    """
+    impossible, opening = SYSTEMS[trial.system].authoring.impossible, without_locks(trial.position)
+    while not opening.phase:
+        faulty = [order for order, _ in impossible(opening, (*trial.orders, *orders))]
+        rest = [
+            order
+            for order in orders
+            if not any(bad.figure == order.figure and bad.phase <= order.phase for bad in faulty)
+        ]
+        if len(rest) == len(orders):
+            break
+        orders = rest
+    return orders
+
+
+def _holds(trial: Trial, names: Collection[str]) -> Iterator[Advice]:
+    hold = SYSTEMS[trial.system].rules.hold
+    for name in names:
+        plotted = {order.phase for order in trial.orders if order.figure == name}
+        for phase in range(trial.first_phase, max(plotted, default=0)):
+            if phase not in plotted:
+                order = replace(hold(trial.position, name), phase=phase)
+                yield Advice(order, f"{name} will hold.", "its later order starts from there")
+
+
+def _quietest(trial: Trial, seed: int) -> Match:
+    vigour, takes = SYSTEMS[trial.system].tactics.vigour, []
+
+    def left(position: AnyPosition) -> float:
+        return sum(vigour(position, name) for name in position.figures)
+
+    for take in range(TAKES):
+        takes.append(played(trial, seed, take))
+        if left(takes[-1].state) >= left(trial.position):
+            break
+    return max(takes, key=lambda match: left(match.state))
+
+
+def _given(match: Match, style: Doctrine) -> Iterator[Advice]:
+    """The orders that were declared in a match, each with a fallback."""
+    system, journal = match.system, match.journal
+    for entry in (journal.entries[number] for number in journal.line()):
+        facts, before = [record.fact for record in entry.records], journal.states[entry.parent]
+        for fact in facts:
+            if order := system.rules.order_in(fact):
+                line = system.presenter.words(fact, before)
+                reasons = filter(None, map(system.tactics.reason_in, facts))
+                order = replace(order, phase=before.phase, fallback=best_doctrine(system))
+                yield Advice(
+                    system.tactics.as_planned(order),
+                    line.text if line else f"{order.figure} will hold.",
+                    next(reasons, None) or _plain_reason(before, order, style),
+                )
+
+
+def _plain_reason(position: AnyPosition, order: Order, style: Doctrine) -> str:
+    """The reason behind a script's order, since a script gives none of its own."""
+    figure, target = position[order.figure], position.figures.get(order.target or "")
+    if target and position.is_enemy(figure, target):
+        return f"{target.name} is its best target from {'there' if order.path else 'here'}"
+    if target:
+        return "it needs that itself" if target is figure else f"{target.name} needs it"
+    if not order.path:
+        return "it does better to let the enemy come" if style == "hold" else "it is well placed"
+    if style == "hold":
+        return "that is a better place to wait"
+    has_a_place = any(objective.zone for objective in position.goals_of(figure.side))
+    return f"it has to get nearer to the {'objective' if has_a_place else 'enemy'}"

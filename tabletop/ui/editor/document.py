@@ -27,6 +27,7 @@ from tabletop.errors import BadInput, TabletopError
 from tabletop.files.maps.imports import check_limits
 from tabletop.files.scenarios.pieces import check_pieces
 from tabletop.files.scenarios.rulebooks import rulebook
+from tabletop.planning.balance import BenchRun
 from tabletop.session.survivors import Aftermath, in_role
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
@@ -57,6 +58,7 @@ class Document(QObject):
         """The figure that a click with the figure tool copies onto the map."""
         self.played: tuple[Order, ...] = ()
         """The orders that were given when the scenario was last played from the editor."""
+        self.bench_runs: list[BenchRun] = []
         self._last_topic, self._before_topic = "", scenario
 
     @property

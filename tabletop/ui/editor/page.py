@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QAction, QActionGroup, QKeyEvent
+from PySide6.QtGui import QAction, QActionGroup, QHideEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -30,6 +30,7 @@ from tabletop.ui.canvas.view import CanvasView
 from tabletop.ui.common.banner import Banner
 from tabletop.ui.common.theme import icon, text_size
 from tabletop.ui.common.widgets import button, label
+from tabletop.ui.editor.bench import Bench
 from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figures import FiguresPanel
 from tabletop.ui.editor.game_tab import GameTab
@@ -80,6 +81,7 @@ class EditorPage(QWidget):
         self.mission = MissionTab(document)
         self.hint, self.tabs, self.rail = label(wrap=False), QTabWidget(), QToolBar()
         self.panel = QFrame()
+        self.bench: Bench | None = None
         self.adding = button("Add to the selection", self._switch_adding, "As if Shift were held.")
         self.adding.setCheckable(True)
         self._tools: dict[str, QAction] = {}
@@ -193,7 +195,10 @@ class EditorPage(QWidget):
         side = QVBoxLayout(self.panel)
         side.setContentsMargins(6, 4, 6, 10)
         side.addWidget(self.tabs, 1)
-        side.addWidget(play)
+        ways = QHBoxLayout()
+        ways.addWidget(button("Balance…", self._open_bench, "See who wins, and try other numbers."))
+        ways.addWidget(play, 1)
+        side.addLayout(ways)
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         above, middle = QHBoxLayout(), QVBoxLayout()
         above.addWidget(self.hint, 1)
@@ -205,6 +210,15 @@ class EditorPage(QWidget):
         row.addWidget(self.rail)
         row.addLayout(middle, 1)
         row.addWidget(self.panel)
+
+    def _open_bench(self) -> None:
+        self.bench = self.bench or Bench(self.document, self)
+        self.bench.show()
+        self.bench.activateWindow()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.bench and not event.spontaneous():
+            self.bench.close()
 
     def restyle(self) -> None:
         self.panel.setFixedWidth(text_size() * 27)

@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 
 from tabletop.board.allegiances import Allegiances
 from tabletop.board.events import Event
+from tabletop.board.looks import Look
 from tabletop.board.objectives import Goal, Objective
 from tabletop.board.scenario import AnyScenario, Arrival, Rulebook, Stance
 from tabletop.board.seats import Doctrine, OwnDoctrine, Seats
@@ -58,6 +59,7 @@ class Figure:
     freed_from: Open[str | None] = None
     """The side under which it was listed while it was a captive."""
     portrait: Open[str] = field(default="", repr=False)
+    look: Open[Look] = field(default=Look(), repr=False)
 
     @property
     def is_fighting(self) -> bool:

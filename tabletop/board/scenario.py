@@ -9,6 +9,7 @@ from annotated_types import Ge, Le, MaxLen, MinLen
 
 from tabletop.board.allegiances import Allegiances
 from tabletop.board.events import Event, Round
+from tabletop.board.looks import Look
 from tabletop.board.objectives import Objective
 from tabletop.board.seats import OwnDoctrine, Seat
 from tabletop.geometry.hexes import Hexes
@@ -64,6 +65,7 @@ class Sheet:
     """In place of its side's."""
     portrait: str = field(default="", repr=False)
     """A small PNG, JPEG or WebP, in base64."""
+    look: Look = field(default=Look(), repr=False)
 
 
 @dataclass(frozen=True, kw_only=True)

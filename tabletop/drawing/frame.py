@@ -56,11 +56,15 @@ class Frame:
     @cached_property
     def radius(self) -> float:
         """A miniature's radius in pixels. Far out it is drawn larger than life, to be seen."""
-        return max(
-            self.base_radius * self.scale,
-            min(self.text * 0.92, 2.5 * self.base_radius * self.scale),
-            4,
-        )
+        true = self.base_radius * self.scale
+        if self.painted:
+            return max(true, min(self.text * 2, 1.5 * true), min(self.text * 1.2, 2.3 * true), 6)
+        return max(true, min(self.text * 0.92, 2.5 * true), 4)
+
+    @property
+    def is_far_out(self) -> bool:
+        """Whether miniatures are too small to make out, and so are markers with no names."""
+        return self.painted and self.radius < 9.5
 
     @cached_property
     def sides(self) -> list[str]:

@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import shapely
 from PySide6.QtCore import QLineF, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
+from shapely.geometry.base import BaseGeometry
 
 from tabletop.drawing.frame import Frame, font
 from tabletop.drawing.palette import INK, WHITE, faded, pen
 from tabletop.geometry.plane import Point
 
-WAYS = [(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)]
+WAYS = [(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]
+DARK = "#14161a", 0.8
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,10 @@ class Label:
     """The colour of its background. None is a name's plain plate."""
     note: str = ""
     pips: tuple[int, int] = (0, 0)
+    stance: str = ""
+    """Added to the note in the plain drawing, which has no poses."""
+    scale: float = 1.0
+    """The size of the figure that it names, against a person's."""
 
 
 def canvas(width: float, height: float, density: float) -> tuple[QImage, QPainter]:
@@ -49,12 +56,16 @@ def paint_pips(
 
 
 def arrange(
-    frame: Frame, labels: Iterable[Label], taken: list[QRectF], avoided: Sequence[QRectF] = ()
+    frame: Frame,
+    labels: Iterable[Label],
+    taken: list[QRectF],
+    lines: Sequence[BaseGeometry] = (),
+    avoided: Sequence[QRectF] = (),
 ) -> Iterator[tuple[Label, QRectF, QImage]]:
     """Find each label a place, and add it to `taken`. Earlier labels get the better ones.
 
-    A label for which there is no room at all is left out: zooming in makes room. What is
-    `avoided` is covered only if the label would otherwise have to go further off.
+    It covers none of `lines`, which are in yards. With no room at all it is left out, and zooming
+    in makes room. What is `avoided` is covered only if it would otherwise have to go further off.
     """
     # In order of their tops, so that each label need look only at a band across the map.
     rows = sorted(taken, key=QRectF.top) if (labels := list(labels)) else []
@@ -63,16 +74,19 @@ def arrange(
         anchor = frame.to(label.at)
         if not frame.rect.contains(anchor):
             continue
-        image = _plate(label.text, label.colour, label.note, label.pips, frame.text, frame.density)
+        image, radius = _image(frame, label), frame.radius * label.scale
         size = image.deviceIndependentSize()
         reach = QRectF(0, 0, 2 * size.width() + 8 * frame.text, 11 * frame.text)
-        reach.adjust(0, 0, 3 * frame.radius, 3 * frame.radius)
+        reach.adjust(0, 0, 3 * radius, 3 * radius)
         reach.moveCenter(anchor)
         first = bisect(rows, reach.top() - tallest, key=QRectF.top)
         band = rows[first : bisect(rows, reach.bottom(), key=QRectF.top)]
         near = list(filter(reach.intersects, band))
         shunned = list(filter(reach.intersects, avoided))
-        for gap in (frame.radius * 1.3 + 2 + step * frame.text * 1.7 for step in range(3)):
+        for gap in (
+            radius * (1.1 if frame.painted else 1.3) + 2 + step * frame.text * 1.7
+            for step in range(3)
+        ):
             spots = (
                 QRectF(
                     anchor.x() + dx * gap * (0.8 if dy else 1) + (dx - 1) * size.width() / 2,
@@ -87,12 +101,22 @@ def arrange(
             )
             if shunned:
                 free = iter(sorted(free, key=lambda s: any(map(s.intersects, shunned))))
-            if (spot := next(free, None)) is not None:
+            clear = (s for s in free if not shapely.intersects(lines, in_yards(frame, s)).any())
+            if (spot := next(clear if lines else free, None)) is not None:
                 taken.append(spot)
                 insort(rows, spot, key=QRectF.top)
                 tallest = max(tallest, spot.height())
                 yield label, spot, image
                 break
+
+
+def in_yards(frame: Frame, box: QRectF) -> BaseGeometry:
+    """The ground under a box of pixels, with the half-width of a drawn line to spare."""
+    (x, y), scale = frame.origin, frame.scale
+    left, top, right, bottom = box.left() - 2, box.top() - 2, box.right() + 2, box.bottom() + 2
+    return shapely.box(
+        (left - x) / scale, (top - y) / scale, (right - x) / scale, (bottom - y) / scale
+    )
 
 
 class Plate(NamedTuple):
@@ -119,19 +143,35 @@ def plates(frame: Frame, placed: Iterable[tuple[Label, QRectF, QImage]]) -> Iter
         x = min(max(anchor.x(), spot.left()), spot.right())
         y = min(max(anchor.y(), spot.top()), spot.bottom())
         way, leader = QPointF(x, y) - anchor, None
-        if (length := math.hypot(way.x(), way.y())) > frame.radius * 1.5 + 6:
-            line = QLineF(anchor + way * (frame.radius / length), anchor + way)
+        radius = frame.radius * label.scale
+        if (length := math.hypot(way.x(), way.y())) > radius * 1.5 + 6:
+            line = QLineF(anchor + way * (radius / length), anchor + way)
             leader = pen(faded(label.colour or INK, 0.8), 1), line
         yield Plate(spot.topLeft().toPoint(), image, leader)
 
 
+def _image(frame: Frame, label: Label) -> QImage:
+    note = label.note if frame.painted else f"{label.stance} {label.note}".strip()
+    # Names on the painted table grow a little with the miniatures, for a screen across the room.
+    size = frame.text
+    if frame.painted and not label.colour:
+        size -= 2 if frame.radius < 1.5 * frame.text else 1
+    return _plate(label.text, label.colour, note, label.pips, size, frame.density, frame.painted)
+
+
 @lru_cache(maxsize=1024)
 def _plate(
-    text: str, colour: str | None, note: str, pips: tuple[int, int], size: int, density: float
+    text: str,
+    colour: str | None,
+    note: str,
+    pips: tuple[int, int],
+    size: int,
+    density: float,
+    is_dark: bool,
 ) -> QImage:
-    main, small = font(size, bold=colour is None), font(size - 2)
+    main, small = font(size, bold=colour is None), font(size - (1 if is_dark else 2))
     pad, pip, height = (
-        size * (0.6 if colour else 0.35),
+        size * (0.6 if colour else 0.45 if is_dark else 0.35),
         size * 0.62,
         size * (1.65 if colour else 1.35),
     )
@@ -141,11 +181,11 @@ def _plate(
     box = QRectF(0, 0, 2 * pad + text_width + note_width + pips_width, height)
     image, painter = canvas(box.width(), height, density)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(colour) if colour else faded(WHITE, 0.85))
-    corner = height / (2 if colour else 4)
+    painter.setBrush(QColor(colour) if colour else faded(*(DARK if is_dark else (WHITE, 0.85))))
+    corner = height / (2 if colour or is_dark else 4)
     painter.drawRoundedRect(box, corner, corner)
     ink, left = (
-        QColor(WHITE if colour else INK),
+        QColor(WHITE if colour or is_dark else INK),
         Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine,
     )
     painter.setPen(ink)

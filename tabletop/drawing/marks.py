@@ -1,7 +1,9 @@
 """Paths, lines of fire, ghosts and pauses."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
+import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
 
@@ -9,6 +11,8 @@ from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import Label
 from tabletop.drawing.palette import INK, TONES, WHITE, faded, pen
 from tabletop.geometry.hexes import SIXTH, off_facing
+from tabletop.geometry.sight.visible_area import seen_ground
+from tabletop.geometry.terrain import Terrain
 from tabletop.systems.protocol.marks import (
     Arrow,
     Compass,
@@ -23,12 +27,16 @@ from tabletop.systems.protocol.marks import (
 )
 
 
-def paint_under(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
+def paint_under(
+    painter: QPainter, frame: Frame, marks: Iterable[Mark], terrain: Terrain | None
+) -> None:
     """Paint the marks that lie on the ground, under the miniatures."""
     for mark in marks:
         match mark:
             case Zone():
-                _zone(painter, frame, mark)
+                is_cut = mark.seen_from is not None
+                for part in terrain.remember(_in_view, mark) if terrain and is_cut else [mark]:
+                    _zone(painter, frame, part)
             case Arrow():
                 _arrow(painter, frame, mark)
             case Trail():
@@ -61,11 +69,22 @@ def tags(frame: Frame, marks: Iterable[Mark]) -> list[Label]:
     ]
 
 
+def _in_view(terrain: Terrain, zone: Zone) -> list[Zone]:
+    """The parts of a zone that no wall hides from where it is seen."""
+    assert zone.seen_from
+    seen = terrain.remember(seen_ground, zone.seen_from).buffer(0)
+    parts = shapely.get_parts(seen & shapely.Polygon(zone.points).buffer(0))
+    return [replace(zone, points=tuple(each.exterior.coords)) for each in parts if each.area]
+
+
 def _zone(painter: QPainter, frame: Frame, zone: Zone) -> None:
     tone = TONES["warning" if zone.style == "event" else "good"]
     colour = frame.colour(zone.side) if zone.side else QColor(tone)
     edge, fill = {
-        "watched": (pen(faded(colour, 0.6), 1.2, 5, 3), QBrush(faded(colour, 0.12))),
+        "watched": (
+            pen(faded(colour, 0.6), 1.2, 5, 3),
+            QBrush(faded(colour, 0.2 if frame.painted else 0.12)),
+        ),
         "beaten": (pen(colour, 2), QBrush(faded(colour, 0.55), Qt.BrushStyle.DiagCrossPattern)),
         "blast": (pen(TONES["bad"], 2), QBrush(faded(TONES["bad"], 0.16))),
         "scatter": (pen(WHITE, 0.8), QBrush(faded(INK, 0.8))),

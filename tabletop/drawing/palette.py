@@ -88,9 +88,9 @@ def pen(colour: QColor | str, width: float, *dashes: float) -> QPen:
 
 
 def emblem(side_number: int, centre: QPointF, radius: float) -> QPainterPath:
-    """A side's own shape: a disc, a triangle, a square, a diamond, and so on."""
+    """A side's own shape: a disc, a square, a triangle, a diamond, and so on."""
     shape = QPainterPath()
-    corners, turn = [(0, 0), (3, 0), (4, 45), (4, 0), (3, 180), (5, 0), (6, 0)][side_number % 7]
+    corners, turn = [(0, 0), (4, 45), (3, 0), (4, 0), (5, 0), (3, 180), (6, 0)][side_number % 7]
     if not corners:
         shape.addEllipse(centre, radius * 0.8, radius * 0.8)
         return shape

@@ -1,7 +1,10 @@
 """A figure's portrait as it is shown, wherever that is."""
 
-from PySide6.QtCore import QBuffer, QByteArray
-from PySide6.QtGui import QImage, QImageReader
+import math
+from functools import lru_cache
+
+from PySide6.QtCore import QBuffer, QByteArray, QPointF, Qt
+from PySide6.QtGui import QBrush, QImage, QImageReader, QPainter, QTransform
 
 
 def square_portrait(portrait: str) -> QImage:
@@ -16,3 +19,24 @@ def square_portrait(portrait: str) -> QImage:
     image = reader.read()
     edge = min(image.width(), image.height())
     return image.copy((image.width() - edge) // 2, 0, edge, edge)
+
+
+@lru_cache(maxsize=512)
+def _face(portrait: str, pixels: int) -> QImage:
+    face = square_portrait(portrait)
+    fills = Qt.AspectRatioMode.KeepAspectRatioByExpanding
+    smooth = Qt.TransformationMode.SmoothTransformation
+    return face if face.isNull() else face.scaled(pixels, pixels, fills, smooth)
+
+
+def paint_portrait(painter: QPainter, centre: QPointF, radius: float, portrait: str) -> bool:
+    """Paint a portrait in a circle. Returns False if there is none that can be decoded."""
+    density = painter.device().devicePixelRatioF()
+    if not portrait or (face := _face(portrait, math.ceil(2 * radius * density))).isNull():
+        return False
+    brush, place = QBrush(face), QTransform.fromTranslate(centre.x() - radius, centre.y() - radius)
+    brush.setTransform(place.scale(1 / density, 1 / density))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(brush)
+    painter.drawEllipse(centre, radius, radius)
+    return True

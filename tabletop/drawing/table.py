@@ -1,20 +1,22 @@
 """Everything that stands on the ground, painted in the right order."""
 
-import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF
+import shapely
+from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QImage, QPainter
+from shapely.geometry.base import BaseGeometry
 
 from tabletop.drawing.frame import Frame
+from tabletop.drawing.ground import scale_box
 from tabletop.drawing.heights import height_boxes
-from tabletop.drawing.labels import Label, Plate, arrange, paint_plates, plates
+from tabletop.drawing.labels import Label, Plate, arrange, in_yards, paint_plates, plates
 from tabletop.drawing.marks import paint_compass, paint_over, paint_under, tags
 from tabletop.drawing.relief import level_labels
-from tabletop.drawing.tokens import Token, sprite
-from tabletop.geometry.movement.paths import Path
+from tabletop.drawing.sprites import sprite
+from tabletop.drawing.tokens import Token
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.protocol.marks import Arrow, Compass, Ghost, Mark, Pause, Trail
@@ -39,7 +41,7 @@ def paint_table(
     at_home = (compass for compass in compasses if compass.at in standing)
     kept_clear += tuple(between(c.at, arrow, 0.6) for c in at_home for arrow in c.arrows)
     layer = _layer(frame, tuple(tokens), tuple(names), kept_clear, terrain)
-    paint_under(painter, frame, marks)
+    paint_under(painter, frame, marks, terrain)
     for corner, image in layer.sprites:
         painter.drawImage(corner, image)
     paint_over(
@@ -48,28 +50,31 @@ def paint_table(
         [_beside(frame, m) if isinstance(m, Pause) and m.at in standing else m for m in marks],
     )
     spots = (mark.at for mark in marks if isinstance(mark, Ghost | Pause))
-    taken = [*layer.bases, *layer.name_boxes, *(_square(frame, at, frame.radius) for at in spots)]
+    taken = [*layer.taken, *(_square(frame, at, frame.radius) for at in spots)]
     taken += [_square(frame, at, frame.text / 2) for each in compasses for at in each.arrows]
-    for trail in (
-        m for m in marks if isinstance(m, Trail) and m.style not in ("planned", "patrol")
-    ):
-        path = Path(trail.points)
-        steps = min(60, math.ceil(path.length * frame.scale / frame.text))
-        taken += [_square(frame, path.at(path.length * n / steps), 2) for n in range(steps)]
-    placed = list(arrange(frame, tags(frame, marks), taken))
-    paint_plates(painter, [*layer.names, *plates(frame, placed)])
+    paths = _paths(tuple(m.points for m in marks if isinstance(m, Trail) and len(m.points) > 1))
+    is_covering = shapely.intersects(paths, layer.under_names) if layer.names else []
+    staying = [name for name, covers in zip(layer.names, is_covering, strict=True) if not covers]
+    moving = [name[0] for name, covers in zip(layer.names, is_covering, strict=True) if covers]
+    taken += [box for _, box, _ in staying]
+    lines = [paths, *_doors_of(terrain)]
+    placed = list(arrange(frame, [*moving, *tags(frame, marks)], taken, lines))
+    kept = plates(frame, staying) if moving else layer.plates
+    paint_plates(painter, [*kept, *plates(frame, placed)])
     for compass in compasses:
         paint_compass(painter, frame, compass)
-    return [*layer.name_boxes, *(spot for _, spot, _ in placed)]
+    return [box for _, box, _ in (*staying, *placed)]
 
 
 class _Layer(NamedTuple):
     """The figures in view and their names, made ready to paint."""
 
-    sprites: list[tuple[QPointF, QImage]]
-    bases: list[QRectF]
-    names: list[Plate]
-    name_boxes: list[QRectF]
+    sprites: list[tuple[QPoint, QImage]]
+    taken: list[QRectF]
+    """The bases and the scale bar."""
+    names: list[tuple[Label, QRectF, QImage]]
+    plates: list[Plate]
+    under_names: list[BaseGeometry]
 
 
 @lru_cache(maxsize=4)
@@ -80,19 +85,50 @@ def _layer(
     kept_clear: tuple[Point, ...],
     terrain: Terrain | None,
 ) -> _Layer:
-    """The figures and their names, ready to paint. Names ignore paths, to stay put in a drag."""
-    edge = 2 * frame.radius + 4
-    view = frame.rect.adjusted(-edge, -edge, edge, edge)
-    shown = [token for token in tokens if view.contains(frame.to(token.at))]
-    bases = [_square(frame, token.at, frame.radius) for token in shown]
+    """The figures and their names, ready to paint.
+
+    Names are placed with no thought of paths, so that a drag moves only those that it runs under.
+    """
+    (x, y), scale, (width, height) = frame.origin, frame.scale, frame.size
+    sprites, bases, shown = [], [], list[Token]()
+    for token in tokens:
+        across, down = token.at[0] * scale + x, token.at[1] * scale + y
+        radius = frame.radius * token.model.scale
+        if -2 * radius < across < width + 2 * radius and -2 * radius < down < height + 2 * radius:
+            image = sprite(frame, token)
+            half = image.width() / frame.density / 2
+            sprites.append((QPoint(round(across - half), round(down - half)), image))
+            bases.append(QRectF(across - radius, down - radius, 2 * radius, 2 * radius))
+            shown.append(token)
+    bases.append(scale_box(frame))
+    if frame.is_far_out or not names:
+        return _Layer(sprites, bases, [], [], [])
     taken = bases + [_square(frame, spot, frame.radius) for spot in kept_clear]
-    heights = height_boxes(frame, terrain) if terrain else []
-    heights += [box for box, _ in level_labels(frame, terrain)] if terrain else []
+    avoided = height_boxes(frame, terrain) if terrain else []
+    avoided += [box for box, _ in level_labels(frame, terrain)] if terrain else []
     # A name that all but touches another figure would be read as that one's.
-    avoided = heights + [_square(frame, token.at, frame.radius * 1.3 + 1) for token in shown]
-    placed = list(arrange(frame, names, taken, avoided if len(avoided) <= MOST_AVOIDED else ()))
-    sprites = [sprite(frame, token) for token in shown]
-    return _Layer(sprites, bases, list(plates(frame, placed)), [box for _, box, _ in placed])
+    near = frame.radius * (1.1 if frame.painted else 1.3) + 1
+    avoided += [_square(frame, token.at, near) for token in shown]
+    avoided = avoided if len(avoided) <= MOST_AVOIDED else []
+    placed = list(arrange(frame, names, taken, _doors_of(terrain), avoided))
+    under = [in_yards(frame, box) for _, box, _ in placed]
+    return _Layer(sprites, bases, placed, list(plates(frame, placed)), under)
+
+
+@lru_cache(maxsize=4)
+def _paths(lines: tuple[tuple[Point, ...], ...]) -> BaseGeometry:
+    shapely.prepare(shape := shapely.MultiLineString(lines))
+    return shape
+
+
+def _doors_of(terrain: Terrain | None) -> list[BaseGeometry]:
+    return terrain.remember(_doors) if terrain else []
+
+
+def _doors(terrain: Terrain) -> list[BaseGeometry]:
+    lines = [wall.points for wall in terrain.walls if wall.kind == "door" and not wall.is_gone]
+    shapely.prepare(shape := shapely.MultiLineString(lines))
+    return [shape] if lines else []
 
 
 def _square(frame: Frame, at: Point, half: float) -> QRectF:

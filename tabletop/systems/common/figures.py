@@ -14,6 +14,7 @@ COMMON_FIELDS = (
     "kit",
     "notes",
     "portrait",
+    "look",
     "doctrine",
 )
 

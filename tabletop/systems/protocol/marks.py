@@ -77,6 +77,8 @@ class Zone:
     points: tuple[Point, ...]
     side: str | None
     style: Literal["watched", "beaten", "objective", "blast", "scatter", "smoke", "event"]
+    seen_from: Point | None = None
+    """It is drawn only where no wall hides it from here."""
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from tabletop.engine.facts import Fact
 from tabletop.systems.protocol.display import Card, Line, Turn
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.outfit import Outfit
 from tabletop.systems.protocol.rules import P
 
 
@@ -32,6 +33,10 @@ class Presenter(ABC, Generic[P]):
         Each may name its `who` and nobody else. The side is told the first whose figure it knows.
         """
         return ()
+
+    def outfit(self, position: P, name: str) -> Outfit:
+        """What a figure holds and is, for its miniature."""
+        return Outfit()
 
     def marks(self, position: P) -> Iterable[Mark]:
         """What has been declared and is still to happen."""

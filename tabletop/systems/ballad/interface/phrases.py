@@ -27,7 +27,7 @@ def burst_zone(position: Firefight, thrower: str, item: str | None, at: Point) -
     if (burst := position.rules.burst(item)) is None:
         return []
     circle, side = arc(at, burst.radius), position[thrower].side
-    return [Zone(circle, side, "blast" if burst.damage else "watched")]
+    return [Zone(circle, side, "blast", at) if burst.damage else Zone(circle, side, "watched")]
 
 
 def order_zone(position: Firefight, fighter: Fighter, plan: Declaration) -> list[Mark]:
@@ -49,6 +49,7 @@ def order_zone(position: Firefight, fighter: Fighter, plan: Declaration) -> list
             (fighter.at, *arc(fighter.at, ARC_SHOWN, plan.facing - width / 2, width)),
             fighter.side,
             "watched",
+            fighter.at,
         )
     ]
 

@@ -11,6 +11,7 @@ from tabletop.systems.ballad.interface.gists import gist
 from tabletop.systems.ballad.interface.kit import grenade_marks
 from tabletop.systems.ballad.interface.melee import presenter as bout_presenter
 from tabletop.systems.ballad.interface.melee import wording as bout_wording
+from tabletop.systems.ballad.interface.outfits import outfit
 from tabletop.systems.ballad.interface.preview import declared_marks
 from tabletop.systems.ballad.interface.wording import words
 from tabletop.systems.ballad.interface.wording.rumours import rumours
@@ -29,6 +30,7 @@ from tabletop.systems.protocol.display import (
 )
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.outfit import Outfit
 from tabletop.systems.protocol.presenter import Presenter
 from tabletop.text import counted
 
@@ -64,6 +66,9 @@ class BalladPresenter(Presenter[Firefight]):
 
     def gist(self, fact: Fact[Any], before: Firefight) -> Gist | None:
         return gist(fact, before)
+
+    def outfit(self, position: Firefight, name: str) -> Outfit:
+        return outfit(position, position[name])
 
     def marks(self, position: Firefight) -> Iterable[Mark]:
         return [

@@ -37,7 +37,7 @@ def awareness_words(fighter: Fighter) -> str:
 def marks(position: Firefight) -> Iterator[Mark]:
     for guard in (each for each in position.fighting() if each.unaware):
         front = arc(guard.at, FAN, facing(position, guard) - FRONT / 2, FRONT)
-        yield Zone(front, guard.side, "watched")
+        yield Zone(front, guard.side, "watched", guard.at)
         if points := loop(guard):
             yield Trail((points[-1], *points), guard.side, "patrol")
     for noise in position.noises:

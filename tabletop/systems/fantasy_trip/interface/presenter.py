@@ -10,6 +10,7 @@ from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.fantasy_trip.interface import cards, wording
 from tabletop.systems.fantasy_trip.interface.gists import gist
+from tabletop.systems.fantasy_trip.interface.outfits import outfit
 from tabletop.systems.fantasy_trip.rules import arms, footing
 from tabletop.systems.fantasy_trip.rules.arms import fighting_pace
 from tabletop.systems.fantasy_trip.rules.sequence import STAGES, whats_next
@@ -17,6 +18,7 @@ from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter
 from tabletop.systems.protocol.display import Card, Line, Turn
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.outfit import Outfit
 from tabletop.systems.protocol.presenter import Presenter
 
 
@@ -51,6 +53,9 @@ class TripPresenter(Presenter[Arena]):
 
     def gist(self, fact: Fact[Any], before: Arena) -> Gist | None:
         return gist(fact, before)
+
+    def outfit(self, position: Arena, name: str) -> Outfit:
+        return outfit(position, position[name])
 
     def marks(self, position: Arena) -> Iterable[Mark]:
         return cards.marks(position)

@@ -10,11 +10,13 @@ from tabletop.systems.common.turns import turn_from
 from tabletop.systems.petal_throne.interface import wording
 from tabletop.systems.petal_throne.interface.cards import card, declared_marks
 from tabletop.systems.petal_throne.interface.gists import gist
+from tabletop.systems.petal_throne.interface.outfits import outfit
 from tabletop.systems.petal_throne.rules.sequence import REACTION, whats_next
 from tabletop.systems.petal_throne.rules.state import STAGES, Encounter
 from tabletop.systems.protocol.display import Card, Line, Turn
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.outfit import Outfit
 from tabletop.systems.protocol.presenter import Presenter
 
 
@@ -45,6 +47,9 @@ class PetalPresenter(Presenter[Encounter]):
 
     def gist(self, fact: Fact[Any], before: Encounter) -> Gist | None:
         return gist(fact, before)
+
+    def outfit(self, position: Encounter, name: str) -> Outfit:
+        return outfit(position, position[name])
 
     def marks(self, position: Encounter) -> Iterable[Mark]:
         return list(declared_marks(position))

@@ -85,7 +85,7 @@ def _armour(position: Encounter, hero: Hero) -> str:
 def marks(position: Encounter) -> Iterator[Mark]:
     for hero in position.fighting():
         if reach := guarded_reach(position, hero):
-            yield Zone(arc(hero.at, reach), hero.side, "watched")
+            yield Zone(arc(hero.at, reach), hero.side, "watched", hero.at)
             if (foe := position.figures.get(hero.guarding or "")) and foe.is_fighting:
                 yield Arrow(hero.at, foe.at, hero.side, "target")
         if now := hero.progress:

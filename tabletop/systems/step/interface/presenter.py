@@ -10,9 +10,11 @@ from tabletop.systems.common.turns import turn_from
 from tabletop.systems.protocol.display import Card, Line, Turn
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
+from tabletop.systems.protocol.outfit import Outfit
 from tabletop.systems.protocol.presenter import Presenter
 from tabletop.systems.step.interface import cards
 from tabletop.systems.step.interface.gists import gist
+from tabletop.systems.step.interface.outfits import outfit
 from tabletop.systems.step.interface.wording import rumours, words
 from tabletop.systems.step.rules.sequence import STAGES, whats_next
 from tabletop.systems.step.rules.state import Encounter
@@ -43,6 +45,9 @@ class StepPresenter(Presenter[Encounter]):
 
     def gist(self, fact: Fact[Any], before: Encounter) -> Gist | None:
         return gist(fact, before)
+
+    def outfit(self, position: Encounter, name: str) -> Outfit:
+        return outfit(position, position[name])
 
     def marks(self, position: Encounter) -> Iterable[Mark]:
         return list(cards.marks(position))

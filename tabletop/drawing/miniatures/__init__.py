@@ -1,0 +1,1 @@
+"""Miniatures, painted from above. Lengths are in radii of the base, and +x is straight ahead."""

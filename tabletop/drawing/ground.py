@@ -117,9 +117,17 @@ def _polygon(points: tuple[Point, ...]) -> QPolygonF:
     return QPolygonF([QPointF(*point) for point in points])
 
 
+def _scale_length(frame: Frame) -> int:
+    return next((n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500) if n * frame.scale >= 60), 1000)
+
+
+def scale_box(frame: Frame) -> QRectF:
+    width = _scale_length(frame) * frame.scale + 16
+    return QRectF(8, frame.size[1] - frame.text - 24, width, frame.text + 16)
+
+
 def paint_scale(painter: QPainter, frame: Frame) -> None:
-    length = next((n for n in (1, 2, 5, 10, 20, 50, 100, 200, 500) if n * frame.scale >= 60), 1000)
-    box = QRectF(8, frame.size[1] - frame.text - 24, length * frame.scale + 16, frame.text + 16)
+    length, box = _scale_length(frame), scale_box(frame)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(faded(WHITE, 0.8))
     painter.drawRoundedRect(box, 4, 4)

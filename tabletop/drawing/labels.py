@@ -154,8 +154,8 @@ def _image(frame: Frame, label: Label) -> QImage:
     note = label.note if frame.painted else f"{label.stance} {label.note}".strip()
     # Names on the painted table grow a little with the miniatures, for a screen across the room.
     size = frame.text
-    if frame.painted and not label.colour:
-        size -= 2 if frame.radius < 1.5 * frame.text else 1
+    if frame.painted:
+        size -= 1 if label.colour or frame.radius >= 1.5 * frame.text else 2
     return _plate(label.text, label.colour, note, label.pips, size, frame.density, frame.painted)
 
 

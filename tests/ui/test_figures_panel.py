@@ -144,7 +144,7 @@ def test_every_field_has_a_box_and_long_names_do_not_widen_the_panel(desk_of):
     desk.type("adr", "W" * 70)
     boxes = desk.panel.sheet.boxes.values()
     assert all(box.isVisible() for box in boxes)
-    keys = {box.field.key for box in boxes} | {"side", "portrait"}
+    keys = {box.field.key for box in boxes} | {"side", "portrait", "look"}
     assert keys == {field.name for field in fields(desk.figures[0])}
     assert desk.area.horizontalScrollBar().maximum() == 0
 

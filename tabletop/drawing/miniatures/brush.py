@@ -19,7 +19,7 @@ class Brush:
     def __init__(self, painter: QPainter, radius: float) -> None:
         """The painter is already scaled, so that 1 is `radius` pixels."""
         self.painter = painter
-        self._edge = max(0.03, 0.62 / radius)
+        self._edge = max(0.03, 0.5 / radius)
         self._is_fine = radius >= 19
         self._outline = pen(OUTLINE, self._edge * 1.25)
 
@@ -106,7 +106,7 @@ class Brush:
     def _load(self, paint: Paint, centre: QPointF, size: float, gloss: int) -> None:
         colour = QColor(paint)
         shading = QRadialGradient(centre + self._light() * size * 0.45, size * 1.5)
-        shading.setStops([(0.0, colour.lighter(gloss)), (0.45, colour), (1.0, colour.darker(165))])
+        shading.setStops([(0.0, colour.lighter(gloss)), (0.45, colour), (1.0, colour.darker(150))])
         self.painter.setPen(self._outline)
         self.painter.setBrush(shading)
 

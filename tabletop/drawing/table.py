@@ -53,7 +53,7 @@ def paint_table(
     taken = [*layer.taken, *(_square(frame, at, frame.radius) for at in spots)]
     taken += [_square(frame, at, frame.text / 2) for each in compasses for at in each.arrows]
     paths = _paths(tuple(m.points for m in marks if isinstance(m, Trail) and len(m.points) > 1))
-    is_covering = shapely.intersects(paths, layer.under_names) if layer.names else []
+    is_covering = shapely.intersects(paths, layer.under_names)
     staying = [name for name, covers in zip(layer.names, is_covering, strict=True) if not covers]
     moving = [name[0] for name, covers in zip(layer.names, is_covering, strict=True) if covers]
     taken += [box for _, box, _ in staying]

@@ -42,8 +42,8 @@ def _spider(brush: Brush, paints: Paints) -> None:
     brush.ball((-0.45, 0), 0.56, 0.46, hide, 170)
     brush.plate(paints.coat, (-0.12, 0), (-0.45, 0.22), (-0.85, 0), (-0.45, -0.22))
     brush.ball((0.3, 0), 0.34, 0.3, hide, 170)
-    for side in (-0.16, -0.06, 0.06, 0.16):
-        brush.spot((0.52 - abs(side) / 2, side), 0.04, 0.04, "#ff5a3c")
+    for eye in (-0.16, -0.06, 0.06, 0.16):
+        brush.spot((0.52 - abs(eye) / 2, eye), 0.04, 0.04, "#ff5a3c")
 
 
 def _serpent(brush: Brush, paints: Paints) -> None:

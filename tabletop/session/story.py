@@ -4,7 +4,7 @@ It is made from the reader's own entries and their lines' gists, and reads no li
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -69,7 +69,22 @@ def chapter(phase_log: PhaseLog) -> Chapter:
     return teller.finish(phase_log.title)
 
 
-def gist_of(entry: LogEntry, line: Line) -> Gist:
+class Chapters:
+    """Tells a log again and again as it grows, working out only the phases that have changed."""
+
+    def __init__(self) -> None:
+        self._kept: dict[int, tuple[LogEntry, Chapter]] = {}
+        """By the identity of a phase's last entry, which is held so that no other takes it."""
+
+    def of(self, phase_logs: Iterable[PhaseLog]) -> list[Chapter]:
+        old, self._kept = self._kept, {}
+        for phase_log in phase_logs:
+            last = phase_log.entries[-1]
+            self._kept[id(last)] = old.get(id(last)) or (last, chapter(phase_log))
+        return [told for _, told in self._kept.values()]
+
+
+def _gist_of(entry: LogEntry, line: Line) -> Gist:
     """A line's gist, or the usual one for its kind if it was given none."""
     if line.gist:
         return line.gist
@@ -150,7 +165,7 @@ class _Teller:
     def read(self, entry: LogEntry) -> None:
         episode, fallen = None, dict(_falls(entry))
         if line := entry.line:
-            told = _Told(entry, line, gist_of(entry, line))
+            told = _Told(entry, line, _gist_of(entry, line))
             episode = self._place(told)
             if told.gist.fate and line.who:
                 fallen[line.who] = told.gist.fate

@@ -111,7 +111,7 @@ def our_views(match, folder):
     window.show()
     window.documents.adopt(Session(match), None)
     players = window.show_players()
-    players.resize(1920, 1080)
+    players.window().resize(1920, 1080)
     QTest.qWait(50)
     return window, [window.table.view, players.view]
 

@@ -7,6 +7,7 @@ from tabletop.files.opening import open_match
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.ui.app.window import Window
+from tabletop.ui.panels.story_tree import Fold
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -136,16 +137,31 @@ class Player:
         QTimer.singleShot(5, look)
 
     def log(self):
-        log = self.table.log
-        return [log.topLevelItem(n).text(0) for n in range(log.topLevelItemCount())]
+        """The log's headings, each followed by the lines that are folded in its phase's rows."""
+        return [text for row in self.table.log.rows for text in _texts(row)]
 
     def click_log(self, text):
+        """Click the episode that has a line with this text, opening its phase's fold if need be."""
+        row = next(r for r in self.table.log.rows if any(text in each for each in _texts(r)))
+        if text not in row.text(0) and isinstance(row.source, Fold):
+            if not row.isExpanded():
+                self._click_row(row)
+            under = map(row.child, range(row.childCount()))
+            row = next(r for r in under if any(text in each for each in _texts(r)))
+        self._click_row(row)
+        return row
+
+    def _click_row(self, row):
         log = self.table.log
-        item = log.topLevelItem(next(n for n, line in enumerate(self.log()) if text in line))
-        log.scrollToItem(item)
-        pixel = log.visualItemRect(item).topLeft() + QPoint(30, 6)
+        log.scrollToItem(row)
+        pixel = log.visualItemRect(row).topLeft() + QPoint(30, 6)
         self.click_pixel(log.viewport().mapTo(self.window, pixel))
-        return item
+
+
+def _texts(row):
+    if isinstance(fold := row.source, Fold):
+        return [fold.title, *(line.text for each in fold.episodes for line in each.lines)]
+    return [line.text for line in row.lines]
 
 
 @pytest.fixture(autouse=True)

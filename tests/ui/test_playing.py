@@ -192,6 +192,16 @@ def test_undo_takes_back_a_resolution_and_redo_brings_back_the_same_dice(player)
     assert player.log() == log
 
 
+def test_the_log_leads_with_the_shot_and_folds_the_move_under_its_phase(player):
+    duel(player)
+    player.drag("Ada", (5, 12))
+    player.click("Bo")
+    player.key("E", "Return")
+    heading, shot, _ = player.table.log.rows
+    assert (heading.look.text, heading.look.note) == ("Round 1 · Phase 1", "1 move, 1 hold")
+    assert shot.look.text in ("Ada hits Bo", "Ada misses Bo")
+
+
 def test_a_log_line_opens_to_its_dice_and_lights_up_its_place(player):
     duel(player)
     player.drag("Ada", (5, 12))

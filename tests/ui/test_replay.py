@@ -14,6 +14,7 @@ from tabletop.session.lines_of_play import listed
 from tabletop.session.log import LogEntry, PhaseLog
 from tabletop.session.match import Match
 from tabletop.session.session import Session
+from tabletop.session.story import chapter
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Pause, Ray
 from tabletop.ui.replay.dialog import ReplayDialog
@@ -108,7 +109,7 @@ def test_the_timeline_scrubs_through_the_game_without_changing_it(player, match)
     dialog, cursor, phase_logs = replay(player), match.journal.cursor, match.log.phases()
     QTest.keyClick(dialog.timeline, Qt.Key.Key_PageUp)
     assert dialog.title.text() == phase_logs[1].title
-    assert dialog.log.item(dialog.log.count() - 1).text() == phase_logs[1].lines[-1].text
+    assert [row.source for row in dialog.log.rows[1:]] == chapter(phase_logs[1]).episodes != []
     assert places(dialog.canvas.tokens) == places(tokens(match.system, phase_logs[1].before))
     QTest.keyClick(dialog.timeline, Qt.Key.Key_End)
     assert dialog.canvas.tokens == tokens(match.system, match.state)
@@ -140,7 +141,7 @@ def test_a_side_in_fog_sees_only_what_it_knew_and_cannot_branch(player):
     shown = dialog.view.grab().toImage()
     near, far = (shown.pixelColor(dialog.view.frame.to((x, 30)).toPoint()) for x in (10, 50))
     assert far.lightness() < 50 < near.lightness()
-    assert dialog.log.count() and not dialog.lines.isVisible()
+    assert dialog.log.rows and not dialog.lines.isVisible()
     with pytest.raises(StopIteration):
         player.button("Play on from here", dialog)
 

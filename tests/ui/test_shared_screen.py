@@ -10,7 +10,11 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 import tabletop
 from tabletop.session.match import Match
+from tabletop.session.story import chapter
+from tabletop.ui.canvas.view import CanvasView
+from tabletop.ui.players.prompt import Prompt
 from tabletop.ui.players.setup import PlayerSetup
+from tabletop.ui.players.window import PlayerWindow
 from tests.hiding import SECRETS, behind_a_wall
 from tests.support import figure, scenario
 
@@ -63,9 +67,9 @@ def test_the_players_window_changes_nothing(player):
     players, _ = open_players(player)
     viewport, cursor = players.view.viewport(), match.journal.cursor
     for spot in ((15, 5), (8, 8)):
-        pixel = viewport.mapTo(players, players.view.frame.to(spot).toPoint())
+        pixel = viewport.mapTo(players.window(), players.view.frame.to(spot).toPoint())
         for button in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
-            QTest.mouseClick(players.windowHandle(), button, pos=pixel)
+            QTest.mouseClick(players.window().windowHandle(), button, pos=pixel)
     assert QApplication.activePopupWidget() is None
     assert (match.journal.cursor, player.order.path, player.order.target) == (cursor, (), None)
     assert players.findChildren(QPushButton) == [players.speech.close_button]
@@ -129,11 +133,71 @@ def test_undo_at_an_empty_dice_box_is_the_games(player):
     assert match.question is None
 
 
-def test_the_players_log_opens_at_its_latest_line_and_stays_there_when_resized(player):
+def words(players):
+    return [each.text for each in players.panel.shown]
+
+
+def test_the_players_screen_ends_with_the_latest_of_the_story_at_any_size(player):
     player.open("depot").play(3, auto=True)
+    player.model.refresh()
     players, _ = open_players(player)
-    bar = players.log.verticalScrollBar()
-    for size in ((900, 500), (1100, 700)):
-        players.resize(*size)
+    latest = chapter(players.model.log.phases()[-1]).episodes[-1]
+    for size in ((900, 500), (1900, 1000)):
+        players.window().resize(*size)
         player.qtbot.wait(20)
-        assert bar.value() == bar.maximum() > 0
+        assert words(players)[-1] == (latest.note or latest.headline)
+
+
+def test_the_players_screen_gives_the_odds_then_the_dice_then_the_hit(player):
+    ada, bo = figure("Ada", (5, 5), proficiency=9), figure("Bo", (10, 5), adr=9)
+    player.open(scenario(ada, bo, side=[{"name": "Crew", "dice": "real"}]))
+    players, _ = open_players(player)
+    player.click("Bo")
+    assert words(players)[:3] == ["Round 1 · Phase 1", "Ada’s player", "75% to strike"]
+    player.key("E", "Return")
+    assert words(players)[1:6] == [
+        "Ada’s player",
+        "Roll 9 dice",
+        "to hit",
+        "6 or more succeeds",
+        "4 needed · 75% likely",
+    ]
+    player.key("4", "Return", "1", "Return")
+    assert words(players)[-2:] == ["Ada hits Bo", "left leg, level 2"]
+
+
+def test_a_secret_choice_shows_only_who_is_choosing(player):
+    player.open("duel")
+    players, _ = open_players(player)
+    while not (player.model.question and player.model.question.is_secret):
+        player.key("Return")
+    assert players.panel.prompt == Prompt(player.model.question.who, "Choosing in secret")
+
+
+def test_the_players_window_stays_up_and_blank_in_the_editor(player):
+    player.open(behind_a_wall("none"))
+    window = open_players(player)[0].window()
+    player.window.documents.edit_scenario()
+    player.qtbot.wait(1)
+    assert window.isVisible() and not window.findChildren(CanvasView)
+    player.window.documents.play_scenario()
+    assert list(window.table.model.position.figures) == ["Ada", "Bo"]
+    assert player.model.viewer.is_referee
+
+
+@pytest.mark.parametrize("was_closed", [False, True])
+def test_the_players_window_comes_back_with_its_side_unless_it_was_closed(player, was_closed):
+    player.open(behind_a_wall("none"))
+    _, setup = open_players(player)
+    setup.side.setCurrentText("Wardens")
+    if was_closed:
+        player.press("Close it", setup)
+    player.window.hide()
+    later = type(player)(player.qtbot, player.settings)
+    later.open(behind_a_wall("none"))
+    window = later.window.findChild(PlayerWindow)
+    assert window.isVisible() != was_closed
+    assert was_closed or window.table.model.viewer.side == "Wardens"
+    window.hide()
+    later.window.hide()
+    later.window.deleteLater()

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from tabletop.ui.editor.document import Document
     from tabletop.ui.editor.page import EditorPage
     from tabletop.ui.models.table_model import TableModel
-    from tabletop.ui.players.window import PlayerWindow
+    from tabletop.ui.players.screen import SecondScreen
+    from tabletop.ui.players.window import PlayerTable
     from tabletop.ui.table.page import TablePage
 
 
@@ -57,6 +58,7 @@ class Window(QMainWindow):
     def __init__(self, settings: QSettings) -> None:
         super().__init__()
         self._settings = settings
+        self._screen: SecondScreen | None = None
         self.documents: Documents = Documents(self, settings)
         self.documents.opened.connect(self._lay_table)
         self.documents.editing.connect(self._lay_editor)
@@ -98,6 +100,8 @@ class Window(QMainWindow):
     def welcome(self) -> None:
         if not self.documents.close():
             return
+        if self._screen:
+            self._screen.put_away()
         page = Welcome(self.documents.recent, self.documents.recovery)
         page.started.connect(self.start)
         page.chosen.connect(self.documents.open)
@@ -146,6 +150,7 @@ class Window(QMainWindow):
 
         dialog = ReplayDialog(self.table.model, self.table.backdrop, self)
         dialog.rewind_wanted.connect(self.table.model.send)
+        dialog.rule_wanted.connect(self.table.log.rule_wanted)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
 
@@ -157,25 +162,18 @@ class Window(QMainWindow):
         dialog.adopted.connect(self.table.notice.tell)
         dialog.open()
 
-    def show_players(self) -> PlayerWindow:
-        """The players' window, opened if need be. It closes with the table's page."""
-        from tabletop.ui.players.window import PlayerWindow
-
-        page = self.table
-        if (players := page.findChild(PlayerWindow)) is None:
-            players = PlayerWindow(page.model.players, page.backdrop, page)
-            players.shown.connect(page.model.use_second_screen)
-            players.show()
-        return players
+    def show_players(self) -> PlayerTable:
+        """The table in the players' window, which is opened if need be."""
+        return self._second_screen().show()
 
     def set_up_players(self) -> None:
-        from tabletop.ui.players.setup import PlayerSetup
+        self._second_screen().set_up()
 
-        page = self.table
-        setup = page.findChild(PlayerSetup) or PlayerSetup(
-            page.model, self.show_players(), page.view, self._settings, page
-        )
-        setup.show()
+    def _second_screen(self) -> SecondScreen:
+        from tabletop.ui.players.screen import SecondScreen
+
+        self._screen = self._screen or SecondScreen(self, self._settings)
+        return self._screen
 
     def read(self, page: str, heading: str = "") -> None:
         manual = self.findChild(Manual) or Manual(self)
@@ -273,6 +271,7 @@ class Window(QMainWindow):
         page.log.rule_wanted.connect(partial(self.read, scenario.system))
         page.guide.dismissed.connect(lambda: self._settings.setValue("guided", True))
         self._restyle()
+        self._second_screen().lay(page)
         page.view.setFocus()
         more = [f"…and {len(warnings) - MOST_WARNINGS} more."] if warnings[MOST_WARNINGS:] else []
         page.notice.tell("\n".join([*warnings[:MOST_WARNINGS], *more]))
@@ -293,6 +292,8 @@ class Window(QMainWindow):
 
         document = self.documents.document
         assert document is not None
+        if self._screen:
+            self._screen.wait()
         page = EditorPage(document, self._library())
         self.setCentralWidget(page)
         # The document outlives this page while its scenario is tried out.

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QComboBox, QDialog, QDoubleSpinBox, QFormLayout, QHBoxLayout, QWidget
 
 from tabletop.geometry.plane import Point
@@ -11,16 +11,21 @@ from tabletop.ui.canvas.view import CanvasView
 from tabletop.ui.common.keys import keep_bare_keys
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.table_model import TableModel
-from tabletop.ui.players.window import PlayerWindow
+from tabletop.ui.players.window import PlayerTable
 
 FOLLOWS, LOCKED, TRUE_SCALE = range(3)
+
+
+def key_for(setting: str, title: str) -> str:
+    """The key under which something is remembered for the scenario of a title."""
+    return f"players/{setting}/{title.encode().hex()[:200]}"
 
 
 class PlayerSetup(QDialog):
     def __init__(
         self,
         table: TableModel,
-        players: PlayerWindow,
+        players: PlayerTable,
         mine: CanvasView,
         settings: QSettings,
         parent: QWidget,
@@ -29,7 +34,7 @@ class PlayerSetup(QDialog):
         self.setWindowTitle("Players’ window")
         keep_bare_keys(self)
         self._players, self._mine, self._settings = players, mine, settings
-        self._key = f"players/views/{table.view.title.encode().hex()[:200]}"
+        self._key = key_for("views", table.view.title)
         self.screens, self.side, self.mode = QComboBox(), QComboBox(), QComboBox()
         self.screens.addItems(
             [f"{n}: {s.name()}" for n, s in enumerate(QGuiApplication.screens(), 1)]
@@ -38,6 +43,8 @@ class PlayerSetup(QDialog):
         self.side.addItems(table.true_position.sides)
         self.side.setCurrentText(players.model.viewer.side or "")
         self.mode.addItems(["Follows the action", "Stays locked", "Stays locked, at true scale"])
+        side, mode = (key_for(each, table.view.title) for each in ("side", "mode"))
+        self.mode.setCurrentIndex(int(str(settings.value(mode, FOLLOWS))))
         self.diagonal = self._inches("players/diagonal", 43, (5, 400))
         self.yard = self._inches("players/yard", 1, (0.1, 4))
         buttons = QHBoxLayout()
@@ -53,17 +60,14 @@ class PlayerSetup(QDialog):
         form.addRow("The map", self.mode)
         form.addRow("The screen’s diagonal", self.diagonal)
         form.addRow("A yard is", self.yard)
-        form.addRow(
-            label("A locked view is remembered for this scenario. Esc leaves full screen.", "dim")
-        )
+        form.addRow(label("These are remembered for this scenario. Esc leaves full screen.", "dim"))
         form.addRow(buttons)
         self.side.currentTextChanged.connect(table.show_players)
         self.mode.currentIndexChanged.connect(self._apply)
-        players.windowHandle().screenChanged.connect(self._apply)
+        self.side.currentTextChanged.connect(lambda name: settings.setValue(side, name))
+        self.mode.currentIndexChanged.connect(lambda number: settings.setValue(mode, number))
+        players.window().windowHandle().screenChanged.connect(self._apply)
         self._apply()
-
-    def showEvent(self, event: QShowEvent) -> None:
-        self._players.show()
 
     def _inches(self, key: str, default: float, limits: tuple[float, float]) -> QDoubleSpinBox:
         box = QDoubleSpinBox(suffix=" inches")
@@ -112,11 +116,12 @@ class PlayerSetup(QDialog):
     def _fill(self) -> None:
         screens = QGuiApplication.screens()
         screen = screens[min(self.screens.currentIndex(), len(screens) - 1)]
-        self._players.setScreen(screen)
-        self._players.move(screen.geometry().topLeft())
-        self._players.showFullScreen()
+        window = self._players.window()
+        window.setScreen(screen)
+        window.move(screen.geometry().topLeft())
+        window.showFullScreen()
         self._apply()
 
     def _close(self) -> None:
-        self._players.hide()
+        self._players.window().close()
         self.hide()

@@ -1,7 +1,6 @@
 """Looking back over the game, and going back to play it another way."""
 
 from PySide6.QtCore import QAbstractAnimation, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QDialog,
     QFrame,
@@ -15,11 +14,13 @@ from PySide6.QtWidgets import (
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.session.intents import GoToLine, GoToPhase
 from tabletop.session.log import PhaseLog
+from tabletop.session.story import chapter
 from tabletop.ui.canvas.scene import Canvas
 from tabletop.ui.canvas.view import CanvasView
-from tabletop.ui.common.theme import text_size, theme_of
+from tabletop.ui.common.theme import text_size
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.view_model import ViewModel
+from tabletop.ui.panels.story_tree import Fold, Row, StoryTree
 from tabletop.ui.replay.retiming import RetimedPhase
 from tabletop.ui.replay.timeline import STEPS, Timeline
 
@@ -29,6 +30,7 @@ LEAF = Qt.ItemDataRole.UserRole
 class ReplayDialog(QDialog):
     rewind_wanted = Signal(object)
     """Emitted with the request that would take the game to the chosen point."""
+    rule_wanted = Signal(str)
 
     def __init__(
         self, model: ViewModel, backdrop: Backdrop | None, parent: QWidget, may_rewind: bool = True
@@ -41,7 +43,7 @@ class ReplayDialog(QDialog):
         self.canvas, self.view = Canvas(backdrop, self), CanvasView()
         self.view.setScene(self.canvas)
         self.title = label(role="title", wrap=False)
-        self.log, self.lines = _list("What happened in this phase"), _list("Lines of play")
+        self.log, self.lines = StoryTree("What happened in this phase"), _list("Lines of play")
         self.timeline = Timeline()
         self._clock = QVariantAnimation(self)
         self._play = button("Replay this phase", self._play_or_pause, "Everyone moves at once.")
@@ -128,39 +130,43 @@ class ReplayDialog(QDialog):
         self._later.setEnabled(self._number < len(self._phase_logs) - 1)
         if not self._phase_logs:
             self.title.setText("Nothing has happened yet")
-            self.log.clear()
+            self.log.tell([])
             self.canvas.display(system, self._model.position, battlemap)
             return
         phase_log = self._phase_logs[self._number]
         if self._retimed is None or self._retimed.phase_log is not phase_log:
             self._retimed = RetimedPhase(system, phase_log)
             self.title.setText(phase_log.title)
-            self.log.clear()
-            self.log.addItems([line.text for line in phase_log.lines])
-        retimed, theme = self._retimed, theme_of(self)
+            story = chapter(phase_log)
+            fold = Fold(story.routine_in_brief or "Details", episodes=story.routine)
+            self.log.tell([fold, *story.episodes] if story.routine else [*story.episodes])
+        retimed = self._retimed
         time = retimed.length * (self.timeline.value() % STEPS / (STEPS - 1))
         self.canvas.arrange(
             retimed.ground(time), battlemap, retimed.tokens(time), retimed.marks(time)
         )
-        for row, line in enumerate(phase_log.lines):
-            is_told = retimed.time_of(line) <= time
-            ink = theme.ink(line.tone) if is_told else QColor(theme.dim)
-            self.log.item(row).setForeground(ink)
-        told = [
-            (at, row) for row, at in enumerate(map(retimed.time_of, phase_log.lines)) if at <= time
-        ]
+        for row in self.log.rows:
+            row.is_dimmed = self._time_of(row) > time
+        self.log.viewport().update()
+        told = [row for row in self.log.rows if not row.is_dimmed]
         if told and not self.log.underMouse():
-            self.log.scrollToItem(self.log.item(max(told)[1]))
+            self.log.scrollToItem(max(told, key=self._time_of))
+
+    def _time_of(self, row: Row) -> float:
+        """When the last of a row's lines happens."""
+        return max(map(self._retimed.time_of, row.lines), default=0) if self._retimed else 0
 
     def _turn(self, by: int) -> None:
         self._clock.stop()
         self.timeline.setValue((self._number + by) * STEPS)
 
-    def _seek(self, item: QListWidgetItem) -> None:
-        if retimed := self._retimed:
+    def _seek(self, row: Row) -> None:
+        if row.rule:
+            self.rule_wanted.emit(row.rule)
+        elif row.lines and (retimed := self._retimed):
             self._clock.stop()
             # A moment later, when a shot has reached its mark.
-            time = retimed.time_of(retimed.phase_log.lines[self.log.row(item)]) + 0.3
+            time = min(self._time_of(row) + 0.3, retimed.length)
             self.timeline.setValue(self._number * STEPS + int(time / retimed.length * (STEPS - 1)))
 
     @property

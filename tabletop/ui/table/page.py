@@ -83,7 +83,6 @@ class TablePage(QWidget):
     def restyle(self) -> None:
         self.panel.setFixedWidth(text_size() * 25)
         self.view.resetCachedContent()
-        self.log.recolour()
         self.model.changed.emit()
 
     def go_on(self) -> None:

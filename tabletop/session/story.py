@@ -5,7 +5,7 @@ It is made from the reader's own entries and their lines' gists, and reads no li
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from tabletop.board.facts import Ended, Moved
@@ -50,15 +50,18 @@ class Chapter:
 
     @property
     def routine_in_brief(self) -> str:
-        """What is folded away, such as “3 moves, 2 holds”. Empty if there are neither."""
+        """What is folded away, such as “3 moves, 2 holds”. It may be empty."""
         moves = sum(each.kind == "move" for each in self.routine)
         holds = sum(len(each.lines) for each in self.routine if each.kind == "hold")
-        return ", ".join(counted(n, word) for n, word in ((moves, "move"), (holds, "hold")) if n)
+        orders = sum(each.kind == "order" for each in (*self.routine, *self.episodes))
+        counts = (moves, "move"), (orders, "order"), (holds, "hold")
+        return ", ".join(counted(number, word) for number, word in counts if number)
 
     @property
     def is_quiet(self) -> bool:
-        """Whether nobody attacked, and nothing stands out."""
-        return not any(each.stands_out or each.kind == "attack" for each in self.episodes)
+        """Whether nobody attacked, and nothing stands out but what is said."""
+        deeds = (each for each in self.episodes if each.kind != "said")
+        return not any(each.stands_out or each.kind == "attack" for each in deeds)
 
 
 def chapter(phase_log: PhaseLog) -> Chapter:
@@ -106,7 +109,7 @@ class _Told:
 
     def alone(self, weight: Weight | None = None) -> Episode:
         line, gist = self.line, self.gist
-        kind: Kind = "heading" if line.is_heading else "order" if gist.part == "order" else "news"
+        kind: Kind = "heading" if line.is_heading else "news"
         if line.kind == "ruling" or line.kind == "said":
             kind = line.kind
         elif isinstance(self.entry.fact, Ended):
@@ -248,7 +251,13 @@ class _Teller:
         routine += [_holding(self._holds)] if self._holds else []
         routine += [each for each in self._episodes if each.weight == "routine"]
         episodes = [each for each in self._episodes if each.weight != "routine"]
-        return Chapter(title, episodes + [each.alone() for each in self._fresh], routine)
+        for each in self._fresh:
+            # A whole side's orders would push the last phase's hits out of view.
+            if each.line.kind == "order" and each is not self._fresh[-1]:
+                routine.append(replace(each.alone("routine"), kind="order"))
+            else:
+                episodes.append(replace(each.alone(), kind="order"))
+        return Chapter(title, episodes, routine)
 
 
 def _falls(entry: LogEntry) -> Iterator[tuple[str, str]]:
@@ -266,10 +275,15 @@ def _moves(name: str, loose: list[_Told]) -> list[Episode]:
     if not steps:
         return [each.alone("routine") for each in loose]
     legs = [(each, fact) for each in steps if isinstance(fact := each.entry.fact, Moved)]
-    headline = (legs[0][0] if legs else steps[0]).headline
+    first = legs[0][0] if legs else steps[0]
+    headline = first.headline
     if legs[1:]:
-        headline = f"{name} {legs[0][0].gist.gait} {yards(sum(f.path.length for _, f in legs))}"
-    return [Episode(headline, "", "routine", kind="move", lines=[each.line for each in loose])]
+        headline = f"{name} {first.gist.gait} {yards(sum(f.path.length for _, f in legs))}"
+    others = (
+        each for each in steps if each is not first and not isinstance(each.entry.fact, Moved)
+    )
+    note = _joined(*(each.headline for each in others))
+    return [Episode(headline, note, "routine", kind="move", lines=[each.line for each in loose])]
 
 
 def _holding(holds: list[_Told]) -> Episode:

@@ -197,7 +197,7 @@ def test_the_log_leads_with_the_shot_and_folds_the_move_under_its_phase(player):
     player.drag("Ada", (5, 12))
     player.click("Bo")
     player.key("E", "Return")
-    heading, shot, _ = player.table.log.rows
+    heading, shot, *_ = player.table.log.rows
     assert (heading.look.text, heading.look.note) == ("Round 1 · Phase 1", "1 move, 1 hold")
     assert shot.look.text in ("Ada hits Bo", "Ada misses Bo")
 

@@ -12,7 +12,7 @@ Part = Literal["news", "order", "hold", "move", "lead-up", "attack", "result", "
 | Part | Is told |
 | --- | --- |
 | news | By itself |
-| order | Until something happens, and then under its figure's attack or move |
+| order | While it is the latest, and then under its figure's attack or move |
 | hold | In one line with everyone else's |
 | move | In one line with the rest of its figure's move |
 | lead-up | Under the next attack that its figure makes or suffers |

@@ -92,7 +92,8 @@ class Row(QTreeWidgetItem):
         if isinstance(self.source, Fold):
             self.addChildren([Row.of(each) for each in self.source.episodes])
             return
-        for line in self.lines:
+        # The dice come first, since the log has room for few rows.
+        for line in sorted(self.lines, key=lambda line: line.kind == "order"):
             if self.lines[1:] or not _is_headline(line, self.source):
                 self.addChild(Row(Look(line.text), [line]))
             self.addChildren([Row(Look(each, ink="dim"), [line]) for each in line.details])
@@ -108,8 +109,8 @@ def _is_headline(line: Line, episode: Episode) -> bool:
 def _look_of(episode: Episode) -> Look:
     if episode.kind == "said":
         return Look(episode.headline, ink="link", is_italic=True)
-    ink = "text" if episode.tone == "plain" else episode.tone
-    if episode.kind == "heading" or (episode.kind == "order" and episode.weight != "routine"):
+    ink: str = "text" if episode.tone == "plain" else episode.tone
+    if episode.kind == "heading" or episode.kind == "order":
         ink = "dim"
     is_bold = episode.stands_out or episode.kind == "heading"
     is_ruling, is_decisive = episode.kind == "ruling", episode.weight == "decisive"

@@ -29,6 +29,7 @@ class Strip(QWidget):
         top.addWidget(self.title)
         top.addSpacing(8)
         for stage in self._stages.values():
+            stage.setAlignment(Qt.AlignmentFlag.AlignCenter)
             top.addWidget(stage)
         self.prompt.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._grid = grid = QGridLayout(self)

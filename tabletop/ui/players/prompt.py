@@ -51,7 +51,8 @@ def _choice(choice: Choice) -> Prompt:
     for number, (_, group) in enumerate(groupby(choice.options, lambda o: o.scale or o), 1):
         # Of an answer that comes in amounts, the least and the most are shown.
         least, *more = group
-        options += [(f"{number}. {each.label}", each.note) for each in (least, *more[-1:])]
+        options.append((f"{number}. {least.label}", least.note))
+        options += [(f"At most: {most.label}", most.note) for most in more[-1:]]
     return Prompt(choice.who, choice.prompt, options=tuple(options))
 
 

@@ -27,7 +27,7 @@ class SecondScreen(QObject):
         self.window.installEventFilter(self)
 
     def lay(self, page: TablePage) -> None:
-        """Go on to another game. It is shown if the window is up, or was left open on that scenario."""
+        """Go on to another game, and show it if the window is up or was left open on it."""
         self.wait()
         self._page, self._key = page, key_for("open", page.model.view.title)
         if self.window.isVisible() or self._settings.value(self._key, False, bool):

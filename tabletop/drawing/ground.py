@@ -27,6 +27,11 @@ MODELLED_FROM = 7
 """Pixels to the yard. Further out, even the painted table has plain lines for its walls."""
 
 
+def is_modelled(frame: Frame) -> bool:
+    """Whether walls and solids are painted in their materials."""
+    return frame.painted and frame.scale >= MODELLED_FROM
+
+
 def paint_ground(
     painter: QPainter,
     frame: Frame,
@@ -59,7 +64,7 @@ def paint_ground(
         paint_grid(painter, frame, battlemap, faded(INK, 0.06))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     _zones(painter, frame, battlemap, is_hatched=not is_painted)
-    if frame.painted and frame.scale >= MODELLED_FROM:
+    if is_modelled(frame):
         _painted_pieces(painter, frame, terrain, on_picture=backdrop is not None)
     else:
         # The margin is room for a wall's thickness.
@@ -94,8 +99,7 @@ def _painted_pieces(painter: QPainter, frame: Frame, terrain: Terrain, on_pictur
 
 def wall_width(frame: Frame) -> float:
     """The pixels across a tall wall."""
-    is_modelled = frame.painted and frame.scale >= MODELLED_FROM
-    return THICKNESS * frame.scale + 1.5 if is_modelled else wall_thickness(frame)
+    return THICKNESS * frame.scale + 1.5 if is_modelled(frame) else wall_thickness(frame)
 
 
 def paint_shade(painter: QPainter, frame: Frame, size: Point, seen: Sequence[Point]) -> None:

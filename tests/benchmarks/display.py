@@ -4,8 +4,9 @@ The table and the players' window show an 8000 x 6000 picture with 2,000 walls a
 The baseline is two views, of the same sizes and zooms, on a plain QGraphicsScene with the picture,
 an item a wall and an item a figure. It smooths as we do, but draws no names and no shading.
 
-The ground is thrown away when a view pans or another figure's sight is shaded. It is then put
-together from tiles of the picture and walls, which only a zoom or a changed wall throws away.
+The ground is thrown away when another figure's sight is shaded, but the picture and walls are kept.
+Pans and zooms are made by the wheel's events. Their steps move what is already painted, and the
+map is sharpened when they rest. A whole gesture counts every step and the sharpening.
 """
 
 import math
@@ -20,8 +21,8 @@ from functools import partial
 
 import numpy as np
 import shapely
-from PySide6.QtCore import QBuffer, QSettings, Qt
-from PySide6.QtGui import QBrush, QImage, QPainter, QPen, QPixmap, QTransform
+from PySide6.QtCore import QBuffer, QPoint, QPointF, QSettings, Qt
+from PySide6.QtGui import QBrush, QImage, QPainter, QPen, QPixmap, QTransform, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
@@ -36,6 +37,8 @@ from tests.benchmarks.scenes import MEASURES, free_spot, scattered
 from tests.support import figure, scenario
 
 PICTURE = 8000, 6000
+GESTURES = {"a long pan": (40, -15, 0), "zooming in": (12, 0, 40), "zooming out": (12, 0, -40)}
+"""The steps of each, and the pan and the turn of the wheel in a step."""
 
 
 def race(*runners, rounds=15):
@@ -138,21 +141,36 @@ def plain_views(match, like):
     return views
 
 
-def repaint(views, afresh=False, slide=None):
+def repaint(views, afresh=False):
     for view in views:
-        if slide:
-            bar = view.horizontalScrollBar()
-            bar.setValue(bar.value() + next(slide))
         if afresh:
             view.resetCachedContent()
         view.viewport().repaint()
 
 
-def creep(views):
-    """At a new scale nothing that was kept is of use: picture, walls and names are all redone."""
+def wheel(views, across, turn):
+    """One step in each view: a pan by so many pixels, or a zoom by eighths of a degree."""
     for view in views:
-        view.zoom(1.001)
+        centre = QPointF(view.viewport().rect().center())
+        deltas = QPoint(across, 0), QPoint(across, turn)
+        keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+        event = QWheelEvent(centre, centre, *deltas, *keys, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(view.viewport(), event)
     repaint(views)
+
+
+def rest(views):
+    for view in views:
+        view.sharpen()
+    repaint(views)
+
+
+def gesture(views, factor, steps, across, turn):
+    """The milliseconds of each step, and then of the sharpening."""
+    zoom(views, factor)
+    repaint(views)
+    runners = [*steps * [partial(wheel, views, across, turn)], partial(rest, views)]
+    return race(*runners, rounds=1)
 
 
 def zoom(views, factor):
@@ -186,13 +204,17 @@ def painting(folder):
             "ground thrown away": partial(repaint, views, True),
         }
         baseline, *times = race(partial(repaint, plain), *cases.values())
-        (panned,) = race(partial(repaint, views, True, iter(lambda: 10, 0)))
-        (zoomed,) = race(partial(creep, views))
         print(f"{title}, both views: a plain scene takes {baseline:.1f} ms")
         for case, taken in zip(cases, times, strict=True):
             print(f"  {case}: {taken:.1f} ms, {baseline / taken:.1f} times as fast (target: 2)")
-        for case, taken in (("a step of a pan", panned), ("a step of a zoom", zoomed)):
+        for case, moves in (("a step of a pan", (15, -10, 0)), ("a step of a zoom", (15, 0, 1))):
+            taken = np.median(gesture(views, factor, *moves)[:-1])
             print(f"  {case}: {taken:.1f} ms, {baseline / taken:.1f} times as fast")
+        for case, moves in GESTURES.items():
+            *steps, sharpening = gesture(views, factor, *moves)
+            each = (sum(steps) + sharpening) / len(steps)
+            print(f"  {case}: {each:.1f} ms a step in all, the slowest {max(steps):.1f} ms")
+            print(f"  sharpening after {case}: {sharpening:.1f} ms")
     window.hide()
 
 

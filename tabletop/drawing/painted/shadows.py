@@ -79,7 +79,7 @@ def _of_wall(terrain: Terrain, wall: Wall) -> Iterator[Outline]:
         return
     top = terrain.solid_top(wall) if wall.kind == "window" else wall.height
     top = wall.bottom + FULL if top is None else top
-    sides = list(door_leaves(wall) if wall.kind == "door" else wall.segments())
+    sides = list(door_leaves(wall, wall.open) if wall.kind == "door" else wall.segments())
     if wall.kind != "solid":
         half = 0.1 if wall.kind == "door" else thickness(wall) / 2
         sides = [side for a, b in sides for side in _shaded_sides(a, b, half)]

@@ -45,7 +45,13 @@ def paint_walls(painter: QPainter, frame: Frame, walls: Sequence[Wall]) -> None:
             if wall.kind == "window":
                 _window(painter, frame, wall)
             elif wall.kind == "door":
-                _door(painter, frame, view, wall)
+                _door(painter, frame, view, wall, wall.open)
+
+
+def paint_swinging(painter: QPainter, frame: Frame, door: Wall, ajar: float) -> None:
+    """Paint a door that is a share of the way open."""
+    with transformed(painter, frame.transform):
+        _door(painter, frame, frame.view(frame.scale), door, ajar)
 
 
 def _masonry(painter: QPainter, frame: Frame, walls: list[Wall]) -> None:
@@ -197,29 +203,31 @@ def _hinges(door: Wall) -> list[tuple[Point, Point, int]]:
     return [(a, between(a, b, 0.5), 1), (b, between(a, b, 0.5), -1)]
 
 
-def door_leaves(door: Wall) -> Iterator[Segment]:
-    """Where a door's leaves are, each from its hinge."""
-    if not door.open and len(door.points) > 2:
+def door_leaves(door: Wall, ajar: float) -> Iterator[Segment]:
+    """Where a door's leaves are, each from its hinge, when it is a share of the way open."""
+    if not ajar and len(door.points) > 2:
         yield from door.segments()
         return
     for hinge, end, way in _hinges(door):
         leaf = QLineF(*hinge, *end)
-        if door.open:
-            leaf.setAngle(leaf.angle() - way * SWING)
+        if ajar:
+            leaf.setAngle(leaf.angle() - way * SWING * ajar)
             leaf.setLength(min(leaf.length(), WIDEST_LEAF))
         yield hinge, (leaf.x2(), leaf.y2())
 
 
-def _door(painter: QPainter, frame: Frame, view: QRectF, door: Wall) -> None:
+def _door(painter: QPainter, frame: Frame, view: QRectF, door: Wall, ajar: float) -> None:
     edge, material = line_width(frame), material_of(door)
-    for hinge, end, way in _hinges(door) if door.open else ():
+    for hinge, end, way in _hinges(door) if ajar else ():
         reach = min(math.dist(hinge, end), WIDEST_LEAF)
         with transformed(painter, _along(hinge, end)):
             painter.setPen(QPen(faded(SHADE, 0.5), edge, Qt.PenStyle.DotLine))
             painter.setBrush(faded(WHITE, 0.14))
-            painter.drawPie(QRectF(-reach, -reach, 2 * reach, 2 * reach), 0, -way * SWING * 16)
+            painter.drawPie(
+                QRectF(-reach, -reach, 2 * reach, 2 * reach), 0, round(-way * SWING * ajar * 16)
+            )
     _jambs(painter, frame, door, "#5d4127")
-    for a, b in door_leaves(door):
+    for a, b in door_leaves(door, ajar):
         if material in PIECED:
             PIECED[material](painter, frame, view, a, b)
             continue

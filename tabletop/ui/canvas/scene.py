@@ -13,16 +13,19 @@ from tabletop.board.scenario import Battlemap
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.fog import paint_fog
 from tabletop.drawing.frame import Frame
-from tabletop.drawing.ground import paint_ground, paint_scale
+from tabletop.drawing.ground import is_modelled, paint_ground, paint_scale
 from tabletop.drawing.heights import paint_heights
 from tabletop.drawing.labels import Label
 from tabletop.drawing.light import paint_light
 from tabletop.drawing.painted.smoke import paint_smoke
+from tabletop.drawing.painted.walls import paint_swinging
 from tabletop.drawing.palette import Colours, colours_of
 from tabletop.drawing.relief import paint_level_labels
+from tabletop.drawing.stills import Painting, Patchwork, Still
 from tabletop.drawing.table import paint_table
-from tabletop.drawing.tiles import Painting, Tiles
 from tabletop.drawing.tokens import Token, tokens
+from tabletop.geometry.terrain import Terrain
+from tabletop.geometry.walls import Wall
 from tabletop.systems.protocol.marks import (
     Ghost,
     Mark,
@@ -33,6 +36,7 @@ from tabletop.systems.protocol.marks import (
     smoke_marks,
 )
 from tabletop.systems.protocol.system import AnySystem
+from tabletop.ui.canvas.swings import Swings
 from tabletop.ui.common.theme import is_painted, text_size
 
 NOTE_SHOWN = 24
@@ -72,7 +76,12 @@ class Canvas(QGraphicsScene):
         self._names: list[Label] = []
         self._marks: list[Mark] = []
         self._ground: object = None
-        self._tiles = Tiles()
+        self._terrain: tuple[object, Still] | None = None
+        """The terrain as it was last painted, after all that the painting depended on."""
+        self.moving: Patchwork | None = None
+        """What is shown in place of the layers while the view is being panned or zoomed."""
+        self.swings = Swings(self)
+        self.swings.moved.connect(self._redraw_ground)
         # Without one, the scene and its layers would ask each other for their size for ever.
         self.setSceneRect(0, 0, 1, 1)
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
@@ -97,6 +106,7 @@ class Canvas(QGraphicsScene):
     ) -> None:
         """Show these figures and marks on a position's ground."""
         self.position, self.battlemap, self.tokens = position, battlemap, figures
+        self.moving = None
         self._names = [token.label() for token in reversed(figures)]
         self._marks = [
             *smoke_marks(position.terrain.smoke),
@@ -111,13 +121,46 @@ class Canvas(QGraphicsScene):
         carried = [(f.at, f.lamp_on, f.withdrawn) for f in position.figures.values() if f.lamp]
         light = position.lighting, position.lamps, carried
         if self._ground != (
-            ground := (position.terrain, position.ground, position.explored, light, *also)
+            ground := (
+                position.terrain,
+                position.ground,
+                position.explored,
+                light,
+                battlemap,
+                *also,
+            )
         ):
             self._ground, (width, height) = ground, battlemap.size
             margin = 2 * max(width, height)
             self.setSceneRect(-margin, -margin, width + 2 * margin, height + 2 * margin)
-            self.invalidate(self.sceneRect(), QGraphicsScene.SceneLayer.BackgroundLayer)
+            self._redraw_ground()
         self.update()
+
+    def _redraw_ground(self) -> None:
+        self.invalidate(self.sceneRect(), QGraphicsScene.SceneLayer.BackgroundLayer)
+
+    def start_moving(self, frame: Frame) -> None:
+        """Keep what this frame shows, to slide and scale it until `moving` is cleared."""
+        if self.moving is None:
+            self.moving = Patchwork(Still.of(self._paint_all, frame), self._paint_patch)
+
+    def _paint_all(self, painter: QPainter, frame: Frame) -> None:
+        for painting in (
+            self._paint_background,
+            self.paint_under,
+            self._paint_table,
+            self.paint_over,
+        ):
+            painter.save()
+            painting(painter, frame)
+            painter.restore()
+
+    def _paint_patch(self, painter: QPainter, frame: Frame) -> None:
+        """Paint a part of the view without its labels, which can only be placed all together."""
+        self._paint_terrain(painter, frame)
+        self.paint_over_terrain(painter, frame)
+        marks = [mark for mark in self._all_marks(frame) if not isinstance(mark, Tag)]
+        paint_table(painter, frame, self.tokens, [], marks, self.position.terrain)
 
     def passing_marks(self) -> list[Mark]:
         return self.tool_marks
@@ -144,15 +187,25 @@ class Canvas(QGraphicsScene):
         painter.restore()
 
     def drawBackground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
-        self.paint_in_pixels(painter, self.paint_ground)
+        self.paint_in_pixels(painter, self._paint_background)
 
-    def paint_ground(self, painter: QPainter, frame: Frame) -> None:
-        surround = self.views()[0].palette().window()
+    def _paint_background(self, painter: QPainter, frame: Frame) -> None:
+        surround = self.views()[0].palette().window().color()
         # By value, since every edit of a scenario makes a new Terrain.
         terrain = self.position.terrain
-        ground = terrain.size, terrain.walls, terrain.measures, terrain.hexes, self.position.ground
-        subject = ground, terrain.relief, self.battlemap, self.backdrop, surround.color()
-        self._tiles.paint(painter, frame, self._paint_terrain, subject)
+        ground = terrain.size, terrain.walls, terrain.measures, terrain.hexes, terrain.relief
+        setting = self.position.ground, self.battlemap, self.backdrop, self._swinging(frame)
+        subject = frame, ground, setting, surround
+        if self._terrain is None or self._terrain[0] != subject:
+            self._terrain = subject, Still.of(self._paint_terrain, frame)
+        painter.drawImage(0, 0, self._terrain[1].image)
+        self.paint_over_terrain(painter, frame)
+
+    def paint_over_terrain(self, painter: QPainter, frame: Frame) -> None:
+        """Paint what changes more often than the walls do: light, shading, fog and smoke."""
+        terrain = self.position.terrain
+        for door in self._swinging(frame):
+            paint_swinging(painter, frame, door, self.swings.ajar(door))
         paint_light(painter, frame, self.position)
         self.paint_on_ground(painter, frame)
         if explored := self.position.explored:
@@ -168,7 +221,13 @@ class Canvas(QGraphicsScene):
     def _paint_terrain(self, painter: QPainter, frame: Frame) -> None:
         painter.fillRect(frame.rect, self.views()[0].palette().window())
         known = replace(self.battlemap, ground=self.position.ground)
-        paint_ground(painter, frame, known, self.position.terrain, self.backdrop)
+        terrain = self.position.terrain
+        if doors := self._swinging(frame):
+            terrain = terrain.remember(_without, doors)
+        paint_ground(painter, frame, known, terrain, self.backdrop)
+
+    def _swinging(self, frame: Frame) -> tuple[Wall, ...]:
+        return self.swings.doors if is_modelled(frame) and not self.backdrop else ()
 
     def paint_on_ground(self, painter: QPainter, frame: Frame) -> None:
         """Paint whatever lies between the ground and the fog."""
@@ -177,13 +236,21 @@ class Canvas(QGraphicsScene):
 
     def paint_over(self, painter: QPainter, frame: Frame) -> None: ...
 
-    def _paint_table(self, painter: QPainter, frame: Frame) -> None:
+    def _all_marks(self, frame: Frame) -> list[Mark]:
         marks = [*self._marks, *self.passing_marks()]
         if frame.painted:
-            marks = [m for m in marks if not (isinstance(m, Zone) and m.style == "smoke")]
+            return [m for m in marks if not (isinstance(m, Zone) and m.style == "smoke")]
+        return marks
+
+    def _paint_table(self, painter: QPainter, frame: Frame) -> None:
+        marks = self._all_marks(frame)
         self.label_boxes = paint_table(
             painter, frame, self.tokens, self._names, marks, self.position.terrain
         )
+
+
+def _without(terrain: Terrain, walls: tuple[Wall, ...]) -> Terrain:
+    return terrain.with_walls([wall for wall in terrain.walls if wall not in walls])
 
 
 def _door_and_note_marks(position: AnyPosition) -> Iterator[Mark]:

@@ -126,6 +126,7 @@ class Fingers(QObject):
             self._pinched = view.pointer(span.center()).at, view.frame.scale / spread
         else:
             at, scale = self._pinched
+            view.keep_moving()
             view.place(at, span.center(), scale * spread)
 
     def _held(self) -> None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -12,6 +12,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
+    QPaintEvent,
     QResizeEvent,
     QTouchEvent,
     QTransform,
@@ -20,6 +21,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView
 
 from tabletop.drawing.frame import Frame
+from tabletop.drawing.ground import paint_scale
 from tabletop.drawing.palette import INK, WHITE, pen
 from tabletop.geometry.plane import Point
 from tabletop.ui.canvas.pointer import Pointer, Tool
@@ -36,6 +38,8 @@ CLOSEST = 240.0
 """The closest zoom, in pixels to the yard."""
 MOUSE_GRIP, FINGER_GRIP = 11, 24
 """How near to a handle the mouse and a finger must be, in pixels."""
+REST = 180
+"""Milliseconds after the last step of a pan or a zoom at which the map is painted sharp again."""
 
 
 def around(spots: Sequence[Point], margin: float) -> QRectF:
@@ -59,6 +63,8 @@ class CanvasView(QGraphicsView):
         self._pressed_at: QPointF | None = None
         self._is_dragging = self._space_is_held = False
         self._is_fitted = True
+        self._rest = QTimer(self, singleShot=True, interval=REST)
+        self._rest.timeout.connect(self.sharpen)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
@@ -130,6 +136,18 @@ class CanvasView(QGraphicsView):
         self.setTransform(QTransform.fromScale(scale, scale))
         self._pan(pixel - self.frame.to(at))
 
+    def keep_moving(self) -> None:
+        """Call before each step of a gesture, so that the step only moves what is painted."""
+        if not self.is_locked:
+            self.canvas.start_moving(self.frame)
+            self._rest.start()
+
+    def sharpen(self) -> None:
+        """End a gesture, and paint the map afresh."""
+        self.canvas.moving = None
+        self.resetCachedContent()
+        self.viewport().update()
+
     def reveal(self, at: Point) -> None:
         if (
             not self.frame.rect.adjusted(20, 20, -20, -20).contains(self.frame.to(at))
@@ -164,9 +182,20 @@ class CanvasView(QGraphicsView):
 
     def _follow_gesture(self, event: QNativeGestureEvent) -> None:
         if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.keep_moving()
             self.zoom(1 + event.value(), event.position())
         elif event.gestureType() == Qt.NativeGestureType.PanNativeGesture:
+            self.keep_moving()
             self._pan(event.delta())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if (moving := self.canvas.moving) is None:
+            super().paintEvent(event)
+            return
+        with QPainter(self.viewport()) as painter:
+            moving.paint(painter, frame := self.frame)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paint_scale(painter, frame)
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:  # type: ignore[override]
         """Draw a ring round a fingertip whose press has become long."""
@@ -182,9 +211,8 @@ class CanvasView(QGraphicsView):
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange:
-            self.resetCachedContent()
-            self.viewport().update()
+        if event.type() == QEvent.Type.StyleChange and self.scene():
+            self.sharpen()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -200,6 +228,7 @@ class CanvasView(QGraphicsView):
             or event.deviceType() == QInputDevice.DeviceType.TouchPad
         )
         is_pinch = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        self.keep_moving()
         if (is_trackpad or turned.x()) and not is_pinch:
             self._pan(QPointF(turned) / 2 if pixels.isNull() else QPointF(pixels))
         else:
@@ -220,6 +249,7 @@ class CanvasView(QGraphicsView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pixel = event.position()
         if self._panned_from is not None:
+            self.keep_moving()
             self._pan(pixel - self._panned_from)
             self._panned_from = pixel
         elif self._pressed_at is None:

@@ -145,8 +145,8 @@ class EditorScene(Canvas):
 
     # Painting
 
-    def paint_ground(self, painter: QPainter, frame: Frame) -> None:
-        super().paint_ground(painter, frame)
+    def paint_over_terrain(self, painter: QPainter, frame: Frame) -> None:
+        super().paint_over_terrain(painter, frame)
         if self.shows_grid and self.backdrop:
             # On hexes too, since it is by its squares that a picture is brought to scale.
             paint_grid(painter, frame, self.battlemap, faded("#ff2fa0", 0.55))

@@ -32,6 +32,7 @@ class MapScene(Canvas):
         position, draft, self.colours = model.position, model.draft, model.colours
         is_shaded = self.shades_unseen and not position.explored
         self._viewer = position[draft.figure].at if draft and is_shaded else None
+        self.swings.follow(model.viewer, position.terrain, model.playback.speed)
         self.display(model.system, position, model.view.map, self._viewer, model.heatmap)
 
     def _move_on(self) -> None:

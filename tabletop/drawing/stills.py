@@ -35,6 +35,16 @@ class Still(NamedTuple):
         area = frame.transform.mapRect(self.frame.view(0))
         return QRect(area.topLeft().toPoint(), area.bottomRight().toPoint() - QPoint(1, 1))
 
+    def fill(self, painter: QPainter, frame: Frame, bare: QRegion) -> QRegion:
+        """Paint it over as much of a region as it covers. Returns the rest of the region."""
+        if bare.intersects(place := self.place_in(frame)):
+            painter.setClipRegion(bare)
+            if self.frame.scale == frame.scale:
+                painter.drawImage(place.topLeft(), self.image)
+            else:
+                painter.drawImage(QRectF(place), self.image)
+        return bare.subtracted(QRegion(place))
+
 
 class Patchwork:
     """A view as it was when it began to move, with patches for what has since come into it."""
@@ -45,22 +55,19 @@ class Patchwork:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         view = frame.rect.toAlignedRect()
         self._stills = [still for still in self._stills if still.place_in(frame).intersects(view)]
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         bare = QRegion(view)
         for still in self._stills:
-            bare -= QRegion(still.place_in(frame))
+            bare = still.fill(painter, frame, bare)
         while not bare.isEmpty():
-            gap = _with_more_outside(max(bare, key=lambda r: r.width() * r.height()), view)  # type: ignore[call-overload]
+            gaps: list[QRect] = list(bare)  # type: ignore[call-overload]
+            gap = _with_more_outside(max(gaps, key=lambda r: r.width() * r.height()), view)
             origin = frame.origin[0] - gap.left(), frame.origin[1] - gap.top()
             part = replace(frame, origin=origin, size=(gap.width(), gap.height()))
-            self._stills.append(Still.of(self._patching, part))
-            bare -= QRegion(gap)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        for still in reversed(self._stills):
-            place = still.place_in(frame)
-            if still.frame.scale == frame.scale:
-                painter.drawImage(place.topLeft(), still.image)
-            else:
-                painter.drawImage(QRectF(place), still.image)
+            self._stills.append(patch := Still.of(self._patching, part))
+            bare = patch.fill(painter, frame, bare)
+        painter.restore()
 
 
 def _with_more_outside(gap: QRect, view: QRect) -> QRect:

@@ -12,7 +12,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QPolygonF
 from tabletop.board.scenario import Battlemap
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.painted.defaults import material_of
-from tabletop.drawing.painted.shapes import box_round, polygon, seeded, steps, transformed
+from tabletop.drawing.painted.shapes import box_round, polygon, steps, transformed
 from tabletop.drawing.painted.textures import SHADE, brush, noise, tinted
 from tabletop.drawing.palette import faded, pen
 from tabletop.drawing.relief import meets
@@ -77,15 +77,21 @@ def _patch(painter: QPainter, frame: Frame, points: tuple[Point, ...], material:
         painter.drawPolygon(polygon(points))
         return
     outline, fringes = _ragged(points)
+    painter.save()
+    # So ragged an edge needs no smoothing, which would cost more than all the rest of the floor.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(texture)
+    painter.drawPolygon(outline)
     painter.setBrush(QColor("#5c5138") if material == "water" else texture)
     painter.setOpacity(0.4)
     for fringe in fringes:
         painter.drawPolygon(fringe, Qt.FillRule.WindingFill)
-    painter.setOpacity(1)
-    painter.setPen(pen(faded("#e6f4ee", 0.55), 0.1) if material == "water" else Qt.PenStyle.NoPen)
-    painter.setBrush(texture)
-    painter.drawPolygon(outline)
+    painter.restore()
+    if material == "water":
+        painter.setPen(pen(faded("#e6f4ee", 0.55), 0.1))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawPolygon(outline)
     if material == "rails":
         _track(painter, frame, points)
 
@@ -118,10 +124,10 @@ def _track(painter: QPainter, frame: Frame, points: tuple[Point, ...]) -> None:
     with transformed(painter, transform):
         for n in shown if frame.scale >= 4 else ():
             if n < count:
-                x, rng = rect.left() + (n + 0.3) * rect.width() / count, seeded(n)
-                sleeper = QRectF(x, rng.uniform(-0.05, 0.05) - half, 0.28, 2 * half)
+                x, wear = rect.left() + (n + 0.3) * rect.width() / count, math.sin(n * n)
+                sleeper = QRectF(x, wear / 20 - half, 0.28, 2 * half)
                 painter.fillRect(sleeper.translated(0.04, 0.04), faded(SHADE, 0.35))
-                painter.fillRect(sleeper, QColor("#5e4630").lighter(rng.randint(88, 116)))
+                painter.fillRect(sleeper, QColor("#5e4630").lighter(102 + round(14 * wear)))
         rails = [QLineF(rect.left(), y, rect.right(), y) for y in (-half * 0.62, half * 0.62)]
         for ink, width, drop in ((faded(SHADE, 0.5), 0.15, 0.04), (QColor("#c3c8cd"), 0.08, 0)):
             painter.setPen(QPen(ink, width, c=Qt.PenCapStyle.FlatCap))

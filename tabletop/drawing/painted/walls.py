@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPen, QTransform
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QTransform
 
 from tabletop.drawing.frame import Frame
+from tabletop.drawing.labels import canvas
 from tabletop.drawing.painted.defaults import TALL, material_of
 from tabletop.drawing.painted.shapes import OUTLINE, line_width, seeded, steps, transformed
 from tabletop.drawing.painted.smoke import paint_puffs
@@ -87,24 +89,35 @@ def _posts(view: QRectF, a: Point, b: Point, gap: float) -> list[Point]:
 
 def _sandbags(painter: QPainter, frame: Frame, view: QRectF, a: Point, b: Point) -> None:
     shown, count = steps(view, a, b, 0.62)
-    length, base = math.dist(a, b) / count, painter.transform()
-    painter.setPen(pen("#4a4029", line_width(frame)))
-    # Two lower rows show at the sides, and the top row lies across their joins.
-    for aside, shift, lightness in ((-0.1, 0.0, 80), (0.1, 0.0, 80), (0.0, 0.5, 104)):
-        for n in shown:
-            if n + shift <= count:
-                rng = seeded(*(at := between(a, b, (n + shift) / count)), aside)
-                cloth = colour_of("sandbags").lighter(lightness + rng.randint(-6, 6))
-                plump = QLinearGradient(0, -0.2, 0, 0.2)
-                plump.setStops(
-                    [(0, cloth.darker(112)), (0.4, cloth.lighter(114)), (1, cloth.darker(128))]
-                )
-                place = QTransform.fromTranslate(*at).rotate(bearing(a, b) + rng.uniform(-7, 7))
-                painter.setTransform(place.translate(0, aside) * base)
-                painter.setBrush(plump)
+    length = math.dist(a, b) / count
+    with transformed(painter, _along(a, b)):
+        base = painter.transform()
+        # Two lower rows show at the sides, and the top row lies across their joins.
+        for aside, shift, lightness in ((-0.11, 0.0, 84), (0.11, 0.0, 84), (0.0, 0.5, 104)):
+            for n in (n for n in shown if n + shift <= count):
+                slump = math.sin(n * n + 20 * aside + a[0])
+                place = QTransform.fromTranslate((n + shift) * length, aside).rotate(7 * slump)
+                painter.setTransform(place * base)
                 half = length / 2 if shift or 0 < n < count else length / 4
-                painter.drawRoundedRect(QRectF(-half, -0.17, 2 * half, 0.34), 0.15, 0.15)
-    painter.setTransform(base)
+                painter.drawImage(
+                    QRectF(-half, -0.2, 2 * half, 0.4), _bag(lightness, frame.scale > 40)
+                )
+
+
+@cache
+def _bag(lightness: int, is_close: bool) -> QImage:
+    cloth, (image, painter) = (
+        colour_of("sandbags").lighter(lightness),
+        canvas(24, 16, 5 if is_close else 1),
+    )
+    plump = QLinearGradient(0, 0, 0, 16)
+    plump.setStops([(0, cloth.darker(112)), (0.4, cloth.lighter(114)), (1, cloth.darker(128))])
+    painter.setPen(pen("#4a4029", 1.2 if is_close else 1.8))
+    painter.setBrush(plump)
+    painter.drawRoundedRect(QRectF(1, 1, 22, 14), 6, 6)
+    painter.end()
+    image.setDevicePixelRatio(1)
+    return image
 
 
 def paint_leaves(painter: QPainter, spots: Sequence[Point], size: float) -> None:

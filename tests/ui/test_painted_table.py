@@ -87,7 +87,7 @@ def test_a_secret_door_is_painted_as_its_wall_even_when_none_of_that_wall_is_in_
     assert (shown(yard(passage, whole, **FOG)) == shown(yard(passage, whole, door, **FOG))).all()
 
 
-def test_smoke_at_night_is_grey_where_lamplight_is_warm(qapp):
+def test_smoke_at_night_is_pale_and_cold_unlike_lamplight(qapp):
     night = yard(map={"size": [20, 12], "light": "dark"})
     clear, smoky = (shown(night, smoke=s)[60:100, 220:300] for s in [(), (Smoke((13, 5), 3),)])
     red, _, blue = smoky.mean(axis=(0, 1))

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF, QTransform
 
 from tabletop.drawing.frame import Frame
-from tabletop.drawing.painted.defaults import TALL, material_of
+from tabletop.drawing.painted.defaults import SMALL, TALL, material_of
 from tabletop.drawing.painted.shapes import (
     OUTLINE,
     Box,
@@ -50,11 +50,13 @@ def _solid(painter: QPainter, frame: Frame, solid: Wall, material: Material, box
         _barrel(painter, frame, box.transform.map(QPointF()), box.rect.width() * 0.54)
         return
     with transformed(painter, box.transform):
-        texture = brush("concrete" if material == "stone" else material, frame)
+        texture = brush(material, frame)
         corner = QTransform.fromTranslate(box.rect.left(), box.rect.top())
         texture.setTransform(texture.transform() * corner)
         painter.setPen(pen(OUTLINE, line_width(frame) * 1.3))
-        painter.setBrush(texture)
+        # A pillar or an altar is one block, and has no joints.
+        is_block = material == "stone" and box.rect.height() <= SMALL
+        painter.setBrush(colour_of(material) if is_block else texture)
         painter.drawPolygon(box.transform.inverted()[0].map(polygon(solid.points)))
         is_roofed = is_box and material in ROOFING and solid.top >= TALL and box.rect.height() > 1.5
         detail = _roof if is_roofed else DETAILS.get(material) if is_box else None

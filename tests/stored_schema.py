@@ -46,6 +46,7 @@ def roots():
     found = {"answer": Answer, "autosave": About}
     for system in systems():
         found[f"{system.name} scenario"] = format.scenario_type(system)
+        found[f"{system.name} plan"] = format.plan_type(system)
         found[f"{system.name} opening figure"] = system.rules.figure
     facts = {name: kind for name, kind in FACTS.items() if kind.__module__.startswith("tabletop")}
     return found | {f"fact {name}": kind for name, kind in facts.items()}
@@ -60,7 +61,7 @@ def schema():
         found |= {f"{system.name} key {key}": {"is": ["key"]} for key in keys(system)}
     found |= {f"record.{key}": {"is": ["key"]} for key in format.RECORD_KEYS}
     with closing(sqlite3.connect(":memory:")) as database:
-        database.executescript(format.SCHEMA + format.LATEST)
+        database.executescript(f"{format.SCHEMA}{format.LATEST};{format.PLANS}")
         for (table,) in database.execute("SELECT name FROM sqlite_master").fetchall():
             columns = database.execute("SELECT name FROM pragma_table_info(?)", [table])
             found[f"table {table}"] = {"is": [", ".join(name for (name,) in columns)]}

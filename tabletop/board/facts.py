@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
+from tabletop.board.plans import Expectation
 from tabletop.board.position import AnyPosition, Ending, Veil, Withdrawal
+from tabletop.board.scenario import Fallback
 from tabletop.board.seats import Habit, OwnDoctrine, Seat
 from tabletop.engine.facts import Fact
 from tabletop.geometry.lamps import Lamp, Light
@@ -18,6 +20,7 @@ from tabletop.secrecy import (
     Who,
     Whoever,
 )
+from tabletop.text import loose
 
 P = TypeVar("P", bound=AnyPosition)
 
@@ -270,11 +273,54 @@ class Adopted(Fact[Any], stored_as="adopted"):
     side: OurSide
     orders: tuple[tuple[int, str, str], ...]
     """Each order as its phase, its figure and its JSON. It is JSON as its type varies by system."""
+    expected: tuple[Expectation, ...] = ()
 
     def apply(self, state: P) -> P:
         names = {name for _, name, _ in self.orders}
         kept = {key: order for key, order in state.adopted.items() if key[1] not in names}
-        return replace(state, adopted=kept | {(phase, name): o for phase, name, o in self.orders})
+        return replace(
+            state,
+            adopted=kept | {(phase, name): o for phase, name, o in self.orders},
+            expected=(*(e for e in state.expected if e.figure not in names), *self.expected),
+            waits=frozenset(wait for wait in state.waits if wait[1] not in names),
+            signals=frozenset(signal for signal in state.signals if signal[0] != self.side),
+        )
+
+
+@dataclass(frozen=True)
+class Signalled(Fact[Any], stored_as="signalled"):
+    """A side gave a signal, for which its written orders may be waiting."""
+
+    side: OurSide
+    code: str
+    by: Who | None = None
+    """The figure whose order gave it. None if a player did."""
+
+    def apply(self, state: P) -> P:
+        return replace(state, signals=state.signals | {(self.side, loose(self.code))})
+
+
+@dataclass(frozen=True)
+class Postponed(Fact[Any], stored_as="postponed"):
+    """A figure's written order waited in this phase, for a signal or for a figure to be down."""
+
+    who: Ours
+    signal: str
+    down: Whoever | None
+
+    def apply(self, state: P) -> P:
+        return replace(state, waits=state.waits | {(state.phase, self.who)})
+
+
+@dataclass(frozen=True)
+class FellBack(Fact[Any], stored_as="fell back"):
+    """A figure took to the fallback of its written order."""
+
+    who: Ours
+    fallback: Fallback
+
+    def apply(self, state: P) -> P:
+        return state
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from tabletop.board.allegiances import Allegiances
 from tabletop.board.events import Event
 from tabletop.board.looks import Look
 from tabletop.board.objectives import Goal, Objective
+from tabletop.board.plans import Expectation
 from tabletop.board.scenario import AnyScenario, Arrival, Rulebook, Stance
 from tabletop.board.seats import Doctrine, OwnDoctrine, Seats
 from tabletop.board.sight import Sight
@@ -198,7 +199,13 @@ class Position(Generic[F]):
     notes: tuple[tuple[Point, str], ...] = ()
     """The referee's private notes on places."""
     adopted: Pairs[tuple[int, str], str] = field(default_factory=dict)
-    """By phase and figure: orders from a plan, as JSON."""
+    """By phase and figure: orders from a plan, as JSON. An empty one cancels the scenario's."""
+    expected: tuple[Expectation, ...] = ()
+    """How things were to stand for those orders."""
+    waits: frozenset[tuple[int, str]] = frozenset()
+    """Each phase and figure in which a written order has waited, and the later ones slipped."""
+    signals: frozenset[tuple[str, str]] = frozenset()
+    """Each signal that has been given, as a side and the go-code in its loose spelling."""
     seats: Open[Seats] = field(default_factory=Seats)
     phase: Open[int] = 0
     """Counted on across rounds. It is 0 before play."""

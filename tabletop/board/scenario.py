@@ -30,11 +30,12 @@ from tabletop.secrecy import (
 
 MAX_FIGURES = 500
 MAX_KIT = 100
+MAX_NAME = 200
 MAX_WAYPOINTS = 1_000
 
 Stance = Literal["standing", "crouched", "prone"]
-Name = Annotated[str, MinLen(1), MaxLen(200)]
-FigureName = Annotated[Who, MinLen(1), MaxLen(200)]
+Name = Annotated[str, MinLen(1), MaxLen(MAX_NAME)]
+FigureName = Annotated[Who, MinLen(1), MaxLen(MAX_NAME)]
 GoCode = Annotated[str, MaxLen(40)]
 Fallback = Literal["hold", "shoot", "take cover", "advance", "rush", "tactician"]
 Arrival = Round | Literal["event"] | None

@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from tabletop.board.placing import snapped
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import MAX_WAYPOINTS, Order
 from tabletop.board.switching import switched, switching
+from tabletop.engine.facts import Fact
 from tabletop.errors import Refused
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, distance_to
@@ -30,6 +32,10 @@ class Draft:
     picked: tuple[Point, ...]
     pointed_at: str | None = None
     is_dragging: bool = False
+    remarks: tuple[str, ...] = ()
+    """What has become of the figure's written order. They are its side's secret."""
+    preface: tuple[Fact[Any], ...] = ()
+    """What to record before the order, for as long as it is the written order's fallback."""
 
     @classmethod
     def of(cls, system: AnySystem, position: AnyPosition, order: Order) -> "Draft":
@@ -61,7 +67,7 @@ class Draft:
                 preview,
                 marks=(*preview.marks, *lamps.light_at_the_landing(position, order, preview.marks)),
                 objections=(*self._objections(), *preview.objections),
-                cautions=(*self._cautions(), *preview.cautions),
+                cautions=(*self.remarks, *self._cautions(), *preview.cautions),
             ),
             can_repeat=position.remember(editor.again, order.figure) is not None,
         )
@@ -71,6 +77,8 @@ class Draft:
 
         One at a figure that is not in the position changes nothing.
         """
+        if self.preface and not isinstance(gesture, PointAt):
+            return replace(self, preface=()).after(gesture)
         system, position, name = self.system, self.position, self.wanted.figure
         match gesture:
             case Plot(waypoints, is_dragging):

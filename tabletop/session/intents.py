@@ -6,6 +6,7 @@ from typing import Any
 
 from tabletop.board.knowledge import Viewer
 from tabletop.board.landscaping import Drawable
+from tabletop.board.plans import AnyPlan, Expectation
 from tabletop.board.seats import Habit, Seat
 from tabletop.geometry.plane import Point
 from tabletop.systems.protocol.display import Gesture
@@ -104,7 +105,29 @@ class Adopt:
 
     side: str
     orders: tuple[Any, ...]
+    """They take the place of all that their figures had."""
+    idle: tuple[str, ...] = ()
+    """The figures that are to have no written orders."""
+    expected: tuple[Expectation, ...] = ()
 
+
+# Keeping plans. These are outside the game's history.
+
+
+@dataclass(frozen=True)
+class KeepPlan:
+    """Keep a plan with the game, in place of any that its side has by that name."""
+
+    plan: AnyPlan
+
+
+@dataclass(frozen=True)
+class DropPlan:
+    side: str
+    name: str
+
+
+Keeping = KeepPlan | DropPlan
 
 # The referee's alone
 
@@ -184,7 +207,9 @@ class GoToLine:
 
 Rewinding = Undo | Redo | GoToPhase | GoToLine
 Refereeing = Place | Draw | Enlist | SetSeats | ChangeRules | Overrule | CallADraw | Rewinding
-Request = Drafting | Declare | Resolve | Choose | Roll | SetHabit | Take | Adopt | Refereeing
+Request = (
+    Drafting | Declare | Resolve | Choose | Roll | SetHabit | Take | Adopt | Keeping | Refereeing
+)
 
 
 @dataclass(frozen=True)

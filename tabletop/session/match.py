@@ -2,15 +2,16 @@
 
 import math
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from tabletop.board.doors import for_mover, without_locks
-from tabletop.board.facts import Adopted, Lapsed, Rolled
-from tabletop.board.knowledge import REFEREE, Sightings, Viewer, as_known, with_remembered
+from tabletop.board.facts import FellBack, Lapsed, Postponed, Rolled
+from tabletop.board.knowledge import REFEREE, Sightings, Viewer, as_known, is_known, with_remembered
+from tabletop.board.plans import AnyPlan, unconditional
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.board.seats import Doctrine
@@ -24,18 +25,32 @@ from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.plane import Point
 from tabletop.memo import altered
-from tabletop.plain import adapter
 from tabletop.session.explored import KnownMap
 from tabletop.session.log import Log
 from tabletop.session.side_log import SideLog
 from tabletop.session.thinking import Copier, Thought
 from tabletop.session.upkeep import with_upkeep
+from tabletop.session.written import WrittenOrders, slot
 from tabletop.systems.protocol.display import Turn
 from tabletop.systems.protocol.rules import Next
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import pick
 
 LAST_AUTO_PHASE = 60
+
+
+class Instead(NamedTuple):
+    """An order that is given in place of a written one, as `Match.declare` takes it."""
+
+    order: Order
+    by: Viewer
+    why: Fact[Any] | None
+    preface: tuple[Fact[Any], ...]
+
+
+def _record(referee: Referee[Any], facts: Sequence[Fact[Any]]) -> None:
+    for fact in facts:
+        referee.record(fact)
 
 
 class Match(Game[AnyPosition]):
@@ -58,14 +73,30 @@ class Match(Game[AnyPosition]):
         self._logs: dict[tuple[Viewer, bool], SideLog] = {}
         self._known: dict[Viewer, tuple[Sightings, AnyPosition]] = {}
         self._next: tuple[AnyPosition, Next] | None = None
-        self._written = {(order.phase, order.figure): order for order in scenario.orders}
+        self.orders = WrittenOrders(
+            self.system.order,
+            {(order.phase, order.figure): order for order in scenario.orders},
+            self._knows_is_down,
+            lambda: self._auto is not None,
+        )
+        self._has_signals = any(order.signal for order in scenario.orders)
+        self.plans: tuple[AnyPlan, ...] = ()
+        """Those that the sides keep. They are no part of the journal, so undoing loses none."""
 
     def _step_in(self, position: AnyPosition) -> Rule[Any] | None:
         step = (self.next if position is self.state else self.system.rules.next(position)).step
         return step and self._followed_up(step)
 
     def do(self, command: Rule[Any]) -> None:
-        super().do(self._followed_up(command))
+        with self.together():
+            super().do(self._followed_up(command))
+            self._give_signals()
+
+    def _give_signals(self) -> None:
+        """Record the signals of the written orders that have come due."""
+        if (self._has_signals or self.state.adopted) and self.next.stage and not self.question:
+            while signal := self.orders.signal_due(self.state):
+                super().do(partial(_record, facts=[signal]))
 
     def _followed_up(self, rule: Rule[Any]) -> Rule[Any]:
         return with_upkeep(with_events(rule, self.system.rules))
@@ -121,25 +152,70 @@ class Match(Game[AnyPosition]):
     def orders_known_to(self, viewer: Viewer) -> tuple[Order, ...]:
         """The written and adopted orders of the viewer's own figures, from this phase on."""
         state = self.state
-        keys = (key for key in {**self._written, **state.adopted} if key[0] >= state.phase)
-        ours = (self.written(name, phase) for phase, name in keys if viewer.plays(state[name].side))
-        return tuple(filter(None, (self._as_known(order, viewer) for order in ours)))
+        ours = [o for o in self.orders.to_come(state) if viewer.plays(state[o.figure].side)]
+        # A side wrote its adopted orders itself, so they keep the names of those it has lost.
+        known = (
+            o if slot(state, o.figure, o.phase) in state.adopted else self._as_known(o, viewer)
+            for o in ours
+        )
+        return tuple(filter(None, known))
 
     def _as_known(self, order: Order | None, viewer: Viewer) -> Order | None:
         if order is None or viewer.is_referee:
             return order
         return self.side_log(viewer).memory(with_attempt=False).knows.of(order)
 
-    def written(self, name: str, phase: int | None = None) -> Order | None:
-        """A figure's order for a phase, or this one, from an adopted plan or else the scenario."""
-        if text := self.state.adopted.get(key := (phase or self.state.phase, name)):
-            adopted: Order = adapter(self.system.order).validate_json(text)
-            return adopted
-        return self._written.get(key)
+    def _knows_is_down(self, side: str, name: str) -> bool:
+        figure = self.state.figures.get(name)
+        if figure is None or figure.is_fighting or figure.is_waiting:
+            return False
+        if is_known(self.state, side, figure):
+            return True
+        seen = self.side_log(Viewer(side)).position(with_attempt=False).last_seen.get(name)
+        return seen is not None and not seen.is_fighting
 
-    def adoption(self, side: str, orders: Iterable[Order]) -> Adopted:
-        dump = adapter(self.system.order).dump_json
-        return Adopted(side, tuple((o.phase, o.figure, dump(o).decode()) for o in orders))
+    def written(self, name: str) -> Order | None:
+        """A figure's order for this phase, from an adopted plan or else the scenario.
+
+        None while it waits.
+        """
+        return self.orders.ready(self.state, name)
+
+    def _postponement(self, name: str) -> Postponed | None:
+        is_due = self.system.rules.takes_written_orders(self.state, name)
+        return self.orders.postponement(self.state, name) if is_due else None
+
+    def instead(self, name: str, by: Viewer) -> Instead | None:
+        """What a figure does if its written order waits, or has a fallback and would be refused."""
+        state, system = self.state, self.system
+        order = self.orders.due(state, name)
+        if not (order and system.rules.takes_written_orders(state, name)):
+            return None
+        lapsed: tuple[Fact[Any], ...] = ()
+        if self.written(name):
+            if order.fallback == "hold" or not (reasons := self._refusal(order, by)):
+                return None
+            lapsed = (Lapsed(name, reasons),)
+        if order.fallback == "hold":
+            return Instead(system.rules.hold(state, name), by, None, ())
+        by = Viewer(
+            state[name].side, by_sight=True, knows_the_map=by.is_referee or by.knows_the_map
+        )
+        known, fallback = for_mover(self.known_to(by), name), order.fallback
+        if fallback == "take cover":
+            chosen, why = system.tactics.take_cover(known, name), None
+        else:
+            style = "hold" if fallback == "shoot" else fallback
+            chosen, why = system.tactics.deliberate(known, name, style)
+        return Instead(chosen, by, why, (*lapsed, FellBack(name, fallback)))
+
+    def _refusal(self, order: Order, by: Viewer) -> tuple[str, ...]:
+        """The reasons for which an order would be refused now."""
+        try:
+            Run(self._declaration(order, by, None, ()), self.state, (), self.app_roll)
+        except Refused as refusal:
+            return refusal.reasons
+        return ()
 
     def first_draft(self, name: str, viewer: Viewer) -> Order:
         """What the figure does unless its player says otherwise."""
@@ -153,10 +229,25 @@ class Match(Game[AnyPosition]):
         )
         return order
 
-    def declare(self, order: Order, by: Viewer = REFEREE, why: Fact[Any] | None = None) -> None:
-        """Give an order, judged by what its giver knows. Raises Refused, and changes nothing."""
+    def declare(
+        self,
+        order: Order,
+        by: Viewer = REFEREE,
+        why: Fact[Any] | None = None,
+        preface: Sequence[Fact[Any]] = (),
+    ) -> None:
+        """Give an order, judged by what its giver knows. Raises Refused, and changes nothing.
+
+        `preface` is recorded before it, and `why` after it.
+        """
         self._check_turn(order.figure)
-        order = altered(order, phase=self.state.phase)
+        wait = self._postponement(order.figure)
+        self.do(self._declaration(order, by, why, [wait, *preface] if wait else preface))
+
+    def _declaration(
+        self, order: Order, by: Viewer, why: Fact[Any] | None, preface: Sequence[Fact[Any]]
+    ) -> Rule[Any]:
+        order = altered(unconditional(order), phase=self.state.phase)
         known = for_mover(self.known_to(by), order.figure)
         if order.target is not None and order.target not in known.figures:
             if by.is_referee:
@@ -166,6 +257,7 @@ class Match(Game[AnyPosition]):
 
         def give(referee: Referee[Any]) -> None:
             is_true = known is referee.state
+            _record(referee, preface)
             # A lamp that the side knows of may have been shot out since it was seen.
             with suppress(Refused):
                 if fact := switching(referee.state, order):
@@ -175,7 +267,7 @@ class Match(Game[AnyPosition]):
             if why:
                 referee.record(why)
 
-        self.do(give)
+        return give
 
     def declare_unattended(self, name: str, thought: Thought | None = None) -> None:
         """Give the figure its written order, or else its doctrine's, or else a hold.
@@ -185,12 +277,16 @@ class Match(Game[AnyPosition]):
         """
         self._check_turn(name)
         try:
-            self.declare(*self._unattended(name, thought))
+            if instead := self.instead(name, self._judge(name)):
+                self.declare(*instead)
+            else:
+                self.declare(*self._unattended(name, thought))
         except Refused as refusal:
-            reasons, rules = refusal.reasons, self.system.rules
+            facts = *filter(None, [self._postponement(name)]), Lapsed(name, refusal.reasons)
+            rules = self.system.rules
 
             def lapse(referee: Referee[Any]) -> None:
-                referee.record(Lapsed(name, reasons))
+                _record(referee, facts)
                 rules.declare(referee, rules.hold(referee.state, name), referee.state)
 
             self.do(lapse)
@@ -202,7 +298,7 @@ class Match(Game[AnyPosition]):
         state, system = self.state, self.system
         side = Viewer(state[name].side)
         if system.rules.takes_written_orders(state, name) and (order := self.written(name)):
-            return order, side if (state.phase, name) in state.adopted else self._author(side), None
+            return order, self._judge(name), None
         style, going_on = self._doctrine_of(name), system.rules.carried_on(state, name)
         if going_on and (going_on.path or not style):
             return going_on, side, None
@@ -227,9 +323,15 @@ class Match(Game[AnyPosition]):
         known = self._copier.copy(self._doctrines_view(name)[1])
         return partial(self.system.tactics.deliberate, known, name, "tactician")
 
-    def _author(self, side: Viewer) -> Viewer:
-        """Written orders are the referee's, but in fog they cannot be aimed at the unseen."""
-        return replace(side, knows_the_map=True) if self.state.rules.fog else REFEREE
+    def _judge(self, name: str) -> Viewer:
+        """By whose knowledge a figure's written order is judged.
+
+        The scenario's are the referee's, but in fog they cannot be aimed at the unseen.
+        """
+        state = self.state
+        if slot(state, name, state.phase) in state.adopted:
+            return Viewer(state[name].side)
+        return Viewer(state[name].side, knows_the_map=True) if state.rules.fog else REFEREE
 
     def _check_turn(self, name: str) -> None:
         if name != self.declarer:
@@ -259,6 +361,7 @@ class Match(Game[AnyPosition]):
             finished = go_on()
             if self.state.phase != phase:
                 self._open_written_orders()
+            self._give_signals()
         return finished
 
     def _open_written_orders(self) -> None:
@@ -283,7 +386,7 @@ class Match(Game[AnyPosition]):
     def _carry_on(self, name: str, is_stepping: bool) -> bool:
         """Give the order that carries on. Returns False if the figure's player is to be asked."""
         state, rules = self.state, self.system.rules
-        if self.written(name) or not (order := rules.carried_on(state, name)):
+        if self.orders.due(state, name) or not (order := rules.carried_on(state, name)):
             return False
         if order.path and (is_stepping or rules.has_news(state, name)):
             return False
@@ -340,13 +443,23 @@ class Match(Game[AnyPosition]):
         else:
             last = max([1, self.state.phase, *(order.phase for order in self.scenario.orders)])
         self.play_on(last, auto)
-        while phases is None and not auto and self.system.rules.plays_on(self.state):
+        while phases is None and not auto and self._has_more_to_play():
             self.play_on(self.state.phase + 1, auto)
+
+    def _has_more_to_play(self) -> bool:
+        """Whether orders carry on, or have slipped into the next phase and can then be given."""
+        state = self.state
+        late = {name for _, name in state.waits if state[name].is_fighting and not state.ending}
+        free = (o for o in self.orders.to_come(state) if o.figure in late and o.phase > state.phase)
+        heads = {o.figure: o for o in sorted(free, key=lambda order: -order.phase)}
+        goes_on = any(self.orders.ready(state, name, o.phase) for name, o in heads.items())
+        return goes_on or self.system.rules.plays_on(state)
 
     def play_on(self, last: int, auto: bool) -> None:
         """To the end of that phase."""
         self._auto = auto
         try:
+            self._give_signals()
             while not self.state.ending and self.state.phase + (self.next.stage is None) <= last:
                 if not self.question and (name := self.declarer):
                     self.declare_unattended(name)

@@ -7,13 +7,13 @@ from functools import partial
 
 from tabletop.board.commands import call_a_draw
 from tabletop.board.doors import for_mover
-from tabletop.board.facts import Habituated, Seated
+from tabletop.board.facts import Habituated, Seated, Signalled
 from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
 from tabletop.board.landscaping import draw
 from tabletop.board.position import AnyPosition, Explored
-from tabletop.board.scenario import AnyScenario, Battlemap
+from tabletop.board.scenario import MAX_NAME, AnyScenario, Battlemap
 from tabletop.engine.dice import Dice, Throw
-from tabletop.engine.referee import Choice, Decision, Rule
+from tabletop.engine.referee import Choice, Decision, Referee, Rule
 from tabletop.engine.run import Answer, Question, asked
 from tabletop.errors import Refused
 from tabletop.session import intents, lines_of_play, offers
@@ -22,11 +22,15 @@ from tabletop.session.explored import known_scenery
 from tabletop.session.intents import Intent, Request, Spot
 from tabletop.session.log import Log
 from tabletop.session.match import Match
+from tabletop.session.rechecking import first_draft
 from tabletop.session.thinking import Thought
 from tabletop.session.view import AnyView, SideView
 from tabletop.systems.protocol.display import Form, Offer
 from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import AnySystem
+
+MOST_ENTRIES = 2**32
+"""More than any journal has, so that one number can count both its entries and changes to plans."""
 
 
 class Session:
@@ -41,6 +45,7 @@ class Session:
         self._views: dict[Viewer, AnyView] = {}
         self._viewed = -1
         self._rewinds = 0
+        self._plan_changes = 0
         self._stops_for: Viewer | None = None
         """Whoever is having the phase resolved one step at a time."""
         self._holds_for: Viewer | None = None
@@ -79,15 +84,15 @@ class Session:
     @property
     def revision(self) -> int:
         """It changes with the game, and undoing a change brings the earlier one back."""
-        return self.match.journal.cursor
+        return self._plan_changes * MOST_ENTRIES + self.match.journal.cursor
 
     def has_changed_since(self, revision: int) -> bool:
         """Whether anyone has changed the game. What the app does by itself is no change."""
         journal = self.match.journal
-        number = journal.cursor
-        while number > revision and journal.entries[number].joined:
+        number, (plan_changes, cursor) = journal.cursor, divmod(revision, MOST_ENTRIES)
+        while number > cursor and journal.entries[number].joined:
             number = journal.entries[number].parent
-        return number != revision
+        return (plan_changes, cursor) != (self._plan_changes, number)
 
     @property
     def can_undo(self) -> bool:
@@ -164,6 +169,7 @@ class Session:
             turn=match.system.presenter.turn(log.position(with_attempt=False)),
             log=log.pages(),
             orders=match.orders_known_to(viewer),
+            plans=tuple(plan for plan in match.plans if plan.side == viewer.side),
             question=self._question(viewer),
             draft=None,
             offers=offers.offers_of(self.commands(viewer, None)),
@@ -184,7 +190,7 @@ class Session:
     def _moment(self, viewer: Viewer) -> str:
         match = self.match
         if viewer.is_referee:
-            return str(self.revision)
+            return str(match.journal.cursor)
         askers = (asked(answer).who for answer in (match.attempt.answers if match.attempt else ()))
         answered = sum(viewer.plays(match.position[who].side) for who in askers)
         return f"{self._rewinds}.{match.log_for(viewer).count}.{answered}"
@@ -208,7 +214,8 @@ class Session:
         """A draft outlives a change to the game that leaves the same order awaited."""
         match = self.match
         name = None if match.question else match.declarer
-        if self._drafting != (drafting := name and (match.state.phase, name, match.turn.note)):
+        drafting = name and (match.state.phase, name, match.turn.note, match.written(name))
+        if self._drafting != drafting:
             self._drafting, self._drafts = drafting, {}
         if name is None or name != self._declarer_for(viewer):
             return None
@@ -216,7 +223,7 @@ class Session:
         if draft := self._drafts.get(viewer):
             self._drafts[viewer] = draft.on(known)
         else:
-            self._drafts[viewer] = Draft.of(match.system, known, match.first_draft(name, viewer))
+            self._drafts[viewer] = first_draft(match, known, name, viewer)
         return self._drafts[viewer]
 
     def _draft_shown_to(self, viewer: Viewer) -> Draft | None:
@@ -227,7 +234,9 @@ class Session:
         if not draft or not {draft.order.figure, draft.order.target} <= {None, *known.figures}:
             return None
         order = self.match.side_log(viewer).memory().knows.of(draft.wanted)
-        return replace(draft, wanted=order).on(for_mover(known, order.figure)) if order else None
+        if order is None:
+            return None
+        return replace(draft, wanted=order, remarks=()).on(for_mover(known, order.figure))
 
     def commands(self, viewer: Viewer, spot: Spot | None) -> Sequence[Command]:
         """What the viewer may do at a spot or, with none, beside the order that is awaited."""
@@ -236,7 +245,13 @@ class Session:
             return offers.commands_at(system, known, spot, viewer.is_referee)
         if self._declarer_for(viewer) is None:
             return ()
-        return system.editor.preliminaries(known, list(filter(viewer.plays, known.sides)))
+        signals = (
+            Command(f"signal:{s.side}:{s.code}", f"Give the signal “{s.code}”", partial(_give, s))
+            for s in self.match.orders.awaited_signals(self.match.state)
+            if viewer.plays(s.side)
+        )
+        sides = list(filter(viewer.plays, known.sides))
+        return *system.editor.preliminaries(known, sides), *signals
 
     # Intents
 
@@ -251,6 +266,8 @@ class Session:
             raise Refused("Only the referee may do that.")
         if isinstance(request, intents.Drafting):
             self._drafts[sender] = self._own_draft(sender).after(request)
+        elif isinstance(request, intents.Keeping):
+            self._keep(sender, request)
         elif isinstance(request, intents.Rewinding):
             self._rewind(request)
             self._holds_for = self._asked_in = None
@@ -260,6 +277,19 @@ class Session:
                 self._carry_out(sender, request)
                 self._hold_the_rest()
                 self._play_to_a_decision()
+
+    def _keep(self, sender: Viewer, request: intents.Keeping) -> None:
+        named = request.plan if isinstance(request, intents.KeepPlan) else request
+        if not sender.plays(named.side):
+            raise Refused("A side keeps only its own plans.")
+        plans = {(plan.side, plan.name): plan for plan in self.match.plans}
+        plans.pop((named.side, named.name), None)
+        if isinstance(request, intents.KeepPlan):
+            if not named.name.strip() or len(named.name) > MAX_NAME:
+                raise Refused(f"A plan needs a name, of at most {MAX_NAME} letters.")
+            plans[named.side, named.name] = request.plan
+        if (kept := tuple(plans.values())) != self.match.plans:
+            self.match.plans, self._plan_changes = kept, self._plan_changes + 1
 
     def _hold_the_rest(self) -> None:
         """Give the orders of those who have been told to hold, as far as the next thought."""
@@ -313,7 +343,8 @@ class Session:
             case intents.Declare(rest_hold=True) if self.is_thinking and sender.is_referee:
                 self._holds_for = sender
             case intents.Declare(rest_hold):
-                match.declare(self._own_draft(sender).order, sender)
+                draft = self._own_draft(sender)
+                match.declare(draft.order, sender, preface=draft.preface)
                 self._drafts, self._holds_for = {}, sender if rest_hold else None
             case intents.Resolve(one_step):
                 self._stops_for = sender if one_step else None
@@ -326,12 +357,13 @@ class Session:
                 self._do(offers.Noting(Habituated(choice.who, choice.key, habit, choice.topic)))
             case intents.Take(spot=spot):
                 self._do(offers.rule_of(self.commands(sender, spot), request))
-            case intents.Adopt(side, orders):
+            case intents.Adopt(side, orders, idle, expected):
                 ours = {f.name for f in match.state.figures.values() if f.side == side}
-                if not sender.plays(side) or any(order.figure not in ours for order in orders):
+                if not sender.plays(side) or not {*idle, *(o.figure for o in orders)} <= ours:
                     raise Refused("A side adopts orders only for its own figures.")
                 self._drafts = {}
-                self._do(offers.Noting(match.adoption(side, orders)))
+                adoption = match.orders.adoption(match.state, side, orders, idle, expected)
+                self._do(offers.Noting(adoption))
             case intents.Place(name, at) if name in match.state.figures:
                 self._do(partial(rulings.relocate, name=name, at=at))
             case intents.Place(name):
@@ -388,6 +420,10 @@ class Session:
             # The unaware are asked for no order, so nothing else would stop their phases.
             if match.next.stage is None and not any(f.is_aware for f in match.state.fighting()):
                 break
+
+
+def _give(signal: Signalled, referee: Referee[AnyPosition]) -> None:
+    referee.record(signal)
 
 
 class Spectator:

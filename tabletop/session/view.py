@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Generic
 
 from tabletop.board.knowledge import Viewer
+from tabletop.board.plans import Plan
 from tabletop.board.scenario import Battlemap
 from tabletop.engine.run import Question
 from tabletop.geometry.plane import Point
@@ -59,6 +60,8 @@ class SideView(Generic[P, O]):
     log: tuple[LogPage, ...]
     orders: tuple[O, ...]
     """The viewer's own written and adopted orders, from this phase on."""
+    plans: tuple[Plan[O], ...]
+    """Those that the viewer's side keeps, the latest last. Not even the referee has them."""
     question: Question | None
     """The open question, if it is the viewer's."""
     draft: DraftView[O] | None

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from tabletop.board.knowledge import Viewer
 from tabletop.errors import BadInput
 from tabletop.plain import adapter
-from tabletop.session.intents import Adopt, ChangeRules, Enlist, Intent, Request
+from tabletop.session.intents import Adopt, ChangeRules, Enlist, Intent, KeepPlan, Request
 from tabletop.session.view import AnyView, SideView
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.registry import SYSTEMS
@@ -58,6 +58,9 @@ def intent_from_json(text: str, system: AnySystem) -> Intent:
         if isinstance(request, Adopt):
             orders = map(adapter(system.order).validate_python, request.orders)
             request = replace(request, orders=tuple(orders))
+        elif isinstance(request, KeepPlan):
+            orders = map(adapter(system.order).validate_python, request.plan.orders)
+            request = KeepPlan(replace(request.plan, orders=tuple(orders)))
         elif isinstance(request, Enlist):
             request = Enlist(adapter(system.sheet).validate_python(request.sheet))
         elif isinstance(request, ChangeRules):

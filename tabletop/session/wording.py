@@ -12,6 +12,7 @@ from tabletop.board.facts import (
     CarriedLampSwitched,
     DoctrineSet,
     Ended,
+    FellBack,
     Freed,
     Habituated,
     Holding,
@@ -21,9 +22,11 @@ from tabletop.board.facts import (
     LightChanged,
     Moved,
     Placed,
+    Postponed,
     Rolled,
     Said,
     Seated,
+    Signalled,
     Surveyed,
     Triggered,
     Veiled,
@@ -33,6 +36,7 @@ from tabletop.board.facts import (
 )
 from tabletop.board.landscaping import GroundEdited, LampEdited, Noted, PlatformEdited
 from tabletop.board.modifiers import Modified
+from tabletop.board.plans import FALLBACKS, wait_words
 from tabletop.board.position import AnyPosition
 from tabletop.board.seats import ORDERS_BY
 from tabletop.board.smoke import SmokeCleared, SmokeRose
@@ -147,6 +151,18 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
         case Adopted(side, planned):
             names = listed(dict.fromkeys(name for _, name, _ in planned))
             return Line(f"{side}: a plan is adopted for {names}.", kind="note")
+        case Signalled(side, code, by):
+            return Line(
+                f"{by} gives the signal “{code}”."
+                if by
+                else f"{side}: the signal “{code}” is given.",
+                by,
+            )
+        case Postponed(who, code, down):
+            words = wait_words(code, None if down is None else named(down))
+            return Line(f"{who} waits {words}.", who, kind="note")
+        case FellBack(who, fallback):
+            return Line(f"{who}’s fallback: {FALLBACKS[fallback]}.", who, kind="note")
         case Seated(side, seat):
             orders = f"the “{seat.doctrine}” doctrine" if seat.doctrine else "a player"
             dice = "real dice" if seat.dice == "real" else "the app’s dice"

@@ -16,6 +16,7 @@ from pydantic import ValidationError
 
 from tabletop import progress
 from tabletop.board.facts import Adopted
+from tabletop.board.plans import AnyPlan, Plan
 from tabletop.board.position import Figure
 from tabletop.board.scenario import AnyScenario, Scenario, Sheet
 from tabletop.engine.dice import Throw
@@ -55,6 +56,8 @@ LATEST = "CREATE TABLE IF NOT EXISTS latest (cursor INTEGER, about TEXT, scenari
 
 It overrides `game`, whose row cannot be changed without rewriting its picture.
 """
+PLANS = "CREATE TABLE IF NOT EXISTS plans (id INTEGER PRIMARY KEY, plan TEXT, seal INTEGER)"
+"""The SQL for the table of the plans that sides keep, which a save may lack."""
 ANSWERS, THROWS = tuple[Answer, ...], tuple[Throw, ...]
 RECORD_KEYS = "fact", "with", "throws"
 UNKNOWN_KEY = "unexpected_keyword_argument", "extra_forbidden"
@@ -90,6 +93,7 @@ def bring_up_to_date(database: sqlite3.Connection, subject: Subject, about: str)
     if isinstance(subject, Match):
         later = "SELECT * FROM journal WHERE id > ? ORDER BY id"
         _insert(database, _transcript(subject).execute(later, (_last(database),)))
+        _write_plans(database, subject)
         cursor, text = subject.journal.cursor, None
     else:
         cursor, text = 0, _scenario_text(subject)
@@ -135,7 +139,29 @@ def _write(
         database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;")
         transcript.backup(database)
         database.execute("INSERT INTO game VALUES (?, ?, ?, ?)", game)
+        if isinstance(subject, Match) and subject.plans:
+            _write_plans(database, subject)
         database.execute("UPDATE seal SET scenario = ?", (_checksum([[text]]),))
+
+
+def plan_type(system: AnySystem) -> Any:
+    kind: Any = Plan
+    return kind[system.order]
+
+
+def _write_plans(database: sqlite3.Connection, match: Match) -> None:
+    texts = [json.dumps(_dump(plan_type(match.system), plan)) for plan in match.plans]
+    database.execute(PLANS)
+    database.execute("DELETE FROM plans")
+    rows = ((number, text, _checksum([[text]])) for number, text in enumerate(texts))
+    database.executemany("INSERT INTO plans VALUES (?, ?, ?)", rows)
+
+
+def _read_plans(database: sqlite3.Connection, system: AnySystem) -> Iterator[AnyPlan]:
+    for text, seal in database.execute("SELECT plan, seal FROM plans ORDER BY id").fetchall():
+        with _if_unknown(is_intact=seal == _checksum([[text]])):
+            plan = _strictly(plan_type(system), _parsed(text))
+        yield plan
 
 
 def _blank() -> sqlite3.Connection:
@@ -207,6 +233,7 @@ def read_game(database: sqlite3.Connection, version: int) -> Match:
             said = records_in(records), answers_in(answers)
             match.journal.append(Entry(parent, *said, bool(waiting), bool(joined), back))
     match.journal.cursor = range(len(match.journal.entries)).index(cursor)
+    match.plans = tuple(_read_plans(database, system)) if "plans" in kinds else ()
     if not is_intact:
         with _as_damage():
             validation.check_game(match)
@@ -358,7 +385,7 @@ def _record(stored: Json, system: AnySystem) -> Record:
     _check_known([stored["fact"]], FACTS)
     fact = _strictly(FACTS[stored["fact"]], _with_tables(stored["with"], system))
     if isinstance(fact, Adopted):
-        for *_, order in fact.orders:
+        for order in filter(None, (text for *_, text in fact.orders)):
             _strictly(system.order, _parsed(order))
     elif isinstance(fact, Adjusted):
         _check_known(fact.values, [field.name for field in fields(system.rules.figure)])

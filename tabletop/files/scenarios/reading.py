@@ -442,6 +442,8 @@ def _orders(
         if (figure, found.phase) in given:
             raise BadInput(f"{figure} already has an order for phase {found.phase}. Join the two.")
         given.add((figure, found.phase))
+        if found.fallback == "tactician":
+            system.rules.check_doctrine(found.fallback, "fallback")
         target, awaited = (
             None if name is None else pick(name, names, "figure")
             for name in (found.target, found.wait_for_down)

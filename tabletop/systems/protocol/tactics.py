@@ -13,6 +13,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order, Stance
 from tabletop.board.seats import Doctrine
 from tabletop.board.switching import switched
+from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.errors import Refused
 from tabletop.geometry.movement.paths import Path
@@ -125,6 +126,8 @@ class Route:
 
 
 class Tactics:
+    wounding: tuple[type[Fact[Any]], ...] = ()
+    """The facts that are left out in supposing that nobody is hit."""
     knows_risks = False
     """Whether the system has risks, a danger map and routes."""
 
@@ -150,6 +153,17 @@ class Tactics:
     def vigour(self, position: Any, name: str) -> float:
         """How much fight is left in a figure, from 0 to 1."""
         return float(position[name].is_fighting)
+
+    def take_cover(self, position: Any, name: str) -> Any:
+        """The order with which a figure best keeps itself from harm."""
+        return self.rules.hold(position, name)
+
+    def supposed_roll(self, position: Any, dice: Dice) -> int | None:
+        """What a roll gives when a plan is looked ahead in: attacks miss, and tasks come off.
+
+        None if any roll will do.
+        """
+        return None
 
     def cleared(self, position: Any) -> tuple[AnyPosition, Sequence[Order]]:
         """The next moment at which orders are given, with none given, and any that had been."""

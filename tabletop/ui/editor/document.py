@@ -255,7 +255,8 @@ class Document(QObject):
     def _renamed(self, scenario: AnyScenario, old: str, new: str | None) -> AnyScenario:
         def follow(order: Any) -> Any:
             names = {key: new for key in ("figure", "target") if getattr(order, key) == old}
-            return None if names and new is None else replace(order, **names)
+            awaited = new if order.wait_for_down == old else order.wait_for_down
+            return None if names and new is None else replace(order, wait_for_down=awaited, **names)
 
         orders = tuple(filter(None, map(follow, scenario.orders)))
         scenario = replace(scenario, orders=orders)

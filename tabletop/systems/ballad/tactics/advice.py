@@ -8,11 +8,12 @@ from typing import Any
 
 from tabletop.board.scenario import Stance
 from tabletop.board.seats import Doctrine
+from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.engine.run import Run
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.interface.preview import sights
-from tabletop.systems.ballad.rules.facts import Reasoned
+from tabletop.systems.ballad.rules.facts import Bled, Reasoned, Wounded
 from tabletop.systems.ballad.rules.limits import why_no_action, why_no_gun
 from tabletop.systems.ballad.rules.lookahead import declaring, with_orders
 from tabletop.systems.ballad.rules.orders import draw_up
@@ -20,7 +21,7 @@ from tabletop.systems.ballad.rules.sequence import fight_on
 from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
 from tabletop.systems.ballad.tactics import peril, shading
 from tabletop.systems.ballad.tactics.alternatives import alternatives
-from tabletop.systems.ballad.tactics.doctrine import doctrine
+from tabletop.systems.ballad.tactics.doctrine import doctrine, take_cover
 from tabletop.systems.ballad.tactics.routes import routes
 from tabletop.systems.ballad.tactics.tactician.policy import deliberate
 from tabletop.systems.protocol.display import Assessment, Preview
@@ -41,6 +42,7 @@ CRIPPLED = 0.2
 
 class BalladTactics(Tactics):
     knows_risks = True
+    wounding = (Wounded, Bled)
 
     def doctrine(self, position: Firefight, name: str, style: Doctrine) -> BalladOrder:
         return self.deliberate(position, name, style)[0]
@@ -67,6 +69,12 @@ class BalladTactics(Tactics):
             return 0.0
         is_disarmed = fighter.stats.gun and why_no_gun(position, fighter)
         return CRIPPLED if is_disarmed else max(CRIPPLED, 1 - fighter.pain / WORST_PAIN)
+
+    def take_cover(self, position: Firefight, name: str) -> BalladOrder:
+        return take_cover(position, name)
+
+    def supposed_roll(self, position: Firefight, dice: Dice) -> int | None:
+        return {"to hit": 0, "to throw": dice.count, "to force a door": dice.count}.get(dice.key)
 
     def cleared(self, position: Firefight) -> tuple[Firefight, list[BalladOrder]]:
         position = replace(declaring(position), melee=None)

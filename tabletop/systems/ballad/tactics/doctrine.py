@@ -64,6 +64,21 @@ def _holding(name: str, stance: Stance | None = None) -> BalladOrder:
     return BalladOrder(figure=name, stance=stance)
 
 
+def take_cover(known: Firefight, name: str) -> BalladOrder:
+    """A crouch behind the nearest cover from the nearest enemy in sight, or else lying flat."""
+    me = known[name]
+    seen = (enemy for enemy in known.enemies(me) if known.detects(enemy, me))
+    threat = min(seen, key=lambda enemy: known.distance(enemy, me), default=None)
+    crouch = BalladOrder(figure=name, stance="prone" if me.stance == "prone" else "crouched")
+    if threat is None or not known.sight(threat, known.body(me.at, "crouched")).is_detected:
+        ideas = iter([crouch])
+    else:
+        runs = _into_cover(known, BalladOrder(figure=name, stance="standing"), threat)
+        ducked = (o for run in runs for o in (altered(run, end_stance="crouched"), run))
+        ideas = chain(ducked, [altered(crouch, stance="prone")])
+    return next(_playable(known, ideas), (BalladOrder(figure=name), me.at))[0]
+
+
 def _playable(
     known: Firefight, orders: Iterator[BalladOrder]
 ) -> Iterator[tuple[BalladOrder, Point]]:

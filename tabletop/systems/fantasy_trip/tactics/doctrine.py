@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.board.seats import Doctrine
-from tabletop.engine.dice import total
+from tabletop.engine.dice import Dice, total
 from tabletop.geometry.hexes import apart, neighbours
 from tabletop.systems.common.goals import (
     by_priority,
@@ -16,6 +16,7 @@ from tabletop.systems.common.goals import (
 )
 from tabletop.systems.fantasy_trip.rules import aiming, arms, movement
 from tabletop.systems.fantasy_trip.rules.arms import why_not_shoot
+from tabletop.systems.fantasy_trip.rules.facts import Hurt
 from tabletop.systems.fantasy_trip.rules.footing import (
     aspect,
     best_facing,
@@ -171,5 +172,16 @@ def _best_first(known: Arena, orders: list[TripOrder]) -> list[TripOrder]:
 
 
 class TripTactics(Tactics):
+    wounding = (Hurt,)
+
     def doctrine(self, position: Arena, name: str, style: Doctrine) -> TripOrder:
         return doctrine(position, name, style)
+
+    def take_cover(self, position: Arena, name: str) -> TripOrder:
+        guards = TripOrder(figure=name, action="dodge"), TripOrder(figure=name, action="defend")
+        legal = (order for order in guards if not self._is_refused(position, order))
+        return next(legal, TripOrder(figure=name))
+
+    def supposed_roll(self, position: Arena, dice: Dice) -> int | None:
+        rolls = position.rules.rolls.usual, position.rules.rolls.guarded
+        return next((roll.miss for roll in rolls if roll.dice == dice.count), None)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.board.seats import Doctrine
+from tabletop.engine.dice import Dice
 from tabletop.geometry.plane import Point
 from tabletop.systems.common.goals import (
     by_priority,
@@ -15,6 +16,7 @@ from tabletop.systems.common.goals import (
 )
 from tabletop.systems.common.walking import towards
 from tabletop.systems.petal_throne.rules.actions import why_not
+from tabletop.systems.petal_throne.rules.facts import Enchanted, Wounded
 from tabletop.systems.petal_throne.rules.legality import foreseen, freeing, rehearsed
 from tabletop.systems.petal_throne.rules.movement import after_moving, closing_in
 from tabletop.systems.petal_throne.rules.orders import PetalOrder
@@ -104,5 +106,11 @@ def _longest_reach(position: Encounter, fighter: Fighter) -> float:
 
 
 class PetalTactics(Tactics):
+    wounding = (Wounded, Enchanted)
+
     def doctrine(self, position: Encounter, name: str, style: Doctrine) -> PetalOrder:
         return doctrine(position, name, style)
+
+    def supposed_roll(self, position: Encounter, dice: Dice) -> int | None:
+        # Equal rolls for surprise leave nobody surprised.
+        return 1 if dice.key in ("to hit", "for surprise") else None

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from tabletop.board.seats import Doctrine
+from tabletop.engine.dice import Dice
 from tabletop.geometry.movement.routing import heading_for
 from tabletop.geometry.plane import Point, bearing, exceeds
 from tabletop.systems.common.goals import (
@@ -234,3 +235,10 @@ def _worth(power: Power) -> float:
 class StepTactics(Tactics):
     def doctrine(self, position: Encounter, name: str, style: Doctrine) -> StepOrder:
         return doctrine(position, name, style)
+
+    def take_cover(self, position: Encounter, name: str) -> StepOrder:
+        dodge = StepOrder(figure=name, action="dodge")
+        return StepOrder(figure=name) if objections(position, dodge) else dodge
+
+    def supposed_roll(self, position: Encounter, dice: Dice) -> int | None:
+        return dice.sides if dice.sides == 100 else None

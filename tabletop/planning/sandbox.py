@@ -1,26 +1,34 @@
 """A position in which anything may be tried. It never changes, and holds no part of the game."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 from tabletop.board.knowledge import with_remembered
-from tabletop.board.plans import AnyPlan, Plan
+from tabletop.board.plans import AnyPlan, Plan, conditions_of, unconditional
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import Order
 from tabletop.board.switching import switched
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Rule
 from tabletop.engine.run import Question, Run
+from tabletop.memo import Memo, altered
+from tabletop.planning.projection import next_phase
 from tabletop.planning.simulation import Trial
-from tabletop.session.intents import Spot
+from tabletop.session.intents import Adopt, Spot
 from tabletop.session.offers import Noting, commands_at
+from tabletop.session.rechecking import expectation
 from tabletop.session.session import Spectator
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.protocol.tactics import Alternative, Route, Supposition
+
+T = TypeVar("T")
+MOST_PHASES = 30
+"""How far ahead a plan is looked at. Orders for later phases are kept, tried and adopted unseen."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,10 @@ class Sandbox:
     routes: Mapping[str, Route]
     supposition: Supposition = "moving"
     """What its risks suppose of the enemy."""
+    name: str = ""
+    """That of the plan."""
+    memo: Memo = field(default_factory=lambda: Memo(2000), compare=False, repr=False)
+    """What has been worked out for its phases. Every sandbox that is made from it shares this."""
 
     @classmethod
     def of(cls, spectator: Spectator) -> "Sandbox":
@@ -63,54 +75,144 @@ class Sandbox:
         now = (replace(order, phase=position.phase) for order in declared)
         return empty.with_orders((*written, *now))
 
+    # The phase that is looked at
+
+    @property
+    def phases(self) -> range:
+        """From the plan's start to the last phase that has an order. There is at least one."""
+        first = self.base.phase
+        last = max([first, *(order.phase for order in self.all_orders())])
+        return range(first, min(last + 1, first + MOST_PHASES))
+
+    def at(self, phase: int) -> "Sandbox":
+        """The same plan, looked at in another phase."""
+        if phase != self.phase and phase not in self._at:
+            self._at[phase] = replace(self, phase=phase)
+        return self._at.get(phase, self)
+
+    @cached_property
+    def _at(self) -> dict[int, "Sandbox"]:
+        return {}
+
+    @cached_property
+    def start(self) -> AnyPosition:
+        """The position in which the phase's orders are given, if nobody has been hit by then."""
+        position, every = self.base, self.all_orders()
+        for phase in range(self.base.phase, self.phase):
+            orders = tuple(unconditional(order) for order in every if order.phase == phase)
+            position = self._recall(
+                position, orders, partial(next_phase, self.system, position, orders)
+            )
+        return position
+
+    def _recall(self, position: AnyPosition, key: Hashable, work_out: Callable[[], T]) -> T:
+        # The position is kept with the answer, so that its id is not used again.
+        return self.memo.recall((id(position), key), lambda: (position, work_out()))[1]
+
     @cached_property
     def orders(self) -> Mapping[str, Order]:
         now = (order for order in self.all_orders() if order.phase == self.phase)
-        return {order.figure: order for order in now if self.base[order.figure].is_fighting}
+        may_be_ordered = partial(self.system.tactics.may_be_ordered, self.start)
+        return {order.figure: order for order in now if may_be_ordered(order.figure)}
 
     @cached_property
     def position(self) -> AnyPosition:
-        position: AnyPosition = self.system.tactics.supposing(self.base, [*self.orders.values()])
-        return position
+        return self._supposing(self.orders.values())
 
     def before(self, name: str) -> AnyPosition:
         """The position with every order given but this figure's."""
-        return self.with_order(name, None).position if name in self.orders else self.position
+        return self._supposing(order for order in self.orders.values() if order.figure != name)
+
+    def _supposing(self, orders: Iterable[Order]) -> AnyPosition:
+        given = tuple(map(unconditional, orders))
+        supposing = partial(self.system.tactics.supposing, self.start, given)
+        position: AnyPosition = self._recall(self.start, ("supposing", given), supposing)
+        return position
 
     def order_of(self, name: str) -> Order:
-        order: Order = self.orders.get(name) or self.system.rules.hold(self.base, name)
+        order: Order = self.orders.get(name) or self.system.rules.hold(self.start, name)
         return order
 
+    # Changing the plan
+
     def with_order(self, name: str, order: Order | None) -> "Sandbox":
-        """The sandbox with a figure's order for the phase that is looked at, or with none."""
+        """The sandbox with a figure's order for the phase, or with none.
+
+        The new order keeps the signal, the wait and the fallback of the old.
+        """
         if order:
-            return self.with_orders([replace(order, phase=self.phase)])
-        rest = tuple(o for o in self.planned if (o.figure, o.phase) != (name, self.phase))
-        routes = {n: route for n, route in self.routes.items() if n != name}
-        return replace(self, planned=rest, routes=routes)
+            conditions = conditions_of(self.order_of(name))
+            return self.with_orders([replace(order, phase=self.phase, **conditions)])
+        return self._without({(self.phase, name)})
+
+    def with_conditions(self, name: str, **conditions: Any) -> "Sandbox":
+        """The sandbox with another signal, wait or fallback on a figure's order for the phase."""
+        order = replace(self.order_of(name), phase=self.phase, **conditions)
+        if order == replace(self.system.rules.hold(self.start, name), phase=self.phase):
+            return self.with_order(name, None)
+        return replace(self.with_orders([order]), routes=self.routes)
 
     def with_orders(self, orders: Iterable[Order]) -> "Sandbox":
         """The sandbox with these orders, each in place of its figure's for its own phase."""
         new = {(order.phase, order.figure): order for order in orders}
-        cells = {(order.phase, order.figure): order for order in self.planned} | new
-        changed = {name for _, name in new}
-        routes = {name: route for name, route in self.routes.items() if name not in changed}
-        return replace(self, planned=tuple(cells[key] for key in sorted(cells)), routes=routes)
+        rest = self._without(new.keys())
+        planned = sorted([*rest.planned, *new.values()], key=lambda o: (o.phase, o.figure))
+        return replace(rest, planned=tuple(planned))
+
+    def _without(self, cells: Collection[tuple[int, str]]) -> "Sandbox":
+        """A route is forgotten with any order up to its end, since its risks no longer hold."""
+        routes = {
+            name: route
+            for name, route in self.routes.items()
+            if not any(who == name and n <= route.legs[-1].order.phase for n, who in cells)
+        }
+        rest = tuple(order for order in self.planned if (order.phase, order.figure) not in cells)
+        return replace(self, planned=rest, routes=routes)
 
     def with_route(self, name: str, route: Route) -> "Sandbox":
-        """The sandbox with a route's legs as the figure's orders, from the phase looked at."""
-        legs = (replace(leg.order, phase=n) for n, leg in enumerate(route.legs, self.phase))
-        return replace(self.with_orders(legs), routes={**self.routes, name: route})
+        """The sandbox with a route's legs as the figure's orders, from the phase on.
 
-    def plan(self, name: str) -> AnyPlan:
-        return Plan(name, self.side, self.planned)
+        They take the place of the rest of any route that it had.
+        """
+        old = self.routes[name].legs if name in self.routes else ()
+        stale = {(leg.order.phase, name) for leg in old if leg.order.phase > self.phase}
+        legs = tuple(
+            replace(leg, order=replace(leg.order, phase=phase))
+            for phase, leg in enumerate(route.legs, self.phase)
+        )
+        routed = self._without(stale).with_order(name, legs[0].order)
+        routed = routed.with_orders(leg.order for leg in legs[1:])
+        return replace(routed, routes={**self.routes, name: replace(route, legs=legs)})
+
+    def risk_of(self, order: Order) -> Fraction | None:
+        """The chance of being struck in carrying out an order, if it is a leg of a route."""
+        legs = self.routes[order.figure].legs if order.figure in self.routes else ()
+        return next((leg.risk for leg in legs if leg.order.phase == order.phase), None)
+
+    @property
+    def plan(self) -> AnyPlan:
+        return Plan(self.name, self.side, self.planned)
 
     def with_plan(self, plan: AnyPlan) -> "Sandbox":
-        """The sandbox with a plan's orders in place of all but those declared in the game."""
-        declared = [
-            o for o in self.planned if o.phase == self.base.phase and o.figure in self.given
-        ]
-        return replace(self, planned=(), routes={}).with_orders((*plan.orders, *declared))
+        """The sandbox with a plan's name, and its orders in place of all but the declared ones."""
+        declared = filter(self.is_declared, self.planned)
+        blank = replace(self, name=plan.name, planned=(), routes={})
+        return blank.with_orders((*plan.orders, *declared))
+
+    def is_declared(self, order: Order) -> bool:
+        """Whether its figure has declared in the game, for that phase."""
+        return order.phase == self.base.phase and order.figure in self.given
+
+    @property
+    def delay(self) -> int:
+        """The phases by which the game has gone past the plan's first order."""
+        return max([0, *(self.base.phase - order.phase for order in self.planned)])
+
+    def begun_now(self) -> "Sandbox":
+        """The sandbox with every order put off, so that the first is for this phase."""
+        delay = self.delay
+        later = (replace(o, phase=o.phase + delay) for o in self.planned if not self.is_declared(o))
+        return self.with_plan(replace(self.plan, orders=tuple(later)))
 
     def commands_at(self, spot: Spot) -> list[Command]:
         """The referee's commands at a spot, but for those about who sees or answers what."""
@@ -130,10 +232,22 @@ class Sandbox:
                 tried = tried.with_orders([replace(order, path=())])
         return replace(tried, base=base)
 
+    # The whole plan
+
     def all_orders(self) -> list[Order]:
-        """The orders of every side that are still to be carried out, by phase."""
-        able = {name for name, f in self.base.figures.items() if f.is_fighting or f.is_waiting}
-        return [o for o in self.planned if o.phase >= self.base.phase and o.figure in able]
+        """The orders of every side that are still to be carried out, by phase.
+
+        A kept plan may name a target that the side does not know of now, and that is left out.
+        """
+        figures = self.base.figures
+        able = {name for name, f in figures.items() if f.is_fighting or f.is_waiting}
+        return [
+            order
+            if order.target is None or order.target in figures
+            else altered(order, target=None)
+            for order in self.planned
+            if order.phase >= self.base.phase and order.figure in able
+        ]
 
     def trial(self, also_written: Iterable[Order] = ()) -> Trial:
         """The fight from the plan's start. `also_written` serves for other sides' figures."""
@@ -144,22 +258,36 @@ class Sandbox:
         return Trial(self.system.name, position, (*theirs, *self.all_orders()))
 
     def why_not_adopt(self, name: str) -> str | None:
-        if name in self.given:
-            return f"{name} has already declared."
+        """Why none of a figure's orders can be adopted, if so."""
         if name not in self.real.figures or self.real[name].at != self.base[name].at:
             return f"{name} stands elsewhere in the game."
-        objections = self.preview(name).objections
-        return f"{name}: {objections[0]}" if objections else None
+        return None
 
     def adoptable(self) -> list[Order]:
-        ours = (name for name in self.orders if self.base[name].side == self.side)
-        names = {name for name in ours if not self.why_not_adopt(name)}
-        return [order for order in self.all_orders() if order.figure in names]
+        """The side's orders for every phase, but for those that it has declared already."""
+        ours = (order for order in self.all_orders() if self.base[order.figure].side == self.side)
+        return [o for o in ours if not (self.is_declared(o) or self.why_not_adopt(o.figure))]
+
+    def adoption(self) -> Adopt:
+        """The request that makes these the side's written orders, in place of all that it has."""
+        orders, expected, phases = self.adoptable(), [], self.phases
+        for order in orders:
+            if order.phase in phases and order.figure in (then := self.at(order.phase)).orders:
+                expected.append(expectation(then.start, order, then.preview(order.figure)))
+        busy = {order.figure for order in orders}
+        idle = (
+            figure.name
+            for figure in self.real.fighting()
+            if figure.side == self.side and figure.name not in busy
+            if not self.why_not_adopt(figure.name)
+        )
+        return Adopt(self.side, tuple(orders), tuple(idle), tuple(expected))
 
     # Odds
 
     def preview(self, name: str) -> Preview:
-        return self._preview(self.before(name), self.order_of(name))
+        position, order = self.before(name), unconditional(self.order_of(name))
+        return self._recall(position, order, partial(self._preview, position, order))
 
     def _preview(self, position: AnyPosition, order: Order) -> Preview:
         return self.system.editor.preview(switched(position, order), order, None)

@@ -34,6 +34,8 @@ class Draft:
     is_dragging: bool = False
     remarks: tuple[str, ...] = ()
     """What has become of the figure's written order. They are its side's secret."""
+    is_written: bool = False
+    """Whether it is still what the figure's written order made it, with no gesture since."""
     preface: tuple[Fact[Any], ...] = ()
     """What to record before the order, for as long as it is the written order's fallback."""
 
@@ -77,8 +79,8 @@ class Draft:
 
         One at a figure that is not in the position changes nothing.
         """
-        if self.preface and not isinstance(gesture, PointAt):
-            return replace(self, preface=()).after(gesture)
+        if self.is_written and not isinstance(gesture, PointAt):
+            return replace(self, is_written=False, preface=()).after(gesture)
         system, position, name = self.system, self.position, self.wanted.figure
         match gesture:
             case Plot(waypoints, is_dragging):

@@ -38,12 +38,12 @@ def first_draft(match: Match, known: AnyPosition, name: str, viewer: Viewer) -> 
         found = " ".join(changes(planned, now, order, known))
         remarks += [f"Changed since it was planned: {found}"] if found else []
     if instead is None:
-        return replace(draft, remarks=tuple(remarks)) if remarks else draft
+        return replace(draft, remarks=tuple(remarks), is_written=True)
     lapses = (fact for fact in instead.preface if isinstance(fact, Lapsed))
     remarks += [f"The order cannot be carried out. {' '.join(f.reasons)}" for f in lapses]
     remarks += [f"This is its fallback: {FALLBACKS[order.fallback]}."] * bool(instead.preface)
     draft = Draft.of(match.system, known, instead.order)
-    return replace(draft, remarks=tuple(remarks), preface=instead.preface)
+    return replace(draft, remarks=tuple(remarks), is_written=True, preface=instead.preface)
 
 
 def expectation(position: AnyPosition, order: Order, preview: Preview) -> Expectation:

@@ -220,7 +220,8 @@ class Session:
         if name is None or name != self._declarer_for(viewer):
             return None
         known = for_mover(match.known_to(viewer), name)
-        if draft := self._drafts.get(viewer):
+        draft = self._drafts.get(viewer)
+        if draft and (draft.position is known or not draft.is_written):
             self._drafts[viewer] = draft.on(known)
         else:
             self._drafts[viewer] = first_draft(match, known, name, viewer)

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from pydantic import TypeAdapter
+
 from tabletop.board.facts import Adopted, Postponed, Signalled
 from tabletop.board.plans import Expectation
 from tabletop.board.position import AnyPosition
@@ -38,7 +40,7 @@ class WrittenOrders:
     def postponement(self, state: AnyPosition, name: str) -> Postponed | None:
         """The fact that the figure's order waits in this phase, if it does."""
         order = self.due(state, name)
-        return order and self._wait(state, order)
+        return self._wait(state, order) if order else None
 
     def to_come(self, state: AnyPosition) -> Iterator[Order]:
         """The orders from this phase on, each in the phase to which it has slipped so far."""
@@ -80,17 +82,18 @@ class WrittenOrders:
         """
         dump = adapter(self.kind).dump_json
         texts = {(o.phase, o.figure): dump(o).decode() for o in orders}
+        idle = {*idle} & {order.figure for order in self.to_come(state)}
         names = {*idle, *(name for _, name in texts)}
-        old = (*self.of_the_scenario, *((state.phase, name) for name in idle))
+        old = (*self.of_the_scenario, *((state.phase, name) for name in sorted(idle)))
         blanks = {key: "" for key in old if key[1] in names and key[0] >= state.phase}
-        rows = tuple((*key, text) for key, text in (texts | blanks | texts).items())
+        rows = tuple((n, name, text) for (n, name), text in (texts | blanks | texts).items())
         return Adopted(side, rows, tuple(expected))
 
     def _in(self, state: AnyPosition, key: Slot) -> Order | None:
         text = state.adopted.get(key)
         if text is None:
             return self.of_the_scenario.get(key)
-        return _parsed(self.kind, text) if text else None
+        return _parsed(adapter(self.kind), text) if text else None
 
     def _wait(self, state: AnyPosition, order: Order) -> Postponed | None:
         name, code, down = order.figure, order.wait_for, order.wait_for_down
@@ -131,6 +134,5 @@ def _is_given(state: AnyPosition, name: str, code: str) -> bool:
 
 
 @lru_cache(maxsize=1000)
-def _parsed(kind: type[Order], text: str) -> Order:
-    order: Order = adapter(kind).validate_json(text)
-    return order
+def _parsed(reader: TypeAdapter[Order], text: str) -> Order:
+    return reader.validate_json(text)

@@ -9,6 +9,7 @@ from typing import get_args
 import pytest
 
 from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
+from tabletop.board.plans import Plan
 from tabletop.board.seats import Seat
 from tabletop.errors import BadInput
 from tabletop.session import intents
@@ -59,6 +60,8 @@ def test_every_kind_of_intent_survives_a_round_trip():
         *(intents.Roll(1, (7, 2)), intents.SetHabit("never"), intents.Place("Ada", (2.0, 2.0))),
         intents.Take(("edit",), intents.Spot((1.0, 1.0), "Ada"), {"a": 1, "b": True, "c": "1"}),
         intents.Adopt("Crew", (system.order(figure="Ada", action="reload"),)),
+        intents.KeepPlan(Plan("Left", "Crew", (system.order(figure="Ada", signal="Go"),))),
+        intents.DropPlan("Crew", "Left"),
         *(intents.Draw("door", ((1.0, 1.0), (2.0, 1.0))), intents.Enlist(game.figures[0])),
         intents.SetSeats({"Crew": Seat("rush", "real")}),
         intents.ChangeRules(game.rules, ("Fog is off.",)),

@@ -1,7 +1,8 @@
 """Two random games that differ only in a secret give a side equal views, as JSON.
 
 Each random map gets a cellar behind a wall, with an enemy in it. One twin is played at random, and
-the other is given the same orders. The figure in the cellar goes its own way in each.
+the other is given the same orders. The figure in the cellar goes its own way in each, and
+the other sides keep plans in the first twin alone.
 """
 
 import json
@@ -14,12 +15,13 @@ from functools import cache
 import pytest
 
 from tabletop.board.knowledge import Viewer
+from tabletop.board.plans import Plan
 from tabletop.engine.dice import Dice
 from tabletop.errors import Refused
 from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.relief import Platform, Stairs
 from tabletop.geometry.walls import Ground, Wall
-from tabletop.session.intents import Choose, Declare, Resolve, Restart, Roll
+from tabletop.session.intents import Choose, Declare, KeepPlan, Resolve, Restart, Roll
 from tabletop.session.session import Session
 from tabletop.session.wire import view_to_json
 from tabletop.systems.protocol.display import Plot
@@ -135,6 +137,8 @@ def views_of(scenario, seed, script):
         if side is None:
             we.send(Resolve())
             continue
+        if is_first and side != ours:
+            session.player(Viewer(side)).send(KeepPlan(Plan(f"Plan {len(views)}", side)))
         client, who = session.player(Viewer(side)), question.who if question else match.declarer
         if side == ours:
             views.append(view_to_json(we.view))

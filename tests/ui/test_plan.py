@@ -50,7 +50,7 @@ def plan(player):
 
 
 def test_a_cell_of_the_matrix_gives_the_odds_and_lights_its_line_of_fire(plan):
-    tab = plan.window.tab
+    tab = plan.open_tab("Who can hit whom")
     cells = [tab.matrix.index(row, 0) for row in (0, 1)]
     assert [cell.data() for cell in cells] == ["50%   7.0 yd, no cover", "Out of sight"]
     QTest.mouseClick(tab.table.viewport(), LEFT, NONE, tab.table.visualRect(cells[0]).center())

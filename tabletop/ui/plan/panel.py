@@ -16,7 +16,7 @@ from tabletop.ui.plan.tab import choice, offer
 
 HOW_TO = (
     "Drag any figure, of any side, to try a move, and click an enemy to target it. "
-    "A double click takes a figure up. Nothing here touches the game."
+    "Click a cell of the timeline to plan a later phase. Nothing here touches the game."
 )
 
 

@@ -19,15 +19,15 @@ from tabletop.board.knowledge import Viewer
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.planning.workers import Workers
 from tabletop.reports.briefing import Briefing
-from tabletop.session.intents import Adopt
 from tabletop.text import counted, listed
 from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.common.background import Worker
 from tabletop.ui.common.banner import Banner
 from tabletop.ui.common.keys import with_shortcut
 from tabletop.ui.common.theme import icon, text_size
-from tabletop.ui.common.widgets import button, label
+from tabletop.ui.common.widgets import button
 from tabletop.ui.models.table_model import TableModel
+from tabletop.ui.plan.chooser import PlanChooser
 from tabletop.ui.plan.compare import CompareTab
 from tabletop.ui.plan.danger import DangerTab
 from tabletop.ui.plan.matrix import MatrixTab
@@ -36,6 +36,7 @@ from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.propose import ProposeTab
 from tabletop.ui.plan.route import RouteTab
 from tabletop.ui.plan.tab import Tab, choice
+from tabletop.ui.plan.timeline import Scrubber, TimelineTab
 from tabletop.ui.plan.tools import PlanTool
 from tabletop.ui.plan.try_it import TryItTab
 from tabletop.ui.report_dialog import ReportDialog
@@ -53,8 +54,8 @@ class PlanWindow(QDialog):
         self._table, session, who, own = table, table.session, table.awaited, table.viewer.side
         sides = [own] if own else table.position.sides
         side = own or (table.position[who].side if who else sides[0])
-        spectators = {each: session.spectator(Viewer(each)) for each in sides}
-        self.planner = planner = Planner(spectators, side, who, table.colours, self)
+        players = {each: session.player(Viewer(each)) for each in sides}
+        self.planner = planner = Planner(players, side, who, table.colours, self)
         self.view, self.panel = MapView(planner, backdrop), PlanPanel(planner)
         self.view.map_scene.shades_unseen = False
         self.view.map_scene.refresh()
@@ -63,7 +64,8 @@ class PlanWindow(QDialog):
             Banner(self.view, "Close", True),
         )
         self.view.take(self.tool)
-        self.side = choice("Side", sides)
+        self.side, self.plans = choice("Side", sides), PlanChooser(planner)
+        self.scrubber = Scrubber(planner)
         self.route = RouteTab(planner)
         self._workers = Workers()
         self.propose = ProposeTab(planner, self._workers)
@@ -71,6 +73,7 @@ class PlanWindow(QDialog):
         self.tabs = QTabWidget()
         self._shaded: object = None
         for tab in (
+            TimelineTab(planner),
             MatrixTab(planner),
             CompareTab(planner),
             DangerTab(planner),
@@ -81,7 +84,8 @@ class PlanWindow(QDialog):
             self.tabs.addTab(tab, tab.title)
         self._lay_out()
         self.resize(parent.size())
-        self.side.textActivated.connect(planner.start_again)
+        self.side.textActivated.connect(planner.plan_for)
+        planner.stored.connect(table.refresh)
         self.tabs.currentChanged.connect(self._refresh)
         self.tool.hovered = lambda pointer: self.tab.hover(pointer)
         self.view.menu_wanted.connect(self._open_menu)
@@ -99,11 +103,11 @@ class PlanWindow(QDialog):
 
     def _lay_out(self) -> None:
         top = QHBoxLayout()
-        top.addWidget(label(f"Plan for {self.planner.turn.title}", "title", wrap=False))
-        top.addSpacing(10)
-        top.addWidget(label("with what is known to", wrap=False))
+        self.side.setToolTip("The side that plans. The map has only what it knows.")
         top.addWidget(self.side)
-        top.addStretch(1)
+        top.addWidget(self.plans)
+        top.addSpacing(12)
+        top.addWidget(self.scrubber, 1)
         self.adopt = button("Adopt as orders", self._adopt)
         for each in (
             button("Print the briefing…", self._print),
@@ -116,7 +120,7 @@ class PlanWindow(QDialog):
         split.addWidget(self.view)
         split.addWidget(self.tabs)
         split.setStretchFactor(0, 1)
-        split.setSizes([2000, text_size() * 18])
+        split.setSizes([2000, text_size() * 20])
         row = QHBoxLayout()
         row.addWidget(self._rail())
         row.addWidget(split, 1)
@@ -139,7 +143,6 @@ class PlanWindow(QDialog):
             ("fit-to-screen", "Fit the map", "F", view.fit),
             ("undo", "Undo", QKeySequence.StandardKey.Undo, planner.undo),
             ("redo", "Redo", QKeySequence.StandardKey.Redo, planner.redo),
-            ("restore", "Start again", "", lambda: planner.start_again(planner.sandbox.side)),
         ]
         for number, (picture, words, keys, act) in enumerate(entries):
             action = QAction(icon(self, picture), words, self)
@@ -174,20 +177,17 @@ class PlanWindow(QDialog):
         menu.popup(at)
 
     def _adopt(self) -> None:
-        self.planner.keep()
+        self.planner.store()
         sandbox = self.planner.sandbox
-        orders = sandbox.adoptable()
-        tried = (n for n in sandbox.orders if sandbox.base[n].side == sandbox.side)
-        left_out = [
-            sandbox.why_not_adopt(name)
-            for name in tried
-            if orders == [] or name not in sandbox.given
-        ]
-        reasons = " ".join(filter(None, left_out))
-        if not orders:
+        adoption = sandbox.adoption()
+        ours = (
+            o.figure for o in sandbox.all_orders() if sandbox.base[o.figure].side == sandbox.side
+        )
+        reasons = " ".join(filter(None, map(sandbox.why_not_adopt, dict.fromkeys(ours))))
+        if not (orders := adoption.orders):
             self.notice.tell(f"There is no order of {sandbox.side} to adopt. {reasons}")
             return
-        self._table.send(Adopt(sandbox.side, tuple(orders)))
+        self._table.send(adoption)
         names = listed(dict.fromkeys(order.figure for order in orders))
         self.adopted.emit(
             f"Adopted {counted(len(orders), 'order')}, for {names}. "
@@ -223,6 +223,7 @@ class PlanWindow(QDialog):
             self.panel.controls.press_key(event.text())
 
     def done(self, result: int) -> None:
+        self.planner.store()
         self.propose.stop()
         self.try_it.stop()
         self._workers.close()

@@ -79,6 +79,7 @@ class Entrant(QWidget):
             PLAN: lambda: self._trial_of(planner.sandbox),
             GAME: lambda: self._trial_of(planner.afresh(planner.sandbox.side)),
         }
+        sources |= {f"“{n}”": partial(self._trial_of, kept) for n, kept in planner.kept().items()}
         if session:
             sources[START] = partial(Trial.from_the_start, session.scenario)
         return sources | {name: partial(self._files.__getitem__, name) for name in self._files}

@@ -155,7 +155,9 @@ def test_in_fog_the_window_holds_nothing_but_the_sides_own_view(player):
         plan.open_tab(plan.window.tabs.tabText(number))
     boxes = plan.window.findChildren(QComboBox)
     offered = " ".join(box.itemText(n) for box in boxes for n in range(box.count()))
-    assert "Wardens: advance" in offered
+    (doctrines := plan.window.try_it.entrants[0].doctrines.menu()).aboutToShow.emit()
+    offered += " ".join(action.text() for action in doctrines.actions())
+    assert "Wardens: " in offered and "until Bo is down" in offered
     assert not any(secret in offered for secret in ("Dov", "Lurkers", "from its start"))
     assert plan.window.side.count() == 1
     plan.press("Adopt as orders")

@@ -78,7 +78,7 @@ class ProposeTab(Tab):
         self.planner.keep()
         before, seed = self.planner.sandbox, secrets.randbelow(1_000_000)
         kept = tuple(order for order in before.planned if order.figure not in afresh)
-        cleared = before.with_plan(replace(before.plan("Proposal"), orders=kept))
+        cleared = before.with_plan(replace(before.plan, orders=kept))
         work = partial(think, cleared.trial(), whom, self.phases.value(), seed, self._workers)
         self.worker.start("Thinking", work, partial(self._take, before, cleared, seed))
 

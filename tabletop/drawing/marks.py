@@ -92,8 +92,8 @@ def _zone(painter: QPainter, frame: Frame, zone: Zone) -> None:
         "event": (pen(colour, 2, 4, 2), QBrush(faded(colour, 0.6), Qt.BrushStyle.BDiagPattern)),
         "objective": (pen(colour, 2.5, 1, 1), QBrush(faded(colour, 0.14))),
     }[zone.style]
-    if zone.style == "event":
-        _stroke(painter, frame.line(zone.points), edge)
+    if zone.style == "event" or (frame.painted and zone.style in ("objective", "beaten", "blast")):
+        _stroke(painter, frame.line([*zone.points, zone.points[0]]), edge)
     painter.setPen(edge)
     painter.setBrush(fill)
     painter.drawPolygon(frame.line(zone.points))

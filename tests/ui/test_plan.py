@@ -161,4 +161,4 @@ def test_in_fog_the_window_holds_nothing_but_the_sides_own_view(player):
     assert not any(secret in offered for secret in ("Dov", "Lurkers", "from its start"))
     assert plan.window.side.count() == 1
     plan.press("Adopt as orders")
-    assert list(match.state.adopted) == [(1, "Ada")]
+    assert list(match.state.adopted) == [(phase, "Ada") for phase in (1, 2, 3)]

@@ -17,6 +17,9 @@ class Memo:
     def __reduce__(self) -> tuple[Any, ...]:
         return Memo, (self._size,)
 
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._answers
+
     def recall(self, key: Hashable, work_out: Callable[..., T], *arguments: object) -> T:
         answer: T = self._answers.get(key, _MISSING)
         if answer is _MISSING:

@@ -14,6 +14,12 @@ def plot(
     terrain: Terrain, start: Point, waypoints: Iterable[Point], allowance: float, may_climb: bool
 ) -> Path:
     """The path through the waypoints and round the walls between, as far as the allowance goes."""
+    return terrain.remember(_plot, start, tuple(waypoints), allowance, may_climb)
+
+
+def _plot(
+    terrain: Terrain, start: Point, waypoints: Iterable[Point], allowance: float, may_climb: bool
+) -> Path:
     path, left = Path((start,)), allowance
     for waypoint in waypoints:
         leg = terrain.remember(route, path.end, waypoint, left, may_climb)

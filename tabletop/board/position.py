@@ -77,7 +77,7 @@ class Figure:
 
     @property
     def takes_room(self) -> bool:
-        return self.status == "up" and self.is_on_the_map
+        return self.status == "up" and (self.withdrawn is None or self.is_on_the_map)
 
     @property
     def is_waiting(self) -> bool:
@@ -307,9 +307,10 @@ class Position(Generic[F]):
 
     def goals_of(self, side: str | None) -> list[Objective]:
         """The objectives of a side and its allies, and those open to all. A neutral has none."""
+        if not self.objectives or side in self.allegiances.neutral:
+            return []
         team = self.allegiances.team(side)
-        is_neutral = side in self.allegiances.neutral
-        return [] if is_neutral else [o for o in self.objectives if o.side in (None, *team)]
+        return [o for o in self.objectives if o.side in (None, *team)]
 
     def named_in(self, goal: Goal, side: str | None) -> list[str]:
         """The names of the figures that a side must rescue, defeat or protect."""
@@ -327,7 +328,7 @@ class Position(Generic[F]):
 
     def modifiers_on(self, name: str) -> tuple[Modifier, ...]:
         """The same, as terms for the sum that decides the figure's roll."""
-        return tuple(Modifier(each.value, each.name) for each in self.lasting_on(name))
+        return tuple([Modifier(each.value, each.name) for each in self.lasting_on(name)])
 
     def is_hidden(self, name: str) -> bool:
         """By the referee, from all other sides."""
@@ -406,9 +407,7 @@ class Position(Generic[F]):
         return ()
 
     def body(self, at: Point, posture: Posture) -> Body:
-        stances = self.terrain.measures.stances
-        risen = stances["standing"].height if posture == "crouched-moving" else None
-        return _body(at, stances[posture].height, stances[posture].eye, risen)
+        return _body(at, *self.terrain.measures.shapes[posture])
 
 
 AnyPosition = Position[Any]

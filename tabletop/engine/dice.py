@@ -23,13 +23,17 @@ class Modifier:
     reason: str
 
 
+modifier = lru_cache(maxsize=1000)(Modifier)
+"""The same, for rules that run so often that making each term afresh is slow."""
+
+
 def total(modifiers: Iterable[Modifier]) -> int:
-    return sum([modifier.value for modifier in modifiers])
+    return sum([each.value for each in modifiers])
 
 
 def stack(base: Modifier, *others: Modifier) -> tuple[Modifier, ...]:
     """The base, followed by those of the other modifiers that are not zero."""
-    return base, *[modifier for modifier in others if modifier.value]
+    return base, *[each for each in others if each.value]
 
 
 def working(modifiers: tuple[Modifier, ...]) -> str:

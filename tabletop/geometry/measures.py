@@ -98,6 +98,12 @@ class Measures:
     def radius(self) -> float:
         return self.base / 2
 
+    @cached_property
+    def shapes(self) -> dict[Posture, tuple[float, float, float | None]]:
+        """For each posture: its height, its eye, and the height to which it rises at times."""
+        risen: dict[Posture, float] = {"crouched-moving": self.stances["standing"].height}
+        return {name: (s.height, s.eye, risen.get(name)) for name, s in self.stances.items()}
+
     def seen_within(self, light: Light) -> float:
         """The yards within which a figure in this light is seen."""
         return math.inf if light == "lit" else self.light[light].seen_within

@@ -146,6 +146,8 @@ class Relief:
 
     def elevation(self, point: Point) -> float:
         """How high a figure at a point stands: on the ground, or part of the way up some stairs."""
+        if self.is_flat:
+            return 0.0
         for stairs, (first, last) in zip(self.stairs, self.stair_levels, strict=True):
             if (share := stairs.share(point)) is not None:
                 return first + (last - first) * share

@@ -266,7 +266,8 @@ class Terrain:
 
     def holds(self, point: Point) -> bool:
         """Whether the point is on the map."""
-        return all(reaches(point[i], 0) and reaches(self.size[i], point[i]) for i in (0, 1))
+        (x, y), (width, height) = point, self.size
+        return -TOLERANCE <= x <= width + TOLERANCE and -TOLERANCE <= y <= height + TOLERANCE
 
     def clamped(self, point: Point) -> Point:
         """The nearest point that is on the map."""

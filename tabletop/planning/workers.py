@@ -155,7 +155,7 @@ def _be_a_worker() -> None:
     """Set a worker up to leave Ctrl+C to its parent, and to end if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # At the default, the collector keeps going through the caches, which hold no garbage.
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000, 100)
     if parent := multiprocessing.parent_process():
 
         def watch() -> None:

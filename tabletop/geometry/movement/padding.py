@@ -24,10 +24,11 @@ def padded(shapes: Shapes, radius: float | Vectors, sides: int) -> Shapes:
 
     The corners are pushed out until the flats between them clear the true circle.
     """
-    return np.asarray(shapely.buffer(shapes, _reach(radius, sides), quad_segs=sides))
+    return np.asarray(shapely.buffer(shapes, corner_reach(radius, sides), quad_segs=sides))
 
 
-def _reach(radius: float | Vectors, sides: int) -> float | Vectors:
+def corner_reach(radius: float | Vectors, sides: int) -> float | Vectors:
+    """How far from a wall the corners of its padding are."""
     return radius / math.cos(math.pi / (4 * sides)) + SLACK
 
 
@@ -45,7 +46,7 @@ def padded_walls(lines: BaseGeometry, radius: float, area: BaseGeometry) -> Shap
         chords = np.asarray(shapely.linestrings([(each[0], each[-1]) for each in stretches]))
         strays = np.array([_stray(each) for each in stretches])
         tree = shapely.STRtree(chords)
-        one, other = tree.query(chords, "dwithin", 2 * _reach(radius + strays.max(), SIDES))
+        one, other = tree.query(chords, "dwithin", 2 * corner_reach(radius + strays.max(), SIDES))
         spare = shapely.distance(chords[one], chords[other]) - 2 * radius
         doubt = strays[one] + strays[other]
         is_gap = (one >= len(edges)) & (spare + doubt > TOLERANCE)

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -47,7 +48,7 @@ class Survey:
     """
     slopes: tuple[Slope, ...] = ()
 
-    @property
+    @cached_property
     def cost(self) -> float:
         return self._effort(self.path.length) + sum(hurdle.cost for hurdle in self.hurdles)
 

@@ -4,7 +4,7 @@ import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 import shapely
@@ -35,10 +35,15 @@ class Path:
     def through(cls, start: Point, waypoints: Iterable[Point]) -> "Path":
         return cls(without_repeats([start, *waypoints]))
 
+    @staticmethod
+    @lru_cache(maxsize=1000)
+    def still(at: Point) -> "Path":
+        return Path((at,))
+
     @cached_property
     def milestones(self) -> list[float]:
         """How far along the path each of its points is."""
-        return list(accumulate((math.dist(a, b) for a, b in pairwise(self.points)), initial=0.0))
+        return list(accumulate(map(math.dist, self.points, self.points[1:]), initial=0.0))
 
     @property
     def start(self) -> Point:

@@ -14,7 +14,8 @@ from tabletop.geometry.movement.level_graph import LevelGraph
 from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.path_cost import Survey, contacts, survey
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import TOLERANCE, Point, exceeds, reaches
+from tabletop.geometry.movement.wall_ends import round_the_ends
+from tabletop.geometry.plane import TOLERANCE, Point, between, exceeds, reaches
 from tabletop.geometry.terrain import Terrain
 
 Passing = Literal["nothing", "doors", "doors and low walls"]
@@ -32,6 +33,8 @@ FOOTHOLD = 0.01
 """How far onto a low solid a way is bent, so that it climbs it."""
 LONGEST_DETOUR = 10.0
 """The most yards that a player's path goes out of its way to keep off a door or a low wall."""
+FEW_PANES = 100
+"""Up to this many barriers, one graph of them all serves a doctrine's searches best."""
 MOST_SHUNNED = 6
 """How many low walls a way is steered off, one by one, because it brushed them without crossing."""
 
@@ -49,9 +52,28 @@ def route(
 
 
 def heading_for(terrain: Terrain, start: Point, goal: Point, may_climb: bool = True) -> Path:
-    """A doctrine's way to a goal that may be many moves off."""
+    """A doctrine's way to a goal that may be many moves off, or the first part of that way."""
     allowance = min(3 * math.dist(start, goal), LOOK_AHEAD)
-    return _route(terrain, start, goal, allowance, allowance, may_climb, _among_those_met)
+    if len(terrain.barriers.panes) <= FEW_PANES:
+        return _route(terrain, start, goal, allowance, allowance, may_climb, _among_all)
+    way = _through_a_crowd(terrain, start, terrain.clamped(goal), allowance)
+    return way or _route(terrain, start, goal, allowance, allowance, may_climb, _among_those_met)
+
+
+def _through_a_crowd(terrain: Terrain, start: Point, goal: Point, allowance: float) -> Path | None:
+    """A way that needs no door and no climb, if one is quickly found and is no long detour.
+
+    For a distant goal it ends at a free spot as far ahead as a figure looks.
+    """
+    if not terrain.relief.is_flat:
+        return None
+    distance, ends = math.dist(start, goal), [goal]
+    if distance > LOOK_AHEAD:
+        allowance += LONGEST_DETOUR
+        ends = [between(start, goal, (LOOK_AHEAD - back) / distance) for back in range(10)]
+    end = next((end for end in ends if is_free(terrain, end)), None)
+    way = round_the_ends(terrain, start, end) if end else None
+    return way if way and reaches(allowance, way.length) else None
 
 
 def _route(

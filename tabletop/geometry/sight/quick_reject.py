@@ -29,6 +29,9 @@ def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0
     if distance - spread < FAR:
         return False
     tall_walls = terrain.remember(_TallWalls)
+    # The strip between two points is the same from either end.
+    if not spread and at not in tall_walls.kept and other in tall_walls.kept:
+        at, other = other, at
     depths = tall_walls.kept.recall(at, tall_walls.depths, at)
     angle, half = math.atan2(other[1] - at[1], other[0] - at[0]), math.asin(spread / distance)
     if not spread:
@@ -62,18 +65,23 @@ class _TallWalls:
         ends = np.array(lines, dtype=float).reshape(-1, 2, 2) @ np.array([1, 1j])
         self.margin = max(measures.lean, measures.body_width / 2) + 0.01
         """Half the strip's width."""
-        self._ends = ends[np.abs(ends[:, 1] - ends[:, 0]) > 2 * self.margin]
+        self._a, self._b = ends[np.abs(ends[:, 1] - ends[:, 0]) > 2 * self.margin].T.copy()
+        self._lengths = np.abs(self._b - self._a)
         self.kept = Memo(PLACES_KEPT)
 
     def depths(self, at: Point) -> "array[float]":
         """By sector, the distance within which some wall has crossed every strip from the point."""
-        a, b = (self._ends - complex(*at)).T
-        turn = np.angle(b * a.conj())
-        a, b = np.where(turn < 0, b, a), np.where(turn < 0, a, b)
-        to_a, to_b = np.abs(a), np.abs(b)
+        a, b = self._a - complex(*at), self._b - complex(*at)
+        to_a, to_b, product = np.abs(a), np.abs(b), b * a.conj()
         # No point of a wall is nearer than this, and one that may touch the figure is left out.
-        is_clear = (to_a + to_b - np.abs(b - a)) / 2 > self.margin
-        start, turn, to_a, to_b = (each[is_clear] for each in (np.angle(a), abs(turn), to_a, to_b))
+        is_clear = (to_a + to_b - self._lengths) / 2 > self.margin
+        # So is one that is seen too nearly end on to cross a strip.
+        is_wide = (np.abs(product.imag) > self.margin * (to_a + to_b)) | (product.real < 0)
+        kept = np.flatnonzero(is_clear & is_wide)
+        a, b, to_a, to_b, turn = a[kept], b[kept], to_a[kept], to_b[kept], np.angle(product[kept])
+        is_backwards = turn < 0
+        start, turn = np.angle(np.where(is_backwards, b, a)), np.abs(turn)
+        to_a, to_b = np.where(is_backwards, to_b, to_a), np.where(is_backwards, to_a, to_b)
         scale = SECTORS / math.tau
         first = np.ceil((start + np.arcsin(self.margin / to_a)) * scale).astype(np.intp)
         end = np.floor((start + turn - np.arcsin(self.margin / to_b)) * scale).astype(np.intp)

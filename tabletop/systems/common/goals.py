@@ -46,6 +46,8 @@ def _places(position: AnyPosition, figure: Figure) -> Iterator[Point]:
 def to_free(position: AnyPosition, figure: Figure) -> list[Any]:
     """The captives that a figure's side must rescue, the nearest first."""
     wanted = position.named_in("rescue", figure.side)
+    if not wanted:
+        return []
     return [each for each in captives(position, figure.name) if each.name in wanted]
 
 

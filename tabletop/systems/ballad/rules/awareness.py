@@ -72,7 +72,7 @@ def set_the_watch(referee: Referee) -> None:
 def rouse(referee: Referee) -> None:
     """As a phase ends, those who were aware for it raise the alarm, and those who noticed wake."""
     phase = referee.state.phase
-    for name in referee.state.figures:
+    for name in [f.name for f in referee.state.figures.values() if f.aware_from is not None]:
         fighter = referee.state[name]
         if fighter.aware_from is not None and fighter.aware_from <= phase and fighter.is_fighting:
             referee.record(AlarmRaised(name))
@@ -84,8 +84,8 @@ def rouse(referee: Referee) -> None:
 
 def _is_quiet(position: Firefight) -> bool:
     """Whether there are unaware guards, and nobody on their side has noticed an enemy."""
-    sides = {fighter.side for fighter in position.fighting() if fighter.unaware}
-    guards = [fighter for fighter in position.fighting() if fighter.side in sides]
+    sides = {f.side for f in position.figures.values() if f.unaware and f.is_fighting}
+    guards = [f for f in position.figures.values() if f.side in sides and f.is_fighting]
     return bool(guards) and not any(
         guard.aware_from is not None or (guard.is_aware and _sees_an_enemy(position, guard))
         for guard in guards

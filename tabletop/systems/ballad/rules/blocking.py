@@ -33,6 +33,17 @@ def course(position: Firefight, mover: Fighter) -> Course:
         return Course(0.0, 0.0, mover.at)
     if plan.stopped:
         return landing(position, mover, plan.gone)
+    if mover is position.figures.get(mover.name):
+        return position.remember(_course_of, mover.name)
+    return _course(position, mover)
+
+
+def _course_of(position: Firefight, name: str) -> Course:
+    return _course(position, position[name])
+
+
+def _course(position: Firefight, mover: Fighter) -> Course:
+    plan = mover.plan
     stops: list[tuple[float, str | None, str | None]] = [
         *((at, None, name) for at, name in sorted(_enemies_in_the_way(position, mover))),
         *((at, wall, None) for at, wall in sorted(_walls_in_the_way(position, mover))),
@@ -48,6 +59,8 @@ def _walls_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[flo
     """
     plan, terrain = mover.plan, terrain_for(position, mover.name)
     surveyed = terrain.remember(survey, plan.path, plan.stance != "prone")
+    if not (surveyed.stop or surveyed.hurdles or surveyed.slopes):
+        return
     expected = {chore.wall for chore in plan.doors if chore.opens}
     # Every meeting with a door counts, since a path may come back through one that it has passed.
     stops = [

@@ -183,13 +183,18 @@ def _is_hit(referee: Referee, shot: Shot, name: str, part: str) -> bool:
 
 def screen(position: Firefight, shot: Shot, other: Fighter) -> Silhouette:
     """What a figure will hide of the target from its intended landing."""
-    return behind_body(position.terrain, shot.eye, shot.body, _on_landing(position, other))
+    return position.terrain.remember(behind_body, shot.eye, shot.body, _on_landing(position, other))
 
 
 def _on_landing(position: Firefight, other: Fighter) -> Body:
     plan = other.plan
     stance = other.stance if plan.stopped else plan.last_stance
     return position.body(intended_landing(position, other), posture(stance, plan.moves))
+
+
+def stray_dice(pool: int) -> int:
+    """The dice that are rolled for the BS of a bullet that strikes someone else."""
+    return pool // 2
 
 
 def _stray(
@@ -219,7 +224,7 @@ def _stray(
         )
     part = named(victim.exposed[referee.roll(dice) - 1])
     margin = referee.roll(
-        Dice(shooter, "for BS, at half the pool", pool // 2, tn=gun.tn, note=note)
+        Dice(shooter, "for BS, at half the pool", stray_dice(pool), tn=gun.tn, note=note)
     )
     blow = strike(referee, name, part, gun, margin, shielding)
     if not beyond or blow.level < position.rules.hostages.through_level:

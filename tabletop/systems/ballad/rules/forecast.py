@@ -15,7 +15,7 @@ from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import as_chances, chance, decline, mixed, odds, ways_of
 from tabletop.systems.ballad.rules.defences import NO_DEFENCE, defence, may_defend
 from tabletop.systems.ballad.rules.facts import Declared
-from tabletop.systems.ballad.rules.flight import in_the_bout, in_the_line, whereabouts
+from tabletop.systems.ballad.rules.flight import in_the_bout, in_the_line, stray_dice, whereabouts
 from tabletop.systems.ballad.rules.rolls import dice_in
 from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
 from tabletop.systems.ballad.rules.shooting import (
@@ -84,11 +84,14 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
     """The exact odds of a shot. A shooter that moves must have its declaration in the position."""
     is_in_turn = shot.kind in ("declared", "suppressive") and shot.shooter in position.turn_order
     earlier = position.turn_order[: position.turn_order.index(shot.shooter)] if is_in_turn else ()
-    plans = (position.figures[name].declared for name in earlier)
     willing = [
-        plan.order.figure for plan in plans if plan and "taking a bullet" in plan.order.react
+        name
+        for name in earlier
+        if (plan := position.figures[name].declared) and "taking a bullet" in plan.order.react
     ]
-    for name in (shot.target, *willing, *[bystander.name for bystander in shot.bystanders]):
+    # It is all one whether or not a target has had its turn, if it has declared nothing for it.
+    target = [shot.target] if position[shot.target].declared else []
+    for name in (*target, *willing, *[bystander.name for bystander in shot.bystanders]):
         if name in earlier and position[name].plan.progress == "waiting":
             position = position.replanned(name, progress="moving")
 
@@ -134,7 +137,7 @@ def _results(
             margin = successes - rs
             margins[margin if shot.melee or is_a_hit(margin, dice) else -1] += ways * number
     # The size of the pool counts again only for a bullet that strikes someone else.
-    pool = dice if shot.melee or shot.bystanders else dice > 0
+    pool = dice > 0, stray_dice(dice) if shot.melee or shot.bystanders else 0
     settled: dict[Hashable, Any] = {}
 
     def after(margin: int) -> dict[Result, int]:
@@ -150,15 +153,16 @@ def _gist(position: Firefight, shot: Shot) -> Hashable:
 
     Shots from other places often share it.
     """
-    in_the_way = tuple(
-        (b.name, b.cover.locations, whereabouts(position, shot, b.name)) for b in shot.bystanders
-    )
-    at_risk = (position[n] for n in (shot.target, *shot.melee, *(b.name for b in shot.bystanders)))
-    bodies = tuple((f.name, f.takes_room, f.stats.tou, *f.stats.armour.items()) for f in at_risk)
+    in_the_way, at_risk = [], [position[name] for name in (shot.target, *shot.melee)]
+    for each in shot.bystanders:
+        in_the_way.append((each.name, each.cover.locations, whereabouts(position, shot, each.name)))
+        at_risk.append(position[each.name])
+    bodies = [(f.name, f.takes_room, f.stats.tou, *f.stats.armour.items()) for f in at_risk]
     aim = shot.target, shot.call, shot.call and shot.shares, shot.cover.locations, shot.hostage
     met = in_the_line(position, shot)
-    line = tuple((t.face, t.armour) if isinstance(t, Obstruction) else t for t in met)
-    return position[shot.shooter].gun, aim, in_the_way, bodies, line, *in_the_bout(position, shot)
+    line = [(t.face, t.armour) if isinstance(t, Obstruction) else t for t in met]
+    parts = in_the_way, bodies, line, in_the_bout(position, shot) if shot.melee else ()
+    return position[shot.shooter].gun, aim, *map(tuple, parts)
 
 
 def averaged(forecasts: Iterable[Forecast]) -> Forecast:

@@ -1,6 +1,6 @@
 """How far a figure may move, and when it may act."""
 
-from tabletop.engine.dice import Modifier
+from tabletop.engine.dice import Modifier, modifier
 from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.paths import Path
@@ -54,14 +54,14 @@ def within_half_mob(fighter: Fighter, distance: float) -> bool:
 
 def movement_penalty(rules: Tables, fighter: Fighter, plan: Declaration) -> Modifier:
     if not exceeds(plan.cost, 0):
-        return Modifier(0, "still")
+        return modifier(0, "still")
     if plan.order.mode == "hasty":
         slow = not reaches(plan.cost, rules.movement.fast_from)
     else:
         slow = within_half_mob(fighter, plan.cost)
     if slow or plan.stance != "standing":
-        return Modifier(-rules.movement.slow_penalty, "Moving Slowly")
-    return Modifier(-rules.movement.fast_penalty, "moving fast")
+        return modifier(-rules.movement.slow_penalty, "Moving Slowly")
+    return modifier(-rules.movement.fast_penalty, "moving fast")
 
 
 def _keeps_to_phases(position: Firefight) -> bool:
@@ -103,12 +103,10 @@ def may_react(position: Firefight, fighter: Fighter) -> bool:
         return False
     promised = plan.acts and plan.progress == "waiting" and plan.order.action != "covering fire"
     busy = promised or plan.sprints or position.foes(fighter)
+    if busy or fighter.declared is None or not fighter.is_fighting:
+        return False
     barred = why_no_action(position, fighter) or why_no_gun(position, fighter)
-    return (
-        fighter.is_fighting
-        and fighter.declared is not None
-        and not (busy or barred or takes_ladder(position, plan))
-    )
+    return not (barred or takes_ladder(position, plan))
 
 
 def why_no_gun(position: Firefight, fighter: Fighter) -> str | None:

@@ -30,7 +30,8 @@ T = TypeVar("T", bound=Hashable)
 
 def overseen(position: Firefight, step: Rule[Firefight]) -> Rule[Firefight]:
     """The step with all that is seen and heard of it, if there is anything left to notice."""
-    if position.rules.fog or position.veils or any(f.unaware for f in position.fighting()):
+    guards = [f for f in position.figures.values() if f.unaware and f.is_fighting]
+    if guards or position.rules.fog or position.veils:
         return lambda referee: step(_Lookout(referee))
     return step
 

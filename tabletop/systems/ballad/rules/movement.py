@@ -79,6 +79,8 @@ def _go(referee: Referee, name: str) -> Pause | None:
     while not referee.state[name].plan.stopped:
         position, mover = referee.state, referee.state[name]
         way = course(position, mover)
+        if not (mover.plan.moves or mover.plan.chores):
+            return pause_to_finish(position, mover, way)
         chore = next((c for c in mover.plan.chores[:1] if _comes_to(way, c)), None)
         until = min(chore.at, way.end) if chore else way.end
         if pause := pause_on_the_way(position, mover, until):
@@ -125,6 +127,8 @@ def _walk(referee: Referee, name: str, to: float, landing: Point | None = None) 
     """Move the figure along its path, backwards if need be, and then aside to the landing."""
     mover = referee.state[name]
     path, gone = mover.plan.path, mover.plan.gone
+    if not path.length and landing == mover.at:
+        return
     points = path.part(gone, to).points if to >= gone else path.part(to, gone).points[::-1]
     leg = Path.through(mover.at, [*points[1:], landing or points[-1]])
     if exceeds(leg.length, 0):

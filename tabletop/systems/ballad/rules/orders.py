@@ -96,7 +96,7 @@ def _spelt_out(position: Firefight, fighter: Fighter, order: BalladOrder) -> Bal
         at=at,
         item=_item(position, fighter, order),
         target=fighter.name if action.is_on_itself and target is None else target,
-        swap=tuple(match(name, position.figures) or name for name in order.swap),
+        swap=order.swap and tuple(match(name, position.figures) or name for name in order.swap),
     )
 
 
@@ -111,10 +111,10 @@ def _item(position: Firefight, fighter: Fighter, order: BalladOrder) -> str | No
 def _path(
     position: Firefight, fighter: Fighter, order: BalladOrder, target: Fighter | None
 ) -> Path:
-    path = Path.through(fighter.at, order.path)
+    path = Path.through(fighter.at, order.path) if order.path else Path.still(fighter.at)
     if order.action in CLOSING and target:
         return approach(position, fighter, target, path) or path
-    for ally in (position[name] for name in order.swap if name in position.figures):
+    for ally in [position[name] for name in order.swap if name in position.figures]:
         # To end on an ally's base is to take its very place.
         if exceeds(position.terrain.measures.base, math.dist(path.end, ally.at)):
             return Path.through(fighter.at, [*path.points[:-1], ally.at])

@@ -1,9 +1,11 @@
 """What a declared path meets and costs: doors, climbs and the edge of the map."""
 
+from functools import lru_cache
+
 from tabletop.board.scenario import Stance
 from tabletop.geometry.movement.path_cost import Survey, survey
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import reaches
+from tabletop.geometry.plane import Point, reaches
 from tabletop.systems.ballad.rules.state import (
     Chore,
     Declaration,
@@ -13,8 +15,13 @@ from tabletop.systems.ballad.rules.state import (
 
 def surveyed(position: Firefight, path: Path, stance: Stance) -> Survey:
     if not path.length:
-        return Survey(path)
+        return _standing_still(path.start)
     return position.terrain.remember(survey, path, stance != "prone")
+
+
+@lru_cache(maxsize=1000)
+def _standing_still(at: Point) -> Survey:
+    return Survey(Path.still(at))
 
 
 def takes_ladder(position: Firefight, plan: Declaration) -> bool:

@@ -1,6 +1,6 @@
 """The kinds of roll that many rules share."""
 
-from tabletop.engine.dice import Dice, Modifier, total
+from tabletop.engine.dice import Dice, Modifier, modifier, total
 from tabletop.systems.ballad.rules.state import Fighter, Referee
 from tabletop.systems.ballad.rules.tables import MAX_POOL
 
@@ -25,9 +25,11 @@ def adr_test(referee: Referee, who: str, against: str) -> bool:
 
 def hurt(fighter: Fighter) -> tuple[Modifier, ...]:
     """What wounds, a pin and bought initiative take off a pool."""
+    if not (fighter.debt or fighter.stun or fighter.wounds or fighter.pin):
+        return ()
     losses = {"bought initiative": fighter.debt, "stun": fighter.stun, "pain": fighter.pain}
     losses["pinned"] = fighter.pin.dice if fighter.pin else 0
-    return tuple(Modifier(-dice, reason) for reason, dice in losses.items() if dice)
+    return tuple(modifier(-dice, reason) for reason, dice in losses.items() if dice)
 
 
 def dice_in(pool: tuple[Modifier, ...]) -> int:

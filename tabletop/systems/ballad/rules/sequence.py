@@ -72,12 +72,12 @@ def whats_next(position: Firefight) -> Next:
         return Next("Melee", *bout)
     fighters = position.in_order()
     for fighter in reversed(fighters):
-        if fighter.is_fighting and fighter.declared is None and fighter.is_aware:
+        if fighter.declared is None and fighter.is_fighting and fighter.is_aware:
             return Next("Declare", fighter.name)
     for fighter in fighters:
-        if fighter.is_fighting and fighter.declared is None:
+        if fighter.declared is None and fighter.is_fighting:
             return Next("Resolve", fighter.name, partial(walk_on, name=fighter.name))
-    plans = [(fighter, fighter.declared) for fighter in fighters if fighter.declared]
+    plans = [(f, f.declared) for f in fighters if f.declared and f.declared.progress != "done"]
     if released := broken_hold(position):
         return Next("Resolve", released.who, lambda referee: referee.record(released))
     # An engager's target gains no turn from the wait for other figures' shots.
@@ -198,7 +198,7 @@ def rank(referee: Referee) -> None:
 def _tied(fighters: list[Fighter], key: Callable[[Fighter], tuple[int, ...]]) -> list[str]:
     """The figures that are still tied: those whose rank so far is also the start of another's."""
     keys = {fighter.name: key(fighter) for fighter in fighters}
-    starts = Counter(k[:length] for k in keys.values() for length in range(1, len(k) + 1))
+    starts = Counter([k[:length] for k in keys.values() for length in range(1, len(k) + 1)])
     return [name for name, k in keys.items() if starts[k] > 1]
 
 
@@ -247,7 +247,8 @@ def end_phase(referee: Referee) -> None:
     awareness.rouse(referee)
     referee.record(PhaseEnded())
     judge(referee, referee.state.round if referee.state.phase_of_round == PHASES else None)
-    if (position := referee.state).ending:
+    position = referee.state
+    if position.ending or not any(fighter.aim for fighter in position.figures.values()):
         return
     # Judged as the figures will stand in the next phase, with their orders behind them.
     ahead = PhaseBegan(position.phase + 1, new_round=False).apply(position)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 
-from tabletop.engine.dice import Dice, Modifier, stack, total
+from tabletop.engine.dice import Dice, Modifier, modifier, stack, total
 from tabletop.geometry.lamps import Light
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import TOLERANCE
@@ -39,17 +39,17 @@ def missile_pool(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
     rules, shooter, ruling = position.rules, position[shot.shooter], shot.ruling or NO_RULING
     aimed = 0 if shot.kind == "suppressive" else phases_aimed(shooter, shot.target)
     pool = stack(
-        Modifier(shooter.stats.proficiency, "proficiency"),
-        Modifier(aim_bonus(rules, shooter, aimed), "aim"),
+        modifier(shooter.stats.proficiency, "proficiency"),
+        modifier(aim_bonus(rules, shooter, aimed), "aim"),
         movement_penalty(rules, shooter, shooter.plan),
         call_cost(position, shot),
         *([shot.penalty] if shot.penalty else []),
         *hurt(shooter),
         *position.modifiers_on(shooter.name),
-        Modifier(ruling.pool, ruling.reason or "the referee"),
+        modifier(ruling.pool, ruling.reason or "the referee"),
     )
     if shot.kind == "suppressive":
-        pool = stack(*pool, Modifier(-rules.suppression.penalty, "Suppressive Fire"))
+        pool = stack(*pool, modifier(-rules.suppression.penalty, "Suppressive Fire"))
     if shot.light == "lit":
         return pool
     return stack(*pool, lost_to_the_dark(rules.geometry, shot.light, total(pool)))
@@ -58,7 +58,7 @@ def missile_pool(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
 def lost_to_the_dark(measures: Measures, light: Light, dice: int) -> Modifier:
     """The share of a pool that poor light takes, after all other modifiers. It rounds down."""
     share = 0.0 if light == "lit" else measures.light[light].pool_lost
-    return Modifier(-math.floor(max(0, dice) * share + TOLERANCE), POOR_LIGHT.get(light, ""))
+    return modifier(-math.floor(max(0, dice) * share + TOLERANCE), POOR_LIGHT.get(light, ""))
 
 
 def required(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
@@ -68,11 +68,11 @@ def required(position: Firefight, shot: Shot) -> tuple[Modifier, ...]:
     if position.rules.options.cover_adds_rs and grade != "none" and grade != "full":
         cover = shooting.cover_rs[grade]
     return stack(
-        Modifier(shooting.base_rs, "base"),
-        Modifier(shot.band * shooting.band_rs, "range"),
-        Modifier(cover, f"{grade} cover"),
-        Modifier(shooting.melee_rs if shot.melee else 0, "into melee"),
-        Modifier(ruling.rs, ruling.reason or "the referee"),
+        modifier(shooting.base_rs, "base"),
+        modifier(shot.band * shooting.band_rs, "range"),
+        modifier(cover, f"{grade} cover"),
+        modifier(shooting.melee_rs if shot.melee else 0, "into melee"),
+        modifier(ruling.rs, ruling.reason or "the referee"),
     )
 
 

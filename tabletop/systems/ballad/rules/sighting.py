@@ -25,14 +25,14 @@ from tabletop.text import listed, yards
 def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighter) -> Shot:
     """The terms of a shot, from where the figures stand at this moment."""
     sight = position.sight(position.body(shooter.at, stance), target)
-    terrain, body, seen = position.terrain, sight.target, sight.look
-    cover, walls = terrain.remember(
-        _cover, sight.viewer, body, sight.exposed_eyes, position.secret_doors
+    terrain, body = position.terrain, sight.target
+    bare = terrain.remember(
+        _bare_shot, sight.viewer, body, sight.exposed_eyes, position.secret_doors
     )
     hostage = (
         target.hostage if target.hostage and position.is_in_front(target, shooter.at) else None
     )
-    (x, y), width = seen.eye[:2], terrain.measures.body_width
+    (x, y), width = bare.eye[:2], terrain.measures.body_width
     dx, dy = heading((x, y), target.at)
     others = {
         other.name: position.body_of(other)
@@ -41,20 +41,20 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
         and other.takes_room
         and other.name not in (shooter.name, target.name, hostage, shooter.hostage)
     }
-    in_the_line = terrain.remember(_bystanders, seen.eye, body, *others.items()) if others else ()
+    in_the_line = terrain.remember(_bystanders, bare.eye, body, *others.items()) if others else ()
     if hostage:
         in_the_line += (Bystander(hostage, _as_ruled(terrain.measures, "three-quarters")),)
-    gun, distance = shooter.stats.gun, position.distance(shooter, target)
-    band = math.floor((distance + TOLERANCE) / gun.band) if gun else 0
-    shot = Shot(
-        *(shooter.name, target.name, shooter.at, seen.eye, body, band, cover, walls, in_the_line),
-        shares=seen.silhouette.shares,
-        measured=seen.silhouette.grade,
-        melee=tuple(position.bout(target)[1:]),
+    gun = shooter.stats.gun
+    shot = altered(
+        bare,
+        shooter=shooter.name,
+        target=target.name,
+        band=math.floor((bare.distance + TOLERANCE) / gun.band) if gun else 0,
+        bystanders=in_the_line,
+        melee=tuple(position.bout(target)[1:]) if target.engaged else (),
         hostage=hostage,
-        distance=distance,
         light=sight.light,
-        is_too_dark=not sight.is_light_enough,
+        is_too_dark=sight.light != "lit" and not sight.is_light_enough,
     )
     ruling = position.rulings.get((shooter.name, target.name))
     return overruled(terrain.measures, shot, ruling) if ruling else shot
@@ -93,13 +93,14 @@ def overruled(measures: Measures, shot: Shot, ruling: Ruling) -> Shot:
     return altered(shot, bystanders=tuple(b for b in in_the_line.values() if b.cover.locations))
 
 
-def _cover(
+def _bare_shot(
     terrain: Terrain,
     viewer: Body,
     target: Body,
     firing_eyes: tuple[Eye, ...],
     secret_doors: frozenset[int],
-) -> tuple[Cover, tuple[Obstruction, ...]]:
+) -> Shot:
+    """The terms that the map alone sets, for a shot that names nobody."""
     seen = Sight(terrain, viewer, target, firing_eyes).look
     cover, obstructions = seen.cover, []
     for face in cover.locations if cover.grade != "full" else ():
@@ -109,7 +110,12 @@ def _cover(
                 seen.silhouette.depth_of(number),
             )
             obstructions.append(Obstruction(face, label, terrain.obstacle(number).armour, depth))
-    return cover, tuple(obstructions)
+    return Shot(
+        *("", "", viewer.at, seen.eye, target, 0, cover, tuple(obstructions)),
+        shares=seen.silhouette.shares,
+        measured=seen.silhouette.grade,
+        distance=terrain.relief.distance(viewer.at, target.at),
+    )
 
 
 def wall_label(terrain: Terrain, secret_doors: frozenset[int], number: int) -> str:

@@ -253,7 +253,7 @@ class Declaration:
 
     @property
     def moves(self) -> bool:
-        return len(self.path.points) > 1 and self.path.length > 0
+        return self.path.length > 0
 
     @property
     def sprints(self) -> bool:
@@ -276,7 +276,7 @@ class Declaration:
 
 @lru_cache(maxsize=1000)
 def _holding(name: str, stance: Stance, at: Point) -> Declaration:
-    return Declaration(BalladOrder(figure=name), stance, Path((at,)))
+    return Declaration(BalladOrder(figure=name), stance, Path.still(at))
 
 
 @dataclass(frozen=True)
@@ -551,7 +551,8 @@ class Firefight(Position[Fighter]):
             return self.body(figure.at, figure.stance)
         moves, statures = plan.moves, self.terrain.measures.stances
         tallest = posture(figure.stance, moves)
-        if plan.progress == "waiting" and not plan.stopped:
+        changes = plan.stance != figure.stance or plan.order.end_stance
+        if changes and plan.progress == "waiting" and not plan.stopped:
             for taken in (posture(plan.stance, moves), posture(plan.last_stance, moves)):
                 if statures[taken].height > statures[tallest].height:
                     tallest = taken
@@ -564,10 +565,13 @@ class Firefight(Position[Fighter]):
         """
         plan, exposure = figure.declared, figure.exposure
         shot = plan.shot if plan and plan.gone == 0 else None
+        if not (shot or exposure):
+            return ()
         eyes = [shot.eye] if shot and shot.origin == figure.at else []
         if exposure and exposure.phase >= self.phase - 1 and not exposure.has_moved:
-            bodies = self.body(figure.at, figure.stance), self.body_of(figure)
-            eyes += [(*exposure.eye, eye_at(self.terrain, body.at, body.eye)[2]) for body in bodies]
+            at_rest = self.terrain.measures.stances[figure.stance].eye
+            for height in dict.fromkeys((at_rest, self.body_of(figure).eye)):
+                eyes.append((*exposure.eye, eye_at(self.terrain, figure.at, height)[2]))
         elif exposure and exposure.phase == self.phase:
             eyes.append(eye_at(self.terrain, figure.at, self.body_of(figure).eye))
         return tuple(dict.fromkeys(eyes))

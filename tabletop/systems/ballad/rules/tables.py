@@ -1,6 +1,7 @@
 """The shape of `resources/rules/ballad.toml`."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal
 
 from annotated_types import Ge, Gt, Le, MinLen
@@ -272,4 +273,11 @@ class Tables(Rulebook):
         return self.grenades.get(match(item or "", self.grenades) or "")
 
     def tier(self, adr: int) -> Tier:
-        return max((t for t in self.tiers.values() if t.adr <= adr), key=lambda tier: tier.adr)
+        for tier in self._fastest_first:
+            if tier.adr <= adr:
+                break
+        return tier
+
+    @cached_property
+    def _fastest_first(self) -> list[Tier]:
+        return sorted(self.tiers.values(), key=lambda tier: -tier.adr)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from tabletop.engine.dice import Dice, Modifier, stack, total
+from tabletop.engine.dice import Dice, Modifier, modifier, stack, total
 from tabletop.systems.ballad.rules.facts import Bandaged, Bled, HeldAction, Wounded
 from tabletop.systems.ballad.rules.limits import are_adjacent
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Wound
@@ -42,8 +42,8 @@ def strike(
         referee,
         name,
         location,
-        Modifier(gun.damage, "damage"),
-        Modifier(margin, "BS"),
+        modifier(gun.damage, "damage"),
+        modifier(margin, "BS"),
         armour_on(referee.state[name], location, gun.ap, shielding),
         *more,
     )
@@ -54,12 +54,12 @@ def armour_on(fighter: Fighter, location: str, ap: int, shielding: int) -> Modif
     """What armour takes off a bullet or a fragment."""
     worn = fighter.stats.armour.get(location)
     armour = (worn.pierce if worn else 0) + shielding
-    return Modifier(-max(0, armour - ap), f"armour {armour} less AP {ap}")
+    return modifier(-max(0, armour - ap), f"armour {armour} less AP {ap}")
 
 
 def wound(referee: Referee, name: str, location: str, *force: Modifier) -> Blow:
     rules = referee.state.rules
-    working = stack(*force, Modifier(-referee.state[name].stats.tou, "TOU"))
+    working = stack(*force, modifier(-referee.state[name].stats.tou, "TOU"))
     level = min(len(LEVELS), max(0, total(working)))
     row = harm(rules, location, level)
     injury = Wound(location, level, row.pain, row.bleed, row.effect)

@@ -46,6 +46,8 @@ NEVER = -100.0
 """The worth of a shot that might strike a captive or a neutral."""
 TARGETS_WEIGHED = 3
 SPOTS_WEIGHED = 16
+NEAR_ENOUGH = 0.1
+"""The yards by which a run for cover may miss its spot."""
 PHASES_SEARCHED = 6
 
 
@@ -210,37 +212,49 @@ def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterato
         known.body(threat.at, "standing"),
         known.body_of(threat),
     )
-    bases = [at for name, at in known.bases().items() if name != me.name]
-    for spot in terrain.remember(_covered_spots, *bodies, me.stats.mob):
+    for spot in _covered_spots(terrain, *bodies, me.stats.mob):
         is_near = known.sight(known.body(spot, "standing"), threat).is_light_enough
+        bases = (at for name, at in known.bases().items() if name != me.name)
         if is_near and is_free(terrain, spot, bases):
             order = plotted(known, altered(base, mode="hasty"), [spot])
-            if order.path and math.dist(order.path[-1], spot) < 0.1:
+            if order.path and math.dist(order.path[-1], spot) < NEAR_ENOUGH:
                 yield order
 
 
-def _covered_spots(terrain: Terrain, me: Body, enemy: Body, seen: Body, reach: int) -> list[Point]:
+def _covered_spots(
+    terrain: Terrain, me: Body, enemy: Body, seen: Body, reach: int
+) -> Iterator[Point]:
     """The spots in reach with cover and a view of the enemy, the nearest first.
 
     There are none if the figure has cover already.
     """
+    if terrain.remember(_is_covered, me, enemy):
+        return
+    weighed = 0
+    for spot in terrain.remember(_behind_walls, me.at, enemy.at, reach):
+        if terrain.holds(spot) and is_free(terrain, spot):
+            if terrain.remember(_is_a_firing_place, spot, me, enemy, seen):
+                yield spot
+            if (weighed := weighed + 1) == SPOTS_WEIGHED:
+                return
 
-    def is_covered(at: Point) -> bool:
-        return (
-            behind_walls(terrain, eye_at(terrain, enemy.at, enemy.eye), altered(me, at=at)).grade
-            != "none"
-        )
 
-    if is_covered(me.at):
-        return []
-    spots = set()
-    for pane in terrain.screens.near(shapely.Point(me.at), reach):
+def _behind_walls(terrain: Terrain, at: Point, enemy: Point, reach: int) -> list[Point]:
+    """The spots that are in reach and have a wall between them and an enemy, the nearest first."""
+    spots, base = set(), terrain.measures.base
+    for pane in terrain.screens.near(shapely.Point(at), reach):
         ends = pane.a, pane.b
-        for x, y in (nearest_on(me.at, *ends), *(between(*ends, n / 4) for n in range(5))):
-            dx, dy = heading(enemy.at, (x, y))
-            spots.add((x + dx * terrain.measures.base, y + dy * terrain.measures.base))
-    nearest = sorted(spots, key=lambda spot: (math.dist(spot, me.at), spot))
-    free = islice((s for s in nearest if terrain.holds(s) and is_free(terrain, s)), SPOTS_WEIGHED)
-    return [
-        s for s in free if is_covered(s) and look(terrain, altered(me, at=s), seen).grade != "full"
-    ]
+        for x, y in (nearest_on(at, *ends), *[between(*ends, n / 4) for n in range(5)]):
+            dx, dy = heading(enemy, (x, y))
+            spot = x + dx * base, y + dy * base
+            spots.add((math.dist(spot, at), spot))
+    return [spot for distance, spot in sorted(spots) if distance < reach + NEAR_ENOUGH]
+
+
+def _is_covered(terrain: Terrain, me: Body, enemy: Body) -> bool:
+    return behind_walls(terrain, eye_at(terrain, enemy.at, enemy.eye), me).grade != "none"
+
+
+def _is_a_firing_place(terrain: Terrain, spot: Point, me: Body, enemy: Body, seen: Body) -> bool:
+    there = altered(me, at=spot)
+    return _is_covered(terrain, there, enemy) and look(terrain, there, seen).grade != "full"

@@ -95,7 +95,8 @@ def _ready(position: Firefight) -> list[Fighter]:
     return [
         fighter
         for fighter in position.in_order()
-        if fighter.plan.order.action == "fight" and fighter.duel.fought != position.phase
+        if fighter.declared and fighter.declared.order.action == "fight"
+        if fighter.duel.fought != position.phase
     ]
 
 

@@ -196,6 +196,11 @@ def test_doctrines_finish_the_bundled_scenario(seed):
     assert match.state.ending and not match.scenario.warnings
 
 
+def test_the_bundled_caster_outlives_a_shot_in_the_first_count():
+    odds = open_match("shrine").odds("Fizzwick", "Isaude")
+    assert odds["hit"] > 0.5 and odds["down"] == 0
+
+
 def test_every_template_is_playable():
     game = duel()
     sheets = tuple(templates(game.system))

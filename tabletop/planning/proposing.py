@@ -20,11 +20,12 @@ from tabletop.systems.registry import SYSTEMS
 
 PHASES = 3
 MOST_PHASES = 12
-HEATS = (4, 3), (6, 2), (8, 1)
+CANDIDATES = 5
+HEATS = (4, 3), (4, 2), (4, 1)
 """For each heat of the race: the fights that a candidate gets, and how many candidates go on."""
 AFTERWARDS = 5
 """The phases for which a fight of the race goes on after the plan, before it is judged."""
-GATHERING = 0.25
+GATHERING = 0.3
 """The share of the work that goes on gathering candidates."""
 
 Candidate = tuple[Advice, ...]
@@ -80,18 +81,18 @@ def likeliest(trial: Trial, side: str) -> Doctrine:
 
 
 def _scripts(trial: Trial, side: str, phases: int) -> list[Script]:
+    """Ways to play the side, with those that most often do best first."""
     best, likely = best_doctrine(SYSTEMS[trial.system]), likeliest(trial, side)
     openings: list[tuple[list[Doctrine], Doctrine]] = [
-        ([best], likely),
-        ([best], "hold"),
         (["advance", best], likely),
-        (["hold"], likely),
-        (["advance", "hold"], likely),
+        ([best], likely),
         (["rush", best], likely),
-        (["advance"], likely),
+        (["advance", "hold"], likely),
+        ([best], "advance" if likely == "hold" else "hold"),
+        (["hold"], likely),
     ]
     filled = (((*first, *first[-1:] * phases)[:phases], reply) for first, reply in openings)
-    return list(dict.fromkeys(filled))
+    return list(dict.fromkeys(filled))[:CANDIDATES]
 
 
 def _rehearsed(

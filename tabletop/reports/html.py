@@ -9,16 +9,16 @@ from PySide6.QtGui import QImage, QImageWriter
 
 from tabletop.bundled import resource
 from tabletop.reports.content import Report
-from tabletop.reports.maps import backdrop_of, phase_map
+from tabletop.reports.maps import backdrop_of, maps_to_one_scale
 from tabletop.session.session import Spectator
 from tabletop.text import in_order
 
-MAP_SIZE = 720, 400
+MAP_SIZE = 720, 480
 
 
 def for_paper(report: Report, map_width: int = 0) -> str:
     """The report as HTML for printing. The nth map is the image `map:n`; width 0 omits maps."""
-    maps = [f"map:{n}" for n in range(len(report.pages))] if map_width else []
+    maps = [f"map:{n}" for n in range(len(report.maps))] if map_width else []
     return _render(report, maps, map_width, web=False)
 
 
@@ -26,10 +26,9 @@ def web_page(reader: Spectator, report: Report) -> str:
     backdrop = backdrop_of(reader)
     # A painted map is many times smaller as a JPEG, and a drawn one is sharper as a PNG.
     kind = "jpeg" if backdrop else "png"
-    maps = [
-        _embedded(phase_map(reader, p.phase_log, backdrop, *MAP_SIZE), kind) for p in report.pages
-    ]
-    return _render(report, maps, MAP_SIZE[0], web=True)
+    width, height = MAP_SIZE
+    maps = maps_to_one_scale(reader, report.maps, backdrop, width, [height] * len(report.maps))
+    return _render(report, [_embedded(each, kind) for each in maps], width, web=True)
 
 
 def _embedded(image: QImage, kind: str) -> str:

@@ -9,14 +9,12 @@ from PySide6.QtGui import QTextBlock, QTextCursor, QTextDocument, QTextFormat
 from tabletop.drawing.frame import font
 from tabletop.reports.content import Report
 from tabletop.reports.html import for_paper
-from tabletop.reports.maps import backdrop_of, phase_map
+from tabletop.reports.maps import backdrop_of, maps_to_one_scale
 from tabletop.session.session import Spectator
 
 KEY_ROOM = 60
-MAP_SHARES = 0.17, 0.42
-"""The least and the most of a page that its map takes."""
-LONG_SHARES = 0.34, 0.6
-"""The least and the most of a page for the map of a long phase, which is more crowded."""
+MAP_SHARES = 0.17, 0.3, 0.42
+"""The least of a page that a lone map takes, the least for one of several, and the most."""
 KEEP = 64
 """Pixels from the foot of a page within which a heading goes over to the next."""
 
@@ -24,49 +22,50 @@ KEEP = 64
 def lay_out(
     reader: Spectator, report: Report, width: int, height: int
 ) -> tuple[QTextDocument, list[str]]:
-    """The document, and for each of its pages the phase that it is about."""
-    document, backdrop = blank(width), backdrop_of(reader)
-    least, most = (share * height for share in MAP_SHARES)
-    for number, page in enumerate(report.pages):
-        # The map takes what room the words leave, so that a phase fits its page if it can.
-        alone = replace(report, pages=[page], closing=None)
-        spare = height - KEY_ROOM - _height(alone, width)
-        if report.closing and page is report.pages[-1]:
-            shared = height - KEY_ROOM - _height(replace(report, pages=[page]), width)
-            spare = shared if shared >= 1.5 * least else spare
-        tall = min(spare, most) if spare >= least else _long_phase_map(spare, height)
-        image = phase_map(reader, page.phase_log, backdrop, width - 2, round(tall))
+    """The document, and for each of its pages the first part that it is about."""
+    document, sections = blank(width), report.sections
+    words = [_height(replace(report, opening=None, sections=[each]), width) for each in sections]
+    alone, among, most = (share * height for share in MAP_SHARES)
+    # A map takes what room the words leave, so that a phase fits its page if it can. One crowded
+    # phase may not shrink all the maps by much, since they share a scale.
+    words += [0] if report.opening else []
+    least = among if words[1:] else alone
+    spares = (height - KEY_ROOM - tall for tall in words)
+    rooms = [round(min(spare, most) if spare >= least else most) for spare in spares]
+    maps = maps_to_one_scale(reader, report.maps, backdrop_of(reader), width - 2, rooms)
+    needs = []
+    for number, (image, tall) in enumerate(zip(maps, words, strict=True)):
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"map:{number}"), image)
+        picture = image.deviceIndependentSize().height()
+        # A section that must run over a page anyway starts wherever its map has room.
+        needs.append(picture + (tall if picture + tall <= height else 2 * KEEP))
     document.setHtml(for_paper(report, width - 2))
     document.setPageSize(QSizeF(width, height))
-    starts = _break_pages(document, report, height)
+    starts = _break_pages(document, report, needs, height)
     pages = range(document.pageCount())
-    return document, [starts[max(n for n in starts if n <= page)] for page in pages]
+    return document, [
+        starts[max(top for top in starts if top < page * height + KEEP)] for page in pages
+    ]
 
 
-def _long_phase_map(spare: float, height: int) -> float:
-    """The height of a long phase's map: as tall as the fewest pages allow."""
-    least, most = (share * height for share in LONG_SHARES)
-    while spare < least:
-        spare += height - KEEP
-    return min(spare, most)
+def _break_pages(
+    document: QTextDocument, report: Report, needs: list[float], height: int
+) -> dict[float, str]:
+    """Break pages so that a section stays whole, and a heading with its text.
 
-
-def _break_pages(document: QTextDocument, report: Report, height: int) -> dict[int, str]:
-    """Break pages so that headings stay with their text. Returns where each part starts."""
-    starts = {0: report.pages[0].phase_log.title}
+    `needs` is the room that each section wants. Returns each part's title by where it starts.
+    """
+    starts = {0.0: "Summary" if report.opening else report.sections[0].phase_log.title}
     for block, mark in list(_headings(document)):
-        page, down = divmod(_top(document, block), height)
-        is_split = mark == "summary" and page < document.pageCount() - 1
-        if is_split or down > height - KEEP:
+        page, down = divmod(top := _top(document, block), height)
+        number = int(mark.removeprefix("phase-")) if mark.startswith("phase-") else None
+        if down > KEEP and down + (KEEP if number is None else needs[number]) > height:
             style = block.blockFormat()
             style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(block).setBlockFormat(style)
-            page += 1
-            if mark == "summary" and report.closing:
-                starts[int(page)] = report.closing.title
-        if mark.startswith("phase-"):
-            starts[int(page)] = report.pages[int(mark.removeprefix("phase-"))].phase_log.title
+            top = (page + 1) * height
+        if number is not None:
+            starts[top] = report.sections[number].phase_log.title
     return starts
 
 

@@ -1,5 +1,7 @@
 """A phase's map, cropped to the action, with its key."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import shapely
@@ -44,8 +46,10 @@ TEXT = 10
 KEY_ROW = 20
 KEY_ROWS = 2
 """The rows of a key for which a page leaves room. Any more come out of the map."""
-SMALL_MAP = 25
-"""The side in yards under which a map is drawn larger, for fights hand to hand."""
+LARGEST_SCALE = 36.0
+"""Pixels to the yard."""
+LOWEST = 130
+"""The least height of a map, in pixels."""
 MARGIN = 3.0
 """Yards shown round the action."""
 
@@ -72,6 +76,21 @@ def paint_known_ground(
         paint_fog(painter, frame, grid.size, position.explored, ON_PAPER)
 
 
+def maps_to_one_scale(
+    reader: Spectator,
+    phase_logs: Sequence[PhaseLog],
+    backdrop: Backdrop | None,
+    width: int,
+    heights: Sequence[int],
+) -> Iterator[QImage]:
+    """Each phase's map, at the largest scale at which all fit their heights. A map may be lower."""
+    spans = [_spans(reader, each, _marks(each)) for each in phase_logs]
+    scale = min(_scale(each, (width, tall)) for each, tall in zip(spans, heights, strict=True))
+    for phase_log, (_, (top, bottom)) in zip(phase_logs, spans, strict=True):
+        height = max(LOWEST, math.ceil((bottom - top) * scale))
+        yield phase_map(reader, phase_log, backdrop, width, height, scale=scale)
+
+
 def phase_map(
     reader: Spectator,
     phase_log: PhaseLog,
@@ -79,15 +98,17 @@ def phase_map(
     width: int,
     height: int,
     heatmap: Heatmap | None = None,
+    scale: float | None = None,
 ) -> QImage:
+    """A phase's map and its key. With no `scale`, it takes the largest that fits."""
     position, marks = phase_log.after, _marks(phase_log)
     figures = tokens(reader.system, position)
-    frame = _frame(reader, phase_log, marks, width, height)
+    frame = _frame(reader, phase_log, marks, (width, height), scale)
     unseen = out_of_sight(position)
     key = _key(frame, figures, marks, unseen, position)
-    if key and (extra_rows := key[-1][1] + 1 - KEY_ROWS) > 0:
+    if key and not scale and (extra_rows := key[-1][1] + 1 - KEY_ROWS) > 0:
         height -= KEY_ROW * extra_rows
-        frame = _frame(reader, phase_log, marks, width, height)
+        frame = _frame(reader, phase_log, marks, (width, height), scale)
     image, painter = canvas(width, height + KEY_ROW * (key[-1][1] + 1 if key else 0) + 4, DENSITY)
     image.fill(QColor(WHITE))
     painter.setClipRect(frame.rect)
@@ -155,22 +176,41 @@ def _marks(phase_log: PhaseLog) -> list[Mark]:
     return marks
 
 
-def _frame(
-    reader: Spectator, phase_log: PhaseLog, marks: list[Mark], width: int, height: int
-) -> Frame:
+Spans = list[tuple[float, float]]
+"""The least and the most yards that a map must show, across and then down."""
+
+
+def _spans(reader: Spectator, phase_log: PhaseLog, marks: list[Mark]) -> Spans:
+    """What takes in the action and everyone who matters: all but those who were out before it."""
     position, size = phase_log.after, reader.view.map.size
     points: list[Point] = [point for m in marks if isinstance(m, Trail) for point in m.points]
     points += [point for m in marks if isinstance(m, Ray | Arrow) for point in (m.start, m.end)]
-    points = points or [figure.at for figure in position.figures.values()] or [(0, 0), size]
-    points += [figure.at for figure in out_of_sight(position)]
-    there = {name for name, figure in phase_log.before.figures.items() if not figure.is_waiting}
-    points += [f.at for f in position.figures.values() if f.name not in there and not f.is_waiting]
-    spans = [(min(axis) - MARGIN, max(axis) + MARGIN) for axis in zip(*points, strict=True)]
-    room = width, height
-    scale = min(
-        48.0 if any(isinstance(m, Arrow) for m in marks) or max(size) < SMALL_MAP else 26.0,
-        *(room[i] / (spans[i][1] - spans[i][0]) for i in (0, 1)),
+    out = {name for name, figure in phase_log.before.figures.items() if figure.status != "up"}
+    known = *position.figures.values(), *out_of_sight(position)
+    points += [f.at for f in known if f.is_on_the_map and (f.status == "up" or f.name not in out)]
+    return [
+        (max(-1, min(axis) - MARGIN), min(side + 1, max(axis) + MARGIN))
+        for axis, side in zip(zip(*(points or [(0, 0), size]), strict=True), size, strict=True)
+    ]
+
+
+def _scale(spans: Spans, room: tuple[int, int]) -> float:
+    fits = (
+        pixels / max(1, most - least) for pixels, (least, most) in zip(room, spans, strict=True)
     )
+    return min(LARGEST_SCALE, *fits)
+
+
+def _frame(
+    reader: Spectator,
+    phase_log: PhaseLog,
+    marks: list[Mark],
+    room: tuple[int, int],
+    fixed_scale: float | None,
+) -> Frame:
+    position, size = phase_log.after, reader.view.map.size
+    spans = _spans(reader, phase_log, marks)
+    scale = fixed_scale or _scale(spans, room)
 
     def origin(i: int) -> float:
         centred, slack = (room[i] - sum(spans[i]) * scale) / 2, room[i] - size[i] * scale

@@ -1,25 +1,31 @@
 """A report as Markdown, for a forum or a chat. It has no pictures."""
 
 import re
+from collections.abc import Iterator
+from itertools import groupby
 
-from tabletop.reports.content import Passage, Report, Table
-from tabletop.systems.protocol.display import Line
+from tabletop.reports.content import Account, Report, Table
+from tabletop.session.story import Episode
 
 
 def markdown(report: Report) -> str:
     blocks = [f"# {_text(report.title)}"]
-    for page in report.pages:
-        blocks.append(f"## {page.phase_log.title}")
-        if page.orders.rows:
-            blocks += ["### Orders", _table(page.orders)]
-        blocks += [
-            "### What happened",
-            *(map(_passage, page.passages) if page.passages else ["Nothing."]),
-        ]
-        blocks += ["### Afterwards", _table(page.figures)]
-    if closing := report.closing:
-        blocks += [f"## {closing.title}", f"**{_text(closing.result)}**"]
-        blocks += ["\n".join(f"- {_text(r)}" for r in closing.remarks), _table(closing.figures)]
+    if opening := report.opening:
+        blocks += ["## Summary", f"**{_text(opening.result)}**"]
+        blocks += ["\n".join(f"- {_text(remark)}" for remark in opening.remarks)]
+        blocks += ["### The forces", _table(opening.forces)]
+        if opening.turning_points.rows:
+            blocks += ["### Turning points", _table(opening.turning_points)]
+    for section in report.sections:
+        blocks.append(f"## {section.phase_log.title}")
+        if section.orders.rows:
+            blocks += ["### Orders", _table(section.orders)]
+        blocks.append("### What happened")
+        for account in section.accounts:
+            blocks += [f"#### {account.title}"] if section.accounts[1:] else []
+            blocks += list(_account(account)) or ["Nothing."]
+        if section.figures.rows:
+            blocks += ["### Afterwards", _table(section.figures)]
     return "\n\n".join(blocks) + "\n"
 
 
@@ -37,17 +43,21 @@ def _table(table: Table) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [head, ["---"] * width, *body])
 
 
-def _passage(passage: Passage) -> str:
-    events = "\n".join(map(_event, passage.lines))
-    if not (opening := passage.opening):
-        return events
-    parts = f"#### {_text(opening.text)}", _text(" ".join(opening.details)), events
-    return "\n\n".join(filter(None, parts))
+def _account(account: Account) -> Iterator[str]:
+    for is_heading, run in groupby(account.episodes, lambda pair: pair[0].kind == "heading"):
+        if is_heading:
+            for episode, working in run:
+                yield from filter(None, [f"#### {_text(episode.headline)}", _text(working)])
+        else:
+            yield "\n".join(_episode(*pair) for pair in run)
+    if account.routine:
+        yield _text(account.routine)
 
 
-def _event(line: Line) -> str:
-    if line.kind == "said":
-        return f"- > {_text(line.text)}"
-    stress = "*" if line.kind == "ruling" else "" if line.tone == "plain" else "**"
-    working = f"\n  - {_text(' '.join(line.details))}" if line.details else ""
-    return f"- {stress}{_text(line.text)}{stress}{working}"
+def _episode(episode: Episode, working: str) -> str:
+    if episode.kind == "said":
+        return f"- > {_text(episode.headline)}"
+    stress = "**" if episode.stands_out else "*" if episode.kind == "ruling" else ""
+    note = episode.note and f": {_text(episode.note)}"
+    under = working and f"\n  - {_text(working)}"
+    return f"- {stress}{_text(episode.headline)}{stress}{note}{under}"

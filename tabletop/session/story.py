@@ -38,6 +38,10 @@ class Episode:
     def stands_out(self) -> bool:
         return self.weight in ("notable", "decisive")
 
+    def is_headed_by(self, sentence: str) -> bool:
+        """Whether a sentence says just what the headline does, and so need not be repeated."""
+        return sentence in (self.headline, f"{self.headline}.")
+
 
 @dataclass(frozen=True)
 class Chapter:
@@ -59,9 +63,8 @@ class Chapter:
 
     @property
     def is_quiet(self) -> bool:
-        """Whether nobody attacked, and nothing stands out but what is said."""
-        deeds = (each for each in self.episodes if each.kind != "said")
-        return not any(each.stands_out or each.kind == "attack" for each in deeds)
+        """Whether nobody attacked, and nothing was decisive."""
+        return not any(each.weight == "decisive" or each.kind == "attack" for each in self.episodes)
 
 
 def chapter(phase_log: PhaseLog) -> Chapter:

@@ -6,7 +6,7 @@ import pytest
 
 import tabletop
 from tabletop.cli import main
-from tests.support import EXAMPLES, Scripted, figure, shoot
+from tests.support import EXAMPLES, Scripted, figure, run, shoot, walk
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -26,7 +26,7 @@ def test_a_phase_is_one_page_with_its_orders_dice_and_aftermath(tmp_path):
     game.phase(4, 1, Ada=shoot("Bo"))
     (page,) = report_of(game, tmp_path)
     assert "Round 1 · Phase 1" in page
-    assert page.index("1 Ada Crew ADR 9") < page.index("2 Bo Wardens ADR 8")
+    assert page.index("1 Ada Crew ADR 9") < page.index("Ada hits Bo") < page.index("Bo will hold.")
     assert "7d10 at TN 6" in page
     assert "Bo takes a level 2 wound to the left leg" in page
     assert "pistol 7/8" in page
@@ -48,16 +48,16 @@ def test_a_phase_in_which_four_a_side_all_fire_fits_a_letter_page(tmp_path):
 def test_a_long_table_repeats_its_header_and_loses_no_row(tmp_path):
     crowd = [figure(f"{'AB'[n % 2]}-{n}-x", (2 + n % 20, 2 + n // 20)) for n in range(90)]
     game = Scripted(*crowd)
-    game.phase()
+    game.phase(**{sheet["name"]: {"stance": "prone"} for sheet in crowd})
     # On a page that is all table, the reader guesses wrongly where the spaces are.
     printed = [page.replace(" ", "") for page in report_of(game, tmp_path)]
     assert all("TurnFigureSideRankOrder" in page for page in printed[:2])
-    assert all(f"{sheet['name']}willhold." in "".join(printed) for sheet in crowd)
+    assert all(f"{sheet['name']}willdropprone." in "".join(printed) for sheet in crowd)
 
 
 def test_markup_and_other_scripts_in_names_stay_text(tmp_path):
     game = Scripted(figure("<i>Ada</i> & co", (5, 5), "Crew"), figure("Ярослав", (9, 5), "Ωmega"))
-    game.phase()
+    game.phase(Ярослав={"stance": "prone"})
     (page,) = report_of(game, tmp_path)
     assert "<i>Ada</i> & co will hold." in page
     assert "Ярослав Ωmega" in page
@@ -90,11 +90,34 @@ def test_a_report_that_cannot_be_written_says_why(tmp_path, capsys, name, cause)
     assert not list(tmp_path.iterdir())
 
 
-def test_every_page_of_a_long_report_says_which_phase_it_is_about(tmp_path):
-    game = Scripted(*(figure(f"{'AB'[n % 2]}{n}", (2 + n, 2)) for n in range(40)))
-    for _ in range(6):
+def test_every_page_of_a_long_report_says_which_part_it_is_about(tmp_path):
+    crowd = (figure(f"{'AB'[n % 2]}{n}", (2 + n, 20)) for n in range(20))
+    game = Scripted(figure("Ada", (5, 5), adr=9), figure("Bo", (10, 5)), *crowd)
+    for _ in range(2):
+        game.phase(0, Ada=shoot("Bo"))
+    printed = (page.replace(" ", "") for page in report_of(game, tmp_path))
+    footers = [re.search(r"(Summary|Phase\d)·TestPage", page)[1] for page in printed]
+    assert footers == ["Summary", "Phase1", "Phase2"]
+
+
+def test_quiet_phases_share_a_page_and_their_holds_are_one_line(tmp_path):
+    game = Scripted(figure("Ada", (5, 5), adr=9), figure("Bo", (10, 5)))
+    for _ in range(5):
         game.phase()
-    *phases, summary = (page.replace(" ", "") for page in report_of(game, tmp_path))
-    footers = [re.findall(r"Round(\d)·?Phase(\d)", page)[-1] for page in phases]
-    assert footers == [(r, p) for r in "12" for p in "123" for _ in range(2)]
-    assert summary.count("Summarysofar") == 2
+    game.phase(Ada=walk((7, 5)))
+    (page,) = report_of(game, tmp_path)
+    assert "Round 1 · Phase 1 to Round 2 · Phase 2 Bo and Ada will hold." in page
+    assert "Round 2 · Phase 3 Ada walks 2.0 yd. Bo will hold." in page
+
+
+def test_every_map_has_one_scale_and_shows_everyone_still_fighting(monkeypatch, tmp_path):
+    figures = figure("Ada", (5, 5), adr=9), figure("Bo", (10, 5)), figure("Cy", (30, 30))
+    game, frames = Scripted(*figures), []
+    game.phase(0, Ada=shoot("Bo"))
+    game.phase(Cy=run((30, 36)))
+    # The scale bar is painted once on each map, with that map's frame.
+    monkeypatch.setattr("tabletop.reports.maps.paint_scale", lambda _, frame: frames.append(frame))
+    report_of(game, tmp_path)
+    assert (len(frames), len({frame.scale for frame in frames})) == (3, 1)
+    for frame, cy in zip(frames, [(30, 30), (30, 36), (30, 36)], strict=True):
+        assert all(frame.rect.contains(frame.to(at)) for at in [(5, 5), (10, 5), cy])

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pypdfium2
@@ -32,14 +33,14 @@ def test_a_figure_that_a_side_never_saw_is_in_none_of_its_reports(game, tmp_path
     assert "Dov" in text_of(game, tmp_path / "all.md")
     assert "Dov" not in text_of(game, tmp_path / "crew.md", side="crew")
     assert "Dov" not in "".join(report_of(game, tmp_path, side="Crew"))
-    assert "Dov will" not in text_of(game, tmp_path / "crew.html", side="Crew")
+    assert "Dov" not in re.sub('src=".*?"', "", text_of(game, tmp_path / "crew.html", side="Crew"))
 
 
 def test_an_enemy_out_of_sight_is_listed_where_it_was_last_seen(game, tmp_path):
     text = text_of(game, tmp_path / "crew.md", side="Crew")
     assert "as Crew saw it" in text
     assert "| Bo | Wardens | last seen at (22.0, " in text
-    assert "| Bo | Wardens | Last seen at (22.0, " in text.split("## Summary")[1]
+    assert "| Bo | Wardens | Out of sight | not known |" in text
     assert "(22.0, 8.0)" not in text
 
 
@@ -92,9 +93,9 @@ def test_an_unseen_figure_named_as_its_side_leaves_the_victory_in_the_losers_rep
     figures = figure("Ada", (5, 10)), figure("Ghost", (25, 10), "Ghost")
     game = Scripted(*figures, walls=[wall((20, 0), (20, 40))], options={"fog": True})
     game.phase(Ada={"action": "surrender"})
-    events, summary = text_of(game, tmp_path / "crew.md", side="Crew").split("## Summary")
-    assert "Victory to Ghost." in events
-    assert "Victory to Ghost." in summary
+    summary, events = text_of(game, tmp_path / "crew.md", side="Crew").split("## Round")
+    assert "Victory to Ghost" in events
+    assert "Victory to Ghost" in summary
     assert "| Ghost |" not in events + summary
 
 

@@ -78,7 +78,8 @@ class Row(QTreeWidgetItem):
         else:
             row = cls(_look_of(source), source.lines, source)
             opens = any(
-                line.details or line.rule or not _is_headline(line, source) for line in row.lines
+                line.details or line.rule or not source.is_headed_by(line.text)
+                for line in row.lines
             )
             if any(line.rolls for line in row.lines):
                 row.setToolTip(0, "Click for the dice. Right-click to overrule a roll.")
@@ -94,16 +95,12 @@ class Row(QTreeWidgetItem):
             return
         # The dice come first, since the log has room for few rows.
         for line in sorted(self.lines, key=lambda line: line.kind == "order"):
-            if self.lines[1:] or not _is_headline(line, self.source):
+            if self.lines[1:] or not self.source.is_headed_by(line.text):
                 self.addChild(Row(Look(line.text), [line]))
             self.addChildren([Row(Look(each, ink="dim"), [line]) for each in line.details])
             if line.rule:
                 words = f"Read the rule: {line.rule.rpartition('#')[2]}"
                 self.addChild(Row(Look(words, ink="link"), [line], rule=line.rule))
-
-
-def _is_headline(line: Line, episode: Episode) -> bool:
-    return line.text in (episode.headline, f"{episode.headline}.")
 
 
 def _look_of(episode: Episode) -> Look:

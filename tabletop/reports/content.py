@@ -10,6 +10,7 @@ from tabletop.session.log import PhaseLog
 from tabletop.session.outcome import outcome
 from tabletop.session.session import Spectator
 from tabletop.session.story import Chapter, Episode, chapter
+from tabletop.systems.protocol.gist import HOLD, ROUTINE
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.text import place
 
@@ -114,10 +115,10 @@ def _runs(phase_logs: Sequence[PhaseLog]) -> Iterator[Run]:
 def _section(system: AnySystem, run: Run, is_brief: bool) -> Section:
     """A brief section has no tables, and nor has a run of several phases one of orders."""
     has_orders = not (is_brief or run[1:])
-    (first, story), (last, _) = run[0], run[-1]
+    first, last = run[0][0], run[-1][0]
     lines = [line for each, _ in run for line in each.lines]
     whole = replace(first, after=last.after, lines=lines, title=_span(first.title, last.title))
-    orders = _orders(system, first, story) if has_orders else NO_TABLE
+    orders = _orders(system, first) if has_orders else NO_TABLE
     accounts = []
     each_phase = (_account(each, has_orders) for _, each in run)
     for _, group in groupby(each_phase, lambda account: (account.episodes, account.routine)):
@@ -130,11 +131,10 @@ def _span(first: str, last: str) -> str:
     return first if first == last else f"{first} to {last}"
 
 
-def _orders(system: AnySystem, phase_log: PhaseLog, story: Chapter) -> Table:
-    """The orders in turn order, but for those to hold."""
+def _orders(system: AnySystem, phase_log: PhaseLog) -> Table:
+    """The orders in turn order, but for those to hold or to fight on."""
     position, numbers = phase_log.after, turns(phase_log)
     known = {**phase_log.before.figures, **position.last_seen, **position.figures}
-    holds = [line for each in story.routine if each.kind == "hold" for line in each.lines]
     orders = (line for line in phase_log.lines if line.kind == "order")
     given = {line.who: line for line in orders if line.who}
     rows = [
@@ -146,7 +146,7 @@ def _orders(system: AnySystem, phase_log: PhaseLog, story: Chapter) -> Table:
             given[name].text,
         ]
         for name in dict.fromkeys([*numbers, *given])
-        if name in given and given[name] not in holds
+        if name in given and given[name].gist not in (HOLD, ROUTINE)
     ]
     return Table(["Turn", "Figure", "Side", "Rank", "Order"], rows)
 

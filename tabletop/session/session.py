@@ -203,7 +203,9 @@ class Session:
             return None
         if isinstance(question, Dice):  # Its key seeds it, and may hold a name that is not shown.
             question = replace(question, key=question.purpose)
-        return self.match.side_log(viewer).memory().knows.of(question)
+        known = self.match.side_log(viewer).memory().knows.of(question)
+        # It is worded for the side that is asked, which may know figures that onlookers do not.
+        return known if viewer.side or known == question else None
 
     def _declarer_for(self, viewer: Viewer) -> str | None:
         match = self.match

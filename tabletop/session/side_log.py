@@ -148,19 +148,20 @@ def _comings_and_goings(
     def entry(figure: Figure, words: str, weight: Weight) -> LogEntry:
         is_new = figure.name not in before.last_seen and figure.name not in before.figures
         note = "" if figure.is_fighting else figure.condition
-        gist = Gist("news", f"{figure.name} {words}", note, "notable" if is_new else weight)
+        headline, weight = f"{figure.name} is {words}", "notable" if is_new else weight
+        gist = Gist("news", headline, note, weight, target=figure.name, plural=f"are {words}")
         text = f"{gist.headline}, at {place(figure.at)}."
         return LogEntry(None, after, after, Line(text, marks=(Ring(figure.at),), gist=gist))
 
     team = after.allegiances.team(knows.side)
     for name, figure in after.figures.items():
         if name not in before.figures and figure.side not in team and name != told_of:
-            yield entry(figure, "is in sight", "plain")
+            yield entry(figure, "in sight", "plain")
     for name, figure in after.last_seen.items():
         if name in before.figures:
-            yield entry(figure, "is lost from sight", "routine")
+            yield entry(figure, "lost from sight", "routine")
         elif before.last_seen.get(name) is not figure:
-            yield entry(figure, "is glimpsed", "routine")
+            yield entry(figure, "glimpsed", "routine")
 
 
 def _as_one_move(first: Fact[Any], second: Fact[Any]) -> Moved | None:

@@ -199,8 +199,23 @@ class _Teller:
             else:
                 attack.turns_out(told)
             return attack.episode
+        if alike := self._alike(gist):
+            episode, names = self._episodes[-1], listed(each.target for each in (*alike, gist))
+            episode.headline = f"{names} {gist.plural}"
+            episode.lines.append(told.line)
+            return episode
         self._episodes.append(told.alone("routine" if gist.part == "aftermath" else None))
         return self._episodes[-1]
+
+    def _alike(self, gist: Gist) -> list[Gist]:
+        """The last episode's gists, if they give the same news of other figures."""
+        lines = self._episodes[-1].lines if gist.plural and self._episodes else []
+        gists = [line.gist for line in lines if line.gist]
+        news = gist.plural, gist.note, gist.weight
+        is_alike = all(
+            (g.plural, g.note, g.weight) == news and g.target != gist.target for g in gists
+        )
+        return gists if is_alike else []
 
     def _attack_of(self, told: _Told) -> _Attack | None:
         """The attack that a line opens or belongs to, if any."""

@@ -104,7 +104,8 @@ def board_words(fact: Fact[Any], before: AnyPosition) -> Line | None:
             text = f"{who} surrenders." if how == "surrendered" else f"{who} leaves the field."
             return Line(text, who, marks=(Ring(before[who].at),), tone="warning", gist=DECISIVE)
         case Arrived(who, at):
-            return replace(_located(f"{who} arrives", at, weight="notable"), who=who)
+            gist = Gist("news", f"{who} arrives", weight="notable", target=who, plural="arrive")
+            return replace(_located(gist.headline, at), who=who, gist=gist)
         case Triggered(number, by):
             when = before.events[number].when
             why = f"{by} enters its zone" if by else str(when)

@@ -76,6 +76,13 @@ def test_a_first_sight_of_an_enemy_stands_out():
     assert ("Bo is in sight", "", "notable") in told(game, Viewer("Crew", by_sight=True))
 
 
+def test_the_same_news_of_several_figures_is_one_line():
+    figures = figure("Ada", (18, 4)), figure("Bo", (23, 5), adr=5), figure("Dov", (23, 8), adr=4)
+    game = Scripted(*figures, walls=[wall((20, 2), (20, 30))])
+    game.phase(Ada=run((19, 1), (21, 1)))
+    assert told(game, Viewer("Crew", by_sight=True))[-1][0] == "Bo and Dov are in sight"
+
+
 def test_a_door_that_an_event_opens_is_not_the_referees_doing():
     (game := with_events(event({"round": 1}, {"open": "vault door"}))).begin_phase()
     assert "The Vault door at (21.0, 20.0) opens." in lines(game)

@@ -25,8 +25,8 @@ def test_the_report_is_previewed_and_saved_for_a_phase_or_the_game(player, tmp_p
     save(player, dialog, "PDF", tmp_path / "turns")
     saved = pages(tmp_path / "turns.pdf")
     assert dialog.preview.pageCount() == len(saved)
-    assert "Round 1 · Phase 2" in saved[1]
-    assert "Summary so far" in saved[-1]
+    assert "The fight is not over" in saved[0]
+    assert "Round 1 · Phase 1 to Round 1 · Phase 2" in saved[-1]
     dialog.close()
 
 

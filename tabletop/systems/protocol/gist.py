@@ -34,7 +34,7 @@ class Gist:
     by: str = ""
     """Who attacks. Empty for someone unseen."""
     target: str = ""
-    """Whom an attack or its result falls on. Empty for someone unseen.
+    """Whom an attack, a result or news falls on. Empty for someone unseen.
 
     For an order, it is the attacker whom the order defends against.
     """
@@ -46,6 +46,8 @@ class Gist:
     """For a fall that may take its figure out of the reader's sight."""
     gait: str = "moves"
     """The verb for a move of several legs."""
+    plural: str = ""
+    """For news of `target` that may come of several in a row: the words that follow their names."""
 
 
 ROUTINE = Gist(weight="routine")

@@ -151,6 +151,8 @@ def _grenades(fact: Fact[Any], before: Firefight) -> Gist | None:
 
 def _discoveries(fact: Fact[Any], before: Firefight) -> Gist | None:
     match fact:
+        case stealth.Noticed(who=who, cause="noise"):
+            return Gist(weight="notable", target=who, plural="are startled by the noise")
         case stealth.Noticed() | facts.Engaged() | facts.Met():
             return NOTABLE
         case facts.Grabbed(outcome="yielded" | "overpowered"):
@@ -158,9 +160,16 @@ def _discoveries(fact: Fact[Any], before: Firefight) -> Gist | None:
         case stealth.AlarmRaised():
             return DECISIVE
         case stealth.AwarenessChanged(who=who, unaware=False):
-            return Gist(headline=f"{who} is aware", note="and about to raise the alarm")
+            return Gist(
+                "news",
+                f"{who} is aware",
+                "about to raise the alarm",
+                target=who,
+                plural="are aware",
+            )
         case stealth.Heard(who=who, noise=noise):
-            return Gist(headline=f"{who} hears {noise_words(noise.kind)}")
+            sound = noise_words(noise.kind)
+            return Gist(headline=f"{who} hears {sound}", target=who, plural=f"hear {sound}")
     return None
 
 

@@ -97,6 +97,17 @@ def _painted_pieces(painter: QPainter, frame: Frame, terrain: Terrain, on_pictur
         paint_flights(painter, frame, terrain.relief)
 
 
+def paint_ways(painter: QPainter, frame: Frame, terrain: Terrain) -> None:
+    """Paint the doors, windows and stairs once more, faintly, so that they show in the night."""
+    walls = (shape.wall for shape in shapes_in_view(frame, terrain, REACH * frame.scale))
+    painter.save()
+    painter.setClipRect(frame.area(terrain.size), Qt.ClipOperation.IntersectClip)
+    painter.setOpacity(0.45)
+    paint_walls(painter, frame, [wall for wall in walls if wall.kind in ("door", "window")])
+    paint_flights(painter, frame, terrain.relief)
+    painter.restore()
+
+
 def wall_width(frame: Frame) -> float:
     """The pixels across a tall wall."""
     return THICKNESS * frame.scale + 1.5 if is_modelled(frame) else wall_thickness(frame)

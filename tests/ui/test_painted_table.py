@@ -150,6 +150,8 @@ def test_the_editor_sets_materials_and_a_file_keeps_them(player, editor, tmp_pat
     write_scenario(editor.document.scenario, tmp_path / "yard.toml")
     assert open_match(str(tmp_path / "yard.toml"), 1).scenario.map == made
     player.press("Select")
-    player.click((7, 5))
+    player.click((20, 20))
+    player.drag((8, 10), (9, 3))
+    assert editor.document.selection == {("wall", 0)}
     QTest.keyClick(editor.terrain_tab.form.editors["material"], Qt.Key.Key_Home)
     assert editor.document.scenario.map.walls[0].material is None

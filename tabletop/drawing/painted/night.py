@@ -14,7 +14,7 @@ from tabletop.geometry.sight.light import Lighting
 GLAZES: dict[Light, str] = {
     "lit": "#ffdc9e",
     "dim": "#a8a0ae",
-    "dark": "#6273a8",
+    "dark": "#6c7baf",
     "black": "#414b7a",
 }
 """What the ground's colours are multiplied by. Even at black the referee can make out the walls."""

@@ -75,12 +75,19 @@ def tinted(alpha: npt.NDArray[np.float64], colour: str, below: str | None = None
     return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
 
 
+def paint_clouds(
+    painter: QPainter, side: float, alpha: npt.NDArray[np.float64], colour: str, below: str | None
+) -> None:
+    """Stretch noise over a square that is to repeat, tinted as `tinted` does."""
+    # With a border from its far side, so that it is smoothed across the repeat too.
+    image, texel = tinted(np.pad(alpha, 1, "wrap"), colour, below), side / len(alpha)
+    painter.drawImage(QRectF(-texel, -texel, side + 2 * texel, side + 2 * texel), image)
+
+
 def stains(colour: str, strength: float, yards: float, below: str | None = None) -> Layer:
     def paint(swatch: Swatch) -> None:
         field = noise(swatch.rng.getrandbits(32), 64, swatch.side / yards)
-        # With a border from its far side, so that it is smoothed across the repeat too.
-        image, texel = tinted(np.pad(field, 1, "wrap") * strength, colour, below), swatch.side / 64
-        swatch.painter.drawImage(QRectF(-texel, -texel, 66 * texel, 66 * texel), image)
+        paint_clouds(swatch.painter, swatch.side, field * strength, colour, below)
 
     return paint
 

@@ -13,7 +13,7 @@ from tabletop.board.scenario import Battlemap
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.fog import paint_fog
 from tabletop.drawing.frame import Frame
-from tabletop.drawing.ground import is_modelled, paint_ground, paint_scale
+from tabletop.drawing.ground import is_modelled, paint_ground, paint_scale, paint_ways
 from tabletop.drawing.heights import paint_heights
 from tabletop.drawing.labels import Label
 from tabletop.drawing.light import paint_light
@@ -207,6 +207,8 @@ class Canvas(QGraphicsScene):
         for door in self._swinging(frame):
             paint_swinging(painter, frame, door, self.swings.ajar(door))
         paint_light(painter, frame, self.position)
+        if self.position.light != "lit" and self._is_all_painted(frame):
+            paint_ways(painter, frame, self._at_rest(frame))
         self.paint_on_ground(painter, frame)
         if explored := self.position.explored:
             paint_fog(painter, frame, terrain.size, explored)
@@ -221,13 +223,18 @@ class Canvas(QGraphicsScene):
     def _paint_terrain(self, painter: QPainter, frame: Frame) -> None:
         painter.fillRect(frame.rect, self.views()[0].palette().window())
         known = replace(self.battlemap, ground=self.position.ground)
-        terrain = self.position.terrain
-        if doors := self._swinging(frame):
-            terrain = terrain.remember(_without, doors)
-        paint_ground(painter, frame, known, terrain, self.backdrop)
+        paint_ground(painter, frame, known, self._at_rest(frame), self.backdrop)
+
+    def _is_all_painted(self, frame: Frame) -> bool:
+        return is_modelled(frame) and not self.backdrop
+
+    def _at_rest(self, frame: Frame) -> Terrain:
+        """The terrain without the doors that are swinging."""
+        terrain, doors = self.position.terrain, self._swinging(frame)
+        return terrain.remember(_without, doors) if doors else terrain
 
     def _swinging(self, frame: Frame) -> tuple[Wall, ...]:
-        return self.swings.doors if is_modelled(frame) and not self.backdrop else ()
+        return self.swings.doors if self._is_all_painted(frame) else ()
 
     def paint_on_ground(self, painter: QPainter, frame: Frame) -> None:
         """Paint whatever lies between the ground and the fog."""

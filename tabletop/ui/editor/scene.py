@@ -90,12 +90,14 @@ class EditorScene(Canvas):
         return gaps.index(min(gaps)) if gaps and min(gaps) <= pointer.grip else None
 
     def items_in(self, a: Point, b: Point) -> list[Item]:
+        """What a box touches, but only those floors that are wholly inside it."""
         box, scenario = shapely.box(*a, *b), self.document.scenario
         return [
             (kind, number)
             for kind in KINDS
             for number, piece in enumerate(pieces(scenario, kind))
-            if (points := outline_of(kind, piece)) and box.intersects(Path(points).shape)
+            if (points := outline_of(kind, piece))
+            if (box.covers if kind == "scenery" else box.intersects)(Path(points).shape)
         ]
 
     def handles(self) -> list[tuple[Point, int, bool]]:

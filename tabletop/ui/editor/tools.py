@@ -55,6 +55,9 @@ class SelectTool(EditTool):
         self._held = None if self._handle else self.scene.item_at(pointer)
         if self._held and pointer.adds:
             self.document.select(selection ^ {self._held})
+        elif self._held and self._held[0] == "scenery" and self._held not in selection:
+            # A floor lies under everything, so a drag on it is a box until it has been clicked.
+            self.document.select([])
         elif not (self._handle or pointer.adds or self._held in selection):
             self.document.select(filter(None, [self._held]))
 

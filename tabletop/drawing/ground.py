@@ -123,7 +123,8 @@ def paint_shade(painter: QPainter, frame: Frame, size: Point, seen: Sequence[Poi
     painter.setClipRect(area, Qt.ClipOperation.IntersectClip)
     # So faint an edge needs no smoothing, which would cost more than the rest of a repaint.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, frame.on_paper)
-    painter.fillPath(unseen, faded("#10141c", 0.2))
+    # Blue on the painted table, so as not to be taken for the shadows there.
+    painter.fillPath(unseen, faded("#101c48" if frame.painted else "#10141c", 0.2))
     painter.restore()
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from tabletop.drawing.frame import Frame
-from tabletop.drawing.palette import WHITE, faded
+from tabletop.drawing.palette import faded
 from tabletop.planning.heatmap import Heatmap
 
 BAD = ("#fff3a8", "#fed46b", "#fd9f3c", "#ef5a28", "#bd1026", "#62001e")
@@ -25,8 +25,10 @@ def paint_heatmap(painter: QPainter, frame: Frame, heatmap: Heatmap) -> None:
     image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32)
     painter.save()
     if frame.painted:
-        # Paled, so that a band has the colour that the legend gives it on any ground.
-        painter.fillRect(frame.area(heatmap.size), faded(WHITE, 0.55))
+        # The ground is paled for the bands to show on it, in a way that leaves outlines dark.
+        painter.fillRect(frame.area(heatmap.size), faded("#808080", 0.2))
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_ColorDodge)
+        painter.fillRect(frame.area(heatmap.size), QColor("#4c5058"))
     painter.setOpacity(OPACITY)
     # So that walls stay as dark as they were.
     painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Multiply)

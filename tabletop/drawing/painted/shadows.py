@@ -43,7 +43,7 @@ def paint_shadows(
     for outline in outlines:
         path.addPolygon(polygon(outline))
     with transformed(painter, frame.transform):
-        painter.fillPath(path, faded("#141628", 0.34))
+        painter.fillPath(path, faded("#1a130e", 0.36))
 
 
 def _faces_the_sun(a: Point, b: Point) -> bool:

@@ -43,7 +43,7 @@ def paint_solids(painter: QPainter, frame: Frame, walls: Iterable[Wall]) -> None
 
 def _solid(painter: QPainter, frame: Frame, solid: Wall, material: Material, box: Box) -> None:
     if material == "smoke":
-        paint_puffs(painter, *_scattered(solid.points, 1.0))
+        paint_puffs(painter, *_scattered(solid.points, max(0.6, box.rect.height() / 3.5)))
         return
     is_box, is_round = box.filled > 0.97, len(solid.points) > 6 and 0.7 < box.filled < 0.9
     if material == "barrel" and is_round and box.rect.width() < 1.3 * box.rect.height():
@@ -80,6 +80,8 @@ def _scattered(points: tuple[Point, ...], size: float) -> tuple[list[Point], flo
     x, y = np.mgrid[left:right:size, top:bottom:size].reshape(2, -1)
     rim = shapely.get_coordinates(inner.simplify(size / 4).segmentize(size))
     spots = np.vstack([rim, np.transpose([x, y])[shapely.contains_xy(inner, x, y)]])
+    chance = np.random.default_rng(len(spots))
+    spots = chance.permutation(spots) + chance.uniform(-size, size, spots.shape) / 5
     return [(x, y) for x, y in spots.tolist()], size
 
 

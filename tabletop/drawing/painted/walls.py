@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen, QTransform
@@ -61,11 +62,12 @@ def _masonry(painter: QPainter, frame: Frame, walls: list[Wall]) -> None:
     base, edge, strips = painter.transform(), line_width(frame), []
     for wall in walls:
         half, material = thickness(wall) / 2, material_of(wall)
-        for a, b in wall.segments():
+        reaches = _overhangs(wall.points, half)
+        for (a, b), (before, after) in zip(wall.segments(), pairwise(reaches), strict=True):
             turned = QTransform().rotate(round(bearing(a, b), 3) % 180)
             line = turned.transposed().map(QLineF(*a, *b))
-            left, right = sorted((line.x1(), line.x2()))
-            strip = QRectF(left - half, 0, right - left + 2 * half, 2 * half)
+            (left, before), (right, after) = sorted([(line.x1(), before), (line.x2(), after)])
+            strip = QRectF(left - before, 0, right - left + before + after, 2 * half)
             strips.append((turned.translate(0, line.y1() - half) * base, strip, material))
     outline = QColor(OUTLINE)
     for transform, strip, _ in strips:
@@ -76,6 +78,13 @@ def _masonry(painter: QPainter, frame: Frame, walls: list[Wall]) -> None:
         painter.setTransform(transform)
         painter.fillRect(strip, faces[material])
     painter.setTransform(base)
+
+
+def _overhangs(points: Sequence[Point], half: float) -> list[float]:
+    """How far a wall's strips run past each of its points, to fill the corner there."""
+    turns = (b - a for a, b in pairwise(bearing(*ends) for ends in pairwise(points)))
+    mitres = (min(1, 0.1 + abs(math.tan(math.radians(turn) / 2))) for turn in turns)
+    return [half, *(half * mitre for mitre in mitres), half]
 
 
 def _along(a: Point, b: Point) -> QTransform:

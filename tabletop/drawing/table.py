@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QImage, QPainter
 from shapely.geometry.base import BaseGeometry
 
+from tabletop.drawing.effects import paint_effects
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import scale_box
 from tabletop.drawing.heights import height_boxes
@@ -19,6 +20,7 @@ from tabletop.drawing.sprites import sprite
 from tabletop.drawing.tokens import Token
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.terrain import Terrain
+from tabletop.systems.protocol.effects import Playing
 from tabletop.systems.protocol.marks import Arrow, Compass, Ghost, Mark, Pause, Trail
 
 MOST_AVOIDED = 100
@@ -63,6 +65,7 @@ def paint_table(
     paint_plates(painter, [*kept, *plates(frame, placed)])
     for compass in compasses:
         paint_compass(painter, frame, compass)
+    paint_effects(painter, frame, [m for m in marks if isinstance(m, Playing)], layer.taken)
     return [box for _, box, _ in (*staying, *placed)]
 
 

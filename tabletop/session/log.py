@@ -43,6 +43,8 @@ class LogEntry:
     before: AnyPosition
     after: AnyPosition
     line: Line | None
+    throws: tuple[Throw, ...] = ()
+    """The dice that are in its line's details."""
 
 
 @dataclass
@@ -192,7 +194,8 @@ class Log:
         for fact, thrown, before, after in step:
             yield from (LogEntry(None, before, before, ruled_line(t)) for t in thrown if t.ruled)
             throws += thrown
+            shown: tuple[Throw, ...] = ()
             if line := self.line(fact, before):
                 line = replace(with_dice(line, throws), rolls=tuple(islice(rolls, len(throws))))
-                throws = []
-            yield LogEntry(fact, before, after, line)
+                shown, throws = tuple(throws), []
+            yield LogEntry(fact, before, after, line, shown)

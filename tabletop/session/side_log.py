@@ -79,15 +79,16 @@ class SideLog(Log):
             fact = knows.of(each.fact) if is_noticed or not each.fact.only_if_noticed else None
             seen = [t for t in each.throws if t.dice.who in knows.figures and not t.dice.routine]
             told += [LogEntry(None, before, before, ruled_line(t)) for t in seen if t.ruled]
+            shown: tuple[Throw, ...] = ()
             if fact is None:
                 line = None if each.fact.only_if_noticed else self._rumour(each.fact, after)
                 throws = []
             else:
                 throws += [] if fact.only_if_noticed else seen
                 if line := self.line(fact, _setting(each, old, memory, knows)):
-                    line, throws = with_dice(line, throws), []
+                    line, shown, throws = with_dice(line, throws), tuple(throws), []
             if line or is_news:
-                told.append(LogEntry(fact, before, after, line))
+                told.append(LogEntry(fact, before, after, line, shown))
             told += _comings_and_goings(before, after, line.who if fact and line else None, knows)
         return told, memory
 

@@ -11,6 +11,7 @@ from tabletop.board.objectives import Objective
 from tabletop.board.position import AnyPosition
 from tabletop.geometry.plane import Point
 from tabletop.geometry.smoke import Smoke
+from tabletop.systems.protocol.effects import Playing
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -105,7 +106,7 @@ def arc(centre: Point, radius: float, start: float = 0, sweep: float = 360) -> t
     )
 
 
-Mark = Arrow | Zone | Trail | Ray | Ghost | Pause | Ring | Tag | Compass
+Mark = Arrow | Zone | Trail | Ray | Ghost | Pause | Ring | Tag | Compass | Playing
 
 
 def event_marks(position: AnyPosition) -> Iterator[Mark]:

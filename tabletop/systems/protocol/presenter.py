@@ -1,11 +1,12 @@
 """The facet that puts a game into words and marks. It is only given a side's position."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Generic
 
 from tabletop.engine.facts import Fact
 from tabletop.systems.protocol.display import Card, Line, Turn
+from tabletop.systems.protocol.effects import Scene, Told
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.outfit import Outfit
@@ -33,6 +34,10 @@ class Presenter(ABC, Generic[P]):
         Each may name its `who` and nobody else. The side is told the first whose figure it knows.
         """
         return ()
+
+    def scene(self, position: P, told: Sequence[Told]) -> Scene:
+        """How the first of these lines is acted out, perhaps with some that follow from it."""
+        return Scene()
 
     def outfit(self, position: P, name: str) -> Outfit:
         """What a figure holds and is, for its miniature."""

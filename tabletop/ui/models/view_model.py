@@ -45,7 +45,7 @@ class ViewModel(QObject):
         self.view: AnyView = spectator.view
         """What `look` gave at the last refresh."""
         self.colours: Colours = colours_of(self.view.position)
-        self.playback = Playback(self)
+        self.playback = Playback(spectator.system, self)
         self.playback.stepped.connect(self.refresh)
         self.highlighted: Line | None = None
         self.heatmap: Heatmap | None = None

@@ -7,15 +7,17 @@ from tabletop.board.facts import Moved
 from tabletop.board.position import AnyPosition
 from tabletop.drawing.tokens import Token, token_of, tokens
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import between
+from tabletop.geometry.plane import Point
+from tabletop.session.beats import Beat, beats
 from tabletop.session.log import LogEntry, PhaseLog
 from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.effects import IMPACT, Effect, Playing, Swing, Tracer
 from tabletop.systems.protocol.marks import Arrow, Ghost, Mark, Pause, Ray, Trail
 from tabletop.systems.protocol.system import AnySystem
 
 YARDS_A_SECOND = 6
 BEAT = 0.6
-"""Seconds that a shot, a blow or a pause takes."""
+"""Seconds that a pause takes, or anything else that has no effects."""
 LEAD_IN = 0.2
 
 
@@ -42,13 +44,20 @@ class RetimedPhase:
         self._legs: dict[str, list[Leg]] = defaultdict(list)
         self._clocks: dict[str, float] = defaultdict(lambda: LEAD_IN)
         self._flashes: list[tuple[float, Mark]] = []
+        self._scenes: list[tuple[float, Beat]] = []
         self._grounds = [(0.0, phase_log.before)]
         self._told: dict[int, float] = {}
         for token in tokens(system, phase_log.before):
             self._looks[token.name].append((0.0, token))
         # The first entry is the one that led to `phase_log.before`.
-        for entry in phase_log.entries[1:]:
-            self._add(entry)
+        entries = phase_log.entries[1:]
+        staged = [beat for beat in beats(system, entries) if beat.effects]
+        within = {n: beat for beat in staged for n in range(beat.first, beat.last + 1)}
+        for number, entry in enumerate(entries):
+            if (beat := within.get(number)) is None:
+                self._add(entry)
+            elif number == beat.first:
+                self._act_out(beat, entries[number : beat.last + 1])
         self.length = self._latest + BEAT
 
     def time_of(self, line: Line) -> float:
@@ -76,32 +85,46 @@ class RetimedPhase:
             for leg in (leg for leg in legs if leg.start < time and leg.path.length):
                 gone = min(leg.path.length, (time - leg.start) * YARDS_A_SECOND)
                 marks.append(Trail(leg.path.part(0, gone).points, side, "walked"))
-        for start, mark in self._flashes:
-            if 0 <= (share := (time - start) / BEAT) < 1.5:
-                if isinstance(mark, Ray):
-                    mark = replace(mark, end=between(mark.start, mark.end, min(1.0, share * 3)))
-                marks.append(mark)
-        return marks
+        marks += [mark for start, mark in self._flashes if 0 <= time - start < 1.5 * BEAT]
+        scenes = ((time - start, beat) for start, beat in self._scenes)
+        return marks + [Playing(b.effects, age) for age, b in scenes if 0 <= age < b.seconds]
 
     @property
     def _latest(self) -> float:
         return max(self._clocks.values(), default=LEAD_IN)
 
+    def _act_out(self, beat: Beat, entries: list[LogEntry]) -> None:
+        """Schedule a beat's effects. What it does to figures shows at its impact."""
+        figures = entries[0].before.figures
+        ends = {at for effect in beat.effects for at in _places(effect)}
+        concerned = {name for name, figure in figures.items() if figure.at in ends}
+        concerned |= {name for entry in entries for name in _concerned(entry)}
+        start = max((self._clocks[name] for name in concerned), default=self._latest)
+        self._scenes.append((start, beat))
+        for entry in entries:
+            self._clocks.update(dict.fromkeys(concerned, start + IMPACT))
+            self._note(entry, start, start + IMPACT)
+        self._clocks.update(dict.fromkeys(concerned, start + beat.seconds))
+        # One who fired, or was fired on, before its turn to move has already set off.
+        gone = (f for f in figures.values() if f.at in ends)
+        self._flashes += [(start, Ghost(figure.at, figure.side)) for figure in gone]
+
     def _add(self, entry: LogEntry) -> None:
-        before, after, line = entry.before.figures, entry.after.figures, entry.line
-        changed = [name for name in {**before, **after} if before.get(name) != after.get(name)]
-        mover = entry.fact.who if isinstance(entry.fact, Moved) else None
         if isinstance(entry.fact, Moved):
-            told = self._walk(entry.fact)
-            now = self._clocks[entry.fact.who]
+            self._note(entry, self._walk(entry.fact), self._clocks[entry.fact.who])
         else:
-            told, now = self._happen(entry, changed)
+            self._note(entry, *self._happen(entry))
+
+    def _note(self, entry: LogEntry, told: float, now: float) -> None:
+        """Note when an entry's line is told, and how the ground and figures look after it."""
+        before, after, line = entry.before.figures, entry.after.figures, entry.line
+        mover = entry.fact.who if isinstance(entry.fact, Moved) else None
         if line:
             self._told[id(line)] = told
         old, new = entry.before, entry.after
         if new.terrain is not old.terrain or new.explored != old.explored:
             self._grounds.append((max(now, self._grounds[-1][0]), entry.after))
-        for name in changed:
+        for name in _changed(entry):
             is_there = name in after and after[name].is_on_the_map
             token = token_of(self._system, entry.after, name) if is_there else None
             if name not in before or name not in after:
@@ -121,21 +144,32 @@ class RetimedPhase:
         self._clocks[move.who] = max(clock, leg.end)
         return leg.start
 
-    def _happen(self, entry: LogEntry, changed: list[str]) -> tuple[float, float]:
-        """Schedule an entry of the log. Returns when it begins and ends."""
-        line, figures = entry.line, entry.before.figures
+    def _happen(self, entry: LogEntry) -> tuple[float, float]:
+        """Schedule an entry of the log that has no effects. Returns when it begins and ends."""
+        line = entry.line
         if line is None or line.kind == "order":
-            now = max((self._clocks[name] for name in changed), default=LEAD_IN)
-            return LEAD_IN, now
-        lines = [mark for mark in line.marks if isinstance(mark, Ray | Arrow)]
-        ends = {end for mark in lines for end in (mark.start, mark.end)}
-        concerned = {name for name, figure in figures.items() if figure.at in ends}
-        concerned |= {*changed, *([line.who] if line.who else [])}
+            return LEAD_IN, max((self._clocks[n] for n in _changed(entry)), default=LEAD_IN)
+        concerned = _concerned(entry)
         start = max((self._clocks[name] for name in concerned), default=self._latest)
-        takes_time = lines or any(isinstance(mark, Pause) for mark in line.marks)
+        takes_time = any(isinstance(mark, Ray | Arrow | Pause) for mark in line.marks)
         end = start + BEAT if takes_time else start
         self._clocks.update(dict.fromkeys(concerned, end))
-        # One who fired, or was fired on, before its turn to move has already set off.
-        ghosts = [Ghost(f.at, f.side) for f in figures.values() if f.at in ends]
-        self._flashes += [(start, mark) for mark in (*ghosts, *line.marks)]
+        self._flashes += [(start, mark) for mark in line.marks]
         return start, end
+
+
+def _changed(entry: LogEntry) -> list[str]:
+    before, after = entry.before.figures, entry.after.figures
+    return [name for name in {**before, **after} if before.get(name) != after.get(name)]
+
+
+def _concerned(entry: LogEntry) -> set[str]:
+    """Those whom an entry changes or is about, and those at the ends of its lines and arrows."""
+    line = entry.line or Line("")
+    ends = {end for m in line.marks if isinstance(m, Ray | Arrow) for end in (m.start, m.end)}
+    there = (name for name, figure in entry.before.figures.items() if figure.at in ends)
+    return {*there, *_changed(entry), *filter(None, [line.who])}
+
+
+def _places(effect: Effect) -> tuple[Point, ...]:
+    return (effect.start, effect.end) if isinstance(effect, Tracer | Swing) else (effect.at,)

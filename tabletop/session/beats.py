@@ -1,0 +1,98 @@
+"""A log cut into the beats that are acted out on the map: a move, a shot with its wound, a fall.
+
+A beat is made only of its reader's own entries, so it can show nothing that the log does not.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from tabletop.board.facts import Moved
+from tabletop.board.position import AnyPosition
+from tabletop.memo import altered
+from tabletop.session.log import LogEntry
+from tabletop.systems.protocol.display import Line
+from tabletop.systems.protocol.effects import Effect, Scene, Told, Verdict
+from tabletop.systems.protocol.system import AnySystem
+
+LONGEST = 16
+"""The most entries of the log that one beat may span."""
+YARDS_A_SECOND = 11
+
+
+@dataclass(frozen=True)
+class Beat:
+    first: int
+    last: int
+    """With `first`, its place among the entries."""
+    line: Line
+    effects: tuple[Effect, ...]
+    """If it has any, they are shown in place of its line's marks."""
+    seconds: float
+
+
+def beats(system: AnySystem, entries: Sequence[LogEntry]) -> Iterator[Beat]:
+    last = -1
+    for first, entry in enumerate(entries):
+        if first <= last or (line := entry.line) is None or line.kind == "order":
+            continue
+        ahead = range(first, min(len(entries), first + LONGEST))
+        places = [n for n in ahead if n == first or _is_a_deed(entries[n])]
+        known = _everyone_in([entries[n] for n in places])
+        told = [Told(entries[n].fact, entries[n].throws) for n in places]
+        scene = system.presenter.scene(known, told) if entry.fact else _rumour(known, line)
+        last = places[scene.length - 1]
+        effects = _with_falls(scene.effects, entries[first : last + 1])
+        if effects or line.marks:
+            yield Beat(first, last, line, effects, _seconds(entry, effects))
+
+
+def _is_a_deed(entry: LogEntry) -> bool:
+    """Whether its line tells of a fact, or a rumour of one, and not just of who is in sight."""
+    line = entry.line
+    return line is not None and bool(entry.fact or (line.who and line.marks))
+
+
+def _everyone_in(entries: Sequence[LogEntry]) -> AnyPosition:
+    """The position before the first entry, with those whom the reader sees by the last."""
+    before = entries[0].before
+    figures = before.figures
+    for entry in entries:
+        if not entry.after.figures.keys() <= figures.keys():
+            figures = {**entry.after.figures, **figures}
+    return before if figures is before.figures else altered(before, figures=figures)
+
+
+def _rumour(known: AnyPosition, line: Line) -> Scene:
+    """A card with the log's own words, for an attack of which only one end was seen."""
+    if line.gist and line.gist.part == "attack" and line.who in known.figures:
+        return Scene((Verdict(known[line.who or ""].at, "?", line.text.rstrip(".")),))
+    return Scene()
+
+
+def _with_falls(effects: tuple[Effect, ...], entries: Sequence[LogEntry]) -> tuple[Effect, ...]:
+    for entry in entries:
+        for name, fate in _falls(entry):
+            at, fall = entry.before[name].at, f"{name} is {fate}"
+            cards = [e for e in effects if isinstance(e, Verdict) and e.at == at and not e.fall]
+            card = cards[0] if cards else Verdict(at, "", "")
+            effects = (*(e for e in effects if e is not card), replace(card, fall=fall))
+    return effects
+
+
+def _falls(entry: LogEntry) -> Iterator[tuple[str, str]]:
+    """Who falls or dies in an entry. One who drops out of sight is known by the line alone."""
+    line, after = entry.line, entry.after.figures
+    if line and (old := entry.before.figures.get(line.who or "")):
+        told = line.gist.fate if line.gist else None
+        fate = after[old.name].status if old.name in after else told
+        if fate and fate not in ("up", old.status):
+            yield old.name, fate
+
+
+def _seconds(entry: LogEntry, effects: tuple[Effect, ...]) -> float:
+    if isinstance(entry.fact, Moved):
+        return min(1.5, 0.2 + entry.fact.path.length / YARDS_A_SECOND)
+    cards = [effect for effect in effects if isinstance(effect, Verdict)]
+    if any(card.fall for card in cards):
+        return 2.4
+    return 1.8 if any(card.rolls for card in cards) else 1.3 if effects else 0.8

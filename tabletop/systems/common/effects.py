@@ -1,0 +1,39 @@
+"""Where a missile is shown to end, in every system."""
+
+import math
+
+import shapely
+
+from tabletop.geometry.plane import Point, beside, between, crossing, heading
+from tabletop.geometry.terrain import Terrain
+from tabletop.systems.protocol.effects import Missile, Tracer
+from tabletop.systems.protocol.outfit import held
+
+WIDE, BEYOND = 1.0, 5.0
+"""Yards by which a miss is shown to go wide of its target, and on past it."""
+
+
+def missile_of(weapon: str) -> Missile:
+    """What a weapon of this name sends through the air."""
+    kind = held(weapon, "bow")
+    if kind in ("bow", "crossbow", "spear", "staff"):
+        return "arrow"
+    return "bullet" if kind in ("pistol", "rifle", "shotgun", "musket") else "thrown"
+
+
+def tracer(terrain: Terrain, start: Point, target: Point, missile: Missile, hits: bool) -> Tracer:
+    """A tracer to its target or, for a miss, past it as far as the next tall wall."""
+    if hits or start == target:
+        return Tracer(start, target, missile, "figure" if hits else None)
+    wide = min(WIDE, math.dist(start, target) / 2)
+    passes = beside(target, heading(start, target), wide)
+    end = between(start, passes, 1 + BEYOND / math.dist(start, passes))
+    tall = terrain.measures.stances["standing"].eye
+    panes = terrain.screens.touching(shapely.LineString([passes, end]))
+    met = (
+        crossing(passes, end, *pane[:2]) for pane in panes if pane.is_grounded and pane.top >= tall
+    )
+    share = min((each for each in met if each is not None), default=None)
+    if share is None:
+        return Tracer(start, end, missile, None)
+    return Tracer(start, between(passes, end, share), missile, "wall")

@@ -1,0 +1,43 @@
+"""Blows, shots and spells as they are acted out on the map."""
+
+from collections.abc import Sequence
+
+from tabletop.engine.dice import total
+from tabletop.systems.common.effects import missile_of, tracer
+from tabletop.systems.protocol.effects import Burst, Missile, Scene, Swing, Told, Verdict
+from tabletop.systems.step.rules import facts
+from tabletop.systems.step.rules.state import Encounter
+
+
+def scene(position: Encounter, told: Sequence[Told]) -> Scene:
+    match fact := told[0].fact:
+        case facts.Checked():
+            return _check(position, fact, told[0])
+        case facts.Fired(who, _, risk, True, damage):
+            at, rolls = position[who].at, told[0].roll(who, f"explodes on {risk} or less")
+            card = Verdict(at, "EXPLODES", f"{who} · {damage} damage", rolls, True)
+            return Scene((Burst(at, position.yards(1)), card))
+        case facts.Healed(who, points):
+            return Scene((Verdict(position[who].at, "HEALED", f"{who} · up to {points} HP"),))
+    return Scene()
+
+
+def _check(position: Encounter, fact: facts.Checked, told: Told) -> Scene:
+    start, at, hits = position[fact.who].at, position[fact.target].at, fact.result != "miss"
+    needs = f"{total(fact.modifiers)} or less needed"
+    rolls = () if fact.is_ruled else told.roll(fact.who, needs)
+    if fact.manner == "lasting":
+        about = f"{fact.means} on {fact.target}"
+        return Scene((Verdict(at, "HOLDS" if hits else "RESISTED", about, rolls, hits),))
+    parts = (
+        fact.target,
+        fact.means * (fact.manner == "power"),
+        f"{fact.damage} damage" * bool(fact.damage),
+    )
+    card = Verdict(at, fact.result.upper(), " · ".join(filter(None, parts)), rolls, hits)
+    if fact.manner == "melee":
+        return Scene((Swing(start, at, hits), card))
+    weapon = position.weapon(position[fact.who])
+    missile: Missile = "bullet" if weapon and weapon.kind == "firearm" else missile_of(fact.means)
+    missile = "spell" if fact.manner == "power" else missile
+    return Scene((tracer(position.terrain, start, at, missile, hits), card))

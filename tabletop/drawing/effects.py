@@ -26,8 +26,8 @@ SPARKS = {"figure": "#ff3b30", "wall": "#ffe9b0", None: "#cbbd9d"}
 
 def paint_effects(
     painter: QPainter, frame: Frame, playing: Sequence[Playing], bases: Sequence[QRectF]
-) -> list[QRectF]:
-    """Paint effects over everything else, with cards clear of `bases`. Returns the cards' boxes."""
+) -> None:
+    """Paint effects over everything else, with cards clear of `bases`."""
     for each in playing:
         for effect in each.effects:
             painter.save()
@@ -46,7 +46,6 @@ def paint_effects(
         for card in each.effects:
             if isinstance(card, Verdict) and each.age >= IMPACT:
                 boxes.append(_card(painter, frame, card, each, bases, boxes))
-    return boxes
 
 
 def _share(age: float, start: float, seconds: float) -> float:
@@ -92,15 +91,15 @@ def _tracer(painter: QPainter, frame: Frame, shot: Tracer, age: float) -> None:
     muzzle, flown = min(size * 1.6, line.length() / 2), _share(age, 0, IMPACT)
     stop = max(muzzle, line.length() - size * 0.5 * (shot.strikes == "figure"))
     start, head = QPointF(muzzle, 0), QPointF(muzzle + (stop - muzzle) * flown, 0)
-    width = min(5.0, max(2.4, size / 7))
+    width = min(5.0, max(3.0, size / 6))
     for paint, wide, opacity in (
-        (INK, 2.2, 0.3),
         (colour, 3.4, 0.3),
+        (INK, 1.9, 0.55),
         (colour, 1, 1),
         (WHITE, 0.4, 1),
     ):
         trail = QLinearGradient(start, head)
-        trail.setStops([(0.0, faded(paint, opacity * 0.3)), (1.0, faded(paint, opacity))])
+        trail.setStops([(0.0, faded(paint, opacity * 0.45)), (1.0, faded(paint, opacity))])
         stroke = pen(paint, width * wide * (1 if shot.missile in ("bullet", "spell") else 0.6))
         stroke.setBrush(trail)
         painter.setPen(stroke)
@@ -140,9 +139,9 @@ def _arrow(painter: QPainter, tip: QPointF, size: float) -> None:
 
 def _sparks(painter: QPainter, at: QPointF, size: float, colour: str, age: float) -> None:
     size, spread, pick = min(size, 34), _share(age, 0, 0.45), random.Random(1)
-    _glow(painter, at, size * 1.2, colour, 0.9 - 0.5 * spread)
-    _star(painter, at, size * (1 - 0.45 * spread), QColor(colour))
-    _star(painter, at, size * (0.5 - 0.25 * spread), QColor(WHITE))
+    _glow(painter, at, size * 1.2, colour, 0.9 * (1 - spread))
+    _star(painter, at, size * (1.1 - 0.6 * spread), QColor(colour))
+    _star(painter, at, size * (0.55 - 0.3 * spread), QColor(WHITE))
     painter.setPen(pen(faded(colour, 1 - spread), 2))
     for _ in range(10):
         way = _way(pick.uniform(0, math.tau)) * size * pick.uniform(1, 2)

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QPainter, QPen, QPolygonF, QTransform
 
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import Label
+from tabletop.drawing.miniatures.picture import base_shape
 from tabletop.drawing.palette import INK, TONES, WHITE, faded, pen
 from tabletop.geometry.hexes import SIXTH, off_facing
 from tabletop.geometry.sight.visible_area import seen_ground
@@ -45,8 +46,12 @@ def paint_under(
                 _ray(painter, frame, mark)
             case Ghost(at, side):
                 painter.setPen(pen(frame.colour(side), 1.6, 2.5, 1.8))
-                painter.setBrush(faded(frame.colour(side).lighter(170), 0.55))
-                painter.drawEllipse(frame.to(at), frame.radius, frame.radius)
+                painter.setBrush(
+                    faded(frame.colour(side).lighter(170), 0.4 if frame.painted else 0.55)
+                )
+                size = QTransform.fromScale(frame.radius, frame.radius)
+                shape = base_shape(frame.side_number(side) if frame.painted else 0)
+                painter.drawPath(size.map(shape).translated(frame.to(at)))
 
 
 def paint_over(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:

@@ -15,6 +15,7 @@ from tabletop.drawing.ground import scale_box
 from tabletop.drawing.heights import height_boxes
 from tabletop.drawing.labels import Label, Plate, arrange, in_yards, paint_plates, plates
 from tabletop.drawing.marks import paint_compass, paint_over, paint_under, tags
+from tabletop.drawing.painted.walls import door_leaves
 from tabletop.drawing.relief import level_labels
 from tabletop.drawing.sprites import sprite
 from tabletop.drawing.tokens import Token
@@ -43,7 +44,11 @@ def paint_table(
     at_home = (compass for compass in compasses if compass.at in standing)
     kept_clear += tuple(between(c.at, arrow, 0.6) for c in at_home for arrow in c.arrows)
     layer = _layer(frame, tuple(tokens), tuple(names), kept_clear, terrain)
+    playing = [mark for mark in marks if isinstance(mark, Playing)]
+    # What is only declared fades behind what is happening.
+    painter.setOpacity(0.4 if playing else 1)
     paint_under(painter, frame, marks, terrain)
+    painter.setOpacity(1)
     for corner, image in layer.sprites:
         painter.drawImage(corner, image)
     paint_over(
@@ -65,8 +70,9 @@ def paint_table(
     paint_plates(painter, [*kept, *plates(frame, placed)])
     for compass in compasses:
         paint_compass(painter, frame, compass)
-    paint_effects(painter, frame, [m for m in marks if isinstance(m, Playing)], layer.taken)
-    return [box for _, box, _ in (*staying, *placed)]
+    boxes = [box for _, box, _ in (*staying, *placed)]
+    paint_effects(painter, frame, playing, [*layer.taken, *boxes])
+    return boxes
 
 
 class _Layer(NamedTuple):
@@ -129,7 +135,8 @@ def _doors_of(terrain: Terrain | None) -> list[BaseGeometry]:
 
 
 def _doors(terrain: Terrain) -> list[BaseGeometry]:
-    lines = [wall.points for wall in terrain.walls if wall.kind == "door" and not wall.is_gone]
+    doors = [wall for wall in terrain.walls if wall.kind == "door" and not wall.is_gone]
+    lines = [line for door in doors for line in (door.points, *door_leaves(door))]
     shapely.prepare(shape := shapely.MultiLineString(lines))
     return [shape] if lines else []
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from tabletop.board.facts import Moved
 from tabletop.board.position import AnyPosition
 from tabletop.memo import altered
-from tabletop.session.log import LogEntry
+from tabletop.session.log import Log, LogEntry
 from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.effects import Effect, Scene, Told, Verdict
 from tabletop.systems.protocol.system import AnySystem
@@ -44,6 +44,17 @@ def beats(system: AnySystem, entries: Sequence[LogEntry]) -> Iterator[Beat]:
         effects = _with_falls(scene.effects, entries[first : last + 1])
         if effects or line.marks:
             yield Beat(first, last, line, effects, _seconds(entry, effects))
+
+
+def effects_of(system: AnySystem, log: Log, line: Line) -> tuple[Effect, ...]:
+    """The effects of the beat that a line's first mark is part of."""
+    entries = log.entries()
+    for number, entry in enumerate(entries if line.marks else ()):
+        if entry.line and any(mark is line.marks[0] for mark in entry.line.marks):
+            start = max(0, number - LONGEST)
+            near = beats(system, entries[start : number + LONGEST])
+            return next((b.effects for b in near if b.first <= number - start <= b.last), ())
+    return ()
 
 
 def _is_a_deed(entry: LogEntry) -> bool:

@@ -60,7 +60,7 @@ def paint_base(painter: QPainter, radius: float, colour: str, side: int, is_out:
 
 def paint_front(painter: QPainter, radius: float, facing: float) -> None:
     """Paint a white arc round the three sides of its hex that are a figure's front."""
-    ring = QRectF(-radius * 1.24, -radius * 1.24, radius * 2.48, radius * 2.48)
+    ring = QRectF(-radius * 1.16, -radius * 1.16, radius * 2.32, radius * 2.32)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     for stroke in (pen(faded(OUTLINE, 0.7), radius / 10 + 2), pen(WHITE, radius / 10)):
         painter.setPen(stroke)

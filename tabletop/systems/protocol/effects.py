@@ -70,6 +70,8 @@ class Playing:
 
 IMPACT = 0.3
 """Seconds after which a missile or a blow arrives."""
+AT_REST = 1.0
+"""The age at which effects are shown as a still picture."""
 
 
 class Told(NamedTuple):

@@ -100,7 +100,11 @@ class CanvasView(QGraphicsView):
         frame, spot = self.frame, self.viewportTransform().inverted()[0].map(pixel)
         at, grip = (spot.x(), spot.y()), FINGER_GRIP if is_finger else MOUSE_GRIP
         reach = (max(frame.radius + 8, grip) if is_finger else frame.radius + 3) / frame.scale
-        under = [token for token in self.canvas.tokens if math.dist(token.at, at) <= reach]
+        under = [
+            token
+            for token in self.canvas.tokens
+            if math.dist(token.at, at) <= reach * max(1, token.model.scale)
+        ]
         nearest = min(under, key=lambda t: (t.condition != "up", math.dist(t.at, at)), default=None)
         held = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
         adds = self.always_adds or bool(QApplication.keyboardModifiers() & held)

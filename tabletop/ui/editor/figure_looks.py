@@ -1,4 +1,4 @@
-"""How the selected figures are told apart: their side, its colour, and a portrait."""
+"""How the selected figures are told apart: their side, its colour, a miniature and a portrait."""
 
 import base64
 from dataclasses import replace
@@ -23,6 +23,7 @@ from tabletop.ui.common.file_dialogs import ask_which
 from tabletop.ui.common.widgets import button, label, say
 from tabletop.ui.editor.document import Document
 from tabletop.ui.editor.figure_boxes import DropDown, squeezable
+from tabletop.ui.editor.figure_miniature import MiniatureControls
 from tabletop.ui.editor.figure_sheet import fault_label, form_grid
 
 PORTRAIT = 128
@@ -81,7 +82,7 @@ def on_side(document: Document, typed: str) -> AnyScenario:
 
 
 class Looks(QWidget):
-    """The controls for the selected figures' side, colour and portrait."""
+    """The controls for the selected figures' side, colour, miniature and portrait."""
 
     def __init__(self, document: Document) -> None:
         super().__init__()
@@ -114,11 +115,14 @@ class Looks(QWidget):
         grid.addLayout(colours, 2, 1, 1, 3)
         grid.addWidget(self._portrait, 3, 0)
         grid.addLayout(pictures, 3, 1, 1, 3)
+        self.miniature = MiniatureControls(document)
+        grid.addWidget(self.miniature, 4, 0, 1, 4)
 
     def refresh(self) -> None:
         scenario, numbers = self._document.scenario, self._document.selected("figure")
         sheets = [scenario.figures[number] for number in numbers]
         self.setVisible(bool(sheets))
+        self.miniature.display(sheets)
         sides = {sheet.side for sheet in sheets}
         side = sides.pop() if len(sides) == 1 else ""
         is_same = self._shown == (numbers, side) and self.side.hasFocus()

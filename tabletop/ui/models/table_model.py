@@ -1,5 +1,6 @@
 """The model of the main window: whose view each screen shows, and as whom a request is sent."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import cached_property
 
@@ -109,6 +110,15 @@ class TableModel(PlayModel):
             return colours_of(self.session.spectator(self._players_viewer).log.position())
         true = self.true_position
         return colours_for(self._played_sides, true.colours) if true.rules.fog else ()
+
+    @property
+    def seen_by_players(self) -> Collection[str]:
+        if not (self.viewer.is_referee and self.position.rules.fog) or self.position.ending:
+            return ()
+        theirs = self._players_viewer
+        known = self.session.spectator(theirs).log.position()
+        team = known.allegiances.team(theirs.side)
+        return {name for name, figure in known.figures.items() if figure.side not in team}
 
     @property
     def _played_sides(self) -> list[str]:

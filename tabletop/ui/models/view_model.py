@@ -1,6 +1,6 @@
 """What widgets are given: a view of the game with its presentation, and a way to send requests."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -15,11 +15,13 @@ from tabletop.engine.run import Question
 from tabletop.errors import TabletopError
 from tabletop.geometry.plane import Point
 from tabletop.planning.heatmap import Heatmap
+from tabletop.session.beats import effects_of
 from tabletop.session.intents import Choose, PointAt, Request, Restart, Spot, Take
 from tabletop.session.log import Log
 from tabletop.session.session import Spectator
 from tabletop.session.view import AnyView, DraftView
 from tabletop.systems.protocol.display import Form, Line, Offer, Pick, Plot, Preview, Turn
+from tabletop.systems.protocol.effects import AT_REST, Effect, Playing
 from tabletop.systems.protocol.marks import Mark, Ray, Ring
 from tabletop.systems.protocol.system import AnySystem
 from tabletop.ui.models.playback import Playback
@@ -48,6 +50,8 @@ class ViewModel(QObject):
         self.playback = Playback(spectator.system, self)
         self.playback.stepped.connect(self.refresh)
         self.highlighted: Line | None = None
+        self._still: tuple[Effect, ...] = ()
+        """The effects of the highlighted line."""
         self.heatmap: Heatmap | None = None
         """Shading laid over the ground."""
 
@@ -73,12 +77,18 @@ class ViewModel(QObject):
 
     def highlight(self, line: Line | None) -> None:
         self.highlighted = line
+        self._still = effects_of(self.system, self.log, line) if line else ()
         self.drafted.emit()
 
     @property
     def is_thinking(self) -> bool:
         """Whether the app is working out an order."""
         return False
+
+    @property
+    def seen_by_players(self) -> Collection[str]:
+        """The figures to mark as in the players' sight. Only the referee's view in fog has any."""
+        return ()
 
     @property
     def viewer(self) -> Viewer:
@@ -137,7 +147,10 @@ class ViewModel(QObject):
         if isinstance(question, Choice) and {question.who, question.about} <= figures.keys():
             asker, other = figures[question.who], figures[question.about or ""]
             marks += [Ray(asker.at, other.at, asker.side, "sight"), Ring(other.at, "warning")]
-        return marks + list(self.highlighted.marks if self.highlighted else ())
+        if self.highlighted:
+            marks += self.highlighted.marks
+            marks += [Playing(self._still, AT_REST)] if self._still else []
+        return marks
 
 
 class PlayModel(ViewModel):

@@ -1,29 +1,44 @@
 """The sheet and wounds of a figure that has been clicked."""
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from collections.abc import Callable
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from tabletop.drawing.likeness import likeness
+from tabletop.ui.common.theme import text_size
 from tabletop.ui.common.widgets import label
 from tabletop.ui.models.view_model import PlayModel
 
 
 class SheetPanel(QWidget):
-    def __init__(self, model: PlayModel) -> None:
+    def __init__(self, model: PlayModel, whose: Callable[[], str | None] | None = None) -> None:
+        """It shows the figure that `whose` names, and by default the one being inspected."""
         super().__init__()
-        self._model = model
-        self.title, self.text = label(role="heading"), label()
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 6, 0, 6)
-        column.addWidget(self.title)
-        column.addWidget(self.text)
+        self._model, self._whose = model, whose or (lambda: model.inspected)
+        self._shown: object = None
+        self.title, self.text, self._picture = label(role="heading"), label(), QLabel()
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 6, 0, 6)
+        grid.addWidget(self._picture, 0, 0, 2, 1, Qt.AlignmentFlag.AlignTop)
+        grid.addWidget(self.title, 0, 1)
+        grid.addWidget(self.text, 1, 1)
+        grid.setColumnStretch(1, 1)
         model.drafted.connect(self._refresh)
         self.hide()
 
     def _refresh(self) -> None:
-        position = self._model.position
-        figure = position.figures.get(self._model.inspected or "")
+        model, position = self._model, self._model.position
+        figure = position.figures.get(self._whose() or "")
         self.setVisible(figure is not None)
-        if figure:
-            card = self._model.system.presenter.card(position, figure.name)
+        if figure is None:
+            return
+        card = model.system.presenter.card(position, figure.name)
+        if self._shown != (shown := (figure, card, model.colours, text_size())):
+            self._shown, size = shown, (text_size() * 4, self.devicePixelRatioF())
+            image = likeness(model.system, position, figure.name, model.colours, *size)
+            self._picture.setPixmap(QPixmap.fromImage(image))
             self.title.setText(f"{figure.name}, of {figure.side}")
             notes = [f"Note: {figure.notes}"] if figure.notes else []
             self.text.setText("\n".join([card.summary, *card.details, *notes]))

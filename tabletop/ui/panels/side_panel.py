@@ -36,6 +36,7 @@ class SidePanel(QFrame):
         self.summary, self.hint = label(), label(role="dim")
         self.objections, self.cautions = label(role="bad"), label(role="warning")
         self.sheet, self.assessment = SheetPanel(model), AssessmentView(model)
+        self.target_sheet = SheetPanel(model, self._target)
         self.again = button("Same again", model.same_again, "Repeat this figure’s last order.")
         self.rest_hold = button(
             "Everyone else holds",
@@ -71,6 +72,7 @@ class SidePanel(QFrame):
             self.ending,
             self.hint,
             self.assessment,
+            self.target_sheet,
         )
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         others = QHBoxLayout()
@@ -85,6 +87,11 @@ class SidePanel(QFrame):
         column.addLayout(self.offers)
         column.addLayout(others)
         column.addWidget(self.primary)
+
+    def _target(self) -> str | None:
+        """The draft's target, since the click that picked it also asks for its sheet."""
+        draft = self._model.draft
+        return draft.order.target if draft and not self._model.inspected else None
 
     @property
     def wants_typing(self) -> bool:

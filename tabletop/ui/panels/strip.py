@@ -6,13 +6,16 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QToolTip, Q
 
 from tabletop.drawing.frame import font
 from tabletop.drawing.labels import paint_pips
+from tabletop.drawing.likeness import likeness
 from tabletop.drawing.palette import emblem, pen
-from tabletop.ui.common.theme import text_size, theme_of
+from tabletop.ui.common.theme import is_painted, text_size, theme_of
 from tabletop.ui.common.widgets import label, tooltip
 from tabletop.ui.models.view_model import ViewModel
 
 NARROWEST, EDGE = 7.6, 1.7
 """The least width of a card, and the width of the count at each end, in heights of text."""
+ROOMY = 10.5
+"""The width from which a card has room for its figure's miniature."""
 NOTCH = 120
 """One step of a mouse wheel, in eighths of a degree."""
 
@@ -142,6 +145,12 @@ class Cards(QWidget):
         painter.drawRoundedRect(box, 6, 6)
         painter.fillRect(QRectF(box.left() + 1, box.top() + 4, 4, box.height() - 8), colour_of_side)
         inner = box.adjusted(9, 3, -5, -3)
+        if position[name].portrait or (is_painted() and box.width() >= size * ROOMY):
+            edge = round(min(box.height() - 4, box.width() * 0.3))
+            model, density = self._model, self.devicePixelRatioF()
+            image = likeness(model.system, position, name, model.colours, edge, density)
+            painter.drawImage(round(box.left() + 7), round(box.center().y() - edge / 2), image)
+            inner.adjust(edge, 0, 0, 0)
         rows = [
             QRectF(
                 inner.left(),

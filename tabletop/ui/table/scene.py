@@ -1,5 +1,7 @@
 """The battlemap in play."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QPainter
 
@@ -8,7 +10,7 @@ from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import paint_shade
 from tabletop.drawing.heatmap import paint_heatmap
 from tabletop.drawing.palette import WHITE, faded, pen
-from tabletop.drawing.tokens import token_of
+from tabletop.drawing.tokens import token_of, tokens
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.visible_area import vision
 from tabletop.systems.protocol.marks import Mark
@@ -33,13 +35,20 @@ class MapScene(Canvas):
         is_shaded = self.shades_unseen and not position.explored
         self._viewer = position[draft.figure].at if draft and is_shaded else None
         self.swings.follow(model.viewer, position.terrain, model.playback.speed)
-        self.display(model.system, position, model.view.map, self._viewer, model.heatmap)
+        figures = tokens(model.system, position, model.seen_by_players)
+        marks = model.system.presenter.marks(position)
+        self.arrange(position, model.view.map, figures, marks, self._viewer, model.heatmap)
 
     def _move_on(self) -> None:
         """Redraw between two steps of a playback, remaking only the figure that is moving."""
         system, position = self.model.system, self.model.position
+        if position is self.position:
+            self.update()
+            return
         figures = [
-            token if position[token.name].at == token.at else token_of(system, position, token.name)
+            token
+            if position[token.name].at == token.at
+            else replace(token_of(system, position, token.name), is_seen=token.is_seen)
             for token in self.tokens
             if token.name in position.figures
         ]
@@ -62,8 +71,9 @@ class MapScene(Canvas):
             if token.name == name:
                 colour = frame.colour(token.side)
                 painter.setPen(pen(colour, 2.5))
-                painter.setBrush(faded(WHITE, 0.75))
-                painter.drawEllipse(frame.to(token.at), frame.radius + 8, frame.radius + 8)
+                painter.setBrush(faded(WHITE, 0.55 if frame.painted else 0.75))
+                radius = frame.radius * token.model.scale * (1.15 if frame.painted else 1) + 8
+                painter.drawEllipse(frame.to(token.at), radius, radius)
 
     def paint_over(self, painter: QPainter, frame: Frame) -> None:
         if draft := self.model.draft:

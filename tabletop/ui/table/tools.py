@@ -31,7 +31,7 @@ class OrderTool(PlayTool):
     """The middle of the compass, while one of its arrows is held."""
     _waypoints: tuple[Point, ...] = ()
     _clicked: str | None = None
-    """The figure whose order it is, from a press on it until that becomes a drag."""
+    """The figure whose sheet to show, from a press on it until that becomes a drag."""
 
     def start(self, pointer: Pointer) -> None:
         self.abort()
@@ -60,6 +60,7 @@ class OrderTool(PlayTool):
         else:
             self._dragged = len(handles)
             self.update(pointer)
+            self._clicked = pointer.figure
 
     def _compass_under(self, pointer: Pointer) -> Compass | None:
         """The compass with an arrow under the pointer. Most of a hex is left for other gestures."""

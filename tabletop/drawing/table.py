@@ -136,7 +136,7 @@ def _doors_of(terrain: Terrain | None) -> list[BaseGeometry]:
 
 def _doors(terrain: Terrain) -> list[BaseGeometry]:
     doors = [wall for wall in terrain.walls if wall.kind == "door" and not wall.is_gone]
-    lines = [line for door in doors for line in (door.points, *door_leaves(door))]
+    lines = [line for door in doors for line in (door.points, *door_leaves(door, door.open))]
     shapely.prepare(shape := shapely.MultiLineString(lines))
     return [shape] if lines else []
 

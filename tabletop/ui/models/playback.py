@@ -6,10 +6,11 @@ from PySide6.QtCore import QAbstractAnimation, QObject, QTimer, QVariantAnimatio
 
 from tabletop.board.facts import Moved
 from tabletop.board.position import AnyPosition
+from tabletop.geometry.plane import Point
 from tabletop.session.beats import LONGEST, Beat, beats
 from tabletop.session.log import Log, LogEntry
 from tabletop.systems.protocol.display import Line
-from tabletop.systems.protocol.effects import IMPACT, Playing
+from tabletop.systems.protocol.effects import IMPACT, Burst, Playing, Verdict
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.system import AnySystem
 
@@ -21,6 +22,7 @@ class Playback(QObject):
     stepped = Signal()
     """Emitted when the playback comes to another beat, to a beat's impact, or to its end."""
     progressed = Signal()
+    skipped = Signal()
 
     def __init__(self, system: AnySystem, parent: QObject) -> None:
         super().__init__(parent)
@@ -65,6 +67,7 @@ class Playback(QObject):
         if self.is_playing:
             self._to_come = iter(())
             self._next()
+            self.skipped.emit()
 
     def position(self) -> AnyPosition:
         assert self._beat
@@ -79,6 +82,12 @@ class Playback(QObject):
     @property
     def line(self) -> Line | None:
         return self._beat.line if self._beat else None
+
+    @property
+    def spots(self) -> list[Point]:
+        """Where the beat's cards and bursts are, for a view to keep in sight."""
+        effects = self._beat.effects if self._beat else ()
+        return [each.at for each in effects if isinstance(each, Verdict | Burst)]
 
     def marks(self) -> list[Mark]:
         if (beat := self._beat) is None:

@@ -50,7 +50,9 @@ class TableModel(PlayModel):
     @cached_property
     def players(self) -> ViewModel:
         """The model of the players' window. It is kept up to date only while that is shown."""
-        return ViewModel(self.session.spectator(self._players_viewer), self)
+        players = ViewModel(self.session.spectator(self._players_viewer), self)
+        self.playback.skipped.connect(players.playback.skip)
+        return players
 
     def use_second_screen(self, is_shown: bool) -> None:
         """Note that the players' window has opened or closed. With it, this is the referee's."""

@@ -59,6 +59,8 @@ class FollowingView(CanvasView):
             self.show_area(area)
             if was_fitted:
                 self.fit()
+        elif spots := self.model.playback.spots:
+            self.reveal(spots[0])
         elif name := turn.who:
             self.reveal(self.model.position[name].at)
 

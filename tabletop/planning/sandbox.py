@@ -70,7 +70,10 @@ class Sandbox:
         assert side is not None
         known = with_remembered(spectator.log.position(with_attempt=False))
         position, declared = system.tactics.cleared(replace(known, last_seen={}, sides_met=()))
-        given = frozenset(order.figure for order in declared)
+        # A system that carries orders out as they are given has none to take back.
+        told = (e for e in spectator.log.entries() if e.fact and e.before.phase == position.phase)
+        carried_out = filter(None, (system.rules.order_in(entry.fact) for entry in told))
+        given = frozenset(order.figure for order in declared or carried_out)
         empty = cls(system, side, position, given, position, (), position.phase, {})
         now = (replace(order, phase=position.phase) for order in declared)
         return empty.with_orders((*written, *now))

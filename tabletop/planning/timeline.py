@@ -12,6 +12,7 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.planning.sandbox import Sandbox
 from tabletop.systems.protocol.display import Card, Preview
 from tabletop.systems.protocol.marks import Ghost, Mark, Tag, Trail
+from tabletop.systems.protocol.tactics import SUPPOSITIONS
 from tabletop.text import capital, counted, listed, loose, percent
 
 SUPPOSED = "Later phases suppose that nobody is hit, and that signals come on time."
@@ -26,8 +27,8 @@ class Cell:
     order: Order | None = None
     words: str = ""
     odds: str = ""
-    conditions: tuple[str, ...] = ()
-    """Its signal and its fallback, in words. What it waits for comes first in `words`."""
+    notes: tuple[str, ...] = ()
+    """Such as its signal, its fallback and a route's risk. What it waits for is in `words`."""
     left: str = ""
     """The Actions and rounds with which the figure begins the phase."""
     warnings: tuple[str, ...] = ()
@@ -54,7 +55,8 @@ def cell(sandbox: Sandbox, name: str) -> Cell:
         return Cell(order, left=state)
     left = _left(sandbox.system.presenter.card(start, name))
     if order is None:
-        return Cell(left=left)
+        has_declared = name in sandbox.given and sandbox.phase == sandbox.base.phase
+        return Cell(notes=("has declared already",) * has_declared, left=left)
     preview = sandbox.preview(name)
     words = MEASURES.sub("", preview.summary.removeprefix(f"{name} will ")).rstrip(".")
     chance = preview.assessment.chance if order.target and preview.assessment else None
@@ -62,7 +64,7 @@ def cell(sandbox: Sandbox, name: str) -> Cell:
         order,
         f"{cue}: {words}" if (cue := _cue(order)) else capital(words),
         "" if chance is None or preview.objections else percent(chance),
-        tuple(_conditions(order)),
+        tuple(_notes(sandbox, order)),
         left,
         (*preview.objections, *_friends_in_the_line(order, preview), *_late(sandbox, order)),
     )
@@ -80,7 +82,12 @@ def _cue(order: Order) -> str:
     return capital(listed(code + down))
 
 
-def _conditions(order: Order) -> Iterator[str]:
+def _notes(sandbox: Sandbox, order: Order) -> Iterator[str]:
+    if sandbox.is_declared(order):
+        yield "has declared already"
+    if (risk := sandbox.risk_of(order)) is not None:
+        supposition = sandbox.routes[order.figure].supposition
+        yield f"struck {percent(risk)} {SUPPOSITIONS[supposition].clause}"
     if order.signal:
         yield f"signals “{order.signal}”"
     if order.fallback != "hold":
@@ -131,6 +138,4 @@ def ghosts(sandbox: Sandbox, but: str | None = None) -> Iterator[Mark]:
         if order.phase < sandbox.phase or (order.phase, order.figure) == (sandbox.phase, but):
             continue
         number, end = order.phase - sandbox.base.phase + 1, trail.points[-1]
-        risk = sandbox.risk_of(order)
-        words = f"{number}" if risk is None else f"{number}: {percent(risk)}"
-        yield from (trail, Ghost(end, trail.side), Tag(end, words, side=trail.side))
+        yield from (trail, Ghost(end, trail.side), Tag(end, str(number), side=trail.side))

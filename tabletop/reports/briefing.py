@@ -1,14 +1,20 @@
-"""A plan on paper: its map, its orders with their odds, and what was worked out for it."""
+"""A plan on paper: its map, its timeline, its routes, and what was worked out for it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import dist
 
 from PySide6.QtCore import QSizeF, QUrl
 from PySide6.QtGui import QPagedPaintDevice, QTextDocument
 
+from tabletop.board.position import AnyPosition
 from tabletop.drawing.heatmap import band_colours
+from tabletop.geometry.plane import Point
+from tabletop.planning import timeline
 from tabletop.planning.heatmap import Heatmap
 from tabletop.planning.sandbox import Sandbox
-from tabletop.planning.wording import cell, route_marks, route_words, under_fire
+from tabletop.planning.wording import cell, under_fire
 from tabletop.reports.content import Table
 from tabletop.reports.html import template
 from tabletop.reports.layout import blank
@@ -18,10 +24,24 @@ from tabletop.reports.printing import Span, room
 from tabletop.session.log import PhaseLog
 from tabletop.session.session import Spectator
 from tabletop.systems.protocol.display import Line
-from tabletop.systems.protocol.marks import Mark, Ray, Trail, Zone
+from tabletop.systems.protocol.marks import Ghost, Mark, Ray, Tag, Zone
+from tabletop.systems.protocol.tactics import SUPPOSITIONS
+from tabletop.text import capital, counted, percent, place, yards
 
 MAP_SHARE = 0.38
+PHASES_ACROSS = 4
 TARGETS_ACROSS = 5
+NEAR = 1.5
+"""Yards within which a destination is named by a wall."""
+AS_THEY_STAND = "Odds take each attack as the figures then stand, with reactions declined."
+
+
+@dataclass(frozen=True)
+class Part:
+    heading: str
+    supposes: str
+    """What its numbers suppose."""
+    table: Table
 
 
 @dataclass(frozen=True)
@@ -30,36 +50,31 @@ class Briefing:
     """The spectator that the sandbox was made from."""
     sandbox: Sandbox
     heatmap: Heatmap | None = None
-    simulation: Table | None = None
+    tried: Sequence[Part] = ()
+    """What came of playing the plan many times."""
 
 
 def print_briefing(briefing: Briefing, device: QPagedPaintDevice, span: Span = None) -> None:
-    reader = briefing.reader
-    (width, height), sandbox, heatmap = (
-        room(device.pageLayout()),
-        briefing.sandbox,
-        briefing.heatmap,
-    )
-    image = phase_map(
-        reader,
-        _as_a_phase(sandbox),
-        backdrop_of(reader),
-        width - 2,
-        round(height * MAP_SHARE),
-        heatmap,
-    )
-    tables = [("Orders", _orders(sandbox)), *_routes(sandbox), *_matrices(sandbox)]
-    tables += [("Simulated", briefing.simulation)] if briefing.simulation else []
+    reader, heatmap, shown = briefing.reader, briefing.heatmap, briefing.sandbox
+    (width, height), sandbox = room(device.pageLayout()), shown.at(shown.base.phase)
+    size = width - 2, round(height * MAP_SHARE)
+    image = phase_map(reader, _as_a_phase(sandbox), backdrop_of(reader), *size, heatmap)
+    parts = [*_timeline(sandbox), _routes(sandbox), *briefing.tried, *_matrices(sandbox)]
     document = blank(width)
     document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("map:0"), image)
+    subject = sandbox.name, reader.view.title, sandbox.system.presenter.turn(sandbox.base).title
     document.setHtml(
         template("briefing.html").render(
             side=sandbox.side,
-            subject=f"{reader.view.title} · {sandbox.system.presenter.turn(sandbox.base).title}",
+            subject=" · ".join(filter(None, subject)),
             width=width - 2,
+            has_moves=any(timeline.moves(sandbox)),
             heatmap=heatmap,
+            shaded_in=sandbox.system.presenter.turn(shown.start).in_prose
+            if shown.phase != sandbox.phase
+            else "",
             bands=heatmap and zip(band_colours(heatmap), heatmap.labels(), strict=True),
-            tables=[(heading, table) for heading, table in tables if table.rows],
+            parts=[replace(p, table=_without_blanks(p.table)) for p in parts if p.table.rows],
         )
     )
     document.setPageSize(QSizeF(width, height))
@@ -67,64 +82,108 @@ def print_briefing(briefing: Briefing, device: QPagedPaintDevice, span: Span = N
     print_document(document, [footer] * document.pageCount(), device, span)
 
 
+def _without_blanks(table: Table) -> Table:
+    kept = [n for n in range(len(table.headings)) if any(row[n] for row in table.rows)]
+    return Table([table.headings[n] for n in kept], [[row[n] for n in kept] for row in table.rows])
+
+
 def _as_a_phase(sandbox: Sandbox) -> PhaseLog:
-    """The plan as a phase's log with everyone in view, to be drawn as a report's map is."""
-    position = sandbox.position
+    """The whole plan as a phase's log with everyone in view, to be drawn as a report's map is."""
     marks: list[Mark] = []
-    for name in sandbox.orders:
-        side = position[name].side
-        for mark in sandbox.preview(name).marks:
-            if isinstance(mark, Trail) and mark.style != "cut":
-                marks.append(replace(mark, style="walked"))
-            elif isinstance(mark, Ray) and mark.end != mark.start and sandbox.orders[name].target:
-                marks.append(replace(mark, style="fired" if mark.style == "sight" else mark.style))
-            elif isinstance(mark, Zone):
-                marks.append(mark)
-        if name in sandbox.routes:
-            marks += route_marks(sandbox.routes[name], side)
-    lines = [Line("", marks=tuple(marks), kind="note")]
+    moves = list(timeline.moves(sandbox))
+    last = {order.figure: order for order, _ in moves}
+    for order, trail in moves:
+        end, number = trail.points[-1], order.phase - sandbox.base.phase + 1
+        marks += [replace(trail, style="walked"), Ghost(end, trail.side)]
+        whose = f"{order.figure} " * (order is last[order.figure])
+        marks.append(Tag(end, f"{whose}{number}", side=trail.side))
+    for then in map(sandbox.at, sandbox.phases):
+        for name, order in then.orders.items():
+            preview = then.preview(name)
+            for mark in () if preview.objections else preview.marks:
+                if isinstance(mark, Ray) and mark.end != mark.start and order.target:
+                    marks.append(replace(mark, style="fired") if mark.style == "sight" else mark)
+                elif isinstance(mark, Zone):
+                    marks.append(mark)
+    # Numbers on this map are phases, so its figures have none for their turns.
+    position = replace(sandbox.base, turn_order=())
+    lines = [Line("", marks=tuple(dict.fromkeys(marks)), kind="note")]
     return PhaseLog(0, 0, replace(position, figures={}), position, lines)
 
 
-def _orders(sandbox: Sandbox) -> Table:
-    rows, position = [], sandbox.position
-    for name in position.turn_order:
-        side = position[name].side
-        if not position[name].is_fighting or (side != sandbox.side and name not in sandbox.orders):
+def _timeline(sandbox: Sandbox) -> Iterator[Part]:
+    for first in range(0, len(sandbox.phases), PHASES_ACROSS):
+        phases, rows = sandbox.phases[first : first + PHASES_ACROSS], []
+        for name in timeline.rows(sandbox):
+            side = sandbox.base[name].side
+            whose = "" if side == sandbox.side else f"\n{side}, supposed"
+            if any(cells := [_cell(sandbox.at(phase), name) for phase in phases]):
+                rows.append([name + whose, *cells])
+        headings = ["Figure", *(timeline.heading(sandbox, phase) for phase in phases)]
+        supposes = f"{AS_THEY_STAND} {timeline.SUPPOSED * (phases[-1] > sandbox.base.phase)}"
+        yield Part("Timeline" + ", continued" * bool(first), supposes, Table(headings, rows))
+
+
+def _cell(sandbox: Sandbox, name: str) -> str:
+    found = timeline.cell(sandbox, name)
+    is_ours = sandbox.base[name].side == sandbox.side and name in sandbox.start.figures
+    danger = under_fire(sandbox, name) if is_ours and sandbox.start[name].is_fighting else ""
+    if not found.words:
+        return danger
+    lines = (
+        f"{found.words}{found.odds and f': {found.odds} to strike'}.",
+        *(f"{capital(each)}." for each in found.notes),
+        *(f"Warning: {each}" for each in found.warnings),
+        danger,
+        found.left and f"Has {found.left}.",
+    )
+    return "\n".join(filter(None, lines))
+
+
+def _routes(sandbox: Sandbox) -> Part:
+    """A row for each of the side's figures that moves, with the risk if its route was searched."""
+    rows, moves = [], list(timeline.moves(sandbox))
+    for name in timeline.rows(sandbox):
+        own = [(order, trail) for order, trail in moves if order.figure == name]
+        if not own or sandbox.base[name].side != sandbox.side:
             continue
-        words, odds = "No order.", ""
-        if name in sandbox.orders:
-            preview = sandbox.preview(name)
-            is_attack = sandbox.orders[name].target and preview.assessment
-            words = " ".join([preview.summary, *preview.objections])
-            odds = preview.assessment.headline if is_attack and preview.assessment else ""
-        is_supposed = side != sandbox.side and name not in sandbox.given
+        length = sum(dist(a, b) for _, trail in own for a, b in pairwise(trail.points))
+        (order, trail), risk = own[-1], "Not worked out" * bool(sandbox.routes)
+        if route := sandbox.routes.get(name):
+            risk = f"{percent(route.risk)} {SUPPOSITIONS[route.supposition].clause}"
+        way = f"{yards(length)} in {counted(len(own), 'phase')}"
+        arrival = sandbox.system.presenter.turn(sandbox.at(order.phase).start).title
         rows.append(
-            [name, f"{side}{', supposed' * is_supposed}", words, odds, under_fire(sandbox, name)]
+            [f"{name}’s route", _destination(sandbox.base, trail.points[-1]), way, arrival, risk]
         )
-    return Table(["Figure", "Side", "Order", "Odds", "Danger"], rows)
+    supposed = dict.fromkeys(route.supposition for route in sandbox.routes.values())
+    supposes = " ".join(SUPPOSITIONS[each].explained for each in supposed)
+    return Part("Routes", supposes, Table(["Route", "To", "Length", "Arrives", "Struck"], rows))
 
 
-def _routes(sandbox: Sandbox) -> list[tuple[str, Table]]:
-    tables = []
-    for name, route in sandbox.routes.items():
-        whole, *legs = route_words(route)
-        rows = [[str(number), leg] for number, leg in enumerate(legs, 1)]
-        tables.append((f"{name}’s route. {whole}", Table(["Phase", "Move, and its risk"], rows)))
-    return tables
+def _destination(position: AnyPosition, at: Point) -> str:
+    terrain = position.terrain
+    if goal := next((each for each in position.objectives if each.zone and each.holds(at)), None):
+        return f"{capital(goal.place)}, at {place(at)}"
+    if (number := terrain.nearest_wall(at, NEAR)) is not None:
+        return f"By the {terrain.walls[number].label}, at {place(at)}"
+    return f"Open ground, at {place(at)}"
 
 
-def _matrices(sandbox: Sandbox) -> list[tuple[str, Table]]:
+def _matrices(sandbox: Sandbox) -> Iterator[Part]:
+    """Who can hit whom as the plan begins, leaving out all who have no chance."""
     everyone = sandbox.position.fighting()
     ours = [figure.name for figure in everyone if figure.side == sandbox.side]
     theirs = [figure.name for figure in everyone if sandbox.position.is_enemy(figure, sandbox.side)]
-    tables = []
     for heading, attackers, targets in (("We hit", ours, theirs), ("They hit", theirs, ours)):
+        cells = {(a, t): cell(sandbox.attack(a, t)) for a in attackers for t in targets}
+        targets = [t for t in targets if any(cells[a, t][0] for a in attackers)]
         for first in range(0, len(targets), TARGETS_ACROSS):
             some = targets[first : first + TARGETS_ACROSS]
             rows = [
-                [name, *(": ".join(filter(None, cell(sandbox.attack(name, t)))) for t in some)]
+                [name, *(": ".join(filter(None, cells[name, t])) for t in some)]
                 for name in attackers
+                if any(cells[name, t][0] for t in some)
             ]
-            tables.append((heading, Table(["", *some], rows)))
-    return tables
+            supposes = "As the figures stand in the first phase, with reactions declined."
+            yield Part(heading, supposes, Table(["", *some], rows))

@@ -119,6 +119,24 @@ def test_the_briefing_prints_orders_odds_and_names_as_text(player, tmp_path):
         assert words in text
 
 
+def test_the_briefing_names_a_route_and_has_no_empty_table(player, tmp_path):
+    figures = figure("Ada", (3, 5)), figure("Bo", (25, 5), adr=9)
+    player.open(scenario(*figures, walls=[wall((9, 0), (9, 20), name="fence")], size=(30, 20)))
+    sandbox = (planner := Planning(player).planner).sandbox
+    route = sandbox.system.tactics.routes(sandbox.base, "Ada", (8, 19), "still")[1]
+    with pdf(tmp_path / "plan.pdf", "Plan", "a4") as writer:
+        print_briefing(Briefing(planner.spectator, sandbox.with_route("Ada", route)), writer)
+    (page,) = pypdfium2.PdfDocument(tmp_path / "plan.pdf")
+    text = " ".join(page.get_textpage().get_text_range().split())
+    for words in (
+        "Ada’s route By the fence, at (8.0, 19.0)",
+        "0% if enemies stay put",
+        "nobody is hit",
+    ):
+        assert words in text
+    assert "We hit" not in text and "They hit" not in text
+
+
 @pytest.mark.parametrize("name", {e.system: e.name for e in examples()}.values())
 def test_every_tab_opens_for_every_system(player, name):
     player.open(name)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
+from tabletop.planning import timeline
 from tabletop.planning.wording import under_fire
 from tabletop.ui.common.theme import text_size
 from tabletop.ui.common.widgets import button, label, say, scrolling
@@ -33,6 +34,7 @@ class PlanPanel(QFrame):
         self.summary, self.objections, self.hint = label(), label(role="bad"), label(role="dim")
         self.peril, self.assessment = label(role="warning"), AssessmentView(planner)
         self.cautions, self.sheet = label(role="warning"), SheetPanel(planner)
+        self.warnings = label(role="warning")
         self.legend = Legend(planner)
         scroller = scrolling(
             self.controls,
@@ -41,6 +43,7 @@ class PlanPanel(QFrame):
             self.summary,
             self.objections,
             self.cautions,
+            self.warnings,
             self.peril,
             self.sheet,
             self.hint,
@@ -75,6 +78,9 @@ class PlanPanel(QFrame):
             self.state.setText(" · ".join(filter(None, [side, *rank, card.summary])))
         else:
             self.state.setText("Nobody can be given an order.")
+        found = timeline.cell(planner.sandbox, name).warnings if name else ()
+        shown = planner.preview.objections if planner.preview else ()
+        say(self.warnings, "\n".join(each for each in found if each not in shown))
         say(self.peril, under_fire(planner.sandbox, name) if name else "")
 
     def _show_draft(self) -> None:

@@ -140,12 +140,12 @@ class Cells(QAbstractTableModel):
         if role not in (Role.DisplayRole, Role.AccessibleTextRole, Role.ToolTipRole):
             return None
         cell = self.cell(index)
-        lines = cell.words, cell.odds, *map(capital, cell.conditions), cell.left, *cell.warnings
+        lines = cell.words, cell.odds, *map(capital, cell.notes), cell.left, *cell.warnings
         return tooltip(*lines) if role == Role.ToolTipRole else "\n".join(filter(None, lines))
 
 
 class CellPainter(QStyledItemDelegate):
-    """Two lines: the order and its odds, then a warning or its conditions, and what is left."""
+    """Two lines: the order and its odds, then a warning or its notes, and what is left."""
 
     def __init__(self, cells: Cells, planner: Planner, table: QTableView) -> None:
         super().__init__(table)
@@ -167,7 +167,7 @@ class CellPainter(QStyledItemDelegate):
         _line(painter, top, (cell.words, theme.text), (cell.odds, theme.good))
         font.setPixelSize(text_size() - 2)
         painter.setFont(font)
-        note = capital(", ".join(cell.conditions)), theme.text
+        note = capital(", ".join(cell.notes)), theme.text
         if cell.warnings:
             note = f"⚠ {cell.warnings[0]}", theme.warning
         # What is left gives way to a note that needs the room.

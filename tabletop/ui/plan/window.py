@@ -18,7 +18,8 @@ from PySide6.QtWidgets import (
 from tabletop.board.knowledge import Viewer
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.planning.workers import Workers
-from tabletop.reports.briefing import Briefing
+from tabletop.reports.briefing import Briefing, Part
+from tabletop.reports.content import Table
 from tabletop.text import counted, listed
 from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.common.background import Worker
@@ -38,11 +39,13 @@ from tabletop.ui.plan.route import RouteTab
 from tabletop.ui.plan.tab import Tab, choice
 from tabletop.ui.plan.timeline import Scrubber, TimelineTab
 from tabletop.ui.plan.tools import PlanTool
-from tabletop.ui.plan.try_it import TryItTab
+from tabletop.ui.plan.try_it import FALLS, TryItTab
 from tabletop.ui.report_dialog import ReportDialog
 from tabletop.ui.table.map_menu import map_menu
 from tabletop.ui.table.map_view import MapView
 from tabletop.ui.table.tools import RefereeTool, RulerTool
+
+AFTERWARDS = "Once its orders have run out, each side follows a doctrine."
 
 
 class PlanWindow(QDialog):
@@ -198,15 +201,27 @@ class PlanWindow(QDialog):
     def _print(self) -> None:
         planner = self.planner
         planner.keep()
-        briefing = Briefing(
-            planner.spectator,
-            planner.sandbox,
-            planner.heatmap,
-            self.try_it.results.for_print or self.propose.results.for_print,
-        )
+        briefing = Briefing(planner.spectator, planner.sandbox, planner.heatmap, self._tried())
         dialog = ReportDialog(self._table.session, self, planner.sandbox.side, briefing)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()
+
+    def _tried(self) -> list[Part]:
+        """The latest fights that were played for the plan as it stands, for the briefing."""
+        for results in (self.try_it.results, self.propose.results):
+            if (tryout := results.tryout) and (wins := results.for_print):
+                names = " beside ".join(variant.name for variant in tryout.variants)
+                parts = [Part(f"Tried: {names}", f"{results.note.text()} {AFTERWARDS}", wins)]
+                if results is self.try_it.results:
+                    row, column = results.cell
+                    reply = tryout.replies[row] or "the chosen doctrines"
+                    whose = f"{tryout.variants[column].name}, against {reply}."
+                    falls = Table(list(FALLS), [r for r in self.try_it.falls.cells() if r[-1]])
+                    parts.append(
+                        Part("Who falls", f"{whose} Shares are of all those fights.", falls)
+                    )
+                return parts
+        return []
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Esc and Enter do what they do at the table, and close nothing."""

@@ -115,7 +115,7 @@ def test_the_briefing_prints_orders_odds_and_names_as_text(player, tmp_path):
         print_briefing(Briefing(planner.spectator, planner.sandbox, planner.heatmap), writer)
     (page,) = pypdfium2.PdfDocument(tmp_path / "plan.pdf")
     text = " ".join(page.get_textpage().get_text_range().split())
-    for words in ("Briefing for Crew", "<b>Ada</b> will shoot at Bo", "50% to strike", "over 75%"):
+    for words in ("Briefing for Crew", "<b>Ada</b> Shoot at Bo: 50% to strike", "over 75%"):
         assert words in text
 
 

@@ -37,21 +37,21 @@ def rehearse(
     """Orders for some of a side's figures, given by one doctrine for each phase.
 
     A figure keeps the orders that the trial has for it, and holds in any gap before the last.
-    Each phase is taken as it goes when the least harm is done, so that no order counts on luck.
+    Each phase is taken to do as little harm as may be, so that no order counts on luck.
     """
     found = list(_holds(trial, names))
     now = replace(trial.with_orders(each.order for each in found), phases=1)
     written = {(order.phase, order.figure) for order in now.orders}
     for style in styles:
-        match = _quietest(now.seated({side: Seat(style)}), seed)
+        match, end = _quietest(now.seated({side: Seat(style)}), seed)
         for advice in _given(match, style):
             key = advice.order.phase, advice.order.figure
             if advice.order.figure in names and key not in written:
                 written.add(key)
                 found.append(advice)
-        if match.state.ending:
+        if end.ending:
             break
-        now = replace(now, position=match.state)
+        now = replace(now, position=end)
     kept = possible(trial, [each.order for each in found])
     ranks = {name: rank for rank, name in enumerate(trial.position.figures)}
     found.sort(key=lambda each: (each.order.phase, ranks[each.order.figure]))
@@ -87,17 +87,19 @@ def _holds(trial: Trial, names: Collection[str]) -> Iterator[Advice]:
                 yield Advice(order, f"{name} will hold.", "its later order starts from there")
 
 
-def _quietest(trial: Trial, seed: int) -> Match:
-    vigour, takes = SYSTEMS[trial.system].tactics.vigour, []
+def _quietest(trial: Trial, seed: int) -> tuple[Match, AnyPosition]:
+    """A phase in which little harm is done, and the position to go on from."""
+    tactics, takes = SYSTEMS[trial.system].tactics, []
 
     def left(position: AnyPosition) -> float:
-        return sum(vigour(position, name) for name in position.figures)
+        return sum(tactics.vigour(position, name) for name in position.figures)
 
     for take in range(TAKES):
-        takes.append(played(trial, seed, take))
-        if left(takes[-1].state) >= left(trial.position):
+        match = played(trial, seed, take)
+        takes.append((match, end := tactics.unharmed(match.state, trial.position)))
+        if left(end) >= left(trial.position):
             break
-    return max(takes, key=lambda match: left(match.state))
+    return max(takes, key=lambda each: left(each[1]))
 
 
 def _given(match: Match, style: Doctrine) -> Iterator[Advice]:

@@ -44,6 +44,14 @@ def test_the_race_prefers_the_first_shot_to_standing_about():
     assert (shooting[0].order.action, shooting[0].order.target) == ("shoot", "Bo")
 
 
+def test_a_plan_counts_on_no_shot_landing():
+    figures = (
+        figure(name, (x, 4), proficiency=20, weapon=DEADLY) for name, x in (("Ada", 3), ("Bo", 6))
+    )
+    found = rehearse(Trial.from_the_start(scenario(*figures)), "Crew", ["Ada"], ["hold"] * 3, 1)
+    assert [(each.order.action, each.order.target) for each in found] == [("shoot", "Bo")] * 3
+
+
 def test_orders_that_are_plotted_stay_and_nothing_moves_a_figure_before_them():
     written = {"figure": "Cyr", "phase": 2, "path": [[3, 7]]}
     orders = proposed(yard(figure("Cyr", (1, 7), adr=3), order=[written]))

@@ -150,6 +150,10 @@ class Tactics:
         """A doctrine's order, made fit to be written down and carried out with nobody to ask."""
         return order
 
+    def unharmed(self, position: Any, before: Any) -> Any:
+        """The end of a phase as if its attacks had missed, as far as the system can undo them."""
+        return position
+
     def vigour(self, position: Any, name: str) -> float:
         """How much fight is left in a figure, from 0 to 1."""
         return float(position[name].is_fighting)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from tabletop.board.placing import fits
 from tabletop.board.scenario import Stance
 from tabletop.board.seats import Doctrine
 from tabletop.engine.dice import Dice
@@ -62,6 +63,19 @@ class BalladTactics(Tactics):
     def as_planned(self, order: BalladOrder) -> BalladOrder:
         may_fire = order.mode == "cautious" and order.action == "hold"
         return replace(order, react=("covering fire", "opportunity")) if may_fire else order
+
+    def unharmed(self, position: Firefight, before: Firefight) -> Firefight:
+        for name, was in before.figures.items():
+            if was.is_fighting and (now := position[name]).wounds[len(was.wounds) :]:
+                others = (at for other, at in position.bases().items() if other != name)
+                end = now.plan.path.end
+                position = replace(position, ending=None).changed(
+                    name,
+                    at=end if fits(position.terrain, end, others) else now.at,
+                    stance=now.plan.last_stance,
+                    **{key: getattr(was, key) for key in ("status", "wounds", "stun", "health")},
+                )
+        return position
 
     def vigour(self, position: Firefight, name: str) -> float:
         fighter = position[name]

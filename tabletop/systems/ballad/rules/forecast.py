@@ -132,10 +132,14 @@ def _results(
     """
     margins: dict[int, int] = defaultdict(int)
     throws = to_hit(position[shot.shooter], dice).ways()
+    wide = -position.rules.shooting.stray_margin - 1
     for rs, ways in needs:
         for successes, number in throws.items():
             margin = successes - rs
-            margins[margin if shot.melee or is_a_hit(margin, dice) else -1] += ways * number
+            if not is_a_hit(margin, dice):
+                # Misses differ only in whether they are near enough to stray into a melee.
+                margin = wide if shot.melee and margin <= wide else -1
+            margins[margin] += ways * number
     # The size of the pool counts again only for a bullet that strikes someone else.
     pool = dice > 0, stray_dice(dice) if shot.melee or shot.bystanders else 0
     settled: dict[Hashable, Any] = {}

@@ -32,7 +32,11 @@ def known_by(position: Firefight, name: str) -> Firefight:
 
 def name_for(position: Firefight, reader: str, name: str) -> str:
     """A figure's name as the reader's side is told it, which may be "someone unseen"."""
-    return named(name if is_known(position, position[reader].side, position[name]) else UNSEEN)
+    return position.remember(_name_for, position[reader].side, name)
+
+
+def _name_for(position: Firefight, side: str, name: str) -> str:
+    return named(name if is_known(position, side, position[name]) else UNSEEN)
 
 
 def ask(

@@ -21,7 +21,7 @@ from tabletop.systems.registry import SYSTEMS
 PHASES = 3
 MOST_PHASES = 12
 CANDIDATES = 5
-HEATS = (4, 3), (4, 2), (4, 1)
+HEATS = (3, 3), (4, 2), (3, 1)
 """For each heat of the race: the fights that a candidate gets, and how many candidates go on."""
 AFTERWARDS = 5
 """The phases for which a fight of the race goes on after the plan, before it is judged."""
@@ -119,8 +119,8 @@ def raced(
 ) -> Candidate:
     """The last candidate left, when the worst are dropped after each heat."""
     likely, doctrines = likeliest(trial, side), SYSTEMS[trial.system].rules.doctrines
-    # Every other fight is against the likeliest enemy.
-    replies = (each for other in doctrines if other != likely for each in (likely, other))
+    # Two fights in three are against the likeliest enemy.
+    replies = (each for other in doctrines if other != likely for each in (likely, other, likely))
     enemies = enumerate(cycle(replies))
     scores = dict.fromkeys(candidates, 0.0)
     for heat, (length, going_on) in enumerate(HEATS):

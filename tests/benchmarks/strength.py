@@ -2,10 +2,12 @@
 
 `python -m tests.benchmarks.strength [--games N] [--tuning] [CONTEST ...]`. Each map is played from
 both ends with the same dice, and a draw counts half. Tune only with `--tuning`, whose maps are
-not those that are measured on.
+not those that are measured on. `depot` has a tactician on both sides, and gives the Crew's score.
+The players of `tricks.py` are met only if they are named.
 """
 
 import argparse
+import gc
 import math
 import random
 import time
@@ -17,9 +19,12 @@ from pathlib import Path
 import shapely
 
 from tabletop.board.seats import Seat
+from tabletop.files.opening import open_match
 from tabletop.files.scenarios.reading import blank_scenario, read_scenario
-from tabletop.planning.simulation import Trial, fight
+from tabletop.planning.simulation import MAX_RUNS, Trial, fight
 from tabletop.planning.workers import cores
+from tabletop.session.match import LAST_AUTO_PHASE, Match
+from tests.benchmarks import tricks
 
 TUNING, HELD_OUT = 0, 1_000_000
 """The seed of each set's first map."""
@@ -33,6 +38,7 @@ CONTESTS = {
     "hold": ("hold", False, 55),
 }
 """The opponent, whether there is a zone to hold, and the score to reach."""
+TRICKS = {name: (name, name == "sit", 55) for name in tricks.TRICKS}
 RULES = blank_scenario().rules
 """One copy serves every map, since it remembers the odds that have been worked out."""
 GUNS = "carbine", "carbine", "rifle", "shotgun", "submachine gun", "pistol", "revolver"
@@ -56,7 +62,7 @@ def obstacle(rng, x, y):
     return {"points": [(x - dx, y - dy), (x + dx, y + dy)], "height": height}
 
 
-def mirrored_map(seed, with_a_zone):
+def mirrored_map(seed, with_a_zone, kit=()):
     """A scenario whose two halves are alike. On about half the maps, buildings hide the sides."""
     rng = random.Random(seed)
     width, height = rng.randint(36, 52), rng.randint(22, 32)
@@ -79,6 +85,7 @@ def mirrored_map(seed, with_a_zone):
         at = rng.uniform(2, 5), middle + 2 * number - 3
         sheet = {"adr": rng.randint(3, 8), "mob": rng.randint(6, 8), "weapon": rng.choice(GUNS)}
         sheet["proficiency"] = rng.randint(7, 10)
+        sheet["kit"] = list(kit)
         for side, spot in zip(SIDES, (at, mirror(*at)), strict=True):
             figures.append(sheet | {"name": f"{side} {number + 1}", "side": side, "at": spot})
     zone = {"goal": "hold", "rounds": 3, "points": box(width / 2, height / 2, 8, 8)}
@@ -87,19 +94,42 @@ def mirrored_map(seed, with_a_zone):
 
 
 @lru_cache(maxsize=1)
-def trial_on(seed, with_a_zone):
-    return Trial.from_the_start(replace(mirrored_map(seed, with_a_zone), rules=RULES))
+def trial_on(seed, with_a_zone, kit):
+    return Trial.from_the_start(replace(mirrored_map(seed, with_a_zone, kit), rules=RULES))
 
 
-def scores(doctrine, opponent, with_a_zone, seed):
-    """The doctrine's score in each game on one map."""
-    found = []
-    for game in range(GAMES_A_MAP):
-        ours, theirs = SIDES[game % 2], SIDES[1 - game % 2]
-        seats = {ours: Seat(doctrine), theirs: Seat(opponent)}
-        winners = fight(trial_on(seed, with_a_zone).seated(seats), seed, game // 2).winners
-        found.append(float(ours in winners) if winners else 0.5)
-    return found
+def played(doctrine, contest, seed, game):
+    """A finished match on a map, and the side that the doctrine played."""
+    opponent, with_a_zone, _ = (CONTESTS | TRICKS)[contest]
+    ours, theirs = SIDES[game % 2], SIDES[1 - game % 2]
+    trick, kit = tricks.TRICKS.get(opponent), ("grenade", "grenade") * (opponent == "grenades")
+    seats = {ours: Seat(doctrine), theirs: Seat("hold" if trick else opponent)}
+    trial = trial_on(seed, with_a_zone, kit).seated(seats)
+    match = Match(trial.scenario, seed * MAX_RUNS + game // 2, trial.position)
+    if trick:
+        tricks.play(match, theirs, trick, LAST_AUTO_PHASE)
+    else:
+        match.play_on(LAST_AUTO_PHASE, auto=True)
+    return match, ours
+
+
+def score(winners, side):
+    return float(side in winners) if winners else 0.5
+
+
+def scores(doctrine, contest, seed):
+    """The doctrine's score in each game on one map. On the depot they are the Crew's."""
+    if contest == "depot":
+        fights = (fight(depot(doctrine), seed, game) for game in range(GAMES_A_MAP))
+        return [score(each.winners, "Crew") for each in fights]
+    games = (played(doctrine, contest, seed, game) for game in range(GAMES_A_MAP))
+    return [score(match.state.ending and match.state.ending.winners, side) for match, side in games]
+
+
+@lru_cache(maxsize=1)
+def depot(doctrine):
+    match = open_match("depot")
+    return Trial.of(match).seated(dict.fromkeys(match.state.sides, Seat(doctrine)))
 
 
 def interval(by_map):
@@ -112,7 +142,8 @@ def interval(by_map):
 
 def main():
     parser = argparse.ArgumentParser("python -m tests.benchmarks.strength", description=__doc__)
-    parser.add_argument("contests", nargs="*", metavar="CONTEST", help=", ".join(CONTESTS))
+    names = ", ".join([*CONTESTS, "depot", *TRICKS])
+    parser.add_argument("contests", nargs="*", metavar="CONTEST", help=names)
     parser.add_argument("--games", type=int, default=400)
     parser.add_argument("--tuning", action="store_true")
     parser.add_argument("--doctrine", default="tactician")
@@ -120,14 +151,16 @@ def main():
     asked = parser.parse_args()
     first = TUNING if asked.tuning else HELD_OUT
     seeds = range(first, first + math.ceil(asked.games / GAMES_A_MAP))
-    with ProcessPoolExecutor(asked.jobs) as pool:
-        for name in asked.contests or CONTESTS:
-            (opponent, with_a_zone, target), start = CONTESTS[name], time.perf_counter()
-            by_map = list(pool.map(partial(scores, asked.doctrine, opponent, with_a_zone), seeds))
+    # As in a simulation, whose caches the collector would keep going through.
+    with ProcessPoolExecutor(asked.jobs, initializer=gc.set_threshold, initargs=(100_000,)) as pool:
+        for name in asked.contests or [*CONTESTS, "depot"]:
+            aim = "45% to 55" if name == "depot" else (CONTESTS | TRICKS)[name][2]
+            start = time.perf_counter()
+            by_map = list(pool.map(partial(scores, asked.doctrine, name), seeds))
             games, (mean, spread) = [s for each in by_map for s in each], interval(by_map)
             print(
                 f"{name}: {mean:.1%} ± {spread:.1%} of {len(games)} games, {games.count(0.5)} "
-                f"drawn (target {target}%), in {time.perf_counter() - start:.0f} s",
+                f"drawn (aim {aim}%), in {time.perf_counter() - start:.0f} s",
                 flush=True,
             )
 

@@ -51,10 +51,10 @@ class BalladTactics(Tactics):
     def deliberate(
         self, position: Firefight, name: str, style: Doctrine
     ) -> tuple[BalladOrder, Reasoned | None]:
-        if in_melee := self.editor.first_draft(position, name):
-            return in_melee, None
         if style == "tactician":
             return deliberate(position, name)
+        if in_melee := self.editor.first_draft(position, name):
+            return in_melee, None
         return doctrine(position, name, style), None
 
     def reason_in(self, fact: Fact[Any]) -> str | None:

@@ -124,14 +124,14 @@ def best_attack(
     kinds = STROKES if second or why_no_shot(position, fighter) else kinds
 
     def worth(move: Move) -> tuple[bool, float]:
-        price = _price(position, fighter, move, second)
+        price = blow_price(position, fighter, move, second)
         paid = replace(move, dice=dice - price)
         return price < fighter.duel.pool, _level(position, fighter, paid, second)
 
     return max((Move(kind, target.name, dice, zone) for zone in ZONES for kind in kinds), key=worth)
 
 
-def _price(position: Firefight, fighter: Fighter, blow: Move, second: bool = False) -> int:
+def blow_price(position: Firefight, fighter: Fighter, blow: Move, second: bool = False) -> int:
     """The CP that a blow takes on top of its dice."""
     shot = position.rules.melee.melee_shoot_cost * (blow.kind == "melee shoot")
     return shot + reach_cost(position, fighter, blow, second)
@@ -140,10 +140,10 @@ def _price(position: Firefight, fighter: Fighter, blow: Move, second: bool = Fal
 def _level(position: Firefight, fighter: Fighter, blow: Move, second: bool = False) -> float:
     """The level of the wound that an average roll deals, if no defence meets it."""
     tn = dice_for(position, fighter, blow, second).tn or 0
-    return blow.dice * (11 - tn) / 10 + _edge(position, fighter, blow, second)
+    return blow.dice * (11 - tn) / 10 + blow_edge(position, fighter, blow, second)
 
 
-def _edge(position: Firefight, fighter: Fighter, blow: Move, second: bool = False) -> int:
+def blow_edge(position: Firefight, fighter: Fighter, blow: Move, second: bool = False) -> int:
     """What a blow's weapon and its victim's armour and TOU add to its BS."""
     victim, arm = position[blow.against].stats, weapon(position, fighter, second)
     worn = victim.armour.get(blow.zone)
@@ -166,8 +166,8 @@ def _cannot_win(position: Firefight, fighter: Fighter, target: Fighter) -> bool:
     pool = fighter.stats.school + fighter.stats.adr - fighter.pain
     rested = replace(fighter, duel=replace(fighter.duel, pool=pool))
     blow = best_attack(position, rested, target, pool)
-    blow = replace(blow, dice=pool - _price(position, fighter, blow))
+    blow = replace(blow, dice=pool - blow_price(position, fighter, blow))
     gun = fighter.stats.gun
     if gun and gun.hands <= hands(position, fighter) and why_no_shot(position, fighter):
         return _level(position, fighter, blow) < 1
-    return blow.dice + _edge(position, fighter, blow) < 1
+    return blow.dice + blow_edge(position, fighter, blow) < 1

@@ -28,6 +28,7 @@ from tabletop.systems.ballad.rules.melee.facts import (
     Threaded,
     TookGuard,
 )
+from tabletop.systems.ballad.rules.melee.manoeuvres import why_no_shot
 from tabletop.systems.ballad.rules.melee.state import Duel, Guard, Orientation
 from tabletop.systems.ballad.rules.rolls import wins
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Referee
@@ -96,7 +97,10 @@ def _orientation(referee: Referee, fighter: Fighter) -> Orientation | None:
     options = tuple(
         Option(name or "none", label, ORIENTATIONS[name]) for name, label in labels.items()
     )
-    usual = "aggressive" if position.doctrine_of(fighter) == "rush" else "cautious"
+    doctrine = position.doctrine_of(fighter)
+    # A shot at arm's length mostly goes to whoever fires first.
+    is_bold = doctrine == "rush" or (doctrine == "tactician" and not why_no_shot(position, fighter))
+    usual = "aggressive" if is_bold else "cautious"
     wished = next((order.orientation for order in wishes(fighter) if order.orientation), usual)
     default = wished if wished in labels else "cautious"
     prompt = f"{fighter.name}’s orientation, in secret."

@@ -11,15 +11,13 @@ from tabletop.systems.ballad.rules.limits import why_no_action
 from tabletop.systems.ballad.rules.sighting import terms
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Shot
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
-from tabletop.systems.ballad.tactics.tactician.gunnery import MOST_DICE, declared_at, estimate
+from tabletop.systems.ballad.tactics.tactician.gunnery import MOST_DICE, estimate
 
 LEAST_SHOT = 0.04
 """The chance below which a shot is not worth its round."""
 LATER = 0.85
 """What a gain in the next phase is worth now."""
-FOCUS = 0.2
-"""What it adds to a target's worth that friends are firing at it too."""
-SILENCING = 0.7
+SELF_DEFENCE = 0.5
 """What it adds to a target's worth that it is a danger to this figure, for each unit of danger."""
 WANTED = 3.0
 """The worth of an enemy that the side must defeat."""
@@ -132,7 +130,7 @@ def _is_before(known: Firefight, one: Fighter, other: Fighter) -> bool:
 
 
 def _worth_of(appraisal: Appraisal, target: Fighter) -> float:
-    """The worth of felling an enemy, given the shots that have been declared by it and at it."""
+    """The worth of felling an enemy, given the shots that are to be fired by it and at it."""
     known, me, gunnery = appraisal.known, appraisal.me, appraisal.gunnery
     worth = WANTED if target.name in known.named_in("defeat", me.side) else 1.0
     if target.stats.proficiency - target.pain <= known.rules.shooting.base_rs:
@@ -143,9 +141,9 @@ def _worth_of(appraisal: Appraisal, target: Fighter) -> float:
     theirs = target.plan.shot
     if theirs and target.plan.order.action == "shoot" and _is_before(known, me, target):
         worth += estimate(known, gunnery, theirs, [0])[0]
-    for threat, danger in zip(appraisal.threats, appraisal.dangers, strict=True):
-        worth += SILENCING * danger[appraisal.here] * (threat.figure is target)
-    return worth * math.prod(1 + FOCUS - each for each in declared_at(known, gunnery, target))
+    row = next(row for row, each in enumerate(appraisal.threats) if each.figure is target)
+    worth += SELF_DEFENCE * appraisal.dangers[row, appraisal.here]
+    return float(worth * appraisal.volleys.worth[row])
 
 
 def _burst(appraisal: Appraisal, centre: Point, each_shot: float) -> Iterator[Deed]:

@@ -10,7 +10,7 @@ import shapely
 
 from tabletop.geometry.lamps import LIGHTS
 from tabletop.geometry.sight.visible_area import Floats, Indices
-from tabletop.systems.ballad.rules.limits import allowance
+from tabletop.systems.ballad.rules.limits import allowance, why_no_action, why_no_gun
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Hunch
 from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.gunnery import (
@@ -22,6 +22,7 @@ from tabletop.systems.ballad.tactics.tactician.gunnery import (
 from tabletop.systems.ballad.tactics.tactician.mission import mission
 from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap
 from tabletop.systems.ballad.tactics.tactician.threats import Threat, lull, threats
+from tabletop.systems.ballad.tactics.tactician.volleys import FOCUS, Volleys, volleys
 
 PEEKED_AT = 2
 MOST_FRIENDS = 5
@@ -44,6 +45,8 @@ EN_ROUTE = 0.5
 PHASES_AHEAD = 10
 STRAGGLING = 0.008
 """The cost of each yard by which a figure is further from its nearest friend than it can move."""
+SCATTERING = 0.008
+"""The cost of each yard by which it is, on average, too far from all of them to help."""
 CROWDING = 0.04
 """The cost of standing so near a friend as to be in its line of fire."""
 
@@ -61,7 +64,8 @@ class Appraisal:
         self.threats = threats(known, me, hunch, roadmap, gunnery)
         self.mission = mission(known, me)
         others = sorted(known.friends(me), key=lambda friend: math.dist(friend.at, me.at))
-        friends = [each.plan.path.end for each in others if each is not me][:MOST_FRIENDS]
+        self._squad = [each for each in others if each is not me][:MOST_FRIENDS]
+        friends = [each.plan.path.end for each in self._squad]
         present = [each for each in self.threats if not each.is_coming]
         present.sort(key=lambda each: (not each.figure, math.dist(each.at, me.at)))
         peeks = [roadmap.peeks(each.at, me.at, me.stats.mob) for each in present[:PEEKED_AT]]
@@ -91,6 +95,7 @@ class Appraisal:
         """The danger from each threat to a figure that stands."""
         self.standing, self.crouched = (1 - np.exp(-d.sum(0)) for d in (self.dangers, crouched))
         """The danger to a figure in that stance."""
+        self.volleys = self._volleys()
         quiet = known.phase - hunch.last_shot
         self.delay = PATIENCE + RESTLESSNESS * quiet
         """What a phase of delay costs."""
@@ -144,6 +149,32 @@ class Appraisal:
         standing, crouched = np.array(dangers).transpose(1, 0, 2)
         return standing, crouched
 
+    def _volleys(self) -> Volleys:
+        known, squad = self.known, [self.me, *self._squad]
+        columns, shape = slice(self.here, self._friends.stop), (len(self.threats), len(squad))
+        ours, theirs = np.zeros(shape), np.zeros(shape)
+        seen = [row for row, each in enumerate(self.threats) if each.figure]
+        lines = [self.lines[row] for row in seen]
+        far = np.array([line.distance[columns] for line in lines])
+        cover = np.array([line.theirs[0, columns] for line in lines])
+        light = [self._light_on(self.threats[row]) for row in seen]
+        for column, friend in enumerate(squad if seen else ()):
+            if _may_shoot(known, friend):
+                dice = friend.stats.proficiency - friend.pain
+                chances = self.gunnery.chance(
+                    friend.gun, dice, far[:, column], cover[:, column], light
+                )
+                ours[seen, column] = chances
+        for row, line in zip(seen, lines, strict=True):
+            threat = self.threats[row]
+            if threat.figure and threat.watching and _may_shoot(known, threat.figure):
+                grades = [line.ours[_row(each), self.here + n] for n, each in enumerate(squad)]
+                theirs[row] = threat.readiness * self.gunnery.chance(
+                    threat.gun, threat.dice, line.distance[columns], grades, self.light[columns]
+                )
+        left = [math.prod(1 + FOCUS - chance for chance in t.under_fire) for t in self.threats]
+        return volleys(ours, theirs, np.array(left, dtype=float))
+
     def _prospects(self) -> Floats:
         """The worth of the best place that each leads to, less the delay and danger on the way."""
         roadmap, count, job = self.roadmap, self.here, self.mission
@@ -167,13 +198,13 @@ class Appraisal:
             prizes = -2 * by_the_yard * np.hypot(*(self.places - goal).T)
         ties = self._ties * by_the_yard
         best = np.maximum(prizes[:count], (prizes[count:] - ties).max(1))
-        hops = np.where(roadmap.cost <= 1.5 * mob, roadmap.cost * by_the_yard, np.inf)
+        hops = roadmap.within(1.5 * mob) * np.float32(by_the_yard)
         stops = EN_ROUTE * np.minimum(danger, self.crouched)[:count]
         onward = best
         for _ in range(PHASES_AHEAD):
-            best, before = np.maximum(best, (onward - hops).max(1)), best
+            best, before = np.maximum(best, (onward.astype(np.float32) - hops).max(1)), best
             onward = np.maximum(onward, best - stops)
-            if (best == before).all():
+            if not (best > before + 1e-4).any():
                 break
         found: Floats = np.append(best, np.maximum(prizes[count:], (best - ties.T).max(1)))
         if job:
@@ -185,7 +216,20 @@ class Appraisal:
         friends = self.places[self._friends]
         if not len(friends):
             return np.zeros(len(self.places))
-        nearest = np.hypot(*(self.places[:, None] - friends).transpose(2, 0, 1)).min(1)
+        apart = np.hypot(*(self.places[:, None] - friends).transpose(2, 0, 1))
+        nearest = apart.min(1)
         base, mob = self.known.terrain.measures.base, self.me.stats.mob
         costs: Floats = STRAGGLING * (nearest - mob).clip(0, mob) + CROWDING * (nearest < 2 * base)
+        costs += SCATTERING * (apart - 1.5 * mob).clip(0, 2 * mob).mean(1)
         return costs
+
+
+def _may_shoot(known: Firefight, fighter: Fighter) -> bool:
+    """Whether the figure has yet to declare, and could then declare a shot."""
+    is_free = not (fighter.declared or known.foes(fighter) or why_no_action(known, fighter))
+    return is_free and fighter.ammo > 0 and not why_no_gun(known, fighter)
+
+
+def _row(fighter: Fighter) -> int:
+    """The figure's stance, as an index into STANCES."""
+    return STANCES.index(fighter.stance) if fighter.stance in STANCES else 0

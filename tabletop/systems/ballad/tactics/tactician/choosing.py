@@ -1,5 +1,6 @@
 """Listing a tactician's orders, the best first: each gait to each place, with its best Action."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -11,12 +12,14 @@ from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.ambushes import has_declared_it
 from tabletop.systems.ballad.rules.limits import allowance, why_no_action
+from tabletop.systems.ballad.rules.melee.manoeuvres import why_no_shot
 from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.actions import LATER, Deed, deeds, engaged_first
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
 from tabletop.systems.ballad.tactics.tactician.grenades import blast_risks, throws
-from tabletop.systems.ballad.tactics.tactician.gunnery import estimate, lines
+from tabletop.systems.ballad.tactics.tactician.gunnery import cover_from, estimate
+from tabletop.systems.ballad.tactics.tactician.melee import deadliness
 from tabletop.systems.ballad.tactics.tactician.roadmap import Mask, point
 from tabletop.systems.ballad.tactics.tactician.threats import Threat, acts_next_phase
 
@@ -36,6 +39,10 @@ SETTLED = 0.015
 """The credit for keeping still, without which figures would shuffle."""
 ON_WATCH = 0.02
 """The credit for a Cautious move, on which a figure can still answer the unexpected."""
+STRUCK_BACK = 0.3
+"""How likely the target of a charge is to get its own blow in first."""
+IN_MELEE = 0.5
+"""What is left of the danger from other enemies, who must fire into the melee."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +60,8 @@ class Chooser:
         self._known, self._me = appraisal.known, appraisal.me
         self._may_act = not why_no_action(self._known, self._me)
         self._deeds = [*deeds(appraisal), *throws(appraisal)]
-        self._prospects = appraisal.prospects - appraisal.caution * blast_risks(appraisal)
+        self._blasts = blast_risks(appraisal)
+        self._prospects = appraisal.prospects - max(1, appraisal.caution) * self._blasts
         self._watched = self._watching()
 
     def orders(self) -> Iterator[tuple[BalladOrder, str]]:
@@ -66,7 +74,11 @@ class Chooser:
             for each in moving
             if each.place in risks
         ]
-        for option in sorted([*self._staying(), *options], key=lambda option: -option.worth):
+        options += [*self._staying(), *self._charges()]
+        for option in sorted(options, key=lambda option: -option.worth):
+            if option.deed and option.order.action == "charge":
+                yield option.order, option.deed.reason
+                continue
             path = self._path(option.place).points[1:]
             order = altered(option.order, path=path, facing=self._facing(option))
             yield order, self._reason(option)
@@ -100,6 +112,39 @@ class Chooser:
             elif deed.order.action == "shoot" and me.stance == "standing":
                 worth += self._ending(acts, True, has_fired=True)[here]
                 yield Option(worth, here, altered(order, end_stance="crouched"), deed)
+
+    def _charges(self) -> Iterator[Option]:
+        """Charges at enemies whom the figure would beat hand to hand, as a pistol mostly does."""
+        at, known, me = self._at, self._known, self._me
+        if not self._may_act or (why_no_shot(known, me) and me.stats.melee_weapon == "fists"):
+            return
+        base = BalladOrder(figure=me.name, action="charge", stance="standing", mode="hasty")
+        reach = allowance(known.rules, me, base)
+        for row, threat in enumerate(at.threats):
+            foe = threat.figure
+            if not foe or foe.plan.sprints or at.lines[row].distance[at.here] > reach:
+                continue
+            place = at.roadmap.nearest(threat.at)
+            others = np.delete(at.dangers[:, place], row).sum()
+            # On the way in it is in plain view, and at half the range.
+            watchers = sum(
+                each.watching
+                * float(
+                    at.gunnery.chance(each.gun, each.dice - covering, far / 2, 0, at.light[place])
+                )
+                for each, line in zip(at.threats, at.lines, strict=True)
+                if each is threat or line.standing[place] != FULL
+                for far in [line.distance[at.here] + line.distance[place]]
+                for covering in [known.rules.reactions.covering_penalty]
+            )
+            arrives = math.exp(-watchers) * (1 - engaged_first(at))
+            prize = LATER * at.volleys.worth[row] * deadliness(known, me, foe)
+            risk = STRUCK_BACK * deadliness(known, foe, me) + IN_MELEE * others
+            worth = arrives * (prize - at.caution * risk) - at.caution * (1 - math.exp(-watchers))
+            worth += self._prospects[at.here] - self._under_fire(np.array([at.here]), 0)[0]
+            order = altered(base, target=foe.name)
+            deed = Deed(order, (worth, -1, -1), f"it would beat {foe.name} hand to hand")
+            yield Option(worth, place, order, deed)
 
     def _watch(self) -> Deed | None:
         """Covering Fire, which is worth the best shot at an enemy that may move into view."""
@@ -177,18 +222,17 @@ class Chooser:
         """The risk from shots that are declared at the figure where it stands, or yet may be."""
         at, me = self._at, self._me
         risk = np.zeros(len(places))
-        for threat, line in zip(at.threats, at.lines, strict=True):
+        for threat, reply in zip(at.threats, at.volleys.reply, strict=True):
             if not (enemy := threat.figure) or not threat.readiness:
                 continue
-            grade = (line.standing if me.stance == "standing" else line.crouched)[at.here]
             if (shot := enemy.plan.shot) and enemy.plan.order.action == "shoot":
                 if shot.target != me.name:
                     continue
                 chance = estimate(self._known, at.gunnery, shot, [0])[0]
-            elif enemy.declared or not threat.watching or grade == FULL:
+            elif not reply:
                 continue
             else:
-                chance = 0.5 * at.standing[at.here]
+                chance = reply
             # Each point of RS takes about half of what is left of a fair shot.
             risk += chance * 0.55 ** self._moving_target(places, enemy.at, pace)
         return risk * min(1, at.caution)
@@ -233,10 +277,10 @@ class Chooser:
         paths, columns = [self._path(place) for place in places], np.array(places)
         samples = [path.at(path.length * n / SAMPLES) for path in paths for n in range(1, SAMPLES)]
         watchers = [threat.at for _, threat in self._watched]
-        found = lines(self._known.terrain, watchers, np.array(samples))
+        found = cover_from(self._known.terrain, watchers, np.array(samples))
         for (row, threat), passing in zip(self._watched, found, strict=True):
             distance, landing = at.lines[row].distance[columns], at.lines[row].standing[columns]
-            barest = np.minimum(passing.standing.reshape(len(places), -1).min(1), landing)
+            barest = np.minimum(passing.reshape(len(places), -1).min(1), landing)
             for pace in range(3):
                 worst, last = self._covering(
                     threat, columns, distance, np.array([barest, landing]), pace
@@ -272,7 +316,7 @@ class Chooser:
         is_there = at.mission and at.mission.holds(at.places[[place]])[0]
         if at.mission and is_there:
             return f"it is needed at {at.mission.words}"
-        if blast_risks(at)[here] > blast_risks(at)[place]:
+        if self._blasts[here] > self._blasts[place]:
             return "a grenade is about to land where it stands"
         if place == here:
             if is_safer:

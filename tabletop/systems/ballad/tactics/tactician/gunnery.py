@@ -70,6 +70,14 @@ def lines(terrain: Terrain, enemies: list[Point], places: Floats) -> list[Lines]
     return [Lines(*row) for row in zip(distances, ours, theirs, strict=True)]
 
 
+def cover_from(terrain: Terrain, enemies: list[Point], places: Floats) -> Indices:
+    """By enemy and place, the cover of a figure that stands there."""
+    standing = terrain.measures.stances["standing"]
+    starts, ends = np.repeat(enemies, len(places), 0), np.tile(places, (len(enemies), 1))
+    hidden = Crossfire(terrain, starts, ends).hidden(standing.eye, [standing.height])
+    return grades(terrain.measures, hidden).reshape(len(enemies), len(places))
+
+
 def lines_to_spots(roadmap: Roadmap, at: Point) -> Lines:
     return roadmap.terrain.remember(_lines_to_spots, roadmap, at)
 
@@ -79,7 +87,7 @@ def _lines_to_spots(terrain: Terrain, roadmap: Roadmap, at: Point) -> Lines:
 
 
 @cache
-def _at_least(tn: int) -> Floats:
+def at_least(tn: int) -> Floats:
     """By dice and by successes, the chance of so many or more. An empty pool has none."""
     table = np.zeros((MOST_DICE + 1, MOST_DICE + 2))
     for dice in range(1, MOST_DICE + 1):
@@ -124,7 +132,7 @@ class Gunnery:
         bands = ((far + TOLERANCE) // gun.band).astype(np.intp) * self._shooting.band_rs
         needed = self._shooting.base_rs + bands + self._cover_rs[cover] + np.asarray(more_rs)
         rows = np.minimum(np.maximum(pool, 0), MOST_DICE)
-        hits = _at_least(gun.tn)[rows, np.minimum(np.maximum(needed, 0), MOST_DICE + 1)]
+        hits = at_least(gun.tn)[rows, np.minimum(np.maximum(needed, 0), MOST_DICE + 1)]
         chances: Floats = hits * self._exposed[cover]
         return chances
 

@@ -12,13 +12,19 @@ from tabletop.systems.ballad.tactics.locks import at_the_lock
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
 from tabletop.systems.ballad.tactics.tactician.choosing import Chooser
 from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery
+from tabletop.systems.ballad.tactics.tactician.melee import manoeuvres
 from tabletop.systems.ballad.tactics.tactician.roadmap import roadmap_at
 from tabletop.systems.ballad.tactics.tactician.tracking import updated_hunch
 from tabletop.systems.common.goals import escape_for, style_for, to_free
 
 
-def deliberate(known: Firefight, name: str) -> tuple[BalladOrder, Reasoned]:
+def deliberate(known: Firefight, name: str) -> tuple[BalladOrder, Reasoned | None]:
     me = known[name]
+    if known.melee:
+        wanted, why = manoeuvres(known, me)
+        return BalladOrder(figure=name, manoeuvres=wanted), Reasoned(
+            name, me.side, why
+        ) if why else None
     roadmap = roadmap_at(known.terrain, me.at)
     if reason := _why_no_search(known, me, len(roadmap.spots)):
         return _simply(known, me), Reasoned(name, me.side, reason)

@@ -75,6 +75,13 @@ class Roadmap:
         self._table = DistanceTable(terrain, self.spots, 2.3 * spacing, True)
         self.cost: Floats = self._table.cost.astype(float)
         self._straight = np.where(self.cost <= self._table.direct + 0.01, self.cost, np.inf)
+        self._within: dict[float, npt.NDArray[np.float32]] = {}
+
+    def within(self, reach: float) -> npt.NDArray[np.float32]:
+        """The costs of the walks between spots, with those beyond a reach made infinite."""
+        if reach not in self._within:
+            self._within[reach] = np.where(self.cost <= reach, self.cost, np.inf).astype(np.float32)
+        return self._within[reach]
 
     def _usable(self, spots: Floats) -> Floats:
         spots = spots[((spots >= self._low) & (spots <= self._high)).all(1)]

@@ -57,6 +57,8 @@ class Threat:
     stance: Stance = "standing"
     as_a_target: float = 1.0
     """How likely it is, if it is there at all, to be still there to be shot in the next phase."""
+    under_fire: tuple[float, ...] = ()
+    """The chance of each shot that has been declared at it."""
 
 
 def acts_next_phase(known: Firefight, fighter: Fighter, acts_now: bool) -> bool:
@@ -117,10 +119,13 @@ def _seen(known: Firefight, me: Fighter, enemy: Fighter, rushes: bool, gunnery: 
     elif enemy.ammo <= (plan.order.action == "shoot"):
         readiness *= 0.4
     wary = RUSHING if rushes else 1.0 if enemy.is_aware else UNAWARE
-    survives = math.prod(1 - chance for chance in declared_at(known, gunnery, enemy))
+    shots = tuple(declared_at(known, gunnery, enemy))
+    survives = math.prod(1 - chance for chance in shots)
     stays = survives * (1 if enemy.declared or enemy.aim or known.foes(enemy) else UNDECLARED)
     dice = enemy.stats.proficiency - enemy.pain
     gun = enemy.stats.gun or me.gun
     watching, readiness = watching * wary, readiness * wary * survives
     threat = Threat(enemy.name, plan.path.end, gun, dice, 1, watching, readiness, enemy)
-    return replace(threat, rushes=rushes, stance=plan.last_stance, as_a_target=stays)
+    return replace(
+        threat, rushes=rushes, stance=plan.last_stance, as_a_target=stays, under_fire=shots
+    )

@@ -63,7 +63,7 @@ def firing(known, me, **more):
 
 
 def camp(known, me):
-    """Waits behind a tall wall on Covering Fire, facing the corner that an enemy would come round."""
+    """Waits behind a tall wall on Covering Fire, facing the corner that an enemy would turn."""
     yield from going(known, me, own_spot(known, me, lambda lines: lines.standing == FULL))
     if not in_sight(known, me):
         roadmap = roadmap_at(known.terrain, me.at)

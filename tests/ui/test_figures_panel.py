@@ -389,3 +389,11 @@ def test_house_rules_change_the_scenario_and_the_sheets_defaults(desk):
     assert desk.box("mob").placeholderText() == "9"
     desk.document.undo()
     assert desk.document.scenario.rules.figure.mob == 6
+
+
+@pytest.mark.parametrize("system", ["ballad", "step"])
+def test_only_ballad_offers_the_tactician_for_a_figure(desk_of, system):
+    box = desk_of(ADA, BO, system=system).panel.sheet.boxes["doctrine"].editor
+    offered = [box.itemData(row) for row in range(box.count())]
+    assert {"advance", "player"} <= set(offered)
+    assert ("tactician" in offered) == (system == "ballad")

@@ -26,11 +26,14 @@ PLACE = (
     SheetField("at", "At, yd", hint="Across and down, from the top left corner."),
     SheetField("lamp", "Lamp", hint="The radius in yards of a lamp that it carries, or 0."),
 )
+ORDERS_BY = SheetField(
+    "doctrine", "Orders by", default="as its side", hint="A doctrine, or a player."
+)
 PART = (
     SheetField("captive", "Captive", hint="It does nothing until an adjacent figure frees it."),
     SheetField("hidden", "Hidden", hint="From every other side, until the referee reveals it."),
     SheetField("arrives", "Arrives", default="at the start", hint="A round’s number, or “event”."),
-    SheetField("doctrine", "Orders by", default="as its side", hint="A doctrine, or a player."),
+    ORDERS_BY,
     SheetField("kit", "Kit", hint="Items, with commas between: cell key, grenade, smoke grenade"),
     SheetField("notes", "Notes", hint="For the referee alone."),
 )
@@ -102,7 +105,9 @@ class SheetForm(QWidget):
         own = self._document.system.authoring.sheet_layout(self._document.scenario, sheet)
         place = SheetGroup("Stance, facing and place", PLACE)
         added = (field for group in own if group.title == MISSION for field in group.fields)
-        part = SheetGroup(MISSION, (*added, *PART))
+        orders_by = replace(ORDERS_BY, choices=(*self._document.system.rules.doctrines, "player"))
+        shared = (orders_by if field is ORDERS_BY else field for field in PART)
+        part = SheetGroup(MISSION, (*added, *shared))
         folded = [group for group in own if group.title not in ("", MISSION)]
         plain = [group for group in own if not group.title]
         return [SheetGroup("", (NAME,)), *plain, part, *folded, place]

@@ -23,7 +23,7 @@ WANTED = 3.0
 """The worth of an enemy that the side must defeat."""
 POINT_BLANK = 1.5
 """The worth of one that is closing with a gun that it can fire in melee."""
-HARMLESS = 0.6
+HARMLESS = 0.4
 """The worth of one that is too hurt to shoot well."""
 PINNING = 0.25
 """The share of an enemy's fire that a pin is reckoned to spoil."""
@@ -79,7 +79,7 @@ def _against(appraisal: Appraisal, shot: Shot) -> Iterator[Deed]:
     penalties = rules.movement.slow_penalty, rules.movement.fast_penalty, rules.suppression.penalty
     changes = [0, *(-held - each for each in penalties), -held, *(each - held for each in gains)]
     still, slow, fast, burst, plain, *aiming = _net_chances(appraisal, shot, changes)
-    worth = _worth_of(appraisal, target) * (1 - engaged_first(appraisal))
+    worth = worth_of(appraisal, target) * (1 - engaged_first(appraisal))
     fire = BalladOrder(figure=me.name, action="shoot", target=target.name, stance="standing")
     if still >= LEAST_SHOT:
         shots = (worth * each if each >= LEAST_SHOT else -1 for each in (slow, fast))
@@ -129,7 +129,7 @@ def _is_before(known: Firefight, one: Fighter, other: Fighter) -> bool:
     return one.name in order and other.name in order[order.index(one.name) :]
 
 
-def _worth_of(appraisal: Appraisal, target: Fighter) -> float:
+def worth_of(appraisal: Appraisal, target: Fighter) -> float:
     """The worth of felling an enemy, given the shots that are to be fired by it and at it."""
     known, me, gunnery = appraisal.known, appraisal.me, appraisal.gunnery
     worth = WANTED if target.name in known.named_in("defeat", me.side) else 1.0

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 from tabletop.geometry.lamps import LIGHTS
+from tabletop.geometry.plane import between
 from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.systems.ballad.rules.limits import allowance, why_no_action, why_no_gun
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Hunch
@@ -30,11 +31,11 @@ UNSHARED = 0.6
 """The part of an enemy's threat that a figure bears in full, however many friends it also sees."""
 PATIENCE = 0.02
 """What a phase of delay costs at first."""
-RESTLESSNESS = 0.006
+RESTLESSNESS = 0.009
 """What each phase without a shot adds to that, so that no stand-off lasts."""
 CAUTION = 1.4
 """What the figure is worth to its side at first, in enemies."""
-NERVE = 0.92
+NERVE = 0.9
 """What each phase of a lull leaves of that."""
 SHELTER = 0.03
 """The credit for being by a wall, against enemies who turn up where they were not expected."""
@@ -70,6 +71,10 @@ class Appraisal:
         present.sort(key=lambda each: (not each.figure, math.dist(each.at, me.at)))
         peeks = [roadmap.peeks(each.at, me.at, me.stats.mob) for each in present[:PEEKED_AT]]
         goal = [self.mission.at] if self.mission else []
+        # In the open, the roadmap's spots may be further apart than a slow figure can go.
+        ahead = goal[0] if goal else self.threats[0].at
+        if (far := math.dist(me.at, ahead)) > me.stats.mob > 0:
+            goal.append(between(me.at, ahead, 0.99 * me.stats.mob / far))
         extras = np.concatenate([[me.at, *friends, *goal], *peeks])
         self.here = len(roadmap.spots)
         """The column of the place where the figure stands. Its friends' landings follow."""
@@ -105,7 +110,9 @@ class Appraisal:
         is_sheltered = self._is_by_a_wall.copy()
         is_sheltered[self._friends.stop + len(goal) :] = True
         is_sheltered[self.here] = bool(known.terrain.screens.near(shapely.Point(me.at), 1.2))
-        self.prospects = self._prospects() - self._spacing() + SHELTER * is_sheltered
+        self.spacing = self._spacing()
+        """The cost of being too far from its friends, or too near."""
+        self.prospects = self._prospects() - self.spacing + SHELTER * is_sheltered
         """The worth of where a place leads, and of how it lies to the figure's friends."""
 
     def _clear_lines(self) -> Floats:
@@ -143,6 +150,7 @@ class Appraisal:
             chances = self.gunnery.chance(
                 threat.gun, threat.dice, line.distance, [firing, line.crouched], light
             )
+            chances[1] = np.maximum(chances[1], threat.drift * chances[0])
             at_friends = chances[0, self._friends].sum()
             share = UNSHARED + (1 - UNSHARED) * chances / (chances + at_friends + 1e-9)
             dangers.append(threat.weight * threat.readiness * chances * share)
@@ -206,6 +214,9 @@ class Appraisal:
             onward = np.maximum(onward, best - stops)
             if not (best > before + 1e-4).any():
                 break
+        if (is_far := best == -np.inf).any():
+            # From beyond its horizon, only the length of the way counts.
+            best[is_far] = (best - roadmap.cost[is_far] * (by_the_yard + stops.max() / mob)).max(1)
         found: Floats = np.append(best, np.maximum(prizes[count:], (best - ties.T).max(1)))
         if job:
             found += job.worth * job.holds(self.places)

@@ -1,6 +1,5 @@
 """Listing a tactician's orders, the best first: each gait to each place, with its best Action."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -12,14 +11,13 @@ from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.ambushes import has_declared_it
 from tabletop.systems.ballad.rules.limits import allowance, why_no_action
-from tabletop.systems.ballad.rules.melee.manoeuvres import why_no_shot
 from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.actions import LATER, Deed, deeds, engaged_first
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
+from tabletop.systems.ballad.tactics.tactician.charges import charges
 from tabletop.systems.ballad.tactics.tactician.grenades import blast_risks, throws
 from tabletop.systems.ballad.tactics.tactician.gunnery import cover_from, estimate
-from tabletop.systems.ballad.tactics.tactician.melee import deadliness
 from tabletop.systems.ballad.tactics.tactician.roadmap import Mask, point
 from tabletop.systems.ballad.tactics.tactician.threats import Threat, acts_next_phase
 
@@ -39,10 +37,6 @@ SETTLED = 0.015
 """The credit for keeping still, without which figures would shuffle."""
 ON_WATCH = 0.02
 """The credit for a Cautious move, on which a figure can still answer the unexpected."""
-STRUCK_BACK = 0.3
-"""How likely the target of a charge is to get its own blow in first."""
-IN_MELEE = 0.5
-"""What is left of the danger from other enemies, who must fire into the melee."""
 
 
 @dataclass(frozen=True)
@@ -114,37 +108,10 @@ class Chooser:
                 yield Option(worth, here, altered(order, end_stance="crouched"), deed)
 
     def _charges(self) -> Iterator[Option]:
-        """Charges at enemies whom the figure would beat hand to hand, as a pistol mostly does."""
-        at, known, me = self._at, self._known, self._me
-        if not self._may_act or (why_no_shot(known, me) and me.stats.melee_weapon == "fists"):
-            return
-        base = BalladOrder(figure=me.name, action="charge", stance="standing", mode="hasty")
-        reach = allowance(known.rules, me, base)
-        for row, threat in enumerate(at.threats):
-            foe = threat.figure
-            if not foe or foe.plan.sprints or at.lines[row].distance[at.here] > reach:
-                continue
-            place = at.roadmap.nearest(threat.at)
-            others = np.delete(at.dangers[:, place], row).sum()
-            # On the way in it is in plain view, and at half the range.
-            watchers = sum(
-                each.watching
-                * float(
-                    at.gunnery.chance(each.gun, each.dice - covering, far / 2, 0, at.light[place])
-                )
-                for each, line in zip(at.threats, at.lines, strict=True)
-                if each is threat or line.standing[place] != FULL
-                for far in [line.distance[at.here] + line.distance[place]]
-                for covering in [known.rules.reactions.covering_penalty]
-            )
-            arrives = math.exp(-watchers) * (1 - engaged_first(at))
-            prize = LATER * at.volleys.worth[row] * deadliness(known, me, foe)
-            risk = STRUCK_BACK * deadliness(known, foe, me) + IN_MELEE * others
-            worth = arrives * (prize - at.caution * risk) - at.caution * (1 - math.exp(-watchers))
-            worth += self._prospects[at.here] - self._under_fire(np.array([at.here]), 0)[0]
-            order = altered(base, target=foe.name)
-            deed = Deed(order, (worth, -1, -1), f"it would beat {foe.name} hand to hand")
-            yield Option(worth, place, order, deed)
+        here = self._at.here
+        for deed in charges(self._at):
+            fire = self._under_fire(np.array([here]), 0)[0]
+            yield Option(deed.worth[0] - fire + self._at.prospects[here], here, deed.order, deed)
 
     def _watch(self) -> Deed | None:
         """Covering Fire, which is worth the best shot at an enemy that may move into view."""
@@ -321,13 +288,20 @@ class Chooser:
         if place == here:
             if is_safer:
                 return "keeping low is safer than anything that it could do"
-            return f"no move is worth its risk, so it watches for {whom}"
+            return f"no move is worth the risk, so it watches for {whom}"
         if at.best_shot[place] > at.best_shot[here] + 0.05:
-            return f"it will have a better shot at {whom} from there"
+            is_up = self._known.elevation(point(at.places[place])) > self._known.elevation(self._me)
+            return f"it will have a better shot at {whom} from {'up ' * is_up}there"
         if is_safer:
-            return "it is too exposed where it stands"
-        goal = at.mission.words if at.mission else whom
-        return f"that is the best way towards {goal} for its risk"
+            worst = at.threats[int(at.dangers[:, here].argmax())]
+            if at.light[place] > at.light[here]:
+                return f"the dark will hide it from {_words(worst)}"
+            if worst.figure:
+                return f"it is too exposed to {worst.name} where it stands"
+            return f"it wants cover before {_words(worst)} comes in sight"
+        if at.spacing[place] < at.spacing[here] - 0.03:
+            return "it is keeping with its friends"
+        return f"it is working its way towards {at.mission.words if at.mission else whom}"
 
 
 def _pace(order: BalladOrder) -> int:

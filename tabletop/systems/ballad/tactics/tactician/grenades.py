@@ -55,7 +55,11 @@ def _blasts(appraisal: Appraisal, burst: Burst) -> Iterator[tuple[Point, float, 
     known, me = appraisal.known, appraisal.me
     is_located = (t for t in appraisal.threats if t.name and not t.is_coming)
     targets = {
-        t.at: t.as_a_target * (1 if t.figure and t.figure.declared else MAY_RUN) for t in is_located
+        t.at: t.weight
+        * (1 - t.drift)
+        * t.as_a_target
+        * (1 if t.figure and t.figure.declared else MAY_RUN)
+        for t in is_located
     }
     spared = [
         at

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tabletop.memo import altered
 from tabletop.systems.ballad.rules.aiming import best_pool
 from tabletop.systems.ballad.rules.facts import Reasoned
 from tabletop.systems.ballad.rules.legality import objections
@@ -17,6 +18,9 @@ from tabletop.systems.ballad.tactics.tactician.roadmap import roadmap_at
 from tabletop.systems.ballad.tactics.tactician.tracking import updated_hunch
 from tabletop.systems.common.goals import escape_for, style_for, to_free
 
+MOST_TURNS = 3
+"""In one phase's path, so that a person could move a miniature along it."""
+
 
 def deliberate(known: Firefight, name: str) -> tuple[BalladOrder, Reasoned | None]:
     me = known[name]
@@ -31,10 +35,10 @@ def deliberate(known: Firefight, name: str) -> tuple[BalladOrder, Reasoned | Non
     gunnery = Gunnery(known)
     hunch = updated_hunch(known, me, roadmap, gunnery)
     appraisal = Appraisal(known, me, hunch, roadmap, gunnery)
-    if (order := _forcing(appraisal)) and not objections(known, draw_up(known, order)):
+    if (order := _forcing(appraisal)) and _is_playable(known, order := _shortened(order)):
         return order, Reasoned(name, me.side, "a locked door bars its way", hunch)
     for order, reason in Chooser(appraisal).orders():
-        if not objections(known, draw_up(known, order)):
+        if _is_playable(known, order):
             return order, Reasoned(name, me.side, reason, hunch)
     return BalladOrder(figure=name), Reasoned(name, me.side, "it can do nothing else", hunch)
 
@@ -54,7 +58,20 @@ def _why_no_search(known: Firefight, me: Fighter, spots: int) -> str | None:
 
 
 def _simply(known: Firefight, me: Fighter) -> BalladOrder:
-    return doctrine(known, me.name, "advance")
+    order = doctrine(known, me.name, "advance")
+    if len((path := draw_up(known, order).path).points) <= MOST_TURNS + 2:
+        return order
+    run = BalladOrder(figure=me.name, stance=order.stance, mode=order.mode, path=path.points[1:])
+    return _shortened(run)
+
+
+def _shortened(order: BalladOrder) -> BalladOrder:
+    return altered(order, path=order.path[: MOST_TURNS + 1])
+
+
+def _is_playable(known: Firefight, order: BalladOrder) -> bool:
+    plan = draw_up(known, order)
+    return len(plan.path.points) <= MOST_TURNS + 2 and not objections(known, plan)
 
 
 def _forcing(appraisal: Appraisal) -> BalladOrder | None:

@@ -24,13 +24,15 @@ COMING = 0.35
 """How likely an unseen enemy is to come round the next corner."""
 FADING = 0.7
 """What each phase of a lull leaves of that."""
-CALM = 4
+CALM = 3
 """The phases without a shot that are not yet a lull."""
 MOST_COMING = 2
-RUSHING = 0.3
+RUSHING = 0.45
 """How much of a danger the gun is of an enemy that has so far only rushed."""
 UNDECLARED = 0.75
 """How likely an enemy that has yet to declare is to be as good a target in the next phase."""
+DRIFT, MOST_DRIFT = 0.2, 0.6
+"""How likely an enemy is to have come round low cover: for each phase unseen, and at most."""
 UNAWARE = 0.3
 """How much of a danger an enemy is that has noticed nothing."""
 
@@ -57,6 +59,8 @@ class Threat:
     stance: Stance = "standing"
     as_a_target: float = 1.0
     """How likely it is, if it is there at all, to be still there to be shot in the next phase."""
+    drift: float = 0.0
+    """How likely it is to have gone where ducking is no protection from it."""
     under_fire: tuple[float, ...] = ()
     """The chance of each shot that has been declared at it."""
 
@@ -92,7 +96,8 @@ def threats(
         wary = RUSHING if each.rushes else 1
         watching = weight * wary * (each.stance == "standing")
         threat = Threat(each.name, each.at, me.gun, each.dice, weight, watching, wary)
-        found.append(replace(threat, stance=each.stance))
+        drift = min(MOST_DRIFT, DRIFT * (known.phase - each.phase - 1)) if each.name else 0
+        found.append(replace(threat, stance=each.stance, drift=drift))
     shown = in_view(known, roadmap, gunnery, me.at)
     movers = (each for each in found if not (each.figure and known.foes(each.figure)))
     out_of_view = [each for each in movers if not shown[roadmap.nearest(each.at)]]

@@ -24,17 +24,28 @@ FRESH = 2
 """The phases for which an enemy may have slipped into ground that has been searched."""
 LYING_LOW = 8.0
 """How many yards further off an enemy is looked for on its feet, before it is in a lower stance."""
+CLOSING = 0.7
+"""The share of a sprint that must bring an enemy nearer, for it to count as a rush."""
 OUT_OF_REACH = 1000.0
 APART = 4.0
 """Yards within which two searches count as one, or a shot is put down to a known enemy."""
 
 
 def _contact(known: Firefight, enemy: Fighter, old: Hunch) -> Contact:
-    """Until an enemy fires, it is judged by how its fellows have come on as well."""
-    has_rushed = enemy.plan.sprints or enemy.plan.closes or any(c.rushes for c in old.contacts)
+    """Until one of them fires, an enemy is judged by how its fellows have come on as well."""
+    is_quiet = all(each.fired_in is None for each in known.friends(enemy))
+    was_rushing = any(c.rushes and (is_quiet or c.name == enemy.name) for c in old.contacts)
+    has_rushed = was_rushing or enemy.plan.closes or _sprints_in(known, enemy)
     rushes = has_rushed and enemy.fired_in is None and not (enemy.plan.shot or enemy.aim)
     dice = enemy.stats.proficiency - enemy.pain
     return Contact(enemy.name, enemy.at, known.phase, dice, rushes, enemy.stance)
+
+
+def _sprints_in(known: Firefight, enemy: Fighter) -> bool:
+    """Whether it has declared a sprint that is mostly towards one of its enemies."""
+    path = enemy.plan.path
+    gains = (math.dist(f.at, path.start) - math.dist(f.at, path.end) for f in known.enemies(enemy))
+    return enemy.plan.sprints and any(gain > CLOSING * path.length for gain in gains)
 
 
 def updated_hunch(known: Firefight, me: Fighter, roadmap: Roadmap, gunnery: Gunnery) -> Hunch:

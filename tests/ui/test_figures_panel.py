@@ -393,7 +393,8 @@ def test_house_rules_change_the_scenario_and_the_sheets_defaults(desk):
 
 @pytest.mark.parametrize("system", ["ballad", "step"])
 def test_only_ballad_offers_the_tactician_for_a_figure(desk_of, system):
-    box = desk_of(ADA, BO, system=system).panel.sheet.boxes["doctrine"].editor
+    desk = desk_of(ADA, BO, system=system)
+    box = desk.box("doctrine")
     offered = [box.itemData(row) for row in range(box.count())]
     assert {"advance", "player"} <= set(offered)
     assert ("tactician" in offered) == (system == "ballad")

@@ -1,30 +1,27 @@
 """Listing a tactician's orders, the best first: each gait to each place, with its best Action."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import Point, bearing
-from tabletop.geometry.sight.visible_area import Floats, Indices
+from tabletop.geometry.plane import bearing
+from tabletop.geometry.sight.visible_area import Floats
 from tabletop.memo import altered
-from tabletop.systems.ballad.rules.ambushes import has_declared_it
 from tabletop.systems.ballad.rules.limits import allowance, why_no_action
 from tabletop.systems.ballad.rules.state import BalladOrder
-from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.actions import LATER, Deed, deeds, engaged_first
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
 from tabletop.systems.ballad.tactics.tactician.charges import charges
+from tabletop.systems.ballad.tactics.tactician.gauntlet import Gauntlet
 from tabletop.systems.ballad.tactics.tactician.grenades import blast_risks, throws
-from tabletop.systems.ballad.tactics.tactician.gunnery import cover_from, estimate
 from tabletop.systems.ballad.tactics.tactician.roadmap import Mask, point
 from tabletop.systems.ballad.tactics.tactician.threats import Threat, acts_next_phase
 
 SHORTLIST = 14
 """How many places have the way to them checked for Covering Fire."""
-SAMPLES = 5
-"""The points at which a way is checked."""
 OFFENCE = 0.8
 """The weight of the best shot from a place, against that of the danger there."""
 IDLE = 0.6
@@ -39,8 +36,7 @@ ON_WATCH = 0.02
 """The credit for a Cautious move, on which a figure can still answer the unexpected."""
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     worth: float
     place: int
     order: BalladOrder
@@ -56,15 +52,17 @@ class Chooser:
         self._deeds = [*deeds(appraisal), *throws(appraisal)]
         self._blasts = blast_risks(appraisal)
         self._prospects = appraisal.prospects - max(1, appraisal.caution) * self._blasts
-        self._watched = self._watching()
+        self._gauntlet = Gauntlet(appraisal)
+        self._ending = cache(self._work_out_ending)
 
     def orders(self) -> Iterator[tuple[BalladOrder, str]]:
         """The orders worth giving, the best first, each with its reason."""
         moving = sorted(self._moving(), key=lambda option: -option.worth)
         places = list(dict.fromkeys(option.place for option in moving))[:SHORTLIST]
-        risks = dict(zip(places, self._risks_on_the_way(places), strict=True))
+        on_the_way = self._gauntlet.on_the_way(places, [self._path(place) for place in places])
+        risks = dict(zip(places, on_the_way.T, strict=True))
         options = [
-            altered(each, worth=each.worth - risks[each.place][_pace(each.order)])
+            each._replace(worth=each.worth - risks[each.place][_pace(each.order)])
             for each in moving
             if each.place in risks
         ]
@@ -77,7 +75,7 @@ class Chooser:
             order = altered(option.order, path=path, facing=self._facing(option))
             yield order, self._reason(option)
 
-    def _ending(self, acts: bool, crouches: bool, has_fired: bool = False) -> Floats:
+    def _work_out_ending(self, acts: bool, crouches: bool, has_fired: bool = False) -> Floats:
         """The worth of ending the phase at each place."""
         at = self._at
         is_ready = acts_next_phase(self._known, self._me, acts)
@@ -92,7 +90,7 @@ class Chooser:
     def _staying(self) -> Iterator[Option]:
         me, here = self._me, self._at.here
         base = BalladOrder(figure=me.name, stance="standing")
-        fire = self._under_fire(np.array([here]), 0)[0] - SETTLED - ON_WATCH
+        fire = self._gauntlet.shots[0, here] - SETTLED - ON_WATCH
         watch = self._watch()
         waiting = Deed(base, (0.1 * bool(me.aim and not self._may_act), 0, 0), "")
         for deed in (*self._deeds, *([watch] if watch else []), waiting):
@@ -110,7 +108,7 @@ class Chooser:
     def _charges(self) -> Iterator[Option]:
         here = self._at.here
         for deed in charges(self._at):
-            fire = self._under_fire(np.array([here]), 0)[0]
+            fire = self._gauntlet.shots[0, here]
             yield Option(deed.worth[0] - fire + self._at.prospects[here], here, deed.order, deed)
 
     def _watch(self) -> Deed | None:
@@ -127,13 +125,12 @@ class Chooser:
         at, me, rules = self._at, self._me, self._known.rules
         cost, base = at.moves.cost, BalladOrder(figure=me.name, stance="standing")
         is_open = (cost > 0.1) & self._is_free()
-        is_slow, everywhere = cost <= me.stats.mob / 2, np.arange(len(cost))
+        is_slow, engaged = cost <= me.stats.mob / 2, engaged_first(at)
+        risks = self._gauntlet.shots + self._gauntlet.on_landing
         gaits = base, altered(base, mode="hasty"), altered(base, stance="sprinting", mode="hasty")
         for pace, gait in enumerate(gaits):
             in_reach = is_open & (cost <= allowance(rules, me, gait) - 1e-3)
-            start = -self._under_fire(everywhere, pace) - self._risks_on_landing(pace)
-            start = np.where(in_reach, start - 0.001 * cost.clip(0, 100), -np.inf)
-            start -= engaged_first(at)
+            start = np.where(in_reach, -risks[pace] - engaged - 0.001 * cost, -np.inf)
             ways: list[tuple[Floats, Deed | None]] = [(start, None)]
             if pace == 0:
                 ways = [(start + ON_WATCH + self._snap_shots(is_slow), None)]
@@ -171,89 +168,6 @@ class Chooser:
         is_taken = (shots >= 0.1 * at.weights) & (at.moves.cost >= rules.reactions.opportunity_from)
         best: Floats = LATER * (shots * is_taken).max(0)
         return best
-
-    def _moving_target(self, places: Indices, shooter: Point, pace: int) -> Indices:
-        """The RS that a run to each of the places would add to a shot."""
-        shooting, me = self._known.rules.shooting, self._me
-        if not pace:
-            return np.zeros(len(places), dtype=np.intp)
-        chord = self._at.places[places] - me.at
-        line = chord / 2 + me.at - shooter
-        across = np.abs(line[:, 0] * chord[:, 1] - line[:, 1] * chord[:, 0])
-        angle = np.degrees(np.arctan2(across, np.abs((line * chord).sum(1))))
-        earns = angle >= self._known.terrain.measures.lateral_angle
-        earns &= np.hypot(*chord.T) > me.stats.mob / 2
-        return np.where(earns, (shooting.moving_rs, shooting.sprinting_rs)[pace - 1], 0)
-
-    def _under_fire(self, places: Indices, pace: int) -> Floats:
-        """The risk from shots that are declared at the figure where it stands, or yet may be."""
-        at, me = self._at, self._me
-        risk = np.zeros(len(places))
-        for threat, reply in zip(at.threats, at.volleys.reply, strict=True):
-            if not (enemy := threat.figure) or not threat.readiness:
-                continue
-            if (shot := enemy.plan.shot) and enemy.plan.order.action == "shoot":
-                if shot.target != me.name:
-                    continue
-                chance = estimate(self._known, at.gunnery, shot, [0])[0]
-            elif not reply:
-                continue
-            else:
-                chance = reply
-            # Each point of RS takes about half of what is left of a fair shot.
-            risk += chance * 0.55 ** self._moving_target(places, enemy.at, pace)
-        return risk * min(1, at.caution)
-
-    def _watching(self) -> list[tuple[int, Threat]]:
-        """The threats, with their rows, whose Covering Fire a move could set off."""
-        at = self._at
-        return [
-            (row, threat)
-            for row, (threat, line) in enumerate(zip(at.threats, at.lines, strict=True))
-            if threat.watching
-            if line.standing[at.here] == FULL
-            or not (threat.figure and threat.figure.declared)
-            or has_declared_it(threat.figure)
-        ]
-
-    def _covering(
-        self, threat: Threat, places: Indices, distance: Floats, grade: Indices, pace: int
-    ) -> Floats:
-        dice = threat.dice - self._known.rules.reactions.covering_penalty
-        more_rs = self._moving_target(places, threat.at, pace)
-        light = self._at.light[places]
-        return (
-            self._at.caution
-            * threat.watching
-            * self._at.gunnery.chance(threat.gun, dice, distance, grade, light, more_rs)
-        )
-
-    def _risks_on_landing(self, pace: int) -> Floats:
-        at = self._at
-        everywhere, risk = np.arange(len(at.places)), np.zeros(len(at.places))
-        for row, threat in self._watched:
-            line = at.lines[row]
-            risk += self._covering(threat, everywhere, line.distance, line.standing, pace)
-        return risk
-
-    def _risks_on_the_way(self, places: list[int]) -> Floats:
-        """For each place and pace, what the way adds to the risk of Covering Fire on landing."""
-        at, risks = self._at, np.zeros((len(places), 3))
-        if not (places and self._watched):
-            return risks
-        paths, columns = [self._path(place) for place in places], np.array(places)
-        samples = [path.at(path.length * n / SAMPLES) for path in paths for n in range(1, SAMPLES)]
-        watchers = [threat.at for _, threat in self._watched]
-        found = cover_from(self._known.terrain, watchers, np.array(samples))
-        for (row, threat), passing in zip(self._watched, found, strict=True):
-            distance, landing = at.lines[row].distance[columns], at.lines[row].standing[columns]
-            barest = np.minimum(passing.reshape(len(places), -1).min(1), landing)
-            for pace in range(3):
-                worst, last = self._covering(
-                    threat, columns, distance, np.array([barest, landing]), pace
-                )
-                risks[:, pace] += worst - last
-        return risks
 
     def _path(self, place: int) -> Path:
         at = self._at

@@ -62,10 +62,8 @@ def lines(terrain: Terrain, enemies: list[Point], places: Floats) -> list[Lines]
     eye, heights = measures.stances["standing"].eye, [measures.stances[s].height for s in STANCES]
     starts, ends = np.repeat(enemies, len(places), 0), np.tile(places, (len(enemies), 1))
     crossfire = Crossfire(terrain, starts, ends)
-    ours, theirs = (
-        grades(measures, crossfire.hidden(eye, heights, backwards)).reshape(shape).swapaxes(0, 1)
-        for backwards in (False, True)
-    )
+    hidden = np.array([crossfire.hidden(eye, heights, backwards) for backwards in (False, True)])
+    ours, theirs = grades(measures, hidden).reshape(2, *shape).swapaxes(1, 2)
     distances = crossfire.distance.reshape(shape[1:])
     return [Lines(*row) for row in zip(distances, ours, theirs, strict=True)]
 

@@ -12,6 +12,7 @@ from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.cover_field import pane_table
 from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.geometry.terrain import Terrain
+from tabletop.memo import Memo
 
 Mask = npt.NDArray[np.bool_]
 
@@ -27,6 +28,7 @@ ALONG_WALL = 2.5
 """Yards between the spots beside a wall."""
 PEEKS = (0.55, 0.94), (1.1, 0.72)
 """Ways to stand by a corner: yards back from it, and the half-widths of a body in its shadow."""
+PEEKS_KEPT = 2000
 TIED_TO = 4
 """How many of the roadmap's spots any other place is joined to."""
 
@@ -74,7 +76,11 @@ class Roadmap:
         self.is_by_a_wall = np.arange(len(self.spots)) < len(by_walls)
         self._table = DistanceTable(terrain, self.spots, 2.3 * spacing, True)
         self.cost: Floats = self._table.cost.astype(float)
-        self._straight = np.where(self.cost <= self._table.direct + 0.01, self.cost, np.inf)
+        starts, ends = np.indices(self.cost.shape)
+        is_one_hop = next(self._table.along(starts, ends), ends) == ends
+        is_straight = is_one_hop | (self.cost <= self._table.direct + 0.01)
+        self._straight = np.where(is_straight, self.cost, np.inf)
+        self._peeks = Memo(PEEKS_KEPT)
         self._within: dict[float, npt.NDArray[np.float32]] = {}
 
     def within(self, reach: float) -> npt.NDArray[np.float32]:
@@ -107,6 +113,9 @@ class Roadmap:
 
     def peeks(self, enemy: Point, near: Point, reach: float) -> Floats:
         """The places by corners from which a figure can lean out at an enemy, and show little."""
+        return self._peeks.recall((enemy, near, reach), self._find_peeks, enemy, near, reach)
+
+    def _find_peeks(self, enemy: Point, near: Point, reach: float) -> Floats:
         tall = self._panes[self._panes[:, 5] > self.terrain.measures.climb_height]
         corners = np.concatenate([tall[:, 0:2], tall[:, 2:4]])
         others = np.concatenate([tall[:, 2:4], tall[:, 0:2]])
@@ -146,19 +155,29 @@ class Roadmap:
 
     def moves(self, start: Point, places: Floats, ties: Floats, reach: float) -> Moves:
         """The walks to each spot, and then to each of some other places, which have those ties."""
-        ends = np.concatenate([self.spots, places])
-        near = np.flatnonzero(np.hypot(*(ends - start).T) <= reach)
-        cost = np.full(len(ends), np.inf)
-        cost[near] = straight_costs(self.terrain, np.tile(start, (len(near), 1)), ends[near])
+        to_spots = self.terrain.remember(_walks_to_spots, self, start, reach)
+        cost = np.concatenate([to_spots, _walks(self.terrain, start, places, reach)])
         turns = np.flatnonzero(cost[: len(self.spots)] < reach)
         if not len(turns):
-            return Moves(cost, np.full(len(ends), -1))
+            return Moves(cost, np.full(len(cost), -1))
         through = cost[turns, None] + np.hstack([self._straight[turns], ties[turns]])
         is_better = through.min(0) < cost - 0.05
         return Moves(
             np.where(is_better, through.min(0), cost),
             np.where(is_better, turns[through.argmin(0)], -1),
         )
+
+
+def _walks(terrain: Terrain, start: Point, ends: Floats, reach: float) -> Floats:
+    """The cost of the straight walk to each end. It is infinite for those out of reach."""
+    near = np.flatnonzero(np.hypot(*(ends - start).T) <= reach)
+    cost = np.full(len(ends), np.inf)
+    cost[near] = straight_costs(terrain, np.tile(start, (len(near), 1)), ends[near])
+    return cost
+
+
+def _walks_to_spots(terrain: Terrain, roadmap: Roadmap, start: Point, reach: float) -> Floats:
+    return _walks(terrain, start, roadmap.spots, reach)
 
 
 def _nearest(terrain: Terrain, roadmap: Roadmap, at: Point) -> int:

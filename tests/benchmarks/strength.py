@@ -29,6 +29,8 @@ from tests.benchmarks import tricks
 TUNING, HELD_OUT = 0, 1_000_000
 """The seed of each set's first map."""
 GAMES_A_MAP = 4
+MAPS_A_LINE = 25
+"""How often the score so far is printed."""
 SIDES = "West", "East"
 CONTESTS = {
     "advance": ("advance", False, 75),
@@ -140,6 +142,11 @@ def interval(by_map):
     return mean, 1.96 * math.sqrt(variance / len(means))
 
 
+def summary(by_map):
+    games, (mean, spread) = [s for each in by_map for s in each], interval(by_map)
+    return f"{mean:.1%} ± {spread:.1%} of {len(games)} games, {games.count(0.5)} drawn"
+
+
 def main():
     parser = argparse.ArgumentParser("python -m tests.benchmarks.strength", description=__doc__)
     names = ", ".join([*CONTESTS, "depot", *TRICKS])
@@ -155,14 +162,12 @@ def main():
     with ProcessPoolExecutor(asked.jobs, initializer=gc.set_threshold, initargs=(100_000,)) as pool:
         for name in asked.contests or [*CONTESTS, "depot"]:
             aim = "45% to 55" if name == "depot" else (CONTESTS | TRICKS)[name][2]
-            start = time.perf_counter()
-            by_map = list(pool.map(partial(scores, asked.doctrine, name), seeds))
-            games, (mean, spread) = [s for each in by_map for s in each], interval(by_map)
-            print(
-                f"{name}: {mean:.1%} ± {spread:.1%} of {len(games)} games, {games.count(0.5)} "
-                f"drawn (aim {aim}%), in {time.perf_counter() - start:.0f} s",
-                flush=True,
-            )
+            start, by_map = time.perf_counter(), []
+            for found in pool.map(partial(scores, asked.doctrine, name), seeds):
+                by_map.append(found)
+                if len(by_map) % MAPS_A_LINE == 0 or len(by_map) == len(seeds):
+                    took = time.perf_counter() - start
+                    print(f"{name}: {summary(by_map)} (aim {aim}%), in {took:.0f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ from tabletop.geometry.terrain import Terrain
 
 COLUMNS = 6
 """The upright lines in which a body is sampled."""
+SKY = 10_000
+"""A height that only a full wall passes."""
 
 
 class Crossfire:
@@ -34,10 +36,18 @@ class Crossfire:
         )
         line, pane = np.nonzero((np.minimum(y1, y2) <= margin) & (np.maximum(y1, y2) >= -margin))
         x1, x2 = (((panes[pane, at : at + 2] - starts[line]) * ahead[line]).sum(1) for at in (0, 2))
-        kept = (np.maximum(x1, x2) > 0) & (np.minimum(x1, x2) < flat[line])
+        y1, y2, length = y1[line, pane], y2[line, pane], flat[line]
+        # Most lines are cut right across by a full wall, and need no more work.
+        is_cut = (panes[pane, 4] == -np.inf) & (panes[pane, 5] > SKY)
+        is_cut &= (np.minimum(y1, y2) < -margin) & (np.maximum(y1, y2) > margin)
+        slant = (x2 - x1) / np.where(is_cut, y2 - y1, 1)
+        is_cut &= np.abs(x1 - slant * y1 - length / 2) + np.abs(slant) * margin < length / 2
+        self._is_cut = np.zeros(len(flat), dtype=bool)
+        self._is_cut[line[is_cut]] = True
+        kept = (np.maximum(x1, x2) > 0) & (np.minimum(x1, x2) < length) & ~self._is_cut[line]
         line, pane = line[kept], pane[kept]
         # Each pane's ends are held as yards along its line and yards to one side of it.
-        self._x, self._y = (x1[kept], x2[kept]), (y1[line, pane], y2[line, pane])
+        self._x, self._y = (x1[kept], x2[kept]), (y1[kept], y2[kept])
         self._line, self._length = line, flat[line]
         self._bottom, self._top = panes[pane, 4], panes[pane, 5]
         self._walled, self._firsts = np.unique(line, return_index=True)
@@ -48,7 +58,7 @@ class Crossfire:
         The viewer has its eye so far above its base, and leans if it may. `backwards` swaps the
         two.
         """
-        shares = np.zeros((len(heights), len(self.distance)))
+        shares = np.zeros((len(heights), len(self.distance))) + self._is_cut
         if not len(self._line):
             return shares
         measures, (y1, y2) = self._measures, self._y

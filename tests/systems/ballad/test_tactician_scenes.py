@@ -51,7 +51,7 @@ def test_a_quick_figure_waits_for_its_slow_friends():
     squad = ada((3, 10), mob=12), friend("Cyr", (3, 8), mob=4), friend("Eve", (3, 12), mob=4)
     screen = wall((70, 0), (70, 14))
     match = game(*squad, bo((78, 3)), walls=[screen], size=(80, 20))
-    for _ in range(4):
+    for _ in range(5):
         match.play(1, auto=True)
         places = [match.state[name].at for name in ("Ada", "Cyr", "Eve")]
         assert max(math.dist(places[0], at) for at in places) < 18

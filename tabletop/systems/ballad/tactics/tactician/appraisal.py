@@ -43,6 +43,8 @@ LEANING = 0.5
 """The share of its danger that a spot by a wall keeps, once the figure has found its best place."""
 EN_ROUTE = 0.5
 """The share of a spot's danger that counts against a way that stops there."""
+FOLLOWED = 0.8
+"""The share of the danger from an enemy on its way that no run can shake off."""
 PHASES_AHEAD = 10
 STRAGGLING = 0.008
 """The cost of each yard by which a figure is further from its nearest friend than it can move."""
@@ -80,6 +82,9 @@ class Appraisal:
         """The column of the place where the figure stands. Its friends' landings follow."""
         self._friends = slice(self.here + 1, self.here + 1 + len(friends))
         self.places: Floats = np.concatenate([roadmap.spots, extras])
+        self.is_at_the_goal = np.zeros(len(self.places), dtype=bool)
+        if self.mission:
+            self.is_at_the_goal = self.mission.holds(self.places)
         self._ties = roadmap.ties(extras)
         reach = allowance(known.rules, me, BalladOrder(figure=me.name, stance="sprinting"))
         self.moves = roadmap.moves(me.at, extras, self._ties, reach)
@@ -151,6 +156,10 @@ class Appraisal:
                 threat.gun, threat.dice, line.distance, [firing, line.crouched], light
             )
             chances[1] = np.maximum(chances[1], threat.drift * chances[0])
+            if threat.is_coming:
+                # Wherever the figure ran to, the enemy would have some corner to come round.
+                away = np.hypot(*(self.places - self.me.at).T) / max(1, self.me.stats.mob)
+                chances = np.maximum(chances, chances[:, [self.here]] * away.clip(0, FOLLOWED))
             at_friends = chances[0, self._friends].sum()
             share = UNSHARED + (1 - UNSHARED) * chances / (chances + at_friends + 1e-9)
             dangers.append(threat.weight * threat.readiness * chances * share)
@@ -193,9 +202,9 @@ class Appraisal:
         if job:
             delay += job.haste
             there = job.worth + shots - np.minimum(danger, self.crouched)
-            prizes = np.where(job.holds(self.places), there, prizes - 3 * job.haste)
+            prizes = np.where(self.is_at_the_goal, there, prizes - 3 * job.haste)
             if job.haste > 0.05:
-                prizes[job.holds(self.places) == 0] = -np.inf
+                prizes[~self.is_at_the_goal] = -np.inf
         elif any(each.goal == "last" for each in self.known.goals_of(self.me.side)):
             return np.zeros(len(self.places))
         mob = max(1, self.me.stats.mob)
@@ -219,7 +228,7 @@ class Appraisal:
             best[is_far] = (best - roadmap.cost[is_far] * (by_the_yard + stops.max() / mob)).max(1)
         found: Floats = np.append(best, np.maximum(prizes[count:], (best - ties.T).max(1)))
         if job:
-            found += job.worth * job.holds(self.places)
+            found += job.worth * self.is_at_the_goal
         is_reached = found > -np.inf
         return np.where(is_reached, found, found[is_reached].min() - delay)
 

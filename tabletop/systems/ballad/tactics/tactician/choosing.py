@@ -32,6 +32,9 @@ EXPOSED = 0.4
 """The share of its danger that a figure keeps if it fires and then ducks."""
 SETTLED = 0.015
 """The credit for keeping still, without which figures would shuffle."""
+BY_THE_YARD = 0.0015
+DITHERING = 0.08
+"""The cost of running back to where it has just come from."""
 ON_WATCH = 0.02
 """The credit for a Cautious move, on which a figure can still answer the unexpected."""
 
@@ -126,11 +129,11 @@ class Chooser:
         cost, base = at.moves.cost, BalladOrder(figure=me.name, stance="standing")
         is_open = (cost > 0.1) & self._is_free()
         is_slow, engaged = cost <= me.stats.mob / 2, engaged_first(at)
-        risks = self._gauntlet.shots + self._gauntlet.on_landing
+        risks = self._gauntlet.shots + self._gauntlet.on_landing + engaged + self._effort()
         gaits = base, altered(base, mode="hasty"), altered(base, stance="sprinting", mode="hasty")
         for pace, gait in enumerate(gaits):
             in_reach = is_open & (cost <= allowance(rules, me, gait) - 1e-3)
-            start = np.where(in_reach, -risks[pace] - engaged - 0.001 * cost, -np.inf)
+            start = np.where(in_reach, -risks[pace], -np.inf)
             ways: list[tuple[Floats, Deed | None]] = [(start, None)]
             if pace == 0:
                 ways = [(start + ON_WATCH + self._snap_shots(is_slow), None)]
@@ -145,6 +148,16 @@ class Chooser:
                     for place in np.argsort(-total, kind="stable")[: SHORTLIST // 2].tolist():
                         if total[place] > -np.inf:
                             yield Option(total[place], place, ended, chosen)
+
+    def _effort(self) -> Floats:
+        """What the move to each place costs in itself. It is infinite where there is none."""
+        at, last = self._at, self._me.last_plan
+        effort = BY_THE_YARD * at.moves.cost
+        if last and last.path.length > self._me.stats.mob / 2:
+            effort += DITHERING * (
+                np.hypot(*(at.places - last.path.start).T) < last.path.length / 3
+            )
+        return effort
 
     def _is_free(self) -> Mask:
         """Whether each place is clear of every other figure, both now and where it will land."""
@@ -194,8 +207,7 @@ class Chooser:
             return option.deed.reason + (", and it can then get into better cover" * is_safer)
         row = int((at.shots * at.weights)[:, place].argmax())
         whom = _words(at.threats[row if at.shots[row, place] else 0])
-        is_there = at.mission and at.mission.holds(at.places[[place]])[0]
-        if at.mission and is_there:
+        if at.mission and at.is_at_the_goal[place]:
             return f"it is needed at {at.mission.words}"
         if self._blasts[here] > self._blasts[place]:
             return "a grenade is about to land where it stands"

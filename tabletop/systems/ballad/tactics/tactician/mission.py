@@ -11,6 +11,7 @@ from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.visible_area import Floats
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.rules.tables import PHASES
+from tabletop.systems.ballad.tactics.tactician.roadmap import Mask
 from tabletop.systems.common.goals import objective_for
 
 WIN = 3.0
@@ -31,11 +32,11 @@ class Mission:
     haste: float
     """What each phase of delay costs."""
 
-    def holds(self, places: Floats) -> Floats:
-        """1 for each of the places that is there, and 0 for the rest."""
+    def holds(self, places: Floats) -> Mask:
+        """Whether each of the places is there."""
         if self.zone:
-            return np.array(shapely.contains_xy(shapely.Polygon(self.zone), *places.T), dtype=float)
-        return np.array(np.hypot(*(places - self.at).T) <= BESIDE, dtype=float)
+            return np.array(shapely.contains_xy(shapely.Polygon(self.zone), *places.T), dtype=bool)
+        return np.array(np.hypot(*(places - self.at).T) <= BESIDE, dtype=bool)
 
 
 def mission(known: Firefight, me: Fighter) -> Mission | None:

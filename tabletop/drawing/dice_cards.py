@@ -29,8 +29,9 @@ def faces(throw: Throw) -> list[tuple[int, bool]]:
 
 
 def caption(roll: Shown) -> str:
-    dice = roll.throw.dice
-    return ", ".join(filter(None, [f"{dice.who} {dice.purpose}: {roll.throw.result}", roll.needs]))
+    dice, result = roll.throw.dice, roll.throw.result
+    said = f"rolls {result} on {dice}" if dice.tn is None else f"{dice.purpose}: {result}"
+    return ", ".join(filter(None, [f"{dice.who} {said}", roll.needs]))
 
 
 @lru_cache(maxsize=16)

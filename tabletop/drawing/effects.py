@@ -24,10 +24,8 @@ GLOWS = {"bullet": "#ffd75e", "arrow": "#f4ecd2", "spell": "#b78cff", "thrown": 
 SPARKS = {"figure": "#ff3b30", "wall": "#ffe9b0", None: "#cbbd9d"}
 
 
-def paint_effects(
-    painter: QPainter, frame: Frame, playing: Sequence[Playing], bases: Sequence[QRectF]
-) -> None:
-    """Paint effects over everything else, with cards clear of `bases`."""
+def paint_effects(painter: QPainter, frame: Frame, playing: Sequence[Playing]) -> None:
+    """Paint all but the cards, which go over the rest."""
     for each in playing:
         for effect in each.effects:
             painter.save()
@@ -41,11 +39,18 @@ def paint_effects(
                 case Verdict(fall=fall) if fall and each.age >= IMPACT:
                     _fall(painter, frame, frame.to(effect.at), each.age - IMPACT)
             painter.restore()
+
+
+def paint_cards(
+    painter: QPainter, frame: Frame, playing: Sequence[Playing], bases: Sequence[QRectF]
+) -> list[QRectF]:
+    """Paint the cards, clear of `bases` and tracers if they can be, and return their boxes."""
     boxes: list[QRectF] = []
     for each in playing:
         for card in each.effects:
             if isinstance(card, Verdict) and each.age >= IMPACT:
                 boxes.append(_card(painter, frame, card, each, bases, boxes))
+    return boxes
 
 
 def _share(age: float, start: float, seconds: float) -> float:
@@ -259,6 +264,8 @@ def _place(
             cost = 50 * sum(map(box.intersects, (own, *cards))) + 3 * sum(
                 map(box.intersects, bases)
             )
+            pointer = anchor + QPointF(dx, dy) * gap * 0.65
+            cost += 2 * sum(each.contains(pointer) for each in bases)
             choices.append((cost + 2 * sum(map(box.contains, flight)) + reach, box))
     return min(choices, key=lambda choice: choice[0])[1]
 

@@ -85,11 +85,9 @@ def _in_view(terrain: Terrain, zone: Zone) -> list[Zone]:
 def _zone(painter: QPainter, frame: Frame, zone: Zone) -> None:
     tone = TONES["warning" if zone.style == "event" else "good"]
     colour = frame.colour(zone.side) if zone.side else QColor(tone)
+    rim = colour.lighter(175) if frame.painted else faded(colour, 0.6)
     edge, fill = {
-        "watched": (
-            pen(faded(colour, 0.6), 1.2, 5, 3),
-            QBrush(faded(colour, 0.2 if frame.painted else 0.12)),
-        ),
+        "watched": (pen(rim, 1.2, 5, 3), QBrush(faded(colour, 0.2 if frame.painted else 0.12))),
         "beaten": (pen(colour, 2), QBrush(faded(colour, 0.55), Qt.BrushStyle.DiagCrossPattern)),
         "blast": (pen(TONES["bad"], 2), QBrush(faded(TONES["bad"], 0.16))),
         "scatter": (pen(WHITE, 0.8), QBrush(faded(INK, 0.8))),

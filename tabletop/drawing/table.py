@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, QRectF
 from PySide6.QtGui import QImage, QPainter
 from shapely.geometry.base import BaseGeometry
 
-from tabletop.drawing.effects import paint_effects
+from tabletop.drawing.effects import paint_cards, paint_effects
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import scale_box
 from tabletop.drawing.heights import height_boxes
@@ -66,12 +66,16 @@ def paint_table(
     taken += [box for _, box, _ in staying]
     lines = [paths, *_doors_of(terrain)]
     placed = list(arrange(frame, [*moving, *tags(frame, marks)], taken, lines))
-    kept = plates(frame, staying) if moving else layer.plates
-    paint_plates(painter, [*kept, *plates(frame, placed)])
+    boxes = [box for _, box, _ in (*staying, *placed)]
     for compass in compasses:
         paint_compass(painter, frame, compass)
-    boxes = [box for _, box, _ in (*staying, *placed)]
-    paint_effects(painter, frame, playing, [*layer.taken, *boxes])
+    paint_effects(painter, frame, playing)
+    cards = paint_cards(painter, frame, playing, [*layer.taken, *boxes])
+    if cards or moving:
+        clear = (each for each in (*staying, *placed) if not any(map(each[1].intersects, cards)))
+        paint_plates(painter, plates(frame, clear))
+    else:
+        paint_plates(painter, [*layer.plates, *plates(frame, placed)])
     return boxes
 
 

@@ -82,8 +82,8 @@ def test_a_click_on_any_figure_shows_its_sheet_and_wounds(player):
     hurt = figure("Bo", (15, 10), adr=9, wounds=[{"location": "left arm", "level": 1}])
     player.open(scenario(figure("Ada", (5, 10)), hurt))
     player.click("Bo")
-    sheet = player.table.panel.target_sheet
-    assert player.order.target == "Bo" and sheet.isVisible() and "left arm" in sheet.text.text()
+    sheet = player.table.panel.target
+    assert player.order.target == "Bo" and sheet.isVisible() and "left arm" in sheet.text()
     view = (players := player.window.show_players()).view
     QTest.mouseClick(
         view.viewport(), Qt.MouseButton.LeftButton, pos=view.frame.to((15, 10)).toPoint()

@@ -19,7 +19,8 @@ class Brush:
     def __init__(self, painter: QPainter, radius: float) -> None:
         """The painter is already scaled, so that 1 is `radius` pixels."""
         self.painter = painter
-        self._edge = max(0.03, 0.5 / radius)
+        self._edge = max(0.03, 0.68 / radius)
+        self._thinnest = 2.0 / radius
         self._is_fine = radius >= 19
         self._outline = pen(OUTLINE, self._edge * 1.25)
 
@@ -63,7 +64,7 @@ class Brush:
 
     def limb(self, paint: Paint, width: float, *joints: Point) -> None:
         """Paint a round bar through some points: an arm, a barrel or a tail."""
-        line = _polygon(joints)
+        line, width = _polygon(joints), max(width, self._thinnest)
         self._stroke(line, OUTLINE, width + 2 * self._edge)
         self._stroke(line, paint, width)
         if width > 0.15:

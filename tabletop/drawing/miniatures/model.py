@@ -103,7 +103,7 @@ def paints_for(seed: str, side: str) -> Paints:
     pick = random.Random(seed)
     return Paints(
         QColor(side),
-        QColor(side).lighter(pick.randint(112, 132)),
+        QColor(side).lighter(pick.randint(92, 114)),
         QColor(pick.choice(SKINS)),
         QColor(pick.choice(HAIRS)),
         QColor(pick.choice(CLOTHS)),

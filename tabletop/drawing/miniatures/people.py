@@ -2,13 +2,15 @@
 
 from PySide6.QtGui import QColor
 
-from tabletop.drawing.miniatures.brush import GOLD, IRON, LEATHER, OUTLINE, STEEL, WOOD, Brush
+from tabletop.drawing.miniatures.brush import GOLD, IRON, LEATHER, OUTLINE, WOOD, Brush
 from tabletop.drawing.miniatures.model import Model, Paints
 from tabletop.drawing.miniatures.weapons import GRIPS, SHOULDERED, SWUNG, Grip, paint_weapon
 from tabletop.geometry.plane import Point
 
-BOOT, MAIL = "#3b2d22", "#a9b2bd"
+BOOT, MAIL = "#3b2d22", "#7c8795"
 ARM, LEG = 0.24, 0.29
+HEROIC = 1.12
+"""Weapons are larger than life, as on real miniatures, to be told apart across a table."""
 
 
 def paint_person(brush: Brush, model: Model, paints: Paints) -> None:
@@ -70,7 +72,7 @@ def _upper_body(brush: Brush, model: Model, paints: Paints) -> None:
     _torso(brush, model, paints, broad)
     if is_armed:
         _gear(brush, model, paints)
-        with brush.at(grip.hand, grip.turn):
+        with brush.at(grip.hand, grip.turn, HEROIC):
             paint_weapon(brush, model.main, paints)
     for hand in hands:
         brush.ball(hand, 0.125, 0.125, paints.skin, 115)
@@ -155,7 +157,7 @@ def _head(brush: Brush, model: Model, paints: Paints) -> None:
             brush.ball((0, 0), 0.37, 0.34, shell.darker(125))
             brush.ball((-0.02, 0), 0.29, 0.27, shell, 165)
         case "helmet":
-            brush.ball((0, 0), 0.33, 0.31, STEEL, 130)
+            brush.ball((0, 0), 0.33, 0.31, "#a3adba", 145)
             brush.limb(MAIL, 0.06, (0, 0), (0.38, 0))
             if paints.hairstyle:
                 tail = -0.2 - 0.12 * paints.hairstyle

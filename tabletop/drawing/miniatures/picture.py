@@ -14,12 +14,13 @@ from tabletop.drawing.miniatures.model import Model, paints_for
 from tabletop.drawing.miniatures.people import paint_person
 from tabletop.drawing.palette import WHITE, blended, emblem, faded, pen
 
-FIGURE = 0.93
-"""The size of a figure against its base, so that the dark of the base shows round it."""
+FIGURE = 0.88
+"""The size of a figure against its base, so that the top of the base shows round it."""
 REACH = 2.0
 """How far a miniature may stick out from the middle of its base, in radii."""
-HEIGHTS = {"prone": 0.06, "fallen": 0.05, "asleep": 0.06, "crouched": 0.12}
+HEIGHTS = {"prone": 0.06, "fallen": 0.05, "asleep": 0.06, "crouched": 0.09}
 """The length of its shadow in radii, where that is not a standing figure's."""
+TOP = "#ddd3b8"
 BLOOD = "#8c1216"
 POOL = (-0.4, 0.1, 0.8, 0.72), (-0.95, 0.5, 0.42, 0.36), (0.1, -0.55, 0.36, 0.3)
 Mode = QPainter.CompositionMode
@@ -54,7 +55,7 @@ def paint_base(painter: QPainter, radius: float, colour: str, side: int, is_out:
     painter.setBrush(bevel)
     painter.drawPath(shape)
     painter.scale(0.83, 0.83)
-    painter.fillPath(shape, blended("#1f2123", colour, 0.06))
+    painter.fillPath(shape, blended(TOP, "#6f6f6f", 0.5 * is_out))
     painter.restore()
 
 
@@ -96,13 +97,13 @@ def _figure(radius: float, model: Model, colour: str, facing: float) -> QImage:
             paint_person(brush, model, paints)
     painter.end()
     if is_fallen:
-        figure = _tinted(figure, QColor(120, 120, 124, 105), Mode.CompositionMode_SourceAtop)
+        figure = _tinted(figure, QColor(128, 128, 130, 150), Mode.CompositionMode_SourceAtop)
     image, painter = canvas(2 * half, 2 * half, 1)
     with (brush := Brush(painter, radius)).at((half, half), facing, radius):
         for x, y, long, wide in POOL * is_fallen:
             brush.spot((x, y), long, wide, BLOOD)
-    shadow = _tinted(figure, QColor(0, 0, 0, 85), Mode.CompositionMode_SourceIn)
-    painter.drawImage(QPointF(0.8, 1) * radius * HEIGHTS.get(model.pose, 0.18), shadow)
+    shadow = _tinted(figure, QColor(0, 0, 0, 70), Mode.CompositionMode_SourceIn)
+    painter.drawImage(QPointF(0.8, 1) * radius * HEIGHTS.get(model.pose, 0.14), shadow)
     painter.drawImage(0, 0, figure)
     painter.end()
     return image

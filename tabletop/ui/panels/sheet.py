@@ -1,7 +1,5 @@
 """The sheet and wounds of a figure that has been clicked."""
 
-from collections.abc import Callable
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
@@ -12,11 +10,21 @@ from tabletop.ui.common.widgets import label
 from tabletop.ui.models.view_model import PlayModel
 
 
+def target_in_brief(model: PlayModel) -> str:
+    """The sheet of the draft's target, short enough to leave its odds in view."""
+    name = model.draft.order.target if model.draft else None
+    if name is None or model.inspected or name not in model.position.figures:
+        return ""
+    card = model.system.presenter.card(model.position, name)
+    return " · ".join(
+        filter(None, [f"{name}: {card.summary}", card.wounds_in_words, *card.details[:1]])
+    )
+
+
 class SheetPanel(QWidget):
-    def __init__(self, model: PlayModel, whose: Callable[[], str | None] | None = None) -> None:
-        """It shows the figure that `whose` names, and by default the one being inspected."""
+    def __init__(self, model: PlayModel) -> None:
         super().__init__()
-        self._model, self._whose = model, whose or (lambda: model.inspected)
+        self._model = model
         self._shown: object = None
         self.title, self.text, self._picture = label(role="heading"), label(), QLabel()
         grid = QGridLayout(self)
@@ -30,7 +38,7 @@ class SheetPanel(QWidget):
 
     def _refresh(self) -> None:
         model, position = self._model, self._model.position
-        figure = position.figures.get(self._whose() or "")
+        figure = position.figures.get(model.inspected or "")
         self.setVisible(figure is not None)
         if figure is None:
             return

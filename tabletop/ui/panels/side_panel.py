@@ -15,7 +15,7 @@ from tabletop.ui.panels.ending import EndingPanel
 from tabletop.ui.panels.form import FormPanel
 from tabletop.ui.panels.offers import offer_button
 from tabletop.ui.panels.question import QuestionPanel
-from tabletop.ui.panels.sheet import SheetPanel
+from tabletop.ui.panels.sheet import SheetPanel, target_in_brief
 
 HOW_TO = "Drag the figure to plot a move. Point at an enemy for the odds, and click to target."
 THINKING = "Thinking…"
@@ -36,7 +36,7 @@ class SidePanel(QFrame):
         self.summary, self.hint = label(), label(role="dim")
         self.objections, self.cautions = label(role="bad"), label(role="warning")
         self.sheet, self.assessment = SheetPanel(model), AssessmentView(model)
-        self.target_sheet = SheetPanel(model, self._target)
+        self.target = label(role="dim")
         self.again = button("Same again", model.same_again, "Repeat this figure’s last order.")
         self.rest_hold = button(
             "Everyone else holds",
@@ -69,10 +69,10 @@ class SidePanel(QFrame):
             self.objections,
             self.cautions,
             self.sheet,
+            self.target,
             self.ending,
             self.hint,
             self.assessment,
-            self.target_sheet,
         )
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         others = QHBoxLayout()
@@ -87,11 +87,6 @@ class SidePanel(QFrame):
         column.addLayout(self.offers)
         column.addLayout(others)
         column.addWidget(self.primary)
-
-    def _target(self) -> str | None:
-        """The draft's target, since the click that picked it also asks for its sheet."""
-        draft = self._model.draft
-        return draft.order.target if draft and not self._model.inspected else None
 
     @property
     def wants_typing(self) -> bool:
@@ -149,6 +144,7 @@ class SidePanel(QFrame):
         preview = None if self._model.form else self._model.preview
         objections = preview.objections if preview else ()
         self.controls.refresh()
+        say(self.target, target_in_brief(self._model) if preview else "")
         say(self.objections, "\n".join(objections))
         say(self.cautions, "\n".join(preview.cautions if preview else ()))
         if line := self._model.playback.line:

@@ -33,12 +33,14 @@ def _attack(position: Arena, attack: facts.Announced, told: Sequence[Told]) -> S
             case facts.Attacked(_, _, dx, _, _, result):
                 hits = bool(TIMES[result])
                 word = result.upper() if TIMES[result] > 1 else "HIT" if hits else "MISS"
-                card = Verdict(at, word, target, each.roll(who, f"DX {total(dx)}"), hits)
+                card = Verdict(at, word, target, each.roll(who, f"against DX {total(dx)}"), hits)
             case facts.Countered(_, _, dx) as counter:
-                card = replace(card, rolls=card.rolls + each.roll(target, f"DX {total(dx)}"))
+                card = replace(
+                    card, rolls=card.rolls + each.roll(target, f"to counter at DX {total(dx)}")
+                )
                 card = replace(card, word="COUNTERED") if counter.works else card
             case facts.Hurt(victim) as hurt if victim == target:
-                rolls = card.rolls + each.roll(who, key="for damage")
+                rolls = card.rolls + each.roll(who, "for damage", "for damage")
                 card = replace(card, about=_harm(hurt), rolls=rolls, is_harm=bool(hurt.hits))
             case facts.CounterDeclared():
                 pass

@@ -30,7 +30,7 @@ def scene(position: Encounter, told: Sequence[Told]) -> Scene:
             return Scene()
     match told[1].fact if hits and len(told) > 1 else None:
         case Wounded(victim) as wound if victim == target:
-            rolls += told[1].roll(who, key="for damage")
+            rolls += told[1].roll(who, "for damage", "for damage")
             return Scene((blow, replace(card, about=_harm(wound), rolls=rolls)), 2)
         case Enchanted(victim) if victim == target:
             return Scene((blow, card), 2)

@@ -8,6 +8,9 @@ from tabletop.systems.protocol.effects import Burst, Missile, Scene, Swing, Told
 from tabletop.systems.step.rules import facts
 from tabletop.systems.step.rules.state import Encounter
 
+ARMS_LENGTH = 2
+"""Steps within which an ability is shown as a blow, and not as a spell."""
+
 
 def scene(position: Encounter, told: Sequence[Told]) -> Scene:
     match fact := told[0].fact:
@@ -35,9 +38,11 @@ def _check(position: Encounter, fact: facts.Checked, told: Told) -> Scene:
         f"{fact.damage} damage" * bool(fact.damage),
     )
     card = Verdict(at, fact.result.upper(), " · ".join(filter(None, parts)), rolls, hits)
-    if fact.manner == "melee":
+    hero = position[fact.who]
+    is_knack = hero.action == "ability" and position.steps(hero, at) <= ARMS_LENGTH
+    if fact.manner == "melee" or is_knack:
         return Scene((Swing(start, at, hits), card))
-    weapon = position.weapon(position[fact.who])
+    weapon = position.weapon(hero)
     missile: Missile = "bullet" if weapon and weapon.kind == "firearm" else missile_of(fact.means)
     missile = "spell" if fact.manner == "power" else missile
     return Scene((tracer(position.terrain, start, at, missile, hits), card))

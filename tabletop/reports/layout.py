@@ -17,6 +17,7 @@ MAP_SHARES = 0.17, 0.3, 0.42
 """The least of a page that a lone map takes, the least for one of several, and the most."""
 KEEP = 64
 """Pixels from the foot of a page within which a heading goes over to the next."""
+LEAST_FILLED = 0.4
 
 
 def lay_out(
@@ -59,7 +60,11 @@ def _break_pages(
     for block, mark in list(_headings(document)):
         page, down = divmod(top := _top(document, block), height)
         number = int(mark.removeprefix("phase-")) if mark.startswith("phase-") else None
-        if down > KEEP and down + (KEEP if number is None else needs[number]) > height:
+        # A section is split sooner than leave most of a page blank.
+        if (
+            down > LEAST_FILLED * height
+            and down + (KEEP if number is None else needs[number]) > height
+        ):
             style = block.blockFormat()
             style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(block).setBlockFormat(style)

@@ -266,6 +266,7 @@ class _Teller:
         for name, loose in self._loose.items():
             if rest := [each for each in loose if id(each) not in fresh]:
                 routine += _moves(name, rest)
+        routine.sort(key=lambda each: each.kind != "move")
         routine += [_holding(self._holds)] if self._holds else []
         routine += [each for each in self._episodes if each.weight == "routine"]
         episodes = [each for each in self._episodes if each.weight != "routine"]

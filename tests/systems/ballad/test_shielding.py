@@ -1,6 +1,11 @@
 import pytest
 
+from tabletop.board.facts import Veiled
+from tabletop.board.knowledge import ONLOOKERS, REFEREE
+from tabletop.files.schema import read
+from tabletop.session.intents import Resolve
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tabletop.systems.ballad.rules.facts import (
     Volunteered,
 )
@@ -125,3 +130,15 @@ def test_a_written_order_volunteers_only_if_it_says_so():
 def test_the_odds_count_a_written_volunteer_if_its_turn_comes_first(yards, adr, share):
     game = Match(scenario(*rescue(yards, adr=adr), order=orders("taking a bullet")))
     assert game.odds("Ada", "Bo")["struck"]["Bo"] == pytest.approx(at_least(4, 10) * (1 - share))
+
+
+@pytest.mark.parametrize("veil", [None, "hidden"])
+def test_onlookers_are_not_shown_a_question_about_a_hidden_figure(veil):
+    game = Match(scenario(*rescue()), seed=1)
+    game.begin_phase()
+    while name := game.declarer:
+        game.declare(read(game.system.order, {"figure": name, **STEPS_IN.get(name, {})}))
+    game.note(Veiled("Bo", veil))
+    (session := Session(game)).player(REFEREE).send(Resolve())
+    assert "between Ada and Bo" in game.question.prompt
+    assert session.view(ONLOOKERS).question == (None if veil else game.question)

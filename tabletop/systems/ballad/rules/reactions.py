@@ -255,7 +255,8 @@ def _offer_to_shield(referee: Referee, name: str, shot: Shot) -> None:
     ways = [way("test", "Step in, with an ADR test", True)] if may_make_certain(known[name]) else []
     ways.append(way("yes", "Step in", False))
     prompt = f"{name} is between {shot.shooter} and {shot.target}. Take the bullet?"
-    ask(referee, name, "taking a bullet", prompt, declining("No", risks(lambda _: seen)), ways)
+    no = declining("No", risks(lambda _: seen))
+    ask(referee, name, "taking a bullet", prompt, no, ways, shot.target)
 
 
 def _strikes(name: str) -> Callable[[Result], bool]:

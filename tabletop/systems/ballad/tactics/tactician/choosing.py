@@ -217,7 +217,10 @@ class Chooser:
             return f"no move is worth the risk, so it watches for {whom}"
         if at.best_shot[place] > at.best_shot[here] + 0.05:
             is_up = self._known.elevation(point(at.places[place])) > self._known.elevation(self._me)
-            return f"it will have a better shot at {whom} from {'up ' * is_up}there"
+            there = "up there" if is_up else "there"
+            if at.threats[row].figure:
+                return f"it will have a better shot at {whom} from {there}"
+            return f"from {there} it can cover the place where {whom} may be"
         if is_safer:
             worst = at.threats[int(at.dangers[:, here].argmax())]
             if at.light[place] > at.light[here]:

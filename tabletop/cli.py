@@ -36,6 +36,11 @@ class Paper(StrEnum):
     LETTER = "letter"
 
 
+class Enemy(StrEnum):
+    STILL = "still"
+    MOVING = "moving"
+
+
 File = Annotated[str, typer.Argument(help="A scenario, a saved game or an example's name.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same game.")]
@@ -276,22 +281,32 @@ def route(
     file: File,
     mover: str,
     to: Annotated[str, typer.Option(metavar="X,Y", help="Yards from the top left corner.")],
+    enemy: Annotated[
+        Enemy, typer.Option(help="Whether enemies may move before they shoot.")
+    ] = Enemy.STILL,
     as_json: Json = False,
 ) -> None:
     """Find the way to a spot with the least chance of being struck."""
+    from tabletop.systems.protocol.tactics import SUPPOSITIONS
+
     try:
         x, y = map(float, re.split(r"[,;\s]+", to.strip("()[] ")))
     except ValueError:
         raise BadInput(f"--to is “{to}”. Give two numbers of yards, such as --to 12,7.5.") from None
     with _opened(file) as session:
-        answer = session.match.route(mover, (x, y))
+        answers = {enemy: session.match.route(mover, (x, y), enemy.value)}
+        if not as_json and enemy == Enemy.STILL:
+            answers[Enemy.MOVING] = session.match.route(mover, (x, y), "moving")
+    answer = answers[enemy]
     is_moved = answer["goal"] != [x, y]
     lines = [f"The nearest free ground is at {place(answer['goal'])}."] if is_moved else []
-    for title, found in (("Safest", answer), ("Shortest", answer["shortest"])):
-        lines.append(f"{title}: struck {found['risk']:.1%} of the time")
-        for number, leg in enumerate(found["phases"], 1):
-            way = " by " + ", ".join(map(place, leg["path"])) if leg["path"] else ""
-            lines.append(f"  {number}. {capital(leg['words'])}{way}: {leg['risk']:.1%}")
+    for supposed, routes in answers.items():
+        clause = SUPPOSITIONS[supposed.value].clause
+        for title, found in (("Safest", routes), ("Shortest", routes["shortest"])):
+            lines.append(f"{title}: struck {found['risk']:.1%} of the time, {clause}")
+            for number, leg in enumerate(found["phases"], 1):
+                way = " by " + ", ".join(map(place, leg["path"])) if leg["path"] else ""
+                lines.append(f"  {number}. {capital(leg['words'])}{way}: {leg['risk']:.1%}")
     _say(answer, as_json, lines)
 
 

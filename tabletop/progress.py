@@ -7,7 +7,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 Watcher = Callable[[str, float], object]
-"""Is told what is being done, and the share of it that is finished. It may raise Cancelled."""
+"""Is told what is being done, if anything new, and the share done. It may raise Cancelled."""
 
 _watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
@@ -20,6 +20,12 @@ def report(doing: str, share: float = 0.0) -> None:
     """Say how far the work has got. Raises Cancelled if it should stop."""
     if watcher := _watcher.get():
         watcher(doing, share)
+
+
+def go_on() -> None:
+    """Raises Cancelled if the work should stop. It is for a loop that has no progress to tell."""
+    if watcher := _watcher.get():
+        watcher("", 0.0)
 
 
 def each(doing: str, items: Sequence[T]) -> Iterator[T]:

@@ -14,6 +14,7 @@ from tabletop.board.switching import switched
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Rule
 from tabletop.engine.run import Question, Run
+from tabletop.geometry.plane import Point
 from tabletop.memo import Memo, altered
 from tabletop.planning.projection import next_phase
 from tabletop.planning.simulation import Trial
@@ -288,6 +289,25 @@ class Sandbox:
 
     # Odds
 
+    def as_supposed(self, name: str) -> "Sandbox":
+        """The sandbox for a figure's risks. Orders plotted for its enemies count only if chosen."""
+        if self.supposition == "plotted":
+            return self
+        base = self.base
+        kept = (
+            order
+            for order in self.all_orders()
+            if not base.is_enemy(base[order.figure], base[name])
+            or (order.figure in self.given and order.phase == base.phase)
+        )
+        return replace(self, planned=tuple(kept))
+
+    def routes_to(self, name: str, goal: Point) -> tuple[Route, Route]:
+        """The safest route and the shortest. Raises Refused if there is no way."""
+        supposed = self.as_supposed(name)
+        position, later = supposed.before(name), supposed.all_orders()
+        return self.system.tactics.routes(position, name, goal, self.supposition, later)
+
     def preview(self, name: str) -> Preview:
         position, order = self.before(name), unconditional(self.order_of(name))
         return self._recall(position, order, partial(self._preview, position, order))
@@ -301,14 +321,14 @@ class Sandbox:
 
     def compare(self, name: str, more: Sequence[Alternative] = ()) -> list[Comparison]:
         position, order, tactics = self.before(name), self.order_of(name), self.system.tactics
-        found = []
+        exposed, found = self.as_supposed(name).before(name), []
         for each in [*tactics.alternatives(switched(position, order), order), *more]:
             preview = judged = self._preview(position, each.order)
             if each.then:
                 judged = self._preview(*each.then)
             is_attack = each.order.target and judged.assessment and judged.assessment.bar
             attack = judged.assessment if is_attack else None
-            risk = tactics.risk(position, each.order, self.supposition)
+            risk = tactics.risk(exposed, each.order, self.supposition)
             found.append(Comparison(each.label, each.order, preview.summary, attack, risk))
         return found
 

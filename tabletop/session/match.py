@@ -33,6 +33,7 @@ from tabletop.session.upkeep import with_upkeep
 from tabletop.session.written import WrittenOrders, slot
 from tabletop.systems.protocol.display import Turn
 from tabletop.systems.protocol.rules import Next
+from tabletop.systems.protocol.tactics import Supposition
 from tabletop.systems.registry import SYSTEMS
 from tabletop.text import pick
 
@@ -494,13 +495,15 @@ class Match(Game[AnyPosition]):
         orders = (order for order in self.scenario.orders if order.phase == phase)
         return reduce(switched, orders, self.state)
 
-    def route(self, mover: str, goal: Point) -> dict[str, Any]:
+    def route(self, mover: str, goal: Point, supposition: Supposition = "still") -> dict[str, Any]:
         """By what the mover's side knows, if there is fog."""
         mover = pick(mover, self.state.figures, "figure")
         tactics = self.system.tactics
         known = for_mover(self.known_to(Viewer(self.state[mover].side)), mover)
         position, orders = tactics.cleared(with_remembered(known))
-        safest, shortest = tactics.routes(tactics.supposing(position, orders), mover, goal)
+        safest, shortest = tactics.routes(
+            tactics.supposing(position, orders), mover, goal, supposition
+        )
         end = shortest.path.end
         return {
             **safest.as_json(),

@@ -19,7 +19,7 @@ from tabletop.errors import Refused
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.visible_area import Floats
-from tabletop.systems.protocol.display import Pick, Preview
+from tabletop.systems.protocol.display import Pick, Preview, Slice
 from tabletop.systems.protocol.editor import OrderEditor
 from tabletop.systems.protocol.rules import Rules
 
@@ -41,7 +41,7 @@ SUPPOSITIONS: dict[Supposition, SuppositionWords] = {
     "moving": SuppositionWords(
         "move",
         "if enemies move",
-        "Every known enemy may move to get a shot at the figure, as a tactician would.",
+        "Every known enemy may stay and shoot, or move for a shot as a tactician would.",
     ),
     "still": SuppositionWords(
         "stay put",
@@ -51,7 +51,7 @@ SUPPOSITIONS: dict[Supposition, SuppositionWords] = {
     "plotted": SuppositionWords(
         "as plotted",
         "if enemies do as plotted",
-        "Enemies carry out the orders that you have given them here, and do nothing else.",
+        "Enemies follow the orders that you give them. One with none stays put and shoots.",
     ),
 }
 
@@ -62,6 +62,16 @@ class Alternative:
     order: Order
     then: tuple[AnyPosition, Order] | None = None
     """If it pays off later: the position then, and the attack by which it is judged."""
+
+
+@dataclass(frozen=True)
+class Gambit:
+    """A way to open a round of melee, with the odds of the first wound."""
+
+    label: str
+    wounds: Fraction
+    is_wounded: Fraction
+    bar: tuple[Slice, ...]
 
 
 @dataclass(frozen=True)
@@ -195,6 +205,13 @@ class Tactics:
 
     def _is_refused(self, position: Any, order: Any) -> bool:
         return bool(self.editor.preview(position, order, None).objections)
+
+    def has_gambits(self, position: Any, name: str) -> bool:
+        return False
+
+    def gambits(self, position: Any, name: str) -> Sequence[Gambit]:
+        """The ways in which a figure that is in melee may fight its coming round."""
+        return ()
 
     def peril(self, position: Any, name: str) -> Peril | None:
         """Under all the attacks that have been declared against the figure."""

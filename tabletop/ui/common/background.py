@@ -75,7 +75,8 @@ class Job(QObject):
     def _hear(self, doing: str, share: float) -> None:
         if self.is_cancelled:
             raise Cancelled
-        self.latest = doing, share
+        if doing:
+            self.latest = doing, share
 
 
 def run_in_background(parent: QWidget | None, title: str, work: Callable[[], T]) -> T:

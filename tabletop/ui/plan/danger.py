@@ -1,30 +1,39 @@
 """Shading the map by the chance of being struck there, or of striking from there."""
 
+from functools import partial
 from typing import get_args
 
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout
 
 from tabletop.board.scenario import Stance
-from tabletop.errors import TabletopError
 from tabletop.geometry.movement.landing import is_free
-from tabletop.planning.heatmap import shaded
+from tabletop.planning.heatmap import Heatmap, shaded
+from tabletop.planning.sandbox import Sandbox
 from tabletop.systems.protocol.marks import Ghost, Tag
-from tabletop.systems.protocol.tactics import Shading
+from tabletop.systems.protocol.tactics import SUPPOSITIONS, Shading
 from tabletop.text import percent, place
 from tabletop.ui.canvas.pointer import Pointer
 from tabletop.ui.common.widgets import label
 from tabletop.ui.plan.planner import Planner
-from tabletop.ui.plan.tab import Tab, choice, offer
+from tabletop.ui.plan.tab import OddsTab, choice, offer
 
 DANGER, OPENINGS, NOTHING = "the danger", "the shot at", "nothing"
 STANCES: tuple[Stance, ...] = get_args(Stance)
-ABOUT = (
-    "Point at the map for the exact chance. The shading is close, and leaves out bystanders. "
-    "The danger supposes that every known enemy who can act shoots at the figure."
-)
+ABOUT = "Point at the map for a closer reading. The shading leaves out bystanders."
 
 
-class DangerTab(Tab):
+def _shade(sandbox: Sandbox, name: str, stance: Stance, enemy: str) -> tuple[Shading, Heatmap]:
+    """The shots that the figure would have at an enemy or, with none named, its danger."""
+    tactics, size = sandbox.system.tactics, sandbox.base.terrain.size
+    if enemy:
+        shading = tactics.openings(sandbox.position, name, stance, enemy)
+    else:
+        position = sandbox.as_supposed(name).position
+        shading = tactics.danger(position, name, stance, sandbox.supposition)
+    return shading, shaded(shading, size, is_good=bool(enemy))
+
+
+class DangerTab(OddsTab):
     title = "Danger map"
 
     def __init__(self, planner: Planner) -> None:
@@ -32,6 +41,7 @@ class DangerTab(Tab):
         self.kind, self.enemy = choice("Shade", [DANGER, OPENINGS, NOTHING]), choice("Enemy")
         self.stance, self.reading = choice("Stance", STANCES), label(role="title")
         self._shading: Shading | None = None
+        self.about = label(role="dim")
         row = QHBoxLayout()
         for widget in (
             label("Shade", wrap=False),
@@ -44,29 +54,35 @@ class DangerTab(Tab):
         row.addStretch(1)
         column = QVBoxLayout(self)
         column.addLayout(row)
+        column.addWidget(self.reckoner)
         column.addWidget(self.reading)
-        column.addWidget(label(ABOUT, "dim"))
+        column.addWidget(self.about)
         column.addStretch(1)
         for box in (self.kind, self.enemy, self.stance):
             box.currentIndexChanged.connect(self.refresh)
 
     def refresh(self) -> None:
         planner, kind = self.planner, self.kind.currentText()
-        position, name, tactics = planner.known, planner.figure, planner.system.tactics
+        position, name = planner.known, planner.figure
         offer(self.enemy, (e.name for e in position.enemies(position[name])) if name else ())
         self.enemy.setVisible(kind == OPENINGS)
         stance, enemy = STANCES[self.stance.currentIndex()], self.enemy.currentText()
         self._shading = None
         self.reading.setText("")
-        try:
-            if name and kind == DANGER:
-                self._shading = tactics.danger(position, name, stance)
-            elif name and enemy and kind == OPENINGS:
-                self._shading = tactics.openings(position, name, stance, enemy)
-        except TabletopError as fault:
-            self.reading.setText(str(fault))
-        size = position.terrain.size
-        planner.shade(shaded(self._shading, size, kind == OPENINGS) if self._shading else None)
+        explained = SUPPOSITIONS[planner.sandbox.supposition].explained
+        self.about.setText(f"{ABOUT} {explained}" if kind == DANGER else ABOUT)
+        self.reckoner.cancel()
+        planner.shade(None)
+        if name and (kind == DANGER or (kind == OPENINGS and enemy)):
+            how = partial(_shade, name=name, stance=stance, enemy=enemy * (kind == OPENINGS))
+            self.reckoner.reckon("Shading the map", planner.sandbox, how, self._show)
+
+    def explain(self, words: str) -> None:
+        self.reading.setText(words)
+
+    def _show(self, found: tuple[Shading, Heatmap]) -> None:
+        self._shading, heatmap = found
+        self.planner.shade(heatmap)
 
     def hover(self, pointer: Pointer) -> None:
         position, name = self.planner.known, self.planner.figure
@@ -79,5 +95,9 @@ class DangerTab(Tab):
             self.planner.light([])
             return
         chance = self._shading.exactly(at)
-        self.reading.setText(f"{float(chance):.1%} at {place(at)}")
+        words = f"{float(chance):.1%} at {place(at)}"
+        if self.kind.currentText() == DANGER:
+            words += f", {SUPPOSITIONS[self.planner.sandbox.supposition].clause}"
+            words += "" if chance else ": none has a shot there that could strike"
+        self.reading.setText(words)
         self.planner.light([Ghost(at, position[name].side), Tag(at, percent(chance))])

@@ -56,7 +56,7 @@ class Matrix(QAbstractTableModel):
         attack = self.attack(index)
         odds, (chance, terms) = attack.assessment, cell(attack)
         if role == Role.DisplayRole:
-            return f"{chance}{' *' * bool(attack.cautions)}   {terms}" if chance else terms
+            return f"{chance}   {terms}" if chance else terms
         if role == Role.BackgroundRole:
             return faded(ACCENT, 0.15 + 0.6 * float(odds.chance)) if odds and odds.chance else None
         return tooltip(terms, *attack.cautions, *(odds.notes if odds else ()))
@@ -81,7 +81,7 @@ class MatrixTab(Tab):
         row = QHBoxLayout()
         row.addWidget(label("Attacks by", wrap=False))
         row.addWidget(self.side)
-        hint = "Click for the line of fire, double-click to give the order. * Not this phase."
+        hint = "Click for the line of fire, double-click to give the order."
         row.addWidget(label(hint, "dim"), 1)
         column = QVBoxLayout(self)
         column.addLayout(row)

@@ -1,5 +1,7 @@
 """Beside a plan's map: the figure being given an order, with its odds and its danger."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QFrame, QVBoxLayout
 
 from tabletop.planning import timeline
@@ -12,6 +14,7 @@ from tabletop.ui.panels.form import FormPanel
 from tabletop.ui.panels.sheet import SheetPanel
 from tabletop.ui.plan.legend import Legend
 from tabletop.ui.plan.planner import Planner
+from tabletop.ui.plan.reckoner import Reckoner
 from tabletop.ui.plan.supposition import SuppositionSwitch
 from tabletop.ui.plan.tab import choice, offer
 
@@ -35,7 +38,7 @@ class PlanPanel(QFrame):
         self.peril, self.assessment = label(role="warning"), AssessmentView(planner)
         self.cautions, self.sheet = label(role="warning"), SheetPanel(planner)
         self.warnings = label(role="warning")
-        self.legend = Legend(planner)
+        self.legend, self.reckoner = Legend(planner), Reckoner()
         scroller = scrolling(
             self.controls,
             self.forms,
@@ -45,6 +48,7 @@ class PlanPanel(QFrame):
             self.cautions,
             self.warnings,
             self.peril,
+            self.reckoner,
             self.sheet,
             self.hint,
             self.assessment,
@@ -81,7 +85,11 @@ class PlanPanel(QFrame):
         found = timeline.cell(planner.sandbox, name).warnings if name else ()
         shown = planner.preview.objections if planner.preview else ()
         say(self.warnings, "\n".join(each for each in found if each not in shown))
-        say(self.peril, under_fire(planner.sandbox, name) if name else "")
+        say(self.peril, "")
+        self.reckoner.cancel()
+        if name:
+            how, show = partial(under_fire, name=name), partial(say, self.peril)
+            self.reckoner.reckon("Reckoning the shots", planner.sandbox, how, show)
 
     def _show_draft(self) -> None:
         preview = None if self._planner.form else self._planner.preview

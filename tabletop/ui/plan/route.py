@@ -3,28 +3,26 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWidget
 
-from tabletop.errors import TabletopError
 from tabletop.geometry.plane import Point
+from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import route_marks, route_words
 from tabletop.systems.protocol.marks import Tag, Trail
-from tabletop.systems.protocol.tactics import Route
+from tabletop.systems.protocol.tactics import SUPPOSITIONS, Route, Supposition
 from tabletop.text import percent
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.plan.planner import Planner
-from tabletop.ui.plan.tab import Tab
-
-ABOUT = "It supposes that every known enemy who can act shoots at the figure, and does not move."
+from tabletop.ui.plan.tab import OddsTab
 
 
-class RouteTab(Tab):
+class RouteTab(OddsTab):
     title = "Safest route"
 
     def __init__(self, planner: Planner) -> None:
         super().__init__(planner)
         self.found: tuple[Route, Route] | None = None
+        self._asked: tuple[str, Point, Supposition] | None = None
         self.hint, sheet, scroller = label(), QWidget(), QScrollArea()
         self._columns: list[tuple[QLabel, QLabel, QWidget]] = []
         grid = QGridLayout(sheet)
@@ -41,11 +39,17 @@ class RouteTab(Tab):
         scroller.setWidgetResizable(True)
         scroller.setFrameShape(QScrollArea.Shape.NoFrame)
         column = QVBoxLayout(self)
+        column.addWidget(self.reckoner)
         column.addWidget(self.hint)
         column.addWidget(scroller, 1)
 
     def refresh(self) -> None:
-        name, routes = self.planner.figure, self.planner.sandbox.routes
+        name, sandbox = self.planner.figure, self.planner.sandbox
+        routes, asked, self._asked = sandbox.routes, self._asked, None
+        self.reckoner.cancel()
+        if asked and asked[0] == name and asked[2] != sandbox.supposition:
+            self.go_to(asked[1])
+            return
         taken = (
             f"{name} has a route. {route_words(routes[name])[0]} "
             if name in routes and name
@@ -54,16 +58,19 @@ class RouteTab(Tab):
         self._show(None, f"{taken}Click the map where {name} should get to." if name else "")
 
     def go_to(self, goal: Point) -> None:
-        planner = self.planner
-        if (name := planner.figure) is None:
+        if (name := self.planner.figure) is None:
             return
-        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        try:
-            self._show(planner.system.tactics.routes(planner.known, name, goal), ABOUT)
-        except TabletopError as fault:
-            self._show(None, str(fault))
-        finally:
-            QGuiApplication.restoreOverrideCursor()
+        self._asked = name, goal, self.planner.sandbox.supposition
+        self._show(None, "")
+        find = partial(Sandbox.routes_to, name=name, goal=goal)
+        self.reckoner.reckon("Finding a route", self.planner.sandbox, find, self._show_found)
+
+    def explain(self, words: str) -> None:
+        self._show(None, words)
+
+    def _show_found(self, found: tuple[Route, Route]) -> None:
+        why = "" if found[0].risk else " None of them gets a shot that could strike it."
+        self._show(found, SUPPOSITIONS[found[0].supposition].explained + why)
 
     def _show(self, found: tuple[Route, Route] | None, hint: str) -> None:
         self.found = found

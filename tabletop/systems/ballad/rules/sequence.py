@@ -59,6 +59,7 @@ from tabletop.systems.ballad.rules.wounds import bleed, bleeders
 from tabletop.systems.protocol.rules import Next, Rules
 from tabletop.text import pick, place
 
+ROLL_OFF = "off a tie"
 STAGES = ("Declare", "Resolve", "Land", "Melee")
 
 
@@ -190,7 +191,7 @@ def rank(referee: Referee) -> None:
 
     while tied := _tied(fighters, key):
         for name in tied:
-            rolls[name] += (referee.roll(Dice(name, "off a tie", routine=True)),)
+            rolls[name] += (referee.roll(Dice(name, ROLL_OFF, routine=True)),)
     order = tuple(fighter.name for fighter in sorted(fighters, key=key, reverse=True))
     referee.record(Ranked(order, {name: faces for name, faces in rolls.items() if faces}))
 

@@ -24,6 +24,7 @@ from tabletop.systems.ballad.rules.state import (
 )
 from tabletop.systems.ballad.rules.wounds import Blow
 
+TO_HIT = "to hit"
 POOR_LIGHT = {"dim": "dim light", "dark": "darkness", "black": "pitch darkness"}
 NO_RULING = Ruling()
 
@@ -97,7 +98,7 @@ def shoot(referee: Referee, shot: Shot) -> Result:
 
 
 def to_hit(shooter: Fighter, dice: int, note: str = "", needed: int | None = None) -> Dice:
-    return Dice(shooter.name, "to hit", dice, tn=shooter.gun.tn, note=note, at_least=needed)
+    return Dice(shooter.name, TO_HIT, dice, tn=shooter.gun.tn, note=note, at_least=needed)
 
 
 def is_a_hit(margin: int, dice: int) -> bool:

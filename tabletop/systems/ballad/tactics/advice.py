@@ -9,36 +9,58 @@ from typing import Any
 from tabletop.board.placing import fits
 from tabletop.board.scenario import Stance
 from tabletop.board.seats import Doctrine
-from tabletop.engine.dice import Dice
+from tabletop.engine.dice import Dice, total
 from tabletop.engine.facts import Fact
 from tabletop.engine.run import Run
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.interface.preview import sights
 from tabletop.systems.ballad.rules.facts import Bled, Reasoned, Wounded
-from tabletop.systems.ballad.rules.limits import why_no_action, why_no_gun
+from tabletop.systems.ballad.rules.forecast import Forecast, forecast, supposing
+from tabletop.systems.ballad.rules.legality import objections
+from tabletop.systems.ballad.rules.limits import why_no_gun
 from tabletop.systems.ballad.rules.lookahead import declaring, with_orders
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import fight_on
 from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
-from tabletop.systems.ballad.tactics import peril, shading
+from tabletop.systems.ballad.tactics import peril, reach, shading
 from tabletop.systems.ballad.tactics.alternatives import alternatives
 from tabletop.systems.ballad.tactics.doctrine import doctrine, take_cover
+from tabletop.systems.ballad.tactics.dry_runs import Take, dry_run
+from tabletop.systems.ballad.tactics.gambits import gambits
 from tabletop.systems.ballad.tactics.routes import routes
 from tabletop.systems.ballad.tactics.tactician.policy import deliberate
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.tactics import (
+    SUPPOSITIONS,
     Alternative,
+    Gambit,
     Peril,
     Route,
     Shading,
     Supposition,
     Tactics,
 )
+from tabletop.text import counted
 
 WORST_PAIN = 7
 """About the pain at which a good shot can no longer hit."""
 CRIPPLED = 0.2
 """The vigour of a figure that is still up, but can do little more than draw fire."""
+
+
+def _no_shot(*reasons: str) -> Preview:
+    return Preview(
+        reasons[0], assessment=Assessment("", f"No shot. {reasons[0]}", notes=reasons[1:])
+    )
+
+
+def _why_hopeless(odds: Forecast) -> str:
+    dice, needed = max(0, total(odds.pool)), total(odds.required)
+    if odds.hit:
+        return "every hit is stopped"
+    if dice >= max(1, needed):
+        return "the target moves too well"
+    return f"{counted(dice, 'die', 'dice')} for {counted(needed, 'success', 'successes')}"
 
 
 class BalladTactics(Tactics):
@@ -120,12 +142,20 @@ class BalladTactics(Tactics):
         fighter = position[order.figure]
         reason = "Engaged." if position.foes(fighter) else why_no_gun(position, fighter)
         if reason:
-            return Preview(reason, assessment=Assessment("", "No shot", notes=(reason,)))
-        assessment, marks = sights(position, draw_up(position, order), target)
-        wait = why_no_action(position, fighter)
-        cautions = [f"{fighter.name} may {wait}."] if wait else []
-        cautions += [] if fighter.ammo else [f"{fighter.name}’s gun is empty."]
-        return Preview("", tuple(marks), assessment, cautions=tuple(cautions))
+            return _no_shot(reason)
+        call = order.call if order.target == target else None
+        shot = replace(order, action="shoot", target=target, call=call, at=None, item=None)
+        plan = draw_up(position, shot)
+        assessment, marks = sights(position, plan, target)
+        if assessment.chance is None:
+            return Preview("", tuple(marks), assessment)
+        if reasons := objections(position, plan):
+            return _no_shot(*reasons)
+        if not assessment.chance:
+            assert plan.shot is not None
+            why = _why_hopeless(forecast(supposing(position, plan), plan.shot))
+            assessment = replace(assessment, terms=f"{why}: {assessment.terms}")
+        return Preview("", tuple(marks), assessment)
 
     def alternatives(self, position: Firefight, order: BalladOrder) -> list[Alternative]:
         distinct: dict[object, Alternative] = {}
@@ -135,18 +165,29 @@ class BalladTactics(Tactics):
                 distinct[each.order] = replace(each, label=label)
         return list(distinct.values())
 
+    def has_gambits(self, position: Firefight, name: str) -> bool:
+        return position[name].is_fighting and bool(position.foes(position[name]))
+
+    def gambits(self, position: Firefight, name: str) -> list[Gambit]:
+        return gambits(position, name)
+
     def peril(self, position: Firefight, name: str) -> Peril:
         return peril.peril(position, name)
 
     def risk(
         self, position: Firefight, order: BalladOrder, supposition: Supposition = "still"
     ) -> Fraction:
-        return peril.risk(position, order)
+        return (reach if supposition == "moving" else peril).risk(position, order)
 
     def danger(
         self, position: Firefight, name: str, stance: Stance, supposition: Supposition = "still"
     ) -> Shading:
-        return shading.danger(position, name, stance)
+        if supposition == "moving":
+            (phase,) = dry_run(self, position, name, (), 1, Take("what they see"))
+            found = reach.danger(position, name, stance, phase.places)
+        else:
+            found = shading.danger(position, name, stance)
+        return replace(found, legend=f"{found.legend}, {SUPPOSITIONS[supposition].clause}")
 
     def openings(self, position: Firefight, name: str, stance: Stance, enemy: str) -> Shading:
         return shading.openings(position, name, stance, enemy)
@@ -159,4 +200,4 @@ class BalladTactics(Tactics):
         supposition: Supposition = "still",
         later: Sequence[BalladOrder] = (),
     ) -> tuple[Route, Route]:
-        return routes(position, name, goal)
+        return routes(self, position, name, goal, supposition, later)

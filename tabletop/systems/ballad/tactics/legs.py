@@ -8,7 +8,8 @@ from functools import partial
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.paths import Path, segments
 from tabletop.geometry.movement.pauses import bisect
-from tabletop.geometry.plane import Point, beside, between, heading
+from tabletop.geometry.movement.shapes import sharpest_turn, turns
+from tabletop.geometry.plane import Point, beside, between, heading, reaches
 from tabletop.systems.ballad.interface.phrases import intent
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.forecast import supposing
@@ -20,6 +21,12 @@ from tabletop.systems.ballad.tactics.peril import risk
 from tabletop.systems.protocol.tactics import Leg
 
 SWERVES_TRIED = 2
+MOST_TURNS = 3
+"""In one phase of a route."""
+SHARPEST_TURN = 135.0
+"""The most degrees by which a swerve turns."""
+SHORTEST_LEG = 1.0
+"""The fewest yards that are worth a phase."""
 
 
 def judged(position: Firefight, order: BalladOrder) -> Leg | None:
@@ -59,14 +66,20 @@ def _swerves(
         return sum(cut.non_lateral / (cut.lateral + cut.non_lateral or 1) for cut in cuts)
 
     limit, plain = allowance(position.rules, mover, order), along_the_line(path)
-    scored = sorted(
-        ((along_the_line(way), way) for way in _zigzags(path, limit, terrain.measures.segment)),
-        key=lambda s: s[0],
+    ways = (
+        way
+        for way in _zigzags(path, limit, terrain.measures.segment)
+        if turns(way) <= MOST_TURNS and sharpest_turn(way) <= SHARPEST_TURN and way.shape.is_simple
     )
+    scored = sorted(((along_the_line(way), way) for way in ways), key=lambda s: (s[0], s[1].length))
     found = []
     for way in (way for score, way in scored if score < plain):
         surveyed = survey(terrain, way)
-        if not surveyed.stop and surveyed.cost <= limit and all(map(terrain.holds, way.points)):
+        if (
+            not surveyed.stop
+            and reaches(limit, surveyed.cost)
+            and all(map(terrain.holds, way.points))
+        ):
             found.append(way)
         if len(found) == SWERVES_TRIED:
             break
@@ -74,21 +87,23 @@ def _swerves(
 
 
 def _zigzags(path: Path, limit: float, segment: float) -> Iterator[Path]:
-    """Versions of the path with its longest leg bent to use up the allowance."""
+    """Versions of the path with its longest leg bent, as far as the allowance goes."""
     number, (a, b, _, length) = max(enumerate(path.legs()), key=lambda leg: leg[1][3])
     line, longest = heading(a, b), length + limit - path.length - 1e-3
-    shapes = [[(share, 1)] for share in (-0.1, 0.2, 0.5, 0.8, 1.1)]
+    shapes = [[(share, 1)] for share in (0, 0.2, 0.5, 0.8, 1)]
     shapes += [[(0.25, 1), (0.75, -1)], [(0.25, 1), (0.5, 0), (0.75, 1)]]
 
     def bent(corners: list[tuple[float, int]], side: int, width: float) -> Path:
-        turns = (beside(between(a, b, share), line, k * side * width) for share, k in corners)
-        return Path.through(a, [*turns, b])
+        points = (beside(between(a, b, share), line, k * side * width) for share, k in corners)
+        return Path.through(a, [*points, b])
 
     swung = (partial(bent, corners, side) for corners in shapes for side in (-1, 1))
     ways = [_widest(shape, longest) for shape in swung if shape(0).length < longest]
     # A segment with a turn in it is seldom lateral, so these turn only at the ends of segments.
-    for stroke in (3 * segment, 2 * segment, segment):
-        if (count := int(longest / stroke) // 2 * 2) * stroke > length:
+    for count in (2, 4):
+        for stroke in (n * segment for n in range(1, int((longest + 2e-3) / count / segment) + 1)):
+            if not length < count * stroke <= 3 * length:
+                continue
             teeth = [(n / count, n % 2) for n in range(1, count)]
             ways += [
                 bent(teeth, side, math.sqrt(stroke**2 - (length / count) ** 2)) for side in (-1, 1)

@@ -1,12 +1,16 @@
 """The exact chance of coming through several shots, each worked out by the rules that play it."""
 
+import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from tabletop.board.switching import switched
+from tabletop.engine.dice import total
 from tabletop.geometry.plane import bearing
+from tabletop.memo import altered
+from tabletop.progress import report
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.ambushes import foreseen_ambushes, having_gone
 from tabletop.systems.ballad.rules.blocking import course
@@ -16,8 +20,17 @@ from tabletop.systems.ballad.rules.forecast import forecast, supposing
 from tabletop.systems.ballad.rules.limits import why_no_action, why_no_gun
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.pauses import gunners_ahead, shots_at
+from tabletop.systems.ballad.rules.shooting import missile_pool
 from tabletop.systems.ballad.rules.sighting import terms_now
-from tabletop.systems.ballad.rules.state import BalladOrder, Chore, Fighter, Firefight, Shot, Wound
+from tabletop.systems.ballad.rules.state import (
+    BalladOrder,
+    Chore,
+    Fighter,
+    Firefight,
+    Ruling,
+    Shot,
+    Wound,
+)
 from tabletop.systems.ballad.rules.taking_cover import stance_ordered
 from tabletop.systems.ballad.rules.watching import (
     comes_into_sight,
@@ -26,6 +39,12 @@ from tabletop.systems.ballad.rules.watching import (
 )
 from tabletop.systems.ballad.rules.wounds import Blow, harm, is_felling
 from tabletop.systems.protocol.tactics import Peril
+
+MOST_BYSTANDERS, MOST_SHOTS = 3, 4
+"""With more of either, what stray bullets do to bystanders is not followed up.
+
+Each stray multiplies the ways in which the later shots may stand.
+"""
 
 
 @dataclass(frozen=True)
@@ -56,7 +75,7 @@ def risk(position: Firefight, order: BalladOrder) -> Fraction:
     """
     name = order.figure
     position = replace(
-        position.changed(name, declared=None), turn_order=losing_ties(position, name)
+        position.changed(name, declared=None), turn_order=with_ties_settled(position, name)
     )
     for other in reversed(position.turn_order):
         enemy = position[other]
@@ -69,14 +88,39 @@ def risk(position: Firefight, order: BalladOrder) -> Fraction:
     return _chances(position, name, threats, to_the_end=False)[0]
 
 
-def losing_ties(position: Firefight, name: str) -> tuple[str, ...]:
-    """The turn order, with the figure last among those with whom it has not yet rolled off."""
+def chance_to_strike(position: Firefight, shot: Shot) -> Fraction:
+    """The chance that a shot strikes its target. It skips the wounds that it may deal others."""
+    is_plain = not (shot.hostage or shot.shields or position[shot.target].plan.order.react)
+    if not (shot.bystanders and is_plain) or _has_volunteers(position):
+        return forecast(position, shot).struck(shot.target)
+    hit = forecast(position, altered(shot, bystanders=())).hit
+    return hit and hit * chance_to_get_through(position, shot)
+
+
+def _has_volunteers(position: Firefight) -> bool:
+    return any("taking a bullet" in each.plan.order.react for each in position.fighting())
+
+
+def chance_to_get_through(position: Firefight, shot: Shot) -> Fraction:
+    """The chance that a hit gets past the walls and the bystanders.
+
+    Where a bullet goes does not depend on the roll, so a shot of one die that cannot miss shows it.
+    """
+    shot = altered(shot, light="lit", is_too_dark=False)
+    ruling = shot.ruling or Ruling()
+    pool = ruling.pool + 1 - total(missile_pool(position, shot))
+    sure = altered(shot, ruling=replace(ruling, pool=pool, rs=-100))
+    return forecast(position, sure).struck(shot.target)
+
+
+def with_ties_settled(position: Firefight, name: str, wins: bool = False) -> tuple[str, ...]:
+    """The turn order, with the figure last, or first, of those it has yet to roll off with."""
     me = position[name]
     ties = [n for n in position.turn_order if position[n].initiative == me.initiative]
     if me.tiebreak or name not in ties:
         return position.turn_order
     order = [other for other in position.turn_order if other != name]
-    order.insert(position.turn_order.index(ties[-1]), name)
+    order.insert(position.turn_order.index(ties[0 if wins else -1]), name)
     return tuple(order)
 
 
@@ -125,14 +169,24 @@ def _chances(
     position: Firefight, name: str, threats: list[Threat], to_the_end: bool
 ) -> tuple[Fraction, Fraction]:
     """The chances of being struck and of going down. The second holds only with `to_the_end`."""
+    in_the_way = {each.name for threat in threats for each in threat.shot.bystanders}
+    in_the_way.update(other for threat in threats for other in threat.shot.melee)
+    follows_strays = len(in_the_way) <= MOST_BYSTANDERS and len(threats) <= MOST_SHOTS
+    if not (follows_strays or to_the_end or position[name].plan.order.react):
+        shots = ((_at_its_moment(position, threat), threat.shot) for threat in threats)
+        spared = math.prod(1 - chance_to_strike(then, shot) for then, shot in shots if then)
+        return 1 - Fraction(spared), Fraction()
     states = [(position, False, Fraction(1))]
     for number, threat in enumerate(threats):
+        report("Reckoning the shots", number / len(threats))
         later = {threat.shot.shooter for threat in threats[number + 1 :]}
         samples: dict[Hashable, tuple[Firefight, bool]] = {}
         shares: dict[Hashable, Fraction] = defaultdict(Fraction)
         for before, was_struck, share in states:
             is_over = was_struck and not to_the_end
-            for blows, part in ({(): Fraction(1)} if is_over else _blows(before, threat)).items():
+            for blows, part in (
+                {(): Fraction(1)} if is_over else _blows(before, threat, follows_strays)
+            ).items():
                 is_struck = was_struck or any(blow.who == name for blow in blows)
                 is_over = is_struck and not to_the_end
                 after = before if is_over else _wounded(before, blows)
@@ -146,18 +200,24 @@ def _chances(
     return struck, sum((s for after, _, s in states if after[name].status != "up"), Fraction())
 
 
-def _blows(position: Firefight, threat: Threat) -> dict[tuple[Blow, ...], Fraction]:
-    shot = threat.shot
-    shooter, target = position[shot.shooter], position[shot.target]
+def _at_its_moment(position: Firefight, threat: Threat) -> Firefight | None:
+    """The position in which a shot is fired, or None if it no longer will be."""
+    shooter, target = position[threat.shot.shooter], position[threat.shot.target]
     gets_there = threat.after is None or not target.plan.stopped
-    if not (shooter.is_fighting and target.is_fighting and gets_there) or why_no_gun(
-        position, shooter
-    ):
+    is_due = shooter.is_fighting and target.is_fighting and gets_there
+    if not is_due or why_no_gun(position, shooter):
+        return None
+    return _having_gone(position, target.name, threat.after, threat.doors)
+
+
+def _blows(
+    position: Firefight, threat: Threat, on_anyone: bool
+) -> dict[tuple[Blow, ...], Fraction]:
+    if (then := _at_its_moment(position, threat)) is None:
         return {(): Fraction(1)}
     found: dict[tuple[Blow, ...], Fraction] = defaultdict(Fraction)
-    then = _having_gone(position, shot.target, threat.after, threat.doors)
-    for result, share in forecast(then, shot).results.items():
-        found[result.blows] += share
+    for result, share in forecast(then, threat.shot).results.items():
+        found[tuple(b for b in result.blows if on_anyone or b.who == threat.shot.target)] += share
     return found
 
 

@@ -1,53 +1,89 @@
-"""The shortest way to a spot, and the way with the least chance of being struck.
-
-The search finds the best route by rough risks, judges its legs by the real rules, puts those risks
-in place of the rough ones, and tries again. Only routes judged whole are ever given.
-"""
+"""The shortest way to a spot, and the way with the least chance of being struck."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from typing import NamedTuple, get_args
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
-from tabletop.board.scenario import Stance
 from tabletop.errors import Refused
 from tabletop.geometry.movement.landing import nearest_free
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.movement.routing import route
+from tabletop.geometry.movement.shapes import with_few_turns
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.visible_area import Floats
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
+from tabletop.progress import report
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.limits import allowance
-from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at
+from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at, with_orders
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
-from tabletop.systems.ballad.tactics.estimates import Estimates, Gait
-from tabletop.systems.ballad.tactics.legs import best_leg, judged
-from tabletop.systems.ballad.tactics.peril import could_fire, losing_ties
+from tabletop.systems.ballad.tactics.dry_runs import FOREWARNED, PhaseRun, dry_run, takes_for
+from tabletop.systems.ballad.tactics.estimates import Estimates
+from tabletop.systems.ballad.tactics.legs import MOST_TURNS, SHORTEST_LEG, judged
+from tabletop.systems.ballad.tactics.reach import worst_on
+from tabletop.systems.ballad.tactics.route_search import HOPELESS, Search
+from tabletop.systems.ballad.tactics.tactician.threats import COMING
 from tabletop.systems.protocol.marks import arc
-from tabletop.systems.protocol.tactics import Leg, Route
+from tabletop.systems.protocol.tactics import Leg, Route, Supposition, Tactics
 from tabletop.text import place, yards
 
-STANCES: tuple[Stance, ...] = get_args(Stance)
 MOST_PHASES = 30
 SPARE_PHASES = 3
 """How many more phases than the shortest route a safer one may take."""
 NEAR_ENOUGH = 2.0
-ROUNDS = 24
-A_PHASE, A_YARD, A_FUSS = 2e-3, 2e-5, 1e-4
-"""The small risks charged for a phase, a yard and a change of stance.
-
-Of equally safe routes, the quickest and plainest is then chosen.
-"""
+REPLIES = 2
+"""How many times the search is run again, against where moving enemies went for the last route."""
+OUTGUESSED = 0.1
+"""How often moving enemies are supposed to guess a route, and make for the best shots at it."""
 
 
-def routes(position: Firefight, name: str, goal: Point) -> tuple[Route, Route]:
+@dataclass(frozen=True)
+class _Journey:
+    """A figure that is to set out, and the orders that others have for the later phases."""
+
+    position: Firefight
+    name: str
+    later: Sequence[BalladOrder]
+
+    def after(self, position: Firefight, leg: Leg | None = None) -> Firefight:
+        """The next phase, with its orders declared.
+
+        A shot at the figure is left undeclared, since its terms depend on where that will be.
+        """
+        if leg:
+            position = supposing(position, draw_up(position, leg.order))
+        moves = [
+            replace(order, action="hold", target=None, call=None)
+            for order in self.later
+            if order.phase == position.phase and order.target == self.name
+        ]
+        position = next_phase(with_orders(position, moves))
+        due = (o for o in self.later if o.phase == position.phase and o.target != self.name)
+        return with_orders(position, due)
+
+    def phases(self, count: int, legs: Sequence[Leg] = ()) -> Iterator[Firefight]:
+        """The position as each phase begins."""
+        yield (position := self.position)
+        for number in range(count - 1):
+            yield (position := self.after(position, legs[number] if legs else None))
+
+
+def routes(
+    tactics: Tactics,
+    position: Firefight,
+    name: str,
+    goal: Point,
+    supposition: Supposition,
+    later: Sequence[BalladOrder],
+) -> tuple[Route, Route]:
     mover = position[name]
     if not mover.is_fighting or position.foes(mover):
         raise Refused(f"{name} is {'engaged' if mover.is_fighting else 'out of the fight'}.")
@@ -65,13 +101,90 @@ def routes(position: Firefight, name: str, goal: Point) -> tuple[Route, Route]:
     obstacles = _with_enemies(ahead, name)
     goal = mover.at if goal == mover.at else _free_ground(obstacles, goal, others)
     way = _shortest_way(obstacles, mover.at, goal, not position.useless(mover, "leg"))
-    shortest = _straight_there(position, name, way)
-    found = [shortest]
-    if shortest.risk and not position.useless(mover, "leg"):
-        search = _Search(position, name, obstacles, way, len(shortest.legs) + SPARE_PHASES)
-        if (legs := search.best()) and (safest := _followed(position, legs)):
-            found.append(safest)
-    return min(found, key=lambda each: (each.risk, len(each.legs))), shortest
+    later = [o for o in later if o.figure != name and o.phase > position.phase]
+    journey = _Journey(position, name, later)
+    report("Judging the shortest way", 0.05)
+    found = [shortest := _straight_there(journey, way)]
+    if supposition == "moving":
+        found = _among_movers(tactics, journey, obstacles, shortest)
+    elif shortest.risk and not position.useless(mover, "leg"):
+        report("Looking for a safer way", 0.3)
+        phases = [[each] for each in journey.phases(len(shortest.legs) + SPARE_PHASES)]
+        search = Search(Estimates(position, ahead, name, obstacles, way), name, obstacles, phases)
+        found += filter(None, [_followed(journey, search.best(), may_walk=True)])
+    found = [replace(each, supposition=supposition) for each in found]
+    return min(found, key=lambda each: (each.risk, len(each.legs))), found[0]
+
+
+def _among_movers(
+    tactics: Tactics, journey: _Journey, obstacles: Terrain, shortest: Route
+) -> list[Route]:
+    """The shortest route and some others, each with its risks from enemies who move."""
+    position, name = journey.position, journey.name
+    rated, worst = _with_risks(tactics, journey, shortest, 1)
+    found, tried = [rated], [shortest]
+    if not rated.risk or position.useless(position[name], "leg"):
+        return found
+    starts = list(journey.phases(len(shortest.legs) + SPARE_PHASES - 1))
+    phases = [[each] for each in starts]
+    midway = _placed(starts[1], worst[len(worst) // 2].places)
+    moves = Estimates(position, midway, name, obstacles, shortest.path)
+    for reply in range(REPLIES):
+        report("Looking for a safer way", (reply + 1) / (REPLIES + 1))
+        for number in range(1, len(starts)):
+            places = worst[min(number, len(worst)) - 1].places
+            phases[number].insert(0, _placed(starts[number], places))
+        other = _followed(journey, Search(moves, name, obstacles, phases).best(), may_walk=False)
+        if other is None or other in tried:
+            break
+        rated, worst = _with_risks(tactics, journey, other, min(each.risk for each in found))
+        found.append(rated)
+        tried.append(other)
+        if min(each.risk for each in found) > HOPELESS:
+            break
+    return found
+
+
+def _placed(position: Firefight, places: Mapping[str, Point]) -> Firefight:
+    """The position with these enemies there, on their feet."""
+    for name, at in places.items():
+        if position[name].is_fighting and not position.foes(position[name]):
+            position = standing_at(position, name, at, "standing")
+    return position
+
+
+def _with_risks(
+    tactics: Tactics, journey: _Journey, still: Route, to_beat: Fraction | int
+) -> tuple[Route, list[PhaseRun]]:
+    """A route with its risks from enemies who move, and the dry run that went worst.
+
+    It has the worst of several dry runs, and of enemies who stay and shoot. Part is then added of
+    what worse might come, from enemies who are forewarned or who guess the route. The dry runs stop
+    once the route cannot beat a given risk, and its own may then be too low.
+    """
+    position, name, legs = journey.position, journey.name, still.legs
+    orders, runs = [*journey.later, *(leg.order for leg in legs)], []
+
+    def worsened(spared: Floats, risks: Iterable[float], share: float) -> Floats:
+        """By the end of each phase, the chance of not having been struck."""
+        worse: Floats = (np.cumprod([1 - risk for risk in risks]) - spared).clip(None, 0)
+        return spared + share * worse
+
+    spared = np.cumprod([1 - float(leg.risk) for leg in legs])
+    for take in (*takes_for(position, name), FOREWARNED):
+        runs.append(run := dry_run(tactics, position, name, orders, len(legs), take))
+        spared = worsened(spared, (p.risk for p in run), COMING if take == FOREWARNED else 1)
+        if 1 - spared[-1] > min(to_beat, HOPELESS):
+            break
+    starts = zip(journey.phases(len(legs), legs), legs, strict=True)
+    worst = (worst_on(start, name, leg.path, n) for n, (start, leg) in enumerate(starts))
+    spared = worsened(spared, worst, OUTGUESSED)
+    risks = (1 - now / before if before else 1.0 for before, now in pairwise([1.0, *spared]))
+    rated = (
+        replace(leg, risk=Fraction(risk).limit_denominator(10**6))
+        for leg, risk in zip(legs, risks, strict=True)
+    )
+    return Route(tuple(rated)), min(runs, key=lambda each: math.prod(1 - p.risk for p in each))
 
 
 def _free_ground(terrain: Terrain, goal: Point, others: Sequence[Point]) -> Point:
@@ -115,8 +228,9 @@ def _shortest_way(terrain: Terrain, start: Point, goal: Point, may_climb: bool) 
     raise Refused(f"There is no way to {place(goal)}.")
 
 
-def _straight_there(position: Firefight, name: str, way: Path) -> Route:
+def _straight_there(journey: _Journey, way: Path) -> Route:
     """The route along a path: at a run if that takes one phase, and otherwise at a sprint."""
+    position, name = journey.position, journey.name
     mover, legs, gone = position[name], list[Leg](), 0.0
     order = BalladOrder(figure=name, stance="standing", mode="hasty")
     if position.useless(mover, "leg"):
@@ -125,165 +239,48 @@ def _straight_there(position: Firefight, name: str, way: Path) -> Route:
         order = replace(order, stance="sprinting")
     limit = allowance(position.rules, mover, order)
     while not legs or gone < way.length - 1e-3:
-        rest = way.part(gone, way.length)
-        path = survey(position.terrain, rest, order.stance != "prone").within(limit)
-        supposed = supposing(position, draw_up(position, replace(order, path=path.points[1:])))
-        path = path.part(0, course(supposed, supposed[name]).end)
+        length, path = _stride(position, order, way.part(gone, way.length), limit)
         leg = judged(position, replace(order, path=path.points[1:]))
         if leg is None or len(legs) == MOST_PHASES:
             raise Refused(f"{name} cannot get to {place(way.end)} within {MOST_PHASES} phases.")
         legs.append(leg)
-        gone, position = gone + path.length, _after(position, leg)
+        gone, position = gone + length, journey.after(position, leg)
     return Route(tuple(legs))
 
 
-def _after(position: Firefight, leg: Leg) -> Firefight:
-    return next_phase(supposing(position, draw_up(position, leg.order)))
+def _stride(
+    position: Firefight, order: BalladOrder, rest: Path, limit: float
+) -> tuple[float, Path]:
+    """How far along the rest of a way one phase goes, and by what path of few turns."""
+    terrain, may_climb = position.terrain, order.stance != "prone"
+    length = survey(terrain, rest, may_climb).within(limit).length
+    least = min(2 * SHORTEST_LEG, rest.length / 2)
+    while True:
+        # The last phase is left a move that is worth the name.
+        length = min(length, rest.length - least) if length < rest.length - 1e-3 else length
+        part = rest.part(0, length)
+        supposed = supposing(position, draw_up(position, replace(order, path=part.points[1:])))
+        part = part.part(0, length := course(supposed, supposed[order.figure]).end)
+        path = with_few_turns(terrain, part, MOST_TURNS, may_climb)
+        if path and (path is part or judged(position, replace(order, path=path.points[1:]))):
+            return length, path
+        length -= SHORTEST_LEG / 4
 
 
-def _followed(position: Firefight, legs: Sequence[Leg]) -> Route | None:
+def _followed(journey: _Journey, legs: Sequence[Leg] | None, may_walk: bool) -> Route | None:
     """The legs as a route, or None if one fails.
 
     They are judged again from end to end, since a door opened on one leg stays open for the next.
     """
-    kept = []
+    if not legs:
+        return None
+    position, kept = journey.position, []
     for order in (leg.order for leg in legs):
         if (leg := judged(position, order)) is None:
             return None
         # At a walk a figure may halt or react, so it runs only if that is safer.
-        is_run = order.mode == "hasty" and order.stance == "standing"
+        is_run = may_walk and order.mode == "hasty" and order.stance == "standing"
         walk = judged(position, replace(order, mode="cautious")) if is_run else None
         kept.append(walk if walk and walk.risk <= leg.risk else leg)
-        position = _after(position, leg)
+        position = journey.after(position, leg)
     return Route(tuple(kept))
-
-
-def _gaits(name: str) -> Iterator[Gait]:
-    """Every way of moving for a phase, from each stance.
-
-    A figure changes stance once a phase, before its move or after it.
-    """
-    for start in STANCES:
-        for stance in ("standing", "sprinting"):
-            for end in (None, "crouched", "prone") if start == "standing" else (None,):
-                yield Gait(
-                    start, BalladOrder(figure=name, stance=stance, mode="hasty", end_stance=end)
-                )
-        yield Gait(start, BalladOrder(figure=name, stance="crouched"))
-        yield Gait(start, BalladOrder(figure=name, stance="prone"))
-
-
-class _Step(NamedTuple):
-    setting: int
-    gait: int
-    move: int
-
-
-class _Search:
-    def __init__(
-        self, position: Firefight, name: str, obstacles: Terrain, way: Path, phases: int
-    ) -> None:
-        self._name, self._obstacles, self._gaits = name, obstacles, list(_gaits(name))
-        self._moves = Estimates(position, next_phase(position), name, obstacles, way)
-        self._arrivals = np.searchsorted(self._moves.ends, np.arange(len(self._moves.spots) + 1))
-        self._legs: dict[_Step, Leg | None] = {}
-        # Later phases in which the same enemies can fire share their risks, rough and real.
-        self._settings: list[tuple[Firefight, dict[str, bool], list[Floats]]] = []
-        self._phases: list[int] = []
-        known: dict[object, int] = {}
-        for number in range(phases):
-            enemies = self._firing(position)
-            if (key := (number == 0, *enemies.items())) not in known:
-                known[key] = len(self._settings)
-                hazards = [self._rough(position, gait, enemies) for gait in self._gaits]
-                self._settings.append((position, enemies, hazards))
-            self._phases.append(known[key])
-            position = next_phase(position)
-
-    def _firing(self, position: Firefight) -> dict[str, bool]:
-        order = losing_ties(position, self._name)
-        return {
-            enemy.name: enemy.name in order[order.index(self._name) :]
-            for enemy in position.enemies(position[self._name])
-            if could_fire(position, enemy)
-            if not enemy.plan.acts or enemy.plan.order.target in (self._name, None)
-        }
-
-    def _rough(self, position: Firefight, gait: Gait, enemies: dict[str, bool]) -> Floats:
-        return self._moves.hazards(position, gait, enemies) + self._bother(gait, self._moves.cost)
-
-    def _bother(self, gait: Gait, yards: Floats) -> Floats:
-        fuss = (gait.order.stance != "standing") + (gait.end != gait.start)
-        return yards * A_YARD + float(A_PHASE + A_FUSS * fuss)
-
-    def best(self) -> list[Leg] | None:
-        """The best route judged so far, if any has been."""
-        found: list[tuple[float, list[Leg]]] = []
-        for _ in range(ROUNDS):
-            steps = self._cheapest()
-            is_judged = all(step in self._legs for step in steps)
-            legs = [leg for step in steps if (leg := self._judge(step))]
-            if steps and len(legs) == len(steps):
-                found.append((sum(self._settings[s][2][g][m] for s, g, m in steps), legs))
-            if is_judged:
-                break
-        return min(found, key=lambda each: each[0])[1] if found else None
-
-    def _cheapest(self) -> list[_Step]:
-        moves, start = self._moves, self._settings[0][0][self._name].stance
-        values = [{stance: np.full(len(moves.spots), np.inf) for stance in STANCES}]
-        values[0][start][0] = 0
-        for setting in self._phases:
-            before = {stance: each[moves.starts] for stance, each in values[-1].items()}
-            values.append({stance: np.full(len(moves.spots), np.inf) for stance in STANCES})
-            for gait, hazards in zip(self._gaits, self._settings[setting][2], strict=True):
-                least = np.minimum.reduceat(before[gait.start] + hazards, self._arrivals[:-1])
-                np.minimum(values[-1][gait.end], least, out=values[-1][gait.end])
-        endings = ((each[s][1], count, s) for count, each in enumerate(values) for s in STANCES)
-        value, count, stance = min(endings)
-        steps, spot = list[_Step](), 1
-        for number in reversed(range(count if value < np.inf else 0)):
-            setting, (first, last) = self._phases[number], self._arrivals[spot : spot + 2]
-            totals = [
-                values[number][gait.start][moves.starts[first:last]]
-                + hazards[first:last]
-                + (0 if gait.end == stance else np.inf)
-                for gait, hazards in zip(self._gaits, self._settings[setting][2], strict=True)
-            ]
-            which, move = divmod(int(np.argmin(totals)), last - first)
-            steps.insert(0, _Step(setting, which, first + move))
-            spot, stance = moves.starts[first + move], self._gaits[which].start
-        return steps
-
-    def _judge(self, step: _Step) -> Leg | None:
-        if step not in self._legs:
-            (position, enemies, hazards), gait = (
-                self._settings[step.setting],
-                self._gaits[step.gait],
-            )
-            moves, one = self._moves, slice(step.move, step.move + 1)
-            first = moves.starts[step.move]
-            start, end = ((x, y) for x, y in moves.spots[[first, moves.ends[step.move]]].tolist())
-            shooters = [
-                position[name].at
-                for name in enemies
-                if moves.watcher(position, position[name]).seen_from(first, gait.start)
-            ] or [position[name].at for name in enemies]
-            position = standing_at(position, self._name, start, gait.start)
-            order = replace(gait.order, path=self._way(step.move, start, end))
-            self._legs[step] = leg = best_leg(position, order, shooters)
-            hazard = -math.log1p(-min(float(leg.risk), 0.999)) if leg else np.inf
-            hazards[step.gait][one] = hazard + self._bother(gait, moves.cost[one])
-        return self._legs[step]
-
-    def _way(self, move: int, start: Point, end: Point) -> tuple[Point, ...]:
-        """A move's waypoints from spot to spot, with the corners cut that can be."""
-        spots = self._moves.spots[[each[move] for each in self._moves.passes]].tolist()
-        points = list(Path.through(start, [*((x, y) for x, y in spots), end]).points)
-        whole = survey(self._obstacles, Path(tuple(points))).cost
-        for point in points[1:-1]:
-            shorter = [each for each in points if each != point]
-            tried = survey(self._obstacles, Path(tuple(shorter)))
-            if not tried.stop and tried.cost <= whole:
-                points, whole = shorter, tried.cost
-        return tuple(points[1:])

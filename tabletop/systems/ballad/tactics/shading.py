@@ -22,7 +22,7 @@ from tabletop.systems.ballad.rules.rolls import dice_in
 from tabletop.systems.ballad.rules.shooting import missile_pool, required
 from tabletop.systems.ballad.rules.sighting import overruled, terms
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Ruling
-from tabletop.systems.ballad.tactics.peril import could_fire, risk
+from tabletop.systems.ballad.tactics.peril import chance_to_get_through, could_fire, risk
 from tabletop.systems.protocol.tactics import Shading
 
 GRADES: tuple[Grade, ...] = get_args(Grade)
@@ -56,12 +56,7 @@ class Marksman:
         shot = replace(shot, light="lit", is_too_dark=False)
         by_grade = [overruled(measures, shot, Ruling(cover=grade)) for grade in GRADES]
         self._needed = np.array([total(required(position, each)) for each in by_grade])
-        # Where a bullet goes does not depend on the roll, so a shot that cannot miss shows that.
-        sure = [
-            replace(each, ruling=Ruling(pool=1 - total(missile_pool(position, each)), rs=-100))
-            for each in by_grade
-        ]
-        self._through = np.array([float(forecast(position, s).struck(target)) for s in sure])
+        self._through = np.array([float(chance_to_get_through(position, s)) for s in by_grade])
         pools = [dice_in(missile_pool(position, replace(shot, light=each))) for each in LIGHTS]
         self._at_least = np.zeros((len(LIGHTS), pools[0] + 2))
         """By the light at the target, the chance of so many successes or more."""
@@ -105,7 +100,7 @@ def danger(position: Firefight, name: str, stance: Stance) -> Shading:
 
     legend = f"The chance that {name}, {stance} there, is struck next phase"
     return Shading(
-        legend if enemies else f"{legend}: no known enemy can shoot then", roughly, exactly
+        legend if enemies else f"No known enemy can act then. {legend}", roughly, exactly
     )
 
 

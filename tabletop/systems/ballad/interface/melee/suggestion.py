@@ -41,6 +41,14 @@ def suggestion(position: Firefight, fighter: Fighter) -> Manoeuvres:
     return next((idea for idea in ideas if not objections(position, fighter, idea)), Manoeuvres())
 
 
+def spending(position: Firefight, fighter: Fighter, budget: int) -> Manoeuvres | None:
+    """The suggested manoeuvres, with so many CP in all. None if that will not do."""
+    ideas = (
+        _afforded(position, fighter, i.moves, budget) for i in _ideas(position, fighter) if i.moves
+    )
+    return next((idea for idea in ideas if not objections(position, fighter, idea)), None)
+
+
 def _ideas(position: Firefight, fighter: Fighter) -> Iterator[Manoeuvres]:
     duel, target = fighter.duel, target_of(position, fighter)
     if fighter.wounds and fighter.stats.school + fighter.stats.adr - fighter.pain <= 1:

@@ -34,6 +34,7 @@ from tabletop.systems.ballad.rules.rolls import wins
 from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Referee
 from tabletop.text import counted, percent
 
+ORIENTATION = "orientation"
 ORIENTATIONS: dict[Orientation | None, str] = {
     "aggressive": "Attacks only. Chooses a target first, and has initiative.",
     "cautious": "Attacks or defends. Turns on the first who targets it.",
@@ -87,13 +88,18 @@ def _take_guard(referee: Referee, fighter: Fighter) -> None:
         referee.record(TookGuard(fighter.name, guard, duels=with_duel(fighter, guard=guard)))
 
 
-def _orientation(referee: Referee, fighter: Fighter) -> Orientation | None:
-    position = referee.state
+def orientations(position: Firefight, fighter: Fighter) -> dict[Orientation | None, str]:
+    """The orientations that a paused fighter may choose from, with what each is called."""
     is_late = fighter.duel.is_new and any(not other.duel.is_new for other in fighters(position))
     labels: dict[Orientation | None, str] = {"aggressive": "Red", "cautious": "White"}
     if not position.rules.options.red_and_white:
         labels = {name: name.title() for name in ORIENTATIONS if name}
-    labels |= {None: "None"} if is_late else {}
+    return labels | ({None: "None"} if is_late else {})
+
+
+def _orientation(referee: Referee, fighter: Fighter) -> Orientation | None:
+    position = referee.state
+    labels = orientations(position, fighter)
     options = tuple(
         Option(name or "none", label, ORIENTATIONS[name]) for name, label in labels.items()
     )
@@ -105,7 +111,7 @@ def _orientation(referee: Referee, fighter: Fighter) -> Orientation | None:
     default = wished if wished in labels else "cautious"
     prompt = f"{fighter.name}’s orientation, in secret."
     key = referee.choose(
-        Choice(fighter.name, "orientation", prompt, options, default, is_secret=True)
+        Choice(fighter.name, ORIENTATION, prompt, options, default, is_secret=True)
     )
     return next(name for name in labels if (name or "none") == key)
 

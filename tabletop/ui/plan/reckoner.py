@@ -1,0 +1,37 @@
+"""Working out a plan's odds off the drawing thread."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from threading import Lock
+from typing import TypeVar
+
+from tabletop.board.position import AnyPosition
+from tabletop.planning.sandbox import Sandbox
+from tabletop.session.thinking import Copier
+from tabletop.ui.common.background import Worker
+
+T = TypeVar("T")
+
+
+class Reckoner(Worker):
+    """A Worker whose work gets a copy of the sandbox, since two threads cannot share a terrain."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._copier = Copier()
+        # Work that was dropped may still be running, on the same copy of the terrain.
+        self._turn = Lock()
+
+    def copy(self, position: AnyPosition) -> AnyPosition:
+        return self._copier.copy(position)
+
+    def reckon(
+        self, title: str, sandbox: Sandbox, how: Callable[[Sandbox], T], show: Callable[[T], object]
+    ) -> None:
+        own, turn = replace(sandbox, base=self.copy(sandbox.base)), self._turn
+
+        def work() -> T:
+            with turn:
+                return how(own)
+
+        self.start(title, work, show)

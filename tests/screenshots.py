@@ -87,6 +87,7 @@ def plan(folder):
     planning.open_tab("Danger map")
     planning.open_tab("Safest route")
     planning.click((21, 21))
+    planning.settle()
     stage.keep("plan", planning.window)
 
 

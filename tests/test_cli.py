@@ -223,6 +223,14 @@ def test_route_gives_a_path_that_can_be_written_as_an_order(ask):
     assert (found["shortest_risk"], found["risk"]) == (256 / 512, 130 / 512)
 
 
+def test_route_says_what_it_supposes_of_the_enemy(run, ask):
+    asked = "route", EXAMPLES / "dash.toml", "bo", "--to", "21,12"
+    text, moving = run(*asked), ask(*asked, "--enemy", "moving")
+    assert "Shortest: struck 50.0% of the time, if enemies stay put" in text
+    assert f"Safest: struck {moving['risk']:.1%} of the time, if enemies move" in text
+    assert moving["shortest_risk"] >= 256 / 512
+
+
 @pytest.mark.parametrize("to", ["12", "a,b", "1,2,3", "nan,1", "400,1"])
 def test_route_refuses_what_is_no_place_on_the_map(run, to):
     assert "Traceback" not in run("route", "depot", "Ada", "--to", to, status=2)

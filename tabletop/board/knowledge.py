@@ -5,7 +5,7 @@ The session adds what the side remembers: where enemies were last seen, and the 
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, cast
 
 from tabletop.board.lighting import glow_seen
@@ -210,6 +210,18 @@ def roughly(at: Point) -> Point:
     """Where a noise from this spot seems to come from."""
     x, y = ((each // EARSHOT + 0.5) * EARSHOT for each in at)
     return x, y
+
+
+def with_starts(known: P, side: str) -> P:
+    """A side's position, with the others taken to have set out where they stand.
+
+    Where a figure started is its own side's secret, but a doctrine searches from there.
+    """
+    figures = {
+        name: f if f.side == side else altered(f, sheet=replace(f.sheet, at=f.at))
+        for name, f in known.figures.items()
+    }
+    return altered(known, figures=figures)
 
 
 def with_remembered(known: P) -> P:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
+from tabletop.board import knowledge
 from tabletop.board.editing import fresh_name
 from tabletop.board.position import AnyPosition
 from tabletop.planning.simulation import Trial
@@ -11,15 +12,8 @@ from tabletop.text import counted
 
 
 def with_starts(trial: Trial, side: str) -> Trial:
-    """A trial of a side's own position, with the others taken to have set out where they stand.
-
-    Where a figure started is its own side's secret, but a doctrine searches from there.
-    """
-    position = trial.position
-    for figure in position.figures.values():
-        if figure.side != side:
-            position = position.changed(figure.name, sheet=replace(figure.sheet, at=figure.at))
-    return replace(trial, position=position)
+    """A trial of a side's own position, with the others taken to have set out where they stand."""
+    return replace(trial, position=knowledge.with_starts(trial.position, side))
 
 
 def guessed(trial: Trial, side: str) -> Trial:

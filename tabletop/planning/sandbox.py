@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from tabletop.board.knowledge import with_remembered
 from tabletop.board.plans import AnyPlan, Plan, conditions_of, unconditional
 from tabletop.board.position import AnyPosition
-from tabletop.board.scenario import Order
+from tabletop.board.scenario import Order, Stance
 from tabletop.board.switching import switched
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Rule
@@ -25,7 +25,7 @@ from tabletop.session.session import Spectator
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import AnySystem
-from tabletop.systems.protocol.tactics import Alternative, Route, Supposition
+from tabletop.systems.protocol.tactics import Alternative, Route, Shading, Supposition
 
 T = TypeVar("T")
 MOST_PHASES = 30
@@ -289,24 +289,39 @@ class Sandbox:
 
     # Odds
 
-    def as_supposed(self, name: str) -> "Sandbox":
-        """The sandbox for a figure's risks. Orders plotted for its enemies count only if chosen."""
-        if self.supposition == "plotted":
-            return self
-        base = self.base
+    def exposed(self, name: str) -> AnyPosition:
+        """The position before a figure's order, with its enemies as they are supposed to be."""
+        sandbox, first = self._as_supposed(name), self.base.phase
+        position = sandbox.before(name)
+        if self.supposition != "moving" or self.phase == first:
+            return position
+        orders = [unconditional(order) for order in sandbox.all_orders()]
+        moved: AnyPosition = self.system.tactics.with_enemies_moved(
+            sandbox.at(first).position, position, name, orders
+        )
+        return moved
+
+    def _as_supposed(self, name: str) -> "Sandbox":
+        """The plan without the orders plotted for a figure's enemies, unless those are to count."""
+        base, counts = self.base, self.supposition == "plotted"
         kept = (
             order
             for order in self.all_orders()
-            if not base.is_enemy(base[order.figure], base[name])
-            or (order.figure in self.given and order.phase == base.phase)
+            if counts
+            or self.is_declared(order)
+            or not base.is_enemy(base[order.figure], base[name])
         )
         return replace(self, planned=tuple(kept))
 
     def routes_to(self, name: str, goal: Point) -> tuple[Route, Route]:
         """The safest route and the shortest. Raises Refused if there is no way."""
-        supposed = self.as_supposed(name)
-        position, later = supposed.before(name), supposed.all_orders()
-        return self.system.tactics.routes(position, name, goal, self.supposition, later)
+        later = [unconditional(order) for order in self._as_supposed(name).all_orders()]
+        return self.system.tactics.routes(self.exposed(name), name, goal, self.supposition, later)
+
+    def danger(self, name: str, stance: Stance) -> Shading:
+        tactics, order = self.system.tactics, self.orders.get(name)
+        position = tactics.supposing(self.exposed(name), [unconditional(order)] if order else [])
+        return tactics.danger(position, name, stance, self.supposition)
 
     def preview(self, name: str) -> Preview:
         position, order = self.before(name), unconditional(self.order_of(name))
@@ -321,7 +336,7 @@ class Sandbox:
 
     def compare(self, name: str, more: Sequence[Alternative] = ()) -> list[Comparison]:
         position, order, tactics = self.before(name), self.order_of(name), self.system.tactics
-        exposed, found = self.as_supposed(name).before(name), []
+        exposed, found = self.exposed(name), []
         for each in [*tactics.alternatives(switched(position, order), order), *more]:
             preview = judged = self._preview(position, each.order)
             if each.then:

@@ -10,6 +10,7 @@ from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.forecast import forecast
 from tabletop.systems.ballad.rules.sighting import terms_now
 from tabletop.systems.ballad.rules.state import BalladOrder
+from tabletop.systems.ballad.tactics.peril import chance_to_strike
 from tests.kinds import firefight
 from tests.planning.scenes import planned
 from tests.sampling import seeds
@@ -97,6 +98,33 @@ def test_a_risk_counts_the_watcher_into_whose_sight_a_move_comes():
     struck, _ = played_out(tactics, tactics.supposing(position, [RUN, waiting]))
     assert tactics.risk(position, RUN) == struck > 0
     assert tactics.risk(position, order("Ada")) == 0
+
+
+def in_a_file():
+    """Shooters one behind another, so that most have someone partly in the way."""
+    names = "Bo", "Dov", "Fen", "Gus", "Hal"
+    file = [
+        figure(name, (7 + n, 5 + 0.2 * (n % 2)), "Wardens", adr=13 - n)
+        for n, name in enumerate(names)
+    ]
+    return planned(figure("Ada", (5, 5)), *file)
+
+
+def test_a_quick_chance_past_bystanders_is_that_of_the_whole_forecast():
+    _, position = in_a_file()
+    for shooter in position.enemies(position["Ada"]):
+        shot = terms_now(position, shooter, position["Ada"], "declared")
+        quick = chance_to_strike(position, shot)
+        vars(position.rules).pop("memo", None)
+        assert quick == forecast(position, shot).struck("Ada") > 0
+
+
+def test_leaving_out_the_wounds_of_bystanders_in_a_crowd_changes_a_risk_little(monkeypatch):
+    tactics, position = in_a_file()
+    quick = tactics.risk(position, order("Ada"))
+    monkeypatch.setattr("tabletop.systems.ballad.tactics.peril.MOST_BYSTANDERS", 9)
+    monkeypatch.setattr("tabletop.systems.ballad.tactics.peril.MOST_SHOTS", 9)
+    assert 0 < abs(quick - tactics.risk(position, order("Ada"))) < 0.03
 
 
 @pytest.mark.parametrize("seed", seeds(3, 6))

@@ -1,5 +1,7 @@
 import math
+import random
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
@@ -13,12 +15,44 @@ from tests.sampling import seeds
 from tests.support import FIXTURES, figure, scenario, wall
 
 
+def assert_walkable(route):
+    shapes = [leg.path.shape for leg in route.legs if leg.path.length]
+    assert all(len(leg.order.path) <= 4 for leg in route.legs)
+    assert all(leg.path.direct >= 0.9 for leg in route.legs if leg.path.length)
+    assert all(shape.is_simple for shape in shapes)
+    assert not any(a.crosses(b) for a, b in combinations(shapes, 2))
+
+
+@pytest.mark.parametrize("seed", seeds(6, 30))
+def test_a_way_through_a_maze_has_few_turns_a_phase(seed):
+    rng = random.Random(seed)
+    baffles = [
+        wall((x, rng.uniform(4, 6)), (x + rng.uniform(-0.4, 0.4), 11 * (n % 2) - 0.5))
+        for n, x in enumerate(range(4, 20, 3))
+    ]
+    figures = figure("Ada", (1, 5), mob=rng.randint(3, 9)), figure("Bo", (23, 1), weapon="none")
+    tactics, position = planned(*figures, walls=baffles, size=(24, 10))
+    goal = 21, rng.uniform(3, 9)
+    route, _ = tactics.routes(position, "Ada", goal)
+    assert_walkable(route)
+    assert route.path.end == pytest.approx(goal)
+
+
+def test_no_phase_is_spent_on_a_tenth_of_a_yard():
+    tactics, position = planned(figure("Ada", (5, 5)), figure("Bo", (8, 9), weapon="none"))
+    route, _ = tactics.routes(position, "Ada", (17.1, 5))
+    assert len(route.legs) == 2
+    assert_walkable(route)
+
+
 @pytest.mark.parametrize("seed", seeds(3, 8))
 def test_a_route_is_legal_arrives_and_is_no_worse_than_the_shortest(seed):
     tactics, position, goal = crossing(seed)
     safest, shortest = tactics.routes(position, "Ada", goal)
     assert safest.risk <= shortest.risk and shortest.path.length <= safest.path.length + 1e-6
     assert math.dist(safest.path.end, goal) < 1 and safest.path.end == shortest.path.end
+    assert_walkable(safest)
+    assert_walkable(shortest)
     sheets = [f.sheet for f in position.figures.values()]
     blank = scenario(size=position.terrain.size)
     blank = replace(blank, map=replace(blank.map, walls=position.terrain.walls))

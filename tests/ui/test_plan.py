@@ -10,6 +10,7 @@ from tabletop.files.scenarios.examples import examples
 from tabletop.reports.briefing import Briefing, print_briefing
 from tabletop.reports.printing import pdf
 from tabletop.systems.protocol.marks import Ray
+from tabletop.ui.plan.reckoner import Reckoner
 from tabletop.ui.plan.window import PlanWindow
 from tests.hiding import behind_a_wall
 from tests.support import figure, scenario, wall
@@ -31,7 +32,13 @@ class Planning(Player):
         bar = self.window.tabs.tabBar()
         number = next(n for n in range(bar.count()) if bar.tabText(n) == title)
         self.click_pixel(bar.mapTo(self.window, bar.tabRect(number).center()))
+        self.settle()
         return self.window.tab
+
+    def settle(self):
+        """Wait for the odds that are being worked out."""
+        reckoners = self.window.findChildren(Reckoner)
+        self.qtbot.waitUntil(lambda: not any(each.is_busy for each in reckoners), timeout=60_000)
 
 
 def yard(name="Ada"):
@@ -62,6 +69,7 @@ def test_any_side_can_be_tried_and_the_game_is_untouched_until_adoption(player, 
     plan.drag("Bo", (12, 7))
     plan.click("Ada")
     plan.drag("Ada", (5, 7))
+    plan.settle()
     assert plan.window.panel.peril.text().startswith("Under fire from Bo: struck 19%")
     plan.key("X")
     plan.drag("Cyr", (20, 15))
@@ -83,22 +91,50 @@ def test_a_click_on_a_compared_order_takes_it(plan):
     assert (plan.planner.draft.order.action, plan.planner.draft.order.target) == ("aim", "Bo")
 
 
+def test_a_fighter_in_melee_has_its_orientations_and_splits_compared(player):
+    player.open(
+        scenario(
+            figure("Ada", (5, 5), adr=2, school=1, engaged=("Bo",)),
+            figure("Bo", (6, 5), adr=3, school=1),
+        )
+    )
+    tab = Planning(player).open_tab("Compare orders")
+    assert tab.whose.isVisible() and tab.whose.currentText() in ("Ada", "Bo")
+    assert {row.label.split(",")[0] for row in tab.charts.rows} == {
+        "Aggressive",
+        "Cautious",
+        "Defensive",
+    }
+
+
 def test_the_danger_map_is_shaded_and_exact_under_the_pointer(plan):
     view = plan.window.view
     spot = view.frame.to((16.5, 8.5)).toPoint()
     plain = view.viewport().grab().toImage().pixelColor(spot)
+    plan.press("stay put")
     tab = plan.open_tab("Danger map")
     assert view.viewport().grab().toImage().pixelColor(spot).green() < plain.green() - 50
     assert plan.window.panel.legend.isVisible()
     for at, reading in (((16, 8), "50.0%"), ((26, 5), "22.7%"), ((3, 18), "0.0%")):
         plan.point_at(at)
         assert tab.reading.text().startswith(reading)
+    assert "if enemies stay put: none has a shot" in tab.reading.text()
+    plan.press("move")
+    plan.settle()
+    plan.point_at((3, 17))
+    assert plan.window.panel.legend.words.text().endswith("if enemies move")
+    assert tab.reading.text().endswith("if enemies move")
 
 
 def test_a_route_is_found_by_a_click_and_adopted_for_all_its_phases(player, plan):
     tab = plan.open_tab("Safest route")
     plan.click((27, 15))
+    plan.press("Cancel")
+    assert tab.found is None and tab.hint.text() == "Cancelled."
+    plan.press("stay put")
+    plan.settle()
     safest, shortest = tab.found
+    assert safest.supposition == "still"
     assert safest.risk < shortest.risk and len(safest.legs) > 1
     plan.press("Take the safest")
     plan.press("Adopt as orders")

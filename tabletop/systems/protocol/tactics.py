@@ -213,6 +213,13 @@ class Tactics:
         """The ways in which a figure that is in melee may fight its coming round."""
         return ()
 
+    def with_enemies_moved(self, first: Any, then: Any, name: str, orders: Sequence[Any]) -> Any:
+        """A later phase's position, with a figure's enemies where they would have gone by then.
+
+        They set out from the `first` position, and its side follows the orders meanwhile.
+        """
+        return then
+
     def peril(self, position: Any, name: str) -> Peril | None:
         """Under all the attacks that have been declared against the figure."""
         return None

@@ -28,8 +28,7 @@ def _shade(sandbox: Sandbox, name: str, stance: Stance, enemy: str) -> tuple[Sha
     if enemy:
         shading = tactics.openings(sandbox.position, name, stance, enemy)
     else:
-        position = sandbox.as_supposed(name).position
-        shading = tactics.danger(position, name, stance, sandbox.supposition)
+        shading = sandbox.danger(name, stance)
     return shading, shaded(shading, size, is_good=bool(enemy))
 
 

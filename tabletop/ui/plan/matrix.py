@@ -59,7 +59,7 @@ class Matrix(QAbstractTableModel):
             return f"{chance}   {terms}" if chance else terms
         if role == Role.BackgroundRole:
             return faded(ACCENT, 0.15 + 0.6 * float(odds.chance)) if odds and odds.chance else None
-        return tooltip(terms, *attack.cautions, *(odds.notes if odds else ()))
+        return tooltip(terms, *(odds.notes if odds else ()))
 
 
 class MatrixTab(Tab):

@@ -6,11 +6,13 @@ from threading import Lock
 from typing import TypeVar
 
 from tabletop.board.position import AnyPosition
+from tabletop.memo import Memo
 from tabletop.planning.sandbox import Sandbox
 from tabletop.session.thinking import Copier
 from tabletop.ui.common.background import Worker
 
 T = TypeVar("T")
+ANSWERS_KEPT = 200
 
 
 class Reckoner(Worker):
@@ -28,7 +30,10 @@ class Reckoner(Worker):
     def reckon(
         self, title: str, sandbox: Sandbox, how: Callable[[Sandbox], T], show: Callable[[T], object]
     ) -> None:
-        own, turn = replace(sandbox, base=self.copy(sandbox.base)), self._turn
+        own, turn = (
+            replace(sandbox, base=self.copy(sandbox.base), memo=Memo(ANSWERS_KEPT)),
+            self._turn,
+        )
 
         def work() -> T:
             with turn:

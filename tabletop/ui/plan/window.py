@@ -169,9 +169,10 @@ class PlanWindow(QDialog):
         self.tool.wants_a_place = self.route.go_to if tab is self.route else None
         planner.light([])
         # Shading stays under the other tabs, for as long as it is true.
-        if planner.heatmap and self._shaded != (planner.known, planner.figure):
+        shaded = planner.known, planner.figure, planner.sandbox.supposition
+        if planner.heatmap and self._shaded != shaded:
             planner.shade(None)
-        self._shaded = planner.known, planner.figure
+        self._shaded = shaded
         tab.refresh()
 
     def _open_menu(self, pointer: Pointer, at: QPoint) -> None:

@@ -25,7 +25,7 @@ from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
 from tabletop.systems.ballad.tactics import peril, reach, shading
 from tabletop.systems.ballad.tactics.alternatives import alternatives
 from tabletop.systems.ballad.tactics.doctrine import doctrine, take_cover
-from tabletop.systems.ballad.tactics.dry_runs import Take, dry_run
+from tabletop.systems.ballad.tactics.dry_runs import Take, dry_run, placed
 from tabletop.systems.ballad.tactics.gambits import gambits
 from tabletop.systems.ballad.tactics.routes import routes
 from tabletop.systems.ballad.tactics.tactician.policy import deliberate
@@ -171,13 +171,19 @@ class BalladTactics(Tactics):
     def gambits(self, position: Firefight, name: str) -> list[Gambit]:
         return gambits(position, name)
 
+    def with_enemies_moved(
+        self, first: Firefight, then: Firefight, name: str, orders: Sequence[BalladOrder]
+    ) -> Firefight:
+        run = dry_run(self, first, name, orders, then.phase - first.phase, Take("what they see"))
+        return placed(then, run[-1].places)
+
     def peril(self, position: Firefight, name: str) -> Peril:
         return peril.peril(position, name)
 
     def risk(
         self, position: Firefight, order: BalladOrder, supposition: Supposition = "still"
     ) -> Fraction:
-        return (reach if supposition == "moving" else peril).risk(position, order)
+        return (reach.risk if supposition == "moving" else peril.risk)(position, order)
 
     def danger(
         self, position: Firefight, name: str, stance: Stance, supposition: Supposition = "still"

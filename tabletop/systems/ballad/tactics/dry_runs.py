@@ -11,7 +11,7 @@ from functools import partial
 from typing import Literal
 
 from tabletop.board.doors import for_mover
-from tabletop.board.knowledge import Sightings, Viewer, as_known
+from tabletop.board.knowledge import Sightings, Viewer, as_known, with_starts
 from tabletop.board.seats import Doctrine
 from tabletop.board.smoke import clear_spent_smoke
 from tabletop.board.switching import switching
@@ -22,6 +22,7 @@ from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.progress import go_on
 from tabletop.systems.ballad.rules.facts import Fired, Wounded
+from tabletop.systems.ballad.rules.lookahead import standing_at
 from tabletop.systems.ballad.rules.sequence import ROLL_OFF
 from tabletop.systems.ballad.rules.shooting import TO_HIT
 from tabletop.systems.ballad.rules.state import BalladOrder, Firefight, Referee
@@ -79,6 +80,15 @@ def dry_run(
     return [walk.play(position.phase + number) for number in range(phases)]
 
 
+def placed(position: Firefight, places: Mapping[str, Point]) -> Firefight:
+    """The position with these figures there, on their feet, but for any that cannot move."""
+    for name, at in places.items():
+        figure = position[name]
+        if figure.is_fighting and not (position.foes(figure) or position.useless(figure, "leg")):
+            position = standing_at(position, name, at, "standing")
+    return position
+
+
 class _DryRun:
     def __init__(
         self,
@@ -89,6 +99,7 @@ class _DryRun:
         take: Take,
     ) -> None:
         self._tactics, self._name, self._take = tactics, name, take
+        position = with_starts(position, position[name].side)
         turn_order = with_ties_settled(position, name, take.wins_ties)
         self._state = replace(position, turn_order=turn_order, explored=None)
         self._orders = {(order.phase, order.figure): order for order in orders}

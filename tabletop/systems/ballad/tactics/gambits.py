@@ -21,6 +21,7 @@ from tabletop.systems.ballad.rules.melee.facts import Bout
 from tabletop.systems.ballad.rules.melee.manoeuvres import declare
 from tabletop.systems.ballad.rules.melee.responses import resolving, respond
 from tabletop.systems.ballad.rules.melee.sequence import begin_round, whats_next
+from tabletop.systems.ballad.rules.melee.state import Orientation
 from tabletop.systems.ballad.rules.melee.targeting import ORIENTATION, orientations
 from tabletop.systems.ballad.rules.state import Firefight, Referee
 from tabletop.systems.protocol.display import Slice
@@ -34,7 +35,7 @@ def gambits(position: Firefight, name: str) -> list[Gambit]:
     """Those that are open in the exchange that the fighter is about to fight, or its next round."""
     start = position if _has_yet_to_declare(position, name) else _next_round(position, name)
     fighter = start[name]
-    choices = {None: ""}
+    choices: dict[Orientation | None, str] = {None: ""}
     if start.melee and start.melee.stage == "orient" and fighter.duel.paused:
         choices = choices if fighter.duel.taunted else orientations(start, fighter)
     splits = dict.fromkeys(max(1, round(fighter.duel.pool * share)) for share in SHARES)

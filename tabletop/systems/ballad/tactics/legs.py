@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import accumulate, pairwise
 
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.paths import Path, segments
@@ -21,6 +22,8 @@ from tabletop.systems.ballad.tactics.peril import risk
 from tabletop.systems.protocol.tactics import Leg
 
 SWERVES_TRIED = 2
+ZIGZAGS = (1,), (1, -1), (1, 0, 1), (1, -1, 1)
+"""The side of the straight line on which each turn of a swerve lies."""
 MOST_TURNS = 3
 """In one phase of a route."""
 SHARPEST_TURN = 135.0
@@ -100,14 +103,14 @@ def _zigzags(path: Path, limit: float, segment: float) -> Iterator[Path]:
     swung = (partial(bent, corners, side) for corners in shapes for side in (-1, 1))
     ways = [_widest(shape, longest) for shape in swung if shape(0).length < longest]
     # A segment with a turn in it is seldom lateral, so these turn only at the ends of segments.
-    for count in (2, 4):
+    for offsets in ZIGZAGS:
+        strokes = list(accumulate(abs(b - a) for a, b in pairwise((0, *offsets, 0))))
+        count = strokes[-1]
+        teeth = [(gone / count, k) for gone, k in zip(strokes, offsets, strict=False)]
         for stroke in (n * segment for n in range(1, int((longest + 2e-3) / count / segment) + 1)):
-            if not length < count * stroke <= 3 * length:
-                continue
-            teeth = [(n / count, n % 2) for n in range(1, count)]
-            ways += [
-                bent(teeth, side, math.sqrt(stroke**2 - (length / count) ** 2)) for side in (-1, 1)
-            ]
+            if length < count * stroke <= 3 * length:
+                width = math.sqrt(stroke**2 - (length / count) ** 2)
+                ways += [bent(teeth, side, width) for side in (-1, 1)]
     for way in ways:
         yield Path.through(
             path.start, [*path.points[:number], *way.points, *path.points[number + 2 :]]

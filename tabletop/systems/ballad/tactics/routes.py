@@ -1,7 +1,7 @@
 """The shortest way to a spot, and the way with the least chance of being struck."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
@@ -22,10 +22,16 @@ from tabletop.progress import report
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.limits import allowance
-from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at, with_orders
+from tabletop.systems.ballad.rules.lookahead import next_phase, with_orders
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
-from tabletop.systems.ballad.tactics.dry_runs import FOREWARNED, PhaseRun, dry_run, takes_for
+from tabletop.systems.ballad.tactics.dry_runs import (
+    FOREWARNED,
+    PhaseRun,
+    dry_run,
+    placed,
+    takes_for,
+)
 from tabletop.systems.ballad.tactics.estimates import Estimates
 from tabletop.systems.ballad.tactics.legs import MOST_TURNS, SHORTEST_LEG, judged
 from tabletop.systems.ballad.tactics.reach import worst_on
@@ -127,13 +133,13 @@ def _among_movers(
         return found
     starts = list(journey.phases(len(shortest.legs) + SPARE_PHASES - 1))
     phases = [[each] for each in starts]
-    midway = _placed(starts[1], worst[len(worst) // 2].places)
+    midway = placed(starts[1], worst[len(worst) // 2].places)
     moves = Estimates(position, midway, name, obstacles, shortest.path)
     for reply in range(REPLIES):
         report("Looking for a safer way", (reply + 1) / (REPLIES + 1))
         for number in range(1, len(starts)):
             places = worst[min(number, len(worst)) - 1].places
-            phases[number].insert(0, _placed(starts[number], places))
+            phases[number].insert(0, placed(starts[number], places))
         other = _followed(journey, Search(moves, name, obstacles, phases).best(), may_walk=False)
         if other is None or other in tried:
             break
@@ -143,14 +149,6 @@ def _among_movers(
         if min(each.risk for each in found) > HOPELESS:
             break
     return found
-
-
-def _placed(position: Firefight, places: Mapping[str, Point]) -> Firefight:
-    """The position with these enemies there, on their feet."""
-    for name, at in places.items():
-        if position[name].is_fighting and not position.foes(position[name]):
-            position = standing_at(position, name, at, "standing")
-    return position
 
 
 def _with_risks(
@@ -170,7 +168,7 @@ def _with_risks(
         worse: Floats = (np.cumprod([1 - risk for risk in risks]) - spared).clip(None, 0)
         return spared + share * worse
 
-    spared = np.cumprod([1 - float(leg.risk) for leg in legs])
+    spared = worsened(np.ones(len(legs)), (float(leg.risk) for leg in legs), 1)
     for take in (*takes_for(position, name), FOREWARNED):
         runs.append(run := dry_run(tactics, position, name, orders, len(legs), take))
         spared = worsened(spared, (p.risk for p in run), COMING if take == FOREWARNED else 1)

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -100,18 +101,17 @@ def test_a_risk_counts_the_watcher_into_whose_sight_a_move_comes():
     assert tactics.risk(position, order("Ada")) == 0
 
 
-def in_a_file():
-    """Shooters one behind another, so that most have someone partly in the way."""
-    names = "Bo", "Dov", "Fen", "Gus", "Hal"
-    file = [
-        figure(name, (7 + n, 5 + 0.2 * (n % 2)), "Wardens", adr=13 - n)
-        for n, name in enumerate(names)
+def in_pairs():
+    """Three pairs of shooters. The quicker of each fires past the other, who hides part of Ada."""
+    places = (14, 10.25), (18, 10), (6, 10.25), (2, 10), (10.25, 14), (10, 18)
+    ring = [
+        figure(f"W{n}", at, "Wardens", adr=9 + n % 2, proficiency=6) for n, at in enumerate(places)
     ]
-    return planned(figure("Ada", (5, 5)), *file)
+    return planned(figure("Ada", (10, 10)), *ring)
 
 
 def test_a_quick_chance_past_bystanders_is_that_of_the_whole_forecast():
-    _, position = in_a_file()
+    _, position = in_pairs()
     for shooter in position.enemies(position["Ada"]):
         shot = terms_now(position, shooter, position["Ada"], "declared")
         quick = chance_to_strike(position, shot)
@@ -119,12 +119,13 @@ def test_a_quick_chance_past_bystanders_is_that_of_the_whole_forecast():
         assert quick == forecast(position, shot).struck("Ada") > 0
 
 
-def test_leaving_out_the_wounds_of_bystanders_in_a_crowd_changes_a_risk_little(monkeypatch):
-    tactics, position = in_a_file()
-    quick = tactics.risk(position, order("Ada"))
-    monkeypatch.setattr("tabletop.systems.ballad.tactics.peril.MOST_BYSTANDERS", 9)
-    monkeypatch.setattr("tabletop.systems.ballad.tactics.peril.MOST_SHOTS", 9)
-    assert 0 < abs(quick - tactics.risk(position, order("Ada"))) < 0.03
+def test_shots_that_cannot_alter_each_other_are_reckoned_apart_and_still_exactly():
+    tactics, position = in_pairs()
+    # One pair alone is followed through every wound, and the three are alike.
+    pair = replace(position, figures={n: position[n] for n in ("Ada", "W0", "W1")})
+    pair = tactics.supposing(replace(pair, turn_order=("W1", "W0", "Ada")), at_ada("W0", "W1"))
+    struck = tactics.peril(pair, "Ada").struck
+    assert tactics.risk(position, order("Ada")) == 1 - (1 - struck) ** 3
 
 
 @pytest.mark.parametrize("seed", seeds(3, 6))

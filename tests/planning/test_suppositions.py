@@ -99,7 +99,7 @@ def test_the_odds_of_an_all_out_attack_are_those_worked_by_hand():
         hit = Fraction(4, 10)
         return sum(comb(6, n) * hit**n * (1 - hit) ** (6 - n) for n in range(successes, 7))
 
-    # The swing wounds on BS 2, and Bo's one die at TN 8 takes off a success 3 times in 10.
+    # The swing wounds on BS 2, and Bo, who cannot hurt Ada, evades with his one die at TN 5.
     all_out = found["Aggressive, 6 of 6 CP at once"]
-    assert all_out.wounds == Fraction(7, 10) * at_least(2) + Fraction(3, 10) * at_least(3)
+    assert all_out.wounds == Fraction(4, 10) * at_least(2) + Fraction(6, 10) * at_least(3)
     assert len(found) == 9 and all(sum(s.share for s in each.bar) == 1 for each in found.values())

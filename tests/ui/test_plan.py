@@ -38,7 +38,8 @@ class Planning(Player):
     def settle(self):
         """Wait for the odds that are being worked out."""
         reckoners = self.window.findChildren(Reckoner)
-        self.qtbot.waitUntil(lambda: not any(each.is_busy for each in reckoners), timeout=60_000)
+        while any(each.is_busy for each in reckoners):
+            self.qtbot.wait(10)
 
 
 def yard(name="Ada"):

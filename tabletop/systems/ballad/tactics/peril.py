@@ -10,7 +10,7 @@ from tabletop.board.switching import switched
 from tabletop.engine.dice import total
 from tabletop.geometry.plane import bearing
 from tabletop.memo import altered
-from tabletop.progress import report
+from tabletop.progress import go_on
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.ambushes import foreseen_ambushes, having_gone
 from tabletop.systems.ballad.rules.blocking import course
@@ -41,7 +41,7 @@ from tabletop.systems.ballad.rules.wounds import Blow, harm, is_felling
 from tabletop.systems.protocol.tactics import Peril
 
 MOST_BYSTANDERS, MOST_SHOTS = 3, 4
-"""With more of either, what stray bullets do to bystanders is not followed up.
+"""Where more of either are tangled together, what strays do to bystanders is not followed up.
 
 Each stray multiplies the ways in which the later shots may stand.
 """
@@ -85,7 +85,36 @@ def risk(position: Firefight, order: BalladOrder) -> Fraction:
         elif position.is_enemy(enemy, position[name]) and not enemy.declared and enemy.is_fighting:
             position = _shooting(position, enemy, name) if could_fire(position, enemy) else position
     threats = [*_declared(position, name), *_covering(position, name)]
-    return _chances(position, name, threats, to_the_end=False)[0]
+    if position[name].plan.order.react:
+        return _chances(position, name, threats, to_the_end=False)[0]
+    return 1 - Fraction(math.prod(_spared(position, name, each) for each in _tangles(threats)))
+
+
+def _in_the_way(threat: Threat) -> set[str]:
+    return {*(each.name for each in threat.shot.bystanders), *threat.shot.melee}
+
+
+def _tangles(threats: list[Threat]) -> list[list[Threat]]:
+    """The shots in groups, such that no stray of one group can alter a shot of another."""
+    groups: list[set[str]] = []
+    for threat in threats:
+        names = {threat.shot.shooter, *_in_the_way(threat)}
+        joined = names.union(*(group for group in groups if group & names))
+        groups = [*(group for group in groups if not group & names), joined]
+    return [[each for each in threats if each.shot.shooter in group] for group in groups]
+
+
+def _are_few(threats: list[Threat]) -> bool:
+    bystanders = {name for threat in threats for name in _in_the_way(threat)}
+    return len(bystanders) <= MOST_BYSTANDERS and (len(threats) <= MOST_SHOTS or not bystanders)
+
+
+def _spared(position: Firefight, name: str, threats: list[Threat]) -> Fraction:
+    """The chance that none of a group of shots strikes the figure."""
+    if len(threats) > 1 and _are_few(threats):
+        return 1 - _chances(position, name, threats, to_the_end=False)[0]
+    shots = ((_at_its_moment(position, threat), threat.shot) for threat in threats)
+    return Fraction(math.prod(1 - chance_to_strike(then, shot) for then, shot in shots if then))
 
 
 def chance_to_strike(position: Firefight, shot: Shot) -> Fraction:
@@ -169,16 +198,10 @@ def _chances(
     position: Firefight, name: str, threats: list[Threat], to_the_end: bool
 ) -> tuple[Fraction, Fraction]:
     """The chances of being struck and of going down. The second holds only with `to_the_end`."""
-    in_the_way = {each.name for threat in threats for each in threat.shot.bystanders}
-    in_the_way.update(other for threat in threats for other in threat.shot.melee)
-    follows_strays = len(in_the_way) <= MOST_BYSTANDERS and len(threats) <= MOST_SHOTS
-    if not (follows_strays or to_the_end or position[name].plan.order.react):
-        shots = ((_at_its_moment(position, threat), threat.shot) for threat in threats)
-        spared = math.prod(1 - chance_to_strike(then, shot) for then, shot in shots if then)
-        return 1 - Fraction(spared), Fraction()
+    follows_strays = _are_few(threats)
     states = [(position, False, Fraction(1))]
     for number, threat in enumerate(threats):
-        report("Reckoning the shots", number / len(threats))
+        go_on()
         later = {threat.shot.shooter for threat in threats[number + 1 :]}
         samples: dict[Hashable, tuple[Firefight, bool]] = {}
         shares: dict[Hashable, Fraction] = defaultdict(Fraction)

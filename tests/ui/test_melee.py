@@ -88,7 +88,9 @@ def test_a_bundled_bout_is_played_to_its_end_and_reported(player, tmp_path, name
     while not match.state.ending:
         player.key("Return")
     assert match.state.ending.winner
-    assert "First exchange. Initiative:" in report_of(match, tmp_path)[0]
+    opening, first_phase, *_ = report_of(match, tmp_path)
+    assert match.state.ending.result in opening
+    assert "First exchange. Initiative:" in first_phase
 
 
 def test_a_pistol_is_fired_in_a_melee(player):

@@ -63,7 +63,7 @@ def test_the_bundled_scenario_is_played_to_its_end_and_reported(player, tmp_path
     while not match.state.ending:
         player.key("Return")
     assert match.state.ending.winner == "Robbers"
-    assert "Count 1" in report_of(match, tmp_path)[0]
+    assert "Count 1" in " ".join(report_of(match, tmp_path))
 
 
 def test_no_command_of_the_window_takes_an_actions_key(player):

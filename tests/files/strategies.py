@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from hypothesis import strategies as st
 
+from tabletop.board.looks import Look
 from tabletop.board.objectives import Objective
 from tabletop.board.scenario import Battlemap
 from tabletop.board.seats import Seat
@@ -60,6 +61,7 @@ figures = st.builds(
     stance=one_of("standing", "prone"),
     facing=maybe(st.floats(-360, 360)),
     portrait=one_of("", "", *PORTRAITS),
+    look=one_of(Look(), Look("beast", size="huge"), Look(None, "pointed hat", None, 3, True)),
     adr=maybe(st.integers(1, 12)),
     intelligence=maybe(st.integers(0, 9)),
     shield=st.booleans(),

@@ -4,7 +4,7 @@ import math
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
 from tabletop.drawing.counters import GREY, cross_out, paint_counter, paint_marker
 from tabletop.drawing.frame import Frame, font
@@ -104,9 +104,12 @@ def _miniature(painter: QPainter, it: Sprite, model: Model) -> None:
     if it.has_front and it.stance != "prone" and not is_out:
         paint_front(painter, it.radius, it.facing)
     paint_figure(painter, it.radius, model, it.colour, it.facing)
-    # Over the body, so that the weapon still shows which way it faces.
-    if not is_out:
-        paint_portrait(painter, QPointF(), it.radius * 0.76, it.portrait)
+    if not is_out and paint_portrait(painter, QPointF(), it.radius * 0.76, it.portrait):
+        # A portrait stays upright and hides the body, so a notch gives the facing.
+        notch = [QPointF(x, y) * it.radius for x, y in ((1.3, 0), (0.8, 0.3), (0.8, -0.3))]
+        painter.setPen(pen(INK, 1))
+        painter.setBrush(QColor(WHITE))
+        painter.drawPolygon(QTransform().rotate(it.facing).map(QPolygonF(notch)))
 
 
 def _badges(painter: QPainter, it: Sprite, is_fallen: bool) -> None:

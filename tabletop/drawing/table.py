@@ -22,7 +22,7 @@ from tabletop.drawing.tokens import Token
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.protocol.effects import Playing
-from tabletop.systems.protocol.marks import Arrow, Compass, Ghost, Mark, Pause, Trail
+from tabletop.systems.protocol.marks import Arrow, Compass, Ghost, Mark, Pause, Ray, Trail
 
 MOST_AVOIDED = 100
 """The most marks and figures that labels keep off. With more, trying would be slow."""
@@ -59,7 +59,10 @@ def paint_table(
     spots = (mark.at for mark in marks if isinstance(mark, Ghost | Pause))
     taken = [*layer.taken, *(_square(frame, at, frame.radius) for at in spots)]
     taken += [_square(frame, at, frame.text / 2) for each in compasses for at in each.arrows]
-    paths = _paths(tuple(m.points for m in marks if isinstance(m, Trail) and len(m.points) > 1))
+    routes = [m.points for m in marks if isinstance(m, Trail) and len(m.points) > 1]
+    # On screen, lines of fire follow the pointer, and names that dodged them would never rest.
+    routes += [(m.start, m.end) for m in marks if isinstance(m, Ray) and frame.on_paper]
+    paths = _paths(tuple(routes))
     is_covering = shapely.intersects(paths, layer.under_names)
     staying = [name for name, covers in zip(layer.names, is_covering, strict=True) if not covers]
     moving = [name[0] for name, covers in zip(layer.names, is_covering, strict=True) if covers]

@@ -67,6 +67,12 @@ def test_a_miss_goes_past_as_far_as_a_tall_wall(height, stop):
     assert card.word == "MISS"
 
 
+def test_a_miss_stays_on_the_map():
+    game = Scripted(ada(), bo(), size=(17, 20))
+    game.phase(3, Ada=shoot("Bo"))
+    assert staged(game)[0][0].end[0] == pytest.approx(17)
+
+
 def test_a_fall_is_on_the_card_of_its_shot_and_any_of_their_lines_recalls_it():
     game = Scripted(ada(), bo())
     game.phase(*hit(5, HEAD), Ada=shoot("Bo"))

@@ -5,8 +5,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
 from tabletop.board.looks import Look
-from tabletop.systems.protocol.effects import Playing, Tracer
-from tests.support import figure, scenario, wall
+from tabletop.systems.protocol.effects import Burst, Playing, Tracer, Verdict
+from tabletop.ui.replay.retiming import RetimedPhase
+from tests.support import Scripted, figure, scenario, wall
+from tests.systems.ballad.cast import CHEST, ada, bo
 from tests.ui.test_figures_panel import ADA, BO, Desk
 
 SNIPER = {"adr": 12, "proficiency": 30, "weapon": {"base": "rifle", "damage": 30}}
@@ -51,6 +53,18 @@ def test_nothing_plays_when_animation_is_off(player):
     assert player.model.position["Bo"].status != "up"
     assert not playing(player.model) and not playing(player.model.players)
     players.hide()
+
+
+def test_in_the_replay_a_grenade_flies_then_bursts_and_only_then_wounds():
+    game = Scripted(ada(kit=["grenade"]), bo((13, 10)))
+    game.phase(8, CHEST, Ada={"action": "throw", "item": "grenade", "at": [13.5, 10]})
+    retimed, order = RetimedPhase(game.system, game.log.phases()[0]), []
+    for time in (tenths / 10 for tenths in range(round(retimed.length * 10))):
+        effects = [m.effects[0] for m in retimed.marks(time) if isinstance(m, Playing)]
+        order += [type(each) for each in effects if type(each) not in order]
+        is_hurt = any(token.wounds for token in retimed.tokens(time))
+        assert Burst in order or not is_hurt
+    assert order == [Tracer, Burst, Verdict] and is_hurt
 
 
 def test_the_referee_sees_who_is_hidden_unaware_or_in_the_players_sight(player):

@@ -1,6 +1,7 @@
 """Where a missile is shown to end, in every system."""
 
 import math
+from itertools import pairwise
 
 import shapely
 
@@ -22,12 +23,16 @@ def missile_of(weapon: str) -> Missile:
 
 
 def tracer(terrain: Terrain, start: Point, target: Point, missile: Missile, hits: bool) -> Tracer:
-    """A tracer to its target or, for a miss, past it as far as the next tall wall."""
+    """A tracer to its target or, for a miss, past it up to a tall wall or the map's edge."""
     if hits or start == target:
         return Tracer(start, target, missile, "figure" if hits else None)
     wide = min(WIDE, math.dist(start, target) / 2)
     passes = beside(target, heading(start, target), wide)
     end = between(start, passes, 1 + BEYOND / math.dist(start, passes))
+    corners = shapely.box(0, 0, *terrain.size).exterior.coords
+    edges = (crossing(passes, end, (a[0], a[1]), (b[0], b[1])) for a, b in pairwise(corners))
+    inside = min((each for each in edges if each is not None), default=1)
+    end = between(passes, end, inside if terrain.holds(passes) else 0)
     tall = terrain.measures.stances["standing"].eye
     panes = terrain.screens.touching(shapely.LineString([passes, end]))
     met = (

@@ -15,6 +15,7 @@ from tabletop.drawing.backdrop import Backdrop
 from tabletop.session.intents import GoToLine, GoToPhase
 from tabletop.session.log import PhaseLog
 from tabletop.session.story import chapter
+from tabletop.systems.protocol.effects import IMPACT
 from tabletop.ui.canvas.scene import Canvas
 from tabletop.ui.canvas.view import CanvasView
 from tabletop.ui.common.theme import text_size
@@ -166,7 +167,7 @@ class ReplayDialog(QDialog):
         elif row.lines and (retimed := self._retimed):
             self._clock.stop()
             # A moment later, when a shot has reached its mark.
-            time = min(self._time_of(row) + 0.3, retimed.length)
+            time = min(self._time_of(row) + IMPACT + 0.2, retimed.length)
             self.timeline.setValue(self._number * STEPS + int(time / retimed.length * (STEPS - 1)))
 
     @property

@@ -11,7 +11,7 @@ from tabletop.geometry.plane import Point
 from tabletop.session.beats import Beat, beats
 from tabletop.session.log import LogEntry, PhaseLog
 from tabletop.systems.protocol.display import Line
-from tabletop.systems.protocol.effects import IMPACT, Effect, Playing, Swing, Tracer
+from tabletop.systems.protocol.effects import IMPACT, Burst, Effect, Playing, Swing, Tracer
 from tabletop.systems.protocol.marks import Arrow, Ghost, Mark, Pause, Ray, Trail
 from tabletop.systems.protocol.system import AnySystem
 
@@ -99,6 +99,9 @@ class RetimedPhase:
         ends = {at for effect in beat.effects for at in _places(effect)}
         concerned = {name for name, figure in figures.items() if figure.at in ends}
         concerned |= {name for entry in entries for name in _concerned(entry)}
+        if any(isinstance(effect, Burst) for effect in beat.effects):
+            # It waits for whoever threw it, and whoever it may catch waits for it.
+            concerned |= figures.keys()
         start = max((self._clocks[name] for name in concerned), default=self._latest)
         self._scenes.append((start, beat))
         for entry in entries:

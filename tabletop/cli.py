@@ -354,28 +354,27 @@ def plan(
     from tabletop.files.scenarios.writing import write_scenario
     from tabletop.files.toml.dumping import typed
     from tabletop.planning.workers import Workers
-    from tabletop.planning.written_plan import proposal
+    from tabletop.planning.written_plan import chances, proposal
 
     if out and out.suffix.lower() != ".toml":
         raise BadInput(f"{out}: a scenario’s name must end in .toml.")
-    with _opened(file, seed, out) as session, Workers() as workers, _showing_progress():
-        match = session.match
-        if out and match.state.phase:
-            raise BadInput(
-                "a game that has begun cannot be written as a scenario. Leave out --out."
-            )
-        found = proposal(match, pick(side, match.state.sides, "side"), phases, workers)
-    if out:
-        orders = *match.scenario.orders, *(each.order for each in found.new)
-        original = None if is_save(source := locate(file)) else source
-        write_scenario(replace(match.scenario, orders=orders), out, original)
-    answer = {
-        "orders": [typed(order) | {"phase": order.phase} for order in found.orders],
-        **found.chances(),
-        "seed": match.seed,
-    }
+    with Workers() as workers:
+        with _opened(file, seed, out) as session, _showing_progress():
+            match = session.match
+            if out and match.state.phase:
+                raise BadInput("--out writes a scenario, and this game has already begun.")
+            found = proposal(match, pick(side, match.state.sides, "side"), phases, workers)
+        if out:
+            planned = replace(match.scenario, orders=(*match.scenario.orders, *found.new))
+            write_scenario(planned, out, None if is_save(source := locate(file)) else source)
+        if not as_json:
+            print("\n".join(found.lines()), flush=True)
+        with _showing_progress():
+            measured = chances(match, found, workers)
+    orders = [typed(order) | {"phase": order.phase} for order in found.orders]
     written = [f"The scenario with the plan is in {out}"] if out else []
-    _say(answer, as_json, [*found.lines(), f"Seed: {match.seed}", *written])
+    answer = {"orders": orders, **measured.as_json(), "seed": match.seed}
+    _say(answer, as_json, [*measured.lines(), f"Seed: {match.seed}", *written])
 
 
 @app.command()

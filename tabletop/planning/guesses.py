@@ -31,9 +31,11 @@ def guessed(trial: Trial, side: str) -> Trial:
 
 
 def caveat(position: AnyPosition, side: str) -> str:
-    """What `guessed` supposes, in words. It is empty if there is no fog."""
+    """What `guessed` supposes, in words. It is empty if there is nothing to warn of."""
     if _is_in_the_dark(position, side):
         return f"No enemy is known, so a force like that of {side} is supposed across the map."
+    if not _enemies(position, side):
+        return "No enemy is known."
     known = counted(_enemies(position, side), "known enemy", "known enemies")
     return f"It counts only the {known}." if position.rules.fog else ""
 

@@ -1,5 +1,6 @@
 """Letting doctrines play a side for a few phases, and writing down the orders that they give."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,6 +15,8 @@ from tabletop.systems.registry import SYSTEMS
 
 TAKES = 3
 """How often a phase is played, at most, in search of dice that hurt nobody."""
+RETRACED = 2.0
+"""The yards that a figure may go back the way that it came, before a person would call it silly."""
 
 
 @dataclass(frozen=True)
@@ -42,16 +45,17 @@ def rehearse(
     found = list(_holds(trial, names))
     now = replace(trial.with_orders(each.order for each in found), phases=1)
     written = {(order.phase, order.figure) for order in now.orders}
+    last = now.position
     for style in styles:
-        match, end = _quietest(now.seated({side: Seat(style)}), seed)
-        for advice in _given(match, style):
-            key = advice.order.phase, advice.order.figure
-            if advice.order.figure in names and key not in written:
-                written.add(key)
-                found.append(advice)
+        seated = now.seated({side: Seat(style)})
+        given, end = _phase(seated, style, seed)
+        if ditherers := [n for n in names if _turns_back(last, now.position, given.get(n))]:
+            given, end = _phase(seated, style, seed, holding=ditherers)
+        ours = (given[name] for name in names if name in given)
+        found += [each for each in ours if (each.order.phase, each.order.figure) not in written]
         if end.ending:
             break
-        now = replace(now, position=end)
+        last, now = now.position, replace(now, position=end)
     kept = possible(trial, [each.order for each in found])
     ranks = {name: rank for rank, name in enumerate(trial.position.figures)}
     found.sort(key=lambda each: (each.order.phase, ranks[each.order.figure]))
@@ -85,6 +89,31 @@ def _holds(trial: Trial, names: Collection[str]) -> Iterator[Advice]:
             if phase not in plotted:
                 order = replace(hold(trial.position, name), phase=phase)
                 yield Advice(order, f"{name} will hold.", "its later order starts from there")
+
+
+def _phase(
+    trial: Trial, style: Doctrine, seed: int, holding: Sequence[str] = ()
+) -> tuple[dict[str, Advice], AnyPosition]:
+    """Each figure's order in one phase, and the position after it. Some may be made to hold."""
+    start = trial.position
+    for name in holding:
+        start = start.changed(name, doctrine="hold")
+    match, end = _quietest(replace(trial, position=start), seed)
+    for name in holding:
+        end = end.changed(name, doctrine=trial.position[name].doctrine)
+    given: dict[str, Advice] = {}
+    for advice in _given(match, style):
+        given.setdefault(advice.order.figure, advice)
+    return given, end
+
+
+def _turns_back(last: AnyPosition, now: AnyPosition, advice: Advice | None) -> bool:
+    """Whether a figure would retrace its last move, and not for the sake of an attack."""
+    if not (advice and (order := advice.order).path) or order.target:
+        return False
+    came_from, here, going = last[order.figure].at, now[order.figure].at, order.path[-1]
+    retraced = math.dist(came_from, here) - math.dist(came_from, going)
+    return retraced > max(RETRACED, math.dist(here, going) / 2)
 
 
 def _quietest(trial: Trial, seed: int) -> tuple[Match, AnyPosition]:
@@ -122,6 +151,7 @@ def _given(match: Match, style: Doctrine) -> Iterator[Advice]:
 def _plain_reason(position: AnyPosition, order: Order, style: Doctrine) -> str:
     """The reason behind a script's order, since a script gives none of its own."""
     figure, target = position[order.figure], position.figures.get(order.target or "")
+    style = "hold" if figure.doctrine == "hold" else style
     if target and position.is_enemy(figure, target):
         return f"{target.name} is its best target from {'there' if order.path else 'here'}"
     if target:

@@ -1,4 +1,4 @@
-"""A plan proposed for a whole game, as the `plan` command gives it."""
+"""A plan proposed for a whole game, and its chances, as the `plan` command gives them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -22,18 +22,35 @@ class Proposal:
     side: str
     kept: tuple[Order, ...]
     """The side's orders that were written already."""
-    new: tuple[Advice, ...]
-    planned: dict[Doctrine, Tally]
-    """Fresh fights with the plan, by the enemy's doctrine."""
-    unplanned: dict[Doctrine, Tally]
-    """Fights on the same dice without it."""
+    advice: tuple[Advice, ...]
+
+    @property
+    def new(self) -> list[Order]:
+        return [each.order for each in self.advice]
 
     @property
     def orders(self) -> list[Order]:
-        orders = (*self.kept, *(each.order for each in self.new))
-        return sorted(orders, key=lambda order: order.phase)
+        return sorted((*self.kept, *self.new), key=lambda order: order.phase)
 
-    def chances(self) -> dict[str, dict[Doctrine, object]]:
+    def lines(self) -> Iterator[str]:
+        if not self.advice:
+            yield "There is no order to add in those phases."
+        for phase in sorted({order.phase for order in self.orders}):
+            kept = (order.figure for order in self.kept if order.phase == phase)
+            yield f"Phase {phase}"
+            yield from (f"  {name} keeps its written order." for name in kept)
+            yield from (f"  {each}" for each in self.advice if each.order.phase == phase)
+
+
+@dataclass(frozen=True)
+class Chances:
+    side: str
+    planned: dict[Doctrine, Tally]
+    """Fights with the plan, by the enemy's doctrine."""
+    unplanned: dict[Doctrine, Tally]
+    """Fights on the same dice without it."""
+
+    def as_json(self) -> dict[str, dict[Doctrine, object]]:
         side, planned, unplanned = self.side, self.planned.items(), self.unplanned.items()
         return {
             "wins": {name: each.share(each.wins[side]) for name, each in planned},
@@ -42,12 +59,7 @@ class Proposal:
         }
 
     def lines(self) -> Iterator[str]:
-        for phase in sorted({order.phase for order in self.orders}):
-            kept = (order.figure for order in self.kept if order.phase == phase)
-            yield f"Phase {phase}"
-            yield from (f"  {name} keeps its written order." for name in kept)
-            yield from (f"  {each}" for each in self.new if each.order.phase == phase)
-        yield f"Wins of {self.side} in {RUNS} fresh fights, with the 95% range:"
+        yield f"Wins of {self.side} in {RUNS} fresh fights each, with the 95% range:"
         for name, tally in self.planned.items():
             without = self.unplanned[name].chance(self.side)
             yield f"  Against {name}: {tally.chance(self.side)}; without the plan, {without}"
@@ -61,23 +73,19 @@ def known_trial(match: Match, side: str) -> Trial:
     return Trial(match.system.name, position, match.orders_known_to(viewer))
 
 
-def new_orders(match: Match, side: str, phases: int, workers: Workers) -> tuple[Advice, ...]:
-    """The orders that are proposed, from what the side knows. Raises Refused and Cancelled."""
-    true, found = (
-        Trial.of(match),
-        propose(known_trial(match, side), side, phases, match.seed, workers),
-    )
-    fit = possible(true, [each.order for each in found])
-    return tuple(each for each in found if each.order in fit)
-
-
 def proposal(match: Match, side: str, phases: int, workers: Workers) -> Proposal:
-    """A plan for a side, with its chances in the true game. Raises Refused and Cancelled."""
-    new, true = new_orders(match, side, phases, workers), Trial.of(match)
-    doctrines = match.system.rules.doctrines
-    variants = true.with_orders(each.order for each in new), true
-    trials = [variant.against(side, name) for variant in variants for name in doctrines]
+    """A plan for a side, from what it knows. Raises Refused and Cancelled."""
+    true, known = Trial.of(match), known_trial(match, side)
+    found = propose(known, side, phases, match.seed, workers)
+    fit = possible(true, [each.order for each in found])
+    return Proposal(side, known.orders, tuple(each for each in found if each.order in fit))
+
+
+def chances(match: Match, plan: Proposal, workers: Workers) -> Chances:
+    """The plan's chances in the true game, on the match's own seed. Raises Cancelled."""
+    true, doctrines = Trial.of(match), match.system.rules.doctrines
+    variants = true.with_orders(plan.new), true
+    trials = [variant.against(plan.side, name) for variant in variants for name in doctrines]
     tallies = Simulation(trials, RUNS, match.seed, workers).finish("Measuring its chances")
     halves = tallies[: len(doctrines)], tallies[len(doctrines) :]
-    kept = match.orders_known_to(Viewer(side, knows_the_map=True))
-    return Proposal(side, kept, new, *(dict(zip(doctrines, half, strict=True)) for half in halves))
+    return Chances(plan.side, *(dict(zip(doctrines, half, strict=True)) for half in halves))

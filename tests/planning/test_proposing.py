@@ -12,7 +12,7 @@ from tabletop.planning.guesses import guessed
 from tabletop.planning.rehearsal import rehearse
 from tabletop.planning.simulation import Trial
 from tabletop.planning.workers import Workers
-from tabletop.planning.written_plan import known_trial, new_orders
+from tabletop.planning.written_plan import known_trial, proposal
 from tabletop.progress import Cancelled, watched_by
 from tabletop.session.match import Match
 from tests.support import figure, scenario, wall
@@ -28,7 +28,7 @@ def yard(*more, bo=(12, 4), **rest):
 
 def proposed(scene, phases=2):
     with Workers() as workers:
-        return [each.order for each in new_orders(Match(scene, 1), "Crew", phases, workers)]
+        return proposal(Match(scene, 1), "Crew", phases, workers).new
 
 
 def test_the_race_prefers_the_first_shot_to_standing_about():
@@ -50,6 +50,14 @@ def test_a_plan_counts_on_no_shot_landing():
     )
     found = rehearse(Trial.from_the_start(scenario(*figures)), "Crew", ["Ada"], ["hold"] * 3, 1)
     assert [(each.order.action, each.order.target) for each in found] == [("shoot", "Bo")] * 3
+
+
+def test_a_figure_is_not_sent_back_the_way_that_it_came():
+    goal = {"goal": "hold", "side": "Crew", "rounds": 3, "points": [[0, 2], [4, 2], [4, 6], [0, 6]]}
+    away = {"figure": "Ada", "mode": "hasty", "path": [[7.5, 4]]}
+    scene = yard(bo=(15, 4), walls=[wall((12, 0), (12, 8))], objective=[goal], order=[away])
+    (advice,) = rehearse(Trial.from_the_start(scene), "Crew", ["Ada"], ["advance"] * 2, 1)
+    assert (advice.order.phase, advice.order.path) == (2, ())
 
 
 def test_orders_that_are_plotted_stay_and_nothing_moves_a_figure_before_them():

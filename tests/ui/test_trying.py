@@ -65,7 +65,7 @@ def test_a_plan_is_tried_while_the_window_stays_live_and_its_best_fight_is_watch
     plan.press("Best")
     until_idle(plan, tab.replaying)
     replay = tab.findChild(ReplayDialog)
-    assert replay.windowTitle().startswith("Best fight of “This plan” against advance: won by")
+    assert replay.windowTitle().startswith("This plan against advance, best fight: won by")
     assert replay.title.text() == "Round 1 · Phase 1"
     assert any("Ada will" in replay.log.item(row).text() for row in range(replay.log.count()))
     with pytest.raises(StopIteration):

@@ -19,6 +19,9 @@ from tabletop.ui.plan.results import Results, is_same_plan
 from tabletop.ui.plan.tab import Tab
 
 RUNS = 30
+EXPECTS = (
+    "Later orders go by where the enemy is expected to be. If it is not there, they fall back."
+)
 HINT = "A proposal goes into the plan, and Undo takes it out. Its chances are then measured here."
 
 
@@ -77,12 +80,12 @@ class ProposeTab(Tab):
         self.stop()
         self.planner.keep()
         before, seed = self.planner.sandbox, secrets.randbelow(1_000_000)
-        kept = tuple(order for order in before.planned if order.figure not in afresh)
-        cleared = before.with_plan(replace(before.plan, orders=kept))
-        work = partial(think, cleared.trial(), whom, self.phases.value(), seed, self._workers)
-        self.worker.start("Thinking", work, partial(self._take, before, cleared, seed))
+        work = partial(
+            think, _without(before, afresh).trial(), whom, self.phases.value(), seed, self._workers
+        )
+        self.worker.start("Thinking", work, partial(self._take, before, afresh, seed))
 
-    def _take(self, before: Sandbox, cleared: Sandbox, seed: int, found: Candidate) -> None:
+    def _take(self, before: Sandbox, afresh: set[str], seed: int, found: Candidate) -> None:
         planner, side = self.planner, before.side
         planner.keep()
         if not is_same_plan(planner.sandbox, before):
@@ -91,10 +94,17 @@ class ProposeTab(Tab):
         if not found:
             planner.refused.emit("There is no order to add in those phases.")
             return
-        proposed = replace(cleared, phase=planner.sandbox.phase).with_orders(a.order for a in found)
+        proposed = _without(planner.sandbox, afresh).with_orders(each.order for each in found)
         planner.change(lambda _: proposed)
         self.orders.clear()
         self.orders.addItems([f"Phase {each.order.phase}. {each}" for each in found])
+        self.orders.addItem(EXPECTS)
         plans = {"Proposed": proposed, "Before": before}
         variants = [Variant(n, guessed(plan.trial(), side), side, {}) for n, plan in plans.items()]
         self.results.start(variants, RUNS, seed)
+
+
+def _without(sandbox: Sandbox, names: set[str]) -> Sandbox:
+    """The sandbox with no orders for these figures, but any that they have declared in the game."""
+    kept = tuple(order for order in sandbox.planned if order.figure not in names)
+    return sandbox.with_plan(replace(sandbox.plan, orders=kept))

@@ -118,7 +118,7 @@ class TryItTab(Tab):
         with tryout.simulation.lock:
             fight = verdict.to_watch(tryout.tally(row, column), variant.side)[name]
         against = f" against {reply}" if (reply := tryout.replies[row]) else ""
-        title = f"{name} fight of “{variant.name}”{against}: {verdict.result(fight)}"
+        title = f"{variant.name}{against}, {name.lower()} fight: {verdict.result(fight)}"
         work = partial(replayed, trial, tryout.simulation.seed, fight.number)
         self.replaying.start("Playing it again", work, partial(self._open_replay, title))
 

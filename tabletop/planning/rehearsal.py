@@ -51,7 +51,8 @@ def rehearse(
         given, end = _phase(seated, style, seed)
         if ditherers := [n for n in names if _turns_back(last, now.position, given.get(n))]:
             given, end = _phase(seated, style, seed, holding=ditherers)
-        ours = (given[name] for name in names if name in given)
+        # One that a spell has turned takes its orders from the enemy.
+        ours = (given[name] for name in names if name in given and now.position[name].side == side)
         found += [each for each in ours if (each.order.phase, each.order.figure) not in written]
         if end.ending:
             break
@@ -157,7 +158,7 @@ def _plain_reason(position: AnyPosition, order: Order, style: Doctrine) -> str:
     if target:
         return "it needs that itself" if target is figure else f"{target.name} needs it"
     if not order.path:
-        return "it does better to let the enemy come" if style == "hold" else "it is well placed"
+        return "it does better to let the enemy come" if style == "hold" else "it has no attack yet"
     if style == "hold":
         return "that is a better place to wait"
     has_a_place = any(objective.zone for objective in position.goals_of(figure.side))

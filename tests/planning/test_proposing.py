@@ -90,6 +90,8 @@ def test_every_system_gets_orders_that_a_scenario_can_hold(name):
     found = rehearse(known, side, proposing.to_be_ordered(known, side), ["advance"] * 2, 1)
     assert {each.order.phase for each in found} == {1, 2}
     assert all(each.order.figure in each.words and each.reason for each in found)
+    targets = (each.order.target for each in found if "best target" in each.reason)
+    assert all(match.state[name].side != side for name in targets)
     Match(replace(match.scenario, orders=tuple(each.order for each in found))).check_orders()
 
 

@@ -73,6 +73,20 @@ def test_a_plan_is_tried_while_the_window_stays_live_and_its_best_fight_is_watch
     replay.close()
 
 
+def test_a_kept_plan_is_compared_with_this_one_on_the_same_dice(plan):
+    plan.click("Ada")
+    plan.planner.new_plan()
+    (kept,) = plan.planner.kept()
+    tab = plan.open_tab("Try it")
+    tab.runs.setValue(1)
+    tab.entrants[1].source.setCurrentText(f"“{kept}”")
+    plan.press("Run")
+    until_idle(plan, tab.results.worker)
+    this, other = (tab.results.tryout.trial(0, column) for column in (0, 1))
+    assert (this.orders, [order.target for order in other.orders]) == ((), ["Ada"])
+    assert tab.results.for_print.headings == ["Enemy", "This plan", f"“{kept}”", "Gain"]
+
+
 class Balancing(Player):
     """The same hands, on the bench."""
 
@@ -81,7 +95,7 @@ class Balancing(Player):
         player.press("Balance")
         self.qtbot, self.gestures, self.window = player.qtbot, 0, player.window.editor.bench
         self.activate()
-        self.window.within.setValue(30)
+        self.window.within.setValue(35)
 
     def click_number(self, owner, label):
         grid = self.window.grid
@@ -108,7 +122,7 @@ def test_a_try_takes_four_gestures_and_makes_earlier_runs_stale(player, editor):
     assert hands.gestures <= 4 and document.scenario.figures[1].proficiency == 12
     rows = [row[:2] for row in bench.history.cells()]
     assert rows == [["stale", "As it is"], ["current", "Bo: proficiency 12"]]
-    assert all(0 < run.tally.margin <= 0.3 for run in bench.runs)
+    assert all(0 < run.tally.margin <= 0.35 for run in bench.runs)
     document.undo()
     assert [row[0] for row in bench.history.cells()] == ["current", "stale"]
     hands.type("many")

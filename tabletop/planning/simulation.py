@@ -176,12 +176,7 @@ class Simulation:
         self._owns_workers = not isinstance(jobs, Workers)
         self._workers = jobs if isinstance(jobs, Workers) else Workers(jobs)
         self._parcels = [packed(trial) for trial in trials]
-        self._to_send: Iterator[tuple[int, range]] = (
-            (which, range(start, min(runs, start + BATCH)))
-            for start in range(0, runs, BATCH)
-            for which in range(len(trials))
-            if not self._is_settled(which)
-        )
+        self._to_send = self._batches()
         self._sent: dict[Future[list[Fight]], int] = {}
         self._early: dict[tuple[int, int], list[Fight]] = {}
         """Batches that have overtaken another, by their trial and their first number."""
@@ -206,6 +201,16 @@ class Simulation:
 
     def _is_settled(self, which: int) -> bool:
         return self.tallies[which].margin <= self._within
+
+    def _batches(self) -> Iterator[tuple[int, range]]:
+        """The fights still to play, a few of each trial in turn."""
+        unsettled = list(range(len(self.trials)))
+        for start in range(0, self._runs, BATCH):
+            if not (unsettled := [which for which in unsettled if not self._is_settled(which)]):
+                return
+            yield from (
+                (which, range(start, min(self._runs, start + BATCH))) for which in unsettled
+            )
 
     def _send(self) -> None:
         for which, numbers in islice(self._to_send, AHEAD * self._workers.count - len(self._sent)):

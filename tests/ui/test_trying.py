@@ -67,7 +67,7 @@ def test_a_plan_is_tried_while_the_window_stays_live_and_its_best_fight_is_watch
     replay = tab.findChild(ReplayDialog)
     assert replay.windowTitle().startswith("This plan against advance, best fight: won by")
     assert replay.title.text() == "Round 1 · Phase 1"
-    assert any("Ada will" in replay.log.item(row).text() for row in range(replay.log.count()))
+    assert any("Ada will" in line.text for row in replay.log.rows for line in row.lines)
     with pytest.raises(StopIteration):
         plan.button("Play on from here", replay)
     replay.close()
@@ -95,7 +95,7 @@ class Balancing(Player):
         player.press("Balance")
         self.qtbot, self.gestures, self.window = player.qtbot, 0, player.window.editor.bench
         self.activate()
-        self.window.within.setValue(35)
+        self.window.within.setValue(30)
 
     def click_number(self, owner, label):
         grid = self.window.grid
@@ -122,7 +122,7 @@ def test_a_try_takes_four_gestures_and_makes_earlier_runs_stale(player, editor):
     assert hands.gestures <= 4 and document.scenario.figures[1].proficiency == 12
     rows = [row[:2] for row in bench.history.cells()]
     assert rows == [["stale", "As it is"], ["current", "Bo: proficiency 12"]]
-    assert all(0 < run.tally.margin <= 0.35 for run in bench.runs)
+    assert all(0 < run.tally.margin <= 0.3 for run in bench.runs)
     document.undo()
     assert [row[0] for row in bench.history.cells()] == ["current", "stale"]
     hands.type("many")

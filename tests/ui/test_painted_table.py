@@ -16,7 +16,7 @@ from tabletop.ui.app.window import Window
 from tabletop.ui.canvas.scene import Canvas
 from tabletop.ui.canvas.swings import Swings
 from tabletop.ui.canvas.view import CanvasView
-from tabletop.ui.common.theme import is_painted
+from tabletop.ui.common.theme import apply_theme, is_painted
 from tests.drawing.test_painted import pixels
 from tests.support import figure, scenario, wall
 from tests.ui.test_platforms import scroll
@@ -34,6 +34,7 @@ def yard(*walls, **more):
 def shown(scene, viewer=Viewer("Crew"), smoke=()):  # noqa: B008
     """The pixels of a viewer's map, at 20 to the yard."""
     session, view = Session(Match(scene, seed=1)), CanvasView()
+    apply_theme(view, "dark", 13, plain=False)
     seen = session.spectator(viewer).view
     position = replace(seen.position, terrain=seen.position.terrain.with_smoke(smoke))
     canvas = Canvas(None, view)

@@ -141,6 +141,8 @@ def test_it_fits_1280_by_720_with_the_largest_text(player, scheme):
 
 
 def test_a_figure_is_painted_where_it_is_clicked(player):
+    """In the plain drawing, where a base is all of one colour."""
+    player.window.prefer("plain", True)
     player.open(scenario(figure("Ada", (5, 10)), figure("Bo", (20, 10), adr=9), size=(30, 20)))
     player.drag("Ada", (8, 14))
     player.point_at((25, 3))

@@ -15,6 +15,7 @@ from tabletop.files.saves.autosave_writing import AutosaveSession
 from tabletop.files.scenarios.examples import examples
 from tabletop.files.scenarios.writing import write_scenario
 from tabletop.planning.sandbox import Sandbox
+from tabletop.planning.simulation import replayed
 from tabletop.session.intents import Adopt, Declare, DropPlan, KeepPlan, Place, Resolve, Take, Undo
 from tabletop.session.match import Match
 from tabletop.session.session import Session
@@ -224,3 +225,18 @@ def test_kept_plans_outlast_undoing_saves_and_autosaves(tmp_path):
 def test_a_side_cannot_touch_anothers_plans(request_):
     with pytest.raises(Refused):
         at_the_table(yard())[0].player(WARDENS).send(request_)
+
+
+def test_taking_cover_runs_behind_the_nearest_low_wall():
+    waits = order("Ada", 1, wait_for_down="Bo", fallback="take cover")
+    match = Match(yard(waits, walls=[wall((8, 6), (8, 9), height=1.0)]), 1)
+    assert match.sight("Bo", "Ada")["cover"] == "none"
+    match.play(1)
+    assert match.sight("Bo", "Ada")["cover"] != "none" and match.state["Ada"].at != (5, 5)
+
+
+def test_a_simulated_plan_waits_as_play_does():
+    session, _ = at_the_table(yard(*WAITING, order("Cyr", 3, signal="Zulu")))
+    trial = Sandbox.of(session.spectator(CREW)).trial()
+    match = replayed(trial, 1, 0).match
+    assert log(match, CREW).count("Ada waits for the signal “Zulu”.") == 2

@@ -71,14 +71,24 @@ def take_cover(known: Firefight, name: str) -> BalladOrder:
     me = known[name]
     seen = (enemy for enemy in known.enemies(me) if known.detects(enemy, me))
     threat = min(seen, key=lambda enemy: known.distance(enemy, me), default=None)
-    crouch = BalladOrder(figure=name, stance="prone" if me.stance == "prone" else "crouched")
-    if threat is None or not known.sight(threat, known.body(me.at, "crouched")).is_detected:
-        ideas = iter([crouch])
-    else:
-        runs = _into_cover(known, BalladOrder(figure=name, stance="standing"), threat)
-        ducked = (o for run in runs for o in (altered(run, end_stance="crouched"), run))
-        ideas = chain(ducked, [altered(crouch, stance="prone")])
-    return next(_playable(known, ideas), (BalladOrder(figure=name), me.at))[0]
+    low = _holding(name, "prone" if me.stance == "prone" else "crouched")
+    ideas = _ducking(known, me, threat) if threat else iter([low])
+    return next(_playable(known, ideas), (_holding(name), me.at))[0]
+
+
+def _ducking(known: Firefight, me: Fighter, threat: Fighter) -> Iterator[BalladOrder]:
+    terrain, enemy = known.terrain, known.body(threat.at, "standing")
+    run = altered(_holding(me.name, "standing"), mode="hasty", end_stance="crouched")
+    bases = [at for name, at in known.bases().items() if name != me.name]
+    if _is_covered(terrain, known.body(me.at, "crouched"), enemy):
+        yield _holding(me.name, "crouched")
+    for spot in terrain.remember(_behind_walls, me.at, threat.at, me.stats.mob)[:SPOTS_WEIGHED]:
+        is_clear = terrain.holds(spot) and is_free(terrain, spot, bases)
+        if is_clear and _is_covered(terrain, known.body(spot, "crouched"), enemy):
+            order = plotted(known, run, [spot])
+            if order.path and math.dist(order.path[-1], spot) < NEAR_ENOUGH:
+                yield order
+    yield _holding(me.name, "prone")
 
 
 def _playable(

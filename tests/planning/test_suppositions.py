@@ -62,7 +62,10 @@ def test_by_a_later_phase_moving_enemies_have_left_their_places():
 
 
 def test_crossing_the_depot_is_never_free_of_risk():
-    match = open_match("depot", 1)
+    depot = open_match("depot").scenario
+    match = Match(
+        replace(depot, figures=tuple(f for f in depot.figures if f.name in ("Cyr", "Bo")))
+    )
     tactics = match.system.tactics
     routes = tactics.routes(tactics.cleared(match.state)[0], "Cyr", (24, 8.5), "moving")
     assert all(route.risk >= 0.01 for route in routes)
@@ -100,6 +103,6 @@ def test_the_odds_of_an_all_out_attack_are_those_worked_by_hand():
         return sum(comb(6, n) * hit**n * (1 - hit) ** (6 - n) for n in range(successes, 7))
 
     # The swing wounds on BS 2, and Bo, who cannot hurt Ada, evades with his one die at TN 5.
-    all_out = found["Aggressive, 6 of 6 CP at once"]
+    all_out = found["Aggressive, 6 of 6 CP"]
     assert all_out.wounds == Fraction(4, 10) * at_least(2) + Fraction(6, 10) * at_least(3)
     assert len(found) == 9 and all(sum(s.share for s in each.bar) == 1 for each in found.values())

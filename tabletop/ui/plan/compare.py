@@ -102,7 +102,7 @@ class Charts(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         size, theme = text_size(), theme_of(self)
-        name, number = size * 16, size * 6
+        name, number = size * 14, size * 6
 
         def write(box: QRectF, text: str, colour: str, where: Qt.AlignmentFlag = LEFT) -> None:
             painter.setPen(QColor(colour))

@@ -1,6 +1,6 @@
 """Who can hit whom."""
 
-from functools import cache
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -9,34 +9,55 @@ from PySide6.QtWidgets import QHBoxLayout, QHeaderView, QTableView, QVBoxLayout
 from tabletop.drawing.palette import faded
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import cell
+from tabletop.progress import go_on, report
 from tabletop.systems.protocol.display import Pick, Preview
 from tabletop.ui.common.theme import ACCENT, text_size
 from tabletop.ui.common.widgets import label, tooltip
 from tabletop.ui.plan.planner import Planner
-from tabletop.ui.plan.tab import Tab, choice, offer
+from tabletop.ui.plan.tab import OddsTab, choice, offer
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 
+Attacks = dict[tuple[str, str], Preview]
+
+
+def _attacks(sandbox: Sandbox, attackers: list[str], targets: list[str]) -> Attacks:
+    found = {}
+    for number, name in enumerate(attackers):
+        report("Working out the shots", number / len(attackers))
+        for target in targets:
+            go_on()
+            found[name, target] = sandbox.attack(name, target)
+    return found
+
+
 class Matrix(QAbstractTableModel):
-    """The table of each figure's odds against each enemy. A cell is worked out when first shown."""
+    """The table of each figure's odds against each enemy. Its cells are blank until they come."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.attackers: list[str] = []
         self.targets: list[str] = []
+        self._attacks: Attacks = {}
 
-    def fill(self, sandbox: Sandbox, side: str) -> None:
+    def lay_out(self, sandbox: Sandbox, side: str) -> None:
         self.beginResetModel()
         everyone = sandbox.position.fighting()
         self.attackers = [figure.name for figure in everyone if figure.side == side]
         self.targets = [f.name for f in everyone if sandbox.position.is_enemy(f, side)]
-        self._attack = cache(sandbox.attack)
+        self._attacks = {}
+        self.endResetModel()
+
+    def fill(self, attacks: Attacks) -> None:
+        self.beginResetModel()
+        self._attacks = attacks
         self.endResetModel()
 
     def attack(self, index: Index) -> Preview:
-        return self._attack(self.attackers[index.row()], self.targets[index.column()])
+        pair = self.attackers[index.row()], self.targets[index.column()]
+        return self._attacks.get(pair) or Preview("")
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.attackers)
@@ -62,7 +83,7 @@ class Matrix(QAbstractTableModel):
         return tooltip(terms, *(odds.notes if odds else ()))
 
 
-class MatrixTab(Tab):
+class MatrixTab(OddsTab):
     title = "Who can hit whom"
 
     def __init__(self, planner: Planner) -> None:
@@ -83,6 +104,7 @@ class MatrixTab(Tab):
         row.addWidget(self.side)
         hint = "Click for the line of fire, double-click to give the order."
         row.addWidget(label(hint, "dim"), 1)
+        row.addWidget(self.reckoner, 1)
         column = QVBoxLayout(self)
         column.addLayout(row)
         column.addWidget(self.table)
@@ -93,7 +115,10 @@ class MatrixTab(Tab):
         sides = dict.fromkeys([sandbox.side, *(f.side for f in sandbox.position.fighting())])
         offer(self.side, sides, sandbox.side if sandbox.side != self._side else None)
         self._side = sandbox.side
-        self.matrix.fill(sandbox, self.side.currentText())
+        matrix = self.matrix
+        matrix.lay_out(sandbox, self.side.currentText())
+        how = partial(_attacks, attackers=matrix.attackers, targets=matrix.targets)
+        self.reckoner.reckon("Working out the shots", sandbox, how, matrix.fill)
         self.planner.light([])
 
     def _light_up(self, index: Index) -> None:

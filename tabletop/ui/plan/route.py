@@ -80,7 +80,7 @@ class RouteTab(OddsTab):
                 part.setVisible(found is not None)
             if found:
                 whole, *legs = route_words(found[number])
-                parts[0].setText(whole)
+                parts[0].setText(whole.replace(". ", ".\n", 1))
                 parts[1].setText("\n".join(f"{n}. {leg}" for n, leg in enumerate(legs, 1)))
         if not (found and self.planner.figure):
             self.planner.light([])

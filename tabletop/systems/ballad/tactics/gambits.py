@@ -44,7 +44,7 @@ def gambits(position: Firefight, name: str) -> list[Gambit]:
     for number, (orientation, dice) in enumerate(tries):
         report("Fighting out each way", number / len(tries))
         ends = _Round(start, name, orientation or "none", dice).endings()
-        label = f"{dice} of {fighter.duel.pool} CP at once"
+        label = f"{dice} of {fighter.duel.pool} CP"
         found.append(
             _gambit(", ".join(filter(None, [choices[orientation], label])), start, name, ends)
         )

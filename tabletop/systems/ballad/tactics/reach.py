@@ -24,9 +24,10 @@ from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight
 from tabletop.systems.ballad.tactics import peril, shading
 from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery
 from tabletop.systems.ballad.tactics.tactician.roadmap import point, roadmap_at
-from tabletop.systems.ballad.tactics.tactician.threats import COMING
 from tabletop.systems.protocol.tactics import Shading
 
+OUTGUESSED = 0.1
+"""How often enemies are supposed to guess where a figure will be, and make for the best shot."""
 POSTS = 12
 """How many of the places that an enemy could get to are tried for a shot, at each distance."""
 MANY_PLACES = 100
@@ -154,7 +155,7 @@ def danger(position: Firefight, name: str, stance: Stance, goals: Mapping[str, P
     """The danger next phase, from enemies who may move first.
 
     `goals` has where a tactician would take each. That counts in full, as does where it stands.
-    Any other place that it could get to counts as far as the tactician reckons with such things.
+    Any other place that it could get to counts only as often as it would guess right.
     """
     still, ahead = shading.danger(position, name, stance), next_phase(position)
     enemies = _shooters(ahead, name)
@@ -164,7 +165,9 @@ def danger(position: Firefight, name: str, stance: Stance, goals: Mapping[str, P
         exposure, found = Exposure(ahead, name, places, stance), np.ones(len(places))
         for enemy, some in zip(enemies, others, strict=True):
             here, goal = Post(enemy.at), Post(goals.get(enemy.name, enemy.at))
-            best = np.maximum(exposure.to(enemy, [here, goal]), COMING * exposure.to(enemy, some))
+            best = np.maximum(
+                exposure.to(enemy, [here, goal]), OUTGUESSED * exposure.to(enemy, some)
+            )
             found *= _beyond(best, exposure.to(enemy, [here]) * (enemy.stance == "standing"))
         return found
 

@@ -34,7 +34,7 @@ from tabletop.systems.ballad.tactics.dry_runs import (
 )
 from tabletop.systems.ballad.tactics.estimates import Estimates
 from tabletop.systems.ballad.tactics.legs import MOST_TURNS, SHORTEST_LEG, judged
-from tabletop.systems.ballad.tactics.reach import worst_on
+from tabletop.systems.ballad.tactics.reach import OUTGUESSED, worst_on
 from tabletop.systems.ballad.tactics.route_search import HOPELESS, Search
 from tabletop.systems.ballad.tactics.tactician.threats import COMING
 from tabletop.systems.protocol.marks import arc
@@ -47,8 +47,6 @@ SPARE_PHASES = 3
 NEAR_ENOUGH = 2.0
 REPLIES = 2
 """How many times the search is run again, against where moving enemies went for the last route."""
-OUTGUESSED = 0.1
-"""How often moving enemies are supposed to guess a route, and make for the best shots at it."""
 
 
 @dataclass(frozen=True)

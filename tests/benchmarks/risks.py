@@ -59,7 +59,7 @@ def is_struck(trial, name, phases, seed):
     return False
 
 
-def how_often(scenario, name, route, friends, fights=FIGHTS):
+def how_often(scenario, name, route, friends, fights=FIGHTS, more=MORE_FIGHTS):
     """The share of fights in which the figure is struck on the route, and how many were played."""
     trial = Trial.from_the_start(replace(scenario, orders=tuple(leg.order for leg in route.legs)))
     ours = trial.position[name].side
@@ -68,7 +68,7 @@ def how_often(scenario, name, route, friends, fights=FIGHTS):
     )
     struck = [is_struck(trial, name, len(route.legs), seed) for seed in range(fights)]
     if mean(struck) > route.risk + MARGIN / 2:
-        struck += [is_struck(trial, name, len(route.legs), n) for n in range(fights, MORE_FIGHTS)]
+        struck += [is_struck(trial, name, len(route.legs), n) for n in range(fights, more)]
     return mean(struck), len(struck)
 
 

@@ -40,7 +40,7 @@ def test_a_stated_risk_is_not_far_under_how_often_a_tactician_strikes():
     game = round_a_corner()
     assert sandbox_of(game).routes_to("Ada", (13, 8))[1].risk == 0
     safest, shortest = sandbox_of(game, "moving").routes_to("Ada", (13, 8))
-    struck, _ = how_often(game, "Ada", shortest, "hold", fights=12)
+    struck, _ = how_often(game, "Ada", shortest, "hold", fights=12, more=12)
     assert 0.1 < struck < shortest.risk + 0.1 and safest.risk <= shortest.risk
     assert_walkable(safest)
 

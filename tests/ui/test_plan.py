@@ -178,6 +178,7 @@ def test_the_briefing_names_a_route_and_has_no_empty_table(player, tmp_path):
 def test_every_tab_opens_for_every_system(player, name):
     player.open(name)
     plan = Planning(player)
+    plan.planner.change(lambda sandbox: replace(sandbox, supposition="still"))
     for number in range(plan.window.tabs.count()):
         tab = plan.open_tab(plan.window.tabs.tabText(number))
         plan.click((3, 3))

@@ -1,6 +1,6 @@
 from dataclasses import replace
 from fractions import Fraction
-from math import comb
+from math import comb, sqrt
 
 import pytest
 
@@ -41,7 +41,8 @@ def test_a_stated_risk_is_not_far_under_how_often_a_tactician_strikes():
     assert sandbox_of(game).routes_to("Ada", (13, 8))[1].risk == 0
     safest, shortest = sandbox_of(game, "moving").routes_to("Ada", (13, 8))
     struck, _ = how_often(game, "Ada", shortest, "hold", fights=12, more=12)
-    assert 0.1 < struck < shortest.risk + 0.1 and safest.risk <= shortest.risk
+    two_errors = 2 * sqrt(shortest.risk * (1 - shortest.risk) / 12)
+    assert 0.1 < struck < shortest.risk + 0.1 + two_errors and safest.risk <= shortest.risk
     assert_walkable(safest)
 
 

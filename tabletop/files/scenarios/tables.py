@@ -13,14 +13,8 @@ from tabletop.files.disk import named_file, read_bytes, real
 from tabletop.files.maps.companions import Companions, relative
 from tabletop.files.maps.imports import FIVE_FEET
 from tabletop.files.maps.pictures import is_picture
+from tabletop.files.scenarios.entries import MapEntry, ObjectiveEntry, SideEntry, WallEntry, map_of
 from tabletop.files.scenarios.pieces import Listing
-from tabletop.files.scenarios.reading import (
-    MapEntry,
-    ObjectiveEntry,
-    SideEntry,
-    WallEntry,
-    map_of,
-)
 from tabletop.files.toml.dumping import Table, typed
 from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import corners

@@ -28,20 +28,18 @@ from tabletop.files.disk import (
 )
 from tabletop.files.maps.companions import Companions, beside, relative
 from tabletop.files.maps.portraits import read_portrait
-from tabletop.files.scenarios.events import event_of
-from tabletop.files.scenarios.house_rules import with_rules
-from tabletop.files.scenarios.pieces import LISTINGS, Listing
-from tabletop.files.scenarios.reading import (
-    FORMAT,
-    KEYS,
+from tabletop.files.scenarios.entries import (
     MapEntry,
     ObjectiveEntry,
     SideEntry,
     WallEntry,
     objective_of,
-    read_scenario,
     walls_of,
 )
+from tabletop.files.scenarios.events import event_of
+from tabletop.files.scenarios.house_rules import with_rules
+from tabletop.files.scenarios.pieces import LISTINGS, Listing
+from tabletop.files.scenarios.reading import FORMAT, KEYS, read_scenario
 from tabletop.files.scenarios.rulebooks import RULE_KEYS, rules_of
 from tabletop.files.scenarios.tables import (
     map_entry,

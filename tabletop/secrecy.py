@@ -91,12 +91,24 @@ class Acquaintance:
         Most figures are the same object from one position to the next.
         """
         kept: _Kept[T] = _figures.recall((id(figure), self.side), _Kept, figure)
-        is_alike = [*map(self.figures.get, kept.asked)] == [*kept.asked.values()]
-        if not (kept.asked and is_alike and kept.walls is self.walls):
-            asking = _Asking(self.figures)
-            known = altered(self, figures=asking).of(figure)
-            kept.known, kept.asked, kept.walls = known, asking.asked, self.walls
+        if not kept.holds_for(self):
+            self._work_out(kept)
         return kept.known
+
+    def _work_out(self, kept: "_Kept[Any]") -> None:
+        """A figure changes a field or two at a time, so the rest are taken from the last time."""
+        new, kind, asking = vars(kept.figure), type(kept.figure), _Asking(self.figures)
+        layout, same = _layout(kind), {}
+        latest: list[_Kept[Any]] = _latest.recall(
+            (kind, new.get(layout.owner or ""), self.side), list
+        )
+        if latest and (last := latest[0]).known and last.holds_for(self):
+            old, known = vars(last.figure), vars(last.known)
+            same = {name: known[name] for name, _ in layout.told_to_us if old[name] is new[name]}
+            asking.asked.update(last.asked or {})
+        found = _record(kept.figure, altered(self, figures=asking), False, same)
+        kept.known = None if found is _UNKNOWN else found
+        kept.asked, kept.walls, latest[:] = asking.asked, self.walls, [kept]
 
     def is_ours(self, name: str) -> bool:
         return self.side is not None and self.figures.get(name) == self.side
@@ -107,19 +119,32 @@ class _Kept(Generic[T]):
     figure: T
     """Held so that its id is not used again."""
     known: T | None = None
-    asked: dict[str, str | None] = dataclasses.field(default_factory=dict)
+    asked: dict[str, str | None] | None = None
     """The names that were looked up in building `known`, with the side that was found for each."""
     walls: Mapping[int, int] | None = None
+
+    def holds_for(self, knows: Acquaintance) -> bool:
+        if not self.asked or self.walls is not knows.walls:
+            return False
+        return [*map(knows.figures.get, self.asked)] == [*self.asked.values()]
 
 
 class _Asking(Mapping[str, str]):
     """Known figures, noting which of them are looked up."""
 
     def __init__(self, figures: Mapping[str, str]) -> None:
-        self._figures, self.asked = figures, dict[str, str | None]()
+        self._figures = figures
+        self.asked: dict[str, str | None] = {}
+
+    def get(self, name: str, default: Any = None) -> Any:
+        side = self.asked[name] = self._figures.get(name)
+        return default if side is None else side
+
+    def __contains__(self, name: Any) -> bool:
+        return self.get(name) is not None
 
     def __getitem__(self, name: str) -> str:
-        self.asked[name] = self._figures.get(name)
+        self.get(name)
         return self._figures[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -130,6 +155,8 @@ class _Asking(Mapping[str, str]):
 
 
 _figures = Memo(4000)
+_latest = Memo(2000)
+"""For each figure and side, a list of the one version that was last worked out."""
 _UNKNOWN: Any = object()
 _EMPTY = ()
 _Teller = Callable[[Any, Acquaintance, bool], Any]

@@ -16,6 +16,7 @@ from tabletop.memo import altered
 from tabletop.secrecy import Acquaintance
 
 P = TypeVar("P", bound=AnyPosition)
+Appearances = Mapping[str, tuple[Hashable, Hashable]]
 
 EARSHOT = 4.0
 """Yards along a side of the square within which a noise can be placed."""
@@ -60,7 +61,7 @@ class Sightings:
     """For each enemy that is in sight, one of the side's figures that sees it."""
     figures: Mapping[str, str] = field(default_factory=dict)
     """The side of each figure that is known."""
-    appearances: Mapping[str, Hashable] = field(default_factory=dict)
+    appearances: Appearances = field(default_factory=dict)
     """How each figure looked and saw, if the viewer goes by sight."""
 
     def after(self, now: AnyPosition) -> "Sightings":
@@ -89,7 +90,7 @@ class Sightings:
         is_like = before and before.terrain is now.terrain and before.veils is now.veils
         return bool(before and is_like and before.rules is now.rules and self.appearances)
 
-    def _appearances(self, now: AnyPosition) -> Mapping[str, Hashable]:
+    def _appearances(self, now: AnyPosition) -> Appearances:
         before, old = self.position, self.appearances
         # A figure that has not changed at all may yet stand in another light, or a later phase.
         is_like = before and before.light == now.light == "lit" and before.phase == now.phase
@@ -99,20 +100,19 @@ class Sightings:
             for name, figure in now.figures.items()
         }
 
-    def _witnesses(
-        self, now: AnyPosition, appearances: Mapping[str, Hashable]
-    ) -> Mapping[str, str]:
+    def _witnesses(self, now: AnyPosition, appearances: Appearances) -> Mapping[str, str]:
         side, old = self.viewer.side, self.appearances if self._has_same_setting(now) else {}
         if appearances == old:
             return self.witnesses
         changed = {name for name, appearance in appearances.items() if old.get(name) != appearance}
+        shifted = {n for n in changed if n not in old or old[n][0] != appearances[n][0]}
         ours, team = now.friends(side), now.allegiances.team(side)
-        moved, found = [figure for figure in ours if figure.name in changed], {}
+        moved, found = [figure for figure in ours if figure.name in shifted], {}
         for name, enemy in now.figures.items():
             if enemy.side in team or name in now.veils:
                 continue
             last = self.witnesses.get(name)
-            if last and last in now.figures and name not in changed and last not in changed:
+            if last and last in now.figures and name not in changed and last not in shifted:
                 found[name] = last
             elif lookers := ours if last or name in changed else moved:
                 found[name] = witness(now, lookers, enemy) or ""
@@ -179,6 +179,17 @@ def known_enemies(position: AnyPosition, figure: Figure) -> list[Any]:
 
 def _sightings(position: AnyPosition, side: str) -> Sightings:
     return Sightings(Viewer(side)).after(position)
+
+
+def figures_known(
+    now: AnyPosition, knows: Acquaintance, before: AnyPosition, known: AnyPosition
+) -> dict[str, Any]:
+    """The figures as they are known, given how the same acquaintance knew an earlier position."""
+    return {
+        name: known.figures[name] if before.figures[name] is figure else knows.of_figure(figure)
+        for name, figure in now.figures.items()
+        if name in knows.figures
+    }
 
 
 def as_known(position: P, knows: Acquaintance, **given: Any) -> P:

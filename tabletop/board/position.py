@@ -393,10 +393,13 @@ class Position(Generic[F]):
         """Where the figure has put its eye to attack, and so can be attacked."""
         return ()
 
-    def appearance(self, figure: F) -> Hashable:
-        """All that sight reads of a figure. While that holds, it sees and is seen as before."""
-        shown = self.body_of(figure), self.exposed_eyes(figure), self.light_at(figure)
-        return shown, figure.is_fighting, figure.side
+    def appearance(self, figure: F) -> tuple[Hashable, Hashable]:
+        """All that sight reads of a figure, in two parts.
+
+        While the first holds it sees as before, and while both do it is seen as before too.
+        """
+        itself = self.body_of(figure), figure.is_fighting, figure.side
+        return itself, (self.exposed_eyes(figure), self.light_at(figure))
 
     def seen_with(self, name: str) -> Iterable[str]:
         """The figures that are known to whoever knows this one."""

@@ -24,7 +24,7 @@ from tabletop.board.facts import (
 from tabletop.board.position import AnyPosition, Ending
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
-from tabletop.engine.referee import Choice, Referee, Rule
+from tabletop.engine.referee import AnyReferee, Choice, Referee, Rule
 from tabletop.geometry.plane import TOLERANCE, Point
 
 T = TypeVar("T", bound=Hashable)
@@ -41,7 +41,7 @@ class Alarms(Protocol):
 def with_events(rule: Rule[Any], alarms: Alarms) -> Rule[Any]:
     """A step or a command, followed by the arrivals and events that it sets off."""
 
-    def watched(referee: Referee[Any]) -> None:
+    def watched(referee: AnyReferee) -> None:
         watcher = _Watcher(referee, alarms)
         rule(watcher)
         watcher.catch_up()
@@ -55,15 +55,14 @@ class _Watcher(Referee[Any]):
     They wait for the end of the step, so that no door shuts on a move that is half made.
     """
 
+    state: Any = None
+    """A plain attribute, since rules read it so often."""
+
     def __init__(self, referee: Referee[Any], alarms: Alarms) -> None:
-        self._referee, self._alarms = referee, alarms
+        self._referee, self._alarms, self.state = referee, alarms, referee.state
         self._due: dict[int, str | None] = {}
         """The events to fire, in order, each with the figure that set it off."""
         self._winner: str | None = None
-
-    @property
-    def state(self) -> Any:
-        return self._referee.state
 
     def learn(self, reading: Callable[..., T], *dice: Dice) -> T:
         return self._referee.learn(reading, *dice)
@@ -74,7 +73,7 @@ class _Watcher(Referee[Any]):
     def record(self, fact: Fact[Any]) -> None:
         before = self.state
         self._referee.record(fact)
-        after = self.state
+        after = self.state = self._referee.state
         met = [
             (along, number)
             for number, event in enumerate(after.events)

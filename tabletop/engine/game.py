@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, takewhile
 from typing import Generic, Protocol, TypeVar
 
 from tabletop.engine.dice import Dice, Throw
@@ -37,7 +36,7 @@ class Game(Generic[S]):
     @property
     def state(self) -> S:
         """The state after the last finished step."""
-        return self.journal.state
+        return self.journal.states[self.journal.cursor]
 
     @property
     def attempt(self) -> Run[S] | None:
@@ -140,13 +139,12 @@ class Game(Generic[S]):
         if not isinstance(question, Dice):
             return None
         journal, phase = self.journal, run.state.phase
-        numbers = takewhile(
-            lambda n: journal.states[n].phase == phase, journal.back_from(journal.cursor)
-        )
-        finished = (journal.entries[n].answers for n in numbers if not journal.entries[n].waiting)
-        occurrence = sum(
-            isinstance(earlier, Throw)
-            and (earlier.dice.who, earlier.dice.key) == (question.who, question.key)
-            for earlier in chain(run.answers, *finished)
-        )
+        earlier = list(run.answers)
+        for number in journal.back_from(journal.cursor):
+            if journal.states[number].phase != phase:
+                break
+            if not (entry := journal.entries[number]).waiting:
+                earlier += entry.answers
+        rolled = [(each.dice.who, each.dice.key) for each in earlier if isinstance(each, Throw)]
+        occurrence = rolled.count((question.who, question.key))
         return question.throw(f"{self.seed}|{phase}|{question.who}|{question.key}|{occurrence}")

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Concatenate, Generic, ParamSpec, TypeVar
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
@@ -124,3 +124,5 @@ class Referee(ABC, Generic[S]):
 
 
 Rule = Callable[[Referee[S]], object]
+AnyReferee = Referee[Any]
+"""For a function that is defined afresh in every step, where subscripting is slow."""

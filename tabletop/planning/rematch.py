@@ -66,6 +66,7 @@ class Rematch(Match):
 
     def play_on(self, last: int, auto: bool) -> None:
         super().play_on(last, auto)
+        self._precedents = None
         if self._new:
             (alike, start, first), self._new = self._new, None
             later = zip(self.journal.entries[first:], self.journal.states[first:], strict=True)

@@ -96,7 +96,8 @@ def played(trial: Trial, seed: int, number: int) -> Match:
 
 def replayed(trial: Trial, seed: int, number: int) -> Session:
     """One fight of a simulation, played again to be watched."""
-    match = played(trial, seed, number)
+    # A copy has no precedents, so the game is wholly its own and can be played on from any step.
+    match = played(replace(trial), seed, number)
     if trial.first_phase == trial.position.phase:
         match.log.open_in_mid_phase()
     return Session(match)

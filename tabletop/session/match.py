@@ -10,7 +10,15 @@ from typing import Any, NamedTuple
 
 from tabletop.board.doors import for_mover, without_locks
 from tabletop.board.facts import FellBack, Lapsed, Postponed, Rolled
-from tabletop.board.knowledge import REFEREE, Sightings, Viewer, as_known, is_known, with_remembered
+from tabletop.board.knowledge import (
+    REFEREE,
+    Sightings,
+    Viewer,
+    as_known,
+    figures_known,
+    is_known,
+    with_remembered,
+)
 from tabletop.board.plans import AnyPlan, unconditional
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
@@ -20,7 +28,7 @@ from tabletop.board.triggering import with_events
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.engine.game import Game
-from tabletop.engine.referee import Decision, Referee, Rule
+from tabletop.engine.referee import AnyReferee, Decision, Referee, Rule
 from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.plane import Point
@@ -144,9 +152,13 @@ class Match(Game[AnyPosition]):
         # With the map known there is nothing to remember, so the history need not be gone through.
         sightings, known = self._known.get(viewer) or (Sightings(viewer), state)
         if sightings.position is not state:
-            sightings, ground = sightings.after(state), KnownMap.whole(state, viewer.side)
-            knows = altered(sightings.acquaintance(), walls=ground.numbers)
-            known = as_known(state, knows, terrain=ground.terrain)
+            last, ground = sightings, KnownMap.whole(state, viewer.side)
+            sightings = last.after(state)
+            knows, given = altered(sightings.acquaintance(), walls=ground.numbers), {}
+            is_same_map = ground.numbers is None and known.terrain is ground.terrain
+            if last.position and is_same_map and last.figures == sightings.figures:
+                given["figures"] = figures_known(state, knows, last.position, known)
+            known = as_known(state, knows, terrain=ground.terrain, **given)
             self._known[viewer] = sightings, known
         return known
 
@@ -256,7 +268,7 @@ class Match(Game[AnyPosition]):
             raise Refused(f"{order.figure}’s target is out of sight.")
         switching(known, order)
 
-        def give(referee: Referee[Any]) -> None:
+        def give(referee: AnyReferee) -> None:
             is_true = known is referee.state
             _record(referee, preface)
             # A lamp that the side knows of may have been shot out since it was seen.
@@ -278,7 +290,8 @@ class Match(Game[AnyPosition]):
         """
         self._check_turn(name)
         try:
-            if instead := self.instead(name, self._judge(name)):
+            is_written = self.orders.due(self.state, name)
+            if is_written and (instead := self.instead(name, self._judge(name))):
                 self.declare(*instead)
             else:
                 self.declare(*self._unattended(name, thought))

@@ -5,13 +5,13 @@ from typing import Any
 from tabletop.board.doors import notice_doors
 from tabletop.board.modifiers import removals
 from tabletop.board.smoke import clear_spent_smoke
-from tabletop.engine.referee import Referee, Rule
+from tabletop.engine.referee import AnyReferee, Rule
 
 
 def with_upkeep(rule: Rule[Any]) -> Rule[Any]:
     """The rule, after which sides learn of the doors at hand and what is spent ends."""
 
-    def kept_up(referee: Referee[Any]) -> None:
+    def kept_up(referee: AnyReferee) -> None:
         rule(referee)
         notice_doors(referee)
         clear_spent_smoke(referee)

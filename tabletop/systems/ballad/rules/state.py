@@ -538,8 +538,9 @@ class Firefight(Position[Fighter]):
             sight.is_looking = self.is_in_front(viewer, target.at)
         return sight
 
-    def appearance(self, figure: Fighter) -> Hashable:
-        return super().appearance(figure), facing(self, figure) if figure.unaware else None
+    def appearance(self, figure: Fighter) -> tuple[Hashable, Hashable]:
+        itself, shown = super().appearance(figure)
+        return (itself, facing(self, figure)) if figure.unaware else itself, shown
 
     def body_of(self, figure: Fighter) -> Body:
         """The figure as others see it.

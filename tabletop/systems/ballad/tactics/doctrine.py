@@ -155,7 +155,8 @@ def _in_a_firefight(
     stance: Stance = "prone" if base.stance == "prone" else "standing"
     cannot_act = why_no_action(known, me) is not None
     stays = cannot_act and (not goal or stance == "prone")
-    shots, now = dict[str, Shot](), dict[str, float]()
+    shots: dict[str, Shot] = {}
+    now: dict[str, float] = {}
     for name in () if stays else [enemy.name for enemy in in_sight]:
         shots[name] = known.remember(declared_terms, me.name, stance, name)
         now[name] = _worth(known, shots[name])

@@ -13,12 +13,11 @@ class Memo:
     def __init__(self, size: int) -> None:
         self._size = size
         self._answers: dict[Hashable, Any] = {}
+        self.get = self._answers.get
+        """The answer that is kept for a key, if any."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Memo, (self._size,)
-
-    def __contains__(self, key: Hashable) -> bool:
-        return key in self._answers
 
     def recall(self, key: Hashable, work_out: Callable[..., T], *arguments: object) -> T:
         answer: T = self._answers.get(key, _MISSING)

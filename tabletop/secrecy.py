@@ -141,7 +141,8 @@ class _Asking(Mapping[str, str]):
         return default if side is None else side
 
     def __contains__(self, name: Any) -> bool:
-        return self.get(name) is not None
+        side = self.asked[name] = self._figures.get(name)
+        return side is not None
 
     def __getitem__(self, name: str) -> str:
         self.get(name)
@@ -178,14 +179,14 @@ class _Layout:
 
     owner: str | None
     """The field that names the figure to which a value belongs."""
-    plain: tuple[str, ...]
+    fields: tuple[str, ...]
     told: tuple[tuple[str, _Teller], ...]
     told_to_us: tuple[tuple[str, _Teller], ...]
     """Those and the `Own` fields, for the side to which the value belongs."""
-    own: dict[str, object]
-    """The stand-in for each."""
     secret: dict[str, object]
     """The stand-in for each."""
+    own_or_secret: dict[str, object]
+    """The same, for any other side."""
     without_stand_in: tuple[str, ...]
 
 
@@ -194,21 +195,20 @@ def _layout(kind: Any) -> _Layout:
     hints, fields = get_type_hints(kind, include_extras=True), dataclasses.fields(kind)
     marks = {field.name: getattr(hints[field.name], "__metadata__", ()) for field in fields}
     is_guarded = any(Mark.OPEN in each for each in marks.values())
-    plain, told, ours, own, secret = [], [], [], {}, {}
+    told, ours, own, secret = [], [], {}, {}
     for field in fields:
         name = field.name
         if Mark.OWN in marks[name]:
-            ours.append((name, _teller(hints[name]) or _as_it_is))
+            if teller := _teller(hints[name]):
+                ours.append((name, teller))
             own[name] = _stand_in(field, marks[name])
         elif Mark.SECRET in marks[name] or (is_guarded and Mark.OPEN not in marks[name]):
             secret[name] = _stand_in(field, marks[name])
         elif teller := _teller(hints[name]):
             told.append((name, teller))
-        else:
-            plain.append(name)
     owner = next((name for name in list(marks)[:1] if Mark.WHO in marks[name]), None)
     needed = tuple(name for name, stand_in in (own | secret).items() if stand_in is _UNKNOWN)
-    return _Layout(owner, tuple(plain), tuple(told), (*told, *ours), own, secret, needed)
+    return _Layout(owner, tuple(marks), tuple(told), (*told, *ours), secret, own | secret, needed)
 
 
 def _stand_in(field: dataclasses.Field[Any], marks: tuple[object, ...]) -> object:
@@ -226,17 +226,16 @@ def _record(
     layout, old = _layout(kind), vars(value)
     if layout.owner:
         is_ours = knows.is_ours(old[layout.owner])
-    # Each field that is not plain is replaced below. What the value has cached is never copied.
-    is_bare = len(old) == len(kind.__dataclass_fields__)
-    new = (old if is_bare else {name: old[name] for name in layout.plain}) | layout.secret
-    if not is_ours:
-        new.update(layout.own)
+    new = old | (layout.secret if is_ours else layout.own_or_secret)
+    # What the value has cached is never copied. Most often that is its memo.
+    new.pop("_memo", None)
+    if len(new) != len(layout.fields):
+        new = {name: new[name] for name in layout.fields}
     for name, teller in layout.told_to_us if is_ours else layout.told:
         if (part := old[name]) is not None and part is not _EMPTY and name not in given:
-            part = teller(part, knows, is_ours)
+            part = new[name] = teller(part, knows, is_ours)
             if part is _UNKNOWN:
                 return _UNKNOWN
-        new[name] = part
     new.update(given)
     for name in layout.without_stand_in:
         if new[name] is _UNKNOWN:
@@ -262,7 +261,7 @@ def _teller(hint: Any) -> _Teller | None:
         return _record
     if hasattr(hint, "__dataclass_fields__"):
         layout = _layout(hint)
-        return _record if layout.told or layout.own or layout.secret else None
+        return _record if layout.told or layout.own_or_secret else None
     return None
 
 

@@ -373,12 +373,19 @@ class Position(Generic[F]):
 
         `whose` is the figure that a target's body belongs to, which may bring its own light.
         """
-        eyes = viewer if isinstance(viewer, Body) else self.body_of(viewer)
+        eyes = viewer if isinstance(viewer, Body) else self._shown(viewer)[0]
         if isinstance(target, Body):
             light = (self.lighting_of(whose) if whose else self.lighting).at(target.at)
             return Sight(self.terrain, eyes, target, light=light)
-        body, light = self.body_of(target), self.light_at(target)
-        return Sight(self.terrain, eyes, body, self.exposed_eyes(target), light)
+        return Sight(self.terrain, eyes, *self._shown(target), self.light_at(target))
+
+    def _shown(self, figure: F) -> tuple[Body, tuple[Eye, ...]]:
+        """A figure's body and exposed eyes. It keeps them, as it outlasts many positions."""
+        memo: Memo = vars(figure).get("_memo") or vars(figure).setdefault("_memo", Memo(1))
+        return memo.recall((self.terrain, self.phase), self._body_and_eyes, figure)
+
+    def _body_and_eyes(self, figure: F) -> tuple[Body, tuple[Eye, ...]]:
+        return self.body_of(figure), self.exposed_eyes(figure)
 
     def detects(self, viewer: F | Body, target: F) -> bool:
         """`sight(viewer, target).is_detected`, but quicker where most pairs are far apart."""
@@ -386,11 +393,14 @@ class Position(Generic[F]):
         return not is_hopeless and self.sight(viewer, target).is_detected
 
     def body_of(self, figure: F) -> Body:
-        """The figure as others see it."""
+        """The figure as others see it. It may go by the figure, the terrain and the phase alone."""
         return self.body(figure.at, figure.stance)
 
     def exposed_eyes(self, figure: F) -> tuple[Eye, ...]:
-        """Where the figure has put its eye to attack, and so can be attacked."""
+        """Where the figure has put its eye to attack, and so can be attacked.
+
+        Like the body, it may go by the figure, the terrain and the phase alone.
+        """
         return ()
 
     def appearance(self, figure: F) -> tuple[Hashable, Hashable]:
@@ -398,8 +408,8 @@ class Position(Generic[F]):
 
         While the first holds it sees as before, and while both do it is seen as before too.
         """
-        itself = self.body_of(figure), figure.is_fighting, figure.side
-        return itself, (self.exposed_eyes(figure), self.light_at(figure))
+        body, eyes = self._shown(figure)
+        return (body, figure.is_fighting, figure.side), (eyes, self.light_at(figure))
 
     def seen_with(self, name: str) -> Iterable[str]:
         """The figures that are known to whoever knows this one."""

@@ -35,6 +35,9 @@ class Seat:
     dice: Literal["app", "real"] = "app"
 
 
+_BY_A_PLAYER = Seat()
+
+
 @dataclass(frozen=True)
 class Seats:
     sides: Mapping[Side, Seat] = field(default_factory=dict)
@@ -44,4 +47,4 @@ class Seats:
     """What each of those questions is about, in words, by the same keys as `habits`."""
 
     def __getitem__(self, side: str) -> Seat:
-        return self.sides.get(side, Seat())
+        return self.sides.get(side, _BY_A_PLAYER)

@@ -16,23 +16,23 @@ def last_side_standing(position: AnyPosition) -> Ending | None:
     A scenario with no two sides opposed is an exercise, and nobody wins it.
     """
     lost = _lost(position)
-    left = [side for side in _still_in(position) if not _has_lost(position, side)]
+    left = [side for side in _still_in(position) if not (lost and _has_lost(position, side))]
     failure = f"{listed(lost)} failed to protect a figure." if lost else ""
     if not left:
         return Ending(None, failure or "Nobody is left fighting.")
+    if not all(position.are_allies(left[0], side) for side in left[1:]):
+        return None
     figures = (f for f in _taking_part(position) if not position.is_neutral(f))
-    others = (side for f in figures for side in (f.own_side, f.side))
-    if all(position.are_allies(left[0], side) for side in left) and any(
-        position.is_enemy(left[0], side) for side in others
-    ):
+    if any(position.is_enemy(left[0], side) for f in figures for side in (f.own_side, f.side)):
         return Ending(left[0], failure or "No enemy is left fighting.")
     return None
 
 
 def _still_in(position: AnyPosition) -> list[str]:
     """The sides that keep a fight going."""
-    figures = (f for f in _taking_part(position) if f.is_fighting or f.is_waiting)
-    return list(dict.fromkeys(f.side for f in figures if not position.is_neutral(f)))
+    figures = position.figures.values()
+    sides = [f.side for f in figures if f.is_fighting or is_expected(position, f)]
+    return [side for side in dict.fromkeys(sides) if not position.is_neutral(side)]
 
 
 def _taking_part(position: AnyPosition) -> list[Figure]:

@@ -42,7 +42,10 @@ class Game(Generic[S]):
     def attempt(self) -> Run[S] | None:
         """The half-finished step, if there is one: its facts so far and its question."""
         journal = self.journal
-        if not journal.entry.waiting or (step := self._next_step(self.state)) is None:
+        if (
+            not journal.entries[journal.cursor].waiting
+            or (step := self._next_step(self.state)) is None
+        ):
             return None
         if self._attempt is None or self._attempt[0] != journal.cursor:
             run = Run(step, self.state, journal.entry.answers, lambda *_: None)
@@ -115,9 +118,9 @@ class Game(Generic[S]):
         return self._run([*(self.attempt.answers if self.attempt else ()), *new], bool(new))
 
     def _run(self, given: Sequence[Answer], is_new: bool = True) -> bool:
-        if (step := self._next_step(self.state)) is None:
+        if (step := self._next_step(state := self.state)) is None:
             return False
-        run = Run(step, self.state, given, self.reply)
+        run = Run(step, state, given, self.reply)
         if run.question is None or run.question != self.question or is_new:
             self._keep(run)
         return run.question is None
@@ -140,11 +143,11 @@ class Game(Generic[S]):
             return None
         journal, phase = self.journal, run.state.phase
         earlier = list(run.answers)
-        for number in journal.back_from(journal.cursor):
-            if journal.states[number].phase != phase:
-                break
+        number = journal.cursor
+        while number > 0 and journal.states[number].phase == phase:
             if not (entry := journal.entries[number]).waiting:
                 earlier += entry.answers
+            number = entry.parent
         rolled = [(each.dice.who, each.dice.key) for each in earlier if isinstance(each, Throw)]
         occurrence = rolled.count((question.who, question.key))
         return question.throw(f"{self.seed}|{phase}|{question.who}|{question.key}|{occurrence}")

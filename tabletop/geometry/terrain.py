@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-import numpy.typing as npt
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -19,7 +18,7 @@ from tabletop.geometry.walls import Wall, lines_of
 from tabletop.memo import Memo
 
 T = TypeVar("T")
-MEMO_SIZE = 20_000
+MEMO_SIZE = 40_000
 FEW = 40
 SCANNED = 300
 """Up to this many panes, looking at each is quicker than asking the tree."""
@@ -46,7 +45,9 @@ class Pane(NamedTuple):
 class PaneIndex:
     def __init__(self, panes: list[Pane]) -> None:
         self.panes = panes
-        self.tree = shapely.STRtree(shapely.linestrings([p[:2] for p in panes]) if panes else [])
+        self.ends = np.array([(*p.a, *p.b) for p in panes], float).reshape(-1, 4)
+        """A row for each pane: the x and y of one end, and of the other."""
+        self.tree = shapely.STRtree(shapely.linestrings(self.ends.reshape(-1, 2, 2)))
 
     def touching(self, shape: BaseGeometry) -> list[Pane]:
         return [self.panes[i] for i in self.tree.query(shape, "intersects").tolist()]
@@ -70,15 +71,11 @@ class PaneIndex:
         if len(numbers) > FEW:
             dx, dy = heading(corners[0], corners[-1])
             sides = [y * dx - x * dy for x, y in corners]
-            ax, ay, bx, by = self._ends.take(numbers, axis=0).T
+            ax, ay, bx, by = self.ends.take(numbers, axis=0).T
             a, b = ay * dx - ax * dy, by * dx - bx * dy
             low, high = min(sides) - TOLERANCE, max(sides) + TOLERANCE
             numbers = numbers[(np.maximum(a, b) >= low) & (np.minimum(a, b) <= high)]
         return [self.panes[i] for i in numbers.tolist()]
-
-    @cached_property
-    def _ends(self) -> npt.NDArray[np.float64]:
-        return shapely.get_coordinates(self.tree.geometries).reshape(-1, 4)
 
     @cached_property
     def _boxes(self) -> list[tuple[list[float], Pane]]:
@@ -142,7 +139,8 @@ class Terrain:
 
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(self, *arguments)`, worked out once."""
-        return self._memo.recall((question, arguments), question, self, *arguments)
+        answer: T | None = self._memo.get(key := (question, arguments))
+        return self._memo.recall(key, question, self, *arguments) if answer is None else answer
 
     def changed(self, number: int, wall: Wall) -> "Terrain":
         """With a wall in place of another, or added if its number is the next."""

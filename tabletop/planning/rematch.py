@@ -14,8 +14,8 @@ from tabletop.engine.journal import Entry
 from tabletop.memo import Memo, altered
 from tabletop.session.match import Match
 
-PHASES_KEPT = 300
-ALIKE_KEPT = 4
+PHASES_KEPT = 150
+ALIKE_KEPT = 12
 """The most phases that are kept with the same number, turn order and places."""
 
 

@@ -118,16 +118,22 @@ def fight(trial: Trial, seed: int, number: int) -> Fight:
 
 def _falls(match: Match) -> Iterator[Fall]:
     journal, line = match.journal, match.journal.line()
+    figures = [journal.states[number].figures for number in line]
     for name, figure in match.state.figures.items():
         start = journal.states[0].figures.get(name)
         if figure.status == "up" or not start or start.status != "up":
             continue
-        fell = next(n for n in line if journal.states[n][name].status != "up")
-        facts = (record.fact for n in line if n <= fell for record in journal.entries[n].records)
-        attackers = [by for by, victim in match.system.rules.blows_in(facts) if victim == name]
-        yield Fall(
-            name, figure.at, journal.states[fell].phase, attackers[-1] if attackers else None
-        )
+        count = next(n for n, state in enumerate(figures, 1) if state[name].status != "up")
+        # Most fall in the step that harms them, so there is seldom need to look further back.
+        by = _attacker(match, name, line[count - 1 : count]) or _attacker(match, name, line[:count])
+        yield Fall(name, figure.at, journal.states[line[count - 1]].phase, by)
+
+
+def _attacker(match: Match, name: str, entries: list[int]) -> str | None:
+    """The last to harm a figure in these entries of the journal."""
+    facts = (record.fact for n in entries for record in match.journal.entries[n].records)
+    attackers = [by for by, victim in match.system.rules.blows_in(facts) if victim == name]
+    return attackers[-1] if attackers else None
 
 
 def _prospects(match: Match, side: str) -> float:

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any, NamedTuple
 
 from tabletop.board.doors import for_mover, without_locks
@@ -55,6 +55,11 @@ class Instead(NamedTuple):
     by: Viewer
     why: Fact[Any] | None
     preface: tuple[Fact[Any], ...]
+
+
+@lru_cache(maxsize=100)
+def _doctrine_for(side: str) -> Viewer:
+    return Viewer(side, by_sight=True, knows_the_map=True)
 
 
 def _record(referee: Referee[Any], facts: Sequence[Fact[Any]]) -> None:
@@ -123,8 +128,9 @@ class Match(Game[AnyPosition]):
 
     @property
     def next(self) -> Next:
-        if self._next is None or self._next[0] is not self.state:
-            self._next = self.state, self.system.rules.next(self.state)
+        state = self.state
+        if self._next is None or self._next[0] is not state:
+            self._next = state, self.system.rules.next(state)
         return self._next[1]
 
     @property
@@ -323,7 +329,7 @@ class Match(Game[AnyPosition]):
         return self.first_draft(name, side), side, None
 
     def _doctrines_view(self, name: str) -> tuple[Viewer, AnyPosition]:
-        side = Viewer(self.state[name].side, by_sight=True, knows_the_map=True)
+        side = _doctrine_for(self.state[name].side)
         return side, for_mover(self.known_to(side), name)
 
     @property
@@ -379,6 +385,8 @@ class Match(Game[AnyPosition]):
         return finished
 
     def _open_written_orders(self) -> None:
+        if not (self.scenario.orders or self.state.adopted):
+            return
         orders = [order for name in self.state.figures if (order := self.written(name))]
         for order in orders:
             if not self.state[order.figure].is_fighting:
@@ -420,8 +428,8 @@ class Match(Game[AnyPosition]):
     def reply(self, question: Question, run: Run[AnyPosition]) -> Answer | None:
         is_attended = self._auto is None
         if isinstance(question, Dice):
-            seat = run.state.seats[run.state[question.who].side]
-            is_real = is_attended and seat.dice == "real" and not question.routine
+            is_by_hand = is_attended and not question.routine
+            is_real = is_by_hand and run.state.seats[run.state[question.who].side].dice == "real"
             return None if is_real else self.app_roll(question, run)
         habit = run.state.seats.habits.get((question.who, question.key))
         # "Never" is no answer to a question that the figure's own order has raised.
@@ -474,8 +482,10 @@ class Match(Game[AnyPosition]):
         self._auto = auto
         try:
             self._give_signals()
-            while not self.state.ending and self.state.phase + (self.next.stage is None) <= last:
-                if not self.question and (name := self.declarer):
+            while not (state := self.state).ending:
+                if state.phase + ((coming := self.next).stage is None) > last:
+                    return
+                if (name := coming.declarer) and not self.question:
                     self.declare_unattended(name)
                 elif not self.step():
                     return

@@ -35,6 +35,8 @@ LONGEST_DETOUR = 10.0
 """The most yards that a player's path goes out of its way to keep off a door or a low wall."""
 FEW_PANES = 100
 """Up to this many barriers, one graph of them all serves a doctrine's searches best."""
+HASTE = 1.1
+"""How many times the shortest a way may be, if its end is only a spot on the way to a goal."""
 MOST_SHUNNED = 6
 """How many low walls a way is steered off, one by one, because it brushed them without crossing."""
 
@@ -53,27 +55,31 @@ def route(
 
 def heading_for(terrain: Terrain, start: Point, goal: Point, may_climb: bool = True) -> Path:
     """A doctrine's way to a goal that may be many moves off, or the first part of that way."""
-    allowance = min(3 * math.dist(start, goal), LOOK_AHEAD)
+    goal = terrain.clamped(goal)
+    distance = math.dist(start, goal)
+    allowance = min(3 * distance, LOOK_AHEAD)
     if len(terrain.barriers.panes) <= FEW_PANES:
         return _route(terrain, start, goal, allowance, allowance, may_climb, _among_all)
-    way = _through_a_crowd(terrain, start, terrain.clamped(goal), allowance)
+    is_far = distance + LONGEST_DETOUR > LOOK_AHEAD
+    fair = min(distance, LOOK_AHEAD) + LONGEST_DETOUR if is_far else allowance
+    way = through_a_crowd(terrain, start, goal, fair)
     return way or _route(terrain, start, goal, allowance, allowance, may_climb, _among_those_met)
 
 
-def _through_a_crowd(terrain: Terrain, start: Point, goal: Point, allowance: float) -> Path | None:
-    """A way that needs no door and no climb, if one is quickly found and is no long detour.
+def through_a_crowd(terrain: Terrain, start: Point, goal: Point, longest: float) -> Path | None:
+    """A way with no door and no climb, if the map has many walls and one is quickly found.
 
     For a distant goal it ends at a free spot as far ahead as a figure looks.
     """
-    if not terrain.relief.is_flat:
+    if len(terrain.barriers.panes) <= FEW_PANES or not terrain.relief.is_flat:
         return None
-    distance, ends = math.dist(start, goal), [goal]
+    distance, ends, haste = math.dist(start, goal), [goal], 1.0
     if distance > LOOK_AHEAD:
-        allowance += LONGEST_DETOUR
         ends = [between(start, goal, (LOOK_AHEAD - back) / distance) for back in range(10)]
+        haste = HASTE
     end = next((end for end in ends if is_free(terrain, end)), None)
-    way = round_the_ends(terrain, start, end) if end else None
-    return way if way and reaches(allowance, way.length) else None
+    way = round_the_ends(terrain, start, end, haste) if end else None
+    return way if way and reaches(longest, way.length) else None
 
 
 def _route(

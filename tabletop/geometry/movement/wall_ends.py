@@ -26,11 +26,12 @@ MOST_TRIED = 1000
 ROUND_AN_END = [cmath.rect(1, n * math.pi / 2 / SIDES) for n in range(-SIDES, SIDES + 1)]
 
 
-def round_the_ends(terrain: Terrain, start: Point, goal: Point) -> Path | None:
+def round_the_ends(terrain: Terrain, start: Point, goal: Point, haste: float = 1.0) -> Path | None:
     """A short way on flat ground, round every wall, low wall and shut door.
 
     It is nearly always the shortest, but may overlook a gap that a base only just fits.
-    None proves nothing: a corner graph has the last word.
+    None proves nothing: a corner graph has the last word. With a `haste` above 1 it is found
+    sooner, and may be up to that many times as long.
     """
     walls = terrain.remember(_Walls)
     reached = {start: _Stop(start, 0.0, start)}
@@ -42,7 +43,7 @@ def round_the_ends(terrain: Terrain, start: Point, goal: Point) -> Path | None:
             return
         tried.add((here, there))
         stop = reached[here]
-        estimate = stop.gone + math.dist(here, there) + math.dist(there, goal)
+        estimate = stop.gone + math.dist(here, there) + haste * math.dist(there, goal)
         heapq.heappush(queue, (estimate, here, there, pivot))
         # A way that bends away from its wall may do better to leave that corner out.
         if here != start and not stop.bends_round(here, there):

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import shapely
+
 from tabletop.geometry.measures import Grade, Measures
 from tabletop.geometry.plane import (
     TOLERANCE,
@@ -174,7 +176,15 @@ def _may_lean(terrain: Terrain, at: Point, silhouette: Silhouette) -> bool:
         return distance_to(at, pane.a, pane.b)
 
     reach = terrain.measures.lean_reach
+    # Casting every shadow is slow, and most figures stand by no wall at all.
+    if terrain.relief.is_flat and not terrain.smoke and not terrain.remember(_is_by_a_wall, at):
+        return False
     return any(reaches(reach, distance(shadow.pane)) for shadow in silhouette.shadows)
+
+
+def _is_by_a_wall(terrain: Terrain, at: Point) -> bool:
+    reach = terrain.measures.lean_reach + 2 * TOLERANCE
+    return bool(terrain.screens.near(shapely.Point(at), reach))
 
 
 def _leaning_eyes(terrain: Terrain, centre: Eye, target: Body) -> list[Eye]:

@@ -29,18 +29,20 @@ def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0
     if distance - spread < FAR:
         return False
     tall_walls = terrain.remember(_TallWalls)
-    # The strip between two points is the same from either end.
-    if not spread and at not in tall_walls.kept and other in tall_walls.kept:
-        at, other = other, at
-    depths = tall_walls.kept.recall(at, tall_walls.depths, at)
-    angle, half = math.atan2(other[1] - at[1], other[0] - at[0]), math.asin(spread / distance)
+    if (depths := tall_walls.kept.get(at)) is None:
+        # The strip between two points is the same from either end.
+        if not spread and tall_walls.kept.get(other):
+            at, other = other, at
+        depths = tall_walls.kept.recall(at, tall_walls.depths, at)
+    angle = math.atan2(other[1] - at[1], other[0] - at[0])
     if not spread:
-        return depths[math.floor(angle * SECTORS / math.tau)] < distance - tall_walls.margin
+        return bool(depths[math.floor(angle * SECTORS / math.tau)] < distance - tall_walls.margin)
+    half = math.asin(spread / distance)
     first = math.floor((angle - half) * SECTORS / math.tau) % SECTORS
     count = math.floor((angle + half) * SECTORS / math.tau - first) % SECTORS + 1
     wrapped = max(0, first + count - SECTORS)
     depth = max(depths[first : first + count] + depths[:wrapped])
-    return depth < distance - spread - tall_walls.margin
+    return bool(depth < distance - spread - tall_walls.margin)
 
 
 def open_to(
@@ -61,8 +63,9 @@ class _TallWalls:
         measures = terrain.measures
         tall = max(max(each.height, each.eye) for each in measures.stances.values())
         tall += terrain.relief.highest
-        lines = [p[:2] for p in terrain.screens.panes if p.is_grounded and p.top >= tall]
-        ends = np.array(lines, dtype=float).reshape(-1, 2, 2) @ np.array([1, 1j])
+        screens = terrain.screens
+        kept = [n for n, pane in enumerate(screens.panes) if pane.top >= tall and pane.is_grounded]
+        ends = screens.ends[kept].reshape(-1, 2, 2) @ np.array([1, 1j])
         self.margin = max(measures.lean, measures.body_width / 2) + 0.01
         """Half the strip's width."""
         self._a, self._b = ends[np.abs(ends[:, 1] - ends[:, 0]) > 2 * self.margin].T.copy()

@@ -13,6 +13,7 @@ from typing import Any
 
 from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import as_chances, chance, decline, mixed, odds, ways_of
+from tabletop.memo import altered
 from tabletop.systems.ballad.rules.defences import NO_DEFENCE, defence, may_defend
 from tabletop.systems.ballad.rules.facts import Declared
 from tabletop.systems.ballad.rules.flight import in_the_bout, in_the_line, stray_dice, whereabouts
@@ -119,7 +120,8 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
         # The gist is long, so a token stands for it in the keys that follow.
         terms = memo.recall(_gist(position, shot), object)
         roll = dice_in(pool), tuple((rs + bonus.value, ways) for bonus, ways in bonuses.items())
-        results = memo.recall((terms, roll), _results, position, shot, terms, *roll)
+        key = terms, roll, _at_risk(shot)
+        results = memo.recall(key, _results, position, shot, terms, *roll)
     return Forecast(shot, pool, needed, maybe, results)
 
 
@@ -128,7 +130,8 @@ def _results(
 ) -> Results:
     """The odds of a shot of so many dice. `needs` has each RS that it may face, with its ways.
 
-    What follows each margin is kept, since aiming, range and wounds change only the roll.
+    What follows each margin is kept, since aiming, range and wounds change only the roll. It
+    names figures by their place among those at risk, so that it serves for others like them.
     """
     margins: dict[int, int] = defaultdict(int)
     throws = to_hit(position[shot.shooter], dice).ways()
@@ -144,29 +147,49 @@ def _results(
     pool = dice > 0, stray_dice(dice) if shot.melee or shot.bystanders else 0
     settled: dict[Hashable, Any] = {}
 
+    places = {name: str(_at_risk(shot).index(name)) for name in _at_risk(shot)}
+
     def after(margin: int) -> dict[Result, int]:
         rule = partial(follow_the_bullet, shot=shot, margin=margin, dice=dice)
-        key = terms, margin, pool
-        return position.rules.memo.recall(key, ways_of, rule, position, decline, settled)
+        return _renamed(ways_of(rule, position, decline, settled), places)
 
-    return Results(as_chances(mixed([(after(margin), ways) for margin, ways in margins.items()])))
+    recall = position.rules.memo.recall
+    parts = [(recall((terms, each, pool), after, each), ways) for each, ways in margins.items()]
+    names = {place: name for name, place in places.items()}
+    return Results(as_chances(_renamed(mixed(parts), names)))
+
+
+def _at_risk(shot: Shot) -> tuple[str, ...]:
+    return shot.target, *shot.melee, *[each.name for each in shot.bystanders]
+
+
+def _renamed(ways: dict[Result, int], names: dict[str, str]) -> dict[Result, int]:
+    return {
+        Result(result.hit, tuple([altered(b, who=names[b.who]) for b in result.blows])): number
+        for result, number in ways.items()
+    }
 
 
 def _gist(position: Firefight, shot: Shot) -> Hashable:
     """A key for all that `shoot` reads once the roll is made.
 
-    Shots from other places often share it.
+    Shots from other places, and at other figures, often share it.
     """
-    in_the_way, at_risk = [], [position[name] for name in (shot.target, *shot.melee)]
-    for each in shot.bystanders:
-        in_the_way.append((each.name, each.cover.locations, whereabouts(position, shot, each.name)))
-        at_risk.append(position[each.name])
-    bodies = [(f.name, f.takes_room, f.stats.tou, *f.stats.armour.items()) for f in at_risk]
-    aim = shot.target, shot.call, shot.call and shot.shares, shot.cover.locations, shot.hostage
-    met = in_the_line(position, shot)
-    line = [(t.face, t.armour) if isinstance(t, Obstruction) else t for t in met]
-    parts = in_the_way, bodies, line, in_the_bout(position, shot) if shot.melee else ()
-    return position[shot.shooter].gun, aim, *map(tuple, parts)
+    place = (names := _at_risk(shot)).index
+    in_the_way = [
+        (place(each.name), each.cover.locations, whereabouts(position, shot, each.name))
+        for each in shot.bystanders
+    ]
+    at_risk = map(position.figures.__getitem__, names)
+    bodies = [(f.takes_room, f.stats.tou, *f.stats.armour.items()) for f in at_risk]
+    line = [
+        (t.face, t.armour) if isinstance(t, Obstruction) else (place(t.name), t.exposed)
+        for t in in_the_line(position, shot)
+    ]
+    bout = [(place(t.name), t.exposed) for t in in_the_bout(position, shot)] if shot.melee else []
+    held = place(shot.hostage) if shot.hostage in names else None
+    aim = shot.call, shot.call and shot.shares, shot.cover.locations, held, len(shot.melee)
+    return position[shot.shooter].gun, aim, *map(tuple, (in_the_way, bodies, line, bout))
 
 
 def averaged(forecasts: Iterable[Forecast]) -> Forecast:

@@ -46,7 +46,7 @@ from tabletop.systems.ballad.rules.watching import interruptions
 def move(referee: Referee, name: str) -> None:
     """Carry a move on from wherever the figure has got to, until it pauses or lands."""
     before = referee.state[name]
-    pause = None if referee.state[name].plan.stopped else _go(referee, name)
+    pause = None if before.plan.stopped else _go(referee, name)
     way = course(referee.state, referee.state[name])
     if pause:
         referee.record(
@@ -71,16 +71,17 @@ def move(referee: Referee, name: str) -> None:
 
 
 def _go(referee: Referee, name: str) -> Pause | None:
-    if pause := pause_to_start(referee.state, referee.state[name]):
+    position, mover = referee.state, referee.state[name]
+    if pause := pause_to_start(position, mover):
         return pause
     # Standing up or opening a door can bring a mover into a watcher's sights, as walking can.
-    seen = watched_by(referee.state, referee.state[name])
-    _take_stance(referee, name, referee.state[name].plan.stance)
+    seen, plan = watched_by(position, mover), mover.plan
+    _take_stance(referee, name, plan.stance)
+    if not (plan.moves or plan.chores or plan.order.end_stance or plan.order.action == "leave"):
+        return None
     while not referee.state[name].plan.stopped:
         position, mover = referee.state, referee.state[name]
         way = course(position, mover)
-        if not (mover.plan.moves or mover.plan.chores):
-            return pause_to_finish(position, mover, way)
         chore = next((c for c in mover.plan.chores[:1] if _comes_to(way, c)), None)
         until = min(chore.at, way.end) if chore else way.end
         if pause := pause_on_the_way(position, mover, until):

@@ -29,7 +29,12 @@ from tabletop.systems.ballad.rules.paths import cost_so_far
 from tabletop.systems.ballad.rules.pauses import shots_at, shots_to_come
 from tabletop.systems.ballad.rules.questions import Way, ask, declining, known_by, name_for
 from tabletop.systems.ballad.rules.rolls import adr_test
-from tabletop.systems.ballad.rules.shielding import could_shield, may_make_certain, volunteer
+from tabletop.systems.ballad.rules.shielding import (
+    could_shield,
+    is_near_enough,
+    may_make_certain,
+    volunteer,
+)
 from tabletop.systems.ballad.rules.shooting import Result, shoot
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words, terms_now
 from tabletop.systems.ballad.rules.sneaking import is_sneaking
@@ -225,8 +230,9 @@ def take_cover_if_wished(referee: Referee, shot: Shot) -> Shot:
 
 def offer_to_take_a_bullet(referee: Referee, name: str) -> None:
     position = referee.state
-    for shot in shots_to_come(position) if position[name].plan.is_hasty else ():
-        if could_shield(position, position[name], shot):
+    friend = position[name]
+    for shot in shots_to_come(position) if is_near_enough(friend) else ():
+        if could_shield(position, friend, shot):
             _offer_to_shield(referee, name, shot)
 
 

@@ -72,12 +72,14 @@ def whats_next(position: Firefight) -> Next:
     if position.melee and (bout := melee.whats_next(position)):
         return Next("Melee", *bout)
     fighters = position.in_order()
+    unaware = None
     for fighter in reversed(fighters):
-        if fighter.declared is None and fighter.is_fighting and fighter.is_aware:
-            return Next("Declare", fighter.name)
-    for fighter in fighters:
         if fighter.declared is None and fighter.is_fighting:
-            return Next("Resolve", fighter.name, partial(walk_on, name=fighter.name))
+            if fighter.is_aware:
+                return Next("Declare", fighter.name)
+            unaware = fighter.name
+    if unaware:
+        return Next("Resolve", unaware, partial(walk_on, name=unaware))
     plans = [(f, f.declared) for f in fighters if f.declared and f.declared.progress != "done"]
     if released := broken_hold(position):
         return Next("Resolve", released.who, lambda referee: referee.record(released))
@@ -281,7 +283,8 @@ class BalladRules(Rules[Firefight, BalladOrder]):
 
     def next(self, position: Firefight) -> Next:
         coming = whats_next(position)
-        return coming._replace(step=overseen(position, coming.step)) if coming.step else coming
+        step = coming.step and overseen(position, coming.step)
+        return coming if step is coming.step else coming._replace(step=step)
 
     def declare(self, referee: Referee, order: BalladOrder, known: Firefight) -> None:
         if referee.state.melee:

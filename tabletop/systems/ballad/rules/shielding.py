@@ -8,9 +8,13 @@ from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shield, Shot
 
 
-def could_shield(position: Firefight, friend: Fighter, shot: Shot) -> bool:
+def is_near_enough(friend: Fighter) -> bool:
+    """Whether the figure's move is the short, Hasty one that it takes to step in."""
     plan = friend.plan
-    is_near = plan.is_hasty and plan.moves and within_half_mob(friend, plan.cost)
+    return plan.is_hasty and plan.moves and within_half_mob(friend, plan.cost)
+
+
+def could_shield(position: Firefight, friend: Fighter, shot: Shot) -> bool:
     # A declared bystander who stays in the way is hit for certain, and gains no 50/50 by asking.
     in_the_way = (each.name for group in (shot.shields, shot.bystanders) for each in group)
     is_new = friend.name not in (shot.target, shot.shooter, *in_the_way)
@@ -18,7 +22,7 @@ def could_shield(position: Firefight, friend: Fighter, shot: Shot) -> bool:
     is_at_a_friend = (
         shot.kind == "declared" and position.are_allies(target, friend) and target.is_fighting
     )
-    if not (is_near and is_new and is_at_a_friend):
+    if not (is_near_enough(friend) and is_new and is_at_a_friend):
         return False
     return reaches(screen(position, shot, friend).hidden, position.terrain.measures.bystander_share)
 

@@ -34,12 +34,13 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     )
     (x, y), width = bare.eye[:2], terrain.measures.body_width
     dx, dy = heading((x, y), target.at)
+    apart = shooter.name, target.name, hostage, shooter.hostage
     others = {
         other.name: position.body_of(other)
         for other in position.figures.values()
         if abs((other.at[1] - y) * dx - (other.at[0] - x) * dy) <= width + TOLERANCE
+        and other.name not in apart
         and other.takes_room
-        and other.name not in (shooter.name, target.name, hostage, shooter.hostage)
     }
     in_the_line = terrain.remember(_bystanders, bare.eye, body, *others.items()) if others else ()
     if hostage:

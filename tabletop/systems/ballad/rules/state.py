@@ -505,7 +505,7 @@ class Firefight(Position[Fighter]):
         return (max(1, self.phase) - 1) % PHASES + 1
 
     def in_order(self) -> list[Fighter]:
-        return [self.figures[name] for name in self.turn_order]
+        return [*map(self.figures.__getitem__, self.turn_order)]
 
     def replanned(self, name: str, **changes: Any) -> Self:
         return self.changed(name, declared=altered(self[name].plan, **changes))

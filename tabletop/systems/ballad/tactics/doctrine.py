@@ -10,7 +10,7 @@ import shapely
 from tabletop.board.scenario import Stance
 from tabletop.board.seats import Doctrine
 from tabletop.geometry.movement.landing import is_free
-from tabletop.geometry.movement.routing import heading_for
+from tabletop.geometry.movement.routing import heading_for, through_a_crowd
 from tabletop.geometry.plane import Point, bearing, between, heading, nearest_on
 from tabletop.geometry.sight.cover import behind_walls, eye_at, look
 from tabletop.geometry.sight.silhouette import Body
@@ -227,7 +227,8 @@ def _into_cover(known: Firefight, base: BalladOrder, threat: Fighter) -> Iterato
         is_near = known.sight(known.body(spot, "standing"), threat).is_light_enough
         bases = (at for name, at in known.bases().items() if name != me.name)
         if is_near and is_free(terrain, spot, bases):
-            order = plotted(known, altered(base, mode="hasty"), [spot])
+            way = through_a_crowd(terrain, me.at, spot, me.stats.mob)
+            order = plotted(known, altered(base, mode="hasty"), way.points[1:] if way else [spot])
             if order.path and math.dist(order.path[-1], spot) < NEAR_ENOUGH:
                 yield order
 

@@ -90,14 +90,16 @@ class Acquaintance:
 
         Most figures are the same object from one position to the next.
         """
-        kept: _Kept[T] = _figures.recall((id(figure), self.side), _Kept, figure)
+        key = id(figure), self.side
+        kept: _Kept[T] = _figures.get(key) or _figures.recall(key, _Kept, figure)
         if not kept.holds_for(self):
             self._work_out(kept)
         return kept.known
 
     def _work_out(self, kept: "_Kept[Any]") -> None:
         """A figure changes a field or two at a time, so the rest are taken from the last time."""
-        new, kind, asking = vars(kept.figure), type(kept.figure), _Asking(self.figures)
+        kind: Any = type(kept.figure)
+        new, asking = vars(kept.figure), _Asking(self.figures)
         layout, same = _layout(kind), {}
         latest: list[_Kept[Any]] = _latest.recall(
             (kind, new.get(layout.owner or ""), self.side), list
@@ -289,6 +291,9 @@ def _collection(kind: Any, items: tuple[Any, ...]) -> _Teller | None:
     def any_number(values: Any, knows: Acquaintance, is_ours: bool) -> Any:
         if not values:
             return values
+        if first is _NAMES[Mark.WHO]:
+            # The same as below, but quick enough for the turn order of a big battle.
+            return kind(filter(knows.figures.__contains__, values))
         found = [first(value, knows, is_ours) for value in values]
         return kind([each for each in found if each is not _UNKNOWN])
 

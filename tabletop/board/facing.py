@@ -16,10 +16,8 @@ def facing(position: AnyPosition, figure: Any) -> float:
 
 def nearest_in_sight(position: AnyPosition, figure: Any, others: list[Any]) -> Any:
     """The nearest of these that the figure detects, or None."""
-    for other in sorted(others, key=lambda other: math.dist(figure.at, other.at)):
-        if position.detects(figure, other):
-            return other
-    return None
+    nearest = sorted(others, key=lambda other: math.dist(figure.at, other.at))
+    return next(position.detected(figure, nearest), None)
 
 
 def default_facing(position: AnyPosition, figure: Any) -> float:
@@ -30,7 +28,9 @@ def default_facing(position: AnyPosition, figure: Any) -> float:
     """
     if not figure.is_aware:
         return _as_it_was(position, figure)
-    enemies = [e for e in position.enemies(figure) if not position.is_hidden(e.name)]
+    enemies = position.enemies(figure)
+    if position.veils:
+        enemies = [enemy for enemy in enemies if not position.is_hidden(enemy.name)]
     nearest = nearest_in_sight(position, figure, enemies) or min(
         known_enemies(position, figure),
         key=lambda enemy: position.distance(figure, enemy),

@@ -130,10 +130,9 @@ def _without_looking(
     position: AnyPosition, side: str | None, figure: Figure, needs_sight: bool
 ) -> bool:
     """A side knows its own and its allies. Then the referee's word holds, and then the fog."""
-    if figure.side in position.allegiances.team(side):
-        return True
     veil = position.veils.get(figure.name)
-    return not figure.is_waiting and (veil == "revealed" if veil else not needs_sight)
+    is_shown = not figure.is_waiting and (veil == "revealed" if veil else not needs_sight)
+    return is_shown or figure.side in position.allegiances.team(side)
 
 
 def _to_be_freed(position: AnyPosition, side: str | None) -> list[str]:
@@ -195,7 +194,7 @@ def figures_known(
 def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
     """A position built from what is known of the true one, with these fields as given."""
     if "figures" not in given:
-        given["figures"] = {name: knows.of_figure(position[name]) for name in knows.figures}
+        given["figures"] = {name: knows.of_figure(position.figures[name]) for name in knows.figures}
     # What the fallen carry is there for anyone to find.
     given["figures"] = {
         name: altered(figure, kit=position[name].kit)

@@ -1,6 +1,6 @@
 """The state of a game at one moment. Each system adds its own fields to both classes."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, Generic, Literal, Self, TypeVar
@@ -18,7 +18,7 @@ from tabletop.geometry.lamps import Glow, Lamp, Light
 from tabletop.geometry.measures import Posture
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.light import Lighting, lighting
-from tabletop.geometry.sight.quick_reject import is_walled_off
+from tabletop.geometry.sight.quick_reject import in_the_open, is_walled_off
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground
@@ -391,6 +391,12 @@ class Position(Generic[F]):
         """`sight(viewer, target).is_detected`, but quicker where most pairs are far apart."""
         is_hopeless = is_walled_off(self.terrain, viewer.at, target.at)
         return not is_hopeless and self.sight(viewer, target).is_detected
+
+    def detected(self, viewer: F | Body, targets: Iterable[F]) -> Iterator[F]:
+        """Those of the targets that the viewer detects, in the same order."""
+        for target in in_the_open(self.terrain, viewer.at, targets):
+            if self.sight(viewer, target).is_detected:
+                yield target
 
     def body_of(self, figure: F) -> Body:
         """The figure as others see it. It may go by the figure, the terrain and the phase alone."""

@@ -47,7 +47,7 @@ class PaneIndex:
         self.panes = panes
         self.ends = np.array([(*p.a, *p.b) for p in panes], float).reshape(-1, 4)
         """A row for each pane: the x and y of one end, and of the other."""
-        self.tree = shapely.STRtree(shapely.linestrings(self.ends.reshape(-1, 2, 2)))
+        self.tree = shapely.STRtree(np.asarray(shapely.linestrings(self.ends.reshape(-1, 2, 2))))
 
     def touching(self, shape: BaseGeometry) -> list[Pane]:
         return [self.panes[i] for i in self.tree.query(shape, "intersects").tolist()]

@@ -44,7 +44,8 @@ def last_free(terrain: Terrain, path: Path, others: Sequence[Point]) -> float | 
     if is_free(terrain, path.end, others):
         return path.length
     base = terrain.measures.base - TOLERANCE
-    taken = [span for other in others for span in path.spans_near(other, other, base)]
+    near = [other for other in others if math.dist(other, path.start) <= path.length + base]
+    taken = [span for other in near for span in path.spans_near(other, other, base)]
     taken += [span for spans in contacts(terrain, path).values() for span in spans]
     for start, _ in reversed(merged(taken)):
         for distance in (max(0.0, start - SLACK), start):

@@ -6,6 +6,8 @@ than anyone on the highest platform, and crosses the whole strip between the two
 
 import math
 from array import array
+from collections.abc import Iterable, Iterator
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -18,6 +20,14 @@ SECTORS = 2048
 FAR = 25.0
 """The yards below which the proof is skipped, since the exact query is as quick."""
 PLACES_KEPT = 1000
+
+
+class Placed(Protocol):
+    @property
+    def at(self) -> Point: ...
+
+
+P = TypeVar("P", bound=Placed)
 
 
 def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0) -> bool:
@@ -36,13 +46,34 @@ def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0
         depths = tall_walls.kept.recall(at, tall_walls.depths, at)
     angle = math.atan2(other[1] - at[1], other[0] - at[0])
     if not spread:
-        return bool(depths[math.floor(angle * SECTORS / math.tau)] < distance - tall_walls.margin)
+        return bool(depths[_sector(angle)] < distance - tall_walls.margin)
     half = math.asin(spread / distance)
-    first = math.floor((angle - half) * SECTORS / math.tau) % SECTORS
+    first = _sector(angle - half) % SECTORS
     count = math.floor((angle + half) * SECTORS / math.tau - first) % SECTORS + 1
     wrapped = max(0, first + count - SECTORS)
     depth = max(depths[first : first + count] + depths[:wrapped])
     return bool(depth < distance - spread - tall_walls.margin)
+
+
+def in_the_open(terrain: Terrain, at: Point, others: Iterable[P]) -> Iterator[P]:
+    """Those of many that are not surely hidden from a point. It is quicker than asking of each."""
+    depths = None
+    for other in others:
+        x, y = other.at
+        if (distance := math.hypot(x - at[0], y - at[1])) >= FAR:
+            if depths is None:
+                tall_walls = terrain.remember(_TallWalls)
+                depths, margin = (
+                    tall_walls.kept.recall(at, tall_walls.depths, at),
+                    tall_walls.margin,
+                )
+            if depths[_sector(math.atan2(y - at[1], x - at[0]))] < distance - margin:
+                continue
+        yield other
+
+
+def _sector(angle: float) -> int:
+    return math.floor(angle * SECTORS / math.tau)
 
 
 def open_to(

@@ -54,7 +54,7 @@ def to_free(position: AnyPosition, figure: Figure) -> list[Any]:
 def by_priority(position: AnyPosition, figure: Figure, enemies: Iterable[F]) -> list[F]:
     """The enemies in the same order, but with any that the side must defeat first."""
     wanted = position.named_in("defeat", figure.side)
-    return sorted(enemies, key=lambda enemy: enemy.name not in wanted)
+    return sorted(enemies, key=lambda enemy: enemy.name not in wanted) if wanted else [*enemies]
 
 
 def style_for(position: AnyPosition, figure: Figure, style: Doctrine) -> Doctrine:

@@ -52,11 +52,12 @@ class _Leg:
 
 
 def is_covering(position: Firefight, watcher: Fighter) -> bool:
-    implied = position.rules.options.implied_covering and watcher.plan.is_steady
-    implied = implied and not is_sneaking(position, watcher.side)
-    return (
-        (has_declared_it(watcher) or implied) and watcher.ammo > 0 and may_react(position, watcher)
-    )
+    plan = watcher.plan
+    if plan.order.action != "covering fire":
+        is_implied = position.rules.options.implied_covering and plan.is_steady
+        if not is_implied or is_sneaking(position, watcher.side):
+            return False
+    return watcher.ammo > 0 and may_react(position, watcher)
 
 
 def has_declared_it(watcher: Fighter) -> bool:

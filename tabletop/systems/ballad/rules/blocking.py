@@ -97,6 +97,10 @@ def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[f
     rest = plan.path.part(plan.gone, plan.path.length)
     for enemy in position.enemies(mover):
         theirs = enemy.declared
+        # No move that blocks another takes a figure as far as its MOB from where it is.
+        is_far = math.dist(enemy.at, mover.at) > rest.length + base + enemy.stats.mob
+        if is_far and not (theirs and theirs.landing):
+            continue
         if theirs is None or not theirs.moves or position.foes(enemy):
             spot = enemy.at
         elif plan.closes and enemy.name == plan.order.target and theirs.progress != "done":

@@ -189,7 +189,7 @@ def _gist(position: Firefight, shot: Shot) -> Hashable:
     bout = [(place(t.name), t.exposed) for t in in_the_bout(position, shot)] if shot.melee else []
     held = place(shot.hostage) if shot.hostage in names else None
     aim = shot.call, shot.call and shot.shares, shot.cover.locations, held, len(shot.melee)
-    return position[shot.shooter].gun, aim, *map(tuple, (in_the_way, bodies, line, bout))
+    return position[shot.shooter].gun, aim, (*in_the_way,), (*bodies,), (*line,), (*bout,)
 
 
 def averaged(forecasts: Iterable[Forecast]) -> Forecast:

@@ -47,8 +47,9 @@ def declare(referee: Referee, order: BalladOrder, known: Firefight) -> None:
         plan = replace(plan, chores=tuple(_on_the_true_map(position, known, plan)))
     if plan.moves:
         viewer = position.body(fighter.at, posture(plan.stance, True))
-        unseen = (e.name for e in position.enemies(fighter) if not position.detects(viewer, e))
-        plan = altered(plan, unseen=tuple(unseen))
+        enemies = position.enemies(fighter)
+        seen = {enemy.name for enemy in position.detected(viewer, enemies)}
+        plan = altered(plan, unseen=tuple([e.name for e in enemies if e.name not in seen]))
     referee.record(Declared(plan))
 
 

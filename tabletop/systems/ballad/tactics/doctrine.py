@@ -113,13 +113,13 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine) -> Iterator[BalladOrd
         yield from _escaping(known, base, escape)
         return
     can_shoot = best_pool(known, me) > known.rules.shooting.base_rs
-    nearest = sorted(known.enemies(me), key=lambda enemy: known.distance(enemy, me))
+    distance = known.terrain.relief.distance
+    nearest = sorted(known.enemies(me), key=lambda enemy: distance(enemy.at, me.at))
     enemies = by_priority(known, me, nearest)
     viewer = known.body(me.at, "prone" if base.stance == "prone" else "standing")
-    in_sight = list(islice((e for e in enemies if known.detects(viewer, e)), TARGETS_WEIGHED))
-    is_alone = len(known.friends(me)) == 1
-    is_beaten = not can_shoot or (is_alone and len(enemies) > 1)
-    if is_beaten and (me.pain >= BREAKING_PAIN or base.stance == "prone"):
+    in_sight = list(islice(known.detected(viewer, enemies), TARGETS_WEIGHED))
+    is_broken = me.pain >= BREAKING_PAIN or base.stance == "prone"
+    if is_broken and (not can_shoot or (len(known.friends(me)) == 1 and len(enemies) > 1)):
         yield BalladOrder(figure=me.name, action="surrender")
     if style == "rush" or not can_shoot:
         yield from (altered(base, action="charge", target=enemy.name) for enemy in enemies[:2])

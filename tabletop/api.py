@@ -35,12 +35,16 @@ def load(file: File, *, seed: int | None = None) -> Game:
 
 def measure(game: Game, shooter: str, target: str) -> dict[str, Any]:
     """What one figure sees of another, as they stand."""
-    return game._session.match.sight(shooter, target)
+    from tabletop.session import queries
+
+    return queries.sight(game._session.match, shooter, target)
 
 
 def odds(game: Game, attacker: str, target: str) -> dict[str, Any]:
     """The exact odds of one attack, given the written orders for the coming phase."""
-    return game._session.match.odds(attacker, target)
+    from tabletop.session import queries
+
+    return queries.odds(game._session.match, attacker, target)
 
 
 def play(
@@ -48,6 +52,7 @@ def play(
 ) -> dict[str, Any]:
     """Play on by the written orders, and say what has happened since the start."""
     from tabletop.files.saves import store
+    from tabletop.session import queries
 
     match = game._session.match
     if phases is not None and phases < 0:
@@ -57,7 +62,7 @@ def play(
     match.play(phases, auto)
     if save is not None:
         store.save(match, Path(save))
-    return match.summary()
+    return queries.summary(match)
 
 
 def report(

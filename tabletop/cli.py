@@ -115,6 +115,7 @@ def examples(as_json: Json = False) -> None:
 def check(file: File, as_json: Json = False) -> None:
     """Read a scenario, a saved game, a map or a roster, and say what it holds and what is amiss."""
     from tabletop.files.rosters.roster import roster_alone
+    from tabletop.session import queries
     from tabletop.session.match import Match
 
     roster = None
@@ -135,7 +136,7 @@ def check(file: File, as_json: Json = False) -> None:
         "doors": sum(wall.kind == "door" for wall in walls),
         "windows": sum(wall.kind == "window" for wall in walls),
         "lights": len(match.state.lamps),
-        "figures": match.summary()["figures"],
+        "figures": queries.summary(match)["figures"],
         "warnings": [*scenario.warnings, *match.misfits()],
     }
     nouns = {"segments": "wall segment", "doors": "door", "windows": "window"}
@@ -153,8 +154,10 @@ def check(file: File, as_json: Json = False) -> None:
 @app.command()
 def sight(file: File, shooter: str, target: str, as_json: Json = False) -> None:
     """Measure what one figure sees of another."""
+    from tabletop.session import queries
+
     with _opened(file) as session:
-        answer = session.match.sight(shooter, target)
+        answer = queries.sight(session.match, shooter, target)
     seen = "seen" if answer["seen"] else "not seen"
     lines = [
         f"Distance: {yards(answer['distance'])}, range band {answer['range_band']}",
@@ -176,8 +179,10 @@ def path(
     as_json: Json = False,
 ) -> None:
     """Measure a figure's phase 1 path against one shooter."""
+    from tabletop.session import queries
+
     with _opened(file) as session:
-        answer = session.match.path(mover, against)
+        answer = queries.path(session.match, mover, against)
     lines = [
         f"Length: {yards(answer['length'])}, {yards(answer['direct'])} direct",
         f"Segments: {answer['lateral']} lateral, {answer['non_lateral']} non-lateral",
@@ -190,8 +195,10 @@ def path(
 @app.command()
 def odds(file: File, attacker: str, target: str, as_json: Json = False) -> None:
     """Give the exact odds of one attack. Other attacks are left out, and reactions declined."""
+    from tabletop.session import queries
+
     with _opened(file) as session:
-        answer = session.match.odds(attacker, target)
+        answer = queries.odds(session.match, attacker, target)
     lines = [
         *(f"{name} is struck: {share:.1%}" for name, share in answer["struck"].items()),
         f"The roll succeeds: {answer['hit']:.1%}",
@@ -220,6 +227,7 @@ def play(
     """Play the written orders."""
     from tabletop.files.disk import real
     from tabletop.files.saves import store
+    from tabletop.session import queries
 
     if save:
         store.check_place(save)
@@ -237,7 +245,7 @@ def play(
         api.report(api.Game(match), report, paper=paper.value)
     if save:
         store.save(match, save)
-    answer, lines = match.summary(), []
+    answer, lines = queries.summary(match), []
     for phase_log in match.log.phases():
         moment = match.system.presenter.turn(phase_log.before).in_prose
         lines += [capital(moment), *(f"  {line.text}" for line in phase_log.lines)]
@@ -287,6 +295,7 @@ def route(
     as_json: Json = False,
 ) -> None:
     """Find the way to a spot with the least chance of being struck."""
+    from tabletop.session import queries
     from tabletop.systems.protocol.tactics import SUPPOSITIONS
 
     try:
@@ -294,9 +303,9 @@ def route(
     except ValueError:
         raise BadInput(f"--to is “{to}”. Give two numbers of yards, such as --to 12,7.5.") from None
     with _opened(file) as session:
-        answers = {enemy: session.match.route(mover, (x, y), enemy.value)}
+        answers = {enemy: queries.route(session.match, mover, (x, y), enemy.value)}
         if not as_json and enemy == Enemy.STILL:
-            answers[Enemy.MOVING] = session.match.route(mover, (x, y), "moving")
+            answers[Enemy.MOVING] = queries.route(session.match, mover, (x, y), "moving")
     answer = answers[enemy]
     is_moved = answer["goal"] != [x, y]
     lines = [f"The nearest free ground is at {place(answer['goal'])}."] if is_moved else []
@@ -387,6 +396,7 @@ def roster(
 ) -> None:
     """Write the survivors of a game as a roster, with their wounds, ammunition and kit."""
     from tabletop.files.rosters.roster import write_roster
+    from tabletop.session import queries
     from tabletop.session.match import Match
     from tabletop.session.survivors import aftermath
 
@@ -398,7 +408,7 @@ def roster(
         left = Match(replace(match.scenario, figures=sheets, orders=(), events=(), objectives=()))
     write_roster(sheets, out, placed=False)
     lines = [f"{sheet.name}: {match.system.authoring.condition(sheet)}" for sheet in sheets]
-    answer = {"figures": left.summary()["figures"], "roster": str(out)}
+    answer = {"figures": queries.summary(left)["figures"], "roster": str(out)}
     _say(answer, as_json, [*lines, f"The roster is in {out}"])
 
 

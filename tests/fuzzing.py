@@ -31,6 +31,7 @@ from tabletop.files.opening import open_match
 from tabletop.files.rosters.roster import read_roster, write_roster
 from tabletop.files.saves import store
 from tabletop.files.scenarios.examples import examples
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tests.files.samples import foundry, line, png, portal, uvtt, watabou
@@ -237,10 +238,10 @@ def use(kind, found, folder):
     if kind == "roster":
         write_roster(found.sheets, Path(folder, "again.csv"))
         return
-    json.dumps(found.summary(), ensure_ascii=False, allow_nan=False).encode()
+    json.dumps(queries.summary(found), ensure_ascii=False, allow_nan=False).encode()
     Path(folder, "again.tabletop").unlink(missing_ok=True)
     store.save(found, Path(folder, "again.tabletop"))
-    assert store.load(Path(folder, "again.tabletop")).summary() == found.summary()
+    assert queries.summary(store.load(Path(folder, "again.tabletop"))) == queries.summary(found)
     if kind == "scenario":
         with suppress(Refused):
             found.play(1, auto=True)

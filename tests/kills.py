@@ -27,6 +27,7 @@ from tabletop.board.seats import Seat
 from tabletop.engine.dice import Dice
 from tabletop.files.opening import open_match
 from tabletop.files.saves import store
+from tabletop.session import queries
 from tabletop.systems.protocol.display import Pick
 from tabletop.ui.app.documents import Documents
 from tests.ui.conftest import Player
@@ -41,7 +42,7 @@ def digest(*things):
 
 
 def game_print(match):
-    journal, summary = match.journal, match.summary()
+    journal, summary = match.journal, queries.summary(match)
     return digest(summary, match.question, match.declarer, journal.cursor, len(journal.entries))
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tabletop.files.opening import open_match
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.state import BalladOrder
 
@@ -52,6 +53,6 @@ def test_crossing_in_front_of_the_patrol_brings_the_reinforcements(mission):
 def test_it_can_be_won_by_force(mission):
     def is_stormed(seed):
         (match := Match(mission, seed)).play(auto=True)
-        return match.summary()["winner"] == "Crew" and not match.state["Corvin"].is_waiting
+        return queries.summary(match)["winner"] == "Crew" and not match.state["Corvin"].is_waiting
 
     assert any(map(is_stormed, range(1, 6)))

@@ -15,6 +15,7 @@ from tabletop.errors import BadInput
 from tabletop.files.opening import open_match
 from tabletop.files.saves import store
 from tabletop.files.scenarios.writing import write_scenario
+from tabletop.session import queries
 from tabletop.session.intents import Spot, Take
 from tabletop.session.match import Match
 from tabletop.session.session import Session
@@ -57,7 +58,7 @@ def test_a_figure_arrives_as_its_round_begins_and_has_a_turn_in_it(system):
     match, each_round = game(figures=sheets, system=system), 3 if system == "ballad" else 1
     match.play(each_round)
     assert "Pike" not in match.state.turn_order
-    assert [each["name"] for each in match.summary()["figures"]] == ["Ada", "Rook"]
+    assert [each["name"] for each in queries.summary(match)["figures"]] == ["Ada", "Rook"]
     match.play(1)
     orders = (match.system.rules.order_in(told.fact) for told in match.log.phases()[-1].entries)
     assert "Pike" in {order.figure for order in orders if order}
@@ -93,7 +94,7 @@ def test_a_side_is_not_beaten_while_a_figure_waits_for_a_round(arrives, events, 
     order = [{"figure": "Rook", "action": "surrender"}]
     match = game(*events, figures=(ADA, ROOK, later(arrives)), order=order)
     match.play(2)
-    assert match.summary()["winner"] == winner
+    assert queries.summary(match)["winner"] == winner
 
 
 def test_a_side_that_is_all_in_ambush_has_not_lost():
@@ -185,7 +186,7 @@ def test_an_event_can_change_a_doctrine_lock_a_door_and_win():
     match.play(9)
     seat = match.state.seats["Wardens"]
     assert (seat.doctrine, seat.dice, match.state.terrain.walls[0].locked) == ("hold", "real", True)
-    assert (match.summary()["winner"], match.state.phase) == ("Crew", 4)
+    assert (queries.summary(match)["winner"], match.state.phase) == ("Crew", 4)
     assert "“Dawn.”" in lines(match) and lines(match)[-1].endswith("Victory to Crew.")
 
 

@@ -1,49 +1,25 @@
-"""One game of a scenario, under whichever system it names."""
+"""One game of a scenario, in which the app gives whatever orders and answers no player does."""
 
-import math
-import secrets
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import replace
-from functools import lru_cache, partial, reduce
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from tabletop.board.doors import for_mover, without_locks
-from tabletop.board.facts import FellBack, Lapsed, Postponed, Rolled
+from tabletop.board.facts import FellBack, Lapsed
 from tabletop.board.knowledge import (
     REFEREE,
-    Sightings,
     Viewer,
-    as_known,
-    figures_known,
-    is_known,
-    with_remembered,
 )
-from tabletop.board.plans import AnyPlan, unconditional
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.board.seats import Doctrine
-from tabletop.board.switching import switched, switching
-from tabletop.board.triggering import with_events
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
-from tabletop.engine.game import Game
-from tabletop.engine.referee import AnyReferee, Decision, Referee, Rule
+from tabletop.engine.referee import Decision, Referee
 from tabletop.engine.run import Answer, Question, Run
-from tabletop.errors import BadInput, Refused
-from tabletop.geometry.plane import Point
-from tabletop.memo import altered
-from tabletop.session.explored import KnownMap
-from tabletop.session.log import Log
-from tabletop.session.side_log import SideLog
+from tabletop.errors import Refused
+from tabletop.session.ruled_game import RuledGame, record_all
 from tabletop.session.thinking import Copier, Thought
-from tabletop.session.upkeep import with_upkeep
-from tabletop.session.written import WrittenOrders, slot
-from tabletop.systems.protocol.display import Turn
-from tabletop.systems.protocol.rules import Next
-from tabletop.systems.protocol.tactics import Supposition
-from tabletop.systems.registry import SYSTEMS
-from tabletop.text import pick
+from tabletop.session.written import slot
 
 LAST_AUTO_PHASE = 60
 
@@ -62,147 +38,14 @@ def _doctrine_for(side: str) -> Viewer:
     return Viewer(side, by_sight=True, knows_the_map=True)
 
 
-def _record(referee: Referee[Any], facts: Sequence[Fact[Any]]) -> None:
-    for fact in facts:
-        referee.record(fact)
-
-
-class Match(Game[AnyPosition]):
+class Match(RuledGame):
     def __init__(
         self, scenario: AnyScenario, seed: int | None = None, start: AnyPosition | None = None
     ) -> None:
-        """`start` takes the place of the opening that today's rules would give the scenario."""
-        self.scenario = scenario
-        self.system = SYSTEMS[scenario.system]
-        rules = self.system.rules
-        seed = secrets.randbelow(1_000_000) if seed is None else seed
-        super().__init__(start or rules.opening(scenario), self._step_in, seed)
-        self._auto: bool | None = None
-        """While `play` runs with nobody at the table: whether doctrines fill in."""
+        super().__init__(scenario, seed, start)
         self.thinks_apart = False
         """Whether play stops at each of the tactician's orders, for the host to work it out."""
         self._copier = Copier()
-        self._turn: tuple[AnyPosition, Turn] | None = None
-        self.log = Log(self, self.system)
-        self._logs: dict[tuple[Viewer, bool], SideLog] = {}
-        self._known: dict[Viewer, tuple[Sightings, AnyPosition]] = {}
-        self._next: tuple[AnyPosition, Next] | None = None
-        self.orders = WrittenOrders(
-            self.system.order,
-            {(order.phase, order.figure): order for order in scenario.orders},
-            self._knows_is_down,
-            lambda: self._auto is not None,
-        )
-        self._has_signals = any(order.signal for order in scenario.orders)
-        self.plans: tuple[AnyPlan, ...] = ()
-        """Those that the sides keep. They are no part of the journal, so undoing loses none."""
-
-    def _step_in(self, position: AnyPosition) -> Rule[Any] | None:
-        step = (self.next if position is self.state else self.system.rules.next(position)).step
-        return step and self._followed_up(step)
-
-    def do(self, command: Rule[Any]) -> None:
-        with self.together():
-            super().do(self._followed_up(command))
-            self._give_signals()
-
-    def _give_signals(self) -> None:
-        """Record the signals of the written orders that have come due."""
-        if (self._has_signals or self.state.adopted) and self.next.stage and not self.question:
-            while signal := self.orders.signal_due(self.state):
-                super().do(partial(_record, facts=[signal]))
-
-    def _followed_up(self, rule: Rule[Any]) -> Rule[Any]:
-        return with_upkeep(with_events(rule, self.system.rules))
-
-    @property
-    def position(self) -> AnyPosition:
-        """As it is shown: with the facts of a half-finished step."""
-        return self.attempt.state if self.attempt else self.state
-
-    @property
-    def turn(self) -> Turn:
-        if self._turn is None or self._turn[0] is not self.state:
-            self._turn = self.state, self.system.presenter.turn(self.state)
-        return self._turn[1]
-
-    @property
-    def next(self) -> Next:
-        state = self.state
-        if self._next is None or self._next[0] is not state:
-            self._next = state, self.system.rules.next(state)
-        return self._next[1]
-
-    @property
-    def declarer(self) -> str | None:
-        return self.next.declarer
-
-    def log_for(self, viewer: Viewer) -> Log:
-        return self.log if viewer.is_referee else self.side_log(viewer)
-
-    def side_log(self, viewer: Viewer) -> SideLog:
-        """If fog is turned on in mid-game, the whole game is told as if it had always been on."""
-        state = self.state
-        key = replace(viewer, by_sight=viewer.needs_sight(state)), viewer.explores(state)
-        if key not in self._logs:
-            self._logs[key] = SideLog(self, self.system, *key)
-        return self._logs[key]
-
-    def known_to(self, viewer: Viewer) -> AnyPosition:
-        """The position in which the viewer draws up orders, as of the last finished step."""
-        state = self.state
-        if viewer.is_referee:
-            return state
-        if viewer.explores(state):
-            return self.side_log(viewer).position(with_attempt=False)
-        # With the map known there is nothing to remember, so the history need not be gone through.
-        sightings, known = self._known.get(viewer) or (Sightings(viewer), state)
-        if sightings.position is not state:
-            last, ground = sightings, KnownMap.whole(state, viewer.side)
-            sightings = last.after(state)
-            knows, given = altered(sightings.acquaintance(), walls=ground.numbers), {}
-            is_same_map = ground.numbers is None and known.terrain is ground.terrain
-            if last.position and is_same_map and last.figures == sightings.figures:
-                given["figures"] = figures_known(state, knows, last.position, known)
-            known = as_known(state, knows, terrain=ground.terrain, **given)
-            self._known[viewer] = sightings, known
-        return known
-
-    def orders_known_to(self, viewer: Viewer) -> tuple[Order, ...]:
-        """The written and adopted orders of the viewer's own figures, from this phase on."""
-        state = self.state
-        ours = [o for o in self.orders.to_come(state) if viewer.plays(state[o.figure].side)]
-        # A side wrote its adopted orders itself, so they keep the names of those it has lost.
-        known = (
-            o if slot(state, o.figure, o.phase) in state.adopted else self._as_known(o, viewer)
-            for o in ours
-        )
-        return tuple(filter(None, known))
-
-    def _as_known(self, order: Order | None, viewer: Viewer) -> Order | None:
-        if order is None or viewer.is_referee:
-            return order
-        return self.side_log(viewer).memory(with_attempt=False).knows.of(order)
-
-    def _knows_is_down(self, side: str, name: str) -> bool:
-        figure = self.state.figures.get(name)
-        if figure is None or figure.is_fighting or figure.is_waiting:
-            return False
-        if is_known(self.state, side, figure):
-            return True
-        seen = self.side_log(Viewer(side)).position(with_attempt=False).last_seen.get(name)
-        return seen is not None and not seen.is_fighting
-
-    def written(self, name: str) -> Order | None:
-        """A figure's order for this phase, from an adopted plan or else the scenario.
-
-        None while it waits.
-        """
-        return self.orders.ready(self.state, name)
-
-    def _postponement(self, name: str) -> Postponed | None:
-        is_due = self.system.rules.takes_written_orders(self.state, name)
-        return self.orders.postponement(self.state, name) if is_due else None
 
     def instead(self, name: str, by: Viewer) -> Instead | None:
         """What a figure does if its written order waits, or has a fallback and would be refused."""
@@ -236,58 +79,6 @@ class Match(Game[AnyPosition]):
             return refusal.reasons
         return ()
 
-    def first_draft(self, name: str, viewer: Viewer) -> Order:
-        """What the figure does unless its player says otherwise."""
-        known, rules = for_mover(self.known_to(viewer), name), self.system.rules
-        written = self.written(name) if rules.takes_written_orders(self.state, name) else None
-        order: Order = (
-            self._as_known(written, viewer)
-            or rules.carried_on(self.state, name)
-            or self.system.editor.first_draft(known, name)
-            or rules.hold(known, name)
-        )
-        return order
-
-    def declare(
-        self,
-        order: Order,
-        by: Viewer = REFEREE,
-        why: Fact[Any] | None = None,
-        preface: Sequence[Fact[Any]] = (),
-    ) -> None:
-        """Give an order, judged by what its giver knows. Raises Refused, and changes nothing.
-
-        `preface` is recorded before it, and `why` after it.
-        """
-        self._check_turn(order.figure)
-        wait = self._postponement(order.figure)
-        self.do(self._declaration(order, by, why, [wait, *preface] if wait else preface))
-
-    def _declaration(
-        self, order: Order, by: Viewer, why: Fact[Any] | None, preface: Sequence[Fact[Any]]
-    ) -> Rule[Any]:
-        order = altered(unconditional(order), phase=self.state.phase)
-        known = for_mover(self.known_to(by), order.figure)
-        if order.target is not None and order.target not in known.figures:
-            if by.is_referee:
-                raise Refused(f"Choose a target: there is no figure called “{order.target}”.")
-            raise Refused(f"{order.figure}’s target is out of sight.")
-        switching(known, order)
-
-        def give(referee: AnyReferee) -> None:
-            is_true = known is referee.state
-            _record(referee, preface)
-            # A lamp that the side knows of may have been shot out since it was seen.
-            with suppress(Refused):
-                if fact := switching(referee.state, order):
-                    referee.record(fact)
-            as_seen = referee.state if is_true else switched(known, order)
-            self.system.rules.declare(referee, order, as_seen)
-            if why:
-                referee.record(why)
-
-        return give
-
     def declare_unattended(self, name: str, thought: Thought | None = None) -> None:
         """Give the figure its written order, or else its doctrine's, or else a hold.
 
@@ -306,7 +97,7 @@ class Match(Game[AnyPosition]):
             rules = self.system.rules
 
             def lapse(referee: Referee[Any]) -> None:
-                _record(referee, facts)
+                record_all(referee, facts)
                 rules.declare(referee, rules.hold(referee.state, name), referee.state)
 
             self.do(lapse)
@@ -338,6 +129,11 @@ class Match(Game[AnyPosition]):
         name = self.declarer if self.thinks_apart and not self.question else None
         return name if name and self._doctrine_of(name) == "tactician" else None
 
+    @property
+    def awaited(self) -> str | None:
+        """The figure whose player must answer a question or give an order for play to go on."""
+        return self.question.who if self.question else None if self.thinker else self.declarer
+
     def thought(self, name: str) -> Thought:
         """The search for a figure's order, which one other thread at a time may run."""
         known = self._copier.copy(self._doctrines_view(name)[1])
@@ -352,49 +148,6 @@ class Match(Game[AnyPosition]):
         if slot(state, name, state.phase) in state.adopted:
             return Viewer(state[name].side)
         return Viewer(state[name].side, knows_the_map=True) if state.rules.fog else REFEREE
-
-    def _check_turn(self, name: str) -> None:
-        if name != self.declarer:
-            now = f"{self.declarer} declares next" if self.declarer else "nobody is declaring"
-            raise Refused(f"{name} cannot be given an order now: {now}.")
-
-    def overrule(self, number: int, index: int, value: int) -> None:
-        if any(isinstance(each.fact, Rolled) for each in self.journal.entries[number].records):
-            raise Refused("A free roll decides nothing by itself. Call for another instead.")
-        super().overrule(number, index, value)
-
-    def begin_phase(self) -> None:
-        """Take the steps between phases, as part of whatever was done last."""
-        with self.together(with_last=True):
-            while self.next.stage is None and self.step():
-                pass
-
-    def step(self) -> bool:
-        return self._opening_orders(super().step)
-
-    def answer(self, answer: Answer) -> bool:
-        return self._opening_orders(partial(super().answer, answer))
-
-    def _opening_orders(self, go_on: Callable[[], bool]) -> bool:
-        phase = self.state.phase
-        with self.together():
-            finished = go_on()
-            if self.state.phase != phase:
-                self._open_written_orders()
-            self._give_signals()
-        return finished
-
-    def _open_written_orders(self) -> None:
-        if not (self.scenario.orders or self.state.adopted):
-            return
-        orders = [order for name in self.state.figures if (order := self.written(name))]
-        for order in orders:
-            if not self.state[order.figure].is_fighting:
-                is_waiting = self.state[order.figure].is_waiting
-                why = "has not arrived" if is_waiting else "is out of the fight"
-                self.note(Lapsed(order.figure, (f"{order.figure} {why}.",)))
-        if orders := [order for order in orders if self.state[order.figure].is_fighting]:
-            self.do(partial(self.system.rules.prepare, orders=orders))
 
     def let_doctrines_declare(self, is_stepping: bool = False) -> None:
         """Give doctrines' orders and those that carry on, as part of whatever was done last."""
@@ -491,85 +244,3 @@ class Match(Game[AnyPosition]):
                     return
         finally:
             self._auto = None
-
-    def misfits(self) -> list[str]:
-        """Answers in a half-finished step that today's rules no longer ask for."""
-        answers = self.attempt.misfits if self.attempt else []
-        return [f"An answer no longer fits the rules, and is set aside: {a}" for a in answers]
-
-    # The answers below are a public interface.
-
-    def sight(self, shooter: str, target: str) -> dict[str, Any]:
-        return self.system.queries.sight(self.position, *self._pair(shooter, target))
-
-    def path(self, mover: str, shooter: str) -> dict[str, Any]:
-        return self.system.queries.path(
-            self._with_lamps_as_written(), self.scenario.orders, *self._pair(mover, shooter)
-        )
-
-    def odds(self, attacker: str, target: str) -> dict[str, Any]:
-        return self.system.queries.odds(
-            self._with_lamps_as_written(), self.scenario.orders, *self._pair(attacker, target)
-        )
-
-    def _with_lamps_as_written(self) -> AnyPosition:
-        """The position with the lamps switched that the coming phase's written orders switch."""
-        phase = self.state.phase + (self.next.stage is None)
-        orders = (order for order in self.scenario.orders if order.phase == phase)
-        return reduce(switched, orders, self.state)
-
-    def route(self, mover: str, goal: Point, supposition: Supposition = "still") -> dict[str, Any]:
-        """By what the mover's side knows, if there is fog."""
-        mover = pick(mover, self.state.figures, "figure")
-        tactics = self.system.tactics
-        known = for_mover(self.known_to(Viewer(self.state[mover].side)), mover)
-        position, orders = tactics.cleared(with_remembered(known))
-        safest, shortest = tactics.routes(
-            tactics.supposing(position, orders), mover, goal, supposition
-        )
-        end = shortest.path.end
-        return {
-            **safest.as_json(),
-            "goal": list(goal if math.dist(goal, end) < 1e-3 else end),
-            "shortest_risk": float(shortest.risk),
-            "shortest": shortest.as_json(),
-        }
-
-    def summary(self) -> dict[str, Any]:
-        position = self.position
-        return {
-            "seed": self.seed,
-            "phases": [
-                {
-                    "round": phase_log.round,
-                    "phase": phase_log.phase,
-                    "order": list(phase_log.after.turn_order),
-                    "log": [line.text for line in phase_log.lines],
-                    **self.system.queries.about_phase(
-                        [(t.fact, t.after) for t in phase_log.entries]
-                    ),
-                }
-                for phase_log in self.log.phases()
-            ],
-            "figures": [
-                {
-                    "name": figure.name,
-                    "side": figure.side,
-                    "at": list(figure.at),
-                    "elevation": self.state.elevation(figure),
-                    "status": figure.status,
-                    "withdrawn": figure.withdrawn,
-                    **self.system.queries.about_figure(position, figure.name),
-                }
-                for figure in position.figures.values()
-                if not figure.is_waiting
-            ],
-            "winner": position.ending and position.ending.winner,
-            "winners": list(position.ending.winners) if position.ending else [],
-        }
-
-    def _pair(self, one: str, other: str) -> tuple[str, str]:
-        one, other = (pick(name, self.state.figures, "figure") for name in (one, other))
-        if one == other:
-            raise BadInput(f"{one} is named twice. Name two different figures.")
-        return one, other

@@ -1,4 +1,4 @@
-"""The gate: the one place where views of a game are made and intents are carried out."""
+"""The gate: the one place where views of a game are handed out and intents are carried out."""
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -6,25 +6,22 @@ from dataclasses import replace
 from functools import partial
 
 from tabletop.board.commands import call_a_draw
-from tabletop.board.doors import for_mover
-from tabletop.board.facts import Habituated, Seated, Signalled
-from tabletop.board.knowledge import ONLOOKERS, REFEREE, Viewer
+from tabletop.board.facts import Habituated, Seated
+from tabletop.board.knowledge import Viewer
 from tabletop.board.landscaping import draw
-from tabletop.board.position import AnyPosition, Explored
-from tabletop.board.scenario import MAX_NAME, AnyScenario, Battlemap
+from tabletop.board.position import AnyPosition
+from tabletop.board.scenario import MAX_NAME, AnyScenario
 from tabletop.engine.dice import Dice, Throw
-from tabletop.engine.referee import Choice, Decision, Referee, Rule
-from tabletop.engine.run import Answer, Question, asked
+from tabletop.engine.referee import Choice, Decision, Rule
+from tabletop.engine.run import Answer, Question
 from tabletop.errors import Refused
 from tabletop.session import intents, lines_of_play, offers
-from tabletop.session.draft import Draft
-from tabletop.session.explored import known_scenery
 from tabletop.session.intents import Intent, Request, Spot
 from tabletop.session.log import Log
 from tabletop.session.match import Match
-from tabletop.session.rechecking import first_draft
 from tabletop.session.thinking import Thought
-from tabletop.session.view import AnyView, SideView
+from tabletop.session.view import AnyView
+from tabletop.session.viewing import Views
 from tabletop.systems.protocol.display import Form, Offer
 from tabletop.systems.protocol.rulings import Command
 from tabletop.systems.protocol.system import AnySystem
@@ -39,12 +36,7 @@ class Session:
     def __init__(self, match: Match) -> None:
         self.match = match
         """For saving and for the command line. No client uses it."""
-        self._drafts: dict[Viewer, Draft] = {}
-        self._drafting: object = None
-        """Which order the drafts are for."""
-        self._views: dict[Viewer, AnyView] = {}
-        self._viewed = -1
-        self._rewinds = 0
+        self._views = Views(match)
         self._plan_changes = 0
         self._stops_for: Viewer | None = None
         """Whoever is having the phase resolved one step at a time."""
@@ -108,9 +100,7 @@ class Session:
 
     @property
     def awaited(self) -> str | None:
-        """The figure that must answer a question or be given an order before the game can go on."""
-        match = self.match
-        return match.question.who if match.question else None if match.thinker else match.declarer
+        return self.match.awaited
 
     @property
     def is_thinking(self) -> bool:
@@ -144,131 +134,27 @@ class Session:
         """Make all the intents that are sent inside it one undo."""
         return self.match.together()
 
-    # Views
+    # For its clients
 
     def view(self, viewer: Viewer) -> AnyView:
-        if self._viewed != self.revision:
-            self._viewed, self._views = self.revision, {}
-        if viewer not in self._views:
-            self._views[viewer] = self._without_draft(viewer)
-        view, draft = self._views[viewer], self._draft_shown_to(viewer)
-        if view.draft is not (shown := draft.view if draft else None):
-            view = self._views[viewer] = replace(view, draft=shown)
-        return view
-
-    def _without_draft(self, viewer: Viewer) -> AnyView:
-        match, log = self.match, self.match.log_for(viewer)
-        return SideView(
-            viewer=viewer,
-            moment=self._moment(viewer),
-            system=match.system.name,
-            title=match.scenario.title,
-            description=match.scenario.description,
-            map=self._map(log.position().explored),
-            position=log.position(),
-            turn=match.system.presenter.turn(log.position(with_attempt=False)),
-            log=log.pages(),
-            orders=match.orders_known_to(viewer),
-            plans=tuple(plan for plan in match.plans if plan.side == viewer.side),
-            question=self._question(viewer),
-            draft=None,
-            offers=offers.offers_of(self.commands(viewer, None)),
-        )
-
-    def _map(self, explored: Explored | None) -> Battlemap:
-        whole = self.match.scenario.map
-        scenery = whole.scenery
-        return Battlemap(
-            whole.size,
-            square=whole.square,
-            grid_origin=whole.grid_origin,
-            upright=whole.upright,
-            floor=whole.floor,
-            scenery=known_scenery(scenery, explored.ever) if explored and scenery else scenery,
-        )
-
-    def _moment(self, viewer: Viewer) -> str:
-        match = self.match
-        if viewer.is_referee:
-            return str(match.journal.cursor)
-        askers = (asked(answer).who for answer in (match.attempt.answers if match.attempt else ()))
-        answered = sum(viewer.plays(match.position[who].side) for who in askers)
-        return f"{self._rewinds}.{match.log_for(viewer).count}.{answered}"
-
-    def _question(self, viewer: Viewer) -> Question | None:
-        question = self.match.question
-        if question is None or viewer.is_referee:
-            return question
-        if viewer.side and not viewer.plays(self.match.position[question.who].side):
-            return None
-        if isinstance(question, Dice):  # Its key seeds it, and may hold a name that is not shown.
-            question = replace(question, key=question.purpose)
-        known = self.match.side_log(viewer).memory().knows.of(question)
-        # It is worded for the side that is asked, which may know figures that onlookers do not.
-        return known if viewer.side or known == question else None
-
-    def _declarer_for(self, viewer: Viewer) -> str | None:
-        match = self.match
-        name = None if match.question else self.awaited
-        return name if name and viewer.plays(match.state[name].side) else None
-
-    def _draft(self, viewer: Viewer) -> Draft | None:
-        """A draft outlives a change to the game that leaves the same order awaited."""
-        match = self.match
-        name = None if match.question else match.declarer
-        drafting = name and (match.state.phase, name, match.turn.note, match.written(name))
-        if self._drafting != drafting:
-            self._drafting, self._drafts = drafting, {}
-        if name is None or name != self._declarer_for(viewer):
-            return None
-        known = for_mover(match.known_to(viewer), name)
-        draft = self._drafts.get(viewer)
-        if draft and (draft.position is known or not draft.is_written):
-            self._drafts[viewer] = draft.on(known)
-        else:
-            self._drafts[viewer] = first_draft(match, known, name, viewer)
-        return self._drafts[viewer]
-
-    def _draft_shown_to(self, viewer: Viewer) -> Draft | None:
-        """Onlookers watch the referee's, drawn up again by what they know."""
-        if viewer != ONLOOKERS:
-            return self._draft(viewer)
-        draft, known = self._draft(REFEREE), self.match.known_to(viewer)
-        if not draft or not {draft.order.figure, draft.order.target} <= {None, *known.figures}:
-            return None
-        order = self.match.side_log(viewer).memory().knows.of(draft.wanted)
-        if order is None:
-            return None
-        return replace(draft, wanted=order, remarks=()).on(for_mover(known, order.figure))
+        return self._views.view(viewer, self.revision)
 
     def commands(self, viewer: Viewer, spot: Spot | None) -> Sequence[Command]:
-        """What the viewer may do at a spot or, with none, beside the order that is awaited."""
-        system, known = self.match.system, self.match.log_for(viewer).position()
-        if spot:
-            return offers.commands_at(system, known, spot, viewer.is_referee)
-        if self._declarer_for(viewer) is None:
-            return ()
-        signals = (
-            Command(f"signal:{s.side}:{s.code}", f"Give the signal “{s.code}”", partial(_give, s))
-            for s in self.match.orders.awaited_signals(self.match.state)
-            if viewer.plays(s.side)
-        )
-        sides = list(filter(viewer.plays, known.sides))
-        return *system.editor.preliminaries(known, sides), *signals
+        return self._views.commands(viewer, spot)
 
     # Intents
 
     def receive(self, intent: Intent) -> None:
         """Carry an intent out, as one undo. Raises TabletopError if it is refused."""
         sender, request, match = intent.sender, intent.request, self.match
-        if intent.moment != self._moment(sender):
+        if intent.moment != self._views.moment(sender):
             raise Refused("The game has moved on since then. Look again.")
         if not (sender.is_referee or sender.side):
             raise Refused("Onlookers cannot play.")
         if isinstance(request, intents.Refereeing) and not sender.is_referee:
             raise Refused("Only the referee may do that.")
         if isinstance(request, intents.Drafting):
-            self._drafts[sender] = self._own_draft(sender).after(request)
+            self._views.amend(sender, request)
         elif isinstance(request, intents.Keeping):
             self._keep(sender, request)
         elif isinstance(request, intents.Rewinding):
@@ -297,7 +183,7 @@ class Session:
     def _hold_the_rest(self) -> None:
         """Give the orders of those who have been told to hold, as far as the next thought."""
         match, sender = self.match, self._holds_for
-        while sender and (name := self._declarer_for(sender)):
+        while sender and (name := self._views.declarer_for(sender)):
             match.declare_unattended(name)
         if not (sender and match.thinker and sender.plays(match.state[match.thinker].side)):
             self._holds_for = None
@@ -315,13 +201,8 @@ class Session:
             self._asked_in = match.state.phase
             self._resolve()
 
-    def _own_draft(self, sender: Viewer) -> Draft:
-        if draft := self._draft(sender):
-            return draft
-        raise Refused("It is not your turn to give an order.")
-
     def _own_question(self, sender: Viewer) -> Question:
-        if (question := self.match.question) and self._question(sender):
+        if (question := self.match.question) and self._views.question(sender):
             return question
         raise Refused("There is no question for you to answer.")
 
@@ -338,7 +219,7 @@ class Session:
                 journal.go_to(key)
             case _:
                 raise Refused("There is no such line of play.")
-        self._rewinds, self._views = self._rewinds + 1, {}
+        self._views.note_a_rewind()
 
     def _carry_out(self, sender: Viewer, request: Request) -> None:
         match, rulings = self.match, self.match.system.rulings
@@ -346,9 +227,10 @@ class Session:
             case intents.Declare(rest_hold=True) if self.is_thinking and sender.is_referee:
                 self._holds_for = sender
             case intents.Declare(rest_hold):
-                draft = self._own_draft(sender)
+                draft = self._views.own_draft(sender)
                 match.declare(draft.order, sender, preface=draft.preface)
-                self._drafts, self._holds_for = {}, sender if rest_hold else None
+                self._views.drop_drafts()
+                self._holds_for = sender if rest_hold else None
             case intents.Resolve(one_step):
                 self._stops_for = sender if one_step else None
                 self._resolve()
@@ -364,7 +246,7 @@ class Session:
                 ours = {f.name for f in match.state.figures.values() if f.side == side}
                 if not sender.plays(side) or not {*idle, *(o.figure for o in orders)} <= ours:
                     raise Refused("A side adopts orders only for its own figures.")
-                self._drafts = {}
+                self._views.drop_drafts()
                 adoption = match.orders.adoption(match.state, side, orders, idle, expected)
                 self._do(offers.Noting(adoption))
             case intents.Place(name, at) if name in match.state.figures:
@@ -386,7 +268,7 @@ class Session:
                 self._do(partial(rulings.change_rules, rules=rules, changes=changes))
             case intents.Overrule(entry, answer, value):
                 match.overrule(entry, answer, value)
-                self._rewinds += 1
+                self._views.note_a_rewind()
             case intents.CallADraw():
                 self._do(call_a_draw)
 
@@ -423,10 +305,6 @@ class Session:
             # The unaware are asked for no order, so nothing else would stop their phases.
             if match.next.stage is None and not any(f.is_aware for f in match.state.fighting()):
                 break
-
-
-def _give(signal: Signalled, referee: Referee[AnyPosition]) -> None:
-    referee.record(signal)
 
 
 class Spectator:

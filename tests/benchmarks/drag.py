@@ -11,6 +11,7 @@ import random
 import tempfile
 import time
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QSettings, Qt
@@ -21,6 +22,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 from tabletop.board.scenario import Battlemap
 from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.movement.landing import is_free
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Pick
@@ -48,7 +50,7 @@ def firefight(terrain, light="lit"):
         lamps=tuple(Lamp(at, 4) for at in places),
     )
     blank = replace(scenario(*sheets, size=terrain.size), map=battlemap)
-    look = Match(blank).sight
+    look = partial(queries.sight, Match(blank))
     shooter, mover = next(
         (a, b)
         for a in blank.figures[::2]

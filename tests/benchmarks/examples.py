@@ -16,7 +16,7 @@ GAMES = 40
 def fight(name, seed):
     match = open_match(name, seed)
     match.play(auto=True)
-    return match.state.phase, match.summary()["winner"]
+    return match.state.phase, match.state.ending and match.state.ending.winner
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.game import Game
 from tabletop.engine.referee import Decision
 from tabletop.errors import Refused
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tests.engine.tally import (
     D100,
@@ -62,7 +63,7 @@ def test_the_same_seed_gives_the_same_firefight_even_after_undoing_it(seed):
     for _ in range(seed % 40):
         other.journal.undo()
     other.play()
-    assert (one.summary(), one.state) == (other.summary(), other.state)
+    assert (queries.summary(one), one.state) == (queries.summary(other), other.state)
 
 
 def test_rolls_differ_by_seed_by_phase_and_by_occurrence():

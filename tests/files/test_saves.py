@@ -13,6 +13,7 @@ from tabletop.files.saves import store
 from tabletop.files.saves.migrations import FORMAT
 from tabletop.files.scenarios import rulebooks
 from tabletop.files.scenarios.examples import examples
+from tabletop.session import queries
 from tests.files.samples import DUEL, changed, complaint, png, uvtt, write
 from tests.support import EXAMPLES
 
@@ -65,19 +66,19 @@ def test_a_game_saved_between_phases_plays_on_as_it_would_have(tmp_path):
     halted.play(2, auto=True)
     copy = reopened(halted, tmp_path)
     copy.play(6, auto=True)
-    assert copy.summary() == whole.summary()
+    assert queries.summary(copy) == queries.summary(whole)
 
 
 def test_a_game_saved_at_any_step_of_a_phase_plays_on_as_it_would_have(tmp_path):
     game = open_match(EXAMPLES / "dash.toml", seed=2)
     game.play(1)
-    end = game.summary()
+    end = queries.summary(game)
     for step in game.journal.line()[:-1]:
         game.journal.cursor = step
         copy = reopened(game, tmp_path)
-        assert (copy.summary(), copy.question) == (game.summary(), game.question)
+        assert (queries.summary(copy), copy.question) == (queries.summary(game), game.question)
         copy.play(1)
-        assert copy.summary() == end
+        assert queries.summary(copy) == end
 
 
 def test_a_half_finished_step_keeps_its_answers_and_its_question(tmp_path):
@@ -95,21 +96,21 @@ def test_a_half_finished_step_keeps_its_answers_and_its_question(tmp_path):
     del typed_in.reply
     for each in (typed_in, copy):
         each.play(1)
-    assert copy.summary() == typed_in.summary()
+    assert queries.summary(copy) == queries.summary(typed_in)
 
 
 def test_undo_and_redo_survive(game, tmp_path):
-    end = game.summary()
+    end = queries.summary(game)
     game.journal.undo()
     copy = reopened(game, tmp_path)
     assert copy.journal.entries == game.journal.entries
-    assert copy.summary() == game.summary()
+    assert queries.summary(copy) == queries.summary(game)
     while copy.journal.can_undo:
         copy.journal.undo()
-    assert copy.summary()["phases"] == []
+    assert queries.summary(copy)["phases"] == []
     while copy.journal.can_redo:
         copy.journal.redo()
-    assert copy.summary() == end
+    assert queries.summary(copy) == end
 
 
 def test_a_save_keeps_its_seed_unless_given_another(path):
@@ -117,7 +118,7 @@ def test_a_save_keeps_its_seed_unless_given_another(path):
 
 
 def test_a_save_is_known_by_its_bytes(game, path, tmp_path):
-    assert open_match(path.rename(tmp_path / "game.txt")).summary() == game.summary()
+    assert queries.summary(open_match(path.rename(tmp_path / "game.txt"))) == queries.summary(game)
     assert not is_save(tmp_path / "duel.toml")
 
 
@@ -129,7 +130,7 @@ def test_a_cut_off_save_offers_the_last_good_copy(game, path, share):
         open_match(path)
     # Saving over the damaged file must not put it in the good copy's place.
     store.save(game, path)
-    assert open_match(damage.value.backup).summary() == game.summary()
+    assert queries.summary(open_match(damage.value.backup)) == queries.summary(game)
 
 
 def test_a_cut_off_save_without_a_copy_says_so(path):
@@ -201,12 +202,12 @@ def test_a_save_that_would_not_load_never_becomes_the_good_copy(game, path):
     execute(path, "UPDATE journal SET records = '['")
     assert "last good copy" in complaint(path)
     store.save(game, path)
-    assert open_match(store.backup_of(path)).summary() == game.summary()
+    assert queries.summary(open_match(store.backup_of(path))) == queries.summary(game)
 
 
 def test_a_damaged_picture_does_not_cost_the_game(game, path):
     execute(path, "UPDATE game SET picture = x'89504e470d0a1a0a'")
-    assert open_match(path).summary() == game.summary()
+    assert queries.summary(open_match(path)) == queries.summary(game)
 
 
 def test_a_bug_in_the_wording_does_not_cost_the_game(game, path, monkeypatch):
@@ -220,7 +221,7 @@ def test_what_play_produces_passes_the_checks_for_an_altered_save(name, tmp_path
     game.play(3, auto=True)
     store.save(game, path := tmp_path / "game.tabletop")
     execute(path, "DROP TABLE seal")
-    assert open_match(path).summary() == game.summary()
+    assert queries.summary(open_match(path)) == queries.summary(game)
 
 
 def test_a_loaded_game_is_saved_with_what_is_played_afterwards(path, tmp_path):

@@ -14,6 +14,7 @@ from tabletop.files.maps.pictures import pixels
 from tabletop.files.maps.reading import read_map
 from tabletop.files.opening import open_match
 from tabletop.geometry.lamps import Lamp
+from tabletop.session import queries
 from tests.files.samples import complaint, line, picture, png, portal, uvtt, write
 from tests.support import CASES, REAL_MAPS, needs_real_maps
 
@@ -161,7 +162,7 @@ def test_near_misses_are_welded_and_slits_are_kept(tmp_path, gap, sealed):
     text = """map = { file = "inn.uvtt", square = 1 }
         figure = [{ name = "A", side = "1", at = [1, 5] }, { name = "B", side = "2", at = [9, 5] }]
     """
-    sight = open_match(write(tmp_path / "s.toml", text)).sight("A", "B")
+    sight = queries.sight(open_match(write(tmp_path / "s.toml", text)), "A", "B")
     assert (sight["cover"] == "full", sight["hidden"] == approx(1)) == (sealed, sealed)
 
 

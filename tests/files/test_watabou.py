@@ -9,6 +9,7 @@ from pytest import approx
 
 from tabletop.files.maps.reading import read_map
 from tabletop.files.opening import open_match
+from tabletop.session import queries
 from tests.files.samples import line, watabou, write
 from tests.support import REAL_MAPS, needs_real_maps
 
@@ -35,7 +36,7 @@ def test_the_walls_are_the_outline_of_the_rooms():
 def test_what_each_type_of_door_stops(tmp_path, kind):
     write(tmp_path / "d.json", watabou(*ROOMS, doors=[(-1, 0, -1, 0, kind)]))
     game = open_match(write(tmp_path / "s.toml", ACROSS))
-    assert (game.sight("A", "B")["cover"] == "full") == (kind in (1, 5, 6, 7))
+    assert (queries.sight(game, "A", "B")["cover"] == "full") == (kind in (1, 5, 6, 7))
     assert len(game.scenario.map.walls) == 1 + (kind in (1, 4, 5, 6, 7))
 
 

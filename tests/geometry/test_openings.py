@@ -9,6 +9,7 @@ from pytest import approx
 from tabletop.files.opening import open_match
 from tabletop.geometry.openings import fitted
 from tabletop.geometry.walls import Wall
+from tabletop.session import queries
 from tests.support import CASES
 
 
@@ -102,8 +103,8 @@ def test_a_room_stays_sealed_with_nothing_behind_its_doors(seed):
 def test_one_open_door_is_all_that_stood_between_them(case):
     game = open_match(CASES / f"{case}.toml", 1)
     if game.scenario.orders:
-        assert game.sight("A", "B")["cover"] == "full"
+        assert queries.sight(game, "A", "B")["cover"] == "full"
         game.play(1)
     (door,) = (wall for wall in game.state.terrain.walls if wall.kind == "door")
     assert sorted(door.points) == [approx((10, 9)), approx((10, 11))]
-    assert game.sight("A", "B")["cover"] == "none"
+    assert queries.sight(game, "A", "B")["cover"] == "none"

@@ -8,6 +8,7 @@ import pytest
 from tabletop.errors import Refused
 from tabletop.files.opening import open_match
 from tabletop.geometry.movement.paths import segments
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tests.planning.brute_force import compare
 from tests.planning.scenes import crossing, planned
@@ -111,9 +112,9 @@ def test_a_goal_deep_in_a_solid_is_refused_and_one_by_a_wall_is_moved_off_it():
     block = wall((20, 10), (30, 10), (30, 20), (20, 20), closed=True)
     match = Match(scenario(figure("Ada", (5, 15)), figure("Bo", (8, 30)), walls=[block]))
     with pytest.raises(Refused, match="no room for a base within 2"):
-        match.route("Ada", (25, 15))
-    assert match.route("Ada", (20, 15))["goal"] == pytest.approx([19.6, 15], abs=0.02)
-    assert match.route("Ada", (10, 15))["goal"] == [10, 15]
+        queries.route(match, "Ada", (25, 15))
+    assert queries.route(match, "Ada", (20, 15))["goal"] == pytest.approx([19.6, 15], abs=0.02)
+    assert queries.route(match, "Ada", (10, 15))["goal"] == [10, 15]
 
 
 def test_a_route_leads_round_an_enemy_whose_base_touches_the_mover():
@@ -124,7 +125,7 @@ def test_a_route_leads_round_an_enemy_whose_base_touches_the_mover():
 
 def test_in_fog_a_route_goes_round_only_the_walls_that_have_been_seen():
     match = open_match(str(FIXTURES / "cases" / "fog-route.toml"))
-    *bends, end = match.route("A", (20, 10))["path"]
+    *bends, end = queries.route(match, "A", (20, 10))["path"]
     # Round the top of the wall at x = 6, and then straight through the unseen ones at 12 and 16.
     assert end == pytest.approx([20, 10])
     length = sum(map(math.dist, [(3, 10), *bends], [*bends, end]))

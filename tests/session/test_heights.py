@@ -7,6 +7,7 @@ import pytest
 
 from tabletop.board.knowledge import Viewer
 from tabletop.geometry.relief import Platform, Stairs
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.session.wire import view_from_json, view_to_json
@@ -29,7 +30,7 @@ def rooftop(**more):
 
 def test_a_shot_at_a_roof_is_measured_on_the_slant_and_names_what_stops_it():
     match = Match(rooftop(), 1)
-    answer, position = match.sight("Ada", "Bo"), match.position
+    answer, position = queries.sight(match, "Ada", "Bo"), match.position
     assert (answer["distance"], answer["hidden"]) == pytest.approx((80**0.5, 11 / 15))
     assert [position.elevation(position[name]) for name in ("Ada", "Bo")] == [0, 4]
     shot = terms(position, position["Ada"], "standing", position["Bo"])
@@ -45,7 +46,7 @@ def test_every_system_gives_the_locations_that_a_platform_hides(kind):
     one, other = flat.figures[0], next(f for f in flat.figures if f.side != flat.figures[0].side)
     x, y = other.at
     pit = block(x - 0.35, y - 0.35, x + 0.35, y + 0.35, -50)
-    assert len(Match(raised(flat, pit), 1).sight(one.name, other.name)["locations"]) == 10
+    assert len(queries.sight(Match(raised(flat, pit), 1), one.name, other.name)["locations"]) == 10
 
 
 def test_in_fog_a_side_knows_the_platforms_and_stairs_that_it_has_seen():

@@ -7,6 +7,7 @@ import shapely
 from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.files.saves import store
 from tabletop.planning.sandbox import Sandbox
+from tabletop.session import queries
 from tabletop.session.intents import Declare, Place, Spot, Take, Undo
 from tabletop.session.session import Session
 from tabletop.session.wire import view_to_json
@@ -118,7 +119,7 @@ def test_in_every_system_the_dark_limits_sight_and_an_order_switches_a_lamp(syst
     (switch,) = referee.view.draft.controls[-1]
     referee.send(Press(switch.key))
     referee.send(Declare())
-    answers = session.match.sight(other, name), session.match.sight(name, other)
+    answers = queries.sight(session.match, other, name), queries.sight(session.match, name, other)
     assert [(each["light"], each["seen"]) for each in answers] == [("dark", False), ("lit", True)]
 
 

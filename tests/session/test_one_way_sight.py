@@ -4,6 +4,7 @@ import pytest
 
 from tabletop.board.knowledge import Viewer
 from tabletop.files.schema import read
+from tabletop.session import queries
 from tabletop.session.session import Session
 from tabletop.session.wire import view_to_json
 from tests.support import figure, scenario
@@ -28,7 +29,10 @@ def views(played, **orders):
     session = Session.of(played, 1)
     session.begin()
     match, shown = session.match, []
-    assert match.sight("Watcher", "Ada")["seen"] and not match.sight("Ada", "Watcher")["seen"]
+    assert (
+        queries.sight(match, "Watcher", "Ada")["seen"]
+        and not queries.sight(match, "Ada", "Watcher")["seen"]
+    )
     while match.state.phase < 3 and not match.state.ending:
         name = match.declarer
         if name == "Ada" or (match.question and match.question.who == "Ada"):

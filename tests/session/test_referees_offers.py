@@ -5,7 +5,7 @@ import pytest
 from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.errors import Refused
 from tabletop.files.rosters.library import templates
-from tabletop.session import wire
+from tabletop.session import queries, wire
 from tabletop.session.intents import Draw, Enlist, Intent, Spot, Take, Undo
 from tabletop.session.session import Session
 from tests.session.test_doors import CREW, SYSTEMS, told
@@ -30,9 +30,9 @@ def table(system, fog=False, **ada):
 @pytest.mark.parametrize("on", ["Ada alone", "The side Crew", "Everyone"])
 def test_a_modifier_shows_in_the_odds_and_on_the_card_until_its_round_ends(system, on):
     match, referee = table(system)
-    plain = match.odds("Ada", "Bo")["hit"]
+    plain = queries.odds(match, "Ada", "Bo")["hit"]
     referee.send(Take(("modify",), ADA, {"name": "dazzled", "value": -2, "on": on, "rounds": 1}))
-    odds = match.odds("Ada", "Bo")
+    odds = queries.odds(match, "Ada", "Bo")
     assert odds["hit"] < plain
     assert "dazzled" in [each["reason"] for each in odds["modifiers"]]
     card = match.system.presenter.card

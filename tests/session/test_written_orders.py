@@ -16,6 +16,7 @@ from tabletop.files.scenarios.examples import examples
 from tabletop.files.scenarios.writing import write_scenario
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.simulation import replayed
+from tabletop.session import queries
 from tabletop.session.intents import Adopt, Declare, DropPlan, KeepPlan, Place, Resolve, Take, Undo
 from tabletop.session.match import Match
 from tabletop.session.session import Session
@@ -230,9 +231,9 @@ def test_a_side_cannot_touch_anothers_plans(request_):
 def test_taking_cover_runs_behind_the_nearest_low_wall():
     waits = order("Ada", 1, wait_for_down="Bo", fallback="take cover")
     match = Match(yard(waits, walls=[wall((8, 6), (8, 9), height=1.0)]), 1)
-    assert match.sight("Bo", "Ada")["cover"] == "none"
+    assert queries.sight(match, "Bo", "Ada")["cover"] == "none"
     match.play(1)
-    assert match.sight("Bo", "Ada")["cover"] != "none" and match.state["Ada"].at != (5, 5)
+    assert queries.sight(match, "Bo", "Ada")["cover"] != "none" and match.state["Ada"].at != (5, 5)
 
 
 def test_a_simulated_plan_waits_as_play_does():

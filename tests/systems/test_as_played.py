@@ -12,6 +12,7 @@ from tabletop.board.facts import Moved
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Decision
 from tabletop.engine.run import Run
+from tabletop.session import queries
 from tabletop.systems.ballad.rules.melee.state import Move
 from tabletop.systems.protocol.display import Pick, Plot
 from tests.support import wall
@@ -94,7 +95,7 @@ def test_the_odds_of_a_defended_blow(seed):
     guard = Move(rng.choice(["parry", "void", "partial evasion"]), "Ada", rng.randint(1, 3))
     shown = panel(game, "Bo", guard)
     game.say("Bo", guard)
-    told, (levels, falls) = game.odds("Ada", "Bo"), bos_fate(game)
+    told, (levels, falls) = queries.odds(game, "Ada", "Bo"), bos_fate(game)
     assert told["wounds"] == pytest.approx({str(n): float(levels[n]) for n in range(6)})
     assert told["down"] == pytest.approx(float(falls))
     assert [part.share for part in shown.bar[-2:]] == [1 - levels[0] - falls, falls]
@@ -150,7 +151,7 @@ def give(game, *gestures):
 )
 def test_the_odds_of_a_classic_attack(setup, life, seed):
     game = setup(random.Random(seed))
-    told, whole = game.odds("Ada", "Bo"), getattr(game["Bo"], life)
+    told, whole = queries.odds(game, "Ada", "Bo"), getattr(game["Bo"], life)
     shown = give(game, Pick("Bo")).assessment
     fates = tally(
         game, lambda state: (getattr(state["Bo"], life) < whole, not state["Bo"].is_fighting)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tabletop.files.opening import locate, open_match
 from tabletop.files.scenarios.writing import write_scenario
+from tabletop.session import queries
 from tabletop.systems.protocol.marks import Tag
 from tabletop.systems.registry import DEFAULT, SYSTEMS
 from tabletop.ui.editor.page import GAME
@@ -54,7 +55,7 @@ def test_from_a_bare_picture_to_a_played_first_phase(player, editor, tmp_path):
     player.press("Play")
     match = player.session.match
     assert len(match.state.sides) == 2
-    assert match.sight(*match.state.figures)["hidden"] > 0.2
+    assert queries.sight(match, *match.state.figures)["hidden"] > 0.2
     name = match.declarer
     x, y = match.state[name].at
     player.drag(name, (x, y + 3))

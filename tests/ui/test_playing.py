@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
+from tabletop.session import queries
 from tabletop.systems.protocol.marks import Ghost, Pause, Ray, Tag, Trail
 from tabletop.ui.replay.dialog import ReplayDialog
 from tests.support import EXAMPLES, figure, scenario, wall
@@ -220,11 +221,11 @@ def test_a_log_line_opens_to_its_dice_and_lights_up_its_place(player):
 def test_a_right_click_opens_a_door_or_lowers_a_wall_and_undo_restores_it(player):
     match = duel(player, wall((12, 8), (12, 12), door=True), wall((15, 2), (15, 6)))
     player.right_click((12, 9), "Open the door")
-    assert match.sight("Ada", "Bo")["cover"] == "none"
+    assert queries.sight(match, "Ada", "Bo")["cover"] == "none"
     player.right_click((15, 4), "Height", "Half")
     assert match.state.terrain.walls[1].height == 1.2
     player.key("Control+Z", "Control+Z")
-    assert match.sight("Ada", "Bo")["cover"] == "full"
+    assert queries.sight(match, "Ada", "Bo")["cover"] == "full"
 
 
 def test_the_middle_button_pans_and_f_fits_the_map(player):

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
+from tabletop.session import queries
 from tabletop.systems.protocol.marks import Tag, Zone
 from tabletop.ui.app.manual import Manual
 from tabletop.ui.table.sides import SidesDialog
@@ -146,7 +147,7 @@ def test_the_referee_overrules_full_cover_and_undoes_it(player):
     player.click("Bo")
     assert not player.model.preview.objections
     player.key("Control+Z")
-    assert match.sight("Ada", "Bo")["cover"] == "full"
+    assert queries.sight(match, "Ada", "Bo")["cover"] == "full"
 
 
 def test_the_referee_edits_moves_and_adds_figures(player):

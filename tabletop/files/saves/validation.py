@@ -19,6 +19,7 @@ from tabletop.files.maps.imports import MAX_SIDE, check_limits
 from tabletop.files.scenarios.pieces import check_pieces
 from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
+from tabletop.session import queries
 from tabletop.session.match import Match
 
 FARTHEST = 1e10
@@ -67,7 +68,7 @@ def check_game(match: Match) -> None:
             journal.cursor = number
             match.log.unfinished()
     journal.cursor = cursor
-    match.summary()
+    queries.summary(match)
     for side in match.state.sides if match.state.rules.fog else ():
         match.log_for(Viewer(side)).phases()
     system, position = match.system, match.position

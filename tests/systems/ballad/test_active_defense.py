@@ -1,6 +1,7 @@
 import pytest
 
 from tabletop.engine.dice import total
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import (
     Defended,
@@ -99,7 +100,7 @@ def test_the_odds_count_it(yards, share):
     figures, walls = dash(yards)
     game = Match(scenario(*figures, walls=walls, order=[written(n, **o) for n, o in DIVES.items()]))
     defended = float((successes(10, 6) >= 4 + successes(14, 7)).probability(True))
-    assert game.odds("Ada", "Bo")["hit"] == pytest.approx(
+    assert queries.odds(game, "Ada", "Bo")["hit"] == pytest.approx(
         share * defended + (1 - share) * at_least(4, 10)
     )
 
@@ -116,4 +117,4 @@ def test_a_shuffle_behind_the_same_cover_earns_nothing():
     figures, walls = dash(0)
     orders = [written("Ada", **shoot("Bo")), written("Bo", **run((15, 10.01)))]
     game = Match(scenario(*figures, walls=walls, order=orders))
-    assert game.odds("Ada", "Bo")["hit"] == pytest.approx(at_least(4, 10))
+    assert queries.odds(game, "Ada", "Bo")["hit"] == pytest.approx(at_least(4, 10))

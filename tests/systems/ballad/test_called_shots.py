@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tests.support import Scripted, scenario, shoot, wall
 from tests.systems.ballad.cast import (
@@ -44,7 +45,7 @@ def called(call, *rolls, walls=()):
 )
 def test_a_call_costs_dice(call, cost):
     orders = [written("Ada", **shoot("Bo", call=call))]
-    odds = Match(scenario(ada(), bo(), walls=[HIDES_LEFT], order=orders)).odds("Ada", "Bo")
+    odds = queries.odds(Match(scenario(ada(), bo(), walls=[HIDES_LEFT], order=orders)), "Ada", "Bo")
     assert (odds["pool"], odds["hit"]) == (10 - cost, pytest.approx(at_least(4, 10 - cost)))
 
 
@@ -112,7 +113,9 @@ def test_a_level_and_a_side_combine():
 
 def test_a_high_call_clears_a_half_wall_but_for_the_belly_and_an_arm():
     orders = [written("Ada", **shoot("Bo", call="high"))]
-    odds = Match(scenario(ada(), bo(), walls=[half_wall()], order=orders)).odds("Ada", "Bo")
+    odds = queries.odds(
+        Match(scenario(ada(), bo(), walls=[half_wall()], order=orders)), "Ada", "Bo"
+    )
     assert odds["struck"]["Bo"] == pytest.approx(at_least(4, 7) * 0.7)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tabletop.board.knowledge import Viewer
 from tabletop.files.opening import open_match
+from tabletop.session import queries
 from tests.support import Scripted, figure, wall
 
 
@@ -61,10 +62,12 @@ def test_the_bundled_firefight_starts_out_of_sight_with_matched_tiers_and_is_fou
     match = open_match("depot", seed=1)
     position = match.state
     crew, wardens = ([f for f in position.fighting() if f.side == side] for side in position.sides)
-    assert {match.sight(a.name, b.name)["cover"] for a in crew for b in wardens} == {"full"}
+    assert {queries.sight(match, a.name, b.name)["cover"] for a in crew for b in wardens} == {
+        "full"
+    }
     ours, theirs = (
         sorted(position.rules.tier(f.stats.adr).adr for f in s) for s in (crew, wardens)
     )
     assert ours == theirs
     match.play(auto=True)
-    assert match.summary()["winner"] in position.sides
+    assert queries.summary(match)["winner"] in position.sides

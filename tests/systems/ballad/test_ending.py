@@ -4,6 +4,7 @@ import pytest
 
 from tabletop.board.commands import call_a_draw
 from tabletop.errors import Refused
+from tabletop.session import queries
 from tabletop.systems.ballad.rules.facts import Fired
 from tests.support import Scripted, figure, shoot, walk
 from tests.systems.ballad.cast import HEAD, LEFT_LEG, MISS, ada, allows, bo, hit, refusal
@@ -60,7 +61,7 @@ def test_a_full_gun_or_no_gun_cannot_be_reloaded():
 def test_the_last_side_left_wins_and_nothing_follows():
     game = Scripted(ada(), bo())
     game.phase(*hit(3, HEAD), Ada=shoot("Bo"))
-    assert (game.summary()["winner"], game.step(), game.declarer) == ("Crew", False, None)
+    assert (queries.summary(game)["winner"], game.step(), game.declarer) == ("Crew", False, None)
 
 
 def test_a_fight_of_three_sides_goes_on_when_one_is_out():

@@ -1,5 +1,6 @@
 import pytest
 
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import (
     Engaged,
@@ -209,4 +210,4 @@ def test_a_written_charge_makes_contact():
 
 def test_the_odds_against_a_charger_count_its_run_across_the_line_of_fire():
     game = Match(scenario(ada(), bo(), extra("Dov", (9, 25)), order=[written("Ada", **charge())]))
-    assert game.odds("Dov", "Ada")["hit"] == pytest.approx(at_least(5, 10))
+    assert queries.odds(game, "Dov", "Ada")["hit"] == pytest.approx(at_least(5, 10))

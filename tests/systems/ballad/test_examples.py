@@ -5,6 +5,7 @@ import tomllib
 import pytest
 
 from tabletop.files.scenarios.reading import read_scenario
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tests.support import EXAMPLES, REAL_MAPS, needs_real_maps
 
@@ -32,19 +33,19 @@ def rs(odds):
 
 def test_a_low_wall_half_hides_the_standing_and_wholly_hides_the_crouched():
     game = example("low-wall")
-    bo, dov = game.sight("Ada", "Bo"), game.sight("Ada", "Dov")
+    bo, dov = queries.sight(game, "Ada", "Bo"), queries.sight(game, "Ada", "Dov")
     assert (bo["distance"], bo["hidden"], bo["cover"]) == (10.5, share(0.585), "half")
     assert (dov["hidden"], dov["cover"]) == (share(1), "full")
 
 
 def test_a_low_wall_stops_half_of_the_hits():
-    odds = example("low-wall").odds("Ada", "Bo")
+    odds = queries.odds(example("low-wall"), "Ada", "Bo")
     assert (odds["pool"], odds["tn"], rs(odds)) == (9, 6, 4)
     assert (odds["hit"], odds["struck"]) == (chance(0.746094), chance({"Bo": 0.373047}))
 
 
 def test_a_friend_in_the_way_is_a_bystander_and_not_cover():
-    sight = example("bystander").sight("Ada", "Bo")
+    sight = queries.sight(example("bystander"), "Ada", "Bo")
     assert sight["cover"] == "none"
     assert sight["bystanders"] == [
         {"name": "Cyr", "hidden": share(0.778), "cover": "three-quarters"}
@@ -52,20 +53,20 @@ def test_a_friend_in_the_way_is_a_bystander_and_not_cover():
 
 
 def test_a_friend_in_the_way_takes_the_hits_that_it_fails_to_dodge():
-    odds = example("bystander").odds("Ada", "Bo")
+    odds = queries.odds(example("bystander"), "Ada", "Bo")
     assert odds["hit"] == chance(0.746094)
     assert odds["struck"] == chance({"Cyr": 0.261133, "Bo": 0.484961})
 
 
 def test_a_dash_for_cover_is_measured_and_pauses_short_of_the_wall():
-    path = example("dash").path("Bo", "Ada")
+    path = queries.path(example("dash"), "Bo", "Ada")
     assert (path["length"], path["direct"]) == pytest.approx((7.001, 4.310), abs=0.001)
     assert (path["lateral"], path["non_lateral"]) == (4, 3)
     assert (path["moving_target"], path["pause"]) == (chance(0.467968), point(22.195, 7.415))
 
 
 def test_a_dash_for_cover_is_shot_at_in_the_open():
-    odds = example("dash").odds("Ada", "Bo")
+    odds = queries.odds(example("dash"), "Ada", "Bo")
     assert (odds["hit"], odds["cover"]) == (chance(0.630930), "none")
     assert odds["struck"] == chance({"Bo": 0.630930})
 
@@ -75,7 +76,7 @@ def test_a_dash_for_cover_ends_behind_the_wall_or_where_the_runner_fell():
     for seed in range(20):
         game = example("dash", seed=seed)
         game.play()
-        summary = game.summary()
+        summary = queries.summary(game)
         runner = summary["figures"][1]
         on_his_feet = game.state["Bo"].stance == "standing"
         assert summary["phases"][0]["order"] == ["Bo", "Ada"]
@@ -91,19 +92,19 @@ def tomb():
 
 @needs_real_maps
 def test_the_altar_rail_covers_only_the_one_behind_it(tomb):
-    there, back = tomb.sight("Cyr", "Dov"), tomb.sight("Dov", "Cyr")
+    there, back = queries.sight(tomb, "Cyr", "Dov"), queries.sight(tomb, "Dov", "Cyr")
     assert (there["hidden"], there["cover"]) == (share(0.588), "half")
     assert (back["hidden"], back["cover"]) == (share(0), "none")
 
 
 @needs_real_maps
 def test_shut_doors_give_full_cover(tomb):
-    assert tomb.sight("Ada", "Edda")["cover"] == "full"
+    assert queries.sight(tomb, "Ada", "Edda")["cover"] == "full"
 
 
 @needs_real_maps
 def test_a_run_across_the_hall_is_a_moving_target_for_certain(tomb):
-    path, odds = tomb.path("Bo", "Ada"), tomb.odds("Ada", "Bo")
+    path, odds = queries.path(tomb, "Bo", "Ada"), queries.odds(tomb, "Ada", "Bo")
     assert (path["lateral"], path["non_lateral"], path["moving_target"]) == (6, 0, 1)
     assert path["pause"] == point(68, 22.58)
     assert (odds["pool"], rs(odds), odds["hit"]) == (10, 5, chance(0.623047))
@@ -113,4 +114,4 @@ def test_a_run_across_the_hall_is_a_moving_target_for_certain(tomb):
 def test_the_tombs_written_orders_play_through(tomb):
     game = Match(tomb.scenario, seed=1)
     game.play()
-    assert [phase["phase"] for phase in game.summary()["phases"]] == [1, 2, 3]
+    assert [phase["phase"] for phase in queries.summary(game)["phases"]] == [1, 2, 3]

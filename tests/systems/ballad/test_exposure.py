@@ -4,6 +4,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from tabletop.session import queries
 from tests.support import Scripted, shoot, walk, wall
 from tests.systems.ballad.cast import MISS, ada, aim, allows, bo, order
 
@@ -23,9 +24,9 @@ CORNER = [wall((14.4, 0), (14.4, 10.265))]
 @pytest.mark.parametrize("action", [shoot, aim])
 def test_a_hidden_figure_that_declares_a_shot_or_aim_has_eight_tenths_cover(walls, action):
     game = Scripted(ada(), bo(), walls=walls)
-    assert game.sight("Ada", "Bo")["cover"] == "full"
+    assert queries.sight(game, "Ada", "Bo")["cover"] == "full"
     order(game, "Bo", **action("Ada"))
-    assert game.sight("Ada", "Bo")["cover"] == "eight-tenths"
+    assert queries.sight(game, "Ada", "Bo")["cover"] == "eight-tenths"
     assert allows(game, "Ada", **shoot("Bo"))
 
 
@@ -34,7 +35,7 @@ def test_the_exposure_lasts_through_the_next_phase_and_no_longer():
     game.phase(MISS, Bo=shoot("Ada"))
     assert allows(game, "Ada", **shoot("Bo"))
     game.phase()
-    assert game.sight("Ada", "Bo")["cover"] == "full"
+    assert queries.sight(game, "Ada", "Bo")["cover"] == "full"
     assert not allows(game, "Ada", **shoot("Bo"))
 
 

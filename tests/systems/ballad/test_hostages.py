@@ -1,6 +1,7 @@
 import pytest
 
 from tabletop.engine.dice import total
+from tabletop.session import queries
 from tabletop.systems.ballad.rules.facts import (
     Paused,
     Wounded,
@@ -85,7 +86,7 @@ def test_a_hostage_takes_locations_one_to_seven_and_never_dodges(face):
 
 def test_the_vitals_neck_and_head_show_past_a_hostage():
     game = holding()
-    assert game.odds("Ada", "Bo")["struck"]["Cyr"] == pytest.approx(at_least(4, 14) * 0.7)
+    assert queries.odds(game, "Ada", "Bo")["struck"]["Cyr"] == pytest.approx(at_least(4, 14) * 0.7)
     game.phase(*hit(1, VITALS), Ada=shoot("Bo"))
     assert wounds(game) == [("Bo", "vitals", 1)]
 

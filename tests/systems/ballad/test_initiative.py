@@ -4,6 +4,7 @@ import pytest
 
 from tabletop.engine.dice import total
 from tabletop.errors import Refused
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import (
     Fired,
@@ -79,5 +80,5 @@ def test_a_written_order_buys_initiative_in_play_and_in_the_odds():
     game = played(ada(), bo(), order=orders, script=[MISS, MISS])
     assert shots(game) == [("Bo", "Ada"), ("Ada", "Bo")]
     assert "Bo buys 3 points of initiative, and owes 6 dice from the next pool." in game.text()
-    odds = Match(scenario(ada(), bo(), order=orders)).odds("Bo", "Ada")
+    odds = queries.odds(Match(scenario(ada(), bo(), order=orders)), "Bo", "Ada")
     assert odds["hit"] == pytest.approx(at_least(4, 4))

@@ -1,5 +1,6 @@
 import pytest
 
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import (
     Fired,
@@ -62,7 +63,7 @@ def test_the_victim_is_drawn_from_the_whole_bout():
 
 
 def test_the_odds_count_the_stray_bullet():
-    struck = Match(scenario(*brawl())).odds("Ada", "Bo")["struck"]
+    struck = queries.odds(Match(scenario(*brawl())), "Ada", "Bo")["struck"]
     near_miss = at_least(4, 10) - at_least(6, 10)
     assert struck == pytest.approx({"Bo": at_least(6, 10), "Cyr": near_miss / 2})
 
@@ -72,5 +73,5 @@ def test_a_written_shot_into_melee_says_so():
     game.play()
     assert (
         "Ada will shoot at Bo (10.0 yd, no cover, into melee)."
-        in game.summary()["phases"][0]["log"]
+        in queries.summary(game)["phases"][0]["log"]
     )

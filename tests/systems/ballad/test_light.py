@@ -3,6 +3,7 @@ import pytest
 
 from tabletop.board.knowledge import REFEREE
 from tabletop.engine.dice import total
+from tabletop.session import queries
 from tabletop.session.session import Session
 from tabletop.systems.ballad.rules.facts import Fired, Paused
 from tabletop.systems.ballad.tactics.shading import danger
@@ -40,14 +41,14 @@ def test_poor_light_takes_its_share_last_rounding_down(stage, distance, lost):
 @pytest.mark.parametrize(("stage", "limit"), [("dim", 60), ("dark", 20), ("black", 2)])
 def test_a_target_is_seen_as_far_as_its_light_allows(stage, limit):
     for distance, is_seen in ((limit, True), (limit + 0.1, False)):
-        answer = night(ada(), bo((5 + distance, 10)), stage=stage).sight("Ada", "Bo")
+        answer = queries.sight(night(ada(), bo((5 + distance, 10)), stage=stage), "Ada", "Bo")
         assert (answer["light"], answer["seen"], answer["cover"]) == (stage, is_seen, "none")
 
 
 @pytest.mark.parametrize("action", [shoot, aim])
 def test_sight_is_one_way_and_the_refusal_says_why(action):
     game = night(ada(), bo((30, 10)), lamps=[((5, 11), 2)])
-    assert game.sight("Bo", "Ada")["seen"]
+    assert queries.sight(game, "Bo", "Ada")["seen"]
     reason = refusal(game, "Ada", **action("Bo"))
     assert reason == "Ada cannot see Bo, who is in the dark and over 20 yd away."
 
@@ -55,9 +56,9 @@ def test_sight_is_one_way_and_the_refusal_says_why(action):
 def test_a_flash_lights_the_shooter_for_this_phase_and_the_next_even_if_it_aims():
     game = night(ada(), bo((30, 10), lamp=2))
     game.phase(MISS, Ada=shoot("Bo"))
-    assert game.sight("Bo", "Ada")["light"] == "lit"
+    assert queries.sight(game, "Bo", "Ada")["light"] == "lit"
     game.phase(Ada=aim("Bo"))
-    assert game.sight("Bo", "Ada")["light"] == "dark"
+    assert queries.sight(game, "Bo", "Ada")["light"] == "dark"
 
 
 def test_a_mover_pauses_before_its_light_changes_and_is_shot_in_the_declared_light():
@@ -112,7 +113,7 @@ def test_a_lamp_is_shot_out_at_one_more_success_than_a_figure(successes, light):
     game = night(ada(), bo(), lamps=[((16, 10), 3)])
     rounds = game["Ada"].ammo
     game.phase(successes, Ada={"action": "shoot lamp", "at": [16, 10]})
-    assert (game.sight("Ada", "Bo")["light"], game["Ada"].ammo) == (light, rounds - 1)
+    assert (queries.sight(game, "Ada", "Bo")["light"], game["Ada"].ammo) == (light, rounds - 1)
     assert game.state.lamps[0].broken == (light == "dark")
 
 

@@ -14,6 +14,7 @@ from tabletop.engine.referee import Referee
 from tabletop.errors import Refused
 from tabletop.files.opening import open_match
 from tabletop.geometry.sight.cover import sees
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import Fired, Wounded
 from tests.sampling import seeds
@@ -29,13 +30,13 @@ def log(match):
 
 
 def test_a_fighter_in_the_way_of_a_shot_into_melee_does_not_dodge():
-    struck = case("odds-engaged-bystander").odds("Ada", "Bo")["struck"]
+    struck = queries.odds(case("odds-engaged-bystander"), "Ada", "Bo")["struck"]
     assert (struck["Bo"], struck["Cy"]) == pytest.approx((0, 0.770), abs=0.001)
 
 
 def test_a_wall_in_front_of_a_bystander_stops_the_bullet_first():
     """The roll succeeds 0.623 of the time, and the wall leaves two locations in ten."""
-    odds = case("bystander-through-wall").odds("Ada", "Bo")
+    odds = queries.odds(case("bystander-through-wall"), "Ada", "Bo")
     assert odds["struck"]["Di"] == pytest.approx(0.623047 * 0.2, abs=1e-6)
 
 
@@ -47,11 +48,11 @@ def test_a_bystander_in_front_of_the_wall_is_met_first():
 
 
 def test_a_stray_cannot_find_a_fighter_who_is_wholly_hidden():
-    assert case("stray-through-wall").odds("Ada", "Bo")["struck"].get("Cy", 0) == 0
+    assert queries.odds(case("stray-through-wall"), "Ada", "Bo")["struck"].get("Cy", 0) == 0
 
 
 def test_a_moving_crouch_that_is_not_hidden_has_the_cover_of_standing():
-    assert case("crouch-walk-keeps-cover").odds("Ada", "Bo")["cover"] == "half"
+    assert queries.odds(case("crouch-walk-keeps-cover"), "Ada", "Bo")["cover"] == "half"
 
 
 def test_a_shuffle_does_not_hide_a_sniper_from_return_fire():
@@ -61,7 +62,7 @@ def test_a_shuffle_does_not_hide_a_sniper_from_return_fire():
 
 
 def test_a_path_that_others_cut_short_earns_no_moving_target():
-    assert case("moving-target-without-moving").path("Bo", "Ada")["moving_target"] == 0
+    assert queries.path(case("moving-target-without-moving"), "Bo", "Ada")["moving_target"] == 0
 
 
 def test_an_aim_ends_in_a_phase_in_which_the_figure_could_aim_and_does_not():
@@ -202,7 +203,7 @@ def test_the_odds_are_an_enumeration_of_play_and_no_bullet_goes_through_a_wall(s
         pytest.skip("the walls hide the target")
     struck, places = as_played(match)
     for fresh in (Match(made, 1), Match(crowded(seed), 1), match):
-        told = fresh.odds("Ada", "Bo")["struck"]
+        told = queries.odds(fresh, "Ada", "Bo")["struck"]
         for name in {*told, *struck}:
             assert told.get(name, 0) == pytest.approx(float(struck[name]), abs=1e-12)
 
@@ -266,7 +267,9 @@ def test_a_shuffle_that_changes_no_terms_never_improves_a_figures_odds(seed):
 
     def odds(attacker, target, **move):
         orders = [{"figure": "Bo", "stance": stance, **move}]
-        return Match(scenario(*figures, walls=walls, order=orders), 1).odds(attacker, target)
+        return queries.odds(
+            Match(scenario(*figures, walls=walls, order=orders), 1), attacker, target
+        )
 
     still, moved = odds("Ada", "Bo"), odds("Ada", "Bo", **shuffle)
     assert moved["cover"] == still["cover"]

@@ -4,6 +4,7 @@ import pytest
 
 from tabletop.board.facts import Moved
 from tabletop.files.opening import open_match
+from tabletop.session import queries
 from tests.support import CASES
 
 
@@ -24,7 +25,7 @@ def log_of(name):
     ("name", "hit"), [("active-defense-shuffle", 0.828), ("suppression-cannot-hit", 0.1875)]
 )
 def test_the_chance_to_hit(name, hit):
-    assert opened(name).odds("Ada", "Bo")["hit"] == pytest.approx(hit, abs=5e-4)
+    assert queries.odds(opened(name), "Ada", "Bo")["hit"] == pytest.approx(hit, abs=5e-4)
 
 
 @pytest.mark.parametrize(

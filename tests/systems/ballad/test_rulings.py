@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from tabletop.errors import Refused
+from tabletop.session import queries
 from tabletop.systems.ballad.rules.facts import (
     Paused,
     StruckWall,
@@ -51,7 +52,7 @@ def test_ruled_cover_and_modifiers_apply_before_or_after_the_declaration(declare
     if declared_first:
         game.give(Ada=shoot("Bo"))
     overrule(game, cover="half", pool=-2, rs=1, reason="smoke")
-    assert game.odds("Ada", "Bo")["struck"]["Bo"] == pytest.approx(at_least(5, 8) / 2)
+    assert queries.odds(game, "Ada", "Bo")["struck"]["Bo"] == pytest.approx(at_least(5, 8) / 2)
     if not declared_first:
         game.give(Ada=shoot("Bo"))
     game.resolve(6, LEFT_LEG)

@@ -3,6 +3,7 @@ import pytest
 from tabletop.board.facts import Veiled
 from tabletop.board.knowledge import ONLOOKERS, REFEREE
 from tabletop.files.schema import read
+from tabletop.session import queries
 from tabletop.session.intents import Resolve
 from tabletop.session.match import Match
 from tabletop.session.session import Session
@@ -129,7 +130,9 @@ def test_a_written_order_volunteers_only_if_it_says_so():
 )
 def test_the_odds_count_a_written_volunteer_if_its_turn_comes_first(yards, adr, share):
     game = Match(scenario(*rescue(yards, adr=adr), order=orders("taking a bullet")))
-    assert game.odds("Ada", "Bo")["struck"]["Bo"] == pytest.approx(at_least(4, 10) * (1 - share))
+    assert queries.odds(game, "Ada", "Bo")["struck"]["Bo"] == pytest.approx(
+        at_least(4, 10) * (1 - share)
+    )
 
 
 @pytest.mark.parametrize("veil", [None, "hidden"])

@@ -2,7 +2,7 @@ import pytest
 
 from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.errors import BadInput
-from tabletop.session import intents
+from tabletop.session import intents, queries
 from tabletop.session.session import Session
 from tabletop.systems.ballad.rules.facts import InTheLine
 from tabletop.systems.ballad.rules.facts.stealth import AlarmRaised, Heard, Noticed
@@ -26,7 +26,7 @@ def noticed(game):
 
 
 def aware(game):
-    return {each["name"] for each in game.summary()["figures"] if each["aware"]}
+    return {each["name"] for each in queries.summary(game)["figures"] if each["aware"]}
 
 
 def test_a_guard_is_asked_for_no_order_and_sees_nothing_behind_it():

@@ -1,5 +1,6 @@
 import pytest
 
+from tabletop.session import queries
 from tabletop.systems.ballad.rules.facts import (
     Fired,
 )
@@ -83,7 +84,7 @@ def test_a_gunner_who_has_been_engaged_stops_firing():
 def test_the_odds_are_those_of_two_dice_less_and_no_aim():
     game = Scripted(gunner(), bo(), order=[written("Ada", 2, **BURST)])
     game.phase(Ada=aim("Bo"))
-    assert game.odds("Ada", "Bo")["hit"] == pytest.approx(at_least(4, 9))
+    assert queries.odds(game, "Ada", "Bo")["hit"] == pytest.approx(at_least(4, 9))
 
 
 def test_a_pin_costs_two_dice_once_until_the_end_of_the_next_phase():

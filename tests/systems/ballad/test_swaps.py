@@ -1,5 +1,6 @@
 import pytest
 
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tests.support import Scripted, scenario, shoot, walk
 from tests.systems.ballad.cast import (
@@ -42,7 +43,7 @@ def test_a_swap_costs_a_yard(y, allowed):
 
 def test_a_swap_counts_towards_the_movement_penalty_in_the_odds():
     orders = [written("Ada", **shoot("Bo", **walk((5, 13), swap=["Cyr"])))]
-    assert Match(scenario(*line_up(), order=orders)).odds("Ada", "Bo")["pool"] == 6
+    assert queries.odds(Match(scenario(*line_up(), order=orders)), "Ada", "Bo")["pool"] == 6
 
 
 def test_an_ally_that_acts_cannot_be_named():

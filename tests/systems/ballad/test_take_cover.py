@@ -1,5 +1,6 @@
 import pytest
 
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.facts import Fired
 from tests.support import Scripted, run, scenario, shoot, walk
@@ -46,6 +47,6 @@ def test_the_odds_count_it_if_the_order_accepts_it():
     orders = [written("Ada", **shoot("Bo")), written("Bo", react=["take cover"])]
     game = Match(scenario(ada(), bo(), walls=[half_wall()], order=orders))
     won = wins_adr_test(10, 12)
-    assert game.odds("Ada", "Bo")["struck"]["Bo"] == pytest.approx(
+    assert queries.odds(game, "Ada", "Bo")["struck"]["Bo"] == pytest.approx(
         at_least(4, 10) * (won * 0.3 + (1 - won) * 0.5)
     )

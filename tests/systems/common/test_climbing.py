@@ -10,6 +10,7 @@ from tabletop.errors import BadInput, Refused
 from tabletop.files.schema import read
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.relief import Stairs
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.limits import are_adjacent
@@ -194,6 +195,6 @@ def test_a_path_gives_its_landing_short_of_an_ally(system):
     ]
     orders = [{"figure": "Ada", "path": [[6, 7]]}]
     game = Match(scenario(*figures, system=system, order=orders), seed=1)
-    (x, y), (ally_x, ally_y) = game.path("Ada", "Bo")["landing"], game.position["Cy"].at
+    (x, y), (ally_x, ally_y) = queries.path(game, "Ada", "Bo")["landing"], game.position["Cy"].at
     gap = 4 / 3 if game.position.rules.hexes else 0.8
     assert (x, y) == pytest.approx((ally_x - gap, ally_y), abs=0.01)

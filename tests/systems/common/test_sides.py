@@ -14,6 +14,7 @@ from tabletop.files.scenarios.writing import write_scenario
 from tabletop.files.toml.parsing import parse_toml
 from tabletop.planning.simulation import Trial, fight
 from tabletop.planning.tally import Tally
+from tabletop.session import queries
 from tabletop.session.draft import Draft
 from tabletop.session.intents import Spot, Take
 from tabletop.session.match import Match
@@ -66,7 +67,10 @@ def test_allies_win_together_and_a_neutral_keeps_no_fight_going(system):
     game = fell(Match(mission(system, *figures, side=[ALLIED, NEUTRAL])), "Bo")
     trial = Trial(system=system, position=fell(game, "Ada").state, orders=())
     game.play(1)
-    assert (game.summary()["winner"], game.summary()["winners"]) == ("Crew", ["Crew", "Militia"])
+    assert (queries.summary(game)["winner"], queries.summary(game)["winners"]) == (
+        "Crew",
+        ["Crew", "Militia"],
+    )
     assert "No enemy is left fighting. Victory to Crew and Militia." in log_of(game)
     tally = Tally(trial.position)
     tally.add([fight(trial, 1, 0)])

@@ -3,6 +3,7 @@ import pytest
 
 from tabletop.engine.dice import total
 from tabletop.errors import Refused
+from tabletop.session import queries
 from tabletop.systems.fantasy_trip.rules import facts
 from tests.support import wall
 from tests.systems.fantasy_trip.support import Fight, at, attack, blue, duel, path, red
@@ -92,7 +93,7 @@ def test_a_move_goes_round_a_wall_and_through_a_door_and_no_blow_passes_either()
     walls = [wall((8.7, 0), (8.7, 4)), wall((8.7, 4), (8.7, 5.3), door=True)]
     fight = duel(walls=walls)
     with pytest.raises(Refused, match="door is between"):
-        fight.odds("Ada", "Bo")
+        queries.odds(fight, "Ada", "Bo")
     fight = duel(bo=FAR, walls=walls)
     fight.give(Ada={"path": path((4, 4), (5, 4), (6, 4))})
     assert fight.state.terrain.walls[1].open and fight["Ada"].doing.moved == 3
@@ -160,7 +161,7 @@ def test_a_spare_is_drawn_and_a_dropped_weapon_picked_up():
 def test_defend_and_dodge_make_the_attacker_roll_four_dice(weapon, guard, dice):
     bo = {"where": (9 if weapon == "longbow" else 5, 4)}
     fight = duel({"weapon": weapon}, bo, order=[{"figure": "Bo", "action": guard}])
-    assert fight.odds("Ada", "Bo")["hit"] == pytest.approx(at_most(dice, 13))
+    assert queries.odds(fight, "Ada", "Bo")["hit"] == pytest.approx(at_most(dice, 13))
     fight.phase(15, Ada=AT_BO, Bo={"action": guard})
     assert fight.asked[0].count == dice
 
@@ -186,7 +187,7 @@ def test_eight_hits_in_a_turn_knock_down_and_getting_up_takes_the_next():
 
 @pytest.mark.parametrize(("st", "dx"), [(4, 13), (3, 10)])
 def test_st_of_three_or_less_costs_three_dx(st, dx):
-    assert duel({"st": st}).odds("Ada", "Bo")["hit"] == pytest.approx(at_most(3, dx))
+    assert queries.odds(duel({"st": st}), "Ada", "Bo")["hit"] == pytest.approx(at_most(3, dx))
 
 
 @pytest.mark.parametrize(("hits", "status"), [(3, "up"), (4, "down"), (5, "dead")])
@@ -194,7 +195,7 @@ def test_st_of_nothing_is_out(hits, status):
     fight = duel(bo={"st": 4})
     fight.phase(10, hits, Ada=AT_BO)
     assert fight["Bo"].status == status
-    assert fight.summary()["winner"] == (None if status == "up" else "Blue")
+    assert queries.summary(fight)["winner"] == (None if status == "up" else "Blue")
 
 
 @pytest.mark.parametrize(
@@ -210,7 +211,7 @@ def test_st_of_nothing_is_out(hits, status):
 )
 def test_armour_and_shields_stop_hits_and_cost_dx(kit, stops, dx):
     fight = duel(bo=kit)
-    assert fight.odds("Bo", "Ada")["hit"] == pytest.approx(at_most(3, 12 - dx))
+    assert queries.odds(fight, "Bo", "Ada")["hit"] == pytest.approx(at_most(3, 12 - dx))
     fight.phase(10, 7, Ada=AT_BO)
     assert fight.lost("Bo") == 7 - stops
 
@@ -229,7 +230,7 @@ def test_the_odds_of_each_weapons_damage_agree_with_icepool(weapon, dice, adds):
 
     expected = icepool.map(hits, 3 @ icepool.d6, dice @ icepool.d6)
     bo = {"where": (9 if "bow" in weapon else 5, 4), "armour": "leather", "st": 5}
-    odds = duel({"weapon": weapon}, bo).odds("Ada", "Bo")
+    odds = queries.odds(duel({"weapon": weapon}, bo), "Ada", "Bo")
     wanted = {str(n): float(expected.probability(n)) for n in expected}
     assert odds["wounds"] == pytest.approx(wanted)
     assert odds["down"] == pytest.approx(float(expected.probability(">=", 5)))
@@ -246,7 +247,7 @@ def test_the_odds_of_each_weapons_damage_agree_with_icepool(weapon, dice, adds):
 )
 def test_range_bystanders_and_cover_spoil_a_shot(hexes, others, walls, dx):
     fight = Fight(blue(weapon="longbow"), red(where=(4 + hexes, 4)), *others, walls=walls)
-    assert fight.odds("Ada", "Bo")["hit"] == pytest.approx(at_most(3, dx))
+    assert queries.odds(fight, "Ada", "Bo")["hit"] == pytest.approx(at_most(3, dx))
 
 
 def test_an_archer_has_one_last_shot_at_an_enemy_who_comes_up():

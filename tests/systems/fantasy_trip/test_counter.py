@@ -6,6 +6,7 @@ import pytest
 from tabletop.engine.dice import Dice, total
 from tabletop.engine.referee import Choice
 from tabletop.errors import Refused
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.fantasy_trip.rules import facts
 from tests.support import scenario
@@ -293,7 +294,9 @@ def test_the_offer_gives_the_expected_damage_with_and_without_each_counter():
 def test_the_odds_count_a_counter_that_is_ordered():
     bo = red(dx=14, armour="leather", shield="small")
     orders = [{"figure": "Bo", "action": "counter"}]
-    odds = Match(scenario(blue(), bo, system="fantasy-trip", order=orders)).odds("Ada", "Bo")
+    odds = queries.odds(
+        Match(scenario(blue(), bo, system="fantasy-trip", order=orders)), "Ada", "Bo"
+    )
     mean = sum(int(points) * share for points, share in odds["wounds"].items())
     assert mean == pytest.approx(mean_damage(12, 6))
 

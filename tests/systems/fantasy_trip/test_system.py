@@ -11,6 +11,7 @@ from tabletop.files.opening import open_match
 from tabletop.files.rosters.roster import read_roster, write_roster
 from tabletop.files.saves import store
 from tabletop.files.scenarios.rulebooks import rulebook
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.protocol.display import Pick, Plot, Press
 from tabletop.systems.protocol.marks import Ray
@@ -66,11 +67,11 @@ def test_written_orders_are_played_measured_and_lapse_when_overtaken():
         {"figure": "Ada", "phase": 2, "action": "pick up"},
     ]
     match = written(blue(), red(where=(8, 4)), order=orders)
-    assert match.path("Ada", "Bo")["length"] == pytest.approx(4)
-    assert match.sight("Ada", "Bo")["distance"] == pytest.approx(16 / 3)
-    assert match.odds("Bo", "Ada")["hit"] == pytest.approx(56 / 216)
+    assert queries.path(match, "Ada", "Bo")["length"] == pytest.approx(4)
+    assert queries.sight(match, "Ada", "Bo")["distance"] == pytest.approx(16 / 3)
+    assert queries.odds(match, "Bo", "Ada")["hit"] == pytest.approx(56 / 216)
     match.play()
-    first, second = match.summary()["phases"]
+    first, second = queries.summary(match)["phases"]
     assert first["order"] == ["Ada", "Bo"] and "Bo counters with the broadsword." in first["log"]
     assert any("order lapses" in line for line in second["log"])
 

@@ -11,6 +11,7 @@ from tabletop.board.knowledge import Viewer
 from tabletop.bundled import manual
 from tabletop.errors import BadInput, Refused
 from tabletop.files.opening import open_match
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tests.support import scenario, shoot, submit, walk, wall
 from tests.systems.petal_throne.party import (
@@ -74,7 +75,7 @@ def test_written_orders_play_and_one_that_is_overtaken_lapses():
     caster = fighter("Ada", 5, level=9, spells=["bolt"])
     match = unscripted(caster, fighter("Bo", 20, hp=2), fighter("Dov", 25), order=orders)
     match.play()
-    first, second = (" ".join(phase["log"]) for phase in match.summary()["phases"])
+    first, second = (" ".join(phase["log"]) for phase in queries.summary(match)["phases"])
     assert "Ada casts bolt at Bo, and it works." in first
     assert "Ada’s order lapses. Bo is out of the fight." in second
 
@@ -82,8 +83,8 @@ def test_written_orders_play_and_one_that_is_overtaken_lapses():
 def test_the_odds_are_taken_from_the_end_of_the_written_path():
     figures = fighter("Ada", 5, missile="longbow"), fighter("Bo", 55)
     order = [{"figure": "Ada", **walk((40, 10))}]
-    assert unscripted(*figures).odds("Ada", "Bo")["hit"] == 0.4
-    assert unscripted(*figures, order=order).odds("Ada", "Bo")["hit"] == 0.45
+    assert queries.odds(unscripted(*figures), "Ada", "Bo")["hit"] == 0.4
+    assert queries.odds(unscripted(*figures, order=order), "Ada", "Bo")["hit"] == 0.45
 
 
 def test_every_enemy_has_an_assessment_whoever_is_to_act():

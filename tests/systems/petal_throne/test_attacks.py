@@ -4,6 +4,7 @@ import icepool
 import pytest
 
 from tabletop.errors import Refused
+from tabletop.session import queries
 from tests.support import shoot, wall
 from tests.systems.petal_throne.party import DELVERS, Fight, fighter, strike, unscripted
 
@@ -18,7 +19,7 @@ TABLE = {
 
 
 def needed(match, attacker="Ada", target="Bo"):
-    return round(21 - 20 * match.odds(attacker, target)["hit"])
+    return round(21 - 20 * queries.odds(match, attacker, target)["hit"])
 
 
 @pytest.mark.parametrize("levels", TABLE)
@@ -60,7 +61,7 @@ def test_the_odds_of_damage_and_death_agree_with_icepool(weapon, damage):
 
     wounds = icepool.map(dealt, icepool.d20, damage)
     death = icepool.map(dies, icepool.d20, damage, icepool.d20)
-    answer = match.odds("Ada", "Bo")
+    answer = queries.odds(match, "Ada", "Bo")
     assert answer["wounds"] == {str(n): float(wounds.probability(n)) for n in wounds}
     assert answer["down"] == float(death.probability(True))
 
@@ -83,7 +84,7 @@ def archery(feet, level=4, ac=5, **more):
     [(100, 0, 11, 9), (101, 1, 12, 12), (450, 1, 12, 12), (451, 2, 13, 15), (600, 2, 13, 15)],
 )
 def test_range_shifts_the_table_by_a_row_or_by_a_band(feet, band, by_row, by_band):
-    assert archery(feet).sight("Ada", "Bo")["range_band"] == band
+    assert queries.sight(archery(feet), "Ada", "Bo")["range_band"] == band
     assert needed(archery(feet)) == by_row
     assert needed(archery(feet, options={"range_shifts": "band"})) == by_band
 
@@ -95,7 +96,7 @@ def test_a_shift_off_the_table_keeps_between_two_and_twenty():
 
 def test_nothing_is_shot_beyond_long_range():
     with pytest.raises(Refused, match="the longbow reaches 200"):
-        archery(601).odds("Ada", "Bo")
+        queries.odds(archery(601), "Ada", "Bo")
 
 
 def test_partial_cover_counts_only_by_house_rule():

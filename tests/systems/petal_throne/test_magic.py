@@ -2,6 +2,7 @@
 
 import pytest
 
+from tabletop.session import queries
 from tests.support import shoot
 from tests.systems.petal_throne.party import (
     DELVERS,
@@ -28,7 +29,7 @@ def duel(level=9, **more):
 def test_failure_by_level(level, failure):
     caster = fighter("Ada", 20, level=level, spells=["sleep"])
     match = unscripted(caster, fighter("Bo", 30), order=[{"figure": "Ada", **cast("Sleep", "Bo")}])
-    assert match.odds("Ada", "Bo")["hit"] == (100 - failure) / 100
+    assert queries.odds(match, "Ada", "Bo")["hit"] == (100 - failure) / 100
 
 
 def test_a_failed_spell_does_nothing_and_is_spent():

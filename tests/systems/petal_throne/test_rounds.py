@@ -6,6 +6,7 @@ import pytest
 
 from tabletop.board.facts import Moved
 from tabletop.errors import Refused
+from tabletop.session import queries
 from tabletop.systems.petal_throne.rules.facts import Attacked, Cast
 from tests.support import shoot, walk, wall
 from tests.systems.petal_throne.party import DELVERS, KEEPERS, Fight, cast, fighter, strike
@@ -110,7 +111,7 @@ def test_an_attack_that_falls_short_closes_in_and_a_blow_that_does_is_refused():
     assert (shown.objections, shown.assessment.headline) == ((), "Out of reach")
     assert "only closes in" in shown.cautions[0]
     with pytest.raises(Refused, match="Even after closing in"):
-        game.odds("Ada", "Bo")
+        queries.odds(game, "Ada", "Bo")
     assert game.round(*DELVERS, Ada={"action": "attack", "target": "Bo"})["Ada"].at == (65, 10)
 
 

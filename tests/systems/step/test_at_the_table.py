@@ -15,6 +15,7 @@ from tabletop.errors import Refused
 from tabletop.files.opening import open_match
 from tabletop.files.rosters.library import templates
 from tabletop.files.scenarios.reading import read_scenario
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.protocol.display import Pick, Plot, Press
 from tabletop.systems.protocol.marks import Ray
@@ -78,11 +79,11 @@ def test_a_figure_without_an_order_finishes_its_spell_and_keeps_it_up():
 
 def test_the_odds_are_refused_where_there_is_no_attack():
     with pytest.raises(Refused, match="5 steps away"):
-        written(gap=5).odds("Ada", "Bo")
+        queries.odds(written(gap=5), "Ada", "Bo")
 
 
 def test_sight_gives_the_band_of_range():
-    bands = [written(gap=gap).sight("Ada", "Bo")["range_band"] for gap in (5, 10, 15, 16)]
+    bands = [queries.sight(written(gap=gap), "Ada", "Bo")["range_band"] for gap in (5, 10, 15, 16)]
     assert bands == [0, 1, 2, 3]
 
 
@@ -197,7 +198,7 @@ def test_doctrines_finish_the_bundled_scenario(seed):
 
 
 def test_the_bundled_caster_outlives_a_shot_in_the_first_count():
-    odds = open_match("shrine").odds("Fizzwick", "Isaude")
+    odds = queries.odds(open_match("shrine"), "Fizzwick", "Isaude")
     assert odds["hit"] > 0.5 and odds["down"] == 0
 
 
@@ -234,7 +235,7 @@ def test_an_order_may_be_written_in_the_rules_own_words(order, line):
     kit = {"spells": [BOLT], "abilities": [SNARE], "items": [{"name": "Salve", "effect": "heal"}]}
     match = written(order, gap=4, weapon="bow", **kit)
     match.play()
-    assert line in match.summary()["phases"][0]["log"]
+    assert line in queries.summary(match)["phases"][0]["log"]
 
 
 def test_the_judges_question_does_not_name_a_hidden_attacker():

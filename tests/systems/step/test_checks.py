@@ -4,6 +4,7 @@ import pytest
 from icepool import d100
 
 from tabletop.errors import BadInput
+from tabletop.session import queries
 from tabletop.systems.step.rules.tables import Armour
 from tests.systems.step.cast import (
     BOLT,
@@ -126,7 +127,7 @@ def test_the_odds_allow_for_the_written_orders_and_agree_with_icepool():
     orders = [{"figure": "Ada", **attack(**to(11))}, {"figure": "Bo", "action": "parry"}]
     game = duel({"attack": 40}, {"armour": "medium", "tough": 25, "hp": 2}, gap=2, order=orders)
     expected = (d100 <= 50 + 40 - 10 - 10 - 25).probability(True)
-    found = game.odds("Ada", "Bo")
+    found = queries.odds(game, "Ada", "Bo")
     assert found["hit"] == found["down"] == found["wounds"]["2"] == pytest.approx(expected)
     assert sum(modifier["value"] for modifier in found["modifiers"]) == 45
 

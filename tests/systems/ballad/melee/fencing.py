@@ -11,6 +11,7 @@ import pytest
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Choice, Decision
 from tabletop.errors import Refused
+from tabletop.session import queries
 from tabletop.systems.ballad.rules.facts import Wounded
 from tabletop.systems.ballad.rules.melee.facts import Clashed
 from tabletop.systems.ballad.rules.melee.state import Manoeuvres, Move
@@ -156,7 +157,7 @@ class Fight(Scripted):
 
     @property
     def exchanges(self):
-        return self.summary()["phases"][-1]["exchanges"]
+        return queries.summary(self)["phases"][-1]["exchanges"]
 
 
 def engaged(*figures):

@@ -14,6 +14,7 @@ from tabletop.bundled import manual
 from tabletop.engine.referee import Decision
 from tabletop.files.saves.store import load, save
 from tabletop.files.scenarios.reading import read_scenario
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.interface.melee import wording
 from tabletop.systems.ballad.rules.melee.forecast import blow_odds
@@ -74,7 +75,7 @@ def test_no_orientation_shows_until_all_have_chosen():
     assert red.question == defensive.question
     assert red.position.figures == defensive.position.figures
     assert red.log.phases()[-1].lines == defensive.log.phases()[-1].lines
-    assert "Ada Aggressive and Bo Cautious" in str(choose(red, CAUTIOUS).summary())
+    assert "Ada Aggressive and Bo Cautious" in str(queries.summary(choose(red, CAUTIOUS)))
 
 
 def test_a_written_orientation_is_not_in_the_log_before_it_is_shown():
@@ -107,7 +108,7 @@ def test_a_game_saved_between_a_blow_and_its_defence_goes_on_from_there(tmp_path
     loaded = load(tmp_path / "duel.tabletop")
     assert (loaded.question, loaded.state.melee) == (game.question, game.state.melee)
     assert levels(enter(loaded, "7 6 1")) == [2]
-    assert loaded.summary() == enter(game, "7 6 1").summary()
+    assert queries.summary(loaded) == queries.summary(enter(game, "7 6 1"))
 
 
 @pytest.mark.parametrize(
@@ -164,4 +165,4 @@ def test_the_manuals_duel_opens_as_the_manual_says():
     )
     game = Match(read_scenario(tomllib.loads(written), Path(), "Duel"), seed=1)
     game.play()
-    assert game.summary()["phases"][0]["exchanges"][0] == json.loads(printed)
+    assert queries.summary(game)["phases"][0]["exchanges"][0] == json.loads(printed)

@@ -1,5 +1,6 @@
 import pytest
 
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.rules.melee.facts import RoundBegan
 from tests.support import scenario, shoot
@@ -91,7 +92,7 @@ def test_a_useless_arm_cannot_hold_a_shield():
 def test_closing_starts_a_bout_in_the_next_phase_and_the_shots_come_first(action, gap):
     game = Fight(fencer("Ada", (20 - gap, 20)), fencer("Bo", (20, 20)), gunner("Cyr", (20, 30)))
     game.phase(Ada={"action": action, "target": "Bo"})
-    assert "exchanges" not in game.summary()["phases"][0]
+    assert "exchanges" not in queries.summary(game)["phases"][0]
     game.give(Cyr=shoot("Bo"))
     game.go_on(4 + 2 + 2, BELLY, 1, 0)
     assert game.wounds == [("Bo", "belly", 2)]
@@ -194,7 +195,11 @@ def test_opponents_within_three_yards_stay_in_the_bout_when_their_own_foe_falls(
 
 def test_the_last_blow_ends_the_bout_and_the_game():
     game = duel().exchange(6, Ada=swing("Bo", 6))
-    assert (game["Ada"].engaged, game.summary()["winner"], len(game.exchanges)) == ((), "Crew", 1)
+    assert (game["Ada"].engaged, queries.summary(game)["winner"], len(game.exchanges)) == (
+        (),
+        "Crew",
+        1,
+    )
 
 
 def test_an_exchange_lists_targets_and_initiative_as_they_were_before_the_declarations():
@@ -210,7 +215,7 @@ def test_an_exchange_lists_targets_and_initiative_as_they_were_before_the_declar
 def played(figures, *orders, phases=1):
     game = Match(scenario(*figures, order=[{"phase": 1, **order} for order in orders]), seed=1)
     game.play(phases)
-    return game.summary()["phases"][-1]
+    return queries.summary(game)["phases"][-1]
 
 
 def test_written_orientations_and_targets_are_followed():

@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from tabletop.session import queries
 from tests.support import wall
 from tests.systems.ballad.melee.fencing import (
     CAUTIOUS,
@@ -347,4 +348,4 @@ def test_a_scenario_can_change_a_cost():
 
 def test_a_fighter_may_surrender_in_place_of_its_manoeuvres():
     game = duel().exchange(Ada=swing("Bo", 3), Bo=also(surrender=True))
-    assert (game.wounds, game.summary()["winner"]) == ([], "Crew")
+    assert (game.wounds, queries.summary(game)["winner"]) == ([], "Crew")

@@ -1,5 +1,6 @@
 import pytest
 
+from tabletop.session import queries
 from tabletop.session.match import Match
 from tests.sampling import seeds
 from tests.support import scenario
@@ -110,7 +111,9 @@ def test_a_one_way_target_never_goes_without_initiative(seed):
     orders = [{"figure": name, "phase": 1, "orientation": RED} for name in NAMES[: seed % 4]]
     game = Match(scenario(*engaged(*figures), order=orders), seed=seed)
     game.play(4, auto=True)
-    exchanges = [each for phase in game.summary()["phases"] for each in phase.get("exchanges", [])]
+    exchanges = [
+        each for phase in queries.summary(game)["phases"] for each in phase.get("exchanges", [])
+    ]
     one_way = [
         name in each["initiative"]
         for each in exchanges

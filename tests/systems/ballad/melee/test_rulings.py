@@ -3,6 +3,7 @@
 import pytest
 
 from tabletop.files.opening import open_match
+from tabletop.session import queries
 from tabletop.systems.ballad.rules.facts import Bought
 from tests.support import CASES
 from tests.systems.ballad.melee.fencing import (
@@ -22,7 +23,7 @@ from tests.systems.ballad.melee.fencing import (
 def played(case, phases=1, seed=1):
     game = open_match(str(CASES / f"{case}.toml"), seed)
     game.play(phases)
-    return game.summary()["phases"]
+    return queries.summary(game)["phases"]
 
 
 def test_an_aggressive_fighter_must_attack_or_surrender():

@@ -274,7 +274,7 @@ def test_a_shuffle_that_changes_no_terms_never_improves_a_figures_odds(seed):
     still, moved = odds("Ada", "Bo"), odds("Ada", "Bo", **shuffle)
     assert moved["cover"] == still["cover"]
     there = Match(scenario(figures[0], figures[1] | {"at": shuffle["path"][0]}, walls=walls), 1)
-    finds_cover = there.sight("Ada", "Bo")["cover"] != still["cover"]
+    finds_cover = queries.sight(there, "Ada", "Bo")["cover"] != still["cover"]
     assert finds_cover or moved["struck"]["Bo"] >= still["struck"]["Bo"] > 0
     still, moved = odds("Bo", "Ada"), odds("Bo", "Ada", **shuffle)
     assert moved["cover"] != still["cover"] or moved["struck"]["Ada"] <= still["struck"]["Ada"]

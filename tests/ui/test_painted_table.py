@@ -19,6 +19,7 @@ from tabletop.ui.canvas.view import CanvasView
 from tabletop.ui.common.theme import apply_theme, is_painted
 from tests.drawing.test_painted import pixels
 from tests.support import figure, scenario, wall
+from tests.ui.test_editor import enter
 from tests.ui.test_platforms import scroll
 
 FOG = {"rules": {"options": {"fog": True}}}
@@ -135,6 +136,17 @@ def test_a_door_does_not_swing_from_how_another_side_last_saw_it(qapp):
 def choose(box, text):
     QTest.keyClick(box, Qt.Key.Key_Home)
     QTest.keyClicks(box, text)
+
+
+def test_ground_is_called_by_its_material_until_it_is_given_a_name(player, editor):
+    form, document = editor.terrain_tab.form, editor.document
+    player.press("Ground")
+    player.drag((5, 8), (12, 12))
+    choose(form.editors["material"], "water")
+    assert document.scenario.map.ground[0].name == "water"
+    enter(player, form, "name", "ford")
+    choose(form.editors["material"], "mud")
+    assert document.scenario.map.ground[0].name == "ford"
 
 
 def test_the_editor_sets_materials_and_a_file_keeps_them(player, editor, tmp_path):

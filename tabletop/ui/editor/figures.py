@@ -34,7 +34,7 @@ class FiguresPanel(QWidget):
         self.heading, self._hint = label(role="heading"), label(role="dim")
         self._orders, column = QVBoxLayout(), QVBoxLayout(self)
         self._listed: list[Any] = []
-        column.setContentsMargins(0, 0, 4, 0)
+        column.setContentsMargins(0, 6, 4, 0)
         column.setSpacing(4)
         column.addWidget(self.shelf)
         column.addWidget(self._rosters)

@@ -39,6 +39,7 @@ from tabletop.ui.editor.map_tab import MapTab
 from tabletop.ui.editor.menu import editor_menu
 from tabletop.ui.editor.mission_tab import MissionTab
 from tabletop.ui.editor.mission_tools import DoorTool, PatrolTool, ZoneTool
+from tabletop.ui.editor.piece_forms import ROUGH
 from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.selection import SelectionEditor
 from tabletop.ui.editor.terrain_tab import TerrainTab
@@ -142,7 +143,7 @@ class EditorPage(QWidget):
             (
                 "Ground",
                 "texture-box",
-                draw("ground", lambda: Ground((), 6, "rough ground")),
+                draw("ground", lambda: Ground((), 6, ROUGH)),
                 TERRAIN,
             ),
             ("Platform", "home-roof", draw("platform", lambda: Platform((), STOREY)), TERRAIN),

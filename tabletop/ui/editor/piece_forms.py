@@ -18,6 +18,7 @@ from tabletop.ui.editor.lengths import height, height_name, shown
 
 STOPS, USUAL = "stops shots", "as the rules say"
 AUTOMATIC = "automatic"
+ROUGH = "rough ground"
 
 
 def material_field(key: str, chosen: Material | None, offered: tuple[str, ...]) -> Field:
@@ -85,6 +86,13 @@ def _ground_fields(_: Document, zone: Ground) -> list[Field]:
         Field("tn", "Terrain TN", zone.tn, limits=(1, 10)),
         _material(zone.material, (*SURFACES, "hedge", "rails")),
     ]
+
+
+def with_values(piece: Any, values: dict[str, Any]) -> Any:
+    """A piece with new values. Ground that has no name of its own is called by its material."""
+    new = replace(piece, **values)
+    is_unnamed = isinstance(piece, Ground) and piece.name in (ROUGH, piece.material)
+    return replace(new, name=new.material or ROUGH) if is_unnamed and "material" in values else new
 
 
 def _scenery_fields(_: Document, patch: Scenery) -> list[Field]:

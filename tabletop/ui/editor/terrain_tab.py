@@ -21,7 +21,7 @@ from tabletop.text import counted
 from tabletop.ui.common.widgets import button, label, say
 from tabletop.ui.editor.lengths import height
 from tabletop.ui.editor.live_form import LiveForm
-from tabletop.ui.editor.piece_forms import AUTOMATIC, FORMS, wall_heights
+from tabletop.ui.editor.piece_forms import AUTOMATIC, FORMS, wall_heights, with_values
 from tabletop.ui.editor.scene import EditorScene
 from tabletop.ui.editor.selection import SelectionEditor
 
@@ -118,7 +118,7 @@ class TerrainTab(QWidget):
         new: dict[str, Any] = {key: None if is_unset else form.value(document, key, typed)}
         if key in ("open", "locked") and typed:
             new = {"open": False, "locked": False} | new
-        after = changed(scenario, items, lambda _, p: form.checked(replace(p, **new)))
+        after = changed(scenario, items, lambda _, p: form.checked(with_values(p, new)))
         if key == "name" and new[key]:
             for old in set(names(scenario, "door")) - set(names(after, "door")):
                 after = with_name(after, "door", old, new[key])

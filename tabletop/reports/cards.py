@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QPagedPaintDevice, QPainter
 
 from tabletop.board.position import Figure
 from tabletop.drawing.frame import Frame
-from tabletop.drawing.palette import WHITE, colours_of, emblem, pen
+from tabletop.drawing.likeness import miniature
+from tabletop.drawing.palette import colours_of, emblem, pen
 from tabletop.drawing.portraits import square_portrait
 from tabletop.errors import BadInput
 from tabletop.reports.printing import (
@@ -27,7 +28,7 @@ from tabletop.systems.protocol.display import Card
 
 ACROSS, DOWN = 2, 4
 PAD, LINE, BOX, PENCIL = 10, 14, 12, 20
-PORTRAIT = 44
+PORTRAIT, DENSITY = 44, 4
 
 
 def print_cards(reader: Spectator, device: QPagedPaintDevice, span: Span = None) -> None:
@@ -37,7 +38,8 @@ def print_cards(reader: Spectator, device: QPagedPaintDevice, span: Span = None)
     if not figures:
         raise BadInput("There are no figures to make cards for.")
     width, height = room(device.pageLayout())
-    frame = Frame(1, (0, 0), (width, height), colours_of(position), 0)
+    colours = colours_of(position)
+    frame = Frame(1, (0, 0), (width, height), colours, 0)
     wide, tall, each = (width - 2) / ACROSS, (height - 2) / DOWN, ACROSS * DOWN
 
     def paint(painter: QPainter, page: int) -> str:
@@ -45,6 +47,10 @@ def print_cards(reader: Spectator, device: QPagedPaintDevice, span: Span = None)
             row, column = divmod(number, ACROSS)
             box = QRectF(1 + column * wide, 1 + row * tall, wide, tall)
             _card(painter, frame, box, figure, reader.system.presenter.card(position, figure.name))
+            face = square_portrait(figure.portrait)
+            if face.isNull():
+                face = miniature(reader.system, position, figure.name, colours, PORTRAIT, DENSITY)
+            painter.drawImage(QRectF(box.left() + PAD, box.top() + PAD, PORTRAIT, PORTRAIT), face)
         return f"Figure cards · {reader.view.title}"
 
     paint_pages(device, math.ceil(len(figures) / each), span, paint)
@@ -71,7 +77,6 @@ def _card(painter: QPainter, frame: Frame, edge: QRectF, figure: Figure, card: C
 
 
 def _head(painter: QPainter, frame: Frame, box: QRectF, figure: Figure, card: Card) -> None:
-    _portrait(painter, frame, box.topLeft(), figure)
     left = box.left() + PORTRAIT + 10
     write(painter, QRectF(left, box.top(), box.right() - left, 24), figure.name, 17, bold=True)
     under = QRectF(left + 17, box.top() + 25, box.right() - left - 17, 16)
@@ -80,19 +85,6 @@ def _head(painter: QPainter, frame: Frame, box: QRectF, figure: Figure, card: Ca
     write(painter, under.adjusted(0, 0, -80, 0), figure.side, 11)
     note = ("" if card.numbers else card.rank) if figure.is_fighting else figure.condition
     write(painter, under.adjusted(under.width() - 78, 0, 0, 0), note, 11, True, RIGHT)
-
-
-def _portrait(painter: QPainter, frame: Frame, corner: QPointF, figure: Figure) -> None:
-    """Paint a figure's portrait or, if it has none, its side's emblem."""
-    box = QRectF(corner.x(), corner.y(), PORTRAIT, PORTRAIT)
-    face = square_portrait(figure.portrait)
-    if face.isNull():
-        painter.fillRect(box, frame.colour(figure.side))
-        shape = emblem(frame.side_number(figure.side), box.center(), PORTRAIT * 0.3)
-        painter.fillPath(shape, QColor(WHITE))
-    else:
-        painter.drawImage(box, face)
-    _outline(painter, box, RULED)
 
 
 def _numbers(painter: QPainter, box: QRectF, numbers: tuple[tuple[str, int], ...]) -> None:

@@ -1,5 +1,6 @@
 """A report broken into pages."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -17,6 +18,8 @@ MAP_SHARES = 0.17, 0.3, 0.42
 """The least of a page that a lone map takes, the least for one of several, and the most."""
 KEEP = 64
 """Pixels from the foot of a page within which a heading goes over to the next."""
+GAP = 14
+"""Pixels that a map's paragraph may take besides the map."""
 LEAST_FILLED = 0.4
 
 
@@ -34,15 +37,13 @@ def lay_out(
     spares = (height - KEY_ROOM - tall for tall in words)
     rooms = [round(min(spare, most) if spare >= least else most) for spare in spares]
     maps = maps_to_one_scale(reader, report.maps, backdrop_of(reader), width - 2, rooms)
-    needs = []
+    sizes = []
     for number, (image, tall) in enumerate(zip(maps, words, strict=True)):
         document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"map:{number}"), image)
-        picture = image.deviceIndependentSize().height()
-        # A section that must run over a page anyway starts wherever its map has room.
-        needs.append(picture + (tall if picture + tall <= height else 2 * KEEP))
+        sizes.append((image.deviceIndependentSize().height() + GAP, tall))
     document.setHtml(for_paper(report, width - 2))
     document.setPageSize(QSizeF(width, height))
-    starts = _break_pages(document, report, needs, height)
+    starts = _break_pages(document, report, sizes, height)
     pages = range(document.pageCount())
     return document, [
         starts[max(top for top in starts if top < page * height + KEEP)] for page in pages
@@ -50,27 +51,34 @@ def lay_out(
 
 
 def _break_pages(
-    document: QTextDocument, report: Report, needs: list[float], height: int
+    document: QTextDocument, report: Report, sizes: list[tuple[float, float]], height: int
 ) -> dict[float, str]:
     """Break pages so that a section stays whole, and a heading with its text.
 
-    `needs` is the room that each section wants. Returns each part's title by where it starts.
+    `sizes` has the height of each section's map and of its words. Returns each part's title by
+    where it starts.
     """
     starts = {0.0: "Summary" if report.opening else report.sections[0].phase_log.title}
+    section_ends = math.inf
     for block, mark in list(_headings(document)):
         page, down = divmod(top := _top(document, block), height)
         number = int(mark.removeprefix("phase-")) if mark.startswith("phase-") else None
+        if number is None:
+            need = min(KEEP, section_ends - top)
+        else:
+            picture, words = sizes[number]
+            # A section that must run over a page anyway starts wherever its map has room.
+            need = picture + (words if picture + words <= height else 2 * KEEP)
         # A section is split sooner than leave most of a page blank.
-        if (
-            down > LEAST_FILLED * height
-            and down + (KEEP if number is None else needs[number]) > height
-        ):
+        if down > LEAST_FILLED * height and down + need > height:
             style = block.blockFormat()
             style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
             QTextCursor(block).setBlockFormat(style)
             top = (page + 1) * height
         if number is not None:
             starts[top] = report.sections[number].phase_log.title
+            is_whole = top % height + sum(sizes[number]) <= height
+            section_ends = top + sum(sizes[number]) if is_whole else math.inf
     return starts
 
 

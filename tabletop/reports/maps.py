@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, cycle
+from string import ascii_uppercase
 
 import shapely
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -37,7 +39,6 @@ from tabletop.systems.protocol.marks import (
     Tag,
     Trail,
     Zone,
-    objective_marks,
     smoke_marks,
 )
 
@@ -149,9 +150,21 @@ def _paint_ghost(painter: QPainter, frame: Frame, ghost: Token) -> None:
     painter.drawPath(emblem(frame.side_number(ghost.side), centre, frame.radius * 0.55))
 
 
+def lettered_objectives(position: AnyPosition) -> dict[str, tuple[Zone, Tag]]:
+    """Each objective's line in a key, with its zone and a letter, since words hide terrain."""
+    zoned = (each for each in position.objectives if each.zone)
+    return {
+        f"{letter}. {each}": (
+            Zone(each.zone, each.side, "objective"),
+            Tag(each.centre, letter, "good", each.side),
+        )
+        for letter, each in zip(cycle(ascii_uppercase), zoned)
+    }
+
+
 def _marks(phase_log: PhaseLog) -> list[Mark]:
     """The marks of what was done in a phase, leaving out what was only declared."""
-    marks = list(objective_marks(phase_log.after.objectives))
+    marks: list[Mark] = list(chain(*lettered_objectives(phase_log.after).values()))
     marks += smoke_marks(phase_log.after.terrain.smoke)
     moved, numbers = set(), turns(phase_log)
     for line in phase_log.lines:
@@ -251,9 +264,14 @@ def _key(
     samples += [(w, m) for w, m in kinds if (type(m), getattr(m, "style", "")) in drawn]
     zones = {"watched": "watched ground", "beaten": "beaten zone"}
     for style in dict.fromkeys(mark.style for mark in marks if isinstance(mark, Zone)):
-        samples.append(
-            (zones.get(style, style), Zone(((4, -6), (24, -6), (24, 6), (4, 6)), side, style))
-        )
+        zone = Zone(((4, -6), (24, -6), (24, 6), (4, 6)), side, style)
+        if style == "objective":
+            objectives = lettered_objectives(position).items()
+            samples += [
+                (words[:90], replace(zone, side=own.side)) for words, (own, _) in objectives
+            ]
+        else:
+            samples.append((zones.get(style, style), zone))
     if any(isinstance(mark, Arrow) for mark in marks):
         samples.append(("blow", Arrow((2, -2), (32, -2), side, "blow")))
     if any(token.condition != "up" for token in figures):

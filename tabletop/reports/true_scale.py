@@ -14,7 +14,7 @@ from tabletop.drawing.palette import INK, WHITE, colours_of, faded, pen
 from tabletop.drawing.table import paint_table
 from tabletop.errors import BadInput
 from tabletop.geometry.plane import Point
-from tabletop.reports.maps import backdrop_of, paint_known_ground
+from tabletop.reports.maps import backdrop_of, lettered_objectives, paint_known_ground
 from tabletop.reports.printing import (
     BLACK,
     CENTRE,
@@ -28,7 +28,6 @@ from tabletop.reports.printing import (
 )
 from tabletop.session.session import Spectator
 from tabletop.session.view import AnyView
-from tabletop.systems.protocol.marks import objective_marks
 
 INCH = 25.4
 """An inch, in millimetres."""
@@ -90,6 +89,7 @@ def print_map(
     battlemap, position = view.map, view.position
     tiles = tiling(battlemap.size, device.pageLayout(), millimetres)
     colours, radius = colours_of(position), position.terrain.measures.radius
+    objectives = lettered_objectives(position)
 
     def paint(painter: QPainter, page: int) -> str:
         row, column = divmod(page, tiles.across)
@@ -102,15 +102,15 @@ def print_map(
         _ground(painter, frame, view, backdrop)
         if backdrop is None and not position.terrain.hexes:
             paint_grid(painter, frame, battlemap, faded(INK, 0.22))
-        paint_table(painter, frame, [], [], list(objective_marks(position.objectives)))
+        paint_table(painter, frame, [], [], [mark for pair in objectives.values() for mark in pair])
         painter.restore()
         painter.setPen(pen(BLACK, 0.6))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawRect(shown)
         _overlaps(painter, tiles, shown, column, row)
         _legend(painter, tiles, column, row)
-        key = "" if position.terrain.relief.is_flat else f"{RELIEF_KEY} · "
-        return f"1 yard = {millimetres:g} mm · {key}{view.title}"
+        key = [] if position.terrain.relief.is_flat else [RELIEF_KEY]
+        return " · ".join([f"1 yard = {millimetres:g} mm", *key, view.title, *objectives])
 
     paint_pages(device, tiles.pages, span, paint)
 

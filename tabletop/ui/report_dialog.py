@@ -1,7 +1,10 @@
 """Choosing a printout, with its preview, and printing or saving it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QLocale, Qt
-from PySide6.QtGui import QPagedPaintDevice
+from PySide6.QtGui import QGuiApplication, QPagedPaintDevice
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrintPreviewWidget
 from PySide6.QtWidgets import (
     QComboBox,
@@ -34,6 +37,16 @@ MANY_PAGES = 40
 """The most pages of a map that are drawn without being asked for."""
 
 
+@contextmanager
+def _waiting() -> Iterator[None]:
+    """Show the busy pointer. A printout shares the table's shapes, so it has no thread."""
+    QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    try:
+        yield
+    finally:
+        QGuiApplication.restoreOverrideCursor()
+
+
 class ReportDialog(QDialog):
     def __init__(
         self,
@@ -60,7 +73,7 @@ class ReportDialog(QDialog):
         self.resize(1060, max(500, parent.height() - 40))
         self._list_scopes()
         self.what.setCurrentText(REPORT if self._scopes else CARDS)
-        self.whom.currentIndexChanged.connect(self._list_scopes)
+        self.whom.currentIndexChanged.connect(lambda: self._list_scopes())
         for box in (self.what, self.whom, self.scope, self.paper):
             box.currentIndexChanged.connect(lambda: self._refresh())
         self.scale.valueChanged.connect(lambda: self._refresh())
@@ -124,6 +137,7 @@ class ReportDialog(QDialog):
     def _format(self) -> str:
         return self.format.currentText() if self.what.currentText() == REPORT else "PDF"
 
+    @_waiting()
     def _list_scopes(self) -> None:
         phase_logs, before = played(self._reader), self.scope.currentText()
         scopes: dict[str, tuple[int | None, int | None]] = {}
@@ -201,6 +215,7 @@ class ReportDialog(QDialog):
         say(self.note, str(fault))
         self._offer(False)
 
+    @_waiting()
     def _draw(self, device: QPagedPaintDevice, span: Span = None) -> None:
         what = self.what.currentText()
         if self._briefing:

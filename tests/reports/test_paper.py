@@ -6,6 +6,10 @@ import pytest
 
 import tabletop
 from tabletop.cli import main
+from tabletop.reports.content import compose
+from tabletop.reports.layout import lay_out
+from tabletop.reports.scope import chosen, reader_for
+from tabletop.session.session import Session
 from tests.support import EXAMPLES, Scripted, figure, run, shoot, walk
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -98,6 +102,18 @@ def test_every_page_of_a_long_report_says_which_part_it_is_about(tmp_path):
     printed = (page.replace(" ", "") for page in report_of(game, tmp_path))
     footers = [re.search(r"(Summary|Phase\d)·TestPage", page)[1] for page in printed]
     assert footers == ["Summary", "Phase1", "Phase2"]
+
+
+@pytest.mark.parametrize("room", range(740, 820, 16))
+def test_a_phase_that_fits_a_page_is_never_split_at_the_foot_of_one(room):
+    game = Scripted(figure("Ada", (5, 5), adr=9), figure("Bo", (10, 5)))
+    game.phase(Ada=walk((7, 5)))
+    game.phase(0, Ada=shoot("Bo"))
+    reader = reader_for(Session(game), None)
+    document, _ = lay_out(reader, compose(reader, chosen(reader), whole_game=True), 680, room)
+    blocks = (document.find(words).block() for words in ("Round 1 · Phase 1", "Ada walks"))
+    first, last = (document.documentLayout().blockBoundingRect(each) for each in blocks)
+    assert first.bottom() // room == last.bottom() // room
 
 
 def test_quiet_phases_share_a_page_and_their_holds_are_one_line(tmp_path):

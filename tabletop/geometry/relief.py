@@ -100,6 +100,10 @@ class Relief:
     platforms: tuple[Platform, ...] = ()
     stairs: tuple[Stairs, ...] = ()
 
+    def __reduce__(self) -> tuple[type["Relief"], tuple[object, ...]]:
+        """Pickle only the fields. A prepared shape would arrive unprepared, and be kept so."""
+        return Relief, (self.platforms, self.stairs)
+
     @cached_property
     def is_flat(self) -> bool:
         return not self.platforms

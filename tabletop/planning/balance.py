@@ -1,7 +1,7 @@
 """The runs of a balancing bench: what each changed, and how even it came out."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Literal
 
 from tabletop.board.scenario import AnyScenario
@@ -20,6 +20,8 @@ PARTS = {
     "allegiances": "the alliances",
 }
 """What bears on a fight, apart from the figures."""
+FOR_SHOW = "notes", "portrait", "look"
+"""The keys of a sheet that no rule reads."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,10 @@ def changes(old: AnyScenario, new: AnyScenario) -> Iterator[tuple[str, str | Non
         if name not in before:
             yield f"with {name}", None
         elif sheet != before[name]:
-            keys = (each.name for each in fields(sheet) if each.name not in ("notes", "portrait"))
+            keys = (each.name for each in fields(sheet) if each.name not in FOR_SHOW)
             yield from ((name, k) for k in keys if getattr(sheet, k) != getattr(before[name], k))
+    if old.map is not new.map:
+        new = replace(new, map=replace(new.map, floor=old.map.floor, scenery=old.map.scenery))
     for key, words in PARTS.items():
         if getattr(old, key) != getattr(new, key):
             yield f"{words} changed", None

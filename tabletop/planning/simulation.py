@@ -19,6 +19,7 @@ from tabletop.planning.workers import PATIENCE, Workers, packed
 from tabletop.progress import report
 from tabletop.session.match import LAST_AUTO_PHASE, Match
 from tabletop.session.session import Session
+from tabletop.session.thinking import Copier
 from tabletop.systems.registry import SYSTEMS
 
 MAX_RUNS = 1_000_000
@@ -66,6 +67,10 @@ class Trial:
 
     def with_orders(self, orders: Iterable[Order]) -> "Trial":
         return replace(self, orders=(*self.orders, *orders))
+
+    def copied(self) -> "Trial":
+        """The same fight for another thread, sharing no shapes or routes with this one."""
+        return replace(self, position=Copier().copy(self.position))
 
     @property
     def first_phase(self) -> int:

@@ -24,6 +24,7 @@ from typing import Any, Self, TypeVar
 from tabletop.board.scenario import Rulebook
 from tabletop.errors import TabletopError
 from tabletop.geometry.terrain import Terrain
+from tabletop.progress import go_on
 
 T = TypeVar("T")
 PATIENCE = 0.1
@@ -51,6 +52,8 @@ class Workers:
 
     def submit(self, job: Callable[..., T], parcel: bytes, *arguments: object) -> Future[T]:
         """Start `job(what was packed, *arguments)`. Raises TabletopError if a worker has died."""
+        # Work that has been cancelled would otherwise start a pool that has just been closed.
+        go_on()
         with self._watching(), _holding_back_ctrl_c():
             pool = self._pool = self._pool or _new_pool(self.count)
             return pool.submit(_run, job, parcel, *arguments)

@@ -1,15 +1,20 @@
 import math
 import multiprocessing
+from dataclasses import replace
 
 import pytest
 
+from tabletop.board.looks import Look
 from tabletop.errors import Refused, TabletopError
 from tabletop.files.opening import open_match
 from tabletop.files.scenarios.examples import examples
+from tabletop.geometry.relief import Platform
 from tabletop.planning import verdict
+from tabletop.planning.balance import changes
 from tabletop.planning.simulation import Simulation, Trial, fight, replayed
 from tabletop.planning.tally import Fall, Fight, Tally, wilson
-from tabletop.planning.workers import Workers
+from tabletop.planning.workers import Workers, packed
+from tabletop.progress import Cancelled, watched_by
 from tabletop.session.match import Match
 from tests.support import figure, scenario, wall
 
@@ -148,3 +153,30 @@ def test_every_bundled_scenario_can_be_sent_to_a_worker_and_fought(name):
     trial = Trial.of(open_match(name))
     assert fight(pickle.loads(pickle.dumps(trial)), 1, 0) == (fought := fight(trial, 1, 0))
     assert all(fall.by in trial.position.figures for fall in fought.falls)
+
+
+def test_work_that_was_cancelled_starts_no_processes_again():
+    """A window closes its workers as it cancels, while the work may be about to send more."""
+
+    def cancelled(doing, share):
+        raise Cancelled
+
+    with Workers(1) as workers, watched_by(cancelled), pytest.raises(Cancelled):
+        workers.submit(len, packed(()))
+
+
+def test_a_trial_is_packed_alike_whatever_its_terrain_has_worked_out():
+    roof = Platform(((8, 8), (12, 8), (12, 12), (8, 12)), 3)
+    flat = scenario(figure("Ada", (5, 5)), figure("Bo", (15, 5)))
+    terrain = replace(flat, map=replace(flat.map, platforms=(roof,))).terrain()
+    before = packed(terrain)
+    assert terrain.relief.elevation((10, 10)) == 3 and terrain.relief.edges
+    assert packed(terrain) == before
+
+
+def test_a_change_of_looks_leaves_a_bench_run_current():
+    old = scenario(figure("Ada", (5, 5)), figure("Bo", (15, 5)))
+    ada, bo = old.figures
+    figures = replace(ada, look=Look(head="hat")), replace(bo, adr=bo.adr + 1)
+    new = replace(old, figures=figures, map=replace(old.map, floor="snow"))
+    assert list(changes(old, new)) == [("Bo", "adr")]

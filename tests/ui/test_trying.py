@@ -5,6 +5,7 @@ import re
 import pytest
 from PySide6.QtTest import QTest
 
+from tabletop.ui.models.view_model import ViewModel
 from tabletop.ui.replay.dialog import ReplayDialog
 from tests.planning.test_proposing import yard
 from tests.ui.conftest import Player
@@ -67,6 +68,8 @@ def test_a_plan_is_tried_while_the_window_stays_live_and_its_best_fight_is_watch
     replay = tab.findChild(ReplayDialog)
     assert replay.windowTitle().startswith("This plan against advance, best fight: won by")
     assert replay.title.text() == "Round 1 · Phase 1"
+    # It was played on another thread, which must not use the shapes of the map on screen.
+    assert replay.findChild(ViewModel).position.terrain is not plan.planner.sandbox.base.terrain
     assert any("Ada will" in line.text for row in replay.log.rows for line in row.lines)
     with pytest.raises(StopIteration):
         plan.button("Play on from here", replay)

@@ -80,9 +80,8 @@ class ProposeTab(Tab):
         self.stop()
         self.planner.keep()
         before, seed = self.planner.sandbox, secrets.randbelow(1_000_000)
-        work = partial(
-            think, _without(before, afresh).trial(), whom, self.phases.value(), seed, self._workers
-        )
+        trial = _without(before, afresh).trial().copied()
+        work = partial(think, trial, whom, self.phases.value(), seed, self._workers)
         self.worker.start("Thinking", work, partial(self._take, before, afresh, seed))
 
     def _take(self, before: Sandbox, afresh: set[str], seed: int, found: Candidate) -> None:

@@ -119,7 +119,7 @@ class TryItTab(Tab):
             fight = verdict.to_watch(tryout.tally(row, column), variant.side)[name]
         against = f" against {reply}" if (reply := tryout.replies[row]) else ""
         title = f"{variant.name}{against}, {name.lower()} fight: {verdict.result(fight)}"
-        work = partial(replayed, trial, tryout.simulation.seed, fight.number)
+        work = partial(replayed, trial.copied(), tryout.simulation.seed, fight.number)
         self.replaying.start("Playing it again", work, partial(self._open_replay, title))
 
     def _open_replay(self, title: str, session: Session) -> None:

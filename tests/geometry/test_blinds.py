@@ -4,8 +4,9 @@ import random
 import pytest
 
 from tabletop.geometry.sight.cover import look
-from tabletop.geometry.sight.quick_reject import is_walled_off
-from tests.benchmarks.scenes import away, free_pair, scattered
+from tabletop.geometry.sight.quick_reject import in_the_open, is_walled_off
+from tabletop.geometry.sight.silhouette import Body
+from tests.benchmarks.scenes import away, free_pair, free_spot, scattered
 from tests.geometry.scenes import STANCES, TURNS, Turn, body, field, wall
 
 
@@ -42,3 +43,12 @@ def test_whoever_is_walled_off_has_full_cover_by_the_exact_rule(spread):
             one, other = (body(spot, rng.choice(list(STANCES))) for spot in (at, there))
             assert look(terrain, one, other).grade == look(terrain, other, one).grade == "full"
     assert proofs > 100
+
+
+def test_sifting_many_at_once_keeps_those_that_are_not_walled_off_one_by_one():
+    terrain, rng = scattered(1000), random.Random(2)
+    at, *spots = (free_spot(rng, terrain) for _ in range(200))
+    bodies = [Body(spot, 2.0, 1.8) for spot in spots]
+    kept = [body for body in bodies if not is_walled_off(terrain, at, body.at)]
+    assert list(in_the_open(terrain, at, bodies)) == kept
+    assert 0 < len(kept) < len(bodies)

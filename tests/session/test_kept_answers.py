@@ -1,0 +1,31 @@
+"""What is kept from one position to the next, against the same worked out afresh."""
+
+import pickle
+import random
+
+import pytest
+
+from tabletop import secrecy
+from tabletop.board.knowledge import Sightings, Viewer, as_known
+from tabletop.memo import Memo, altered
+from tabletop.session.match import Match
+from tests.kinds import firefight
+from tests.sampling import seeds
+
+
+@pytest.mark.parametrize("seed", seeds(2, 8))
+def test_a_doctrines_position_is_the_one_built_from_nothing(seed, monkeypatch):
+    match, found = Match(firefight(random.Random(seed)), seed), []
+    viewers = [Viewer(side, by_sight=True, knows_the_map=True) for side in match.state.sides]
+    match.play(3, auto=True)
+    for number in match.journal.line():
+        match.journal.go_to(number)
+        found += [(match.state, viewer, match.known_to(viewer)) for viewer in viewers]
+    assert len(found) > 20
+    for state, viewer, known in found:
+        monkeypatch.setattr(secrecy, "_figures", Memo(100))
+        monkeypatch.setattr(secrecy, "_latest", Memo(100))
+        figures = pickle.loads(pickle.dumps(dict(state.figures)))
+        afresh = altered(state, figures=figures)
+        knows = Sightings(viewer).after(afresh).acquaintance()
+        assert known.figures == as_known(afresh, knows).figures

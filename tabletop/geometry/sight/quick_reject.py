@@ -57,19 +57,16 @@ def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0
 
 def in_the_open(terrain: Terrain, at: Point, others: Iterable[P]) -> Iterator[P]:
     """Those of many that are not surely hidden from a point. It is quicker than asking of each."""
-    depths = None
+    tall_walls = terrain.remember(_TallWalls)
+    if (depths := tall_walls.kept.get(at)) is None:
+        # The others' own depths may be known, which would spare working these out.
+        yield from (other for other in others if not is_walled_off(terrain, at, other.at))
+        return
     for other in others:
-        x, y = other.at
-        if (distance := math.hypot(x - at[0], y - at[1])) >= FAR:
-            if depths is None:
-                tall_walls = terrain.remember(_TallWalls)
-                depths, margin = (
-                    tall_walls.kept.recall(at, tall_walls.depths, at),
-                    tall_walls.margin,
-                )
-            if depths[_sector(math.atan2(y - at[1], x - at[0]))] < distance - margin:
-                continue
-        yield other
+        x, y = other.at[0] - at[0], other.at[1] - at[1]
+        distance = math.hypot(x, y)
+        if distance < FAR or depths[_sector(math.atan2(y, x))] >= distance - tall_walls.margin:
+            yield other
 
 
 def _sector(angle: float) -> int:
@@ -100,12 +97,13 @@ class _TallWalls:
         self.margin = max(measures.lean, measures.body_width / 2) + 0.01
         """Half the strip's width."""
         self._a, self._b = ends[np.abs(ends[:, 1] - ends[:, 0]) > 2 * self.margin].T.copy()
-        self._lengths = np.abs(self._b - self._a)
+        self._lengths = np.abs(self._b - self._a).astype(np.float32)
         self.kept = Memo(PLACES_KEPT)
 
     def depths(self, at: Point) -> "array[float]":
         """By sector, the distance within which some wall has crossed every strip from the point."""
-        a, b = self._a - complex(*at), self._b - complex(*at)
+        # Single precision is quicker, and its errors are far inside the slack of the margin.
+        a, b = ((ends - complex(*at)).astype(np.complex64) for ends in (self._a, self._b))
         to_a, to_b, product = np.abs(a), np.abs(b), b * a.conj()
         # No point of a wall is nearer than this, and one that may touch the figure is left out.
         is_clear = (to_a + to_b - self._lengths) / 2 > self.margin
@@ -120,6 +118,6 @@ class _TallWalls:
         first = np.ceil((start + np.arcsin(self.margin / to_a)) * scale).astype(np.intp)
         end = np.floor((start + turn - np.arcsin(self.margin / to_b)) * scale).astype(np.intp)
         wall, sector = runs(first, (end - first).clip(0), SECTORS)
-        depths = np.full(SECTORS, np.inf)
+        depths = np.full(SECTORS, np.inf, np.float32)
         np.minimum.at(depths, sector, np.maximum(to_a, to_b)[wall])
-        return array("f", depths.astype(np.float32).tobytes())
+        return array("f", depths.tobytes())

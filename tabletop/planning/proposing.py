@@ -21,7 +21,7 @@ from tabletop.systems.registry import SYSTEMS
 PHASES = 3
 MOST_PHASES = 12
 CANDIDATES = 5
-HEATS = (3, 3), (4, 2), (3, 1)
+HEATS = (3, 3), (3, 2), (4, 1)
 """For each heat of the race: the fights that a candidate gets, and how many candidates go on."""
 AFTERWARDS = 5
 """The phases for which a fight of the race goes on after the plan, before it is judged."""
@@ -118,10 +118,10 @@ def raced(
     trial: Trial, side: str, candidates: list[Candidate], seed: int, workers: Workers
 ) -> Candidate:
     """The last candidate left, when the worst are dropped after each heat."""
-    likely, doctrines = likeliest(trial, side), SYSTEMS[trial.system].rules.doctrines
-    # Two fights in three are against the likeliest enemy.
-    replies = (each for other in doctrines if other != likely for each in (likely, other, likely))
-    enemies = enumerate(cycle(replies))
+    likely, system = likeliest(trial, side), SYSTEMS[trial.system]
+    others = [each for each in system.rules.doctrines if each not in (likely, "tactician")]
+    # Every heat has each script. The tactician is slow and beats most plans alike, so it is last.
+    enemies = enumerate(cycle([*[likely, *others] * len(HEATS), best_doctrine(system)]))
     scores = dict.fromkeys(candidates, 0.0)
     for heat, (length, going_on) in enumerate(HEATS):
         if len(candidates) <= going_on:

@@ -1,7 +1,7 @@
 """Whether proposed plans beat the unplanned `advance`, and win as often as they say.
 
-`python -m tests.benchmarks.proposals [--maps N] [--fights N] [--tuning]`, on the maps of
-`strength`. Half have a zone to hold, and the sides take turns. Each plan is made by the `plan`
+`python -m tests.benchmarks.proposals [--maps N] [--fights N] [--skip N] [--tuning]`, on the maps
+of `strength`. Half have a zone to hold, and the sides take turns. Each plan is made by the `plan`
 command, and its `--out` file is then simulated on other dice.
 """
 
@@ -57,12 +57,13 @@ def main():
     parser.add_argument(
         "--fights", type=int, default=written_plan.RUNS, help="against each doctrine"
     )
+    parser.add_argument("--skip", type=int, default=0, help="maps at the start of the set")
     parser.add_argument("--tuning", action="store_true")
     asked = parser.parse_args()
     written_plan.RUNS = asked.fights
     first, by_doctrine, by_map = TUNING if asked.tuning else HELD_OUT, defaultdict(list), []
     with tempfile.TemporaryDirectory() as scratch:
-        for seed in range(first, first + asked.maps):
+        for seed in range(first + asked.skip, first + asked.skip + asked.maps):
             found = measured(seed, asked.fights, Path(scratch))
             print(f"Map {seed}: {found}", flush=True)
             by_map.append(list(found.values()))

@@ -102,7 +102,9 @@ class NumberGrid(QTableWidget):
         self.horizontalHeader().setMinimumSectionSize(text_size() * 4)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setDefaultSectionSize(round(text_size() * 1.7))
-        self.verticalHeader().setMaximumWidth(text_size() * 16)
+        self.verticalHeader().setMaximumWidth(text_size() * 22)
+        for header in (self.horizontalHeader(), self.verticalHeader()):
+            header.setHighlightSections(False)
 
     @property
     def chosen(self) -> list[Number]:

@@ -7,7 +7,7 @@ import pytest
 from tabletop.files.opening import open_match
 from tabletop.session import queries
 from tabletop.session.match import Match
-from tabletop.systems.ballad.rules.state import BalladOrder
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 
 
 @pytest.fixture(scope="module")

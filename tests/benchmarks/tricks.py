@@ -12,9 +12,9 @@ import numpy as np
 from tabletop.board.knowledge import Viewer
 from tabletop.geometry.plane import bearing, between
 from tabletop.systems.ballad.interface.editor import plotted
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.doctrine import doctrine
 from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.gunnery import lines_to_spots

@@ -8,8 +8,8 @@ import sys
 from itertools import product
 
 from tabletop.geometry.movement.landing import is_free
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.legs import judged
 from tests.planning.scenes import crossing
 

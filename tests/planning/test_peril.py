@@ -8,9 +8,9 @@ import pytest
 from tabletop.engine.odds import endings
 from tabletop.engine.referee import Referee
 from tabletop.session.match import Match
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.forecast import forecast
 from tabletop.systems.ballad.rules.sighting import terms_now
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.peril import chance_to_strike
 from tests.kinds import firefight
 from tests.planning.scenes import planned

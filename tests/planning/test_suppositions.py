@@ -10,7 +10,7 @@ from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import cell
 from tabletop.session.match import Match
 from tabletop.session.session import Session
-from tabletop.systems.ballad.rules.state import BalladOrder
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tests.benchmarks.risks import how_often
 from tests.planning.scenes import planned
 from tests.planning.test_routes import assert_walkable

@@ -5,11 +5,11 @@ import pytest
 from tabletop.engine.dice import total
 from tabletop.files.scenarios.reading import read_scenario
 from tabletop.session.match import Match
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.facts import (
     Fired,
     Met,
 )
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.peril import risk
 from tests.support import CASES, Scripted, run, scenario, shoot, walk, wall
 from tests.systems.ballad.cast import (

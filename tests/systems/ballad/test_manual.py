@@ -7,7 +7,7 @@ from tabletop.bundled import manual
 from tabletop.session import wording as board_wording
 from tabletop.systems.ballad.interface import wording
 from tabletop.systems.ballad.rules.actions import ACTIONS
-from tabletop.systems.ballad.rules.state import Action
+from tabletop.systems.ballad.rules.declarations import Action
 
 RULE_ARGUMENT = {"Line": 3, "about": 3}
 

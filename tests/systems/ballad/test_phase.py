@@ -3,9 +3,9 @@ import pytest
 from tabletop.engine.dice import Throw
 from tabletop.errors import Refused
 from tabletop.session.match import Match
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.facts import Declared, TurnBegan
 from tabletop.systems.ballad.rules.limits import actions
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tests.support import Scripted, figure, run, scenario, shoot, walk, wall
 from tests.systems.ballad.cast import MISS, ada, allows, bo, order, refusal
 

@@ -12,10 +12,10 @@ from tabletop.files.opening import open_match
 from tabletop.files.saves import store
 from tabletop.geometry.sight.cover import Bystander, Cover
 from tabletop.session.match import Match
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.facts import Declared
 from tabletop.systems.ballad.rules.forecast import forecast, supposing, worth_of_reacting
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tests.support import Scripted, figure, run, scenario, shoot, wall
 
 CREW = [{"name": "Crew", "doctrine": "tactician"}]

@@ -6,8 +6,9 @@ from dataclasses import replace
 from tabletop.board.scenario import AnyScenario
 from tabletop.errors import BadInput
 from tabletop.systems.ballad.interface import scenario_checks
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.sheet import BalladSheet, CustomGun, OldWound, stats
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.ballad.rules.tables import Tables
 from tabletop.systems.protocol.authoring import MISSION, Authoring
 from tabletop.systems.protocol.display import SheetField, SheetGroup, SheetList

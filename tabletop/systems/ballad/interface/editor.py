@@ -19,6 +19,7 @@ from tabletop.systems.ballad.interface.phrases import call_words
 from tabletop.systems.ballad.interface.preview import ambush_marks, preview
 from tabletop.systems.ballad.rules.actions import ACTIONS, Place
 from tabletop.systems.ballad.rules.called_shots import call_cost, why_no_call
+from tabletop.systems.ballad.rules.declarations import CLOSING, BalladOrder, Call, Declaration
 from tabletop.systems.ballad.rules.legality import (
     action_objections,
     passing_objections,
@@ -29,7 +30,7 @@ from tabletop.systems.ballad.rules.melee.state import Manoeuvres
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import buy_initiative, is_opening
 from tabletop.systems.ballad.rules.sneaking import may_go_far
-from tabletop.systems.ballad.rules.state import CLOSING, BalladOrder, Call, Declaration, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.common.captives import chosen_captive, freeing_controls
 from tabletop.systems.protocol.display import (
     Control,

@@ -10,10 +10,11 @@ from tabletop.geometry.plane import Point, between
 from tabletop.secrecy import named
 from tabletop.systems.ballad.interface.melee.wording import noun
 from tabletop.systems.ballad.rules import facts
+from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.facts.kit import Threw, WentOff
 from tabletop.systems.ballad.rules.melee.facts import Clashed
 from tabletop.systems.ballad.rules.melee.state import Clash
-from tabletop.systems.ballad.rules.state import Firefight, Shot
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.common.effects import tracer
 from tabletop.systems.protocol.effects import Burst, Effect, Scene, Swing, Told, Tracer, Verdict
 

@@ -5,6 +5,7 @@ from functools import partial
 from tabletop.engine.dice import working
 from tabletop.engine.odds import chance, odds
 from tabletop.systems.ballad.interface.phrases import too_few_dice
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.forcing import (
     Forced,
     door_rs,
@@ -12,7 +13,7 @@ from tabletop.systems.ballad.rules.forcing import (
     force,
     forcing_pool,
 )
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.common.attacks import summed
 from tabletop.systems.protocol.display import Assessment, Line, Row, Slice
 from tabletop.systems.protocol.marks import Ring

@@ -10,8 +10,9 @@ from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.interface.assessments import modifier_rows
 from tabletop.systems.ballad.interface.phrases import burst_zone, too_few_dice
 from tabletop.systems.ballad.rules import throwing
+from tabletop.systems.ballad.rules.declarations import Action, BalladOrder
 from tabletop.systems.ballad.rules.kit import belongings, why_not_at_hand
-from tabletop.systems.ballad.rules.state import Action, BalladOrder, Fighter, Firefight
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.protocol.display import Assessment, Row, Slice
 from tabletop.systems.protocol.marks import Mark, Tag, Zone, arc
 from tabletop.text import percent

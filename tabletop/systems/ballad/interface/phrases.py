@@ -5,8 +5,9 @@ from typing import Any
 from tabletop.engine.dice import Modifier, total, working
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.actions import ACTIONS
+from tabletop.systems.ballad.rules.declarations import Declaration, Shot
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words
-from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Shot
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.protocol.marks import Mark, Ray, Zone, arc
 from tabletop.text import counted, listed, percent, place, yards
 

@@ -21,13 +21,14 @@ from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.rules.ambushes import foreseen_ambushes
 from tabletop.systems.ballad.rules.blocking import Course, course
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration, Shot
 from tabletop.systems.ballad.rules.forecast import Forecast, forecast, supposing
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.limits import allowance, movement_penalty, why_no_gun
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.pauses import first_pause, shots_at
 from tabletop.systems.ballad.rules.sighting import cover_words
-from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Fighter, Firefight, Shot
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.rules.suppression import burst_at, ducked_in_circle, pins
 from tabletop.systems.ballad.rules.watching import in_beaten_zone
 from tabletop.systems.protocol.display import Assessment, Preview

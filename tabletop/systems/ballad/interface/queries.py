@@ -16,6 +16,7 @@ from tabletop.systems.ballad.interface.melee import wording as bout_wording
 from tabletop.systems.ballad.interface.melee.queries import blow
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.called_shots import why_no_call
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.defences import counted_path, moving_target
 from tabletop.systems.ballad.rules.forecast import averaged, forecast, supposing
 from tabletop.systems.ballad.rules.legality import path_objections, stance_objections
@@ -25,7 +26,7 @@ from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.pauses import first_pause
 from tabletop.systems.ballad.rules.rolls import dice_in
 from tabletop.systems.ballad.rules.sighting import terms
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.ballad.rules.watching import is_in_beaten_zone
 from tabletop.systems.protocol.queries import Queries
 

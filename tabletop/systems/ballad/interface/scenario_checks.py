@@ -5,6 +5,7 @@ from itertools import groupby
 
 from tabletop.board.switching import switched
 from tabletop.systems.ballad.rules.aiming import best_pool
+from tabletop.systems.ballad.rules.declarations import CLOSING, BalladOrder, Declaration
 from tabletop.systems.ballad.rules.facts import PhaseBegan
 from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.legality import (
@@ -14,7 +15,7 @@ from tabletop.systems.ballad.rules.legality import (
 from tabletop.systems.ballad.rules.lookahead import carried_out
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import why_not_in_melee
-from tabletop.systems.ballad.rules.state import CLOSING, BalladOrder, Declaration, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.ballad.rules.tables import PHASES
 
 

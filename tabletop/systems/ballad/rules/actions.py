@@ -13,6 +13,7 @@ from tabletop.board.lighting import too_dark
 from tabletop.systems.ballad.rules import kit, throwing
 from tabletop.systems.ballad.rules.aiming import aim, reload
 from tabletop.systems.ballad.rules.called_shots import why_no_call
+from tabletop.systems.ballad.rules.declarations import Declaration, Shot
 from tabletop.systems.ballad.rules.engaging import awaited
 from tabletop.systems.ballad.rules.facts import Released, SetOut
 from tabletop.systems.ballad.rules.forcing import force, lock_in_reach, why_no_forcing
@@ -22,7 +23,7 @@ from tabletop.systems.ballad.rules.limits import are_adjacent, too_far
 from tabletop.systems.ballad.rules.paths import is_at_edge
 from tabletop.systems.ballad.rules.reactions import take_cover_if_wished
 from tabletop.systems.ballad.rules.shooting import shoot
-from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Referee, Shot
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.suppression import suppress, why_no_circle
 from tabletop.systems.ballad.rules.wounds import first_aid, why_no_aid
 from tabletop.systems.common.actions import IMPROVISE, SEARCH, ActionSpec, by_key

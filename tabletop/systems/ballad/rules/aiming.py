@@ -1,8 +1,9 @@
 """Aiming and reloading."""
 
+from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.facts import Aimed, Reloaded
 from tabletop.systems.ballad.rules.limits import why_no_gun
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shot
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.tables import Tables
 
 

@@ -22,10 +22,11 @@ from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.blocking import course
+from tabletop.systems.ballad.rules.declarations import Chore
 from tabletop.systems.ballad.rules.facts import Advanced
 from tabletop.systems.ballad.rules.limits import may_react
 from tabletop.systems.ballad.rules.sneaking import is_sneaking
-from tabletop.systems.ballad.rules.state import Chore, Fighter, Firefight, posture
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture
 
 
 @dataclass(frozen=True)

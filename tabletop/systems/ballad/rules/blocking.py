@@ -9,9 +9,10 @@ from tabletop.geometry.movement.landing import first_touch, last_free, nearest_f
 from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.path_cost import SLACK, Survey, contacts, survey
 from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.systems.ballad.rules.declarations import Declaration, Swap
 from tabletop.systems.ballad.rules.limits import within_half_mob
 from tabletop.systems.ballad.rules.sighting import wall_label
-from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Swap
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 from tabletop.engine.dice import Dice, Modifier
 from tabletop.geometry.plane import reaches
+from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.rolls import even_chance
-from tabletop.systems.ballad.rules.state import Firefight, Referee, Shot
+from tabletop.systems.ballad.rules.state import Firefight, Referee
 
 UNCALLED = Modifier(0, "called shot")
 BELLY = 6

@@ -16,6 +16,7 @@ from tabletop.systems.ballad.rules.ambushes import (
     may_fire_on,
     risen_before,
 )
+from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.facts import ChangedStance, Drew, HeldAction, Met, Noted
 from tabletop.systems.ballad.rules.forecast import (
     RISKS_A_NEUTRAL,
@@ -27,7 +28,7 @@ from tabletop.systems.ballad.rules.questions import WORTH_A_ROUND, known_by
 from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.shooting import shoot
 from tabletop.systems.ballad.rules.sighting import shot_words, terms_now
-from tabletop.systems.ballad.rules.state import Firefight, Referee, Shot
+from tabletop.systems.ballad.rules.state import Firefight, Referee
 from tabletop.text import listed, percent, yards
 
 KEY = "covering fire"

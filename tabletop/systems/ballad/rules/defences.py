@@ -6,10 +6,11 @@ from tabletop.geometry.movement.paths import Path, Segments, segments
 from tabletop.geometry.plane import reaches
 from tabletop.geometry.sight.cover import behind_walls
 from tabletop.systems.ballad.rules.blocking import course, intended_landing
+from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.facts import Defended, Zigzagged
 from tabletop.systems.ballad.rules.limits import within_half_mob, within_third_of_mob
 from tabletop.systems.ballad.rules.rolls import adr_test, wins
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shot, posture
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, posture
 
 NO_DEFENCE = Modifier(0, "Moving Target")
 

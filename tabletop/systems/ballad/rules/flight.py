@@ -12,18 +12,11 @@ from tabletop.geometry.sight.silhouette import Body, Eye, Silhouette
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.rules.blocking import intended_landing
 from tabletop.systems.ballad.rules.called_shots import is_behind_wall, location
+from tabletop.systems.ballad.rules.declarations import Obstruction, Shield, Shot
 from tabletop.systems.ballad.rules.facts import InTheLine, Strayed, StruckWall
 from tabletop.systems.ballad.rules.questions import name_for
 from tabletop.systems.ballad.rules.rolls import even_chance
-from tabletop.systems.ballad.rules.state import (
-    Fighter,
-    Firefight,
-    Obstruction,
-    Referee,
-    Shield,
-    Shot,
-    posture,
-)
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, posture
 from tabletop.systems.ballad.rules.wounds import Blow, strike
 
 FACES = tuple(range(1, 11))

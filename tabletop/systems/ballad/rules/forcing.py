@@ -10,8 +10,9 @@ from tabletop.geometry.plane import Point
 from tabletop.geometry.walls import Wall
 from tabletop.memo import altered
 from tabletop.secrecy import WallNumber, Who
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration
 from tabletop.systems.ballad.rules.rolls import dice_in
-from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Firefight, Referee
+from tabletop.systems.ballad.rules.state import Firefight, Referee
 from tabletop.text import yards
 
 

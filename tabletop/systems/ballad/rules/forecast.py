@@ -14,6 +14,7 @@ from typing import Any
 from tabletop.engine.dice import Modifier, total
 from tabletop.engine.odds import as_chances, chance, decline, mixed, odds, ways_of
 from tabletop.memo import altered
+from tabletop.systems.ballad.rules.declarations import Declaration, Obstruction, Shot
 from tabletop.systems.ballad.rules.defences import NO_DEFENCE, defence, may_defend
 from tabletop.systems.ballad.rules.facts import Declared
 from tabletop.systems.ballad.rules.flight import in_the_bout, in_the_line, stray_dice, whereabouts
@@ -28,7 +29,7 @@ from tabletop.systems.ballad.rules.shooting import (
     shoot,
     to_hit,
 )
-from tabletop.systems.ballad.rules.state import Declaration, Firefight, Obstruction, Referee, Shot
+from tabletop.systems.ballad.rules.state import Firefight, Referee
 from tabletop.systems.ballad.rules.taking_cover import stance_ordered, take_cover
 
 RISKS_A_NEUTRAL = "It may strike a captive or a neutral."

@@ -6,16 +6,11 @@ from tabletop.board.scenario import MAX_KIT
 from tabletop.errors import BadInput
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, exceeds
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration
 from tabletop.systems.ballad.rules.facts import Displaced, HeldAction
 from tabletop.systems.ballad.rules.facts.kit import Arm, Arms, PickedUp, Rearmed
 from tabletop.systems.ballad.rules.limits import are_adjacent
-from tabletop.systems.ballad.rules.state import (
-    BalladOrder,
-    Declaration,
-    Fighter,
-    Firefight,
-    Referee,
-)
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.text import match, pick
 
 

@@ -8,10 +8,11 @@ from tabletop.engine.dice import Dice, Modifier, stack, total
 from tabletop.geometry.lamps import Lamp
 from tabletop.geometry.plane import TOLERANCE, between
 from tabletop.geometry.sight.cover import eye_at, sees
+from tabletop.systems.ballad.rules.declarations import Declaration
 from tabletop.systems.ballad.rules.facts import FiredAtLamp, HeldAction
 from tabletop.systems.ballad.rules.limits import movement_penalty
 from tabletop.systems.ballad.rules.rolls import dice_in, hurt
-from tabletop.systems.ballad.rules.state import Declaration, Firefight, Referee, posture
+from tabletop.systems.ballad.rules.state import Firefight, Referee, posture
 from tabletop.text import place
 
 NEAR_ENOUGH = 1.0

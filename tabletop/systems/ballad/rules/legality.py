@@ -8,6 +8,7 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.blocking import why_no_swap
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Chore, Declaration, Swap
 from tabletop.systems.ballad.rules.facts import Declared
 from tabletop.systems.ballad.rules.limits import (
     too_far,
@@ -17,16 +18,7 @@ from tabletop.systems.ballad.rules.limits import (
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.paths import doors_on, surveyed, takes_ladder
 from tabletop.systems.ballad.rules.sighting import terms
-from tabletop.systems.ballad.rules.state import (
-    BalladOrder,
-    Chore,
-    Declaration,
-    Fighter,
-    Firefight,
-    Referee,
-    Swap,
-    posture,
-)
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, posture
 from tabletop.systems.common.walking import why_not_along
 from tabletop.text import place, yards
 

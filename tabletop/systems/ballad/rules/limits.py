@@ -5,8 +5,9 @@ from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration
 from tabletop.systems.ballad.rules.paths import takes_ladder
-from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Fighter, Firefight
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.rules.tables import PHASES, Tables
 from tabletop.text import counted, yards
 

@@ -8,13 +8,14 @@ from tabletop.board.switching import switched
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.blocking import course
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration, Swap
 from tabletop.systems.ballad.rules.facts import Bought, PhaseBegan
 from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.kit import exchange
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.limits import why_no_initiative
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Firefight, Swap
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.ballad.rules.tables import PHASES
 
 

@@ -14,6 +14,7 @@ from tabletop.geometry.plane import Point, exceeds, reaches
 from tabletop.systems.ballad.rules.ambushes import ambushes, watched_by
 from tabletop.systems.ballad.rules.blocking import Course, course, taken_spots, why_swap_fails
 from tabletop.systems.ballad.rules.covering_fire import keep_in_sights
+from tabletop.systems.ballad.rules.declarations import Chore, Swap
 from tabletop.systems.ballad.rules.facts import (
     Advanced,
     ChangedStance,
@@ -39,7 +40,7 @@ from tabletop.systems.ballad.rules.reactions import (
     offer_an_opportunity,
     offer_to_take_a_bullet,
 )
-from tabletop.systems.ballad.rules.state import Chore, Fighter, Referee, Swap
+from tabletop.systems.ballad.rules.state import Fighter, Referee
 from tabletop.systems.ballad.rules.watching import interruptions
 
 

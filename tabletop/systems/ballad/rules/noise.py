@@ -7,12 +7,13 @@ from typing import Any
 from tabletop.engine.facts import Fact
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import reaches
+from tabletop.systems.ballad.rules.declarations import Declaration
 from tabletop.systems.ballad.rules.facts import Advanced, DoorTried, Fired, FiredAtLamp, Suppressing
 from tabletop.systems.ballad.rules.facts.kit import WentOff
 from tabletop.systems.ballad.rules.forcing import Forced
 from tabletop.systems.ballad.rules.limits import has_wall_between
 from tabletop.systems.ballad.rules.melee.facts import Discharged, ExchangeBegan
-from tabletop.systems.ballad.rules.state import LOUD, Declaration, Fighter, Firefight, Grenade
+from tabletop.systems.ballad.rules.state import LOUD, Fighter, Firefight, Grenade
 
 STRIDE = 0.25
 """Yards between the places along a move from which its noise is tried."""

@@ -11,21 +11,19 @@ from tabletop.geometry.plane import exceeds, merged, reaches
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.approach import approach
-from tabletop.systems.ballad.rules.kit import belongings
-from tabletop.systems.ballad.rules.paths import doors_on, surveyed
-from tabletop.systems.ballad.rules.sighting import terms
-from tabletop.systems.ballad.rules.sneaking import in_stages
-from tabletop.systems.ballad.rules.state import (
+from tabletop.systems.ballad.rules.declarations import (
     CLOSING,
     BalladOrder,
     Chore,
     Declaration,
-    Fighter,
-    Firefight,
     Shot,
     Swap,
-    posture,
 )
+from tabletop.systems.ballad.rules.kit import belongings
+from tabletop.systems.ballad.rules.paths import doors_on, surveyed
+from tabletop.systems.ballad.rules.sighting import terms
+from tabletop.systems.ballad.rules.sneaking import in_stages
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture
 from tabletop.systems.ballad.rules.throwing import throwables
 from tabletop.text import match
 

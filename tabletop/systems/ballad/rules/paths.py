@@ -6,11 +6,8 @@ from tabletop.board.scenario import Stance
 from tabletop.geometry.movement.path_cost import Survey, survey
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, reaches
-from tabletop.systems.ballad.rules.state import (
-    Chore,
-    Declaration,
-    Firefight,
-)
+from tabletop.systems.ballad.rules.declarations import Chore, Declaration
+from tabletop.systems.ballad.rules.state import Firefight
 
 
 def surveyed(position: Firefight, path: Path, stance: Stance) -> Survey:

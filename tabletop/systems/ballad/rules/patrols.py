@@ -7,12 +7,13 @@ from tabletop.board.facing import facing
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.movement.routing import heading_for
 from tabletop.geometry.plane import Point, bearing, reaches
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.facts import Declared
 from tabletop.systems.ballad.rules.facts.stealth import BeatChanged, Turned
 from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.paths import surveyed
-from tabletop.systems.ballad.rules.state import BalladOrder, Beat, Fighter, Firefight, Referee
+from tabletop.systems.ballad.rules.state import Beat, Fighter, Firefight, Referee
 
 STUCK = 0.05
 """Yards of progress below which a guard gives up on the place that it was making for."""

@@ -11,8 +11,9 @@ from tabletop.geometry.plane import Point, exceeds
 from tabletop.geometry.sight.cover import behind_walls
 from tabletop.systems.ballad.rules.approach import leaves_reach
 from tabletop.systems.ballad.rules.blocking import Course
+from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.shooting import POOR_LIGHT
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shot, posture
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture
 from tabletop.systems.ballad.rules.watching import (
     enters_beaten_zone,
     firing_body,

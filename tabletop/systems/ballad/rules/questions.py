@@ -7,7 +7,8 @@ from fractions import Fraction
 from tabletop.board.knowledge import is_known, known_to
 from tabletop.engine.referee import Choice, Option
 from tabletop.secrecy import UNSEEN, named
-from tabletop.systems.ballad.rules.state import Firefight, Reaction, Referee
+from tabletop.systems.ballad.rules.declarations import Reaction
+from tabletop.systems.ballad.rules.state import Firefight, Referee
 
 WORTH_A_ROUND = 0.1
 """The chance of striking for which a doctrine spends an Action on a reaction."""

@@ -16,6 +16,7 @@ from tabletop.memo import altered
 from tabletop.systems.ballad.rules.aiming import aim, reload
 from tabletop.systems.ballad.rules.ambushes import Ambush, eyes
 from tabletop.systems.ballad.rules.covering_fire import keep_in_sights, spring, spring_on_halting
+from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.defences import dives_for_cover
 from tabletop.systems.ballad.rules.facts import Halted, Met, Noted
 from tabletop.systems.ballad.rules.forecast import (
@@ -38,7 +39,7 @@ from tabletop.systems.ballad.rules.shielding import (
 from tabletop.systems.ballad.rules.shooting import Result, shoot
 from tabletop.systems.ballad.rules.sighting import cover_words, shot_words, terms_now
 from tabletop.systems.ballad.rules.sneaking import is_sneaking
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shot
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.suppression import spray
 from tabletop.systems.ballad.rules.taking_cover import if_in_time, take_cover, ways_to_duck
 from tabletop.systems.ballad.rules.watching import Interruption, unforeseen

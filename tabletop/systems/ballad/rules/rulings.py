@@ -12,6 +12,7 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import Point, distance_to
 from tabletop.systems.ballad.rules.awareness import make_aware, make_unaware
 from tabletop.systems.ballad.rules.blocking import taken_spots
+from tabletop.systems.ballad.rules.declarations import Ruling, Shot
 from tabletop.systems.ballad.rules.facts import Displaced, Edited, Joined, Overruled, RulesChanged
 from tabletop.systems.ballad.rules.hostages import drag_along
 from tabletop.systems.ballad.rules.melee.bout import link, with_duel
@@ -19,7 +20,7 @@ from tabletop.systems.ballad.rules.melee.facts import PoolSet
 from tabletop.systems.ballad.rules.sequence import BalladRules, is_opening, rank, reopen
 from tabletop.systems.ballad.rules.sheet import BalladSheet, stats
 from tabletop.systems.ballad.rules.sighting import overruled, terms
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Ruling, Shot, Wound
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Wound
 from tabletop.systems.ballad.rules.tables import Tables
 from tabletop.systems.ballad.rules.wounds import LEVELS, harm, is_felling
 from tabletop.systems.common.joining import naming_fields, newcomer

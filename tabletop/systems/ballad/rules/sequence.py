@@ -20,6 +20,7 @@ from tabletop.systems.ballad.rules import awareness, carrying, legality, sneakin
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.blame import blows_in
 from tabletop.systems.ballad.rules.covering_fire import under_watch
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration
 from tabletop.systems.ballad.rules.engaging import awaited, close_in
 from tabletop.systems.ballad.rules.facts import (
     Bought,
@@ -46,13 +47,7 @@ from tabletop.systems.ballad.rules.melee.state import Manoeuvres
 from tabletop.systems.ballad.rules.movement import move
 from tabletop.systems.ballad.rules.patrols import walk_on
 from tabletop.systems.ballad.rules.sheet import BalladSheet, stats
-from tabletop.systems.ballad.rules.state import (
-    BalladOrder,
-    Declaration,
-    Fighter,
-    Firefight,
-    Referee,
-)
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.tables import PHASES, Tables
 from tabletop.systems.ballad.rules.throwing import go_off
 from tabletop.systems.ballad.rules.wounds import bleed, bleeders

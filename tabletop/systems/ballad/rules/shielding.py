@@ -1,11 +1,12 @@
 """Taking a bullet for a friend."""
 
 from tabletop.geometry.plane import reaches
+from tabletop.systems.ballad.rules.declarations import Shield, Shot
 from tabletop.systems.ballad.rules.facts import Volunteered
 from tabletop.systems.ballad.rules.flight import screen
 from tabletop.systems.ballad.rules.limits import within_half_mob, within_third_of_mob
 from tabletop.systems.ballad.rules.rolls import adr_test
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee, Shield, Shot
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 
 
 def is_near_enough(friend: Fighter) -> bool:

@@ -9,19 +9,14 @@ from tabletop.geometry.measures import Measures
 from tabletop.geometry.plane import TOLERANCE
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
 from tabletop.systems.ballad.rules.called_shots import call_cost
+from tabletop.systems.ballad.rules.declarations import Ruling, Shot
 from tabletop.systems.ballad.rules.defences import defence
 from tabletop.systems.ballad.rules.facts import Fired
 from tabletop.systems.ballad.rules.flight import find_a_mark, miss_into_melee
 from tabletop.systems.ballad.rules.limits import movement_penalty
 from tabletop.systems.ballad.rules.questions import name_for
 from tabletop.systems.ballad.rules.rolls import dice_in, hurt
-from tabletop.systems.ballad.rules.state import (
-    Fighter,
-    Firefight,
-    Referee,
-    Ruling,
-    Shot,
-)
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.systems.ballad.rules.wounds import Blow
 
 TO_HIT = "to hit"

@@ -10,15 +10,8 @@ from tabletop.geometry.sight.cover import Bystander, Cover, bystanders
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
-from tabletop.systems.ballad.rules.state import (
-    Fighter,
-    Firefight,
-    Obstruction,
-    Ruling,
-    Shot,
-    ShotKind,
-    posture,
-)
+from tabletop.systems.ballad.rules.declarations import Obstruction, Ruling, Shot, ShotKind
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture
 from tabletop.text import listed, yards
 
 

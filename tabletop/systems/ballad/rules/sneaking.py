@@ -5,9 +5,10 @@ import math
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import exceeds, reaches
 from tabletop.memo import altered
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration
 from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.paths import surveyed
-from tabletop.systems.ballad.rules.state import BalladOrder, Declaration, Fighter, Firefight
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 
 
 def may_go_far(position: Firefight, order: BalladOrder) -> bool:

@@ -1,23 +1,19 @@
-"""A firefight at one moment: its figures, and what they have declared."""
+"""A firefight at one moment: its figures, and the position that holds them."""
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Annotated, Any, Literal, Self
-
-from annotated_types import Ge, Le
+from typing import Any, Literal, Self
 
 from tabletop.board.facing import facing
 from tabletop.board.position import Figure, Position
-from tabletop.board.scenario import AnyScenario, Name, Order, Stance
+from tabletop.board.scenario import AnyScenario, Stance
 from tabletop.board.sight import Sight
-from tabletop.engine.dice import Modifier
 from tabletop.engine.referee import Referee as EngineReferee
-from tabletop.geometry.lamps import Light
-from tabletop.geometry.measures import Grade, Posture
+from tabletop.geometry.measures import Posture
 from tabletop.geometry.movement.paths import Path
-from tabletop.geometry.plane import Point, Spot, bearing, reaches
-from tabletop.geometry.sight.cover import Bystander, Cover, eye_at
+from tabletop.geometry.plane import Point, bearing, reaches
+from tabletop.geometry.sight.cover import eye_at
 from tabletop.geometry.sight.light import Lighting, lighting
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.memo import altered
@@ -26,252 +22,29 @@ from tabletop.secrecy import (
     Open,
     OurSide,
     Own,
-    WallNumber,
     Who,
 )
-from tabletop.systems.ballad.rules.melee.state import Duel, Manoeuvres, Orientation, Perk, Round
+from tabletop.systems.ballad.rules.declarations import (
+    BalladOrder,
+    Declaration,
+    Ruling,
+)
+from tabletop.systems.ballad.rules.hunches import Hunch
+from tabletop.systems.ballad.rules.melee.state import Duel, Perk, Round
 from tabletop.systems.ballad.rules.sheet import BalladSheet, Stats
 from tabletop.systems.ballad.rules.tables import PHASES, Effect, Gun, Tables
 from tabletop.systems.common.figures import common_fields
 
-Action = Literal[
-    "hold",
-    "shoot",
-    "aim",
-    "reload",
-    "covering fire",
-    "suppressive fire",
-    "shoot lamp",
-    "engage",
-    "charge",
-    "take hostage",
-    "release",
-    "free",
-    "first aid",
-    "draw",
-    "pick up",
-    "drag",
-    "throw",
-    "force",
-    "search",
-    "improvise",
-    "surrender",
-    "leave",
-    "fight",
-]
-Call = Literal[
-    "high",
-    "low",
-    "side",
-    "high side",
-    "low side",
-    "left leg",
-    "right leg",
-    "groin",
-    "left arm",
-    "right arm",
-    "belly",
-    "chest",
-    "vitals",
-    "neck",
-    "head",
-]
-Reaction = Literal[
-    "covering fire", "halting", "opportunity", "take cover", "taking a bullet", "yielding"
-]
-Progress = Literal["waiting", "moving", "closing", "paused", "done"]
-ShotKind = Literal["declared", "covering", "suppressive", "sudden"]
 PHASES_HEARD = 6
 """The number of phases for which the sound of a shot is remembered."""
 LOUD = ("shot", "blast")
 """The kinds of noise that make a hearer aware."""
 FRONT = 180.0
 """The degrees that a figure has in front of it."""
-CLOSING: tuple[Action, ...] = ("engage", "charge")
 
 
 def posture(stance: Stance, moves: bool) -> Posture:
     return "crouched-moving" if stance == "crouched" and moves else stance
-
-
-@dataclass(frozen=True, kw_only=True)
-class BalladOrder(Order):
-    action: Action = "hold"
-    mode: Literal["cautious", "hasty"] = "cautious"
-    stance: Literal["standing", "sprinting", "crouched", "prone"] | None = None
-    """The stance that is taken before moving. None keeps the present one."""
-    end_stance: Stance | None = None
-    door: Spot | None = None
-    """A point by a door to open or shut. A shut door on the path is opened without this."""
-    call: Call | None = None
-    at: Spot | None = None
-    """The centre of Suppressive Fire, the lamp to shoot out, or where to throw."""
-    item: Name | None = None
-    """What to throw or pick up. None is the first that there is."""
-    swap: tuple[Who, ...] = ()
-    initiative: Annotated[int, Ge(0), Le(10)] = 0
-    react: Own[tuple[Reaction, ...]] = ()
-    """The reactions to accept when nobody is there to be asked."""
-    orientation: Own[Orientation | None] = None
-    manoeuvres: Own[Manoeuvres | None] = None
-
-    @property
-    def flashes(self) -> bool:
-        return self.action in ("shoot", "suppressive fire", "shoot lamp")
-
-
-@dataclass(frozen=True)
-class Obstruction:
-    """What a shot at one hidden location meets."""
-
-    face: int
-    label: str
-    armour: int | None
-    depth: float | None = None
-    """Yards from the shooter's eye. None is just in front of the target."""
-
-
-@dataclass(frozen=True)
-class Shield:
-    """Someone who has stepped in to take the bullet."""
-
-    name: Who
-    locations: tuple[int, ...]
-    for_certain: bool
-
-
-@dataclass(frozen=True)
-class Ruling:
-    """The referee's word on one figure's shots at another, for this phase."""
-
-    cover: Grade | None = None
-    bystanders: dict[Who, Grade] = field(default_factory=dict)
-    pool: int = 0
-    rs: int = 0
-    reason: str = ""
-
-
-@dataclass(frozen=True)
-class Shot:
-    """The terms of a shot, which are fixed when it is declared."""
-
-    shooter: Who
-    target: Who
-    origin: Point
-    eye: Eye
-    body: Body
-    band: int
-    cover: Cover
-    walls: tuple[Obstruction, ...] = ()
-    bystanders: tuple[Bystander, ...] = ()
-    shares: tuple[float, ...] = (0.0,) * 10
-    """How much of each location the walls hide."""
-    measured: Grade = "none"
-    """The grade of cover that the walls alone give. A move pauses where that would change."""
-    melee: tuple[Who, ...] = ()
-    """The others in the target's bout."""
-    hostage: Who | None = None
-    shields: tuple[Shield, ...] = ()
-    call: Call | None = None
-    kind: ShotKind = "declared"
-    penalty: Modifier | None = None
-    ruling: Ruling | None = field(default=None, hash=False)
-    distance: float = field(kw_only=True)
-    light: Light = "lit"
-    """At the target."""
-    is_too_dark: bool = False
-    """Whether the target is too far off to be seen in that light."""
-
-    @property
-    def is_blind(self) -> bool:
-        """Whether the shooter cannot see the target, for its cover or for the dark."""
-        return self.cover.grade == "full" or self.is_too_dark
-
-
-@dataclass(frozen=True)
-class Chore:
-    """A door to open or shut, so far along the path."""
-
-    at: float
-    wall: WallNumber
-    opens: bool
-
-
-@dataclass(frozen=True)
-class Swap:
-    at: float
-    ally: Who
-
-
-@dataclass(frozen=True)
-class Declaration:
-    """A declared order, and how far it has got."""
-
-    order: Open[BalladOrder]
-    stance: Open[Stance]
-    path: Open[Path]
-    cost: Open[float] = 0.0
-    chores: Open[tuple[Chore | Swap, ...]] = ()
-    shot: Open[Shot | None] = None
-    """The terms of its shot or its aim, if it has either."""
-    progress: Open[Progress] = "waiting"
-    gone: Open[float] = 0.0
-    reach: Open[float | None] = None
-    """How much of the path blockers left it, once its turn has come."""
-    landing: Open[Point | None] = None
-    """Where it means to land, while it is paused."""
-    stopped: Open[bool] = False
-    """Whether a wound or an engager has ended the move."""
-    facing: Open[float] = 0.0
-    acts: Open[bool] = False
-    """Whether the order is one that spends an Action."""
-    unseen: tuple[str, ...] = ()
-    """The enemies that a mover could not see when it declared."""
-    met: tuple[tuple[str, str], ...] = ()
-    """The interruptions of its move that have been dealt with, by kind and figure."""
-    spent: Open[bool] = False
-    """Whether the figure has taken this phase's Action."""
-    defended: Open[bool] = False
-    wished_target: Own[Who | None] = None
-    """Whom an engaged figure's written order would have it target."""
-    first_stance: Open[Stance | None] = None
-    """The stance that the figure had when it declared."""
-    looked_at: float | None = None
-    """How far along its path it last came upon unforeseen enemies."""
-    is_routine: Open[bool] = False
-    """Whether it is what an unaware figure does by itself."""
-    onward: Own[BalladOrder | None] = None
-    """The order for the rest of a path that is too long for one phase."""
-
-    @property
-    def doors(self) -> list[Chore]:
-        return [chore for chore in self.chores if isinstance(chore, Chore)]
-
-    @property
-    def closes(self) -> bool:
-        return self.order.action in CLOSING
-
-    @property
-    def moves(self) -> bool:
-        return self.path.length > 0
-
-    @property
-    def sprints(self) -> bool:
-        return self.order.stance == "sprinting"
-
-    @property
-    def is_hasty(self) -> bool:
-        """Whether it is Hasty and upright, which is what the rules about Hasty figures ask for."""
-        return self.order.mode == "hasty" and self.stance == "standing" and not self.stopped
-
-    @property
-    def is_steady(self) -> bool:
-        """Whether it is still or Cautious."""
-        return self.order.mode == "cautious" or not self.cost
-
-    @property
-    def last_stance(self) -> Stance:
-        return self.order.end_stance or self.stance
 
 
 @lru_cache(maxsize=1000)
@@ -345,35 +118,6 @@ class Noise:
     kind: str
     at: Point
     phase: int
-
-
-@dataclass(frozen=True)
-class Contact:
-    """Where a side supposes an enemy to be."""
-
-    name: str
-    """Empty for one that the side only guesses at."""
-    at: Point
-    phase: int
-    """When it was last seen or heard."""
-    dice: int
-    rushes: bool = False
-    """Whether it has been seen to sprint or to charge, and never to fire."""
-    stance: Stance = "standing"
-    """The tallest in which it could be there."""
-
-
-@dataclass(frozen=True)
-class Hunch:
-    """What the tactician remembers for a side from one order to the next."""
-
-    contacts: tuple[Contact, ...]
-    searched: tuple[Point, ...] = ()
-    """The places from which the side has looked round."""
-    heard: tuple[Point, ...] = ()
-    """The shots that have been allowed for."""
-    last_shot: int = 0
-    """The last phase in which it saw a shot fired."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,19 +4,12 @@ from tabletop.engine.dice import total
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import between, nearest_on
 from tabletop.geometry.sight.cover import eye_at, sees
+from tabletop.systems.ballad.rules.declarations import Declaration, Shot
 from tabletop.systems.ballad.rules.facts import Met, Pinned, Suppressing
 from tabletop.systems.ballad.rules.rolls import dice_in
 from tabletop.systems.ballad.rules.shooting import missile_pool, required, shoot
 from tabletop.systems.ballad.rules.sighting import terms_now
-from tabletop.systems.ballad.rules.state import (
-    Declaration,
-    Fighter,
-    Firefight,
-    Pin,
-    Referee,
-    Shot,
-    posture,
-)
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Pin, Referee, posture
 from tabletop.systems.ballad.rules.watching import firing_body, in_beaten_zone, is_in_circle
 
 

@@ -5,13 +5,14 @@ from tabletop.geometry.measures import GRADES, Grade
 from tabletop.geometry.sight.cover import behind_walls
 from tabletop.geometry.sight.silhouette import Silhouette
 from tabletop.memo import altered
+from tabletop.systems.ballad.rules.declarations import Ruling, Shot
 from tabletop.systems.ballad.rules.defences import betters
 from tabletop.systems.ballad.rules.facts import TookCover
 from tabletop.systems.ballad.rules.limits import why_no_action
 from tabletop.systems.ballad.rules.paths import cost_so_far
 from tabletop.systems.ballad.rules.rolls import adr_test
 from tabletop.systems.ballad.rules.sighting import overruled, wall_label
-from tabletop.systems.ballad.rules.state import Firefight, Referee, Ruling, Shot, posture
+from tabletop.systems.ballad.rules.state import Firefight, Referee, posture
 
 LOW_STANCES: tuple[Stance, ...] = ("crouched", "prone")
 BEST_GAINED: Grade = "eight-tenths"

@@ -17,13 +17,14 @@ from tabletop.geometry.sight.silhouette import Body, Silhouette
 from tabletop.geometry.smoke import Smoke
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.rules.blocking import intended_landing
+from tabletop.systems.ballad.rules.declarations import Declaration
 from tabletop.systems.ballad.rules.facts import HeldAction
 from tabletop.systems.ballad.rules.facts.kit import Caught, Threw, WentOff
 from tabletop.systems.ballad.rules.limits import movement_penalty
 from tabletop.systems.ballad.rules.rolls import dice_in, hurt
 from tabletop.systems.ballad.rules.shooting import lost_to_the_dark
 from tabletop.systems.ballad.rules.sighting import wall_label
-from tabletop.systems.ballad.rules.state import Declaration, Fighter, Firefight, Grenade, Referee
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Grenade, Referee
 from tabletop.systems.ballad.rules.tables import PHASES, Burst
 from tabletop.systems.ballad.rules.wounds import Blow, armour_on, wound
 from tabletop.text import capital, match, pick, place, yards

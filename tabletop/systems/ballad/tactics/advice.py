@@ -14,6 +14,7 @@ from tabletop.engine.facts import Fact
 from tabletop.engine.run import Run
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.interface.preview import sights
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.facts import Bled, Reasoned, Wounded
 from tabletop.systems.ballad.rules.forecast import Forecast, forecast, supposing
 from tabletop.systems.ballad.rules.legality import objections
@@ -21,7 +22,7 @@ from tabletop.systems.ballad.rules.limits import why_no_gun
 from tabletop.systems.ballad.rules.lookahead import declaring, with_orders
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.sequence import fight_on
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.ballad.tactics import peril, reach, shading
 from tabletop.systems.ballad.tactics.alternatives import alternatives
 from tabletop.systems.ballad.tactics.doctrine import doctrine, take_cover

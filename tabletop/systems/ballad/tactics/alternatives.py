@@ -6,8 +6,9 @@ from dataclasses import replace
 from tabletop.systems.ballad.interface.editor import plotted
 from tabletop.systems.ballad.interface.phrases import call_words
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Call
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import Aim, BalladOrder, Call, Firefight
+from tabletop.systems.ballad.rules.state import Aim, Firefight
 from tabletop.systems.protocol.tactics import Alternative
 
 CALLS: tuple[Call, ...] = ("high", "head")

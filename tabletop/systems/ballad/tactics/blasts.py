@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from tabletop.geometry.plane import Point, bearing, reaches
 from tabletop.memo import altered
 from tabletop.systems.ballad.interface.editor import plotted
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.limits import allowance
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 
 TURNS = 0, 45, -45, 90, -90, 135, -135, 180
 """Degrees from straight away at which a way out is looked for."""

@@ -18,11 +18,12 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
 from tabletop.systems.ballad.interface.editor import plotted
 from tabletop.systems.ballad.rules.aiming import aim_bonus, best_pool, phases_aimed
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Shot
 from tabletop.systems.ballad.rules.forecast import forecast, risks_a_neutral
 from tabletop.systems.ballad.rules.legality import judged
 from tabletop.systems.ballad.rules.limits import why_no_action
 from tabletop.systems.ballad.rules.orders import declared_terms
-from tabletop.systems.ballad.rules.state import Aim, BalladOrder, Fighter, Firefight, Shot
+from tabletop.systems.ballad.rules.state import Aim, Fighter, Firefight
 from tabletop.systems.ballad.tactics.blasts import blast_over, runs_from
 from tabletop.systems.ballad.tactics.locks import at_the_lock
 from tabletop.systems.common.goals import (

@@ -21,11 +21,12 @@ from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import Refused
 from tabletop.geometry.plane import Point
 from tabletop.progress import go_on
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.facts import Fired, Wounded
 from tabletop.systems.ballad.rules.lookahead import standing_at
 from tabletop.systems.ballad.rules.sequence import ROLL_OFF
 from tabletop.systems.ballad.rules.shooting import TO_HIT
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight, Referee
+from tabletop.systems.ballad.rules.state import Firefight, Referee
 from tabletop.systems.ballad.tactics.peril import chance_to_strike, with_ties_settled
 from tabletop.systems.protocol.tactics import Tactics
 

@@ -16,8 +16,9 @@ from tabletop.geometry.plane import Point, beside, heading
 from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.rules.covering_fire import covering_penalty
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.limits import allowance
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, posture
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture
 from tabletop.systems.ballad.tactics.shading import FULL, Marksman, grades, in_the_light, lookout
 
 POSTURES: tuple[Posture, ...] = get_args(Posture)

@@ -13,11 +13,12 @@ from tabletop.geometry.movement.shapes import sharpest_turn, turns
 from tabletop.geometry.plane import Point, beside, between, heading, reaches
 from tabletop.systems.ballad.interface.phrases import intent
 from tabletop.systems.ballad.rules.blocking import course
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.limits import allowance, within_half_mob
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.ballad.tactics.peril import risk
 from tabletop.systems.protocol.tactics import Leg
 

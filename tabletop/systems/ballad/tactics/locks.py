@@ -9,9 +9,10 @@ from tabletop.geometry.plane import Point
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
 from tabletop.systems.ballad.interface.editor import plotted
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.forcing import door_rs, forcing_pool
 from tabletop.systems.ballad.rules.rolls import dice_in
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 
 WORTH_FORCING = 1.0
 """Yards nearer to its goal that a figure must get by a door, for it to be forced."""

@@ -15,6 +15,7 @@ from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.ambushes import foreseen_ambushes, having_gone
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.covering_fire import covering_shot
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Chore, Ruling, Shot
 from tabletop.systems.ballad.rules.facts import Noted, Wounded
 from tabletop.systems.ballad.rules.forecast import forecast, supposing
 from tabletop.systems.ballad.rules.limits import why_no_action, why_no_gun
@@ -22,15 +23,7 @@ from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.pauses import gunners_ahead, shots_at
 from tabletop.systems.ballad.rules.shooting import missile_pool
 from tabletop.systems.ballad.rules.sighting import terms_now
-from tabletop.systems.ballad.rules.state import (
-    BalladOrder,
-    Chore,
-    Fighter,
-    Firefight,
-    Ruling,
-    Shot,
-    Wound,
-)
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Wound
 from tabletop.systems.ballad.rules.taking_cover import stance_ordered
 from tabletop.systems.ballad.rules.watching import (
     comes_into_sight,

@@ -17,10 +17,11 @@ from tabletop.geometry.sight.cover_field import Lookout
 from tabletop.geometry.sight.crossfire import Crossfire
 from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.progress import go_on
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.lookahead import next_phase
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.tactics import peril, shading
 from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery
 from tabletop.systems.ballad.tactics.tactician.roadmap import point, roadmap_at

@@ -19,8 +19,9 @@ from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.visible_area import Floats
 from tabletop.geometry.terrain import Terrain
 from tabletop.progress import go_on
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.lookahead import standing_at
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.ballad.tactics.estimates import Estimates, Gait
 from tabletop.systems.ballad.tactics.legs import MOST_TURNS, SHORTEST_LEG, best_leg
 from tabletop.systems.ballad.tactics.peril import could_fire, with_ties_settled

@@ -20,11 +20,12 @@ from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Wall
 from tabletop.progress import report
 from tabletop.systems.ballad.rules.blocking import course
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.limits import allowance
 from tabletop.systems.ballad.rules.lookahead import next_phase, with_orders
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import BalladOrder, Firefight
+from tabletop.systems.ballad.rules.state import Firefight
 from tabletop.systems.ballad.tactics.dry_runs import (
     FOREWARNED,
     PhaseRun,

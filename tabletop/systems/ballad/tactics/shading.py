@@ -14,6 +14,7 @@ from tabletop.geometry.measures import Grade, Measures
 from tabletop.geometry.plane import TOLERANCE, Point
 from tabletop.geometry.sight.cover_field import Lookout
 from tabletop.geometry.sight.visible_area import Floats, Indices
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Ruling
 from tabletop.systems.ballad.rules.forecast import forecast, supposing
 from tabletop.systems.ballad.rules.limits import why_no_gun
 from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at
@@ -21,7 +22,7 @@ from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.rolls import dice_in
 from tabletop.systems.ballad.rules.shooting import missile_pool, required
 from tabletop.systems.ballad.rules.sighting import overruled, terms
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Ruling
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.tactics.peril import chance_to_get_through, could_fire, risk
 from tabletop.systems.protocol.tactics import Shading
 

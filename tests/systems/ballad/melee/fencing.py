@@ -12,10 +12,10 @@ from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.referee import Choice, Decision
 from tabletop.errors import Refused
 from tabletop.session import queries
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.facts import Wounded
 from tabletop.systems.ballad.rules.melee.facts import Clashed
 from tabletop.systems.ballad.rules.melee.state import Manoeuvres, Move
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tests.support import Scripted, figure
 
 NAMES = "Ada", "Bo", "Cyr", "Dov", "Eli", "Fay", "Gus", "Hal"

@@ -17,8 +17,8 @@ from tabletop.files.scenarios.reading import read_scenario
 from tabletop.session import queries
 from tabletop.session.match import Match
 from tabletop.systems.ballad.interface.melee import wording
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.melee.forecast import blow_odds
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tests.support import scenario
 from tests.systems.ballad.melee.fencing import (
     CAUTIOUS,

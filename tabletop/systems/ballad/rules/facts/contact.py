@@ -7,11 +7,9 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.secrecy import (
     Who,
 )
+from tabletop.systems.ballad.rules.declarations import Chore
 from tabletop.systems.ballad.rules.facts.base import Consequences, Deed, Event, Remark, spend
-from tabletop.systems.ballad.rules.state import (
-    Chore,
-    Firefight,
-)
+from tabletop.systems.ballad.rules.state import Firefight
 
 
 @dataclass(frozen=True)

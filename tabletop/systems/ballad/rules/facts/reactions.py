@@ -9,12 +9,9 @@ from tabletop.secrecy import (
     Who,
     Whoever,
 )
+from tabletop.systems.ballad.rules.declarations import Shield
 from tabletop.systems.ballad.rules.facts.base import Consequences, Deed, Event, Remark, spend
-from tabletop.systems.ballad.rules.state import (
-    Firefight,
-    Pin,
-    Shield,
-)
+from tabletop.systems.ballad.rules.state import Firefight, Pin
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,10 @@ from dataclasses import dataclass, replace
 from tabletop.board.position import Status, Withdrawal
 from tabletop.board.scenario import Stance
 from tabletop.secrecy import Who
+from tabletop.systems.ballad.rules.declarations import Ruling, Shot
 from tabletop.systems.ballad.rules.facts.base import Consequences, Deed, Event
 from tabletop.systems.ballad.rules.sheet import Stats
-from tabletop.systems.ballad.rules.state import (
-    Fighter,
-    Firefight,
-    Ruling,
-    Shot,
-    Wound,
-)
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Wound
 from tabletop.systems.ballad.rules.tables import Tables
 from tabletop.systems.common.facts import Enlisted
 

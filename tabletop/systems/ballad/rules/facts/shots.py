@@ -9,6 +9,7 @@ from tabletop.secrecy import (
     Who,
     Whoever,
 )
+from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.facts.base import (
     Consequences,
     Deed,
@@ -18,12 +19,7 @@ from tabletop.systems.ballad.rules.facts.base import (
     spend,
     still_owed,
 )
-from tabletop.systems.ballad.rules.state import (
-    Aim,
-    Exposure,
-    Firefight,
-    Shot,
-)
+from tabletop.systems.ballad.rules.state import Aim, Exposure, Firefight
 
 
 @dataclass(frozen=True)

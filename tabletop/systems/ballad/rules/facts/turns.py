@@ -12,12 +12,10 @@ from tabletop.secrecy import (
     Who,
     Whoever,
 )
+from tabletop.systems.ballad.rules.declarations import Declaration
 from tabletop.systems.ballad.rules.facts.base import Event, Remark
-from tabletop.systems.ballad.rules.state import (
-    Declaration,
-    Firefight,
-    Hunch,
-)
+from tabletop.systems.ballad.rules.hunches import Hunch
+from tabletop.systems.ballad.rules.state import Firefight
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ from tabletop.engine.facts import Fact
 from tabletop.secrecy import (
     Who,
 )
+from tabletop.systems.ballad.rules.declarations import Declaration
 from tabletop.systems.ballad.rules.facts import Consequences, Deed
 from tabletop.systems.ballad.rules.facts.base import still_owed
 from tabletop.systems.ballad.rules.melee.state import Clash, Duel, Guard, Kind, Round
-from tabletop.systems.ballad.rules.state import Declaration, Exposure, Firefight
+from tabletop.systems.ballad.rules.state import Exposure, Firefight
 
 How = Literal["chose", "targeted back", "seized"]
 

@@ -7,6 +7,7 @@ from typing import get_args
 from tabletop.engine.dice import Dice
 from tabletop.engine.odds import odds
 from tabletop.engine.referee import Choice, Option
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.engaging import terrain_tn
 from tabletop.systems.ballad.rules.melee.bout import (
     current,
@@ -31,7 +32,7 @@ from tabletop.systems.ballad.rules.melee.facts import (
 from tabletop.systems.ballad.rules.melee.manoeuvres import why_no_shot
 from tabletop.systems.ballad.rules.melee.state import Duel, Guard, Orientation
 from tabletop.systems.ballad.rules.rolls import wins
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Referee
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Referee
 from tabletop.text import counted, percent
 
 ORIENTATION = "orientation"

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from tabletop.geometry.plane import Point
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.aiming import aim_bonus, phases_aimed
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Shot
 from tabletop.systems.ballad.rules.limits import why_no_action
 from tabletop.systems.ballad.rules.sighting import terms
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Shot
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
 from tabletop.systems.ballad.tactics.tactician.gunnery import MOST_DICE, estimate
 

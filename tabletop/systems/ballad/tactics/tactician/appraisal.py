@@ -11,8 +11,10 @@ import shapely
 from tabletop.geometry.lamps import LIGHTS
 from tabletop.geometry.plane import between
 from tabletop.geometry.sight.visible_area import Floats, Indices
+from tabletop.systems.ballad.rules.declarations import BalladOrder
+from tabletop.systems.ballad.rules.hunches import Hunch
 from tabletop.systems.ballad.rules.limits import allowance, why_no_action, why_no_gun
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight, Hunch
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.gunnery import (
     STANCES,

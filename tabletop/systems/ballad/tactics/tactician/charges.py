@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from tabletop.memo import altered
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.limits import allowance, why_no_action
 from tabletop.systems.ballad.rules.melee.manoeuvres import why_no_shot
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.actions import (
     LATER,

@@ -10,8 +10,8 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import bearing
 from tabletop.geometry.sight.visible_area import Floats
 from tabletop.memo import altered
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.limits import allowance, why_no_action
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.tactics.tactician.actions import LATER, Deed, deeds, engaged_first
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
 from tabletop.systems.ballad.tactics.tactician.charges import charges

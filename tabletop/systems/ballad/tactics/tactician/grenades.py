@@ -9,10 +9,10 @@ from tabletop.engine.dice import Dice, total
 from tabletop.geometry.plane import Point, between, distance_to
 from tabletop.geometry.sight.visible_area import Floats
 from tabletop.systems.ballad.rules import throwing
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.limits import why_no_action
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.rolls import dice_in
-from tabletop.systems.ballad.rules.state import BalladOrder
 from tabletop.systems.ballad.rules.tables import Burst
 from tabletop.systems.ballad.tactics.tactician.actions import Deed, engaged_first
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal

@@ -14,9 +14,10 @@ from tabletop.geometry.sight.crossfire import Crossfire
 from tabletop.geometry.sight.visible_area import Floats, Indices
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
+from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.defences import evasive_segments
 from tabletop.systems.ballad.rules.shooting import missile_pool, required
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Shot
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.rules.tables import Gun
 from tabletop.systems.ballad.tactics.shading import FULL, GRADES, grades, in_the_light
 from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap

@@ -4,10 +4,11 @@ import numpy as np
 
 from tabletop.memo import altered
 from tabletop.systems.ballad.rules.aiming import best_pool
+from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.facts import Reasoned
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.orders import draw_up
-from tabletop.systems.ballad.rules.state import BalladOrder, Fighter, Firefight
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.tactics.doctrine import doctrine
 from tabletop.systems.ballad.tactics.locks import at_the_lock
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal

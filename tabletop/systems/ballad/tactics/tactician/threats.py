@@ -7,8 +7,9 @@ from tabletop.board.scenario import Stance
 from tabletop.geometry.plane import Point
 from tabletop.systems.ballad.rules.aiming import best_pool
 from tabletop.systems.ballad.rules.ambushes import has_declared_it, is_covering
+from tabletop.systems.ballad.rules.hunches import Hunch
 from tabletop.systems.ballad.rules.limits import why_no_action
-from tabletop.systems.ballad.rules.state import Fighter, Firefight, Hunch
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.rules.tables import PHASES, Gun
 from tabletop.systems.ballad.tactics.tactician.gunnery import Gunnery, declared_at
 from tabletop.systems.ballad.tactics.tactician.roadmap import Roadmap, point

@@ -11,7 +11,8 @@ from dataclasses import replace
 import numpy as np
 
 from tabletop.geometry.plane import Point
-from tabletop.systems.ballad.rules.state import Contact, Fighter, Firefight, Hunch
+from tabletop.systems.ballad.rules.hunches import Contact, Hunch
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.tactics.shading import FULL
 from tabletop.systems.ballad.tactics.tactician.gunnery import STANCES, Gunnery, lines_to_spots
 from tabletop.systems.ballad.tactics.tactician.roadmap import Mask, Roadmap, point

@@ -9,7 +9,7 @@ from tabletop.drawing.frame import font
 from tabletop.drawing.labels import canvas
 from tabletop.drawing.palette import WHITE, pen
 from tabletop.engine.dice import Throw
-from tabletop.systems.protocol.effects import Shown, Verdict
+from tabletop.systems.protocol.effects import CardRoll, ResultCard
 
 PANEL, EDGE, FALL = "#15181d", "#59616e", "#c4222a"
 HARM, DIM, FAILED = "#ff7466", "#b4bcc9", "#3b424f"
@@ -28,14 +28,14 @@ def faces(throw: Throw) -> list[tuple[int, bool]]:
     return [(face, tn is None or face >= tn) for face in shown[:MOST_DICE]]
 
 
-def caption(roll: Shown) -> str:
+def caption(roll: CardRoll) -> str:
     dice, result = roll.throw.dice, roll.throw.result
     said = f"rolls {result} on {dice}" if dice.tn is None else f"{dice.purpose}: {result}"
     return ", ".join(filter(None, [f"{dice.who} {said}", roll.needs]))
 
 
 @lru_cache(maxsize=16)
-def dice_card(card: Verdict, unit: int, density: float) -> QImage:
+def dice_card(card: ResultCard, unit: int, density: float) -> QImage:
     """A card whose ordinary letters are `unit` pixels high."""
     big, plain, small = font(round(unit * 1.45), True), font(unit), font(round(unit * 0.85))
     lead = _width(big, f"{card.word} ") if card.word else 0
@@ -73,7 +73,7 @@ def dice_card(card: Verdict, unit: int, density: float) -> QImage:
     return image
 
 
-def edge_of(card: Verdict) -> str:
+def edge_of(card: ResultCard) -> str:
     return HARM if card.fall or card.is_harm else EDGE
 
 

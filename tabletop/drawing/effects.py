@@ -18,7 +18,7 @@ from tabletop.drawing.dice_cards import FALL, PANEL, dice_card, edge_of
 from tabletop.drawing.frame import Frame
 from tabletop.drawing.labels import WAYS
 from tabletop.drawing.palette import INK, WHITE, faded, pen
-from tabletop.systems.protocol.effects import IMPACT, Burst, Playing, Swing, Tracer, Verdict
+from tabletop.systems.protocol.effects import IMPACT, Burst, Playing, ResultCard, Swing, Tracer
 
 GLOWS = {"bullet": "#ffd75e", "arrow": "#f4ecd2", "spell": "#b78cff", "thrown": "#f4ecd2"}
 SPARKS = {"figure": "#ff3b30", "wall": "#ffe9b0", None: "#cbbd9d"}
@@ -36,7 +36,7 @@ def paint_effects(painter: QPainter, frame: Frame, playing: Sequence[Playing]) -
                     _swing(painter, frame, effect, each.age)
                 case Burst():
                     _burst(painter, frame, effect, each.age)
-                case Verdict(fall=fall) if fall and each.age >= IMPACT:
+                case ResultCard(fall=fall) if fall and each.age >= IMPACT:
                     _fall(painter, frame, frame.to(effect.at), each.age - IMPACT)
             painter.restore()
 
@@ -48,7 +48,7 @@ def paint_cards(
     boxes: list[QRectF] = []
     for each in playing:
         for card in each.effects:
-            if isinstance(card, Verdict) and each.age >= IMPACT:
+            if isinstance(card, ResultCard) and each.age >= IMPACT:
                 boxes.append(_card(painter, frame, card, each, bases, boxes))
     return boxes
 
@@ -215,7 +215,7 @@ def _fall(painter: QPainter, frame: Frame, at: QPointF, age: float) -> None:
 def _card(
     painter: QPainter,
     frame: Frame,
-    card: Verdict,
+    card: ResultCard,
     playing: Playing,
     bases: Sequence[QRectF],
     cards: Sequence[QRectF],

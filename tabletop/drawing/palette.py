@@ -57,10 +57,6 @@ def colour_among(colours: Colours, side: str) -> QColor:
     return QColor(dict(colours).get(side, SIDE_COLOURS[0]))
 
 
-def side_colour(position: AnyPosition, side: str) -> QColor:
-    return colour_among(colours_of(position), side)
-
-
 def slice_colour(part: Slice) -> QColor:
     return blended(SLICES[part.tone], WHITE, max(0.0, part.paler))
 

@@ -9,13 +9,13 @@ from tabletop.board.facts import Ended
 from tabletop.board.knowledge import Viewer
 from tabletop.board.plans import unconditional
 from tabletop.board.position import AnyPosition
-from tabletop.board.scenario import Battlemap, Order, Scenario
+from tabletop.board.scenario import Order
 from tabletop.engine.dice import Dice, Throw
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Choice, Referee, Rule
 from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import Refused
-from tabletop.session.match import Match
+from tabletop.session.match import Match, orders_alone
 from tabletop.systems.protocol.system import AnySystem
 
 T = TypeVar("T", bound=Hashable)
@@ -26,14 +26,8 @@ def next_phase(system: AnySystem, position: AnyPosition, orders: Sequence[Order]
 
     Every signal comes on time, a figure with no order holds, and the fight does not end.
     """
-    scenario = Scenario[Any, Any, Any](
-        system=system.name,
-        title="",
-        map=Battlemap(size=position.terrain.size),
-        rules=position.rules,
-        orders=tuple(map(unconditional, orders)),
-    )
-    match = _Rehearsal(scenario, 0, replace(position, ending=None))
+    scenario = orders_alone(system.name, position, tuple(map(unconditional, orders)))
+    match = _Projection(scenario, 0, replace(position, ending=None))
     with suppress(Refused):
         match.do(lambda referee: system.rules.prepare(referee, scenario.orders))
     match.play_on(position.phase, auto=False)
@@ -41,7 +35,7 @@ def next_phase(system: AnySystem, position: AnyPosition, orders: Sequence[Order]
     return system.tactics.cleared(match.state)[0]
 
 
-class _Rehearsal(Match):
+class _Projection(Match):
     """A match in a side's own position, in which attacks miss and nothing wounds."""
 
     def known_to(self, viewer: Viewer) -> AnyPosition:

@@ -9,7 +9,7 @@ from itertools import islice
 from statistics import fmean
 
 from tabletop.board.position import AnyPosition
-from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario
+from tabletop.board.scenario import AnyScenario, Order
 from tabletop.board.seats import Doctrine, Seat
 from tabletop.errors import Refused
 from tabletop.memo import Memo
@@ -17,9 +17,9 @@ from tabletop.planning.rematch import PHASES_KEPT, Rematch
 from tabletop.planning.tally import Fall, Fight, Tally
 from tabletop.planning.workers import PATIENCE, Workers, packed
 from tabletop.progress import report
-from tabletop.session.match import LAST_AUTO_PHASE, Match
+from tabletop.session.copying import Copier
+from tabletop.session.match import LAST_AUTO_PHASE, Match, orders_alone
 from tabletop.session.session import Session
-from tabletop.session.thinking import Copier
 from tabletop.systems.registry import SYSTEMS
 
 MAX_RUNS = 1_000_000
@@ -80,11 +80,7 @@ class Trial:
 
     @cached_property
     def scenario(self) -> AnyScenario:
-        """A scenario of the orders alone, since the position holds the figures and the walls."""
-        grid = Battlemap(size=self.position.terrain.size)
-        return Scenario(
-            system=self.system, title="", map=grid, rules=self.position.rules, orders=self.orders
-        )
+        return orders_alone(self.system, self.position, self.orders)
 
     @cached_property
     def precedents(self) -> Memo:

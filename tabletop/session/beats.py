@@ -11,7 +11,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.memo import altered
 from tabletop.session.log import Log, LogEntry
 from tabletop.systems.protocol.display import Line
-from tabletop.systems.protocol.effects import Effect, Scene, Told, Verdict
+from tabletop.systems.protocol.effects import Animation, Effect, KnownFact, ResultCard
 from tabletop.systems.protocol.system import AnySystem
 
 LONGEST = 16
@@ -38,10 +38,10 @@ def beats(system: AnySystem, entries: Sequence[LogEntry]) -> Iterator[Beat]:
         ahead = range(first, min(len(entries), first + LONGEST))
         places = [n for n in ahead if n == first or _is_a_deed(entries[n])]
         known = _everyone_in([entries[n] for n in places])
-        told = [Told(entries[n].fact, entries[n].throws) for n in places]
-        scene = system.presenter.scene(known, told) if entry.fact else _rumour(known, line)
-        last = places[scene.length - 1]
-        effects = _with_falls(scene.effects, entries[first : last + 1])
+        told = [KnownFact(entries[n].fact, entries[n].throws) for n in places]
+        animation = system.presenter.animation(known, told) if entry.fact else _rumour(known, line)
+        last = places[animation.length - 1]
+        effects = _with_falls(animation.effects, entries[first : last + 1])
         if effects or line.marks:
             yield Beat(first, last, line, effects, _seconds(entry, effects))
 
@@ -73,19 +73,19 @@ def _everyone_in(entries: Sequence[LogEntry]) -> AnyPosition:
     return before if figures is before.figures else altered(before, figures=figures)
 
 
-def _rumour(known: AnyPosition, line: Line) -> Scene:
+def _rumour(known: AnyPosition, line: Line) -> Animation:
     """A card with the log's own words, for an attack of which only one end was seen."""
     if line.gist and line.gist.part == "attack" and line.who in known.figures:
-        return Scene((Verdict(known[line.who or ""].at, "?", line.text.rstrip(".")),))
-    return Scene()
+        return Animation((ResultCard(known[line.who or ""].at, "?", line.text.rstrip(".")),))
+    return Animation()
 
 
 def _with_falls(effects: tuple[Effect, ...], entries: Sequence[LogEntry]) -> tuple[Effect, ...]:
     for entry in entries:
         for name, fate in _falls(entry):
             at, fall = entry.before[name].at, f"{name} is {fate}"
-            cards = [e for e in effects if isinstance(e, Verdict) and e.at == at and not e.fall]
-            card = cards[0] if cards else Verdict(at, "", "")
+            cards = [e for e in effects if isinstance(e, ResultCard) and e.at == at and not e.fall]
+            card = cards[0] if cards else ResultCard(at, "", "")
             effects = (*(e for e in effects if e is not card), replace(card, fall=fall))
     return effects
 
@@ -103,7 +103,7 @@ def _falls(entry: LogEntry) -> Iterator[tuple[str, str]]:
 def _seconds(entry: LogEntry, effects: tuple[Effect, ...]) -> float:
     if isinstance(entry.fact, Moved):
         return min(1.5, 0.2 + entry.fact.path.length / YARDS_A_SECOND)
-    cards = [effect for effect in effects if isinstance(effect, Verdict)]
+    cards = [effect for effect in effects if isinstance(effect, ResultCard)]
     if any(card.fall for card in cards):
         return 2.4
     return 1.8 if any(card.rolls for card in cards) else 1.3 if effects else 0.8

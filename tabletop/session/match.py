@@ -1,5 +1,6 @@
 """One game of a scenario, in which the app gives whatever orders and answers no player does."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
@@ -10,18 +11,20 @@ from tabletop.board.knowledge import (
     Viewer,
 )
 from tabletop.board.position import AnyPosition
-from tabletop.board.scenario import AnyScenario, Order
+from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario
 from tabletop.board.seats import Doctrine
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Decision, Referee
 from tabletop.engine.run import Answer, Question, Run
 from tabletop.errors import Refused
+from tabletop.session.copying import Copier
 from tabletop.session.ruled_game import RuledGame, record_all
-from tabletop.session.thinking import Copier, Thought
 from tabletop.session.written import slot
 
 LAST_AUTO_PHASE = 60
+Thought = Callable[[], tuple[Order, Fact[Any] | None]]
+"""A search that another thread may run. It returns an order, and any record of its reasons."""
 
 
 class Instead(NamedTuple):
@@ -36,6 +39,12 @@ class Instead(NamedTuple):
 @lru_cache(maxsize=100)
 def _doctrine_for(side: str) -> Viewer:
     return Viewer(side, by_sight=True, knows_the_map=True)
+
+
+def orders_alone(system: str, position: AnyPosition, orders: tuple[Order, ...]) -> AnyScenario:
+    """The scenario for a match that starts from a position, which holds the figures and walls."""
+    grid = Battlemap(size=position.terrain.size)
+    return Scenario(system=system, title="", map=grid, rules=position.rules, orders=orders)
 
 
 class Match(RuledGame):

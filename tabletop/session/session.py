@@ -18,8 +18,7 @@ from tabletop.errors import Refused
 from tabletop.session import intents, lines_of_play, offers
 from tabletop.session.intents import Intent, Request, Spot
 from tabletop.session.log import Log
-from tabletop.session.match import Match
-from tabletop.session.thinking import Thought
+from tabletop.session.match import Match, Thought
 from tabletop.session.view import AnyView
 from tabletop.session.viewing import Views
 from tabletop.systems.protocol.display import Form, Offer

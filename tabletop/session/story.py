@@ -100,7 +100,7 @@ def _gist_of(entry: LogEntry, line: Line) -> Gist:
 
 
 @dataclass(frozen=True)
-class _Told:
+class _StoryLine:
     entry: LogEntry
     line: Line
     gist: Gist
@@ -136,7 +136,7 @@ class _Attack:
     hits: bool | None = None
     has_harmed: bool = False
 
-    def turns_out(self, told: _Told) -> None:
+    def turns_out(self, told: _StoryLine) -> None:
         gist, episode = told.gist, self.episode
         self.target, self.hits = gist.target, gist.hits
         verb = {True: "hits", False: "misses", None: "attacks"}[gist.hits]
@@ -145,7 +145,7 @@ class _Attack:
         episode.lines.append(told.line)
         self._weigh(gist)
 
-    def harms(self, told: _Told) -> None:
+    def harms(self, told: _StoryLine) -> None:
         episode, self.has_harmed = self.episode, True
         episode.note = _joined(episode.note, told.gist.note)
         episode.lines.append(told.line)
@@ -162,23 +162,23 @@ class _Teller:
     def __init__(self) -> None:
         self._episodes: list[Episode] = []
         self._attacks: list[_Attack] = []
-        self._loose: dict[str, list[_Told]] = defaultdict(list)
+        self._loose: dict[str, list[_StoryLine]] = defaultdict(list)
         """By figure: orders, moves and lead-ups that no attack has taken."""
-        self._holds: list[_Told] = []
-        self._fresh: list[_Told] = []
+        self._holds: list[_StoryLine] = []
+        self._fresh: list[_StoryLine] = []
         """The orders since which nothing has happened."""
 
     def read(self, entry: LogEntry) -> None:
         episode, fallen = None, dict(_falls(entry))
         if line := entry.line:
-            told = _Told(entry, line, _gist_of(entry, line))
+            told = _StoryLine(entry, line, _gist_of(entry, line))
             episode = self._place(told)
             if told.gist.fate and line.who:
                 fallen[line.who] = told.gist.fate
         if fallen:
             self._fell(fallen, episode)
 
-    def _place(self, told: _Told) -> Episode | None:
+    def _place(self, told: _StoryLine) -> Episode | None:
         """Put a line where it belongs. Returns its episode, if that is settled yet."""
         gist, who = told.gist, told.line.who or ""
         if gist.part == "hold":
@@ -217,7 +217,7 @@ class _Teller:
         )
         return gists if is_alike else []
 
-    def _attack_of(self, told: _Told) -> _Attack | None:
+    def _attack_of(self, told: _StoryLine) -> _Attack | None:
         """The attack that a line opens or belongs to, if any."""
         gist, who = told.gist, told.line.who
         latest_first = reversed(self._attacks)
@@ -288,7 +288,7 @@ def _falls(entry: LogEntry) -> Iterator[tuple[str, str]]:
                 yield name, figure.status
 
 
-def _moves(name: str, loose: list[_Told]) -> list[Episode]:
+def _moves(name: str, loose: list[_StoryLine]) -> list[Episode]:
     """A figure's whole move as one episode, with its order. Without a move, its lines singly."""
     steps = [each for each in loose if each.gist.part == "move"]
     if not steps:
@@ -305,7 +305,7 @@ def _moves(name: str, loose: list[_Told]) -> list[Episode]:
     return [Episode(headline, note, "routine", kind="move", lines=[each.line for each in loose])]
 
 
-def _holding(holds: list[_Told]) -> Episode:
+def _holding(holds: list[_StoryLine]) -> Episode:
     names = listed(dict.fromkeys(each.line.who or "" for each in holds))
     return Episode(f"{names} will hold", "", "routine", kind="hold", lines=[h.line for h in holds])
 

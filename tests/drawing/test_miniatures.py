@@ -19,7 +19,7 @@ from tabletop.drawing.tokens import Token, token_of, tokens
 from tabletop.engine.dice import Dice, Throw
 from tabletop.files.opening import open_match
 from tabletop.session.match import Match
-from tabletop.systems.protocol.effects import Playing, Shown, Tracer, Verdict
+from tabletop.systems.protocol.effects import CardRoll, Playing, ResultCard, Tracer
 from tabletop.systems.protocol.marks import Trail, Zone, arc
 from tabletop.systems.protocol.outfit import Held, held
 from tests.support import figure, scenario, wall
@@ -148,7 +148,7 @@ def test_a_tracer_reaches_its_end_and_no_further():
 @pytest.mark.parametrize("at", [(1, 1), (15, 10), (29, 19)])
 def test_a_card_is_whole_on_the_screen_and_leaves_its_figure_in_view(at):
     throw = Dice("Ada", "to hit", 14, tn=6).throw("seed")
-    card = Verdict(at, "HIT", "W" * 200, (Shown(throw, "4 needed"),))
+    card = ResultCard(at, "HIT", "W" * 200, (CardRoll(throw, "4 needed"),))
     image, _ = painted([], [Playing((card,), 1)])
     assert image.pixelColor(at[0] * 20, at[1] * 20).alpha() == 0
     whole = dice_card(card, 16, 1)

@@ -10,7 +10,7 @@ from itertools import product
 from tabletop.geometry.movement.landing import is_free
 from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.lookahead import next_phase, standing_at
-from tabletop.systems.ballad.tactics.legs import judged
+from tabletop.systems.ballad.tactics.legs import as_leg
 from tests.planning.scenes import crossing
 
 WAYS = {
@@ -48,7 +48,7 @@ def least_risk(position, goal, spacing, bound):
                 order = BalladOrder(
                     figure="Ada", path=path, mode=mode, stance=taken, end_stance=end
                 )
-                if leg := judged(there, order):
+                if leg := as_leg(there, order):
                     risk = 1 - (1 - best[here]) * (1 - float(leg.risk))
                     best[key] = min(best.get(key, 1), risk)
     return bound

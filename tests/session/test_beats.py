@@ -8,7 +8,7 @@ from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.files.opening import open_match
 from tabletop.session.beats import beats, effects_of
 from tabletop.session.session import Session
-from tabletop.systems.protocol.effects import Burst, Swing, Tracer, Verdict
+from tabletop.systems.protocol.effects import Burst, ResultCard, Swing, Tracer
 from tests.support import Scripted, figure, shoot, wall
 from tests.systems.ballad.cast import (
     BELLY,
@@ -88,7 +88,7 @@ def test_no_tracer_flies_before_the_location_has_been_rolled():
     entries = game.log.entries()
     fired = next(n for n, e in enumerate(entries) if e.line and "fires" in e.line.text)
     *_, last = beats(game.system, entries[: fired + 1])
-    assert [type(effect) for effect in last.effects] == [Verdict]
+    assert [type(effect) for effect in last.effects] == [ResultCard]
 
 
 def test_a_grenade_flies_and_bursts():
@@ -114,7 +114,7 @@ def test_an_unseen_shooter_gives_away_no_place_name_or_dice(rolls):
         shown.append(staged(game, Viewer("Wardens")))
     assert shown[0] == shown[1] != []
     for card in (effect for effects in shown[0] for effect in effects):
-        assert isinstance(card, Verdict) and card.at == (15, 10) and not card.rolls
+        assert isinstance(card, ResultCard) and card.at == (15, 10) and not card.rolls
 
 
 @pytest.mark.parametrize(

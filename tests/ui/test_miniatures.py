@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolTip
 
 from tabletop.board.looks import Look
-from tabletop.systems.protocol.effects import Burst, Playing, Tracer, Verdict
+from tabletop.systems.protocol.effects import Burst, Playing, ResultCard, Tracer
 from tabletop.ui.replay.retiming import RetimedPhase
 from tests.support import Scripted, figure, scenario, wall
 from tests.systems.ballad.cast import CHEST, ada, bo
@@ -64,7 +64,7 @@ def test_in_the_replay_a_grenade_flies_then_bursts_and_only_then_wounds():
         order += [type(each) for each in effects if type(each) not in order]
         is_hurt = any(token.wounds for token in retimed.tokens(time))
         assert Burst in order or not is_hurt
-    assert order == [Tracer, Burst, Verdict] and is_hurt
+    assert order == [Tracer, Burst, ResultCard] and is_hurt
 
 
 def test_the_referee_sees_who_is_hidden_unaware_or_in_the_players_sight(player):

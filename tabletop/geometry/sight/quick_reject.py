@@ -73,19 +73,6 @@ def _sector(angle: float) -> int:
     return math.floor(angle * SECTORS / math.tau)
 
 
-def open_to(
-    terrain: Terrain, ours: tuple[Point, ...], theirs: tuple[Point, ...]
-) -> list[list[int]]:
-    """For each point in `theirs`, the indices of those in `ours` that may see it, nearest first."""
-    return [
-        sorted(
-            (n for n, at in enumerate(ours) if not is_walled_off(terrain, at, other)),
-            key=lambda n: math.dist(ours[n], other),
-        )
-        for other in theirs
-    ]
-
-
 class _TallWalls:
     def __init__(self, terrain: Terrain) -> None:
         measures = terrain.measures

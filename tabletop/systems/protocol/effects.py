@@ -36,7 +36,7 @@ class Burst:
 
 
 @dataclass(frozen=True)
-class Shown:
+class CardRoll:
     """A roll on a card."""
 
     throw: Throw
@@ -45,19 +45,19 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ResultCard:
     """A card beside a figure, with a result in one word and the dice that gave it."""
 
     at: Point
     word: str
     about: str
-    rolls: tuple[Shown, ...] = ()
+    rolls: tuple[CardRoll, ...] = ()
     is_harm: bool = False
     fall: str = ""
     """Such as “Bo is down”. The session fills this in."""
 
 
-Effect = Tracer | Swing | Burst | Verdict
+Effect = Tracer | Swing | Burst | ResultCard
 
 
 @dataclass(frozen=True)
@@ -74,20 +74,22 @@ AT_REST = 1.0
 """The age at which effects are shown as a still picture."""
 
 
-class Told(NamedTuple):
+class KnownFact(NamedTuple):
     """A line of the reader's log: its fact, and the dice that the reader was shown with it."""
 
     fact: Fact[Any] | None
     """None if the reader had only a rumour of it."""
     throws: tuple[Throw, ...]
 
-    def roll(self, who: str, needs: str = "", key: str = "") -> tuple[Shown, ...]:
+    def roll(self, who: str, needs: str = "", key: str = "") -> tuple[CardRoll, ...]:
         """The last roll that a figure made, if it made any whose key starts so."""
         own = [t for t in self.throws if t.dice.who == who and t.dice.key.startswith(key)]
-        return tuple(Shown(throw, needs) for throw in own[-1:] if throw.dice.count)
+        return tuple(CardRoll(throw, needs) for throw in own[-1:] if throw.dice.count)
 
 
-class Scene(NamedTuple):
+class Animation(NamedTuple):
+    """How one or more lines of the log are acted out."""
+
     effects: tuple[Effect, ...] = ()
     length: int = 1
     """How many lines of the log it acts out."""

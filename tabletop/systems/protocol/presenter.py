@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from tabletop.engine.facts import Fact
 from tabletop.systems.protocol.display import Card, Line, Turn
-from tabletop.systems.protocol.effects import Scene, Told
+from tabletop.systems.protocol.effects import Animation, KnownFact
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.outfit import Outfit
@@ -35,9 +35,9 @@ class Presenter(ABC, Generic[P]):
         """
         return ()
 
-    def scene(self, position: P, told: Sequence[Told]) -> Scene:
+    def animation(self, position: P, told: Sequence[KnownFact]) -> Animation:
         """How the first of these lines is acted out, perhaps with some that follow from it."""
-        return Scene()
+        return Animation()
 
     def outfit(self, position: P, name: str) -> Outfit:
         """What a figure holds and is, for its miniature."""

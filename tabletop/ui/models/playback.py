@@ -10,7 +10,7 @@ from tabletop.geometry.plane import Point
 from tabletop.session.beats import LONGEST, Beat, beats
 from tabletop.session.log import Log, LogEntry
 from tabletop.systems.protocol.display import Line
-from tabletop.systems.protocol.effects import IMPACT, Burst, Playing, Verdict
+from tabletop.systems.protocol.effects import IMPACT, Burst, Playing, ResultCard
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.system import AnySystem
 
@@ -87,7 +87,7 @@ class Playback(QObject):
     def spots(self) -> list[Point]:
         """Where the beat's cards and bursts are, for a view to keep in sight."""
         effects = self._beat.effects if self._beat else ()
-        return [each.at for each in effects if isinstance(each, Verdict | Burst)]
+        return [each.at for each in effects if isinstance(each, ResultCard | Burst)]
 
     def marks(self) -> list[Mark]:
         if (beat := self._beat) is None:

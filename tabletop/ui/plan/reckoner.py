@@ -8,7 +8,7 @@ from typing import TypeVar
 from tabletop.board.position import AnyPosition
 from tabletop.memo import Memo
 from tabletop.planning.sandbox import Sandbox
-from tabletop.session.thinking import Copier
+from tabletop.session.copying import Copier
 from tabletop.ui.common.background import Worker
 
 T = TypeVar("T")

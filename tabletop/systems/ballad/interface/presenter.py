@@ -7,7 +7,7 @@ from typing import Any
 from tabletop.engine.facts import Fact
 from tabletop.systems.ballad.interface import stealth
 from tabletop.systems.ballad.interface.cards import card
-from tabletop.systems.ballad.interface.effects import scene
+from tabletop.systems.ballad.interface.effects import animation
 from tabletop.systems.ballad.interface.gists import gist
 from tabletop.systems.ballad.interface.kit import grenade_marks
 from tabletop.systems.ballad.interface.melee import presenter as bout_presenter
@@ -29,7 +29,7 @@ from tabletop.systems.protocol.display import (
     Line,
     Turn,
 )
-from tabletop.systems.protocol.effects import Scene, Told
+from tabletop.systems.protocol.effects import Animation, KnownFact
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.outfit import Outfit
@@ -69,8 +69,8 @@ class BalladPresenter(Presenter[Firefight]):
     def gist(self, fact: Fact[Any], before: Firefight) -> Gist | None:
         return gist(fact, before)
 
-    def scene(self, position: Firefight, told: Sequence[Told]) -> Scene:
-        return scene(position, told)
+    def animation(self, position: Firefight, told: Sequence[KnownFact]) -> Animation:
+        return animation(position, told)
 
     def outfit(self, position: Firefight, name: str) -> Outfit:
         return outfit(position, position[name])

@@ -118,8 +118,8 @@ def forecast(position: Firefight, shot: Shot) -> Forecast:
         results = Results(odds(fire, position))
     else:
         memo, rs = position.rules.memo, total(needed)
-        # The gist is long, so a token stands for it in the keys that follow.
-        terms = memo.recall(_gist(position, shot), object)
+        # This key is long, so a token stands for it in the keys that follow.
+        terms = memo.recall(_key(position, shot), object)
         roll = dice_in(pool), tuple((rs + bonus.value, ways) for bonus, ways in bonuses.items())
         key = terms, roll, _at_risk(shot)
         results = memo.recall(key, _results, position, shot, terms, *roll)
@@ -171,7 +171,7 @@ def _renamed(ways: dict[Result, int], names: dict[str, str]) -> dict[Result, int
     }
 
 
-def _gist(position: Firefight, shot: Shot) -> Hashable:
+def _key(position: Firefight, shot: Shot) -> Hashable:
     """A key for all that `shoot` reads once the roll is made.
 
     Shots from other places, and at other figures, often share it.

@@ -77,7 +77,7 @@ class _Round:
         self._is_a_duel = len(fighters(start)) == 2
 
     def endings(self) -> list[tuple[Firefight, Fraction]]:
-        return endings(self._start, self._step, self._gist, self._answer)
+        return endings(self._start, self._step, self._key, self._answer)
 
     def _step(self, state: Firefight) -> Rule[Firefight] | None:
         go_on()
@@ -101,7 +101,7 @@ class _Round:
             return self._orientation
         return choice.advice or choice.default
 
-    def _gist(self, state: Firefight) -> Hashable:
+    def _key(self, state: Firefight) -> Hashable:
         if any(harm := _harm(self._start, state, self._name)) or state.melee is None:
             return harm
         # Initiative turns on whether a blow told, and on how soundly it was beaten.

@@ -26,14 +26,14 @@ SWERVES_TRIED = 2
 ZIGZAGS = (1,), (1, -1), (1, 0, 1), (1, -1, 1)
 """The side of the straight line on which each turn of a swerve lies."""
 MOST_TURNS = 3
-"""In one phase of a route."""
+"""In one phase's path, so that a person could move a miniature along it."""
 SHARPEST_TURN = 135.0
 """The most degrees by which a swerve turns."""
 SHORTEST_LEG = 1.0
 """The fewest yards that are worth a phase."""
 
 
-def judged(position: Firefight, order: BalladOrder) -> Leg | None:
+def as_leg(position: Firefight, order: BalladOrder) -> Leg | None:
     """An order as a leg with its exact risk.
 
     None if the order would be refused, or would not get to the end of its path.
@@ -49,11 +49,11 @@ def judged(position: Firefight, order: BalladOrder) -> Leg | None:
 
 def best_leg(position: Firefight, order: BalladOrder, shooters: list[Point]) -> Leg | None:
     """The leg as ordered, or swerving across the shooters' lines of fire if that is safer."""
-    best = judged(position, order)
+    best = as_leg(position, order)
     if best is None or not best.risk or not shooters:
         return best
     for path in _swerves(position, order, best.path, shooters):
-        leg = judged(position, replace(order, path=path.points[1:]))
+        leg = as_leg(position, replace(order, path=path.points[1:]))
         best = leg if leg and leg.risk < best.risk else best
     return best
 

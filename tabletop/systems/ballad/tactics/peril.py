@@ -41,7 +41,7 @@ Each stray multiplies the ways in which the later shots may stand.
 
 
 @dataclass(frozen=True)
-class Threat:
+class IncomingShot:
     shot: Shot
     after: float | None = None
     """How far along its path the target will be, if the shot waits for that."""
@@ -83,11 +83,11 @@ def risk(position: Firefight, order: BalladOrder) -> Fraction:
     return 1 - Fraction(math.prod(_spared(position, name, each) for each in _tangles(threats)))
 
 
-def _in_the_way(threat: Threat) -> set[str]:
+def _in_the_way(threat: IncomingShot) -> set[str]:
     return {*(each.name for each in threat.shot.bystanders), *threat.shot.melee}
 
 
-def _tangles(threats: list[Threat]) -> list[list[Threat]]:
+def _tangles(threats: list[IncomingShot]) -> list[list[IncomingShot]]:
     """The shots in groups, such that no stray of one group can alter a shot of another."""
     groups: list[set[str]] = []
     for threat in threats:
@@ -97,12 +97,12 @@ def _tangles(threats: list[Threat]) -> list[list[Threat]]:
     return [[each for each in threats if each.shot.shooter in group] for group in groups]
 
 
-def _are_few(threats: list[Threat]) -> bool:
+def _are_few(threats: list[IncomingShot]) -> bool:
     bystanders = {name for threat in threats for name in _in_the_way(threat)}
     return len(bystanders) <= MOST_BYSTANDERS and (len(threats) <= MOST_SHOTS or not bystanders)
 
 
-def _spared(position: Firefight, name: str, threats: list[Threat]) -> Fraction:
+def _spared(position: Firefight, name: str, threats: list[IncomingShot]) -> Fraction:
     """The chance that none of a group of shots strikes the figure."""
     if len(threats) > 1 and _are_few(threats):
         return 1 - _chances(position, name, threats, to_the_end=False)[0]
@@ -151,19 +151,21 @@ def _shooting(position: Firefight, enemy: Fighter, target: str) -> Firefight:
     return supposing(position, plan) if plan.shot and not plan.shot.is_blind else position
 
 
-def _declared(position: Firefight, name: str) -> list[Threat]:
+def _declared(position: Firefight, name: str) -> list[IncomingShot]:
     target = position[name]
-    threats = [Threat(shot) for shot in shots_at(position, target)]
+    threats = [IncomingShot(shot) for shot in shots_at(position, target)]
     for gunner in gunners_ahead(position, target):
         after = None
         if not is_in_beaten_zone(position, gunner, target):
             after = enters_beaten_zone(position, gunner, target, target.plan.path)
         then = _having_gone(position, name, after).changed(gunner.name, stance=gunner.plan.stance)
-        threats.append(Threat(terms_now(then, then[gunner.name], then[name], "suppressive"), after))
+        threats.append(
+            IncomingShot(terms_now(then, then[gunner.name], then[name], "suppressive"), after)
+        )
     return sorted(threats, key=lambda threat: position.turn_order.index(threat.shot.shooter))
 
 
-def _covering(position: Firefight, name: str) -> Iterator[Threat]:
+def _covering(position: Firefight, name: str) -> Iterator[IncomingShot]:
     mover = position[name]
     acts = ACTIONS[mover.plan.order.action].is_spent_in_its_turn and not mover.plan.closes
     if not (mover.plan.moves or acts):
@@ -178,7 +180,7 @@ def _covering(position: Firefight, name: str) -> Iterator[Threat]:
     for ambush in foreseen_ambushes(position, mover, acts):
         then = having_gone(position, name, ambush.at, ambush.doors)
         if not (shot := covering_shot(then, ambush.watcher, name)).is_blind:
-            yield Threat(shot, ambush.at, ambush.doors)
+            yield IncomingShot(shot, ambush.at, ambush.doors)
 
 
 def _having_gone(
@@ -188,7 +190,7 @@ def _having_gone(
 
 
 def _chances(
-    position: Firefight, name: str, threats: list[Threat], to_the_end: bool
+    position: Firefight, name: str, threats: list[IncomingShot], to_the_end: bool
 ) -> tuple[Fraction, Fraction]:
     """The chances of being struck and of going down. The second holds only with `to_the_end`."""
     follows_strays = _are_few(threats)
@@ -208,7 +210,7 @@ def _chances(
                 after = before if is_over else _wounded(before, blows)
                 if stance_ordered(before, threat.shot):
                     after = Noted(name, "under fire", threat.shot.shooter).apply(after)
-                key = None if is_over else (is_struck, _gist(after, later))
+                key = None if is_over else (is_struck, _key(after, later))
                 samples.setdefault(key, (after, is_struck))
                 shares[key] += share * part
         states = [(*samples[key], share) for key, share in shares.items()]
@@ -216,7 +218,7 @@ def _chances(
     return struck, sum((s for after, _, s in states if after[name].status != "up"), Fraction())
 
 
-def _at_its_moment(position: Firefight, threat: Threat) -> Firefight | None:
+def _at_its_moment(position: Firefight, threat: IncomingShot) -> Firefight | None:
     """The position in which a shot is fired, or None if it no longer will be."""
     shooter, target = position[threat.shot.shooter], position[threat.shot.target]
     gets_there = threat.after is None or not target.plan.stopped
@@ -227,7 +229,7 @@ def _at_its_moment(position: Firefight, threat: Threat) -> Firefight | None:
 
 
 def _blows(
-    position: Firefight, threat: Threat, on_anyone: bool
+    position: Firefight, threat: IncomingShot, on_anyone: bool
 ) -> dict[tuple[Blow, ...], Fraction]:
     if (then := _at_its_moment(position, threat)) is None:
         return {(): Fraction(1)}
@@ -249,7 +251,7 @@ def _wounded(position: Firefight, blows: tuple[Blow, ...]) -> Firefight:
     return position
 
 
-def _gist(position: Firefight, yet_to_fire: set[str]) -> Hashable:
+def _key(position: Firefight, yet_to_fire: set[str]) -> Hashable:
     """A key for all that wounds can change about the shots still to come."""
     return tuple(
         (f.status == "up", f.stance, bool(f.declared and f.declared.stopped))

@@ -72,7 +72,7 @@ def _spread(spots: Floats, centre: Point, count: int) -> Iterator[Point]:
         apart = np.minimum(apart, np.hypot(*(spots - spot).T))
 
 
-class Exposure:
+class RoughShots:
     """The rough chances of shots at one figure, were it at each of some places."""
 
     def __init__(self, position: Firefight, name: str, places: Floats, stance: Stance) -> None:
@@ -127,8 +127,8 @@ def _with(exact: Fraction, spared: float) -> Fraction:
 def risk(position: Firefight, order: BalladOrder) -> Fraction:
     """The chance of being struck in one order, if enemies may rise or walk for a better shot."""
     plan, name, spared = draw_up(position, order), order.figure, 1.0
-    first = Exposure(position, name, np.array([plan.path.start]), plan.stance)
-    last = Exposure(position, name, np.array([plan.path.end]), plan.last_stance)
+    first = RoughShots(position, name, np.array([plan.path.start]), plan.stance)
+    last = RoughShots(position, name, np.array([plan.path.end]), plan.last_stance)
     for enemy in _shooters(position, name):
         here = [Post(enemy.at)]
         standing = np.maximum(first.to(enemy, here), last.to(enemy, here))
@@ -145,10 +145,10 @@ def _posts(position: Firefight, enemy: str) -> list[Post]:
 def worst_on(position: Firefight, name: str, path: Path, phases_gone: int) -> float:
     """The chance of being struck on a move, by enemies who have spent so long in getting at it."""
     places = np.array([path.at(path.length * n / SAMPLES) for n in range(SAMPLES + 1)])
-    exposure, spared = Exposure(position, name, places, "standing"), 1.0
+    shots, spared = RoughShots(position, name, places, "standing"), 1.0
     for enemy in _shooters(position, name):
         some = [Post(enemy.at), *posts(position, enemy, phases_gone)]
-        spared *= 1 - exposure.to(enemy, some).max()
+        spared *= 1 - shots.to(enemy, some).max()
     return float(1 - spared)
 
 
@@ -163,13 +163,11 @@ def danger(position: Firefight, name: str, stance: Stance, goals: Mapping[str, P
     others = [posts(ahead, each, int(not position[each.name].declared)) for each in enemies]
 
     def spared(places: Floats) -> Floats:
-        exposure, found = Exposure(ahead, name, places, stance), np.ones(len(places))
+        shots, found = RoughShots(ahead, name, places, stance), np.ones(len(places))
         for enemy, some in zip(enemies, others, strict=True):
             here, goal = Post(enemy.at), Post(goals.get(enemy.name, enemy.at))
-            best = np.maximum(
-                exposure.to(enemy, [here, goal]), OUTGUESSED * exposure.to(enemy, some)
-            )
-            found *= _beyond(best, exposure.to(enemy, [here]) * (enemy.stance == "standing"))
+            best = np.maximum(shots.to(enemy, [here, goal]), OUTGUESSED * shots.to(enemy, some))
+            found *= _beyond(best, shots.to(enemy, [here]) * (enemy.stance == "standing"))
         return found
 
     return replace(

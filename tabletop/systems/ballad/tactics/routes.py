@@ -34,7 +34,7 @@ from tabletop.systems.ballad.tactics.dry_runs import (
     takes_for,
 )
 from tabletop.systems.ballad.tactics.estimates import Estimates
-from tabletop.systems.ballad.tactics.legs import MOST_TURNS, SHORTEST_LEG, judged
+from tabletop.systems.ballad.tactics.legs import MOST_TURNS, SHORTEST_LEG, as_leg
 from tabletop.systems.ballad.tactics.reach import OUTGUESSED, worst_on
 from tabletop.systems.ballad.tactics.route_search import HOPELESS, Search
 from tabletop.systems.ballad.tactics.tactician.threats import COMING
@@ -237,7 +237,7 @@ def _straight_there(journey: _Journey, way: Path) -> Route:
     limit = allowance(position.rules, mover, order)
     while not legs or gone < way.length - 1e-3:
         length, path = _stride(position, order, way.part(gone, way.length), limit)
-        leg = judged(position, replace(order, path=path.points[1:]))
+        leg = as_leg(position, replace(order, path=path.points[1:]))
         if leg is None or len(legs) == MOST_PHASES:
             raise Refused(f"{name} cannot get to {place(way.end)} within {MOST_PHASES} phases.")
         legs.append(leg)
@@ -259,7 +259,7 @@ def _stride(
         supposed = supposing(position, draw_up(position, replace(order, path=part.points[1:])))
         part = part.part(0, length := course(supposed, supposed[order.figure]).end)
         path = with_few_turns(terrain, part, MOST_TURNS, may_climb)
-        if path and (path is part or judged(position, replace(order, path=path.points[1:]))):
+        if path and (path is part or as_leg(position, replace(order, path=path.points[1:]))):
             return length, path
         length -= SHORTEST_LEG / 4
 
@@ -273,11 +273,11 @@ def _followed(journey: _Journey, legs: Sequence[Leg] | None, may_walk: bool) -> 
         return None
     position, kept = journey.position, []
     for order in (leg.order for leg in legs):
-        if (leg := judged(position, order)) is None:
+        if (leg := as_leg(position, order)) is None:
             return None
         # At a walk a figure may halt or react, so it runs only if that is safer.
         is_run = may_walk and order.mode == "hasty" and order.stance == "standing"
-        walk = judged(position, replace(order, mode="cautious")) if is_run else None
+        walk = as_leg(position, replace(order, mode="cautious")) if is_run else None
         kept.append(walk if walk and walk.risk <= leg.risk else leg)
         position = journey.after(position, leg)
     return Route(tuple(kept))

@@ -9,7 +9,7 @@ from tabletop.systems.common.cards import with_modifiers
 from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.fantasy_trip.interface import cards, wording
-from tabletop.systems.fantasy_trip.interface.effects import scene
+from tabletop.systems.fantasy_trip.interface.effects import animation
 from tabletop.systems.fantasy_trip.interface.gists import gist
 from tabletop.systems.fantasy_trip.interface.outfits import outfit
 from tabletop.systems.fantasy_trip.rules import arms, footing
@@ -17,7 +17,7 @@ from tabletop.systems.fantasy_trip.rules.arms import fighting_pace
 from tabletop.systems.fantasy_trip.rules.sequence import STAGES, whats_next
 from tabletop.systems.fantasy_trip.rules.state import Arena, Fighter
 from tabletop.systems.protocol.display import Card, Line, Turn
-from tabletop.systems.protocol.effects import Scene, Told
+from tabletop.systems.protocol.effects import Animation, KnownFact
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.outfit import Outfit
@@ -56,8 +56,8 @@ class TripPresenter(Presenter[Arena]):
     def gist(self, fact: Fact[Any], before: Arena) -> Gist | None:
         return gist(fact, before)
 
-    def scene(self, position: Arena, told: Sequence[Told]) -> Scene:
-        return scene(position, told)
+    def animation(self, position: Arena, told: Sequence[KnownFact]) -> Animation:
+        return animation(position, told)
 
     def outfit(self, position: Arena, name: str) -> Outfit:
         return outfit(position, position[name])

@@ -7,10 +7,10 @@ from tabletop.engine.dice import total
 from tabletop.systems.common.effects import missile_of, tracer
 from tabletop.systems.petal_throne.rules.facts import Attacked, Cast, Enchanted, Wounded
 from tabletop.systems.petal_throne.rules.state import Encounter
-from tabletop.systems.protocol.effects import Effect, Scene, Swing, Told, Verdict
+from tabletop.systems.protocol.effects import Animation, Effect, KnownFact, ResultCard, Swing
 
 
-def scene(position: Encounter, told: Sequence[Told]) -> Scene:
+def animation(position: Encounter, told: Sequence[KnownFact]) -> Animation:
     blow: Effect
     match fact := told[0].fact:
         case Attacked(who, target, weapon, band, needs, result):
@@ -18,23 +18,23 @@ def scene(position: Encounter, told: Sequence[Told]) -> Scene:
             shot = tracer(position.terrain, start, at, missile_of(weapon), hits)
             blow = shot if band else Swing(start, at, hits)
             rolls = told[0].roll(who, f"{total(needs)} needed")
-            card = Verdict(at, result.upper(), target, rolls, hits)
+            card = ResultCard(at, result.upper(), target, rolls, hits)
         case Cast(who, target, spell, failure, hits):
             at = position[target].at
             blow = tracer(position.terrain, position[who].at, at, "spell", hits)
             rolls = told[0].roll(who, f"over {failure} needed", "to cast")
-            card = Verdict(at, spell.upper() if hits else "FAILS", target, rolls, hits)
+            card = ResultCard(at, spell.upper() if hits else "FAILS", target, rolls, hits)
         case Wounded(who):
-            return Scene((Verdict(position[who].at, "WOUND", _harm(fact), (), True),))
+            return Animation((ResultCard(position[who].at, "WOUND", _harm(fact), (), True),))
         case _:
-            return Scene()
+            return Animation()
     match told[1].fact if hits and len(told) > 1 else None:
         case Wounded(victim) as wound if victim == target:
             rolls += told[1].roll(who, "for damage", "for damage")
-            return Scene((blow, replace(card, about=_harm(wound), rolls=rolls)), 2)
+            return Animation((blow, replace(card, about=_harm(wound), rolls=rolls)), 2)
         case Enchanted(victim) if victim == target:
-            return Scene((blow, card), 2)
-    return Scene((blow, card))
+            return Animation((blow, card), 2)
+    return Animation((blow, card))
 
 
 def _harm(fact: Wounded) -> str:

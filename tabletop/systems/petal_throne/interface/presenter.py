@@ -9,13 +9,13 @@ from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.petal_throne.interface import wording
 from tabletop.systems.petal_throne.interface.cards import card, declared_marks
-from tabletop.systems.petal_throne.interface.effects import scene
+from tabletop.systems.petal_throne.interface.effects import animation
 from tabletop.systems.petal_throne.interface.gists import gist
 from tabletop.systems.petal_throne.interface.outfits import outfit
 from tabletop.systems.petal_throne.rules.sequence import REACTION, whats_next
 from tabletop.systems.petal_throne.rules.state import STAGES, Encounter
 from tabletop.systems.protocol.display import Card, Line, Turn
-from tabletop.systems.protocol.effects import Scene, Told
+from tabletop.systems.protocol.effects import Animation, KnownFact
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.outfit import Outfit
@@ -50,8 +50,8 @@ class PetalPresenter(Presenter[Encounter]):
     def gist(self, fact: Fact[Any], before: Encounter) -> Gist | None:
         return gist(fact, before)
 
-    def scene(self, position: Encounter, told: Sequence[Told]) -> Scene:
-        return scene(position, told)
+    def animation(self, position: Encounter, told: Sequence[KnownFact]) -> Animation:
+        return animation(position, told)
 
     def outfit(self, position: Encounter, name: str) -> Outfit:
         return outfit(position, position[name])

@@ -4,7 +4,14 @@ from collections.abc import Sequence
 
 from tabletop.engine.dice import total
 from tabletop.systems.common.effects import missile_of, tracer
-from tabletop.systems.protocol.effects import Burst, Missile, Scene, Swing, Told, Verdict
+from tabletop.systems.protocol.effects import (
+    Animation,
+    Burst,
+    KnownFact,
+    Missile,
+    ResultCard,
+    Swing,
+)
 from tabletop.systems.step.rules import facts
 from tabletop.systems.step.rules.state import Encounter
 
@@ -12,37 +19,39 @@ ARMS_LENGTH = 2
 """Steps within which an ability is shown as a blow, and not as a spell."""
 
 
-def scene(position: Encounter, told: Sequence[Told]) -> Scene:
+def animation(position: Encounter, told: Sequence[KnownFact]) -> Animation:
     match fact := told[0].fact:
         case facts.Checked():
             return _check(position, fact, told[0])
         case facts.Fired(who, _, risk, True, damage):
             at, rolls = position[who].at, told[0].roll(who, f"explodes on {risk} or less")
-            card = Verdict(at, "EXPLODES", f"{who} · {damage} damage", rolls, True)
-            return Scene((Burst(at, position.yards(1)), card))
+            card = ResultCard(at, "EXPLODES", f"{who} · {damage} damage", rolls, True)
+            return Animation((Burst(at, position.yards(1)), card))
         case facts.Healed(who, points):
-            return Scene((Verdict(position[who].at, "HEALED", f"{who} · up to {points} HP"),))
-    return Scene()
+            return Animation(
+                (ResultCard(position[who].at, "HEALED", f"{who} · up to {points} HP"),)
+            )
+    return Animation()
 
 
-def _check(position: Encounter, fact: facts.Checked, told: Told) -> Scene:
+def _check(position: Encounter, fact: facts.Checked, told: KnownFact) -> Animation:
     start, at, hits = position[fact.who].at, position[fact.target].at, fact.result != "miss"
     needs = f"{total(fact.modifiers)} or less needed"
     rolls = () if fact.is_ruled else told.roll(fact.who, needs)
     if fact.manner == "lasting":
         about = f"{fact.means} on {fact.target}"
-        return Scene((Verdict(at, "HOLDS" if hits else "RESISTED", about, rolls, hits),))
+        return Animation((ResultCard(at, "HOLDS" if hits else "RESISTED", about, rolls, hits),))
     parts = (
         fact.target,
         fact.means * (fact.manner == "power"),
         f"{fact.damage} damage" * bool(fact.damage),
     )
-    card = Verdict(at, fact.result.upper(), " · ".join(filter(None, parts)), rolls, hits)
+    card = ResultCard(at, fact.result.upper(), " · ".join(filter(None, parts)), rolls, hits)
     hero = position[fact.who]
     is_knack = hero.action == "ability" and position.steps(hero, at) <= ARMS_LENGTH
     if fact.manner == "melee" or is_knack:
-        return Scene((Swing(start, at, hits), card))
+        return Animation((Swing(start, at, hits), card))
     weapon = position.weapon(hero)
     missile: Missile = "bullet" if weapon and weapon.kind == "firearm" else missile_of(fact.means)
     missile = "spell" if fact.manner == "power" else missile
-    return Scene((tracer(position.terrain, start, at, missile, hits), card))
+    return Animation((tracer(position.terrain, start, at, missile, hits), card))

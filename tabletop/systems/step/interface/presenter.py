@@ -8,13 +8,13 @@ from tabletop.systems.common.cards import with_modifiers
 from tabletop.systems.common.facts import shared_words
 from tabletop.systems.common.turns import turn_from
 from tabletop.systems.protocol.display import Card, Line, Turn
-from tabletop.systems.protocol.effects import Scene, Told
+from tabletop.systems.protocol.effects import Animation, KnownFact
 from tabletop.systems.protocol.gist import Gist
 from tabletop.systems.protocol.marks import Mark
 from tabletop.systems.protocol.outfit import Outfit
 from tabletop.systems.protocol.presenter import Presenter
 from tabletop.systems.step.interface import cards
-from tabletop.systems.step.interface.effects import scene
+from tabletop.systems.step.interface.effects import animation
 from tabletop.systems.step.interface.gists import gist
 from tabletop.systems.step.interface.outfits import outfit
 from tabletop.systems.step.interface.wording import rumours, words
@@ -48,8 +48,8 @@ class StepPresenter(Presenter[Encounter]):
     def gist(self, fact: Fact[Any], before: Encounter) -> Gist | None:
         return gist(fact, before)
 
-    def scene(self, position: Encounter, told: Sequence[Told]) -> Scene:
-        return scene(position, told)
+    def animation(self, position: Encounter, told: Sequence[KnownFact]) -> Animation:
+        return animation(position, told)
 
     def outfit(self, position: Encounter, name: str) -> Outfit:
         return outfit(position, position[name])

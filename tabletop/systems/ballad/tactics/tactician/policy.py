@@ -10,6 +10,7 @@ from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
 from tabletop.systems.ballad.tactics.doctrine import doctrine
+from tabletop.systems.ballad.tactics.legs import MOST_TURNS
 from tabletop.systems.ballad.tactics.locks import at_the_lock
 from tabletop.systems.ballad.tactics.tactician.appraisal import Appraisal
 from tabletop.systems.ballad.tactics.tactician.choosing import Chooser
@@ -18,9 +19,6 @@ from tabletop.systems.ballad.tactics.tactician.melee import manoeuvres
 from tabletop.systems.ballad.tactics.tactician.roadmap import roadmap_at
 from tabletop.systems.ballad.tactics.tactician.tracking import updated_hunch
 from tabletop.systems.common.goals import escape_for, style_for, to_free
-
-MOST_TURNS = 3
-"""In one phase's path, so that a person could move a miniature along it."""
 
 
 def deliberate(known: Firefight, name: str) -> tuple[BalladOrder, Reasoned | None]:

@@ -1,18 +1,12 @@
-"""A doctrine's search for one order, packed so that another thread can run it."""
+"""Copying a position, so that another thread can work on it."""
 
-from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
 
 from tabletop.board.position import AnyPosition
-from tabletop.board.scenario import Order
-from tabletop.engine.facts import Fact
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import Memo, altered
 
-Thought = Callable[[], tuple[Order, Fact[Any] | None]]
-"""Returns a doctrine's order, and any record of its reasons."""
 TERRAINS_KEPT = 8
 
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QPushButton
 from tabletop import progress
 from tabletop.errors import BadInput
 from tabletop.ui.common import background
-from tabletop.ui.common.background import Worker, run_in_background
+from tabletop.ui.common.background import ProgressStrip, run_in_background
 
 
 def endless(*_):
@@ -51,7 +51,7 @@ def test_long_work_shows_its_progress_and_stops_at_escape(player, monkeypatch):
 
 @pytest.fixture
 def worker(qtbot):
-    qtbot.addWidget(made := Worker())
+    qtbot.addWidget(made := ProgressStrip())
     return made
 
 

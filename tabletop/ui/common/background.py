@@ -20,7 +20,7 @@ T = TypeVar("T")
 DELAY = 0.4
 """Seconds before the dialog shows, so that quick work flashes nothing."""
 GLANCE = 0.03
-"""Seconds for which a Worker waits for its work, for the same reason."""
+"""Seconds for which a ProgressStrip waits for its work, for the same reason."""
 
 
 class Job(QObject):
@@ -132,7 +132,7 @@ class ProgressDialog(QDialog):
         _show_share(self.bar, share)
 
 
-class Worker(QWidget):
+class ProgressStrip(QWidget):
     """A strip with progress and Cancel, for work during which the window stays live.
 
     It shows only while it works, and does one thing at a time: starting another drops the last.

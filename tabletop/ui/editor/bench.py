@@ -26,7 +26,7 @@ from tabletop.files.toml.dumping import typed
 from tabletop.planning.balance import BenchRun, balance, changes, lead, steps
 from tabletop.planning.simulation import MAX_RUNS, Simulation, Trial
 from tabletop.planning.workers import Workers
-from tabletop.ui.common.background import Worker
+from tabletop.ui.common.background import ProgressStrip
 from tabletop.ui.common.tables import TextTable
 from tabletop.ui.common.theme import text_size, theme_of
 from tabletop.ui.common.widgets import button, caption, entry, label, say
@@ -55,7 +55,7 @@ class Bench(QDialog):
         self._counted = 0
         self._doctrines: dict[str, Doctrine] = {}
         self.runs = document.bench_runs
-        self.grid, self.history, self.worker = NumberGrid(), TextTable("Runs", 1), Worker()
+        self.grid, self.history, self.worker = NumberGrid(), TextTable("Runs", 1), ProgressStrip()
         self.history.setSelectionBehavior(QTableWidget.SelectionBehavior.SelectRows)
         self.low, self.high = (QSpinBox(minimum=-999, maximum=9999) for _ in range(2))
         self.within = QSpinBox(minimum=1, maximum=45, value=WITHIN, prefix="± ", suffix=" points")

@@ -12,7 +12,7 @@ from tabletop.planning.proposing import MOST_PHASES, PHASES, Candidate, advise, 
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.trying import Variant
 from tabletop.planning.workers import Workers
-from tabletop.ui.common.background import Worker
+from tabletop.ui.common.background import ProgressStrip
 from tabletop.ui.common.widgets import button, caption
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.results import Results, is_same_plan
@@ -37,7 +37,7 @@ class ProposeTab(Tab):
         self.squad = button("Plan the squad", self._plan_the_squad, "In place of all its orders.")
         self.rest = button("Plan the rest", self._plan_the_rest, "The orders in the plan stay.")
         self.one = button("Advise", self._advise, "Where it should go and how to shoot, and why.")
-        self.worker, self.orders = Worker(), QListWidget()
+        self.worker, self.orders = ProgressStrip(), QListWidget()
         self.orders.setWordWrap(True)
         self.orders.setAccessibleName("The proposed orders, with their reasons")
         self.results = Results(planner, workers, HINT)

@@ -9,14 +9,14 @@ from tabletop.board.position import AnyPosition
 from tabletop.memo import Memo
 from tabletop.planning.sandbox import Sandbox
 from tabletop.session.copying import Copier
-from tabletop.ui.common.background import Worker
+from tabletop.ui.common.background import ProgressStrip
 
 T = TypeVar("T")
 ANSWERS_KEPT = 200
 
 
-class Reckoner(Worker):
-    """A Worker whose work gets a copy of the sandbox, since two threads cannot share a terrain."""
+class Reckoner(ProgressStrip):
+    """A strip whose work gets a copy of the sandbox, since two threads cannot share a terrain."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -12,7 +12,7 @@ from tabletop.planning.trying import Tryout, Variant
 from tabletop.planning.workers import Workers
 from tabletop.reports.content import Table
 from tabletop.text import counted
-from tabletop.ui.common.background import Worker
+from tabletop.ui.common.background import ProgressStrip
 from tabletop.ui.common.tables import TextTable
 from tabletop.ui.common.widgets import label, say
 from tabletop.ui.plan.planner import Planner
@@ -36,7 +36,7 @@ class Results(QWidget):
         self.tryout: Tryout | None = None
         self._tried: Sandbox | None = None
         self._counted = 0
-        self.table, self.worker = TextTable("Wins"), Worker()
+        self.table, self.worker = TextTable("Wins"), ProgressStrip()
         self.note, self.stale = label(hint, "dim"), label(role="warning")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

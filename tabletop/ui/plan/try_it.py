@@ -16,7 +16,7 @@ from tabletop.planning.simulation import MAX_RUNS, replayed
 from tabletop.planning.tally import Tally
 from tabletop.planning.workers import Workers
 from tabletop.session.session import Session
-from tabletop.ui.common.background import Worker
+from tabletop.ui.common.background import ProgressStrip
 from tabletop.ui.common.tables import TextTable
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.view_model import ViewModel
@@ -46,7 +46,7 @@ class TryItTab(Tab):
         self.runs.setAccessibleName("Fights against each doctrine")
         self.results, self.falls = Results(planner, workers, HINT), TextTable("Who falls", 2)
         self.results.table.setToolTip("Click a result for who falls in it, and where.")
-        self.summary, self.replaying = label(role="dim"), Worker()
+        self.summary, self.replaying = label(role="dim"), ProgressStrip()
         self.watch = {
             name: button(name, partial(self._watch, name), f"Watch the {name.lower()} fight.")
             for name in verdict.WORTH_WATCHING

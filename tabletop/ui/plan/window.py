@@ -22,7 +22,7 @@ from tabletop.reports.briefing import Briefing, Part
 from tabletop.reports.content import Table
 from tabletop.text import counted, listed
 from tabletop.ui.canvas.pointer import Pointer
-from tabletop.ui.common.background import Worker
+from tabletop.ui.common.background import ProgressStrip
 from tabletop.ui.common.banner import Banner
 from tabletop.ui.common.keys import with_shortcut
 from tabletop.ui.common.theme import icon, text_size
@@ -243,6 +243,6 @@ class PlanWindow(QDialog):
         self.propose.stop()
         self.try_it.stop()
         self._workers.close()
-        for worker in self.findChildren(Worker):
+        for worker in self.findChildren(ProgressStrip):
             worker.cancel()
         super().done(result)

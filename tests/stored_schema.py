@@ -173,7 +173,7 @@ def keys(system):
 def keys_in(sources):
     """Finds what is given to `Dice`, to `Choice`, and as `key` to a function that makes either.
 
-    A module may also hold one as `KEY`.
+    It may be given by a constant's name, and a module may also hold one as `KEY`.
     """
     nodes = [node for source in sources for node in ast.walk(ast.parse(source))]
     places, given = {"Dice": 1, "Choice": 1}, []
@@ -186,11 +186,13 @@ def keys_in(sources):
         elif any(_called(node) == "Dice" for node in inside):
             assigned = (node for node in inside if isinstance(node, ast.Assign))
             given += [node.value for node in assigned if _name(node.targets[0]) == "key"]
-    constants = (node for node in nodes if isinstance(node, ast.Assign))
+    constants = [node for node in nodes if isinstance(node, ast.Assign)]
     given += [node.value for node in constants if _name(node.targets[0]) == "KEY"]
     for call in (node for node in nodes if _called(node) in places):
         given += call.args[places[_called(call)] :][:1]
         given += [each.value for each in call.keywords if each.arg == "key"]
+    named = {name for node in given if (name := _name(node)) and name.isupper()}
+    given += [node.value for node in constants if _name(node.targets[0]) in named]
     return sorted({text for node in given for text in _texts(node) if text})
 
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
+from threading import get_ident
 from types import NoneType, UnionType
 from typing import Annotated, Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
 
@@ -102,7 +103,7 @@ class Acquaintance:
         new, asking = vars(kept.figure), _Asking(self.figures)
         layout, same = _layout(kind), {}
         latest: list[_Kept[Any]] = _latest.recall(
-            (kind, new.get(layout.owner or ""), self.side), list
+            (kind, new.get(layout.owner or ""), self.side, get_ident()), list
         )
         if latest and (last := latest[0]).known and last.holds_for(self):
             old, known = vars(last.figure), vars(last.known)
@@ -159,7 +160,10 @@ class _Asking(Mapping[str, str]):
 
 _figures = Memo(4000)
 _latest = Memo(2000)
-"""For each figure and side, a list of the one version that was last worked out."""
+"""For each figure and side, a list of the one version that was last worked out.
+
+Each thread has its own, since a version may be worked out again while it is being read.
+"""
 _UNKNOWN: Any = object()
 _EMPTY = ()
 _Teller = Callable[[Any, Acquaintance, bool], Any]

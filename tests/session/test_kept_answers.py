@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -11,6 +12,7 @@ from tabletop.memo import Memo, altered
 from tabletop.session.match import Match
 from tests.kinds import firefight
 from tests.sampling import seeds
+from tests.support import figure, scenario
 
 
 @pytest.mark.parametrize("seed", seeds(2, 8))
@@ -29,3 +31,22 @@ def test_a_doctrines_position_is_the_one_built_from_nothing(seed, monkeypatch):
         afresh = altered(state, figures=figures)
         knows = Sightings(viewer).after(afresh).acquaintance()
         assert known.figures == as_known(afresh, knows).figures
+
+
+def test_a_thread_takes_nothing_from_what_another_is_working_out(monkeypatch):
+    """The other thread is let in at the worst moment: just as a kept figure is found to fit."""
+    monkeypatch.setattr(secrecy, "_latest", Memo(100))
+    ada = altered(Match(scenario(figure("Ada", (5, 5)))).state["Ada"], engaged=("Bo",))
+    theirs = ThreadPoolExecutor(1)
+
+    def knowing(**figures):
+        return secrecy.Acquaintance("Crew", figures, ())
+
+    class Interrupting(str):
+        def __eq__(self, other):
+            theirs.submit(knowing(Ada="Crew", Bo="Wardens").of_figure, ada).result()
+            return super().__eq__(other)
+
+    with theirs:
+        assert theirs.submit(knowing(Ada="Crew").of_figure, ada).result().engaged == ()
+        assert knowing(Ada=Interrupting("Crew")).of_figure(altered(ada)).engaged == ()

@@ -12,14 +12,18 @@ GOOD = ("#e9f8b4", "#b2e2a8", "#6cc5b6", "#2a9bc0", "#225ea8", "#10206a")
 OPACITY = 0.62
 
 
-def band_colours(heatmap: Heatmap) -> tuple[str, ...]:
+def band_colours(heatmap: Heatmap) -> list[str]:
+    """The bands as they come out on white ground, for a key."""
+    inks = ((ink.red(), ink.green(), ink.blue()) for ink in map(QColor, _inks(heatmap)))
+    return [QColor(*(round(255 - (255 - part) * OPACITY) for part in ink)).name() for ink in inks]
+
+
+def _inks(heatmap: Heatmap) -> tuple[str, ...]:
     return GOOD if heatmap.is_good else BAD
 
 
 def paint_heatmap(painter: QPainter, frame: Frame, heatmap: Heatmap) -> None:
-    colours = np.array(
-        [0, *(QColor(name).rgba() for name in band_colours(heatmap))], dtype=np.uint32
-    )
+    colours = np.array([0, *(QColor(name).rgba() for name in _inks(heatmap))], dtype=np.uint32)
     pixels = np.ascontiguousarray(colours[heatmap.bands])
     rows, columns = pixels.shape
     image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32)

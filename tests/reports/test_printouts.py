@@ -1,9 +1,15 @@
 from itertools import groupby, pairwise
 
+import numpy as np
 import pypdfium2
 import pytest
+from PySide6.QtGui import QColor
 
+from tabletop.drawing.frame import Frame
+from tabletop.drawing.heatmap import band_colours, paint_heatmap
+from tabletop.drawing.labels import canvas
 from tabletop.errors import BadInput
+from tabletop.planning.heatmap import CHANCES, Heatmap
 from tabletop.reports.cards import print_cards
 from tabletop.reports.order_sheets import print_order_sheets
 from tabletop.reports.printing import page_layout, pdf
@@ -85,3 +91,14 @@ def test_columns_are_lettered_on_past_z():
 def test_a_map_of_too_many_pages_is_refused():
     with pytest.raises(BadInput, match="the limit is 1,000"):
         tiling((5000, 5000), page_layout("a4"))
+
+
+def test_the_key_to_a_shading_has_the_colours_that_it_prints_in():
+    heatmap = Heatmap("", (6, 1), np.array([[1, 2, 3, 4, 5, 6]]), CHANCES)
+    image, painter = canvas(66, 11, 1)
+    image.fill(QColor("white"))
+    paint_heatmap(painter, Frame(11, (0, 0), (66, 11), {}, 0), heatmap)
+    painter.end()
+    for band, key in enumerate(band_colours(heatmap)):
+        printed = image.pixelColor(5 + 11 * band, 5)
+        assert printed.getRgb() == pytest.approx(QColor(key).getRgb(), abs=4)

@@ -34,7 +34,7 @@ class Legend(QWidget):
             self.words.setText(heatmap.legend)
             for number, words in enumerate(heatmap.labels()):
                 band = label(words.replace("under ", "<").replace("over ", ">"), wrap=False)
-                paper, ink = band_colours(heatmap)[number], "white" if number > 3 else "black"
+                paper, ink = band_colours(heatmap)[number], "white" if number > 4 else "black"
                 band.setStyleSheet(f"background: {paper}; color: {ink}; font-size: 10px;")
                 band.setMinimumHeight(18)
                 band.setAlignment(Qt.AlignmentFlag.AlignCenter)

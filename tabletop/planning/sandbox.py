@@ -28,6 +28,7 @@ from tabletop.systems.protocol.system import AnySystem
 from tabletop.systems.protocol.tactics import Alternative, Route, Shading, Supposition
 
 T = TypeVar("T")
+ANSWERS_KEPT = 2000
 MOST_PHASES = 30
 """How far ahead a plan is looked at. Orders for later phases are kept, tried and adopted unseen."""
 
@@ -61,7 +62,7 @@ class Sandbox:
     """What its risks suppose of the enemy."""
     name: str = ""
     """That of the plan."""
-    memo: Memo = field(default_factory=lambda: Memo(2000), compare=False, repr=False)
+    memo: Memo = field(default_factory=lambda: Memo(ANSWERS_KEPT), compare=False, repr=False)
     """What has been worked out for its phases. Every sandbox that is made from it shares this."""
 
     @classmethod

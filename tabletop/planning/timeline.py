@@ -1,8 +1,8 @@
 """A plan as a table with a row for each figure and a column for each phase, and on the map."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 
 import shapely
 
@@ -10,6 +10,7 @@ from tabletop.board.plans import FALLBACKS
 from tabletop.board.scenario import Order
 from tabletop.geometry.movement.paths import Path
 from tabletop.planning.sandbox import Sandbox
+from tabletop.progress import go_on, report
 from tabletop.systems.protocol.display import Card, Preview
 from tabletop.systems.protocol.marks import Ghost, Mark, Tag, Trail
 from tabletop.systems.protocol.tactics import SUPPOSITIONS
@@ -28,10 +29,35 @@ class Cell:
     words: str = ""
     odds: str = ""
     notes: tuple[str, ...] = ()
-    """Such as its signal, its fallback and a route's risk. What it waits for is in `words`."""
+    """Such as its fallback and a route's risk. Its signal and what it waits for are in `words`."""
     left: str = ""
     """The Actions and rounds with which the figure begins the phase."""
     warnings: tuple[str, ...] = ()
+
+
+Move = tuple[Order, Trail]
+
+
+@dataclass
+class Outlook:
+    """A plan's moves and cells. One thread may show them while another fills them in."""
+
+    moves: list[Move] | None = None
+    cells: dict[tuple[str, int], Cell] = field(default_factory=dict)
+    """By figure and phase."""
+
+    def fill(self, sandbox: Sandbox, last: int) -> None:
+        """Work out the moves, and then the cells up to the `last` phase. Raises Cancelled."""
+        self.moves, names = list(moves(sandbox)), rows(sandbox)
+        for number, name in enumerate(names):
+            for phase in range(sandbox.base.phase, last + 1):
+                report("Looking ahead", number / len(names))
+                self.cells[name, phase] = cell(sandbox.at(phase), name)
+
+    def over(self, earlier: "Outlook") -> "Outlook":
+        """What has been filled in so far, and an earlier outlook for the rest."""
+        found = earlier.moves if self.moves is None else self.moves
+        return Outlook(found, earlier.cells | self.cells.copy())
 
 
 def rows(sandbox: Sandbox) -> list[str]:
@@ -59,6 +85,7 @@ def cell(sandbox: Sandbox, name: str) -> Cell:
         return Cell(notes=("has declared already",) * has_declared, left=left)
     preview = sandbox.preview(name)
     words = MEASURES.sub("", preview.summary.removeprefix(f"{name} will ")).rstrip(".")
+    words += f", signal “{order.signal}”" * bool(order.signal)
     chance = preview.assessment.chance if order.target and preview.assessment else None
     return Cell(
         order,
@@ -88,8 +115,6 @@ def _notes(sandbox: Sandbox, order: Order) -> Iterator[str]:
     if (risk := sandbox.risk_of(order)) is not None:
         supposition = sandbox.routes[order.figure].supposition
         yield f"struck {percent(risk)} {SUPPOSITIONS[supposition].clause}"
-    if order.signal:
-        yield f"signals “{order.signal}”"
     if order.fallback != "hold":
         yield f"fallback: {FALLBACKS[order.fallback]}"
 
@@ -113,9 +138,10 @@ def _late(sandbox: Sandbox, order: Order) -> Iterator[str]:
         yield f"The signal comes {counted(delay, 'phase')} later, from {givers[0].figure}."
 
 
-def moves(sandbox: Sandbox) -> Iterator[tuple[Order, Trail]]:
+def moves(sandbox: Sandbox) -> Iterator[Move]:
     """Each order that moves its figure, with the way that it goes."""
     for phase in sandbox.phases:
+        go_on()
         for name, order in sandbox.at(phase).orders.items():
             before, after = (sandbox.at(phase + n).start[name] for n in (0, 1))
             if before.at != after.at:
@@ -127,12 +153,12 @@ def moves(sandbox: Sandbox) -> Iterator[tuple[Order, Trail]]:
                 yield order, Trail((before.at, *gone.points[1:-1], after.at), before.side)
 
 
-def ghosts(sandbox: Sandbox, but: str | None = None) -> Iterator[Mark]:
+def ghosts(sandbox: Sandbox, planned: Iterable[Move], but: str | None = None) -> Iterator[Mark]:
     """Every planned move: with ghosts where figures have been, and where they are still to go.
 
     `but` is the figure whose move in the phase that is looked at is left out, as it has a draft.
     """
-    for order, trail in moves(sandbox):
+    for order, trail in planned:
         if order.phase < sandbox.phase:
             yield from (replace(trail, style="walked"), Ghost(trail.points[0], trail.side))
         if order.phase < sandbox.phase or (order.phase, order.figure) == (sandbox.phase, but):

@@ -77,7 +77,8 @@ def test_a_signal_that_the_plan_gives_later_is_warned_of():
 def test_ghosts_stand_where_a_figure_has_been_and_will_be():
     sandbox = planned(duel(), Ada=[run((5, 8)), run((5, 11)), run((5, 14))]).at(2)
     assert sandbox.start["Ada"].at == (5, 8)
-    ghosts = [mark.at for mark in timeline.ghosts(sandbox) if isinstance(mark, Ghost)]
+    marks = timeline.ghosts(sandbox, timeline.moves(sandbox))
+    ghosts = [mark.at for mark in marks if isinstance(mark, Ghost)]
     assert ghosts == [(5, 5), (5, 11), (5, 14)]
 
 

@@ -1,8 +1,12 @@
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tabletop.board.knowledge import Viewer
+from tabletop.planning.projection import next_phase
+from tabletop.systems.protocol.marks import Ghost
 from tests.ui.conftest import LEFT, NONE
 from tests.ui.test_plan import Planning, yard
 
@@ -42,6 +46,7 @@ def test_a_later_phase_is_plotted_from_where_the_figure_will_stand_and_waits_in_
     assert plan.planner.position["Ada"].at == pytest.approx((5, 2), abs=0.1)
     plan.click("Bo")
     plan.pick(plan.window.tab.wait, "Wait for the signal “Alpha”")
+    plan.settle()
     assert second.data().startswith("On “Alpha”: shoot at Bo")
     plan.press("Adopt as orders")
     player.activate()
@@ -51,6 +56,24 @@ def test_a_later_phase_is_plotted_from_where_the_figure_will_stand_and_waits_in_
     assert "waits for the signal “Alpha”" in player.table.panel.cautions.text()
     player.press("Give the signal “Alpha”")
     assert player.order.target == "Bo"
+
+
+def test_later_phases_are_played_ahead_off_the_drawing_thread(plan, monkeypatch):
+    threads = set()
+
+    def noted(*arguments):
+        threads.add(threading.current_thread())
+        return next_phase(*arguments)
+
+    monkeypatch.setattr("tabletop.planning.sandbox.next_phase", noted)
+    plan.drag("Ada", (5, 2))
+    plan.cell("Cyr", 1)
+    plan.settle()
+    plan.window.repaint()
+    assert threads and threading.main_thread() not in threads
+    assert plan.window.tab.cells.index(0, 0).data().startswith("Walk 3.0 yd")
+    (ghost,) = (mark for mark in plan.planner.marks() if isinstance(mark, Ghost))
+    assert ghost.at == pytest.approx((5, 2), abs=0.1)
 
 
 def test_leaving_keeps_a_plan_and_the_planner_opens_on_it_again(player, plan):

@@ -51,7 +51,7 @@ class Planner(PlayModel):
         self._table_colours = colours
         self.history = Journal(self._shelves[side].resumed())
         self.phase = self.history.state.phase
-        self._ghosts: tuple[Sandbox, list[Mark]] | None = None
+        self._moves: list[timeline.Move] = []
         self.figure = first
         self.lit: list[Mark] = []
         """What the open tab has to show."""
@@ -92,7 +92,7 @@ class Planner(PlayModel):
         names, sandbox = self.names(), self.sandbox
         self.spectator = self.shelf.player
         self.figure = name = self.figure if self.figure in names else next(iter(names), None)
-        self._draft = self._ghosts = None
+        self._draft = None
         if name:
             order = unconditional(sandbox.order_of(name))
             self._draft = Draft.of(self.system, sandbox.before(name), order)
@@ -107,10 +107,13 @@ class Planner(PlayModel):
         return list(filter(may_be_ordered, timeline.rows(sandbox)))
 
     def marks(self) -> list[Mark]:
-        sandbox = self.sandbox
-        if self._ghosts is None or self._ghosts[0] is not sandbox:
-            self._ghosts = sandbox, list(timeline.ghosts(sandbox, but=self.figure))
-        return [*self._ghosts[1], *super().marks(), *self.lit]
+        ghosts = timeline.ghosts(self.sandbox, self._moves, but=self.figure)
+        return [*ghosts, *super().marks(), *self.lit]
+
+    def show_moves(self, moves: list[timeline.Move]) -> None:
+        if moves != self._moves:
+            self._moves = moves
+            self.drafted.emit()
 
     def light(self, marks: list[Mark]) -> None:
         self.lit = marks

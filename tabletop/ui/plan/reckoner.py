@@ -7,12 +7,11 @@ from typing import TypeVar
 
 from tabletop.board.position import AnyPosition
 from tabletop.memo import Memo
-from tabletop.planning.sandbox import Sandbox
+from tabletop.planning.sandbox import ANSWERS_KEPT, Sandbox
 from tabletop.session.copying import Copier
 from tabletop.ui.common.background import ProgressStrip
 
 T = TypeVar("T")
-ANSWERS_KEPT = 200
 
 
 class Reckoner(ProgressStrip):
@@ -20,7 +19,9 @@ class Reckoner(ProgressStrip):
 
     def __init__(self) -> None:
         super().__init__()
-        self._copier = Copier()
+        self._copier, self._memo = Copier(), Memo(ANSWERS_KEPT)
+        self._bases: tuple[AnyPosition, AnyPosition] | None = None
+        """A sandbox's first position and its copy, kept so that no phase is played ahead twice."""
         # Work that was dropped may still be running, on the same copy of the terrain.
         self._turn = Lock()
 
@@ -30,10 +31,9 @@ class Reckoner(ProgressStrip):
     def reckon(
         self, title: str, sandbox: Sandbox, how: Callable[[Sandbox], T], show: Callable[[T], object]
     ) -> None:
-        own, turn = (
-            replace(sandbox, base=self.copy(sandbox.base), memo=Memo(ANSWERS_KEPT)),
-            self._turn,
-        )
+        if not self._bases or self._bases[0] is not sandbox.base:
+            self._bases = sandbox.base, self.copy(sandbox.base)
+        own, turn = replace(sandbox, base=self._bases[1], memo=self._memo), self._turn
 
         def work() -> T:
             with turn:

@@ -32,6 +32,7 @@ from tabletop.planning.timeline import Cell
 from tabletop.text import capital, counted
 from tabletop.ui.common.theme import ACCENT, text_size, theme_of
 from tabletop.ui.common.widgets import button, label, tooltip
+from tabletop.ui.plan.look_ahead import LookAhead
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import Tab
 
@@ -83,19 +84,17 @@ class Scrubber(QWidget):
 
 
 class Cells(QAbstractTableModel):
-    """A cell is worked out when it is first shown."""
-
-    def __init__(self, planner: Planner) -> None:
+    def __init__(self, planner: Planner, ahead: LookAhead) -> None:
         super().__init__(planner)
         self._planner, self._sandbox = planner, planner.sandbox
         self.names: list[str] = []
         self.phases = range(0)
-        self._cells: dict[tuple[int, int], Cell] = {}
+        self._ahead = ahead
 
     def refresh(self) -> None:
         sandbox = self._planner.sandbox
         shape = timeline.rows(sandbox), columns(sandbox)
-        self._sandbox, self._cells = sandbox, {}
+        self._sandbox = sandbox
         if shape != (self.names, self.phases):
             self.beginResetModel()
             self.names, self.phases = shape
@@ -106,12 +105,7 @@ class Cells(QAbstractTableModel):
             )
 
     def cell(self, index: Index) -> Cell:
-        sandbox, key = self._sandbox, (index.row(), index.column())
-        name, phase = self.names[index.row()], self.phases[index.column()]
-        if key not in self._cells:
-            is_reached = phase <= max(sandbox.phases.stop, sandbox.phase)
-            self._cells[key] = timeline.cell(sandbox.at(phase), name) if is_reached else Cell()
-        return self._cells[key]
+        return self._ahead.cell(self.names[index.row()], self.phases[index.column()])
 
     def rowCount(self, parent: Index | None = None) -> int:
         return len(self.names)
@@ -220,7 +214,8 @@ class TimelineTab(Tab):
 
     def __init__(self, planner: Planner) -> None:
         super().__init__(planner)
-        self.cells, self.table = Cells(planner), QTableView()
+        self.ahead = LookAhead(planner)
+        self.cells, self.table = Cells(planner, self.ahead), QTableView()
         self.wait = ConditionBox(
             planner,
             "Wait",
@@ -240,6 +235,7 @@ class TimelineTab(Tab):
             row.addWidget(box, share)
         row.addWidget(self.clear)
         row.addWidget(self.note, 9)
+        row.addWidget(self.ahead, 9)
         row.addWidget(self.begin)
         self.note.setStyleSheet(f"font-size: {text_size() - 2}px;")
         column = QVBoxLayout(self)
@@ -247,6 +243,12 @@ class TimelineTab(Tab):
         column.setSpacing(4)
         column.addWidget(self.table, 1)
         column.addLayout(row)
+        self.ahead.changed.connect(self._show_news)
+        self._show_news()
+
+    def _show_news(self) -> None:
+        self.note.setVisible(not self.ahead.is_busy)
+        self.table.viewport().update()
 
     def _set_up_table(self) -> None:
         table, across, down = self.table, self.table.horizontalHeader(), self.table.verticalHeader()

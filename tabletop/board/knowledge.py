@@ -65,7 +65,7 @@ class Sightings:
     """How each figure looked and saw, if the viewer goes by sight."""
 
     def after(self, now: AnyPosition) -> "Sightings":
-        """In another position. Only pairs in which one of the two has changed are looked at."""
+        """The sightings in another position. Only pairs in which one has changed are looked at."""
         if now is self.position:
             return self
         side, needs_sight = self.viewer.side, self.viewer.needs_sight(now)

@@ -26,6 +26,8 @@ FOR_SHOW = "notes", "portrait", "look"
 
 @dataclass(frozen=True)
 class BenchRun:
+    """One version of a scenario, and the fights that were played of it."""
+
     words: str
     scenario: AnyScenario
     doctrines: Mapping[str, Doctrine]

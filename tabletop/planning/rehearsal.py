@@ -21,6 +21,8 @@ RETRACED = 2.0
 
 @dataclass(frozen=True)
 class Advice:
+    """A proposed order, with the reason for it."""
+
     order: Order
     words: str
     """The order as the log would tell it."""

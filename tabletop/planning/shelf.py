@@ -11,6 +11,8 @@ from tabletop.session.session import Player
 
 
 class Shelf:
+    """One side's kept plans, each of which opens as a sandbox of the game as it stands."""
+
     def __init__(self, player: Player) -> None:
         self.player = player
 

@@ -14,6 +14,8 @@ from tabletop.text import percent
 
 @dataclass(frozen=True)
 class Variant:
+    """One of the plans or scenarios that a tryout compares."""
+
     name: str
     trial: Trial
     side: str

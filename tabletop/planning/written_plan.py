@@ -19,6 +19,8 @@ RUNS = 16
 
 @dataclass(frozen=True)
 class Proposal:
+    """A side's orders for some phases: those that it had, and those that are proposed."""
+
     side: str
     kept: tuple[Order, ...]
     """The side's orders that were written already."""

@@ -21,6 +21,8 @@ YARDS_A_SECOND = 11
 
 @dataclass(frozen=True)
 class Beat:
+    """A run of the log's entries that is acted out as one, such as a shot and its wound."""
+
     first: int
     last: int
     """With `first`, its place among the entries."""
@@ -31,6 +33,7 @@ class Beat:
 
 
 def beats(system: AnySystem, entries: Sequence[LogEntry]) -> Iterator[Beat]:
+    """The beats of some entries, in order. Those with nothing to show are left out."""
     last = -1
     for first, entry in enumerate(entries):
         if first <= last or (line := entry.line) is None or line.kind == "order":

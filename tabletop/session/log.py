@@ -86,7 +86,7 @@ class Log:
         self._ends[0] = 1
 
     def entries(self, start: int = 0) -> list[LogEntry]:
-        """Up to the cursor, with what a half-finished step has done so far."""
+        """The entries up to the cursor, with what a half-finished step has done so far."""
         return self._current()[start:]
 
     @property
@@ -127,7 +127,7 @@ class Log:
         return happenings(attempt.records, self._game.state, attempt.state) if attempt else ()
 
     def position(self, with_attempt: bool = True) -> AnyPosition:
-        """As the reader of this log knows it, with or without a half-finished step."""
+        """The position as the reader knows it, with or without a half-finished step."""
         attempt = self._game.attempt if with_attempt else None
         return attempt.state if attempt else self._game.state
 
@@ -146,7 +146,7 @@ class Log:
         return self._told[number]
 
     def phases(self, told: int | None = None, last: int | None = None) -> list[PhaseLog]:
-        """`told` keeps to that many of the entries, and `last` to that many phases."""
+        """The log by phase. `told` keeps to so many entries, and `last` to so many phases."""
         entries = self._current()
         begun = len(self._openings) if told is None else bisect_left(self._openings, told)
         start = self._openings[begun - last] if last and begun > last else 0

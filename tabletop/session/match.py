@@ -48,6 +48,8 @@ def orders_alone(system: str, position: AnyPosition, orders: tuple[Order, ...]) 
 
 
 class Match(RuledGame):
+    """A game that can also play itself: by written orders, fallbacks, doctrines and habits."""
+
     def __init__(
         self, scenario: AnyScenario, seed: int | None = None, start: AnyPosition | None = None
     ) -> None:
@@ -181,6 +183,7 @@ class Match(RuledGame):
         return True
 
     def _doctrine_of(self, name: str) -> Doctrine | None:
+        """The doctrine that gives a figure's orders now. None if a player or nobody does."""
         figure = self.state[name]
         doctrine = self.state.doctrine_of(figure)
         if self._auto:
@@ -188,6 +191,7 @@ class Match(RuledGame):
         return doctrine if self._auto is None else None
 
     def reply(self, question: Question, run: Run[AnyPosition]) -> Answer | None:
+        """The answer that the app gives to a question, or None if a player must be asked."""
         is_attended = self._auto is None
         if isinstance(question, Dice):
             is_by_hand = is_attended and not question.routine
@@ -240,7 +244,7 @@ class Match(RuledGame):
         return goes_on or self.system.rules.plays_on(state)
 
     def play_on(self, last: int, auto: bool) -> None:
-        """To the end of that phase."""
+        """Play to the end of phase `last`, with nobody at the table."""
         self._auto = auto
         try:
             self._give_signals()

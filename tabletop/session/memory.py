@@ -45,7 +45,7 @@ class Memory:
         return cls(Sightings(viewer), ground, nobody, as_known(opening, nobody)).after(opening)
 
     def after(self, now: AnyPosition, fact: Fact[Any] | None = None) -> "Memory":
-        """Once a fact has led to a new true position."""
+        """What the side knows once a fact has led to a new true position."""
         if now is self.sightings.position and not isinstance(fact, Surveyed):
             return self
         sightings, old = self.sightings.after(now), self.position

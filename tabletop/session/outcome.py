@@ -58,6 +58,8 @@ class TurningPoint:
 
 @dataclass(frozen=True)
 class Outcome:
+    """A game's result, what became of each side's figures, and its turning points."""
+
     is_over: bool
     result: str
     """Such as “Victory to Crew”."""

@@ -70,7 +70,7 @@ class RuledGame(Game[AnyPosition]):
         )
         self._has_signals = any(order.signal for order in scenario.orders)
         self.plans: tuple[AnyPlan, ...] = ()
-        """Those that the sides keep. They are no part of the journal, so undoing loses none."""
+        """The sides' kept plans. They are no part of the journal, so undoing loses none."""
 
     def _step_in(self, position: AnyPosition) -> Rule[Any] | None:
         step = (self.next if position is self.state else self.system.rules.next(position)).step
@@ -92,7 +92,7 @@ class RuledGame(Game[AnyPosition]):
 
     @property
     def position(self) -> AnyPosition:
-        """As it is shown: with the facts of a half-finished step."""
+        """The state, with the facts of any half-finished step."""
         return self.attempt.state if self.attempt else self.state
 
     @property
@@ -116,7 +116,7 @@ class RuledGame(Game[AnyPosition]):
         return self.log if viewer.is_referee else self.side_log(viewer)
 
     def side_log(self, viewer: Viewer) -> SideLog:
-        """If fog is turned on in mid-game, the whole game is told as if it had always been on."""
+        """The log as a side knows it. Fog that is turned on in mid-game applies from the start."""
         state = self.state
         key = replace(viewer, by_sight=viewer.needs_sight(state)), viewer.explores(state)
         if key not in self._logs:

@@ -74,7 +74,7 @@ class Session:
 
     @property
     def revision(self) -> int:
-        """It changes with the game, and undoing a change brings the earlier one back."""
+        """A number that changes with the game. Undoing a change brings the earlier one back."""
         return self._plan_changes * MOST_ENTRIES + self.match.journal.cursor
 
     def has_changed_since(self, revision: int) -> bool:

@@ -101,6 +101,8 @@ def _gist_of(entry: LogEntry, line: Line) -> Gist:
 
 @dataclass(frozen=True)
 class _StoryLine:
+    """A line of the log, with its entry and the gist by which it is told."""
+
     entry: LogEntry
     line: Line
     gist: Gist

@@ -105,7 +105,7 @@ class Views:
         return name if name and viewer.plays(match.state[name].side) else None
 
     def _draft(self, viewer: Viewer) -> Draft | None:
-        """A draft outlives a change to the game that leaves the same order awaited."""
+        """The viewer's draft. It outlives a change that leaves the same order awaited."""
         match = self._match
         name = None if match.question else match.declarer
         drafting = name and (match.state.phase, name, match.turn.note, match.written(name))
@@ -122,7 +122,7 @@ class Views:
         return self._drafts[viewer]
 
     def _draft_shown_to(self, viewer: Viewer) -> Draft | None:
-        """Onlookers watch the referee's, drawn up again by what they know."""
+        """A viewer's own draft. Onlookers have the referee's, drawn up again by what they know."""
         if viewer != ONLOOKERS:
             return self._draft(viewer)
         draft, known = self._draft(REFEREE), self._match.known_to(viewer)

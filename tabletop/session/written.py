@@ -20,6 +20,8 @@ Slot = tuple[int, str]
 
 @dataclass(frozen=True)
 class WrittenOrders:
+    """Which written order each figure has come to, and whether it has to wait."""
+
     kind: type[Order]
     of_the_scenario: dict[Slot, Order]
     knows_is_down: Callable[[str, str], bool]
@@ -32,7 +34,7 @@ class WrittenOrders:
         return self._in(state, slot(state, name, phase or state.phase))
 
     def ready(self, state: AnyPosition, name: str, phase: int | None = None) -> Order | None:
-        """The same, unless it has to wait."""
+        """The order that is `due`, or None if it has to wait."""
         order = self.due(state, name, phase)
         has_waited = (phase or state.phase, name) in state.waits
         return None if not order or has_waited or self._wait(state, order) else order

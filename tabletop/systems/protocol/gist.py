@@ -25,6 +25,8 @@ Part = Literal["news", "order", "hold", "move", "lead-up", "attack", "result", "
 
 @dataclass(frozen=True)
 class Gist:
+    """A line's part in the story, and the few words in which it is told there."""
+
     part: Part = "news"
     headline: str = ""
     """A few words with no coordinates, if the line's own words or an attack's will not do."""

@@ -76,7 +76,7 @@ def dry_run(
     phases: int,
     take: Take,
 ) -> list[PhaseRun]:
-    """So many phases from this one on. `orders` are those of the figure and of its friends."""
+    """Play so many phases from this one on. `orders` are the figure's and its friends'."""
     walk = _DryRun(tactics, position, name, orders, take)
     return [walk.play(position.phase + number) for number in range(phases)]
 

@@ -31,6 +31,8 @@ SWERVING_ROOM = 1.45
 
 @dataclass(frozen=True)
 class Gait:
+    """A way of moving for one phase, from a given stance."""
+
     start: Stance
     order: BalladOrder
     """The order, with no path."""

@@ -32,7 +32,7 @@ SHARES = Fraction(1, 3), Fraction(2, 3), Fraction(1)
 
 
 def gambits(position: Firefight, name: str) -> list[Gambit]:
-    """Those that are open in the exchange that the fighter is about to fight, or its next round."""
+    """A fighter's ways to open the exchange that it is about to fight, or else its next round."""
     start = position if _has_yet_to_declare(position, name) else _next_round(position, name)
     fighter = start[name]
     choices: dict[Orientation | None, str] = {None: ""}

@@ -42,6 +42,8 @@ Each stray multiplies the ways in which the later shots may stand.
 
 @dataclass(frozen=True)
 class IncomingShot:
+    """A shot that will be fired at a figure, by the real rules."""
+
     shot: Shot
     after: float | None = None
     """How far along its path the target will be, if the shot waits for that."""

@@ -1,6 +1,7 @@
 """Where each enemy could get to, and the best shot that it would have from there.
 
-The places and the rough chances are the tactician's own.
+The places and the rough chances are the tactician's own. They add to the exact risk in `peril.py`,
+which supposes that enemies stay where they are.
 """
 
 from collections.abc import Iterator, Mapping

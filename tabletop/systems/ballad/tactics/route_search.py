@@ -74,6 +74,8 @@ class _Setting(NamedTuple):
 
 
 class Search:
+    """The search for one figure's route, which learns the real risks as it goes."""
+
     def __init__(
         self, moves: Estimates, name: str, obstacles: Terrain, phases: Sequence[Sequence[Firefight]]
     ) -> None:

@@ -48,6 +48,8 @@ class Option(NamedTuple):
 
 
 class Chooser:
+    """Ranks the orders that one figure could be given, by an appraisal of its position."""
+
     def __init__(self, appraisal: Appraisal) -> None:
         self._at = appraisal
         self._known, self._me = appraisal.known, appraisal.me

@@ -40,6 +40,8 @@ UNAWARE = 0.3
 
 @dataclass(frozen=True)
 class Threat:
+    """An enemy, or a place where one may be, as the tactician estimates it."""
+
     name: str
     """Empty for a guess."""
     at: Point

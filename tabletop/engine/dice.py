@@ -2,6 +2,7 @@
 
 import random
 import re
+import secrets
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -13,6 +14,11 @@ from tabletop.secrecy import (
     Who,
 )
 from tabletop.text import counted, signed
+
+
+def new_seed() -> int:
+    """A seed that nobody has chosen, short enough to type again."""
+    return secrets.randbelow(1_000_000)
 
 
 @dataclass(frozen=True)

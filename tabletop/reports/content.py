@@ -102,17 +102,17 @@ def _opening(reader: Spectator, phase_logs: Sequence[PhaseLog]) -> Opening:
     return Opening(summary.result, remarks, forces, turning_points, last_look)
 
 
-Run = list[tuple[PhaseLog, Chapter]]
+Stretch = list[tuple[PhaseLog, Chapter]]
 
 
-def _runs(phase_logs: Sequence[PhaseLog]) -> Iterator[Run]:
+def _runs(phase_logs: Sequence[PhaseLog]) -> Iterator[Stretch]:
     told = ((each, chapter(each)) for each in phase_logs)
     for is_quiet, group in groupby(told, lambda pair: pair[1].is_quiet):
         alike, most = list(group), MOST_QUIET if is_quiet else 1
         yield from (alike[start : start + most] for start in range(0, len(alike), most))
 
 
-def _section(system: AnySystem, run: Run, is_brief: bool) -> Section:
+def _section(system: AnySystem, run: Stretch, is_brief: bool) -> Section:
     """A brief section has no tables, and nor has a run of several phases one of orders."""
     has_orders = not (is_brief or run[1:])
     first, last = run[0][0], run[-1][0]

@@ -21,7 +21,7 @@ NEAR = 0.25
 """Yards by which a place may differ from the plan's and not be remarked on."""
 
 
-def first_draft(match: Match, known: AnyPosition, name: str, viewer: Viewer) -> Draft:
+def opening_draft(match: Match, known: AnyPosition, name: str, viewer: Viewer) -> Draft:
     """The draft with which a figure's turn opens, remarking on its written order."""
     draft, state = Draft.of(match.system, known, match.first_draft(name, viewer)), match.state
     order = match.orders.due(state, name)

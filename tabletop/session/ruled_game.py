@@ -1,6 +1,5 @@
 """A game under a system's rules: its steps, what each viewer knows of it, and giving an order."""
 
-import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -22,6 +21,7 @@ from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Order
 from tabletop.board.switching import switched, switching
 from tabletop.board.triggering import with_events
+from tabletop.engine.dice import new_seed
 from tabletop.engine.facts import Fact
 from tabletop.engine.game import Game
 from tabletop.engine.referee import AnyReferee, Referee, Rule
@@ -53,7 +53,7 @@ class RuledGame(Game[AnyPosition]):
         self.scenario = scenario
         self.system = SYSTEMS[scenario.system]
         rules = self.system.rules
-        seed = secrets.randbelow(1_000_000) if seed is None else seed
+        seed = new_seed() if seed is None else seed
         super().__init__(start or rules.opening(scenario), self._step_in, seed)
         self._auto: bool | None = None
         """While `play` runs with nobody at the table: whether doctrines fill in."""

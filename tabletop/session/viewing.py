@@ -16,7 +16,7 @@ from tabletop.session.draft import Draft
 from tabletop.session.explored import known_scenery
 from tabletop.session.intents import Spot
 from tabletop.session.match import Match
-from tabletop.session.rechecking import first_draft
+from tabletop.session.rechecking import opening_draft
 from tabletop.session.ruled_game import record_all
 from tabletop.session.view import AnyView, SideView
 from tabletop.systems.protocol.rulings import Command
@@ -118,7 +118,7 @@ class Views:
         if draft and (draft.position is known or not draft.is_written):
             self._drafts[viewer] = draft.on(known)
         else:
-            self._drafts[viewer] = first_draft(match, known, name, viewer)
+            self._drafts[viewer] = opening_draft(match, known, name, viewer)
         return self._drafts[viewer]
 
     def _draft_shown_to(self, viewer: Viewer) -> Draft | None:

@@ -24,12 +24,12 @@ from tabletop.geometry.walls import Blocks, Wall, WallKind, outlines, repaired
 from tabletop.text import match, pick
 
 Height = str | Annotated[float, Gt(0), Le(1000)]
-Side = Annotated[float, Ge(1)]
+Extent = Annotated[float, Ge(1)]
 
 
 @dataclass(frozen=True)
 class MapEntry:
-    size: tuple[Side, Side] | None = None
+    size: tuple[Extent, Extent] | None = None
     file: str | None = None
     square: Annotated[float, Ge(0.01), Le(1000)] | None = None
     object_height: Height = "full"

@@ -41,7 +41,7 @@ class Fold:
 
 
 @dataclass(frozen=True)
-class Look:
+class RowText:
     """A row's words and how they are set."""
 
     text: str
@@ -58,7 +58,7 @@ class Row(QTreeWidgetItem):
 
     def __init__(
         self,
-        look: Look,
+        look: RowText,
         lines: Sequence[Line] = (),
         source: Fold | Episode | None = None,
         rule: str = "",
@@ -73,7 +73,7 @@ class Row(QTreeWidgetItem):
         """A closed row. What is under it is made when it is first opened."""
         if isinstance(source, Fold):
             ink = "text" if source.is_heading else "dim"
-            row = cls(Look(source.title, source.note, ink, source.is_heading), (), source)
+            row = cls(RowText(source.title, source.note, ink, source.is_heading), (), source)
             opens = bool(source.episodes)
         else:
             row = cls(_look_of(source), source.lines, source)
@@ -96,22 +96,22 @@ class Row(QTreeWidgetItem):
         # The dice come first, since the log has room for few rows.
         for line in sorted(self.lines, key=lambda line: line.kind == "order"):
             if self.lines[1:] or not self.source.is_headed_by(line.text):
-                self.addChild(Row(Look(line.text), [line]))
-            self.addChildren([Row(Look(each, ink="dim"), [line]) for each in line.details])
+                self.addChild(Row(RowText(line.text), [line]))
+            self.addChildren([Row(RowText(each, ink="dim"), [line]) for each in line.details])
             if line.rule:
                 words = f"Read the rule: {line.rule.rpartition('#')[2]}"
-                self.addChild(Row(Look(words, ink="link"), [line], rule=line.rule))
+                self.addChild(Row(RowText(words, ink="link"), [line], rule=line.rule))
 
 
-def _look_of(episode: Episode) -> Look:
+def _look_of(episode: Episode) -> RowText:
     if episode.kind == "said":
-        return Look(episode.headline, ink="link", is_italic=True)
+        return RowText(episode.headline, ink="link", is_italic=True)
     ink: str = "text" if episode.tone == "plain" else episode.tone
     if episode.kind == "heading" or episode.kind == "order":
         ink = "dim"
     is_bold = episode.stands_out or episode.kind == "heading"
     is_ruling, is_decisive = episode.kind == "ruling", episode.weight == "decisive"
-    return Look(episode.headline, episode.note, ink, is_bold, is_ruling, is_decisive)
+    return RowText(episode.headline, episode.note, ink, is_bold, is_ruling, is_decisive)
 
 
 class _Setter(QStyledItemDelegate):
@@ -120,7 +120,7 @@ class _Setter(QStyledItemDelegate):
     def __init__(self, tree: "StoryTree") -> None:
         super().__init__(tree)
         self._tree = tree
-        self._sizes: dict[tuple[Look, int], QSize] = {}
+        self._sizes: dict[tuple[RowText, int], QSize] = {}
         """Qt asks again for every row whenever one is added."""
 
     def forget(self) -> None:

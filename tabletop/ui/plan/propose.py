@@ -1,12 +1,12 @@
 """Having the app propose a plan, or advise one figure."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QHBoxLayout, QListWidget, QSpinBox, QVBoxLayout
 
+from tabletop.engine.dice import new_seed
 from tabletop.planning.guesses import guessed
 from tabletop.planning.proposing import MOST_PHASES, PHASES, Candidate, advise, propose
 from tabletop.planning.sandbox import Sandbox
@@ -79,7 +79,7 @@ class ProposeTab(Tab):
         """Think for a side or a figure, as if the figures in `afresh` had no orders."""
         self.stop()
         self.planner.keep()
-        before, seed = self.planner.sandbox, secrets.randbelow(1_000_000)
+        before, seed = self.planner.sandbox, new_seed()
         trial = _without(before, afresh).trial().copied()
         work = partial(think, trial, whom, self.phases.value(), seed, self._workers)
         self.worker.start("Thinking", work, partial(self._take, before, afresh, seed))

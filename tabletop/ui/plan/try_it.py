@@ -1,6 +1,5 @@
 """Playing a plan out many times, alone or beside another, and watching some of the fights."""
 
-import secrets
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt
@@ -9,6 +8,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSpinBox, QVBoxLayout
 from tabletop.board.knowledge import REFEREE
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.drawing.palette import Colours
+from tabletop.engine.dice import new_seed
 from tabletop.errors import TabletopError
 from tabletop.planning import verdict
 from tabletop.planning.heatmap import fallen
@@ -39,7 +39,7 @@ class TryItTab(Tab):
     ) -> None:
         """Only the referee gives a session."""
         super().__init__(planner)
-        self._backdrop, self._seed = backdrop, secrets.randbelow(1_000_000)
+        self._backdrop, self._seed = backdrop, new_seed()
         self.entrants = Entrant(planner, session, "Play"), Entrant(planner, session, "beside", True)
         self.runs = QSpinBox(minimum=1, maximum=MAX_RUNS, singleStep=10, value=RUNS)
         self.runs.setSuffix(" fights")

@@ -16,7 +16,7 @@ from tabletop.systems.protocol.marks import Arrow, Ghost, Mark, Pause, Ray, Trai
 from tabletop.systems.protocol.system import AnySystem
 
 YARDS_A_SECOND = 6
-BEAT = 0.6
+MOMENT = 0.6
 """Seconds that a pause takes, or anything else that has no effects."""
 LEAD_IN = 0.2
 
@@ -44,7 +44,7 @@ class RetimedPhase:
         self._legs: dict[str, list[Leg]] = defaultdict(list)
         self._clocks: dict[str, float] = defaultdict(lambda: LEAD_IN)
         self._flashes: list[tuple[float, Mark]] = []
-        self._scenes: list[tuple[float, Beat]] = []
+        self._beats: list[tuple[float, Beat]] = []
         self._grounds = [(0.0, phase_log.before)]
         self._told: dict[int, float] = {}
         for token in tokens(system, phase_log.before):
@@ -58,7 +58,7 @@ class RetimedPhase:
                 self._add(entry)
             elif number == beat.first:
                 self._act_out(beat, entries[number : beat.last + 1])
-        self.length = self._latest + BEAT
+        self.length = self._latest + MOMENT
 
     def time_of(self, line: Line) -> float:
         return self._told.get(id(line), 0.0)
@@ -85,9 +85,9 @@ class RetimedPhase:
             for leg in (leg for leg in legs if leg.start < time and leg.path.length):
                 gone = min(leg.path.length, (time - leg.start) * YARDS_A_SECOND)
                 marks.append(Trail(leg.path.part(0, gone).points, side, "walked"))
-        marks += [mark for start, mark in self._flashes if 0 <= time - start < 1.5 * BEAT]
-        scenes = ((time - start, beat) for start, beat in self._scenes)
-        return marks + [Playing(b.effects, age) for age, b in scenes if 0 <= age < b.seconds]
+        marks += [mark for start, mark in self._flashes if 0 <= time - start < 1.5 * MOMENT]
+        begun = ((time - start, beat) for start, beat in self._beats)
+        return marks + [Playing(b.effects, age) for age, b in begun if 0 <= age < b.seconds]
 
     @property
     def _latest(self) -> float:
@@ -103,7 +103,7 @@ class RetimedPhase:
             # It waits for whoever threw it, and whoever it may catch waits for it.
             concerned |= figures.keys()
         start = max((self._clocks[name] for name in concerned), default=self._latest)
-        self._scenes.append((start, beat))
+        self._beats.append((start, beat))
         for entry in entries:
             self._clocks.update(dict.fromkeys(concerned, start + IMPACT))
             self._note(entry, start, start + IMPACT)
@@ -155,7 +155,7 @@ class RetimedPhase:
         concerned = _concerned(entry)
         start = max((self._clocks[name] for name in concerned), default=self._latest)
         takes_time = any(isinstance(mark, Ray | Arrow | Pause) for mark in line.marks)
-        end = start + BEAT if takes_time else start
+        end = start + MOMENT if takes_time else start
         self._clocks.update(dict.fromkeys(concerned, end))
         self._flashes += [(start, mark) for mark in line.marks]
         return start, end

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import shapely
 
-from tabletop.board.plans import FALLBACKS
-from tabletop.board.scenario import Order
+from tabletop.board.scenario import Fallback, Order
 from tabletop.geometry.movement.paths import Path
 from tabletop.planning.sandbox import Sandbox
 from tabletop.progress import go_on, report
@@ -16,7 +15,7 @@ from tabletop.systems.protocol.marks import Ghost, Mark, Tag, Trail
 from tabletop.systems.protocol.tactics import SUPPOSITIONS
 from tabletop.text import capital, counted, listed, loose, percent
 
-SUPPOSED = "Later phases suppose that nobody is hit, and that signals come on time."
+SUPPOSED = "Later phases suppose that nobody is hit, signals are on time and enemies go as plotted."
 MEASURES = re.compile(r" \(\d[^()]*\)")
 """The range and cover in an order's summary, for which a cell has no room."""
 
@@ -93,8 +92,33 @@ def cell(sandbox: Sandbox, name: str) -> Cell:
         "" if chance is None or preview.objections else percent(chance),
         tuple(_notes(sandbox, order)),
         left,
-        (*preview.objections, *_friends_in_the_line(order, preview), *_late(sandbox, order)),
+        (
+            *_objections(sandbox, order, preview),
+            *_friends_in_the_line(order, preview),
+            *_late(sandbox, order),
+        ),
     )
+
+
+def fallback_name(fallback: Fallback) -> str:
+    """A fallback in a word or two. Not every system's attack is a shot."""
+    return "attack" if fallback == "shoot" else fallback
+
+
+def _objections(sandbox: Sandbox, order: Order, preview: Preview) -> Iterator[str]:
+    """Why the order would be refused. What is said of an enemy may not hold by a later phase."""
+    start, target = sandbox.start, order.target
+    is_later = sandbox.phase > sandbox.base.phase
+    for each in preview.objections:
+        if (
+            is_later
+            and target
+            and target in each
+            and start.is_enemy(start[target], start[order.figure])
+        ):
+            yield f"Unless {target} moves: {each}"
+        else:
+            yield each
 
 
 def _left(card: Card) -> str:
@@ -116,7 +140,7 @@ def _notes(sandbox: Sandbox, order: Order) -> Iterator[str]:
         supposition = sandbox.routes[order.figure].supposition
         yield f"struck {percent(risk)} {SUPPOSITIONS[supposition].clause}"
     if order.fallback != "hold":
-        yield f"fallback: {FALLBACKS[order.fallback]}"
+        yield f"fallback: {fallback_name(order.fallback)}"
 
 
 def _friends_in_the_line(order: Order, preview: Preview) -> Iterator[str]:

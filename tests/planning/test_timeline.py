@@ -11,7 +11,7 @@ from tabletop.planning.sandbox import Sandbox
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.systems.protocol.marks import Ghost
-from tests.support import figure, run, scenario, shoot
+from tests.support import figure, run, scenario, shoot, wall
 
 
 def sandbox_of(match, side="Crew"):
@@ -60,6 +60,14 @@ def test_aiming_in_one_phase_betters_the_odds_in_the_next():
 def test_a_missing_action_is_warned_of():
     cells = row(planned(duel(adr=5), Ada=[shoot("Bo")] * 3), "Ada")
     assert sum(bool(cell.warnings) for cell in cells) == 1
+
+
+def test_a_later_shot_at_an_enemy_out_of_sight_is_refused_only_unless_it_moves():
+    walled = scenario(*duel(), walls=[wall((9, 0), (9, 10))])
+    plan = planned(duel(), Ada=[shoot("Bo")] * 2).plan
+    now, later = row(sandbox_of(Match(walled, 1)).with_plan(plan), "Ada")
+    assert now.warnings[0].startswith("Ada cannot see Bo")
+    assert later.warnings[0].startswith("Unless Bo moves: Ada cannot see Bo")
 
 
 def test_a_friend_who_will_have_walked_into_the_line_is_warned_of():

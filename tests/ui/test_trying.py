@@ -1,6 +1,7 @@
 """Proposing and trying plans, and the balancing bench."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from PySide6.QtTest import QTest
@@ -25,7 +26,7 @@ def click_cell(hands, table, row, column):
 
 @pytest.fixture
 def plan(player):
-    player.open(yard())
+    player.open(replace(yard(), map=replace(yard().map, floor="snow")))
     return Planning(player)
 
 
@@ -51,6 +52,7 @@ def test_a_plan_is_tried_while_the_window_stays_live_and_its_best_fight_is_watch
     tab.entrants[1].source.setCurrentText("The scenario from its start")
     plan.press("Run")
     simulation = tab.results.tryout.simulation
+    assert tab.results.tryout.replies[tab.results.cell[0]] == "tactician"
     plan.qtbot.waitUntil(lambda: all(t.runs for t in simulation.tallies), timeout=60_000)
     click_cell(plan, tab.results.table, 1, 2)
     assert simulation.is_running
@@ -67,6 +69,7 @@ def test_a_plan_is_tried_while_the_window_stays_live_and_its_best_fight_is_watch
     until_idle(plan, tab.replaying)
     replay = tab.findChild(ReplayDialog)
     assert replay.windowTitle().startswith("This plan against advance, best fight: won by")
+    assert replay.findChild(ViewModel).view.map.floor == "snow"
     assert replay.title.text() == "Round 1 · Phase 1"
     # It was played on another thread, which must not use the shapes of the map on screen.
     assert replay.findChild(ViewModel).position.terrain is not plan.planner.sandbox.base.terrain

@@ -84,7 +84,7 @@ class PlanPanel(QFrame):
             self.state.setText("Nobody can be given an order.")
         found = timeline.cell(planner.sandbox, name).warnings if name else ()
         shown = planner.preview.objections if planner.preview else ()
-        say(self.warnings, "\n".join(each for each in found if each not in shown))
+        say(self.warnings, "\n".join(each for each in found if not each.endswith(shown)))
         say(self.peril, "")
         self.reckoner.cancel()
         if name:

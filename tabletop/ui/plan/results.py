@@ -77,7 +77,8 @@ class Results(QWidget):
             return
         self._tried = self._planner.sandbox
         self._show()
-        self.table.setCurrentCell(0, 1)
+        # The last doctrine is the strongest. Against the first, often nobody so much as fires.
+        self.table.setCurrentCell(self.table.rowCount() - 1, 1)
         self.worker.start("Fighting", tryout.simulation.finish, lambda _: self._show())
 
     def _show_news(self) -> None:

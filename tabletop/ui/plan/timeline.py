@@ -224,18 +224,21 @@ class TimelineTab(Tab):
         )
         self.signal = ConditionBox(planner, "Signal", "It is given as this order comes due.")
         self.fallback = ConditionBox(
-            planner, "Fallback", "What to do while the order waits, or if it cannot be carried out."
+            planner,
+            "Fallback",
+            "What to do while the order waits, or if it cannot be carried out: hold, "
+            "attack the best target, take cover, or follow a doctrine.",
         )
         self.clear = button("Clear", self._clear, "Take the order out of this cell.")
         self.begin = button("Begin it now", lambda: planner.change(Sandbox.begun_now))
         self.note = label(role="dim")
         self._set_up_table()
         row = QHBoxLayout()
-        for box, share in ((self.wait, 6), (self.signal, 4), (self.fallback, 7)):
+        for box, share in ((self.wait, 7), (self.signal, 4), (self.fallback, 5)):
             row.addWidget(box, share)
         row.addWidget(self.clear)
-        row.addWidget(self.note, 9)
-        row.addWidget(self.ahead, 9)
+        row.addWidget(self.note, 10)
+        row.addWidget(self.ahead, 10)
         row.addWidget(self.begin)
         self.note.setStyleSheet(f"font-size: {text_size() - 2}px;")
         column = QVBoxLayout(self)
@@ -314,8 +317,8 @@ class TimelineTab(Tab):
         has_tactician = "tactician" in sandbox.system.rules.doctrines
         self.fallback.offer(
             (
-                (f"Fallback: {words}", {"fallback": fallback})
-                for fallback, words in FALLBACKS.items()
+                (f"Fallback: {timeline.fallback_name(fallback)}", {"fallback": fallback})
+                for fallback in FALLBACKS
                 if has_tactician or fallback != "tactician"
             ),
             order,

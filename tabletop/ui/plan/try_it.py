@@ -1,5 +1,6 @@
 """Playing a plan out many times, alone or beside another, and watching some of the fights."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QObject, Qt
@@ -16,6 +17,7 @@ from tabletop.planning.simulation import MAX_RUNS, replayed
 from tabletop.planning.tally import Tally
 from tabletop.planning.workers import Workers
 from tabletop.session.session import Session
+from tabletop.session.view import AnyView
 from tabletop.ui.common.background import ProgressStrip
 from tabletop.ui.common.tables import TextTable
 from tabletop.ui.common.widgets import button, label
@@ -109,7 +111,8 @@ class TryItTab(Tab):
         if self.isVisible():
             size = self.planner.known.terrain.size
             is_true = tally.position.terrain.size == size and not self.results.is_stale
-            self.planner.shade(fallen(tally.places, tally.runs, size) if is_true else None)
+            is_shown = is_true and tally.places
+            self.planner.shade(fallen(tally.places, tally.runs, size) if is_shown else None)
 
     def _watch(self, name: str) -> None:
         tryout, (row, column) = self.results.tryout, self.results.cell
@@ -123,7 +126,7 @@ class TryItTab(Tab):
         self.replaying.start("Playing it again", work, partial(self._open_replay, title))
 
     def _open_replay(self, title: str, session: Session) -> None:
-        model, real = _Onlooker(session, self.planner.colours, self), self.planner.sandbox.real
+        model, real = _Onlooker(session, self.planner, self), self.planner.sandbox.real
         # In fog, the picture would show what has not been explored.
         has_picture = not real.explored and model.position.terrain.size == real.terrain.size
         dialog = ReplayDialog(
@@ -137,12 +140,18 @@ class TryItTab(Tab):
 
 
 class _Onlooker(ViewModel):
-    """All of a simulated fight, in the table's colours."""
+    """All of a simulated fight, with the table's colours and floors."""
 
-    def __init__(self, session: Session, colours: Colours, parent: QObject) -> None:
+    def __init__(self, session: Session, table: ViewModel, parent: QObject) -> None:
         super().__init__(session.spectator(REFEREE), parent)
-        self._table_colours = colours
+        self._table = table
         self.refresh()
 
+    def look(self) -> AnyView:
+        view, dressed = super().look(), self._table.view.map
+        if view.map.size != dressed.size:
+            return view
+        return replace(view, map=replace(view.map, floor=dressed.floor, scenery=dressed.scenery))
+
     def settled_colours(self) -> Colours:
-        return self._table_colours
+        return self._table.colours

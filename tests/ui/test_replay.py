@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolTip
 
 from tabletop.board.facing import facing
 from tabletop.board.facts import Moved
@@ -19,7 +20,8 @@ from tabletop.systems.protocol.display import Line
 from tabletop.systems.protocol.marks import Pause, Ray
 from tabletop.ui.replay.dialog import ReplayDialog
 from tabletop.ui.replay.retiming import RetimedPhase
-from tests.support import figure, scenario, wall
+from tabletop.ui.replay.timeline import STEPS
+from tests.support import Scripted, figure, scenario, shoot, wall
 
 
 def played(name="depot", phases=3):
@@ -129,6 +131,27 @@ def test_the_button_plays_a_phase_to_its_end(player, match):
     player.press("Replay this phase", dialog)
     player.qtbot.waitUntil(lambda: dialog.canvas.tokens == tokens(match.system, second.after))
     assert dialog.title.text() == second.title
+
+
+def test_with_animation_off_the_button_goes_straight_to_the_end_of_the_phase(player, match):
+    player.press("Replay this phase", dialog := replay(player))
+    assert dialog.canvas.tokens == tokens(match.system, match.log.phases()[0].after)
+
+
+def test_a_click_on_a_figure_shows_its_wounds_as_they_then_stood(player):
+    game = Scripted(figure("Ada", (5, 5), adr=9), figure("Bo", (10, 5)))
+    game.phase(4, 1, Ada=shoot("Bo"))
+    player.window.documents.adopt(Session(game), None)
+    dialog, sheets = replay(player), []
+    for moment in (0, STEPS - 2):
+        dialog.timeline.setValue(moment)
+        pixel = dialog.view.frame.to((10, 5)).toPoint()
+        QTest.mouseClick(dialog.view.viewport(), Qt.MouseButton.LeftButton, pos=pixel)
+        sheets.append(QToolTip.text())
+    assert [("Bo, of" in each, "left leg" in each) for each in sheets] == [
+        (True, False),
+        (True, True),
+    ]
 
 
 def test_a_side_in_fog_sees_only_what_it_knew_and_cannot_branch(player):

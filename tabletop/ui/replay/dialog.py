@@ -11,19 +11,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tabletop.board.position import AnyPosition
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.session.intents import GoToLine, GoToPhase
 from tabletop.session.log import PhaseLog
 from tabletop.session.story import chapter
 from tabletop.systems.protocol.effects import IMPACT
 from tabletop.ui.canvas.scene import Canvas
-from tabletop.ui.canvas.view import CanvasView
 from tabletop.ui.common.theme import text_size
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.models.view_model import ViewModel
 from tabletop.ui.panels.story_tree import Fold, Row, StoryTree
 from tabletop.ui.replay.retiming import RetimedPhase
 from tabletop.ui.replay.timeline import STEPS, Timeline
+from tabletop.ui.table.sheet_view import SheetView
 
 LEAF = Qt.ItemDataRole.UserRole
 
@@ -41,7 +42,7 @@ class ReplayDialog(QDialog):
         self._model, self._may_rewind = model, may_rewind
         self._phase_logs: list[PhaseLog] = []
         self._retimed: RetimedPhase | None = None
-        self.canvas, self.view = Canvas(backdrop, self), CanvasView()
+        self.canvas, self.view = Canvas(backdrop, self), SheetView(model.system, self._position_of)
         self.view.setScene(self.canvas)
         self.title = label(role="title", wrap=False)
         self.log, self.lines = StoryTree("What happened in this phase"), _list("Lines of play")
@@ -102,6 +103,16 @@ class ReplayDialog(QDialog):
         """The number of the phase that is shown."""
         return self.timeline.value() // STEPS
 
+    @property
+    def _time(self) -> float:
+        """The seconds since the start of the phase that is shown."""
+        length = self._retimed.length if self._retimed else 0
+        return length * (self.timeline.value() % STEPS / (STEPS - 1))
+
+    def _position_of(self, name: str) -> AnyPosition:
+        retimed = self._retimed
+        return retimed.position_of(name, self._time) if retimed else self._model.position
+
     def _read(self) -> None:
         model = self._model
         self._clock.stop()
@@ -109,9 +120,10 @@ class ReplayDialog(QDialog):
         # A side keeps its colour though none of it was in sight when the phase began.
         self.canvas.colours = model.colours
         # The lines of play and their endings are the referee's knowledge.
-        for widget in (self._branch, self._branching):
-            widget.setVisible(model.viewer.is_referee and self._may_rewind)
+        may_branch = model.viewer.is_referee and self._may_rewind
         self._list_lines()
+        self._branch.setVisible(may_branch)
+        self._branching.setVisible(may_branch and self.lines.count() > 1)
         for widget in (self._play, self._branch, self.timeline):
             widget.setEnabled(bool(self._phase_logs))
         self.timeline.span(self._phase_logs)
@@ -141,8 +153,7 @@ class ReplayDialog(QDialog):
             story = chapter(phase_log)
             fold = Fold(story.routine_in_brief or "Details", episodes=story.routine)
             self.log.tell([fold, *story.episodes] if story.routine else [*story.episodes])
-        retimed = self._retimed
-        time = retimed.length * (self.timeline.value() % STEPS / (STEPS - 1))
+        retimed, time = self._retimed, self._time
         self.canvas.arrange(
             retimed.ground(time), battlemap, retimed.tokens(time), retimed.marks(time)
         )
@@ -178,7 +189,10 @@ class ReplayDialog(QDialog):
         if self._is_playing or self._retimed is None:
             self._clock.stop()
             return
-        first, speed = self._number * STEPS, self._model.playback.speed or 1.0
+        first, speed = self._number * STEPS, self._model.playback.speed
+        if not speed:
+            self.timeline.setValue(first + STEPS - 1)
+            return
         self._clock.setStartValue(first)
         self._clock.setEndValue(first + STEPS - 1)
         self._clock.setDuration(max(1, round(1000 * self._retimed.length / speed)))

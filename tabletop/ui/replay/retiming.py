@@ -41,6 +41,7 @@ class RetimedPhase:
     def __init__(self, system: AnySystem, phase_log: PhaseLog) -> None:
         self._system, self.phase_log = system, phase_log
         self._looks: dict[str, list[tuple[float, Token | None]]] = defaultdict(list)
+        self._states: dict[str, list[tuple[float, AnyPosition]]] = defaultdict(list)
         self._legs: dict[str, list[Leg]] = defaultdict(list)
         self._clocks: dict[str, float] = defaultdict(lambda: LEAD_IN)
         self._flashes: list[tuple[float, Mark]] = []
@@ -66,6 +67,13 @@ class RetimedPhase:
     def ground(self, time: float) -> AnyPosition:
         """A position with the doors and the fog as they then stood."""
         return next(position for since, position in reversed(self._grounds) if since <= time)
+
+    def position_of(self, name: str, time: float) -> AnyPosition:
+        """A position with a figure's sheet and wounds as they then stood."""
+        if time >= self.length:
+            return self.phase_log.after
+        states = (state for since, state in reversed(self._states[name]) if since <= time)
+        return next(states, self.phase_log.before)
 
     def tokens(self, time: float) -> list[Token]:
         if time >= self.length:
@@ -139,6 +147,7 @@ class RetimedPhase:
             elif token and name != mover and (name not in before or before[name].at != token.at):
                 self._legs[name].append(Leg(since, Path((token.at,))))
             self._looks[name].append((since, token))
+            self._states[name].append((since, entry.after))
 
     def _walk(self, move: Moved) -> float:
         legs, clock = self._legs[move.who], self._clocks[move.who]

@@ -1,30 +1,26 @@
 """The views on the battlemap in play. They follow the action."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF
-from PySide6.QtGui import QHelpEvent, QTransform
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtCore import QEvent, QRectF
+from PySide6.QtGui import QTransform
 
-from tabletop.board.landscaping import note_near
 from tabletop.drawing.backdrop import Backdrop
 from tabletop.geometry.plane import Point
-from tabletop.ui.canvas.pointer import Pointer, Tool
-from tabletop.ui.canvas.view import CanvasView, around
-from tabletop.ui.common.widgets import tooltip
+from tabletop.ui.canvas.view import around
 from tabletop.ui.models.view_model import PlayModel, ViewModel
 from tabletop.ui.table.scene import MapScene
+from tabletop.ui.table.sheet_view import SheetView
 from tabletop.ui.table.tools import OrderTool, PlayTool
 
 
-class FollowingView(CanvasView):
+class FollowingView(SheetView):
     """A view of the map that follows the action, and takes no orders."""
 
     def __init__(self, model: ViewModel, backdrop: Backdrop | None) -> None:
-        super().__init__()
+        super().__init__(model.system, lambda _: model.position)
         self.model = model
         self.map_scene = MapScene(model, backdrop, self)
         self._before_close_up: tuple[QRectF, bool] | None = None
         self.setScene(self.map_scene)
-        self.take(SheetTool(self))
         model.changed.connect(self._follow)
 
     def fit_figures(self) -> None:
@@ -63,35 +59,6 @@ class FollowingView(CanvasView):
             self.reveal(spots[0])
         elif name := turn.who:
             self.reveal(self.model.position[name].at)
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent):
-            self.describe(self.pointer(QPointF(event.pos())))
-            return True
-        return super().viewportEvent(event)
-
-    def describe(self, pointer: Pointer) -> None:
-        """Show the sheet of the figure under the pointer, or the note there, in a tooltip."""
-        position = self.model.position
-        note = note_near(position, pointer.at, 2 * pointer.grip)[1]
-        text = tooltip(note) if note else ""
-        if name := pointer.figure:
-            card = self.model.system.presenter.card(position, name)
-            lines = card.summary, *card.details, *filter(None, [position[name].notes])
-            text = tooltip(f"{name}, of {position[name].side}", *lines)
-        QToolTip.showText(
-            self.viewport().mapToGlobal(self.frame.to(pointer.at).toPoint()), text, self
-        )
-
-
-class SheetTool(Tool):
-    """The tool of a view that takes no orders: a click or a tap shows a figure's sheet."""
-
-    def __init__(self, view: FollowingView) -> None:
-        self._view = view
-
-    def finish(self, pointer: Pointer) -> None:
-        self._view.describe(pointer)
 
 
 class MapView(FollowingView):

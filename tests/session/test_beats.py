@@ -1,5 +1,6 @@
 """What is acted out on the map: where a bullet ends, which dice show, and what stays secret."""
 
+import math
 import re
 
 import pytest
@@ -8,6 +9,7 @@ from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.files.opening import open_match
 from tabletop.session.beats import beats, effects_of
 from tabletop.session.session import Session
+from tabletop.systems.common.effects import tracer as tracer_to
 from tabletop.systems.protocol.effects import Burst, ResultCard, Swing, Tracer
 from tests.support import Scripted, figure, shoot, wall
 from tests.systems.ballad.cast import (
@@ -39,6 +41,13 @@ def test_a_hit_ends_at_its_target_with_its_dice_and_wound_on_one_card():
     assert (card.at, card.word, card.about) == ((15, 10), "HIT", "Bo · right arm · level 2")
     ((throw, needs),) = [(roll.throw, roll.needs) for roll in card.rolls]
     assert (throw.dice.count, throw.value, needs, card.fall) == (10, 6, "4 needed", "")
+
+
+@pytest.mark.parametrize("y", [8.5, 11.5])
+def test_a_miss_does_not_seem_to_end_in_a_bystander(y):
+    game = Scripted(ada(), bo(), figure("Dov", (20, y)))
+    miss = tracer_to(game.state, (5, 10), (15, 10), "bullet", False)
+    assert miss.end[0] > 15 and math.dist(miss.end, (20, y)) > 1
 
 
 def test_a_bullet_that_cover_stops_ends_at_the_wall():

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import shapely
 
+from tabletop.board.position import AnyPosition
 from tabletop.geometry.plane import Point, beside, between, crossing, heading
 from tabletop.geometry.terrain import Terrain
 from tabletop.systems.protocol.effects import Missile, Tracer
@@ -22,11 +23,25 @@ def missile_of(weapon: str) -> Missile:
     return "bullet" if kind in ("pistol", "rifle", "shotgun", "musket") else "thrown"
 
 
-def tracer(terrain: Terrain, start: Point, target: Point, missile: Missile, hits: bool) -> Tracer:
-    """A tracer to its target or, for a miss, past it up to a tall wall or the map's edge."""
+def tracer(
+    position: AnyPosition, start: Point, target: Point, missile: Missile, hits: bool
+) -> Tracer:
+    """A tracer to its target or, for a miss, past it on the side where it ends clear of others."""
     if hits or start == target:
         return Tracer(start, target, missile, "figure" if hits else None)
+    others = [f.at for f in position.figures.values() if f.at not in (start, target)]
+
+    def room(miss: Tracer) -> float:
+        return min([WIDE, *(math.dist(miss.end, at) for at in others)])
+
     wide = min(WIDE, math.dist(start, target) / 2)
+    return max(
+        (_miss(position.terrain, start, target, missile, by) for by in (wide, -wide)), key=room
+    )
+
+
+def _miss(terrain: Terrain, start: Point, target: Point, missile: Missile, wide: float) -> Tracer:
+    """A tracer that goes so far wide of its target, and on up to a tall wall or the map's edge."""
     passes = beside(target, heading(start, target), wide)
     end = between(start, passes, 1 + BEYOND / math.dist(start, passes))
     corners = shapely.box(0, 0, *terrain.size).exterior.coords

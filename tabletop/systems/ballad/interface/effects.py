@@ -66,7 +66,7 @@ def _shot(position: Firefight, fired: facts.Fired, told: Sequence[KnownFact]) ->
     rolls = told[0].roll(shot.shooter, f"{total(fired.required)} needed", "to hit")
     at, start = position[shot.target].at, _muzzle(position, shot)
     card = ResultCard(at, "HIT" if fired.hits else "MISS", shot.target, rolls, fired.hits)
-    path = tracer(position.terrain, start, at, "bullet", fired.hits)
+    path = tracer(position, start, at, "bullet", fired.hits)
     victim = shot.target if fired.hits else None
     for fact, _ in told[1:]:
         match fact:
@@ -115,7 +115,7 @@ def _lamp_shot(
     at = shooter.plan.order.at or shooter.at
     rolls = told[0].roll(fact.who, f"{total(fact.required)} needed")
     card = ResultCard(at, "HIT" if fact.hits else "MISS", "the lamp", rolls)
-    path = tracer(position.terrain, shooter.at, at, "bullet", False)
+    path = tracer(position, shooter.at, at, "bullet", False)
     if not fact.hits:
         return Animation((path, card))
     goes_out = any(isinstance(each.fact, LampChanged) for each in told[1:2])
@@ -130,7 +130,7 @@ def _blow(position: Firefight, clash: Clash, told: Sequence[KnownFact]) -> Anima
     card = ResultCard(at, word, f"{clash.attacker}’s {noun(clash.blow)} at {target}", rolls, lands)
     blow: Effect = Swing(start, at, lands)
     if clash.blow.kind == "melee shoot":
-        blow = tracer(position.terrain, start, at, "bullet", lands)
+        blow = tracer(position, start, at, "bullet", lands)
     # Several blows may be rolled before any lands, and then each wound has its own card.
     match told[1].fact if lands and len(told) > 1 else None:
         case facts.Wounded(who, wound) as hurt if (who, wound.location) == (

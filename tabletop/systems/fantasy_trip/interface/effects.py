@@ -50,7 +50,7 @@ def _attack(position: Arena, attack: facts.Announced, told: Sequence[KnownFact])
     if not card.word:
         return Animation()
     hits = card.word != "MISS"
-    shot = tracer(position.terrain, start, at, missile_of(attack.item), hits)
+    shot = tracer(position, start, at, missile_of(attack.item), hits)
     return Animation(
         (shot if attack.manner in RANGED else Swing(start, at, card.is_harm), card), length
     )

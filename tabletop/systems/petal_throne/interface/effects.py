@@ -15,13 +15,13 @@ def animation(position: Encounter, told: Sequence[KnownFact]) -> Animation:
     match fact := told[0].fact:
         case Attacked(who, target, weapon, band, needs, result):
             start, at, hits = position[who].at, position[target].at, result != "miss"
-            shot = tracer(position.terrain, start, at, missile_of(weapon), hits)
+            shot = tracer(position, start, at, missile_of(weapon), hits)
             blow = shot if band else Swing(start, at, hits)
             rolls = told[0].roll(who, f"{total(needs)} needed")
             card = ResultCard(at, result.upper(), target, rolls, hits)
         case Cast(who, target, spell, failure, hits):
             at = position[target].at
-            blow = tracer(position.terrain, position[who].at, at, "spell", hits)
+            blow = tracer(position, position[who].at, at, "spell", hits)
             rolls = told[0].roll(who, f"over {failure} needed", "to cast")
             card = ResultCard(at, spell.upper() if hits else "FAILS", target, rolls, hits)
         case Wounded(who):

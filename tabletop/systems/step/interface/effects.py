@@ -54,4 +54,4 @@ def _check(position: Encounter, fact: facts.Checked, told: KnownFact) -> Animati
     weapon = position.weapon(hero)
     missile: Missile = "bullet" if weapon and weapon.kind == "firearm" else missile_of(fact.means)
     missile = "spell" if fact.manner == "power" else missile
-    return Animation((tracer(position.terrain, start, at, missile, hits), card))
+    return Animation((tracer(position, start, at, missile, hits), card))

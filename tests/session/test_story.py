@@ -35,6 +35,13 @@ def test_a_miss_says_by_how_much():
     assert told(game) == [("Ada misses Bo", "0 successes, 4 needed", "plain")]
 
 
+def test_a_shot_with_no_dice_says_what_took_them():
+    game = Scripted(figure("Ada", (5, 5), adr=9, proficiency=1), figure("Bo", (15, 5)))
+    game.phase(Ada={**run((5, 9)), **shoot("Bo")})
+    ((headline, note, _),) = told(game)
+    assert headline == "Ada misses Bo" and note.startswith("no chance: ") and "−" in note
+
+
 def test_a_bullet_that_a_wall_stops_is_a_miss():
     game = pair(walls=[wall((9.4, 0), (9.4, 10), height="half", name="sandbags")])
     game.phase(7, LEFT_LEG, Ada=shoot("Bo"))

@@ -79,9 +79,11 @@ def _shots(fact: Fact[Any], before: Firefight) -> Gist | None:
             return LEAD_UP
         case facts.Met(kind="covering" | "suppressive"):
             return LEAD_UP
+        case facts.Met():
+            return MOVE
         case facts.Fired(shot=shot, hits=hits):
             score = _score(fact.successes, total(fact.required))
-            note = "" if hits else score if total(fact.pool) > 0 else "no dice to roll"
+            note = "" if hits else score if total(fact.pool) > 0 else _hopeless(fact)
             cause = f"{shot.shooter}’s {SHOTS[shot.kind]}"
             return Gist(
                 "attack", "", note, by=shot.shooter, target=shot.target, hits=hits, cause=cause
@@ -111,6 +113,13 @@ def _shots(fact: Fact[Any], before: Firefight) -> Gist | None:
     return None
 
 
+def _hopeless(shot: facts.Fired) -> str:
+    """Why a shot had no dice, such as “no chance: Hasty −6”."""
+    costs = sorted((each for each in shot.pool if each.value < 0), key=lambda each: each.value)
+    why = ", ".join(f"{each.reason} {signed(each.value)}" for each in costs[:2])
+    return f"no chance: {why or 'no skill with the weapon'}"
+
+
 def _score(successes: int, needed: int) -> str:
     return f"{counted(successes, 'success', 'successes')}, {needed} needed"
 
@@ -126,8 +135,14 @@ def _wounds(fact: Fact[Any], before: Firefight) -> Gist | None:
                 is_news = before[who].status not in ("dead", wound.effect)
                 return replace(hurt, fate=wound.effect if is_news else None)
             return hurt
-        case facts.Bled(who=who):
-            return ROUTINE if fact.health == before[who].health else Gist(cause="loss of blood")
+        case facts.Bled(who=who, health=health):
+            if health == before[who].health:
+                return ROUTINE
+            if health > 0:
+                return Gist(
+                    headline=f"{who} is losing blood", target=who, plural="are losing blood"
+                )
+            return Gist(cause="loss of blood")
     return None
 
 
@@ -153,7 +168,7 @@ def _discoveries(fact: Fact[Any], before: Firefight) -> Gist | None:
     match fact:
         case stealth.Noticed(who=who, cause="noise"):
             return Gist(weight="notable", target=who, plural="are startled by the noise")
-        case stealth.Noticed() | facts.Engaged() | facts.Met():
+        case stealth.Noticed() | facts.Engaged():
             return NOTABLE
         case facts.Grabbed(outcome="yielded" | "overpowered"):
             return NOTABLE

@@ -75,7 +75,7 @@ def test_crossing_the_depot_is_never_free_of_risk():
 @pytest.mark.parametrize(
     ("sheet", "order", "why"),
     [
-        ({"adr": 4}, {}, "move only until phase 2"),
+        ({"adr": 4}, {}, "move, but not act until phase 2"),
         ({}, {"stance": "sprinting", "path": ((5, 15),)}, "A sprint takes the place of an Action"),
         ({"weapon": "none"}, {}, "has no gun"),
     ],

@@ -166,9 +166,9 @@ def test_resolving_is_animated_and_can_be_skipped(player):
 
 def test_a_control_that_is_not_allowed_is_disabled_and_gives_the_rule(player):
     duel(player, adr=5)
-    assert "move only until phase 2" in player.table.strip.prompt.text()
+    assert "move, but not act until phase 2" in player.table.strip.prompt.text()
     assert not player.button("Shoot").isEnabled()
-    assert "move only until phase 2" in player.button("Shoot").toolTip()
+    assert "move, but not act until phase 2" in player.button("Shoot").toolTip()
 
 
 def test_an_illegal_order_is_not_declared_and_says_why(player):

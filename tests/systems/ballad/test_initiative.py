@@ -72,7 +72,7 @@ def test_three_points_are_the_most():
 def test_bought_initiative_leaves_the_tier_alone():
     game = Scripted(ada(), bo(adr=7))
     buy(game, "Bo", 3)
-    assert "move only until phase 2" in refusal(game, "Bo", **shoot("Ada"))
+    assert "move, but not act until phase 2" in refusal(game, "Bo", **shoot("Ada"))
 
 
 def test_a_written_order_buys_initiative_in_play_and_in_the_odds():

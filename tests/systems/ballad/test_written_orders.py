@@ -44,7 +44,7 @@ def test_a_shot_lapses_when_the_gun_has_run_dry():
 @pytest.mark.parametrize(
     ("orders", "words"),
     [
-        ([written("Cyr", 1, **shoot("Bo"))], "phase 1: Cyr may move only until phase 3"),
+        ([written("Cyr", 1, **shoot("Bo"))], "phase 1: Cyr may move, but not act until phase 3"),
         ([written("Cyr", n, **shoot("Bo")) for n in (4, 6)], "phase 6: Cyr may move only"),
         ([written("Ada", 5, **walk((5, 17)))], "phase 5: The move costs"),
         ([written("Ada", 2, **walk((1, 10)))], "blocks the path"),

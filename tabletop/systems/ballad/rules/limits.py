@@ -91,7 +91,7 @@ def why_no_action(position: Firefight, fighter: Fighter) -> str | None:
     if _keeps_to_phases(position) and position.phase_of_round not in phases:
         later = [phase for phase in phases if phase > position.phase_of_round]
         until = f"phase {min(later)}" if later else "the next round"
-        return f"move only until {until}, at ADR {adr}"
+        return f"move, but not act until {until}, at ADR {adr}"
     if fighter.acted >= len(phases):
         return f"move only, having spent this round’s {counted(len(phases), 'Action')}"
     return None

@@ -38,9 +38,10 @@ class Objective:
     def holds(self, point: Point) -> bool:
         return bool(shapely.dwithin(shapely.Polygon(self.zone), shapely.Point(point), TOLERANCE))
 
-    def __str__(self) -> str:
+    @property
+    def task(self) -> str:
         rounds = counted(self.rounds, "round")
-        task = {
+        return {
             "reach": f"reach {self.place}",
             "hold": f"hold {self.place} for {rounds}",
             "last": f"last {rounds}",
@@ -48,4 +49,6 @@ class Objective:
             "defeat": f"defeat {named(self.figure)}",
             "protect": f"protect {named(self.figure)}",
         }[self.goal]
-        return f"{self.side or 'Any side'}: {task}"
+
+    def __str__(self) -> str:
+        return f"{self.side or 'Any side'}: {self.task}"

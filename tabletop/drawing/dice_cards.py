@@ -23,9 +23,12 @@ def faces(throw: Throw) -> list[tuple[int, bool]]:
     """The numbers to show, each with whether it counts. Real dice may have given only a result."""
     if not throw.faces or throw.ruled:
         return []
-    tn = throw.dice.tn
-    shown = throw.faces if tn is None else sorted(throw.faces, reverse=True)
-    return [(face, tn is None or face >= tn) for face in shown[:MOST_DICE]]
+    dice, value = throw.dice, throw.value
+    if dice.tn is None:
+        most = value if dice.at_most is None else dice.at_most
+        succeeds = (dice.at_least or 0) <= value <= most
+        return [(face, succeeds) for face in throw.faces[:MOST_DICE]]
+    return [(face, face >= dice.tn) for face in sorted(throw.faces, reverse=True)[:MOST_DICE]]
 
 
 def caption(roll: CardRoll) -> str:

@@ -10,6 +10,9 @@ from PySide6.QtGui import QColor, QFont, QPolygonF, QTransform
 from tabletop.drawing.palette import Colours, colour_among
 from tabletop.geometry.plane import Point
 
+SMALLEST = 9.5
+"""The least radius, in pixels, at which a miniature can be made out."""
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -64,7 +67,7 @@ class Frame:
     @property
     def is_far_out(self) -> bool:
         """Whether miniatures are too small to make out, and so are markers with no names."""
-        return self.painted and self.radius < 9.5
+        return self.painted and self.radius < SMALLEST
 
     @cached_property
     def sides(self) -> list[str]:

@@ -145,9 +145,10 @@ def scale_box(frame: Frame) -> QRectF:
 def paint_scale(painter: QPainter, frame: Frame) -> None:
     length, box = _scale_length(frame), scale_box(frame)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(faded(WHITE, 0.8))
+    plate, ink = (INK, WHITE) if frame.painted else (WHITE, INK)
+    painter.setBrush(faded(plate, 0.8))
     painter.drawRoundedRect(box, 4, 4)
-    painter.setPen(pen(INK, 1.5))
+    painter.setPen(pen(ink, 1.5))
     left, right, y = box.left() + 8, box.right() - 8, box.bottom() - 6
     corners = (left, y - 5), (left, y), (right, y), (right, y - 5)
     painter.drawPolyline([QPointF(*corner) for corner in corners])

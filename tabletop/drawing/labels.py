@@ -169,14 +169,15 @@ def _plate(
     density: float,
     is_dark: bool,
 ) -> QImage:
-    main, small = font(size, bold=colour is None), font(size - (1 if is_dark else 2))
+    main, small = font(size, bold=colour is None), font(size - bool(text) * (1 if is_dark else 2))
     pad, pip, height = (
         size * (0.6 if colour else 0.45 if is_dark else 0.35),
         size * 0.62,
         size * (1.65 if colour else 1.35),
     )
     text_width = QFontMetricsF(main).horizontalAdvance(text)
-    note_width = QFontMetricsF(small).horizontalAdvance(f" {note}") if note else 0
+    note = f" {note}" if text and note else note
+    note_width = QFontMetricsF(small).horizontalAdvance(note)
     pips_width = pip * pips[1] + 3 if pips[1] else 0
     box = QRectF(0, 0, 2 * pad + text_width + note_width + pips_width, height)
     image, painter = canvas(box.width(), height, density)
@@ -192,7 +193,7 @@ def _plate(
     painter.setFont(main)
     painter.drawText(box.adjusted(pad, 0, 0, 0), left, text)
     painter.setFont(small)
-    painter.drawText(box.adjusted(pad + text_width, 0, 0, 0), left, f" {note}")
+    painter.drawText(box.adjusted(pad + text_width, 0, 0, 0), left, note)
     paint_pips(painter, QPointF(pad + text_width + note_width + 3, height / 2), pip, pips, ink)
     painter.end()
     return image

@@ -26,7 +26,7 @@ def miniature(
     at = figure.side, (0.0, 0.0), -40, figure.stance, figure.condition
     token = Token(name, *at, 0, (0, 0), portrait=portrait, model=model)
     frame = Frame(size / 2.9, (0, 0), (size, size), colours, 1, 0, density, painted=True)
-    whole = sprite(frame, token)
+    whole = sprite(frame, token, frame.radius)
     image, painter = canvas(size, size, density)
     half = whole.deviceIndependentSize().width() / 2
     painter.drawImage(round(size * 0.44 - half), round(size * 0.54 - half), whole)

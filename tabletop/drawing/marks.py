@@ -27,6 +27,9 @@ from tabletop.systems.protocol.marks import (
     Zone,
 )
 
+DARKEST = 60
+"""The lightness, out of 255, below which a line would be lost on a dark band."""
+
 
 def paint_under(
     painter: QPainter, frame: Frame, marks: Iterable[Mark], terrain: Terrain | None
@@ -67,11 +70,13 @@ def paint_over(painter: QPainter, frame: Frame, marks: Iterable[Mark]) -> None:
 
 
 def tags(frame: Frame, marks: Iterable[Mark]) -> list[Label]:
-    return [
-        Label(tag.at, tag.text, frame.colour(tag.side).name() if tag.side else TONES[tag.tone])
-        for tag in marks
-        if isinstance(tag, Tag)
-    ]
+    return [_label(frame, tag) for tag in marks if isinstance(tag, Tag)]
+
+
+def _label(frame: Frame, tag: Tag) -> Label:
+    if tag.is_caption:
+        return Label(tag.at, "", note=tag.text, scale=0.3)
+    return Label(tag.at, tag.text, frame.colour(tag.side).name() if tag.side else TONES[tag.tone])
 
 
 def _in_view(terrain: Terrain, zone: Zone) -> list[Zone]:
@@ -96,7 +101,8 @@ def _zone(painter: QPainter, frame: Frame, zone: Zone) -> None:
         "objective": (pen(colour, 2.5, 1, 1), QBrush(faded(colour, 0.14))),
     }[zone.style]
     if zone.style == "event" or (frame.painted and zone.style in ("objective", "beaten", "blast")):
-        _stroke(painter, frame.line([*zone.points, zone.points[0]]), edge)
+        _stroke(painter, frame, frame.line([*zone.points, zone.points[0]]), edge)
+        edge = QPen(Qt.PenStyle.NoPen)
     painter.setPen(edge)
     painter.setBrush(fill)
     painter.drawPolygon(frame.line(zone.points))
@@ -106,7 +112,7 @@ def _arrow(painter: QPainter, frame: Frame, arrow: Arrow) -> None:
     """Paint an arrow to one side of its line, so that two fighters' arrows lie apart."""
     line, colour = QLineF(frame.to(arrow.start), frame.to(arrow.end)), frame.colour(arrow.side)
     if arrow.style == "engaged" or line.length() < 2 * frame.radius + 8:
-        _stroke(painter, QPolygonF([line.p1(), line.p2()]), pen(faded(INK, 0.7), 2, 1, 1))
+        _stroke(painter, frame, QPolygonF([line.p1(), line.p2()]), pen(faded(INK, 0.7), 2, 1, 1))
         return
     unit = (line.p2() - line.p1()) / line.length()
     aside = QPointF(-unit.y(), unit.x())
@@ -118,9 +124,9 @@ def _arrow(painter: QPainter, frame: Frame, arrow: Arrow) -> None:
         "seizable": pen(TONES["good"], 2.5, 1, 1),
         "blow": pen(TONES["bad"], size * 0.42),
     }[arrow.style]
-    _stroke(painter, QPolygonF([tail, tip - unit * size]), stroke)
-    painter.setPen(pen(stroke.color(), 1.6))
-    painter.setBrush(stroke.color() if arrow.style in ("initiative", "blow") else QColor(WHITE))
+    _stroke(painter, frame, QPolygonF([tail, tip - unit * size]), stroke)
+    painter.setPen(pen(head := _brightened(frame, stroke.color()), 1.6))
+    painter.setBrush(head if arrow.style in ("initiative", "blow") else QColor(WHITE))
     painter.drawPolygon(
         QPolygonF([tip, *(tip - unit * size + aside * size * s for s in (0.55, -0.55))])
     )
@@ -139,12 +145,22 @@ def _trail(painter: QPainter, frame: Frame, trail: Trail) -> None:
         "patrol": pen(colour, 2, 1, 1.5),
         "cut": pen(TONES["bad"], 1.5, 2, 2),
     }[trail.style]
-    _stroke(painter, line, stroke)
+    _stroke(painter, frame, line, stroke)
 
 
-def _stroke(painter: QPainter, line: QPolygonF, stroke: QPen) -> None:
-    """Paint a line on a pale band, so that it shows on any picture."""
+def _brightened(frame: Frame, colour: QColor) -> QColor:
+    """A line's colour as it is painted."""
+    return colour.lighter(145) if frame.painted else colour
+
+
+def _stroke(painter: QPainter, frame: Frame, line: QPolygonF, stroke: QPen) -> None:
+    """Paint a line on a band, so that it shows on any ground."""
     band = pen(faded(WHITE, 0.6), stroke.widthF() + 2.2)
+    if frame.painted and stroke.color().lightness() > DARKEST:
+        # By night a pale band would be all that showed, and every side's lines would look white.
+        band.setColor(faded(INK, 0.5))
+        stroke = QPen(stroke)
+        stroke.setColor(_brightened(frame, stroke.color()))
     band.setCapStyle(Qt.PenCapStyle.FlatCap)
     for each in (band, stroke):
         painter.setPen(each)
@@ -154,7 +170,7 @@ def _stroke(painter: QPainter, line: QPolygonF, stroke: QPen) -> None:
 def _ray(painter: QPainter, frame: Frame, ray: Ray) -> None:
     line, colour = QLineF(frame.to(ray.start), frame.to(ray.end)), frame.colour(ray.side)
     if ray.style == "ruler":
-        _stroke(painter, frame.line([ray.start, ray.end]), pen(INK, 2))
+        _stroke(painter, frame, frame.line([ray.start, ray.end]), pen(INK, 2))
         return
     if line.length() <= frame.radius + 4:
         return
@@ -166,7 +182,8 @@ def _ray(painter: QPainter, frame: Frame, ray: Ray) -> None:
         spread = across * frame.radius * 0.75
         painter.drawPolygon(QPolygonF([line.p1(), line.p2() + spread, line.p2() - spread]))
     elif ray.style in ("declared", "fired"):
-        painter.setBrush(QColor(INK) if ray.style == "fired" and frame.on_paper else colour)
+        is_inked = ray.style == "fired" and frame.on_paper
+        painter.setBrush(QColor(INK) if is_inked else _brightened(frame, colour))
         painter.drawPolygon(QPolygonF([tip, *(tip - unit * 11 + across * s for s in (4.5, -4.5))]))
     stroke = {
         "sight": pen(colour, 2),
@@ -175,7 +192,7 @@ def _ray(painter: QPainter, frame: Frame, ray: Ray) -> None:
         "aim": pen(colour, 1.6, 1, 2.5),
         "fired": pen(INK, 1, 7, 3) if frame.on_paper else pen(colour, 3),
     }[ray.style]
-    _stroke(painter, QPolygonF([line.p1(), tip - unit * 10]), stroke)
+    _stroke(painter, frame, QPolygonF([line.p1(), tip - unit * 10]), stroke)
 
 
 def paint_compass(painter: QPainter, frame: Frame, compass: Compass) -> None:

@@ -1,13 +1,15 @@
 """A token's picture, with its badges. Pictures are kept, since painting one is slow."""
 
 import math
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF, QTransform
 
 from tabletop.drawing.counters import GREY, cross_out, paint_counter, paint_marker
-from tabletop.drawing.frame import Frame, font
+from tabletop.drawing.frame import SMALLEST, Frame, font
 from tabletop.drawing.keeping import kept
 from tabletop.drawing.labels import canvas
 from tabletop.drawing.miniatures.model import Model
@@ -38,9 +40,19 @@ class Sprite(NamedTuple):
     model: Model | None = None
 
 
-def sprite(frame: Frame, token: Token) -> QImage:
+def radii(frame: Frame, tokens: Sequence[Token]) -> list[float]:
+    """Each token's radius in pixels. One drawn larger than life shrinks to fit between others."""
+    sizes, true = np.full(len(tokens), frame.radius), frame.base_radius * frame.scale
+    standing = [number for number, token in enumerate(tokens) if token.condition == "up"]
+    if frame.painted and not frame.is_far_out and true < frame.radius and standing[1:]:
+        spots = np.array([complex(*tokens[number].at) for number in standing])
+        gaps = np.partition(abs(spots - spots[:, None]), 1)[:, 1] * frame.scale
+        sizes[standing] = (gaps / 2).clip(max(true, SMALLEST), frame.radius)
+    return [size * token.model.scale for size, token in zip(sizes.tolist(), tokens, strict=True)]
+
+
+def sprite(frame: Frame, token: Token, radius: float) -> QImage:
     """A token's picture, which is square and has the token at its centre."""
-    radius = frame.radius * token.model.scale
     radius = round(radius) if frame.painted else round(radius * 2) / 2
     common = (
         radius,

@@ -17,7 +17,7 @@ from tabletop.drawing.labels import Label, Plate, arrange, in_yards, paint_plate
 from tabletop.drawing.marks import paint_compass, paint_over, paint_under, tags
 from tabletop.drawing.painted.walls import door_leaves
 from tabletop.drawing.relief import level_labels
-from tabletop.drawing.sprites import sprite
+from tabletop.drawing.sprites import radii, sprite
 from tabletop.drawing.tokens import Token
 from tabletop.geometry.plane import Point, between
 from tabletop.geometry.terrain import Terrain
@@ -107,11 +107,10 @@ def _layer(
     """
     (x, y), scale, (width, height) = frame.origin, frame.scale, frame.size
     sprites, bases, shown = [], [], list[Token]()
-    for token in tokens:
+    for token, radius in zip(tokens, radii(frame, tokens), strict=True):
         across, down = token.at[0] * scale + x, token.at[1] * scale + y
-        radius = frame.radius * token.model.scale
         if -2 * radius < across < width + 2 * radius and -2 * radius < down < height + 2 * radius:
-            image = sprite(frame, token)
+            image = sprite(frame, token, radius)
             half = image.width() / frame.density / 2
             sprites.append((QPoint(round(across - half), round(down - half)), image))
             bases.append(QRectF(across - radius, down - radius, 2 * radius, 2 * radius))

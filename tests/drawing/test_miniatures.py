@@ -13,7 +13,7 @@ from tabletop.drawing.frame import Frame
 from tabletop.drawing.ground import scale_box
 from tabletop.drawing.labels import canvas
 from tabletop.drawing.miniatures.model import Model, Pose
-from tabletop.drawing.sprites import sprite
+from tabletop.drawing.sprites import radii, sprite
 from tabletop.drawing.table import paint_table
 from tabletop.drawing.tokens import Token, token_of, tokens
 from tabletop.engine.dice import Dice, Throw
@@ -34,6 +34,10 @@ def pixels(image):
     return bytes(image.constBits())
 
 
+def picture(frame, token):
+    return sprite(frame, token, *radii(frame, [token]))
+
+
 def painted(figures, marks, terrain=None, frame=FRAME):
     image, painter = canvas(*frame.size, 1)
     boxes = paint_table(painter, frame, figures, [t.label() for t in figures], marks, terrain)
@@ -46,12 +50,12 @@ def painted(figures, marks, terrain=None, frame=FRAME):
 )
 def test_every_choice_gives_another_picture(key, kind):
     models = [Model(**{key: value}) for value in get_args(kind)]
-    assert len({pixels(sprite(FRAME, replace(ADA, model=m))) for m in models}) == len(models)
+    assert len({pixels(picture(FRAME, replace(ADA, model=m))) for m in models}) == len(models)
 
 
 def test_no_two_of_a_squad_look_alike():
     match = Match(scenario(*(figure(f"Guard {n}", (n * 2, 5), facing=0) for n in range(1, 13))))
-    assert len({pixels(sprite(FRAME, token)) for token in tokens(match.system, match.state)}) == 12
+    assert len({pixels(picture(FRAME, token)) for token in tokens(match.system, match.state)}) == 12
 
 
 def test_sides_and_the_referees_marks_differ_in_shape_even_far_out():
@@ -64,12 +68,12 @@ def test_sides_and_the_referees_marks_differ_in_shape_even_far_out():
     )
     for scale in (20, 5):
         frame = replace(FRAME, scale=scale, colours=same_colour)
-        assert len({pixels(sprite(frame, token)) for token in kinds}) == 4
+        assert len({pixels(picture(frame, token)) for token in kinds}) == 4
 
 
 def test_far_out_a_figure_is_its_initial_and_has_no_name():
     far = replace(FRAME, scale=5)
-    ada, ann, bo = (sprite(far, replace(ADA, name=name)) for name in ("Ada", "Ann", "Bo"))
+    ada, ann, bo = (picture(far, replace(ADA, name=name)) for name in ("Ada", "Ann", "Bo"))
     assert ada == ann != bo
     assert painted([ADA], [], frame=far)[1] == []
 
@@ -153,6 +157,21 @@ def test_a_card_is_whole_on_the_screen_and_leaves_its_figure_in_view(at):
     assert image.pixelColor(at[0] * 20, at[1] * 20).alpha() == 0
     whole = dice_card(card, 16, 1)
     assert pixels(image)[3::4].count(255) >= pixels(whole)[3::4].count(255)
+
+
+@pytest.mark.parametrize(
+    "needs, counts",
+    [({"at_least": 9}, True), ({"at_least": 10}, False), ({"at_most": 8}, False), ({}, True)],
+)
+def test_dice_whose_total_falls_short_are_dark(needs, counts):
+    throw = Throw(Dice("Ada", "to hit", 2, 6, **needs), 9, (4, 5))
+    assert faces(throw) == [(4, counts), (5, counts)]
+
+
+def test_miniatures_that_are_larger_than_life_shrink_so_as_not_to_overlap():
+    close, far, fallen = (replace(ADA, at=(x, 5)) for x in (6.1, 15, 15.5))
+    sizes = radii(FRAME, [ADA, close, far, replace(fallen, condition="down")])
+    assert sizes == pytest.approx([11, 11, FRAME.radius, FRAME.radius]) and FRAME.radius > 11
 
 
 def test_successes_come_first_and_a_bare_result_has_no_faces():

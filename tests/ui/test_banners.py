@@ -1,6 +1,6 @@
 def test_the_opening_words_cover_neither_the_first_figure_nor_the_notice(player, qtbot):
     player.open("envoy")
-    player.key("Return")
+    player.table.notice.tell("A notice.")
     qtbot.wait(50)
     table = player.table
     assert table.speech.isVisible() and table.notice.isVisible()

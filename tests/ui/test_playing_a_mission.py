@@ -8,7 +8,7 @@ from tabletop.systems.protocol.marks import Tag
 def test_every_goal_is_announced_and_a_grenades_odds_name_their_figures(player):
     player.open("envoy")
     player.window.show_players()
-    assert all(goal in player.table.notice.message.text() for goal in ("rescue", "protect"))
+    assert all(goal in player.table.panel.objectives.text() for goal in ("rescue", "protect"))
     assert player.model.draft.figure == "Bram"
     for request in (Place("Bram", (8, 18)), Press("kit:0"), Indicate((14, 17))):
         player.model.send(request)

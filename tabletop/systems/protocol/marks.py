@@ -7,11 +7,11 @@ from typing import Literal
 
 import shapely
 
-from tabletop.board.objectives import Objective
 from tabletop.board.position import AnyPosition
 from tabletop.geometry.plane import Point
 from tabletop.geometry.smoke import Smoke
 from tabletop.systems.protocol.effects import Playing
+from tabletop.text import capital
 
 Tone = Literal["plain", "good", "warning", "bad"]
 
@@ -71,6 +71,8 @@ class Tag:
     tone: Tone = "plain"
     side: str | None = None
     """Takes that side's colour."""
+    is_caption: bool = False
+    """Whether it names something that stays on the map, and so is small and has no colour."""
 
 
 @dataclass(frozen=True)
@@ -118,14 +120,21 @@ def event_marks(position: AnyPosition) -> Iterator[Mark]:
             yield Tag((spot.x, spot.y), f"Event {number + 1}", "warning")
 
 
-def objective_marks(objectives: Iterable[Objective]) -> Iterator[Mark]:
-    for objective in objectives:
+def objective_marks(position: AnyPosition) -> Iterator[Mark]:
+    """Each objective's zone, captioned at its lower edge so as to hide nobody who is in it."""
+    for number, objective in enumerate(position.objectives):
         if objective.zone:
+            edge = shapely.LinearRing(objective.zone)
+            side, rounds = position.holdings.get(number, (None, 0))
+            foot = shapely.shortest_line(edge, shapely.Point(objective.centre[0], edge.bounds[3]))
+            words = str(objective) if objective.side else capital(objective.task)
+            if side and rounds:
+                words = f"{side} holds {objective.place}: {rounds} of {objective.rounds}"
             yield Zone(objective.zone, objective.side, "objective")
-            yield Tag(objective.centre, str(objective), "good", objective.side)
+            yield Tag((foot.xy[0][0], foot.xy[1][0]), words, is_caption=True)
 
 
 def smoke_marks(smoke: Iterable[Smoke]) -> Iterator[Mark]:
     for cloud in smoke:
         yield Zone(arc(cloud.at, cloud.radius), None, "smoke")
-        yield Tag(cloud.at, "smoke")
+        yield Tag(cloud.at, "smoke", is_caption=True)

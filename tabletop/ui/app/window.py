@@ -250,9 +250,6 @@ class Window(QMainWindow):
         position = session.spectator(REFEREE).view.position
         if not self.documents.path and not position.rules.fog:
             warnings += scenario.warnings
-        # Those with a zone are written on the map, but a list without them would mislead.
-        if not all(each.zone for each in position.objectives):
-            warnings += [f"Objective. {each}." for each in position.objectives]
         try:
             backdrop = (
                 Backdrop(scenario.picture, scenario.map.upright) if scenario.picture else None

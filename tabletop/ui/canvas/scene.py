@@ -70,6 +70,8 @@ class Canvas(QGraphicsScene):
         self.backdrop = backdrop
         self.colours: Colours = ()
         """The sides' colours, in place of those that the position would give them."""
+        self.least_text = 0
+        """The least height of a label's letters in pixels, whatever the size of other text."""
         self.tool_marks: list[Mark] = []
         self.tokens: list[Token] = []
         self.label_boxes: list[QRectF] = []
@@ -110,14 +112,15 @@ class Canvas(QGraphicsScene):
         self._names = [token.label() for token in reversed(figures)]
         self._marks = [
             *smoke_marks(position.terrain.smoke),
-            *objective_marks(position.objectives),
+            *objective_marks(position),
             *event_marks(position),
             *marks,
         ]
         self._marks += _door_and_note_marks(position)
         shown = {token.name for token in figures}
         for lost in (figure for figure in position.last_seen.values() if figure.name not in shown):
-            self._marks += [Ghost(lost.at, lost.side), Tag(lost.at, f"{lost.name}, last seen")]
+            words = f"{lost.name}, {'last seen' if lost.status == 'up' else lost.status}"
+            self._marks += [Ghost(lost.at, lost.side), Tag(lost.at, words, is_caption=True)]
         carried = [(f.at, f.lamp_on, f.withdrawn) for f in position.figures.values() if f.lamp]
         light = position.lighting, position.lamps, carried
         if self._ground != (
@@ -173,7 +176,7 @@ class Canvas(QGraphicsScene):
             (viewport.width(), viewport.height()),
             self.colours or position.remember(colours_of),
             position.terrain.measures.radius,
-            text_size(),
+            max(text_size(), self.least_text),
             viewport.devicePixelRatioF(),
             painted=is_painted(),
         )
@@ -265,6 +268,7 @@ def _door_and_note_marks(position: AnyPosition) -> Iterator[Mark]:
     locks, walls = locked_doors(position.terrain), position.terrain.walls
     for number in sorted(locks | position.secret_doors):
         words = ["secret"] * (number in position.secret_doors) + ["locked"] * (number in locks)
-        yield Tag(walls[number].middle, ", ".join(filter(None, [walls[number].name, *words])))
+        caption = ", ".join(filter(None, [walls[number].name, *words]))
+        yield Tag(walls[number].middle, caption, is_caption=True)
     for at, text in position.notes:
         yield Tag(at, text if len(text) <= NOTE_SHOWN else f"{text[:NOTE_SHOWN]}…")

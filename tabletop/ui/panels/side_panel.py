@@ -36,7 +36,7 @@ class SidePanel(QFrame):
         self.summary, self.hint = label(), label(role="dim")
         self.objections, self.cautions = label(role="bad"), label(role="warning")
         self.sheet, self.assessment = SheetPanel(model), AssessmentView(model)
-        self.target = label(role="dim")
+        self.target, self.objectives = label(role="dim"), label(role="dim")
         self.again = button("Same again", model.same_again, "Repeat this figure’s last order.")
         self.rest_hold = button(
             "Everyone else holds",
@@ -73,6 +73,7 @@ class SidePanel(QFrame):
             self.ending,
             self.hint,
             self.assessment,
+            self.objectives,
         )
         scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         others = QHBoxLayout()
@@ -154,6 +155,8 @@ class SidePanel(QFrame):
             say(self.summary, preview.summary if preview else "")
             how_to = preview and (preview.asks_for or ("" if preview.assessment else HOW_TO))
             say(self.hint, how_to or ("Esc starts the order again." if objections else ""))
+        goals = self._model.position.objectives if preview and not preview.assessment else ()
+        say(self.objectives, "".join(f"\nObjective. {each}." for each in goals))
         self.assessment.display(preview.assessment if preview else None)
         for each in (self.primary, self.rest_hold):
             each.setEnabled(not objections and self._next()[0] != THINKING)

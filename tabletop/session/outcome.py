@@ -29,6 +29,10 @@ class Fate:
     wounds: str = ""
 
     @property
+    def has_fallen(self) -> bool:
+        return self.state in ("down", "dead")
+
+    @property
     def in_words(self) -> str:
         """Such as “Down in round 2, phase 1: Hal’s Covering Fire”."""
         when, cause = self.when and f" in {self.when}", self.cause and f": {self.cause}"

@@ -10,13 +10,14 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 import tabletop
 from tabletop.session.match import Match
+from tabletop.session.session import Session
 from tabletop.session.story import chapter
 from tabletop.ui.canvas.view import CanvasView
 from tabletop.ui.players.prompt import Prompt
 from tabletop.ui.players.setup import PlayerSetup
 from tabletop.ui.players.window import PlayerWindow
 from tests.hiding import SECRETS, behind_a_wall
-from tests.support import figure, scenario
+from tests.support import Scripted, figure, scenario, shoot
 
 
 def open_players(player):
@@ -60,6 +61,15 @@ def test_a_sides_report_is_the_same_whatever_the_secret(qapp, tmp_path, suffix):
 
     assert len({report(secret, "Crew") for secret in SECRETS}) == 1
     assert report("none", None) != report("armed", None)
+
+
+def test_the_players_are_told_who_won_and_what_became_of_everyone(player):
+    game = Scripted(figure("Ada", (5, 5), adr=9), figure("Bo", (10, 5)))
+    game.phase(7, 10, Ada=shoot("Bo"))
+    player.window.documents.adopt(Session(game), None)
+    said = [words.text for words in player.window.show_players().panel.shown]
+    assert said[1] == "Victory to Crew"
+    assert said[3:] == ["Crew", "Still fighting: Ada", "Wardens", "Dead: Bo"]
 
 
 def test_the_players_window_changes_nothing(player):

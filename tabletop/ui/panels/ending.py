@@ -1,7 +1,7 @@
 """What became of everyone, shown when a game has ended."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
 
 from tabletop.session.outcome import Force, Outcome, outcome
 from tabletop.ui.common.theme import text_size
@@ -32,14 +32,15 @@ class EndingPanel(QWidget):
                     self._column.addLayout(self._listed(force))
 
     def _listed(self, force: Force) -> QGridLayout:
-        grid, heading = QGridLayout(), label(f"{force.side}: {force.tally}", "heading")
-        colour = self._model.colour(force.side).name()
-        heading.setStyleSheet(f"border-bottom: 3px solid {colour}; padding-bottom: 3px;")
-        grid.addWidget(heading, 0, 0, 1, 2)
+        grid, stripe = QGridLayout(), QFrame()
+        stripe.setFixedHeight(3)
+        stripe.setStyleSheet(f"background: {self._model.colour(force.side).name()};")
+        grid.addWidget(label(f"{force.side}: {force.tally}", "heading"), 0, 0, 1, 2)
+        grid.addWidget(stripe, 1, 0, 1, 2)
         grid.setVerticalSpacing(3)
         grid.setColumnStretch(1, 1)
-        for row, fate in enumerate(force.figures, 1):
-            has_fallen, name = fate.state in ("down", "dead"), label(fate.name)
+        for row, fate in enumerate(force.figures, 2):
+            has_fallen, name = fate.has_fallen, label(fate.name)
             is_hurt = not has_fallen and fate.wounds not in ("none", "not known")
             words = f"{fate.in_words}. Wounds: {fate.wounds}" if is_hurt else fate.in_words
             name.setMaximumWidth(text_size() * 9)

@@ -1,7 +1,15 @@
 """The top strip: the round and phase, who is next and what they may do, and the order of play."""
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QSizePolicy, QToolTip, QWidget
 
 from tabletop.drawing.frame import font
@@ -90,23 +98,32 @@ class Cards(QWidget):
         """The first card shown, once the row has been scrolled by hand."""
         self._beyond = 0, 0
         """How many cards do not fit, on the left and on the right."""
-        self._turned = 0
+        self._turned = self._least_text = 0
         self.setMouseTracking(True)
         model.changed.connect(self._scroll_home)
         self._scroll_home()
 
+    def enlarge(self, pixels: int) -> None:
+        """Make the letters at least so high, whatever the size of other text."""
+        self._least_text = pixels
+        self._scroll_home()
+
+    @property
+    def _text(self) -> int:
+        return max(text_size(), self._least_text)
+
     def _scroll_home(self) -> None:
         self._first = None
-        self.setMinimumHeight(round(text_size() * 3.7))
+        self.setMinimumHeight(round(self._text * 3.7))
 
     def boxes(self) -> dict[str, QRectF]:
         turn, order = self._model.turn, self._model.position.turn_order
         names = turn.queue or (order[::-1] if turn.declaring else order)
-        size = text_size()
+        size = self._text
         edge = 0 if len(names) * size * NARROWEST <= self.width() else size * EDGE
         room = self.width() - 2 * edge
         fits = max(1, min(len(names), int(room / (size * NARROWEST))))
-        width = min(size * 12.5, room / fits)
+        width = min(size * 15, room / fits)
         now = names.index(who) if (who := self._model.awaited) in names else 0
         first = max(
             0, min(len(names) - fits, now - fits // 2 if self._first is None else self._first)
@@ -128,14 +145,14 @@ class Cards(QWidget):
                 self._paint_card(painter, name, box)
             painter.setOpacity(1)
             painter.setPen(QColor(theme_of(self).dim))
-            painter.setFont(font(text_size() - 1, bold=True))
-            edge = text_size() * EDGE
+            painter.setFont(font(self._text - 1, bold=True))
+            edge = self._text * EDGE
             for left, arrow, more in zip((0, self.width() - edge), "‹›", self._beyond, strict=True):
                 box = QRectF(left, 0, edge, self.height())
                 painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"{arrow}\n{more}" * bool(more))
 
     def _paint_card(self, painter: QPainter, name: str, box: QRectF) -> None:
-        position, theme, size = self._model.position, theme_of(self), text_size()
+        position, theme, size = self._model.position, theme_of(self), self._text
         card = self._model.system.presenter.card(position, name)
         sides, own = list(dict(self._model.colours)), position[name].side
         side, colour_of_side = sides.index(own) if own in sides else 0, self._model.colour(own)
@@ -163,16 +180,20 @@ class Cards(QWidget):
         painter.fillPath(
             emblem(side, rows[0].center() + QPointF(inner.width() / 2 - 5, 0), 5), colour_of_side
         )
-        for row, text, face, colour in [
-            (rows[0].adjusted(0, 0, -11, 0), name, font(size, bold=True), theme.text),
-            (rows[1], card.rank, font(size - 2), theme.dim),
-            (rows[2], card.doing, font(size - 2), theme.text),
+        heading, bold = rows[0].adjusted(0, 0, -11, 0), font(size, bold=True)
+        first, _, rest = name.partition(" ")
+        if rest[:1].isalpha() and QFontMetricsF(bold).horizontalAdvance(name) > heading.width():
+            name = f"{first[:1]}. {rest}"
+        # Names may differ only in a number at the end.
+        middle, end = Qt.TextElideMode.ElideMiddle, Qt.TextElideMode.ElideRight
+        for row, text, face, colour, cut in [
+            (heading, name, bold, theme.text, middle),
+            (rows[1], card.rank, font(size - 2), theme.dim, end),
+            (rows[2], card.doing, font(size - 2), theme.text, end),
         ]:
             painter.setFont(face)
             painter.setPen(QColor(colour))
-            text = painter.fontMetrics().elidedText(
-                text, Qt.TextElideMode.ElideMiddle, int(row.width())
-            )
+            text = painter.fontMetrics().elidedText(text, cut, int(row.width()))
             painter.drawText(
                 row,
                 Qt.AlignmentFlag.AlignVCenter
@@ -211,6 +232,8 @@ class Cards(QWidget):
             self.pointed_at.emit(None)
         elif isinstance(event, QHelpEvent) and (name := self._at(QPointF(event.pos()))):
             card = self._model.system.presenter.card(self._model.position, name)
-            QToolTip.showText(event.globalPos(), tooltip(name, card.summary, *card.details), self)
+            QToolTip.showText(
+                event.globalPos(), tooltip(name, card.doing, card.summary, *card.details), self
+            )
             return True
         return super().event(event)

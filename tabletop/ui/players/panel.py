@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from tabletop.drawing.frame import font
 from tabletop.drawing.palette import faded
+from tabletop.session.outcome import Force, outcome
 from tabletop.session.story import Chapter, Chapters, Episode
-from tabletop.text import in_order
+from tabletop.text import capital, in_order, listed
 from tabletop.ui.common.theme import ACCENT, text_size, theme_of
 from tabletop.ui.models.view_model import ViewModel
 from tabletop.ui.players.prompt import Prompt, prompt_of
@@ -40,6 +41,8 @@ class PlayerPanel(QWidget):
         super().__init__()
         self._model, self._chapters = model, Chapters()
         self._story: list[Chapter] = []
+        self._forces: list[Force] = []
+        """The winners first. Empty until the game has ended."""
         self.prompt: Prompt | None = None
         self.setAccessibleName("The question and the story")
         model.changed.connect(self._read)
@@ -55,6 +58,9 @@ class PlayerPanel(QWidget):
     def _read(self) -> None:
         model = self._model
         self._story = self._chapters.of(model.log.phases(model.playback.told, PHASES_TOLD))
+        is_over = model.position.ending and not model.playback.is_playing
+        forces = outcome(model.spectator).forces if is_over else ()
+        self._forces = sorted(forces, key=lambda force: not force.has_won)
         self.update()
 
     def _ask(self) -> None:
@@ -77,7 +83,9 @@ class PlayerPanel(QWidget):
             painter.drawRoundedRect(self.rect(), 8, 8)
             if self.prompt:
                 figure = self._model.position.figures.get(self.prompt.who or "")
-                colour = self._model.colour(figure.side) if figure else QColor(ACCENT)
+                winners = (force.side for force in self._forces if force.has_won)
+                side = figure.side if figure else next(winners, None)
+                colour = self._model.colour(side) if side else QColor(ACCENT)
                 painter.setPen(colour)
                 painter.setBrush(faded(colour.name(), 0.24))
                 painter.drawRoundedRect(card, self._em / 2, self._em / 2)
@@ -99,6 +107,18 @@ class PlayerPanel(QWidget):
         for answer, note in prompt.options:
             said.append(Words(answer, ink, 1.15, True, 0.5))
             said += [Words(note, ink, 0.95, gap=0)] if note else []
+        return said
+
+    def _fates(self) -> list[Words]:
+        """What became of everyone, side by side."""
+        theme, said = theme_of(self), []
+        for force in self._forces:
+            said.append(Words(force.side, theme.text, 1.4, True, 0.9))
+            for state in dict.fromkeys(fate.state for fate in force.figures):
+                alike = [fate for fate in force.figures if fate.state == state]
+                ink = theme.bad if alike[0].has_fallen else theme.text
+                names = listed(fate.name for fate in alike)
+                said.append(Words(f"{capital(state)}: {names}", ink, 1.1, gap=0.25))
         return said
 
     def _passages(self) -> list[list[Words]]:
@@ -145,6 +165,14 @@ class PlayerPanel(QWidget):
             top = room.bottom()
         return placed
 
+    def _squeeze(self, said: list[Words], top: float, inset: float) -> list[tuple[Words, QRectF]]:
+        """A stack of paragraphs, in smaller letters if it would run off the panel."""
+        placed = self._stack(said, top, inset)
+        while placed[-1][1].bottom() > self.height() - 1.5 * self._em and said[0].size > 0.5:
+            said = [replace(w, size=w.size * 0.9, gap=w.gap * 0.8) for w in said]
+            placed = self._stack(said, top, inset)
+        return placed
+
     def _lay_out(self) -> tuple[QRectF, list[tuple[Words, QRectF]]]:
         """The question's card, and every paragraph with its box."""
         em, foot = self._em, self.height() - self._em / 2
@@ -152,13 +180,12 @@ class PlayerPanel(QWidget):
         placed = self._stack([title], 0, em)
         top, card = placed[0][1].bottom(), QRectF()
         if question := self._question():
-            asked = self._stack(question, top + 1.3 * em, 1.4 * em)
-            while asked[-1][1].bottom() > foot - em and question[0].size > 0.5:
-                question = [replace(w, size=w.size * 0.9, gap=w.gap * 0.8) for w in question]
-                asked = self._stack(question, top + 1.3 * em, 1.4 * em)
+            asked = self._squeeze(question, top + 1.3 * em, 1.4 * em)
             corner = QPointF(self.width() - 0.6 * em, asked[-1][1].bottom() + 0.7 * em)
             card = QRectF(QPointF(0.6 * em, top + 0.6 * em), corner)
             placed, top = placed + asked, card.bottom()
+        if fates := self._fates():
+            return card, placed + self._squeeze(fates, top, em)
         latest: list[Words] = []
         room = foot - top
         for passage in reversed(self._passages()):

@@ -15,6 +15,9 @@ from tabletop.ui.players.panel import PlayerPanel
 from tabletop.ui.table.map_view import FollowingView
 from tabletop.ui.table.speech import Speech
 
+LINES_DOWN = 60
+"""The window's height in letters of the map, so that names can be read across a room."""
+
 
 class PlayerTable(QWidget):
     """One game as the players see it."""
@@ -48,6 +51,8 @@ class PlayerTable(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.panel.fit(self.width(), self.height())
+        self.view.map_scene.least_text = text = min(self.width(), self.height()) // LINES_DOWN
+        self.strip.cards.enlarge(text)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize and self._locked:

@@ -131,7 +131,7 @@ def _doing(fighter: Fighter) -> str:
     if not fighter.is_fighting:
         return fighter.condition
     if plan is None:
-        return "…"
+        return ""
     if plan.progress == "paused":
         return "paused"
     if plan.order.action != "hold":

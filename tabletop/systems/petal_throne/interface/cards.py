@@ -72,7 +72,7 @@ def _doing(position: Encounter, fighter: Fighter) -> str:
     if fighter.has_acted:
         return "done"
     if fighter.plan is None:
-        return "…"
+        return ""
     order = fighter.plan.order
     if order.action == "hold" and order.path:
         return "moves"

@@ -236,6 +236,7 @@ MENUS: dict[str, list[MenuItem | None]] = {
     ],
     "&Help": [
         MenuItem("&Rules", lambda w: w.read(w.table.model.system.name), ("F1",)),
+        MenuItem("Your &first game", lambda w: w.read("first-game"), enabled=_always),
         MenuItem("&Playing in the window", lambda w: w.read("playing"), enabled=_always),
         MenuItem("&Building a scenario", lambda w: w.read("editor"), enabled=_always),
         MenuItem("&Missions", lambda w: w.read("missions"), enabled=_always),

@@ -50,8 +50,10 @@ class Guide(ClearBanner):
             self.tell(
                 f"Give {draft.figure} an order likewise, or click “{model.turn.for_the_rest}”."
             )
+        elif draft.order.target:
+            self.tell("The side panel has the odds. Press Enter to declare the order.")
         elif draft.waypoints:
-            self.tell("Click the ground to add a waypoint, or drag one. Press Enter to declare.")
+            self.tell("Press Enter to declare the order. A click on the ground adds a waypoint.")
         else:
             self.tell(
                 f"{draft.figure}, in the ring, is first. Drag the figure to plot a move. "

@@ -96,6 +96,7 @@ def cell(sandbox: Sandbox, name: str) -> Cell:
             *_objections(sandbox, order, preview),
             *_friends_in_the_line(order, preview),
             *_late(sandbox, order),
+            *alerts(preview),
         ),
     )
 
@@ -141,6 +142,11 @@ def _notes(sandbox: Sandbox, order: Order) -> Iterator[str]:
         yield f"struck {percent(risk)} {SUPPOSITIONS[supposition].clause}"
     if order.fallback != "hold":
         yield f"fallback: {fallback_name(order.fallback)}"
+
+
+def alerts(preview: Preview) -> list[str]:
+    """Which unaware guards would notice an order."""
+    return [f"{mark.text}." for mark in preview.marks if isinstance(mark, Tag) and mark.is_alert]
 
 
 def _friends_in_the_line(order: Order, preview: Preview) -> Iterator[str]:

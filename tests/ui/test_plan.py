@@ -4,7 +4,7 @@ import pypdfium2
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QLabel
 
 from tabletop.files.scenarios.examples import examples
 from tabletop.reports.briefing import Briefing, print_briefing
@@ -85,6 +85,33 @@ def test_any_side_can_be_tried_and_the_game_is_untouched_until_adoption(player, 
     assert (player.order.figure, player.order.target) == ("Bo", None)
 
 
+def test_a_route_in_fog_says_that_its_risk_leaves_out_the_unseen(player):
+    figures = figure("Ada", (5, 5)), figure("Bo", (15, 5))
+    fog = {"options": {"fog": True}}
+    player.open(scenario(*figures, walls=[wall((9, 0), (9, 20))], size=(30, 20), rules=fog))
+    player.key("Return")
+    plan = Planning(player)
+    tab = plan.open_tab("Safest route")
+    x, y = plan.planner.known[plan.planner.figure].at
+    plan.click((x, y + 2))
+    plan.settle()
+    assert tab.hint.text().startswith("No enemy is known. Enemies who have not been seen are not")
+
+
+def test_a_route_and_its_cell_say_which_unaware_guard_notices(player):
+    guard = figure("Bo", (15, 5), unaware=True, facing=180)
+    player.open(scenario(figure("Ada", (5, 12)), guard, walls=[wall((8, 9), (8, 20))]))
+    plan = Planning(player)
+    plan.planner.plan_for("Crew")
+    tab = plan.open_tab("Safest route")
+    plan.click((6, 6))
+    plan.settle()
+    assert any("⚠ Bo sees this." in each.text() for each in tab.findChildren(QLabel))
+    plan.press("Take the safest")
+    cells = plan.open_tab("Timeline").cells
+    assert any("Bo sees this." in cells.index(0, n).data() for n in range(cells.columnCount()))
+
+
 def test_a_click_on_a_compared_order_takes_it(plan):
     charts = plan.open_tab("Compare orders").charts
     number = [row.label for row in charts.rows].index("Aim, and shoot later")
@@ -99,7 +126,9 @@ def test_a_fighter_in_melee_has_its_orientations_and_splits_compared(player):
             figure("Bo", (6, 5), adr=3, school=1),
         )
     )
-    tab = Planning(player).open_tab("Compare orders")
+    plan = Planning(player)
+    plan.settle()
+    tab = plan.window.tab
     assert tab.whose.isVisible() and tab.whose.currentText() in ("Ada", "Bo")
     assert {row.label.split(",")[0] for row in tab.charts.rows} == {
         "Aggressive",

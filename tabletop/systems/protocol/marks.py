@@ -73,6 +73,8 @@ class Tag:
     """Takes that side's colour."""
     is_caption: bool = False
     """Whether it names something that stays on the map, and so is small and has no colour."""
+    is_alert: bool = False
+    """Whether it says that an unaware guard notices a move."""
 
 
 @dataclass(frozen=True)

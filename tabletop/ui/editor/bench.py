@@ -102,7 +102,7 @@ class Bench(QDialog):
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         split.addWidget(self.grid)
         split.addWidget(lower)
-        split.setSizes([1000, 1200])
+        split.setSizes([1300, 900])
         column = QVBoxLayout(self)
         column.addWidget(label(HOW_TO, "dim"))
         column.addWidget(split, 1)
@@ -111,7 +111,7 @@ class Bench(QDialog):
             each.hide()
         for pushed in self.findChildren(QPushButton):
             pushed.setAutoDefault(False)
-        self.resize(text_size() * 66, text_size() * 42)
+        self.resize(text_size() * 66, text_size() * 48)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

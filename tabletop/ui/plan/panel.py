@@ -22,6 +22,7 @@ HOW_TO = (
     "Drag any figure, of any side, to try a move, and click an enemy to target it. "
     "Click a cell of the timeline to plan a later phase. Nothing here touches the game."
 )
+NOBODY = "Nobody can be given an order. For those in melee, Compare orders weighs how to fight."
 
 
 class PlanPanel(QFrame):
@@ -72,6 +73,7 @@ class PlanPanel(QFrame):
     def _show_figure(self) -> None:
         planner, name = self._planner, self._planner.figure
         offer(self.figure, planner.names(), name)
+        self.figure.setVisible(bool(name))
         if name:
             card, side = (
                 planner.system.presenter.card(planner.known, name),
@@ -81,7 +83,7 @@ class PlanPanel(QFrame):
             rank = [part for part in card.rank.split(" · ") if part.partition(" ")[0] not in said]
             self.state.setText(" · ".join(filter(None, [side, *rank, card.summary])))
         else:
-            self.state.setText("Nobody can be given an order.")
+            self.state.setText(NOBODY)
         found = timeline.cell(planner.sandbox, name).warnings if name else ()
         shown = planner.preview.objections if planner.preview else ()
         say(self.warnings, "\n".join(each for each in found if not each.endswith(shown)))

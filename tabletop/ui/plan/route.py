@@ -1,5 +1,6 @@
 """The safest way to a spot, beside the shortest."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QVBoxLayout, QWi
 
 from tabletop.geometry.plane import Point
 from tabletop.planning.sandbox import Sandbox
+from tabletop.planning.timeline import alerts
 from tabletop.planning.wording import route_marks, route_words
 from tabletop.systems.protocol.marks import Tag, Trail
 from tabletop.systems.protocol.tactics import SUPPOSITIONS, Route, Supposition
@@ -14,6 +16,23 @@ from tabletop.text import percent
 from tabletop.ui.common.widgets import button, label
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.tab import OddsTab
+
+NOT_STEALTHY = "A route avoids shots, not notice, and its risk ends on arrival."
+Alerts = list[list[str]]
+"""For each leg of a route, the guards who notice it."""
+
+
+def _search(sandbox: Sandbox, name: str, goal: Point) -> tuple[tuple[Route, Route], list[Alerts]]:
+    found = sandbox.routes_to(name, goal)
+    return found, [_alerts(sandbox, name, route) for route in found]
+
+
+def _alerts(sandbox: Sandbox, name: str, route: Route) -> Alerts:
+    if all(figure.is_aware for figure in sandbox.start.fighting()):
+        return []
+    taken = sandbox.with_route(name, route)
+    phases = range(sandbox.phase, sandbox.phase + len(route.legs))
+    return [alerts(taken.at(phase).preview(name)) for phase in phases]
 
 
 class RouteTab(OddsTab):
@@ -62,24 +81,37 @@ class RouteTab(OddsTab):
             return
         self._asked = name, goal, self.planner.sandbox.supposition
         self._show(None, "")
-        find = partial(Sandbox.routes_to, name=name, goal=goal)
+        find = partial(_search, name=name, goal=goal)
         self.reckoner.reckon("Finding a route", self.planner.sandbox, find, self._show_found)
 
     def explain(self, words: str) -> None:
         self._show(None, words)
 
-    def _show_found(self, found: tuple[Route, Route]) -> None:
-        why = "" if found[0].risk else " None of them gets a shot that could strike it."
-        self._show(found, SUPPOSITIONS[found[0].supposition].explained + why)
+    def _show_found(self, result: tuple[tuple[Route, Route], list[Alerts]]) -> None:
+        found, noticed = result
+        position, name = self.planner.known, self.planner.figure
+        words = [SUPPOSITIONS[found[0].supposition].explained]
+        if not (name and position.enemies(position[name])):
+            words = ["No enemy is known."]
+        elif not found[0].risk:
+            words.append("None of them gets a shot that could strike it.")
+        words += ["Enemies who have not been seen are not counted."] * bool(position.explored)
+        words += ["The shortest way is also the safest."] * (found[0] == found[1])
+        words += [NOT_STEALTHY] * any(map(any, noticed))
+        self._show(found, " ".join(words), noticed)
 
-    def _show(self, found: tuple[Route, Route] | None, hint: str) -> None:
+    def _show(
+        self, found: tuple[Route, Route] | None, hint: str, noticed: Sequence[Alerts] = ()
+    ) -> None:
         self.found = found
         self.hint.setText(hint)
         for number, parts in enumerate(self._columns):
             for part in parts:
-                part.setVisible(found is not None)
+                part.setVisible(found is not None and not (number and found[0] == found[1]))
             if found:
                 whole, *legs = route_words(found[number])
+                for n, heard in enumerate(noticed[number]):
+                    legs[n] += f"   ⚠ {' '.join(heard)}" * bool(heard)
                 parts[0].setText(whole.replace(". ", ".\n", 1))
                 parts[1].setText("\n".join(f"{n}. {leg}" for n, leg in enumerate(legs, 1)))
         if not (found and self.planner.figure):

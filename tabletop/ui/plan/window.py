@@ -78,15 +78,17 @@ class PlanWindow(QDialog):
         for tab in (
             TimelineTab(planner),
             MatrixTab(planner),
-            CompareTab(planner),
+            compare := CompareTab(planner),
             DangerTab(planner),
             self.route,
             self.propose,
             self.try_it,
         ):
             self.tabs.addTab(tab, tab.title)
-        self._lay_out()
+        if not planner.figure:
+            self.tabs.setCurrentWidget(compare)
         self.resize(parent.size())
+        self._lay_out()
         self.side.textActivated.connect(planner.plan_for)
         planner.stored.connect(table.refresh)
         self.tabs.currentChanged.connect(self._refresh)
@@ -123,7 +125,8 @@ class PlanWindow(QDialog):
         split.addWidget(self.view)
         split.addWidget(self.tabs)
         split.setStretchFactor(0, 1)
-        split.setSizes([2000, text_size() * 20])
+        tabs_height = max(text_size() * 20, self.height() * 3 // 10)
+        split.setSizes([2000, tabs_height])
         row = QHBoxLayout()
         row.addWidget(self._rail())
         row.addWidget(split, 1)

@@ -61,7 +61,7 @@ def approach_marks(position: Firefight, mover: Fighter) -> Iterator[Mark]:
         if is_alarming(position, guard, mover):
             found = _noticed(moving, guard, moving[mover.name], rest)
             if tag := next(found, None):
-                yield from (Ring(tag.at, tag.tone), tag)
+                yield from (Ring(tag.at, tag.tone), altered(tag, is_alert=True))
 
 
 def _noticed(position: Firefight, guard: Fighter, mover: Fighter, rest: Path) -> Iterator[Tag]:

@@ -18,6 +18,7 @@ from tabletop.reports.content import compose
 from tabletop.reports.paper import save
 from tabletop.session.session import Session
 from tabletop.systems.protocol.display import Press
+from tabletop.systems.protocol.effects import IMPACT
 from tabletop.ui.canvas.view import around
 from tabletop.ui.common.theme import apply_theme
 from tabletop.ui.models.view_model import ViewModel
@@ -31,7 +32,14 @@ PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 class Stage:
     """The hands of the window tests, without pytest."""
 
-    wait, waitUntil = staticmethod(QTest.qWait), staticmethod(lambda _: QTest.qWait(50))
+    wait = staticmethod(QTest.qWait)
+
+    @staticmethod
+    def waitUntil(is_so, timeout=60_000):
+        for _ in range(timeout // 50):
+            QTest.qWait(50)
+            if is_so():
+                return
 
     def __init__(self, folder, scheme="dark"):
         settings = QSettings(f"{folder}/settings.ini", QSettings.Format.IniFormat)
@@ -71,6 +79,24 @@ def under_fire(folder):
     stage.keep("window")
 
 
+def table(folder):
+    """The players' screen, as a shot of the bundled firefight strikes."""
+    match, stage = open_match("depot", seed=3), Stage(folder)
+    match.play(phases=2, auto=True)
+    player = stage.show(match)
+    screen, players = player.window.show_players().window(), player.model.players
+    screen.resize(1440, 712)
+    QTest.qWait(300)
+    entries = players.log.entries()
+    hits = (n for n, e in enumerate(entries) if e.line and e.line.gist and e.line.gist.hits)
+    players.playback.speed = 1.0
+    players.playback.play(players.log, list(hits)[-1])
+    players.playback._clock.setCurrentTime(round(1000 * IMPACT) + 120)
+    players.playback._clock.pause()
+    stage.keep("table", screen)
+    screen.hide()
+
+
 def melee(folder):
     stage = Stage(folder)
     player = stage.show(open_match("outnumbered", seed=2))
@@ -102,9 +128,9 @@ def editor(folder):
 
 def report_page(folder):
     match = open_match("depot", seed=4)
-    match.play(phases=2, auto=True)
+    match.play(auto=True)
     reader, out = Session(match).spectator(REFEREE), Path(folder) / "report.pdf"
-    save(reader, compose(reader, reader.log.phases()[-1:]), out, "a4")
+    save(reader, compose(reader, reader.log.phases()), out, "a4")
     page = pypdfium2.PdfDocument(out)[0].render(scale=1.3, rev_byteorder=True, prefer_bgrx=True)
     image = QImage(
         bytes(page.buffer), page.width, page.height, page.stride, QImage.Format.Format_RGBX8888
@@ -120,10 +146,16 @@ def examples_tables(folder):
         view = FollowingView(ViewModel(session.spectator(REFEREE), QApplication.instance()), None)
         view.resize(760, 380)
         view.show()
-        area = around([token.at for token in view.map_scene.tokens], 2.5)
+        spots = [token.at for token in view.map_scene.tokens]
+        # Of a mission in fog it shows only the first lamp's light, which anyone can see from afar.
+        is_secret = session.scenario.rules.fog
+        area = around([session.scenario.map.lamps[0].at], 4.5) if is_secret else around(spots, 2.5)
         width, height = session.scenario.map.size
         scale = max(760 / width, 380 / height, min(760 / area.width(), 380 / area.height()))
-        view.hold(area.center().toTuple(), scale)
+        half_width, half_height = 380 / scale, 190 / scale
+        x = min(max(area.center().x(), half_width), width - half_width)
+        y = min(max(area.center().y(), half_height), height - half_height)
+        view.hold((x, y), scale)
         QTest.qWait(300)
         example.picture.parent.mkdir(exist_ok=True)
         view.viewport().grab().save(str(example.picture), quality=80)
@@ -136,7 +168,7 @@ if __name__ == "__main__":
     PICTURES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_DATA_HOME"] = folder
-        for picture in (under_fire, melee, plan, editor, report_page, examples_tables):
+        for picture in (table, under_fire, melee, plan, editor, report_page, examples_tables):
             if sys.argv[1:] and picture.__name__ not in sys.argv:
                 continue
             picture(folder)

@@ -238,6 +238,7 @@ MENUS: dict[str, list[MenuItem | None]] = {
         MenuItem("&Rules", lambda w: w.read(w.table.model.system.name), ("F1",)),
         MenuItem("Your &first game", lambda w: w.read("first-game"), enabled=_always),
         MenuItem("&Playing in the window", lambda w: w.read("playing"), enabled=_always),
+        MenuItem("What each &system has", lambda w: w.read("systems"), enabled=_always),
         MenuItem("&Building a scenario", lambda w: w.read("editor"), enabled=_always),
         MenuItem("&Missions", lambda w: w.read("missions"), enabled=_always),
         MenuItem("P&lanning", lambda w: w.read("planning"), enabled=_always),

@@ -20,7 +20,7 @@ from tabletop.engine.dice import Dice, Throw
 from tabletop.files.opening import open_match
 from tabletop.session.match import Match
 from tabletop.systems.protocol.effects import CardRoll, Playing, ResultCard, Tracer
-from tabletop.systems.protocol.marks import Trail, Zone, arc
+from tabletop.systems.protocol.marks import Trail, Zone, arc, objective_marks
 from tabletop.systems.protocol.outfit import Held, held
 from tests.support import figure, scenario, wall
 
@@ -172,6 +172,15 @@ def test_miniatures_that_are_larger_than_life_shrink_so_as_not_to_overlap():
     close, far, fallen = (replace(ADA, at=(x, 5)) for x in (6.1, 15, 15.5))
     sizes = radii(FRAME, [ADA, close, far, replace(fallen, condition="down")])
     assert sizes == pytest.approx([11, 11, FRAME.radius, FRAME.radius]) and FRAME.radius > 11
+
+
+def test_an_objectives_caption_is_at_its_edge_and_counts_the_rounds_held():
+    position = open_match("depot", 1).state
+    zone, caption = objective_marks(position)
+    assert caption.text == "Hold the loading bay for 3 rounds"
+    assert caption.at[1] == max(y for _, y in zone.points)
+    _, caption = objective_marks(replace(position, holdings={0: ("Crew", 2)}))
+    assert caption.text == "Crew holds the loading bay: 2 of 3"
 
 
 def test_successes_come_first_and_a_bare_result_has_no_faces():

@@ -16,7 +16,7 @@ from tabletop.drawing.palette import faded
 from tabletop.geometry.plane import Point
 from tabletop.geometry.smoke import Smoke
 
-TONES = {False: ("#f7f7f5", "#969ca6"), True: ("#7f889c", "#333a4c")}
+TONES = {False: ("#f7f7f5", "#969ca6"), True: ("#919aad", "#3e4558")}
 """The lit side of a billow and its shaded side, by whether it is night."""
 BILLOWS = 60
 SIDE, FRINGE, SHAPES = 288, 1.3, 4

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from tabletop.board.knowledge import Viewer
 from tabletop.planning.projection import next_phase
 from tabletop.systems.protocol.marks import Ghost
+from tests.support import figure, scenario
 from tests.ui.conftest import LEFT, NONE
 from tests.ui.test_plan import Planning, yard
 
@@ -74,6 +75,14 @@ def test_later_phases_are_played_ahead_off_the_drawing_thread(plan, monkeypatch)
     assert plan.window.tab.cells.index(0, 0).data().startswith("Walk 3.0 yd")
     (ghost,) = (mark for mark in plan.planner.marks() if isinstance(mark, Ghost))
     assert ghost.at == pytest.approx((5, 2), abs=0.1)
+
+
+def test_the_timeline_opens_with_the_chosen_figures_row_in_view(player):
+    squad = (figure(f"Ada {n}", (5, 2 + 2 * n), "Crew", adr=12 - n) for n in range(9))
+    player.open(scenario(*squad, figure("Bo", (15, 5), adr=13)))
+    table = Timelining(player).window.tab.table
+    assert table.currentIndex().row() == 8
+    assert table.viewport().rect().contains(table.visualRect(table.currentIndex()))
 
 
 def test_leaving_keeps_a_plan_and_the_planner_opens_on_it_again(player, plan):

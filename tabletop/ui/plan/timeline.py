@@ -11,7 +11,7 @@ from PySide6.QtCore import (
     QSignalBlocker,
     Qt,
 )
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
@@ -271,6 +271,10 @@ class TimelineTab(Tab):
         down.setMaximumWidth(text_size() * 10)
         self._is_showing = False
         table.selectionModel().currentChanged.connect(self._take_up)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.table.scrollTo(self.table.currentIndex())
 
     def _take_up(self, index: Index) -> None:
         if index.isValid() and not self._is_showing:

@@ -91,19 +91,19 @@ def test_true_scale_follows_the_window_to_another_screen(player, view, monkeypat
     setup.diagonal.setValue(40)
     setup.mode.setCurrentText("Stays locked, at true scale")
     monkeypatch.setattr(players, "screen", Television)
-    players.windowHandle().screenChanged.emit(QGuiApplication.primaryScreen())
+    players.window().windowHandle().screenChanged.emit(QGuiApplication.primaryScreen())
     assert players.view.frame.scale == pytest.approx(2000 / 40)
 
 
 def test_the_players_window_has_no_owner_to_be_minimised_with(player, view):
     players, setup = open_players(player)
-    assert players.windowHandle().transientParent() is None
+    assert players.window().windowHandle().transientParent() is None
     player.press("Close it", setup)
     setup.show()
     player.press("Full screen", setup)
     player.window.showMinimized()
-    assert players.isVisible() and players.windowHandle().transientParent() is None
-    assert not players.testAttribute(Qt.WidgetAttribute.WA_QuitOnClose)
+    assert players.isVisible() and players.window().windowHandle().transientParent() is None
+    assert not players.window().testAttribute(Qt.WidgetAttribute.WA_QuitOnClose)
 
 
 def test_icons_install_no_fonts(player, monkeypatch):

@@ -16,7 +16,6 @@ from tabletop.systems.ballad.rules.forecast import supposing
 from tabletop.systems.ballad.rules.limits import are_adjacent
 from tabletop.systems.ballad.rules.orders import draw_up
 from tabletop.systems.ballad.rules.pauses import pause_on_the_way
-from tabletop.systems.ballad.tactics.routes import routes
 from tabletop.systems.common.walking import why_not_along
 from tabletop.systems.fantasy_trip.rules.footing import adjoins
 from tabletop.systems.petal_throne.rules.reach import in_reach
@@ -144,8 +143,9 @@ def test_the_log_tells_of_a_drop():
 
 
 def test_the_planner_goes_by_the_ladder():
-    known = rooftop("ballad", (8, 3), (17, 12), stairs=[LADDER]).position
-    for route in routes(known, "Ada", (13, 3)):
+    game = rooftop("ballad", (8, 3), (17, 12), stairs=[LADDER])
+    known = game.position
+    for route in game.system.tactics.routes(known, "Ada", (13, 3), "still"):
         points = [known["Ada"].at, *(at for leg in route.legs for at in leg.order.path)]
         way = survey(known.terrain, path(*points))
         assert (way.path.end, way.stop, way.takes_ladder) == (pytest.approx((13, 3)), None, True)

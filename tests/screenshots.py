@@ -130,7 +130,7 @@ def report_page(folder):
     match = open_match("depot", seed=4)
     match.play(auto=True)
     reader, out = Session(match).spectator(REFEREE), Path(folder) / "report.pdf"
-    save(reader, compose(reader, reader.log.phases()), out, "a4")
+    save(reader, compose(reader, reader.log.phases(), whole_game=True), out, "a4")
     page = pypdfium2.PdfDocument(out)[0].render(scale=1.3, rev_byteorder=True, prefer_bgrx=True)
     image = QImage(
         bytes(page.buffer), page.width, page.height, page.stride, QImage.Format.Format_RGBX8888

@@ -18,6 +18,7 @@ from tabletop.geometry.plane import Point
 from tabletop.memo import Memo, altered
 from tabletop.planning.projection import next_phase
 from tabletop.planning.simulation import Trial
+from tabletop.progress import report
 from tabletop.session.intents import Adopt, Spot
 from tabletop.session.offers import Noting, commands_at
 from tabletop.session.rechecking import expectation
@@ -276,7 +277,8 @@ class Sandbox:
     def adoption(self) -> Adopt:
         """The request that makes these the side's written orders, in place of all that it has."""
         orders, expected, phases = self.adoptable(), [], self.phases
-        for order in orders:
+        for number, order in enumerate(orders):
+            report("Noting what each order expects", number / len(orders))
             if order.phase in phases and order.figure in (then := self.at(order.phase)).orders:
                 expected.append(expectation(then.start, order, then.preview(order.figure)))
         busy = {order.figure for order in orders}

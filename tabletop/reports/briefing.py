@@ -15,6 +15,7 @@ from tabletop.planning import timeline
 from tabletop.planning.heatmap import Heatmap
 from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.wording import cell, under_fire
+from tabletop.progress import report
 from tabletop.reports.content import Table
 from tabletop.reports.html import template
 from tabletop.reports.layout import blank
@@ -46,20 +47,34 @@ class Part:
 
 @dataclass(frozen=True)
 class Briefing:
+    """All that is printed of a plan, worked out."""
+
     reader: Spectator
     """The spectator that the sandbox was made from."""
     sandbox: Sandbox
-    heatmap: Heatmap | None = None
-    tried: Sequence[Part] = ()
-    """What came of playing the plan many times."""
+    heatmap: Heatmap | None
+    map: PhaseLog
+    parts: Sequence[Part]
+
+    @classmethod
+    def of(
+        cls,
+        reader: Spectator,
+        sandbox: Sandbox,
+        heatmap: Heatmap | None = None,
+        tried: Sequence[Part] = (),
+    ) -> "Briefing":
+        """`tried` is what came of playing the plan many times. Raises Cancelled."""
+        first = sandbox.at(sandbox.base.phase)
+        parts = [*_timeline(first), _routes(first), *tried, *_matrices(first)]
+        return cls(reader, sandbox, heatmap, _as_a_phase(first), parts)
 
 
 def print_briefing(briefing: Briefing, device: QPagedPaintDevice, span: Span = None) -> None:
     reader, heatmap, shown = briefing.reader, briefing.heatmap, briefing.sandbox
     (width, height), sandbox = room(device.pageLayout()), shown.at(shown.base.phase)
     size = width - 2, round(height * MAP_SHARE)
-    image = phase_map(reader, _as_a_phase(sandbox), backdrop_of(reader), *size, heatmap)
-    parts = [*_timeline(sandbox), _routes(sandbox), *briefing.tried, *_matrices(sandbox)]
+    image = phase_map(reader, briefing.map, backdrop_of(reader), *size, heatmap)
     document = blank(width)
     document.addResource(QTextDocument.ResourceType.ImageResource, QUrl("map:0"), image)
     subject = sandbox.name, reader.view.title, sandbox.system.presenter.turn(sandbox.base).title
@@ -74,7 +89,9 @@ def print_briefing(briefing: Briefing, device: QPagedPaintDevice, span: Span = N
             if shown.phase != sandbox.phase
             else "",
             bands=heatmap and zip(band_colours(heatmap), heatmap.labels(), strict=True),
-            parts=[replace(p, table=_without_blanks(p.table)) for p in parts if p.table.rows],
+            parts=[
+                replace(p, table=_without_blanks(p.table)) for p in briefing.parts if p.table.rows
+            ],
         )
     )
     document.setPageSize(QSizeF(width, height))
@@ -125,6 +142,7 @@ def _timeline(sandbox: Sandbox) -> Iterator[Part]:
 
 
 def _cell(sandbox: Sandbox, name: str) -> str:
+    report(f"Working out {name}’s odds")
     found = timeline.cell(sandbox, name)
     is_ours = sandbox.base[name].side == sandbox.side and name in sandbox.start.figures
     danger = under_fire(sandbox, name) if is_ours and sandbox.start[name].is_fighting else ""

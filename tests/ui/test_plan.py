@@ -178,7 +178,7 @@ def test_the_briefing_prints_orders_odds_and_names_as_text(player, tmp_path):
     plan.open_tab("Danger map")
     with pdf(tmp_path / "plan.pdf", "Plan", "a4") as writer:
         planner = plan.planner
-        print_briefing(Briefing(planner.spectator, planner.sandbox, planner.heatmap), writer)
+        print_briefing(Briefing.of(planner.spectator, planner.sandbox, planner.heatmap), writer)
     (page,) = pypdfium2.PdfDocument(tmp_path / "plan.pdf")
     text = " ".join(page.get_textpage().get_text_range().split())
     for words in ("Briefing for Crew", "<b>Ada</b> Shoot at Bo: 50% to strike", "over 75%"):
@@ -191,7 +191,7 @@ def test_the_briefing_names_a_route_and_has_no_empty_table(player, tmp_path):
     sandbox = (planner := Planning(player).planner).sandbox
     route = sandbox.system.tactics.routes(sandbox.base, "Ada", (8, 19), "still")[1]
     with pdf(tmp_path / "plan.pdf", "Plan", "a4") as writer:
-        print_briefing(Briefing(planner.spectator, sandbox.with_route("Ada", route)), writer)
+        print_briefing(Briefing.of(planner.spectator, sandbox.with_route("Ada", route)), writer)
     (page,) = pypdfium2.PdfDocument(tmp_path / "plan.pdf")
     text = " ".join(page.get_textpage().get_text_range().split())
     for words in (

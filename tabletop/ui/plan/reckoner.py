@@ -2,14 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from threading import Lock
 from typing import TypeVar
+
+from PySide6.QtWidgets import QWidget
 
 from tabletop.board.position import AnyPosition
 from tabletop.memo import Memo
 from tabletop.planning.sandbox import ANSWERS_KEPT, Sandbox
+from tabletop.progress import Cancelled
 from tabletop.session.copying import Copier
-from tabletop.ui.common.background import ProgressStrip
+from tabletop.ui.common.background import ProgressStrip, run_in_background
 
 T = TypeVar("T")
 
@@ -40,3 +44,14 @@ class Reckoner(ProgressStrip):
                 return how(own)
 
         self.start(title, work, show)
+
+
+def waited_for(
+    parent: QWidget, title: str, sandbox: Sandbox, how: Callable[[Sandbox], T]
+) -> T | None:
+    """What is worked out from a copy of the sandbox while the window waits. None if cancelled."""
+    own = replace(sandbox, base=Copier().copy(sandbox.base), memo=Memo(ANSWERS_KEPT))
+    try:
+        return run_in_background(parent, title, partial(how, own))
+    except Cancelled:
+        return None

@@ -1,6 +1,7 @@
 """The Plan window: a copy of the table to try things on."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QActionGroup, QKeyEvent, QKeySequence
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from tabletop.board.knowledge import Viewer
 from tabletop.drawing.backdrop import Backdrop
+from tabletop.planning.sandbox import Sandbox
 from tabletop.planning.workers import Workers
 from tabletop.reports.briefing import Briefing, Part
 from tabletop.reports.content import Table
@@ -35,6 +37,7 @@ from tabletop.ui.plan.matrix import MatrixTab
 from tabletop.ui.plan.panel import PlanPanel
 from tabletop.ui.plan.planner import Planner
 from tabletop.ui.plan.propose import ProposeTab
+from tabletop.ui.plan.reckoner import waited_for
 from tabletop.ui.plan.route import RouteTab
 from tabletop.ui.plan.tab import Tab, choice
 from tabletop.ui.plan.timeline import Scrubber, TimelineTab
@@ -186,7 +189,9 @@ class PlanWindow(QDialog):
     def _adopt(self) -> None:
         self.planner.store()
         sandbox = self.planner.sandbox
-        adoption = sandbox.adoption()
+        adoption = waited_for(self, "Adopting the plan", sandbox, Sandbox.adoption)
+        if adoption is None:
+            return
         ours = (
             o.figure for o in sandbox.all_orders() if sandbox.base[o.figure].side == sandbox.side
         )
@@ -205,7 +210,12 @@ class PlanWindow(QDialog):
     def _print(self) -> None:
         planner = self.planner
         planner.keep()
-        briefing = Briefing(planner.spectator, planner.sandbox, planner.heatmap, self._tried())
+        write = partial(
+            Briefing.of, planner.spectator, heatmap=planner.heatmap, tried=self._tried()
+        )
+        briefing = waited_for(self, "Writing the briefing", planner.sandbox, write)
+        if briefing is None:
+            return
         dialog = ReportDialog(self._table.session, self, planner.sandbox.side, briefing)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.open()

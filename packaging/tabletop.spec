@@ -30,7 +30,9 @@ analysis = Analysis(
         ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
         for path in sorted((ROOT / "tabletop").rglob("*.py"))
         if path.stem != "__main__"
-    ],
+    ]
+    # For its font.
+    + ["qtawesome"],
     hookspath=[str(HERE / "hooks")],
     # Dependencies import these if they happen to be installed. Readline is also under the GPL.
     excludes=[

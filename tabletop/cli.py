@@ -1,5 +1,6 @@
 """The command line. Its commands, flags and JSON are kept working in every later release."""
 
+import gc
 import io
 import json
 import re
@@ -432,6 +433,8 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
+    # Starting makes little garbage, and by default a tenth of its time goes on looking for some.
+    gc.set_threshold(50_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would give a file or a pipe its old code page, which has no minus sign.

@@ -1,7 +1,6 @@
 """What Windows and macOS do differently, with their events simulated."""
 
 import pytest
-import qtawesome
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import (
     QAction,
@@ -106,12 +105,10 @@ def test_the_players_window_has_no_owner_to_be_minimised_with(player, view):
     assert not players.window().testAttribute(Qt.WidgetAttribute.WA_QuitOnClose)
 
 
-def test_icons_install_no_fonts(player, monkeypatch):
-    installed = []
-    monkeypatch.setattr(qtawesome.IconicFont, "_install_fonts", installed.append)
-    theme._icon_font.cache_clear()
-    assert not theme.icon(player.window, "undo").pixmap(24).isNull()
-    assert not installed and list(theme._icon_font().fontname) == ["mdi6"]
+def test_an_icon_has_the_colour_of_the_text(player):
+    image = theme.icon(player.window, "square").pixmap(24).toImage()
+    assert image.pixelColor(12, 12).name() == theme.theme_of(player.window).text
+    assert image.pixelColor(0, 0).alpha() == 0
 
 
 def test_the_window_follows_a_change_of_the_systems_colours(player, view, monkeypatch):

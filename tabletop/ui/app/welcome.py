@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
@@ -33,13 +33,13 @@ class Picture(QWidget):
     def __init__(self, example: Example, height: int = 17) -> None:
         """`height` is in sizes of the text."""
         super().__init__()
-        self._image = QImage(str(example.picture))
+        self._file = str(example.picture)
         self.setAccessibleName(f"The table of {example.title}")
         self.setFixedHeight(text_size() * height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         ratio, outline = self.devicePixelRatioF(), QPainterPath()
-        image = self._image.scaled(
+        image = QPixmap(self._file).scaled(
             self.size() * ratio,
             Qt.AspectRatioMode.KeepAspectRatioByExpanding,
             Qt.TransformationMode.SmoothTransformation,
@@ -49,7 +49,7 @@ class Picture(QWidget):
         outline.addRoundedRect(self.rect(), 6, 6)
         with QPainter(self) as painter:
             painter.setClipPath(outline)
-            painter.drawImage(place, image)
+            painter.drawPixmap(place, image, QRectF(image.rect()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         is_inside = self.rect().contains(event.position().toPoint())
@@ -58,7 +58,7 @@ class Picture(QWidget):
 
 
 def _example_card(example: Example, play: QPushButton) -> QFrame:
-    card, picture, row = QFrame(), Picture(example, 9), QHBoxLayout()
+    card, picture, row = QFrame(), Picture(example, 10), QHBoxLayout()
     card.setObjectName("panel")
     card.setToolTip(tooltip(example.description))
     picture.setCursor(Qt.CursorShape.PointingHandCursor)

@@ -2,13 +2,25 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QGuiApplication,
+    QIcon,
+    QImage,
+    QPainter,
+    QPalette,
+    QPixmap,
+)
 from PySide6.QtWidgets import QApplication, QWidget
 
 if TYPE_CHECKING:
@@ -44,21 +56,36 @@ def theme_of(widget: QWidget) -> Theme:
 
 
 @cache
-def _icon_font() -> Any:
-    """The one font of icons that is used, loaded for this process alone.
+def _icon_font() -> tuple[str, dict[str, str]]:
+    """The family of the icons' font, and the code of each by its name.
 
-    Unless it is told the folder, QtAwesome installs all its fonts into a Windows account.
+    QtAwesome supplies the files but is not imported, which would take a tenth of the time to start.
     """
-    import qtawesome
-
-    folder = Path(qtawesome.__file__).with_name("fonts")
+    package = find_spec("qtawesome")
+    assert package and package.origin
+    folder = Path(package.origin).with_name("fonts")
     font, names = (next(folder.glob(f"materialdesignicons6-*.{end}")) for end in ("ttf", "json"))
-    return qtawesome.IconicFont(("mdi6", font.name, names.name, str(folder)))
+    number = QFontDatabase.addApplicationFontFromData(font.read_bytes())
+    return QFontDatabase.applicationFontFamilies(number)[0], json.loads(names.read_bytes())
+
+
+@cache
+def _glyph(name: str, colour: str) -> QImage:
+    (family, codes), image = _icon_font(), QImage(96, 96, QImage.Format.Format_ARGB32_Premultiplied)
+    font = QFont(family)
+    font.setPixelSize(84)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setFont(font)
+        painter.setPen(QColor(colour))
+        painter.drawText(image.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
+    return image
 
 
 def icon(widget: QWidget, name: str) -> QIcon:
-    colours = {"color": theme_of(widget).text, "color_on": "white", "color_disabled": "#7c8490"}
-    made: QIcon = _icon_font().icon(f"mdi6.{name}", **colours)
+    made = QIcon(QPixmap(_glyph(name, theme_of(widget).text)))
+    made.addPixmap(QPixmap(_glyph(name, "white")), state=QIcon.State.On)
+    made.addPixmap(QPixmap(_glyph(name, "#7c8490")), QIcon.Mode.Disabled)
     return made
 
 

@@ -167,17 +167,17 @@ def known_to(position: P, side: str) -> P:
 
 
 def _known_to(position: AnyPosition, side: str) -> AnyPosition:
-    return as_known(position, position.remember(_sightings, side).acquaintance())
+    return as_known(position, position.remember(_acquaintance, side))
 
 
 def known_enemies(position: AnyPosition, figure: Figure) -> list[Any]:
     """Those of a figure's enemies whom its side knows."""
-    known = position.remember(_sightings, figure.side).figures
+    known = position.remember(_acquaintance, figure.side).figures
     return [enemy for enemy in position.enemies(figure) if enemy.name in known]
 
 
-def _sightings(position: AnyPosition, side: str) -> Sightings:
-    return Sightings(Viewer(side)).after(position)
+def _acquaintance(position: AnyPosition, side: str) -> Acquaintance:
+    return Sightings(Viewer(side)).after(position).acquaintance()
 
 
 def figures_known(

@@ -251,6 +251,15 @@ class Position(Generic[F]):
         memo: Memo = vars(self).get("_memo") or vars(self).setdefault("_memo", Memo(MEMO_SIZE))
         return memo.recall((question, arguments), question, self, *arguments)
 
+    def remember_of(self, figure: F, question: Callable[[Any, F], T]) -> T:
+        """`question(self, figure)`, which the figure keeps, as it outlasts many positions.
+
+        The answer may go by the figure, the terrain and the phase alone.
+        """
+        memo: Memo = vars(figure).get("_memo") or vars(figure).setdefault("_memo", Memo(2))
+        key = question, self.terrain, self.phase
+        return memo.get(key) or memo.recall(key, question, self, figure)
+
     def changed(self, name: str, **changes: Any) -> Self:
         return altered(self, figures={**self.figures, name: altered(self.figures[name], **changes)})
 
@@ -380,9 +389,7 @@ class Position(Generic[F]):
         return Sight(self.terrain, eyes, *self._shown(target), self.light_at(target))
 
     def _shown(self, figure: F) -> tuple[Body, tuple[Eye, ...]]:
-        """A figure's body and exposed eyes. It keeps them, as it outlasts many positions."""
-        memo: Memo = vars(figure).get("_memo") or vars(figure).setdefault("_memo", Memo(1))
-        return memo.recall((self.terrain, self.phase), self._body_and_eyes, figure)
+        return self.remember_of(figure, Position._body_and_eyes)
 
     def _body_and_eyes(self, figure: F) -> tuple[Body, tuple[Eye, ...]]:
         return self.body_of(figure), self.exposed_eyes(figure)

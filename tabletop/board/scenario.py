@@ -112,7 +112,7 @@ class Rulebook:
     @cached_property
     def memo(self) -> Memo:
         """A cache for odds that hold in any position under these rules."""
-        return Memo(16_000)
+        return Memo(24_000)
 
     @property
     def fog(self) -> bool:

@@ -2,8 +2,10 @@
 
 From the start of a phase to its first roll, play depends only on the position. Every fight of a
 trial opens in one of a few ways, and those phases, with everyone still up, are the dearest.
+Later positions hardly ever come again, but the little that one figure's order depends on does.
 """
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -12,11 +14,13 @@ from tabletop.board.scenario import AnyScenario
 from tabletop.engine.dice import Throw
 from tabletop.engine.journal import Entry
 from tabletop.memo import Memo, altered
-from tabletop.session.match import Match
+from tabletop.session.match import Match, Thought
 
 PHASES_KEPT = 150
 ALIKE_KEPT = 12
 """The most phases that are kept with the same number, turn order and places."""
+_declarations = Memo(20_000)
+"""What doctrines have declared, by situation. All trials share it, so that it has one bound."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,27 @@ class Rematch(Match):
         self._precedents = None if start.rules.fog else precedents
         self._new: tuple[list[Precedent], AnyPosition, int] | None = None
         """The first phase with no precedent: where it belongs, its start and its first entry."""
+
+    def declare_unattended(self, name: str, thought: Thought | None = None) -> None:
+        if (situation := self._situation(name)) is None:
+            super().declare_unattended(name, thought)
+        elif declared := _declarations.get(situation):
+            self.note(self.system.tactics.repeated(self.state, declared))
+        else:
+            known, start = self._doctrines_view(name)[1], self.journal.cursor
+            super().declare_unattended(name, thought)
+            entry = self.journal.entry
+            # A side that knows of no enemy searches, by the phase and by what it has heard.
+            if entry.parent == start and len(entry.records) == 1 and known.enemies(known[name]):
+                _declarations.recall(situation, lambda: entry.records[0].fact)
+
+    def _situation(self, name: str) -> Hashable | None:
+        """All that the figure's declaration depends on, if a doctrine makes it and can tell."""
+        state, style = self.state, self._doctrine_of(name)
+        if not style or state.rules.fog or self.orders.due(state, name):
+            return None
+        situation = self.system.tactics.situation(state, name, style)
+        return situation and (style, situation)
 
     def step(self) -> bool:
         phase = self.state.phase
@@ -74,6 +99,10 @@ class Rematch(Match):
                 lambda each: each[1].phase == start.phase and not _rolls(each[0]), later
             )
             alike.append(Precedent(start, tuple(play)))
+
+    def discard(self) -> None:
+        """Free the match now. Its parts refer to it, so it would wait for the garbage collector."""
+        vars(self).clear()
 
 
 def _rolls(entry: Entry) -> bool:

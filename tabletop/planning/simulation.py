@@ -88,7 +88,7 @@ class Trial:
         return Memo(PHASES_KEPT)
 
 
-def played(trial: Trial, seed: int, number: int) -> Match:
+def played(trial: Trial, seed: int, number: int) -> Rematch:
     """One fight. Its dice depend on the seed and its number, and not on which core plays it."""
     match = Rematch(trial.scenario, seed * MAX_RUNS + number, trial.position, trial.precedents)
     match.play_on(trial.first_phase - 1 + trial.phases, auto=True)
@@ -108,13 +108,15 @@ def fight(trial: Trial, seed: int, number: int) -> Fight:
     """Play one fight, and say how it went."""
     match = played(trial, seed, number)
     end = match.state
-    return Fight(
+    result = Fight(
         number,
         end.ending.winners if end.ending else (),
         end.phase - trial.first_phase + 1,
         tuple(_falls(match)),
         {side: _prospects(match, side) for side in end.sides},
     )
+    match.discard()
+    return result
 
 
 def _falls(match: Match) -> Iterator[Fall]:

@@ -3,7 +3,7 @@
 As it stands it serves any system: figures hold, and there is no danger map and no route.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -151,6 +151,18 @@ class Tactics:
     def deliberate(self, position: Any, name: str, style: Doctrine) -> tuple[Any, Fact[Any] | None]:
         """The doctrine's order, and any fact that records what it thought."""
         return self.doctrine(position, name, style), None
+
+    def situation(self, position: Any, name: str, style: Doctrine) -> Hashable | None:
+        """A key for all that a doctrine's declaration depends on while it knows of an enemy.
+
+        A simulation repeats what was declared under the same key. None has it worked out afresh.
+        This alone is given the true position, and it chooses nothing.
+        """
+        return None
+
+    def repeated(self, position: Any, declared: Fact[Any]) -> Fact[Any]:
+        """The fact of an earlier declaration in the same `situation`, as it would be made now."""
+        return declared
 
     def reason_in(self, fact: Fact[Any]) -> str | None:
         """The reason for a doctrine's order, if this is the fact that `deliberate` gave with it."""

@@ -1,6 +1,6 @@
 """The facet that plays Ballad for a side and advises the planner."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -13,9 +13,10 @@ from tabletop.engine.dice import Dice, total
 from tabletop.engine.facts import Fact
 from tabletop.engine.run import Run
 from tabletop.geometry.plane import Point
+from tabletop.memo import altered
 from tabletop.systems.ballad.interface.preview import sights
 from tabletop.systems.ballad.rules.declarations import BalladOrder
-from tabletop.systems.ballad.rules.facts import Bled, Reasoned, Wounded
+from tabletop.systems.ballad.rules.facts import Bled, Declared, Reasoned, Wounded
 from tabletop.systems.ballad.rules.forecast import Forecast, forecast, supposing
 from tabletop.systems.ballad.rules.legality import objections
 from tabletop.systems.ballad.rules.limits import why_no_gun
@@ -29,6 +30,7 @@ from tabletop.systems.ballad.tactics.doctrine import doctrine, take_cover
 from tabletop.systems.ballad.tactics.dry_runs import Take, dry_run, placed
 from tabletop.systems.ballad.tactics.gambits import gambits
 from tabletop.systems.ballad.tactics.routes import routes
+from tabletop.systems.ballad.tactics.situation import situation
 from tabletop.systems.ballad.tactics.tactician.policy import deliberate
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.tactics import (
@@ -79,6 +81,14 @@ class BalladTactics(Tactics):
         if in_melee := self.editor.first_draft(position, name):
             return in_melee, None
         return doctrine(position, name, style), None
+
+    def situation(self, position: Firefight, name: str, style: Doctrine) -> Hashable | None:
+        return None if style == "tactician" else situation(position, name)
+
+    def repeated(self, position: Firefight, declared: Fact[Any]) -> Fact[Any]:
+        assert isinstance(declared, Declared)
+        plan = declared.plan
+        return Declared(altered(plan, order=altered(plan.order, phase=position.phase)))
 
     def reason_in(self, fact: Fact[Any]) -> str | None:
         return fact.reason if isinstance(fact, Reasoned) else None

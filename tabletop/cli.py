@@ -1,6 +1,5 @@
 """The command line. Its commands, flags and JSON are kept working in every later release."""
 
-import gc
 import io
 import json
 import re
@@ -17,6 +16,7 @@ import typer
 
 from tabletop import api
 from tabletop.errors import BadInput, Refused, TabletopError
+from tabletop.memo import collect_garbage_seldom
 from tabletop.progress import watched_by
 from tabletop.text import capital, counted, nearest, percent, pick, place, signed, yards
 
@@ -433,8 +433,7 @@ def _with_command(arguments: list[str]) -> list[str]:
 
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
-    # Starting makes little garbage, and by default a tenth of its time goes on looking for some.
-    gc.set_threshold(50_000)
+    collect_garbage_seldom()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Windows would give a file or a pipe its old code page, which has no minus sign.

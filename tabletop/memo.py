@@ -1,5 +1,6 @@
 """Working quickly with values that never change: keeping answers, and making altered copies."""
 
+import gc
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
@@ -27,6 +28,14 @@ class Memo:
                 self._answers.clear()
             self._answers[key] = answer
         return answer
+
+
+def collect_garbage_seldom() -> None:
+    """Have the whole process searched for garbage less often than Python would.
+
+    Starting makes little, as does a big battle, and by default a tenth of each goes on the search.
+    """
+    gc.set_threshold(50_000)
 
 
 def altered(original: T, **changes: Any) -> T:

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QApplication
 from tabletop.board.facts import Seated
 from tabletop.board.knowledge import Viewer
 from tabletop.board.seats import Seat
+from tabletop.memo import collect_garbage_seldom
 from tabletop.session.match import Match
 from tabletop.session.session import Session
 from tabletop.ui.app.window import Window
@@ -62,6 +63,7 @@ def battle(walls, figures, seed):
 
 def phase_cost(walls, figures, seeds):
     """Seconds a phase for doctrines to give every order, to resolve, and to work out a view."""
+    collect_garbage_seldom()  # As the program does on starting, with or without a window.
     taken = Counter()
 
     def timed(part, act):

@@ -142,12 +142,13 @@ class Game(Generic[S]):
         if not isinstance(question, Dice):
             return None
         journal, phase = self.journal, run.state.phase
-        earlier = list(run.answers)
+        earlier: list[Answer] = []
         number = journal.cursor
         while number > 0 and journal.states[number].phase == phase:
             if not (entry := journal.entries[number]).waiting:
                 earlier += entry.answers
             number = entry.parent
-        rolled = [(each.dice.who, each.dice.key) for each in earlier if isinstance(each, Throw)]
-        occurrence = rolled.count((question.who, question.key))
-        return question.throw(f"{self.seed}|{phase}|{question.who}|{question.key}|{occurrence}")
+        who, key = question.who, question.key
+        keys = [e.dice.key for e in earlier if isinstance(e, Throw) and e.dice.who == who]
+        occurrence = keys.count(key) + run.rolled.get((who, key), 0)
+        return question.throw(f"{self.seed}|{phase}|{who}|{key}|{occurrence}")

@@ -39,6 +39,8 @@ class Run(Referee[S]):
         self._throws: list[Throw] = []
         self.records: list[Record] = []
         self.answers: list[Answer] = []
+        self.rolled: dict[tuple[str, str], int] = {}
+        """How many throws there are among the answers, by figure and key."""
         self.question: Question | None = None
         self.misfits: list[Answer] = []
         """Answers given before, to questions that the rule no longer asks."""
@@ -72,6 +74,7 @@ class Run(Referee[S]):
         throw = self._answer(dice)
         assert isinstance(throw, Throw)
         self._throws.append(throw)
+        self.rolled[dice.who, dice.key] = self.rolled.get((dice.who, dice.key), 0) + 1
         return throw.value
 
     def _answer(self, question: Question) -> Answer:

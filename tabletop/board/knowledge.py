@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from tabletop.board.lighting import glow_seen
 from tabletop.board.position import AnyPosition, Figure, sides_of
 from tabletop.geometry.plane import Point
-from tabletop.geometry.sight.quick_reject import is_walled_off
+from tabletop.geometry.sight.quick_reject import in_the_open
 from tabletop.memo import altered
 from tabletop.secrecy import Acquaintance
 
@@ -71,17 +71,11 @@ class Sightings:
         side, needs_sight = self.viewer.side, self.viewer.needs_sight(now)
         appearances = self._appearances(now) if needs_sight else {}
         witnesses = self._witnesses(now, appearances) if needs_sight else {}
-        team, needs_asking = now.allegiances.team(side), now.veils or not needs_sight
-        names = {
-            name
-            for name, figure in now.figures.items()
-            if name in witnesses
-            or figure.side in team
-            or (needs_asking and _without_looking(now, side, figure, needs_sight))
-        }
+        names = {*witnesses, *_without_looking(now, side, now.figures.values(), needs_sight)}
         if self.viewer.knows_the_map:
             names.update(_to_be_freed(now, side))
-        names.update([other for name in names for other in now.seen_with(name)])
+        if len(names) < len(now.figures):
+            names.update(*filter(None, map(now.seen_with, names)))
         figures = {name: figure.side for name, figure in now.figures.items() if name in names}
         return Sightings(self.viewer, now, witnesses, figures, appearances)
 
@@ -127,12 +121,19 @@ class Sightings:
 
 
 def _without_looking(
-    position: AnyPosition, side: str | None, figure: Figure, needs_sight: bool
-) -> bool:
-    """A side knows its own and its allies. Then the referee's word holds, and then the fog."""
-    veil = position.veils.get(figure.name)
-    is_shown = not figure.is_waiting and (veil == "revealed" if veil else not needs_sight)
-    return is_shown or figure.side in position.allegiances.team(side)
+    position: AnyPosition, side: str | None, figures: Iterable[Figure], needs_sight: bool
+) -> list[str]:
+    """The names of those of the figures that a side knows, whether or not it sees them.
+
+    It knows its own and its allies. Then the referee's word holds, and then the fog.
+    """
+    team, veils = position.allegiances.team(side), position.veils
+    usual = "hidden" if needs_sight else "revealed"
+    return [
+        each.name
+        for each in figures
+        if each.side in team or (veils.get(each.name, usual) == "revealed" and not each.is_waiting)
+    ]
 
 
 def _to_be_freed(position: AnyPosition, side: str | None) -> list[str]:
@@ -144,8 +145,7 @@ def witness(position: AnyPosition, lookers: Sequence[Figure], target: Figure) ->
     """The nearest of these figures that detects the target."""
     if target.is_waiting:
         return None
-    terrain = position.terrain
-    near = [each for each in lookers if not is_walled_off(terrain, each.at, target.at)]
+    near = list(in_the_open(position.terrain, target.at, lookers))
     near.sort(key=lambda looker: math.dist(looker.at, target.at))
     return next((each.name for each in near if position.sight(each, target).is_detected), None)
 
@@ -155,7 +155,7 @@ def is_known(position: AnyPosition, side: str, figure: Figure, by_sight: bool = 
     needs_sight = by_sight or position.rules.fog
     ours = position.friends(side) if needs_sight else []
     return any(
-        _without_looking(position, side, each, needs_sight)
+        _without_looking(position, side, [each], needs_sight)
         or (each.name not in position.veils and witness(position, ours, each) is not None)
         for each in (figure, *map(position.figures.__getitem__, position.seen_with(figure.name)))
     )

@@ -303,7 +303,10 @@ class Position(Generic[F]):
         """Those opposed to a figure who are fighting."""
         if self.is_neutral(figure):
             return []
-        spared = self.allegiances.team(figure.side) + self.allegiances.neutral
+        return [*self.remember(Position._opposed_to, figure.side)]
+
+    def _opposed_to(self, side: str) -> list[F]:
+        spared = self.allegiances.team(side) + self.allegiances.neutral
         return [f for f in self.figures.values() if f.side not in spared and f.is_fighting]
 
     def possible_targets(self, figure: Figure) -> list[F]:

@@ -58,14 +58,20 @@ def is_walled_off(terrain: Terrain, at: Point, other: Point, spread: float = 0.0
 def in_the_open(terrain: Terrain, at: Point, others: Iterable[P]) -> Iterator[P]:
     """Those of many that are not surely hidden from a point. It is quicker than asking of each."""
     tall_walls = terrain.remember(_TallWalls)
-    if (depths := tall_walls.kept.get(at)) is None:
-        # The others' own depths may be known, which would spare working these out.
-        yield from (other for other in others if not is_walled_off(terrain, at, other.at))
-        return
+    kept, margin, (x, y) = tall_walls.kept, tall_walls.margin, at
+    ours = kept.get(at)
     for other in others:
-        x, y = other.at[0] - at[0], other.at[1] - at[1]
-        distance = math.hypot(x, y)
-        if distance < FAR or depths[_sector(math.atan2(y, x))] >= distance - tall_walls.margin:
+        there = other.at
+        if (distance := math.dist(at, there)) < FAR:
+            yield other
+            continue
+        # The other's own depths may be known, which spares working these out.
+        if not ours and (theirs := kept.get(there)):
+            depth = theirs[_sector(math.atan2(y - there[1], x - there[0]))]
+        else:
+            ours = ours or kept.recall(at, tall_walls.depths, at)
+            depth = ours[_sector(math.atan2(there[1] - y, there[0] - x))]
+        if depth >= distance - margin:
             yield other
 
 
@@ -94,14 +100,15 @@ class _TallWalls:
         to_a, to_b, product = np.abs(a), np.abs(b), b * a.conj()
         # No point of a wall is nearer than this, and one that may touch the figure is left out.
         is_clear = (to_a + to_b - self._lengths) / 2 > self.margin
-        # So is one that is seen too nearly end on to cross a strip.
-        is_wide = (np.abs(product.imag) > self.margin * (to_a + to_b)) | (product.real < 0)
+        # So is one that is too far off, or too nearly end on, to cross every strip of a sector.
+        scale = SECTORS / math.tau
+        least = self.margin * (to_a + to_b) + to_a * to_b / scale
+        is_wide = (np.abs(product.imag) > least) | (product.real < 0)
         kept = np.flatnonzero(is_clear & is_wide)
         a, b, to_a, to_b, turn = a[kept], b[kept], to_a[kept], to_b[kept], np.angle(product[kept])
         is_backwards = turn < 0
         start, turn = np.angle(np.where(is_backwards, b, a)), np.abs(turn)
         to_a, to_b = np.where(is_backwards, to_b, to_a), np.where(is_backwards, to_a, to_b)
-        scale = SECTORS / math.tau
         first = np.ceil((start + np.arcsin(self.margin / to_a)) * scale).astype(np.intp)
         end = np.floor((start + turn - np.arcsin(self.margin / to_b)) * scale).astype(np.intp)
         wall, sector = runs(first, (end - first).clip(0), SECTORS)

@@ -96,10 +96,11 @@ def _unpaid_for(position: Firefight, plan: Declaration, way: Survey) -> Iterator
 def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[float, str]]:
     plan, base = mover.plan, position.terrain.measures.base
     rest = plan.path.part(plan.gone, plan.path.length)
+    reach = rest.length + base
     for enemy in position.enemies(mover):
         theirs = enemy.declared
         # No move that blocks another takes a figure as far as its MOB from where it is.
-        is_far = math.dist(enemy.at, mover.at) > rest.length + base + enemy.stats.mob
+        is_far = math.dist(enemy.at, mover.at) > reach + enemy.stats.mob
         if is_far and not (theirs and theirs.landing):
             continue
         if theirs is None or not theirs.moves or position.foes(enemy):
@@ -112,7 +113,7 @@ def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[f
         else:
             continue
         # An enemy who means to land where the mover already is cannot pin it there.
-        if exceeds(base, distance := math.dist(spot, mover.at)) or distance > rest.length + base:
+        if exceeds(base, distance := math.dist(spot, mover.at)) or distance > reach:
             continue
         if (touch := first_touch(rest, spot, base)) is not None:
             yield plan.gone + touch, enemy.name
@@ -124,13 +125,12 @@ def taken_spots(position: Firefight, mover: Fighter) -> dict[str, Point]:
     An engager's target is promised none, since contact will end its move.
     """
     quarry = mover.plan.order.target if mover.plan.closes else None
+    moving = mover.name, mover.hostage
     return {
-        other.name: (
-            other.name != quarry and (plan := other.declared) and not plan.stopped and plan.landing
-        )
+        name: ((plan := other.declared) and not plan.stopped and name != quarry and plan.landing)
         or other.at
-        for other in position.figures.values()
-        if other.takes_room and other.name not in (mover.name, mover.hostage)
+        for name, other in position.figures.items()
+        if other.takes_room and name not in moving
     }
 
 

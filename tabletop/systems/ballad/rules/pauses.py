@@ -31,22 +31,18 @@ class Pause:
     attack: str = "shot"
 
 
-def _still_to_act(position: Firefight) -> Iterator[Fighter]:
-    for fighter in position.figures.values():
-        plan = fighter.declared
-        if (
-            plan
-            and plan.acts
-            and plan.progress in ("waiting", "closing")
-            and fighter.is_fighting
-            and not position.foes(fighter)
-        ):
-            yield fighter
+def _still_to_act(position: Firefight) -> list[Fighter]:
+    return [
+        fighter
+        for fighter in position.figures.values()
+        if (plan := fighter.declared) and plan.acts and plan.progress in ("waiting", "closing")
+        if fighter.is_fighting and not position.foes(fighter)
+    ]
 
 
 def shots_to_come(position: Firefight) -> list[Shot]:
     """The shots that have been declared and are still to be fired."""
-    plans = (shooter.plan for shooter in _still_to_act(position))
+    plans = (shooter.plan for shooter in position.remember(_still_to_act))
     return [plan.shot for plan in plans if plan.order.action == "shoot" and plan.shot]
 
 
@@ -59,7 +55,7 @@ def gunners_ahead(position: Firefight, mover: Fighter) -> list[Fighter]:
     path = mover.plan.path
     return [
         gunner
-        for gunner in _still_to_act(position)
+        for gunner in position.remember(_still_to_act)
         if gunner.plan.order.action == "suppressive fire" and gunner.name != mover.name
         if is_in_beaten_zone(position, gunner, mover)
         or enters_beaten_zone(position, gunner, mover, path) is not None
@@ -115,7 +111,7 @@ def _for_shots(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Paus
 
 def _for_others(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Pause]:
     gone = mover.plan.gone
-    for other in _still_to_act(position):
+    for other in position.remember(_still_to_act):
         plan, action = other.plan, other.plan.order.action
         if action == "suppressive fire" and other.name != mover.name:
             if (enters := enters_beaten_zone(position, other, mover, rest)) is not None:
@@ -144,7 +140,7 @@ def _leaves_grasp(position: Firefight, grabber: Fighter, path: Path) -> float | 
 def pause_to_finish(position: Firefight, mover: Fighter, way: Course) -> Pause | None:
     plan = mover.plan
     if plan.order.action == "leave":
-        for other in _still_to_act(position):
+        for other in position.remember(_still_to_act):
             if other.plan.order.target == mover.name and other.plan.order.action != "aim":
                 return Pause(way.end, other.name, "the map’s edge ahead", "attack")
     if plan.order.end_stance is None:

@@ -164,12 +164,12 @@ def _snap_shots(position: Firefight, mover: Fighter) -> list[Way]:
     plan, price = mover.plan, position.rules.reactions.opportunity_penalty
     ways: list[Way] = []
     viewer, unseen = eyes(position, mover), set(plan.unseen)
-    targets = [
-        enemy
-        for enemy in position.enemies(mover)
-        if enemy.name not in unseen or plan.order.mode == "cautious"
-        if (mover.name, enemy.name) in position.rulings or position.detects(viewer, enemy)
-    ]
+    enemies = position.enemies(mover)
+    if plan.order.mode != "cautious":
+        enemies = [enemy for enemy in enemies if enemy.name not in unseen]
+    in_view = {enemy.name for enemy in position.detected(viewer, enemies)}
+    in_view.update(target for shooter, target in position.rulings if shooter == mover.name)
+    targets = [enemy for enemy in enemies if enemy.name in in_view]
     for enemy in sorted(targets, key=partial(position.distance, mover)):
         if len(ways) < MOST_TARGETS:
             penalty = Modifier(-price * (enemy.name not in unseen), "not declared")

@@ -277,7 +277,7 @@ class BalladRules(Rules[Firefight, BalladOrder]):
         return carrying.carried(position[name], position.rules, days)
 
     def next(self, position: Firefight) -> Next:
-        coming = whats_next(position)
+        coming = position.remember(whats_next)
         step = coming.step and overseen(position, coming.step)
         return coming if step is coming.step else coming._replace(step=step)
 

@@ -101,13 +101,17 @@ def in_beaten_zone(position: Firefight, gunner: Fighter) -> list[Fighter]:
     return [other for other in others if is_in_beaten_zone(position, gunner, other)]
 
 
-def _is_suppressing(position: Firefight, gunner: Fighter) -> bool:
-    """Whether the gunner's Suppressive Fire is falling now.
+def _suppressing(position: Firefight) -> list[Fighter]:
+    """The gunners whose Suppressive Fire is falling now.
 
     A burst lasts from its turn to the end of the phase, while it can still work the gun.
     """
-    has_begun = gunner.plan.order.action == "suppressive fire" and gunner.plan.spent
-    return has_begun and not position.foes(gunner) and not why_no_gun(position, gunner)
+    return [
+        gunner
+        for gunner in position.figures.values()
+        if (plan := gunner.declared) and plan.order.action == "suppressive fire" and plan.spent
+        if gunner.is_fighting and not position.foes(gunner) and not why_no_gun(position, gunner)
+    ]
 
 
 def interruptions(
@@ -134,13 +138,9 @@ def interruptions(
 def _interruptions(position: Firefight, mover: Fighter, rest: Path) -> Iterator[Interruption]:
     plan, terrain = mover.plan, position.terrain
     body = position.body(rest.start, posture(plan.stance, True))
-    for gunner in position.fighting():
+    for gunner in _suppressing(position):
         is_new = gunner.name != mover.name and ("suppressive", gunner.name) not in plan.met
-        if (
-            _is_suppressing(position, gunner)
-            and is_new
-            and (at := enters_beaten_zone(position, gunner, mover, rest)) is not None
-        ):
+        if is_new and (at := enters_beaten_zone(position, gunner, mover, rest)) is not None:
             yield Interruption(plan.gone + at, "suppressive", gunner.name)
     if plan.order.mode != "cautious" or plan.closes:
         return

@@ -1,11 +1,16 @@
 """Working quickly with values that never change: keeping answers, and making altered copies."""
 
 import gc
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Hashable, Mapping
+from itertools import compress, count
+from operator import is_not
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
+V = TypeVar("V")
 _MISSING: Any = object()
+CROWD = 30
+"""Fewer values than this are read afresh, which is as quick as finding those that are new."""
 
 
 class Memo:
@@ -28,6 +33,44 @@ class Memo:
                 self._answers.clear()
             self._answers[key] = answer
         return answer
+
+
+class Reading(Generic[V, T]):
+    """A function of one value alone, such as a figure, that is asked of a whole crowd at a time.
+
+    From one position to the next nearly every figure is the same object, so only the others are
+    read again. Threads may share one, since what it keeps is replaced whole and never changed.
+    """
+
+    def __init__(self, read: Callable[[V], T]) -> None:
+        self._read, self._crowds = read, Memo(8)
+
+    def of(self, values: Collection[V]) -> list[T]:
+        """The answer for each, in order."""
+        if (size := len(values)) < CROWD:
+            return [*map(self._read, values)]
+        now = [*values]
+        # Each side's position has a crowd of its own. To mistake one for another only costs time.
+        latest: list[Any] = self._crowds.recall((id(now[0]), size), list)
+        before, old = latest[0] if latest else ([_MISSING] * size,) * 2
+        answers = [*old]
+        for place in compress(count(), map(is_not, before, now)):
+            answers[place] = self._read(now[place])
+        latest[:] = [(now, answers)]
+        return [*answers]
+
+    def among(self, values: Collection[V]) -> list[V]:
+        """Those for which the answer is true, in order."""
+        if len(values) < CROWD:
+            return [*filter(self._read, values)]
+        return [*compress(values, self.of(values))]
+
+
+def renewed(before: Mapping[str, T], now: Mapping[str, T]) -> list[str] | None:
+    """The keys whose values are other objects now. None unless the keys are as they were."""
+    if [*before] != [*now]:
+        return None
+    return [*compress(now, map(is_not, before.values(), now.values()))]
 
 
 def collect_garbage_seldom() -> None:

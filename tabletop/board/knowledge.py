@@ -6,13 +6,14 @@ The session adds what the side remembers: where enemies were last seen, and the 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from tabletop.board.lighting import glow_seen
 from tabletop.board.position import AnyPosition, Figure, sides_of
 from tabletop.geometry.plane import Point
 from tabletop.geometry.sight.quick_reject import in_the_open
-from tabletop.memo import altered
+from tabletop.memo import Reading, altered, renewed
 from tabletop.secrecy import Acquaintance
 
 P = TypeVar("P", bound=AnyPosition)
@@ -75,7 +76,7 @@ class Sightings:
         if self.viewer.knows_the_map:
             names.update(_to_be_freed(now, side))
         if len(names) < len(now.figures):
-            names.update(*filter(None, map(now.seen_with, names)))
+            names.update(now.seen_with_any(names))
         figures = {name: figure.side for name, figure in now.figures.items() if name in names}
         return Sightings(self.viewer, now, witnesses, figures, appearances)
 
@@ -89,10 +90,9 @@ class Sightings:
         # A figure that has not changed at all may yet stand in another light, or a later phase.
         is_like = before and before.light == now.light == "lit" and before.phase == now.phase
         same = before.figures if before and is_like and self._has_same_setting(now) else {}
-        return {
-            name: old[name] if same.get(name) is figure else now.appearance(figure)
-            for name, figure in now.figures.items()
-        }
+        if (new := renewed(same, now.figures)) is None:
+            return {name: now.appearance(figure) for name, figure in now.figures.items()}
+        return {**old, **{name: now.appearance(now[name]) for name in new}}
 
     def _witnesses(self, now: AnyPosition, appearances: Appearances) -> Mapping[str, str]:
         side, old = self.viewer.side, self.appearances if self._has_same_setting(now) else {}
@@ -167,7 +167,17 @@ def known_to(position: P, side: str) -> P:
 
 
 def _known_to(position: AnyPosition, side: str) -> AnyPosition:
-    return as_known(position, position.remember(_acquaintance, side))
+    knows = position.remember(_acquaintance, side)
+    reading = _as_known_by(side, (*knows.figures.items(),), (*knows.sides,))
+    figures = reading.of([*map(position.figures.__getitem__, knows.figures)])
+    return as_known(position, knows, figures=dict(zip(knows.figures, figures, strict=True)))
+
+
+@lru_cache(maxsize=16)
+def _as_known_by(
+    side: str, figures: tuple[tuple[str, str], ...], sides: tuple[str, ...]
+) -> Reading[Figure, Figure | None]:
+    return Reading(Acquaintance(side, dict(figures), sides).of_figure)
 
 
 def known_enemies(position: AnyPosition, figure: Figure) -> list[Any]:
@@ -184,11 +194,14 @@ def figures_known(
     now: AnyPosition, knows: Acquaintance, before: AnyPosition, known: AnyPosition
 ) -> dict[str, Any]:
     """The figures as they are known, given how the same acquaintance knew an earlier position."""
-    return {
-        name: known.figures[name] if before.figures[name] is figure else knows.of_figure(figure)
-        for name, figure in now.figures.items()
-        if name in knows.figures
-    }
+    new = renewed(before.figures, now.figures)
+    names = knows.figures if new is None else filter(knows.figures.__contains__, new)
+    return {**known.figures, **{name: knows.of_figure(now[name]) for name in names}}
+
+
+@Reading
+def _fallen(figure: Figure) -> bool:
+    return figure.status != "up"
 
 
 def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
@@ -196,11 +209,10 @@ def as_known(position: P, knows: Acquaintance, **given: Any) -> P:
     if "figures" not in given:
         given["figures"] = {name: knows.of_figure(position.figures[name]) for name in knows.figures}
     # What the fallen carry is there for anyone to find.
-    given["figures"] = {
-        name: altered(figure, kit=position[name].kit)
-        if figure.status != "up" and figure.kit != position[name].kit
-        else figure
-        for name, figure in given["figures"].items()
+    given["figures"] = given["figures"] | {
+        figure.name: altered(figure, kit=position[figure.name].kit)
+        for figure in _fallen.among(given["figures"].values())
+        if figure.kit != position[figure.name].kit
     }
     noises = position.heard_by(knows.side) if knows.side else ()
     heard = tuple(sorted({position.terrain.clamped(roughly(at)) for at in noises}))

@@ -22,7 +22,7 @@ from tabletop.geometry.sight.quick_reject import in_the_open, is_walled_off
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground
-from tabletop.memo import Memo, altered
+from tabletop.memo import Memo, Reading, altered
 from tabletop.plain import Pairs
 from tabletop.secrecy import (
     Open,
@@ -307,7 +307,7 @@ class Position(Generic[F]):
 
     def _opposed_to(self, side: str) -> list[F]:
         spared = self.allegiances.team(side) + self.allegiances.neutral
-        return [f for f in self.figures.values() if f.side not in spared and f.is_fighting]
+        return _fighting_but_for(spared).among(self.figures.values())
 
     def possible_targets(self, figure: Figure) -> list[F]:
         """Those whom a figure's player may choose to attack: enemies, and neutrals too."""
@@ -431,6 +431,10 @@ class Position(Generic[F]):
         """The figures that are known to whoever knows this one."""
         return ()
 
+    def seen_with_any(self, names: Collection[str]) -> list[str]:
+        """The figures that are known to whoever knows all of these."""
+        return [other for name in names for other in self.seen_with(name)]
+
     def heard_by(self, side: str) -> tuple[Point, ...]:
         """Where the noises that a side has lately heard came from."""
         return ()
@@ -448,6 +452,11 @@ def sides_of(figures: Collection[Figure]) -> tuple[str, ...]:
     """The figures' sides in order. Freeing a captive neither moves a side nor takes one away."""
     at_first = [figure.freed_from or figure.own_side for figure in figures]
     return tuple(dict.fromkeys(at_first + [f.own_side for f in figures if f.freed_from]))
+
+
+@lru_cache(maxsize=16)
+def _fighting_but_for(spared: tuple[str, ...]) -> Reading[Any, bool]:
+    return Reading(lambda figure: figure.side not in spared and figure.is_fighting)
 
 
 def _side_of(who: Figure | str) -> str:

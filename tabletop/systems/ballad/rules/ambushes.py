@@ -20,7 +20,7 @@ from tabletop.geometry.sight.light import Lighting
 from tabletop.geometry.sight.quick_reject import is_walled_off
 from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
-from tabletop.memo import altered
+from tabletop.memo import Reading, altered
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.declarations import Chore
 from tabletop.systems.ballad.rules.facts import Advanced
@@ -88,8 +88,16 @@ def may_fire_on(position: Firefight, watcher: Fighter, mover: Fighter) -> bool:
     return not any((kind, watcher.name) in mover.plan.met for kind in ("covering", "passed"))
 
 
+@Reading
+def _poised(watcher: Fighter) -> bool:
+    """Whether its own order leaves it any chance of covering. It only spares asking in full."""
+    plan = watcher.plan
+    return not plan.spent and (has_declared_it(watcher) or plan.is_steady)
+
+
 def _watchers(position: Firefight, mover: Fighter) -> Iterator[Fighter]:
-    return (enemy for enemy in position.enemies(mover) if may_fire_on(position, enemy, mover))
+    poised = _poised.among(position.enemies(mover))
+    return (enemy for enemy in poised if may_fire_on(position, enemy, mover))
 
 
 def _has_in_sights(

@@ -9,6 +9,7 @@ from tabletop.geometry.movement.landing import first_touch, last_free, nearest_f
 from tabletop.geometry.movement.obstacles import obstacles
 from tabletop.geometry.movement.path_cost import SLACK, Survey, contacts, survey
 from tabletop.geometry.plane import Point, exceeds, reaches
+from tabletop.memo import Reading
 from tabletop.systems.ballad.rules.declarations import Declaration, Swap
 from tabletop.systems.ballad.rules.limits import within_half_mob
 from tabletop.systems.ballad.rules.sighting import wall_label
@@ -93,16 +94,22 @@ def _unpaid_for(position: Firefight, plan: Declaration, way: Survey) -> Iterator
             yield max(plan.gone, start - SLACK), f"the {label}"
 
 
+@Reading
+def _sway(fighter: Fighter) -> tuple[Point, float]:
+    """Where a figure is, and how far from there it may block another."""
+    # No move that blocks another takes a figure as far as its MOB from where it is.
+    has_landing = fighter.declared and fighter.declared.landing
+    return fighter.at, math.inf if has_landing else fighter.stats.mob
+
+
 def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[float, str]]:
     plan, base = mover.plan, position.terrain.measures.base
     rest = plan.path.part(plan.gone, plan.path.length)
-    reach = rest.length + base
-    for enemy in position.enemies(mover):
-        theirs = enemy.declared
-        # No move that blocks another takes a figure as far as its MOB from where it is.
-        is_far = math.dist(enemy.at, mover.at) > reach + enemy.stats.mob
-        if is_far and not (theirs and theirs.landing):
+    reach, enemies = rest.length + base, position.enemies(mover)
+    for enemy, (at, sway) in zip(enemies, _sway.of(enemies), strict=True):
+        if math.dist(at, mover.at) > reach + sway:
             continue
+        theirs = enemy.declared
         if theirs is None or not theirs.moves or position.foes(enemy):
             spot = enemy.at
         elif plan.closes and enemy.name == plan.order.target and theirs.progress != "done":
@@ -119,19 +126,25 @@ def _enemies_in_the_way(position: Firefight, mover: Fighter) -> Iterator[tuple[f
             yield plan.gone + touch, enemy.name
 
 
+@Reading
+def _spot_taken(fighter: Fighter) -> tuple[str, Point] | None:
+    plan = fighter.declared
+    promised = plan.landing if plan and not plan.stopped else None
+    return (fighter.name, promised or fighter.at) if fighter.takes_room else None
+
+
 def taken_spots(position: Firefight, mover: Fighter) -> dict[str, Point]:
     """Where the other bases are, or have been promised a place.
 
     An engager's target is promised none, since contact will end its move.
     """
     quarry = mover.plan.order.target if mover.plan.closes else None
-    moving = mover.name, mover.hostage
-    return {
-        name: ((plan := other.declared) and not plan.stopped and name != quarry and plan.landing)
-        or other.at
-        for name, other in position.figures.items()
-        if other.takes_room and name not in moving
-    }
+    spots = dict(filter(None, _spot_taken.of(position.figures.values())))
+    if quarry and quarry in spots:
+        spots[quarry] = position[quarry].at
+    for moving in filter(None, (mover.name, mover.hostage)):
+        spots.pop(moving, None)
+    return spots
 
 
 def landing(

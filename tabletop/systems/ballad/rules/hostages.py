@@ -1,6 +1,7 @@
 """Taking, dragging and releasing a hostage."""
 
 import math
+from operator import attrgetter
 
 from tabletop.board.facing import facing
 from tabletop.engine.odds import odds
@@ -8,6 +9,7 @@ from tabletop.engine.referee import Option
 from tabletop.geometry.movement.landing import nearest_free
 from tabletop.geometry.movement.path_cost import survey
 from tabletop.geometry.movement.paths import Path
+from tabletop.memo import Reading
 from tabletop.systems.ballad.rules.blocking import taken_spots
 from tabletop.systems.ballad.rules.facts import Displaced, Grabbed, HeldAction, Released, Struggled
 from tabletop.systems.ballad.rules.limits import are_adjacent
@@ -101,12 +103,15 @@ def drag_along(referee: Referee, name: str) -> None:
         referee.record(Displaced(hostage.name, Path.through(hostage.at, [spot]), name, "hostage"))
 
 
+_hostages = Reading[Fighter, str | None](attrgetter("hostage"))
+
+
 def broken_hold(position: Firefight) -> Released | None:
     """The release of a hostage whose holder can no longer keep hold, if there is one.
 
     A hold ends when either figure falls, or the holder is engaged or gives up.
     """
-    for holder in position.figures.values():
+    for holder in _hostages.among(position.figures.values()):
         if holder.hostage and (
             not holder.is_fighting
             or position.foes(holder)

@@ -10,6 +10,7 @@ from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Choice, Rule
 from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.plane import bearing
+from tabletop.memo import Reading
 from tabletop.systems.ballad.rules.awareness import notice, unsuspecting
 from tabletop.systems.ballad.rules.facts import (
     Advanced,
@@ -23,15 +24,19 @@ from tabletop.systems.ballad.rules.facts.stealth import Heard, Turned
 from tabletop.systems.ballad.rules.noise import Sound, first_heard, sounds_of
 from tabletop.systems.ballad.rules.noticing import alarming, comes_upon, is_alarming, sees_pass
 from tabletop.systems.ballad.rules.patrols import turn_to_look
-from tabletop.systems.ballad.rules.state import Firefight, Noise, Referee
+from tabletop.systems.ballad.rules.state import Fighter, Firefight, Noise, Referee
 
 T = TypeVar("T", bound=Hashable)
 
 
+@Reading
+def _on_guard(fighter: Fighter) -> bool:
+    return fighter.unaware and fighter.is_fighting
+
+
 def overseen(position: Firefight, step: Rule[Firefight]) -> Rule[Firefight]:
     """The step with all that is seen and heard of it, if there is anything left to notice."""
-    guards = [f for f in position.figures.values() if f.unaware and f.is_fighting]
-    if guards or position.rules.fog or position.veils:
+    if position.rules.fog or position.veils or _on_guard.among(position.figures.values()):
         return lambda referee: step(_Lookout(referee))
     return step
 

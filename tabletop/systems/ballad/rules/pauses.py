@@ -9,6 +9,7 @@ from tabletop.geometry.movement.paths import Path
 from tabletop.geometry.movement.pauses import cover_changes, holds_until, leaves_ring
 from tabletop.geometry.plane import Point, exceeds
 from tabletop.geometry.sight.cover import behind_walls
+from tabletop.memo import Reading
 from tabletop.systems.ballad.rules.approach import leaves_reach
 from tabletop.systems.ballad.rules.blocking import Course
 from tabletop.systems.ballad.rules.declarations import Shot
@@ -31,13 +32,15 @@ class Pause:
     attack: str = "shot"
 
 
+@Reading
+def _means_to_act(fighter: Fighter) -> bool:
+    plan = fighter.declared
+    is_due = plan is not None and plan.acts and plan.progress in ("waiting", "closing")
+    return is_due and fighter.is_fighting
+
+
 def _still_to_act(position: Firefight) -> list[Fighter]:
-    return [
-        fighter
-        for fighter in position.figures.values()
-        if (plan := fighter.declared) and plan.acts and plan.progress in ("waiting", "closing")
-        if fighter.is_fighting and not position.foes(fighter)
-    ]
+    return [f for f in _means_to_act.among(position.figures.values()) if not position.foes(f)]
 
 
 def shots_to_come(position: Firefight) -> list[Shot]:

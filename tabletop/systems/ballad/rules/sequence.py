@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from itertools import compress
+from typing import Any, Literal
 
 from tabletop.board.climbing import why_not_level
 from tabletop.board.facing import facing
@@ -15,12 +16,12 @@ from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.errors import BadInput, Refused
 from tabletop.geometry.movement.paths import Path
-from tabletop.memo import altered
+from tabletop.memo import Reading, altered
 from tabletop.systems.ballad.rules import awareness, carrying, legality, sneaking
 from tabletop.systems.ballad.rules.actions import ACTIONS
 from tabletop.systems.ballad.rules.blame import blows_in
 from tabletop.systems.ballad.rules.covering_fire import under_watch
-from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration
+from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration, Progress
 from tabletop.systems.ballad.rules.engaging import awaited, close_in
 from tabletop.systems.ballad.rules.facts import (
     Bought,
@@ -58,6 +59,13 @@ ROLL_OFF = "off a tie"
 STAGES = ("Declare", "Resolve", "Land", "Melee")
 
 
+@Reading
+def _progress(fighter: Fighter) -> Progress | Literal["undeclared"]:
+    if fighter.declared:
+        return fighter.declared.progress
+    return "undeclared" if fighter.is_fighting else "done"
+
+
 def whats_next(position: Firefight) -> Next:
     """The stage, the figure that it has come to, and the step to take unless an order is due."""
     if position.ending:
@@ -67,33 +75,35 @@ def whats_next(position: Firefight) -> Next:
     if position.melee and (bout := melee.whats_next(position)):
         return Next("Melee", *bout)
     fighters = position.in_order()
-    unaware = None
-    for fighter in reversed(fighters):
-        if fighter.declared is None and fighter.is_fighting:
+    stages = _progress.of(fighters)
+
+    def those(wanted: str) -> Iterator[Fighter]:
+        return compress(fighters, map(wanted.__eq__, stages))
+
+    if "undeclared" in stages:
+        undeclared = [*those("undeclared")]
+        for fighter in reversed(undeclared):
             if fighter.is_aware:
                 return Next("Declare", fighter.name)
-            unaware = fighter.name
-    if unaware:
-        return Next("Resolve", unaware, partial(walk_on, name=unaware))
-    plans = [(f, f.declared) for f in fighters if f.declared and f.declared.progress != "done"]
+        return Next("Resolve", undeclared[0].name, partial(walk_on, name=undeclared[0].name))
     if released := broken_hold(position):
         return Next("Resolve", released.who, lambda referee: referee.record(released))
     # An engager's target gains no turn from the wait for other figures' shots.
-    hunted = {p.order.target for _, p in plans if p.progress == "closing" and not p.stopped}
-    for fighter, plan in plans:
-        if plan.progress == "closing" and not awaited(position, fighter):
+    closers = those("closing") if "closing" in stages else ()
+    hunted = [fighter.plan.order.target for fighter in closers if not fighter.plan.stopped]
+    for fighter, progress in zip(fighters, stages, strict=True):
+        if progress == "closing" and not awaited(position, fighter):
             return Next("Resolve", fighter.name, partial(close_in, name=fighter.name))
-        if plan.progress == "moving":
+        if progress == "moving":
             return Next("Resolve", fighter.name, partial(move, name=fighter.name))
-        if plan.progress == "waiting" and fighter.is_fighting and fighter.name not in hunted:
+        if progress == "waiting" and fighter.is_fighting and fighter.name not in hunted:
             return Next("Resolve", fighter.name, partial(take_action, name=fighter.name))
     # Two engagers may each be waiting for the shot of the other's target.
-    for fighter, plan in plans:
-        if plan.progress == "waiting" and fighter.is_fighting:
+    for fighter in those("waiting"):
+        if fighter.is_fighting:
             return Next("Resolve", fighter.name, partial(take_action, name=fighter.name))
-    for fighter, plan in plans:
-        if plan.progress == "paused":
-            return Next("Land", fighter.name, partial(move, name=fighter.name))
+    for fighter in those("paused"):
+        return Next("Land", fighter.name, partial(move, name=fighter.name))
     if bout := melee.whats_next(position):
         return Next("Melee", *bout)
     return Next("Land", None, go_off if position.grenades else end_phase)

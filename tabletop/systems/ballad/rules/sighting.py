@@ -1,18 +1,21 @@
 """What a shooter sees of a target, and so the terms of a shot."""
 
 import math
+from operator import attrgetter
 
 from tabletop.board.sight import Sight
 from tabletop.geometry.lamps import IN_WORDS
 from tabletop.geometry.measures import Grade, Measures, Posture
-from tabletop.geometry.plane import TOLERANCE, heading
+from tabletop.geometry.plane import TOLERANCE, Point, heading
 from tabletop.geometry.sight.cover import Bystander, Cover, bystanders
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
-from tabletop.memo import altered
+from tabletop.memo import Reading, altered
 from tabletop.systems.ballad.rules.declarations import Obstruction, Ruling, Shot, ShotKind
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture
 from tabletop.text import listed, yards
+
+_places = Reading[Fighter, Point](attrgetter("at"))
 
 
 def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighter) -> Shot:
@@ -28,10 +31,11 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     (x, y), width = bare.eye[:2], terrain.measures.body_width
     dx, dy = heading((x, y), target.at)
     apart = shooter.name, target.name, hostage, shooter.hostage
+    figures = position.figures.values()
     others = {
         other.name: position.body_of(other)
-        for other in position.figures.values()
-        if abs((other.at[1] - y) * dx - (other.at[0] - x) * dy) <= width + TOLERANCE
+        for other, at in zip(figures, _places.of(figures), strict=True)
+        if abs((at[1] - y) * dx - (at[0] - x) * dy) <= width + TOLERANCE
         and other.name not in apart
         and other.takes_room
     }

@@ -1,8 +1,9 @@
 """A firefight at one moment: its figures, and the position that holds them."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any, Literal, Self
 
 from tabletop.board.facing import facing
@@ -16,7 +17,7 @@ from tabletop.geometry.plane import Point, bearing, reaches
 from tabletop.geometry.sight.cover import eye_at
 from tabletop.geometry.sight.light import Lighting, lighting
 from tabletop.geometry.sight.silhouette import Body, Eye
-from tabletop.memo import altered
+from tabletop.memo import Reading, altered
 from tabletop.plain import Pairs
 from tabletop.secrecy import (
     Open,
@@ -220,6 +221,14 @@ class Fighter(Figure):
         return sum(wound.bleed for wound in self.wounds)
 
 
+def _may_be_linked(fighter: Fighter) -> bool:
+    return bool(fighter.engaged or fighter.hostage or fighter.withdrawn)
+
+
+_linked = Reading(_may_be_linked)
+_exposures = Reading[Fighter, Exposure | None](attrgetter("exposure"))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Firefight(Position[Fighter]):
     rules: Open[Tables] = field(repr=False)
@@ -333,18 +342,23 @@ class Firefight(Position[Fighter]):
         A bout, or a holder and a hostage, is seen whole or not at all.
         """
         fighter, now = self.figures[name], self.melee
-        if not (now or fighter.engaged or fighter.hostage or fighter.withdrawn):
+        if not (now or _may_be_linked(fighter)):
             return []
         others = [*self.bout(fighter), *(now.fighters if now and name in now.fighters else ())]
         if fighter.withdrawn == "held":
             others += [holder.name for holder in self.figures.values() if holder.hostage == name]
         return [*others, *filter(None, [fighter.hostage])]
 
+    def seen_with_any(self, names: Collection[str]) -> list[str]:
+        if not self.melee:
+            names = [f.name for f in _linked.among(self.figures.values()) if f.name in names]
+        return super().seen_with_any(names)
+
     def heard_by(self, side: str) -> tuple[Point, ...]:
         team = self.allegiances.team(side)
         heard = [
             (shot.eye, shot.phase)
-            for each in self.figures.values()
+            for each in _exposures.among(self.figures.values())
             if (shot := each.exposure) and shot.was_heard and each.side not in team
             if each.is_fighting
         ]

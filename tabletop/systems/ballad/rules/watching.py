@@ -13,6 +13,7 @@ from tabletop.geometry.sight.cover import behind_walls, eye_at
 from tabletop.geometry.sight.light import Beam, is_light_enough
 from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
+from tabletop.memo import Reading
 from tabletop.systems.ballad.rules.ambushes import Ambush, eyes, not_walled_off, seen_from
 from tabletop.systems.ballad.rules.limits import why_no_gun
 from tabletop.systems.ballad.rules.state import Fighter, Firefight, posture
@@ -101,6 +102,12 @@ def in_beaten_zone(position: Firefight, gunner: Fighter) -> list[Fighter]:
     return [other for other in others if is_in_beaten_zone(position, gunner, other)]
 
 
+@Reading
+def _has_opened_fire(gunner: Fighter) -> bool:
+    plan = gunner.declared
+    return plan is not None and plan.order.action == "suppressive fire" and plan.spent
+
+
 def _suppressing(position: Firefight) -> list[Fighter]:
     """The gunners whose Suppressive Fire is falling now.
 
@@ -108,8 +115,7 @@ def _suppressing(position: Firefight) -> list[Fighter]:
     """
     return [
         gunner
-        for gunner in position.figures.values()
-        if (plan := gunner.declared) and plan.order.action == "suppressive fire" and plan.spent
+        for gunner in _has_opened_fire.among(position.figures.values())
         if gunner.is_fighting and not position.foes(gunner) and not why_no_gun(position, gunner)
     ]
 

@@ -4,23 +4,26 @@ import math
 from collections.abc import Iterator
 
 from tabletop.geometry.plane import Point, bearing, reaches
-from tabletop.memo import altered
+from tabletop.memo import Reading, altered
 from tabletop.systems.ballad.interface.editor import plotted
 from tabletop.systems.ballad.rules.declarations import BalladOrder
 from tabletop.systems.ballad.rules.limits import allowance
-from tabletop.systems.ballad.rules.state import Firefight
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 
 TURNS = 0, 45, -45, 90, -90, 135, -135, 180
 """Degrees from straight away at which a way out is looked for."""
 
 
+@Reading
+def _throwing(fighter: Fighter) -> bool:
+    plan = fighter.declared
+    return plan is not None and plan.order.action == "throw" and fighter.is_fighting
+
+
 def blast_over(known: Firefight, spot: Point) -> Point | None:
     """Where a grenade is aimed that would catch whoever ends the phase at this spot."""
-    for order in [
-        plan.order
-        for fighter in known.figures.values()
-        if (plan := fighter.declared) and plan.order.action == "throw" and fighter.is_fighting
-    ]:
+    for thrower in _throwing.among(known.figures.values()):
+        order = thrower.plan.order
         burst = known.rules.burst(order.item)
         if (
             burst

@@ -74,6 +74,14 @@ class _Watcher(Referee[Any]):
         before = self.state
         self._referee.record(fact)
         after = self.state = self._referee.state
+        if after.events:
+            self._note_due(before, fact, after)
+        if after.phase != before.phase:
+            # Before the turn order is drawn up, so that those who arrive are in it.
+            bring_on_those_due(self)
+            self._fire()
+
+    def _note_due(self, before: AnyPosition, fact: Fact[Any], after: AnyPosition) -> None:
         met = [
             (along, number)
             for number, event in enumerate(after.events)
@@ -83,10 +91,6 @@ class _Watcher(Referee[Any]):
         for _, number in sorted(met):
             is_zone = after.events[number].when.enters
             self._due[number] = getattr(fact, "who", None) if is_zone else None
-        if after.phase != before.phase:
-            # Before the turn order is drawn up, so that those who arrive are in it.
-            bring_on_those_due(self)
-            self._fire()
 
     def catch_up(self) -> None:
         self._fire()

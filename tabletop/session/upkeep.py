@@ -15,7 +15,10 @@ def with_upkeep(rule: Rule[Any]) -> Rule[Any]:
         rule(referee)
         notice_doors(referee)
         clear_spent_smoke(referee)
-        for removal in removals(position := referee.state):
+        position = referee.state
+        if not (position.modifiers or position.side_modifiers or position.figure_modifiers):
+            return
+        for removal in removals(position):
             last = removal.modifier.last_round
             if last is not None and position.round > last:
                 referee.record(removal)

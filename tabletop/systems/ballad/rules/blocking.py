@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from tabletop.board.doors import terrain_for
 from tabletop.geometry.movement.landing import first_touch, last_free, nearest_free
@@ -32,12 +33,17 @@ class Course:
 def course(position: Firefight, mover: Fighter) -> Course:
     plan = mover.plan
     if not plan.moves:
-        return Course(0.0, 0.0, mover.at)
+        return _standing_still(mover.at)
     if plan.stopped:
         return landing(position, mover, plan.gone)
     if mover is position.figures.get(mover.name):
         return position.remember(_course_of, mover.name)
     return _course(position, mover)
+
+
+@lru_cache(maxsize=1000)
+def _standing_still(at: Point) -> Course:
+    return Course(0.0, 0.0, at)
 
 
 def _course_of(position: Firefight, name: str) -> Course:

@@ -3,6 +3,7 @@
 import os
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import pypdfium2
@@ -37,7 +38,8 @@ class Stage:
     @staticmethod
     def waitUntil(is_so, timeout=60_000):
         for _ in range(timeout // 50):
-            QTest.qWait(50)
+            time.sleep(0.05)  # Unlike qWait, it lets other threads run.
+            QApplication.processEvents()
             if is_so():
                 return
 

@@ -33,13 +33,14 @@ PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 class Stage:
     """The hands of the window tests, without pytest."""
 
-    wait = staticmethod(QTest.qWait)
-
     @staticmethod
-    def waitUntil(is_so, timeout=60_000):
+    def wait(milliseconds):
+        time.sleep(milliseconds / 1000)  # Unlike qWait, it lets other threads run.
+        QApplication.processEvents()
+
+    def waitUntil(self, is_so, timeout=5000):
         for _ in range(timeout // 50):
-            time.sleep(0.05)  # Unlike qWait, it lets other threads run.
-            QApplication.processEvents()
+            self.wait(50)
             if is_so():
                 return
 

@@ -23,6 +23,7 @@ from tabletop.geometry.relief import Platform, Stairs
 from tabletop.geometry.walls import Ground, Wall
 from tabletop.session.intents import Choose, Declare, KeepPlan, Resolve, Restart, Roll
 from tabletop.session.session import Session
+from tabletop.session.viewing import Views
 from tabletop.session.wire import view_to_json
 from tabletop.systems.protocol.display import Plot
 from tests.kinds import KINDS
@@ -236,6 +237,6 @@ def test_an_unseen_side_changes_neither_the_order_of_sides_nor_their_colours():
 
 
 def test_a_leak_is_caught(monkeypatch):
-    monkeypatch.setattr(Session, "_moment", lambda session, viewer: str(session.revision))
+    monkeypatch.setattr(Views, "moment", lambda views, viewer: str(views._match.journal.cursor))
     with pytest.raises(AssertionError):
         compared(first_twin("firefight", 0, with_a_cellar), absent, 0)

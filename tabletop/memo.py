@@ -76,9 +76,9 @@ def renewed(before: Mapping[str, T], now: Mapping[str, T]) -> list[str] | None:
 def collect_garbage_seldom() -> None:
     """Have the whole process searched for garbage less often than Python would.
 
-    Starting makes little, as does a big battle, and by default a tenth of each goes on the search.
+    Starting, big battles and fights make little, yet by default a tenth of each goes on the search.
     """
-    gc.set_threshold(50_000)
+    gc.set_threshold(50_000, 20)
 
 
 def altered(original: T, **changes: Any) -> T:

@@ -1,11 +1,11 @@
 """Which way a figure faces when nobody has turned it."""
 
-import math
 from typing import Any
 
 from tabletop.board.knowledge import known_enemies
 from tabletop.board.position import AnyPosition
 from tabletop.geometry.plane import bearing
+from tabletop.geometry.sight.quick_reject import nearest_in_the_open
 
 
 def facing(position: AnyPosition, figure: Any) -> float:
@@ -16,8 +16,8 @@ def facing(position: AnyPosition, figure: Any) -> float:
 
 def nearest_in_sight(position: AnyPosition, figure: Any, others: list[Any]) -> Any:
     """The nearest of these that the figure detects, or None."""
-    nearest = sorted(others, key=lambda other: math.dist(figure.at, other.at))
-    return next(position.detected(figure, nearest), None)
+    nearest = nearest_in_the_open(position.terrain, figure.at, others)
+    return next((other for other in nearest if position.sight(figure, other).is_detected), None)
 
 
 def default_facing(position: AnyPosition, figure: Any) -> float:

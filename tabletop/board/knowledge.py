@@ -3,7 +3,6 @@
 The session adds what the side remembers: where enemies were last seen, and the explored walls.
 """
 
-import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -12,7 +11,7 @@ from typing import Any, TypeVar, cast
 from tabletop.board.lighting import glow_seen
 from tabletop.board.position import AnyPosition, Figure, sides_of
 from tabletop.geometry.plane import Point
-from tabletop.geometry.sight.quick_reject import in_the_open
+from tabletop.geometry.sight.quick_reject import nearest_in_the_open
 from tabletop.memo import Reading, altered, renewed
 from tabletop.secrecy import Acquaintance
 
@@ -145,8 +144,7 @@ def witness(position: AnyPosition, lookers: Sequence[Figure], target: Figure) ->
     """The nearest of these figures that detects the target."""
     if target.is_waiting:
         return None
-    near = list(in_the_open(position.terrain, target.at, lookers))
-    near.sort(key=lambda looker: math.dist(looker.at, target.at))
+    near = nearest_in_the_open(position.terrain, target.at, lookers)
     return next((each.name for each in near if position.sight(each, target).is_detected), None)
 
 
@@ -182,6 +180,8 @@ def _as_known_by(
 
 def known_enemies(position: AnyPosition, figure: Figure) -> list[Any]:
     """Those of a figure's enemies whom its side knows."""
+    if not (position.rules.fog or position.veils):
+        return position.enemies(figure)
     known = position.remember(_acquaintance, figure.side).figures
     return [enemy for enemy in position.enemies(figure) if enemy.name in known]
 

@@ -249,7 +249,8 @@ class Position(Generic[F]):
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(self, *arguments)`, worked out once for this position."""
         memo: Memo = vars(self).get("_memo") or vars(self).setdefault("_memo", Memo(MEMO_SIZE))
-        return memo.recall((question, arguments), question, self, *arguments)
+        answer: T | None = memo.get(key := (question, arguments))
+        return memo.recall(key, question, self, *arguments) if answer is None else answer
 
     def remember_of(self, figure: F, question: Callable[[Any, F], T]) -> T:
         """`question(self, figure)`, which the figure keeps, as it outlasts many positions.

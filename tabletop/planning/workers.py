@@ -1,6 +1,5 @@
 """Other processes to play fights in. They keep what they work out about a map between jobs."""
 
-import gc
 import io
 import multiprocessing
 import os
@@ -24,6 +23,7 @@ from typing import Any, Self, TypeVar
 from tabletop.board.scenario import Rulebook
 from tabletop.errors import TabletopError
 from tabletop.geometry.terrain import Terrain
+from tabletop.memo import collect_garbage_seldom
 from tabletop.progress import go_on
 
 T = TypeVar("T")
@@ -157,8 +157,7 @@ def _holding_back_ctrl_c() -> Iterator[None]:
 def _be_a_worker() -> None:
     """Set a worker up to leave Ctrl+C to its parent, and to end if the parent is killed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # At the default, the collector keeps going through the caches, which hold no garbage.
-    gc.set_threshold(100_000, 100)
+    collect_garbage_seldom()
     if parent := multiprocessing.parent_process():
 
         def watch() -> None:

@@ -75,6 +75,7 @@ def phase_cost(walls, figures, seeds):
         match = battle(walls, figures, seed)
         for side in match.state.sides:
             match.note(Seated(side, Seat("advance")))
+        gc.collect()  # What building the scene left behind is no cost of the phase.
         while match.state.phase + (match.turn.stage is None) <= PHASES and not match.state.ending:
             if name := match.declarer:
                 timed("orders by doctrine", partial(match.declare_unattended, name))

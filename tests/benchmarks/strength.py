@@ -7,7 +7,6 @@ The players of `tricks.py` are met only if they are named.
 """
 
 import argparse
-import gc
 import math
 import random
 import time
@@ -21,6 +20,7 @@ import shapely
 from tabletop.board.seats import Seat
 from tabletop.files.opening import open_match
 from tabletop.files.scenarios.reading import blank_scenario, read_scenario
+from tabletop.memo import collect_garbage_seldom
 from tabletop.planning.simulation import MAX_RUNS, Trial, fight
 from tabletop.planning.workers import cores
 from tabletop.session.match import LAST_AUTO_PHASE, Match
@@ -158,8 +158,7 @@ def main():
     asked = parser.parse_args()
     first = TUNING if asked.tuning else HELD_OUT
     seeds = range(first, first + math.ceil(asked.games / GAMES_A_MAP))
-    # As in a simulation, whose caches the collector would keep going through.
-    with ProcessPoolExecutor(asked.jobs, initializer=gc.set_threshold, initargs=(100_000,)) as pool:
+    with ProcessPoolExecutor(asked.jobs, initializer=collect_garbage_seldom) as pool:
         for name in asked.contests or [*CONTESTS, "depot"]:
             aim = "45% to 55" if name == "depot" else (CONTESTS | TRICKS)[name][2]
             start, by_map = time.perf_counter(), []

@@ -1,6 +1,7 @@
 """The targets for speed, as ratios to the first release: `python -m tests.benchmarks.targets`.
 
-Both commits run at once, so that a busy machine slows them alike, and processor time is counted.
+Processor time is counted. It goes up by a quarter while the next core is busy, so this checkout
+runs again and again for as long as the release does, and its mean is taken.
 The fights are of the release's own depot. The phase is the first of the `scale` benchmark's battle.
 """
 
@@ -9,6 +10,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+import numpy as np
 
 from tests.benchmarks.__main__ import ROOT, extract
 from tests.benchmarks.planner import one_shot
@@ -34,23 +37,28 @@ print(cost["  orders by doctrine"] + cost["  resolving"], resource.getrusage(0).
 """
 
 
-def in_each(roots, program, *words):
-    """The numbers that a program prints in each checkout."""
-    running = [
-        subprocess.Popen(
-            [sys.executable, "-c", program, *map(str, words)],
-            cwd=root,
-            env=os.environ | {"PYTHONPATH": str(root)},
-            stdout=subprocess.PIPE,
-        )
-        for root in roots
-    ]
-    return [[float(word) for word in each.communicate()[0].split()] for each in running]
+def start(root, program, *words):
+    command = [sys.executable, "-c", program, *map(str, words)]
+    environment = os.environ | {"PYTHONPATH": str(root)}
+    return subprocess.Popen(command, cwd=root, env=environment, stdout=subprocess.PIPE)
+
+
+def printed(running):
+    return [float(word) for word in running.communicate()[0].split()]
+
+
+def beside(release, program, *cases):
+    """What a program prints for the first case in the release, and its means here for each case."""
+    running, rounds = start(release, program, *cases[0]), []
+    while not rounds or running.poll() is None:
+        rounds.append([printed(start(ROOT, program, *case)) for case in cases])
+    return printed(running), *np.mean(rounds, axis=0)
 
 
 def fights(release):
-    depot = release / "resources/scenarios/depot.toml"
-    (old,), (new,) = in_each([release, ROOT], SIMULATION, depot, FIGHTS)
+    (old,), (new,) = beside(
+        release, SIMULATION, (release / "resources/scenarios/depot.toml", FIGHTS)
+    )
     print(
         f"{FIGHTS:,} fights of the released depot: {new:.0f} s, and {old:.0f} s in the release. "
         f"{old / new:.1f} times as fast (target: 3, and the aim is 10)"
@@ -58,11 +66,12 @@ def fights(release):
 
 
 def big_phase(release):
-    (old, _), (new, megabytes) = in_each([release, ROOT], PHASE, 20_000, 200, 1)
-    ((tenth, _),) = in_each([ROOT], PHASE, 2_000, 20, 5)
+    (old, _), (new, megabytes), (tenth, _) = beside(
+        release, PHASE, (20_000, 200, 1), (2_000, 20, 5)
+    )
     print(
         f"A phase with 200 figures and 20,000 walls: {new:.1f} s, and {old:.1f} s in the release. "
-        f"{old / new:.1f} times as fast (target: 8). {new / tenth:.0f} times the cost of a tenth "
+        f"{old / new:.1f} times as fast (target: 8). {new / tenth:.1f} times the cost of a tenth "
         f"(target: at most 15), in {megabytes:.0f} MB (target: under 1,000)"
     )
 

@@ -75,6 +75,11 @@ def in_the_open(terrain: Terrain, at: Point, others: Iterable[P]) -> Iterator[P]
             yield other
 
 
+def nearest_in_the_open(terrain: Terrain, at: Point, others: Iterable[P]) -> list[P]:
+    """The same as `in_the_open`, with the nearest first."""
+    return sorted(in_the_open(terrain, at, others), key=lambda other: math.dist(at, other.at))
+
+
 def _sector(angle: float) -> int:
     return math.floor(angle * SECTORS / math.tau)
 

@@ -97,7 +97,8 @@ def routes():
     """From each figure of the depot, once the fight has begun, to the far half of the map."""
     times, rng = [], random.Random(1)
     for number in range(8):
-        match = open_match("depot", 3)
+        # The first release's depot had no objective, which would draw the figures elsewhere.
+        match = Match(replace(open_match("depot").scenario, objectives=()), 3)
         match.play(2, auto=True)
         tactics = match.system.tactics
         position = tactics.cleared(match.state)[0]

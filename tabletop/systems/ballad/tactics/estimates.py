@@ -25,6 +25,8 @@ POSTURES: tuple[Posture, ...] = get_args(Posture)
 SPOTS = 230
 SAMPLES = 4
 """Samples along each side of a spot's cell of the map. The spot is the safest of them."""
+ALIKE = 2.0
+"""The yards within which two moves begin and end, if they are likely to be as risky."""
 SWERVING_ROOM = 1.45
 """The allowance that a run at a shooter needs to be wholly lateral, as a multiple of its length."""
 
@@ -114,6 +116,15 @@ class Estimates:
         order = np.lexsort((np.hypot(*(within - 0.5).T), -cover))
         chosen = order[np.unique(cells[order], axis=0, return_index=True)[1]]
         return np.concatenate([[start, goal], usable(extras), points[chosen]]), spacing
+
+    def likeness(self, move: int) -> Floats:
+        """How like one move each of them is: 1 for itself, and less as their ends lie apart."""
+        apart = sum(
+            ((self.spots - self.spots[ends[move]]) ** 2).sum(1)[ends]
+            for ends in (self.starts, self.ends)
+        )
+        likeness: Floats = np.exp(-apart / ALIKE**2)
+        return likeness
 
     def watcher(self, position: Firefight, enemy: Fighter) -> "_Watcher":
         if (key := (enemy.name, enemy.at, enemy.stance)) not in self._watchers:

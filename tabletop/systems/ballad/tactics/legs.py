@@ -11,6 +11,7 @@ from tabletop.geometry.movement.paths import Path, segments
 from tabletop.geometry.movement.pauses import bisect
 from tabletop.geometry.movement.shapes import sharpest_turn, turns
 from tabletop.geometry.plane import Point, beside, between, heading, reaches
+from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.interface.phrases import intent
 from tabletop.systems.ballad.rules.blocking import course
 from tabletop.systems.ballad.rules.declarations import BalladOrder
@@ -65,11 +66,17 @@ def _swerves(
     if order.mode != "hasty" or within_half_mob(mover, path.direct):
         return []
 
+    return terrain.remember(_across, path, allowance(position.rules, mover, order), *shooters)
+
+
+def _across(terrain: Terrain, path: Path, limit: float, *shooters: Point) -> list[Path]:
+    """The best few versions of a path that run more across the lines of fire than it does."""
+
     def along_the_line(way: Path) -> float:
         cuts = (segments(way, shooter, terrain.measures) for shooter in shooters)
         return sum(cut.non_lateral / (cut.lateral + cut.non_lateral or 1) for cut in cuts)
 
-    limit, plain = allowance(position.rules, mover, order), along_the_line(path)
+    plain = along_the_line(path)
     ways = (
         way
         for way in _zigzags(path, limit, terrain.measures.segment)

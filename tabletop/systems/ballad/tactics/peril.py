@@ -176,6 +176,8 @@ def _covering(position: Firefight, name: str) -> Iterator[IncomingShot]:
     for enemy in position.enemies(mover):
         if not enemy.declared and could_fire(position, enemy):
             at = comes_into_sight(position, enemy, mover, path)
+            if at is None and not (acts or mover.plan.doors):
+                continue
             facing = bearing(enemy.at, path.at(at or 0.0))
             order = BalladOrder(figure=enemy.name, action="covering fire", facing=facing)
             position = supposing(position, draw_up(position, order))

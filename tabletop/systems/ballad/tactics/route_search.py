@@ -1,7 +1,8 @@
 """The search for the safest legs to a spot.
 
 It finds the best route by rough risks, judges its legs by the real rules, puts those risks in
-place of the rough ones, and tries again. Only routes judged whole are ever given.
+place of the rough ones, corrects those of like moves, and tries again. Only routes judged whole
+are ever given.
 """
 
 import math
@@ -28,7 +29,7 @@ from tabletop.systems.ballad.tactics.peril import could_fire, with_ties_settled
 from tabletop.systems.protocol.tactics import Leg, Route
 
 STANCES: tuple[Stance, ...] = get_args(Stance)
-ROUNDS, FEWEST_ROUNDS = 24, 2
+ROUNDS, FEWEST_ROUNDS = 10, 2
 FEW_ENEMIES = 4
 """With more who may fire, there are fewer rounds: each has more shots, past more bystanders."""
 HOPELESS = 0.98
@@ -178,8 +179,21 @@ class Search:
                 setting.hazards[step.gait][one] = np.inf
             elif setting.is_certain:
                 bother = self._bother(self._gaits[step.gait], self._moves.cost[one])
-                setting.hazards[step.gait][one] = bother - math.log1p(-min(float(leg.risk), 0.999))
+                self._learn(step, float(bother[0]) - math.log1p(-min(float(leg.risk), 0.999)))
         return self._legs[step]
+
+    def _learn(self, step: _Step, hazard: float) -> None:
+        """Put a real hazard in place of a rough one, and expect as bad a surprise of like moves."""
+        by_gait, moves = self._settings[step.setting].hazards, self._moves
+        if (surprise := hazard - by_gait[step.gait][step.move]) > 0:
+            judged = [s for s in self._legs if s.setting == step.setting]
+            known = [by_gait[s.gait][s.move] for s in judged]
+            expected = surprise * moves.likeness(step.move)
+            for hazards in by_gait:
+                hazards += expected
+            for s, value in zip(judged, known, strict=True):
+                by_gait[s.gait][s.move] = value
+        by_gait[step.gait][step.move] = hazard
 
     def _leg(self, step: _Step) -> Leg | None:
         position, enemies, _, _ = self._settings[step.setting]

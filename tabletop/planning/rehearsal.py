@@ -145,7 +145,7 @@ def _given(match: Match, style: Doctrine) -> Iterator[Advice]:
                 reasons = filter(None, map(system.tactics.reason_in, facts))
                 order = replace(order, phase=before.phase, fallback=best_doctrine(system))
                 yield Advice(
-                    system.tactics.as_planned(order),
+                    order,
                     line.text if line else f"{order.figure} will hold.",
                     next(reasons, None) or _plain_reason(before, order, style),
                 )

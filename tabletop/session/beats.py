@@ -85,22 +85,12 @@ def _rumour(known: AnyPosition, line: Line) -> Animation:
 
 def _with_falls(effects: tuple[Effect, ...], entries: Sequence[LogEntry]) -> tuple[Effect, ...]:
     for entry in entries:
-        for name, fate in _falls(entry):
+        for name, fate in entry.fallen.items():
             at, fall = entry.before[name].at, f"{name} is {fate}"
             cards = [e for e in effects if isinstance(e, ResultCard) and e.at == at and not e.fall]
             card = cards[0] if cards else ResultCard(at, "", "")
             effects = (*(e for e in effects if e is not card), replace(card, fall=fall))
     return effects
-
-
-def _falls(entry: LogEntry) -> Iterator[tuple[str, str]]:
-    """Who falls or dies in an entry. One who drops out of sight is known by the line alone."""
-    line, after = entry.line, entry.after.figures
-    if line and (old := entry.before.figures.get(line.who or "")):
-        told = line.gist.fate if line.gist else None
-        fate = after[old.name].status if old.name in after else told
-        if fate and fate not in ("up", old.status):
-            yield old.name, fate
 
 
 def _seconds(entry: LogEntry, effects: tuple[Effect, ...]) -> float:

@@ -46,6 +46,19 @@ class LogEntry:
     throws: tuple[Throw, ...] = ()
     """The dice that are in its line's details."""
 
+    @property
+    def fallen(self) -> dict[str, str]:
+        """Those who go down or die, each with which. A fall out of sight is known by its line."""
+        before, after, line = self.before.figures, self.after.figures, self.line
+        fates: dict[str, str] = {} if before is after else {n: f.status for n, f in after.items()}
+        if line and line.who and line.who not in after and line.gist and line.gist.fate:
+            fates[line.who] = line.gist.fate
+        return {
+            name: fate
+            for name, fate in fates.items()
+            if name in before and fate not in ("up", before[name].status)
+        }
+
 
 @dataclass
 class PhaseLog:

@@ -12,7 +12,7 @@ from tabletop.board.knowledge import (
 )
 from tabletop.board.position import AnyPosition
 from tabletop.board.scenario import AnyScenario, Battlemap, Order, Scenario
-from tabletop.board.seats import Doctrine
+from tabletop.board.seats import DOCTRINES, Doctrine
 from tabletop.engine.dice import Dice
 from tabletop.engine.facts import Fact
 from tabletop.engine.referee import Decision, Referee
@@ -207,6 +207,9 @@ class Match(RuledGame):
             return Decision(question, question.advice or question.default)
         if is_attended and not self._doctrine_of(question.who):
             return None
+        if (order := self.written(question.who)) and order.fallback in DOCTRINES.keys() - {"hold"}:
+            # The doctrine that would take the order's place settles what the order leaves open.
+            return Decision(question, question.ordered or question.advice or question.default)
         return Decision(question, question.default)
 
     def check_orders(self) -> None:

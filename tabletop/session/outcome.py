@@ -12,6 +12,7 @@ from tabletop.text import capital, counted
 
 FATES = {"up": "still fighting", "left": "left the field", "waiting": "yet to arrive"}
 UNSEEN = "out of sight"
+NO_WOUNDS, UNKNOWN_WOUNDS = "none", "not known"
 MOST_TURNING_POINTS = 10
 
 
@@ -31,6 +32,11 @@ class Fate:
     @property
     def has_fallen(self) -> bool:
         return self.state in ("down", "dead")
+
+    @property
+    def is_hurt(self) -> bool:
+        """Whether it is known to be wounded, and has not fallen."""
+        return not self.has_fallen and self.wounds not in (NO_WOUNDS, UNKNOWN_WOUNDS)
 
     @property
     def in_words(self) -> str:
@@ -111,10 +117,10 @@ def _fate(
     fall: tuple[PhaseLog, Episode] | None,
 ) -> Fate:
     presenter, name = reader.system.presenter, figure.name
-    state, wounds = FATES.get(figure.condition, figure.condition), "not known"
+    state, wounds = FATES.get(figure.condition, figure.condition), UNKNOWN_WOUNDS
     if name in last.figures:
         card = presenter.card(last, name)
-        wounds = card.wounds_in_words or str(card.wounds or "none")
+        wounds = card.wounds_in_words or str(card.wounds or NO_WOUNDS)
     elif figure.is_fighting:
         # The fall itself may have taken it out of sight.
         state = fall[1].fallen[name] if fall else UNSEEN

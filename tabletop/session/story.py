@@ -4,7 +4,7 @@ It is made from the reader's own entries and their lines' gists, and reads no li
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -171,13 +171,10 @@ class _Teller:
         """The orders since which nothing has happened."""
 
     def read(self, entry: LogEntry) -> None:
-        episode, fallen = None, dict(_falls(entry))
+        episode = None
         if line := entry.line:
-            told = _StoryLine(entry, line, _gist_of(entry, line))
-            episode = self._place(told)
-            if told.gist.fate and line.who:
-                fallen[line.who] = told.gist.fate
-        if fallen:
+            episode = self._place(_StoryLine(entry, line, _gist_of(entry, line)))
+        if fallen := entry.fallen:
             self._fell(fallen, episode)
 
     def _place(self, told: _StoryLine) -> Episode | None:
@@ -279,15 +276,6 @@ class _Teller:
             else:
                 episodes.append(replace(each.alone(), kind="order"))
         return Chapter(title, episodes, routine)
-
-
-def _falls(entry: LogEntry) -> Iterator[tuple[str, str]]:
-    """Those who are seen to go down or to die, each with which."""
-    before, after = entry.before.figures, entry.after.figures
-    if before is not after:
-        for name, figure in after.items():
-            if figure.status != "up" and name in before and before[name].status != figure.status:
-                yield name, figure.status
 
 
 def _moves(name: str, loose: list[_StoryLine]) -> list[Episode]:

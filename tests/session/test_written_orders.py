@@ -135,6 +135,17 @@ def test_a_fallback_takes_the_place_of_an_order_that_is_overtaken(fallback, acti
     assert ("fallback" in " ".join(log(match, CREW))) == (fallback != "hold")
 
 
+@pytest.mark.parametrize(("fallback", "shots"), [("hold", 0), ("shoot", 0), ("advance", 1)])
+def test_a_doctrine_that_is_the_fallback_takes_the_reactions_left_open(fallback, shots):
+    pair = figure("Ada", (5, 5), proficiency=15), figure("Bo", (12, 5))
+    walking = order("Ada", 1, path=[[5, 8]], fallback=fallback)
+    match = Match(scenario(*pair, order=[walking]), 1)
+    match.play(1)
+    ada = match.state["Ada"]
+    assert (ada.at, ada.gun.rounds - ada.ammo) == ((5, 8), shots)
+    assert not facts(match, FellBack)
+
+
 @pytest.mark.parametrize("fallback", ["shoot", "take cover", "advance"])
 @pytest.mark.parametrize("name", SYSTEMS)
 def test_every_system_waits_and_falls_back(name, fallback):

@@ -4,8 +4,6 @@ import struct
 from dataclasses import replace
 from io import BytesIO
 
-import imagesize
-
 from tabletop.board.scenario import Battlemap
 from tabletop.errors import BadInput
 
@@ -51,6 +49,8 @@ def turned_upright(battlemap: Battlemap, data: bytes) -> Battlemap:
 
 
 def _size(data: bytes, upright: bool = False) -> tuple[int, int]:
+    import imagesize  # It brings in an HTTP client, which would slow every start.
+
     try:
         width, height = imagesize.get(BytesIO(data), exif_rotation=upright)
     except (ValueError, struct.error):

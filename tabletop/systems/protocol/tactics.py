@@ -168,10 +168,6 @@ class Tactics:
         """The reason for a doctrine's order, if this is the fact that `deliberate` gave with it."""
         return None
 
-    def as_planned(self, order: Any) -> Any:
-        """A doctrine's order, made fit to be written down and carried out with nobody to ask."""
-        return order
-
     def unharmed(self, position: Any, before: Any) -> Any:
         """The end of a phase as if its attacks had missed, as far as the system can undo them."""
         return position

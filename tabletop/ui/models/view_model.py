@@ -18,6 +18,7 @@ from tabletop.planning.heatmap import Heatmap
 from tabletop.session.beats import effects_of
 from tabletop.session.intents import Choose, PointAt, Request, Restart, Spot, Take
 from tabletop.session.log import Log
+from tabletop.session.outcome import Outcome, outcome
 from tabletop.session.session import Spectator
 from tabletop.session.view import AnyView, DraftView
 from tabletop.systems.protocol.display import Form, Line, Offer, Pick, Plot, Preview, Turn
@@ -54,6 +55,7 @@ class ViewModel(QObject):
         """The effects of the highlighted line."""
         self.heatmap: Heatmap | None = None
         """Shading laid over the ground."""
+        self._outcome: Outcome | None = None
 
     def look(self) -> AnyView:
         """The view to show now."""
@@ -65,7 +67,7 @@ class ViewModel(QObject):
 
     def refresh(self) -> None:
         """Show the game as it now stands."""
-        self.view, self.highlighted = self.look(), None
+        self.view, self.highlighted, self._outcome = self.look(), None, None
         self.colours = colours_of(self.view.position, self.settled_colours())
         self.changed.emit()
         self.drafted.emit()
@@ -117,6 +119,14 @@ class ViewModel(QObject):
         who = turn.who if turn.who in position.figures else None
         queue = tuple(name for name in turn.queue if name in position.figures)
         return replace(turn, who=who, queue=queue, declaring=turn.declaring and who is not None)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """The game summed up, once it has ended and its last moments have been shown."""
+        if self.playback.is_playing or not self.position.ending:
+            return None
+        self._outcome = self._outcome or outcome(self.spectator)
+        return self._outcome
 
     @property
     def question(self) -> Question | None:

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
 
-from tabletop.session.outcome import Force, Outcome, outcome
+from tabletop.session.outcome import Force, Outcome
 from tabletop.ui.common.theme import text_size
 from tabletop.ui.common.widgets import clear, label
 from tabletop.ui.models.view_model import ViewModel
@@ -19,9 +19,7 @@ class EndingPanel(QWidget):
         self._column.setSpacing(10)
 
     def refresh(self) -> None:
-        model = self._model
-        is_over = model.position.ending and not model.playback.is_playing
-        summed_up = outcome(model.spectator) if is_over else None
+        summed_up = self._model.outcome
         self.setVisible(summed_up is not None)
         if summed_up != self._shown:
             self._shown = summed_up
@@ -41,8 +39,7 @@ class EndingPanel(QWidget):
         grid.setColumnStretch(1, 1)
         for row, fate in enumerate(force.figures, 2):
             has_fallen, name = fate.has_fallen, label(fate.name)
-            is_hurt = not has_fallen and fate.wounds not in ("none", "not known")
-            words = f"{fate.in_words}. Wounds: {fate.wounds}" if is_hurt else fate.in_words
+            words = f"{fate.in_words}. Wounds: {fate.wounds}" if fate.is_hurt else fate.in_words
             name.setMaximumWidth(text_size() * 9)
             grid.addWidget(name, row, 0, Qt.AlignmentFlag.AlignTop)
             grid.addWidget(label(words, "bad" if has_fallen else "dim"), row, 1)

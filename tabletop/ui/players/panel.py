@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from tabletop.drawing.frame import font
 from tabletop.drawing.palette import faded
-from tabletop.session.outcome import Force, outcome
+from tabletop.session.outcome import Force
 from tabletop.session.story import Chapter, Chapters, Episode
 from tabletop.text import capital, in_order, listed
 from tabletop.ui.common.theme import ACCENT, text_size, theme_of
@@ -58,8 +58,7 @@ class PlayerPanel(QWidget):
     def _read(self) -> None:
         model = self._model
         self._story = self._chapters.of(model.log.phases(model.playback.told, PHASES_TOLD))
-        is_over = model.position.ending and not model.playback.is_playing
-        forces = outcome(model.spectator).forces if is_over else ()
+        forces = model.outcome.forces if model.outcome else ()
         self._forces = sorted(forces, key=lambda force: not force.has_won)
         self.update()
 

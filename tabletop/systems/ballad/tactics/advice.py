@@ -93,10 +93,6 @@ class BalladTactics(Tactics):
     def reason_in(self, fact: Fact[Any]) -> str | None:
         return fact.reason if isinstance(fact, Reasoned) else None
 
-    def as_planned(self, order: BalladOrder) -> BalladOrder:
-        may_fire = order.mode == "cautious" and order.action == "hold"
-        return replace(order, react=("covering fire", "opportunity")) if may_fire else order
-
     def unharmed(self, position: Firefight, before: Firefight) -> Firefight:
         for name, was in before.figures.items():
             if was.is_fighting and (now := position[name]).wounds[len(was.wounds) :]:

@@ -76,6 +76,19 @@ def test_a_miss_goes_past_as_far_as_a_tall_wall(height, stop):
     assert card.word == "MISS"
 
 
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_miss_does_not_fly_through_a_wall_that_its_target_stands_beside(side):
+    game = Scripted(ada(), bo(), walls=[wall((14, 10 + side * 0.6), (14, 10 + side * 5))])
+    miss = tracer_to(game.state, (5, 10), (15, 10), "bullet", False)
+    assert miss.end[0] > 15 and (miss.end[1] - 10) * side < 0
+
+
+def test_a_miss_at_someone_in_a_narrow_doorway_strikes_the_wall():
+    jambs = [wall((14, 10 + side * 0.6), (14, 10 + side * 5)) for side in (-1, 1)]
+    miss = tracer_to(Scripted(ada(), bo(), walls=jambs).state, (5, 10), (15, 10), "bullet", False)
+    assert (miss.end[0], miss.strikes) == (pytest.approx(14), "wall")
+
+
 def test_a_miss_stays_on_the_map():
     game = Scripted(ada(), bo(), size=(17, 20))
     game.phase(3, Ada=shoot("Bo"))

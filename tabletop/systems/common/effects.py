@@ -26,13 +26,14 @@ def missile_of(weapon: str) -> Missile:
 def tracer(
     position: AnyPosition, start: Point, target: Point, missile: Missile, hits: bool
 ) -> Tracer:
-    """A tracer to its target or, for a miss, past it on the side where it ends clear of others."""
+    """A tracer to its target or, for a miss, past it on the side that is clearer."""
     if hits or start == target:
         return Tracer(start, target, missile, "figure" if hits else None)
     others = [f.at for f in position.figures.values() if f.at not in (start, target)]
 
-    def room(miss: Tracer) -> float:
-        return min([WIDE, *(math.dist(miss.end, at) for at in others)])
+    def room(miss: Tracer) -> tuple[bool, float]:
+        gets_there = math.dist(start, miss.end) >= math.dist(start, target)
+        return gets_there, min([WIDE, *(math.dist(miss.end, at) for at in others)])
 
     wide = min(WIDE, math.dist(start, target) / 2)
     return max(
@@ -49,11 +50,12 @@ def _miss(terrain: Terrain, start: Point, target: Point, missile: Missile, wide:
     inside = min((each for each in edges if each is not None), default=1)
     end = between(passes, end, inside if terrain.holds(passes) else 0)
     tall = terrain.measures.stances["standing"].eye
-    panes = terrain.screens.touching(shapely.LineString([passes, end]))
+    tall += max(map(terrain.relief.elevation, (start, target)))
+    panes = terrain.screens.touching(shapely.LineString([start, end]))
     met = (
-        crossing(passes, end, *pane[:2]) for pane in panes if pane.is_grounded and pane.top >= tall
+        crossing(start, end, *pane[:2]) for pane in panes if pane.is_grounded and pane.top >= tall
     )
     share = min((each for each in met if each is not None), default=None)
     if share is None:
         return Tracer(start, end, missile, None)
-    return Tracer(start, between(passes, end, share), missile, "wall")
+    return Tracer(start, between(start, end, share), missile, "wall")

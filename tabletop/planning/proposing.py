@@ -20,12 +20,15 @@ from tabletop.systems.registry import SYSTEMS
 
 PHASES = 3
 MOST_PHASES = 12
-CANDIDATES = 5
-HEATS = (3, 3), (3, 2), (4, 1)
+CANDIDATES = 6
+HEATS = (6, 3), (6, 2), (6, 1)
 """For each heat of the race: the fights that a candidate gets, and how many candidates go on."""
-AFTERWARDS = 5
-"""The phases for which a fight of the race goes on after the plan, before it is judged."""
-GATHERING = 0.3
+AFTERWARDS = 2
+"""The phases for which a fight of the race goes on after the plan, before it is judged.
+
+Longer fights pick worse plans, since they add more luck than they tell of the plan.
+"""
+GATHERING = 0.2
 """The share of the work that goes on gathering candidates."""
 
 Candidate = tuple[Advice, ...]
@@ -84,11 +87,13 @@ def _scripts(trial: Trial, side: str, phases: int) -> list[Script]:
     """Ways to play the side, with those that most often do best first."""
     best, likely = best_doctrine(SYSTEMS[trial.system]), likeliest(trial, side)
     openings: list[tuple[list[Doctrine], Doctrine]] = [
-        (["advance", best], likely),
         ([best], likely),
+        (["advance", best], likely),
         (["rush", best], likely),
-        (["advance", "hold"], likely),
+        ([best], "advance" if likely == "rush" else "rush"),
+        (["advance", best], "advance" if likely == "rush" else "rush"),
         ([best], "advance" if likely == "hold" else "hold"),
+        (["advance", "hold"], likely),
         (["hold"], likely),
     ]
     filled = (((*first, *first[-1:] * phases)[:phases], reply) for first, reply in openings)
@@ -120,8 +125,8 @@ def raced(
     """The last candidate left, when the worst are dropped after each heat."""
     likely, system = likeliest(trial, side), SYSTEMS[trial.system]
     others = [each for each in system.rules.doctrines if each not in (likely, "tactician")]
-    # Every heat has each script. The tactician is slow and beats most plans alike, so it is last.
-    enemies = enumerate(cycle([*[likely, *others] * len(HEATS), best_doctrine(system)]))
+    # The tactician is slow and beats most plans alike, so it is met only where it is expected.
+    enemies = enumerate(cycle([likely, *others]))
     scores = dict.fromkeys(candidates, 0.0)
     for heat, (length, going_on) in enumerate(HEATS):
         if len(candidates) <= going_on:

@@ -358,16 +358,25 @@ def _dump(kind: Any, value: object) -> Any:
     return adapter(kind).dump_python(value, mode="json")
 
 
+def _briefly(kind: Any, value: object) -> Any:
+    """The same without fields that have their defaults, which are as fixed as their names.
+
+    Rule tables are written whole, since an absent one is taken from today's.
+    """
+    is_brief = not hasattr(value, "rules")
+    return adapter(kind).dump_python(value, mode="json", exclude_defaults=is_brief)
+
+
 def _row(number: int, entry: Entry) -> Row:
     records = [
         {
             "fact": record.fact.stored_as,
-            "with": _dump(type(record.fact), record.fact),
-            "throws": _dump(THROWS, record.throws),
+            "with": _briefly(type(record.fact), record.fact),
+            "throws": _briefly(THROWS, record.throws),
         }
         for record in entry.records
     ]
-    texts = json.dumps(records), json.dumps(_dump(ANSWERS, entry.answers))
+    texts = json.dumps(records), json.dumps(_briefly(ANSWERS, entry.answers))
     return number, entry.parent, *texts, int(entry.waiting), int(entry.joined), entry.instead_of
 
 

@@ -8,13 +8,16 @@ from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 V = TypeVar("V")
-_MISSING: Any = object()
+MISSING: Any = object()
+OWN_ANSWERS = 32
 CROWD = 30
 """Fewer values than this are read afresh, which is as quick as finding those that are new."""
 
 
 class Memo:
     """A cache of limited size. It is emptied when full, and when it is sent to another process."""
+
+    __slots__ = "_answers", "_size", "get"
 
     def __init__(self, size: int) -> None:
         self._size = size
@@ -26,13 +29,23 @@ class Memo:
         return Memo, (self._size,)
 
     def recall(self, key: Hashable, work_out: Callable[..., T], *arguments: object) -> T:
-        answer: T = self._answers.get(key, _MISSING)
-        if answer is _MISSING:
-            answer = work_out(*arguments)
-            if len(self._answers) >= self._size:
-                self._answers.clear()
-            self._answers[key] = answer
+        answer: T = self._answers.get(key, MISSING)
+        if answer is MISSING:
+            return self.keep(key, work_out(*arguments))
         return answer
+
+    def keep(self, key: Hashable, answer: T) -> T:
+        if len(self._answers) >= self._size:
+            self._answers.clear()
+        self._answers[key] = answer
+        return answer
+
+
+def memo_of(value: Any) -> Memo:
+    """A value's own small memo. It goes when the value does, and no copy inherits it."""
+    own = value.__dict__
+    memo: Memo = own.get("_memo") or own.setdefault("_memo", Memo(OWN_ANSWERS))
+    return memo
 
 
 class Reading(Generic[V, T]):
@@ -52,7 +65,7 @@ class Reading(Generic[V, T]):
         now = [*values]
         # Each side's position has a crowd of its own. To mistake one for another only costs time.
         latest: list[Any] = self._crowds.recall((id(now[0]), size), list)
-        before, old = latest[0] if latest else ([_MISSING] * size,) * 2
+        before, old = latest[0] if latest else ([MISSING] * size,) * 2
         answers = [*old]
         for place in compress(count(), map(is_not, before, now)):
             answers[place] = self._read(now[place])
@@ -78,7 +91,7 @@ def collect_garbage_seldom() -> None:
 
     Starting, big battles and fights make little, yet by default a tenth of each goes on the search.
     """
-    gc.set_threshold(50_000, 20)
+    gc.set_threshold(50_000, 50)
 
 
 def altered(original: T, **changes: Any) -> T:

@@ -13,11 +13,10 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cache
-from threading import get_ident
 from types import NoneType, UnionType
 from typing import Annotated, Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from tabletop.memo import Memo, altered
+from tabletop.memo import Memo, altered, memo_of
 
 T = TypeVar("T")
 
@@ -91,40 +90,40 @@ class Acquaintance:
 
         Most figures are the same object from one position to the next.
         """
-        key = id(figure), self.side
-        kept: _Kept[T] = _figures.get(key) or _figures.recall(key, _Kept, figure)
-        if not kept.holds_for(self):
-            self._work_out(kept)
+        memo, key = memo_of(figure), (_Kept, self.side)
+        kept: _Kept[T] | None = memo.get(key)
+        if not (kept and kept.holds_for(self)):
+            kept = memo.keep(key, self._worked_out(figure))
         return kept.known
 
-    def _work_out(self, kept: "_Kept[Any]") -> None:
+    def _worked_out(self, figure: T) -> "_Kept[T]":
         """A figure changes a field or two at a time, so the rest are taken from the last time."""
-        kind: Any = type(kept.figure)
-        new, asking = vars(kept.figure), _Asking(self.figures)
+        kind: Any = type(figure)
+        new, asking = vars(figure), _Asking(self.figures)
         layout, same = _layout(kind), {}
-        latest: list[_Kept[Any]] = _latest.recall(
-            (kind, new.get(layout.owner or ""), self.side, get_ident()), list
-        )
-        if latest and (last := latest[0]).known and last.holds_for(self):
-            old, known = vars(last.figure), vars(last.known)
+        key = kind, new.get(layout.owner or ""), self.side
+        old, last = _latest.get(key) or (new, None)
+        if last and last.known and last.holds_for(self):
+            known = vars(last.known)
             same = {name: known[name] for name, _ in layout.told_to_us if old[name] is new[name]}
-            asking.asked.update(last.asked or {})
-        found = _record(kept.figure, altered(self, figures=asking), False, same)
-        kept.known = None if found is _UNKNOWN else found
-        kept.asked, kept.walls, latest[:] = asking.asked, self.walls, [kept]
+            asking.asked.update(last.asked)
+        found = _record(figure, altered(self, figures=asking), False, same)
+        kept = _Kept(None if found is _UNKNOWN else found, asking.asked, self.walls)
+        _latest.keep(key, (new, kept))
+        return kept
 
     def is_ours(self, name: str) -> bool:
         return self.side is not None and self.figures.get(name) == self.side
 
 
-@dataclass
+@dataclass(slots=True)
 class _Kept(Generic[T]):
-    figure: T
-    """Held so that its id is not used again."""
-    known: T | None = None
-    asked: dict[str, str | None] | None = None
+    """A figure as a side knows it. Threads may share one, since it is never changed."""
+
+    known: T | None
+    asked: dict[str, str | None]
     """The names that were looked up in building `known`, with the side that was found for each."""
-    walls: Mapping[int, int] | None = None
+    walls: Mapping[int, int] | None
 
     def holds_for(self, knows: Acquaintance) -> bool:
         if not self.asked or self.walls is not knows.walls:
@@ -158,12 +157,8 @@ class _Asking(Mapping[str, str]):
         return len(self._figures)
 
 
-_figures = Memo(4000)
 _latest = Memo(2000)
-"""For each figure and side, a list of the one version that was last worked out.
-
-Each thread has its own, since a version may be worked out again while it is being read.
-"""
+"""For each figure and side: the fields of the version last worked out, and what was known of it."""
 _UNKNOWN: Any = object()
 _EMPTY = ()
 _Teller = Callable[[Any, Acquaintance, bool], Any]

@@ -22,7 +22,7 @@ from tabletop.geometry.sight.quick_reject import in_the_open, is_walled_off
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.geometry.walls import Ground
-from tabletop.memo import Memo, Reading, altered
+from tabletop.memo import MISSING, Reading, altered, memo_of
 from tabletop.plain import Pairs
 from tabletop.secrecy import (
     Open,
@@ -165,7 +165,6 @@ class Lasting:
 Veil = Literal["hidden", "revealed"]
 F = TypeVar("F", bound=Figure)
 T = TypeVar("T")
-MEMO_SIZE = 32
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -248,18 +247,16 @@ class Position(Generic[F]):
 
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(self, *arguments)`, worked out once for this position."""
-        memo: Memo = vars(self).get("_memo") or vars(self).setdefault("_memo", Memo(MEMO_SIZE))
-        answer: T | None = memo.get(key := (question, arguments))
-        return memo.recall(key, question, self, *arguments) if answer is None else answer
+        answer: T = (memo := memo_of(self)).get(key := (question, arguments), MISSING)
+        return memo.keep(key, question(self, *arguments)) if answer is MISSING else answer
 
     def remember_of(self, figure: F, question: Callable[[Any, F], T]) -> T:
         """`question(self, figure)`, which the figure keeps, as it outlasts many positions.
 
         The answer may go by the figure, the terrain and the phase alone.
         """
-        memo: Memo = vars(figure).get("_memo") or vars(figure).setdefault("_memo", Memo(2))
-        key = question, self.terrain, self.phase
-        return memo.get(key) or memo.recall(key, question, self, figure)
+        memo, key = memo_of(figure), (question, self.terrain, self.phase)
+        return memo.get(key) or memo.keep(key, question(self, figure))
 
     def changed(self, name: str, **changes: Any) -> Self:
         return altered(self, figures={**self.figures, name: altered(self.figures[name], **changes)})

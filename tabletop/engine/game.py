@@ -32,6 +32,8 @@ class Game(Generic[S]):
         self._next_step = next_step
         self._joining: bool | None = None
         self._attempt: tuple[int, Run[S]] | None = None
+        self._rolled: tuple[int, int, dict[tuple[str, str], int]] = 0, 0, {}
+        """The entry and the phase for which throws were last counted, and the count."""
 
     @property
     def state(self) -> S:
@@ -141,14 +143,23 @@ class Game(Generic[S]):
         """
         if not isinstance(question, Dice):
             return None
-        journal, phase = self.journal, run.state.phase
-        earlier: list[Answer] = []
-        number = journal.cursor
-        while number > 0 and journal.states[number].phase == phase:
-            if not (entry := journal.entries[number]).waiting:
-                earlier += entry.answers
-            number = entry.parent
-        who, key = question.who, question.key
-        keys = [e.dice.key for e in earlier if isinstance(e, Throw) and e.dice.who == who]
-        occurrence = keys.count(key) + run.rolled.get((who, key), 0)
+        phase, who, key = run.state.phase, question.who, question.key
+        occurrence = self._rolled_in(phase).get((who, key), 0) + run.rolled.get((who, key), 0)
         return question.throw(f"{self.seed}|{phase}|{who}|{key}|{occurrence}")
+
+    def _rolled_in(self, phase: int) -> dict[tuple[str, str], int]:
+        """How many throws a phase's finished steps have had, by figure and key."""
+        journal, (counted_to, counted_in, counted) = self.journal, self._rolled
+        number, rolls = journal.cursor, []
+        while number > 0 and journal.states[number].phase == phase:
+            if number == counted_to and phase == counted_in:
+                break
+            if not (entry := journal.entries[number]).waiting:
+                rolls += [(a.dice.who, a.dice.key) for a in entry.answers if isinstance(a, Throw)]
+            number = entry.parent
+        else:
+            counted = {}
+        for roll in rolls:
+            counted[roll] = counted.get(roll, 0) + 1
+        self._rolled = journal.cursor, phase, counted
+        return counted

@@ -15,7 +15,7 @@ from tabletop.geometry.plane import TOLERANCE, Point, distance_to, heading, reac
 from tabletop.geometry.relief import FLAT, Footing, Relief
 from tabletop.geometry.smoke import Smoke
 from tabletop.geometry.walls import Wall, lines_of
-from tabletop.memo import Memo
+from tabletop.memo import MISSING, Memo
 
 T = TypeVar("T")
 MEMO_SIZE = 40_000
@@ -139,8 +139,8 @@ class Terrain:
 
     def remember(self, question: Callable[..., T], *arguments: Hashable) -> T:
         """`question(self, *arguments)`, worked out once."""
-        answer: T | None = self._memo.get(key := (question, arguments))
-        return self._memo.recall(key, question, self, *arguments) if answer is None else answer
+        answer: T = self._memo.get(key := (question, arguments), MISSING)
+        return self._memo.keep(key, question(self, *arguments)) if answer is MISSING else answer
 
     def changed(self, number: int, wall: Wall) -> "Terrain":
         """With a wall in place of another, or added if its number is the next."""

@@ -25,7 +25,6 @@ def test_a_doctrines_position_is_the_one_built_from_nothing(seed, monkeypatch):
         found += [(match.state, viewer, match.known_to(viewer)) for viewer in viewers]
     assert len(found) > 20
     for state, viewer, known in found:
-        monkeypatch.setattr(secrecy, "_figures", Memo(100))
         monkeypatch.setattr(secrecy, "_latest", Memo(100))
         figures = pickle.loads(pickle.dumps(dict(state.figures)))
         afresh = altered(state, figures=figures)

@@ -42,7 +42,7 @@ class BalladPresenter(Presenter[Firefight]):
         return rumours(fact)
 
     def turn(self, position: Firefight) -> Turn:
-        coming = position.remember(whats_next)
+        coming = whats_next(position)
         turn, who = turn_from(coming, STAGES, position.round, position.phase_of_round), coming.who
         if now := position.melee:
             has_it = who and position[who].duel.initiative and not position[who].duel.paused

@@ -1,6 +1,7 @@
 """Plays a step under the guards' eyes and everyone's ears, so that no other rule need know."""
 
 from collections.abc import Callable, Hashable
+from operator import attrgetter
 from typing import TypeVar
 
 from tabletop.board.facts import Moved
@@ -29,14 +30,13 @@ from tabletop.systems.ballad.rules.state import Fighter, Firefight, Noise, Refer
 T = TypeVar("T", bound=Hashable)
 
 
-@Reading
-def _on_guard(fighter: Fighter) -> bool:
-    return fighter.unaware and fighter.is_fighting
+_unaware = Reading[Fighter, bool](attrgetter("unaware"))
 
 
 def overseen(position: Firefight, step: Rule[Firefight]) -> Rule[Firefight]:
     """The step with all that is seen and heard of it, if there is anything left to notice."""
-    if position.rules.fog or position.veils or _on_guard.among(position.figures.values()):
+    guards = _unaware.among(position.figures.values())
+    if position.rules.fog or position.veils or any(f.is_fighting for f in guards):
         return lambda referee: step(_Lookout(referee))
     return step
 

@@ -76,12 +76,8 @@ def whats_next(position: Firefight) -> Next:
         return Next("Melee", *bout)
     fighters = position.in_order()
     stages = _progress.of(fighters)
-
-    def those(wanted: str) -> Iterator[Fighter]:
-        return compress(fighters, map(wanted.__eq__, stages))
-
     if "undeclared" in stages:
-        undeclared = [*those("undeclared")]
+        undeclared = _those(fighters, stages, "undeclared")
         for fighter in reversed(undeclared):
             if fighter.is_aware:
                 return Next("Declare", fighter.name)
@@ -89,8 +85,10 @@ def whats_next(position: Firefight) -> Next:
     if released := broken_hold(position):
         return Next("Resolve", released.who, lambda referee: referee.record(released))
     # An engager's target gains no turn from the wait for other figures' shots.
-    closers = those("closing") if "closing" in stages else ()
-    hunted = [fighter.plan.order.target for fighter in closers if not fighter.plan.stopped]
+    hunted = []
+    if "closing" in stages:
+        closers = _those(fighters, stages, "closing")
+        hunted = [fighter.plan.order.target for fighter in closers if not fighter.plan.stopped]
     for fighter, progress in zip(fighters, stages, strict=True):
         if progress == "closing" and not awaited(position, fighter):
             return Next("Resolve", fighter.name, partial(close_in, name=fighter.name))
@@ -99,14 +97,18 @@ def whats_next(position: Firefight) -> Next:
         if progress == "waiting" and fighter.is_fighting and fighter.name not in hunted:
             return Next("Resolve", fighter.name, partial(take_action, name=fighter.name))
     # Two engagers may each be waiting for the shot of the other's target.
-    for fighter in those("waiting"):
+    for fighter in _those(fighters, stages, "waiting"):
         if fighter.is_fighting:
             return Next("Resolve", fighter.name, partial(take_action, name=fighter.name))
-    for fighter in those("paused"):
+    for fighter in _those(fighters, stages, "paused"):
         return Next("Land", fighter.name, partial(move, name=fighter.name))
     if bout := melee.whats_next(position):
         return Next("Melee", *bout)
     return Next("Land", None, go_off if position.grenades else end_phase)
+
+
+def _those(fighters: list[Fighter], stages: Sequence[str], wanted: str) -> list[Fighter]:
+    return [*compress(fighters, map(wanted.__eq__, stages))]
 
 
 def begin_phase(referee: Referee) -> None:
@@ -287,7 +289,7 @@ class BalladRules(Rules[Firefight, BalladOrder]):
         return carrying.carried(position[name], position.rules, days)
 
     def next(self, position: Firefight) -> Next:
-        coming = position.remember(whats_next)
+        coming = whats_next(position)
         step = coming.step and overseen(position, coming.step)
         return coming if step is coming.step else coming._replace(step=step)
 

@@ -124,7 +124,7 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine) -> Iterator[BalladOrd
         yield BalladOrder(figure=me.name, action="surrender")
     if style == "rush" or not can_shoot:
         yield from (altered(base, action="charge", target=enemy.name) for enemy in enemies[:2])
-    if can_shoot and (not me.ammo or (not in_sight and me.ammo <= me.gun.rounds / 3)):
+    if can_shoot and (not me.ammo or (not in_sight and is_low(me))):
         yield altered(base, action="reload")
     if me.bleeding and not in_sight:
         yield altered(base, action="first aid")
@@ -138,6 +138,11 @@ def _ideas(known: Firefight, me: Fighter, style: Doctrine) -> Iterator[BalladOrd
         yield _towards(known, base, goal)
     yield altered(base, action="covering fire", facing=round(bearing(me.at, goal)))
     yield base
+
+
+def is_low(me: Fighter) -> bool:
+    """Whether its gun is worth reloading in a lull."""
+    return me.ammo <= me.gun.rounds / 3
 
 
 def _escaping(known: Firefight, base: BalladOrder, goal: Point) -> Iterator[BalladOrder]:

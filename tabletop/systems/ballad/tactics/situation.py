@@ -12,6 +12,7 @@ from typing import Any
 from tabletop.systems.ballad.rules.declarations import BalladOrder, Declaration
 from tabletop.systems.ballad.rules.limits import why_no_action
 from tabletop.systems.ballad.rules.state import Fighter, Firefight
+from tabletop.systems.ballad.tactics.doctrine import is_low
 
 MOST_FIGURES = 20
 """With more, a situation hardly ever comes again."""
@@ -54,7 +55,9 @@ def situation(position: Firefight, name: str) -> Hashable | None:
     if any(figures[each].declared for each in faster):
         return None
     setting = _token(position, position.terrain, _of_position(position))
-    standing = [position.remember_of(f, _likeness) for f in figures.values() if f.status == "up"]
+    team = position.allegiances.team(figures[name].side)
+    up = [figure for figure in figures.values() if figure.status == "up"]
+    standing = [position.remember_of(f, _likeness)[f.side not in team] for f in up]
     return setting, name, faster, _condition(position, figures[name]), *standing
 
 
@@ -67,20 +70,22 @@ def _is_plain(position: Firefight) -> bool:
     return is_small and not any(f.engaged or f.hostage or f.unaware for f in figures)
 
 
-def _likeness(position: Firefight, figure: Fighter) -> object:
-    """A token for a figure as it bears on anyone's order."""
+def _likeness(position: Firefight, figure: Fighter) -> tuple[object, object]:
+    """Tokens for a figure as it bears on a friend's order, and on anyone else's."""
     declared = None
     if plan := figure.declared:
         order = plan.order
         deed = None if order.action in ALIKE else (order.action, order.target)
         declared = deed, _of_plan(plan), _of_order(order)
-    shown = figure.name, position.appearance(figure), plan and plan.path.points
-    return _token(position, shown, (_of_figure(figure), declared))
+    itself, as_a_target = position.appearance(figure)
+    shown = figure.name, itself, plan and plan.path.points
+    token = _token(position, shown, (_of_figure(figure), declared))
+    return token, (token, as_a_target)
 
 
 def _condition(position: Firefight, me: Fighter) -> Hashable:
-    """What else bears on a figure's own order. Rounds count only once the gun is low."""
-    ammo = min(me.ammo, me.stats.gun.rounds // 3 + 1) if me.stats.gun else 0
+    """What else bears on a figure's own order."""
+    ammo = me.stats.gun and (me.ammo > 0, is_low(me))
     limbs = position.useless(me, "arm"), position.useless(me, "leg")
     may_act = why_no_action(position, me) is None
     return may_act, ammo, limbs, me.pain, me.bleeding > 0, me.stun, me.aim, me.facing

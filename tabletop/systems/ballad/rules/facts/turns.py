@@ -15,7 +15,7 @@ from tabletop.secrecy import (
 from tabletop.systems.ballad.rules.declarations import Declaration
 from tabletop.systems.ballad.rules.facts.base import Event, Remark
 from tabletop.systems.ballad.rules.hunches import Hunch
-from tabletop.systems.ballad.rules.state import Firefight
+from tabletop.systems.ballad.rules.state import Fighter, Firefight
 
 
 @dataclass(frozen=True)
@@ -24,18 +24,7 @@ class PhaseBegan(Event, stored_as="ballad.phase-began"):
     new_round: bool
 
     def apply(self, state: Firefight) -> Firefight:
-        figures = {
-            name: altered(
-                figure,
-                acted=0 if self.new_round else figure.acted,
-                tiebreak=(),
-                bought=0,
-                pin=figure.pin_in(self.phase),
-                declared=None,
-                last_plan=figure.declared,
-            )
-            for name, figure in state.figures.items()
-        }
+        figures = {name: self._readied(figure) for name, figure in state.figures.items()}
         return altered(
             state,
             phase=self.phase,
@@ -44,6 +33,19 @@ class PhaseBegan(Event, stored_as="ballad.phase-began"):
             between_phases=False,
             rulings={},
         )
+
+    def _readied(self, figure: Fighter) -> Fighter:
+        changes = {
+            "acted": 0 if self.new_round else figure.acted,
+            "tiebreak": (),
+            "bought": 0,
+            "pin": figure.pin_in(self.phase),
+            "declared": None,
+            "last_plan": figure.declared,
+        }
+        # The fallen stay the same objects, so that what has been worked out of them is kept.
+        is_same = not figure.declared and changes.items() <= vars(figure).items()
+        return figure if is_same else altered(figure, **changes)
 
 
 @dataclass(frozen=True)

@@ -127,6 +127,8 @@ def _without_looking(
     It knows its own and its allies. Then the referee's word holds, and then the fog.
     """
     team, veils = position.allegiances.team(side), position.veils
+    if needs_sight and not veils:
+        return [each.name for each in figures if each.side in team]
     usual = "hidden" if needs_sight else "revealed"
     return [
         each.name

@@ -295,7 +295,7 @@ class Position(Generic[F]):
     def friends(self, who: Figure | str | None) -> list[F]:
         """Those of a side and its allies who are fighting. A figure is among its own friends."""
         team = self.allegiances.team(who.side if isinstance(who, Figure) else who)
-        return [f for f in self.figures.values() if f.side in team and f.is_fighting]
+        return _fighting_for(team).among(self.figures.values())
 
     def enemies(self, figure: Figure) -> list[F]:
         """Those opposed to a figure who are fighting."""
@@ -450,6 +450,11 @@ def sides_of(figures: Collection[Figure]) -> tuple[str, ...]:
     """The figures' sides in order. Freeing a captive neither moves a side nor takes one away."""
     at_first = [figure.freed_from or figure.own_side for figure in figures]
     return tuple(dict.fromkeys(at_first + [f.own_side for f in figures if f.freed_from]))
+
+
+@lru_cache(maxsize=16)
+def _fighting_for(team: tuple[str, ...]) -> Reading[Any, bool]:
+    return Reading(lambda figure: figure.side in team and figure.is_fighting)
 
 
 @lru_cache(maxsize=16)

@@ -83,7 +83,7 @@ class Dice:
         return self.wording or self.key
 
     def value(self, faces: Iterable[int]) -> int:
-        return sum(faces) if self.tn is None else sum(face >= self.tn for face in faces)
+        return sum(faces) if self.tn is None else sum([face >= self.tn for face in faces])
 
     def ways(self) -> dict[int, int]:
         """For each value that can come up, how many of the equally likely throws give it."""
@@ -107,7 +107,7 @@ class Dice:
         """
         # Only random() is promised to give the same sequence in every version of Python.
         source = random.Random(seed)
-        faces = tuple(1 + int(source.random() * self.sides) for _ in range(self.count))
+        faces = tuple([1 + int(source.random() * self.sides) for _ in range(self.count)])
         return Throw(self, self.value(faces), faces)
 
     def entered(self, text: str) -> "Throw":

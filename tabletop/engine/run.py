@@ -28,6 +28,9 @@ class Run(Referee[S]):
     It uses the answers given before while they fit, and then asks the answerer.
     """
 
+    state: S = None  # type: ignore[assignment]
+    """A plain attribute, since rules read it so often."""
+
     def __init__(
         self,
         rule: Rule[S],
@@ -35,7 +38,7 @@ class Run(Referee[S]):
         given: Sequence[Answer],
         answerer: Callable[[Question, "Run[S]"], Answer | None],
     ) -> None:
-        self._state, self._given, self._answerer = state, list(given), answerer
+        self.state, self._given, self._answerer = state, list(given), answerer
         self._throws: list[Throw] = []
         self.records: list[Record] = []
         self.answers: list[Answer] = []
@@ -50,13 +53,9 @@ class Run(Referee[S]):
             return
         self.misfits += self._given
 
-    @property
-    def state(self) -> S:
-        return self._state
-
     def record(self, fact: Fact[S]) -> None:
-        fact = fact.decided(self._state)
-        self._state = fact.apply(self._state)
+        fact = fact.decided(self.state)
+        self.state = fact.apply(self.state)
         self.records.append(Record(fact, tuple(self._throws)))
         self._throws.clear()
 

@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -94,6 +95,14 @@ class Silhouette:
             return [largest]
         return [largest, *(s for s in self._cast if s is not largest and not _covers(largest, s))]
 
+    @property
+    def _are_apart(self) -> bool:
+        """Whether the needed shadows are side by side, so that their areas simply add up."""
+        if len(self._needed) == 1:
+            return True
+        spans = sorted((min(s.outline)[0], max(s.outline)[0]) for s in self._needed)
+        return all(left[1] <= right[0] + SPECK for left, right in pairwise(spans))
+
     @cached_property
     def _union(self) -> BaseGeometry:
         return shapely.union_all(_polygons(self._needed))
@@ -103,10 +112,8 @@ class Silhouette:
         """The hidden share of the whole body."""
         if not self._cast:
             return 0.0
-        largest, *rest = self._needed
-        if largest.area > 1 - SPECK:
-            return 1.0
-        return min(1.0, self._union.area) if rest else largest.area
+        area = sum(s.area for s in self._needed) if self._are_apart else self._union.area
+        return 1.0 if area > 1 - SPECK else area
 
     @property
     def grade(self) -> Grade:
@@ -123,8 +130,8 @@ class Silhouette:
         parts = sorted(self.measures.locations.values(), key=lambda part: part.face)
         if not self._cast:
             return (0.0,) * len(parts)
-        if len(self._needed) == 1:
-            areas = [_area_in(part, self._needed[0].outline) for part in parts]
+        if self._are_apart:
+            areas = [sum([_area_in(part, s.outline) for s in self._needed]) for part in parts]
         else:
             boxes = [_box(part) for part in parts]
             areas = shapely.area(shapely.intersection(boxes, self._union)).tolist()

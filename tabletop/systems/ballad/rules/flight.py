@@ -41,21 +41,31 @@ class Neighbour:
     """The d10 faces of the locations that walls leave open to the shot."""
 
 
+@dataclass(frozen=True)
+class Interception:
+    """A bullet that someone has stopped on its way, after so much armour of walls."""
+
+    by: Neighbour
+    shielding: int
+    beyond: Arrival | None
+    """Where it would arrive if it went through, as it may through a hostage."""
+
+
 def neighbour(position: Firefight, shot: Shot, name: str) -> Neighbour:
     """Where the figure is if its turn is still to come, and otherwise where it means to land."""
     other = position[name]
     is_placed = other.plan.progress == "waiting" or not other.takes_room
     body = position.body_of(other) if is_placed else _on_landing(position, other)
-    hidden = position.terrain.remember(_hidden_faces, shot.eye, body)
-    exposed = tuple(face for face in FACES if face not in hidden)
+    exposed = position.terrain.remember(_exposed_faces, shot.eye, body)
     if not exposed and (name == shot.hostage or (shot.ruling and name in shot.ruling.bystanders)):
         exposed = FACES
     return Neighbour(name, math.dist(shot.eye[:2], body.at), exposed)
 
 
-def _hidden_faces(terrain: Terrain, eye: Eye, body: Body) -> tuple[int, ...]:
+def _exposed_faces(terrain: Terrain, eye: Eye, body: Body) -> tuple[int, ...]:
     silhouette = behind_walls(terrain, eye, body)
-    return FACES if silhouette.grade == "full" else silhouette.locations(silhouette.grade)
+    hidden = FACES if silhouette.grade == "full" else silhouette.locations(silhouette.grade)
+    return tuple(face for face in FACES if face not in hidden)
 
 
 def in_the_line(position: Firefight, shot: Shot) -> list[Obstruction | Neighbour]:
@@ -88,15 +98,16 @@ def miss_into_melee(referee: Referee, shot: Shot, by: int, pool: int) -> tuple[B
 
 
 def find_a_mark(referee: Referee, shot: Shot, margin: int, pool: int) -> tuple[Blow, ...]:
-    end = referee.settle(_flight, shot, pool)
-    if not isinstance(end, Arrival):
-        return end
+    if (end := referee.settle(_flight, shot)) is None:
+        return ()
+    if isinstance(end, Interception):
+        return referee.settle(_stray, shot, end.by, pool, end.shielding, end.beyond)
     gun = referee.state[shot.shooter].gun
     return (strike(referee, shot.target, end.location, gun, margin, end.shielding),)
 
 
-def _flight(referee: Referee, shot: Shot, pool: int) -> Arrival | tuple[Blow, ...]:
-    """Follow a bullet, and return its arrival at the target or the blows that it deals on the way.
+def _flight(referee: Referee, shot: Shot) -> Arrival | Interception | None:
+    """Follow a bullet to the first figure that it strikes. None if a wall stops it.
 
     It meets whatever hides its location, in order of distance from the shooter.
     """
@@ -107,13 +118,13 @@ def _flight(referee: Referee, shot: Shot, pool: int) -> Arrival | tuple[Blow, ..
         if isinstance(thing, Obstruction):
             referee.record(StruckWall(shot.target, part, thing.label, thing.armour))
             if thing.armour is None:
-                return ()
+                return None
             shielding += thing.armour
         elif _stops_it(referee, shot, thing, part):
             later = [each.armour for each in ahead[number:] if isinstance(each, Obstruction)]
             goes_on = thing.name == shot.hostage and None not in later
             beyond = Arrival(part, shielding + sum(filter(None, later))) if goes_on else None
-            return referee.settle(_stray, shot, thing, pool, shielding, beyond)
+            return Interception(thing, shielding, beyond)
     return Arrival(part, shielding)
 
 

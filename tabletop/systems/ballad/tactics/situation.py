@@ -31,6 +31,7 @@ _of_figure = _all_but(
     # These count only as they show, or only for the figure's own order.
     *("declared", "exposure", "facing", "ammo", "acted", "stun", "wounds", "aim"),
 )
+_complications = attrgetter("engaged", "hostage", "unaware")
 _of_plan = _all_but(Declaration, "order", "shot", "facing", "unseen")
 _of_order = _all_but(BalladOrder, "phase", "action", "target", "facing")
 
@@ -67,7 +68,7 @@ def _is_plain(position: Firefight) -> bool:
     if position.melee or position.is_quiet or position.light != "lit":
         return False
     is_small = len(figures) <= MOST_FIGURES
-    return is_small and not any(f.engaged or f.hostage or f.unaware for f in figures)
+    return is_small and not any(map(any, map(_complications, figures)))
 
 
 def _likeness(position: Firefight, figure: Fighter) -> tuple[object, object]:

@@ -103,7 +103,7 @@ def _watchers(position: Firefight, mover: Fighter) -> Iterator[Fighter]:
 def _has_in_sights(
     position: Firefight, watcher: Fighter, seen: Fighter | Body, whose: Fighter | None = None
 ) -> bool:
-    is_in_arc = bool(_arc(position, watcher, Path((seen.at,))))
+    is_in_arc = bool(_arc(position, watcher, Path.still(seen.at)))
     return is_in_arc and position.sight(eyes(position, watcher), seen, whose).is_detected
 
 

@@ -53,12 +53,12 @@ def is_behind_wall(shot: Shot, face: int) -> bool:
 def location(referee: Referee, shot: Shot) -> int:
     """The d10 face on which the shot falls."""
     position = referee.state
-    exposed = [face for face in range(1, 11) if not is_behind_wall(shot, face)]
-    avoids_walls = position.rules.options.cover_adds_rs and 0 < len(exposed) < 10
-    if shot.call or not avoids_walls:
-        face = _as_called(referee, shot)
-        if face in exposed or not avoids_walls:
-            return face
+    faces = range(1, 11) if position.rules.options.cover_adds_rs else ()
+    exposed = [face for face in faces if not is_behind_wall(shot, face)]
+    if not 0 < len(exposed) < 10:
+        return _as_called(referee, shot)
+    if shot.call and (face := _as_called(referee, shot)) in exposed:
+        return face
     note = ", ".join(
         f"{n} {position.terrain.measures.location(f)}" for n, f in enumerate(exposed, 1)
     )

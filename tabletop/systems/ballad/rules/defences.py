@@ -3,8 +3,9 @@
 from tabletop.engine.dice import Dice, Modifier
 from tabletop.geometry.measures import GRADES, Grade
 from tabletop.geometry.movement.paths import Path, Segments, segments
-from tabletop.geometry.plane import reaches
+from tabletop.geometry.plane import Point, reaches
 from tabletop.geometry.sight.cover import behind_walls
+from tabletop.geometry.terrain import Terrain
 from tabletop.systems.ballad.rules.blocking import course, intended_landing
 from tabletop.systems.ballad.rules.declarations import Shot
 from tabletop.systems.ballad.rules.facts import Defended, Zigzagged
@@ -77,7 +78,11 @@ def evasive_segments(position: Firefight, shot: Shot) -> Segments | None:
     path = counted_path(position, mover)
     if within_half_mob(mover, path.direct):
         return None
-    return segments(path, shot.origin, position.terrain.measures)
+    return position.terrain.remember(_segments, path, shot.origin)
+
+
+def _segments(terrain: Terrain, path: Path, shooter: Point) -> Segments:
+    return segments(path, shooter, terrain.measures)
 
 
 def moving_target(referee: Referee, shot: Shot) -> Modifier:

@@ -319,7 +319,7 @@ class Firefight(Position[Fighter]):
         """
         plan, exposure = figure.declared, figure.exposure
         shot = plan.shot if plan and plan.gone == 0 else None
-        if not (shot or exposure):
+        if not (shot or (exposure and exposure.phase >= self.phase - 1)):
             return ()
         eyes = [shot.eye] if shot and shot.origin == figure.at else []
         if exposure and exposure.phase >= self.phase - 1 and not exposure.has_moved:

@@ -132,7 +132,7 @@ def survey(terrain: Terrain, path: Path, may_climb: bool = True) -> Survey:
         else:
             touched = (n for n, spans in low.items() if any(s == start for s, _ in spans))
             stops.append((start, next(touched)))
-    for start, end, number, met in _edges_met(edges, ledges):
+    for start, end, number, met in _edges_met(edges, ledges) if edges or ledges else ():
         ways = {ledge.manner for ledge in met}
         is_over = bool(met) and end + OVER < path.length
         if is_over and "barred" not in ways and (may_climb or "climb" not in ways):

@@ -26,7 +26,8 @@ def vision(terrain: Terrain, at: Point) -> list[Point]:
 
     Where there are several rings, it goes back to its start after each.
     """
-    rings = [ring.coords for ring in shapely.get_rings(shapely.get_parts(seen_ground(terrain, at)))]
+    outlines = shapely.get_rings(shapely.get_parts(seen_ground(terrain, at)))
+    rings = [shapely.get_coordinates(ring).tolist() for ring in outlines]
     if len(rings) == 1:
         return [(x, y) for x, y in rings[0]]
     return [(x, y) for ring in rings for x, y in (*ring, rings[0][0])]
@@ -44,7 +45,7 @@ def seen_ground(terrain: Terrain, at: Point) -> BaseGeometry:
     return shapely.Polygon(_horizon(terrain, at, standing.height))
 
 
-def _horizon(terrain: Terrain, at: Point, tall: float) -> list[Point]:
+def _horizon(terrain: Terrain, at: Point, tall: float) -> Floats:
     """The outline of the ground that is behind no wall that reaches a height."""
     ends = terrain.remember(_tall_walls, tall) - at
     turn = ends[:, 0, 0] * ends[:, 1, 1] - ends[:, 0, 1] * ends[:, 1, 0]
@@ -66,7 +67,7 @@ def _horizon(terrain: Terrain, at: Point, tall: float) -> list[Point]:
     nearest = np.full(len(rays), 2 * math.hypot(*terrain.size))
     np.minimum.at(nearest, ray, np.abs(reach))
     outline = shapely.LineString(np.stack([cos, sin], 1) * nearest[:, None] + at)
-    return [(x, y) for x, y in outline.simplify(1e-3, preserve_topology=False).coords]
+    return shapely.get_coordinates(outline.simplify(1e-3, preserve_topology=False))
 
 
 def runs(first: Indices, counts: Indices, around: int) -> tuple[Indices, Indices]:

@@ -8,7 +8,7 @@ import pytest
 from tabletop.board.knowledge import REFEREE, Viewer
 from tabletop.session.intents import Declare, Resolve
 from tabletop.session.session import Session
-from tabletop.systems.ballad.tactics import advice
+from tabletop.systems.ballad.tactics.tactician import policy
 from tests.support import figure, scenario, wall
 
 
@@ -29,7 +29,7 @@ def skirmish(**more):
 @pytest.fixture
 def gate(monkeypatch):
     """The tactician waits for this to be set. It lists each thought's thread and terrain."""
-    made, deliberate = threading.Event(), advice.deliberate
+    made, deliberate = threading.Event(), policy.deliberate
     made.thoughts = []
 
     def waiting(known, name):
@@ -37,7 +37,7 @@ def gate(monkeypatch):
         assert made.wait(30)
         return deliberate(known, name)
 
-    monkeypatch.setattr(advice, "deliberate", waiting)
+    monkeypatch.setattr(policy, "deliberate", waiting)
     yield made
     made.set()
 

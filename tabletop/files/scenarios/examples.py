@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from tabletop.bundled import resource
@@ -23,12 +24,12 @@ class Example:
         return resource("pictures", f"{self.name}.jpg")
 
 
-def examples() -> list[Example]:
+@cache
+def examples() -> tuple[Example, ...]:
     found = []
     for path in resource("scenarios").glob("*.toml"):
         document = tomllib.loads(path.read_text(encoding="utf-8"))
         system = document.get("system", DEFAULT)
         found.append(Example(path.stem, system, document["title"], document["description"], path))
-    return sorted(
-        found, key=lambda e: (e.name != FIRST_EXAMPLE, [*SYSTEMS].index(e.system), e.name)
-    )
+    found.sort(key=lambda e: (e.name != FIRST_EXAMPLE, [*SYSTEMS].index(e.system), e.name))
+    return tuple(found)

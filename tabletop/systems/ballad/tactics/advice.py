@@ -1,4 +1,7 @@
-"""The facet that plays Ballad for a side and advises the planner."""
+"""The facet that plays Ballad for a side and advises the planner.
+
+The two searches are imported when they are first wanted, so that a game opens sooner.
+"""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -29,9 +32,7 @@ from tabletop.systems.ballad.tactics.alternatives import alternatives
 from tabletop.systems.ballad.tactics.doctrine import doctrine, take_cover
 from tabletop.systems.ballad.tactics.dry_runs import Take, dry_run, placed
 from tabletop.systems.ballad.tactics.gambits import gambits
-from tabletop.systems.ballad.tactics.routes import routes
 from tabletop.systems.ballad.tactics.situation import situation
-from tabletop.systems.ballad.tactics.tactician.policy import deliberate
 from tabletop.systems.protocol.display import Assessment, Preview
 from tabletop.systems.protocol.tactics import (
     SUPPOSITIONS,
@@ -77,6 +78,8 @@ class BalladTactics(Tactics):
         self, position: Firefight, name: str, style: Doctrine
     ) -> tuple[BalladOrder, Reasoned | None]:
         if style == "tactician":
+            from tabletop.systems.ballad.tactics.tactician.policy import deliberate
+
             return deliberate(position, name)
         if in_melee := self.editor.first_draft(position, name):
             return in_melee, None
@@ -213,4 +216,6 @@ class BalladTactics(Tactics):
         supposition: Supposition = "still",
         later: Sequence[BalladOrder] = (),
     ) -> tuple[Route, Route]:
+        from tabletop.systems.ballad.tactics.routes import routes
+
         return routes(self, position, name, goal, supposition, later)

@@ -20,6 +20,18 @@ def built_up(scenario, platforms, stairs=()):
     return replace(scenario, figures=tuple(figures))
 
 
+def _without_far_foes(scenario):
+    """The scenario, with nobody starting in melee against a foe who is on another level."""
+    level = {each.name: scenario.map.relief.elevation(each.at) for each in scenario.figures}
+
+    def parted(sheet):
+        foes = tuple(name for name in sheet.engaged if level[name] == level[sheet.name])
+        return replace(sheet, engaged=foes)
+
+    figures = (parted(each) if hasattr(each, "engaged") else each for each in scenario.figures)
+    return replace(scenario, figures=tuple(figures))
+
+
 def with_height(kind):
     """A kind of game with up to three platforms, most with stairs or a ladder."""
 
@@ -37,6 +49,6 @@ def with_height(kind):
                 stairs.append(Stairs(ends, is_ladder))
         levels = replace(flat.map, platforms=tuple(platforms)).relief.level
         joining = [each for each in stairs if levels(each.points[0]) != levels(each.points[1])]
-        return built_up(flat, platforms, joining)
+        return _without_far_foes(built_up(flat, platforms, joining))
 
     return replace(kind, scenario=scenario)

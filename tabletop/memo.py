@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 T = TypeVar("T")
 V = TypeVar("V")
 MISSING: Any = object()
+_new, _set = object.__new__, object.__setattr__
 OWN_ANSWERS = 32
 CROWD = 30
 """Fewer values than this are read afresh, which is as quick as finding those that are new."""
@@ -100,7 +101,7 @@ def altered(original: T, **changes: Any) -> T:
     It is several times faster than `dataclasses.replace`, but only for a class that has no
     `__post_init__`.
     """
-    fields = type(original).__dataclass_fields__  # type: ignore[attr-defined]
+    fields = (kind := type(original)).__dataclass_fields__  # type: ignore[attr-defined]
     values = original.__dict__ | changes
     # What was cached for the original does not hold for the copy. Most often that is its memo.
     values.pop("_memo", None)
@@ -109,6 +110,6 @@ def altered(original: T, **changes: Any) -> T:
             if key in changes:
                 raise TypeError(f"{type(original).__name__} has no field among {list(changes)}")
             del values[key]
-    made = object.__new__(type(original))
-    object.__setattr__(made, "__dict__", values)
+    made = _new(kind)
+    _set(made, "__dict__", values)
     return made

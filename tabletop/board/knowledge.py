@@ -111,12 +111,14 @@ class Sightings:
                 found[name] = witness(now, lookers, enemy) or ""
         return {name: looker for name, looker in found.items() if looker}
 
-    def acquaintance(self, sides_met: Iterable[str] = ()) -> Acquaintance:
+    def acquaintance(
+        self, sides_met: Iterable[str] = (), walls: Mapping[int, int] | None = None
+    ) -> Acquaintance:
         """Sides come in the order in which they were met, so an unseen one moves no other."""
         assert self.position is not None
         in_sight = sides_of([*map(self.position.figures.__getitem__, self.figures)])
         sides = tuple(dict.fromkeys([*sides_met, *in_sight]))
-        return Acquaintance(self.viewer.side, self.figures, sides)
+        return Acquaintance(self.viewer.side, self.figures, sides, walls)
 
 
 def _without_looking(

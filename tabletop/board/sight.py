@@ -57,9 +57,14 @@ class Sight:
 
 
 def _best_look(terrain: Terrain, viewer: Body, target: Body, eyes: tuple[Eye, ...]) -> Look:
+    if not eyes:
+        return look(terrain, viewer, target)
+    # A target's own eye matters only if nothing else of it shows.
+    if (plain := terrain.remember(_best_look, viewer, target, ())).grade != "full":
+        return plain
     for x, y, height in eyes:
         over_base = height - terrain.relief.elevation(target.at)
         seen = look(terrain, viewer, altered(target, eye=over_base), (x, y))
         if seen.grade != "full":
             return seen
-    return look(terrain, viewer, target)
+    return plain

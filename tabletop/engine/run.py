@@ -60,7 +60,7 @@ class Run(Referee[S]):
         self._throws.clear()
 
     def learn(self, reading: Callable[..., T], *dice: Dice) -> T:
-        return reading(*(self._value(each) for each in dice))
+        return reading(*map(self._value, dice))
 
     def choose(self, choice: Choice) -> str:
         decision = self._answer(choice)

@@ -135,7 +135,7 @@ class RuledGame(Game[AnyPosition]):
         if sightings.position is not state:
             last, ground = sightings, KnownMap.whole(state, viewer.side)
             sightings = last.after(state)
-            knows, given = altered(sightings.acquaintance(), walls=ground.numbers), {}
+            knows, given = sightings.acquaintance(walls=ground.numbers), {}
             is_same_map = ground.numbers is None and known.terrain is ground.terrain
             if last.position and is_same_map and last.figures == sightings.figures:
                 given["figures"] = figures_known(state, knows, last.position, known)

@@ -1,10 +1,9 @@
 """The sequence of a phase: declare from the lowest ADR up, resolve from the top, then land."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import compress
+from itertools import compress, pairwise
 from typing import Any, Literal
 
 from tabletop.board.climbing import why_not_level
@@ -208,8 +207,9 @@ def rank(referee: Referee) -> None:
 def _tied(fighters: list[Fighter], key: Callable[[Fighter], tuple[int, ...]]) -> list[str]:
     """The figures that are still tied: those whose rank so far is also the start of another's."""
     keys = {fighter.name: key(fighter) for fighter in fighters}
-    starts = Counter([k[:length] for k in keys.values() for length in range(1, len(k) + 1)])
-    return [name for name, k in keys.items() if starts[k] > 1]
+    # In order, whatever starts with a rank comes straight after it.
+    shared = {k for k, after in pairwise(sorted(keys.values())) if after[: len(k)] == k}
+    return [name for name, k in keys.items() if k in shared]
 
 
 def take_action(referee: Referee, name: str) -> None:

@@ -56,7 +56,8 @@ class Deed(Consequential[Firefight]):
             changes, figure = dict(values), state[who]
             if "spent" in values:
                 changes["declared"] = altered(figure.plan, spent=changes.pop("spent"))
-            state = state.changed(who, **{k: v for k, v in changes.items() if k != "stopped"})
+            changes.pop("stopped", None)
+            state = state.changed(who, **changes)
             if "stopped" in values and figure.declared:
                 state = state.replanned(who, stopped=values["stopped"])
         return state

@@ -3,11 +3,10 @@
 import math
 from operator import attrgetter
 
-from tabletop.board.sight import Sight
 from tabletop.geometry.lamps import IN_WORDS
 from tabletop.geometry.measures import Grade, Measures, Posture
 from tabletop.geometry.plane import TOLERANCE, Point, heading
-from tabletop.geometry.sight.cover import Bystander, Cover, bystanders
+from tabletop.geometry.sight.cover import Bystander, Cover, Look, bystanders
 from tabletop.geometry.sight.silhouette import Body, Eye
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import Reading, altered
@@ -22,9 +21,7 @@ def terms(position: Firefight, shooter: Fighter, stance: Posture, target: Fighte
     """The terms of a shot, from where the figures stand at this moment."""
     sight = position.sight(position.body(shooter.at, stance), target)
     terrain, body = position.terrain, sight.target
-    bare = terrain.remember(
-        _bare_shot, sight.viewer, body, sight.exposed_eyes, position.secret_doors
-    )
+    bare = terrain.remember(_bare_shot, shooter.at, body, sight.look, position.secret_doors)
     hostage = (
         target.hostage if target.hostage and position.is_in_front(target, shooter.at) else None
     )
@@ -92,14 +89,9 @@ def overruled(measures: Measures, shot: Shot, ruling: Ruling) -> Shot:
 
 
 def _bare_shot(
-    terrain: Terrain,
-    viewer: Body,
-    target: Body,
-    firing_eyes: tuple[Eye, ...],
-    secret_doors: frozenset[int],
+    terrain: Terrain, origin: Point, target: Body, seen: Look, secret_doors: frozenset[int]
 ) -> Shot:
     """The terms that the map alone sets, for a shot that names nobody."""
-    seen = Sight(terrain, viewer, target, firing_eyes).look
     cover, obstructions = seen.cover, []
     for face in cover.locations if cover.grade != "full" else ():
         for number in seen.silhouette.walls_over(face):
@@ -109,10 +101,10 @@ def _bare_shot(
             )
             obstructions.append(Obstruction(face, label, terrain.obstacle(number).armour, depth))
     return Shot(
-        *("", "", viewer.at, seen.eye, target, 0, cover, tuple(obstructions)),
+        *("", "", origin, seen.eye, target, 0, cover, tuple(obstructions)),
         shares=seen.silhouette.shares,
         measured=seen.silhouette.grade,
-        distance=terrain.relief.distance(viewer.at, target.at),
+        distance=terrain.relief.distance(origin, target.at),
     )
 
 

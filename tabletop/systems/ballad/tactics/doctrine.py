@@ -9,10 +9,11 @@ import shapely
 
 from tabletop.board.scenario import Stance
 from tabletop.board.seats import Doctrine
+from tabletop.board.sight import Sight
 from tabletop.geometry.movement.landing import is_free
 from tabletop.geometry.movement.routing import heading_for, through_a_crowd
 from tabletop.geometry.plane import Point, bearing, between, heading, nearest_on
-from tabletop.geometry.sight.cover import behind_walls, eye_at, look
+from tabletop.geometry.sight.cover import behind_walls, eye_at
 from tabletop.geometry.sight.silhouette import Body
 from tabletop.geometry.terrain import Terrain
 from tabletop.memo import altered
@@ -275,4 +276,4 @@ def _is_covered(terrain: Terrain, me: Body, enemy: Body) -> bool:
 
 def _is_a_firing_place(terrain: Terrain, spot: Point, me: Body, enemy: Body, seen: Body) -> bool:
     there = altered(me, at=spot)
-    return _is_covered(terrain, there, enemy) and look(terrain, there, seen).grade != "full"
+    return _is_covered(terrain, there, enemy) and Sight(terrain, there, seen).look.grade != "full"

@@ -112,7 +112,10 @@ class Silhouette:
         """The hidden share of the whole body."""
         if not self._cast:
             return 0.0
-        area = sum(s.area for s in self._needed) if self._are_apart else self._union.area
+        if len(self._cast) == 1:
+            area = self._cast[0].area
+        else:
+            area = sum([s.area for s in self._needed]) if self._are_apart else self._union.area
         return 1.0 if area > 1 - SPECK else area
 
     @property

@@ -174,4 +174,4 @@ if __name__ == "__main__":
         for picture in (table, under_fire, melee, plan, editor, report_page, examples_tables):
             if sys.argv[1:] and picture.__name__ not in sys.argv:
                 continue
-            picture(folder)
+            picture(tempfile.mkdtemp(dir=folder))

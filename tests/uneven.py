@@ -4,6 +4,7 @@ import random
 from dataclasses import replace
 
 from tabletop.board.placing import Crowd
+from tabletop.geometry.movement.levels import are_level
 from tabletop.geometry.relief import Platform, Stairs
 
 
@@ -21,11 +22,11 @@ def built_up(scenario, platforms, stairs=()):
 
 
 def _without_far_foes(scenario):
-    """The scenario, with nobody starting in melee against a foe who is on another level."""
-    level = {each.name: scenario.map.relief.elevation(each.at) for each in scenario.figures}
+    """The scenario, with nobody starting in melee against a foe who is too far above or below."""
+    terrain, at = scenario.terrain(), {each.name: each.at for each in scenario.figures}
 
     def parted(sheet):
-        foes = tuple(name for name in sheet.engaged if level[name] == level[sheet.name])
+        foes = tuple(name for name in sheet.engaged if are_level(terrain, sheet.at, at[name]))
         return replace(sheet, engaged=foes)
 
     figures = (parted(each) if hasattr(each, "engaged") else each for each in scenario.figures)

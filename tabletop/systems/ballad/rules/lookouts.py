@@ -35,8 +35,8 @@ _unaware = Reading[Fighter, bool](attrgetter("unaware"))
 
 def overseen(position: Firefight, step: Rule[Firefight]) -> Rule[Firefight]:
     """The step with all that is seen and heard of it, if there is anything left to notice."""
-    guards = _unaware.among(position.figures.values())
-    if position.rules.fog or position.veils or any(f.is_fighting for f in guards):
+    figures = position.figures.values()
+    if position.rules.fog or position.veils or any(f.is_fighting for f in _unaware.among(figures)):
         return lambda referee: step(_Lookout(referee))
     return step
 

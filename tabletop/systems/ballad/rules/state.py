@@ -261,9 +261,7 @@ class Firefight(Position[Fighter]):
         return [*map(self.figures.__getitem__, self.turn_order)]
 
     def replanned(self, name: str, **changes: Any) -> Self:
-        figure = self.figures[name]
-        figure = altered(figure, declared=altered(figure.plan, **changes))
-        return altered(self, figures={**self.figures, name: figure})
+        return self.changed(name, declared=altered(self[name].plan, **changes))
 
     def foes(self, fighter: Fighter) -> list[str]:
         """The names of the fighting figures with whom this one is engaged."""
